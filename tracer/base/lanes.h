@@ -1,0 +1,40 @@
+// Sets of lanes, as 32-bit masks.
+#ifndef WARPREEL_BASE_LANES_H
+#define WARPREEL_BASE_LANES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { WARP_SIZE = 32 };
+#define ALL_LANES 0xffffffffU
+
+// Runs the next statement once for each lane in `mask`, lowest first.
+#define EACH_LANE(lane, mask)                                                                      \
+    for (uint32_t lane##_rest = (mask), lane = 0;                                                  \
+         lane##_rest && ((lane) = lanes_first(lane##_rest), true); lane##_rest &= lane##_rest - 1)
+
+static inline uint32_t lane_bit(uint32_t lane) {
+    return 1U << (lane % WARP_SIZE);
+}
+
+static inline bool lanes_have(uint32_t mask, uint32_t lane) {
+    return (mask & lane_bit(lane)) != 0;
+}
+
+static inline uint32_t lanes_count(uint32_t mask) {
+    mask -= mask >> 1 & 0x55555555U;
+    mask = (mask & 0x33333333U) + (mask >> 2 & 0x33333333U);
+    return ((mask + (mask >> 4)) & 0x0f0f0f0fU) * 0x01010101U >> 24;
+}
+
+// The mask must not be empty.
+static inline uint32_t lanes_first(uint32_t mask) {
+    return (uint32_t)__builtin_ctz(mask);
+}
+
+// Lanes 0 to count - 1.
+static inline uint32_t lanes_below(uint32_t count) {
+    return count >= WARP_SIZE ? ALL_LANES : lane_bit(count) - 1;
+}
+
+#endif

@@ -1,0 +1,96 @@
+#include "tracer/engine/allocations.h"
+
+#include "tracer/base/bounds.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FREED_REMEMBERED = 4096 };
+
+uint64_t allocations_reserve(Allocations *table, MemoryKind kind, uint64_t size) {
+    bool shared = kind == MEMORY_MANAGED || kind == MEMORY_PINNED;
+    uint64_t *top = shared ? &table->host_shared_top : &table->device_top;
+    uint64_t start = shared ? HOST_SHARED_RANGE_START : DEVICE_RANGE_START;
+    uint64_t end = shared ? HOST_SHARED_RANGE_END : DEVICE_RANGE_END;
+    uint64_t address = start + *top + ALLOCATION_GAP;
+    if (address >= end || size > end - address)
+        return 0;
+    *top = (address - start + size + MIB(1) - 1) / MIB(1) * MIB(1);
+    return address;
+}
+
+// How many allocations start at or below the address.
+static size_t rank(const Allocations *table, uint64_t address) {
+    size_t low = 0;
+    size_t high = table->sorted.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (table->sorted.items[middle]->address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void destroy(Allocation *allocation) {
+    free(allocation->symbol);
+    free(allocation);
+}
+
+// Forgets up to `most` freed allocations that reach into [start, end), lowest first.
+static void forget(Allocations *table, uint64_t start, uint64_t end, size_t most) {
+    size_t first = rank(table, start);
+    size_t kept = first ? first - 1 : 0;
+    for (size_t i = kept; i < table->sorted.count; i++) {
+        Allocation *old = table->sorted.items[i];
+        if (most && old->freed && old->address < end && old->address + old->size >= start) {
+            destroy(old);
+            table->freed_count--;
+            most--;
+        } else {
+            table->sorted.items[kept++] = old;
+        }
+    }
+    table->sorted.count = kept;
+}
+
+Allocation *allocations_add(Allocations *table, Allocation allocation) {
+    forget(table, allocation.address, allocation.address + allocation.size, SIZE_MAX);
+    size_t at = rank(table, allocation.address);
+    (void)LIST_ADD(table->sorted);
+    Allocation **items = table->sorted.items;
+    memmove(items + at + 1, items + at, (table->sorted.count - 1 - at) * sizeof(Allocation *));
+    items[at] = alloc_copy(&allocation, sizeof allocation);
+    return items[at];
+}
+
+void allocations_retire(Allocations *table, Allocation *allocation, uint32_t call) {
+    if (table->freed_count >= (size_t)2 * FREED_REMEMBERED)
+        forget(table, 0, UINT64_MAX, FREED_REMEMBERED);
+    allocation->freed = true;
+    allocation->freed_by = call;
+    table->freed_count++;
+}
+
+Allocation *allocations_find(const Allocations *table, uint64_t address) {
+    size_t at = rank(table, address);
+    Allocation *below = at ? table->sorted.items[at - 1] : NULL;
+    return below && !below->freed && address - below->address < below->size ? below : NULL;
+}
+
+Allocation *allocations_near(const Allocations *table, uint64_t address) {
+    size_t at = rank(table, address);
+    Allocation *below = at ? table->sorted.items[at - 1] : NULL;
+    Allocation *above = at < table->sorted.count ? table->sorted.items[at] : NULL;
+    if (below && address - below->address < below->size + ALLOCATION_GAP / 2)
+        return below;
+    return above && above->address - address <= ALLOCATION_GAP / 2 ? above : NULL;
+}
+
+void allocations_free(Allocations *table) {
+    for (size_t i = 0; i < table->sorted.count; i++)
+        destroy(table->sorted.items[i]);
+    free(table->sorted.items);
+    *table = (Allocations){0};
+}

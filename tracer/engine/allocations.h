@@ -1,0 +1,64 @@
+// The table of memory that kernels can address. The device fills it in; engines look things up.
+#ifndef WARPREEL_ENGINE_ALLOCATIONS_H
+#define WARPREEL_ENGINE_ALLOCATIONS_H
+
+#include "tracer/reel/reel.h"
+
+// Addresses on the CPU engine. None is ever reused, and allocations lie far apart, so that a stray
+// access can be blamed on the array it started from. The program maps nothing in the device range,
+// so host code that follows a device pointer faults there.
+#define DEVICE_RANGE_START 0x200000000000U
+#define DEVICE_RANGE_END 0x300000000000U
+#define HOST_SHARED_RANGE_START 0x300000000000U
+#define HOST_SHARED_RANGE_END 0x400000000000U
+#define ALLOCATION_GAP (16U << 20)
+
+typedef enum {
+    MEMORY_DEVICE,   // cudaMalloc and its kin, __device__ variables
+    MEMORY_CONSTANT, // __constant__ variables
+    MEMORY_MANAGED,  // cudaMallocManaged, __managed__ variables
+    MEMORY_PINNED,   // cudaMallocHost, cudaHostAlloc, cudaHostRegister
+} MemoryKind;
+
+// Turns the return addresses of a runtime call into a source line. That is slow, so it is put off
+// until a finding or the reel needs the line.
+typedef struct {
+    ReelLocation (*resolve)(void *context, uint32_t call);
+    void *context;
+} HostLines;
+
+typedef struct {
+    uint64_t address, size;
+    MemoryKind kind;
+    uint32_t device;
+    char *symbol; // the PTX name of a module's variable, else NULL; owned
+    // For managed and pinned memory the device sets this, before engine->allocate, to its mapping
+    // of the bytes that it shares with the program. Otherwise it is the engine's.
+    uint8_t *bytes;
+    void *shadow;          // the engine's
+    uint32_t allocated_by; // a call, for HostLines; REEL_NONE for a module's variable
+    uint32_t freed_by;     // likewise; set when `freed`
+    bool freed;
+} Allocation;
+
+// Freed allocations stay for a while, so that a use after free can be named.
+typedef struct {
+    LIST(Allocation *) sorted; // by address
+    size_t freed_count;
+    uint64_t device_top, host_shared_top; // how much of each range is spent
+} Allocations;
+
+// Picks an unused address for memory of this kind. It is a multiple of 1 MiB; 0 if none is left.
+uint64_t allocations_reserve(Allocations *table, MemoryKind kind, uint64_t size);
+// Enters a copy, replacing any freed allocations that it overlaps, and gives the copy. Its address
+// holds until the allocation is retired.
+Allocation *allocations_add(Allocations *table, Allocation allocation);
+// Marks it freed, after engine->release. The table may now forget it at any time.
+void allocations_retire(Allocations *table, Allocation *allocation, uint32_t call);
+// The live allocation that holds the address, or NULL.
+Allocation *allocations_find(const Allocations *table, uint64_t address);
+// The allocation, live or freed, closest to the address if within half of ALLOCATION_GAP; or NULL.
+Allocation *allocations_near(const Allocations *table, uint64_t address);
+void allocations_free(Allocations *table);
+
+#endif

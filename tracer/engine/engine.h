@@ -1,0 +1,94 @@
+// What the device asks of an engine: hold memory, and run kernels.
+//
+// The device checks every argument first: an engine is only given ranges inside one live
+// allocation, and launches whose shape is legal.
+#ifndef WARPREEL_ENGINE_ENGINE_H
+#define WARPREEL_ENGINE_ENGINE_H
+
+#include "tracer/compile/declarations.h"
+#include "tracer/engine/allocations.h"
+#include "tracer/ptx/module.h"
+
+// The values are those of cudaTextureAddressMode and cudaChannelFormatKind.
+typedef enum { TEXTURE_WRAP, TEXTURE_CLAMP, TEXTURE_MIRROR, TEXTURE_BORDER } TextureAddressing;
+typedef enum { CHANNEL_SIGNED, CHANNEL_UNSIGNED, CHANNEL_FLOAT } ChannelKind;
+
+// A texture object. Its texels lie in an allocation, row after row, also for a cudaArray.
+typedef struct {
+    uint64_t address;              // 0 once destroyed
+    uint64_t width, height, pitch; // texels, rows (at least 1), bytes a row
+    uint32_t channels, channel_bytes;
+    ChannelKind channel_kind;
+    TextureAddressing addressing[2];
+    bool linear_filter, normalized_coordinates, normalized_read;
+    float border[4];
+} Texture;
+
+typedef struct {
+    PtxModule *const *modules; // all of this device's, for calls between files; variables placed
+    size_t module_count;
+    const PtxFunction *kernel;
+    Dim3 grid, block;
+    uint64_t dynamic_shared_bytes;
+    const uint8_t *parameters; // kernel->parameter_bytes of them
+    bool cooperative;
+    uint32_t device, stream;
+    const char *range;       // the NVTX range in force, or ""
+    uint32_t call;           // for HostLines
+    const Texture *textures; // a texture object's handle is its index plus 1
+    size_t texture_count;
+} Launch;
+
+// The sticky CUDA error that a launch leaves behind, by its cudaError_t value.
+typedef enum {
+    STICKY_NONE = 0,
+    STICKY_ILLEGAL_ADDRESS = 700,
+    STICKY_TIMEOUT = 702,
+    STICKY_ASSERT = 710,
+    STICKY_ILLEGAL_INSTRUCTION = 715,
+    STICKY_MISALIGNED = 716,
+    STICKY_LAUNCH_FAILURE = 719,
+} StickyError;
+
+typedef struct {
+    // After LAUNCH_FAULTED the program goes on, with the sticky error. After any other failure
+    // the run ends. LAUNCH_UNSUPPORTED comes with a message in the Error.
+    LaunchOutcome outcome;
+    StickyError sticky;
+    uint32_t index;       // in the reel's launches, or REEL_NONE if it never started
+    uint64_t duration_ns; // measured, or from the model
+} LaunchResult;
+
+typedef enum { STOP_NO, STOP_TIMEOUT, STOP_INTERRUPT } StopRequest;
+
+// What an engine is lent for the whole run.
+typedef struct {
+    struct Recorder *recorder; // engines put launches and findings in the reel through this
+    Allocations *allocations;
+    const Declarations *declarations; // may be NULL
+    HostLines host_lines;
+    bool checks; // look for races and undefined values; bounds are always checked
+    void *context;
+    // Called many times a second during a launch.
+    StopRequest (*progress)(void *context, const Launch *launch, uint64_t blocks_done);
+    // Device printf (descriptor 1) and failed asserts (2), for the program to print.
+    void (*output)(void *context, int descriptor, const char *bytes, size_t size);
+} EngineHost;
+
+typedef struct Engine Engine;
+struct Engine {
+    // Gives storage to an allocation that is about to be entered in the table, and an address if
+    // it has none. False when memory has run out. Fresh device memory is undefined.
+    bool (*allocate)(Engine *engine, Allocation *allocation);
+    void (*release)(Engine *engine, Allocation *allocation);
+    void (*write)(Engine *engine, Allocation *to, uint64_t offset, const void *bytes, size_t size);
+    void (*read)(Engine *engine, const Allocation *from, uint64_t offset, void *bytes, size_t size);
+    void (*fill)(Engine *engine, Allocation *to, uint64_t offset, uint8_t byte, size_t size);
+    void (*copy)(Engine *engine, Allocation *to, uint64_t to_offset, const Allocation *from,
+                 uint64_t from_offset, size_t size);
+    // Runs the kernel to its end.
+    LaunchResult (*launch)(Engine *engine, const Launch *launch, Error *error);
+    void (*destroy)(Engine *engine);
+};
+
+#endif

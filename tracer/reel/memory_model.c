@@ -1,0 +1,84 @@
+#include "tracer/reel/memory_model.h"
+
+// Puts the distinct active addresses in ascending order and gives their number. An insertion sort,
+// because most accesses ascend already.
+static uint32_t sort_distinct(const uint64_t *addresses, uint32_t mask, uint64_t *sorted) {
+    uint32_t count = 0;
+    EACH_LANE(lane, mask) {
+        uint64_t address = addresses[lane];
+        uint32_t at = count;
+        while (at > 0 && sorted[at - 1] > address)
+            at--;
+        if (at > 0 && sorted[at - 1] == address)
+            continue;
+        for (uint32_t i = count++; i > at; i--)
+            sorted[i] = sorted[i - 1];
+        sorted[at] = address;
+    }
+    return count;
+}
+
+GlobalCounters model_global(const uint64_t *addresses, uint32_t mask, uint32_t width) {
+    uint64_t sorted[WARP_SIZE];
+    uint32_t count = sort_distinct(addresses, mask, sorted);
+    GlobalCounters cost = {.requests = 1, .bytes = (uint64_t)count * width};
+    for (uint32_t i = 0; i < count; i++)
+        cost.sectors += i == 0 || sorted[i] / SECTOR_BYTES != sorted[i - 1] / SECTOR_BYTES;
+    cost.ideal_sectors = (cost.bytes + SECTOR_BYTES - 1) / SECTOR_BYTES;
+    return cost;
+}
+
+AtomicCounters model_atomic(const uint64_t *addresses, uint32_t mask) {
+    uint64_t sorted[WARP_SIZE];
+    uint32_t lanes = lanes_count(mask);
+    return (AtomicCounters){1, lanes, lanes - sort_distinct(addresses, mask, sorted)};
+}
+
+static bool partners_agree(const uint64_t *addresses, uint32_t mask, uint32_t flip) {
+    EACH_LANE(lane, mask) {
+        if (lanes_have(mask, lane ^ flip) && addresses[lane] != addresses[lane ^ flip])
+            return false;
+    }
+    return true;
+}
+
+uint32_t model_group_size(const uint64_t *addresses, uint32_t mask, uint32_t width, bool is_load) {
+    if (width <= BANK_BYTES)
+        return WARP_SIZE;
+    uint32_t size = BANK_COUNT * BANK_BYTES / width;
+    bool paired =
+        is_load && (partners_agree(addresses, mask, 1) || partners_agree(addresses, mask, 2));
+    return paired ? 2 * size : size;
+}
+
+// The most distinct words in one bank. A wide access fills neighbouring banks evenly, so its first
+// word speaks for the rest.
+static uint32_t deepest_bank(const uint64_t *addresses, uint32_t mask) {
+    uint32_t words[BANK_COUNT][WARP_SIZE];
+    uint8_t depths[BANK_COUNT] = {0};
+    uint32_t deepest = 0;
+    EACH_LANE(lane, mask) {
+        uint32_t word = (uint32_t)(addresses[lane] / BANK_BYTES);
+        uint32_t bank = word % BANK_COUNT;
+        uint32_t at = 0;
+        while (at < depths[bank] && words[bank][at] != word)
+            at++;
+        if (at == depths[bank]) {
+            words[bank][depths[bank]++] = word;
+            deepest = at >= deepest ? at + 1 : deepest;
+        }
+    }
+    return deepest;
+}
+
+SharedCounters model_shared(const uint64_t *addresses, uint32_t mask, uint32_t width,
+                            bool is_load) {
+    SharedCounters cost = {.requests = 1};
+    uint32_t size = model_group_size(addresses, mask, width, is_load);
+    for (uint32_t first = 0; first < WARP_SIZE; first += size) {
+        uint32_t depth = deepest_bank(addresses, mask & lanes_below(size) << first);
+        cost.wavefronts += depth;
+        cost.bank_conflicts += depth ? depth - 1 : 0;
+    }
+    return cost;
+}

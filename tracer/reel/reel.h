@@ -1,0 +1,229 @@
+// A reel in memory: all that one run recorded. It owns everything that it points to.
+//
+// The tracer fills one in and calls reel_write; every reader starts from reel_read, which checks
+// each index, so that readers need not. Strings are never NULL unless a comment says so. The
+// numbers of the enums are stored in reels: add to the end, never renumber.
+#ifndef WARPREEL_REEL_REEL_H
+#define WARPREEL_REEL_REEL_H
+
+#include "tracer/base/error.h"
+#include "tracer/reel/block.h"
+
+typedef struct {
+    uint32_t x, y, z;
+} Dim3;
+
+static inline uint64_t dim3_volume(Dim3 size) {
+    return (uint64_t)size.x * size.y * size.z;
+}
+
+typedef struct {
+    char *path; // relative to the folder of the run when inside it, else absolute
+    char *text; // UTF-8 with \n line ends; empty when the file could not be read
+} ReelSource;
+
+typedef struct {
+    uint32_t source; // REEL_NONE when unknown
+    uint32_t line;   // from 1
+} ReelLocation;
+
+// One PTX instruction.
+typedef struct {
+    ReelLocation location; // in the user's own files wherever one is on the inlining chain
+    uint32_t column;       // from 1; 0 when unknown
+    char *ptx;
+} ReelSite;
+
+typedef struct {
+    char *name;      // demangled, with template arguments but no parameters
+    bool is_library; // from Thrust, CUB or the like: reports fold it away
+    ReelLocation location;
+    LIST(ReelSite) sites;
+} ReelKernel;
+
+// Memory under the name that the program gives it. The arrays of one launch do not overlap.
+typedef struct {
+    char *name;      // "tree", "argument 2"
+    char *type_name; // of one element: "int", "float4", "Particle"; empty when unknown
+    Space space;
+    uint64_t address, size; // the bytes it covers, in the same terms as ReelLane.address
+    uint64_t origin;        // the address of element 0
+    uint32_t element_size;  // bytes, at least 1
+    uint32_t columns;       // elements in a row of a two-dimensional array, else 0
+    ValueKind value_kind;
+} ReelArray;
+
+typedef struct {
+    ReelLocation location;
+    char *array; // the array in this line's most wasteful access; empty when it has none
+    Counters counters;
+    uint64_t span; // what this line adds to the longest warp of block 0
+} ReelLine;
+
+// The counts of a launch. Launches that count the same share one.
+typedef struct {
+    Counters counters; // all blocks
+    uint64_t span;
+    LIST(ReelLine) lines; // all blocks; by source, then line
+    LIST(ReelStep) steps; // block 0
+    uint64_t steps_omitted;
+    bool lines_omitted; // the recording budget was spent
+} ReelProfile;
+
+// A part of the grid, for the overview: one warp, one block or a run of blocks.
+typedef struct {
+    uint64_t first_block, block_count;
+    uint32_t warp; // REEL_NONE for all warps
+    uint64_t warp_instructions, lane_instructions;
+    uint64_t branches, divergent_branches;
+    uint64_t sectors, bytes; // global loads and stores
+    uint64_t wavefronts, bank_conflicts;
+    uint32_t multiprocessor;   // where its first block ran; REEL_NONE on the CPU engine
+    uint64_t start_ns, end_ns; // from the start of the launch; 0 on the CPU engine
+} ReelTile;
+
+// A recorded block, still compressed: reel_unpack_block opens it.
+typedef struct {
+    uint64_t index; // x + y * grid.x + z * grid.x * grid.y
+    uint8_t *packed;
+    size_t packed_size;
+} ReelPackedBlock;
+
+typedef enum {
+    LAUNCH_COMPLETED,
+    LAUNCH_FAULTED,     // an error finding or a trap stopped it
+    LAUNCH_HUNG,        // it would never end, or ran out of time
+    LAUNCH_INTERRUPTED, // Ctrl-C
+    LAUNCH_UNSUPPORTED, // it met something that the engine lacks
+    LAUNCH_OUTCOME_COUNT
+} LaunchOutcome;
+
+typedef struct {
+    uint32_t kernel, profile;
+    Dim3 grid, block;
+    uint64_t shared_bytes; // static and dynamic
+    uint32_t device, stream;
+    char *range;       // the NVTX range in force; empty when none
+    ReelLocation host; // the line that launched it
+    LaunchOutcome outcome;
+    uint64_t measured_ns; // on a real GPU, without instrumentation; else 0
+    uint32_t repeats;     // an earlier launch of this kernel and shape whose recording stands for
+                          // this one, or REEL_NONE
+    // These three are empty for a launch that was only counted.
+    LIST(ReelArray) arrays;
+    LIST(ReelTile) tiles;
+    LIST(ReelPackedBlock) blocks; // by index
+} ReelLaunch;
+
+typedef enum {
+    FINDING_SHARED_RACE,
+    FINDING_GLOBAL_RACE,
+    FINDING_OUT_OF_BOUNDS,
+    FINDING_UNINITIALIZED_READ,
+    FINDING_BARRIER_DIVERGENCE,
+    FINDING_BAD_WARP_MASK,
+    FINDING_MISALIGNED,
+    FINDING_INVALID_POINTER,
+    FINDING_INVALID_LAUNCH,
+    FINDING_INVALID_COPY,
+    FINDING_HANG,
+    FINDING_KIND_COUNT
+} FindingKind;
+
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_COUNT } Severity;
+
+// One side of a finding.
+typedef struct {
+    ReelLocation location;
+    char *label;   // "thread 8 of block 2 writes tree[17]"
+    uint32_t site; // REEL_NONE for a host line, and then the rest is unset
+    uint64_t block;
+    uint32_t thread;
+    Space space; // SPACE_NONE when no memory is involved
+    uint64_t address;
+} ReelPlace;
+
+typedef struct {
+    FindingKind kind;
+    Severity severity;
+    char *message;   // what happened, in a sentence or two
+    char *advice;    // the usual cure
+    uint32_t launch; // where it was first seen, or REEL_NONE
+    uint64_t count;  // times seen
+    LIST(ReelPlace) places;
+} ReelFinding;
+
+typedef enum {
+    OPERATION_LAUNCH,
+    OPERATION_COPY_TO_DEVICE,
+    OPERATION_COPY_TO_HOST,
+    OPERATION_COPY_ON_DEVICE,
+    OPERATION_COPY_ON_HOST,
+    OPERATION_FILL,
+    OPERATION_KIND_COUNT
+} OperationKind;
+
+// An entry of the timeline.
+typedef struct {
+    OperationKind kind;
+    uint32_t device, stream; // stream 0 is the default stream
+    uint64_t start_ns, end_ns;
+    uint64_t bytes;
+    uint32_t launch; // for OPERATION_LAUNCH, else REEL_NONE
+    ReelLocation host;
+} ReelOperation;
+
+typedef enum {
+    ENDING_EXITED,      // `status` is the program's exit status
+    ENDING_CRASHED,     // `status` is the signal
+    ENDING_INTERRUPTED, // Ctrl-C
+    ENDING_TIMED_OUT,
+    ENDING_REFUSED, // warpreel lacks something, or a limit was passed
+    ENDING_COUNT
+} Ending;
+
+typedef struct Reel {
+    char *engine;        // "cpu" or "gpu"
+    char *compiler;      // "nvcc 13.0.88"
+    char *device_name;   // "NVIDIA H100 80GB HBM3", or the simulated device's name
+    bool checked;        // the engine looked for races and undefined values
+    bool measured_times; // false: the timeline is a model
+    Ending ending;
+    int32_t status;
+    char *ending_message; // why it crashed or was refused; else empty
+    LIST(ReelSource) sources;
+    LIST(char *) phases;
+    LIST(ReelKernel) kernels;
+    LIST(ReelProfile) profiles;
+    LIST(ReelLaunch) launches;
+    LIST(ReelFinding) findings;
+    LIST(ReelOperation) operations;
+    uint64_t operations_omitted;
+    LIST(char *) notes; // for the user: what was left out, today's spelling of an old call
+} Reel;
+
+// reel.c: building and freeing. Functions copy the strings they are given, unless they say not.
+Reel *reel_new(void);
+void reel_free(Reel *reel);
+// The index of a source file, reading its text on first mention.
+uint32_t reel_source(Reel *reel, const char *path);
+uint32_t reel_phase(Reel *reel, const char *name);
+// Adds a note, unless the reel has the same one.
+void reel_note(Reel *reel, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Takes over the finding's strings and places. A finding with the kind, severity and lines of an
+// earlier one only adds to its count. Gives true when it was new.
+bool reel_add_finding(Reel *reel, ReelFinding finding);
+bool reel_has_errors(const Reel *reel);
+const char *finding_kind_name(FindingKind kind);
+// The array that holds an address, or NULL.
+const ReelArray *reel_array_at(const ReelLaunch *launch, Space space, uint64_t address);
+
+// The file: docs/reel-format.md.
+bool reel_write(const Reel *reel, const char *path, Error *error);
+Reel *reel_read(const char *path, Error *error);
+ReelPackedBlock reel_pack_block(uint64_t index, const ReelBlock *block);
+// Opens launch->blocks.items[position] into an empty block, for reel_block_clear to free.
+bool reel_unpack_block(const Reel *reel, const ReelLaunch *launch, size_t position,
+                       ReelBlock *block, Error *error);
+
+#endif
