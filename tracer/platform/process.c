@@ -1,0 +1,139 @@
+#include "tracer/platform/process.h"
+
+#include "tracer/base/alloc.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool is_overridden(const char *entry, const char *const *settings) {
+    size_t length = strcspn(entry, "=") + 1;
+    for (; settings && *settings; settings++)
+        if (strncmp(entry, *settings, length) == 0)
+            return true;
+    return false;
+}
+
+// The caller frees the list, but not its strings.
+static const char **merged_environment(const char *const *settings) {
+    LIST(const char *) merged = {0};
+    for (char **entry = environ; entry && *entry; entry++)
+        if (!is_overridden(*entry, settings))
+            *LIST_ADD(merged) = *entry;
+    for (; settings && *settings; settings++)
+        *LIST_ADD(merged) = *settings;
+    *LIST_ADD(merged) = NULL;
+    return merged.items;
+}
+
+// Gives 0 or an errno value. Signals that we block or ignore are normal again in the child.
+static int spawn(const char *const *words, const char *const *settings, Process *process) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, process->output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, process->errors, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    const char **environment = merged_environment(settings);
+    int cause = posix_spawnp(&process->id, words[0], &actions, &attributes, (char *const *)words,
+                             (char *const *)environment);
+    free((void *)environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return cause;
+}
+
+bool process_start(const char *const *words, const char *const *settings, Process *process,
+                   Error *error) {
+    process->output = memfd_create("output", MFD_CLOEXEC);
+    process->errors = memfd_create("errors", MFD_CLOEXEC);
+    bool opened = process->output >= 0 && process->errors >= 0;
+    int cause = opened ? spawn(words, settings, process) : errno;
+    if (cause == 0)
+        return true;
+    if (process->output >= 0)
+        close(process->output);
+    if (process->errors >= 0)
+        close(process->errors);
+    return error_set(error, "cannot run %s: %s", words[0], strerror(cause));
+}
+
+static void read_and_close(int descriptor, Text *text) {
+    char piece[1 << 14];
+    ssize_t got = 0;
+    while ((got = pread(descriptor, piece, sizeof piece, (off_t)text->length)) > 0)
+        text_add(text, piece, (size_t)got);
+    close(descriptor);
+}
+
+void process_finish(Process *process, ProcessResult *result) {
+    enum { SIGNALLED = 128, LOST = 127 };
+    *result = (ProcessResult){.status = LOST};
+    int status = 0;
+    pid_t ended = 0;
+    do
+        ended = waitpid(process->id, &status, 0);
+    while (ended < 0 && errno == EINTR);
+    if (ended >= 0)
+        result->status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
+    read_and_close(process->output, &result->output);
+    read_and_close(process->errors, &result->errors);
+}
+
+bool process_run(const char *const *words, ProcessResult *result, Error *error) {
+    *result = (ProcessResult){0};
+    Process process = {0};
+    if (!process_start(words, NULL, &process, error))
+        return false;
+    process_finish(&process, result);
+    return true;
+}
+
+void process_result_free(ProcessResult *result) {
+    text_free(&result->output);
+    text_free(&result->errors);
+}
+
+static bool is_program(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+char *process_find_program(const char *name) {
+    if (strchr(name, '/'))
+        return is_program(name) ? alloc_string(name) : NULL;
+    const char *folders = getenv("PATH");
+    if (!folders)
+        folders = "/usr/local/bin:/usr/bin:/bin";
+    while (*folders) {
+        size_t length = strcspn(folders, ":");
+        char *path = text_format("%.*s/%s", (int)length, folders, name);
+        if (length > 0 && is_program(path))
+            return path;
+        free(path);
+        folders += length + (folders[length] == ':');
+    }
+    return NULL;
+}
+
+size_t process_processor_count(void) {
+    cpu_set_t processors;
+    if (sched_getaffinity(0, sizeof processors, &processors) != 0)
+        return 1;
+    return (size_t)CPU_COUNT(&processors);
+}

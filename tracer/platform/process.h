@@ -1,0 +1,37 @@
+// Running another program, with no shell, and capturing what it prints.
+//
+// Start several and then finish each, to run them side by side. Standard input is empty.
+#ifndef WARPREEL_PLATFORM_PROCESS_H
+#define WARPREEL_PLATFORM_PROCESS_H
+
+#include "tracer/base/error.h"
+#include "tracer/base/text.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    pid_t id;
+    int output, errors; // descriptors of unnamed files
+} Process;
+
+typedef struct {
+    int status; // the exit status, or 128 plus the signal that ended it
+    Text output, errors;
+} ProcessResult;
+
+// `words` ends with NULL; words[0] is looked up on PATH unless it has a slash. `settings` is NULL,
+// or a list of "NAME=value" that ends with NULL and overrides our own environment.
+bool process_start(const char *const *words, const char *const *settings, Process *process,
+                   Error *error);
+// Waits for a started process, and fills in all of `result`.
+void process_finish(Process *process, ProcessResult *result);
+// Both of the above. False only if the program could not be started; `result` is then empty.
+bool process_run(const char *const *words, ProcessResult *result, Error *error);
+void process_result_free(ProcessResult *result);
+
+// The path of an executable on PATH, which the caller frees, or NULL.
+char *process_find_program(const char *name);
+// How many processors this process may use.
+size_t process_processor_count(void);
+
+#endif
