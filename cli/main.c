@@ -1,0 +1,78 @@
+// The warpreel command: finds the subcommand and hands over.
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "tracer/base/alloc.h"
+#include "tracer/base/text.h"
+#include "tracer/base/version.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#pragma weak command_run
+#pragma weak command_report
+#pragma weak command_view
+#pragma weak command_export
+#pragma weak command_demo
+
+typedef struct {
+    const char *name;
+    int (*function)(int count, char **words);
+    const char *summary;
+} Command;
+
+static const Command COMMANDS[] = {
+    {"run", command_run, "compile a CUDA program, run it and record a reel"},
+    {"report", command_report, "print a reel's mistakes and costs, line by line"},
+    {"view", command_view, "replay a reel in a window"},
+    {"export", command_export, "draw a view of a reel into a file"},
+    {"demo", command_demo, "trace a program of the gallery and open it"},
+};
+
+static void print_help(FILE *out) {
+    fputs("warpreel runs a CUDA program, with no GPU needed, and replays what every lane did.\n\n"
+          "usage: warpreel COMMAND [OPTION...]\n\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        fprintf(out, "  %-8s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+    fputs("\n`warpreel COMMAND --help` explains one, and `warpreel --version` names the release.\n"
+          "\nexample:\n"
+          "  warpreel run scan.cu -o scan.reel\n"
+          "  warpreel view scan.reel\n",
+          out);
+}
+
+static int dispatch(int count, char **words) {
+    const char *name = words[0];
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        if (strcmp(name, COMMANDS[i].name) == 0 && COMMANDS[i].function)
+            return COMMANDS[i].function(count, words);
+    if (text_ends_with(name, ".cu") || text_ends_with(name, ".reel"))
+        return command_fail("a command comes first. Try `warpreel %s %s`.",
+                            text_ends_with(name, ".cu") ? "run" : "view", name);
+    return command_fail("unknown command '%s'. See `warpreel --help`.", name);
+}
+
+static int obey(int count, char **words) {
+    if (count == 0) {
+        print_help(stderr);
+        return STATUS_UNABLE;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        puts("warpreel " WARPREEL_VERSION);
+        return STATUS_OK;
+    }
+    if (strcmp(words[0], "--help") != 0 && strcmp(words[0], "-h") != 0 &&
+        strcmp(words[0], "help") != 0)
+        return dispatch(count, words);
+    if (count > 1)
+        return dispatch(2, (char *[]){words[1], "--help", NULL});
+    print_help(stdout);
+    return STATUS_OK;
+}
+
+int main(int count, char **words) {
+    int status = obey(count - 1, words + 1);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return command_fail("cannot write to standard output. Is the disk full?");
+    return status;
+}

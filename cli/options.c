@@ -1,0 +1,135 @@
+#include "cli/options.h"
+
+#include "cli/commands.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+Options options_begin(int count, char **words, const char *help) {
+    return (Options){.words = words, .count = count, .next = 1, .help = help};
+}
+
+static const char *next_word(const Options *options) {
+    return options->words[options->next];
+}
+
+static bool is_option(const char *word) {
+    return word[0] == '-' && word[1] != '\0';
+}
+
+bool options_more(Options *options) {
+    if (options->stopped || options->next >= options->count)
+        return false;
+    if (options_flag(options, "--help") || options_flag(options, "-h")) {
+        fputs(options->help, stdout);
+        options->stopped = true;
+        options->status = STATUS_OK;
+    }
+    return !options->stopped;
+}
+
+bool options_flag(Options *options, const char *name) {
+    if (strcmp(next_word(options), name) != 0)
+        return false;
+    options->next++;
+    return true;
+}
+
+bool options_value(Options *options, const char *name, const char **value) {
+    const char *word = next_word(options);
+    size_t length = strlen(name);
+    if (strncmp(word, name, length) != 0 || (word[length] != '\0' && word[length] != '='))
+        return false;
+    options->next++;
+    if (word[length] == '=')
+        *value = word + length + 1;
+    else
+        *value = options->next < options->count ? options->words[options->next++] : "";
+    if (**value == '\0')
+        options_fail(options, "%s needs a value", name);
+    return true;
+}
+
+bool options_number(Options *options, const char *name, uint64_t most, uint64_t *value) {
+    const char *text = NULL;
+    if (!options_value(options, name, &text))
+        return false;
+    char *end = NULL;
+    errno = 0;
+    uint64_t number = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)text[0]) || *end != '\0')
+        options_fail(options, "%s takes a whole number, not '%s'", name, text);
+    else if (errno || number > most)
+        options_fail(options, "%s takes at most %" PRIu64 ", not %s", name, most, text);
+    else
+        *value = number;
+    return true;
+}
+
+bool options_choice(Options *options, const char *name, const char *choices, int *index) {
+    const char *text = NULL;
+    if (!options_value(options, name, &text))
+        return false;
+    const char *choice = choices;
+    for (int place = 0; *choice; place++) {
+        size_t length = strcspn(choice, "|");
+        if (length == strlen(text) && strncmp(choice, text, length) == 0) {
+            *index = place;
+            return true;
+        }
+        choice += length + (choice[length] == '|');
+    }
+    options_fail(options, "%s takes %s, not '%s'", name, choices, text);
+    return true;
+}
+
+bool options_operand(Options *options, const char **operand) {
+    if (*operand || is_option(next_word(options)))
+        return false;
+    *operand = options->words[options->next++];
+    return true;
+}
+
+bool options_rest(Options *options, char ***rest, int *rest_count) {
+    if (!options_flag(options, "--"))
+        return false;
+    *rest = options->words + options->next;
+    *rest_count = options->count - options->next;
+    options->next = options->count;
+    return true;
+}
+
+void options_reject(Options *options) {
+    const char *word = next_word(options);
+    options_fail(options, "%s '%s'", is_option(word) ? "unknown option" : "unexpected argument",
+                 word);
+}
+
+int options_fail(Options *options, const char *format, ...) {
+    if (options->stopped)
+        return options->status;
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("warpreel: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fprintf(stderr, ". See `warpreel %s --help`.\n", options->words[0]);
+    va_end(arguments);
+    options->stopped = true;
+    options->status = STATUS_UNABLE;
+    return options->status;
+}
+
+int command_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("warpreel: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return STATUS_UNABLE;
+}

@@ -1,0 +1,54 @@
+// Reading a command's words. Each options_ test looks at the next word and takes it if it fits:
+//
+//     Options options = options_begin(count, words, HELP);
+//     while (options_more(&options)) {
+//         if (options_flag(&options, "--json"))
+//             json = true;
+//         else if (!options_value(&options, "-o", &output) && !options_operand(&options, &path))
+//             options_reject(&options);
+//     }
+//     if (options.stopped)
+//         return options.status;
+//
+// A value follows its option as the next word or after "=". After --help or the first mistake,
+// which is reported at once, the options are stopped.
+#ifndef WARPREEL_CLI_OPTIONS_H
+#define WARPREEL_CLI_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    char **words;
+    int count;
+    int next; // the first word not yet taken
+    const char *help;
+    bool stopped;
+    int status; // for the command to give, once stopped
+} Options;
+
+Options options_begin(int count, char **words, const char *help);
+// Whether a word is left to look at. Deals with --help and -h.
+bool options_more(Options *options);
+
+bool options_flag(Options *options, const char *name);
+bool options_value(Options *options, const char *name, const char **value);
+// A whole number from 0 to `most`.
+bool options_number(Options *options, const char *name, uint64_t most, uint64_t *value);
+// One of `choices`, which is written "cpu|gpu"; `index` is its place there, from 0.
+bool options_choice(Options *options, const char *name, const char *choices, int *index);
+// A word that is no option, if `*operand` is still NULL.
+bool options_operand(Options *options, const char **operand);
+// "--" and all the words after it.
+bool options_rest(Options *options, char ***rest, int *rest_count);
+
+// Stops at the next word, as one that the command does not know.
+void options_reject(Options *options);
+// Stops with a usage message, unless already stopped. Gives the status.
+int options_fail(Options *options, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Prints "warpreel: ..." on standard error and gives STATUS_UNABLE.
+int command_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

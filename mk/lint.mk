@@ -1,0 +1,34 @@
+# Format and static checks. FILES="a.c b.sh" narrows both targets to the files named.
+.PHONY: lint lint-checks lint-format lint-shell format
+
+FILES ?= $(sort $(shell find $(wildcard cli tracer viz grader tests scripts kernels .ci) -type f))
+# Test programs and data keep their own layout: tests name their lines.
+OWN_FILES = $(filter-out tests/programs/% tests/data/%,$(FILES))
+FORMATTED = $(filter %.c %.h %.cu %.cuh,$(OWN_FILES))
+SCRIPTS = $(filter %.sh .ci/run,$(OWN_FILES))
+# Layout and checks change between LLVM releases. Every supported system has release 14.
+CLANG_FORMAT ?= clang-format-14
+CLANG_TIDY ?= clang-tidy-14
+
+lint: ## run clang-format, clang-tidy, shellcheck and the compiler with warnings as errors
+	@scripts/setup.sh install headless viewer test lint
+	@$(MAKE) $(PARALLEL) --keep-going --output-sync HEADLESS= lint-checks
+
+lint-checks: lint-format lint-shell $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(OWN_FILES)))
+
+lint-format:
+	@$(if $(FORMATTED),$(CLANG_FORMAT) --dry-run --Werror $(FORMATTED))
+
+lint-shell:
+	@$(if $(SCRIPTS),shellcheck --external-sources $(SCRIPTS))
+
+$(BUILD)/lint/%.ok: %.c .clang-tidy
+	@mkdir -p $(@D)
+	$(call show,LINT)$(CC) $(ALL_CFLAGS) -g0 -Werror -MMD -MP -MT $@ -MF $@.d -S -o /dev/null $<
+	@$(CLANG_TIDY) --quiet $< -- $(LANGUAGE) $(WARNINGS) $(PACKAGE_CFLAGS) -fno-caret-diagnostics
+	@touch $@
+
+format: ## lay the sources out as lint wants them
+	$(CLANG_FORMAT) -i $(FORMATTED)
+
+-include $(shell find $(BUILD)/lint -name '*.d' 2>/dev/null)

@@ -1,0 +1,92 @@
+#!/bin/sh
+# Finds which packages of packages.txt this system lacks.
+#
+#   setup.sh check GROUP...     names them and fails; installs nothing
+#   setup.sh install GROUP...   shows the command that installs them, asks if there is a terminal,
+#                               and runs it
+set -eu
+
+table=$(dirname "$0")/packages.txt
+
+present() {
+    case $1 in
+    command:*) command -v "${1#*:}" ;;
+    library:*) pkg-config --exists "${1#*:}" ;;
+    font:*) fc-list : family | grep -F "${1#*:}" ;;
+    c-compiler) echo '#include <stdio.h>' | ${CC:-cc} -E -x c - ;;
+    clang-c++) ! command -v clang || echo '#include <cstddef>' | clang -E -x c++ - ;;
+    clang-fuzzer) ! command -v clang || find "$(clang -print-resource-dir)/lib/" | grep fuzzer ;;
+    *) false ;;
+    esac >/dev/null 2>&1
+}
+
+# Two packages carry a version in their names. clang takes its C++ headers from the newest GCC
+# it finds, which need not be the one that g++ installed them for.
+package_name() {
+    case $1 in
+    LIBSTDCXX) clang -v 2>&1 | sed -n 's|^Selected GCC.*/\([0-9]*\)$|libstdc++-\1-dev|p' ;;
+    CLANG_RUNTIME) echo "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev" ;;
+    *) echo "$1" ;;
+    esac
+}
+
+missing() {
+    while read -r group package probe; do
+        case " $* " in
+        *" $group "*) present "$probe" || package_name "$package" ;;
+        esac
+    done <"$table" | sort -u | paste -s -d ' ' -
+}
+
+fail() {
+    printf '%s\n' "$@" >&2
+    exit 2
+}
+
+install_packages() {
+    echo "warpreel needs packages that are missing here: $1" >&2
+    command -v apt-get >/dev/null ||
+        fail "Those are their names on Debian and Ubuntu. Install this system's equivalents."
+    sudo=
+    [ "$(id -u)" = 0 ] || sudo='sudo '
+    update="${sudo}apt-get update"
+    install="${sudo}env DEBIAN_FRONTEND=noninteractive"
+    install="$install apt-get install -y --no-install-recommends $1"
+    printf 'To install them:\n    %s\n    %s\n' "$update" "$install" >&2
+    [ -z "$sudo" ] || command -v sudo >/dev/null ||
+        fail "There is no sudo here. Run those commands as root, without it, and try again."
+    if [ -t 0 ]; then
+        printf 'Run these commands now? [Y/n] ' >&2
+        read -r answer || answer=no
+        case $answer in
+        '' | [Yy]*) ;;
+        *) fail "Nothing was installed." ;;
+        esac
+    fi
+    # One unreachable repository fails the update, yet the others may well have the packages.
+    $update || echo "The update failed; trying with the package lists at hand." >&2
+    $install || fail "The installation failed: see the messages above."
+}
+
+action=${1:-}
+[ $# -lt 2 ] || shift
+case $action in
+check)
+    lacking=$(missing "$@")
+    [ -z "$lacking" ] || fail "warpreel cannot be built without these packages: $lacking" \
+        "Install them (sudo apt-get install $lacking), or let \`make demo\` do it." \
+        "\`make HEADLESS=1\` builds without the viewer, and so without SDL."
+    ;;
+install)
+    case " $* " in *" viewer "*) set -- "$@" fonts ;; esac
+    # What clang lacks shows only once clang is there, hence a second look.
+    for _ in first second; do
+        lacking=$(missing "$@")
+        [ -n "$lacking" ] || exit 0
+        install_packages "$lacking"
+    done
+    lacking=$(missing "$@")
+    [ -z "$lacking" ] || fail "These are still missing after the installation: $lacking"
+    ;;
+*) fail "usage: $0 check|install GROUP..." ;;
+esac

@@ -1,0 +1,16 @@
+// Text of unknown encoding, made into valid UTF-8.
+#ifndef WARPREEL_BASE_UTF8_H
+#define WARPREEL_BASE_UTF8_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Whether the bytes are well-formed UTF-8 with no NUL.
+bool utf8_is_valid(const char *bytes, size_t size);
+// A new string with U+FFFD in place of each NUL and each byte that is not UTF-8.
+char *utf8_repair(const char *bytes, size_t size);
+// A source file as a new UTF-8 string with \n line ends and no byte order mark. The file may be
+// UTF-8, UTF-16, GBK or Windows-1252, which covers Latin-1; the last two are told apart by a guess.
+char *utf8_from_source(const char *bytes, size_t size);
+
+#endif

@@ -1,0 +1,250 @@
+// Building a reel in memory, and freeing it.
+#include "tracer/reel/reel.h"
+
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+#include "tracer/base/utf8.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const FINDING_KIND_NAMES[FINDING_KIND_COUNT] = {
+    [FINDING_SHARED_RACE] = "shared-race",
+    [FINDING_GLOBAL_RACE] = "global-race",
+    [FINDING_OUT_OF_BOUNDS] = "out-of-bounds",
+    [FINDING_UNINITIALIZED_READ] = "uninitialized-read",
+    [FINDING_BARRIER_DIVERGENCE] = "barrier-divergence",
+    [FINDING_BAD_WARP_MASK] = "bad-warp-mask",
+    [FINDING_MISALIGNED] = "misaligned",
+    [FINDING_INVALID_POINTER] = "invalid-pointer",
+    [FINDING_INVALID_LAUNCH] = "invalid-launch",
+    [FINDING_INVALID_COPY] = "invalid-copy",
+    [FINDING_HANG] = "hang",
+};
+
+Reel *reel_new(void) {
+    Reel *reel = alloc_zeroed(1, sizeof *reel);
+    reel->engine = alloc_string("");
+    reel->compiler = alloc_string("");
+    reel->device_name = alloc_string("");
+    reel->ending_message = alloc_string("");
+    return reel;
+}
+
+void reel_block_clear(ReelBlock *block) {
+    free(block->events.items);
+    free(block->lanes.items);
+    free(block->origins.items);
+    free(block->steps.items);
+    *block = (ReelBlock){0};
+}
+
+static void free_kernel(ReelKernel *kernel) {
+    for (size_t i = 0; i < kernel->sites.count; i++)
+        free(kernel->sites.items[i].ptx);
+    free(kernel->sites.items);
+    free(kernel->name);
+}
+
+static void free_profile(ReelProfile *profile) {
+    for (size_t i = 0; i < profile->lines.count; i++)
+        free(profile->lines.items[i].array);
+    free(profile->lines.items);
+    free(profile->steps.items);
+}
+
+static void free_launch(ReelLaunch *launch) {
+    for (size_t i = 0; i < launch->arrays.count; i++) {
+        free(launch->arrays.items[i].name);
+        free(launch->arrays.items[i].type_name);
+    }
+    for (size_t i = 0; i < launch->blocks.count; i++)
+        free(launch->blocks.items[i].packed);
+    free(launch->arrays.items);
+    free(launch->tiles.items);
+    free(launch->blocks.items);
+    free(launch->range);
+}
+
+static void free_finding(ReelFinding *finding) {
+    for (size_t i = 0; i < finding->places.count; i++)
+        free(finding->places.items[i].label);
+    free(finding->places.items);
+    free(finding->message);
+    free(finding->advice);
+}
+
+static void free_source(ReelSource *source) {
+    free(source->path);
+    free(source->text);
+}
+
+static void free_string(char **string) {
+    free(*string);
+}
+
+#define FREE_LIST(list, free_item)                                                                 \
+    do {                                                                                           \
+        for (size_t i = 0; i < (list).count; i++)                                                  \
+            free_item(&(list).items[i]);                                                           \
+        free((list).items);                                                                        \
+    } while (0)
+
+void reel_free(Reel *reel) {
+    if (!reel)
+        return;
+    FREE_LIST(reel->sources, free_source);
+    FREE_LIST(reel->phases, free_string);
+    FREE_LIST(reel->kernels, free_kernel);
+    FREE_LIST(reel->profiles, free_profile);
+    FREE_LIST(reel->launches, free_launch);
+    FREE_LIST(reel->findings, free_finding);
+    FREE_LIST(reel->notes, free_string);
+    free(reel->operations.items);
+    free(reel->engine);
+    free(reel->compiler);
+    free(reel->device_name);
+    free(reel->ending_message);
+    free(reel);
+}
+
+// One spelling for each file, so that "./a.cu" and "/here/a.cu" are the same source.
+static char *tidy_path(const char *path) {
+    char *real = realpath(path, NULL);
+    char *here = getcwd(NULL, 0);
+    const char *tidy = real ? real : path;
+    if (here && text_starts_with(tidy, here) && tidy[strlen(here)] == '/')
+        tidy += strlen(here) + 1;
+    while (text_starts_with(tidy, "./"))
+        tidy += 2;
+    char *result = alloc_string(tidy);
+    free(real);
+    free(here);
+    return result;
+}
+
+// A program can name any path in a #line, so pipes and devices are left unopened.
+static char *read_source(const char *path) {
+    struct stat status;
+    Text bytes = {0};
+    Error ignored;
+    bool readable = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                    file_read(path, LIMIT_SOURCE_BYTES, &bytes, &ignored);
+    char *text = utf8_from_source(text_string(&bytes), readable ? bytes.length : 0);
+    text_free(&bytes);
+    return text;
+}
+
+static uint32_t find_source(const Reel *reel, const char *path) {
+    for (uint32_t i = 0; i < reel->sources.count; i++)
+        if (strcmp(reel->sources.items[i].path, path) == 0)
+            return i;
+    return REEL_NONE;
+}
+
+uint32_t reel_source(Reel *reel, const char *path) {
+    uint32_t index = find_source(reel, path);
+    if (index != REEL_NONE)
+        return index;
+    char *tidy = tidy_path(path);
+    index = find_source(reel, tidy);
+    if (index != REEL_NONE) {
+        free(tidy);
+        return index;
+    }
+    *LIST_ADD(reel->sources) = (ReelSource){tidy, read_source(path)};
+    return (uint32_t)reel->sources.count - 1;
+}
+
+uint32_t reel_phase(Reel *reel, const char *name) {
+    for (uint32_t i = 0; i < reel->phases.count; i++)
+        if (strcmp(reel->phases.items[i], name) == 0)
+            return i;
+    *LIST_ADD(reel->phases) = alloc_string(name);
+    return (uint32_t)reel->phases.count - 1;
+}
+
+void reel_note(Reel *reel, const char *format, ...) {
+    Text note = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprint(&note, format, arguments);
+    va_end(arguments);
+    for (size_t i = 0; i < reel->notes.count; i++) {
+        if (strcmp(reel->notes.items[i], text_string(&note)) == 0) {
+            text_free(&note);
+            return;
+        }
+    }
+    *LIST_ADD(reel->notes) = text_take(&note);
+}
+
+static bool has_line(const ReelFinding *finding, ReelLocation location) {
+    for (size_t i = 0; i < finding->places.count; i++) {
+        ReelLocation other = finding->places.items[i].location;
+        if (other.source == location.source && other.line == location.line)
+            return true;
+    }
+    return false;
+}
+
+static bool lines_within(const ReelFinding *part, const ReelFinding *whole) {
+    for (size_t i = 0; i < part->places.count; i++)
+        if (!has_line(whole, part->places.items[i].location))
+            return false;
+    return true;
+}
+
+// The order of the places does not matter: a race is the same whichever side came first.
+static bool same_cause(const ReelFinding *one, const ReelFinding *other) {
+    return one->kind == other->kind && one->severity == other->severity &&
+           lines_within(one, other) && lines_within(other, one);
+}
+
+bool reel_add_finding(Reel *reel, ReelFinding finding) {
+    if (finding.count == 0)
+        finding.count = 1;
+    for (size_t i = 0; i < reel->findings.count; i++) {
+        if (same_cause(&reel->findings.items[i], &finding)) {
+            reel->findings.items[i].count += finding.count;
+            free_finding(&finding);
+            return false;
+        }
+    }
+    if (reel->findings.count >= LIMIT_FINDINGS) {
+        reel_note(reel, "Only %d findings are kept. Mend these and run again to see the rest.",
+                  LIMIT_FINDINGS);
+        if (finding.severity != SEVERITY_ERROR || reel_has_errors(reel)) {
+            free_finding(&finding);
+            return false;
+        }
+        // Warnings must not crowd out the error that decides the exit status.
+        free_finding(&reel->findings.items[--reel->findings.count]);
+    }
+    *LIST_ADD(reel->findings) = finding;
+    return true;
+}
+
+bool reel_has_errors(const Reel *reel) {
+    for (size_t i = 0; i < reel->findings.count; i++)
+        if (reel->findings.items[i].severity == SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
+const char *finding_kind_name(FindingKind kind) {
+    assert(kind < FINDING_KIND_COUNT);
+    return FINDING_KIND_NAMES[kind];
+}
+
+const ReelArray *reel_array_at(const ReelLaunch *launch, Space space, uint64_t address) {
+    for (size_t i = 0; i < launch->arrays.count; i++) {
+        const ReelArray *array = &launch->arrays.items[i];
+        if (array->space == space && address - array->address < array->size)
+            return array;
+    }
+    return NULL;
+}
