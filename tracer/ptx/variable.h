@@ -1,0 +1,18 @@
+// Parses the declaration of a variable or parameter, in a module or in a function's body.
+#ifndef WARPREEL_PTX_VARIABLE_H
+#define WARPREEL_PTX_VARIABLE_H
+
+#include "tracer/ptx/lexer.h"
+#include "tracer/ptx/module.h"
+
+// The state space that a directive names, or PTX_GENERIC.
+PtxSpace variable_space(Token directive);
+// From the state space to just before the ';', ',' or ')'. Free the variable even on failure.
+bool variable_parse(Lexer *lexer, PtxVariable *variable);
+void variable_free(PtxVariable *variable);
+
+static inline uint64_t align_up(uint64_t offset, uint64_t alignment) {
+    return (offset + alignment - 1) / alignment * alignment;
+}
+
+#endif
