@@ -1,0 +1,70 @@
+// The viewer, for commands: show one reel, or two side by side, in a window or in a file.
+//
+//     Showing showing = viewer_showing(reel, "scan.reel");
+//     showing.view = VIEW_LANES;
+//     bool done = viewer_has_display() ? viewer_open(&showing, NULL, &error)
+//                                      : viewer_export(&showing, "scan.png", &error);
+#ifndef WARPREEL_VIZ_VIEWER_H
+#define WARPREEL_VIZ_VIEWER_H
+
+#include "tracer/reel/reel.h"
+
+typedef enum {
+    VIEW_DATAFLOW,
+    VIEW_LANES,
+    VIEW_MEMORY,
+    VIEW_GRID,
+    VIEW_TIMELINE,
+    VIEW_COUNT
+} ViewKind;
+#define VIEW_CHOICES "dataflow|lanes|memory|grid|timeline"
+
+typedef enum { METRIC_UTILIZATION, METRIC_DIVERGENCE, METRIC_WASTE, METRIC_COUNT } Metric;
+#define METRIC_CHOICES "utilization|divergence|waste"
+
+// A number of a Showing that is left to the viewer.
+#define UNCHOSEN UINT64_MAX
+
+// What to show. It borrows all that it points to.
+typedef struct {
+    const Reel *reels[2];  // the second is NULL unless two are compared
+    const char *titles[2]; // what to call each
+    ViewKind view;
+    // Where to start. With none chosen, a window or a film starts at the beginning, and a still
+    // picture shows the view's most telling moment.
+    uint64_t launch, block, step, round, warp, thread, finding;
+    const char *cell; // "out[33]", to light up all that flowed into it; or NULL
+    Metric metric;
+    uint64_t processors;
+    uint64_t width, height; // pixels
+    uint64_t text_percent, speed_percent;
+    bool dark, quiz, ptx, no_source;
+} Showing;
+
+// Where new recordings of the first reel come from while a window is open.
+typedef struct {
+    void *context;
+    // Both run on a thread of their own. `wait` blocks until there is something new to trace, and
+    // gives false once `stop` has been called. The viewer frees the reels that `trace` gives.
+    bool (*wait)(void *context);
+    Reel *(*trace)(void *context, Error *error);
+    void (*stop)(void *context);
+} Feed;
+
+typedef struct {
+    const char *name, *topic, *summary; // entries of one topic are next to each other
+} GalleryEntry;
+
+// One reel, with every choice at its default.
+Showing viewer_showing(const Reel *reel, const char *title);
+// Whether a window can be opened here.
+bool viewer_has_display(void);
+// Runs the window until it is closed. `feed` may be NULL.
+bool viewer_open(const Showing *showing, const Feed *feed, Error *error);
+// Writes a .png, .svg, .gif, .mp4 or .html file, as the path's ending says. Needs no display.
+bool viewer_export(const Showing *showing, const char *path, Error *error);
+// Opens a window to pick an entry from, starting at `*choice`. Sets `*choice` to the entry picked,
+// or to `count` when the window was closed.
+bool viewer_pick(const GalleryEntry *entries, size_t count, size_t *choice, Error *error);
+
+#endif
