@@ -1,0 +1,48 @@
+// The inside of the library that stands in for the CUDA runtime in a traced program.
+//
+// It forwards each call to the device and keeps only what belongs to a host thread. It shares one
+// namespace with the user's code, so all that is not static or CUDA's begins with warpreel_.
+#ifndef WARPREEL_RUNTIME_RUNTIME_H
+#define WARPREEL_RUNTIME_RUNTIME_H
+
+#include "tracer/include/clang/warpreel_cuda_api.h"
+#include "tracer/wire/protocol.h"
+
+#define WORD(value) ((uint64_t)(value))
+// Makes a request of the given words, in the name of the calling function.
+#define FORWARD(request_kind, ...)                                                                 \
+    warpreel_call(__func__, &(WireRequest){.kind = (request_kind), .words = {__VA_ARGS__}})
+// Another name for a function of the same file.
+#define ALIAS(other, function) extern __typeof__(function)(other) __attribute__((alias(#function)))
+
+// channel.c
+extern _Thread_local int warpreel_device;
+extern _Thread_local cudaError_t warpreel_last_error;
+// Fills in the thread, the name, and the frames unless they are set, and sees the call through.
+cudaError_t warpreel_call(const char *name, WireRequest *request);
+// Keeps a failure for cudaGetLastError, and gives it back.
+cudaError_t warpreel_fail(cudaError_t error);
+// Stores an int that the library knows without asking.
+cudaError_t warpreel_give(int *result, int value);
+// Ends the run, saying that the function `name` needs something that warpreel lacks.
+cudaError_t warpreel_refuse(const char *name, const char *what);
+// Safe in a signal handler.
+bool warpreel_send(const WireRequest *request);
+
+// signals.c
+void warpreel_catch_signals(void);
+void warpreel_trace(WireFrames *frames);
+// Runs `action`, and gives false if it touched memory that it may not.
+bool warpreel_guard(bool (*action)(const WireOrder *order), const WireOrder *order);
+
+// modules.c: the major release of the toolkit whose headers the program was built with.
+extern int warpreel_toolkit;
+
+// ranges.c
+void warpreel_current_range(char name[WIRE_RANGE_BYTES]);
+int warpreel_range_push(const char *name);
+int warpreel_range_pop(void);
+unsigned long long warpreel_range_start(const char *name);
+void warpreel_range_end(unsigned long long id);
+
+#endif

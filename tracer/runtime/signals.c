@@ -1,0 +1,86 @@
+// Where the program is: at a runtime call, and when a signal ends it.
+#include "tracer/runtime/runtime.h"
+
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+#include <unwind.h>
+
+// The linker's marks around the program's own code.
+extern const char __executable_start[], __etext[];
+
+enum { SPARE_STACK_BYTES = 1 << 17, DEEPEST_WALK = 512, LAST_WORDS_SECONDS = 2 };
+
+static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL,
+                                    SIGTRAP, SIGABRT, SIGINT, SIGTERM};
+
+// Set while the thread follows an address that the program gave to a call.
+static _Thread_local sigjmp_buf *volatile guarded;
+
+typedef struct {
+    WireFrames *frames;
+    int depth;
+} Walk;
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data) {
+    Walk *walk = data;
+    int is_exact = 0; // the instruction that a signal stopped at, and not the one after a call
+    uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
+    if (address > (uintptr_t)__executable_start && address < (uintptr_t)__etext)
+        walk->frames->addresses[walk->frames->count++] = (uint32_t)(address - !is_exact);
+    bool more = walk->frames->count < WIRE_FRAMES && ++walk->depth < DEEPEST_WALK;
+    return more ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+void warpreel_trace(WireFrames *frames) {
+    frames->count = 0;
+    _Unwind_Backtrace(add_frame, &(Walk){.frames = frames});
+}
+
+bool warpreel_guard(bool (*action)(const WireOrder *order), const WireOrder *order) {
+    sigjmp_buf back;
+    volatile bool done = false;
+    if (sigsetjmp(back, 0) == 0) {
+        guarded = &back;
+        done = action(order);
+    }
+    guarded = NULL;
+    return done;
+}
+
+// The process is lost anyway, so this risks calls that are not safe in a handler, and an alarm
+// ends it if they block.
+static void die_with_last_words(int number, const siginfo_t *details) {
+    signal(number, SIG_DFL);
+    signal(SIGALRM, SIG_DFL);
+    alarm(LAST_WORDS_SECONDS);
+    if (ftrylockfile(stdout) == 0)
+        fflush(stdout);
+    bool is_fault = details->si_code > 0 && (number == SIGSEGV || number == SIGBUS);
+    WireRequest request = {.kind = REQUEST_SIGNAL,
+                           .words = {WORD(number), WORD(details->si_addr), is_fault}};
+    warpreel_trace(&request.frames);
+    warpreel_send(&request);
+    raise(number);
+}
+
+static void on_signal(int number, siginfo_t *details, void *context) {
+    (void)context;
+    if (guarded && (number == SIGSEGV || number == SIGBUS))
+        siglongjmp(*guarded, 1);
+    die_with_last_words(number, details);
+}
+
+void warpreel_catch_signals(void) {
+    // For the main thread, whose stack a large local array overflows.
+    static char spare_stack[SPARE_STACK_BYTES];
+    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    struct sigaction action = {.sa_sigaction = on_signal,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    for (size_t i = 0; i < sizeof FATAL_SIGNALS / sizeof FATAL_SIGNALS[0]; i++) {
+        struct sigaction before;
+        if (sigaction(FATAL_SIGNALS[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+            sigaction(FATAL_SIGNALS[i], &action, NULL);
+    }
+}

@@ -1,0 +1,72 @@
+#include "tracer/wire/link.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+enum { PATIENCE_MILLISECONDS = 20 };
+
+static bool leave(WireLink *link, LinkState state) {
+    link->state = state;
+    return false;
+}
+
+static bool broken(WireLink *link, const char *how) {
+    error_set(&link->error, "the program %s", how);
+    return leave(link, LINK_BROKEN);
+}
+
+static bool receive(WireLink *link, WireRequest *request) {
+    while (link->state == LINK_OPEN) {
+        struct pollfd waiting = {.fd = link->socket, .events = POLLIN};
+        if (poll(&waiting, 1, PATIENCE_MILLISECONDS) <= 0) {
+            if (!link->keep_waiting(link->context))
+                return leave(link, LINK_CLOSED);
+            continue;
+        }
+        char packet[sizeof *request + 1];
+        ssize_t size = recv(link->socket, packet, sizeof packet, MSG_DONTWAIT);
+        // A program that dies with an order unread resets the socket, ahead of its last words.
+        if (size < 0 && (errno == EINTR || errno == EAGAIN || errno == ECONNRESET))
+            continue;
+        if (size <= 0)
+            return leave(link, LINK_CLOSED);
+        if (!wire_decode(packet, (size_t)size, request, &link->error))
+            return leave(link, LINK_BROKEN);
+        if (request->kind != REQUEST_SIGNAL)
+            return true;
+        link->last_words = *request;
+        link->state = LINK_SIGNALLED;
+    }
+    return false;
+}
+
+bool link_receive(WireLink *link, WireRequest *request) {
+    return receive(link, request) &&
+           (request->kind != REQUEST_ANSWER || broken(link, "answered an order that it never had"));
+}
+
+bool link_order(WireLink *link, WireOrder order) {
+    if (link->state != LINK_OPEN)
+        return false;
+    // Only one order is ever on its way, so a full socket is no reason to wait.
+    if (send(link->socket, &order, sizeof order, MSG_DONTWAIT | MSG_NOSIGNAL) < 0)
+        return errno == EAGAIN ? broken(link, "does not read its replies")
+                               : leave(link, LINK_CLOSED);
+    if (order.kind == ORDER_RETURN)
+        return true;
+    WireRequest answer;
+    if (!receive(link, &answer))
+        return false;
+    if (answer.kind != REQUEST_ANSWER)
+        return broken(link, "began a call in the middle of another");
+    return answer.words[0] != 0;
+}
+
+void link_await_last_words(WireLink *link) {
+    if (link->state == LINK_CLOSED)
+        link->state = LINK_OPEN;
+    WireRequest passed_over;
+    while (receive(link, &passed_over) && link->keep_waiting(link->context))
+        continue;
+}
