@@ -1,0 +1,237 @@
+// The indices and invariants of reel.h and block.h, checked once so that readers can trust them.
+#include "tracer/reel/schema.h"
+
+#include <stdlib.h>
+
+enum { WIDEST_ACCESS = 16 };
+
+// Leaves the function when the rule is broken.
+#define RULE(holds, broken)                                                                        \
+    do {                                                                                           \
+        if (!(holds))                                                                              \
+            return error_set(error, "%s", broken);                                                 \
+    } while (0)
+
+static bool is_optional_index(uint32_t index, size_t count) {
+    return index == REEL_NONE || index < count;
+}
+
+static bool is_location(const Reel *reel, ReelLocation location) {
+    return is_optional_index(location.source, reel->sources.count);
+}
+
+static uint32_t warp_count(const ReelLaunch *launch) {
+    return (uint32_t)((dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE);
+}
+
+static bool has_volume_within(Dim3 size, uint64_t most) {
+    uint64_t area = (uint64_t)size.x * size.y;
+    return area > 0 && size.z > 0 && area <= most / size.z;
+}
+
+static bool check_kernel(const Reel *reel, const ReelKernel *kernel, Error *error) {
+    RULE(is_location(reel, kernel->location), "a kernel is in no source");
+    for (size_t i = 0; i < kernel->sites.count; i++)
+        RULE(is_location(reel, kernel->sites.items[i].location), "a site is in no source");
+    return true;
+}
+
+static bool check_steps(const Reel *reel, const ReelStep *steps, size_t count, Error *error) {
+    for (size_t i = 0; i < count; i++) {
+        RULE(is_optional_index(steps[i].phase, reel->phases.count), "a step has an unknown phase");
+        RULE(steps[i].busy <= LIMIT_BLOCK_THREADS, "a step has more threads than a block");
+    }
+    return true;
+}
+
+static bool comes_after(ReelLocation one, ReelLocation other) {
+    return one.source != other.source ? one.source > other.source : one.line > other.line;
+}
+
+static bool check_profile(const Reel *reel, const ReelProfile *profile, Error *error) {
+    const ReelLine *lines = profile->lines.items;
+    for (size_t i = 0; i < profile->lines.count; i++) {
+        RULE(is_location(reel, lines[i].location), "a line is in no source");
+        RULE(i == 0 || !comes_after(lines[i - 1].location, lines[i].location),
+             "lines are out of order");
+    }
+    return check_steps(reel, profile->steps.items, profile->steps.count, error);
+}
+
+static int by_address(const void *left, const void *right) {
+    const ReelArray *one = left;
+    const ReelArray *other = right;
+    if (one->space != other->space)
+        return one->space < other->space ? -1 : 1;
+    if (one->address != other->address)
+        return one->address < other->address ? -1 : 1;
+    return (one->size > other->size) - (one->size < other->size);
+}
+
+static bool arrays_overlap(const ReelLaunch *launch) {
+    size_t count = launch->arrays.count;
+    if (count < 2)
+        return false;
+    ReelArray *sorted = alloc_copy(launch->arrays.items, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, by_address);
+    bool overlap = false;
+    for (size_t i = 1; i < count && !overlap; i++)
+        overlap = sorted[i].space == sorted[i - 1].space &&
+                  sorted[i].address - sorted[i - 1].address < sorted[i - 1].size;
+    free(sorted);
+    return overlap;
+}
+
+static bool check_arrays(const ReelLaunch *launch, Error *error) {
+    for (size_t i = 0; i < launch->arrays.count; i++) {
+        const ReelArray *array = &launch->arrays.items[i];
+        RULE(array->element_size > 0, "an array has elements of no size");
+        RULE(array->size <= UINT64_MAX - array->address, "an array passes the last address");
+    }
+    RULE(!arrays_overlap(launch), "two arrays overlap");
+    return true;
+}
+
+static bool check_parts_of_grid(const ReelLaunch *launch, Error *error) {
+    uint64_t blocks = dim3_volume(launch->grid);
+    for (size_t i = 0; i < launch->tiles.count; i++) {
+        const ReelTile *tile = &launch->tiles.items[i];
+        RULE(tile->first_block < blocks && tile->block_count > 0 &&
+                 tile->block_count <= blocks - tile->first_block,
+             "a tile is outside the grid");
+        RULE(is_optional_index(tile->warp, warp_count(launch)), "a tile has an unknown warp");
+    }
+    const ReelPackedBlock *packed = launch->blocks.items;
+    for (size_t i = 0; i < launch->blocks.count; i++) {
+        RULE(packed[i].index < blocks, "a block is outside the grid");
+        RULE(i == 0 || packed[i - 1].index < packed[i].index, "blocks are out of order");
+    }
+    return true;
+}
+
+static bool same_size(Dim3 one, Dim3 other) {
+    return one.x == other.x && one.y == other.y && one.z == other.z;
+}
+
+static bool check_launch(const Reel *reel, size_t index, Error *error) {
+    const ReelLaunch *launch = &reel->launches.items[index];
+    RULE(launch->kernel < reel->kernels.count, "a launch has an unknown kernel");
+    RULE(launch->profile < reel->profiles.count, "a launch has an unknown profile");
+    RULE(has_volume_within(launch->grid, INT64_MAX), "a launch has an impossible grid");
+    RULE(has_volume_within(launch->block, LIMIT_BLOCK_THREADS), "a launch has an impossible block");
+    RULE(is_location(reel, launch->host), "a launch is in no source");
+    RULE(is_optional_index(launch->repeats, index), "a launch repeats no earlier one");
+    if (launch->repeats != REEL_NONE) {
+        const ReelLaunch *first = &reel->launches.items[launch->repeats];
+        RULE(first->kernel == launch->kernel && same_size(first->grid, launch->grid) &&
+                 same_size(first->block, launch->block),
+             "a launch repeats one of another kernel or shape");
+    }
+    return check_arrays(launch, error) && check_parts_of_grid(launch, error);
+}
+
+static bool check_finding(const Reel *reel, const ReelFinding *finding, Error *error) {
+    RULE(is_optional_index(finding->launch, reel->launches.count),
+         "a finding has an unknown launch");
+    for (size_t i = 0; i < finding->places.count; i++) {
+        const ReelPlace *place = &finding->places.items[i];
+        RULE(is_location(reel, place->location), "a finding is in no source");
+        if (place->site == REEL_NONE)
+            continue;
+        RULE(finding->launch != REEL_NONE, "a finding has a site but no launch");
+        const ReelLaunch *launch = &reel->launches.items[finding->launch];
+        RULE(place->site < reel->kernels.items[launch->kernel].sites.count,
+             "a finding has an unknown site");
+        RULE(place->block < dim3_volume(launch->grid) && place->thread < dim3_volume(launch->block),
+             "a finding has a thread outside its launch");
+    }
+    return true;
+}
+
+static bool check_operation(const Reel *reel, const ReelOperation *operation, Error *error) {
+    RULE(operation->kind == OPERATION_LAUNCH ? operation->launch < reel->launches.count
+                                             : operation->launch == REEL_NONE,
+         "an operation has the wrong launch");
+    RULE(operation->start_ns <= operation->end_ns, "an operation ends before it starts");
+    RULE(is_location(reel, operation->host), "an operation is in no source");
+    return true;
+}
+
+bool reel_check(const Reel *reel, Error *error) {
+    bool sound = true;
+    for (size_t i = 0; sound && i < reel->kernels.count; i++)
+        sound = check_kernel(reel, &reel->kernels.items[i], error);
+    for (size_t i = 0; sound && i < reel->profiles.count; i++)
+        sound = check_profile(reel, &reel->profiles.items[i], error);
+    for (size_t i = 0; sound && i < reel->launches.count; i++)
+        sound = check_launch(reel, i, error);
+    for (size_t i = 0; sound && i < reel->findings.count; i++)
+        sound = check_finding(reel, &reel->findings.items[i], error);
+    for (size_t i = 0; sound && i < reel->operations.count; i++)
+        sound = check_operation(reel, &reel->operations.items[i], error);
+    return sound;
+}
+
+static bool check_origins(const ReelBlock *block, size_t index, uint32_t lane, Error *error) {
+    const ReelEvent *event = &block->events.items[index];
+    const ReelLane *data = reel_lane(block, event, lane);
+    RULE(data->origin_count <= LIMIT_ORIGINS &&
+             (uint64_t)data->first_origin + data->origin_count <= block->origins.count,
+         "a lane has unknown origins");
+    for (size_t i = 0; i < data->origin_count; i++) {
+        const ReelOrigin *origin = &block->origins.items[data->first_origin + i];
+        RULE(origin->event < index, "an origin is not an earlier event");
+        const ReelEvent *earlier = &block->events.items[origin->event];
+        RULE(event_has_lanes(earlier->kind) && earlier->warp == event->warp &&
+                 lanes_have(earlier->mask, lane),
+             "an origin is not a value of the same thread");
+        RULE(origin->from_byte < WIDEST_ACCESS && origin->to_byte < WIDEST_ACCESS,
+             "an origin is outside its vector");
+    }
+    return true;
+}
+
+static bool is_width(uint32_t bytes, uint32_t most) {
+    return bytes > 0 && bytes <= most && (bytes & (bytes - 1)) == 0;
+}
+
+static bool check_lanes(const ReelBlock *block, size_t index, Error *error) {
+    const ReelEvent *event = &block->events.items[index];
+    bool is_shuffle = event->kind == EVENT_SHUFFLE;
+    RULE(is_width(event->width, WIDEST_ACCESS) && is_width(event->value_size, event->width),
+         "an event has an impossible width");
+    RULE(is_shuffle || event->space != SPACE_NONE, "an access is in no memory");
+    RULE((uint64_t)event->first_lane + lanes_count(event->mask) <= block->lanes.count,
+         "an event has unknown lanes");
+    EACH_LANE(lane, event->mask) {
+        RULE(!is_shuffle || reel_lane(block, event, lane)->address < WARP_SIZE,
+             "a shuffle reads from outside its warp");
+        if (!check_origins(block, index, lane, error))
+            return false;
+    }
+    return true;
+}
+
+bool reel_check_block(const Reel *reel, const ReelLaunch *launch, const ReelBlock *block,
+                      Error *error) {
+    uint32_t threads = (uint32_t)dim3_volume(launch->block);
+    const ReelEvent *events = block->events.items;
+    for (size_t i = 0; i < block->events.count; i++) {
+        const ReelEvent *event = &events[i];
+        RULE(event->site < reel->kernels.items[launch->kernel].sites.count,
+             "an event has an unknown site");
+        RULE(event->step < block->steps.count, "an event has an unknown step");
+        RULE(i == 0 || events[i - 1].step <= event->step, "steps are out of order");
+        RULE(event->round <= block->steps.items[event->step].rounds,
+             "an event has an unknown round");
+        RULE(event->mask != 0, "an event has no active lane");
+        RULE(event->warp < warp_count(launch) &&
+                 (event->mask & ~lanes_below(threads - event->warp * (uint32_t)WARP_SIZE)) == 0,
+             "an event has a thread outside its block");
+        RULE(event->kind != EVENT_PHASE || event->detail < reel->phases.count,
+             "an event has an unknown phase");
+        if (event_has_lanes(event->kind) && !check_lanes(block, i, error))
+            return false;
+    }
+    return check_steps(reel, block->steps.items, block->steps.count, error);
+}

@@ -1,0 +1,243 @@
+// The .reel file: a signature, a format number, and checksummed chunks of compressed tables.
+// docs/reel-format.md describes it.
+#include "tracer/base/file.h"
+#include "tracer/reel/schema.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+#include <zstd.h>
+
+enum { SIGNATURE_BYTES = 8, FILE_HEADER_BYTES = 12 };
+// A chunk's header: its tag, then these offsets.
+enum { TAG_BYTES = 4, SIZE_AT = 4, PAYLOAD_SUM_AT = 8, HEADER_SUM_AT = 12, CHUNK_HEADER_BYTES = 16 };
+// Blocks are packed while the program waits; the rest is packed once.
+enum { BLOCK_COMPRESSION = 1, REEL_COMPRESSION = 3 };
+
+static const char SIGNATURE[] = "\x89REEL\r\n\x1a";
+static const char TAG_REEL[] = "REEL";
+static const char TAG_BLOCK[] = "BLCK";
+static const char TAG_END[] = "END.";
+
+static void put_word(uint8_t *bytes, uint32_t word) {
+    for (int i = 0; i < 4; i++)
+        bytes[i] = (uint8_t)(word >> 8 * i);
+}
+
+static uint32_t get_word(const uint8_t *bytes) {
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static uint32_t checksum(const void *bytes, size_t size) {
+    return (uint32_t)crc32_z(0, bytes, size);
+}
+
+// Gives a zstd frame for the caller to free.
+static uint8_t *pack(const Schema *schema, const void *record, int level, size_t *size) {
+    Text table = {0};
+    table_write(&table, schema, record);
+    size_t room = ZSTD_compressBound(table.length);
+    uint8_t *frame = alloc_resize(NULL, room, 1);
+    *size = ZSTD_compress(frame, room, table.bytes, table.length, level);
+    assert(!ZSTD_isError(*size));
+    text_free(&table);
+    return alloc_resize(frame, *size, 1);
+}
+
+static bool unpack(const void *frame, size_t size, const Schema *schema, void *record,
+                   uint64_t budget, Error *error) {
+    // zstd gives its errors as sizes near 2^64.
+    uint64_t length = ZSTD_getFrameContentSize(frame, size);
+    if (length == 0 || length > budget)
+        return error_set(error, "compressed data has an impossible size");
+    char *table = alloc_resize(NULL, length, 1);
+    bool sound = ZSTD_decompress(table, length, frame, size) == length
+                     ? table_read(table, length, schema, record, budget, error)
+                     : error_set(error, "compressed data does not unpack");
+    free(table);
+    return sound;
+}
+
+ReelPackedBlock reel_pack_block(uint64_t index, const ReelBlock *block) {
+    ReelPackedBlock packed = {.index = index};
+    packed.packed = pack(&BLOCK_SCHEMA, block, BLOCK_COMPRESSION, &packed.packed_size);
+    return packed;
+}
+
+bool reel_unpack_block(const Reel *reel, const ReelLaunch *launch, size_t position,
+                       ReelBlock *block, Error *error) {
+    assert(position < launch->blocks.count);
+    const ReelPackedBlock *packed = &launch->blocks.items[position];
+    if (unpack(packed->packed, packed->packed_size, &BLOCK_SCHEMA, block,
+               LIMIT_UNPACKED_BLOCK_BYTES, error) &&
+        reel_check_block(reel, launch, block, error))
+        return true;
+    reel_block_clear(block);
+    return error_set(error, "the recording of block %" PRIu64 " is damaged: %s. Record it again.",
+                     packed->index, error->message);
+}
+
+static void add_chunk(Text *file, const char *tag, const void *payload, size_t size) {
+    assert(size <= UINT32_MAX);
+    uint8_t header[CHUNK_HEADER_BYTES];
+    memcpy(header, tag, TAG_BYTES);
+    put_word(header + SIZE_AT, (uint32_t)size);
+    put_word(header + PAYLOAD_SUM_AT, checksum(payload, size));
+    put_word(header + HEADER_SUM_AT, checksum(header, HEADER_SUM_AT));
+    text_add(file, header, sizeof header);
+    text_add(file, payload, size);
+}
+
+bool reel_write(const Reel *reel, const char *path, Error *error) {
+    Text file = {0};
+    uint8_t format[sizeof(uint32_t)];
+    put_word(format, REEL_FORMAT);
+    text_add(&file, SIGNATURE, SIGNATURE_BYTES);
+    text_add(&file, format, sizeof format);
+
+    size_t size = 0;
+    uint8_t *frame = pack(&REEL_SCHEMA, reel, REEL_COMPRESSION, &size);
+    add_chunk(&file, TAG_REEL, frame, size);
+    free(frame);
+    for (size_t i = 0; i < reel->launches.count; i++) {
+        const ReelLaunch *launch = &reel->launches.items[i];
+        for (size_t j = 0; j < launch->blocks.count; j++)
+            add_chunk(&file, TAG_BLOCK, launch->blocks.items[j].packed,
+                      launch->blocks.items[j].packed_size);
+    }
+    add_chunk(&file, TAG_END, "", 0);
+
+    bool written = file_write(path, file.bytes, file.length, error);
+    text_free(&file);
+    return written;
+}
+
+typedef struct {
+    FILE *file;
+    const char *path;
+    Error *error;
+    uint8_t header[CHUNK_HEADER_BYTES]; // of the latest chunk
+    Text payload;
+} Reading;
+
+static bool cannot_read(const Reading *reading) {
+    return error_set(reading->error, "cannot read %s: %s.%s", reading->path, strerror(errno),
+                     errno == ENOENT ? " `warpreel run FILE.cu -o FILE.reel` makes a reel." : "");
+}
+
+static bool cut_short(const Reading *reading) {
+    if (ferror(reading->file))
+        return cannot_read(reading);
+    return error_set(reading->error,
+                     "%s is damaged: it is truncated, as by a copy that did not finish. Copy or "
+                     "record it again.",
+                     reading->path);
+}
+
+static bool damaged(const Reading *reading, const char *how) {
+    return error_set(reading->error, "%s is damaged: %s. Copy or record it again.", reading->path,
+                     how);
+}
+
+static bool read_file_header(const Reading *reading) {
+    uint8_t header[FILE_HEADER_BYTES];
+    size_t size = fread(header, 1, sizeof header, reading->file);
+    if (ferror(reading->file))
+        return cannot_read(reading);
+    if (size == 0)
+        return error_set(reading->error, "%s is empty. Record it again with `warpreel run`.",
+                         reading->path);
+    if (memcmp(header, SIGNATURE, size < SIGNATURE_BYTES ? size : SIGNATURE_BYTES) != 0)
+        return error_set(reading->error,
+                         "%s is not a reel. `warpreel run FILE.cu -o FILE.reel` makes one.",
+                         reading->path);
+    if (size < sizeof header)
+        return cut_short(reading);
+    uint32_t format = get_word(header + SIGNATURE_BYTES);
+    if (format > REEL_FORMAT)
+        return error_set(reading->error,
+                         "%s is from a newer version of warpreel: it has format %" PRIu32
+                         ", and this version reads up to format %d. Update warpreel to open it.",
+                         reading->path, format, REEL_FORMAT);
+    return format > 0 || damaged(reading, "there is no format 0");
+}
+
+// Memory grows with the bytes that arrive, not with the size that the header claims.
+static bool read_chunk(Reading *reading) {
+    const uint8_t *header = reading->header;
+    if (fread(reading->header, CHUNK_HEADER_BYTES, 1, reading->file) != 1)
+        return cut_short(reading);
+    if (checksum(header, HEADER_SUM_AT) != get_word(header + HEADER_SUM_AT))
+        return damaged(reading, "a checksum does not match");
+    text_free(&reading->payload);
+    for (size_t left = get_word(header + SIZE_AT); left > 0;) {
+        char piece[KIB(64)];
+        size_t size = left < sizeof piece ? left : sizeof piece;
+        if (fread(piece, size, 1, reading->file) != 1)
+            return cut_short(reading);
+        text_add(&reading->payload, piece, size);
+        left -= size;
+    }
+    return checksum(text_string(&reading->payload), reading->payload.length) ==
+               get_word(header + PAYLOAD_SUM_AT) ||
+           damaged(reading, "a checksum does not match");
+}
+
+static bool has_tag(const Reading *reading, const char *tag) {
+    return memcmp(reading->header, tag, TAG_BYTES) == 0;
+}
+
+// Skips the chunks of later releases.
+static bool expect_chunk(Reading *reading, const char *tag) {
+    do {
+        if (!read_chunk(reading))
+            return false;
+    } while (!has_tag(reading, TAG_REEL) && !has_tag(reading, TAG_BLOCK) &&
+             !has_tag(reading, TAG_END));
+    return has_tag(reading, tag) || damaged(reading, "a chunk is missing or out of place");
+}
+
+static bool read_blocks(Reading *reading, ReelLaunch *launch) {
+    for (size_t i = 0; i < launch->blocks.count; i++) {
+        if (!expect_chunk(reading, TAG_BLOCK))
+            return false;
+        ReelPackedBlock *block = &launch->blocks.items[i];
+        block->packed_size = reading->payload.length;
+        block->packed = alloc_copy(text_string(&reading->payload), block->packed_size);
+    }
+    return true;
+}
+
+static bool read_reel(Reading *reading, Reel *reel) {
+    if (!read_file_header(reading) || !expect_chunk(reading, TAG_REEL))
+        return false;
+    if (!unpack(text_string(&reading->payload), reading->payload.length, &REEL_SCHEMA, reel,
+                LIMIT_UNPACKED_REEL_BYTES, reading->error) ||
+        !reel_check(reel, reading->error))
+        return damaged(reading, reading->error->message);
+    for (size_t i = 0; i < reel->launches.count; i++)
+        if (!read_blocks(reading, &reel->launches.items[i]))
+            return false;
+    return expect_chunk(reading, TAG_END) &&
+           (fgetc(reading->file) == EOF || damaged(reading, "bytes follow its end"));
+}
+
+Reel *reel_read(const char *path, Error *error) {
+    Reading reading = {.file = fopen(path, "rb"), .path = path, .error = error};
+    if (!reading.file) {
+        cannot_read(&reading);
+        return NULL;
+    }
+    Reel *reel = alloc_zeroed(1, sizeof *reel);
+    if (!read_reel(&reading, reel)) {
+        reel_free(reel);
+        reel = NULL;
+    }
+    fclose(reading.file);
+    text_free(&reading.payload);
+    return reel;
+}

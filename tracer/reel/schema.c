@@ -1,0 +1,267 @@
+// Every stored field, once. A field's place in its list is its column in the file: add to the end,
+// never reorder or remove, and add the field to docs/reel-format.md.
+#include "tracer/reel/schema.h"
+
+#define MEMBER(type, member)                                                                       \
+    .name = #member, .offset = offsetof(type, member), .size = sizeof(((type *)0)->member)
+
+static const Field STRING_FIELDS[] = {{.name = "text", .kind = FIELD_STRING}};
+static const Schema STRING_SCHEMA = {sizeof(char *), STRING_FIELDS, COUNT_OF(STRING_FIELDS)};
+
+static const Field DIM3_FIELDS[] = {
+    {MEMBER(Dim3, x), .kind = FIELD_NUMBER},
+    {MEMBER(Dim3, y), .kind = FIELD_NUMBER},
+    {MEMBER(Dim3, z), .kind = FIELD_NUMBER},
+};
+static const Schema DIM3_SCHEMA = {sizeof(Dim3), DIM3_FIELDS, COUNT_OF(DIM3_FIELDS)};
+
+static const Field GLOBAL_FIELDS[] = {
+    {MEMBER(GlobalCounters, requests), .kind = FIELD_NUMBER},
+    {MEMBER(GlobalCounters, sectors), .kind = FIELD_NUMBER},
+    {MEMBER(GlobalCounters, ideal_sectors), .kind = FIELD_NUMBER},
+    {MEMBER(GlobalCounters, bytes), .kind = FIELD_NUMBER},
+};
+static const Schema GLOBAL_SCHEMA = {sizeof(GlobalCounters), GLOBAL_FIELDS, COUNT_OF(GLOBAL_FIELDS)};
+
+static const Field SHARED_FIELDS[] = {
+    {MEMBER(SharedCounters, requests), .kind = FIELD_NUMBER},
+    {MEMBER(SharedCounters, wavefronts), .kind = FIELD_NUMBER},
+    {MEMBER(SharedCounters, bank_conflicts), .kind = FIELD_NUMBER},
+};
+static const Schema SHARED_SCHEMA = {sizeof(SharedCounters), SHARED_FIELDS, COUNT_OF(SHARED_FIELDS)};
+
+static const Field ATOMIC_FIELDS[] = {
+    {MEMBER(AtomicCounters, requests), .kind = FIELD_NUMBER},
+    {MEMBER(AtomicCounters, operations), .kind = FIELD_NUMBER},
+    {MEMBER(AtomicCounters, collisions), .kind = FIELD_NUMBER},
+};
+static const Schema ATOMIC_SCHEMA = {sizeof(AtomicCounters), ATOMIC_FIELDS, COUNT_OF(ATOMIC_FIELDS)};
+
+static const Field COUNTERS_FIELDS[] = {
+    {MEMBER(Counters, global_load), .kind = FIELD_RECORD, .schema = &GLOBAL_SCHEMA},
+    {MEMBER(Counters, global_store), .kind = FIELD_RECORD, .schema = &GLOBAL_SCHEMA},
+    {MEMBER(Counters, shared_load), .kind = FIELD_RECORD, .schema = &SHARED_SCHEMA},
+    {MEMBER(Counters, shared_store), .kind = FIELD_RECORD, .schema = &SHARED_SCHEMA},
+    {MEMBER(Counters, global_atomic), .kind = FIELD_RECORD, .schema = &ATOMIC_SCHEMA},
+    {MEMBER(Counters, shared_atomic), .kind = FIELD_RECORD, .schema = &ATOMIC_SCHEMA},
+    {MEMBER(Counters, local_requests), .kind = FIELD_NUMBER},
+    {MEMBER(Counters, constant_requests), .kind = FIELD_NUMBER},
+    {MEMBER(Counters, texture_requests), .kind = FIELD_NUMBER},
+    {MEMBER(Counters, warp_instructions), .kind = FIELD_NUMBER},
+    {MEMBER(Counters, lane_instructions), .kind = FIELD_NUMBER},
+    {MEMBER(Counters, branches), .kind = FIELD_NUMBER},
+    {MEMBER(Counters, divergent_branches), .kind = FIELD_NUMBER},
+    {MEMBER(Counters, shuffles), .kind = FIELD_NUMBER},
+    {MEMBER(Counters, barriers), .kind = FIELD_NUMBER},
+    {MEMBER(Counters, combines), .kind = FIELD_NUMBER},
+    {MEMBER(Counters, work), .kind = FIELD_NUMBER},
+};
+const Schema COUNTERS_SCHEMA = {sizeof(Counters), COUNTERS_FIELDS, COUNT_OF(COUNTERS_FIELDS)};
+
+static const Field STEP_FIELDS[] = {
+    {MEMBER(ReelStep, phase), .kind = FIELD_OPTIONAL},
+    {MEMBER(ReelStep, busy), .kind = FIELD_NUMBER},
+    {MEMBER(ReelStep, rounds), .kind = FIELD_NUMBER},
+    {MEMBER(ReelStep, span), .kind = FIELD_NUMBER},
+    {MEMBER(ReelStep, counters), .kind = FIELD_RECORD, .schema = &COUNTERS_SCHEMA},
+};
+static const Schema STEP_SCHEMA = {sizeof(ReelStep), STEP_FIELDS, COUNT_OF(STEP_FIELDS)};
+
+static const Field EVENT_FIELDS[] = {
+    {MEMBER(ReelEvent, kind), .kind = FIELD_NUMBER, .choices = EVENT_KIND_COUNT},
+    {MEMBER(ReelEvent, space), .kind = FIELD_NUMBER, .choices = SPACE_COUNT},
+    {MEMBER(ReelEvent, width), .kind = FIELD_NUMBER},
+    {MEMBER(ReelEvent, value_size), .kind = FIELD_NUMBER},
+    {MEMBER(ReelEvent, value_kind), .kind = FIELD_NUMBER, .choices = VALUE_KIND_COUNT},
+    {MEMBER(ReelEvent, warp), .kind = FIELD_NUMBER},
+    {MEMBER(ReelEvent, site), .kind = FIELD_NUMBER},
+    {MEMBER(ReelEvent, step), .kind = FIELD_DELTA},
+    {MEMBER(ReelEvent, round), .kind = FIELD_NUMBER},
+    {MEMBER(ReelEvent, mask), .kind = FIELD_NUMBER},
+    {MEMBER(ReelEvent, detail), .kind = FIELD_NUMBER},
+    {MEMBER(ReelEvent, first_lane), .kind = FIELD_DELTA},
+};
+static const Schema EVENT_SCHEMA = {sizeof(ReelEvent), EVENT_FIELDS, COUNT_OF(EVENT_FIELDS)};
+
+static const Field LANE_FIELDS[] = {
+    {MEMBER(ReelLane, address), .kind = FIELD_DELTA},
+    {MEMBER(ReelLane, value[0]), .kind = FIELD_NUMBER},
+    {MEMBER(ReelLane, value[1]), .kind = FIELD_NUMBER},
+    {MEMBER(ReelLane, first_origin), .kind = FIELD_DELTA},
+    {MEMBER(ReelLane, origin_count), .kind = FIELD_NUMBER},
+    {MEMBER(ReelLane, more_origins), .kind = FIELD_NUMBER, .choices = 2},
+    {MEMBER(ReelLane, undefined), .kind = FIELD_NUMBER, .choices = 2},
+};
+static const Schema LANE_SCHEMA = {sizeof(ReelLane), LANE_FIELDS, COUNT_OF(LANE_FIELDS)};
+
+static const Field ORIGIN_FIELDS[] = {
+    {MEMBER(ReelOrigin, event), .kind = FIELD_DELTA},
+    {MEMBER(ReelOrigin, role), .kind = FIELD_NUMBER, .choices = ORIGIN_ROLE_COUNT},
+    {MEMBER(ReelOrigin, from_byte), .kind = FIELD_NUMBER},
+    {MEMBER(ReelOrigin, to_byte), .kind = FIELD_NUMBER},
+};
+static const Schema ORIGIN_SCHEMA = {sizeof(ReelOrigin), ORIGIN_FIELDS, COUNT_OF(ORIGIN_FIELDS)};
+
+static const Field BLOCK_FIELDS[] = {
+    {MEMBER(ReelBlock, events), .kind = FIELD_LIST, .schema = &EVENT_SCHEMA},
+    {MEMBER(ReelBlock, lanes), .kind = FIELD_LIST, .schema = &LANE_SCHEMA},
+    {MEMBER(ReelBlock, origins), .kind = FIELD_LIST, .schema = &ORIGIN_SCHEMA},
+    {MEMBER(ReelBlock, steps), .kind = FIELD_LIST, .schema = &STEP_SCHEMA},
+    {MEMBER(ReelBlock, events_omitted), .kind = FIELD_NUMBER},
+};
+const Schema BLOCK_SCHEMA = {sizeof(ReelBlock), BLOCK_FIELDS, COUNT_OF(BLOCK_FIELDS)};
+
+static const Field SOURCE_FIELDS[] = {
+    {MEMBER(ReelSource, path), .kind = FIELD_STRING},
+    {MEMBER(ReelSource, text), .kind = FIELD_STRING},
+};
+static const Schema SOURCE_SCHEMA = {sizeof(ReelSource), SOURCE_FIELDS, COUNT_OF(SOURCE_FIELDS)};
+
+static const Field LOCATION_FIELDS[] = {
+    {MEMBER(ReelLocation, source), .kind = FIELD_OPTIONAL},
+    {MEMBER(ReelLocation, line), .kind = FIELD_NUMBER},
+};
+static const Schema LOCATION_SCHEMA = {sizeof(ReelLocation), LOCATION_FIELDS, COUNT_OF(LOCATION_FIELDS)};
+
+static const Field SITE_FIELDS[] = {
+    {MEMBER(ReelSite, location), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
+    {MEMBER(ReelSite, column), .kind = FIELD_NUMBER},
+    {MEMBER(ReelSite, ptx), .kind = FIELD_STRING},
+};
+static const Schema SITE_SCHEMA = {sizeof(ReelSite), SITE_FIELDS, COUNT_OF(SITE_FIELDS)};
+
+static const Field KERNEL_FIELDS[] = {
+    {MEMBER(ReelKernel, name), .kind = FIELD_STRING},
+    {MEMBER(ReelKernel, is_library), .kind = FIELD_NUMBER, .choices = 2},
+    {MEMBER(ReelKernel, location), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
+    {MEMBER(ReelKernel, sites), .kind = FIELD_LIST, .schema = &SITE_SCHEMA},
+};
+static const Schema KERNEL_SCHEMA = {sizeof(ReelKernel), KERNEL_FIELDS, COUNT_OF(KERNEL_FIELDS)};
+
+static const Field ARRAY_FIELDS[] = {
+    {MEMBER(ReelArray, name), .kind = FIELD_STRING},
+    {MEMBER(ReelArray, type_name), .kind = FIELD_STRING},
+    {MEMBER(ReelArray, space), .kind = FIELD_NUMBER, .choices = SPACE_COUNT},
+    {MEMBER(ReelArray, address), .kind = FIELD_NUMBER},
+    {MEMBER(ReelArray, size), .kind = FIELD_NUMBER},
+    {MEMBER(ReelArray, origin), .kind = FIELD_NUMBER},
+    {MEMBER(ReelArray, element_size), .kind = FIELD_NUMBER},
+    {MEMBER(ReelArray, columns), .kind = FIELD_NUMBER},
+    {MEMBER(ReelArray, value_kind), .kind = FIELD_NUMBER, .choices = VALUE_KIND_COUNT},
+};
+static const Schema ARRAY_SCHEMA = {sizeof(ReelArray), ARRAY_FIELDS, COUNT_OF(ARRAY_FIELDS)};
+
+static const Field LINE_FIELDS[] = {
+    {MEMBER(ReelLine, location), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
+    {MEMBER(ReelLine, array), .kind = FIELD_STRING},
+    {MEMBER(ReelLine, counters), .kind = FIELD_RECORD, .schema = &COUNTERS_SCHEMA},
+    {MEMBER(ReelLine, span), .kind = FIELD_NUMBER},
+};
+static const Schema LINE_SCHEMA = {sizeof(ReelLine), LINE_FIELDS, COUNT_OF(LINE_FIELDS)};
+
+static const Field PROFILE_FIELDS[] = {
+    {MEMBER(ReelProfile, counters), .kind = FIELD_RECORD, .schema = &COUNTERS_SCHEMA},
+    {MEMBER(ReelProfile, span), .kind = FIELD_NUMBER},
+    {MEMBER(ReelProfile, lines), .kind = FIELD_LIST, .schema = &LINE_SCHEMA},
+    {MEMBER(ReelProfile, steps), .kind = FIELD_LIST, .schema = &STEP_SCHEMA},
+    {MEMBER(ReelProfile, steps_omitted), .kind = FIELD_NUMBER},
+    {MEMBER(ReelProfile, lines_omitted), .kind = FIELD_NUMBER, .choices = 2},
+};
+static const Schema PROFILE_SCHEMA = {sizeof(ReelProfile), PROFILE_FIELDS, COUNT_OF(PROFILE_FIELDS)};
+
+static const Field TILE_FIELDS[] = {
+    {MEMBER(ReelTile, first_block), .kind = FIELD_DELTA},
+    {MEMBER(ReelTile, block_count), .kind = FIELD_NUMBER},
+    {MEMBER(ReelTile, warp), .kind = FIELD_OPTIONAL},
+    {MEMBER(ReelTile, warp_instructions), .kind = FIELD_NUMBER},
+    {MEMBER(ReelTile, lane_instructions), .kind = FIELD_NUMBER},
+    {MEMBER(ReelTile, branches), .kind = FIELD_NUMBER},
+    {MEMBER(ReelTile, divergent_branches), .kind = FIELD_NUMBER},
+    {MEMBER(ReelTile, sectors), .kind = FIELD_NUMBER},
+    {MEMBER(ReelTile, bytes), .kind = FIELD_NUMBER},
+    {MEMBER(ReelTile, wavefronts), .kind = FIELD_NUMBER},
+    {MEMBER(ReelTile, bank_conflicts), .kind = FIELD_NUMBER},
+    {MEMBER(ReelTile, multiprocessor), .kind = FIELD_OPTIONAL},
+    {MEMBER(ReelTile, start_ns), .kind = FIELD_DELTA},
+    {MEMBER(ReelTile, end_ns), .kind = FIELD_DELTA},
+};
+static const Schema TILE_SCHEMA = {sizeof(ReelTile), TILE_FIELDS, COUNT_OF(TILE_FIELDS)};
+
+static const Field PACKED_BLOCK_FIELDS[] = {
+    {MEMBER(ReelPackedBlock, index), .kind = FIELD_NUMBER},
+};
+static const Schema PACKED_BLOCK_SCHEMA = {sizeof(ReelPackedBlock), PACKED_BLOCK_FIELDS, COUNT_OF(PACKED_BLOCK_FIELDS)};
+
+static const Field LAUNCH_FIELDS[] = {
+    {MEMBER(ReelLaunch, kernel), .kind = FIELD_NUMBER},
+    {MEMBER(ReelLaunch, profile), .kind = FIELD_DELTA},
+    {MEMBER(ReelLaunch, grid), .kind = FIELD_RECORD, .schema = &DIM3_SCHEMA},
+    {MEMBER(ReelLaunch, block), .kind = FIELD_RECORD, .schema = &DIM3_SCHEMA},
+    {MEMBER(ReelLaunch, shared_bytes), .kind = FIELD_NUMBER},
+    {MEMBER(ReelLaunch, device), .kind = FIELD_NUMBER},
+    {MEMBER(ReelLaunch, stream), .kind = FIELD_NUMBER},
+    {MEMBER(ReelLaunch, range), .kind = FIELD_STRING},
+    {MEMBER(ReelLaunch, host), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
+    {MEMBER(ReelLaunch, outcome), .kind = FIELD_NUMBER, .choices = LAUNCH_OUTCOME_COUNT},
+    {MEMBER(ReelLaunch, measured_ns), .kind = FIELD_NUMBER},
+    {MEMBER(ReelLaunch, repeats), .kind = FIELD_OPTIONAL},
+    {MEMBER(ReelLaunch, arrays), .kind = FIELD_LIST, .schema = &ARRAY_SCHEMA},
+    {MEMBER(ReelLaunch, tiles), .kind = FIELD_LIST, .schema = &TILE_SCHEMA},
+    {MEMBER(ReelLaunch, blocks), .kind = FIELD_LIST, .schema = &PACKED_BLOCK_SCHEMA},
+};
+static const Schema LAUNCH_SCHEMA = {sizeof(ReelLaunch), LAUNCH_FIELDS, COUNT_OF(LAUNCH_FIELDS)};
+
+static const Field PLACE_FIELDS[] = {
+    {MEMBER(ReelPlace, location), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
+    {MEMBER(ReelPlace, label), .kind = FIELD_STRING},
+    {MEMBER(ReelPlace, site), .kind = FIELD_OPTIONAL},
+    {MEMBER(ReelPlace, block), .kind = FIELD_NUMBER},
+    {MEMBER(ReelPlace, thread), .kind = FIELD_NUMBER},
+    {MEMBER(ReelPlace, space), .kind = FIELD_NUMBER, .choices = SPACE_COUNT},
+    {MEMBER(ReelPlace, address), .kind = FIELD_NUMBER},
+};
+static const Schema PLACE_SCHEMA = {sizeof(ReelPlace), PLACE_FIELDS, COUNT_OF(PLACE_FIELDS)};
+
+static const Field FINDING_FIELDS[] = {
+    {MEMBER(ReelFinding, kind), .kind = FIELD_NUMBER, .choices = FINDING_KIND_COUNT},
+    {MEMBER(ReelFinding, severity), .kind = FIELD_NUMBER, .choices = SEVERITY_COUNT},
+    {MEMBER(ReelFinding, message), .kind = FIELD_STRING},
+    {MEMBER(ReelFinding, advice), .kind = FIELD_STRING},
+    {MEMBER(ReelFinding, launch), .kind = FIELD_OPTIONAL},
+    {MEMBER(ReelFinding, count), .kind = FIELD_NUMBER},
+    {MEMBER(ReelFinding, places), .kind = FIELD_LIST, .schema = &PLACE_SCHEMA},
+};
+static const Schema FINDING_SCHEMA = {sizeof(ReelFinding), FINDING_FIELDS, COUNT_OF(FINDING_FIELDS)};
+
+static const Field OPERATION_FIELDS[] = {
+    {MEMBER(ReelOperation, kind), .kind = FIELD_NUMBER, .choices = OPERATION_KIND_COUNT},
+    {MEMBER(ReelOperation, device), .kind = FIELD_NUMBER},
+    {MEMBER(ReelOperation, stream), .kind = FIELD_NUMBER},
+    {MEMBER(ReelOperation, start_ns), .kind = FIELD_DELTA},
+    {MEMBER(ReelOperation, end_ns), .kind = FIELD_DELTA},
+    {MEMBER(ReelOperation, bytes), .kind = FIELD_NUMBER},
+    {MEMBER(ReelOperation, launch), .kind = FIELD_OPTIONAL},
+    {MEMBER(ReelOperation, host), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
+};
+static const Schema OPERATION_SCHEMA = {sizeof(ReelOperation), OPERATION_FIELDS, COUNT_OF(OPERATION_FIELDS)};
+
+static const Field REEL_FIELDS[] = {
+    {MEMBER(Reel, engine), .kind = FIELD_STRING},
+    {MEMBER(Reel, compiler), .kind = FIELD_STRING},
+    {MEMBER(Reel, device_name), .kind = FIELD_STRING},
+    {MEMBER(Reel, checked), .kind = FIELD_NUMBER, .choices = 2},
+    {MEMBER(Reel, measured_times), .kind = FIELD_NUMBER, .choices = 2},
+    {MEMBER(Reel, ending), .kind = FIELD_NUMBER, .choices = ENDING_COUNT},
+    {MEMBER(Reel, status), .kind = FIELD_NUMBER},
+    {MEMBER(Reel, ending_message), .kind = FIELD_STRING},
+    {MEMBER(Reel, sources), .kind = FIELD_LIST, .schema = &SOURCE_SCHEMA},
+    {MEMBER(Reel, phases), .kind = FIELD_LIST, .schema = &STRING_SCHEMA},
+    {MEMBER(Reel, kernels), .kind = FIELD_LIST, .schema = &KERNEL_SCHEMA},
+    {MEMBER(Reel, profiles), .kind = FIELD_LIST, .schema = &PROFILE_SCHEMA},
+    {MEMBER(Reel, launches), .kind = FIELD_LIST, .schema = &LAUNCH_SCHEMA},
+    {MEMBER(Reel, findings), .kind = FIELD_LIST, .schema = &FINDING_SCHEMA},
+    {MEMBER(Reel, operations), .kind = FIELD_LIST, .schema = &OPERATION_SCHEMA},
+    {MEMBER(Reel, operations_omitted), .kind = FIELD_NUMBER},
+    {MEMBER(Reel, notes), .kind = FIELD_LIST, .schema = &STRING_SCHEMA},
+};
+const Schema REEL_SCHEMA = {sizeof(Reel), REEL_FIELDS, COUNT_OF(REEL_FIELDS)};

@@ -1,0 +1,20 @@
+// What a reel file stores of each struct, and the rules that its contents obey.
+#ifndef WARPREEL_REEL_SCHEMA_H
+#define WARPREEL_REEL_SCHEMA_H
+
+#include "tracer/base/bounds.h"
+#include "tracer/reel/reel.h"
+#include "tracer/reel/table.h"
+
+// Goes up only for a change that an older reader would misread, such as a new value of an enum.
+enum { REEL_FORMAT = 1 };
+
+// schema.c. REEL_SCHEMA has each packed block's index, but not its bytes.
+extern const Schema REEL_SCHEMA, BLOCK_SCHEMA, COUNTERS_SCHEMA;
+
+// check.c: every index and invariant. The message is a clause that names the broken rule.
+bool reel_check(const Reel *reel, Error *error);
+bool reel_check_block(const Reel *reel, const ReelLaunch *launch, const ReelBlock *block,
+                      Error *error);
+
+#endif

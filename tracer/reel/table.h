@@ -1,0 +1,45 @@
+// Arrays of C structs to bytes and back, a column at a time, as a Schema directs.
+//
+// Reading skips columns that the schema lacks, and gives zero, "" or an empty list for columns that
+// the bytes lack. So a record may gain fields at its end. docs/reel-format.md has the encoding.
+#ifndef WARPREEL_REEL_TABLE_H
+#define WARPREEL_REEL_TABLE_H
+
+#include "tracer/base/error.h"
+#include "tracer/base/text.h"
+
+#include <stdint.h>
+
+typedef enum {
+    FIELD_NUMBER,   // unsigned, of 1, 2, 4 or 8 bytes
+    FIELD_DELTA,    // the same, stored as the difference from the row before
+    FIELD_OPTIONAL, // a uint32_t that may be REEL_NONE, which is stored as 0
+    FIELD_STRING,
+    FIELD_RECORD, // a struct inside the struct
+    FIELD_LIST,   // a LIST of structs
+} FieldKind;
+
+typedef struct Schema Schema;
+
+typedef struct {
+    const char *name;
+    FieldKind kind;
+    size_t offset, size;
+    uint64_t choices;     // for an enum or a bool, how many values it has; else 0
+    const Schema *schema; // of a record, or of a list's items
+} Field;
+
+struct Schema {
+    size_t size; // of the struct
+    const Field *fields;
+    size_t field_count;
+};
+
+// Appends one record, as a table of one row.
+void table_write(Text *out, const Schema *schema, const void *record);
+// Fills a zeroed record, allocating at most `budget` bytes. After a failure the record is partly
+// filled, and still has to be freed.
+bool table_read(const void *bytes, size_t size, const Schema *schema, void *record, uint64_t budget,
+                Error *error);
+
+#endif
