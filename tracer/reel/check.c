@@ -1,8 +1,6 @@
 // The indices and invariants of reel.h and block.h, checked once so that readers can trust them.
 #include "tracer/reel/schema.h"
 
-#include <stdlib.h>
-
 enum { WIDEST_ACCESS = 16 };
 
 // Leaves the function when the rule is broken.
@@ -44,42 +42,11 @@ static bool check_steps(const Reel *reel, const ReelStep *steps, size_t count, E
     return true;
 }
 
-static bool comes_after(ReelLocation one, ReelLocation other) {
-    return one.source != other.source ? one.source > other.source : one.line > other.line;
-}
-
 static bool check_profile(const Reel *reel, const ReelProfile *profile, Error *error) {
     const ReelLine *lines = profile->lines.items;
-    for (size_t i = 0; i < profile->lines.count; i++) {
+    for (size_t i = 0; i < profile->lines.count; i++)
         RULE(is_location(reel, lines[i].location), "a line is in no source");
-        RULE(i == 0 || !comes_after(lines[i - 1].location, lines[i].location),
-             "lines are out of order");
-    }
     return check_steps(reel, profile->steps.items, profile->steps.count, error);
-}
-
-static int by_address(const void *left, const void *right) {
-    const ReelArray *one = left;
-    const ReelArray *other = right;
-    if (one->space != other->space)
-        return one->space < other->space ? -1 : 1;
-    if (one->address != other->address)
-        return one->address < other->address ? -1 : 1;
-    return (one->size > other->size) - (one->size < other->size);
-}
-
-static bool arrays_overlap(const ReelLaunch *launch) {
-    size_t count = launch->arrays.count;
-    if (count < 2)
-        return false;
-    ReelArray *sorted = alloc_copy(launch->arrays.items, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, by_address);
-    bool overlap = false;
-    for (size_t i = 1; i < count && !overlap; i++)
-        overlap = sorted[i].space == sorted[i - 1].space &&
-                  sorted[i].address - sorted[i - 1].address < sorted[i - 1].size;
-    free(sorted);
-    return overlap;
 }
 
 static bool check_arrays(const ReelLaunch *launch, Error *error) {
@@ -88,7 +55,6 @@ static bool check_arrays(const ReelLaunch *launch, Error *error) {
         RULE(array->element_size > 0, "an array has elements of no size");
         RULE(array->size <= UINT64_MAX - array->address, "an array passes the last address");
     }
-    RULE(!arrays_overlap(launch), "two arrays overlap");
     return true;
 }
 

@@ -14,7 +14,13 @@
 
 enum { SIGNATURE_BYTES = 8, FILE_HEADER_BYTES = 12 };
 // A chunk's header: its tag, then these offsets.
-enum { TAG_BYTES = 4, SIZE_AT = 4, PAYLOAD_SUM_AT = 8, HEADER_SUM_AT = 12, CHUNK_HEADER_BYTES = 16 };
+enum {
+    TAG_BYTES = 4,
+    SIZE_AT = 4,
+    PAYLOAD_SUM_AT = 8,
+    HEADER_SUM_AT = 12,
+    CHUNK_HEADER_BYTES = 16
+};
 // Blocks are packed while the program waits; the rest is packed once.
 enum { BLOCK_COMPRESSION = 1, REEL_COMPRESSION = 3 };
 

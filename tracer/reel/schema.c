@@ -21,21 +21,24 @@ static const Field GLOBAL_FIELDS[] = {
     {MEMBER(GlobalCounters, ideal_sectors), .kind = FIELD_NUMBER},
     {MEMBER(GlobalCounters, bytes), .kind = FIELD_NUMBER},
 };
-static const Schema GLOBAL_SCHEMA = {sizeof(GlobalCounters), GLOBAL_FIELDS, COUNT_OF(GLOBAL_FIELDS)};
+static const Schema GLOBAL_SCHEMA = {sizeof(GlobalCounters), GLOBAL_FIELDS,
+                                     COUNT_OF(GLOBAL_FIELDS)};
 
 static const Field SHARED_FIELDS[] = {
     {MEMBER(SharedCounters, requests), .kind = FIELD_NUMBER},
     {MEMBER(SharedCounters, wavefronts), .kind = FIELD_NUMBER},
     {MEMBER(SharedCounters, bank_conflicts), .kind = FIELD_NUMBER},
 };
-static const Schema SHARED_SCHEMA = {sizeof(SharedCounters), SHARED_FIELDS, COUNT_OF(SHARED_FIELDS)};
+static const Schema SHARED_SCHEMA = {sizeof(SharedCounters), SHARED_FIELDS,
+                                     COUNT_OF(SHARED_FIELDS)};
 
 static const Field ATOMIC_FIELDS[] = {
     {MEMBER(AtomicCounters, requests), .kind = FIELD_NUMBER},
     {MEMBER(AtomicCounters, operations), .kind = FIELD_NUMBER},
     {MEMBER(AtomicCounters, collisions), .kind = FIELD_NUMBER},
 };
-static const Schema ATOMIC_SCHEMA = {sizeof(AtomicCounters), ATOMIC_FIELDS, COUNT_OF(ATOMIC_FIELDS)};
+static const Schema ATOMIC_SCHEMA = {sizeof(AtomicCounters), ATOMIC_FIELDS,
+                                     COUNT_OF(ATOMIC_FIELDS)};
 
 static const Field COUNTERS_FIELDS[] = {
     {MEMBER(Counters, global_load), .kind = FIELD_RECORD, .schema = &GLOBAL_SCHEMA},
@@ -121,7 +124,8 @@ static const Field LOCATION_FIELDS[] = {
     {MEMBER(ReelLocation, source), .kind = FIELD_OPTIONAL},
     {MEMBER(ReelLocation, line), .kind = FIELD_NUMBER},
 };
-static const Schema LOCATION_SCHEMA = {sizeof(ReelLocation), LOCATION_FIELDS, COUNT_OF(LOCATION_FIELDS)};
+static const Schema LOCATION_SCHEMA = {sizeof(ReelLocation), LOCATION_FIELDS,
+                                       COUNT_OF(LOCATION_FIELDS)};
 
 static const Field SITE_FIELDS[] = {
     {MEMBER(ReelSite, location), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
@@ -167,7 +171,8 @@ static const Field PROFILE_FIELDS[] = {
     {MEMBER(ReelProfile, steps_omitted), .kind = FIELD_NUMBER},
     {MEMBER(ReelProfile, lines_omitted), .kind = FIELD_NUMBER, .choices = 2},
 };
-static const Schema PROFILE_SCHEMA = {sizeof(ReelProfile), PROFILE_FIELDS, COUNT_OF(PROFILE_FIELDS)};
+static const Schema PROFILE_SCHEMA = {sizeof(ReelProfile), PROFILE_FIELDS,
+                                      COUNT_OF(PROFILE_FIELDS)};
 
 static const Field TILE_FIELDS[] = {
     {MEMBER(ReelTile, first_block), .kind = FIELD_DELTA},
@@ -190,7 +195,8 @@ static const Schema TILE_SCHEMA = {sizeof(ReelTile), TILE_FIELDS, COUNT_OF(TILE_
 static const Field PACKED_BLOCK_FIELDS[] = {
     {MEMBER(ReelPackedBlock, index), .kind = FIELD_NUMBER},
 };
-static const Schema PACKED_BLOCK_SCHEMA = {sizeof(ReelPackedBlock), PACKED_BLOCK_FIELDS, COUNT_OF(PACKED_BLOCK_FIELDS)};
+static const Schema PACKED_BLOCK_SCHEMA = {sizeof(ReelPackedBlock), PACKED_BLOCK_FIELDS,
+                                           COUNT_OF(PACKED_BLOCK_FIELDS)};
 
 static const Field LAUNCH_FIELDS[] = {
     {MEMBER(ReelLaunch, kernel), .kind = FIELD_NUMBER},
@@ -231,7 +237,8 @@ static const Field FINDING_FIELDS[] = {
     {MEMBER(ReelFinding, count), .kind = FIELD_NUMBER},
     {MEMBER(ReelFinding, places), .kind = FIELD_LIST, .schema = &PLACE_SCHEMA},
 };
-static const Schema FINDING_SCHEMA = {sizeof(ReelFinding), FINDING_FIELDS, COUNT_OF(FINDING_FIELDS)};
+static const Schema FINDING_SCHEMA = {sizeof(ReelFinding), FINDING_FIELDS,
+                                      COUNT_OF(FINDING_FIELDS)};
 
 static const Field OPERATION_FIELDS[] = {
     {MEMBER(ReelOperation, kind), .kind = FIELD_NUMBER, .choices = OPERATION_KIND_COUNT},
@@ -243,7 +250,8 @@ static const Field OPERATION_FIELDS[] = {
     {MEMBER(ReelOperation, launch), .kind = FIELD_OPTIONAL},
     {MEMBER(ReelOperation, host), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
 };
-static const Schema OPERATION_SCHEMA = {sizeof(ReelOperation), OPERATION_FIELDS, COUNT_OF(OPERATION_FIELDS)};
+static const Schema OPERATION_SCHEMA = {sizeof(ReelOperation), OPERATION_FIELDS,
+                                        COUNT_OF(OPERATION_FIELDS)};
 
 static const Field REEL_FIELDS[] = {
     {MEMBER(Reel, engine), .kind = FIELD_STRING},
