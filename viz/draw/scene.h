@@ -1,0 +1,173 @@
+// A frame as a list of shapes, painted first to last. Views fill one in; raster.h and svg.h draw it.
+//
+// Lengths are in units, of which a 16:9 frame with text at its usual size has 1280 by 720.
+// A shape may say what it stands for, which is how the pointer, and tests, find things.
+#ifndef WARPREEL_VIZ_DRAW_SCENE_H
+#define WARPREEL_VIZ_DRAW_SCENE_H
+
+#include "tracer/base/alloc.h"
+#include "tracer/base/text.h"
+#include "viz/draw/font.h"
+#include "viz/draw/theme.h"
+
+typedef struct {
+    double x, y;
+} Point;
+
+typedef struct {
+    double x, y, width, height;
+} Box;
+
+typedef enum {
+    TARGET_NONE,
+    TARGET_PICTURE,    // the area that zooms and pans
+    TARGET_SOURCE,     // the area that scrolls the source
+    TARGET_VIEW,       // index: a ViewKind
+    TARGET_PLAY,       // the play button
+    TARGET_HELP,       // the hint that lists the keys
+    TARGET_STOP,       // index: a stop of the scrubber
+    TARGET_LINE,       // index: a line; within: its source
+    TARGET_CELL,       // index: a slot of the flow; within: the strip
+    TARGET_ARROW,      // index: an edge of the flow. Not for the pointer
+    TARGET_ROUND,      // index: a round
+    TARGET_THREAD,     // index: a thread; within: an event's position, or REEL_NONE
+    TARGET_STRETCH,    // index: a stretch
+    TARGET_REQUEST,    // index: an event's position
+    TARGET_SECTOR,     // index: a lane that asks for it; within: an event's position
+    TARGET_WORD,       // the same, for a word in a bank
+    TARGET_TILE,       // index: a tile of the launch
+    TARGET_METRIC,     // index: a Metric
+    TARGET_OPERATION,  // index: an entry of the timeline
+    TARGET_FINDING,    // index: a finding
+    TARGET_PROCESSORS, // index: the number that a click chooses
+    TARGET_ENTRY,      // index: an entry of the gallery
+} TargetKind;
+
+typedef struct {
+    TargetKind kind;
+    uint32_t index, within;
+    uint32_t side; // which reel; the scene fills it in
+} Target;
+
+typedef enum { SHAPE_BOX, SHAPE_CURVE, SHAPE_TRIANGLE, SHAPE_TEXT } ShapeKind;
+
+typedef struct {
+    ShapeKind kind;
+    Color fill, stroke;
+    uint32_t clip; // indexes the scene's clips
+    Target target;
+    Box box; // bounds
+    double stroke_width; // a box's outline lies inside it
+    union {
+        double radius; // box
+        struct {       // curve: a cubic Bezier; triangle: the first three
+            Point points[4];
+            bool dashed;
+            bool live; // a value travels along it as this frame is entered
+        };
+        struct { // text: `box` is one em high, and the letters are centred in it
+            size_t string; // where it starts in the scene's strings
+            Font font;
+        };
+    };
+} Shape;
+
+typedef struct {
+    Fonts *fonts;
+    double width, height;
+    double scale; // pixels in a unit
+    Color background;
+    LIST(Shape) shapes;
+    LIST(Box) clips;
+    Text strings;
+    uint32_t side;
+    size_t overlay; // shapes from here on float above the rest; 0 when none do
+} Scene;
+
+typedef enum { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
+
+typedef struct {
+    Font font;
+    double size;
+    Color color;
+    Align align;
+    double room; // longer text ends in an ellipsis; 0 for no limit
+} Style;
+
+#define DASH_LENGTH 3.5
+
+// Empties the scene for a frame of so many pixels. A zeroed scene with `fonts` set is ready for it.
+void scene_begin(Scene *scene, int width, int height, double text_size, Color background);
+void scene_free(Scene *scene);
+// Keeps the shapes that follow inside a box. Text that it would cut is left out.
+void scene_clip(Scene *scene, Box box);
+void scene_unclip(Scene *scene);
+
+// Each gives the new shape, which holds until the next is added.
+Shape *scene_fill(Scene *scene, Box box, double radius, Color fill);
+Shape *scene_outline(Scene *scene, Box box, double radius, Color stroke, double width);
+Shape *scene_dot(Scene *scene, Point center, double radius, Color fill);
+Shape *scene_curve(Scene *scene, const Point points[4], Color stroke, double width);
+Shape *scene_line(Scene *scene, Point from, Point to, Color stroke, double width);
+// A curve that leaves and arrives vertically.
+Shape *scene_link(Scene *scene, Point from, Point to, Color stroke, double width);
+Shape *scene_triangle(Scene *scene, Point a, Point b, Point c, Color fill);
+// Says what the latest shape stands for.
+void scene_tag(Scene *scene, TargetKind kind, uint32_t index, uint32_t within);
+// An unseen box for the pointer.
+void scene_spot(Scene *scene, Box box, TargetKind kind, uint32_t index, uint32_t within);
+
+// One line of text, whose middle is at `at.y`. Gives its width.
+double scene_text(Scene *scene, Point at, Style style, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+double scene_measure(const Scene *scene, Style style, const char *text);
+// How many bytes of the text fit on a line of `style.room`, breaking at a space where one is near.
+size_t scene_fit(const Scene *scene, Style style, const char *text);
+// Text wrapped to `style.room`, its first line's middle at `at.y`. Gives the lines drawn.
+uint32_t scene_paragraph(Scene *scene, Point at, Style style, uint32_t most_lines,
+                         const char *text);
+uint32_t scene_count_lines(const Scene *scene, Style style, const char *text);
+#define LINE_SPACING 1.35
+
+const char *shape_string(const Scene *scene, const Shape *shape);
+// The height at which a text shape's letters stand.
+double shape_baseline(const Shape *shape);
+// The last box at a point that has a target: of one kind, or of any when `kind` is TARGET_NONE.
+const Shape *scene_hit(const Scene *scene, Point at, TargetKind kind);
+
+Point curve_point(const Point points[4], double along);
+Box box_inset(Box box, double margin);
+bool box_contains(Box box, Point point);
+bool box_overlaps(Box a, Box b);
+// Each takes a slice off one edge of `*box` and gives the slice.
+Box box_cut_top(Box *box, double height);
+Box box_cut_bottom(Box *box, double height);
+Box box_cut_left(Box *box, double width);
+Box box_cut_right(Box *box, double width);
+
+static inline double box_right(Box box) {
+    return box.x + box.width;
+}
+
+static inline double box_bottom(Box box) {
+    return box.y + box.height;
+}
+
+static inline Point box_center(Box box) {
+    return (Point){box.x + box.width / 2, box.y + box.height / 2};
+}
+
+// The middles of the left and right edges, where labels start and end.
+static inline Point box_start(Box box) {
+    return (Point){box.x, box.y + box.height / 2};
+}
+
+static inline Point box_end(Box box) {
+    return (Point){box.x + box.width, box.y + box.height / 2};
+}
+
+static inline double clamp(double value, double least, double most) {
+    return value < least ? least : value > most ? most : value;
+}
+
+#endif

@@ -1,0 +1,129 @@
+// The SVG back end.
+#include "viz/draw/svg.h"
+
+#include <math.h>
+
+static const char *const CLASSES[FONT_COUNT] = {"text", "bold", "code", "code-bold"};
+
+void svg_escape(Text *out, const char *text) {
+    while (*text) {
+        const char *start = text;
+        uint32_t character = next_character(&text);
+        if (character == '<' || character == '>' || character == '&' || character == '"')
+            text_print(out, "&%s;",
+                       character == '<'   ? "lt"
+                       : character == '>' ? "gt"
+                       : character == '&' ? "amp"
+                                          : "quot");
+        else if (character < ' ' || (character >= 0xfffd && character <= 0xffff))
+            text_print(out, "&#xfffd;");
+        else
+            text_add(out, start, (size_t)(text - start));
+    }
+}
+
+static void write_paint(Text *out, const char *name, Color color) {
+    if (!color) {
+        text_print(out, " %s=\"none\"", name);
+        return;
+    }
+    text_print(out, " %s=\"#%06x\"", name, color & 0xffffff);
+    if (color >> 24 != 255)
+        text_print(out, " %s-opacity=\"%.2f\"", name, (color >> 24) / 255.0);
+}
+
+static void write_box(Text *out, Box box) {
+    text_print(out, " x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"", box.x, box.y,
+               box.width, box.height);
+}
+
+static void write_outline(Text *out, const Shape *shape) {
+    const Point *points = shape->points;
+    if (shape->kind == SHAPE_BOX) {
+        text_print(out, "<rect");
+        write_box(out, box_inset(shape->box, shape->stroke_width / 2));
+        if (shape->radius > 0)
+            text_print(out, " rx=\"%.1f\"", fmax(0, shape->radius - shape->stroke_width / 2));
+        else if (!shape->stroke)
+            text_print(out, " shape-rendering=\"crispEdges\"");
+        return;
+    }
+    bool curve = shape->kind == SHAPE_CURVE;
+    text_print(out, "<path d=\"M%.1f %.1f%c", points[0].x, points[0].y, curve ? 'C' : 'L');
+    for (int i = 1; i < (curve ? 4 : 3); i++)
+        text_print(out, " %.1f %.1f", points[i].x, points[i].y);
+    text_print(out, "\"");
+    if (shape->dashed)
+        text_print(out, " stroke-dasharray=\"%g\"", DASH_LENGTH);
+}
+
+static void write_element(Text *out, const Scene *scene, const Shape *shape) {
+    if (shape->kind == SHAPE_TEXT)
+        text_print(out,
+                   "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\" font-size=\"%.1f\" "
+                   "textLength=\"%.1f\" lengthAdjust=\"spacingAndGlyphs\"",
+                   CLASSES[shape->font], shape->box.x, shape_baseline(shape), shape->box.height,
+                   shape->box.width);
+    else
+        write_outline(out, shape);
+    write_paint(out, "fill", shape->fill);
+    if (shape->stroke) {
+        write_paint(out, "stroke", shape->stroke);
+        text_print(out, " stroke-width=\"%.1f\"", shape->stroke_width);
+    }
+    text_print(out, shape->kind == SHAPE_TEXT ? ">" : "/>");
+    if (shape->kind == SHAPE_TEXT) {
+        svg_escape(out, shape_string(scene, shape));
+        text_print(out, "</text>");
+    }
+}
+
+void svg_shape(Text *out, const Scene *scene, const Shape *shape) {
+    Box clip = scene->clips.items[shape->clip], box = shape->box;
+    if ((!shape->fill && !shape->stroke) || !box_overlaps(box_inset(box, -1), clip))
+        return;
+    bool inside = box_contains(clip, (Point){box.x, box.y}) &&
+                  box_contains(clip, (Point){box_right(box), box_bottom(box)});
+    if (inside || shape->kind == SHAPE_TEXT) {
+        write_element(out, scene, shape);
+    } else {
+        // A nested viewport clips, and needs no name that another figure on the page might have.
+        text_print(out, "<svg");
+        write_box(out, clip);
+        text_print(out, " viewBox=\"%.2f %.2f %.2f %.2f\">", clip.x, clip.y, clip.width,
+                   clip.height);
+        write_element(out, scene, shape);
+        text_print(out, "</svg>");
+    }
+    text_print(out, "\n");
+}
+
+void svg_open(Text *out, const Scene *scene) {
+    text_print(out,
+               "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
+               "viewBox=\"0 0 %.2f %.2f\" xml:space=\"preserve\">\n<style>\n"
+               "text{white-space:pre;font-kerning:none;font-variant-ligatures:none}\n",
+               scene->width * scene->scale, scene->height * scene->scale, scene->width,
+               scene->height);
+    for (Font font = 0; font < FONT_COUNT; font++) {
+        text_print(out, ".%s{font-family:\"", CLASSES[font]);
+        svg_escape(out, fonts_family(scene->fonts, font));
+        text_print(out, "\",%s;font-weight:%d}\n",
+                   font >= FONT_CODE ? "Menlo,Consolas,monospace" : "Helvetica,Arial,sans-serif",
+                   font == FONT_BOLD || font == FONT_CODE_BOLD ? 600 : 400);
+    }
+    text_print(out, "</style>\n<rect width=\"100%%\" height=\"100%%\"");
+    write_paint(out, "fill", scene->background);
+    text_print(out, "/>\n");
+}
+
+void svg_document(Text *out, const Scene *scene, const char *title) {
+    text_print(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    svg_open(out, scene);
+    text_print(out, "<title>");
+    svg_escape(out, title);
+    text_print(out, "</title>\n");
+    for (size_t i = 0; i < scene->shapes.count; i++)
+        svg_shape(out, scene, &scene->shapes.items[i]);
+    text_print(out, "</svg>\n");
+}

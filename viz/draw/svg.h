@@ -1,0 +1,17 @@
+// Writes a scene as SVG. Text stays text, held to its measured width where the fonts differ.
+#ifndef WARPREEL_VIZ_DRAW_SVG_H
+#define WARPREEL_VIZ_DRAW_SVG_H
+
+#include "viz/draw/scene.h"
+
+// A whole file.
+void svg_document(Text *out, const Scene *scene, const char *title);
+
+// The parts of one. The opening tag, with the styles and the background; "</svg>" closes it.
+void svg_open(Text *out, const Scene *scene);
+// One element that stands alone, or nothing for a shape that cannot be seen.
+void svg_shape(Text *out, const Scene *scene, const Shape *shape);
+// Text for an element's content or an attribute.
+void svg_escape(Text *out, const char *text);
+
+#endif
