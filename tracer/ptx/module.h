@@ -80,8 +80,7 @@ typedef struct {
     uint64_t static_shared_bytes, local_bytes;
 } PtxFootprint;
 
-// What a kernel and the functions that it calls declare. It decodes them, so keep the answer. It
-// fails, naming the source line, on an instruction or call that warpreel lacks.
+// What a kernel and the functions that it calls declare. It decodes them, so keep the answer.
 bool ptx_footprint(PtxModule *const *modules, size_t module_count, const PtxFunction *kernel,
                    PtxFootprint *footprint, Error *error);
 

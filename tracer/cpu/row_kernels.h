@@ -1,0 +1,16 @@
+// The common instructions done for a whole warp at once. Each gives exactly what scalar.h gives.
+#ifndef WARPREEL_CPU_ROW_KERNELS_H
+#define WARPREEL_CPU_ROW_KERNELS_H
+
+#include "tracer/cpu/row.h"
+#include "tracer/ptx/program.h"
+
+// Changes only the lanes of `mask` in `out`, which may be a source too. The rows are the
+// instruction's first three sources; those that it lacks may be read but mean nothing.
+typedef void (*RowKernel)(Row *out, const Row *first, const Row *second, const Row *third,
+                          uint32_t mask);
+
+// NULL when the instruction, with these registers, must go lane by lane.
+RowKernel row_kernel(const Program *program, const Instruction *instruction);
+
+#endif

@@ -1,0 +1,13 @@
+// What a tex instruction reads: addressing, filtering and conversion, for one lane.
+#ifndef WARPREEL_CPU_TEXTURE_H
+#define WARPREEL_CPU_TEXTURE_H
+
+#include "tracer/engine/engine.h"
+#include "tracer/ptx/instruction.h"
+
+// `texels` is the texture's whole memory and `coordinates` the bits of x and y. Gives the byte
+// offset of the nearest texel, for the recording.
+uint64_t texture_fetch(const Texture *texture, const uint8_t *texels, const Instruction *tex,
+                       const uint32_t *coordinates, uint32_t *channels);
+
+#endif

@@ -1,0 +1,103 @@
+// The state that linking a program shares between its parts: link.c walks the routines, body.c
+// reads one routine's statements, decode.c an instruction, operand.c an operand, and locations.c
+// the source lines.
+#ifndef WARPREEL_PTX_DECODER_H
+#define WARPREEL_PTX_DECODER_H
+
+#include "tracer/base/map.h"
+#include "tracer/ptx/lexer.h"
+#include "tracer/ptx/program.h"
+
+// A name declared in a routine.
+typedef struct {
+    Token name;
+    PtxSpace space; // PTX_GENERIC for a register
+    PtxType type;   // of a register
+    uint64_t count; // of registers in a range such as %r<9>, else 0
+    uint64_t address, size;
+    uint32_t serial; // distinct among a routine's symbols
+} Symbol;
+
+typedef struct {
+    uint32_t parent;
+    size_t symbol_count; // when it opened
+    uint64_t frame_top;  // likewise
+} Scope;
+
+// A branch whose label may be still to come.
+typedef struct {
+    uint32_t instruction, scope;
+    Token label;
+} Jump;
+
+typedef struct {
+    PtxModule *const *modules;
+    size_t module_count;
+    Program *program;
+    Map constants;    // by value and type, and special registers by name
+    Map shared_slots; // by the address of the declaration
+    bool calls_indirectly;
+    Error *error;
+} Linker;
+
+typedef struct {
+    Linker *linker;
+    Program *program;
+    const PtxFunction *function;
+    uint32_t routine;
+    Lexer lexer;
+    LIST(Symbol) symbols; // those in scope, innermost last
+    LIST(Scope) scopes;   // all so far
+    LIST(Jump) jumps;
+    uint32_t scope, symbol_serial;
+    uint64_t frame_top, frame_bytes;
+    Map registers;    // by symbol and number
+    Map labels;       // by name and scope: the instruction
+    Map target_lists; // by name: the offset in the text of a .branchtargets list
+    // locations.c
+    PtxLocation location;
+    LIST(PtxLocation) inlined;
+    Map inlined_by_place;
+} Decoder;
+
+// link.c
+uint32_t link_register(Program *program, Register added);
+uint32_t link_constant(Linker *linker, PtxType type, uint64_t bits);
+// The routine for a function called from `caller`, queued for decoding if it is new.
+uint32_t link_routine(Linker *linker, const PtxFunction *function, PtxLocation caller);
+// The address of a shared variable. `identity` tells apart variables with one name.
+bool link_shared(Linker *linker, const PtxVariable *variable, const void *identity,
+                 uint64_t *address);
+
+// body.c
+bool body_decode(Linker *linker, uint32_t routine);
+// Appends an instruction whose text starts at `start` and ends with the latest token.
+void body_emit(Decoder *decoder, Instruction instruction, const char *start);
+
+// decode.c: from the guard to the ';'.
+bool decode_instruction(Decoder *decoder);
+
+// operand.c. Each appends to the instruction's operands, and is false for what it cannot read.
+bool operand_destination(Decoder *decoder, Instruction *instruction);
+bool operand_source(Decoder *decoder, Instruction *instruction, PtxType type);
+bool operand_address(Decoder *decoder, Instruction *instruction);
+bool operand_add_source(Instruction *instruction, uint32_t source);
+const Symbol *operand_symbol(const Decoder *decoder, Token name);
+// The register of that name, or PTX_NONE.
+uint32_t operand_register(Decoder *decoder, Token name);
+
+// locations.c
+bool locations_directive(Decoder *decoder);
+// Whether the function was written in a system or toolkit header, or nowhere known.
+bool locations_in_library(const PtxFunction *function);
+// Finds a line for each of the routine's instructions that the compiler gave none.
+void locations_complete(Program *program, const Routine *routine);
+
+// flow.c: marks the routine's runs and where its branches rejoin.
+void flow_analyze(Program *program, const Routine *routine);
+
+static inline uint64_t token_hash(uint64_t seed, Token token) {
+    return hash_bytes(hash_word(0, seed), token.start, token.length);
+}
+
+#endif

@@ -1,0 +1,156 @@
+// Builds a program: decodes the kernel, then each function that decoding comes across.
+#include "tracer/base/text.h"
+#include "tracer/ptx/decoder.h"
+#include "tracer/ptx/variable.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum { DYNAMIC_SHARED_ALIGNMENT = 16, BANK_ROW_BYTES = 128 };
+
+uint32_t link_register(Program *program, Register added) {
+    *LIST_ADD(program->registers) = added;
+    return (uint32_t)program->registers.count - 1;
+}
+
+uint32_t link_constant(Linker *linker, PtxType type, uint64_t bits) {
+    PtxType held = type == TYPE_PRED ? TYPE_PRED : type_size(type) == 8 ? TYPE_B64 : TYPE_B32;
+    bits = type == TYPE_PRED ? bits != 0 : type_extend(held, bits);
+    uint64_t *known = map_insert(&linker->constants, hash_word(hash_word(1, held), bits));
+    if (*known == 0)
+        *known = link_register(linker->program, (Register){REGISTER_CONSTANT, held, bits});
+    return (uint32_t)*known;
+}
+
+uint32_t link_routine(Linker *linker, const PtxFunction *function, PtxLocation caller) {
+    Program *program = linker->program;
+    if (caller.in_library || !locations_in_library(function))
+        caller = (PtxLocation){0};
+    for (uint32_t i = 0; i < program->routines.count; i++) {
+        const Routine *known = &program->routines.items[i];
+        if (known->function == function && known->caller.path == caller.path &&
+            known->caller.line == caller.line)
+            return i;
+    }
+    *LIST_ADD(program->routines) = (Routine){.function = function, .caller = caller};
+    return (uint32_t)program->routines.count - 1;
+}
+
+bool link_shared(Linker *linker, const PtxVariable *variable, const void *identity,
+                 uint64_t *address) {
+    Program *program = linker->program;
+    bool is_dynamic = variable->is_extern;
+    uint64_t *slot = map_insert(&linker->shared_slots, is_dynamic ? 0 : (uintptr_t)identity);
+    if (*slot == 0) {
+        if (program->shared.count == MAX_SHARED_SLOTS)
+            return error_set(linker->error, "it has more than %d shared variables",
+                             MAX_SHARED_SLOTS);
+        SharedVariable *added = LIST_ADD(program->shared);
+        *slot = program->shared.count;
+        *added = (SharedVariable){alloc_string(variable->name), .is_dynamic = is_dynamic};
+        if (!is_dynamic) {
+            added->offset = align_up(program->static_shared_bytes, variable->alignment);
+            added->size = variable->size;
+            program->static_shared_bytes = added->offset + added->size;
+        }
+        added->address =
+            (*slot << SHARED_SLOT_SHIFT) + SHARED_SLOT_MARGIN + added->offset % BANK_ROW_BYTES;
+    }
+    *address = program->shared.items[*slot - 1].address;
+    return true;
+}
+
+// A pointer may hold any function.
+static void link_all_functions(Linker *linker) {
+    for (size_t i = 0; i < linker->module_count; i++) {
+        const PtxModule *module = linker->modules[i];
+        for (size_t j = 0; j < module->functions.count; j++)
+            if (module->functions.items[j].has_body && !module->functions.items[j].is_kernel)
+                link_routine(linker, &module->functions.items[j], (PtxLocation){0});
+    }
+}
+
+static bool link_routines(Linker *linker) {
+    Program *program = linker->program;
+    bool linked_all = false;
+    for (uint32_t i = 0; i < program->routines.count; i++) {
+        if (!body_decode(linker, i))
+            return false;
+        flow_analyze(program, &program->routines.items[i]);
+        locations_complete(program, &program->routines.items[i]);
+        if (linker->calls_indirectly && !linked_all)
+            link_all_functions(linker);
+        linked_all = linker->calls_indirectly;
+    }
+    for (size_t i = 0; i < program->shared.count; i++)
+        if (program->shared.items[i].is_dynamic)
+            program->shared.items[i].offset =
+                align_up(program->static_shared_bytes, DYNAMIC_SHARED_ALIGNMENT);
+    return true;
+}
+
+Program *program_link(PtxModule *const *modules, size_t module_count, const PtxFunction *kernel,
+                      Error *error) {
+    Program *program = alloc_zeroed(1, sizeof *program);
+    Linker linker = {modules, module_count, program, .error = error};
+    link_register(program, (Register){.type = TYPE_B64}); // REGISTER_SINK
+    link_register(program, (Register){.type = TYPE_B64}); // REGISTER_FRAME
+    link_register(program, (Register){.type = TYPE_B32}); // REGISTER_CARRY
+    link_routine(&linker, kernel, (PtxLocation){0});
+    bool linked = kernel->has_body ? link_routines(&linker) : error_set(error, "it has no body");
+    map_free(&linker.constants);
+    map_free(&linker.shared_slots);
+    if (linked)
+        return program;
+    char *name = ptx_demangle(kernel->name);
+    error_set(error, "cannot run the kernel %s: %s", name, error->message);
+    free(name);
+    program_free(program);
+    return NULL;
+}
+
+void program_free(Program *program) {
+    if (!program)
+        return;
+    for (size_t i = 0; i < program->calls.count; i++) {
+        free(program->calls.items[i].arguments.items);
+        free(program->calls.items[i].results.items);
+    }
+    for (size_t i = 0; i < program->phases.count; i++)
+        free(program->phases.items[i]);
+    for (size_t i = 0; i < program->shared.count; i++)
+        free(program->shared.items[i].symbol);
+    free(program->instructions.items);
+    free(program->sites.items);
+    free(program->registers.items);
+    free(program->routines.items);
+    free(program->calls.items);
+    free(program->phases.items);
+    free(program->shared.items);
+    free(program);
+}
+
+char *program_text(const Program *program, uint32_t instruction) {
+    const PtxSite *site = &program->sites.items[instruction];
+    const char *source = program->routines.items[site->routine].function->module->text;
+    Text text = {0};
+    for (size_t at = site->start; at < site->end; at++) {
+        bool is_blank = isspace((unsigned char)source[at]);
+        if (!is_blank || (at > site->start && !isspace((unsigned char)source[at - 1])))
+            text_add(&text, is_blank ? " " : &source[at], 1);
+    }
+    if (text.length == 0)
+        text_print(&text, "ret;");
+    return text_take(&text);
+}
+
+bool ptx_footprint(PtxModule *const *modules, size_t module_count, const PtxFunction *kernel,
+                   PtxFootprint *footprint, Error *error) {
+    Program *program = program_link(modules, module_count, kernel, error);
+    if (!program)
+        return false;
+    *footprint =
+        (PtxFootprint){program->static_shared_bytes, program->routines.items[0].frame_bytes};
+    program_free(program);
+    return true;
+}

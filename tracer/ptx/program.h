@@ -1,0 +1,106 @@
+// A kernel linked with the functions that it calls, decoded into one array of instructions.
+//
+// A thread's local memory is a stack of frames. A frame holds the routine's results and parameters,
+// as PtxFunction lays them out, then its .local variables and the arguments of its own calls.
+#ifndef WARPREEL_PTX_PROGRAM_H
+#define WARPREEL_PTX_PROGRAM_H
+
+#include "tracer/ptx/instruction.h"
+
+// Each shared variable has addresses of its own, far from the next one's, so that an index past its
+// end cannot land in a neighbour. Within its slot it keeps the offset, and so the banks, that it
+// would have if all were packed. All `extern __shared__` arrays are one variable.
+enum { SHARED_SLOT_SHIFT = 21, SHARED_SLOT_MARGIN = 1 << 20, MAX_SHARED_SLOTS = 1023 };
+
+// X(NAME, spelling)
+// clang-format off
+#define PTX_SPECIALS(X)                                                                            \
+    X(TID_X, "%tid.x") X(TID_Y, "%tid.y") X(TID_Z, "%tid.z")                                       \
+    X(NTID_X, "%ntid.x") X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z")                                 \
+    X(NCTAID_X, "%nctaid.x") X(NCTAID_Y, "%nctaid.y") X(NCTAID_Z, "%nctaid.z")                     \
+    X(LANEID, "%laneid") X(WARPID, "%warpid") X(NWARPID, "%nwarpid") X(NSMID, "%nsmid")            \
+    X(LANEMASK_EQ, "%lanemask_eq") X(LANEMASK_LT, "%lanemask_lt") X(LANEMASK_LE, "%lanemask_le")   \
+    X(LANEMASK_GT, "%lanemask_gt") X(LANEMASK_GE, "%lanemask_ge") X(GRIDID, "%gridid")             \
+    X(DYNAMIC_SMEM_SIZE, "%dynamic_smem_size") X(TOTAL_SMEM_SIZE, "%total_smem_size")              \
+    X(ENVREG1, "%envreg1") X(ENVREG2, "%envreg2")                                                  \
+    X(CTAID_X, "%ctaid.x") X(CTAID_Y, "%ctaid.y") X(CTAID_Z, "%ctaid.z") X(SMID, "%smid")
+// clang-format on
+#define SPECIAL_ENUMERATOR(name, spelling) SPECIAL_##name,
+typedef enum { PTX_SPECIALS(SPECIAL_ENUMERATOR) SPECIAL_COUNT } Special;
+
+typedef enum { REGISTER_VARIABLE, REGISTER_CONSTANT, REGISTER_SPECIAL } RegisterKind;
+
+// Every program has these: where `_` goes, the local address of the frame, and the carry flag.
+enum { REGISTER_SINK, REGISTER_FRAME, REGISTER_CARRY };
+
+typedef struct {
+    RegisterKind kind;
+    PtxType type;
+    uint64_t value; // a constant's bits, or a Special
+} Register;
+
+typedef struct {
+    const char *path; // NULL when unknown; the module's
+    uint32_t line, column;
+    bool in_library; // in a system or toolkit header, with none of the user's lines to blame
+} PtxLocation;
+
+// Where an instruction came from.
+typedef struct {
+    PtxLocation location;
+    uint32_t routine;
+    size_t start, end; // in its module's text
+} PtxSite;
+
+// A decoded function. One from a library is decoded once for each line of the user's that leads to
+// it, and its instructions take that line.
+typedef struct {
+    const PtxFunction *function;
+    PtxLocation caller; // that line, if any
+    uint32_t entry, end;
+    uint32_t first_register, register_end;
+    uint32_t frame_bytes;
+} Routine;
+
+typedef struct {
+    uint32_t offset, size; // in the caller's frame
+} FrameSlot;
+
+typedef struct {
+    uint32_t routine;     // PTX_NONE for an indirect or external call
+    const char *external; // the name of a function that no module defines, else NULL
+    LIST(FrameSlot) arguments;
+    LIST(FrameSlot) results;
+} Call;
+
+typedef struct {
+    char *symbol;
+    uint64_t address;
+    uint64_t offset, size; // in the block's shared memory; the size is 0 if it is dynamic
+    bool is_dynamic;
+} SharedVariable;
+
+typedef struct {
+    LIST(Instruction) instructions; // the kernel starts at 0
+    LIST(PtxSite) sites;            // one for each instruction
+    LIST(Register) registers;
+    LIST(Routine) routines; // the kernel is the first
+    LIST(Call) calls;
+    LIST(char *) phases;
+    LIST(SharedVariable) shared; // by slot, from slot 1
+    uint64_t static_shared_bytes;
+    PtxLocation location; // of the kernel
+} Program;
+
+// The modules must outlive the program. An instruction that warpreel lacks becomes OP_UNKNOWN.
+Program *program_link(PtxModule *const *modules, size_t module_count, const PtxFunction *kernel,
+                      Error *error);
+void program_free(Program *program);
+// The instruction's PTX on one line, which the caller frees.
+char *program_text(const Program *program, uint32_t instruction);
+
+static inline bool register_is_wide(const Register *held) {
+    return type_size(held->type) == 8;
+}
+
+#endif
