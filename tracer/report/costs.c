@@ -1,0 +1,144 @@
+#include "tracer/report/costs.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *name, *cure;
+} CAUSES[CAUSE_COUNT] = {
+    [CAUSE_SCATTERED] = {"uncoalesced",
+                         "Global memory moves in sectors of 32 bytes, and these lanes use only "
+                         "part of each. Let neighbouring threads use neighbouring elements, as "
+                         "array[base + threadIdx.x] does, or pass the data through shared memory."},
+    [CAUSE_STRADDLING] = {"partly used sectors",
+                          "Global memory moves in sectors of 32 bytes, and this warp's elements "
+                          "start in mid-sector or have gaps between them. That costs little. To "
+                          "mend it, start each warp's run of elements at a multiple of 32 bytes."},
+    [CAUSE_BANK_CONFLICT] = {"bank conflicts",
+                             "Shared memory has 32 banks: word i is in bank i % 32. Lanes that "
+                             "want different words of one bank take turns, a wavefront each. Let "
+                             "neighbouring threads use neighbouring words, or pad the array, as "
+                             "tile[32][33] or index + index / 32 does."},
+    [CAUSE_CONTENTION] = {"contention",
+                          "Lanes that update one address take turns. Combine their values first, "
+                          "in the warp or in shared memory, and let one thread do the atomic."},
+    [CAUSE_DIVERGENCE] = {"divergence",
+                          "Lanes of one warp disagree at this branch, so the warp runs each side "
+                          "in turn while the other lanes wait. That is normal at the edge of the "
+                          "data and near the root of a tree. Elsewhere, let all 32 threads of a "
+                          "warp take the same side."},
+};
+
+static Cost global_cost(const char *name, GlobalCounters counters) {
+    bool scattered = 2 * counters.sectors > 3 * counters.ideal_sectors;
+    return (Cost){name,
+                  "sector",
+                  counters.requests,
+                  counters.sectors,
+                  counters.ideal_sectors,
+                  scattered ? CAUSE_SCATTERED : CAUSE_STRADDLING};
+}
+
+static Cost shared_cost(const char *name, SharedCounters counters) {
+    return (Cost){name,
+                  "wavefront",
+                  counters.requests,
+                  counters.wavefronts,
+                  counters.wavefronts - counters.bank_conflicts,
+                  CAUSE_BANK_CONFLICT};
+}
+
+static Cost atomic_cost(const char *name, AtomicCounters counters) {
+    return (Cost){name,
+                  "update",
+                  counters.requests,
+                  counters.operations,
+                  counters.operations - counters.collisions,
+                  CAUSE_CONTENTION};
+}
+
+Costs costs_of(const Counters *counters) {
+    const Cost all[COST_COUNT] = {
+        global_cost("global loads", counters->global_load),
+        global_cost("global stores", counters->global_store),
+        shared_cost("shared loads", counters->shared_load),
+        shared_cost("shared stores", counters->shared_store),
+        atomic_cost("global atomics", counters->global_atomic),
+        atomic_cost("shared atomics", counters->shared_atomic),
+        {"branches", "path", counters->branches, counters->branches + counters->divergent_branches,
+         counters->branches, CAUSE_DIVERGENCE},
+    };
+    Costs costs = {0};
+    for (size_t i = 0; i < COST_COUNT; i++)
+        if (all[i].requests > 0)
+            costs.items[costs.count++] = all[i];
+    return costs;
+}
+
+uint64_t cost_excess(const Cost *cost) {
+    return cost->actual > cost->ideal ? cost->actual - cost->ideal : 0;
+}
+
+double cost_ratio(const Cost *cost) {
+    return cost->ideal > 0 ? (double)cost->actual / (double)cost->ideal : 1;
+}
+
+// A second path can cost nothing, as when one side is empty, but extra traffic always costs.
+static double weight(const Cost *cost) {
+    return (double)cost_excess(cost) * (cost->cause == CAUSE_DIVERGENCE ? 0.5 : 1);
+}
+
+const Cost *costs_worst(const Costs *costs) {
+    const Cost *worst = &costs->items[0];
+    for (size_t i = 1; i < costs->count; i++)
+        if (weight(&costs->items[i]) > weight(worst))
+            worst = &costs->items[i];
+    return worst;
+}
+
+Words cost_words(const Cost *cost) {
+    if (cost->cause == CAUSE_DIVERGENCE)
+        return words_of("%s of %s split their warp, ideal 0", count_words(cost_excess(cost)).text,
+                        count_words(cost->requests).text);
+    Words both = words_of("%s, ideal %s", plural_words(cost->actual, cost->unit).text,
+                          count_words(cost->ideal).text);
+    return cost_excess(cost) ? words_of("%s (%.1fx)", both.text, cost_ratio(cost)) : both;
+}
+
+const char *cause_name(Cause cause) {
+    return CAUSES[cause].name;
+}
+
+const char *cause_cure(Cause cause) {
+    return CAUSES[cause].cure;
+}
+
+static double line_weight(const ReelLine *line) {
+    Costs costs = costs_of(&line->counters);
+    double sum = 0;
+    for (size_t i = 0; i < costs.count; i++)
+        sum += weight(&costs.items[i]);
+    return sum;
+}
+
+static int worst_first(const void *left, const void *right) {
+    const ReelLine *one = *(const ReelLine *const *)left;
+    const ReelLine *other = *(const ReelLine *const *)right;
+    double difference = line_weight(other) - line_weight(one);
+    if (difference != 0)
+        return difference > 0 ? 1 : -1;
+    return (one > other) - (one < other);
+}
+
+RankedLines costs_rank_lines(const ReelProfile *profile) {
+    RankedLines ranked = {0};
+    for (size_t i = 0; i < profile->lines.count; i++) {
+        const ReelLine *line = &profile->lines.items[i];
+        Costs costs = costs_of(&line->counters);
+        if (costs.count > 0 &&
+            (costs.items[0].cause != CAUSE_DIVERGENCE || cost_excess(&costs.items[0]) > 0))
+            *LIST_ADD(ranked) = line;
+    }
+    if (ranked.count > 1)
+        qsort(ranked.items, ranked.count, sizeof *ranked.items, worst_first);
+    return ranked;
+}

@@ -1,0 +1,44 @@
+// Counters read as costs: each has an actual and an ideal amount, and a cure for the gap.
+#ifndef WARPREEL_REPORT_COSTS_H
+#define WARPREEL_REPORT_COSTS_H
+
+#include "tracer/report/printer.h"
+
+typedef enum {
+    CAUSE_SCATTERED,
+    CAUSE_STRADDLING,
+    CAUSE_BANK_CONFLICT,
+    CAUSE_CONTENTION,
+    CAUSE_DIVERGENCE,
+    CAUSE_COUNT
+} Cause;
+
+typedef struct {
+    const char *name; // "global loads"
+    const char *unit; // "sector"
+    uint64_t requests, actual, ideal;
+    Cause cause; // of any excess
+} Cost;
+
+enum { COST_COUNT = 7 };
+
+typedef struct {
+    Cost items[COST_COUNT]; // only those with requests
+    size_t count;
+} Costs;
+
+Costs costs_of(const Counters *counters);
+uint64_t cost_excess(const Cost *cost);
+double cost_ratio(const Cost *cost);
+// The cost with the most excess, or the first. There must be one.
+const Cost *costs_worst(const Costs *costs);
+// "3,168 wavefronts, ideal 768 (4.1x)"
+Words cost_words(const Cost *cost);
+const char *cause_name(Cause cause);
+const char *cause_cure(Cause cause);
+
+typedef LIST(const ReelLine *) RankedLines;
+// The lines that access memory or diverge, most excess first. The caller frees the items.
+RankedLines costs_rank_lines(const ReelProfile *profile);
+
+#endif

@@ -1,0 +1,80 @@
+// Findings, each in about a dozen lines. The first has a compiler's form, for editors to follow.
+#include "tracer/report/sections.h"
+
+#include <inttypes.h>
+
+static void print_place(const Printer *printer, const ReelPlace *place) {
+    bool known = place->location.source != REEL_NONE;
+    if (known)
+        print(printer, INK_BOLD, "  %s", place_words(printer->reel, place->location).text);
+    if (known || *place->label)
+        print(printer, INK_PLAIN, "  %s\n", place->label);
+    if (has_source_line(printer->reel, place->location)) {
+        print(printer, INK_FAINT, "  %5" PRIu32 " | ", place->location.line);
+        print_source_line(printer, place->location);
+    }
+}
+
+static void print_finding_title(const Printer *printer, const ReelFinding *finding) {
+    const Reel *reel = printer->reel;
+    bool is_error = finding->severity == SEVERITY_ERROR;
+    if (finding->places.count > 0 && finding->places.items[0].location.source != REEL_NONE)
+        print(printer, INK_BOLD, "%s: ", place_words(reel, finding->places.items[0].location).text);
+    print(printer, is_error ? INK_RED : INK_YELLOW, "%s: %s", is_error ? "error" : "warning",
+          finding_kind_name(finding->kind));
+    if (finding->launch != REEL_NONE) {
+        const ReelLaunch *launch = &reel->launches.items[finding->launch];
+        print(printer, INK_PLAIN, " in %s, launch %" PRIu32,
+              kernel_words(&reel->kernels.items[launch->kernel]).text, finding->launch);
+    }
+    if (finding->count > 1)
+        print(printer, INK_PLAIN, " (seen %s times)", count_words(finding->count).text);
+    print(printer, INK_PLAIN, "\n");
+}
+
+static void print_finding(const Printer *printer, const ReelFinding *finding) {
+    print(printer, INK_PLAIN, "\n");
+    print_finding_title(printer, finding);
+    print_paragraph(printer, 2, "%s", finding->message);
+    for (size_t i = 0; i < finding->places.count; i++)
+        print_place(printer, &finding->places.items[i]);
+    if (*finding->advice)
+        print_paragraph(printer, 2, "Usual cure: %s", finding->advice);
+}
+
+static void print_no_findings(const Printer *printer) {
+    const Reel *reel = printer->reel;
+    if (reel->launches.count == 0)
+        return;
+    if (!reel->checked)
+        print(printer, INK_PLAIN, "Races and undefined values were not looked for in this run.\n");
+    else if (reel->ending == ENDING_EXITED)
+        print(printer, INK_GREEN, "No mistakes found.\n");
+}
+
+void print_findings(const Printer *printer, size_t most) {
+    const Reel *reel = printer->reel;
+    if (reel->findings.count == 0) {
+        print_no_findings(printer);
+        return;
+    }
+    size_t counts[SEVERITY_COUNT] = {0};
+    size_t shown = 0;
+    for (Severity severity = 0; severity < SEVERITY_COUNT; severity++) {
+        for (size_t i = 0; i < reel->findings.count; i++) {
+            if (reel->findings.items[i].severity != severity)
+                continue;
+            counts[severity]++;
+            if (shown++ < most)
+                print_finding(printer, &reel->findings.items[i]);
+        }
+    }
+    size_t errors = counts[SEVERITY_ERROR];
+    size_t warnings = counts[SEVERITY_WARNING];
+    print(printer, INK_BOLD, "\nFound %s%s%s.", errors ? plural_words(errors, "error").text : "",
+          errors && warnings ? " and " : "",
+          warnings ? plural_words(warnings, "warning").text : "");
+    if (shown > most)
+        print(printer, INK_PLAIN, " The first %zu are above; `warpreel report` has all.", most);
+    print(printer, INK_PLAIN, "\n");
+}

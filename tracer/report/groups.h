@@ -1,0 +1,24 @@
+// Launches gathered into the sections of a report, so that a loop of launches reads as one.
+#ifndef WARPREEL_REPORT_GROUPS_H
+#define WARPREEL_REPORT_GROUPS_H
+
+#include "tracer/report/report.h"
+
+// Launches of one kernel. Either they have the same shape and counts, and `profile` is that of
+// each; or they are `summed`, and it has their totals and the steps of the first.
+typedef struct {
+    size_t first; // launch
+    uint64_t launch_count;
+    bool summed, shapes_differ;
+    ReelProfile profile; // borrows from the reel, except for the list of lines when summed
+} Group;
+
+typedef struct {
+    LIST(Group) list;                         // by first launch
+    uint64_t folded_launches, folded_kernels; // of libraries, left out of the list
+} Groups;
+
+Groups groups_gather(const Reel *reel, ReportOptions options);
+void groups_free(Groups *groups);
+
+#endif

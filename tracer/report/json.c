@@ -1,0 +1,253 @@
+// The JSON report. It is written as it goes, since a tree of 200,000 launches would take gigabytes.
+// The keys of counters are their names in the reel's schema.
+#include "tracer/base/utf8.h"
+#include "tracer/reel/schema.h"
+#include "tracer/report/report.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { JSON_FORMAT = 1 };
+
+static const char *const OUTCOME_NAMES[LAUNCH_OUTCOME_COUNT] = {"completed", "faulted", "hung",
+                                                                "interrupted", "unsupported"};
+static const char *const ENDING_NAMES[ENDING_COUNT] = {"exited", "crashed", "interrupted",
+                                                       "timed-out", "refused"};
+static const char *const OPERATION_NAMES[OPERATION_KIND_COUNT] = {
+    "launch", "copy-to-device", "copy-to-host", "copy-on-device", "copy-on-host", "fill"};
+
+typedef struct {
+    FILE *out;
+    const Reel *reel;
+    bool empty;               // nothing is yet in the latest object or array
+    uint32_t *first_launches; // for each profile, the first launch with it, plus 1
+    uint64_t repeated_lines;
+} Json;
+
+static void put(const Json *json, const char *text) {
+    fputs(text, json->out);
+}
+
+// The key is NULL inside an array.
+static void put_key(Json *json, const char *key) {
+    if (!json->empty)
+        put(json, ", ");
+    json->empty = false;
+    if (key) {
+        put(json, "\"");
+        put(json, key);
+        put(json, "\": ");
+    }
+}
+
+static void begin(Json *json, const char *key, const char *bracket) {
+    put_key(json, key);
+    put(json, bracket);
+    json->empty = true;
+}
+
+// An object of an array, on a line of its own.
+static void begin_row(Json *json) {
+    put(json, json->empty ? "\n  {" : ",\n  {");
+    json->empty = true;
+}
+
+static void end(Json *json, const char *bracket) {
+    put(json, bracket);
+    json->empty = false;
+}
+
+static void put_number(Json *json, const char *key, uint64_t number) {
+    put_key(json, key);
+    fprintf(json->out, "%" PRIu64, number);
+}
+
+static void put_index(Json *json, const char *key, uint32_t index) {
+    put_key(json, key);
+    fprintf(json->out, index == REEL_NONE ? "null" : "%" PRIu32, index);
+}
+
+static void put_flag(Json *json, const char *key, bool flag) {
+    put_key(json, key);
+    put(json, flag ? "true" : "false");
+}
+
+// Repairs the string as reel_write does, so that a reel gives the same JSON before and after.
+static void put_string(Json *json, const char *key, const char *string) {
+    put_key(json, key);
+    char *repaired = utf8_repair(string, strlen(string));
+    json_t *value = json_string(repaired);
+    json_dumpf(value, json->out, JSON_ENCODE_ANY);
+    json_decref(value);
+    free(repaired);
+}
+
+static void put_size(Json *json, const char *key, Dim3 size) {
+    put_key(json, key);
+    fprintf(json->out, "[%" PRIu32 ", %" PRIu32 ", %" PRIu32 "]", size.x, size.y, size.z);
+}
+
+static void put_location(Json *json, ReelLocation location) {
+    bool known = location.source != REEL_NONE;
+    put_string(json, "file", known ? json->reel->sources.items[location.source].path : "");
+    put_number(json, "line", known ? location.line : 0);
+}
+
+static void put_counter_fields(Json *json, const Schema *schema, const char *record) {
+    for (size_t i = 0; i < schema->field_count; i++) {
+        const Field *field = &schema->fields[i];
+        if (field->kind == FIELD_RECORD) {
+            begin(json, field->name, "{");
+            put_counter_fields(json, field->schema, record + field->offset);
+            end(json, "}");
+        } else {
+            put_number(json, field->name, *(const uint64_t *)(record + field->offset));
+        }
+    }
+}
+
+static void put_span_and_utilization(Json *json, const Counters *counters, uint64_t span) {
+    put_number(json, "span", span);
+    put_key(json, "lane_utilization");
+    fprintf(json->out, "%.6f", counters_lane_utilization(counters));
+}
+
+static void put_counters(Json *json, const Counters *counters, uint64_t span) {
+    put_counter_fields(json, &COUNTERS_SCHEMA, (const char *)counters);
+    put_span_and_utilization(json, counters, span);
+}
+
+static void put_steps(Json *json, const ReelProfile *profile) {
+    begin(json, "steps", "[");
+    for (size_t i = 0; i < profile->steps.count; i++) {
+        const ReelStep *step = &profile->steps.items[i];
+        begin(json, NULL, "{");
+        put_string(json, "phase",
+                   step->phase == REEL_NONE ? "" : json->reel->phases.items[step->phase]);
+        put_number(json, "busy", step->busy);
+        put_number(json, "rounds", step->rounds);
+        put_number(json, "combines", step->counters.combines);
+        put_number(json, "work", step->counters.work);
+        put_span_and_utilization(json, &step->counters, step->span);
+        end(json, "}");
+    }
+    end(json, "]");
+    put_number(json, "steps_omitted", profile->steps_omitted);
+}
+
+static void put_lines(Json *json, const ReelProfile *profile, bool is_repeat) {
+    json->repeated_lines += is_repeat ? profile->lines.count : 0;
+    bool left_out = is_repeat && json->repeated_lines > LIMIT_JSON_REPEATED_LINES;
+    begin(json, "lines", "[");
+    for (size_t i = 0; i < profile->lines.count && !left_out; i++) {
+        const ReelLine *line = &profile->lines.items[i];
+        begin(json, NULL, "{");
+        put_location(json, line->location);
+        put_string(json, "array", line->array);
+        put_counters(json, &line->counters, line->span);
+        end(json, "}");
+    }
+    end(json, "]");
+    put_flag(json, "lines_omitted", left_out || profile->lines_omitted);
+}
+
+static void put_launch(Json *json, uint32_t index) {
+    const ReelLaunch *launch = &json->reel->launches.items[index];
+    const ReelKernel *kernel = &json->reel->kernels.items[launch->kernel];
+    const ReelProfile *profile = &json->reel->profiles.items[launch->profile];
+    uint32_t *first = &json->first_launches[launch->profile];
+    put_string(json, "kernel", kernel->name);
+    put_size(json, "grid", launch->grid);
+    put_size(json, "block", launch->block);
+    put_number(json, "shared_bytes", launch->shared_bytes);
+    put_flag(json, "library", kernel->is_library);
+    put_number(json, "device", launch->device);
+    put_number(json, "stream", launch->stream);
+    put_string(json, "range", launch->range);
+    put_string(json, "outcome", OUTCOME_NAMES[launch->outcome]);
+    put_number(json, "measured_ns", launch->measured_ns);
+    put_counters(json, &profile->counters, profile->span);
+    begin(json, "recorded_blocks", "[");
+    for (size_t i = 0; i < launch->blocks.count; i++)
+        put_number(json, NULL, launch->blocks.items[i].index);
+    end(json, "]");
+    put_index(json, "same_counts_as", *first > 0 ? *first - 1 : REEL_NONE);
+    put_steps(json, profile);
+    put_lines(json, profile, *first > 0);
+    if (*first == 0)
+        *first = index + 1;
+}
+
+static void put_finding(Json *json, uint32_t index) {
+    const ReelFinding *finding = &json->reel->findings.items[index];
+    put_string(json, "kind", finding_kind_name(finding->kind));
+    put_string(json, "severity", finding->severity == SEVERITY_ERROR ? "error" : "warning");
+    put_string(json, "message", finding->message);
+    put_string(json, "advice", finding->advice);
+    put_index(json, "launch", finding->launch);
+    put_number(json, "count", finding->count);
+    begin(json, "locations", "[");
+    for (size_t i = 0; i < finding->places.count; i++) {
+        begin(json, NULL, "{");
+        put_location(json, finding->places.items[i].location);
+        put_string(json, "label", finding->places.items[i].label);
+        end(json, "}");
+    }
+    end(json, "]");
+}
+
+static void put_operation(Json *json, uint32_t index) {
+    const ReelOperation *operation = &json->reel->operations.items[index];
+    put_string(json, "kind", OPERATION_NAMES[operation->kind]);
+    put_number(json, "device", operation->device);
+    put_number(json, "stream", operation->stream);
+    put_number(json, "start_ns", operation->start_ns);
+    put_number(json, "end_ns", operation->end_ns);
+    put_number(json, "bytes", operation->bytes);
+    put_index(json, "launch", operation->launch);
+}
+
+static void put_rows(Json *json, const char *key, size_t count, void (*put_row)(Json *, uint32_t)) {
+    fprintf(json->out, ",\n \"%s\": [", key);
+    json->empty = true;
+    for (uint32_t i = 0; i < count; i++) {
+        begin_row(json);
+        put_row(json, i);
+        end(json, "}");
+    }
+    end(json, "]");
+}
+
+static void put_run(Json *json) {
+    const Reel *reel = json->reel;
+    put_number(json, "format", JSON_FORMAT);
+    put_string(json, "engine", reel->engine);
+    put_string(json, "compiler", reel->compiler);
+    put_string(json, "device_name", reel->device_name);
+    put_flag(json, "checked", reel->checked);
+    put_string(json, "times", reel->measured_times ? "measured" : "model");
+    begin(json, "ending", "{");
+    put_string(json, "kind", ENDING_NAMES[reel->ending]);
+    put_number(json, "status", (uint32_t)reel->status);
+    put_string(json, "message", reel->ending_message);
+    end(json, "}");
+    begin(json, "notes", "[");
+    for (size_t i = 0; i < reel->notes.count; i++)
+        put_string(json, NULL, reel->notes.items[i]);
+    end(json, "]");
+    put_number(json, "operations_omitted", reel->operations_omitted);
+}
+
+void report_json(FILE *out, const Reel *reel) {
+    Json json = {.out = out, .reel = reel, .empty = true};
+    json.first_launches = alloc_zeroed(reel->profiles.count, sizeof *json.first_launches);
+    begin(&json, NULL, "{");
+    put_run(&json);
+    put_rows(&json, "launches", reel->launches.count, put_launch);
+    put_rows(&json, "findings", reel->findings.count, put_finding);
+    put_rows(&json, "operations", reel->operations.count, put_operation);
+    end(&json, "}\n");
+    free(json.first_launches);
+}

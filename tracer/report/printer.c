@@ -1,0 +1,170 @@
+#include "tracer/report/printer.h"
+
+#include "tracer/base/file.h"
+#include "tracer/base/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { PAGE_COLUMNS = 96, LONGEST_SOURCE_LINE = 140, LONGEST_NAME = 72, LONGEST_PATH = 48 };
+
+static const char *const INK_CODES[] = {[INK_BOLD] = "1",
+                                        [INK_FAINT] = "2",
+                                        [INK_RED] = "1;31",
+                                        [INK_YELLOW] = "33",
+                                        [INK_GREEN] = "32"};
+
+Printer printer_begin(FILE *out, const Reel *reel) {
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    bool coloured =
+        isatty(fileno(out)) && !(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0;
+    return (Printer){out, reel, coloured};
+}
+
+static void make_harmless(Text *text) {
+    for (size_t i = 0; i < text->length; i++) {
+        unsigned char byte = (unsigned char)text->bytes[i];
+        if ((byte < ' ' && byte != '\n') || byte == 0x7f)
+            text->bytes[i] = ' ';
+    }
+}
+
+void print(const Printer *printer, Ink ink, const char *format, ...) {
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprint(&text, format, arguments);
+    va_end(arguments);
+    make_harmless(&text);
+    if (printer->coloured && ink != INK_PLAIN)
+        fprintf(printer->out, "\033[%sm%s\033[0m", INK_CODES[ink], text_string(&text));
+    else
+        fputs(text_string(&text), printer->out);
+    text_free(&text);
+}
+
+// The bytes of `text` that go on one line. A word longer than the line stays whole.
+static size_t line_length(const char *text, size_t room) {
+    size_t length = strcspn(text, "\n");
+    if (length <= room)
+        return length;
+    for (length = room; length > 0; length--)
+        if (text[length] == ' ')
+            return length;
+    return strcspn(text + 1, " \n") + 1;
+}
+
+void print_paragraph(const Printer *printer, int indent, const char *format, ...) {
+    Text paragraph = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprint(&paragraph, format, arguments);
+    va_end(arguments);
+    for (const char *rest = text_string(&paragraph); *rest;) {
+        size_t length = line_length(rest, (size_t)(PAGE_COLUMNS - indent));
+        print(printer, INK_PLAIN, "%*s%.*s\n", indent, "", (int)length, rest);
+        rest += length + (rest[length] != '\0');
+    }
+    text_free(&paragraph);
+}
+
+// From the line's first mark to the end of the file; empty when the reel lacks the line.
+static const char *find_line(const Reel *reel, ReelLocation location) {
+    if (location.source == REEL_NONE || location.line == 0)
+        return "";
+    const char *text = reel->sources.items[location.source].text;
+    for (uint32_t line = 1; line < location.line; line++) {
+        text = strchr(text, '\n');
+        if (!text)
+            return "";
+        text++;
+    }
+    return text + strspn(text, " \t");
+}
+
+bool has_source_line(const Reel *reel, ReelLocation location) {
+    return strcspn(find_line(reel, location), "\n") > 0;
+}
+
+// At most `most` of `length` bytes, ending between two characters.
+static int fitting_length(const char *text, size_t length, size_t most) {
+    if (length <= most)
+        return (int)length;
+    while (most > 0 && (text[most] & 0xc0) == 0x80)
+        most--;
+    return (int)most;
+}
+
+void print_source_line(const Printer *printer, ReelLocation location) {
+    const char *text = find_line(printer->reel, location);
+    size_t length = strcspn(text, "\n");
+    print(printer, INK_PLAIN, "%.*s%s\n", fitting_length(text, length, LONGEST_SOURCE_LINE), text,
+          length > LONGEST_SOURCE_LINE ? "..." : "");
+}
+
+Words words_of(const char *format, ...) {
+    Words words;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words.text, sizeof words.text, format, arguments);
+    va_end(arguments);
+    return words;
+}
+
+Words count_words(uint64_t count) {
+    if (count < 1000)
+        return words_of("%" PRIu64, count);
+    return words_of("%s,%03" PRIu64, count_words(count / 1000).text, count % 1000);
+}
+
+Words plural_words(uint64_t count, const char *noun) {
+    const char *ending = text_ends_with(noun, "ch") ? "es" : "s";
+    return words_of("%s %s%s", count_words(count).text, noun, count == 1 ? "" : ending);
+}
+
+static Words scaled_words(uint64_t amount, double factor, const char *const units[4]) {
+    double scaled = (double)amount;
+    int unit = 0;
+    for (; unit < 3 && scaled >= factor; unit++)
+        scaled /= factor;
+    return words_of("%.*f %s", unit > 0, scaled, units[unit]);
+}
+
+Words byte_words(uint64_t bytes) {
+    return scaled_words(bytes, 1024, (const char *const[]){"bytes", "KiB", "MiB", "GiB"});
+}
+
+Words time_words(uint64_t nanoseconds) {
+    return scaled_words(nanoseconds, 1000, (const char *const[]){"ns", "us", "ms", "s"});
+}
+
+Words place_words(const Reel *reel, ReelLocation place) {
+    if (place.source == REEL_NONE)
+        return words_of("unknown line");
+    const char *path = reel->sources.items[place.source].path;
+    if (strlen(path) > LONGEST_PATH)
+        path = file_base_name(path);
+    return words_of("%.*s:%" PRIu32, fitting_length(path, strlen(path), LONGEST_SOURCE_LINE), path,
+                    place.line);
+}
+
+Words kernel_words(const ReelKernel *kernel) {
+    size_t length = strlen(kernel->name);
+    return words_of("%.*s%s", fitting_length(kernel->name, length, LONGEST_NAME), kernel->name,
+                    length > LONGEST_NAME ? "..." : "");
+}
+
+static Words size_words(Dim3 size) {
+    if (size.z != 1)
+        return words_of("(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", size.x, size.y, size.z);
+    if (size.y != 1)
+        return words_of("(%" PRIu32 ", %" PRIu32 ")", size.x, size.y);
+    return words_of("%" PRIu32, size.x);
+}
+
+Words shape_words(const ReelLaunch *launch) {
+    return words_of("<<<%s, %s>>>", size_words(launch->grid).text, size_words(launch->block).text);
+}

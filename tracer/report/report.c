@@ -1,0 +1,206 @@
+// The full report: findings, then a section for each group of launches, then the timeline.
+#include "tracer/report/costs.h"
+#include "tracer/report/sections.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MOST_LINES = 8, MOST_BLOCKS_NAMED = 8 };
+
+typedef struct {
+    Printer printer;
+    bool all;
+    bool explained[CAUSE_COUNT]; // each cure is given once
+} Report;
+
+static void print_cost_table(const Printer *printer, const Counters *counters) {
+    Costs costs = costs_of(counters);
+    for (size_t i = 0; i < costs.count && costs.items[i].cause != CAUSE_DIVERGENCE; i++) {
+        const Cost *cost = &costs.items[i];
+        if (i == 0)
+            print(printer, INK_FAINT, "\n  %-14s %13s %13s %13s\n", "", "requests", "actual",
+                  "ideal");
+        print(printer, INK_PLAIN, "  %-14s %13s %13s %13s %ss", cost->name,
+              count_words(cost->requests).text, count_words(cost->actual).text,
+              count_words(cost->ideal).text, cost->unit);
+        if (cost_excess(cost) > 0)
+            print(printer, INK_YELLOW, ", %.1fx: %s", cost_ratio(cost), cause_name(cost->cause));
+        print(printer, INK_PLAIN, "\n");
+    }
+    const struct {
+        const char *name;
+        uint64_t requests;
+    } others[] = {{"local memory", counters->local_requests},
+                  {"constant loads", counters->constant_requests},
+                  {"texture loads", counters->texture_requests}};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (others[i].requests > 0)
+            print(printer, INK_PLAIN, "  %-14s %13s%s\n", others[i].name,
+                  count_words(others[i].requests).text, costs.count ? "" : " requests");
+}
+
+static void print_figure(const Printer *printer, const char *name, Words value,
+                         const char *meaning) {
+    print(printer, INK_PLAIN, "  %-18s %9s", name, value.text);
+    print(printer, INK_FAINT, "   %s\n", meaning);
+}
+
+static void print_figures(const Printer *printer, const ReelProfile *profile) {
+    const Counters *counters = &profile->counters;
+    print(printer, INK_PLAIN, "\n");
+    print_figure(printer, "lane utilization",
+                 words_of("%.0f%%", 100 * counters_lane_utilization(counters)),
+                 "of a warp's 32 lanes are active in the average instruction");
+    print_figure(printer, "divergent branches", count_words(counters->divergent_branches),
+                 words_of("of %s split their warp", count_words(counters->branches).text).text);
+    print_figure(printer, "combines", count_words(counters->combines),
+                 "operations that join two values of the data");
+    print_figure(printer, "work", count_words(counters->work),
+                 "accesses and shuffles, by all threads");
+    print_figure(printer, "span", count_words(profile->span), "of them in the longest chain");
+}
+
+static void print_line(Report *report, const ReelLine *line) {
+    const Printer *printer = &report->printer;
+    print(printer, INK_BOLD, "    %s  ", place_words(printer->reel, line->location).text);
+    print_source_line(printer, line->location);
+    Costs costs = costs_of(&line->counters);
+    const Cost *worst = costs_worst(&costs);
+    for (size_t i = 0; i < costs.count; i++) {
+        const Cost *cost = &costs.items[i];
+        bool is_access = cost->cause != CAUSE_DIVERGENCE;
+        if (!is_access && cost_excess(cost) == 0)
+            continue;
+        bool named = is_access && cost == worst && cost_excess(cost) > 0 && *line->array;
+        print(printer, INK_PLAIN, "      %s: %s", cost->name, cost_words(cost).text);
+        if (cost_excess(cost) > 0)
+            print(printer, INK_YELLOW, ": %s%s%s", cause_name(cost->cause), named ? ", array " : "",
+                  named ? line->array : "");
+        print(printer, INK_PLAIN, "\n");
+    }
+    if (cost_excess(worst) > 0 && !report->explained[worst->cause]) {
+        report->explained[worst->cause] = true;
+        print_paragraph(printer, 8, "%s", cause_cure(worst->cause));
+    }
+}
+
+static void print_lines(Report *report, const ReelProfile *profile) {
+    const Printer *printer = &report->printer;
+    RankedLines ranked = costs_rank_lines(profile);
+    size_t shown = report->all || ranked.count < MOST_LINES ? ranked.count : MOST_LINES;
+    if (shown > 0)
+        print(printer, INK_PLAIN, "\n  Lines, worst first:\n");
+    for (size_t i = 0; i < shown; i++)
+        print_line(report, ranked.items[i]);
+    if (shown < ranked.count)
+        print_paragraph(printer, 4, "%s, none worse; --all shows them.",
+                        plural_words(ranked.count - shown, "more line").text);
+    if (profile->lines_omitted)
+        print(printer, INK_PLAIN,
+              "\n  Counts by line were left out: the reel's budget was spent.\n");
+    free(ranked.items);
+}
+
+static void print_recording(const Printer *printer, const ReelLaunch *launch) {
+    size_t count = launch->blocks.count;
+    uint64_t blocks = dim3_volume(launch->grid);
+    if (count == 0 && launch->repeats != REEL_NONE) {
+        print(printer, INK_FAINT, "  Counted; the recording of launch %" PRIu32 " stands for it.\n",
+              launch->repeats);
+    } else if (count == 0) {
+        print(printer, INK_FAINT, "  Counted, but no block was recorded for replay.\n");
+    } else if (count < blocks) {
+        print(printer, INK_FAINT,
+              "  All %s were counted. Recorded for replay: ", plural_words(blocks, "block").text);
+        for (size_t i = 0; i < count && i < MOST_BLOCKS_NAMED; i++)
+            print(printer, INK_FAINT, "%s%" PRIu64, i ? ", " : "", launch->blocks.items[i].index);
+        if (count > MOST_BLOCKS_NAMED)
+            print(printer, INK_FAINT, " and %zu more", count - MOST_BLOCKS_NAMED);
+        print(printer, INK_FAINT, ".\n");
+    }
+}
+
+static void print_origin(const Printer *printer, const Group *group) {
+    const ReelLaunch *launch = &printer->reel->launches.items[group->first];
+    print(printer, INK_FAINT, "  %s %zu", group->launch_count > 1 ? "First is launch" : "Launch",
+          group->first);
+    if (launch->host.source != REEL_NONE)
+        print(printer, INK_FAINT, ", from %s", place_words(printer->reel, launch->host).text);
+    if (*launch->range)
+        print(printer, INK_FAINT, ", in range \"%s\"", launch->range);
+    if (launch->shared_bytes > 0)
+        print(printer, INK_FAINT, ", with %s of shared memory a block",
+              byte_words(launch->shared_bytes).text);
+    if (launch->measured_ns > 0)
+        print(printer, INK_FAINT, ", measured at %s", time_words(launch->measured_ns).text);
+    print(printer, INK_FAINT, ".%s\n", group->summed ? " --launch N shows one alone." : "");
+    if (launch->outcome == LAUNCH_COMPLETED)
+        print_recording(printer, launch);
+    else
+        print(printer, INK_FAINT, "  The counts cover only what ran before it stopped.\n");
+}
+
+static void print_group(Report *report, const Group *group) {
+    const Printer *printer = &report->printer;
+    print(printer, INK_PLAIN, "\n");
+    print_group_title(printer, group);
+    print(printer, INK_PLAIN, "\n");
+    print_origin(printer, group);
+    print_cost_table(printer, &group->profile.counters);
+    print_figures(printer, &group->profile);
+    print_lines(report, &group->profile);
+    if (group->profile.steps.count > 1 || (report->all && group->profile.steps.count > 0)) {
+        print(printer, INK_PLAIN, "\n  Steps of block 0%s, from barrier to barrier:\n",
+              group->summed ? " of the first launch" : "");
+        print_steps(printer, &group->profile, report->all);
+    }
+}
+
+static void print_timeline(const Printer *printer) {
+    static const char *const NAMES[OPERATION_KIND_COUNT] = {
+        [OPERATION_LAUNCH] = "kernels",
+        [OPERATION_COPY_TO_DEVICE] = "copies to device",
+        [OPERATION_COPY_TO_HOST] = "copies to host",
+        [OPERATION_COPY_ON_DEVICE] = "copies on device",
+        [OPERATION_COPY_ON_HOST] = "copies on host",
+        [OPERATION_FILL] = "fills",
+    };
+    const Reel *reel = printer->reel;
+    struct {
+        uint64_t count, bytes, nanoseconds;
+    } totals[OPERATION_KIND_COUNT] = {0};
+    for (size_t i = 0; i < reel->operations.count; i++) {
+        const ReelOperation *operation = &reel->operations.items[i];
+        totals[operation->kind].count++;
+        totals[operation->kind].bytes += operation->bytes;
+        totals[operation->kind].nanoseconds += operation->end_ns - operation->start_ns;
+    }
+    print(printer, INK_BOLD, "\nTime");
+    print(printer, INK_PLAIN,
+          reel->measured_times ? ", as measured\n" : ", by a model: a real GPU will differ\n");
+    for (size_t kind = 0; kind < OPERATION_KIND_COUNT; kind++)
+        if (totals[kind].count > 0)
+            print(printer, INK_PLAIN, "  %-18s %9s %13s %13s\n", NAMES[kind],
+                  count_words(totals[kind].count).text,
+                  kind == OPERATION_LAUNCH ? "" : byte_words(totals[kind].bytes).text,
+                  time_words(totals[kind].nanoseconds).text);
+    if (reel->operations_omitted > 0)
+        print_paragraph(printer, 2, "Left out of the timeline: %s.",
+                        plural_words(reel->operations_omitted, "later operation").text);
+}
+
+void report_print(FILE *out, const Reel *reel, ReportOptions options) {
+    Report report = {.printer = printer_begin(out, reel), .all = options.all};
+    print_headline(&report.printer);
+    print_notes(&report.printer);
+    print_findings(&report.printer, SIZE_MAX);
+    Groups groups = groups_gather(reel, options);
+    for (size_t i = 0; i < groups.list.count; i++)
+        print_group(&report, &groups.list.items[i]);
+    if (groups.folded_launches > 0)
+        print(&report.printer, INK_PLAIN, "\n");
+    print_folded(&report.printer, &groups, 0);
+    groups_free(&groups);
+    if (!options.one_launch && reel->operations.count > 0)
+        print_timeline(&report.printer);
+}

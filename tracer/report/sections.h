@@ -1,0 +1,21 @@
+// The parts that the summary and the full report are made of.
+#ifndef WARPREEL_REPORT_SECTIONS_H
+#define WARPREEL_REPORT_SECTIONS_H
+
+#include "tracer/report/groups.h"
+#include "tracer/report/printer.h"
+
+// findings.c: errors first, and at most `most` of them in full; or that there are none.
+void print_findings(const Printer *printer, size_t most);
+
+// steps.c: a table of block 0's steps.
+void print_steps(const Printer *printer, const ReelProfile *profile, bool all);
+
+// summary.c
+void print_headline(const Printer *printer);
+// "scan<<<8, 256>>>, 10 launches alike", with no newline.
+void print_group_title(const Printer *printer, const Group *group);
+void print_folded(const Printer *printer, const Groups *groups, int indent);
+void print_notes(const Printer *printer);
+
+#endif

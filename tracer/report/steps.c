@@ -1,0 +1,74 @@
+// The table of a block's steps. A run of steps that look alike takes one row.
+#include "tracer/report/sections.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_ROWS = 32, BAR_COLUMNS = 32, WIDEST_PHASE = 32 };
+
+static const char *phase_name(const Reel *reel, const ReelStep *step) {
+    return step->phase == REEL_NONE ? "" : reel->phases.items[step->phase];
+}
+
+static bool look_alike(const ReelStep *one, const ReelStep *other) {
+    return one->phase == other->phase && one->busy == other->busy && one->rounds == other->rounds &&
+           one->counters.combines == other->counters.combines &&
+           one->counters.work == other->counters.work;
+}
+
+typedef struct {
+    int phase_width; // 0 when no step has a phase
+    uint32_t most_busy;
+} Layout;
+
+static Layout lay_out(const Reel *reel, const ReelProfile *profile) {
+    Layout layout = {.most_busy = 1};
+    for (size_t i = 0; i < profile->steps.count; i++) {
+        const ReelStep *step = &profile->steps.items[i];
+        int width = (int)strnlen(phase_name(reel, step), WIDEST_PHASE);
+        if (width > layout.phase_width)
+            layout.phase_width = width;
+        if (step->busy > layout.most_busy)
+            layout.most_busy = step->busy;
+    }
+    if (layout.phase_width > 0 && layout.phase_width < (int)strlen("phase"))
+        layout.phase_width = (int)strlen("phase");
+    return layout;
+}
+
+static void print_row(const Printer *printer, Layout layout, Words label, const ReelStep *step) {
+    print(printer, INK_PLAIN, "  %11s  %-*s %7" PRIu32 " %9s %9s %5" PRIu32, label.text,
+          layout.phase_width, phase_name(printer->reel, step), step->rounds,
+          count_words(step->counters.combines).text, count_words(step->counters.work).text,
+          step->busy);
+    uint32_t scale = layout.most_busy > BAR_COLUMNS ? layout.most_busy : BAR_COLUMNS;
+    char bar[BAR_COLUMNS + 1] = {0};
+    memset(bar, '#', (step->busy * BAR_COLUMNS + scale - 1) / scale);
+    print(printer, INK_GREEN, "%s%s\n", *bar ? " " : "", bar);
+}
+
+void print_steps(const Printer *printer, const ReelProfile *profile, bool all) {
+    const ReelStep *steps = profile->steps.items;
+    Layout layout = lay_out(printer->reel, profile);
+    print(printer, INK_FAINT, "  %11s  %-*s %7s %9s %9s %5s threads\n", "step", layout.phase_width,
+          layout.phase_width ? "phase" : "", "rounds", "combines", "work", "busy");
+    size_t first = 0;
+    for (size_t row = 0; first < profile->steps.count && (all || row < MOST_ROWS); row++) {
+        size_t end = first + 1;
+        while (!all && end < profile->steps.count && look_alike(&steps[first], &steps[end]))
+            end++;
+        // Two alike read better as two rows, as at the top of a tree.
+        if (end - first == 2)
+            end--;
+        print_row(printer, layout,
+                  end - first > 1 ? words_of("%zu-%zu", first, end - 1) : words_of("%zu", first),
+                  &steps[first]);
+        first = end;
+    }
+    if (first < profile->steps.count)
+        print_paragraph(printer, 4, "%s more; --all shows them.",
+                        plural_words(profile->steps.count - first, "step").text);
+    if (profile->steps_omitted > 0)
+        print_paragraph(printer, 4, "The block went on for %s, counted above but not kept.",
+                        plural_words(profile->steps_omitted, "more step").text);
+}

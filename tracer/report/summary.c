@@ -1,0 +1,116 @@
+// What `run` says when the program has ended, and the lines that the full report shares with it.
+#include "tracer/report/costs.h"
+#include "tracer/report/sections.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_GROUPS = 8, MOST_FINDINGS = 5 };
+
+// A cost is worth a line of the summary when the kernel as a whole pays this many times the ideal.
+static const double NOTABLE_RATIO = 1.2;
+
+static const char *const OUTCOME_WORDS[LAUNCH_OUTCOME_COUNT] = {
+    [LAUNCH_FAULTED] = "stopped by a fault",
+    [LAUNCH_HUNG] = "did not finish",
+    [LAUNCH_INTERRUPTED] = "interrupted",
+    [LAUNCH_UNSUPPORTED] = "stopped at something that warpreel lacks",
+};
+
+void print_headline(const Printer *printer) {
+    const Reel *reel = printer->reel;
+    if (reel->launches.count == 0) {
+        print(printer, INK_PLAIN, "no kernel ran.\n");
+        return;
+    }
+    print(printer, INK_PLAIN, "%s on %s, compiled by %s\n",
+          plural_words(reel->launches.count, "launch").text,
+          strcmp(reel->engine, "cpu") == 0 ? "the CPU engine" : reel->device_name, reel->compiler);
+}
+
+void print_group_title(const Printer *printer, const Group *group) {
+    const ReelLaunch *launch = &printer->reel->launches.items[group->first];
+    print(printer, INK_BOLD, "%s",
+          kernel_words(&printer->reel->kernels.items[launch->kernel]).text);
+    if (!group->shapes_differ)
+        print(printer, INK_PLAIN, "%s", shape_words(launch).text);
+    if (group->launch_count > 1)
+        print(printer, INK_PLAIN, ", %s %s", plural_words(group->launch_count, "launch").text,
+              group->summed ? "added up" : "alike, each");
+    if (launch->outcome != LAUNCH_COMPLETED)
+        print(printer, INK_YELLOW, " (%s)", OUTCOME_WORDS[launch->outcome]);
+}
+
+void print_folded(const Printer *printer, const Groups *groups, int indent) {
+    if (groups->folded_launches > 0)
+        print_paragraph(printer, indent,
+                        "Folded away: %s of %s. `warpreel report --all` shows them.",
+                        plural_words(groups->folded_launches, "launch").text,
+                        plural_words(groups->folded_kernels, "library kernel").text);
+}
+
+void print_notes(const Printer *printer) {
+    for (size_t i = 0; i < printer->reel->notes.count; i++)
+        print_paragraph(printer, 0, "Note: %s", printer->reel->notes.items[i]);
+}
+
+static bool is_notable(const Cost *cost, const ReelProfile *profile) {
+    Costs totals = costs_of(&profile->counters);
+    for (size_t i = 0; i < totals.count; i++)
+        if (strcmp(totals.items[i].name, cost->name) == 0)
+            return cost_ratio(&totals.items[i]) >= NOTABLE_RATIO;
+    return false;
+}
+
+static void print_worst_line(const Printer *printer, const ReelProfile *profile) {
+    RankedLines ranked = costs_rank_lines(profile);
+    for (size_t i = 0; i < ranked.count; i++) {
+        Costs costs = costs_of(&ranked.items[i]->counters);
+        const Cost *worst = costs_worst(&costs);
+        if (cost_excess(worst) == 0 || !is_notable(worst, profile))
+            continue;
+        print(printer, INK_PLAIN,
+              "    %s: ", place_words(printer->reel, ranked.items[i]->location).text);
+        print(printer, INK_YELLOW, "%s", cause_name(worst->cause));
+        print(printer, INK_PLAIN, "; %s: %s\n", worst->name, cost_words(worst).text);
+        break;
+    }
+    free(ranked.items);
+}
+
+static void print_group(const Printer *printer, const Group *group) {
+    const Counters *counters = &group->profile.counters;
+    print(printer, INK_PLAIN, "  ");
+    print_group_title(printer, group);
+    if (printer->reel->launches.items[group->first].outcome != LAUNCH_COMPLETED) {
+        print(printer, INK_PLAIN, "\n");
+        return;
+    }
+    print(printer, INK_PLAIN, ": work %s, span %s, lane utilization %.0f%%\n",
+          count_words(counters->work).text, count_words(group->profile.span).text,
+          100 * counters_lane_utilization(counters));
+    print_worst_line(printer, &group->profile);
+}
+
+void report_print_summary(FILE *out, const Reel *reel) {
+    Printer printer = printer_begin(out, reel);
+    print(&printer, INK_BOLD, "warpreel: ");
+    print_headline(&printer);
+    Groups groups = groups_gather(reel, (ReportOptions){0});
+    uint64_t unlisted = 0;
+    for (size_t i = 0; i < groups.list.count; i++) {
+        const Group *group = &groups.list.items[i];
+        bool is_last = i + 1 == groups.list.count;
+        if (i < MOST_GROUPS || (is_last && unlisted == 0))
+            print_group(&printer, group);
+        else
+            unlisted += group->launch_count;
+    }
+    if (unlisted > 0)
+        print_paragraph(&printer, 2, "and %s; `warpreel report` has them.",
+                        plural_words(unlisted, "more launch").text);
+    print_folded(&printer, &groups, 2);
+    groups_free(&groups);
+    print_notes(&printer);
+    print_findings(&printer, MOST_FINDINGS);
+}
