@@ -1,19 +1,41 @@
-// What `make HEADLESS=1` builds in place of view.c and export.c.
+// What `make HEADLESS=1` builds in place of view.c, export.c and the viewer.
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "viz/viewer.h"
 
-static int refuse(const char *command) {
-    return command_fail("`%s` needs the viewer, which `make HEADLESS=1` left out. Build with plain "
-                        "`make`, or copy the reel to a machine that has the viewer.",
-                        command);
-}
+#define NO_VIEWER                                                                                  \
+    "needs the viewer, which `make HEADLESS=1` left out. Build with plain `make`, or copy the "    \
+    "reel to a machine that has the viewer."
 
 int command_view(int count, char **words) {
     (void)count;
-    return refuse(words[0]);
+    return command_fail("`%s` " NO_VIEWER, words[0]);
 }
 
 int command_export(int count, char **words) {
-    (void)count;
-    return refuse(words[0]);
+    return command_view(count, words);
+}
+
+Showing viewer_showing(const Reel *reel, const char *title) {
+    return (Showing){.reels = {reel}, .titles = {title}};
+}
+
+bool viewer_has_display(void) {
+    return false;
+}
+
+bool viewer_open(const Showing *showing, const Feed *feed, Error *error) {
+    (void)feed;
+    return error_set(error, "showing %s " NO_VIEWER, showing->titles[0]);
+}
+
+bool viewer_export(const Showing *showing, const char *path, Error *error) {
+    (void)showing;
+    return error_set(error, "drawing %s " NO_VIEWER " `-o NAME.reel` keeps the reel.", path);
+}
+
+bool viewer_pick(const GalleryEntry *entries, size_t count, size_t *choice, Error *error) {
+    (void)entries;
+    *choice = count;
+    return error_set(error, "the gallery's window " NO_VIEWER);
 }

@@ -71,20 +71,25 @@ bool options_number(Options *options, const char *name, uint64_t most, uint64_t 
     return true;
 }
 
+int choice_place(const char *choices, const char *word) {
+    for (int place = 0; *choices; place++) {
+        size_t length = strcspn(choices, "|");
+        if (length == strlen(word) && strncmp(choices, word, length) == 0)
+            return place;
+        choices += length + (choices[length] == '|');
+    }
+    return -1;
+}
+
 bool options_choice(Options *options, const char *name, const char *choices, int *index) {
     const char *text = NULL;
     if (!options_value(options, name, &text))
         return false;
-    const char *choice = choices;
-    for (int place = 0; *choice; place++) {
-        size_t length = strcspn(choice, "|");
-        if (length == strlen(text) && strncmp(choice, text, length) == 0) {
-            *index = place;
-            return true;
-        }
-        choice += length + (choice[length] == '|');
-    }
-    options_fail(options, "%s takes %s, not '%s'", name, choices, text);
+    int place = choice_place(choices, text);
+    if (place < 0)
+        options_fail(options, "%s takes %s, not '%s'", name, choices, text);
+    else
+        *index = place;
     return true;
 }
 

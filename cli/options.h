@@ -48,6 +48,9 @@ void options_reject(Options *options);
 // Stops with a usage message, unless already stopped. Gives the status.
 int options_fail(Options *options, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+// The place of a word among `choices`, as options_choice counts it, or -1.
+int choice_place(const char *choices, const char *word);
+
 // Prints "warpreel: ..." on standard error and gives STATUS_UNABLE.
 int command_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -1,0 +1,195 @@
+// warpreel demo: traces a program of the gallery and opens it in the view that makes its point.
+#include "cli/commands.h"
+#include "cli/gallery.h"
+#include "cli/options.h"
+#include "tracer/base/text.h"
+#include "tracer/report/report.h"
+#include "tracer/session/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#pragma weak session_defaults
+#pragma weak session_run
+#pragma weak session_print_ending
+#pragma weak session_status
+#pragma weak viewer_showing
+#pragma weak viewer_has_display
+#pragma weak viewer_open
+#pragma weak viewer_export
+#pragma weak viewer_pick
+
+static const char HELP[] =
+    "usage: warpreel demo [NAME] [--alone] [--compiler nvcc|clang] [-o FILE] [-- SIZE]\n"
+    "       warpreel demo --list\n\n"
+    "Traces a program of the gallery and opens it. With no name, a window offers them all.\n"
+    "With no display, it writes the picture to NAME-demo.png.\n\n"
+    "  --list            name each program, with its idea\n"
+    "  --alone           leave out the program that this one is compared with\n"
+    "  --compiler NAME   nvcc or clang; by default nvcc, where it is installed\n"
+    "  -o FILE           write a picture, or a .reel, and open no window\n"
+    "  -- SIZE           run on this many values, in place of the size that draws best\n";
+
+static const char FIRST_DEMO[] = "blelloch";
+
+typedef struct {
+    Gallery gallery;
+    CompilerChoice compiler;
+    const char *output;
+    bool alone;
+    char **arguments;
+    int argument_count;
+} Request;
+
+static void list_demos(const Gallery *gallery) {
+    size_t width = 0;
+    for (size_t i = 0; i < gallery->count; i++)
+        if (strlen(gallery->items[i].name) > width)
+            width = strlen(gallery->items[i].name);
+    for (size_t i = 0; i < gallery->count; i++)
+        printf("%-*s  %s\n", (int)width, gallery->items[i].name, gallery->items[i].summary);
+}
+
+static Reel *trace(const Request *request, const Demo *demo, Error *error) {
+    LIST(const char *) flags = {0};
+    char *words = alloc_string(demo->flags);
+    for (char *rest = words, *flag; (flag = strsep(&rest, " "));)
+        if (*flag)
+            *LIST_ADD(flags) = flag;
+    const char *path = demo->path;
+    SessionOptions options = session_defaults();
+    options.compile = (CompileRequest){request->compiler, &path, 1, flags.items, flags.count};
+    options.arguments = request->arguments;
+    options.argument_count = (size_t)request->argument_count;
+    options.device_count = demo->devices;
+    fprintf(stderr, "%s\nwarpreel: tracing %s\n", demo->summary, path);
+    Reel *reel = session_run(&options, error);
+    free(flags.items);
+    free(words);
+    return reel;
+}
+
+// Leaves the reel, if there is one, in `*reel`. A mistake is no failure in a demo that is about it.
+static int record(const Request *request, const Demo *demo, Reel **reel) {
+    Error error;
+    *reel = trace(request, demo, &error);
+    if (!*reel)
+        return command_fail("%s", error.message);
+    report_print_summary(stderr, *reel);
+    session_print_ending(stderr, *reel);
+    fputc('\n', stderr);
+    for (size_t i = 0; i < (*reel)->findings.count; i++)
+        if (strcmp(finding_kind_name((*reel)->findings.items[i].kind), demo->finding) == 0)
+            return STATUS_OK;
+    return session_status(*reel);
+}
+
+static bool wants_reel(const Request *request) {
+    return request->output && text_ends_with(request->output, ".reel");
+}
+
+static int present(const Request *request, const Demo *demo, const Showing *showing) {
+    Error error;
+    if (!request->output && viewer_has_display())
+        return viewer_open(showing, NULL, &error) ? STATUS_OK : command_fail("%s", error.message);
+    char *path =
+        request->output ? alloc_string(request->output) : text_format("%s-demo.png", demo->name);
+    bool written = wants_reel(request) ? reel_write(showing->reels[0], path, &error)
+                                       : viewer_export(showing, path, &error);
+    char *whole_path = realpath(path, NULL);
+    if (written)
+        printf("%s %s\n", request->output ? "Wrote" : "There is no display, so the picture is in",
+               whole_path ? whole_path : path);
+    free(whole_path);
+    free(path);
+    return written ? STATUS_OK : command_fail("%s", error.message);
+}
+
+static int show_demo(const Request *request, const Demo *demo) {
+    Error error;
+    const Demo *demos[2] = {demo};
+    if (*demo->beside && !request->alone && !wants_reel(request)) {
+        demos[1] = gallery_find(&request->gallery, demo->beside, &error);
+        if (!demos[1])
+            return command_fail("%s: %s", demo->path, error.message);
+    }
+    Reel *reels[2] = {0};
+    int status = STATUS_OK;
+    for (int i = 0; i < 2 && demos[i] && status == STATUS_OK; i++)
+        status = record(request, demos[i], &reels[i]);
+    if (status == STATUS_OK) {
+        Showing showing = viewer_showing(reels[0], demo->name);
+        showing.view = demo->view;
+        if (demo->launch < reels[0]->launches.count)
+            showing.launch = demo->launch;
+        if (demos[1]) {
+            showing.reels[1] = reels[1];
+            showing.titles[1] = demos[1]->name;
+        }
+        status = present(request, demo, &showing);
+    }
+    reel_free(reels[0]);
+    reel_free(reels[1]);
+    return status;
+}
+
+// Goes back to the list after each demo, until the list is closed.
+static int browse(const Request *request, const Demo *first) {
+    const Gallery *gallery = &request->gallery;
+    GalleryEntry *entries = alloc_zeroed(gallery->count, sizeof *entries);
+    for (size_t i = 0; i < gallery->count; i++) {
+        const Demo *demo = &gallery->items[i];
+        entries[i] = (GalleryEntry){demo->name, demo->topic, demo->summary};
+    }
+    Error error;
+    size_t choice = (size_t)(first - gallery->items);
+    bool working;
+    while ((working = viewer_pick(entries, gallery->count, &choice, &error)) &&
+           choice < gallery->count)
+        show_demo(request, &gallery->items[choice]);
+    free(entries);
+    return working ? STATUS_OK : command_fail("%s", error.message);
+}
+
+static int obey(Request *request, const char *name, bool list) {
+    Error error;
+    if (!gallery_read(&request->gallery, &error))
+        return command_fail("%s", error.message);
+    if (list) {
+        list_demos(&request->gallery);
+        return STATUS_OK;
+    }
+    const Demo *demo = gallery_find(&request->gallery, name ? name : FIRST_DEMO, &error);
+    if (!demo)
+        return command_fail("%s", error.message);
+    if (!name && !request->output && viewer_has_display())
+        return browse(request, demo);
+    return show_demo(request, demo);
+}
+
+int command_demo(int count, char **words) {
+    Request request = {0};
+    const char *name = NULL;
+    bool list = false;
+    int compiler = 0;
+    Options options = options_begin(count, words, HELP);
+    while (options_more(&options)) {
+        if (options_flag(&options, "--list"))
+            list = true;
+        else if (options_flag(&options, "--alone"))
+            request.alone = true;
+        else if (options_choice(&options, "--compiler", "nvcc|clang", &compiler))
+            request.compiler = compiler == 0 ? COMPILER_NVCC : COMPILER_CLANG;
+        else if (!options_value(&options, "-o", &request.output) &&
+                 !options_rest(&options, &request.arguments, &request.argument_count) &&
+                 !options_operand(&options, &name))
+            options_reject(&options);
+    }
+    if (list && name)
+        options_fail(&options, "--list names every demo, so it takes no name");
+    if (options.stopped)
+        return options.status;
+    int status = obey(&request, name, list);
+    gallery_free(&request.gallery);
+    return status;
+}
