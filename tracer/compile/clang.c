@@ -1,0 +1,149 @@
+// Compiling with clang and our own headers, with no toolkit. A device pass makes PTX, and a host
+// pass embeds it. The device pass carries debug data for the names, which is then cut away.
+#include "tracer/compile/cache.h"
+#include "tracer/compile/toolchain.h"
+
+#include <string.h>
+
+#define DEVICE_CODE "device.ptx"
+#define DEVICE_RULE "device.d"
+
+// The newest architecture that clang 14 knows.
+enum { NEWEST_ARCHITECTURE = 86 };
+
+// nvcc and gcc accept these with a warning at most.
+static const char lenient[] = "-Wno-c++11-narrowing -Wno-register "
+                              "-Wno-reserved-user-defined-literal -Wno-error=non-pod-varargs";
+
+// Left alone, clang merges the barriers of two branches, flattens small branches, and deletes
+// endless loops and accesses that it can prove wrong: the very things a learner must see.
+static const char keep_lessons[] =
+    "-fno-finite-loops -fno-strict-aliasing -fno-strict-return -fno-delete-null-pointer-checks "
+    "-mllvm -simplifycfg-sink-common=false -mllvm -simplifycfg-hoist-common=false "
+    "-mllvm -phi-node-folding-threshold=0 -mllvm -two-entry-phi-node-folding-threshold=0";
+
+static void add_cuda_flags(const Job *job, Words *command) {
+    const Flags *flags = job->flags;
+    unsigned architecture = flags->architecture;
+    words_split(command, "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent "
+                         "-Xclang -target-sdk-version=11.0 -Qunused-arguments");
+    words_print(command, "--cuda-gpu-arch=sm_%u",
+                architecture < NEWEST_ARCHITECTURE ? architecture : NEWEST_ARCHITECTURE);
+    words_add(command, "-include");
+    words_print(command, "%s/clang/cuda_runtime.h", job->toolchain->headers);
+    if (flags->relocatable)
+        words_split(command, "-Xclang -fgpu-rdc -D__CUDACC_RDC__");
+    if (flags->fast_math)
+        words_add(command, "-DWARPREEL_FAST_MATH");
+    if (flags->device_debug)
+        words_add(command, "-D__CUDACC_DEBUG__");
+    if (flags->separate_multiply_add)
+        words_add(command, "-ffp-contract=off");
+}
+
+static void begin_command(const Job *job, Words *command) {
+    const Flags *flags = job->flags;
+    words_add(command, job->toolchain->program);
+    if (job->language == LANGUAGE_CUDA)
+        add_cuda_flags(job, command);
+    else
+        words_split(command, job->language == LANGUAGE_C ? "-x c" : "-x c++");
+    if (job->language != LANGUAGE_C) {
+        const char *standard = flags->standard ? flags->standard : "gnu++17";
+        bool too_old = strcmp(standard, "c++03") == 0 || strcmp(standard, "c++98") == 0;
+        words_print(command, "-std=%s", too_old ? "c++11" : standard);
+        words_split(command, lenient);
+    }
+    words_append(command, &flags->preprocessor);
+    words_print(command, "-isystem%s/clang", job->toolchain->headers);
+    words_print(command, "-isystem%s", job->toolchain->headers);
+    if (flags->quiet)
+        words_add(command, "-w");
+    words_append(command, &flags->host);
+    words_split(command, HOST_LINE_FLAGS);
+}
+
+static bool device_pass(Job *job, Text *messages, Error *error) {
+    Words command = {0};
+    begin_command(job, &command);
+    words_split(&command, "--cuda-device-only -S -Xclang -target-feature -Xclang +ptx71 "
+                          "-g --cuda-noopt-device-debug -fstandalone-debug -fno-openmp");
+    words_add(&command, job->flags->device_debug ? "-O0" : "-O2");
+    words_split(&command, keep_lessons);
+    words_split(&command, "-MD -MT unit -MF");
+    words_print(&command, "%s/" DEVICE_RULE, job->folder);
+    words_add(&command, "-o");
+    words_print(&command, "%s/" DEVICE_CODE, job->folder);
+    words_add(&command, job->source);
+    return command_run(&command, messages, &job->succeeded, error);
+}
+
+static bool is_debug_label(const char *line) {
+    line += strspn(line, "$");
+    if (*line++ != 'L')
+        return false;
+    line += strspn(line, "_");
+    return text_starts_with(line, "tmp") || text_starts_with(line, "func_");
+}
+
+// Leaves the code and its line directives.
+static void cut_debug_data(const char *described, Text *ptx) {
+    bool in_section = false;
+    for (const char *line = described, *end; *line; line = end + (*end == '\n')) {
+        end = line + strcspn(line, "\n");
+        const char *word = line + strspn(line, " \t");
+        if (in_section || text_starts_with(word, ".section"))
+            in_section = !memchr(line, '}', (size_t)(end - line));
+        else if (text_starts_with(word, ".target"))
+            text_print(ptx, "%.*s\n", (int)strcspn(line, ",\n"), line);
+        else if (!is_debug_label(line) && !text_starts_with(word, "//DEBUG_"))
+            text_print(ptx, "%.*s\n", (int)(end - line), line);
+    }
+}
+
+static bool host_pass(Job *job, Error *error) {
+    cache_read(job->folder, DEVICE_CODE, &job->described);
+    cut_debug_data(text_string(&job->described), &job->ptx);
+    if (!cache_write(job->folder, DEVICE_CODE, &job->ptx, error))
+        return false;
+    Words command = {0};
+    begin_command(job, &command);
+    words_split(&command, "--cuda-host-only -Xclang -fcuda-include-gpubinary -Xclang");
+    words_print(&command, "%s/" DEVICE_CODE, job->folder);
+    job_add_files(job, &command);
+    return command_run(&command, &job->messages, &job->succeeded, error);
+}
+
+// The two passes may include different headers.
+static bool join_rules(const Job *job, Error *error) {
+    Text rules = {0};
+    cache_read(job->folder, UNIT_RULE, &rules);
+    cache_read(job->folder, DEVICE_RULE, &rules);
+    cache_remove(job->folder, DEVICE_RULE);
+    bool written = cache_write(job->folder, UNIT_RULE, &rules, error);
+    text_free(&rules);
+    return written;
+}
+
+static bool compile_cuda(Job *job, Error *error) {
+    Text device_messages = {0};
+    bool ran = device_pass(job, &device_messages, error);
+    if (ran && job->succeeded)
+        ran = host_pass(job, error) && join_rules(job, error);
+    // Each pass warns about the whole file, so one of them is enough.
+    if (!job->messages.length)
+        text_add(&job->messages, text_string(&device_messages), device_messages.length);
+    text_free(&device_messages);
+    cache_remove(job->folder, DEVICE_CODE);
+    return ran;
+}
+
+const Route clang_route = {
+    .name = "clang",
+    .version_marker = "clang version ",
+    .begin_command = begin_command,
+    .compile_cuda = compile_cuda,
+    .preprocess_flags = "--cuda-device-only -E",
+    .link_flags = "--driver-mode=g++ -no-pie",
+    .host_flag_prefix = "",
+};

@@ -1,0 +1,121 @@
+// A build from start to end: check the request, compile each file, link, and gather what was learnt.
+#include "tracer/compile/compile.h"
+
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+#include "tracer/compile/cache.h"
+#include "tracer/compile/declarations_table.h"
+#include "tracer/compile/link.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SPARED_SECONDS = 10 * 60 };
+
+static bool prepare(const CompileRequest *request, Build *build, Error *error) {
+    if (request->file_count == 0)
+        return error_set(error, "there is no source file to compile");
+    for (size_t i = 0; i < request->file_count; i++)
+        if (!unit_check_source(request->files[i], error))
+            return false;
+    if (!flags_parse(request->flags, request->flag_count, &build->flags, error) ||
+        !toolchain_find(request->compiler, &build->toolchain, error))
+        return false;
+    build->cache = cache_root(error);
+    return build->cache != NULL;
+}
+
+static bool compile_units(const CompileRequest *request, Build *build, Unit *units, Error *error) {
+    for (size_t i = 0; i < request->file_count; i++) {
+        unit_free(&units[i]);
+        if (!unit_compile(build, request->files[i], &units[i], error))
+            return false;
+    }
+    return true;
+}
+
+// Device code that reaches into another file needs relocatable code, as with nvcc -rdc=true.
+// Other programs do without, since it forbids two files a device variable of one name.
+static bool needs_relocatable_code(const Build *build, const Unit *units, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (units[i].imports.length)
+            return count > 1 && !build->flags.relocatable;
+    return false;
+}
+
+static bool link_units(const CompileRequest *request, Build *build, const Unit *units,
+                       CompiledProgram *program, Error *error) {
+    const char *first = file_base_name(request->files[0]);
+    int length = (int)(strrchr(first, '.') - first);
+    char *name = first[0] == '.' ? alloc_string("program") : text_format("%.*s", length, first);
+    Text messages = {0};
+    bool linked = link_program(build, units, request->file_count, name, program, &messages, error);
+    fputs(text_string(&messages), stderr);
+    text_free(&messages);
+    free(name);
+    return linked;
+}
+
+static void gather(const Unit *units, size_t count, CompiledProgram *program) {
+    Text table = {0};
+    Words notes = {0};
+    for (const Unit *unit = units; unit < units + count; unit++) {
+        text_add(&table, text_string(&unit->declarations), unit->declarations.length);
+        for (const char *line = text_string(&unit->notes), *end; (end = strchr(line, '\n'));
+             line = end + 1) {
+            char *note = alloc_substring(line, (size_t)(end - line));
+            if (!words_have(&notes, note)) {
+                words_add(&notes, note);
+                *LIST_ADD(program->notes) = alloc_string(note);
+            }
+            free(note);
+        }
+    }
+    program->declarations = declarations_load(text_string(&table));
+    words_free(&notes);
+    text_free(&table);
+}
+
+static bool build_program(const CompileRequest *request, Build *build, CompiledProgram *program,
+                          Error *error) {
+    size_t count = request->file_count;
+    Unit *units = alloc_zeroed(count, sizeof *units);
+    bool built = compile_units(request, build, units, error);
+    if (built && needs_relocatable_code(build, units, count)) {
+        build->flags.relocatable = true;
+        built = compile_units(request, build, units, error);
+    }
+    for (size_t i = 0; i < count; i++)
+        fputs(text_string(&units[i].messages), stderr);
+    built = built && link_units(request, build, units, program, error);
+    if (built)
+        gather(units, count, program);
+    for (size_t i = 0; i < count; i++)
+        unit_free(&units[i]);
+    free(units);
+    return built;
+}
+
+bool compile_program(const CompileRequest *request, CompiledProgram *program, Error *error) {
+    *program = (CompiledProgram){0};
+    Build build = {0};
+    bool built = prepare(request, &build, error) && build_program(request, &build, program, error);
+    program->from_cache = built && !build.did_work;
+    if (build.did_work)
+        cache_trim(build.cache, LIMIT_CACHE_BYTES, SPARED_SECONDS);
+    toolchain_free(&build.toolchain);
+    flags_free(&build.flags);
+    free(build.cache);
+    return built;
+}
+
+void compiled_program_free(CompiledProgram *program) {
+    for (size_t i = 0; i < program->notes.count; i++)
+        free(program->notes.items[i]);
+    free(program->notes.items);
+    declarations_free(program->declarations);
+    free(program->executable);
+    free(program->compiler);
+    *program = (CompiledProgram){0};
+}

@@ -1,0 +1,126 @@
+// Linking, into a cache entry of its own: a new runtime library costs no compile.
+#include "tracer/compile/link.h"
+
+#include "tracer/base/map.h"
+#include "tracer/compile/cache.h"
+#include "tracer/compile/refusals.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define COMPILER_FILE ".compiler"
+#define REGISTER_LINKED "__cudaRegisterLinkedBinary"
+#define NAME_LETTERS "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+// A relocatable object registers its device code through a function with a name of its own,
+// which the toolkit's device linker would write. Ours registers the module as it stands, and the
+// engine links the modules.
+static void add_registration(const Unit *unit, Words *names) {
+    Text object = {0};
+    cache_read(unit->folder, UNIT_OBJECT, &object);
+    const char *at = text_string(&object), *end = at + object.length;
+    while ((at = memmem(at, (size_t)(end - at), REGISTER_LINKED, strlen(REGISTER_LINKED)))) {
+        char *name = alloc_substring(at, strspn(at, NAME_LETTERS));
+        at += strlen(name);
+        if (!words_have(names, name))
+            words_add(names, name);
+        free(name);
+    }
+    text_free(&object);
+}
+
+static bool add_registrations(const Build *build, const Unit *units, size_t count,
+                              const char *folder, Words *command, Error *error) {
+    Words names = {0};
+    for (size_t i = 0; i < count; i++)
+        add_registration(&units[i], &names);
+    Text source = {0};
+    text_print(&source, "#include \"%s/warpreel_linked_binary.h\"\n", build->toolchain.headers);
+    for (size_t i = 0; i < names.count; i++)
+        text_print(&source, "WARPREEL_LINKED_BINARY(%s)\n", names.items[i]);
+    words_print(command, "%s/registration.cpp", folder);
+    bool written = cache_write(folder, "registration.cpp", &source, error);
+    text_free(&source);
+    words_free(&names);
+    return written;
+}
+
+static void begin_command(const Build *build, const Unit *units, size_t count, Words *command) {
+    words_add(command, build->toolchain.program);
+    words_split(command, build->toolchain.route->link_flags);
+    toolchain_add_host_flags(&build->toolchain, &build->flags.host, command);
+    for (size_t i = 0; i < count; i++)
+        words_print(command, "%s/" UNIT_OBJECT, units[i].folder);
+}
+
+// The runtime, and those of the user's libraries that -L leads to.
+static void list_inputs(const Build *build, Words *inputs) {
+    static const char *const kinds[] = {"a", "so"};
+    const Words *flags = &build->flags.link;
+    words_add(inputs, build->toolchain.runtime);
+    for (size_t i = 0; i < flags->count * flags->count * COUNT_OF(kinds); i++) {
+        const char *folder = flags->items[i % flags->count];
+        const char *library = flags->items[i / flags->count % flags->count];
+        char *path = text_format("%s/lib%s.%s", folder + 2, library + 2,
+                                 kinds[i / flags->count / flags->count]);
+        if (folder[1] == 'L' && library[1] == 'l' && access(path, R_OK) == 0)
+            words_add(inputs, path);
+        free(path);
+    }
+}
+
+static bool run_linker(const Build *build, const Unit *units, size_t count, const char *folder,
+                       const char *name, Text *messages, Error *error) {
+    Words command = {0};
+    begin_command(build, units, count, &command);
+    if (build->flags.relocatable &&
+        !add_registrations(build, units, count, folder, &command, error)) {
+        words_free(&command);
+        return false;
+    }
+    words_append(&command, &build->flags.link);
+    words_add(&command, build->toolchain.runtime);
+    words_split(&command, "-lpthread -ldl -lm -o");
+    words_print(&command, "%s/%s", folder, name);
+    bool succeeded = false;
+    return command_run(&command, messages, &succeeded, error) &&
+           (succeeded || refusal_for_link(messages, error));
+}
+
+static bool save(const Build *build, CacheEntry *entry, Error *error) {
+    Text version = {0};
+    Words inputs = {0};
+    list_inputs(build, &inputs);
+    bool saved = toolchain_version(&build->toolchain, &version, error) &&
+                 cache_write(entry->folder, COMPILER_FILE, &version, error) &&
+                 cache_commit(entry, &inputs, error);
+    words_free(&inputs);
+    text_free(&version);
+    return saved;
+}
+
+bool link_program(Build *build, const Unit *units, size_t count, const char *name,
+                  CompiledProgram *program, Text *messages, Error *error) {
+    Words recipe = {0};
+    begin_command(build, units, count, &recipe);
+    words_append(&recipe, &build->flags.link);
+    words_add(&recipe, build->toolchain.runtime);
+    CacheEntry entry = {.root = build->cache,
+                        .key = words_hash(build->toolchain.identity, &recipe)};
+    words_free(&recipe);
+    bool found = cache_find(&entry);
+    build->did_work |= !found;
+    if (!found && !(cache_begin(&entry, error) &&
+                    run_linker(build, units, count, entry.folder, name, messages, error) &&
+                    save(build, &entry, error))) {
+        cache_abandon(&entry);
+        return false;
+    }
+    Text version = {0};
+    cache_read(entry.folder, COMPILER_FILE, &version);
+    program->compiler = text_take(&version);
+    program->executable = text_format("%s/%s", entry.folder, name);
+    free(entry.folder);
+    return true;
+}

@@ -1,0 +1,165 @@
+// Compiling one source file into a cache entry, with all that is learnt about it on the way.
+#include "tracer/compile/unit.h"
+
+#include "tracer/base/file.h"
+#include "tracer/base/map.h"
+#include "tracer/compile/cache.h"
+#include "tracer/compile/refusals.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const struct {
+    const char *ending;
+    Language language;
+} endings[] = {{".cu", LANGUAGE_CUDA},
+               {".cpp", LANGUAGE_CXX},
+               {".cc", LANGUAGE_CXX},
+               {".cxx", LANGUAGE_CXX},
+               {".c", LANGUAGE_C}};
+
+static const struct {
+    const char *name;
+    size_t offset;
+} saved_texts[] = {{"messages", offsetof(Unit, messages)},
+                   {"declarations", offsetof(Unit, declarations)},
+                   {"notes", offsetof(Unit, notes)},
+                   {"imports", offsetof(Unit, imports)}};
+
+static Text *saved_text(Unit *unit, size_t index) {
+    return (Text *)((char *)unit + saved_texts[index].offset);
+}
+
+static bool find_language(const char *source, Language *language) {
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        *language = endings[i].language;
+        if (text_ends_with(source, endings[i].ending))
+            return true;
+    }
+    return false;
+}
+
+bool unit_check_source(const char *source, Error *error) {
+    struct stat status;
+    if (stat(source, &status) != 0 || access(source, R_OK) != 0)
+        return error_set(error, "cannot read %s: %s", source, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return error_set(error, "%s is %s; name the program's source files", source,
+                         S_ISDIR(status.st_mode) ? "a folder" : "not an ordinary file");
+    Language language;
+    return find_language(source, &language) ||
+           error_set(error, "cannot compile %s: a source file ends in .cu, .cpp, .cc, .cxx or .c",
+                     source);
+}
+
+// Takes one path from a rule for make, where `\ `, `\#` and `$$` are escapes.
+static const char *take_path(const char *at, Text *path) {
+    for (; *at && !isspace((unsigned char)*at); at++) {
+        if (at[0] == '\\' && at[1] == '\n')
+            return at + 2;
+        if ((at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) || (at[0] == '$' && at[1] == '$'))
+            at++;
+        text_add(path, at, 1);
+    }
+    return at + (*at != '\0');
+}
+
+static void read_inputs(const Job *job, Words *inputs) {
+    Text rule = {0};
+    cache_read(job->folder, UNIT_RULE, &rule);
+    cache_remove(job->folder, UNIT_RULE);
+    words_add(inputs, job->source);
+    for (const char *at = text_string(&rule); *at;) {
+        Text path = {0};
+        at = take_path(at, &path);
+        bool is_target = path.length && (text_ends_with(path.bytes, ":") ||
+                                         strcmp(path.bytes, "unit") == 0);
+        if (path.length && !is_target && !text_starts_with(path.bytes, job->folder) &&
+            !words_have(inputs, path.bytes))
+            words_add(inputs, path.bytes);
+        text_free(&path);
+    }
+    text_free(&rule);
+}
+
+static bool run_compiler(Job *job, Error *error) {
+    if (job->language == LANGUAGE_CUDA)
+        return job->toolchain->route->compile_cuda(job, error);
+    Words command = {0};
+    job->toolchain->route->begin_command(job, &command);
+    job_add_files(job, &command);
+    return command_run(&command, &job->messages, &job->succeeded, error);
+}
+
+static bool save(Job *job, CacheEntry *entry, Unit *unit, Error *error) {
+    Words inputs = {0};
+    read_inputs(job, &inputs);
+    bool saved = true;
+    for (size_t i = 0; saved && i < COUNT_OF(saved_texts); i++)
+        if (saved_text(unit, i)->length)
+            saved = cache_write(entry->folder, saved_texts[i].name, saved_text(unit, i), error);
+    saved = saved && cache_commit(entry, &inputs, error);
+    words_free(&inputs);
+    return saved;
+}
+
+static bool build_entry(Job *job, CacheEntry *entry, Unit *unit, Error *error) {
+    if (!cache_begin(entry, error))
+        return false;
+    job->folder = entry->folder;
+    bool ran = run_compiler(job, error);
+    unit->messages = job->messages;
+    if (ran && !job->succeeded)
+        refusal_for_compile(job, error);
+    bool built = ran && job->succeeded && save(job, entry, unit, error);
+    text_free(&job->ptx);
+    text_free(&job->described);
+    return built;
+}
+
+// The working folder counts because paths, as given and as resolved, end up in the program.
+static uint64_t key_for(const Job *job) {
+    Words recipe = {0};
+    job->toolchain->route->begin_command(job, &recipe);
+    words_add(&recipe, job->source);
+    char *here = getcwd(NULL, 0);
+    words_add(&recipe, here ? here : "");
+    free(here);
+    uint64_t key = words_hash(job->toolchain->identity, &recipe);
+    words_free(&recipe);
+    return key;
+}
+
+bool unit_compile(Build *build, const char *source, Unit *unit, Error *error) {
+    *unit = (Unit){0};
+    // The compiler would read a leading dash as a flag, and a leading @ as a file of flags.
+    char *path = text_format("%s%s", strchr("-@", source[0]) ? "./" : "", source);
+    Job job = {.toolchain = &build->toolchain, .flags = &build->flags, .source = path};
+    find_language(source, &job.language);
+    Words search = {0};
+    words_print(&search, "%.*s.", (int)(file_base_name(path) - path), path);
+    words_append(&search, &build->flags.folders);
+    CacheEntry entry = {.root = build->cache, .key = key_for(&job), .search = &search};
+    bool found = cache_find(&entry);
+    for (size_t i = 0; found && i < COUNT_OF(saved_texts); i++)
+        cache_read(entry.folder, saved_texts[i].name, saved_text(unit, i));
+    build->did_work |= !found;
+    bool ready = found || build_entry(&job, &entry, unit, error);
+    if (!ready)
+        cache_abandon(&entry);
+    unit->folder = entry.folder;
+    words_free(&search);
+    free(path);
+    return ready;
+}
+
+void unit_free(Unit *unit) {
+    for (size_t i = 0; i < COUNT_OF(saved_texts); i++)
+        text_free(saved_text(unit, i));
+    free(unit->folder);
+    *unit = (Unit){0};
+}

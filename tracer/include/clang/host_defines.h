@@ -1,0 +1,49 @@
+// CUDA's keywords. Outside a CUDA file they mean nothing.
+#ifndef WARPREEL_HOST_DEFINES_H
+#define WARPREEL_HOST_DEFINES_H
+
+#ifdef __CUDA__
+#define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+// clang has no managed variables. The runtime keeps the host's copy of each variable in this
+// section equal to the device's.
+#ifdef __CUDA_ARCH__
+#define __managed__ __device__
+#else
+#define __managed__ __device__ __attribute__((section("warpreel_managed")))
+#endif
+#else
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __launch_bounds__(...)
+#endif
+
+#define __grid_constant__
+#define __maxnreg__(count)
+#define __inline_hint__
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define CUDARTAPI
+
+// Our wrappers leave no trace of themselves, so that every instruction has the caller's line.
+#define WARPREEL_INLINE __inline__ __attribute__((always_inline, nodebug))
+#define WARPREEL_DEVICE static __device__ WARPREEL_INLINE
+#define WARPREEL_ANYWHERE static __host__ __device__ WARPREEL_INLINE
+#define WARPREEL_METHOD __device__ WARPREEL_INLINE
+
+#endif

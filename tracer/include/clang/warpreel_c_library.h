@@ -1,0 +1,45 @@
+// The parts of the C library that device code may call, and the standard headers that nvcc
+// includes without being asked.
+#ifndef WARPREEL_C_LIBRARY_H
+#define WARPREEL_C_LIBRARY_H
+
+#include <stddef.h>
+
+// The engine supplies these. clang turns printf into vprintf.
+extern "C" {
+__device__ int printf(const char *, ...);
+__device__ int vprintf(const char *, const char *);
+__device__ void *malloc(size_t) __attribute__((nothrow, malloc));
+__device__ void free(void *) __attribute__((nothrow));
+__device__ void __assertfail(const char *message, const char *file, unsigned line,
+                             const char *function, size_t character_size);
+}
+
+// What the C library's assert expands to.
+WARPREEL_DEVICE void __assert_fail(const char *message, const char *file, unsigned line,
+                                   const char *function) {
+    __assertfail(message, file, line, function, sizeof(char));
+}
+
+WARPREEL_DEVICE void *memcpy(void *to, const void *from, size_t size) {
+    return __builtin_memcpy(to, from, size);
+}
+
+WARPREEL_DEVICE void *memset(void *to, int byte, size_t size) {
+    return __builtin_memset(to, byte, size);
+}
+
+#include <assert.h>
+#include <ctype.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <new>
+
+#endif

@@ -1,0 +1,2 @@
+// Where NVTX was before version 3.
+#include <nvtx3/nvToolsExt.h>
