@@ -33,8 +33,6 @@ static void add_cuda_flags(const Job *job, Words *command) {
     words_print(command, "%s/clang/cuda_runtime.h", job->toolchain->headers);
     if (flags->relocatable)
         words_split(command, "-Xclang -fgpu-rdc -D__CUDACC_RDC__");
-    if (flags->fast_math)
-        words_add(command, "-DWARPREEL_FAST_MATH");
     if (flags->device_debug)
         words_add(command, "-D__CUDACC_DEBUG__");
     if (flags->separate_multiply_add)
@@ -67,7 +65,7 @@ static bool device_pass(Job *job, Text *messages, Error *error) {
     Words command = {0};
     begin_command(job, &command);
     words_split(&command, "--cuda-device-only -S -Xclang -target-feature -Xclang +ptx71 "
-                          "-g --cuda-noopt-device-debug -fstandalone-debug -fno-openmp");
+                          "-g --cuda-noopt-device-debug -fno-openmp");
     words_add(&command, job->flags->device_debug ? "-O0" : "-O2");
     words_split(&command, keep_lessons);
     words_split(&command, "-MD -MT unit -MF");

@@ -1,4 +1,5 @@
-// A build from start to end: check the request, compile each file, link, and gather what was learnt.
+// A build from start to end: check the request, compile each file, link, and gather what was
+// learnt.
 #include "tracer/compile/compile.h"
 
 #include "tracer/base/bounds.h"

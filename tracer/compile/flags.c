@@ -86,8 +86,8 @@ static const Rule rules[] = {
 // The runtime takes the place of the first three. Calls into the rest are refused by name when
 // the program is linked, so they must not be found.
 static const char *const toolkit_libraries[] = {
-    "cudart", "cudadevrt", "nvToolsExt", "cuda",  "cublas", "cufft", "curand",
-    "cusparse", "cusolver", "cudnn",     "nccl",  "nvrtc",  "npp"};
+    "cudart",   "cudadevrt", "nvToolsExt", "cuda", "cublas", "cufft", "curand",
+    "cusparse", "cusolver",  "cudnn",      "nccl", "nvrtc",  "npp"};
 
 static const Rule *find_rule(const char *word) {
     for (const Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {

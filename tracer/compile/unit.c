@@ -76,8 +76,8 @@ static void read_inputs(const Job *job, Words *inputs) {
     for (const char *at = text_string(&rule); *at;) {
         Text path = {0};
         at = take_path(at, &path);
-        bool is_target = path.length && (text_ends_with(path.bytes, ":") ||
-                                         strcmp(path.bytes, "unit") == 0);
+        bool is_target =
+            path.length && (text_ends_with(path.bytes, ":") || strcmp(path.bytes, "unit") == 0);
         if (path.length && !is_target && !text_starts_with(path.bytes, job->folder) &&
             !words_have(inputs, path.bytes))
             words_add(inputs, path.bytes);

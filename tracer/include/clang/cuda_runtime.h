@@ -2,13 +2,14 @@
 // CUDA file, as nvcc does with its own.
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
+#pragma GCC system_header
 
 #include "host_defines.h"
 
 // The device's maths comes before <cmath>, so that the standard names take in its overloads.
 #ifdef __CUDA__
-#include "warpreel_math.h"
 #include "warpreel_c_library.h"
+#include "warpreel_math.h"
 #endif
 
 #include "cuda_runtime_api.h"

@@ -20,7 +20,8 @@
 #define WARPREEL_VECTOR4(name, Element, alignment)                                                 \
     typedef struct __align__(alignment) name {                                                     \
         Element x, y, z, w;                                                                        \
-    } name;                                                                                        \
+    }                                                                                              \
+    name;                                                                                          \
     WARPREEL_ANYWHERE name make_##name(Element x, Element y, Element z, Element w) {               \
         name vector = {x, y, z, w};                                                                \
         return vector;                                                                             \
@@ -30,10 +31,12 @@
 #define WARPREEL_VECTORS(name, Element)                                                            \
     typedef struct name##1 {                                                                       \
         Element x;                                                                                 \
-    } name##1;                                                                                     \
+    }                                                                                              \
+    name##1;                                                                                       \
     typedef struct __align__(2 * sizeof(Element)) name##2 {                                        \
         Element x, y;                                                                              \
-    } name##2;                                                                                     \
+    }                                                                                              \
+    name##2;                                                                                       \
     WARPREEL_ANYWHERE name##1 make_##name##1(Element x) {                                          \
         name##1 vector = {x};                                                                      \
         return vector;                                                                             \

@@ -53,10 +53,9 @@ WARPREEL_CALL cudaMemcpyToSymbol(const T &symbol, const void *from, size_t size,
 }
 
 template <class T>
-WARPREEL_CALL cudaMemcpyToSymbolAsync(const T &symbol, const void *from, size_t size,
-                                      size_t offset = 0,
-                                      cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                      cudaStream_t stream = 0) {
+WARPREEL_CALL
+cudaMemcpyToSymbolAsync(const T &symbol, const void *from, size_t size, size_t offset = 0,
+                        cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = 0) {
     return cudaMemcpyToSymbolAsync((const void *)&symbol, from, size, offset, kind, stream);
 }
 
@@ -199,8 +198,8 @@ template <class T> static WARPREEL_INLINE cudaChannelFormatDesc cudaCreateChanne
     return cudaCreateChannelDesc(bits, count > 1 ? bits : 0, count > 2 ? bits : 0,
                                  count > 3 ? bits : 0,
                                  Channel(0.5) != Channel(0) ? cudaChannelFormatKindFloat
-                                 : Channel(-1) < Channel(0)   ? cudaChannelFormatKindSigned
-                                                              : cudaChannelFormatKindUnsigned);
+                                 : Channel(-1) < Channel(0) ? cudaChannelFormatKindSigned
+                                                            : cudaChannelFormatKindUnsigned);
 }
 }
 
