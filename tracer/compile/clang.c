@@ -136,12 +136,16 @@ static bool compile_cuda(Job *job, Error *error) {
     return ran;
 }
 
+static void begin_link(const Toolchain *toolchain, Words *command) {
+    words_add(command, toolchain->program);
+    words_add(command, "--driver-mode=g++");
+}
+
 const Route clang_route = {
     .name = "clang",
     .version_marker = "clang version ",
     .begin_command = begin_command,
     .compile_cuda = compile_cuda,
     .preprocess_flags = "--cuda-device-only -E",
-    .link_flags = "--driver-mode=g++ -no-pie",
-    .host_flag_prefix = "",
+    .begin_link = begin_link,
 };

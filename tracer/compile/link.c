@@ -14,44 +14,30 @@
 #define NAME_LETTERS "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 // A relocatable object registers its device code through a function with a name of its own,
-// which the toolkit's device linker would write. Ours registers the module as it stands, and the
-// engine links the modules.
-static void add_registration(const Unit *unit, Words *names) {
+// which the toolkit's device linker would write. The runtime has one that serves for all.
+static void add_registration(const Unit *unit, Words *command) {
     Text object = {0};
     cache_read(unit->folder, UNIT_OBJECT, &object);
     const char *at = text_string(&object), *end = at + object.length;
     while ((at = memmem(at, (size_t)(end - at), REGISTER_LINKED, strlen(REGISTER_LINKED)))) {
-        char *name = alloc_substring(at, strspn(at, NAME_LETTERS));
-        at += strlen(name);
-        if (!words_have(names, name))
-            words_add(names, name);
-        free(name);
+        int length = (int)strspn(at, NAME_LETTERS);
+        words_print(command, "-Wl,--defsym=%.*s=warpreel_register_linked_binary", length, at);
+        at += length;
     }
     text_free(&object);
 }
 
-static bool add_registrations(const Build *build, const Unit *units, size_t count,
-                              const char *folder, Words *command, Error *error) {
-    Words names = {0};
-    for (size_t i = 0; i < count; i++)
-        add_registration(&units[i], &names);
-    Text source = {0};
-    text_print(&source, "#include \"%s/warpreel_linked_binary.h\"\n", build->toolchain.headers);
-    for (size_t i = 0; i < names.count; i++)
-        text_print(&source, "WARPREEL_LINKED_BINARY(%s)\n", names.items[i]);
-    words_print(command, "%s/registration.cpp", folder);
-    bool written = cache_write(folder, "registration.cpp", &source, error);
-    text_free(&source);
-    words_free(&names);
-    return written;
-}
-
 static void begin_command(const Build *build, const Unit *units, size_t count, Words *command) {
-    words_add(command, build->toolchain.program);
-    words_split(command, build->toolchain.route->link_flags);
-    toolchain_add_host_flags(&build->toolchain, &build->flags.host, command);
+    build->toolchain.route->begin_link(&build->toolchain, command);
+    words_add(command, "-no-pie");
+    words_append(command, &build->flags.host);
     for (size_t i = 0; i < count; i++)
         words_print(command, "%s/" UNIT_OBJECT, units[i].folder);
+    words_append(command, &build->flags.link);
+    // All of the runtime, since it starts itself even in a program that never calls it.
+    words_add(command, "-Wl,--whole-archive");
+    words_add(command, build->toolchain.runtime);
+    words_split(command, "-Wl,--no-whole-archive -lpthread -ldl -lm");
 }
 
 // The runtime, and those of the user's libraries that -L leads to.
@@ -74,14 +60,9 @@ static bool run_linker(const Build *build, const Unit *units, size_t count, cons
                        const char *name, Text *messages, Error *error) {
     Words command = {0};
     begin_command(build, units, count, &command);
-    if (build->flags.relocatable &&
-        !add_registrations(build, units, count, folder, &command, error)) {
-        words_free(&command);
-        return false;
-    }
-    words_append(&command, &build->flags.link);
-    words_add(&command, build->toolchain.runtime);
-    words_split(&command, "-lpthread -ldl -lm -o");
+    for (size_t i = 0; build->flags.relocatable && i < count; i++)
+        add_registration(&units[i], &command);
+    words_add(&command, "-o");
     words_print(&command, "%s/%s", folder, name);
     bool succeeded = false;
     return command_run(&command, messages, &succeeded, error) &&
@@ -104,8 +85,6 @@ bool link_program(Build *build, const Unit *units, size_t count, const char *nam
                   CompiledProgram *program, Text *messages, Error *error) {
     Words recipe = {0};
     begin_command(build, units, count, &recipe);
-    words_append(&recipe, &build->flags.link);
-    words_add(&recipe, build->toolchain.runtime);
     CacheEntry entry = {.root = build->cache,
                         .key = words_hash(build->toolchain.identity, &recipe)};
     words_free(&recipe);

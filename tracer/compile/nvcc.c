@@ -39,7 +39,8 @@ static void begin_command(const Job *job, Words *command) {
         words_print(command, "-std=%s", flags->standard);
     if (flags->quiet)
         words_add(command, "-w");
-    toolchain_add_host_flags(job->toolchain, &flags->host, command);
+    for (size_t i = 0; i < flags->host.count; i++)
+        words_print(command, "-Xcompiler=%s", flags->host.items[i]);
     words_add(command, "-Xcompiler=" HOST_LINE_FLAGS);
 }
 
@@ -95,12 +96,16 @@ static bool compile_cuda(Job *job, Error *error) {
     return ran;
 }
 
+static void begin_link(const Toolchain *toolchain, Words *command) {
+    (void)toolchain;
+    words_add(command, "g++");
+}
+
 const Route nvcc_route = {
     .name = "nvcc",
     .version_marker = ", V",
     .begin_command = begin_command,
     .compile_cuda = compile_cuda,
     .preprocess_flags = "-E",
-    .link_flags = "--no-device-link -cudart none --cudadevrt none -Xcompiler=-no-pie",
-    .host_flag_prefix = "-Xcompiler=",
+    .begin_link = begin_link,
 };

@@ -91,11 +91,6 @@ bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error) 
     return true;
 }
 
-void toolchain_add_host_flags(const Toolchain *toolchain, const Words *flags, Words *command) {
-    for (size_t i = 0; i < flags->count; i++)
-        words_print(command, "%s%s", toolchain->route->host_flag_prefix, flags->items[i]);
-}
-
 void job_add_files(const Job *job, Words *command) {
     words_split(command, "-c -MD -MT unit -MF");
     words_print(command, "%s/" UNIT_RULE, job->folder);

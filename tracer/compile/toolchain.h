@@ -36,8 +36,7 @@ typedef struct {
     void (*begin_command)(const Job *job, Words *command);
     bool (*compile_cuda)(Job *job, Error *error);
     const char *preprocess_flags; // to print a CUDA file as its device code is compiled
-    const char *link_flags;
-    const char *host_flag_prefix;
+    void (*begin_link)(const Toolchain *toolchain, Words *command);
 } Route;
 
 extern const Route nvcc_route, clang_route;
@@ -52,8 +51,6 @@ struct Toolchain {
 bool toolchain_find(CompilerChoice choice, Toolchain *toolchain, Error *error);
 // Adds "nvcc 13.0.88".
 bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error);
-// Adds flags that are meant for the host compiler.
-void toolchain_add_host_flags(const Toolchain *toolchain, const Words *flags, Words *command);
 // Adds the flags that make the object and its rule, and the source file.
 void job_add_files(const Job *job, Words *command);
 void toolchain_free(Toolchain *toolchain);

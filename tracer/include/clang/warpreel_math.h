@@ -7,10 +7,13 @@
 // For templates that take integers, or numbers of mixed types, as double.
 template <bool> struct warpreel_if {};
 template <> struct warpreel_if<true> { typedef double Double; };
+template <class T> struct warpreel_number {
+    static const bool value = __is_arithmetic(T);
+};
 template <class T> using warpreel_from_integer = typename warpreel_if<__is_integral(T)>::Double;
 template <class T, class U>
 using warpreel_from_numbers =
-    typename warpreel_if<__is_arithmetic(T) && __is_arithmetic(U)>::Double;
+    typename warpreel_if<warpreel_number<T>::value && warpreel_number<U>::value>::Double;
 
 #define WARPREEL_FUNCTION(Result, name, parameters, value)                                         \
     WARPREEL_DEVICE Result name parameters {                                                       \
