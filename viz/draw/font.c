@@ -174,13 +174,13 @@ double fonts_measure(Fonts *fonts, Font font, const char *text, size_t length) {
     return width;
 }
 
-static int divide_down(int number, int divisor) {
-    return (int)floor((double)number / divisor);
+static int whole_pixels(int phases) {
+    return (int)floor((double)phases / GLYPH_PHASES);
 }
 
 // Averages a drawing that is GLYPH_PHASES times too large, whose corner is at (left, top).
 static Glyph *shrink(const SDL_Surface *large, int left, int top) {
-    Glyph shape = {.left = divide_down(left, GLYPH_PHASES), .top = divide_down(top, GLYPH_PHASES)};
+    Glyph shape = {.left = whole_pixels(left), .top = whole_pixels(top)};
     shape.width = large->w / GLYPH_PHASES + 2;
     shape.height = large->h / GLYPH_PHASES + 2;
     Glyph *glyph = alloc_zeroed(1, sizeof shape + (size_t)shape.width * (size_t)shape.height);

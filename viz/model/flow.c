@@ -1,0 +1,119 @@
+// Builds a flow, and answers questions about it.
+#include "viz/model/flow.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// How many strips up an arrow's tail is looked for, before it falls back to where it was written.
+enum { SOURCE_SEARCH = 16 };
+
+Flow *flow_new(const Take *take) {
+    Flow *flow = alloc_zeroed(1, sizeof *flow);
+    flow_find_parts(flow, take);
+    flow_trace(flow);
+    flow_arrange(flow);
+    return flow;
+}
+
+void flow_free(Flow *flow) {
+    if (!flow)
+        return;
+    for (uint32_t i = 0; i < flow->part_count; i++) {
+        free(flow->parts[i].first_touch);
+        if (i + 1 < flow->part_count)
+            take_free((Take *)flow->parts[i].take);
+    }
+    void *owned[] = {flow->tracks.items,  flow->nodes.items, flow->edges.items,
+                     flow->strips.items,  flow->cells.items, flow->members,
+                     flow->touches.items, flow->versions,    flow->first_version};
+    for (size_t i = 0; i < COUNT_OF(owned); i++)
+        free(owned[i]);
+    free(flow);
+}
+
+const Part *flow_band_part(const Flow *flow, uint32_t band) {
+    const Part *part = flow_last_part(flow);
+    while (part->first_band > band)
+        part--;
+    return part;
+}
+
+const Round *flow_band_round(const Flow *flow, uint32_t band) {
+    const Part *part = flow_band_part(flow, band);
+    return &part->take->rounds.items[band - part->first_band];
+}
+
+uint32_t flow_version(const Flow *flow, uint32_t slot, uint32_t strip, uint32_t position) {
+    uint32_t low = flow->first_version[slot], high = flow->first_version[slot + 1];
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        const Node *node = &flow->nodes.items[flow->versions[middle]];
+        if (node->strip < strip || (node->strip == strip && node->position <= position))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == flow->first_version[slot])
+        return REEL_NONE;
+    const Node *node = &flow->nodes.items[flow->versions[low - 1]];
+    // A register is known only while it is offered.
+    return node->kind == NODE_OFFERED && node->strip != strip ? REEL_NONE : flow->versions[low - 1];
+}
+
+bool flow_strip_shows(const Flow *flow, const Strip *strip, uint32_t slot) {
+    const Track *track = &flow->tracks.items[strip->track];
+    uint32_t place = slot - track->first_slot;
+    return slot >= track->first_slot &&
+           place / track->columns - strip->window.row < strip->window.rows &&
+           place % track->columns - strip->window.column < strip->window.columns;
+}
+
+uint32_t flow_source_strip(const Flow *flow, uint32_t node, uint32_t below) {
+    const Node *source = &flow->nodes.items[node];
+    for (uint32_t strip = below; strip-- > source->strip && below - strip <= SOURCE_SEARCH;)
+        if (flow->strips.items[strip].track == source->track &&
+            flow_strip_shows(flow, &flow->strips.items[strip], source->slot) &&
+            flow_version(flow, source->slot, strip, REEL_NONE) == node)
+            return strip;
+    return source->strip;
+}
+
+uint64_t flow_slot_address(const Flow *flow, const Track *track, uint32_t slot) {
+    return track->origin + (uint64_t)flow->cells.items[slot] * track->unit;
+}
+
+uint32_t flow_slot_at(const Flow *flow, Space space, uint64_t address) {
+    for (size_t i = flow->tracks.count; i-- > 0;) {
+        const Track *track = &flow->tracks.items[i];
+        if (track->space != space || (space != SPACE_GLOBAL && track->part + 1 != flow->part_count))
+            continue;
+        for (uint32_t place = 0; place < track->rows * track->columns; place++)
+            if (address - flow_slot_address(flow, track, track->first_slot + place) < track->unit)
+                return track->first_slot + place;
+    }
+    return REEL_NONE;
+}
+
+uint32_t flow_strip_near(const Flow *flow, uint32_t slot, uint32_t band) {
+    uint32_t nearest = REEL_NONE;
+    for (uint32_t i = 0; i < flow->strips.count; i++) {
+        const Strip *strip = &flow->strips.items[i];
+        if ((strip->band <= band || nearest == REEL_NONE) && flow_strip_shows(flow, strip, slot))
+            nearest = i;
+    }
+    return nearest;
+}
+
+Phrase flow_slot_name(const Flow *flow, const Strip *strip, uint32_t slot) {
+    const Track *track = &flow->tracks.items[strip->track];
+    if (track->space == SPACE_NONE)
+        return phrase("a register of thread %" PRId64, flow->cells.items[slot]);
+    return words_element(strip->array, flow_slot_address(flow, track, slot), track->unit);
+}
+
+Phrase flow_node_value(const Flow *flow, uint32_t node, int digits) {
+    const Node *held = &flow->nodes.items[node];
+    const Track *track = &flow->tracks.items[held->track];
+    return held->undefined ? (Phrase){"?"}
+                           : words_value(held->value, track->unit, track->kind, digits);
+}

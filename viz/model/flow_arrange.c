@@ -1,0 +1,259 @@
+// Gives each track its slots, in one dimension or two, and puts the strips in order.
+#include "viz/model/flow.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SMALL_TRACK = 64,    // cells; an array or a span this small is shown whole
+    LEAST_PITCH = 4,     // narrower rows are not worth a second dimension
+    FEW_ROWS = 3,        // so few are buffers that take turns, and are shown one at a time
+};
+
+typedef LIST(int64_t) Cells;
+
+static int compare_cells(const void *left, const void *right) {
+    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void sort_distinct(Cells *cells) {
+    if (cells->count == 0)
+        return;
+    qsort(cells->items, cells->count, sizeof *cells->items, compare_cells);
+    size_t kept = 1;
+    for (size_t i = 1; i < cells->count; i++)
+        if (cells->items[i] != cells->items[kept - 1])
+            cells->items[kept++] = cells->items[i];
+    cells->count = kept;
+}
+
+static void add_range(Cells *cells, int64_t first, uint64_t count) {
+    for (uint64_t i = 0; i < count; i++)
+        *LIST_ADD(*cells) = first + (int64_t)i;
+    sort_distinct(cells);
+}
+
+// Adds untouched cells, where they are few enough to keep the picture true to the array.
+static void fill_gaps(const Flow *flow, const Track *track, Cells *cells, bool flat) {
+    const ReelArray *array = track->array;
+    uint64_t whole = array ? array->size / track->unit : 0;
+    uint64_t span = (uint64_t)cells->items[cells->count - 1] - (uint64_t)cells->items[0];
+    if (track->space == SPACE_NONE) {
+        uint32_t end = (uint32_t)(cells->items[cells->count - 1] / WARP_SIZE + 1) * WARP_SIZE;
+        uint32_t threads = flow->parts[track->part].take->threads;
+        add_range(cells, 0, end < threads ? end : threads);
+    } else if (array && (whole <= SMALL_TRACK / 2 || whole <= cells->count + cells->count / 4)) {
+        add_range(cells, (int64_t)(array->address - array->origin) / track->unit, whole);
+    } else if (flat && (span < SMALL_TRACK || span / 8 < cells->count)) {
+        add_range(cells, cells->items[0], span);
+    }
+}
+
+// The distance between runs of consecutive cells, if there are several and it is always the same.
+static int64_t pitch_of_runs(const Cells *cells) {
+    size_t run = 1;
+    while (run < cells->count && cells->items[run] == cells->items[run - 1] + 1)
+        run++;
+    if (run < LEAST_PITCH || cells->count < 3 * run)
+        return 0;
+    uint64_t pitch = (uint64_t)cells->items[run] - (uint64_t)cells->items[0];
+    for (size_t i = run; i < cells->count; i++)
+        if ((uint64_t)cells->items[i] - (uint64_t)cells->items[i - run] != pitch)
+            return 0;
+    return pitch < INT32_MAX ? (int64_t)pitch : 0;
+}
+
+// A flat array has rows when a block of two dimensions steps through it by rows.
+static int64_t find_pitch(const Flow *flow, const Track *track, const Cells *cells) {
+    const ReelArray *array = track->array;
+    if (!array)
+        return 0;
+    if (array->columns)
+        return (int64_t)((uint64_t)array->columns * array->element_size / track->unit % INT32_MAX);
+    if (flow->parts[track->part].take->launch->block.y == 1)
+        return 0;
+    int64_t pitch = 0;
+    for (int i = 1; i < 3 && track->probes[0] != INT64_MIN; i++) {
+        double apart = fabs((double)track->probes[i] - (double)track->probes[0]);
+        if (apart < INT32_MAX && apart > (double)pitch)
+            pitch = (int64_t)apart;
+    }
+    return pitch >= LEAST_PITCH ? pitch : pitch_of_runs(cells);
+}
+
+// Slots for the rows and columns that were touched, unless most of those slots would be empty.
+static bool add_grid(Flow *flow, Track *track, const Cells *cells, int64_t pitch) {
+    Cells rows = {0}, columns = {0};
+    for (size_t i = 0; i < cells->count; i++) {
+        int64_t row = divide_down(cells->items[i], pitch);
+        *LIST_ADD(rows) = row;
+        *LIST_ADD(columns) = cells->items[i] - row * pitch;
+    }
+    sort_distinct(&rows);
+    sort_distinct(&columns);
+    bool dense = rows.count * columns.count <= 4 * cells->count + SMALL_TRACK;
+    for (size_t i = 0; dense && i < rows.count * columns.count; i++)
+        *LIST_ADD(flow->cells) =
+            rows.items[i / columns.count] * pitch + columns.items[i % columns.count];
+    if (dense) {
+        track->rows = (uint32_t)rows.count;
+        track->columns = (uint32_t)columns.count;
+        track->pitch = pitch;
+    }
+    free(rows.items);
+    free(columns.items);
+    return dense;
+}
+
+static void add_slots(Flow *flow, Track *track, Cells *cells) {
+    track->first_slot = (uint32_t)flow->cells.count;
+    if (cells->count == 0)
+        return;
+    sort_distinct(cells);
+    int64_t pitch = find_pitch(flow, track, cells);
+    fill_gaps(flow, track, cells, pitch == 0);
+    if (pitch > 0 && add_grid(flow, track, cells, pitch))
+        return;
+    track->rows = 1;
+    track->columns = (uint32_t)cells->count;
+    for (size_t i = 0; i < cells->count; i++)
+        *LIST_ADD(flow->cells) = cells->items[i];
+}
+
+static void place_node(Flow *flow, Node *node) {
+    Track *track = &flow->tracks.items[node->track];
+    const int64_t *slot = bsearch(&node->cell, flow->cells.items + track->first_slot,
+                                  (size_t)track->rows * track->columns, sizeof *slot, compare_cells);
+    node->slot = (uint32_t)(slot - flow->cells.items);
+    double number = value_number(node->value, track->unit, track->kind);
+    if (isfinite(number) && !node->undefined) {
+        track->least = fmin(track->least, number);
+        track->most = fmax(track->most, number);
+    }
+}
+
+static void assign_slots(Flow *flow) {
+    Cells *touched = alloc_zeroed(flow->tracks.count + 1, sizeof *touched);
+    Node *nodes = flow->nodes.items;
+    for (size_t i = 0; i < flow->nodes.count; i++)
+        if (nodes[i].strip != REEL_NONE)
+            *LIST_ADD(touched[nodes[i].track]) = nodes[i].cell;
+    for (size_t i = 0; i < flow->tracks.count; i++) {
+        add_slots(flow, &flow->tracks.items[i], &touched[i]);
+        free(touched[i].items);
+    }
+    free(touched);
+    for (size_t i = 0; i < flow->nodes.count; i++)
+        if (nodes[i].strip != REEL_NONE)
+            place_node(flow, &nodes[i]);
+}
+
+// By band; within one, what was found comes before what was made, each in order of appearance.
+static int compare_strips(const void *left, const void *right) {
+    const Strip *a = left, *b = right;
+    if (a->band != b->band)
+        return a->band < b->band ? -1 : 1;
+    if (a->found != b->found)
+        return a->found ? -1 : 1;
+    return (a->first_member > b->first_member) - (a->first_member < b->first_member);
+}
+
+static void sort_strips(Flow *flow) {
+    uint32_t count = (uint32_t)flow->strips.count;
+    uint32_t *moved_to = alloc_zeroed(count + 1, sizeof *moved_to);
+    for (uint32_t i = 0; i < count; i++)
+        flow->strips.items[i].first_member = i;
+    if (count > 0)
+        qsort(flow->strips.items, count, sizeof(Strip), compare_strips);
+    for (uint32_t i = 0; i < count; i++)
+        moved_to[flow->strips.items[i].first_member] = i;
+    for (size_t i = 0; i < flow->nodes.count; i++)
+        if (flow->nodes.items[i].strip != REEL_NONE)
+            flow->nodes.items[i].strip = moved_to[flow->nodes.items[i].strip];
+    free(moved_to);
+}
+
+// Groups the drawn nodes by slot or by strip, keeping the order of `within` if there is one.
+// Gives where each group starts.
+static uint32_t *group_nodes(const Flow *flow, bool by_slot, const uint32_t *within, size_t count,
+                             uint32_t **grouped) {
+    size_t groups = by_slot ? flow->cells.count : flow->strips.count;
+    uint32_t *starts = alloc_zeroed(groups + 2, sizeof *starts);
+    *grouped = alloc_zeroed(count + 1, sizeof **grouped);
+    for (int placing = 0; placing < 2; placing++) {
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t index = within ? within[i] : i;
+            const Node *node = &flow->nodes.items[index];
+            uint32_t group = by_slot ? node->slot : node->strip;
+            if (group != REEL_NONE && placing)
+                (*grouped)[starts[group + 1]++] = index;
+            else if (group != REEL_NONE)
+                starts[group + 2]++;
+        }
+        for (size_t i = 1; !placing && i < groups + 2; i++)
+            starts[i] += starts[i - 1];
+    }
+    return starts;
+}
+
+static Window bounds_of(const Flow *flow, const Strip *strip) {
+    const Track *track = &flow->tracks.items[strip->track];
+    uint32_t top = REEL_NONE, left = REEL_NONE, bottom = 0, right = 0;
+    for (uint32_t i = 0; i < strip->member_count; i++) {
+        uint32_t place = flow->nodes.items[flow->members[strip->first_member + i]].slot;
+        uint32_t row = (place - track->first_slot) / track->columns;
+        uint32_t column = (place - track->first_slot) % track->columns;
+        top = row < top ? row : top;
+        bottom = row > bottom ? row : bottom;
+        left = column < left ? column : left;
+        right = column > right ? column : right;
+    }
+    return (Window){top, left, bottom - top + 1, right - left + 1};
+}
+
+static bool windows_meet(Window a, Window b) {
+    return a.row < b.row + b.rows && b.row < a.row + a.rows && a.column < b.column + b.columns &&
+           b.column < a.column + a.columns;
+}
+
+// A large global array that is worked through piece by piece is shown piece by piece.
+static void choose_windows(Flow *flow) {
+    Window *previous = alloc_zeroed(flow->tracks.count + 1, sizeof *previous);
+    bool *reworked = alloc_zeroed(flow->tracks.count + 1, sizeof *reworked);
+    for (size_t i = 0; i < flow->strips.count; i++) {
+        Strip *strip = &flow->strips.items[i];
+        strip->window = bounds_of(flow, strip);
+        reworked[strip->track] |= windows_meet(strip->window, previous[strip->track]) &&
+                                  memcmp(&strip->window, &previous[strip->track], sizeof(Window));
+        previous[strip->track] = strip->window;
+    }
+    for (size_t i = 0; i < flow->strips.count; i++) {
+        Strip *strip = &flow->strips.items[i];
+        const Track *track = &flow->tracks.items[strip->track];
+        uint32_t size = track->rows * track->columns;
+        if (track->space == SPACE_GLOBAL && size > SMALL_TRACK && !reworked[strip->track] &&
+            strip->window.rows * strip->window.columns <= size / 2)
+            continue;
+        strip->window = track->rows <= FEW_ROWS
+                            ? (Window){strip->window.row, 0, strip->window.rows, track->columns}
+                            : (Window){0, 0, track->rows, track->columns};
+    }
+    free(previous);
+    free(reworked);
+}
+
+void flow_arrange(Flow *flow) {
+    sort_strips(flow);
+    assign_slots(flow);
+    uint32_t *starts = group_nodes(flow, false, NULL, flow->nodes.count, &flow->members);
+    for (size_t i = 0; i < flow->strips.count; i++) {
+        flow->strips.items[i].first_member = starts[i];
+        flow->strips.items[i].member_count = starts[i + 1] - starts[i];
+    }
+    flow->first_version =
+        group_nodes(flow, true, flow->members, starts[flow->strips.count], &flow->versions);
+    free(starts);
+    choose_windows(flow);
+}

@@ -1,0 +1,100 @@
+// Prices one access with the reel's memory model.
+#include "viz/model/request.h"
+
+#include "tracer/reel/memory_model.h"
+
+// The most lanes that ask for one address, or else the number of different addresses.
+static uint64_t count_turns(const Request *request, bool same_address) {
+    uint64_t longest = 0, different = 0;
+    EACH_LANE(lane, request->event->mask) {
+        uint64_t queue = 0;
+        EACH_LANE(other, request->event->mask & lanes_below(lane + 1)) {
+            queue += request->addresses[other] == request->addresses[lane];
+        }
+        longest = queue > longest ? queue : longest;
+        different += queue == 1;
+    }
+    return same_address ? longest : different;
+}
+
+static void price(Request *request) {
+    const ReelEvent *event = request->event;
+    request->unit = "turn";
+    request->cost = request->ideal = 1;
+    if (event->kind == EVENT_ATOMIC || event->space == SPACE_CONSTANT) {
+        request->cost = count_turns(request, event->kind == EVENT_ATOMIC);
+    } else if (event->space == SPACE_SHARED) {
+        SharedCounters counted =
+            model_shared(request->addresses, event->mask, event->width, event->kind == EVENT_LOAD);
+        request->unit = "wavefront";
+        request->cost = counted.wavefronts;
+        request->ideal = counted.wavefronts - counted.bank_conflicts;
+    } else if (event->space == SPACE_GLOBAL) {
+        GlobalCounters counted = model_global(request->addresses, event->mask, event->width);
+        request->unit = "sector";
+        request->cost = counted.sectors;
+        request->ideal = counted.ideal_sectors;
+        request->bytes = counted.bytes;
+    } else {
+        request->unit = "request";
+    }
+}
+
+Request request_at(const Take *take, uint32_t position) {
+    const ReelEvent *event = take_event(take, position);
+    Request request = {.event = event};
+    request.verb = event->kind == EVENT_LOAD    ? "load"
+                   : event->kind == EVENT_STORE ? "store"
+                                                : "atomic";
+    // The last access of a faulty program may be misaligned, which the model does not allow.
+    EACH_LANE(lane, event->mask) {
+        request.addresses[lane] =
+            reel_lane(&take->block, event, lane)->address / event->width * event->width;
+    }
+    request.array = take_array(take, event->space, request.addresses[lanes_first(event->mask)]);
+    price(&request);
+    return request;
+}
+
+Phrase request_verdict(const Request *request) {
+    Phrase cost = words_count(request->cost, request->unit);
+    bool ideal = request->cost <= request->ideal;
+    if (request->bytes == request->cost * SECTOR_BYTES)
+        return phrase("coalesced: %s, every byte used", cost.text);
+    if (request->bytes)
+        return phrase("%s: %s, %s of bytes used", ideal ? "coalesced" : "wasteful", cost.text,
+                      words_percent((double)request->bytes / (double)request->cost / SECTOR_BYTES).text);
+    if (request->event->kind == EVENT_ATOMIC)
+        return ideal ? phrase("no two lanes collide")
+                     : phrase("%s collide on one address", words_count(request->cost, "lane").text);
+    if (request->event->space == SPACE_SHARED)
+        return ideal ? phrase("no bank conflict: %s", cost.text)
+                     : phrase("bank conflict: %s, ideally %s", cost.text,
+                              words_number(request->ideal).text);
+    if (request->event->space == SPACE_CONSTANT)
+        return ideal ? phrase("broadcast: one address") : phrase("serialized: %s", cost.text);
+    return phrase("%s memory: its cost is not modelled", words_space(request->event->space));
+}
+
+uint32_t request_worst(const Take *take, const ReelLocation *line) {
+    uint32_t worst = REEL_NONE;
+    uint64_t most = 0;
+    for (uint32_t position = 0; position < take->length; position++) {
+        const ReelEvent *event = take_event(take, position);
+        if (!event_is_access(event) || (line && !location_equal(*line, take_location(take, event))))
+            continue;
+        Request request = request_at(take, position);
+        if (request.cost > request.ideal + most) {
+            most = request.cost - request.ideal;
+            worst = position;
+        }
+    }
+    return worst;
+}
+
+uint64_t counters_waste(const Counters *counters) {
+    return counters->global_load.sectors - counters->global_load.ideal_sectors +
+           counters->global_store.sectors - counters->global_store.ideal_sectors +
+           counters->shared_load.bank_conflicts + counters->shared_store.bank_conflicts +
+           counters->global_atomic.collisions + counters->shared_atomic.collisions;
+}

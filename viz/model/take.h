@@ -1,0 +1,68 @@
+// A take: one recorded block, unpacked, with its events in the order that the viewer plays them.
+//
+// That order is round by round, and within a round as recorded. An event's place in it is its
+// position, which is what a cursor holds.
+#ifndef WARPREEL_VIZ_MODEL_TAKE_H
+#define WARPREEL_VIZ_MODEL_TAKE_H
+
+#include "tracer/base/bounds.h"
+#include "tracer/reel/reel.h"
+
+typedef struct {
+    uint32_t step, number; // `number` counts within the step
+    uint32_t first, last;  // positions
+    uint32_t busy;         // threads
+    uint32_t busy_lanes[LIMIT_BLOCK_WARPS];
+    uint32_t phase;        // indexes the reel's phases, or REEL_NONE
+    ReelLocation location; // of its first write, failing that of its first access
+    uint32_t hue;          // shared by the rounds of one phase or loop; REEL_NONE for a lone round
+    bool ends_at_barrier;
+} Round;
+
+typedef struct {
+    const Reel *reel;
+    const ReelLaunch *launch;
+    const ReelKernel *kernel;
+    uint32_t launch_index;
+    uint64_t block_index;
+    uint32_t threads, warps;
+    ReelBlock block;
+    uint32_t length; // events; at least 1
+    uint32_t *order; // position to event
+    LIST(Round) rounds;
+} Take;
+
+// Opens launch->blocks.items[place].
+Take *take_open(const Reel *reel, uint32_t launch, size_t place, Error *error);
+void take_free(Take *take);
+
+static inline const ReelEvent *take_event(const Take *take, uint32_t position) {
+    return &take->block.events.items[take->order[position]];
+}
+
+static inline ReelLocation take_location(const Take *take, const ReelEvent *event) {
+    return take->kernel->sites.items[event->site].location;
+}
+
+static inline bool location_equal(ReelLocation a, ReelLocation b) {
+    return a.source == b.source && a.line == b.line;
+}
+
+static inline bool event_is_access(const ReelEvent *event) {
+    return event->kind >= EVENT_LOAD && event->kind <= EVENT_ATOMIC;
+}
+
+static inline uint32_t event_thread(const ReelEvent *event, uint32_t lane) {
+    return (uint32_t)event->warp * WARP_SIZE + lane;
+}
+
+// The index of the round that holds a position.
+uint32_t take_round_at(const Take *take, uint32_t position);
+// The lanes of a warp that were launched.
+uint32_t take_launched_lanes(const Take *take, uint32_t warp);
+// The time that P processors need: each round costs its busy threads over P, rounded up.
+uint64_t take_time(const Take *take, uint64_t processors);
+// The array that an access is in, or has run off; NULL when it is near none.
+const ReelArray *take_array(const Take *take, Space space, uint64_t address);
+
+#endif

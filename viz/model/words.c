@@ -1,0 +1,171 @@
+// Formats numbers, values and names.
+#include "viz/model/words.h"
+
+#include "tracer/base/file.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+Phrase phrase(const char *format, ...) {
+    Phrase result;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+Phrase words_number(uint64_t number) {
+    return number < 1000 ? phrase("%" PRIu64, number)
+                         : phrase("%s,%03" PRIu64, words_number(number / 1000).text, number % 1000);
+}
+
+static Phrase scaled_number(double number, double base, const char *const *units, size_t count) {
+    size_t unit = 0;
+    for (; number >= 999.5 && unit + 1 < count; unit++)
+        number /= base;
+    return phrase(number < 999.5 ? "%.3g%s" : "%.0f%s", number, units[unit]);
+}
+
+Phrase words_short_number(uint64_t number) {
+    static const char *const UNITS[] = {"", "k", "M", "G", "T", "P"};
+    return scaled_number((double)number, 1000, UNITS, COUNT_OF(UNITS));
+}
+
+Phrase words_count(uint64_t count, const char *noun) {
+    const char *ending = text_ends_with(noun, "ch") || text_ends_with(noun, "ss") ? "es" : "s";
+    return phrase("%s %s%s", words_number(count).text, noun, count == 1 ? "" : ending);
+}
+
+Phrase words_bytes(uint64_t bytes) {
+    static const char *const UNITS[] = {" bytes", " KiB", " MiB", " GiB"};
+    return bytes < 1024 ? words_count(bytes, "byte")
+                        : scaled_number((double)bytes, 1024, UNITS, COUNT_OF(UNITS));
+}
+
+Phrase words_duration(uint64_t nanoseconds) {
+    static const char *const UNITS[] = {" ns", " µs", " ms", " s"};
+    return scaled_number((double)nanoseconds, 1000, UNITS, COUNT_OF(UNITS));
+}
+
+Phrase words_percent(double share) {
+    double percent = round(100 * share);
+    return phrase("%.0f%%", share > 0 && share < 1 ? fmin(fmax(percent, 1), 99) : percent);
+}
+
+Phrase words_extent(Dim3 size) {
+    return size.z > 1   ? phrase("%u × %u × %u", size.x, size.y, size.z)
+           : size.y > 1 ? phrase("%u × %u", size.x, size.y)
+                        : words_number(size.x);
+}
+
+Phrase words_member(const char *noun, uint64_t index, Dim3 shape) {
+    if ((shape.y == 1 && shape.z == 1) || shape.x == 0 || shape.y == 0)
+        return phrase("%s %" PRIu64, noun, index);
+    Phrase depth = shape.z > 1 ? phrase(", %" PRIu64, index / shape.x / shape.y) : (Phrase){""};
+    return phrase("%s %" PRIu64 " (%" PRIu64 ", %" PRIu64 "%s)", noun, index, index % shape.x,
+                  index / shape.x % shape.y, depth.text);
+}
+
+Phrase words_location(const Reel *reel, ReelLocation location) {
+    if (location.source == REEL_NONE)
+        return phrase("an unknown line");
+    return phrase("%s:%u", file_base_name(reel->sources.items[location.source].path), location.line);
+}
+
+Phrase words_round(const Take *take, const Round *round) {
+    return take->block.steps.items[round->step].rounds > 1
+               ? phrase("step %u, round %u", round->step, round->number)
+               : phrase("step %u", round->step);
+}
+
+const char *words_space(Space space) {
+    static const char *const NAMES[SPACE_COUNT] = {"registers", "global",   "shared",
+                                                   "local",     "constant", "texture"};
+    return NAMES[space];
+}
+
+const char *words_array(const ReelArray *array) {
+    return array ? array->name : "unnamed memory";
+}
+
+static Phrase words_part(const ReelArray *array, uint32_t offset, uint32_t size) {
+    size_t length = strlen(array->type_name);
+    uint32_t values = array->element_size / size;
+    if (offset == 0 && size >= array->element_size)
+        return (Phrase){""};
+    if (length > 0 && values <= 4 && offset / size < values &&
+        array->type_name[length - 1] == (char)('0' + values))
+        return phrase(".%c", "xyzw"[offset / size]);
+    return phrase(" at byte %u", offset);
+}
+
+Phrase words_element(const ReelArray *array, uint64_t address, uint32_t size) {
+    if (!array)
+        return phrase("address 0x%" PRIx64, address);
+    int64_t offset = (int64_t)(address - array->origin);
+    int64_t index = divide_down(offset, array->element_size);
+    Phrase part = words_part(array, (uint32_t)(offset - index * array->element_size), size);
+    if (array->columns && index >= 0)
+        return phrase("%s[%" PRId64 "][%" PRId64 "]%s", array->name, index / array->columns,
+                      index % array->columns, part.text);
+    return phrase("%s[%" PRId64 "]%s", array->name, index, part.text);
+}
+
+static double half_number(uint64_t bits) {
+    int exponent = bits >> 10 & 31;
+    double fraction = (double)(bits & 1023);
+    double size = exponent == 31  ? (fraction > 0 ? NAN : INFINITY)
+                  : exponent == 0 ? ldexp(fraction, -24)
+                                  : ldexp(fraction + 1024, exponent - 25);
+    return bits & 0x8000 ? -size : size;
+}
+
+static int64_t sign_extend(uint64_t bits, uint32_t size) {
+    return (int64_t)(bits << (64 - 8 * size)) >> (64 - 8 * size);
+}
+
+double value_number(uint64_t bits, uint32_t size, ValueKind kind) {
+    union {
+        uint64_t bits;
+        float single;
+        double twice;
+    } value = {bits};
+    if (kind == VALUE_FLOAT && size > 1)
+        return size == 8 ? value.twice : size == 4 ? value.single : half_number(bits);
+    return kind == VALUE_SIGNED ? (double)sign_extend(bits, size) : (double)bits;
+}
+
+// The fewest digits that give the same float back.
+static int exact_digits(double number, uint32_t size) {
+    int digits = 1;
+    for (; digits < ALL_DIGITS; digits++) {
+        double back = strtod(phrase("%.*g", digits, number).text, NULL);
+        if (size == 8 ? back == number : (float)back == (float)number)
+            break;
+    }
+    return digits;
+}
+
+Phrase words_value(uint64_t bits, uint32_t size, ValueKind kind, int digits) {
+    if (kind != VALUE_FLOAT || size == 1)
+        return kind == VALUE_SIGNED ? phrase("%" PRId64, sign_extend(bits, size))
+                                    : phrase("%" PRIu64, bits);
+    double number = value_number(bits, size, kind);
+    if (!isfinite(number))
+        return phrase(isnan(number) ? "NaN" : number < 0 ? "-inf" : "inf");
+    if (digits == ALL_DIGITS)
+        digits = exact_digits(number, size);
+    bool plain = fabs(number) >= 1 && fabs(number) < 1e6;
+    int whole = plain ? (int)log10(fabs(number)) + 2 : 0;
+    Phrase shown = phrase("%.*g", whole > digits ? whole : digits, number);
+    return strpbrk(shown.text, ".e") ? shown : phrase("%s.0", shown.text);
+}
+
+uint64_t lane_bits(const ReelLane *lane, uint32_t offset, uint32_t size) {
+    uint64_t bits = lane->value[offset / 8 % 2] >> offset % 8 * 8;
+    return size >= 8 ? bits : bits & ((1ULL << size * 8) - 1);
+}
