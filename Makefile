@@ -28,7 +28,7 @@ PACKAGE_LIBRARIES := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(INSTRUMENT) $(PACKAGE_CFLAGS)
 LIBRARIES = $(PACKAGE_LIBRARIES) -lstdc++ -lm -ldl -lpthread
-LINK = $(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBRARIES)
+LINK = $(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES)
 LIBRARY := $(BUILD)/libwarpreel.a
 
 # `make V=1` shows whole commands in place of one short line each.

@@ -19,3 +19,5 @@ fuzz-run-%: $(BUILD)/tests/fuzz/%_fuzz FORCE
 
 $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(LIBRARY)
 	$(call show,LINK)$(LINK) -fsanitize=fuzzer
+
+$(BUILD)/tests/fuzz/reel_fuzz: $(BUILD)/tests/unit/sample_reel.o
