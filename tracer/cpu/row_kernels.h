@@ -12,5 +12,7 @@ typedef void (*RowKernel)(Row *out, const Row *first, const Row *second, const R
 
 // NULL when the instruction, with these registers, must go lane by lane.
 RowKernel row_kernel(const Program *program, const Instruction *instruction);
+// The same kernel as a processor with no optional instructions runs it.
+RowKernel row_kernel_portable(const Program *program, const Instruction *instruction);
 
 #endif

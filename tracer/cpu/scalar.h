@@ -2,6 +2,7 @@
 #ifndef WARPREEL_CPU_SCALAR_H
 #define WARPREEL_CPU_SCALAR_H
 
+#include "tracer/cpu/row.h"
 #include "tracer/ptx/instruction.h"
 
 // `in` has the sources' bits, which may have anything above their type's width; a predicate is 0
@@ -18,5 +19,12 @@ typedef uint64_t (*AtomicFunction)(const Instruction *instruction, uint64_t foun
                                    const uint64_t *operands, bool in_shared);
 // NULL when warpreel lacks it.
 AtomicFunction scalar_atomic(const Instruction *instruction);
+
+// What to add to an address of the space to make it generic.
+static inline uint64_t space_window(PtxSpace space) {
+    if (space == PTX_LOCAL || space == PTX_FRAME)
+        return LOCAL_WINDOW;
+    return space == PTX_SHARED ? SHARED_WINDOW : space == PTX_PARAM ? PARAMETER_WINDOW : 0;
+}
 
 #endif

@@ -36,7 +36,7 @@
     X(MADC, "madc", "t:ttt", "lo hi cc")                                                           \
     X(FMA, "fma", "t:ttt", ROUNDED "sat")                                                          \
     X(MUL24, "mul24", "t:tt", "lo hi")                                                             \
-    X(MAD24, "mad24", "t:ttt", "lo hi")                                                            \
+    X(MAD24, "mad24", "t:ttt", "lo hi sat")                                                        \
     X(SAD, "sad", "t:ttt", "")                                                                     \
     X(DP4A, "dp4a", "t:ttt", "")                                                                   \
     X(DP2A, "dp2a", "t:ttt", "lo hi")                                                              \

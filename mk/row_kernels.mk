@@ -1,0 +1,2 @@
+# Row kernels are plain loops that must become vector code. None of these flags changes a result.
+$(BUILD)/tracer/cpu/row_kernels.o: ALL_CFLAGS += -ftree-vectorize -fno-math-errno -fno-trapping-math
