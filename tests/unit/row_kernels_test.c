@@ -44,7 +44,9 @@ static Row random_row(uint64_t *state, uint32_t held) {
 }
 
 static uint64_t lane_value(const Row *row, uint32_t held, uint32_t lane) {
-    return held == WIDE ? row->wide[lane] : held == NARROW ? row->narrow[lane] : row->mask >> lane & 1;
+    return held == WIDE     ? row->wide[lane]
+           : held == NARROW ? row->narrow[lane]
+                            : row->mask >> lane & 1;
 }
 
 // The bits of a result that count: a 16-bit register's upper half may hold anything.
@@ -62,16 +64,18 @@ static bool agrees(const Instruction *form, RowKernel kernel, uint64_t *state, u
     Row before = in_place ? sources[0] : random_row(state, held), out = before;
     kernel(&out, in_place ? &out : &sources[0], &sources[1], &sources[2], mask);
     for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
-        uint64_t in[MAX_SOURCES] = {0}, wanted[MAX_DESTINATIONS] = {lane_value(&before, held, lane)};
+        uint64_t in[MAX_SOURCES] = {0},
+                 wanted[MAX_DESTINATIONS] = {lane_value(&before, held, lane)};
         for (int i = 0; i < form->source_count; i++)
             in[i] = lane_value(&sources[i], form->sources[i], lane);
         if (lanes_have(mask, lane))
             scalar_function(form)(form, in, wanted);
         uint64_t found = lane_value(&out, held, lane);
         if ((found ^ wanted[0]) & result_bits(form))
-            return EXPECT_THAT(false, "opcode %d, types %d %d, mode %d: %lx %lx %lx gives %lx, not %lx",
-                               form->opcode, form->type, form->second_type, form->mode, in[0], in[1],
-                               in[2], found, wanted[0]);
+            return EXPECT_THAT(false,
+                               "opcode %d, types %d %d, mode %d: %lx %lx %lx gives %lx, not %lx",
+                               form->opcode, form->type, form->second_type, form->mode, in[0],
+                               in[1], in[2], found, wanted[0]);
     }
     return true;
 }
@@ -138,7 +142,8 @@ static int check_modifiers(Instruction form) {
 TEST(arithmetic_logic_and_comparisons_agree) {
     int found = 0;
     for (uint8_t opcode = 0; opcode <= OP_LAST_SCALAR; opcode++) {
-        bool has_modes = opcode == OP_MUL || opcode == OP_MAD || opcode == OP_SHF || opcode == OP_SETP;
+        bool has_modes =
+            opcode == OP_MUL || opcode == OP_MAD || opcode == OP_SHF || opcode == OP_SETP;
         for (uint8_t type = TYPE_PRED; type < TYPE_COUNT; type++)
             for (uint8_t mode = 0; mode < (has_modes ? MODE_COUNT : 1); mode++)
                 found += check_modifiers((Instruction){opcode, type, .mode = mode});

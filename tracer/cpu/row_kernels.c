@@ -67,8 +67,8 @@ INLINE void store(Row *out, Holding held, const uint32_t *narrow, const uint64_t
 #undef FORM
 
 #define FORM(name, kinds, expression, code, set, ...)                                              \
-    {name##_portable, name##_accelerated, {HOLDINGS kinds}, .opcode = code, .types = set,          \
-     __VA_ARGS__},
+    {name##_portable, name##_accelerated, {HOLDINGS kinds},                                        \
+     .opcode = code,  .types = set,       __VA_ARGS__},
 static const Form FORMS[] = {
 #include "tracer/cpu/row_kernels_forms.h" // NOLINT(readability-duplicate-include)
 };

@@ -122,10 +122,8 @@ FORM(sqrt_f32, (F32, F32, NO, NO), sqrtf(x), OP_SQRT, ONLY(F32))
 FORM(rsqrt_f32, (F32, F32, NO, NO), 1 / sqrt((double)x), OP_RSQRT, ONLY(F32), .flags = FLAG_APPROX)
 FORM(ex2_ftz_f32, (F32, F32, NO, NO), x < -126 ? 0 : exp2((double)x), OP_EX2, ONLY(F32),
      .flags = FLAG_APPROX | FLAG_FTZ)
-FORM(min_f32, (F32, F32, F32, NO), isnan(y) | (!isnan(x) & precedes(x, y)) ? x : y, OP_MIN,
-     ONLY(F32))
-FORM(max_f32, (F32, F32, F32, NO), isnan(y) | (!isnan(x) & precedes(y, x)) ? x : y, OP_MAX,
-     ONLY(F32))
+FORM(min_f32, (F32, F32, F32, NO), extreme(x, y, precedes(x, y)), OP_MIN, ONLY(F32))
+FORM(max_f32, (F32, F32, F32, NO), extreme(x, y, precedes(y, x)), OP_MAX, ONLY(F32))
 FORM(add_f64, (U64, F64, F64, NO), double_result(x + y, x, y, 0), OP_ADD, ONLY(F64))
 FORM(sub_f64, (U64, F64, F64, NO), double_result(x - y, x, y, 0), OP_SUB, ONLY(F64))
 FORM(mul_f64, (U64, F64, F64, NO), double_result(x * y, x, y, 0), OP_MUL, ONLY(F64))
@@ -159,4 +157,4 @@ FORM(not_pred, (MASK, MASK, NO, NO), ~x, OP_NOT, ONLY(PRED))
 FORM(and_pred, (MASK, MASK, MASK, NO), x & y, OP_AND, ONLY(PRED))
 FORM(or_pred, (MASK, MASK, MASK, NO), x | y, OP_OR, ONLY(PRED))
 FORM(xor_pred, (MASK, MASK, MASK, NO), x ^ y, OP_XOR, ONLY(PRED))
-// clang-format on
+    // clang-format on

@@ -62,7 +62,7 @@ INLINE void store_narrow(Row *out, const uint32_t *made, uint32_t mask) {
 
 INLINE void store_wide(Row *out, const uint64_t *made, uint32_t mask) {
     for (int lane = 0; lane < WARP_SIZE; lane++) {
-        uint64_t taken = (uint64_t)(int64_t)-((mask & LANE_BITS[lane]) != 0);
+        uint64_t taken = (uint64_t)(int64_t) - ((mask & LANE_BITS[lane]) != 0);
         out->wide[lane] = (made[lane] & taken) | (out->wide[lane] & ~taken);
     }
 }
@@ -78,9 +78,13 @@ INLINE uint64_t double_result(double value, double first, double second, double 
     return isnan(first) ? double_to_bits(first) | DOUBLE_QUIET : bits;
 }
 
-// For numbers that are not NaN; -0 precedes +0.
+// False if either is NaN; -0 precedes +0.
 INLINE int precedes(float first, float second) {
     return (first < second) | ((first == second) & (int)(single_to_bits(first) >> 31));
+}
+
+INLINE float extreme(float first, float second, int first_wins) {
+    return first_wins | (isnan(second) != 0) ? first : second;
 }
 
 INLINE int32_t truncated(float value) {

@@ -90,9 +90,14 @@ static void select_by_predicate(const Instruction *selp, const uint64_t *in, uin
 // Zero counts as normal.
 static void test_class(const Instruction *testp, const uint64_t *in, uint64_t *out) {
     double value = format_value(testp->type, in[0]);
-    bool is_subnormal = value != 0 && format_value(testp->type, format_flush(testp->type, in[0])) == 0;
+    bool is_subnormal =
+        value != 0 && format_value(testp->type, format_flush(testp->type, in[0])) == 0;
     const bool classes[] = {
-        isfinite(value), isinf(value), !isnan(value), isnan(value), isfinite(value) && !is_subnormal,
+        isfinite(value),
+        isinf(value),
+        !isnan(value),
+        isnan(value),
+        isfinite(value) && !is_subnormal,
         is_subnormal,
     };
     out[0] = classes[testp->mode - MODE_FINITE];

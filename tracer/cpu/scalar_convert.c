@@ -72,9 +72,9 @@ static void is_in_space(const Instruction *isspacep, const uint64_t *in, uint64_
 }
 
 const ScalarRule SCALAR_CONVERT_RULES[] = {
-    {OP_CVT, INTEGERS, integer_to_integer, .second_types = INTEGERS},
-    {OP_CVT, HALVES | LONG_FLOATS, integer_to_float, .second_types = INTEGERS},
-    {OP_CVT, INTEGERS, float_to_integer, .second_types = HALVES | LONG_FLOATS},
+    {OP_CVT, CONVERTIBLE_INTEGERS, integer_to_integer, .second_types = CONVERTIBLE_INTEGERS},
+    {OP_CVT, HALVES | LONG_FLOATS, integer_to_float, .second_types = CONVERTIBLE_INTEGERS},
+    {OP_CVT, CONVERTIBLE_INTEGERS, float_to_integer, .second_types = HALVES | LONG_FLOATS},
     {OP_CVT, HALVES | LONG_FLOATS, float_to_float, .second_types = HALVES | LONG_FLOATS},
     {OP_CVTA, ONLY(U64), .function = convert_address},
     {OP_ISSPACEP, ONLY(NONE), .function = is_in_space},

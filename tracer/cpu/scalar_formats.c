@@ -20,10 +20,10 @@ static const Format FORMATS[TYPE_COUNT] = {
 static double half_value(uint64_t bits) {
     int exponent = (int)(bits >> 10 & 31);
     double fraction = (double)(bits & 1023);
-    double magnitude = exponent == 0    ? fraction * 0x1p-24
-                       : exponent < 31  ? (fraction + 1024) * 0x1p-25 * (double)(1U << exponent)
+    double magnitude = exponent == 0   ? fraction * 0x1p-24
+                       : exponent < 31 ? (fraction + 1024) * 0x1p-25 * (double)(1U << exponent)
                        : fraction == 0 ? INFINITY
-                                        : NAN;
+                                       : NAN;
     return bits & 0x8000 ? -magnitude : magnitude;
 }
 
@@ -64,7 +64,8 @@ uint64_t format_round(PtxType type, bool is_negative, uint64_t magnitude, int ex
     uint64_t kept =
         shift <= 0 ? magnitude << -shift : shifted_down(magnitude, shift, nearest, outward);
     // The leading 1 of a normal number, and any carry out of it, count up the exponent.
-    uint64_t bits = ((uint64_t)(last_place - format->least_exponent) << format->fraction_bits) + kept;
+    uint64_t bits =
+        ((uint64_t)(last_place - format->least_exponent) << format->fraction_bits) + kept;
     if (bits >= format->infinity)
         bits = nearest || outward ? format->infinity : format->infinity - 1;
     return sign | bits;

@@ -42,8 +42,9 @@ static Span locate(const Texture *texture, const Instruction *tex, int axis, uin
     if (texture->linear_filter)
         position = floor((position - 0.5) * WHOLE_WEIGHT + 0.5) / WHOLE_WEIGHT;
     int64_t first = (int64_t)floor(position);
-    return (Span){{addressed(texture, axis, first, size), addressed(texture, axis, first + 1, size)},
-                  texture->linear_filter ? (int)((position - (double)first) * WHOLE_WEIGHT) : 0};
+    return (Span){
+        {addressed(texture, axis, first, size), addressed(texture, axis, first + 1, size)},
+        texture->linear_filter ? (int)((position - (double)first) * WHOLE_WEIGHT) : 0};
 }
 
 static uint64_t texel_offset(const Texture *texture, int64_t column, int64_t row) {
@@ -82,7 +83,8 @@ static uint32_t filtered(const Texture *texture, const uint8_t *texels, Span acr
     for (int i = 0; i < 4; i++) {
         if (weights[i] == 0)
             continue;
-        uint32_t bits = channel_at(texture, texels, across.texels[i % 2], down.texels[i / 2], channel);
+        uint32_t bits =
+            channel_at(texture, texels, across.texels[i % 2], down.texels[i / 2], channel);
         sum += (double)single_from_bits(bits) * weights[i];
     }
     return (uint32_t)format_bits(TYPE_F32, sum / WHOLE_WEIGHT, ROUND_NEAREST);
@@ -104,7 +106,8 @@ uint64_t texture_fetch(const Texture *texture, const uint8_t *texels, const Inst
         else if (blends)
             channels[channel] = filtered(texture, texels, across, down, channel);
         else
-            channels[channel] = channel_at(texture, texels, across.texels[0], down.texels[0], channel);
+            channels[channel] =
+                channel_at(texture, texels, across.texels[0], down.texels[0], channel);
     }
     return texel_offset(texture, nearest(across), nearest(down));
 }
