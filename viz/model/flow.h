@@ -31,7 +31,8 @@ typedef struct {
     uint64_t value;
     int64_t cell;                  // from its track's origin; for registers, the thread
     uint32_t track, slot, strip;   // local memory has no slot or strip: edges pass through it
-    uint32_t position;             // in its part
+    uint32_t site;                 // of the event that made it
+    uint32_t position;             // in its part: when it comes into the picture
     uint32_t first_edge;           // the edges into it are consecutive
     uint16_t edge_count, thread;
     uint8_t kind, part;

@@ -92,6 +92,7 @@ static uint32_t add_node(Tracer *tracer, Node node) {
     Flow *flow = tracer->flow;
     node.part = (uint8_t)part_index(tracer);
     node.position = tracer->position;
+    node.site = take_event(tracer->part->take, tracer->position)->site;
     node.first_edge = (uint32_t)flow->edges.count;
     node.slot = node.strip = REEL_NONE;
     if (node.kind != NODE_OFFERED && flow->tracks.items[node.track].space != SPACE_LOCAL)

@@ -1,0 +1,114 @@
+// Picks a cell or a thread, and works out which nodes that lights up.
+#include "viz/model/deck.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+void deck_pick_nothing(Deck *deck) {
+    free(deck->lit);
+    deck->lit = NULL;
+    deck->slot = deck->strip = deck->thread = deck->finding = REEL_NONE;
+}
+
+uint32_t deck_picked_node(const Deck *deck) {
+    return deck->slot == REEL_NONE ? REEL_NONE
+                                   : flow_version(deck->flow, deck->slot, deck->strip, REEL_NONE);
+}
+
+static void light(Deck *deck, uint32_t node, uint32_t strip) {
+    if (deck->lit[node] <= strip)
+        deck->lit[node] = strip + 1;
+}
+
+static void light_sources(Deck *deck, const Node *node) {
+    for (uint32_t i = node->first_edge; i < node->first_edge + node->edge_count; i++) {
+        uint32_t from = deck->flow->edges.items[i].from;
+        light(deck, from, flow_source_strip(deck->flow, from, node->strip));
+    }
+}
+
+void deck_pick_cell(Deck *deck, uint32_t slot, uint32_t strip) {
+    deck_pick_nothing(deck);
+    deck->slot = slot;
+    deck->strip = strip;
+    deck->lit = alloc_zeroed(deck->flow->nodes.count + 1, sizeof *deck->lit);
+    uint32_t picked = deck_picked_node(deck);
+    if (picked == REEL_NONE)
+        return;
+    light(deck, picked, strip);
+    // Edges run from older nodes to newer, so one pass backwards finds all.
+    for (uint32_t node = picked + 1; node-- > 0;)
+        if (deck->lit[node])
+            light_sources(deck, &deck->flow->nodes.items[node]);
+}
+
+void deck_pick_thread(Deck *deck, uint32_t thread) {
+    deck_pick_nothing(deck);
+    if (!deck->take || thread >= deck->take->threads)
+        return;
+    deck->thread = thread;
+    deck_set_warp(deck, thread / WARP_SIZE);
+    const Flow *flow = deck->flow;
+    if (!flow)
+        return;
+    deck->lit = alloc_zeroed(flow->nodes.count + 1, sizeof *deck->lit);
+    for (uint32_t i = 0; i < flow->nodes.count; i++) {
+        const Node *node = &flow->nodes.items[i];
+        if (node->thread == thread && node->part + 1U == flow->part_count &&
+            node->strip != REEL_NONE) {
+            light(deck, i, node->strip);
+            light_sources(deck, node);
+        }
+    }
+}
+
+static uint32_t find_named_slot(const Flow *flow, const Strip *strip, const char *name) {
+    const Track *track = &flow->tracks.items[strip->track];
+    Phrase wanted = !isdigit((unsigned char)*name) ? phrase("%s", name)
+                    : track->space == SPACE_NONE   ? phrase("a register of thread %s", name)
+                                                   : phrase("%s[%s]", words_array(strip->array), name);
+    size_t length = strlen(wanted.text);
+    if (strip->array && !text_starts_with(wanted.text, strip->array->name))
+        return REEL_NONE;
+    for (uint32_t place = 0; place < track->rows * track->columns; place++) {
+        uint32_t slot = track->first_slot + place;
+        if (!flow_strip_shows(flow, strip, slot))
+            continue;
+        Phrase own = flow_slot_name(flow, strip, slot);
+        if (strncmp(own.text, wanted.text, length) == 0 &&
+            (!own.text[length] || wanted.text[length - 1] == ']'))
+            return slot;
+    }
+    return REEL_NONE;
+}
+
+static bool pick_in_strip(Deck *deck, uint32_t index, const char *name) {
+    const Strip *strip = &deck->flow->strips.items[index];
+    uint32_t first_band = flow_last_part(deck->flow)->first_band;
+    uint32_t slot = strip->band < first_band ? REEL_NONE : find_named_slot(deck->flow, strip, name);
+    if (slot == REEL_NONE)
+        return false;
+    if (strip->band - first_band > deck_stop(deck))
+        deck_set_stop(deck, strip->band - first_band);
+    deck_pick_cell(deck, slot, index);
+    deck->camera.seeks_cell = true;
+    return true;
+}
+
+bool deck_pick_named_cell(Deck *deck, const char *name, Error *error) {
+    deck_set_view(deck, VIEW_DATAFLOW);
+    const Flow *flow = deck->flow;
+    if (!flow)
+        return error_set(error, "%s", deck->absence.message);
+    uint32_t band = flow_last_part(flow)->first_band + deck_stop(deck), shown = 0;
+    while (shown < flow->strips.count && flow->strips.items[shown].band <= band)
+        shown++;
+    // The strips played so far, latest first, and then those to come, last first.
+    for (uint32_t i = 1; *name && i <= flow->strips.count; i++)
+        if (pick_in_strip(deck, (shown + (uint32_t)flow->strips.count - i) % flow->strips.count,
+                          name))
+            return true;
+    return error_set(error, "this block touches no cell called '%s'. Write one as out[33] or 33.",
+                     name);
+}
