@@ -1,0 +1,144 @@
+// Lines come from addr2line, which follows inlining. It is asked only when a line is needed, and
+// then about every address that has been seen so far.
+#include "tracer/device/call_sites.h"
+
+#include "tracer/base/bounds.h"
+#include "tracer/platform/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { ADDRESSES_AT_ONCE = 4096, FIXED_WORDS = 5 };
+
+typedef LIST(uint32_t) Addresses;
+
+uint32_t call_sites_add(CallSites *sites, const WireFrames *frames) {
+    uint64_t hash = hash_bytes(0, frames->addresses, frames->count * sizeof frames->addresses[0]);
+    const uint64_t *known = map_find(&sites->site_by_hash, hash);
+    if (known)
+        return (uint32_t)*known - 1;
+    if (sites->sites.count >= LIMIT_CALL_SITES)
+        return REEL_NONE;
+    LIST_ADD(sites->sites)->frames = *frames;
+    *map_insert(&sites->site_by_hash, hash) = sites->sites.count;
+    return (uint32_t)sites->sites.count - 1;
+}
+
+static bool folder_has(const char *path, const char *end, const char *name) {
+    char *beside = text_format("%.*s/%s", (int)(end - path), path, name);
+    bool found = access(beside, F_OK) == 0;
+    free(beside);
+    return found;
+}
+
+// A toolkit may be anywhere, so its include folder, like ours, is known by what it holds.
+static bool is_library(const char *path) {
+    if (text_starts_with(path, "/usr/include/") || text_starts_with(path, "/usr/lib/") ||
+        text_ends_with(path, ".stub.c"))
+        return true;
+    for (const char *at = strstr(path, "/include/"); at; at = strstr(at + 1, "/include/")) {
+        const char *end = at + strlen("/include");
+        if (folder_has(path, end, "cuda_runtime_api.h") ||
+            folder_has(path, end, "clang/warpreel_cuda_api.h"))
+            return true;
+    }
+    return false;
+}
+
+// Takes "path:21", perhaps with more after it, unless the address has an inner line already.
+static void consider(CallSites *sites, uint64_t address, char *text) {
+    uint64_t *index = map_find(&sites->line_by_address, address);
+    char *colon = strrchr(text, ':');
+    uint32_t line = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
+    if (!index || *index || line == 0)
+        return;
+    *colon = '\0';
+    char *real = realpath(text, NULL);
+    if (!is_library(real ? real : text)) {
+        *LIST_ADD(sites->lines) = (CodeLine){alloc_string(text), line};
+        *index = sites->lines.count;
+    }
+    free(real);
+}
+
+// Each address is printed, and then its lines from the innermost outwards.
+static void read_answers(CallSites *sites, char *answers) {
+    uint64_t address = 0;
+    char *rest = NULL;
+    for (char *text = strtok_r(answers, "\n", &rest); text; text = strtok_r(NULL, "\n", &rest)) {
+        if (text_starts_with(text, "0x") && !strchr(text, ':'))
+            address = strtoull(text, NULL, 16);
+        else
+            consider(sites, address, text);
+    }
+}
+
+static void ask(CallSites *sites, const uint32_t *addresses, size_t count) {
+    const char **words = alloc_zeroed(FIXED_WORDS + count + 1, sizeof *words);
+    const char *fixed[FIXED_WORDS] = {"addr2line", "-a", "-i", "-e", sites->executable};
+    memcpy((void *)words, (const void *)fixed, sizeof fixed);
+    for (size_t i = 0; i < count; i++)
+        words[FIXED_WORDS + i] = text_format("%x", addresses[i]);
+    ProcessResult result;
+    Error error;
+    if (!process_run(words, &result, &error))
+        reel_note(sites->reel, "Host lines are unknown: %s. It comes with binutils.",
+                  error.message);
+    else if (result.output.length > 0)
+        read_answers(sites, result.output.bytes);
+    process_result_free(&result);
+    for (size_t i = 0; i < count; i++)
+        free((void *)words[FIXED_WORDS + i]);
+    free((void *)words);
+}
+
+static void look_up_new_sites(CallSites *sites) {
+    Addresses fresh = {0};
+    for (; sites->looked_up < sites->sites.count; sites->looked_up++) {
+        const WireFrames *frames = &sites->sites.items[sites->looked_up].frames;
+        for (uint32_t i = 0; i < frames->count; i++) {
+            if (!map_find(&sites->line_by_address, frames->addresses[i])) {
+                map_insert(&sites->line_by_address, frames->addresses[i]);
+                *LIST_ADD(fresh) = frames->addresses[i];
+            }
+        }
+    }
+    for (size_t done = 0; sites->executable && done < fresh.count; done += ADDRESSES_AT_ONCE) {
+        size_t left = fresh.count - done;
+        ask(sites, fresh.items + done, left < ADDRESSES_AT_ONCE ? left : ADDRESSES_AT_ONCE);
+    }
+    free(fresh.items);
+}
+
+static ReelLocation innermost_line(CallSites *sites, const WireFrames *frames) {
+    for (uint32_t i = 0; i < frames->count; i++) {
+        const uint64_t *index = map_find(&sites->line_by_address, frames->addresses[i]);
+        if (index && *index) {
+            const CodeLine *found = &sites->lines.items[*index - 1];
+            return (ReelLocation){reel_source(sites->reel, found->path), found->line};
+        }
+    }
+    return (ReelLocation){REEL_NONE, 0};
+}
+
+ReelLocation call_sites_locate(CallSites *sites, uint32_t site) {
+    if (site >= sites->sites.count)
+        return (ReelLocation){REEL_NONE, 0};
+    if (site >= sites->looked_up)
+        look_up_new_sites(sites);
+    CallSite *found = &sites->sites.items[site];
+    if (!found->is_located)
+        found->location = innermost_line(sites, &found->frames);
+    found->is_located = true;
+    return found->location;
+}
+
+void call_sites_free(CallSites *sites) {
+    for (size_t i = 0; i < sites->lines.count; i++)
+        free(sites->lines.items[i].path);
+    free(sites->lines.items);
+    free(sites->sites.items);
+    map_free(&sites->site_by_hash);
+    map_free(&sites->line_by_address);
+}

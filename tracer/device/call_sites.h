@@ -1,0 +1,37 @@
+// The places in host code that calls come from, and their lines in the user's own files.
+#ifndef WARPREEL_DEVICE_CALL_SITES_H
+#define WARPREEL_DEVICE_CALL_SITES_H
+
+#include "tracer/base/map.h"
+#include "tracer/reel/reel.h"
+#include "tracer/wire/protocol.h"
+
+typedef struct {
+    char *path;
+    uint32_t line;
+} CodeLine;
+
+typedef struct {
+    WireFrames frames;
+    bool is_located;
+    ReelLocation location;
+} CallSite;
+
+// Set `executable`, which may be NULL, and `reel`; the rest starts as zero.
+typedef struct {
+    const char *executable;
+    Reel *reel;
+    LIST(CallSite) sites;
+    Map site_by_hash;     // to an index plus 1
+    size_t looked_up;     // how many of the sites have their addresses in `line_by_address`
+    LIST(CodeLine) lines;
+    Map line_by_address;  // to an index plus 1, or 0 for none
+} CallSites;
+
+// A number for these frames, the same each time; REEL_NONE past LIMIT_CALL_SITES.
+uint32_t call_sites_add(CallSites *sites, const WireFrames *frames);
+// The innermost line that is not library code. Its source is REEL_NONE if there is none.
+ReelLocation call_sites_locate(CallSites *sites, uint32_t site);
+void call_sites_free(CallSites *sites);
+
+#endif

@@ -1,0 +1,103 @@
+// The simulated clock. It is a model of what can overlap, and no forecast of a real GPU's times.
+//
+// Work starts when the host has asked for it, its stream is free, and the part of the device that
+// does it is free: one copier for each direction, and the multiprocessors. Host code between calls
+// takes no time, so a run always gives the same timeline.
+#include "tracer/device/state.h"
+
+#include <stdlib.h>
+
+enum {
+    ISSUE_NS = 2000, // for the host to ask for a launch or copy
+    COPY_START_NS = 2000,
+    // In bytes a nanosecond, or GB/s. A copy on the device reads and writes each byte.
+    PAGEABLE_RATE = 6,
+    PINNED_RATE = 12,
+    DEVICE_RATE = 320,
+};
+
+static bool is_default(const Device *device, const Stream *stream) {
+    return stream == &device->gpus[stream->gpu].default_stream;
+}
+
+static bool is_blocking(const Stream *stream) {
+    return (stream->flags & cudaStreamNonBlocking) == 0;
+}
+
+// The default stream waits for every blocking stream, and they wait for it.
+uint64_t clock_ready(const Device *device, const Stream *stream) {
+    const Gpu *gpu = &device->gpus[stream->gpu];
+    uint64_t ready_ns = larger(device->host_ns, stream->end_ns);
+    if (is_default(device, stream))
+        return larger(ready_ns, gpu->blocking_ns);
+    return is_blocking(stream) ? larger(ready_ns, gpu->default_stream.end_ns) : ready_ns;
+}
+
+void clock_hold(Device *device, Stream *stream, uint64_t until_ns) {
+    Gpu *gpu = &device->gpus[stream->gpu];
+    stream->end_ns = larger(stream->end_ns, until_ns);
+    gpu->idle_ns = larger(gpu->idle_ns, until_ns);
+    if (is_blocking(stream))
+        gpu->blocking_ns = larger(gpu->blocking_ns, until_ns);
+}
+
+static uint64_t issue(Device *device, const Stream *stream) {
+    device->host_ns += ISSUE_NS;
+    return clock_ready(device, stream);
+}
+
+static uint64_t record(Call *call, Stream *stream, ReelOperation operation) {
+    Device *device = call->device;
+    operation.device = stream->gpu;
+    operation.stream = stream->number;
+    operation.host = (ReelLocation){REEL_NONE, 0};
+    if (device->reel->operations.count < LIMIT_OPERATIONS) {
+        *LIST_ADD(device->reel->operations) = operation;
+        *LIST_ADD(device->operation_sites) = call->site;
+    } else {
+        device->reel->operations_omitted++;
+    }
+    clock_hold(device, stream, operation.end_ns);
+    return operation.end_ns;
+}
+
+static uint64_t rate_of(OperationKind kind, bool is_pinned) {
+    if (kind == OPERATION_FILL || kind == OPERATION_COPY_ON_DEVICE)
+        return kind == OPERATION_FILL ? DEVICE_RATE : DEVICE_RATE / 2;
+    return is_pinned ? PINNED_RATE : PAGEABLE_RATE;
+}
+
+uint64_t clock_copy(Call *call, Stream *stream, OperationKind kind, uint64_t bytes,
+                    bool is_pinned) {
+    uint64_t *copier_ns = &call->device->gpus[stream->gpu].copier_ns[kind];
+    uint64_t start_ns = larger(issue(call->device, stream), *copier_ns);
+    *copier_ns = start_ns + COPY_START_NS + bytes / rate_of(kind, is_pinned);
+    return record(call, stream,
+                  (ReelOperation){.kind = kind,
+                                  .start_ns = start_ns,
+                                  .end_ns = *copier_ns,
+                                  .bytes = bytes,
+                                  .launch = REEL_NONE});
+}
+
+static int by_time(const void *one, const void *other) {
+    uint64_t first = *(const uint64_t *)one;
+    uint64_t second = *(const uint64_t *)other;
+    return (first > second) - (first < second);
+}
+
+// A kernel takes a multiprocessor for each block, up to all of them, so only small ones overlap.
+uint64_t clock_launch(Call *call, Stream *stream, uint64_t blocks, LaunchResult result) {
+    uint64_t *free_ns = call->device->gpus[stream->gpu].multiprocessor_ns;
+    uint64_t taken = smaller(blocks, LIMIT_MULTIPROCESSORS);
+    qsort(free_ns, LIMIT_MULTIPROCESSORS, sizeof *free_ns, by_time);
+    uint64_t start_ns = larger(issue(call->device, stream), free_ns[taken - 1]);
+    uint64_t end_ns = start_ns + larger(result.duration_ns, 1);
+    for (uint64_t i = 0; i < taken; i++)
+        free_ns[i] = end_ns;
+    return record(call, stream,
+                  (ReelOperation){.kind = OPERATION_LAUNCH,
+                                  .start_ns = start_ns,
+                                  .end_ns = end_ns,
+                                  .launch = result.index});
+}

@@ -1,0 +1,48 @@
+// The CUDA devices that a traced program sees: memory, modules, streams and the rules of the API.
+//
+// Give it the program's requests one by one. All work is done at once, in the order it was asked
+// for; streams only decide what the simulated clock says. Nothing from the program is trusted.
+#ifndef WARPREEL_DEVICE_DEVICE_H
+#define WARPREEL_DEVICE_DEVICE_H
+
+#include "tracer/engine/engine.h"
+#include "tracer/platform/shared_file.h"
+#include "tracer/wire/protocol.h"
+
+#define DEVICE_NAME "warpreel simulated GPU"
+
+typedef struct {
+    Reel *reel;
+    struct Recorder *recorder;
+    const Declarations *declarations; // may be NULL
+    const char *executable;           // for its line tables; may be NULL
+    Engine *(*new_engine)(EngineHost host);
+    bool checks;
+    uint32_t count; // of devices, from 1 to LIMIT_DEVICES
+
+    SharedFile *file; // holds the window, and managed and pinned memory
+    uint8_t *window;
+    void *context;
+    // Has the program carry out an order. False if it could not, or has gone.
+    bool (*order)(void *context, WireOrder order);
+    // As in EngineHost; also called as a launch starts, and with no launch as it ends.
+    StopRequest (*progress)(void *context, const Launch *launch, uint64_t blocks_done);
+} DeviceOptions;
+
+typedef struct Device Device;
+
+Device *device_new(DeviceOptions options);
+// Carries out one call, and gives its cudaError_t. False when the run cannot go on: the reel's
+// ending then says why.
+bool device_serve(Device *device, const WireRequest *request, uint32_t *status);
+
+// The user's innermost line among the frames, as "scan.cu:21", which the caller frees; or NULL.
+char *device_describe_line(Device *device, const WireFrames *frames);
+// Adds a finding if the address, at which host code faulted, is one that the device knows.
+bool device_explain_fault(Device *device, uint64_t address, const WireFrames *frames);
+// Completes the reel once the program has gone. What kernels printed and the program never waited
+// for is written to these descriptors.
+void device_finish(Device *device, int output, int errors);
+void device_free(Device *device);
+
+#endif

@@ -1,0 +1,89 @@
+// What a kernel needs and allows: its attributes, and how many of its blocks fit at once.
+#include "tracer/device/state.h"
+
+// PTX has no register allocation. This many never limit occupancy.
+enum { THREAD_REGISTERS = MULTIPROCESSOR_REGISTERS / LIMIT_THREADS_PER_MULTIPROCESSOR };
+
+uint32_t kernel_most_threads(const Kernel *kernel) {
+    uint32_t bound = kernel->function->max_threads;
+    return bound > 0 && bound < LIMIT_BLOCK_THREADS ? bound : LIMIT_BLOCK_THREADS;
+}
+
+uint64_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynamic_shared_bytes) {
+    if (threads > kernel_most_threads(kernel) || dynamic_shared_bytes > kernel->most_dynamic_shared)
+        return 0;
+    uint64_t whole_warps = (threads + WARP_SIZE - 1) / WARP_SIZE * WARP_SIZE;
+    uint64_t shared_bytes = kernel->footprint.static_shared_bytes + dynamic_shared_bytes;
+    uint64_t blocks = LIMIT_THREADS_PER_MULTIPROCESSOR / whole_warps;
+    blocks = smaller(blocks, MULTIPROCESSOR_SHARED_BYTES / larger(shared_bytes, 1));
+    return smaller(blocks, LIMIT_BLOCKS_PER_MULTIPROCESSOR);
+}
+
+static uint64_t constant_bytes(const PtxModule *module) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < module->variables.count; i++)
+        if (module->variables.items[i].space == PTX_CONST)
+            bytes += module->variables.items[i].size;
+    return bytes;
+}
+
+cudaError_t serve_kernel_attributes(Call *call) {
+    const Kernel *kernel = modules_find_kernel(call, call->words[1]);
+    if (!kernel)
+        return cudaErrorInvalidDeviceFunction;
+    struct cudaFuncAttributes attributes = {
+        .sharedSizeBytes = kernel->footprint.static_shared_bytes,
+        .constSizeBytes = constant_bytes(kernel->function->module),
+        .localSizeBytes = kernel->footprint.local_bytes,
+        .maxThreadsPerBlock = (int)kernel_most_threads(kernel),
+        .numRegs = THREAD_REGISTERS,
+        .ptxVersion = (int)kernel->function->module->target,
+        .binaryVersion = COMPUTE_CAPABILITY,
+        .maxDynamicSharedSizeBytes = (int)kernel->most_dynamic_shared,
+        .preferredShmemCarveout = kernel->carveout,
+    };
+    return give_bytes(call, call->words[0], &attributes,
+                      offsetof(struct cudaFuncAttributes, clusterDimMustBeSet));
+}
+
+cudaError_t serve_kernel_set(Call *call) {
+    Kernel *kernel = modules_find_kernel(call, call->words[0]);
+    if (!kernel)
+        return cudaErrorInvalidDeviceFunction;
+    int64_t value = (int64_t)call->words[2];
+    if (call->words[1] == cudaFuncAttributePreferredSharedMemoryCarveout &&
+        value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared) {
+        kernel->carveout = (int32_t)value;
+        return cudaSuccess;
+    }
+    if (call->words[1] != cudaFuncAttributeMaxDynamicSharedMemorySize || value < 0)
+        return cudaErrorInvalidValue;
+    if ((uint64_t)value + kernel->footprint.static_shared_bytes > LIMIT_SHARED_BYTES_OPT_IN)
+        return note_failure(call, cudaErrorInvalidValue,
+                            "a block can have at most %" PRIu64 " bytes of shared memory",
+                            LIMIT_SHARED_BYTES_OPT_IN);
+    kernel->most_dynamic_shared = (uint64_t)value;
+    return cudaSuccess;
+}
+
+cudaError_t serve_occupancy(Call *call) {
+    const Kernel *kernel = modules_find_kernel(call, call->words[1]);
+    if (!kernel)
+        return cudaErrorInvalidDeviceFunction;
+    if ((int64_t)call->words[2] <= 0)
+        return cudaErrorInvalidValue;
+    return give_int(call, call->words[0],
+                    (int64_t)kernel_occupancy(kernel, call->words[2], call->words[3]));
+}
+
+cudaError_t serve_available_shared(Call *call) {
+    const Kernel *kernel = modules_find_kernel(call, call->words[1]);
+    if (!kernel)
+        return cudaErrorInvalidDeviceFunction;
+    uint64_t blocks = call->words[2];
+    uint64_t threads = call->words[3];
+    if (blocks == 0 || threads == 0 || blocks > kernel_occupancy(kernel, threads, 0))
+        return cudaErrorInvalidValue;
+    uint64_t share = MULTIPROCESSOR_SHARED_BYTES / blocks - kernel->footprint.static_shared_bytes;
+    return give_word(call, call->words[0], smaller(share, kernel->most_dynamic_shared));
+}

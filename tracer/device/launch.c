@@ -1,0 +1,249 @@
+// A launch: check its shape, fetch its arguments, run it, and keep what it leaves behind.
+#include "tracer/base/utf8.h"
+#include "tracer/device/state.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Mistake bad_launch(cudaError_t error, const char *advice) {
+    return (Mistake){FINDING_INVALID_LAUNCH, error, advice, NULL};
+}
+
+static cudaError_t check_block(Call *call, const Kernel *kernel, Dim3 block) {
+    const char *advice = "Use smaller blocks and more of them, such as 256 threads or 16 by 16. "
+                         "The number of blocks comes first: kernel<<<blocks, threads>>>.";
+    Mistake details = bad_launch(cudaErrorInvalidConfiguration, advice);
+    double threads = (double)block.x * block.y * block.z;
+    char shape[64] = "";
+    if (block.y != 1 || block.z != 1)
+        snprintf(shape, sizeof shape, " (%u x %u x %u)", block.x, block.y, block.z);
+    if (threads == 0) {
+        details.advice = "Every dimension of a block is at least 1; an unused one is 1, not 0.";
+        return mistake(call, details, "%s never runs: its blocks have no threads%s.", kernel->name,
+                       shape);
+    }
+    if (threads > LIMIT_BLOCK_THREADS)
+        return mistake(call, details,
+                       "%s never runs: its blocks have %.0f threads%s, and the limit is %d.",
+                       kernel->name, threads, shape, LIMIT_BLOCK_THREADS);
+    if (block.z > LIMIT_BLOCK_DEPTH)
+        return mistake(call, details, "%s never runs: blockDim.z is %u, and the limit is %d.",
+                       kernel->name, block.z, LIMIT_BLOCK_DEPTH);
+    if (threads > kernel_most_threads(kernel))
+        return mistake(call,
+                       bad_launch(cudaErrorInvalidValue, "Use smaller blocks, or raise the bound."),
+                       "%s never runs: its blocks have %.0f threads, and its __launch_bounds__ "
+                       "allow %u.",
+                       kernel->name, threads, kernel_most_threads(kernel));
+    return cudaSuccess;
+}
+
+static cudaError_t check_grid(Call *call, const Kernel *kernel, Dim3 grid) {
+    if (grid.x == 0 || grid.y == 0 || grid.z == 0) {
+        const char *advice = "Round the number of blocks up, as in (count + threads - 1) / "
+                             "threads, and skip the launch when there is nothing to do. An unused "
+                             "dimension is 1, not 0.";
+        return mistake(call, bad_launch(cudaErrorInvalidConfiguration, advice),
+                       "%s never runs: its grid has no blocks (%u x %u x %u).", kernel->name,
+                       grid.x, grid.y, grid.z);
+    }
+    if (grid.x > LIMIT_GRID_WIDTH || grid.y > LIMIT_GRID_HEIGHT || grid.z > LIMIT_GRID_HEIGHT) {
+        const char *advice = "Put the long dimension in x, or let each block loop over several "
+                             "parts. A negative count becomes a huge one.";
+        return mistake(call, bad_launch(cudaErrorInvalidConfiguration, advice),
+                       "%s never runs: its grid is %u x %u x %u blocks, and the limit is "
+                       "%d x %d x %d.",
+                       kernel->name, grid.x, grid.y, grid.z, LIMIT_GRID_WIDTH, LIMIT_GRID_HEIGHT,
+                       LIMIT_GRID_HEIGHT);
+    }
+    return cudaSuccess;
+}
+
+static cudaError_t check_shared(Call *call, const Kernel *kernel, uint64_t dynamic_bytes) {
+    uint64_t static_bytes = kernel->footprint.static_shared_bytes;
+    if (static_bytes <= LIMIT_SHARED_BYTES && dynamic_bytes <= kernel->most_dynamic_shared)
+        return cudaSuccess;
+    const char *advice = "Shared memory is for one block's tile, not the whole array. For more "
+                         "than 48 KiB make it dynamic, and first call cudaFuncSetAttribute with "
+                         "cudaFuncAttributeMaxDynamicSharedMemorySize.";
+    return mistake(call, bad_launch(cudaErrorInvalidValue, advice),
+                   "%s never runs: a block asks for %" PRIu64 " bytes of dynamic and %" PRIu64
+                   " of static shared memory, and may have %" PRIu64 " in all.",
+                   kernel->name, dynamic_bytes, static_bytes,
+                   smaller(static_bytes, LIMIT_SHARED_BYTES) + kernel->most_dynamic_shared);
+}
+
+static cudaError_t check_residence(Call *call, const Kernel *kernel, const Launch *launch) {
+    uint64_t most = LIMIT_MULTIPROCESSORS * kernel_occupancy(kernel, dim3_volume(launch->block),
+                                                             launch->dynamic_shared_bytes);
+    if (!launch->cooperative || dim3_volume(launch->grid) <= most)
+        return cudaSuccess;
+    const char *advice = "Size the grid as multiProcessorCount times the answer of "
+                         "cudaOccupancyMaxActiveBlocksPerMultiprocessor, and loop over the rest.";
+    return mistake(call, bad_launch(cudaErrorCooperativeLaunchTooLarge, advice),
+                   "%s never runs: all %" PRIu64 " blocks of a cooperative launch must be on the "
+                   "device at once, and only %" PRIu64 " fit.",
+                   kernel->name, dim3_volume(launch->grid), most);
+}
+
+static cudaError_t check_stream(Call *call, const Kernel *kernel, const Stream *stream) {
+    if (stream && stream->gpu == call->gpu->number)
+        return cudaSuccess;
+    const char *advice = "Create the stream on the device that is current at the launch, and "
+                         "destroy it only after its last use.";
+    return mistake(call, bad_launch(cudaErrorInvalidResourceHandle, advice),
+                   "%s never runs: its stream %s.", kernel->name,
+                   stream ? "belongs to another device" : "was never created, or is destroyed");
+}
+
+static cudaError_t check_limits(Call *call, const Kernel *kernel, const Launch *launch) {
+    if (call->device->launch_count++ >= LIMIT_LAUNCHES)
+        return refuse(call, "the program launches more than %d kernels, which is warpreel's limit. "
+                            "Run it with fewer iterations",
+                      LIMIT_LAUNCHES);
+    if (dim3_volume(launch->grid) > LIMIT_LAUNCH_THREADS / dim3_volume(launch->block))
+        return refuse(call, "%s is launched with %" PRIu64 " blocks of %" PRIu64 " threads, and "
+                            "warpreel's limit is %" PRIu64 " threads. Run it on a smaller input",
+                      kernel->name, dim3_volume(launch->grid), dim3_volume(launch->block),
+                      LIMIT_LAUNCH_THREADS);
+    if (kernel->function->parameter_bytes > LIMIT_PARAMETER_BYTES)
+        return refuse(call, "%s takes %u bytes of arguments, and the limit is %d", kernel->name,
+                      kernel->function->parameter_bytes, LIMIT_PARAMETER_BYTES);
+    return cudaSuccess;
+}
+
+static cudaError_t check(Call *call, const Kernel *kernel, const Launch *launch,
+                         const Stream *stream) {
+    cudaError_t error = check_block(call, kernel, launch->block);
+    error = error ? error : check_grid(call, kernel, launch->grid);
+    error = error ? error : check_shared(call, kernel, launch->dynamic_shared_bytes);
+    error = error ? error : check_residence(call, kernel, launch);
+    error = error ? error : check_stream(call, kernel, stream);
+    return error ? error : check_limits(call, kernel, launch);
+}
+
+// Lays the arguments out as the kernel's parameters lie.
+static bool fetch_arguments(Call *call, const PtxFunction *function, uint8_t *parameters) {
+    uint8_t *window = call->device->options.window;
+    size_t count = function->parameters.count;
+    if (count > LIMIT_PARAMETER_BYTES)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t size = (uint32_t)function->parameters.items[i].size;
+        memcpy(window + i * sizeof size, &size, sizeof size);
+    }
+    WireOrder gather = {ORDER_GATHER, call->request->launch.arguments, .rows = count};
+    if (count > 0 && !program_order(call->device, gather))
+        return false;
+    const uint8_t *next = window + count * sizeof(uint32_t);
+    for (size_t i = 0; i < count; i++) {
+        const PtxVariable *parameter = &function->parameters.items[i];
+        memcpy(parameters + parameter->address, next, parameter->size);
+        next += parameter->size;
+    }
+    return true;
+}
+
+// All devices share one address space here, so the engine would let such a pointer work.
+static void check_peers(Call *call, const Kernel *kernel, const uint8_t *parameters) {
+    uint32_t reachable = call->gpu->peers | 1U << call->gpu->number;
+    for (size_t i = 0; i < kernel->function->parameters.count; i++) {
+        const PtxVariable *parameter = &kernel->function->parameters.items[i];
+        uint64_t address = 0;
+        if (parameter->size == sizeof address)
+            memcpy(&address, parameters + parameter->address, sizeof address);
+        const Allocation *allocation = allocations_find(&call->device->allocations, address);
+        if (!allocation || allocation->kind != MEMORY_DEVICE || reachable >> allocation->device & 1)
+            continue;
+        const char *advice = "Call cudaSetDevice before both the allocation and the launch, copy "
+                             "the data with cudaMemcpyPeer, or call cudaDeviceEnablePeerAccess.";
+        mistake(call, (Mistake){FINDING_INVALID_POINTER, cudaSuccess, advice, allocation},
+                "%s runs on device %u, but its argument %zu points to the memory of device %u.",
+                kernel->name, call->gpu->number, i + 1, allocation->device);
+    }
+}
+
+static void keep_outcome(Call *call, const Kernel *kernel, LaunchResult result, const Error *error) {
+    switch (result.outcome) {
+    case LAUNCH_COMPLETED:
+        break;
+    case LAUNCH_FAULTED:
+        call->gpu->fault = result.sticky ? (cudaError_t)result.sticky : cudaErrorLaunchFailure;
+        break;
+    case LAUNCH_HUNG:
+        stop_run(call->device, ENDING_TIMED_OUT,
+                 text_format("the kernel %s did not end", kernel->name));
+        break;
+    case LAUNCH_INTERRUPTED:
+        stop_run(call->device, ENDING_INTERRUPTED, text_format("in the kernel %s", kernel->name));
+        break;
+    default:
+        stop_run(call->device, ENDING_REFUSED, alloc_string(error->message));
+    }
+}
+
+static void run(Call *call, const Kernel *kernel, const Launch *launch, Stream *stream) {
+    Device *device = call->device;
+    Error error = {""};
+    check_peers(call, kernel, launch->parameters);
+    registered_fetch(device);
+    device->options.progress(device->options.context, launch, 0);
+    LaunchResult result = device->engine->launch(device->engine, launch, &error);
+    device->options.progress(device->options.context, NULL, 0);
+    registered_return(device);
+    if (result.index != REEL_NONE)
+        clock_launch(call, stream, dim3_volume(launch->grid), result);
+    keep_outcome(call, kernel, result, &error);
+}
+
+static Launch describe_launch(const Call *call, const Kernel *kernel, const Stream *stream) {
+    const WireLaunch *wire = &call->request->launch;
+    return (Launch){.modules = call->gpu->modules.items,
+                    .module_count = call->gpu->modules.count,
+                    .kernel = kernel->function,
+                    .grid = {wire->grid[0], wire->grid[1], wire->grid[2]},
+                    .block = {wire->block[0], wire->block[1], wire->block[2]},
+                    .dynamic_shared_bytes = wire->shared_bytes,
+                    .cooperative = wire->is_cooperative != 0,
+                    .device = call->gpu->number,
+                    .stream = stream ? stream->number : 0,
+                    .call = call->site,
+                    .textures = call->device->textures.items,
+                    .texture_count = call->device->textures.count};
+}
+
+static cudaError_t report_no_kernel(Call *call) {
+    if (call->device->has_stopped)
+        return cudaErrorInvalidPtx;
+    return mistake(call,
+                   bad_launch(cudaErrorInvalidDeviceFunction,
+                              "Launch a __global__ function that is defined in one of the files."),
+                   "The function that is launched is not a kernel of this program.");
+}
+
+cudaError_t serve_launch(Call *call) {
+    const WireLaunch *wire = &call->request->launch;
+    const Kernel *kernel = modules_find_kernel(call, wire->kernel);
+    if (!kernel)
+        return report_no_kernel(call);
+    Stream *stream = stream_find(call, wire->stream);
+    Launch launch = describe_launch(call, kernel, stream);
+    cudaError_t error = check(call, kernel, &launch, stream);
+    // Work that is queued behind a failed kernel never runs.
+    if (error || call->gpu->fault)
+        return error;
+    _Alignas(16) uint8_t parameters[LIMIT_PARAMETER_BYTES];
+    memset(parameters, 0, kernel->function->parameter_bytes);
+    if (!fetch_arguments(call, kernel->function, parameters))
+        return mistake(call,
+                       bad_launch(cudaErrorInvalidValue,
+                                  "Pass an array that holds the address of each argument."),
+                       "%s never runs: its arguments cannot be read.", kernel->name);
+    char *range = utf8_repair(wire->range, strlen(wire->range));
+    launch.parameters = parameters;
+    launch.range = range;
+    run(call, kernel, &launch, stream);
+    free(range);
+    return cudaSuccess;
+}

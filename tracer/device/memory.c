@@ -1,0 +1,215 @@
+// Allocating and freeing device, managed and pinned memory.
+#include "tracer/device/state.h"
+
+#include <stdlib.h>
+
+static bool is_on_device(MemoryKind kind) {
+    return kind == MEMORY_DEVICE || kind == MEMORY_CONSTANT;
+}
+
+// The program maps the same pages at the address that kernels use.
+static bool share(Device *device, Allocation *allocation, SharedPiece *piece) {
+    allocation->address =
+        allocations_reserve(&device->allocations, allocation->kind, allocation->size);
+    if (!allocation->address || !shared_file_take(device->options.file, allocation->size, piece))
+        return false;
+    allocation->bytes = piece->bytes;
+    WireOrder map = {ORDER_MAP, allocation->address, piece->size, .value = piece->offset};
+    if (program_order(device, map))
+        return true;
+    shared_file_release(device->options.file, *piece);
+    return false;
+}
+
+static void unshare(Device *device, uint64_t address, SharedPiece piece) {
+    program_order(device, (WireOrder){ORDER_UNMAP, address, .size = piece.size});
+    shared_file_release(device->options.file, piece);
+}
+
+Allocation *memory_allocate(Call *call, MemoryKind kind, uint64_t size, const char *symbol) {
+    Device *device = call->device;
+    bool is_shared = !is_on_device(kind);
+    uint64_t *used = is_shared ? &device->host_shared_bytes : &call->gpu->used_bytes;
+    if (size > (is_shared ? LIMIT_HOST_SHARED_BYTES : LIMIT_DEVICE_BYTES) - *used)
+        return NULL;
+    Allocation wanted = {.size = size,
+                         .kind = kind,
+                         .device = call->gpu->number,
+                         .allocated_by = symbol ? REEL_NONE : call->site};
+    SharedPiece piece = {0};
+    if (is_shared && !share(device, &wanted, &piece))
+        return NULL;
+    wanted.symbol = symbol ? alloc_string(symbol) : NULL;
+    if (!device->engine->allocate(device->engine, &wanted)) {
+        if (is_shared)
+            unshare(device, wanted.address, piece);
+        free(wanted.symbol);
+        return NULL;
+    }
+    *used += size;
+    Allocation *allocation = allocations_add(&device->allocations, wanted);
+    if (is_shared)
+        *LIST_ADD(device->mappings) = (Mapping){allocation, piece};
+    return allocation;
+}
+
+static void end_mapping(Device *device, const Allocation *allocation) {
+    for (size_t i = device->mappings.count; i-- > 0;) {
+        Mapping *mapping = &device->mappings.items[i];
+        if (mapping->allocation == allocation) {
+            unshare(device, allocation->address, mapping->piece);
+            *mapping = device->mappings.items[--device->mappings.count];
+            return;
+        }
+    }
+}
+
+void memory_release(Device *device, Allocation *allocation, uint32_t site) {
+    arrays_forget(device, allocation);
+    device->engine->release(device->engine, allocation);
+    if (is_on_device(allocation->kind)) {
+        device->gpus[allocation->device].used_bytes -= allocation->size;
+    } else {
+        device->host_shared_bytes -= allocation->size;
+        end_mapping(device, allocation);
+        registered_forget(device, allocation);
+    }
+    allocations_retire(&device->allocations, allocation, site);
+}
+
+void memory_release_all(Device *device, const Gpu *gpu, uint32_t site) {
+    LIST(Allocation *) doomed = {0};
+    for (size_t i = 0; i < device->allocations.sorted.count; i++) {
+        Allocation *allocation = device->allocations.sorted.items[i];
+        bool outlives_reset = allocation->symbol && allocation->kind == MEMORY_MANAGED;
+        if (!allocation->freed && (!gpu || (allocation->device == gpu->number && !outlives_reset)))
+            *LIST_ADD(doomed) = allocation;
+    }
+    while (doomed.count > 0)
+        memory_release(device, doomed.items[--doomed.count], site);
+    free(doomed.items);
+}
+
+bool memory_is_ours(uint64_t address) {
+    return address >= DEVICE_RANGE_START && address < HOST_SHARED_RANGE_END;
+}
+
+// Beside registered memory lies more of the program's own, which is no near miss.
+Allocation *memory_blame(const Device *device, uint64_t address) {
+    return memory_is_ours(address) ? allocations_near(&device->allocations, address) : NULL;
+}
+
+static cudaError_t allocate_for_program(Call *call, MemoryKind kind, uint64_t size) {
+    cudaError_t error = give_word(call, call->words[0], 0);
+    if (error || size == 0)
+        return error;
+    const Allocation *allocation = memory_allocate(call, kind, size, NULL);
+    if (allocation)
+        return give_word(call, call->words[0], allocation->address);
+    bool on_device = is_on_device(kind);
+    return note_failure(
+        call, cudaErrorMemoryAllocation,
+        "there is no room for %" PRIu64 " bytes. The limit for %s memory is %" PRIu64 " GiB in all",
+        size, on_device ? "a device's" : "managed and pinned",
+        (on_device ? LIMIT_DEVICE_BYTES : LIMIT_HOST_SHARED_BYTES) / GIB(1));
+}
+
+cudaError_t serve_allocate(Call *call) {
+    if (!stream_find(call, call->words[3]))
+        return cudaErrorInvalidResourceHandle;
+    MemoryKind kind = MEMORY_DEVICE;
+    if (call->words[2] != cudaMemoryTypeDevice)
+        kind = call->words[2] == cudaMemoryTypeManaged ? MEMORY_MANAGED : MEMORY_PINNED;
+    return allocate_for_program(call, kind, call->words[1]);
+}
+
+cudaError_t serve_allocate_pitched(Call *call) {
+    uint64_t width = call->words[2];
+    uint64_t pitch = (width + TEXTURE_ALIGNMENT - 1) / TEXTURE_ALIGNMENT * TEXTURE_ALIGNMENT;
+    uint64_t size = 0;
+    if (pitch < width || __builtin_mul_overflow(pitch, call->words[3], &size) ||
+        __builtin_mul_overflow(size, call->words[4], &size))
+        size = UINT64_MAX;
+    cudaError_t error = give_word(call, call->words[1], pitch);
+    return error ? error : allocate_for_program(call, MEMORY_DEVICE, size);
+}
+
+// Says what is wrong with freeing this address, and sets the advice; NULL if nothing is.
+static const char *free_flaw(const Call *call, uint64_t address, Mistake *details) {
+    const Allocation *allocation = details->allocation;
+    bool wants_pinned = call->words[1] == cudaMemoryTypeHost;
+    details->advice = "Release memory from cudaMalloc and cudaMallocManaged with cudaFree, from "
+                      "cudaMallocHost with cudaFreeHost, from malloc with free, and from new with "
+                      "delete. Pass the very pointer that the allocation gave.";
+    if (!allocation)
+        return "an address that CUDA did not allocate";
+    if (allocation->freed) {
+        details->advice = "Free each allocation once. cudaDeviceReset frees them all.";
+        return "memory that has already been freed";
+    }
+    if (allocation->symbol)
+        return "a __device__, __constant__ or __managed__ variable";
+    if (wants_pinned != (allocation->kind == MEMORY_PINNED))
+        return describe_memory(allocation);
+    return address == allocation->address ? NULL : "a pointer that has moved since its allocation";
+}
+
+cudaError_t serve_free(Call *call) {
+    uint64_t address = call->words[0];
+    bool in_stream = call->words[2] != 0;
+    if (in_stream && !stream_find(call, call->words[3]))
+        return cudaErrorInvalidResourceHandle;
+    if (address == 0)
+        return cudaSuccess;
+    Allocation *allocation = memory_blame(call->device, address);
+    Mistake details = {FINDING_INVALID_POINTER, cudaErrorInvalidValue, NULL, allocation};
+    const char *flaw = free_flaw(call, address, &details);
+    if (flaw)
+        return mistake(call, details, "%s is given %s.", call->name, flaw);
+    Gpu *owner = &call->device->gpus[allocation->device];
+    cudaError_t error = in_stream ? cudaSuccess : gpu_wait(call->device, owner, owner->idle_ns);
+    if (!error)
+        memory_release(call->device, allocation, call->site);
+    return error;
+}
+
+cudaError_t serve_memory_info(Call *call) {
+    uint64_t values[] = {LIMIT_DEVICE_BYTES - call->gpu->used_bytes, LIMIT_DEVICE_BYTES};
+    cudaError_t error = cudaSuccess;
+    for (size_t i = 0; !error && i < COUNT_OF(values); i++)
+        if (call->words[i])
+            error = give_word(call, call->words[i], values[i]);
+    return error;
+}
+
+// Only the fields that every toolkit has.
+cudaError_t serve_pointer_attributes(Call *call) {
+    uint64_t address = call->words[1];
+    const Allocation *allocation = allocations_find(&call->device->allocations, address);
+    struct {
+        int32_t type, device;
+        uint64_t on_device, on_host;
+    } answer = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, 0, address};
+    if (allocation) {
+        bool on_device = is_on_device(allocation->kind);
+        bool is_managed = allocation->kind == MEMORY_MANAGED;
+        answer.type = is_managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost;
+        answer.type = on_device ? cudaMemoryTypeDevice : answer.type;
+        answer.device = (int32_t)allocation->device;
+        answer.on_device = address;
+        answer.on_host = on_device ? 0 : address;
+    }
+    return give_bytes(call, call->words[0], &answer, sizeof answer);
+}
+
+cudaError_t serve_advise(Call *call) {
+    uint64_t address = call->words[0];
+    const Allocation *allocation = allocations_find(&call->device->allocations, address);
+    if (!stream_find(call, call->words[2]))
+        return cudaErrorInvalidResourceHandle;
+    if (!allocation || allocation->kind != MEMORY_MANAGED ||
+        call->words[1] > allocation->size - (address - allocation->address))
+        return note_failure(call, cudaErrorInvalidValue,
+                            "the range does not lie within one allocation of managed memory");
+    return cudaSuccess;
+}

@@ -1,0 +1,276 @@
+// The program's PTX, and the kernels and variables that it has announced.
+//
+// A Gpu parses a module, and places its variables, when it first needs any. A managed variable is
+// placed once for all of them, and outlives a reset.
+#include "tracer/device/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_text(const Device *device, uint64_t address, uint64_t length, Text *text) {
+    char *bytes = alloc_zeroed(length + 1, 1);
+    bool is_read = program_read(device, address, bytes, length);
+    if (is_read)
+        text_add(text, bytes, length);
+    free(bytes);
+    return is_read;
+}
+
+cudaError_t serve_add_module(Call *call) {
+    Device *device = call->device;
+    uint64_t length = call->words[2];
+    if (device->sources.count >= LIMIT_MODULES || length > LIMIT_PTX_BYTES - device->source_bytes)
+        return refuse(call, "the program has more than %d CUDA files or %" PRIu64 " MiB of PTX",
+                      LIMIT_MODULES, LIMIT_PTX_BYTES / MIB(1));
+    Text source = {0};
+    if (!read_text(device, call->words[1], length, &source))
+        return cudaErrorInvalidKernelImage;
+    *LIST_ADD(device->sources) = source;
+    device->source_bytes += length;
+    return give_word(call, call->words[0], device->sources.count - 1);
+}
+
+cudaError_t serve_add_symbol(Call *call) {
+    Device *device = call->device;
+    uint64_t module = call->words[0];
+    uint64_t host = call->words[1];
+    uint64_t length = call->words[3];
+    if (module >= device->sources.count)
+        return cudaErrorInvalidResourceHandle;
+    // Each file that uses a template announces it.
+    if (map_find(&device->symbol_by_host, host))
+        return cudaSuccess;
+    if (device->symbols.count >= LIMIT_SYMBOLS || length > LIMIT_PTX_BYTES - device->name_bytes)
+        return refuse(call, "the program has more than %d kernels and device variables, or names "
+                            "longer than any PTX that could hold them",
+                      LIMIT_SYMBOLS);
+    Text name = {0};
+    if (!read_text(device, call->words[2], length, &name))
+        return cudaErrorInvalidValue;
+    device->name_bytes += length;
+    *map_insert(&device->symbol_by_host, host) = device->symbols.count;
+    *LIST_ADD(device->symbols) = (Symbol){.kind = (RequestKind)call->request->kind,
+                                          .module = (uint32_t)module,
+                                          .host = host,
+                                          .name = text_take(&name)};
+    return cudaSuccess;
+}
+
+static bool has_storage(const PtxVariable *variable) {
+    return !variable->is_extern && (variable->space == PTX_GLOBAL || variable->space == PTX_CONST);
+}
+
+static MemoryKind kind_of(const PtxVariable *variable) {
+    if (variable->is_managed)
+        return MEMORY_MANAGED;
+    return variable->space == PTX_CONST ? MEMORY_CONSTANT : MEMORY_DEVICE;
+}
+
+// A variable that has just been given memory, and still needs its initial value.
+typedef struct {
+    const PtxModule *module;
+    const PtxVariable *variable;
+    Allocation *allocation;
+} Placed;
+
+typedef LIST(Placed) PlacedList;
+
+static bool place(Call *call, const PtxModule *module, PtxVariable *variable, PlacedList *placed) {
+    Map *managed = &call->device->managed_variables;
+    uint64_t key = hash_bytes(call->gpu->modules.count, variable->name, strlen(variable->name));
+    const uint64_t *known = variable->is_managed ? map_find(managed, key) : NULL;
+    if (known) {
+        variable->address = *known;
+        return true;
+    }
+    Allocation *allocation =
+        memory_allocate(call, kind_of(variable), larger(variable->size, 1), variable->name);
+    if (!allocation) {
+        refuse(call, "there is no room on the device for the %" PRIu64 " bytes of %s",
+               variable->size, variable->name);
+        return false;
+    }
+    variable->address = allocation->address;
+    if (variable->is_managed)
+        *map_insert(managed, key) = allocation->address;
+    *LIST_ADD(*placed) = (Placed){module, variable, allocation};
+    return true;
+}
+
+static bool parse_next(Call *call, PlacedList *placed) {
+    Gpu *gpu = call->gpu;
+    const Text *source = &call->device->sources.items[gpu->modules.count];
+    Error error;
+    PtxModule *module =
+        ptx_parse(text_string(source), source->length, call->device->modules_parsed++, &error);
+    if (!module) {
+        refuse(call, "%s", error.message);
+        return false;
+    }
+    *LIST_ADD(gpu->modules) = module;
+    for (size_t i = 0; i < module->variables.count; i++) {
+        PtxVariable *variable = &module->variables.items[i];
+        if (has_storage(variable) && !place(call, module, variable, placed))
+            return false;
+    }
+    return true;
+}
+
+static bool initialize(Call *call, const Placed *placed) {
+    Engine *engine = call->device->engine;
+    const PtxVariable *variable = placed->variable;
+    if (variable->initial.count == 0 && variable->relocations.count == 0) {
+        engine->fill(engine, placed->allocation, 0, 0, placed->allocation->size);
+        return true;
+    }
+    Error error;
+    uint8_t *bytes = alloc_zeroed(placed->allocation->size, 1);
+    bool is_known = ptx_initial_value(call->gpu->modules.items, call->gpu->modules.count,
+                                      placed->module, variable, bytes, &error);
+    if (is_known)
+        engine->write(engine, placed->allocation, 0, bytes, placed->allocation->size);
+    else
+        refuse(call, "%s", error.message);
+    free(bytes);
+    return is_known;
+}
+
+static bool load(Call *call) {
+    PlacedList placed = {0};
+    bool is_well = true;
+    while (is_well && call->gpu->modules.count < call->device->sources.count)
+        is_well = parse_next(call, &placed);
+    for (size_t i = 0; is_well && i < placed.count; i++)
+        is_well = initialize(call, &placed.items[i]);
+    free(placed.items);
+    return is_well;
+}
+
+// The engine keeps what it has decoded under the addresses of functions, so they must last.
+void modules_unload(Device *device, Gpu *gpu) {
+    for (size_t i = 0; i < gpu->modules.count; i++)
+        *LIST_ADD(device->unloaded) = gpu->modules.items[i];
+    gpu->modules.count = 0;
+    for (size_t i = 0; i < device->symbols.count; i++) {
+        Kernel **kernel = &device->symbols.items[i].kernels[gpu->number];
+        if (*kernel)
+            free((*kernel)->name);
+        free(*kernel);
+        *kernel = NULL;
+    }
+}
+
+void modules_free(Device *device) {
+    for (uint32_t i = 0; i < device->options.count; i++) {
+        modules_unload(device, &device->gpus[i]);
+        free(device->gpus[i].modules.items);
+    }
+    for (size_t i = 0; i < device->unloaded.count; i++)
+        ptx_module_free(device->unloaded.items[i]);
+    for (size_t i = 0; i < device->sources.count; i++)
+        text_free(&device->sources.items[i]);
+    for (size_t i = 0; i < device->symbols.count; i++)
+        free(device->symbols.items[i].name);
+    free(device->unloaded.items);
+    free(device->sources.items);
+    free(device->symbols.items);
+    map_free(&device->symbol_by_host);
+    map_free(&device->managed_variables);
+}
+
+static Symbol *find_symbol(const Device *device, uint64_t host, RequestKind kind) {
+    const uint64_t *index = map_find(&device->symbol_by_host, host);
+    Symbol *symbol = index ? &device->symbols.items[*index] : NULL;
+    return symbol && symbol->kind == kind ? symbol : NULL;
+}
+
+// With separate compilation, a file may announce what another defines. Its own comes first.
+static const PtxModule *nth_from(const Gpu *gpu, const Symbol *symbol, size_t step) {
+    return gpu->modules.items[(symbol->module + step) % gpu->modules.count];
+}
+
+static const PtxFunction *find_function(const Gpu *gpu, const Symbol *symbol) {
+    for (size_t step = 0; step < gpu->modules.count; step++) {
+        const PtxFunction *found = ptx_find_function(nth_from(gpu, symbol, step), symbol->name);
+        if (found && found->is_kernel && found->has_body)
+            return found;
+    }
+    return NULL;
+}
+
+static uint64_t find_address(const Gpu *gpu, const Symbol *symbol) {
+    for (size_t step = 0; step < gpu->modules.count; step++) {
+        const PtxVariable *found = ptx_find_variable(nth_from(gpu, symbol, step), symbol->name);
+        if (found && has_storage(found))
+            return found->address;
+    }
+    return 0;
+}
+
+static Kernel *make_kernel(Call *call, const Symbol *symbol) {
+    const Gpu *gpu = call->gpu;
+    Kernel kernel = {.function = find_function(gpu, symbol),
+                     .carveout = cudaSharedmemCarveoutDefault};
+    if (!kernel.function)
+        return NULL;
+    Error error;
+    if (!ptx_footprint(gpu->modules.items, gpu->modules.count, kernel.function, &kernel.footprint,
+                       &error)) {
+        stop_run(call->device, ENDING_REFUSED, alloc_string(error.message));
+        return NULL;
+    }
+    kernel.name = ptx_demangle(symbol->name);
+    kernel.most_dynamic_shared =
+        LIMIT_SHARED_BYTES - smaller(kernel.footprint.static_shared_bytes, LIMIT_SHARED_BYTES);
+    return alloc_copy(&kernel, sizeof kernel);
+}
+
+Kernel *modules_find_kernel(Call *call, uint64_t host) {
+    Symbol *symbol = find_symbol(call->device, host, REQUEST_ADD_KERNEL);
+    if (!symbol || !load(call))
+        return NULL;
+    Kernel **kernel = &symbol->kernels[call->gpu->number];
+    if (!*kernel)
+        *kernel = make_kernel(call, symbol);
+    return *kernel;
+}
+
+cudaError_t modules_find_variable(Call *call, uint64_t host, Allocation **found) {
+    Device *device = call->device;
+    if (!load(call))
+        return cudaErrorInvalidPtx;
+    // Host code knows a managed variable by its real address.
+    const Symbol *symbol = find_symbol(device, host, REQUEST_ADD_VARIABLE);
+    uint64_t address = symbol ? find_address(call->gpu, symbol) : host;
+    *found = allocations_find(&device->allocations, address);
+    if (*found && (*found)->symbol && (*found)->address == address &&
+        (symbol || (*found)->kind == MEMORY_MANAGED))
+        return cudaSuccess;
+    const char *advice = "Pass the __device__ or __constant__ variable itself: not its name in "
+                         "quotes, its address or one of its elements. For a pointer from "
+                         "cudaMalloc, use cudaMemcpy.";
+    FindingKind kind =
+        call->request->kind == REQUEST_COPY ? FINDING_INVALID_COPY : FINDING_INVALID_POINTER;
+    return mistake(call, (Mistake){kind, cudaErrorInvalidSymbol, advice, NULL},
+                   "The symbol given to %s is no __device__ or __constant__ variable.", call->name);
+}
+
+cudaError_t serve_load_modules(Call *call) {
+    if (!load(call))
+        return cudaErrorInvalidPtx;
+    cudaError_t error = cudaSuccess;
+    for (size_t i = 0; !error && i < call->device->symbols.count; i++) {
+        const Symbol *symbol = &call->device->symbols.items[i];
+        if (symbol->kind == REQUEST_ADD_MANAGED)
+            error = give_word(call, symbol->host, find_address(call->gpu, symbol));
+    }
+    return error;
+}
+
+cudaError_t serve_find_symbol(Call *call) {
+    Allocation *variable = NULL;
+    cudaError_t error = modules_find_variable(call, call->words[2], &variable);
+    if (!error)
+        error = give_word(call, call->words[0], variable->address);
+    return error ? error : give_word(call, call->words[1], variable->size);
+}

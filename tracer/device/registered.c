@@ -1,0 +1,131 @@
+// Memory that cudaHostRegister pins where it lies.
+//
+// It shares pages with the rest of the program's heap or stack, so it cannot be mapped here too.
+// Kernels work on a copy, which is fetched before each launch and whose changes go back after. The
+// calling thread is held for the length of a launch, so it cannot tell.
+#include "tracer/device/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { KNOWN_FLAGS = 15, COMPARED_BYTES = 1 << 16 };
+
+Registration *registered_find(const Device *device, const Allocation *allocation) {
+    for (size_t i = 0; i < device->registrations.count; i++)
+        if (device->registrations.items[i].allocation == allocation)
+            return &device->registrations.items[i];
+    return NULL;
+}
+
+void registered_forget(Device *device, const Allocation *allocation) {
+    Registration *registration = registered_find(device, allocation);
+    if (!registration)
+        return;
+    free(registration->copy);
+    *registration = device->registrations.items[--device->registrations.count];
+}
+
+// Where the bytes are kept as a launch found them.
+static uint8_t *before(const Registration *registration) {
+    return registration->copy + registration->allocation->size;
+}
+
+void registered_fetch(Device *device) {
+    for (size_t i = 0; i < device->registrations.count; i++) {
+        Registration *registration = &device->registrations.items[i];
+        const Allocation *allocation = registration->allocation;
+        program_read(device, allocation->address, registration->copy, allocation->size);
+        memcpy(before(registration), registration->copy, allocation->size);
+    }
+}
+
+// Other host threads may have written meanwhile, so only the bytes that changed go back.
+static void return_part(Device *device, const Registration *registration, uint64_t start,
+                        uint64_t size) {
+    const uint8_t *now = registration->copy + start;
+    const uint8_t *then = before(registration) + start;
+    uint64_t address = registration->allocation->address + start;
+    uint8_t merged[COMPARED_BYTES];
+    if (memcmp(now, then, size) == 0 || !program_read(device, address, merged, size))
+        return;
+    uint64_t first = size;
+    uint64_t end = 0;
+    for (uint64_t i = 0; i < size; i++) {
+        if (now[i] != then[i]) {
+            merged[i] = now[i];
+            first = smaller(first, i);
+            end = i + 1;
+        }
+    }
+    program_write(device, address + first, merged + first, end - first);
+}
+
+void registered_return(Device *device) {
+    for (size_t i = 0; i < device->registrations.count; i++) {
+        const Registration *registration = &device->registrations.items[i];
+        uint64_t size = registration->allocation->size;
+        for (uint64_t start = 0; start < size; start += COMPARED_BYTES)
+            return_part(device, registration, start, smaller(size - start, COMPARED_BYTES));
+    }
+}
+
+static bool overlaps_registered(const Device *device, uint64_t address, uint64_t size) {
+    for (size_t i = 0; i < device->registrations.count; i++) {
+        const Allocation *other = device->registrations.items[i].allocation;
+        if (address < other->address + other->size && other->address < address + size)
+            return true;
+    }
+    return false;
+}
+
+static bool is_host_range(const Device *device, uint64_t address, uint64_t size) {
+    uint8_t byte = 0;
+    return size > 0 && address + size > address &&
+           (address + size <= DEVICE_RANGE_START || address >= HOST_SHARED_RANGE_END) &&
+           program_read(device, address, &byte, 1) &&
+           program_read(device, address + size - 1, &byte, 1);
+}
+
+cudaError_t serve_register(Call *call) {
+    Device *device = call->device;
+    uint64_t address = call->words[0];
+    uint64_t size = call->words[1];
+    if (call->words[2] > KNOWN_FLAGS || !is_host_range(device, address, size))
+        return cudaErrorInvalidValue;
+    if (overlaps_registered(device, address, size))
+        return cudaErrorHostMemoryAlreadyRegistered;
+    uint8_t *copy = size <= LIMIT_HOST_SHARED_BYTES - device->host_shared_bytes ? calloc(2, size) : NULL;
+    Allocation wanted = {.address = address,
+                         .size = size,
+                         .kind = MEMORY_PINNED,
+                         .device = call->gpu->number,
+                         .bytes = copy,
+                         .allocated_by = call->site};
+    if (!copy || !device->engine->allocate(device->engine, &wanted)) {
+        free(copy);
+        return cudaErrorMemoryAllocation;
+    }
+    device->host_shared_bytes += size;
+    Allocation *allocation = allocations_add(&device->allocations, wanted);
+    *LIST_ADD(device->registrations) = (Registration){allocation, copy};
+    return cudaSuccess;
+}
+
+cudaError_t serve_unregister(Call *call) {
+    Allocation *allocation = allocations_find(&call->device->allocations, call->words[0]);
+    if (!allocation || !registered_find(call->device, allocation))
+        return cudaErrorHostMemoryNotRegistered;
+    if (allocation->address != call->words[0])
+        return cudaErrorInvalidValue;
+    memory_release(call->device, allocation, call->site);
+    return cudaSuccess;
+}
+
+cudaError_t serve_device_pointer(Call *call) {
+    const Allocation *allocation = allocations_find(&call->device->allocations, call->words[1]);
+    if (!allocation || (allocation->kind != MEMORY_PINNED && allocation->kind != MEMORY_MANAGED))
+        return note_failure(call, cudaErrorInvalidValue,
+                            "only memory from cudaHostAlloc, cudaMallocHost or cudaHostRegister "
+                            "is mapped for the device");
+    return give_word(call, call->words[0], call->words[1]);
+}

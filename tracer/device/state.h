@@ -1,0 +1,276 @@
+// The inside of the device, for the files of this folder.
+//
+// Each request has one serve_ function, which gives the call's CUDA error. A Gpu is one of the
+// simulated devices; the Device holds them all, in one address space.
+#ifndef WARPREEL_DEVICE_STATE_H
+#define WARPREEL_DEVICE_STATE_H
+
+#include "tracer/base/bounds.h"
+#include "tracer/base/text.h"
+#include "tracer/device/call_sites.h"
+#include "tracer/device/device.h"
+#include "tracer/include/clang/warpreel_cuda_types.h"
+
+#include <inttypes.h>
+
+enum {
+    SETTING_COUNT = SETTING_LIMITS + cudaLimitPersistingL2CacheSize + 1,
+    // What a multiprocessor has, beside the limits of bounds.h.
+    MULTIPROCESSOR_SHARED_BYTES = LIMIT_SHARED_BYTES_OPT_IN + KIB(1),
+    MULTIPROCESSOR_REGISTERS = 65536,
+    COMPUTE_CAPABILITY = 75,
+    PITCH_ALIGNMENT = 32,
+    TEXTURE_ALIGNMENT = 512,
+};
+
+// Handles are numbered from these, so that one kind is never taken for another. None is reused.
+#define FIRST_STREAM 0x1f1000000000U
+#define FIRST_EVENT 0x1f2000000000U
+#define FIRST_ARRAY 0x1f3000000000U
+
+typedef struct {
+    bool is_live;
+    uint32_t gpu, flags;
+    uint32_t number; // in the reel; 0 for a default stream
+    int32_t priority;
+    uint64_t end_ns;    // when its work so far is done
+    uint64_t polled_ns; // the end that a query has already called not ready
+} Stream;
+
+typedef struct {
+    bool is_live, is_recorded;
+    uint32_t gpu, flags;
+    uint64_t time_ns, polled_ns;
+} Event;
+
+typedef struct {
+    Allocation *allocation; // NULL once freed
+    struct cudaChannelFormatDesc format;
+    uint64_t width, height; // as asked for: the height of a one-dimensional array is 0
+    uint32_t texel_bytes, flags;
+} Array;
+
+// A kernel on one Gpu.
+typedef struct {
+    const PtxFunction *function;
+    char *name; // as the user wrote it
+    PtxFootprint footprint;
+    uint64_t most_dynamic_shared;
+    int32_t carveout;
+} Kernel;
+
+// A kernel or variable that the program has announced.
+typedef struct {
+    RequestKind kind;
+    uint32_t module;
+    uint64_t host; // its address there; for a managed variable, that of the pointer to it
+    char *name;
+    Kernel *kernels[LIMIT_DEVICES]; // each made when first needed
+} Symbol;
+
+typedef struct {
+    uint32_t number;
+    LIST(PtxModule *) modules; // the first so many of the device's sources
+    uint64_t used_bytes;
+    uint64_t settings[SETTING_COUNT];
+    uint32_t peers; // a bit for each Gpu whose memory its kernels may use
+    // A kernel has failed. The program hears of it when it next waits, and from then on.
+    cudaError_t fault;
+    bool fault_is_known;
+
+    Stream default_stream;
+    uint64_t idle_ns;     // when all its work so far is done
+    uint64_t blocking_ns; // the same, for the streams that the default stream waits for
+    uint64_t multiprocessor_ns[LIMIT_MULTIPROCESSORS];
+    uint64_t copier_ns[OPERATION_KIND_COUNT];
+} Gpu;
+
+// Pinned or managed memory, and where our side of it is.
+typedef struct {
+    Allocation *allocation;
+    SharedPiece piece;
+} Mapping;
+
+// Memory of the program's own that cudaHostRegister has pinned.
+typedef struct {
+    Allocation *allocation;
+    uint8_t *copy; // what kernels use, and after that the same bytes as the launch found them
+} Registration;
+
+typedef struct {
+    int descriptor;
+    Text text;
+} Printed;
+
+struct Device {
+    DeviceOptions options;
+    Reel *reel;
+    Engine *engine;
+    CallSites sites;
+    bool has_stopped;
+    uint32_t failure_notes;
+    Gpu gpus[LIMIT_DEVICES];
+
+    LIST(Text) sources; // the PTX of each module
+    uint64_t source_bytes, name_bytes;
+    uint32_t modules_parsed;
+    LIST(PtxModule *) unloaded;
+    LIST(Symbol) symbols;
+    Map symbol_by_host;    // to an index
+    Map managed_variables; // from a hash of the module and name, to an address
+
+    Allocations allocations;
+    uint64_t host_shared_bytes;
+    LIST(Mapping) mappings;
+    LIST(Registration) registrations;
+    LIST(Array) arrays;
+    LIST(Texture) textures;
+
+    LIST(Stream) streams;
+    Map thread_streams; // from a thread and Gpu, to the handle of their cudaStreamPerThread
+    LIST(Event) events;
+    uint64_t host_ns;
+    uint64_t launch_count;
+    LIST(uint32_t) operation_sites; // beside the reel's operations
+
+    LIST(Printed) printed; // by kernels, and not yet handed to the program
+    size_t printed_bytes;
+};
+
+// One request while it is served.
+typedef struct {
+    Device *device;
+    Gpu *gpu; // the calling thread's
+    const WireRequest *request;
+    const uint64_t *words;
+    const char *name;
+    uint32_t site;
+    bool is_explained; // a finding or note has said why it fails
+} Call;
+
+typedef cudaError_t Serve(Call *call);
+
+// program.c: the program's memory. Each fails on an address that the program cannot use.
+bool program_order(const Device *device, WireOrder order);
+bool program_read(const Device *device, uint64_t address, void *bytes, uint64_t size);
+bool program_write(const Device *device, uint64_t address, const void *bytes, uint64_t size);
+// Stores one of a call's results; cudaErrorInvalidValue if the pointer for it is bad.
+cudaError_t give_bytes(Call *call, uint64_t address, const void *bytes, size_t size);
+cudaError_t give_word(Call *call, uint64_t address, uint64_t value);
+cudaError_t give_int(Call *call, uint64_t address, int64_t value);
+
+// printed.c
+void printed_add(void *context, int descriptor, const char *bytes, size_t size);
+void printed_hand_over(Device *device);
+void printed_finish(Device *device, int output, int errors);
+
+// mistakes.c
+typedef struct {
+    FindingKind kind;
+    cudaError_t error; // what the call gives
+    const char *advice;
+    const Allocation *allocation; // the memory at issue, or NULL
+} Mistake;
+
+// Records an error at the call's line. The message should not name the line.
+cudaError_t mistake(Call *call, Mistake details, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+// Notes why a call that is no mistake in itself fails, and gives `error`.
+cudaError_t note_failure(Call *call, cudaError_t error, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+// Ends the run, because warpreel lacks something or a limit has been passed.
+cudaError_t refuse(Call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Ends the run. Takes over the message.
+void stop_run(Device *device, Ending ending, char *message);
+// "scan.cu:21", which the caller frees, or NULL.
+char *describe_site(Device *device, uint32_t site);
+// "device memory", "pinned host memory" and so on.
+const char *describe_memory(const Allocation *allocation);
+Serve serve_refuse;
+
+// contexts.c
+void gpu_start(Gpu *gpu, uint32_t number);
+// The Gpu that a word names, or NULL.
+Gpu *gpu_find(Device *device, uint64_t number);
+// The host waits until then. Gives the Gpu's sticky error, which is now known.
+cudaError_t gpu_wait(Device *device, Gpu *gpu, uint64_t until_ns);
+Serve serve_sticky_error, serve_device_count, serve_check_device, serve_synchronize, serve_reset;
+Serve serve_set, serve_get, serve_peer_query, serve_peer_access;
+
+// properties.c
+Serve serve_properties, serve_attribute;
+
+// modules.c. Those that give false or NULL may have ended the run.
+void modules_unload(Device *device, Gpu *gpu);
+void modules_free(Device *device);
+Kernel *modules_find_kernel(Call *call, uint64_t host);
+// Gives cudaErrorInvalidSymbol, with a finding, if `host` is no variable.
+cudaError_t modules_find_variable(Call *call, uint64_t host, Allocation **found);
+Serve serve_add_module, serve_add_symbol, serve_load_modules, serve_find_symbol;
+
+// memory.c
+// NULL when memory has run out. `symbol` is copied; NULL unless it is for a module's variable.
+Allocation *memory_allocate(Call *call, MemoryKind kind, uint64_t size, const char *symbol);
+void memory_release(Device *device, Allocation *allocation, uint32_t site);
+// All that a reset of `gpu` frees, or with NULL everything.
+void memory_release_all(Device *device, const Gpu *gpu, uint32_t site);
+// The live allocation that holds the address, or else one that was freed or is just missed.
+Allocation *memory_blame(const Device *device, uint64_t address);
+bool memory_is_ours(uint64_t address);
+Serve serve_allocate, serve_allocate_pitched, serve_free, serve_memory_info;
+Serve serve_pointer_attributes, serve_advise;
+
+// registered.c
+Registration *registered_find(const Device *device, const Allocation *allocation);
+void registered_forget(Device *device, const Allocation *allocation);
+// Around a launch: fetches all of it, and returns what the kernel changed.
+void registered_fetch(Device *device);
+void registered_return(Device *device);
+Serve serve_register, serve_unregister, serve_device_pointer;
+
+// copy.c
+Serve serve_copy, serve_fill;
+
+// textures.c
+Array *array_find(const Device *device, uint64_t handle);
+// Ends the array, if any, that an allocation holds.
+void arrays_forget(Device *device, const Allocation *allocation);
+Serve serve_array_create, serve_array_free, serve_array_describe;
+Serve serve_texture_create, serve_texture_destroy;
+
+// streams.c
+// NULL for a handle that is no live stream. The address holds until the next stream is found.
+Stream *stream_find(Call *call, uint64_t handle);
+void streams_end_gpu(Device *device, const Gpu *gpu);
+Serve serve_stream_create, serve_stream_destroy, serve_stream_describe, serve_stream_synchronize;
+Serve serve_stream_query, serve_stream_wait, serve_stream_callback;
+Serve serve_event_create, serve_event_destroy, serve_event_record, serve_event_synchronize;
+Serve serve_event_query, serve_event_elapsed;
+
+// clock.c
+// When work that is put in the stream now could start.
+uint64_t clock_ready(const Device *device, const Stream *stream);
+// Makes the stream busy until then.
+void clock_hold(Device *device, Stream *stream, uint64_t until_ns);
+// Each puts an operation on the timeline, and gives the time at which it ends.
+uint64_t clock_copy(Call *call, Stream *stream, OperationKind kind, uint64_t bytes, bool is_pinned);
+uint64_t clock_launch(Call *call, Stream *stream, uint64_t blocks, LaunchResult result);
+
+// kernels.c
+// How many blocks of this shape fit on one multiprocessor at once.
+uint64_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynamic_shared_bytes);
+uint32_t kernel_most_threads(const Kernel *kernel);
+Serve serve_kernel_attributes, serve_kernel_set, serve_occupancy, serve_available_shared;
+
+// launch.c
+Serve serve_launch;
+
+static inline uint64_t larger(uint64_t one, uint64_t other) {
+    return one > other ? one : other;
+}
+
+static inline uint64_t smaller(uint64_t one, uint64_t other) {
+    return one < other ? one : other;
+}
+
+#endif

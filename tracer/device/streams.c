@@ -1,0 +1,200 @@
+// Streams and events. Their work has always been done already; they keep its simulated times.
+#include "tracer/device/state.h"
+
+static cudaError_t refuse_more(Call *call, const char *things) {
+    return refuse(call, "the program has made more than %d %s", LIMIT_HANDLES, things);
+}
+
+// Gives its handle, or 0 past the limit.
+static uint64_t add_stream(Call *call, uint32_t flags, int32_t priority) {
+    Device *device = call->device;
+    if (device->streams.count >= LIMIT_HANDLES) {
+        refuse_more(call, "streams");
+        return 0;
+    }
+    uint32_t number = (uint32_t)device->streams.count + 1;
+    *LIST_ADD(device->streams) = (Stream){.is_live = true,
+                                          .gpu = call->gpu->number,
+                                          .flags = flags,
+                                          .number = number,
+                                          .priority = priority};
+    return FIRST_STREAM + number - 1;
+}
+
+static Stream *find_made(const Device *device, uint64_t handle) {
+    uint64_t index = handle - FIRST_STREAM;
+    Stream *stream = index < device->streams.count ? &device->streams.items[index] : NULL;
+    return stream && stream->is_live ? stream : NULL;
+}
+
+Stream *stream_find(Call *call, uint64_t handle) {
+    Device *device = call->device;
+    if (handle == 0 || handle == (uintptr_t)cudaStreamLegacy)
+        return &call->gpu->default_stream;
+    if (handle != (uintptr_t)cudaStreamPerThread)
+        return find_made(device, handle);
+    uint64_t key = (uint64_t)call->request->thread * LIMIT_DEVICES + call->gpu->number;
+    uint64_t *own = map_insert(&device->thread_streams, key);
+    if (!find_made(device, *own))
+        *own = add_stream(call, cudaStreamDefault, 0);
+    return find_made(device, *own);
+}
+
+static Event *find_event(const Device *device, uint64_t handle) {
+    uint64_t index = handle - FIRST_EVENT;
+    Event *event = index < device->events.count ? &device->events.items[index] : NULL;
+    return event && event->is_live ? event : NULL;
+}
+
+void streams_end_gpu(Device *device, const Gpu *gpu) {
+    for (size_t i = 0; i < device->streams.count; i++)
+        device->streams.items[i].is_live &= device->streams.items[i].gpu != gpu->number;
+    for (size_t i = 0; i < device->events.count; i++)
+        device->events.items[i].is_live &= device->events.items[i].gpu != gpu->number;
+}
+
+cudaError_t serve_stream_create(Call *call) {
+    int64_t priority = (int64_t)call->words[2];
+    if (call->words[1] > cudaStreamNonBlocking)
+        return cudaErrorInvalidValue;
+    priority = priority < WIRE_GREATEST_PRIORITY ? WIRE_GREATEST_PRIORITY : priority;
+    uint64_t handle =
+        add_stream(call, (uint32_t)call->words[1], priority > 0 ? 0 : (int32_t)priority);
+    return give_word(call, call->words[0], handle);
+}
+
+cudaError_t serve_stream_destroy(Call *call) {
+    Stream *stream = find_made(call->device, call->words[0]);
+    if (!stream)
+        return cudaErrorInvalidResourceHandle;
+    stream->is_live = false;
+    return cudaSuccess;
+}
+
+cudaError_t serve_stream_describe(Call *call) {
+    const Stream *stream = stream_find(call, call->words[0]);
+    if (!stream)
+        return cudaErrorInvalidResourceHandle;
+    switch (call->words[1]) {
+    case STREAM_FLAGS:
+        return give_int(call, call->words[2], stream->flags);
+    case STREAM_PRIORITY:
+        return give_int(call, call->words[2], stream->priority);
+    case STREAM_DEVICE:
+        return give_int(call, call->words[2], stream->gpu);
+    default:
+        return give_word(call, call->words[2], stream->number);
+    }
+}
+
+// A blocking stream holds up the default one, but not the other way round until it has work.
+static uint64_t done_ns(const Device *device, const Stream *stream) {
+    return stream->number == 0 ? clock_ready(device, stream) : stream->end_ns;
+}
+
+// Host code takes no simulated time, so a loop that polls would never see the work end. The first
+// look at unfinished work finds it so, and the second waits for it.
+static cudaError_t look_at(Device *device, uint32_t gpu, uint64_t end_ns, uint64_t *polled_ns) {
+    if (end_ns <= device->host_ns || end_ns == *polled_ns)
+        return gpu_wait(device, &device->gpus[gpu], end_ns);
+    *polled_ns = end_ns;
+    return cudaErrorNotReady;
+}
+
+cudaError_t serve_stream_synchronize(Call *call) {
+    Device *device = call->device;
+    const Stream *stream = stream_find(call, call->words[0]);
+    return stream ? gpu_wait(device, &device->gpus[stream->gpu], done_ns(device, stream))
+                  : cudaErrorInvalidResourceHandle;
+}
+
+cudaError_t serve_stream_query(Call *call) {
+    Device *device = call->device;
+    Stream *stream = stream_find(call, call->words[0]);
+    return stream ? look_at(device, stream->gpu, done_ns(device, stream), &stream->polled_ns)
+                  : cudaErrorInvalidResourceHandle;
+}
+
+cudaError_t serve_stream_wait(Call *call) {
+    Stream *stream = stream_find(call, call->words[0]);
+    const Event *event = find_event(call->device, call->words[1]);
+    if (!stream || !event)
+        return cudaErrorInvalidResourceHandle;
+    clock_hold(call->device, stream, event->time_ns);
+    return cudaSuccess;
+}
+
+// A callback sees the stream's work done, but the calling thread has not waited for it.
+cudaError_t serve_stream_callback(Call *call) {
+    const Stream *stream = stream_find(call, call->words[0]);
+    return stream ? gpu_wait(call->device, &call->device->gpus[stream->gpu], 0)
+                  : cudaErrorInvalidResourceHandle;
+}
+
+cudaError_t serve_event_create(Call *call) {
+    Device *device = call->device;
+    uint64_t flags = call->words[1];
+    if (flags > (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess))
+        return cudaErrorInvalidValue;
+    if (device->events.count >= LIMIT_HANDLES)
+        return refuse_more(call, "events");
+    *LIST_ADD(device->events) =
+        (Event){.is_live = true, .gpu = call->gpu->number, .flags = (uint32_t)flags};
+    return give_word(call, call->words[0], FIRST_EVENT + device->events.count - 1);
+}
+
+cudaError_t serve_event_destroy(Call *call) {
+    Event *event = find_event(call->device, call->words[0]);
+    if (!event)
+        return cudaErrorInvalidResourceHandle;
+    event->is_live = false;
+    return cudaSuccess;
+}
+
+cudaError_t serve_event_record(Call *call) {
+    Event *event = find_event(call->device, call->words[0]);
+    Stream *stream = stream_find(call, call->words[1]);
+    if (!event || !stream || event->gpu != stream->gpu)
+        return cudaErrorInvalidResourceHandle;
+    event->is_recorded = true;
+    event->time_ns = clock_ready(call->device, stream);
+    clock_hold(call->device, stream, event->time_ns);
+    return cudaSuccess;
+}
+
+cudaError_t serve_event_synchronize(Call *call) {
+    Device *device = call->device;
+    const Event *event = find_event(device, call->words[0]);
+    return event ? gpu_wait(device, &device->gpus[event->gpu], event->time_ns)
+                 : cudaErrorInvalidResourceHandle;
+}
+
+cudaError_t serve_event_query(Call *call) {
+    Event *event = find_event(call->device, call->words[0]);
+    return event ? look_at(call->device, event->gpu, event->time_ns, &event->polled_ns)
+                 : cudaErrorInvalidResourceHandle;
+}
+
+static bool has_time(const Event *event) {
+    return event && event->is_recorded && (event->flags & cudaEventDisableTiming) == 0;
+}
+
+cudaError_t serve_event_elapsed(Call *call) {
+    Device *device = call->device;
+    const Event *start = find_event(device, call->words[1]);
+    const Event *end = find_event(device, call->words[2]);
+    if (!has_time(start) || !has_time(end) || start->gpu != end->gpu)
+        return note_failure(call, cudaErrorInvalidResourceHandle,
+                            "both events must have been created with timing, and recorded, on one "
+                            "device");
+    // On a GPU this depends on how long the host took to get here, so the answer is given anyway.
+    if (larger(start->time_ns, end->time_ns) > device->host_ns)
+        reel_note(device->reel,
+                  "cudaEventElapsedTime is called without waiting for its events, so on a GPU it "
+                  "can fail with cudaErrorNotReady. Call cudaEventSynchronize on the later one.");
+    if (!device->reel->measured_times)
+        reel_note(device->reel,
+                  "Times from cudaEventElapsedTime come from a simple model, not from a GPU.");
+    float milliseconds = (float)((double)(int64_t)(end->time_ns - start->time_ns) / 1e6);
+    return give_bytes(call, call->words[0], &milliseconds, sizeof milliseconds);
+}

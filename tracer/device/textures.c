@@ -1,0 +1,204 @@
+// CUDA arrays, and texture objects over them or over linear memory, in one or two dimensions.
+#include "tracer/device/state.h"
+
+// Arrays with these flags have more dimensions.
+enum { ARRAY_LAYERED = 1, ARRAY_CUBEMAP = 4, BITS_IN_BYTE = 8 };
+
+// Fills in what a texture's texels hold. False for a format that CUDA has no textures of.
+static bool read_format(struct cudaChannelFormatDesc format, Texture *texture) {
+    const int bits[] = {format.x, format.y, format.z, format.w};
+    uint32_t channels = 0;
+    while (channels < COUNT_OF(bits) && bits[channels] == format.x)
+        channels++;
+    for (uint32_t i = channels; i < COUNT_OF(bits); i++)
+        if (bits[i] != 0)
+            return false;
+    texture->channels = channels;
+    texture->channel_bytes = (uint32_t)format.x / BITS_IN_BYTE;
+    texture->channel_kind = (ChannelKind)format.f;
+    bool is_float = format.f == cudaChannelFormatKindFloat;
+    return channels != 3 && format.f < cudaChannelFormatKindNone &&
+           (format.x == 32 || format.x == 16 || (format.x == 8 && !is_float));
+}
+
+static uint32_t texel_bytes(const Texture *texture) {
+    return texture->channels * texture->channel_bytes;
+}
+
+Array *array_find(const Device *device, uint64_t handle) {
+    uint64_t index = handle - FIRST_ARRAY;
+    Array *array = index < device->arrays.count ? &device->arrays.items[index] : NULL;
+    return array && array->allocation ? array : NULL;
+}
+
+void arrays_forget(Device *device, const Allocation *allocation) {
+    for (size_t i = 0; i < device->arrays.count; i++)
+        if (device->arrays.items[i].allocation == allocation)
+            device->arrays.items[i].allocation = NULL;
+}
+
+cudaError_t serve_array_create(Call *call) {
+    Device *device = call->device;
+    Array array = {
+        .width = call->words[2], .height = call->words[3], .flags = (uint32_t)call->words[5]};
+    if (call->words[4] > 0 || (array.flags & (ARRAY_LAYERED | ARRAY_CUBEMAP)))
+        return refuse(call, "%s asks for a 3D, layered or cubemap array. warpreel has arrays and "
+                            "textures of one and two dimensions only",
+                      call->name);
+    if (!program_read(device, call->words[1], &array.format, sizeof array.format) ||
+        array.width == 0 || array.width > LIMIT_TEXTURE_WIDTH || array.height > LIMIT_TEXTURE_HEIGHT)
+        return cudaErrorInvalidValue;
+    Texture texels;
+    if (!read_format(array.format, &texels))
+        return cudaErrorInvalidChannelDescriptor;
+    array.texel_bytes = texel_bytes(&texels);
+    uint64_t size = array.width * larger(array.height, 1) * array.texel_bytes;
+    array.allocation = memory_allocate(call, MEMORY_DEVICE, size, NULL);
+    if (!array.allocation)
+        return cudaErrorMemoryAllocation;
+    *LIST_ADD(device->arrays) = array;
+    return give_word(call, call->words[0], FIRST_ARRAY + device->arrays.count - 1);
+}
+
+cudaError_t serve_array_free(Call *call) {
+    const Array *array = array_find(call->device, call->words[0]);
+    if (!array)
+        return call->words[0] ? cudaErrorInvalidResourceHandle : cudaSuccess;
+    cudaError_t error = gpu_wait(call->device, call->gpu, call->gpu->idle_ns);
+    if (!error)
+        memory_release(call->device, array->allocation, call->site);
+    return error;
+}
+
+cudaError_t serve_array_describe(Call *call) {
+    const Array *array = array_find(call->device, call->words[0]);
+    if (!array)
+        return cudaErrorInvalidResourceHandle;
+    struct cudaExtent extent = {array->width, array->height, 0};
+    cudaError_t error = cudaSuccess;
+    if (call->words[1])
+        error = give_bytes(call, call->words[1], &array->format, sizeof array->format);
+    if (!error && call->words[2])
+        error = give_bytes(call, call->words[2], &extent, sizeof extent);
+    return !error && call->words[3] ? give_int(call, call->words[3], array->flags) : error;
+}
+
+static cudaError_t lay_over_array(const Device *device, uint64_t handle, Texture *texture) {
+    const Array *array = array_find(device, handle);
+    if (!array)
+        return cudaErrorInvalidResourceHandle;
+    read_format(array->format, texture);
+    texture->address = array->allocation->address;
+    texture->width = array->width;
+    texture->height = larger(array->height, 1);
+    texture->pitch = array->width * array->texel_bytes;
+    return cudaSuccess;
+}
+
+// The texture's shape has been filled in, within the limits.
+static cudaError_t check_memory(Call *call, const Texture *texture) {
+    const Allocation *allocation = allocations_find(&call->device->allocations, texture->address);
+    uint64_t bytes = (texture->height - 1) * texture->pitch + texture->width * texel_bytes(texture);
+    if (!allocation || bytes > allocation->size - (texture->address - allocation->address)) {
+        const char *advice = "Give it a pointer from cudaMalloc or cudaMallocPitch, and a size "
+                             "that fits the allocation.";
+        return mistake(call,
+                       (Mistake){FINDING_INVALID_POINTER, cudaErrorInvalidValue, advice, allocation},
+                       "The texture's %" PRIu64 " bytes do not lie within device memory.", bytes);
+    }
+    if (texture->address % TEXTURE_ALIGNMENT != 0)
+        return note_failure(call, cudaErrorInvalidValue,
+                            "the pointer must be a multiple of %d bytes", TEXTURE_ALIGNMENT);
+    return cudaSuccess;
+}
+
+static cudaError_t lay_over_memory(Call *call, const struct cudaResourceDesc *resource,
+                                   Texture *texture) {
+    // Both kinds begin with the pointer and the format.
+    if (!read_format(resource->res.linear.desc, texture))
+        return cudaErrorInvalidChannelDescriptor;
+    bool is_flat = resource->resType == cudaResourceTypeLinear;
+    texture->address = (uintptr_t)resource->res.linear.devPtr;
+    texture->width = is_flat ? resource->res.linear.sizeInBytes / texel_bytes(texture)
+                             : resource->res.pitch2D.width;
+    texture->height = is_flat ? 1 : resource->res.pitch2D.height;
+    if (texture->width == 0 || texture->height == 0 || texture->height > LIMIT_TEXTURE_HEIGHT ||
+        texture->width > (is_flat ? LIMIT_LINEAR_TEXTURE_WIDTH : LIMIT_TEXTURE_WIDTH))
+        return cudaErrorInvalidValue;
+    uint64_t row_bytes = texture->width * texel_bytes(texture);
+    texture->pitch = is_flat ? row_bytes : resource->res.pitch2D.pitchInBytes;
+    if (!is_flat && (texture->pitch < row_bytes || texture->pitch > INT32_MAX ||
+                     texture->pitch % PITCH_ALIGNMENT != 0))
+        return note_failure(call, cudaErrorInvalidValue,
+                            "the pitch must hold a row and be a multiple of %d bytes, as the one "
+                            "from cudaMallocPitch is",
+                            PITCH_ALIGNMENT);
+    return check_memory(call, texture);
+}
+
+static cudaError_t read_sampling(const struct cudaTextureDesc *sampling, bool is_flat,
+                                 Texture *texture) {
+    bool is_float = texture->channel_kind == CHANNEL_FLOAT;
+    bool normalizes = sampling->readMode == cudaReadModeNormalizedFloat;
+    if (normalizes && !is_float && texture->channel_bytes == sizeof(int32_t))
+        return cudaErrorInvalidNormSetting;
+    texture->normalized_read = normalizes && !is_float;
+    // Linear memory is fetched by index: nothing is filtered, and what lies outside is zero.
+    texture->addressing[0] = texture->addressing[1] = TEXTURE_BORDER;
+    if (is_flat)
+        return cudaSuccess;
+    texture->linear_filter = sampling->filterMode == cudaFilterModeLinear;
+    texture->normalized_coordinates = sampling->normalizedCoords != 0;
+    if (texture->linear_filter && !is_float && !normalizes)
+        return cudaErrorInvalidFilterSetting;
+    for (size_t i = 0; i < COUNT_OF(texture->addressing); i++) {
+        enum cudaTextureAddressMode mode = sampling->addressMode[i];
+        if (mode > cudaAddressModeBorder)
+            return cudaErrorInvalidValue;
+        // Wrapping and mirroring need normalized coordinates; CUDA clamps otherwise.
+        bool is_possible = texture->normalized_coordinates || mode == cudaAddressModeBorder;
+        texture->addressing[i] = is_possible ? (TextureAddressing)mode : TEXTURE_CLAMP;
+    }
+    for (size_t i = 0; i < COUNT_OF(texture->border); i++)
+        texture->border[i] = sampling->borderColor[i];
+    return cudaSuccess;
+}
+
+cudaError_t serve_texture_create(Call *call) {
+    Device *device = call->device;
+    struct cudaResourceDesc resource = {0};
+    struct cudaTextureDesc sampling = {0};
+    // Older toolkits' structures end sooner than ours, but after these fields.
+    size_t resource_bytes = offsetof(struct cudaResourceDesc, res) + sizeof resource.res.pitch2D;
+    size_t sampling_bytes = offsetof(struct cudaTextureDesc, maxAnisotropy);
+    if (!program_read(device, call->words[1], &resource, resource_bytes) ||
+        !program_read(device, call->words[2], &sampling, sampling_bytes) ||
+        resource.resType > cudaResourceTypePitch2D)
+        return cudaErrorInvalidValue;
+    if (resource.resType == cudaResourceTypeMipmappedArray || sampling.sRGB)
+        return refuse(call, "%s asks for a mipmapped or sRGB texture, which warpreel lacks",
+                      call->name);
+    if (device->textures.count >= LIMIT_HANDLES)
+        return refuse(call, "the program has made more than %d textures", LIMIT_HANDLES);
+    Texture texture = {0};
+    cudaError_t error = resource.resType == cudaResourceTypeArray
+                            ? lay_over_array(device, (uintptr_t)resource.res.array.array, &texture)
+                            : lay_over_memory(call, &resource, &texture);
+    if (!error)
+        error = read_sampling(&sampling, resource.resType == cudaResourceTypeLinear, &texture);
+    if (error)
+        return error;
+    *LIST_ADD(device->textures) = texture;
+    return give_word(call, call->words[0], device->textures.count);
+}
+
+cudaError_t serve_texture_destroy(Call *call) {
+    Device *device = call->device;
+    uint64_t handle = call->words[0];
+    if (handle == 0)
+        return cudaSuccess;
+    if (handle > device->textures.count || device->textures.items[handle - 1].address == 0)
+        return cudaErrorInvalidValue;
+    device->textures.items[handle - 1].address = 0;
+    return cudaSuccess;
+}

@@ -1,0 +1,92 @@
+#include "tracer/platform/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STANDARD_COUNT = 3, NOT_STARTED = 127 };
+
+// Everything is first copied out of the way, as one descriptor may have the number of another.
+static bool arrange_descriptors(const ChildRequest *request) {
+    int standard[STANDARD_COUNT];
+    int kept[2];
+    for (int i = 0; i < 2; i++)
+        kept[i] = fcntl(request->kept[i], F_DUPFD, STANDARD_COUNT);
+    for (int i = 0; i < STANDARD_COUNT; i++)
+        standard[i] = request->standard[i] == i
+                          ? -1
+                          : fcntl(request->standard[i], F_DUPFD_CLOEXEC, STANDARD_COUNT);
+    for (int i = 0; i < STANDARD_COUNT; i++)
+        if (request->standard[i] != i && dup2(standard[i], i) < 0)
+            return false;
+    char numbers[32];
+    snprintf(numbers, sizeof numbers, "%d,%d", kept[0], kept[1]);
+    return kept[0] >= 0 && kept[1] >= 0 && setenv(request->kept_under, numbers, 1) == 0;
+}
+
+static _Noreturn void become(const ChildRequest *request, pid_t parent, int report) {
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
+        arrange_descriptors(request))
+        execv(request->executable, request->words);
+    int cause = errno;
+    _exit(write(report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : NOT_STARTED);
+}
+
+// Gives 0 or an errno value. A successful exec closes the pipe with nothing said.
+static int start(const ChildRequest *request, Child *child) {
+    int report[2];
+    if (pipe2(report, O_CLOEXEC) != 0)
+        return errno;
+    pid_t parent = getpid();
+    child->id = fork();
+    if (child->id == 0)
+        become(request, parent, report[1]);
+    int cause = child->id < 0 ? errno : 0;
+    close(report[1]);
+    while (read(report[0], &cause, sizeof cause) < 0 && errno == EINTR)
+        continue;
+    close(report[0]);
+    return cause;
+}
+
+bool child_start(const ChildRequest *request, Child *child, Error *error) {
+    *child = (Child){0};
+    int cause = start(request, child);
+    if (cause == 0)
+        return true;
+    if (child->id > 0)
+        child_kill(child);
+    return error_set(error, "cannot run %s: %s", request->executable, strerror(cause));
+}
+
+static bool collect(Child *child, int flags) {
+    int status = 0;
+    pid_t found = child->ended ? 0 : waitpid(child->id, &status, flags);
+    if (found == 0 || (found < 0 && errno == EINTR))
+        return child->ended;
+    child->ended = true;
+    child->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    child->status = found > 0 ? WEXITSTATUS(status) : NOT_STARTED;
+    return true;
+}
+
+bool child_has_ended(Child *child) {
+    return collect(child, WNOHANG);
+}
+
+void child_send_signal(const Child *child, int signal) {
+    if (!child->ended)
+        kill(child->id, signal);
+}
+
+void child_kill(Child *child) {
+    child_send_signal(child, SIGKILL);
+    while (!collect(child, 0))
+        continue;
+}

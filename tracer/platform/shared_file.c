@@ -1,0 +1,49 @@
+#include "tracer/platform/shared_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+bool shared_file_open(SharedFile *file, Error *error) {
+    *file = (SharedFile){memfd_create("warpreel", MFD_CLOEXEC | MFD_ALLOW_SEALING), 0};
+    if (file->descriptor >= 0 &&
+        fcntl(file->descriptor, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL) == 0)
+        return true;
+    error_set(error, "cannot make memory to share with the program: %s", strerror(errno));
+    shared_file_close(file);
+    return false;
+}
+
+// Growing a file past `ulimit -f` raises a fatal signal.
+static bool may_grow_to(uint64_t size) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
+}
+
+bool shared_file_take(SharedFile *file, uint64_t size, SharedPiece *piece) {
+    uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    size = (size + page - 1) / page * page;
+    uint64_t end = file->size + size;
+    if (!may_grow_to(end) || ftruncate(file->descriptor, (off_t)end) != 0)
+        return false;
+    void *bytes =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file->descriptor, (off_t)file->size);
+    *piece = (SharedPiece){bytes, file->size, size};
+    file->size = end;
+    return bytes != MAP_FAILED;
+}
+
+void shared_file_release(const SharedFile *file, SharedPiece piece) {
+    munmap(piece.bytes, piece.size);
+    fallocate(file->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)piece.offset,
+              (off_t)piece.size);
+}
+
+void shared_file_close(SharedFile *file) {
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+    file->descriptor = -1;
+}

@@ -1,0 +1,26 @@
+// A file in memory whose pages two processes map. Neither can shrink it under the other.
+#ifndef WARPREEL_PLATFORM_SHARED_FILE_H
+#define WARPREEL_PLATFORM_SHARED_FILE_H
+
+#include "tracer/base/error.h"
+
+#include <stdint.h>
+
+typedef struct {
+    int descriptor;
+    uint64_t size; // handed out so far
+} SharedFile;
+
+typedef struct {
+    uint8_t *bytes;
+    uint64_t offset, size; // whole pages
+} SharedPiece;
+
+bool shared_file_open(SharedFile *file, Error *error);
+// Maps at least `size` fresh zero bytes, from the end of the file. False when there is no room.
+bool shared_file_take(SharedFile *file, uint64_t size, SharedPiece *piece);
+// Unmaps a piece, and gives its pages back to the system.
+void shared_file_release(const SharedFile *file, SharedPiece piece);
+void shared_file_close(SharedFile *file);
+
+#endif
