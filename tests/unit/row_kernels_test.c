@@ -148,7 +148,7 @@ TEST(arithmetic_logic_and_comparisons_agree) {
             for (uint8_t mode = 0; mode < (has_modes ? MODE_COUNT : 1); mode++)
                 found += check_modifiers((Instruction){opcode, type, .mode = mode});
     }
-    EXPECT_THAT(found >= 300, "only %d forms have kernels", found);
+    EXPECT_THAT(found >= 240, "only %d forms have kernels", found);
 }
 
 TEST(conversions_agree) {

@@ -58,6 +58,12 @@ static void float_to_float(const Instruction *cvt, const uint64_t *in, uint64_t 
     out[0] = cvt->type == TYPE_F32 && cvt->flags & FLAG_FTZ ? format_flush(TYPE_F32, bits) : bits;
 }
 
+static void floats_to_pair(const Instruction *cvt, const uint64_t *in, uint64_t *out) {
+    PtxType half = format_element(cvt->type);
+    out[0] = format_bits(half, source_value(cvt, in[0]), cvt->rounding) << 16 |
+             format_bits(half, source_value(cvt, in[1]), cvt->rounding);
+}
+
 static void convert_address(const Instruction *cvta, const uint64_t *in, uint64_t *out) {
     uint64_t window = space_window(cvta->space), address = in[0] + cvta->offset;
     out[0] = cvta->flags & FLAG_TO ? address - window : address + window;
@@ -76,6 +82,7 @@ const ScalarRule SCALAR_CONVERT_RULES[] = {
     {OP_CVT, HALVES | LONG_FLOATS, integer_to_float, .second_types = CONVERTIBLE_INTEGERS},
     {OP_CVT, CONVERTIBLE_INTEGERS, float_to_integer, .second_types = HALVES | LONG_FLOATS},
     {OP_CVT, HALVES | LONG_FLOATS, float_to_float, .second_types = HALVES | LONG_FLOATS},
+    {OP_CVT, HALF_PAIRS, floats_to_pair, .second_types = ONLY(F32)},
     {OP_CVTA, ONLY(U64), .function = convert_address},
     {OP_ISSPACEP, ONLY(NONE), .function = is_in_space},
     {0},

@@ -24,7 +24,7 @@
     X(MOV, "mov", "v:v", "")                                                                       \
     X(PACK, "", "", "")                                                                            \
     X(UNPACK, "", "", "")                                                                          \
-    X(CVT, "cvt", "t:s", ROUNDED "rni rzi rmi rpi sat")                                            \
+    X(CVT, "cvt", "t:s?s", ROUNDED "rni rzi rmi rpi sat")                                          \
     X(CVTA, "cvta", "t:t", SPACES "to")                                                            \
     X(ISSPACEP, "isspacep", "p:q", SPACES)                                                         \
     X(ADD, "add", "t:tt", ROUNDED "sat cc")                                                        \
