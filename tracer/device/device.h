@@ -32,8 +32,8 @@ typedef struct {
 typedef struct Device Device;
 
 Device *device_new(DeviceOptions options);
-// Carries out one call, and gives its cudaError_t. False when the run cannot go on: the reel's
-// ending then says why.
+// Carries out one call, and gives its cudaError_t. False when the run cannot go on, and the reel's
+// ending is then set. Its message is the reason for a refusal, or else "in the kernel NAME".
 bool device_serve(Device *device, const WireRequest *request, uint32_t *status);
 
 // The user's innermost line among the frames, as "scan.cu:21", which the caller frees; or NULL.

@@ -173,7 +173,7 @@ static void keep_outcome(Call *call, const Kernel *kernel, LaunchResult result, 
         break;
     case LAUNCH_HUNG:
         stop_run(call->device, ENDING_TIMED_OUT,
-                 text_format("the kernel %s did not end", kernel->name));
+                 text_format("in the kernel %s", kernel->name));
         break;
     case LAUNCH_INTERRUPTED:
         stop_run(call->device, ENDING_INTERRUPTED, text_format("in the kernel %s", kernel->name));

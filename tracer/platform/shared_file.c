@@ -31,7 +31,8 @@ bool shared_file_take(SharedFile *file, uint64_t size, SharedPiece *piece) {
         return false;
     void *bytes =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file->descriptor, (off_t)file->size);
-    *piece = (SharedPiece){bytes, file->size, size};
+    if (bytes != MAP_FAILED)
+        *piece = (SharedPiece){bytes, file->size, size};
     file->size = end;
     return bytes != MAP_FAILED;
 }

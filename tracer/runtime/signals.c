@@ -4,17 +4,24 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #include <unwind.h>
 
 // The linker's marks around the program's own code.
 extern const char __executable_start[], __etext[];
 
-enum { SPARE_STACK_BYTES = 1 << 17, DEEPEST_WALK = 512, LAST_WORDS_SECONDS = 2 };
+enum {
+    SPARE_STACK_BYTES = 1 << 17,
+    STACK_GAP_BYTES = 1 << 30,
+    DEEPEST_WALK = 512,
+    LAST_WORDS_SECONDS = 2,
+};
 
 static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL,
                                     SIGTRAP, SIGABRT, SIGINT, SIGTERM};
 
+static uintptr_t stack_top;
 // Set while the thread follows an address that the program gave to a call.
 static _Thread_local sigjmp_buf *volatile guarded;
 
@@ -49,6 +56,17 @@ bool warpreel_guard(bool (*action)(const WireOrder *order), const WireOrder *ord
     return done;
 }
 
+// The system keeps a wide gap free below the main thread's stack.
+static WireFault fault_of(const siginfo_t *details) {
+    if (details->si_code <= 0 || (details->si_signo != SIGSEGV && details->si_signo != SIGBUS))
+        return FAULT_NONE;
+    uintptr_t below = stack_top - (uintptr_t)details->si_addr;
+    struct rlimit stack;
+    bool is_past_stack = getrlimit(RLIMIT_STACK, &stack) == 0 && below > stack.rlim_cur / 2 &&
+                         below - stack.rlim_cur / 2 < STACK_GAP_BYTES;
+    return is_past_stack ? FAULT_STACK_OVERFLOW : FAULT_ACCESS;
+}
+
 // The process is lost anyway, so this risks calls that are not safe in a handler, and an alarm
 // ends it if they block.
 static void die_with_last_words(int number, const siginfo_t *details) {
@@ -57,9 +75,8 @@ static void die_with_last_words(int number, const siginfo_t *details) {
     alarm(LAST_WORDS_SECONDS);
     if (ftrylockfile(stdout) == 0)
         fflush(stdout);
-    bool is_fault = details->si_code > 0 && (number == SIGSEGV || number == SIGBUS);
     WireRequest request = {.kind = REQUEST_SIGNAL,
-                           .words = {WORD(number), WORD(details->si_addr), is_fault}};
+                           .words = {WORD(number), WORD(details->si_addr), fault_of(details)}};
     warpreel_trace(&request.frames);
     warpreel_send(&request);
     raise(number);
@@ -73,6 +90,7 @@ static void on_signal(int number, siginfo_t *details, void *context) {
 }
 
 void warpreel_catch_signals(void) {
+    stack_top = (uintptr_t)__builtin_frame_address(0);
     // For the main thread, whose stack a large local array overflows.
     static char spare_stack[SPARE_STACK_BYTES];
     sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);

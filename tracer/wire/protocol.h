@@ -34,7 +34,7 @@ enum {
 // Beside each are its words. Those with a star are addresses in the program for results.
 typedef enum {
     REQUEST_ANSWER, // whether the order was carried out
-    REQUEST_SIGNAL, // signal, address, whether that faulted: last words, which get no reply
+    REQUEST_SIGNAL, // signal, address, WireFault: last words, which get no reply
     REQUEST_REFUSE, // text, length: what the call needs and warpreel lacks
 
     REQUEST_ADD_MODULE,   // *number, PTX, length
@@ -99,6 +99,7 @@ typedef enum {
 // What a device remembers for the program. The cudaLimit values follow SETTING_LIMITS.
 typedef enum { SETTING_FLAGS, SETTING_CACHE, SETTING_BANK_SIZE, SETTING_LIMITS } WireSetting;
 typedef enum { STREAM_FLAGS, STREAM_PRIORITY, STREAM_DEVICE, STREAM_NUMBER } WireStreamFact;
+typedef enum { FAULT_NONE, FAULT_ACCESS, FAULT_STACK_OVERFLOW } WireFault;
 typedef enum { SIDE_POINTER, SIDE_SYMBOL, SIDE_ARRAY } WireSideKind;
 
 // One end of a copy.
