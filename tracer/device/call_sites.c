@@ -3,11 +3,11 @@
 #include "tracer/device/call_sites.h"
 
 #include "tracer/base/bounds.h"
+#include "tracer/base/paths.h"
 #include "tracer/platform/process.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { ADDRESSES_AT_ONCE = 4096, FIXED_WORDS = 5 };
 
@@ -25,27 +25,6 @@ uint32_t call_sites_add(CallSites *sites, const WireFrames *frames) {
     return (uint32_t)sites->sites.count - 1;
 }
 
-static bool folder_has(const char *path, const char *end, const char *name) {
-    char *beside = text_format("%.*s/%s", (int)(end - path), path, name);
-    bool found = access(beside, F_OK) == 0;
-    free(beside);
-    return found;
-}
-
-// A toolkit may be anywhere, so its include folder, like ours, is known by what it holds.
-static bool is_library(const char *path) {
-    if (text_starts_with(path, "/usr/include/") || text_starts_with(path, "/usr/lib/") ||
-        text_ends_with(path, ".stub.c"))
-        return true;
-    for (const char *at = strstr(path, "/include/"); at; at = strstr(at + 1, "/include/")) {
-        const char *end = at + strlen("/include");
-        if (folder_has(path, end, "cuda_runtime_api.h") ||
-            folder_has(path, end, "clang/warpreel_cuda_api.h"))
-            return true;
-    }
-    return false;
-}
-
 // Takes "path:21", perhaps with more after it, unless the address has an inner line already.
 static void consider(CallSites *sites, uint64_t address, char *text) {
     uint64_t *index = map_find(&sites->line_by_address, address);
@@ -54,12 +33,11 @@ static void consider(CallSites *sites, uint64_t address, char *text) {
     if (!index || *index || line == 0)
         return;
     *colon = '\0';
-    char *real = realpath(text, NULL);
-    if (!is_library(real ? real : text)) {
+    // nvcc's launch stubs are in a file that it writes for itself.
+    if (!path_is_library(text) && !text_ends_with(text, ".stub.c")) {
         *LIST_ADD(sites->lines) = (CodeLine){alloc_string(text), line};
         *index = sites->lines.count;
     }
-    free(real);
 }
 
 // Each address is printed, and then its lines from the innermost outwards.

@@ -135,7 +135,10 @@ static cudaError_t place(Call *call, const WireSide *wire, Box box, Side *side) 
         side->pitch = box.width;
         side->slice = advance(0, box.width, box.height);
     }
-    return error ? error : check_bounds(call, side, box);
+    error = error ? error : check_bounds(call, side, box);
+    if (registered_find(call->device, side->allocation))
+        side->allocation = NULL;
+    return error;
 }
 
 static bool is_device_only(const Side *side) {

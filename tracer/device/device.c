@@ -17,6 +17,7 @@ static const struct {
     [REQUEST_ADD_KERNEL] = {serve_add_symbol, ALWAYS},
     [REQUEST_ADD_VARIABLE] = {serve_add_symbol, ALWAYS},
     [REQUEST_ADD_MANAGED] = {serve_add_symbol, ALWAYS},
+    [REQUEST_ADD_IN_PLACE] = {serve_add_symbol, ALWAYS},
     [REQUEST_LOAD_MODULES] = {serve_load_modules, ALWAYS},
     [REQUEST_FIND_SYMBOL] = {serve_find_symbol, NEEDS_CONTEXT},
     [REQUEST_STICKY_ERROR] = {serve_sticky_error, NEEDS_CONTEXT},

@@ -16,6 +16,10 @@ static bool read_text(const Device *device, uint64_t address, uint64_t length, T
     return is_read;
 }
 
+static uint64_t variable_key(uint64_t module, const char *name) {
+    return hash_bytes(module, name, strlen(name));
+}
+
 cudaError_t serve_add_module(Call *call) {
     Device *device = call->device;
     uint64_t length = call->words[2];
@@ -38,7 +42,7 @@ cudaError_t serve_add_symbol(Call *call) {
     if (module >= device->sources.count)
         return cudaErrorInvalidResourceHandle;
     // Each file that uses a template announces it.
-    if (map_find(&device->symbol_by_host, host))
+    if (call->request->kind != REQUEST_ADD_IN_PLACE && map_find(&device->symbol_by_host, host))
         return cudaSuccess;
     if (device->symbols.count >= LIMIT_SYMBOLS || length > LIMIT_PTX_BYTES - device->name_bytes)
         return refuse(call, "the program has more than %d kernels and device variables, or names "
@@ -48,6 +52,8 @@ cudaError_t serve_add_symbol(Call *call) {
     if (!read_text(device, call->words[2], length, &name))
         return cudaErrorInvalidValue;
     device->name_bytes += length;
+    if (call->request->kind == REQUEST_ADD_IN_PLACE)
+        *map_insert(&device->managed_in_place, variable_key(module, text_string(&name))) = host;
     *map_insert(&device->symbol_by_host, host) = device->symbols.count;
     *LIST_ADD(device->symbols) = (Symbol){.kind = (RequestKind)call->request->kind,
                                           .module = (uint32_t)module,
@@ -75,23 +81,37 @@ typedef struct {
 
 typedef LIST(Placed) PlacedList;
 
+static Allocation *place_on_host(Call *call, const PtxVariable *variable, uint64_t address) {
+    Allocation wanted = {.address = address,
+                         .size = variable->size,
+                         .kind = MEMORY_MANAGED,
+                         .symbol = alloc_string(variable->name),
+                         .allocated_by = REEL_NONE};
+    Allocation *added = NULL;
+    if (registered_add(call, wanted, &added) != cudaSuccess)
+        free(wanted.symbol);
+    return added;
+}
+
 static bool place(Call *call, const PtxModule *module, PtxVariable *variable, PlacedList *placed) {
     Map *managed = &call->device->managed_variables;
-    uint64_t key = hash_bytes(call->gpu->modules.count, variable->name, strlen(variable->name));
-    const uint64_t *known = variable->is_managed ? map_find(managed, key) : NULL;
+    uint64_t key = variable_key(call->gpu->modules.count - 1, variable->name);
+    const uint64_t *known = map_find(managed, key);
     if (known) {
         variable->address = *known;
         return true;
     }
+    const uint64_t *host = map_find(&call->device->managed_in_place, key);
     Allocation *allocation =
-        memory_allocate(call, kind_of(variable), larger(variable->size, 1), variable->name);
+        host ? place_on_host(call, variable, *host)
+             : memory_allocate(call, kind_of(variable), larger(variable->size, 1), variable->name);
     if (!allocation) {
         refuse(call, "there is no room on the device for the %" PRIu64 " bytes of %s",
                variable->size, variable->name);
         return false;
     }
     variable->address = allocation->address;
-    if (variable->is_managed)
+    if (allocation->kind == MEMORY_MANAGED)
         *map_insert(managed, key) = allocation->address;
     *LIST_ADD(*placed) = (Placed){module, variable, allocation};
     return true;
@@ -119,18 +139,21 @@ static bool parse_next(Call *call, PlacedList *placed) {
 static bool initialize(Call *call, const Placed *placed) {
     Engine *engine = call->device->engine;
     const PtxVariable *variable = placed->variable;
+    Allocation *allocation = placed->allocation;
     if (variable->initial.count == 0 && variable->relocations.count == 0) {
-        engine->fill(engine, placed->allocation, 0, 0, placed->allocation->size);
+        engine->fill(engine, allocation, 0, 0, allocation->size);
         return true;
     }
     Error error;
-    uint8_t *bytes = alloc_zeroed(placed->allocation->size, 1);
+    uint8_t *bytes = alloc_zeroed(allocation->size, 1);
     bool is_known = ptx_initial_value(call->gpu->modules.items, call->gpu->modules.count,
                                       placed->module, variable, bytes, &error);
-    if (is_known)
-        engine->write(engine, placed->allocation, 0, bytes, placed->allocation->size);
-    else
+    if (!is_known)
         refuse(call, "%s", error.message);
+    else if (registered_find(call->device, allocation))
+        program_write(call->device, allocation->address, bytes, allocation->size);
+    else
+        engine->write(engine, allocation, 0, bytes, allocation->size);
     free(bytes);
     return is_known;
 }
@@ -176,6 +199,7 @@ void modules_free(Device *device) {
     free(device->symbols.items);
     map_free(&device->symbol_by_host);
     map_free(&device->managed_variables);
+    map_free(&device->managed_in_place);
 }
 
 static Symbol *find_symbol(const Device *device, uint64_t host, RequestKind kind) {

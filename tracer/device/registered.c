@@ -1,4 +1,4 @@
-// Memory that cudaHostRegister pins where it lies.
+// Memory that cudaHostRegister pins where it lies, and the managed variables of clang's programs.
 //
 // It shares pages with the rest of the program's heap or stack, so it cannot be mapped here too.
 // Kernels work on a copy, which is fetched before each launch and whose changes go back after. The
@@ -86,34 +86,39 @@ static bool is_host_range(const Device *device, uint64_t address, uint64_t size)
            program_read(device, address + size - 1, &byte, 1);
 }
 
-cudaError_t serve_register(Call *call) {
+cudaError_t registered_add(Call *call, Allocation wanted, Allocation **added) {
     Device *device = call->device;
-    uint64_t address = call->words[0];
-    uint64_t size = call->words[1];
-    if (call->words[2] > KNOWN_FLAGS || !is_host_range(device, address, size))
+    if (!is_host_range(device, wanted.address, wanted.size))
         return cudaErrorInvalidValue;
-    if (overlaps_registered(device, address, size))
+    if (overlaps_registered(device, wanted.address, wanted.size))
         return cudaErrorHostMemoryAlreadyRegistered;
-    uint8_t *copy = size <= LIMIT_HOST_SHARED_BYTES - device->host_shared_bytes ? calloc(2, size) : NULL;
-    Allocation wanted = {.address = address,
-                         .size = size,
-                         .kind = MEMORY_PINNED,
-                         .device = call->gpu->number,
-                         .bytes = copy,
-                         .allocated_by = call->site};
+    bool fits = wanted.size <= LIMIT_HOST_SHARED_BYTES - device->host_shared_bytes;
+    uint8_t *copy = fits ? calloc(2, wanted.size) : NULL;
+    wanted.device = call->gpu->number;
+    wanted.bytes = copy;
     if (!copy || !device->engine->allocate(device->engine, &wanted)) {
         free(copy);
         return cudaErrorMemoryAllocation;
     }
-    device->host_shared_bytes += size;
-    Allocation *allocation = allocations_add(&device->allocations, wanted);
-    *LIST_ADD(device->registrations) = (Registration){allocation, copy};
+    device->host_shared_bytes += wanted.size;
+    *added = allocations_add(&device->allocations, wanted);
+    *LIST_ADD(device->registrations) = (Registration){*added, copy};
     return cudaSuccess;
+}
+
+cudaError_t serve_register(Call *call) {
+    Allocation wanted = {.address = call->words[0],
+                         .size = call->words[1],
+                         .kind = MEMORY_PINNED,
+                         .allocated_by = call->site};
+    Allocation *added = NULL;
+    return call->words[2] > KNOWN_FLAGS ? cudaErrorInvalidValue
+                                        : registered_add(call, wanted, &added);
 }
 
 cudaError_t serve_unregister(Call *call) {
     Allocation *allocation = allocations_find(&call->device->allocations, call->words[0]);
-    if (!allocation || !registered_find(call->device, allocation))
+    if (!allocation || allocation->symbol || !registered_find(call->device, allocation))
         return cudaErrorHostMemoryNotRegistered;
     if (allocation->address != call->words[0])
         return cudaErrorInvalidValue;

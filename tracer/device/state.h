@@ -91,7 +91,7 @@ typedef struct {
     SharedPiece piece;
 } Mapping;
 
-// Memory of the program's own that cudaHostRegister has pinned.
+// Memory of the program's own that kernels may use.
 typedef struct {
     Allocation *allocation;
     uint8_t *copy; // what kernels use, and after that the same bytes as the launch found them
@@ -118,6 +118,7 @@ struct Device {
     LIST(Symbol) symbols;
     Map symbol_by_host;    // to an index
     Map managed_variables; // from a hash of the module and name, to an address
+    Map managed_in_place;  // likewise, to where the program keeps a variable that is to be managed
 
     Allocations allocations;
     uint64_t host_shared_bytes;
@@ -222,6 +223,8 @@ Serve serve_pointer_attributes, serve_advise;
 
 // registered.c
 Registration *registered_find(const Device *device, const Allocation *allocation);
+// Takes over wanted.symbol if it succeeds.
+cudaError_t registered_add(Call *call, Allocation wanted, Allocation **added);
 void registered_forget(Device *device, const Allocation *allocation);
 // Around a launch: fetches all of it, and returns what the kernel changed.
 void registered_fetch(Device *device);

@@ -34,7 +34,13 @@ enum { IMAGE_PTX = 1, TOOLKIT_AHEAD_OF_PTX = 4 };
 // Compiled code takes the address of one as its `void **` handle.
 typedef struct {
     uint64_t number;
+    bool has_managed;
 } Module;
+
+// clang has no __managed__, so our header makes such a variable __device__ and puts the host's copy
+// in a section of its own, whose ends the linker marks.
+extern const char __start_warpreel_managed[] __attribute__((weak));
+extern const char __stop_warpreel_managed[] __attribute__((weak));
 
 Module *__cudaRegisterFatBinary(const Wrapper *wrapper);
 void __cudaRegisterFatBinaryEnd(Module *module);
@@ -72,12 +78,14 @@ Module *__cudaRegisterFatBinary(const Wrapper *wrapper) {
     const char *ptx = find_ptx(wrapper->data, &length);
     if (!ptx)
         warpreel_refuse(__func__, "device code that is not plain PTX");
-    FORWARD(REQUEST_ADD_MODULE, WORD(module), WORD(ptx), length);
+    FORWARD(REQUEST_ADD_MODULE, WORD(&module->number), WORD(ptx), length);
     return module;
 }
 
+// Host code reads those managed variables with no warning, so they need their first values now.
 void __cudaRegisterFatBinaryEnd(Module *module) {
-    (void)module;
+    if (module->has_managed)
+        FORWARD(REQUEST_LOAD_MODULES, 0);
 }
 
 // The device keeps the code, for destructors that launch kernels after this.
@@ -93,7 +101,11 @@ void __cudaRegisterFunction(Module *module, const void *function, char *unused, 
 
 void __cudaRegisterVar(Module *module, void *variable, char *unused, const char *name) {
     (void)unused;
-    FORWARD(REQUEST_ADD_VARIABLE, module->number, WORD(variable), WORD(name), strlen(name));
+    bool is_managed = WORD(variable) >= WORD(__start_warpreel_managed) &&
+                      WORD(variable) < WORD(__stop_warpreel_managed);
+    module->has_managed |= is_managed;
+    FORWARD(is_managed ? REQUEST_ADD_IN_PLACE : REQUEST_ADD_VARIABLE, module->number,
+            WORD(variable), WORD(name), strlen(name));
 }
 
 void __cudaRegisterManagedVar(Module *module, void **pointer, char *unused, const char *name) {

@@ -41,6 +41,7 @@ typedef enum {
     REQUEST_ADD_KERNEL,   // module, host function, name, length
     REQUEST_ADD_VARIABLE, // module, host variable, name, length
     REQUEST_ADD_MANAGED,  // module, *pointer, name, length
+    REQUEST_ADD_IN_PLACE, // module, host variable, name, length: managed where the host has it
     REQUEST_LOAD_MODULES,
     REQUEST_FIND_SYMBOL, // *address, *size, host variable
 
