@@ -1,8 +1,10 @@
 // Compiling with clang and our own headers, with no toolkit. A device pass makes PTX, and a host
 // pass embeds it. The device pass carries debug data for the names, which is then cut away.
+#include "tracer/base/map.h"
 #include "tracer/compile/cache.h"
 #include "tracer/compile/toolchain.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define DEVICE_CODE "device.ptx"
@@ -31,8 +33,11 @@ static void add_cuda_flags(const Job *job, Words *command) {
                 architecture < NEWEST_ARCHITECTURE ? architecture : NEWEST_ARCHITECTURE);
     words_add(command, "-include");
     words_print(command, "%s/clang/cuda_runtime.h", job->toolchain->headers);
-    if (flags->relocatable)
+    if (flags->relocatable) {
         words_split(command, "-Xclang -fgpu-rdc -D__CUDACC_RDC__");
+        // Both passes must give a static variable the same unique name.
+        words_print(command, "-cuid=%s", job->source);
+    }
     if (flags->device_debug)
         words_add(command, "-D__CUDACC_DEBUG__");
     if (flags->separate_multiply_add)
@@ -65,7 +70,8 @@ static bool device_pass(Job *job, Text *messages, Error *error) {
     Words command = {0};
     begin_command(job, &command);
     words_split(&command, "--cuda-device-only -S -Xclang -target-feature -Xclang +ptx71 "
-                          "-g --cuda-noopt-device-debug -fno-openmp");
+                          "-g --cuda-noopt-device-debug -fno-openmp "
+"-Xclang -debug-info-kind=standalone");
     words_add(&command, job->flags->device_debug ? "-O0" : "-O2");
     words_split(&command, keep_lessons);
     words_split(&command, "-MD -MT unit -MF");
@@ -84,19 +90,29 @@ static bool is_debug_label(const char *line) {
     return text_starts_with(line, "tmp") || text_starts_with(line, "func_");
 }
 
-// Leaves the code and its line directives.
+// The number that follows a directive, such as that of a file.
+static uint64_t first_operand(const char *directive) {
+    return strtoull(directive + strcspn(directive, " \t"), NULL, 10);
+}
+
+// Leaves the code, its line directives and the files that those name.
 static void cut_debug_data(const char *described, Text *ptx) {
+    Map files = {0};
+    for (const char *at = described; (at = strstr(at, "\t.loc\t")); at++)
+        map_insert(&files, first_operand(at + 1));
     bool in_section = false;
     for (const char *line = described, *end; *line; line = end + (*end == '\n')) {
         end = line + strcspn(line, "\n");
         const char *word = line + strspn(line, " \t");
+        bool is_idle = text_starts_with(word, ".file") && !map_find(&files, first_operand(word));
         if (in_section || text_starts_with(word, ".section"))
-            in_section = !memchr(line, '}', (size_t)(end - line));
+            in_section = !memchr(line, '}', strcspn(line, "/\n"));
         else if (text_starts_with(word, ".target"))
             text_print(ptx, "%.*s\n", (int)strcspn(line, ",\n"), line);
-        else if (!is_debug_label(line) && !text_starts_with(word, "//DEBUG_"))
+        else if (!is_idle && !is_debug_label(line) && !text_starts_with(word, "//DEBUG_"))
             text_print(ptx, "%.*s\n", (int)(end - line), line);
     }
+    map_free(&files);
 }
 
 static bool host_pass(Job *job, Error *error) {
@@ -125,7 +141,11 @@ static bool join_rules(const Job *job, Error *error) {
 
 static bool compile_cuda(Job *job, Error *error) {
     Text device_messages = {0};
+    Process preprocessing;
+    if (!job_start_preprocessing(job, "--cuda-device-only", &preprocessing, error))
+        return false;
     bool ran = device_pass(job, &device_messages, error);
+    job_finish_preprocessing(job, &preprocessing);
     if (ran && job->succeeded)
         ran = host_pass(job, error) && join_rules(job, error);
     // Each pass warns about the whole file, so one of them is enough.
@@ -146,6 +166,5 @@ const Route clang_route = {
     .version_marker = "clang version ",
     .begin_command = begin_command,
     .compile_cuda = compile_cuda,
-    .preprocess_flags = "--cuda-device-only -E",
     .begin_link = begin_link,
 };

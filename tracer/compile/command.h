@@ -7,6 +7,8 @@
 
 #include <stdint.h>
 
+#define NAME_LETTERS "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 typedef LIST(char *) Words;
 
 // Each of these copies what it adds.

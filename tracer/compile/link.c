@@ -11,7 +11,6 @@
 
 #define COMPILER_FILE ".compiler"
 #define REGISTER_LINKED "__cudaRegisterLinkedBinary"
-#define NAME_LETTERS "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 // A relocatable object registers its device code through a function with a name of its own,
 // which the toolkit's device linker would write. The runtime has one that serves for all.

@@ -53,13 +53,13 @@ static bool start_describing(const Job *job, Process *process, Error *error) {
     return command_start(&command, process, error);
 }
 
-static void read_kept_ptx(const char *kept, Text *ptx) {
+static void read_kept(const char *kept, const char *ending, Text *text) {
     DIR *folder = opendir(kept);
     if (!folder)
         return;
-    for (struct dirent *file; !ptx->length && (file = readdir(folder));)
-        if (text_ends_with(file->d_name, ".ptx"))
-            cache_read(kept, file->d_name, ptx);
+    for (struct dirent *file; !text->length && (file = readdir(folder));)
+        if (text_ends_with(file->d_name, ending))
+            cache_read(kept, file->d_name, text);
     closedir(folder);
 }
 
@@ -75,7 +75,8 @@ static bool compile_object(Job *job, const char *kept, Error *error) {
     job_add_files(job, &command);
     if (!command_run(&command, &job->messages, &job->succeeded, error))
         return false;
-    read_kept_ptx(kept, &job->ptx);
+    read_kept(kept, ".ptx", &job->ptx);
+    read_kept(kept, ".cpp1.ii", &job->preprocessed);
     return true;
 }
 
@@ -106,6 +107,5 @@ const Route nvcc_route = {
     .version_marker = ", V",
     .begin_command = begin_command,
     .compile_cuda = compile_cuda,
-    .preprocess_flags = "-E",
     .begin_link = begin_link,
 };

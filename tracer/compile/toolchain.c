@@ -11,7 +11,7 @@
 
 enum { OLDEST_CLANG = 14, NEWEST_CLANG = 24 };
 // Raise this when the files in a cache entry change their form or meaning.
-enum { ENTRY_FORMAT = 1 };
+enum { ENTRY_FORMAT = 2 };
 
 static char *find_clang(void) {
     char *path = process_find_program("clang");
@@ -97,6 +97,19 @@ void job_add_files(const Job *job, Words *command) {
     words_add(command, "-o");
     words_print(command, "%s/" UNIT_OBJECT, job->folder);
     words_add(command, job->source);
+}
+
+bool job_start_preprocessing(const Job *job, const char *flags, Process *process, Error *error) {
+    Words command = {0};
+    job->toolchain->route->begin_command(job, &command);
+    words_split(&command, flags);
+    words_split(&command, "-E -w");
+    words_add(&command, job->source);
+    return command_start(&command, process, error);
+}
+
+void job_finish_preprocessing(Job *job, Process *process) {
+    command_finish(process, &job->preprocessed);
 }
 
 void toolchain_free(Toolchain *toolchain) {

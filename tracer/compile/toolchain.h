@@ -26,6 +26,7 @@ typedef struct {
     Text messages;  // the compiler's own
     Text ptx;       // the device code
     Text described; // PTX with the same symbols and debug sections, or empty
+    Text preprocessed; // as the device code was compiled, or empty
 } Job;
 
 // Functions that give false could not run the compiler at all.
@@ -35,7 +36,6 @@ typedef struct {
     // The compiler and all its flags, short of the files to read and write.
     void (*begin_command)(const Job *job, Words *command);
     bool (*compile_cuda)(Job *job, Error *error);
-    const char *preprocess_flags; // to print a CUDA file as its device code is compiled
     void (*begin_link)(const Toolchain *toolchain, Words *command);
 } Route;
 
@@ -53,6 +53,9 @@ bool toolchain_find(CompilerChoice choice, Toolchain *toolchain, Error *error);
 bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error);
 // Adds the flags that make the object and its rule, and the source file.
 void job_add_files(const Job *job, Words *command);
+// Runs the preprocessor alongside the compiler. `flags` may be empty.
+bool job_start_preprocessing(const Job *job, const char *flags, Process *process, Error *error);
+void job_finish_preprocessing(Job *job, Process *process);
 void toolchain_free(Toolchain *toolchain);
 
 #endif

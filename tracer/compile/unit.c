@@ -4,7 +4,9 @@
 #include "tracer/base/file.h"
 #include "tracer/base/map.h"
 #include "tracer/compile/cache.h"
+#include "tracer/compile/describe.h"
 #include "tracer/compile/refusals.h"
+#include "tracer/compile/spellings.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -89,15 +91,72 @@ static void read_inputs(const Job *job, Words *inputs) {
 static bool run_compiler(Job *job, Error *error) {
     if (job->language == LANGUAGE_CUDA)
         return job->toolchain->route->compile_cuda(job, error);
+    Process preprocessing;
+    if (!job_start_preprocessing(job, "", &preprocessing, error))
+        return false;
     Words command = {0};
     job->toolchain->route->begin_command(job, &command);
     job_add_files(job, &command);
-    return command_run(&command, &job->messages, &job->succeeded, error);
+    bool ran = command_run(&command, &job->messages, &job->succeeded, error);
+    job_finish_preprocessing(job, &preprocessing);
+    return ran;
+}
+
+// The engine supplies the maths library and these.
+static bool is_built_in(const char *name) {
+    static const char *const names[] = {"vprintf", "malloc", "free"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_starts_with(name, names[i]) && strspn(name, NAME_LETTERS) == strlen(names[i]))
+            return true;
+    return text_starts_with(name, "__");
+}
+
+// declaration: '.extern .func' ('(' results ')')? name
+static void list_imported_functions(const char *ptx, Text *imports) {
+    static const char directive[] = "\n.extern .func";
+    for (const char *at = ptx; (at = strstr(at, directive));) {
+        at += strlen(directive);
+        at += strspn(at, " \t");
+        at += *at == '(' ? strcspn(at, ")") : 0;
+        at += strspn(at, ") \t\n");
+        if (!is_built_in(at))
+            text_print(imports, "%.*s\n", (int)strspn(at, NAME_LETTERS), at);
+    }
+}
+
+// The PTX cannot tell these: unless the code is relocatable, nvcc takes such a declaration for the
+// definition of a second variable.
+static void list_imported_variables(const Tokens *tokens, Text *imports) {
+    for (size_t i = 0; i < tokens->count; i++) {
+        size_t first = 0, end = 0;
+        if (tokens_extern_declaration(tokens, i, &first, &end) && !token_is(tokens, end - 1, ")") &&
+            !tokens_have_attribute(tokens, first, end, "shared") &&
+            (tokens_have_attribute(tokens, first, end, "device") ||
+             tokens_have_attribute(tokens, first, end, "constant") ||
+             tokens_have_attribute(tokens, first, end, "managed")))
+            text_print(imports, "the variable on line %u\n", tokens->items[i].line);
+    }
+}
+
+static void study(const Job *job, const Words *inputs, Unit *unit) {
+    const char *headers = job->toolchain->headers;
+    Tokens tokens = tokens_read(text_string(&job->preprocessed), headers);
+    Text object = {0};
+    cache_read(job->folder, UNIT_OBJECT, &object);
+    spellings_note(&tokens, &object, &unit->notes);
+    for (size_t i = 0; i < inputs->count; i++)
+        spellings_note_header(inputs->items[i], headers, job->source, &unit->notes);
+    describe_module(text_string(&job->described), &tokens, &unit->declarations);
+    list_imported_functions(text_string(&job->ptx), &unit->imports);
+    list_imported_variables(&tokens, &unit->imports);
+    text_free(&object);
+    free(tokens.items);
 }
 
 static bool save(Job *job, CacheEntry *entry, Unit *unit, Error *error) {
     Words inputs = {0};
     read_inputs(job, &inputs);
+    study(job, &inputs, unit);
     bool saved = true;
     for (size_t i = 0; saved && i < COUNT_OF(saved_texts); i++)
         if (saved_text(unit, i)->length)
@@ -118,6 +177,7 @@ static bool build_entry(Job *job, CacheEntry *entry, Unit *unit, Error *error) {
     bool built = ran && job->succeeded && save(job, entry, unit, error);
     text_free(&job->ptx);
     text_free(&job->described);
+    text_free(&job->preprocessed);
     return built;
 }
 

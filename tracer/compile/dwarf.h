@@ -1,0 +1,53 @@
+// The debugging entries of a PTX module, read from its .debug_abbrev and .debug_info sections.
+//
+// PTX spells those sections as lists of numbers and symbols, so no library for ELF reads them.
+// Only the attributes that describe names and types are kept.
+#ifndef WARPREEL_COMPILE_DWARF_H
+#define WARPREEL_COMPILE_DWARF_H
+
+#include "tracer/base/alloc.h"
+#include "tracer/base/map.h"
+#include "tracer/base/text.h"
+
+typedef enum {
+    DWARF_ARRAY = 0x01,
+    DWARF_CLASS = 0x02,
+    DWARF_ENUMERATION = 0x04,
+    DWARF_PARAMETER = 0x05,
+    DWARF_MEMBER = 0x0d,
+    DWARF_POINTER = 0x0f,
+    DWARF_REFERENCE = 0x10,
+    DWARF_STRUCTURE = 0x13,
+    DWARF_TYPEDEF = 0x16,
+    DWARF_UNION = 0x17,
+    DWARF_INHERITANCE = 0x1c,
+    DWARF_SUBRANGE = 0x21,
+    DWARF_BASE_TYPE = 0x24,
+    DWARF_CONST = 0x26,
+    DWARF_FUNCTION = 0x2e,
+    DWARF_TEMPLATE_TYPE = 0x2f,
+    DWARF_VARIABLE = 0x34,
+    DWARF_VOLATILE = 0x35,
+    DWARF_RESTRICT = 0x37,
+} DwarfTag;
+
+typedef struct DwarfEntry {
+    uint32_t tag;
+    const char *name, *linkage_name;
+    const char *symbol;                           // that its location names, if just one
+    const struct DwarfEntry *type, *declaration;  // the latter from a definition or an instance
+    const struct DwarfEntry *child, *sibling;     // the first, and the next
+    uint64_t size, encoding, count, member_offset; // `count` is a subrange's
+    bool is_declaration;
+} DwarfEntry;
+
+typedef struct {
+    LIST(DwarfEntry) entries;
+    Text info, symbols; // what the entries' strings point into
+} Dwarf;
+
+// Never fails: damaged or missing sections give fewer entries. Types may refer to themselves.
+void dwarf_read(const char *ptx, Dwarf *dwarf);
+void dwarf_free(Dwarf *dwarf);
+
+#endif
