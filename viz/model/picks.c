@@ -105,9 +105,9 @@ bool deck_pick_named_cell(Deck *deck, const char *name, Error *error) {
     while (shown < flow->strips.count && flow->strips.items[shown].band <= band)
         shown++;
     // The strips played so far, latest first, and then those to come, last first.
-    for (uint32_t i = 1; *name && i <= flow->strips.count; i++)
-        if (pick_in_strip(deck, (shown + (uint32_t)flow->strips.count - i) % flow->strips.count,
-                          name))
+    uint32_t count = (uint32_t)flow->strips.count;
+    for (uint32_t i = 1; *name && i <= count; i++)
+        if (pick_in_strip(deck, (shown + count - i) % count, name))
             return true;
     return error_set(error, "this block touches no cell called '%s'. Write one as out[33] or 33.",
                      name);

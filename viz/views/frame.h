@@ -1,0 +1,43 @@
+// A whole frame: (decks, controls, size) in, a list of shapes out.
+#ifndef WARPREEL_VIZ_VIEWS_FRAME_H
+#define WARPREEL_VIZ_VIEWS_FRAME_H
+
+#include "viz/draw/scene.h"
+#include "viz/model/deck.h"
+
+// A line of the list of keys.
+typedef struct {
+    const char *keys, *meaning;
+} KeyHelp;
+
+// All that a frame shows besides its decks.
+typedef struct {
+    int width, height; // pixels
+    double text_size;  // 1 is the usual
+    bool dark, source, ptx;
+    bool quiz;   // what is to come is not shown
+    bool hidden; // nor are the values of the stop itself, until asked for
+    Metric metric;
+    uint32_t processors;
+    bool playing;
+    double speed;
+    double progress; // of the move into this stop, from 0 to 1
+    // For a window only.
+    bool interactive;
+    bool pointing; // the pointer is at rest in the window
+    Point pointer;
+    const KeyHelp *help; // NULL unless the list is open
+    size_t help_count;
+    char notice[sizeof(Error)]; // a message, or the question being answered
+} Controls;
+
+// Clamps each deck's camera to what there is to see, and otherwise leaves the decks alone.
+void frame_build(Scene *scene, Deck *decks, uint32_t deck_count, const Controls *controls);
+// The deck with most stops, which the scrubber shows.
+uint32_t frame_leading_deck(const Deck *decks, uint32_t deck_count);
+void gallery_build(Scene *scene, const GalleryEntry *entries, uint32_t count, uint32_t chosen,
+                   const Controls *controls);
+// "Dataflow"
+const char *view_name(ViewKind view);
+
+#endif
