@@ -71,7 +71,7 @@ static bool device_pass(Job *job, Text *messages, Error *error) {
     begin_command(job, &command);
     words_split(&command, "--cuda-device-only -S -Xclang -target-feature -Xclang +ptx71 "
                           "-g --cuda-noopt-device-debug -fno-openmp "
-"-Xclang -debug-info-kind=standalone");
+                          "-Xclang -debug-info-kind=standalone");
     words_add(&command, job->flags->device_debug ? "-O0" : "-O2");
     words_split(&command, keep_lessons);
     words_split(&command, "-MD -MT unit -MF");
@@ -79,7 +79,7 @@ static bool device_pass(Job *job, Text *messages, Error *error) {
     words_add(&command, "-o");
     words_print(&command, "%s/" DEVICE_CODE, job->folder);
     words_add(&command, job->source);
-    return command_run(&command, messages, &job->succeeded, error);
+    return words_run(&command, messages, &job->succeeded, error);
 }
 
 static bool is_debug_label(const char *line) {
@@ -125,7 +125,7 @@ static bool host_pass(Job *job, Error *error) {
     words_split(&command, "--cuda-host-only -Xclang -fcuda-include-gpubinary -Xclang");
     words_print(&command, "%s/" DEVICE_CODE, job->folder);
     job_add_files(job, &command);
-    return command_run(&command, &job->messages, &job->succeeded, error);
+    return words_run(&command, &job->messages, &job->succeeded, error);
 }
 
 // The two passes may include different headers.

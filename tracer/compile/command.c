@@ -52,7 +52,7 @@ void words_free(Words *words) {
     *words = (Words){0};
 }
 
-bool command_start(Words *command, Process *process, Error *error) {
+bool words_start(Words *command, Process *process, Error *error) {
     static const char *const settings[] = {"LC_ALL=C", NULL};
     *LIST_ADD(*command) = NULL;
     bool started = process_start((const char *const *)command->items, settings, process, error);
@@ -60,7 +60,7 @@ bool command_start(Words *command, Process *process, Error *error) {
     return started;
 }
 
-bool command_finish(Process *process, Text *messages) {
+bool words_finish(Process *process, Text *messages) {
     ProcessResult result;
     process_finish(process, &result);
     if (messages) {
@@ -72,10 +72,10 @@ bool command_finish(Process *process, Text *messages) {
     return succeeded;
 }
 
-bool command_run(Words *command, Text *messages, bool *succeeded, Error *error) {
+bool words_run(Words *command, Text *messages, bool *succeeded, Error *error) {
     Process process;
-    if (!command_start(command, &process, error))
+    if (!words_start(command, &process, error))
         return false;
-    *succeeded = command_finish(&process, messages);
+    *succeeded = words_finish(&process, messages);
     return true;
 }

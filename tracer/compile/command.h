@@ -22,10 +22,10 @@ uint64_t words_hash(uint64_t hash, const Words *words);
 void words_free(Words *words);
 
 // Both free the words. Messages are asked for in English, since we read them too.
-bool command_start(Words *command, Process *process, Error *error);
+bool words_start(Words *command, Process *process, Error *error);
 // Adds what the program printed to `messages`.
-bool command_run(Words *command, Text *messages, bool *succeeded, Error *error);
+bool words_run(Words *command, Text *messages, bool *succeeded, Error *error);
 // Waits for a started command, likewise. `messages` may be NULL. True if it succeeded.
-bool command_finish(Process *process, Text *messages);
+bool words_finish(Process *process, Text *messages);
 
 #endif

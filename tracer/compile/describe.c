@@ -3,6 +3,7 @@
 
 #include "tracer/compile/declarations_table.h"
 #include "tracer/compile/dwarf.h"
+#include "tracer/ptx/module.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,13 +90,26 @@ static ValueKind kind_of(Type type) {
     return is_unsigned ? VALUE_UNSIGNED : VALUE_SIGNED;
 }
 
+// nvcc gives mangled names to what lies in a namespace or comes from a template. Like clang, we
+// leave the namespaces out.
+static char *readable(const char *name) {
+    char *whole = text_starts_with(name, "_Z") ? ptx_demangle(name) : alloc_string(name);
+    size_t start = strcspn(whole, "<");
+    while (start > 0 && whole[start - 1] != ':')
+        start--;
+    memmove(whole, whole + start, strlen(whole + start) + 1);
+    return whole;
+}
+
 static char *name_of(Type type) {
     int stars = 0;
     for (int depth = 0; depth < DEEPEST_TYPE && type && (is_qualifier(type) || is_pointer(type));
          depth++, type = type->type)
         stars += is_pointer(type);
-    const char *name = !type ? "void" : type->name ? type->name : "unnamed type";
-    return text_format("%s%s%.*s", name, stars ? " " : "", stars, "****************");
+    char *name = readable(!type ? "void" : type->name ? type->name : "unnamed type");
+    char *spelling = text_format("%s%s%.*s", name, stars ? " " : "", stars, "****************");
+    free(name);
+    return spelling;
 }
 
 // `rows` is 1 when `type` is what a pointer points at, which adds a dimension.
@@ -161,6 +175,12 @@ static void describe_kernel(const DwarfEntry *kernel, const char *symbol, Text *
         if (!is_pointer(plain(parameter.type)))
             add_row(&subject, 0, parameter.name, parameter.type, 0);
     }
+}
+
+static void describe_variable(const DwarfEntry *variable, Text *table) {
+    char *name = readable(variable->name);
+    add_row(&(Subject){table, variable->symbol, NOT_A_PARAMETER, 0}, 0, name, variable->type, 0);
+    free(name);
 }
 
 static uint64_t hash_name(const char *name) {
@@ -281,12 +301,11 @@ void describe_module(const char *ptx, const Tokens *tokens, Text *table) {
     for (size_t i = 0; i < dwarf.entries.count; i++) {
         DwarfEntry entry = completed(&dwarf.entries.items[i]);
         const char *linked = entry.linkage_name ? entry.linkage_name : entry.name;
-        Subject variable = {table, entry.symbol, NOT_A_PARAMETER, 0};
         if (entry.tag == DWARF_FUNCTION && linked && map_find(&kernels, hash_name(linked)))
             describe_kernel(&entry, linked, table);
         else if (entry.tag == DWARF_VARIABLE && entry.symbol && entry.name &&
                  !text_starts_with(entry.symbol, "__local_depot"))
-            add_row(&variable, 0, entry.name, entry.type, 0);
+            describe_variable(&entry, table);
     }
     describe_dynamic_arrays(&dwarf, tokens, table);
     map_free(&kernels);

@@ -34,9 +34,9 @@ typedef enum {
 typedef struct DwarfEntry {
     uint32_t tag;
     const char *name, *linkage_name;
-    const char *symbol;                           // that its location names, if just one
-    const struct DwarfEntry *type, *declaration;  // the latter from a definition or an instance
-    const struct DwarfEntry *child, *sibling;     // the first, and the next
+    const char *symbol;                            // that its location names, if just one
+    const struct DwarfEntry *type, *declaration;   // the latter from a definition or an instance
+    const struct DwarfEntry *child, *sibling;      // the first, and the next
     uint64_t size, encoding, count, member_offset; // `count` is a subrange's
     bool is_declaration;
 } DwarfEntry;

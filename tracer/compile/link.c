@@ -64,7 +64,7 @@ static bool run_linker(const Build *build, const Unit *units, size_t count, cons
     words_add(&command, "-o");
     words_print(&command, "%s/%s", folder, name);
     bool succeeded = false;
-    return command_run(&command, messages, &succeeded, error) &&
+    return words_run(&command, messages, &succeeded, error) &&
            (succeeded || refusal_for_link(messages, error));
 }
 

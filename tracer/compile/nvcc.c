@@ -50,7 +50,7 @@ static bool start_describing(const Job *job, Process *process, Error *error) {
     words_split(&command, "-G -ptx -o");
     words_print(&command, "%s/" DESCRIBED, job->folder);
     words_add(&command, job->source);
-    return command_start(&command, process, error);
+    return words_start(&command, process, error);
 }
 
 static void read_kept(const char *kept, const char *ending, Text *text) {
@@ -73,7 +73,7 @@ static bool compile_object(Job *job, const char *kept, Error *error) {
     words_split(&command, "--keep --keep-dir");
     words_add(&command, kept);
     job_add_files(job, &command);
-    if (!command_run(&command, &job->messages, &job->succeeded, error))
+    if (!words_run(&command, &job->messages, &job->succeeded, error))
         return false;
     read_kept(kept, ".ptx", &job->ptx);
     read_kept(kept, ".cpp1.ii", &job->preprocessed);
@@ -90,7 +90,7 @@ static bool compile_cuda(Job *job, Error *error) {
     free(kept);
     if (!alongside)
         text_add(&job->described, text_string(&job->ptx), job->ptx.length);
-    else if (command_finish(&describing, NULL))
+    else if (words_finish(&describing, NULL))
         cache_read(job->folder, DESCRIBED, &job->described);
     cache_remove(job->folder, DESCRIBED);
     cache_remove(job->folder, KEPT);

@@ -79,14 +79,10 @@ static char *missing_name(const char *line) {
     static const struct {
         const char *before, *after;
     } phrases[] = {
-        {"error: '", "' file not found"},
-        {"fatal error: ", ": No such file"},
-        {"undeclared identifier '", "'"},
-        {"unknown type name '", "'"},
-        {"no template named '", "'"},
-        {"error: identifier \"", "\" is undefined"},
-        {"error: ", " is not a template"},
-        {"error: '", "' was not declared"},
+        {"error: '", "' file not found"},  {"fatal error: ", ": No such file"},
+        {"undeclared identifier '", "'"},  {"unknown type name '", "'"},
+        {"no template named '", "'"},      {"error: identifier \"", "\" is undefined"},
+        {"error: ", " is not a template"}, {"error: '", "' was not declared"},
     };
     for (size_t i = 0; i < COUNT_OF(phrases); i++) {
         const char *start = strstr(line, phrases[i].before);

@@ -16,9 +16,10 @@ typedef struct {
     const char *symbol; // part of a symbol that the object has only if the old form was used
 } Spelling;
 
-#define RENAMED(name, today) {CALL, "cudaThread" name, "cudaDevice" today, NULL, NULL}
+#define RENAMED(name, today)                                                                       \
+    { CALL, "cudaThread" name, "cudaDevice" today, NULL, NULL }
 #define ATTRIBUTE(name, today)                                                                     \
-    {FIELD, name, "cudaDeviceGetAttribute(&value, cudaDevAttr" today ", device)", NULL, NULL}
+    { FIELD, name, "cudaDeviceGetAttribute(&value, cudaDevAttr" today ", device)", NULL, NULL }
 
 static const Spelling spellings[] = {
     {CALL, "__shfl", "__shfl_sync(mask, value, lane)", NULL, NULL},
@@ -84,8 +85,10 @@ void spellings_note_header(const char *path, const char *own_headers, const char
                            Text *notes) {
     if (text_starts_with(path, own_headers) &&
         strcmp(path + strlen(own_headers), "/nvToolsExt.h") == 0)
-        text_print(notes, "%s: <nvToolsExt.h> is gone from CUDA 13; today's spelling is "
-                          "<nvtx3/nvToolsExt.h>\n", source);
+        text_print(notes,
+                   "%s: <nvToolsExt.h> is gone from CUDA 13; today's spelling is "
+                   "<nvtx3/nvToolsExt.h>\n",
+                   source);
 }
 
 void spellings_note(const Tokens *tokens, const Text *object, Text *notes) {

@@ -29,7 +29,8 @@ static void read_marker(Reader *reader) {
         return;
     const char *file = rest + 2, *flags = after_literal(rest + 1);
     int length = flags > file ? (int)(flags - file) - 1 : 0;
-    if (length != reader->place.file_length || strncmp(file, reader->place.file, (size_t)length) != 0)
+    if (length != reader->place.file_length ||
+        strncmp(file, reader->place.file, (size_t)length) != 0)
         reader->is_users = !memchr(flags, '3', strcspn(flags, "\n")) && *file != '<' &&
                            !text_starts_with(file, reader->own_headers);
     reader->place = (Token){.file = file, .file_length = length, .line = line - 1};

@@ -80,7 +80,7 @@ bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error) 
     words_add(&command, "--version");
     Text output = {0};
     bool succeeded = false;
-    if (!command_run(&command, &output, &succeeded, error))
+    if (!words_run(&command, &output, &succeeded, error))
         return false;
     const char *marker = toolchain->route->version_marker;
     const char *number = strstr(text_string(&output), marker);
@@ -105,11 +105,11 @@ bool job_start_preprocessing(const Job *job, const char *flags, Process *process
     words_split(&command, flags);
     words_split(&command, "-E -w");
     words_add(&command, job->source);
-    return command_start(&command, process, error);
+    return words_start(&command, process, error);
 }
 
 void job_finish_preprocessing(Job *job, Process *process) {
-    command_finish(process, &job->preprocessed);
+    words_finish(process, &job->preprocessed);
 }
 
 void toolchain_free(Toolchain *toolchain) {

@@ -23,9 +23,9 @@ typedef struct {
     Language language;
     const char *folder; // to build in
     bool succeeded;
-    Text messages;  // the compiler's own
-    Text ptx;       // the device code
-    Text described; // PTX with the same symbols and debug sections, or empty
+    Text messages;     // the compiler's own
+    Text ptx;          // the device code
+    Text described;    // PTX with the same symbols and debug sections, or empty
     Text preprocessed; // as the device code was compiled, or empty
 } Job;
 

@@ -15,6 +15,11 @@
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+// A keyword from clang 15 on. This form is harmless where the standard library writes the same
+// word inside __attribute__((...)).
+#if __clang_major__ < 15
+#define __noinline__ __declspec(noinline)
+#endif
 // clang has no managed variables. The runtime keeps the host's copy of each variable in this
 // section equal to the device's.
 #ifdef __CUDA_ARCH__

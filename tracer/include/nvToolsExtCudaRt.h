@@ -1,0 +1,3 @@
+// Where NVTX was before version 3.
+#include <nvToolsExt.h>
+#include <nvtx3/nvToolsExtCudaRt.h>
