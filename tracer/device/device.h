@@ -25,6 +25,7 @@ typedef struct {
     void *context;
     // Has the program carry out an order. False if it could not, or has gone.
     bool (*order)(void *context, WireOrder order);
+    bool (*has_gone)(void *context);
     // As in EngineHost; also called as a launch starts, and with no launch as it ends.
     StopRequest (*progress)(void *context, const Launch *launch, uint64_t blocks_done);
 } DeviceOptions;

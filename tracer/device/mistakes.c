@@ -71,6 +71,9 @@ static void record(Device *device, uint32_t site, Mistake details, char *label, 
 }
 
 cudaError_t mistake(Call *call, Mistake details, const char *format, ...) {
+    call->is_explained = true;
+    if (program_has_gone(call->device))
+        return details.error;
     va_list arguments;
     va_start(arguments, format);
     char *message = format_list(format, arguments);
@@ -80,14 +83,13 @@ cudaError_t mistake(Call *call, Mistake details, const char *format, ...) {
                       ? text_format("%s reports no error", subject)
                       : text_format("%s fails with %s", subject, cuda_error(details.error).name);
     record(call->device, call->site, details, label, message);
-    call->is_explained = true;
     return details.error;
 }
 
 cudaError_t note_failure(Call *call, cudaError_t error, const char *format, ...) {
     Device *device = call->device;
     call->is_explained = true;
-    if (device->failure_notes >= MOST_FAILURE_NOTES)
+    if (device->failure_notes >= MOST_FAILURE_NOTES || program_has_gone(device))
         return error;
     va_list arguments;
     va_start(arguments, format);

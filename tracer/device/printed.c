@@ -25,8 +25,9 @@ static void discard(Device *device) {
 }
 
 void printed_hand_over(Device *device) {
-    if (device->printed.count > 0)
-        device->options.progress(device->options.context, NULL, 0);
+    if (device->printed.count == 0 || program_has_gone(device))
+        return;
+    device->options.progress(device->options.context, NULL, 0);
     for (size_t i = 0; i < device->printed.count; i++) {
         const Printed *printed = &device->printed.items[i];
         for (size_t done = 0; done < printed->text.length; done += WIRE_WINDOW_BYTES) {

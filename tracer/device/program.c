@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+bool program_has_gone(const Device *device) {
+    return device->options.has_gone(device->options.context);
+}
+
 bool program_order(const Device *device, WireOrder order) {
     return device->options.order(device->options.context, order);
 }

@@ -152,6 +152,7 @@ typedef struct {
 typedef cudaError_t Serve(Call *call);
 
 // program.c: the program's memory. Each fails on an address that the program cannot use.
+bool program_has_gone(const Device *device); // then a failure is no mistake of the call's
 bool program_order(const Device *device, WireOrder order);
 bool program_read(const Device *device, uint64_t address, void *bytes, uint64_t size);
 bool program_write(const Device *device, uint64_t address, const void *bytes, uint64_t size);

@@ -67,8 +67,16 @@ static bool keep_waiting(void *context) {
                                    : watch_stop_request(&session->watch) == STOP_NO;
 }
 
+// One call can give orders without end, so this too is a place to stop.
+static bool has_gone(void *context) {
+    Session *session = context;
+    if (session->link.state == LINK_OPEN && watch_stop_request(&session->watch) != STOP_NO)
+        session->link.state = LINK_CLOSED;
+    return session->link.state != LINK_OPEN;
+}
+
 static bool send_order(void *context, WireOrder order) {
-    return link_order(&((Session *)context)->link, order);
+    return !has_gone(context) && link_order(&((Session *)context)->link, order);
 }
 
 // Another thread of the program may end it in the middle of a launch.
@@ -136,7 +144,7 @@ static Reel *begin_reel(const CompiledProgram *program, const SessionOptions *op
 // False if it was the device that ended the run.
 static bool serve(Session *session) {
     WireRequest request;
-    while (link_receive(&session->link, &request) && !watch_stop_request(&session->watch)) {
+    while (link_receive(&session->link, &request) && !has_gone(session)) {
         uint32_t status = 0;
         if (!device_serve(session->device, &request, &status))
             return false;
@@ -180,6 +188,7 @@ static void trace(Session *session) {
                                                  .window = session->window.bytes,
                                                  .context = session,
                                                  .order = send_order,
+                                                 .has_gone = has_gone,
                                                  .progress = on_progress});
     EndingFacts facts = {
         .timeout = options->timeout_seconds, .link = &session->link, .child = &session->child};

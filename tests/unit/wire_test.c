@@ -1,0 +1,121 @@
+// The protocol: what is refused, and that no sequence of requests harms the device.
+#include "tests/unit/fake_program.h"
+#include "tests/unit/harness.h"
+#include "tracer/base/utf8.h"
+#include "tracer/wire/link.h"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+static const char *flaw_of(WireRequest request) {
+    static Error error;
+    WireRequest decoded;
+    return wire_decode(&request, sizeof request, &decoded, &error) ? "" : error.message;
+}
+
+TEST(a_malformed_packet_is_refused_with_its_flaw) {
+    WireRequest request = {.kind = REQUEST_LAUNCH, .name = "cudaLaunchKernel"};
+    EXPECT_STRING(flaw_of(request), "");
+    Error error;
+    EXPECT(!wire_decode(&request, sizeof request - 1, &request, &error));
+    memset(request.launch.range, 'x', sizeof request.launch.range);
+    EXPECT_CONTAINS(flaw_of(request), "range name");
+    memset(request.name, 'x', sizeof request.name);
+    EXPECT_CONTAINS(flaw_of(request), "names no function");
+    EXPECT_CONTAINS(flaw_of((WireRequest){.name = "\033[2J"}), "names no function");
+    EXPECT_CONTAINS(flaw_of((WireRequest){.kind = REQUEST_KIND_COUNT}), "no known kind");
+    EXPECT_CONTAINS(flaw_of((WireRequest){.frames = {WIRE_FRAMES + 1}}), "return addresses");
+    EXPECT_CONTAINS(flaw_of((WireRequest){.kind = REQUEST_COPY, .copy = {.shape = 9}}), "copy");
+}
+
+static bool give_up(void *context) {
+    (void)context;
+    return false;
+}
+
+// A link from whose far end these requests have been sent. The far end is left in `far`.
+static WireLink link_after(const WireRequest *requests, size_t count, int *far) {
+    int ends[2];
+    REQUIRE(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0);
+    for (size_t i = 0; i < count; i++)
+        REQUIRE(send(ends[1], &requests[i], sizeof requests[i], 0) > 0);
+    *far = ends[1];
+    return (WireLink){.socket = ends[0], .keep_waiting = give_up};
+}
+
+static LinkState state_after_order(WireRequest reply, size_t count) {
+    int far = -1;
+    WireLink link = link_after(&reply, count, &far);
+    bool is_done = link_order(&link, (WireOrder){.kind = ORDER_READ});
+    EXPECT_EQUAL(is_done, link.state == LINK_OPEN && reply.words[0]);
+    close(far);
+    close(link.socket);
+    return link.state;
+}
+
+TEST(an_order_takes_an_answer_and_nothing_else) {
+    EXPECT_EQUAL(state_after_order((WireRequest){REQUEST_ANSWER, .words = {true}}, 1), LINK_OPEN);
+    EXPECT_EQUAL(state_after_order((WireRequest){REQUEST_ANSWER, .words = {false}}, 1), LINK_OPEN);
+    EXPECT_EQUAL(state_after_order((WireRequest){.kind = REQUEST_RESET}, 1), LINK_BROKEN);
+    EXPECT_EQUAL(state_after_order((WireRequest){.kind = REQUEST_SIGNAL}, 1), LINK_SIGNALLED);
+    EXPECT_EQUAL(state_after_order((WireRequest){0}, 0), LINK_CLOSED);
+}
+
+TEST(a_program_that_never_reads_cannot_block_the_device) {
+    int far = -1;
+    WireLink link = link_after(NULL, 0, &far);
+    while (link_order(&link, (WireOrder){.kind = ORDER_RETURN}))
+        continue;
+    EXPECT_EQUAL(link.state, LINK_BROKEN);
+    close(far);
+    close(link.socket);
+}
+
+TEST(last_words_are_heard_though_an_order_went_unread) {
+    int far = -1;
+    WireLink link = link_after(&(WireRequest){REQUEST_SIGNAL, .words = {11}}, 1, &far);
+    link_order(&link, (WireOrder){.kind = ORDER_RETURN});
+    close(far);
+    link_await_last_words(&link);
+    EXPECT_EQUAL(link.state, LINK_SIGNALLED);
+    EXPECT_EQUAL(link.last_words.words[0], 11);
+    close(link.socket);
+}
+
+static void expect_sound_reel(const Reel *reel) {
+    for (size_t i = 0; i < reel->operations.count; i++)
+        EXPECT(reel->operations.items[i].start_ns < reel->operations.items[i].end_ns);
+    for (size_t i = 0; i < reel->findings.count; i++) {
+        const char *message = reel->findings.items[i].message;
+        EXPECT(utf8_is_valid(message, strlen(message)));
+    }
+    EXPECT_EQUAL(fake.is_stopped, reel->ending_message[0] != '\0');
+}
+
+// The stand-ins abort if the device oversteps an allocation or the window.
+TEST(random_requests_never_break_the_contracts) {
+    enum { RUNS = 300, STEPS = 400 };
+    // Those that end most runs early are left to the last steps; those that do work come often.
+    static const uint8_t COMMON[] = {REQUEST_ALLOCATE, REQUEST_COPY, REQUEST_FILL, REQUEST_LAUNCH};
+    static uint8_t script[STEPS * FAKE_STEP_BYTES];
+    uint64_t seed = 1;
+    size_t successes = 0;
+    size_t operations = 0;
+    for (size_t run = 0; run < RUNS; run++) {
+        for (size_t i = 0; i < sizeof script; i++)
+            script[i] = (uint8_t)harness_random(&seed);
+        for (size_t step = 0; step < STEPS - 20; step++) {
+            uint8_t *kind = &script[step * FAKE_STEP_BYTES];
+            if (*kind % REQUEST_KIND_COUNT <= REQUEST_ADD_MODULE || *kind > 160)
+                *kind = COMMON[*kind % COUNT_OF(COMMON)];
+        }
+        fake_start();
+        successes += fake_play(script, sizeof script);
+        operations += fake.reel->operations.count;
+        expect_sound_reel(fake.reel);
+        fake_end();
+    }
+    EXPECT_THAT(successes > 10 * RUNS && operations > RUNS / 3,
+                "the requests reach too little: %zu succeeded, with %zu operations", successes,
+                operations);
+}
