@@ -18,5 +18,6 @@ typedef struct Recorder Recorder;
 // The reel stays the caller's.
 Recorder *recorder_new(Reel *reel, RecorderOptions options);
 void recorder_free(Recorder *recorder);
+Reel *recorder_reel(const Recorder *recorder);
 
 #endif

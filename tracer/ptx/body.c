@@ -47,6 +47,8 @@ static bool place_in_frame(Decoder *decoder, const PtxVariable *variable, Symbol
     symbol->space = variable->space == PTX_PARAM ? PTX_FRAME : PTX_LOCAL;
     symbol->address = align_up(decoder->frame_top, variable->alignment);
     decoder->frame_top = symbol->address + variable->size;
+    if (symbol->space == PTX_LOCAL && decoder->frame_top > decoder->local_end)
+        decoder->local_end = decoder->frame_top;
     if (decoder->frame_top > decoder->frame_bytes)
         decoder->frame_bytes = decoder->frame_top;
     return decoder->frame_top <= LIMIT_LOCAL_BYTES ||
@@ -212,12 +214,14 @@ bool body_decode(Linker *linker, uint32_t routine) {
     decoder.lexer =
         lexer_open(function->module->text, function->body_start, function->body_end, linker->error);
     decoder.frame_top = decoder.frame_bytes = function->is_kernel ? 0 : function->parameter_bytes;
+    decoder.local_end = decoder.frame_top;
     decoded.entry = (uint32_t)program->instructions.count;
     decoded.first_register = (uint32_t)program->registers.count;
     bool done = statements(&decoder);
     decoded.end = (uint32_t)program->instructions.count;
     decoded.register_end = (uint32_t)program->registers.count;
     decoded.frame_bytes = (uint32_t)align_up(decoder.frame_bytes, FRAME_ALIGNMENT);
+    decoded.local_end = (uint32_t)decoder.local_end;
     program->routines.items[routine] = decoded;
     free(decoder.symbols.items);
     free(decoder.scopes.items);

@@ -50,7 +50,7 @@ typedef struct {
     LIST(Scope) scopes;   // all so far
     LIST(Jump) jumps;
     uint32_t scope, symbol_serial;
-    uint64_t frame_top, frame_bytes;
+    uint64_t frame_top, frame_bytes, local_end;
     Map registers;    // by symbol and number
     Map labels;       // by name and scope: the instruction
     Map target_lists; // by name: the offset in the text of a .branchtargets list

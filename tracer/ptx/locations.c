@@ -13,7 +13,7 @@ static bool place(Lexer *lexer, const PtxModule *module, PtxLocation *location, 
     if (!lexer_count(lexer, UINT32_MAX, &file) || !lexer_count(lexer, UINT32_MAX, &line) ||
         !lexer_count(lexer, UINT32_MAX, &column))
         return false;
-    *location = (PtxLocation){NULL, (uint32_t)line, (uint32_t)column, true};
+    *location = (PtxLocation){NULL, (uint32_t)line, (uint32_t)column, true, 0};
     for (size_t i = 0; i < module->files.count; i++) {
         if (module->files.items[i].number == file) {
             location->path = module->files.items[i].path;
@@ -32,6 +32,7 @@ static bool inlined_at(Decoder *decoder, PtxLocation *location) {
     const uint64_t *known = map_find(&decoder->inlined_by_place, key);
     if (known && location->in_library)
         *location = decoder->inlined.items[*known];
+    location->lineage = known ? decoder->inlined.items[*known].lineage : (uint32_t)key;
     return true;
 }
 
@@ -42,8 +43,8 @@ bool locations_directive(Decoder *decoder) {
     uint64_t key = 0, ignored = 0;
     if (!place(lexer, decoder->function->module, &own, &key))
         return false;
+    PtxLocation inlining = {0};
     while (lexer_accept(lexer, ",")) {
-        PtxLocation inlining = {0};
         if (lexer_accept(lexer, "function_name")) {
             lexer_take(lexer);
             if (!lexer_offsets(lexer, &ignored))
@@ -55,6 +56,8 @@ bool locations_directive(Decoder *decoder) {
         }
     }
     decoder->location = own.in_library && outer.path ? outer : own;
+    bool has_lineage = decoder->function->module->describes_inlining && own.line > 0;
+    decoder->location.lineage = has_lineage ? (uint32_t)hash_word(key, inlining.lineage) | 1 : 0;
     *map_insert(&decoder->inlined_by_place, key) = decoder->inlined.count;
     *LIST_ADD(decoder->inlined) = decoder->location;
     if (!decoder->program->location.path && own.line > 0 && decoder->routine == 0)

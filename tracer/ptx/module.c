@@ -228,6 +228,7 @@ PtxModule *ptx_parse(const char *text, size_t length, uint32_t number, Error *er
     module->text = alloc_substring(text, length);
     module->length = strlen(module->text);
     module->number = number;
+    module->describes_inlining = strstr(module->text, "inlined_at") != NULL;
     Parser parser = {.lexer = lexer_open(module->text, 0, module->length, error), .module = module};
     bool parsed = token_is(parser.lexer.token, ".version") || lexer_fail(&parser.lexer, ".version");
     while (parsed && parser.lexer.token.kind != TOKEN_END)

@@ -57,9 +57,10 @@ typedef struct {
 typedef struct PtxModule {
     char *text;
     size_t length;
-    uint32_t number;  // the caller's: distinct among a device's modules
-    uint32_t version; // 90 for PTX 9.0
-    uint32_t target;  // 75 for sm_75
+    uint32_t number;         // the caller's: distinct among a device's modules
+    uint32_t version;        // 90 for PTX 9.0
+    uint32_t target;         // 75 for sm_75
+    bool describes_inlining; // in its .loc directives, as nvcc does
     LIST(PtxVariable) variables;
     LIST(PtxFunction) functions;
     LIST(PtxFile) files;

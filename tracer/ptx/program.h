@@ -43,6 +43,9 @@ typedef struct {
     const char *path; // NULL when unknown; the module's
     uint32_t line, column;
     bool in_library; // in a system or toolkit header, with none of the user's lines to blame
+    // Equal for the copies that unrolling makes of one instruction, and not for those that inlining
+    // makes. 0 when the compiler does not say enough to tell.
+    uint32_t lineage;
 } PtxLocation;
 
 // Where an instruction came from.
@@ -60,6 +63,7 @@ typedef struct {
     uint32_t entry, end;
     uint32_t first_register, register_end;
     uint32_t frame_bytes;
+    uint32_t local_end; // in the frame: where its parameters and .local variables end
 } Routine;
 
 typedef struct {
