@@ -16,7 +16,8 @@ typedef struct {
     Text output;
 } Printer;
 
-// conversion = "%" flags [ width ] [ "." precision ] size letter
+// conversion = "%" flags [ width ] [ "." digits ] { "h" | "l" } letter
+// Anything else, even "%zu" or "%.*f", is printed as it stands and takes no argument.
 typedef struct {
     char flags[8];
     int width, precision; // the precision is negative when absent
@@ -58,9 +59,9 @@ static Conversion conversion(Printer *printer, const char **at) {
     parsed.width = number(printer, at);
     if (**at == '.') {
         ++*at;
-        parsed.precision = number(printer, at);
+        parsed.precision = **at == '*' ? -1 : number(printer, at);
     }
-    for (; **at && strchr("hlzjt", **at); ++*at) {
+    for (; **at && strchr("hl", **at); ++*at) {
         parsed.shorts += **at == 'h';
         parsed.is_long |= **at != 'h';
     }

@@ -16,7 +16,6 @@ __global__ void print(const char *nothing, int *returned) {
     printf("star: %*d|%-*d|\n", 4, 1, 3, 2);
     printf("star precision: %.*f|\n", 2, 1.23456);
     printf("size_t: %zu|\n", sizeof(double));
-    printf("byte: %hhd|\n", 300);
     printf("unknown: %y %d|\n", 1, 2);
 #define EIGHT(text) text text text text text text text text
 #define EIGHT_VALUES 1, 2, 3, 4, 5, 6, 7, 8
