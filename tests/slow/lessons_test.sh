@@ -1,0 +1,148 @@
+#!/usr/bin/env bash
+# What the programs of the gallery say in their comments, checked against their counters.
+# shellcheck source=tests/e2e/gallery.sh
+source "$(dirname "$0")/../e2e/gallery.sh"
+
+# total NAME SIZE FILTER: a launch's counter, added up over the demo's launches.
+total() {
+    trace "$1" "$2"
+    jq "[.launches[] | $3] | add" report.json
+}
+
+# expect_less SMALL LARGE WHAT
+expect_less() {
+    (($1 < $2)) || fail "$3 with $COMPILER: expected $1 to be less than $2"
+}
+
+CONFLICTS='.shared_load.bank_conflicts + .shared_store.bank_conflicts'
+SECTORS='.global_load.sectors + .global_store.sectors'
+ATOMICS=.global_atomic.operations
+
+execution_lessons() {
+    trace divergence-aligned
+    expect_first .divergent_branches 0
+    trace predication
+    expect_first .divergent_branches 0
+    trace uneven-loop
+    expect_first '.divergent_branches > 4 and .lane_utilization < 0.8' true
+    trace few-blocks
+    expect_json report.json '.launches | .[0].work == .[1].work and .[0].span > 3 * .[1].span' true
+}
+
+memory_lessons() {
+    local pair
+    for pair in coalesced:4 shifted:5 strided:16 array-of-structs:16 struct-of-arrays:4; do
+        trace "${pair%:*}"
+        expect_first .global_load.sectors "${pair#*:}"
+    done
+    trace transpose-naive
+    expect_first '[.global_load.sectors, .global_store.sectors]' '[128,1024]'
+    trace transpose-tiled
+    expect_first "[$SECTORS, $CONFLICTS]" '[256,992]'
+    trace transpose-padded
+    expect_first "[$SECTORS, $CONFLICTS]" '[256,0]'
+    trace vector-loads
+    expect_first '.global_load | [.requests, .sectors]' '[1,16]'
+    trace local-array
+    expect_first '.local_requests > 0' true
+    trace constant-broadcast
+    expect_first .constant_requests 3
+    trace texture-fetch
+    expect_first '[.texture_requests, .divergent_branches]' '[2,1]'
+}
+
+host_lessons() {
+    # Each half of the operations is one way of doing the job.
+    local lasts='def lasts: (map(.end_ns) | max) - (map(.start_ns) | min);'
+    trace streams
+    expect_json report.json "$lasts .operations | (.[12:] | lasts) < 0.7 * (.[:12] | lasts)" true
+    trace two-devices
+    expect_json report.json '[.launches[].device] | unique' '[0,1]'
+    trace last-block
+    expect_json report.json '.launches | map(.grid[0])' '[4]'
+}
+
+fold_lessons() {
+    expect_less $((4 * $(total reduce-sequential 256 .divergent_branches))) \
+        "$(total reduce-interleaved 256 .divergent_branches)" 'divergent branches'
+    expect_less 0 "$(total reduce-conflicted 256 "$CONFLICTS")" 'bank conflicts'
+    trace reduce-sequential 256
+    expect_first "[.combines, $CONFLICTS]" '[255,0]'
+    trace reduce-shuffle
+    expect_first '[.shuffles, .barriers]' '[5,0]'
+    expect_equal "$(total dot-two-passes 1024 "32 * ($SECTORS)")" 16384 bytes
+    expect_equal "$(total dot-fused 1024 "32 * ($SECTORS)")" 8192 bytes
+    run warpreel demo reduce-racy --compiler "$COMPILER" -o racy.reel
+    expect_status 0
+    expect_stderr 'error: shared-race'
+}
+
+scan_lessons() {
+    local size logarithm
+    for logarithm in 6 8 10; do
+        size=$((1 << logarithm))
+        expect_equal "$(total blelloch $size .combines)" $((2 * (size - 1))) 'tree combines'
+        expect_equal "$(total hillis-steele $size .combines)" $((size * (logarithm - 1) + 1)) \
+            'flat combines'
+    done
+    expect_less 100 "$(total blelloch 256 "$CONFLICTS")" 'bank conflicts'
+    expect_equal "$(total blelloch-padded 256 "$CONFLICTS")" 0 'padded bank conflicts'
+    trace scan-warp
+    expect_first "$(rounds scan)" 5
+    trace scan-128
+    expect_first '.steps | map(.rounds)' '[5,2,1]'
+    trace scan-1024
+    expect_first '.steps | map([.phase, .rounds])' '[["scan warps",5],["scan totals",5],["add",1]]'
+    expect_less "$(total scan-workers 1024 .span)" "$(total scan-two-workers 1024 .span)" span
+    expect_less $((19 * $(total scan-look-back 65536 "$SECTORS"))) \
+        $((10 * $(total scan-three-passes 65536 "$SECTORS"))) sectors
+}
+
+segment_lessons() {
+    expect_less "$(total segmented-tree 256 .combines)" "$(total segmented-flat 256 .combines)" \
+        combines
+    expect_less $((4 * $(total spmv-warp 256 .span))) "$(total spmv-thread 256 .span)" span
+    expect_first '.lane_utilization < 0.3' true
+    trace spmv-scan 1024
+    expect_json report.json '[.launches[].lane_utilization] | min > 0.6' true
+}
+
+moving_lessons() {
+    expect_less $((4 * $(total gather-ordered 4096 .global_load.sectors))) \
+        "$(total gather-random 4096 .global_load.sectors)" sectors
+    expect_less $((7 * $(total scatter-ordered 4096 .global_store.sectors))) \
+        "$(total scatter-random 4096 .global_store.sectors)" sectors
+    expect_equal "$(total scatter-add-atomic 1024 .global_atomic.collisions)" 896 collisions
+    expect_equal "$(total scatter-add-sorted 1024 "$ATOMICS")" 0 atomics
+}
+
+case_study_lessons() {
+    expect_less $((4 * $(total particles-cell-locks 256 "$ATOMICS"))) \
+        "$(total particles-one-lock 256 "$ATOMICS")" 'attempts at a lock'
+    expect_equal "$(total particles-by-cell 256 "$ATOMICS")" 0 atomics
+    expect_first '.work >= 16 * 256' true
+    expect_equal "$(total particles-private 256 "$ATOMICS")" 16 atomics
+    expect_stdout 'room for 4096 particles'
+    expect_equal "$(total particles-sorted 256 "$ATOMICS")" 0 atomics
+    expect_stdout 'room for 256 particles'
+    expect_equal "$(total histogram-global 1024 "$ATOMICS")" 1024 atomics
+    expect_equal "$(total histogram-private 1024 "$ATOMICS")" 40 atomics
+    expect_equal "$(total histogram-sorted 1024 "$ATOMICS")" 0 atomics
+}
+
+with_each_compiler() {
+    for COMPILER in $(compilers); do
+        "$1"
+    done
+}
+
+test_execution_model() { with_each_compiler execution_lessons; }
+test_memory() { with_each_compiler memory_lessons; }
+test_host_and_device() { with_each_compiler host_lessons; }
+test_map_and_fold() { with_each_compiler fold_lessons; }
+test_scan() { with_each_compiler scan_lessons; }
+test_segments() { with_each_compiler segment_lessons; }
+test_moving_data() { with_each_compiler moving_lessons; }
+test_case_studies() { with_each_compiler case_study_lessons; }
+
+run_tests "$@"
