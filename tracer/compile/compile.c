@@ -27,22 +27,21 @@ static bool prepare(const CompileRequest *request, Build *build, Error *error) {
     return build->cache != NULL;
 }
 
+// Device code that reaches into another file needs relocatable code, as with nvcc -rdc=true, and
+// may not even compile without. Other programs do without, since it forbids two files a device
+// variable of one name.
 static bool compile_units(const CompileRequest *request, Build *build, Unit *units, Error *error) {
+    build->may_relocate = request->file_count > 1 && !build->flags.relocatable;
     for (size_t i = 0; i < request->file_count; i++) {
         unit_free(&units[i]);
         if (!unit_compile(build, request->files[i], &units[i], error))
             return false;
+        if (build->may_relocate && units[i].imports.length) {
+            build->flags.relocatable = true;
+            return compile_units(request, build, units, error);
+        }
     }
     return true;
-}
-
-// Device code that reaches into another file needs relocatable code, as with nvcc -rdc=true.
-// Other programs do without, since it forbids two files a device variable of one name.
-static bool needs_relocatable_code(const Build *build, const Unit *units, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (units[i].imports.length)
-            return count > 1 && !build->flags.relocatable;
-    return false;
 }
 
 static bool link_units(const CompileRequest *request, Build *build, const Unit *units,
@@ -83,10 +82,6 @@ static bool build_program(const CompileRequest *request, Build *build, CompiledP
     size_t count = request->file_count;
     Unit *units = alloc_zeroed(count, sizeof *units);
     bool built = compile_units(request, build, units, error);
-    if (built && needs_relocatable_code(build, units, count)) {
-        build->flags.relocatable = true;
-        built = compile_units(request, build, units, error);
-    }
     for (size_t i = 0; i < count; i++)
         fputs(text_string(&units[i].messages), stderr);
     built = built && link_units(request, build, units, program, error);

@@ -138,25 +138,21 @@ static void list_imported_variables(const Tokens *tokens, Text *imports) {
     }
 }
 
-static void study(const Job *job, const Words *inputs, Unit *unit) {
+static void study(const Job *job, const Tokens *tokens, const Words *inputs, Unit *unit) {
     const char *headers = job->toolchain->headers;
-    Tokens tokens = tokens_read(text_string(&job->preprocessed), headers);
     Text object = {0};
     cache_read(job->folder, UNIT_OBJECT, &object);
-    spellings_note(&tokens, &object, &unit->notes);
+    spellings_note(tokens, &object, &unit->notes);
     for (size_t i = 0; i < inputs->count; i++)
         spellings_note_header(inputs->items[i], headers, job->source, &unit->notes);
-    describe_module(text_string(&job->described), &tokens, &unit->declarations);
-    list_imported_functions(text_string(&job->ptx), &unit->imports);
-    list_imported_variables(&tokens, &unit->imports);
+    describe_module(text_string(&job->described), tokens, &unit->declarations);
     text_free(&object);
-    free(tokens.items);
 }
 
-static bool save(Job *job, CacheEntry *entry, Unit *unit, Error *error) {
+static bool save(Job *job, const Tokens *tokens, CacheEntry *entry, Unit *unit, Error *error) {
     Words inputs = {0};
     read_inputs(job, &inputs);
-    study(job, &inputs, unit);
+    study(job, tokens, &inputs, unit);
     bool saved = true;
     for (size_t i = 0; saved && i < COUNT_OF(saved_texts); i++)
         if (saved_text(unit, i)->length)
@@ -166,7 +162,7 @@ static bool save(Job *job, CacheEntry *entry, Unit *unit, Error *error) {
     return saved;
 }
 
-static bool build_entry(Job *job, CacheEntry *entry, Unit *unit, Error *error) {
+static bool build_entry(Job *job, bool may_relocate, CacheEntry *entry, Unit *unit, Error *error) {
     if (!cache_begin(entry, error))
         return false;
     job->folder = entry->folder;
@@ -174,7 +170,13 @@ static bool build_entry(Job *job, CacheEntry *entry, Unit *unit, Error *error) {
     unit->messages = job->messages;
     if (ran && !job->succeeded)
         refusal_for_compile(job, error);
-    bool built = ran && job->succeeded && save(job, entry, unit, error);
+    Tokens tokens = tokens_read(text_string(&job->preprocessed), job->toolchain->headers);
+    list_imported_functions(text_string(&job->ptx), &unit->imports);
+    list_imported_variables(&tokens, &unit->imports);
+    // Of a file that will be compiled again, only the imports are wanted.
+    bool is_worth_keeping = job->succeeded || (may_relocate && unit->imports.length);
+    bool built = ran && is_worth_keeping && save(job, &tokens, entry, unit, error);
+    free(tokens.items);
     text_free(&job->ptx);
     text_free(&job->described);
     text_free(&job->preprocessed);
@@ -203,12 +205,14 @@ bool unit_compile(Build *build, const char *source, Unit *unit, Error *error) {
     Words search = {0};
     words_print(&search, "%.*s.", (int)(file_base_name(path) - path), path);
     words_append(&search, &build->flags.folders);
-    CacheEntry entry = {.root = build->cache, .key = key_for(&job), .search = &search};
+    CacheEntry entry = {.root = build->cache,
+                        .key = hash_word(key_for(&job), build->may_relocate),
+                        .search = &search};
     bool found = cache_find(&entry);
     for (size_t i = 0; found && i < COUNT_OF(saved_texts); i++)
         cache_read(entry.folder, saved_texts[i].name, saved_text(unit, i));
     build->did_work |= !found;
-    bool ready = found || build_entry(&job, &entry, unit, error);
+    bool ready = found || build_entry(&job, build->may_relocate, &entry, unit, error);
     if (!ready)
         cache_abandon(&entry);
     unit->folder = entry.folder;

@@ -9,7 +9,8 @@ typedef struct {
     Toolchain toolchain;
     Flags flags;
     char *cache;
-    bool did_work; // something was not in the cache
+    bool may_relocate; // a file with imports will be compiled again, as relocatable code
+    bool did_work;     // something was not in the cache
 } Build;
 
 typedef struct {

@@ -8,9 +8,10 @@
 template <bool> struct warpreel_if {};
 template <> struct warpreel_if<true> { typedef double Double; };
 template <class T> struct warpreel_number {
-    static const bool value = __is_arithmetic(T);
+    static const bool value = __is_arithmetic(T), is_integer = __is_integral(T);
 };
-template <class T> using warpreel_from_integer = typename warpreel_if<__is_integral(T)>::Double;
+template <class T>
+using warpreel_from_integer = typename warpreel_if<warpreel_number<T>::is_integer>::Double;
 template <class T, class U>
 using warpreel_from_numbers =
     typename warpreel_if<warpreel_number<T>::value && warpreel_number<U>::value>::Double;

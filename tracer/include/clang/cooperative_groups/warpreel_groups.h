@@ -130,8 +130,8 @@ class grid_group : public thread_group {
                       dim3(gridDim.x *blockDim.x, gridDim.y *blockDim.y, gridDim.z *blockDim.z))
     WARPREEL_FUNCTION(dim3, thread_index, (),
                       dim3(blockIdx.x *blockDim.x + threadIdx.x,
-                           blockIdx.y * blockDim.y + threadIdx.y,
-                           blockIdx.z * blockDim.z + threadIdx.z))
+                           blockIdx.y *blockDim.y + threadIdx.y,
+                           blockIdx.z *blockDim.z + threadIdx.z))
 };
 
 // The toolkit keeps the state of large tiles here. Ours keep their own.
@@ -143,7 +143,8 @@ WARPREEL_FUNCTION(thread_block, this_thread_block, (block_tile_memory<MaxBlockSi
                   thread_block())
 WARPREEL_FUNCTION(grid_group, this_grid, (), grid_group())
 
-template <class Group> WARPREEL_DEVICE void sync(const Group &group) {
+    template <class Group>
+    WARPREEL_DEVICE void sync(const Group &group) {
     group.sync();
 }
 

@@ -253,7 +253,8 @@ WARPREEL_DEVICE thread_group tiled_partition(const thread_group &parent, unsigne
 }
 
 template <class Group, class Label>
-WARPREEL_DEVICE coalesced_group labeled_partition(const details::lanes<Group> &parent, Label label) {
+WARPREEL_DEVICE coalesced_group labeled_partition(const details::lanes<Group> &parent,
+                                                  Label label) {
     unsigned peers = __match_any_sync(parent.extent, (unsigned long long)label);
     unsigned leader = peers & -peers;
     unsigned leaders = __ballot_sync(parent.extent, leader == 1U << details::lane());
