@@ -78,7 +78,7 @@ static inline bool fake_gather(WireOrder order) {
 
 static inline bool fake_order(void *context, WireOrder order) {
     (void)context;
-    if (order.kind == ORDER_MAP || order.kind == ORDER_UNMAP)
+    if (order.kind == ORDER_MAP || order.kind == ORDER_UNMAP || order.kind == ORDER_PROTECT)
         return true;
     if (order.kind == ORDER_GATHER)
         return fake_gather(order);
@@ -215,7 +215,8 @@ static inline void fake_start(void) {
     fake.reel = reel_new();
     fake.device = device_new((DeviceOptions){.reel = fake.reel,
                                              .new_engine = fake_engine,
-                                             .count = 2,
+                                             .checks = true,
+.count = 2,
                                              .file = &fake.file,
                                              .window = fake.window.bytes,
                                              .order = fake_order,

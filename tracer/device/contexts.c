@@ -29,6 +29,7 @@ Gpu *gpu_find(Device *device, uint64_t number) {
 
 cudaError_t gpu_wait(Device *device, Gpu *gpu, uint64_t until_ns) {
     device->host_ns = larger(device->host_ns, until_ns);
+    in_flight_land(device, device->host_ns);
     printed_hand_over(device);
     gpu->fault_is_known = gpu->fault != cudaSuccess;
     return gpu->fault;

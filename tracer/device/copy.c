@@ -291,6 +291,8 @@ cudaError_t serve_copy(Call *call) {
     if (error)
         return error;
     uint64_t end_ns = clock_copy(call, stream, kind, volume(box), is_pinned);
+    if (host_goes_on && reach(&to, box) == volume(box))
+        in_flight_after_copy(call, to.allocation, to.address, volume(box), end_ns);
     return host_goes_on ? cudaSuccess : gpu_wait(call->device, gpu, end_ns);
 }
 

@@ -13,6 +13,7 @@ static const struct {
     Need need;
 } SERVICES[REQUEST_KIND_COUNT] = {
     [REQUEST_REFUSE] = {serve_refuse, ALWAYS},
+    [REQUEST_CLOSED_PAGE] = {serve_closed_page, ALWAYS},
     [REQUEST_ADD_MODULE] = {serve_add_module, ALWAYS},
     [REQUEST_ADD_KERNEL] = {serve_add_symbol, ALWAYS},
     [REQUEST_ADD_VARIABLE] = {serve_add_symbol, ALWAYS},
@@ -152,6 +153,8 @@ void device_free(Device *device) {
     free(device->printed.items);
     free(device->mappings.items);
     free(device->registrations.items);
+    free(device->in_flight.items);
+    map_free(&device->uses_by_site);
     free(device->arrays.items);
     free(device->textures.items);
     free(device->streams.items);

@@ -188,12 +188,14 @@ static void run(Call *call, const Kernel *kernel, const Launch *launch, Stream *
     Error error = {""};
     check_peers(call, kernel, launch->parameters);
     registered_fetch(device);
+    in_flight_before_launch(call, launch->parameters, kernel->function->parameter_bytes);
     device->options.progress(device->options.context, launch, 0);
     LaunchResult result = device->engine->launch(device->engine, launch, &error);
     device->options.progress(device->options.context, NULL, 0);
     registered_return(device);
-    if (result.index != REEL_NONE)
-        clock_launch(call, stream, dim3_volume(launch->grid), result);
+    bool has_run = result.index != REEL_NONE;
+    in_flight_after_launch(
+        device, has_run ? clock_launch(call, stream, dim3_volume(launch->grid), result) : 0);
     keep_outcome(call, kernel, result, &error);
 }
 

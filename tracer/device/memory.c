@@ -71,6 +71,7 @@ void memory_release(Device *device, Allocation *allocation, uint32_t site) {
         device->gpus[allocation->device].used_bytes -= allocation->size;
     } else {
         device->host_shared_bytes -= allocation->size;
+        in_flight_forget(device, allocation);
         end_mapping(device, allocation);
         registered_forget(device, allocation);
     }

@@ -1,4 +1,5 @@
 // Telling the user about host code: findings, notes on calls that fail, and refusals.
+#include "tracer/base/file.h"
 #include "tracer/base/utf8.h"
 #include "tracer/device/state.h"
 #include "tracer/wire/cuda_errors.h"
@@ -23,7 +24,8 @@ char *describe_site(Device *device, uint32_t site) {
     ReelLocation location = call_sites_locate(&device->sites, site);
     if (location.source == REEL_NONE)
         return NULL;
-    return text_format("%s:%u", device->reel->sources.items[location.source].path, location.line);
+    const char *path = device->reel->sources.items[location.source].path;
+    return text_format("%s:%u", file_base_name(path), location.line);
 }
 
 // Takes over the text, and gives it with the call's line in front.
@@ -43,7 +45,7 @@ const char *describe_memory(const Allocation *allocation) {
     return NAMES[allocation->kind];
 }
 
-static void add_place(Device *device, ReelFinding *finding, uint32_t site, char *label) {
+void add_host_place(Device *device, ReelFinding *finding, uint32_t site, char *label) {
     ReelLocation location = call_sites_locate(&device->sites, site);
     if (location.source == REEL_NONE && finding->places.count > 0)
         free(label);
@@ -59,12 +61,12 @@ static void record(Device *device, uint32_t site, Mistake details, char *label, 
                            .message = message,
                            .advice = alloc_string(details.advice),
                            .launch = REEL_NONE};
-    add_place(device, &finding, site, label);
+    add_host_place(device, &finding, site, label);
     const Allocation *allocation = details.allocation;
     if (allocation && allocation->freed)
-        add_place(device, &finding, allocation->freed_by, alloc_string("freed here"));
+        add_host_place(device, &finding, allocation->freed_by, alloc_string("freed here"));
     else if (allocation)
-        add_place(device, &finding, allocation->allocated_by,
+        add_host_place(device, &finding, allocation->allocated_by,
                   text_format("%" PRIu64 " bytes of %s are allocated here", allocation->size,
                               describe_memory(allocation)));
     reel_add_finding(device->reel, finding);

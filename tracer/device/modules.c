@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool read_text(const Device *device, uint64_t address, uint64_t length, Text *text) {
+static bool read_text(Device *device, uint64_t address, uint64_t length, Text *text) {
     char *bytes = alloc_zeroed(length + 1, 1);
     bool is_read = program_read(device, address, bytes, length);
     if (is_read)

@@ -9,11 +9,14 @@ bool program_has_gone(const Device *device) {
     return device->options.has_gone(device->options.context);
 }
 
-bool program_order(const Device *device, WireOrder order) {
-    return device->options.order(device->options.context, order);
+bool program_order(Device *device, WireOrder order) {
+    // It may have run into a page that we closed.
+    return device->options.order(device->options.context, order) ||
+           (in_flight_land(device, UINT64_MAX) &&
+            device->options.order(device->options.context, order));
 }
 
-bool program_read(const Device *device, uint64_t address, void *bytes, uint64_t size) {
+bool program_read(Device *device, uint64_t address, void *bytes, uint64_t size) {
     for (uint64_t done = 0; done < size; done += WIRE_WINDOW_BYTES) {
         uint64_t part = smaller(size - done, WIRE_WINDOW_BYTES);
         if (!program_order(device, (WireOrder){ORDER_READ, address + done, part, .rows = 1}))
@@ -23,7 +26,7 @@ bool program_read(const Device *device, uint64_t address, void *bytes, uint64_t 
     return true;
 }
 
-bool program_write(const Device *device, uint64_t address, const void *bytes, uint64_t size) {
+bool program_write(Device *device, uint64_t address, const void *bytes, uint64_t size) {
     for (uint64_t done = 0; done < size; done += WIRE_WINDOW_BYTES) {
         uint64_t part = smaller(size - done, WIRE_WINDOW_BYTES);
         memcpy(device->options.window, (const uint8_t *)bytes + done, part);

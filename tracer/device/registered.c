@@ -78,7 +78,7 @@ static bool overlaps_registered(const Device *device, uint64_t address, uint64_t
     return false;
 }
 
-static bool is_host_range(const Device *device, uint64_t address, uint64_t size) {
+static bool is_host_range(Device *device, uint64_t address, uint64_t size) {
     uint8_t byte = 0;
     return size > 0 && address + size > address &&
            (address + size <= DEVICE_RANGE_START || address >= HOST_SHARED_RANGE_END) &&

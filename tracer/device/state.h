@@ -97,6 +97,15 @@ typedef struct {
     uint8_t *copy; // what kernels use, and after that the same bytes as the launch found them
 } Registration;
 
+// Pages that are closed to the program, because it has not waited for the work that wrote them.
+typedef struct {
+    const Allocation *allocation;
+    uint64_t start, end; // addresses; 0 while the launch runs
+    uint64_t end_ns;
+    uint32_t site;
+    uint8_t *changed; // for a launch, not 0 for each byte that it changed; NULL for a copy
+} InFlight;
+
 typedef struct {
     int descriptor;
     Text text;
@@ -124,6 +133,9 @@ struct Device {
     uint64_t host_shared_bytes;
     LIST(Mapping) mappings;
     LIST(Registration) registrations;
+    LIST(InFlight) in_flight;
+    Map uses_by_site;
+    uint32_t stray_faults;
     LIST(Array) arrays;
     LIST(Texture) textures;
 
@@ -153,9 +165,9 @@ typedef cudaError_t Serve(Call *call);
 
 // program.c: the program's memory. Each fails on an address that the program cannot use.
 bool program_has_gone(const Device *device); // then a failure is no mistake of the call's
-bool program_order(const Device *device, WireOrder order);
-bool program_read(const Device *device, uint64_t address, void *bytes, uint64_t size);
-bool program_write(const Device *device, uint64_t address, const void *bytes, uint64_t size);
+bool program_order(Device *device, WireOrder order);
+bool program_read(Device *device, uint64_t address, void *bytes, uint64_t size);
+bool program_write(Device *device, uint64_t address, const void *bytes, uint64_t size);
 // Stores one of a call's results; cudaErrorInvalidValue if the pointer for it is bad.
 cudaError_t give_bytes(Call *call, uint64_t address, const void *bytes, size_t size);
 cudaError_t give_word(Call *call, uint64_t address, uint64_t value);
@@ -177,6 +189,8 @@ typedef struct {
 // Records an error at the call's line. The message should not name the line.
 cudaError_t mistake(Call *call, Mistake details, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+// Takes over the label.
+void add_host_place(Device *device, ReelFinding *finding, uint32_t site, char *label);
 // Notes why a call that is no mistake in itself fails, and gives `error`.
 cudaError_t note_failure(Call *call, cudaError_t error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -231,6 +245,16 @@ void registered_forget(Device *device, const Allocation *allocation);
 void registered_fetch(Device *device);
 void registered_return(Device *device);
 Serve serve_register, serve_unregister, serve_device_pointer;
+
+// in_flight.c
+void in_flight_before_launch(Call *call, const uint8_t *parameters, size_t size);
+void in_flight_after_launch(Device *device, uint64_t end_ns);
+void in_flight_after_copy(Call *call, const Allocation *allocation, uint64_t address, uint64_t size,
+                          uint64_t end_ns);
+// Opens the pages of all work that has ended by then, and gives whether there were any.
+bool in_flight_land(Device *device, uint64_t until_ns);
+void in_flight_forget(Device *device, const Allocation *allocation);
+Serve serve_closed_page;
 
 // copy.c
 Serve serve_copy, serve_fill;

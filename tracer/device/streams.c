@@ -127,8 +127,10 @@ cudaError_t serve_stream_wait(Call *call) {
 // A callback sees the stream's work done, but the calling thread has not waited for it.
 cudaError_t serve_stream_callback(Call *call) {
     const Stream *stream = stream_find(call, call->words[0]);
-    return stream ? gpu_wait(call->device, &call->device->gpus[stream->gpu], 0)
-                  : cudaErrorInvalidResourceHandle;
+    if (!stream)
+        return cudaErrorInvalidResourceHandle;
+    in_flight_land(call->device, clock_ready(call->device, stream));
+    return gpu_wait(call->device, &call->device->gpus[stream->gpu], 0);
 }
 
 cudaError_t serve_event_create(Call *call) {

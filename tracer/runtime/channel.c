@@ -21,6 +21,7 @@ static int shared_file = -1;
 static uint8_t *window;
 static uint32_t thread_count;
 static _Thread_local uint32_t thread_number;
+static _Thread_local volatile bool is_calling;
 
 static _Noreturn void quit(const char *why) {
     fflush(stdout);
@@ -94,6 +95,13 @@ static bool map(const WireOrder *order) {
     return placed == at(order->address);
 }
 
+static bool protect(const WireOrder *order) {
+    if (order->value && !warpreel_catches_faults())
+        return false;
+    int access = order->value ? PROT_NONE : PROT_READ | PROT_WRITE;
+    return mprotect(at(order->address), order->size, access) == 0;
+}
+
 static bool carry_out(const WireOrder *order) {
     switch (order->kind) {
     case ORDER_READ:
@@ -105,9 +113,15 @@ static bool carry_out(const WireOrder *order) {
         return print(order);
     case ORDER_MAP:
         return map(order);
+    case ORDER_PROTECT:
+        return protect(order);
     default:
         return munmap(at(order->address), order->size) == 0;
     }
+}
+
+bool warpreel_can_call(void) {
+    return channel >= 0 && !is_calling;
 }
 
 bool warpreel_send(const WireRequest *request) {
@@ -143,6 +157,7 @@ cudaError_t warpreel_call(const char *name, WireRequest *request) {
     request->device = (uint32_t)warpreel_device;
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    is_calling = true;
     pthread_mutex_lock(&turn);
     if (thread_number == 0)
         thread_number = ++thread_count;
@@ -151,6 +166,7 @@ cudaError_t warpreel_call(const char *name, WireRequest *request) {
     while (order.kind != ORDER_RETURN)
         order = exchange(&(WireRequest){.kind = REQUEST_ANSWER, .words = {carry_out(&order)}});
     pthread_mutex_unlock(&turn);
+    is_calling = false;
     pthread_setcancelstate(cancellation, NULL);
     errno = kept_errno;
     return warpreel_fail((cudaError_t)order.value);

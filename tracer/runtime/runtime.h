@@ -26,11 +26,13 @@ cudaError_t warpreel_fail(cudaError_t error);
 cudaError_t warpreel_give(int *result, int value);
 // Ends the run, saying that the function `name` needs something that warpreel lacks.
 cudaError_t warpreel_refuse(const char *name, const char *what);
-// Safe in a signal handler.
+// Both are safe in a signal handler.
+bool warpreel_can_call(void);
 bool warpreel_send(const WireRequest *request);
 
 // signals.c
 void warpreel_catch_signals(void);
+bool warpreel_catches_faults(void); // unless the program has a handler of its own
 void warpreel_trace(WireFrames *frames);
 // Runs `action`, and gives false if it touched memory that it may not.
 bool warpreel_guard(bool (*action)(const WireOrder *order), const WireOrder *order);

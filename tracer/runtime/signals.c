@@ -86,7 +86,15 @@ static void on_signal(int number, siginfo_t *details, void *context) {
     (void)context;
     if (guarded && (number == SIGSEGV || number == SIGBUS))
         siglongjmp(*guarded, 1);
+    if (number == SIGSEGV && details->si_code == SEGV_ACCERR && warpreel_can_call() &&
+        FORWARD(REQUEST_CLOSED_PAGE, WORD(details->si_addr)) == cudaSuccess)
+        return;
     die_with_last_words(number, details);
+}
+
+bool warpreel_catches_faults(void) {
+    struct sigaction action;
+    return sigaction(SIGSEGV, NULL, &action) == 0 && action.sa_sigaction == on_signal;
 }
 
 void warpreel_catch_signals(void) {

@@ -36,6 +36,7 @@ typedef enum {
     REQUEST_ANSWER, // whether the order was carried out
     REQUEST_SIGNAL, // signal, address, WireFault: last words, which get no reply
     REQUEST_REFUSE, // text, length: what the call needs and warpreel lacks
+    REQUEST_CLOSED_PAGE, // address: host code faulted there. Success means to try again
 
     REQUEST_ADD_MODULE,   // *number, PTX, length
     REQUEST_ADD_KERNEL,   // module, host function, name, length
@@ -162,6 +163,7 @@ typedef enum {
     ORDER_PRINT,  // `size` bytes of the window go to descriptor `value`, through stdio
     ORDER_MAP,    // map `size` bytes of the shared file, from offset `value`, at `address`
     ORDER_UNMAP,
+    ORDER_PROTECT, // close `size` bytes at `address` to host code, or open them if `value` is 0
 } OrderKind;
 
 typedef struct {
