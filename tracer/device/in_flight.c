@@ -132,14 +132,16 @@ void in_flight_forget(Device *device, const Allocation *allocation) {
         drop(device, flight);
 }
 
-// A value may keep some of its bytes, so the whole word counts.
+// A value may keep some of its bytes, so the whole word counts. The first element of a result is
+// often 0, as it was before, so it goes by the second too.
 static bool was_written(const InFlight *flight, uint64_t address) {
     if (!flight->changed)
         return true;
     uint64_t size = smaller(flight->allocation->size, WATCHED_BYTES);
     uint64_t first = address - flight->allocation->address;
     uint64_t word = first % sizeof(uint64_t) == 0 ? sizeof(uint64_t) : sizeof(uint32_t);
-    for (uint64_t i = first; i < smaller(first / word * word + word, size); i++)
+    uint64_t end = first == 0 ? 2 * word : first / word * word + word;
+    for (uint64_t i = first; i < smaller(end, size); i++)
         if (flight->changed[i])
             return true;
     return false;
