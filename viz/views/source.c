@@ -1,4 +1,5 @@
 // The source panel: the lines at the cursor, what each costs, and on request their PTX.
+#include "viz/model/request.h"
 #include "viz/views/stage.h"
 
 #include <stdlib.h>

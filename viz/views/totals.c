@@ -43,8 +43,8 @@ void draw_totals(const Stage *stage, const Deck *other, Box box) {
     find_figures(other->reel, theirs, &their_utilization);
     scene_fill(stage->scene, box, 7, stage->theme->panel);
     box = box_inset(box, 2);
-    size_t first = own[0].value == 1 && theirs[0].value == 1;
-    double width = box.width / (double)(FIGURES - first + 1.4);
+    uint32_t first = own[0].value == 1 && theirs[0].value == 1;
+    double width = box.width / (FIGURES - first + 1.4);
     for (size_t i = first; i < FIGURES; i++)
         draw_figure(stage, box_cut_left(&box, width), own[i].name,
                     own[i].value < 100000 ? words_number(own[i].value)

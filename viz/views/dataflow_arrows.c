@@ -1,0 +1,136 @@
+// Draws a flow's edges as arrows, and the values that travel along them.
+//
+// Where a strip has more arrows than can be told apart, those of every Nth cell are drawn.
+#include "viz/views/dataflow.h"
+
+#define ARROW_SPACING 9.0 // the least room along a row for each cell that gets arrows
+enum { ROW_ARROWS = 520, GRID_ARROWS = 12, LIT_ARROWS = 260, NODES_COUNTED = 4096 };
+
+static bool is_lit(const Picture *picture, uint32_t node) {
+    const Deck *deck = picture->stage->deck;
+    return deck->lit && deck->lit[node] &&
+           (deck->thread == REEL_NONE || picture->flow->nodes.items[node].thread == deck->thread);
+}
+
+static void route(const Picture *picture, const Edge *edge, Point points[4]) {
+    const Flow *flow = picture->flow;
+    const Node *source = &flow->nodes.items[edge->from], *target = &flow->nodes.items[edge->to];
+    uint32_t strip = source->strip == target->strip
+                         ? source->strip
+                         : flow_source_strip(flow, edge->from, target->strip);
+    Box from = picture_cell(picture, strip, source->slot);
+    Box to = picture_cell(picture, target->strip, target->slot);
+    Point tail = box_center(from), head = box_center(to);
+    if (!strip_is_grid(&flow->strips.items[strip]))
+        tail.y = strip < target->strip ? box_bottom(from) : from.y;
+    if (!strip_is_grid(&flow->strips.items[target->strip]))
+        head.y = to.y - (picture->placements[target->strip].has_ruler && strip != target->strip
+                             ? RULER_HEIGHT
+                             : 0);
+    double bend = (head.y - tail.y) * 0.55, bow = 0;
+    // An arrow that passes a row goes between its cells; one within a row arches over it.
+    if (strip + 1 < target->strip && fabs(head.x - tail.x) < to.width)
+        bow = (edge->chose_address ? -0.7 : 0.7) * picture->placements[strip + 1].cell_width;
+    double arch = strip == target->strip ? -clamp(fabs(head.x - tail.x) * 0.4, 8, 20) : 0;
+    points[0] = tail;
+    points[1] = (Point){tail.x + bow, tail.y + bend + arch};
+    points[2] = (Point){head.x + bow, head.y - bend + arch};
+    points[3] = head;
+}
+
+static void draw_token(const Picture *picture, const Edge *edge, const Point points[4], Color color) {
+    const Stage *stage = picture->stage;
+    Point at = curve_point(points, stage->progress);
+    const Placement *target = &picture->placements[picture->flow->nodes.items[edge->to].strip];
+    if (target->cell_width < 14 || stage->controls->hidden) {
+        scene_dot(stage->scene, at, 2.5, color);
+        return;
+    }
+    Phrase value = flow_node_value(picture->flow, edge->from, 3);
+    Style style = {FONT_BOLD, clamp(target->cell_width * 0.4, 8, 13), stage->theme->paper,
+                   ALIGN_CENTER, 0};
+    double height = style.size * 1.45;
+    double width = fmax(height, scene_measure(stage->scene, style, value.text) + 7);
+    scene_fill(stage->scene, (Box){at.x - width / 2, at.y - height / 2, width, height}, height / 2,
+               color);
+    scene_text(stage->scene, at, style, "%s", value.text);
+}
+
+static void draw_edge(const Picture *picture, uint32_t index, bool crowded, bool tokens) {
+    const Stage *stage = picture->stage;
+    const Edge *edge = &picture->flow->edges.items[index];
+    const Node *target = &picture->flow->nodes.items[edge->to];
+    Time time = picture_time(picture, target);
+    bool now = time == TIME_NOW || time == TIME_ARRIVING, lit = is_lit(picture, edge->to);
+    Color color = edge->chose_address
+                      ? stage->theme->muted
+                      : picture_band_color(picture, picture->flow->strips.items[target->strip].band);
+    Point points[4];
+    route(picture, edge, points);
+    if (tokens) {
+        if (time == TIME_ARRIVING && !edge->chose_address && (lit || !stage->deck->lit))
+            draw_token(picture, edge, points, color);
+        return;
+    }
+    double opacity = time == TIME_FUTURE ? 0.3 : stage->deck->lit && !lit ? 0.14 : crowded ? 0.6 : 1;
+    double width = (now || lit ? 1.9 : 1.3) * (crowded ? 0.55 : 1) * (edge->chose_address ? 0.7 : 1);
+    Shape *arrow = scene_curve(stage->scene, points, color_fade(color, opacity), width);
+    arrow->dashed = edge->chose_address;
+    arrow->live = now && !edge->chose_address;
+    scene_tag(stage->scene, TARGET_ARROW, index, 0);
+    Point tip = points[3];
+    double size = crowded ? 2 : 3.2;
+    if (index == target->first_edge)
+        scene_triangle(stage->scene, (Point){tip.x - size, tip.y - size * 1.4},
+                       (Point){tip.x + size, tip.y - size * 1.4}, (Point){tip.x, tip.y + 1},
+                       color_fade(color, opacity));
+}
+
+// Whether a node's arrows are candidates: it is lit or, for the other pass, unlit and in sight.
+static bool is_candidate(const Picture *picture, uint32_t index, bool lit) {
+    const Node *node = &picture->flow->nodes.items[index];
+    if (node->edge_count == 0 || is_lit(picture, index) != lit ||
+        (picture->stage->controls->quiz && picture_time(picture, node) == TIME_FUTURE))
+        return false;
+    Box cell = picture_cell(picture, node->strip, node->slot);
+    return lit || (box_right(cell) >= picture->view.x && cell.x <= box_right(picture->view));
+}
+
+static void draw_strip(Picture *picture, uint32_t index, bool lit, bool tokens) {
+    const Flow *flow = picture->flow;
+    const Strip *strip = &flow->strips.items[index];
+    const uint32_t *members = flow->members + strip->first_member;
+    uint32_t skip = lit ? 1 : (strip->member_count / NODES_COUNTED) | 1;
+    double nodes = 0, edges = 0;
+    for (uint32_t i = 0; i < strip->member_count; i += skip) {
+        bool candidate = is_candidate(picture, members[i], lit);
+        nodes += candidate;
+        edges += candidate ? flow->nodes.items[members[i]].edge_count : 0;
+    }
+    bool grid = strip_is_grid(strip);
+    if (edges == 0 || (grid && !lit && (picture->stage->deck->lit || strip->band != picture->band)))
+        return;
+    double budget = lit ? LIT_ARROWS : grid && edges > 4 * GRID_ARROWS ? GRID_ARROWS : ROW_ARROWS;
+    bool tiny = picture->placements[index].cell_width < ARROW_SPACING;
+    budget = tiny && !grid ? fmin(budget, picture->view.width / ARROW_SPACING) : budget;
+    uint32_t stride = (uint32_t)fmin(nodes, ceil(edges / budget));
+    // An odd stride wanders across a tile's columns.
+    stride |= grid && stride > 1;
+    picture->sampled |= stride > 1 || skip > 1;
+    bool crowded = edges / stride > 100 || (tiny && edges > 24);
+    for (uint32_t i = 0, seen = 0; i < strip->member_count; i += skip) {
+        if (!is_candidate(picture, members[i], lit) || seen++ % stride != (stride - 1) / 2)
+            continue;
+        const Node *node = &flow->nodes.items[members[i]];
+        for (uint32_t edge = node->first_edge; edge < node->first_edge + node->edge_count; edge++)
+            draw_edge(picture, edge, crowded, tokens);
+    }
+}
+
+void picture_draw_arrows(Picture *picture, bool tokens) {
+    uint32_t end = picture->end + (picture->end < picture->flow->strips.count);
+    for (int lit = 0; lit <= (picture->stage->deck->lit != NULL); lit++)
+        for (uint32_t strip = picture->first; strip < end; strip++)
+            if (!tokens || picture->flow->strips.items[strip].band == picture->band)
+                draw_strip(picture, strip, lit, tokens);
+}
