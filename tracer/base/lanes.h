@@ -10,7 +10,7 @@ enum { WARP_SIZE = 32 };
 
 // Runs the next statement once for each lane in `mask`, lowest first.
 #define EACH_LANE(lane, mask)                                                                      \
-    for (uint32_t lane##_rest = (mask), lane = 0;                                                  \
+    for (uint32_t lane##_rest = (mask), (lane) = 0;                                                \
          lane##_rest && ((lane) = lanes_first(lane##_rest), true); lane##_rest &= lane##_rest - 1)
 
 static inline uint32_t lane_bit(uint32_t lane) {

@@ -2,6 +2,7 @@
 
 #include "tracer/base/map.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 // A kernel whose launches come in more kinds than this is shown as one sum.
@@ -84,6 +85,7 @@ Groups groups_gather(const Reel *reel, ReportOptions options) {
             *LIST_ADD(groups.list) = begin_group(reel, i, summed);
             *position = groups.list.count;
         }
+        assert(groups.list.items);
         Group *group = &groups.list.items[*position - 1];
         group->launch_count += group->first != i;
         group->shapes_differ |= shape_key(launch) != shape_key(&reel->launches.items[group->first]);
