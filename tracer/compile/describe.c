@@ -237,7 +237,7 @@ static Type type_named(const Dwarf *dwarf, const char *name) {
 static size_t after_parentheses(const Tokens *tokens, size_t index) {
     int depth = 0;
     do
-        depth += token_is(tokens, index, "(") - token_is(tokens, index, ")");
+        depth += tokens_match(tokens, index, "(") - tokens_match(tokens, index, ")");
     while (++index < tokens->count && depth > 0);
     return index;
 }
@@ -247,12 +247,12 @@ static char *spell_type(const Tokens *tokens, size_t first, size_t end) {
     Text spelling = {0};
     for (size_t i = first; i < end; i++) {
         const Token *token = &tokens->items[i];
-        if (token_is(tokens, i, "__attribute__") || token_is(tokens, i, "alignas"))
+        if (tokens_match(tokens, i, "__attribute__") || tokens_match(tokens, i, "alignas"))
             i = after_parentheses(tokens, i + 1) - 1;
-        else if (token_is(tokens, i, ":"))
+        else if (tokens_match(tokens, i, ":"))
             text_free(&spelling);
-        else if (!token_is(tokens, i, "extern") && !token_is(tokens, i, "volatile") &&
-                 !token_is(tokens, i, "struct"))
+        else if (!tokens_match(tokens, i, "extern") && !tokens_match(tokens, i, "volatile") &&
+                 !tokens_match(tokens, i, "struct"))
             text_print(&spelling, "%s%.*s", spelling.length ? " " : "", token->length,
                        token->start);
     }
@@ -266,7 +266,7 @@ static char *spell_type(const Tokens *tokens, size_t first, size_t end) {
 static void describe_dynamic_array(const Dwarf *dwarf, const Tokens *tokens, size_t first,
                                    size_t end, Text *table) {
     size_t bracket = first + 1;
-    while (bracket < end && !token_is(tokens, bracket, "["))
+    while (bracket < end && !tokens_match(tokens, bracket, "["))
         bracket++;
     if (bracket >= end)
         return;
@@ -275,7 +275,7 @@ static void describe_dynamic_array(const Dwarf *dwarf, const Tokens *tokens, siz
     char *spelling = spell_type(tokens, first, bracket - 1);
     Type type = type_named(dwarf, spelling);
     DwarfEntry range = {.tag = DWARF_SUBRANGE};
-    if (token_is(tokens, bracket + 2, "[") && token_is(tokens, bracket + 4, "]"))
+    if (tokens_match(tokens, bracket + 2, "[") && tokens_match(tokens, bracket + 4, "]"))
         range.count = strtoull(tokens->items[bracket + 3].start, NULL, 0);
     DwarfEntry row = {.tag = DWARF_ARRAY, .type = type, .child = &range};
     Subject subject = {table, name, NOT_A_PARAMETER, 0};

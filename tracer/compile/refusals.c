@@ -40,6 +40,7 @@ static const Feature features[] = {
     {"cudaGraphics cudaGL cuda_gl_interop.h", "graphics interoperation", false},
     {"cudaGraph cudaStreamBeginCapture cudaStreamEndCapture cudaKernelNode", "CUDA graphs", false},
     {"cudaIpc", "memory shared between processes", false},
+    {"cudaAccessPolicy cudaStreamSetAttribute cudaCtxResetPersisting", "access policies", false},
     {"cudaMemPool cudaDeviceGetDefaultMemPool cudaMallocFromPool", "memory pools", false},
     {"cudaSurface cudaCreateSurface cudaDestroySurface surf1D surf2D surf3D", "surfaces", false},
     {"cudaMipmapped cudaMallocMipmapped tex1DL tex2DL texCubemap tex2Dgather",
@@ -135,12 +136,31 @@ static bool explain_line(const Job *job, const char *line, Error *error) {
     return explained;
 }
 
+// Some systems have the toolkit's headers on clang's own path, where they clash with ours. The
+// preprocessor marks each header that it enters with: # 1 "PATH" 1
+static bool explain_stray_header(const Job *job, Error *error) {
+    static const char marker[] = "\n# 1 \"/usr/", folder[] = "include/";
+    bool explained = false;
+    for (const char *at = text_string(&job->preprocessed);
+         !explained && (at = strstr(at, marker));) {
+        at += strlen(marker);
+        char *path = alloc_substring(at, strcspn(at, "\""));
+        const char *name = strstr(path, folder);
+        if (name && find_feature(name + strlen(folder)) != &driver_api)
+            explained = explain_name(job, job->source, name + strlen(folder), error);
+        free(path);
+    }
+    return explained;
+}
+
 bool refusal_for_compile(const Job *job, Error *error) {
     char *messages = alloc_string(text_string(&job->messages));
     bool explained = false;
     for (char *rest = messages; rest && !explained;)
         explained = explain_line(job, strsep(&rest, "\n"), error);
     free(messages);
+    if (!explained && job->toolchain->route == &clang_route)
+        explained = explain_stray_header(job, error);
     return explained ? false : error_set(error, "%s did not compile", job->source);
 }
 

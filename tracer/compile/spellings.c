@@ -52,17 +52,17 @@ static const Spelling spellings[] = {
 };
 
 static bool is_used_at(const Spelling *spelling, const Tokens *tokens, size_t index) {
-    if (!token_is(tokens, index, spelling->token ? spelling->token : spelling->name))
+    if (!tokens_match(tokens, index, spelling->token ? spelling->token : spelling->name))
         return false;
-    bool is_member = token_is(tokens, index - 1, ".") ||
-                     (token_is(tokens, index - 1, ">") && token_is(tokens, index - 2, "-"));
-    bool is_call = token_is(tokens, index + 1, "(");
+    bool is_member = tokens_match(tokens, index - 1, ".") ||
+                     (tokens_match(tokens, index - 1, ">") && tokens_match(tokens, index - 2, "-"));
+    bool is_call = tokens_match(tokens, index + 1, "(");
     return spelling->use == FIELD ? is_member && !is_call : !is_member && is_call;
 }
 
 static bool mentions(const Tokens *tokens, const char *name) {
     for (size_t i = 0; i < tokens->count; i++)
-        if (token_is(tokens, i, name))
+        if (tokens_match(tokens, i, name))
             return true;
     return false;
 }

@@ -76,7 +76,7 @@ Tokens tokens_read(const char *preprocessed, const char *own_headers) {
     return tokens;
 }
 
-bool token_is(const Tokens *tokens, size_t index, const char *spelling) {
+bool tokens_match(const Tokens *tokens, size_t index, const char *spelling) {
     if (index >= tokens->count)
         return false;
     const Token *token = &tokens->items[index];
@@ -86,7 +86,7 @@ bool token_is(const Tokens *tokens, size_t index, const char *spelling) {
 
 bool tokens_have_attribute(const Tokens *tokens, size_t first, size_t end, const char *name) {
     for (size_t i = first; i < end; i++)
-        if (token_is(tokens, i, "__attribute__") && token_is(tokens, i + 3, name))
+        if (tokens_match(tokens, i, "__attribute__") && tokens_match(tokens, i + 3, name))
             return true;
     return false;
 }
@@ -96,11 +96,11 @@ static bool is_boundary(const Tokens *tokens, size_t index) {
 }
 
 bool tokens_extern_declaration(const Tokens *tokens, size_t index, size_t *first, size_t *end) {
-    if (!token_is(tokens, index, "extern"))
+    if (!tokens_match(tokens, index, "extern"))
         return false;
     for (*first = index; !is_boundary(tokens, *first - 1);)
         --*first;
     for (*end = index; !is_boundary(tokens, *end);)
         ++*end;
-    return token_is(tokens, *end, ";");
+    return tokens_match(tokens, *end, ";");
 }

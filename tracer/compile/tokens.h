@@ -19,7 +19,7 @@ typedef LIST(Token) Tokens;
 // `own_headers` is the folder of our headers. Release the result with free(tokens.items).
 Tokens tokens_read(const char *preprocessed, const char *own_headers);
 // False for an index outside the list, so that callers can look before and after freely.
-bool token_is(const Tokens *tokens, size_t index, const char *spelling);
+bool tokens_match(const Tokens *tokens, size_t index, const char *spelling);
 // Whether an `__attribute__((NAME))`, as CUDA's keywords expand, lies within [first, end).
 bool tokens_have_attribute(const Tokens *tokens, size_t first, size_t end, const char *name);
 // Whether the token at `index` is an `extern` in a declaration, and if so the tokens of that

@@ -129,7 +129,8 @@ static void list_imported_functions(const char *ptx, Text *imports) {
 static void list_imported_variables(const Tokens *tokens, Text *imports) {
     for (size_t i = 0; i < tokens->count; i++) {
         size_t first = 0, end = 0;
-        if (tokens_extern_declaration(tokens, i, &first, &end) && !token_is(tokens, end - 1, ")") &&
+        if (tokens_extern_declaration(tokens, i, &first, &end) &&
+            !tokens_match(tokens, end - 1, ")") &&
             !tokens_have_attribute(tokens, first, end, "shared") &&
             (tokens_have_attribute(tokens, first, end, "device") ||
              tokens_have_attribute(tokens, first, end, "constant") ||
