@@ -19,21 +19,13 @@ uint64_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynam
     return smaller(blocks, LIMIT_BLOCKS_PER_MULTIPROCESSOR);
 }
 
-static uint64_t constant_bytes(const PtxModule *module) {
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < module->variables.count; i++)
-        if (module->variables.items[i].space == PTX_CONST)
-            bytes += module->variables.items[i].size;
-    return bytes;
-}
-
 cudaError_t serve_kernel_attributes(Call *call) {
     const Kernel *kernel = modules_find_kernel(call, call->words[1]);
     if (!kernel)
         return cudaErrorInvalidDeviceFunction;
     struct cudaFuncAttributes attributes = {
         .sharedSizeBytes = kernel->footprint.static_shared_bytes,
-        .constSizeBytes = constant_bytes(kernel->function->module),
+        .constSizeBytes = modules_constant_bytes(kernel->function->module),
         .localSizeBytes = kernel->footprint.local_bytes,
         .maxThreadsPerBlock = (int)kernel_most_threads(kernel),
         .numRegs = THREAD_REGISTERS,

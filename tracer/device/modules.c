@@ -117,6 +117,15 @@ static bool place(Call *call, const PtxModule *module, PtxVariable *variable, Pl
     return true;
 }
 
+uint64_t modules_constant_bytes(const PtxModule *module) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < module->variables.count; i++) {
+        const PtxVariable *variable = &module->variables.items[i];
+        bytes += has_storage(variable) && variable->space == PTX_CONST ? variable->size : 0;
+    }
+    return bytes;
+}
+
 static bool parse_next(Call *call, PlacedList *placed) {
     Gpu *gpu = call->gpu;
     const Text *source = &call->device->sources.items[gpu->modules.count];
@@ -128,6 +137,13 @@ static bool parse_next(Call *call, PlacedList *placed) {
         return false;
     }
     *LIST_ADD(gpu->modules) = module;
+    if (modules_constant_bytes(module) > LIMIT_CONSTANT_BYTES) {
+        stop_run(call->device, ENDING_REFUSED,
+                 text_format("one file has %" PRIu64 " bytes of __constant__ variables, and a GPU "
+                             "has room for %" PRIu64 ". Make the large ones __device__",
+                             modules_constant_bytes(module), LIMIT_CONSTANT_BYTES));
+        return false;
+    }
     for (size_t i = 0; i < module->variables.count; i++) {
         PtxVariable *variable = &module->variables.items[i];
         if (has_storage(variable) && !place(call, module, variable, placed))

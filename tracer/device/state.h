@@ -216,8 +216,9 @@ Serve serve_set, serve_get, serve_peer_query, serve_peer_access;
 // properties.c
 Serve serve_properties, serve_attribute;
 
-// modules.c. Those that give false or NULL may have ended the run.
+// modules.c. A search that fails may have ended the run.
 void modules_unload(Device *device, Gpu *gpu);
+uint64_t modules_constant_bytes(const PtxModule *module);
 void modules_free(Device *device);
 Kernel *modules_find_kernel(Call *call, uint64_t host);
 // Gives cudaErrorInvalidSymbol, with a finding, if `host` is no variable.
