@@ -14,7 +14,7 @@ PACKAGES := libzstd zlib jansson
 ifeq ($(HEADLESS),1)
 NEEDS := headless
 NOT_CORE := tracer/runtime/% viz/%
-CLI := $(filter-out cli/view.c cli/export.c,$(wildcard cli/*.c))
+CLI := $(filter-out $(addprefix cli/,view.c export.c screening.c footage.c),$(wildcard cli/*.c))
 else
 NEEDS := headless viewer
 PACKAGES += sdl2 SDL2_ttf fontconfig libpng

@@ -13,11 +13,6 @@
 #pragma weak session_run
 #pragma weak session_print_ending
 #pragma weak session_status
-#pragma weak viewer_showing
-#pragma weak viewer_has_display
-#pragma weak viewer_open
-#pragma weak viewer_export
-#pragma weak viewer_pick
 
 static const char HELP[] =
     "usage: warpreel demo [NAME] [--alone] [--compiler nvcc|clang] [-o FILE] [-- SIZE]\n"

@@ -10,8 +10,6 @@
 
 #pragma weak command_run
 #pragma weak command_report
-#pragma weak command_view
-#pragma weak command_export
 #pragma weak command_demo
 
 typedef struct {

@@ -13,6 +13,7 @@ present() {
     command:*) command -v "${1#*:}" ;;
     library:*) pkg-config --exists "${1#*:}" ;;
     font:*) fc-list : family | grep -F "${1#*:}" ;;
+    chinese-font) fc-list :lang=zh-cn family | grep . ;;
     c-compiler) echo '#include <stdio.h>' | ${CC:-cc} -E -x c - ;;
     clang-c++) ! command -v clang || echo '#include <cstddef>' | clang -E -x c++ - ;;
     clang-fuzzer) ! command -v clang || find "$(clang -print-resource-dir)/lib/" | grep fuzzer ;;

@@ -7,6 +7,7 @@
 #ifndef WARPREEL_VIZ_VIEWER_H
 #define WARPREEL_VIZ_VIEWER_H
 
+#include "tracer/base/bounds.h"
 #include "tracer/reel/reel.h"
 
 typedef enum {
@@ -34,21 +35,21 @@ typedef struct {
     // picture shows the view's most telling moment.
     uint64_t launch, block, step, round, warp, thread, finding;
     const char *cell; // "out[33]", to light up all that flowed into it; or NULL
+    bool worst;       // start at the access that is furthest over its ideal
+    uint64_t stops;   // how many a film or a page has at most
     Metric metric;
     uint64_t processors;
-    uint64_t width, height; // pixels
+    uint64_t width, height; // pixels; 0 leaves them to the viewer
     uint64_t text_percent, speed_percent;
-    bool dark, quiz, ptx, no_source;
+    bool dark, quiz, ptx, no_source, full_screen;
 } Showing;
 
-// Where new recordings of the first reel come from while a window is open.
+// Where new recordings come from while a window is open.
 typedef struct {
     void *context;
-    // Both run on a thread of their own. `wait` blocks until there is something new to trace, and
-    // gives false once `stop` has been called. The viewer frees the reels that `trace` gives.
-    bool (*wait)(void *context);
-    Reel *(*trace)(void *context, Error *error);
-    void (*stop)(void *context);
+    // Asked several times a second, and must not block. Gives a new reel for one side, which the
+    // viewer frees, or NULL. What it writes in `news` is shown.
+    Reel *(*poll)(void *context, uint32_t side, Error *news);
 } Feed;
 
 typedef struct {

@@ -35,12 +35,16 @@ static const char **merged_environment(const char *const *settings) {
 }
 
 // Gives 0 or an errno value. Signals that we block or ignore are normal again in the child.
-static int spawn(const char *const *words, const char *const *settings, Process *process) {
+static int spawn(const char *const *words, const char *const *settings, int input,
+                 Process *process) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, process->output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, process->errors, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (input >= 0)
+        posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    else
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     sigset_t signals;
@@ -58,12 +62,12 @@ static int spawn(const char *const *words, const char *const *settings, Process 
     return cause;
 }
 
-bool process_start(const char *const *words, const char *const *settings, Process *process,
-                   Error *error) {
+static bool start(const char *const *words, const char *const *settings, int input,
+                  Process *process, Error *error) {
     process->output = memfd_create("output", MFD_CLOEXEC);
     process->errors = memfd_create("errors", MFD_CLOEXEC);
     bool opened = process->output >= 0 && process->errors >= 0;
-    int cause = opened ? spawn(words, settings, process) : errno;
+    int cause = opened ? spawn(words, settings, input, process) : errno;
     if (cause == 0)
         return true;
     if (process->output >= 0)
@@ -71,6 +75,21 @@ bool process_start(const char *const *words, const char *const *settings, Proces
     if (process->errors >= 0)
         close(process->errors);
     return error_set(error, "cannot run %s: %s", words[0], strerror(cause));
+}
+
+bool process_start(const char *const *words, const char *const *settings, Process *process,
+                   Error *error) {
+    return start(words, settings, -1, process, error);
+}
+
+bool process_start_reading(const char *const *words, int input, Process *process, Error *error) {
+    return start(words, NULL, input, process, error);
+}
+
+bool process_has_ended(const Process *process) {
+    siginfo_t ending = {0};
+    return waitid(P_PID, (id_t)process->id, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           ending.si_pid != 0;
 }
 
 static void read_and_close(int descriptor, Text *text) {

@@ -23,6 +23,10 @@ typedef struct {
 // or a list of "NAME=value" that ends with NULL and overrides our own environment.
 bool process_start(const char *const *words, const char *const *settings, Process *process,
                    Error *error);
+// The same, with a descriptor of ours for its standard input.
+bool process_start_reading(const char *const *words, int input, Process *process, Error *error);
+// Whether process_finish would return at once.
+bool process_has_ended(const Process *process);
 // Waits for a started process, and fills in all of `result`.
 void process_finish(Process *process, ProcessResult *result);
 // Both of the above. False only if the program could not be started; `result` is then empty.

@@ -75,8 +75,8 @@ static inline double ring_coverage(Box box, double radius, double ring, int x, i
     double coverage = box_coverage(box, radius, x, y);
     if (ring == 0)
         return coverage;
-    return clamp(coverage - box_coverage(box_inset(box, ring), clamp(radius - ring, 0, radius), x, y),
-                 0, 1);
+    return clamp(
+        coverage - box_coverage(box_inset(box, ring), clamp(radius - ring, 0, radius), x, y), 0, 1);
 }
 
 // Fills a rounded box, or only a ring inside its edge. Between the corners a row is of one shade.
@@ -221,7 +221,8 @@ static void paint_shape(const Brush *brush, const Scene *scene, const Shape *sha
         else if (shape->fill)
             paint_box(brush, box, shape->radius * scale, 0, shape->fill);
         if (shape->stroke && shape->stroke_width > 0)
-            paint_box(brush, box, shape->radius * scale, shape->stroke_width * scale, shape->stroke);
+            paint_box(brush, box, shape->radius * scale, shape->stroke_width * scale,
+                      shape->stroke);
         break;
     case SHAPE_CURVE:
         paint_curve(brush, shape);

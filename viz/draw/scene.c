@@ -16,13 +16,14 @@ void scene_begin(Scene *scene, int width, int height, double text_size, Color ba
     scene->height = height / scene->scale;
     scene->background = background;
     scene->shapes.count = scene->clips.count = scene->strings.length = scene->overlay = 0;
-    scene->side = 0;
+    scene->rides.count = scene->side = 0;
     scene_unclip(scene);
 }
 
 void scene_free(Scene *scene) {
     free(scene->shapes.items);
     free(scene->clips.items);
+    free(scene->rides.items);
     text_free(&scene->strings);
 }
 
@@ -97,7 +98,13 @@ Shape *scene_triangle(Scene *scene, Point a, Point b, Point c, Color fill) {
 }
 
 void scene_tag(Scene *scene, TargetKind kind, uint32_t index, uint32_t within) {
-    scene->shapes.items[scene->shapes.count - 1].target = (Target){kind, index, within, scene->side};
+    scene->shapes.items[scene->shapes.count - 1].target =
+        (Target){kind, index, within, scene->side};
+}
+
+void scene_ride(Scene *scene, size_t first, const Point path[4], Point at) {
+    *LIST_ADD(scene->rides) =
+        (Ride){first, scene->shapes.count, {path[0], path[1], path[2], path[3]}, at};
 }
 
 void scene_spot(Scene *scene, Box box, TargetKind kind, uint32_t index, uint32_t within) {

@@ -1,4 +1,5 @@
-// A frame as a list of shapes, painted first to last. Views fill one in; raster.h and svg.h draw it.
+// A frame as a list of shapes, painted first to last. Views fill one in; raster.h and svg.h draw
+// it.
 //
 // Lengths are in units, of which a 16:9 frame with text at its usual size has 1280 by 720.
 // A shape may say what it stands for, which is how the pointer, and tests, find things.
@@ -25,7 +26,7 @@ typedef enum {
     TARGET_VIEW,       // index: a ViewKind
     TARGET_PLAY,       // the play button
     TARGET_HELP,       // the hint that lists the keys
-    TARGET_STOP,       // index: a stop of the scrubber
+    TARGET_STOP,       // index: a stop of the scrubber; within: how many it stands for
     TARGET_LINE,       // index: a line; within: its source
     TARGET_CELL,       // index: a slot of the flow; within: the strip
     TARGET_ARROW,      // index: an edge of the flow. Not for the pointer
@@ -56,21 +57,27 @@ typedef struct {
     Color fill, stroke;
     uint32_t clip; // indexes the scene's clips
     Target target;
-    Box box; // bounds
+    Box box;             // bounds
     double stroke_width; // a box's outline lies inside it
     union {
         double radius; // box
         struct {       // curve: a cubic Bezier; triangle: the first three
             Point points[4];
             bool dashed;
-            bool live; // a value travels along it as this frame is entered
         };
-        struct { // text: `box` is one em high, and the letters are centred in it
+        struct {           // text: `box` is one em high, and the letters are centred in it
             size_t string; // where it starts in the scene's strings
             Font font;
         };
     };
 } Shape;
+
+// Shapes that are travelling along a curve, for a back end that moves them itself.
+typedef struct {
+    size_t first, end;
+    Point path[4];
+    Point at; // where on the path they are drawn
+} Ride;
 
 typedef struct {
     Fonts *fonts;
@@ -79,6 +86,7 @@ typedef struct {
     Color background;
     LIST(Shape) shapes;
     LIST(Box) clips;
+    LIST(Ride) rides;
     Text strings;
     uint32_t side;
     size_t overlay; // shapes from here on float above the rest; 0 when none do
@@ -114,6 +122,8 @@ Shape *scene_link(Scene *scene, Point from, Point to, Color stroke, double width
 Shape *scene_triangle(Scene *scene, Point a, Point b, Point c, Color fill);
 // Says what the latest shape stands for.
 void scene_tag(Scene *scene, TargetKind kind, uint32_t index, uint32_t within);
+// Says that the shapes from `first` on are travelling, and are now at a point of their path.
+void scene_ride(Scene *scene, size_t first, const Point path[4], Point at);
 // An unseen box for the pointer.
 void scene_spot(Scene *scene, Box box, TargetKind kind, uint32_t index, uint32_t within);
 

@@ -17,9 +17,9 @@ typedef struct {
 } Tally;
 
 typedef struct {
-    Tally tallies[3];  // by event kind, from EVENT_LOAD
-    uint32_t takers;   // of another lane's value
-    int distance;      // to that lane, from the first taker
+    Tally tallies[3]; // by event kind, from EVENT_LOAD
+    uint32_t takers;  // of another lane's value
+    int distance;     // to that lane, from the first taker
     bool same_distance, same_way, same_source;
     uint32_t source;
 } Activity;
@@ -83,7 +83,8 @@ static void say_activity(Text *out, const Activity *activity, const char *ending
     for (size_t i = 0; i < COUNT_OF(VERBS); i++) {
         const Tally *tally = &activity->tallies[i];
         if (i == 1 && activity->takers)
-            clauses[count++] = phrase("take%s a value from %s", ending, name_sources(activity).text);
+            clauses[count++] =
+                phrase("take%s a value from %s", ending, name_sources(activity).text);
         if (tally->cells.count == 0)
             continue;
         bool repeats = i > 0 && count == 1 && !activity->takers &&
@@ -172,7 +173,9 @@ void say_request(Text *out, const Take *take, uint32_t position) {
     const ReelEvent *event = request.event;
     Phrase cost = words_count(request.cost, request.unit);
     text_print(out, "Warp %u's %s %s %s ", event->warp, request.verb,
-               event->kind == EVENT_LOAD ? "from" : event->kind == EVENT_STORE ? "to" : "on",
+               event->kind == EVENT_LOAD    ? "from"
+               : event->kind == EVENT_STORE ? "to"
+                                            : "on",
                words_array(request.array));
     if (event->space == SPACE_LOCAL || event->space == SPACE_TEXTURE)
         text_print(out, "moves %s for each of %s, in %s memory.",
@@ -200,7 +203,8 @@ void say_operation(Text *out, const Reel *reel, const ReelOperation *operation) 
         text_print(out, "A %s of %s", name.text, words_bytes(operation->bytes).text);
     text_print(out, " starts at %s in %s of device %u and takes %s%s.",
                words_duration(operation->start_ns).text,
-               operation->stream ? phrase("stream %u", operation->stream).text : "the default stream",
+               operation->stream ? phrase("stream %u", operation->stream).text
+                                 : "the default stream",
                operation->device, words_duration(operation->end_ns - operation->start_ns).text,
                reel->measured_times ? "" : ", by the model");
 }
@@ -208,7 +212,8 @@ void say_operation(Text *out, const Reel *reel, const ReelOperation *operation) 
 static void say_launch(Text *out, const Deck *deck) {
     const ReelLaunch *launch = &deck->reel->launches.items[deck->launch];
     const Counters *counters = &deck_profile(deck)->counters;
-    uint64_t moved = (counters->global_load.sectors + counters->global_store.sectors) * SECTOR_BYTES;
+    uint64_t moved =
+        (counters->global_load.sectors + counters->global_store.sectors) * SECTOR_BYTES;
     uint64_t used = counters->global_load.bytes + counters->global_store.bytes;
     text_print(out, "Launch %u runs %s of %s at %s lane utilization, with %s", deck->launch,
                words_count(dim3_volume(launch->grid), "block").text,
@@ -224,8 +229,9 @@ static void say_launch(Text *out, const Deck *deck) {
 // For a cursor that is inside a stop.
 static void say_event(Text *out, const Take *take, const ReelEvent *event) {
     static const char *const DEEDS[EVENT_KIND_COUNT] = {
-        "run",    "load",   "store", "make an atomic update", "shuffle", "vote", "reach a branch",
-        "select", "reach the barrier", "reach __syncwarp", "pass a fence", "enter a phase", "exit"};
+        "run",          "load",           "store",  "make an atomic update", "shuffle",
+        "vote",         "reach a branch", "select", "reach the barrier",     "reach __syncwarp",
+        "pass a fence", "enter a phase",  "exit"};
     uint32_t lane = lanes_first(event->mask);
     text_print(out, "Warp %u, line %u: %u of its lanes %s", event->warp,
                take_location(take, event).line, lanes_count(event->mask), DEEDS[event->kind]);

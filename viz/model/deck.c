@@ -102,13 +102,16 @@ bool deck_set_block(Deck *deck, uint32_t launch, uint64_t block, Error *error) {
     }
     Text kept = {0};
     for (size_t place = 0; place < recording->blocks.count && place < 8; place++)
-        text_print(&kept, "%s%" PRIu64, place ? ", " : " Recorded: ",
-                   recording->blocks.items[place].index);
+        text_print(&kept, "%s%" PRIu64,
+                   place ? ", " : " Recorded: ", recording->blocks.items[place].index);
     error_set(error,
               "block %" PRIu64 " was counted, but not recorded lane by lane.%s%s To record it, "
               "trace again with `warpreel run --block %" PRIu64 "`.",
               block, text_string(&kept),
-              recording->blocks.count > 8 ? " and more." : kept.length ? "." : "", block);
+              recording->blocks.count > 8 ? " and more."
+              : kept.length               ? "."
+                                          : "",
+              block);
     text_free(&kept);
     return false;
 }

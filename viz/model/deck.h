@@ -21,11 +21,14 @@ typedef struct {
 
 // The user's part in what is in sight. Views keep it within what they have to show.
 typedef struct {
-    double zoom;      // 1 fits the width
-    double pan;       // from 0 at the left end to 1 at the right
-    double scroll;    // in units, from where the view would look
-    bool zooms_down;  // the view says that zooming makes its picture taller
-    bool seeks_cell;  // the view is to bring the picked cell into sight
+    double zoom;       // 1 fits the width
+    double pan;        // from 0 at the left end to 1 at the right
+    double scroll;     // in units, from where the view would look
+    double offset;     // in units, from the top of the picture to the top of what is in sight
+    double most_zoom;  // the view says how far zooming is of use,
+    bool zooms_down;   // and whether it makes the picture taller
+    bool holds_offset; // the view is to make `scroll` such that `offset` holds
+    bool seeks_cell;   // the view is to bring the picked cell into sight
     int source_scroll; // in lines
 } Camera;
 
@@ -47,7 +50,8 @@ typedef struct {
     Text caption;
     // What is picked; each is REEL_NONE otherwise.
     uint32_t slot, strip, thread, finding;
-    // By node: 0, or 1 plus the lowest strip in which it bears on what is picked. NULL with no pick.
+    // By node: 0, or 1 plus the lowest strip in which it bears on what is picked. NULL with no
+    // pick.
     uint32_t *lit;
     Camera camera;
 } Deck;
@@ -77,6 +81,7 @@ const Round *deck_round(const Deck *deck);
 bool deck_move_stop(Deck *deck, int direction);
 bool deck_move_step(Deck *deck, int direction);
 bool deck_move_event(Deck *deck, int direction);
+bool deck_move_warp(Deck *deck, int direction);
 bool deck_move_block(Deck *deck, int direction);
 // To the nearest launch that has a recording.
 bool deck_move_launch(Deck *deck, int direction);
@@ -84,8 +89,8 @@ bool deck_move_launch(Deck *deck, int direction);
 bool deck_go_to_line(Deck *deck, ReelLocation line);
 bool deck_go_to_worst(Deck *deck);
 void deck_go_to_finding(Deck *deck, uint32_t index);
-// To the moment that says most in a still picture.
-void deck_go_to_highlight(Deck *deck);
+// To the moment that says most in a still picture, in the cursor's warp or in any.
+void deck_go_to_highlight(Deck *deck, bool any_warp);
 // Puts another recording of the same program under the cursor.
 void deck_replace_reel(Deck *deck, const Reel *reel);
 
@@ -94,6 +99,8 @@ void deck_pick_nothing(Deck *deck);
 void deck_pick_cell(Deck *deck, uint32_t slot, uint32_t strip);
 // By name: "out[33]", "tile[2][5]", or "33" for the array written last.
 bool deck_pick_named_cell(Deck *deck, const char *name, Error *error);
+// The same, but with `anywhere` it first goes to the last recorded block that writes the cell.
+bool deck_find_cell(Deck *deck, const char *name, bool anywhere, Error *error);
 void deck_pick_thread(Deck *deck, uint32_t thread);
 // The node in the picked cell, or REEL_NONE.
 uint32_t deck_picked_node(const Deck *deck);

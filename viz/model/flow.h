@@ -18,8 +18,8 @@ typedef struct {
     uint32_t part;          // the one that first touched it
     uint32_t unit;          // bytes in a cell
     ValueKind kind;
-    uint64_t origin;        // the address of cell 0
-    int64_t probes[3];      // the first cell touched by threads (0, 0), (1, 0) and (0, 1)
+    uint64_t origin;   // the address of cell 0
+    int64_t probes[3]; // the first cell touched by threads (0, 0), (1, 0) and (0, 1)
     uint32_t first_slot, rows, columns;
     int64_t pitch;      // cells from one row to the next; 0 in one dimension
     double least, most; // of its values
@@ -29,11 +29,11 @@ typedef enum { NODE_FOUND, NODE_STORED, NODE_ATOMIC, NODE_OFFERED } NodeKind;
 
 typedef struct {
     uint64_t value;
-    int64_t cell;                  // from its track's origin; for registers, the thread
-    uint32_t track, slot, strip;   // local memory has no slot or strip: edges pass through it
-    uint32_t site;                 // of the event that made it
-    uint32_t position;             // in its part: when it comes into the picture
-    uint32_t first_edge;           // the edges into it are consecutive
+    int64_t cell;                // from its track's origin; for registers, the thread
+    uint32_t track, slot, strip; // local memory has no slot or strip: edges pass through it
+    uint32_t site;               // of the event that made it
+    uint32_t position;           // in its part: when it comes into the picture
+    uint32_t first_edge;         // the edges into it are consecutive
     uint16_t edge_count, thread;
     uint8_t kind, part;
     uint8_t pass; // how many times its round had already stored to the cell
@@ -75,9 +75,9 @@ typedef struct {
     // The node of each cell that a lane moved. An atomic has the node it left, then the one it
     // found; a shuffle the node it offered, then the one it took.
     LIST(uint32_t) touches;
-    LIST(int64_t) cells; // by slot
-    uint32_t *members;   // nodes, by strip
-    uint32_t *versions;  // nodes, by slot and then age
+    LIST(int64_t) cells;     // by slot
+    uint32_t *members;       // nodes, by strip
+    uint32_t *versions;      // nodes, by slot and then age
     uint32_t *first_version; // by slot, with one more at the end
     bool edges_omitted;
 } Flow;

@@ -6,9 +6,9 @@
 #include <string.h>
 
 enum {
-    SMALL_TRACK = 64,    // cells; an array or a span this small is shown whole
-    LEAST_PITCH = 4,     // narrower rows are not worth a second dimension
-    FEW_ROWS = 3,        // so few are buffers that take turns, and are shown one at a time
+    SMALL_TRACK = 64, // cells; an array or a span this small is shown whole
+    LEAST_PITCH = 4,  // narrower rows are not worth a second dimension
+    FEW_ROWS = 3,     // so few are buffers that take turns, and are shown one at a time
 };
 
 typedef LIST(int64_t) Cells;
@@ -124,8 +124,9 @@ static void add_slots(Flow *flow, Track *track, Cells *cells) {
 
 static void place_node(Flow *flow, Node *node) {
     Track *track = &flow->tracks.items[node->track];
-    const int64_t *slot = bsearch(&node->cell, flow->cells.items + track->first_slot,
-                                  (size_t)track->rows * track->columns, sizeof *slot, compare_cells);
+    const int64_t *slot =
+        bsearch(&node->cell, flow->cells.items + track->first_slot,
+                (size_t)track->rows * track->columns, sizeof *slot, compare_cells);
     node->slot = (uint32_t)(slot - flow->cells.items);
     double number = value_number(node->value, track->unit, track->kind);
     if (isfinite(number) && !node->undefined) {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    PASSES = 8,       // strips that one round may make of one track, by storing to it again
+    PASSES = 8,        // strips that one round may make of one track, by storing to it again
     ADDRESS_DEPTH = 3, // indexes behind indexes that still get an arrow
     NODE_EDGES = 3 * LIMIT_ORIGINS,
     FLOW_EDGES = 1 << 23,
@@ -18,9 +18,9 @@ typedef struct {
     Part *part;
     const ReelBlock *block;
     uint32_t band, position;
-    Map tracks; // see track_for
-    Map latest; // track and cell to node, plus 1
-    Map strips; // see strip_for
+    Map tracks;                 // see track_for
+    Map latest;                 // track and cell to node, plus 1
+    Map strips;                 // see strip_for
     LIST(uint32_t) last_target; // by node: the latest edge out of it, plus 1
     const ReelArray *array;     // of the latest access, whose track is the likeliest for the next
     uint32_t track;
@@ -44,9 +44,7 @@ static uint32_t track_for(Tracer *tracer, const ReelEvent *event, uint64_t addre
         return tracer->track;
     array = space == SPACE_NONE ? NULL : take_array(tracer->part->take, space, address);
     uint64_t owner = space == SPACE_GLOBAL ? 0 : part_index(tracer) + 1;
-    uint64_t identity = array                ? array->address + 1
-                        : space == SPACE_NONE ? event->site
-                                              : 0;
+    uint64_t identity = array ? array->address + 1 : space == SPACE_NONE ? event->site : 0;
     uint64_t *known = map_insert(&tracer->tracks, hash_word(hash_word(owner, space), identity));
     if (!*known) {
         *LIST_ADD(tracer->flow->tracks) = (Track){

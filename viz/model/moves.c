@@ -43,6 +43,12 @@ bool deck_move_event(Deck *deck, int direction) {
     return false;
 }
 
+bool deck_move_warp(Deck *deck, int direction) {
+    uint32_t before = deck->warp;
+    deck_set_warp(deck, deck->warp + (uint32_t)direction);
+    return deck->warp != before;
+}
+
 bool deck_move_block(Deck *deck, int direction) {
     size_t place = deck_block_place(deck) + (size_t)direction;
     if (!deck->take || place >= deck->take->launch->blocks.count)
@@ -153,7 +159,7 @@ bool deck_go_to_worst(Deck *deck) {
     for (size_t place = 0; place < blocks && place < BLOCKS_SEARCHED; place++) {
         Error ignored;
         Take *take = take_open(deck->reel, launch, place, &ignored);
-        uint32_t position = take ? request_worst(take, &line) : REEL_NONE;
+        uint32_t position = take ? request_worst(take, &line, REEL_NONE) : REEL_NONE;
         take_free(take);
         if (position != REEL_NONE) {
             deck_set_view(deck, VIEW_MEMORY);
@@ -241,11 +247,24 @@ static uint32_t telling_stretch(const Deck *deck) {
     return best;
 }
 
-void deck_go_to_highlight(Deck *deck) {
+static void go_to_split_warp(Deck *deck) {
+    for (uint32_t position = 0; position < deck->take->length; position++) {
+        const ReelEvent *event = take_event(deck->take, position);
+        uint32_t jumped = event->detail & event->mask;
+        if (event->kind == EVENT_BRANCH && jumped && jumped != event->mask) {
+            deck_set_warp(deck, event->warp);
+            return;
+        }
+    }
+}
+
+void deck_go_to_highlight(Deck *deck, bool any_warp) {
     if (!deck->take || !deck_shows_block(deck))
         return;
+    if (deck->view == VIEW_LANES && any_warp)
+        go_to_split_warp(deck);
     if (deck->view == VIEW_MEMORY) {
-        uint32_t worst = request_worst(deck->take, NULL);
+        uint32_t worst = request_worst(deck->take, NULL, any_warp ? REEL_NONE : deck->warp);
         if (worst != REEL_NONE) {
             go_to_event(deck, worst);
             return;

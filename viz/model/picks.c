@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// How much is unpacked in search of a cell.
+enum { LANES_SEARCHED = 1 << 23 };
+
 void deck_pick_nothing(Deck *deck) {
     free(deck->lit);
     deck->lit = NULL;
@@ -66,8 +69,9 @@ void deck_pick_thread(Deck *deck, uint32_t thread) {
 static uint32_t find_named_slot(const Flow *flow, const Strip *strip, const char *name) {
     const Track *track = &flow->tracks.items[strip->track];
     Phrase wanted = !isdigit((unsigned char)*name) ? phrase("%s", name)
-                    : track->space == SPACE_NONE   ? phrase("a register of thread %s", name)
-                                                   : phrase("%s[%s]", words_array(strip->array), name);
+                    : track->space == SPACE_NONE
+                        ? phrase("a register of thread %s", name)
+                        : phrase("%s[%s]", words_array(strip->array), name);
     size_t length = strlen(wanted.text);
     if (strip->array && !text_starts_with(wanted.text, strip->array->name))
         return REEL_NONE;
@@ -109,6 +113,60 @@ bool deck_pick_named_cell(Deck *deck, const char *name, Error *error) {
     for (uint32_t i = 1; *name && i <= count; i++)
         if (pick_in_strip(deck, (shown + count - i) % count, name))
             return true;
-    return error_set(error, "this block touches no cell called '%s'. Write one as out[33] or 33.",
-                     name);
+    return error_set(error, "this block touches no cell called '%s'.", name);
+}
+
+// Whether a block writes the cell in global memory; for a bare index, that cell of any array.
+static bool writes_cell(const Take *take, const char *name) {
+    const char *open = strchr(name, '[');
+    Phrase wanted = open ? phrase("%s", name) : phrase("[%s]", name);
+    for (uint32_t position = 0; position < take->length; position++) {
+        const ReelEvent *event = take_event(take, position);
+        bool writes = event->kind == EVENT_STORE || event->kind == EVENT_ATOMIC;
+        EACH_LANE(lane, writes && event->space == SPACE_GLOBAL ? event->mask : 0) {
+            uint64_t address = reel_lane(&take->block, event, lane)->address;
+            const ReelArray *array = take_array(take, SPACE_GLOBAL, address);
+            for (uint32_t byte = 0; array && byte < event->width; byte += array->element_size)
+                if (text_starts_with(words_element(array, address + byte, event->width).text +
+                                         (open ? 0 : strlen(array->name)),
+                                     wanted.text))
+                    return true;
+        }
+    }
+    return false;
+}
+
+static bool go_to_writer(Deck *deck, uint32_t launch, const char *name, size_t *lanes_left) {
+    for (size_t place = 0; place<deck->reel->launches.items[launch].blocks.count && * lanes_left> 0;
+         place++) {
+        Error ignored;
+        Take *take = take_open(deck->reel, launch, place, &ignored);
+        bool writes = take && writes_cell(take, name);
+        size_t lanes = take ? take->block.lanes.count : 0;
+        *lanes_left -= lanes < *lanes_left ? lanes : *lanes_left;
+        take_free(take);
+        if (writes) {
+            deck_set_launch(deck, launch, place);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool deck_find_cell(Deck *deck, const char *name, bool anywhere, Error *error) {
+    size_t lanes_left = LANES_SEARCHED;
+    bool found = !anywhere;
+    for (uint32_t launch = (uint32_t)deck->reel->launches.count; !found && launch-- > 0;)
+        found = go_to_writer(deck, launch, name, &lanes_left);
+    deck_set_view(deck, VIEW_DATAFLOW);
+    if (anywhere && found)
+        deck_set_stop(deck, (uint32_t)deck->stops.count - 1);
+    if (deck_pick_named_cell(deck, name, error))
+        return true;
+    if (anywhere)
+        error_set(error,
+                  "no recorded block writes a cell called '%s'. Write one as out[33] or 33; "
+                  "`warpreel run --block N` records one more block.",
+                  name);
+    return false;
 }

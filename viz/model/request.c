@@ -62,8 +62,9 @@ Phrase request_verdict(const Request *request) {
     if (request->bytes == request->cost * SECTOR_BYTES)
         return phrase("coalesced: %s, every byte used", cost.text);
     if (request->bytes)
-        return phrase("%s: %s, %s of bytes used", ideal ? "coalesced" : "wasteful", cost.text,
-                      words_percent((double)request->bytes / (double)request->cost / SECTOR_BYTES).text);
+        return phrase(
+            "%s: %s, %s of bytes used", ideal ? "coalesced" : "wasteful", cost.text,
+            words_percent((double)request->bytes / (double)request->cost / SECTOR_BYTES).text);
     if (request->event->kind == EVENT_ATOMIC)
         return ideal ? phrase("no two lanes collide")
                      : phrase("%s collide on one address", words_count(request->cost, "lane").text);
@@ -76,12 +77,13 @@ Phrase request_verdict(const Request *request) {
     return phrase("%s memory: its cost is not modelled", words_space(request->event->space));
 }
 
-uint32_t request_worst(const Take *take, const ReelLocation *line) {
+uint32_t request_worst(const Take *take, const ReelLocation *line, uint32_t warp) {
     uint32_t worst = REEL_NONE;
     uint64_t most = 0;
     for (uint32_t position = 0; position < take->length; position++) {
         const ReelEvent *event = take_event(take, position);
-        if (!event_is_access(event) || (line && !location_equal(*line, take_location(take, event))))
+        if (!event_is_access(event) || (warp != REEL_NONE && event->warp != warp) ||
+            (line && !location_equal(*line, take_location(take, event))))
             continue;
         Request request = request_at(take, position);
         if (request.cost > request.ideal + most) {

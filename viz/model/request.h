@@ -19,8 +19,8 @@ Request request_at(const Take *take, uint32_t position);
 // "scattered: 18 sectors, 22% of bytes used"
 Phrase request_verdict(const Request *request);
 // The position of the access that is furthest over its ideal, on one line or, given NULL, on any.
-// REEL_NONE when none is over.
-uint32_t request_worst(const Take *take, const ReelLocation *line);
+// Likewise in one warp or, given REEL_NONE, in any. REEL_NONE when none is over.
+uint32_t request_worst(const Take *take, const ReelLocation *line, uint32_t warp);
 // Sectors, wavefronts and atomic turns beyond the ideal.
 uint64_t counters_waste(const Counters *counters);
 

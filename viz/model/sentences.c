@@ -63,13 +63,11 @@ void say_lane(Text *out, const Take *take, const ReelEvent *event, uint32_t lane
     bool shuffle = event->kind == EVENT_SHUFFLE;
     const ReelArray *array = shuffle ? NULL : take_array(take, event->space, record->address);
     uint32_t size = event->value_size < 8 ? event->value_size : 8;
-    ValueKind kind = array && *array->type_name && array->element_size == size
-                         ? array->value_kind
-                         : event->value_kind;
-    Phrase value = record->undefined ? phrase("an undefined value")
-                   : event->width > size
-                       ? phrase("%u bytes", event->width)
-                       : words_value(lane_bits(record, 0, size), size, kind, 6);
+    ValueKind kind = array && *array->type_name && array->element_size == size ? array->value_kind
+                                                                               : event->value_kind;
+    Phrase value = record->undefined     ? phrase("an undefined value")
+                   : event->width > size ? phrase("%u bytes", event->width)
+                                         : words_value(lane_bits(record, 0, size), size, kind, 6);
     Phrase place = words_element(array, record->address, event->width);
     if (shuffle)
         text_print(out, "takes %s from lane %" PRIu64, value.text, record->address);
@@ -99,6 +97,13 @@ void say_thread(Text *out, const Deck *deck, uint32_t thread) {
     if (deeds > LISTED_DEEDS)
         text_print(out, ", and does %u more", deeds - LISTED_DEEDS);
     text_print(out, deeds ? "." : " is idle.");
+}
+
+void say_pick(Text *out, const Deck *deck) {
+    if (deck->slot != REEL_NONE && deck->view == VIEW_DATAFLOW)
+        say_cell(out, deck->flow, deck->slot, deck->strip);
+    else if (deck->thread != REEL_NONE && deck_shows_block(deck))
+        say_thread(out, deck, deck->thread);
 }
 
 const ReelLine *deck_line(const Deck *deck, ReelLocation location) {
@@ -135,7 +140,8 @@ void say_line(Text *out, const Deck *deck, ReelLocation location) {
              wavefronts - counters->shared_load.bank_conflicts -
                  counters->shared_store.bank_conflicts);
     if (counters->divergent_branches)
-        text_print(out, "\nWarps split at %s of %s.", words_number(counters->divergent_branches).text,
+        text_print(out, "\nWarps split at %s of %s.",
+                   words_number(counters->divergent_branches).text,
                    words_count(counters->branches, "branch").text);
     text_print(out, "\nClick to go to where it runs.");
 }
@@ -195,7 +201,8 @@ void say_omissions(Text *out, const Deck *deck) {
         "", "The program crashed. ", "The run was interrupted. ", "The run timed out. ",
         "The run was cut short. "};
     const Reel *reel = deck->reel;
-    const ReelLaunch *launch = deck->launch == REEL_NONE ? NULL : &reel->launches.items[deck->launch];
+    const ReelLaunch *launch =
+        deck->launch == REEL_NONE ? NULL : &reel->launches.items[deck->launch];
     text_print(out, "%s",
                launch && launch->outcome ? OUTCOMES[launch->outcome] : ENDINGS[reel->ending]);
     if (deck->view == VIEW_TIMELINE && reel->operations_omitted)

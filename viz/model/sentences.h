@@ -15,6 +15,8 @@ void say_operation(Text *out, const Reel *reel, const ReelOperation *operation);
 void say_cell(Text *out, const Flow *flow, uint32_t slot, uint32_t strip);
 // What a thread does in the cursor's round.
 void say_thread(Text *out, const Deck *deck, uint32_t thread);
+// The cell or the thread that is picked. Nothing when neither is.
+void say_pick(Text *out, const Deck *deck);
 // What one lane of an access or shuffle does: "reads 7 from tree[2]".
 void say_lane(Text *out, const Take *take, const ReelEvent *event, uint32_t lane);
 void say_line(Text *out, const Deck *deck, ReelLocation location);

@@ -3,8 +3,8 @@
 
 typedef struct {
     uint32_t live, waiting;
-    uint32_t second_path;          // lanes whose latest split left them without its lowest lane
-    uint32_t company[WARP_SIZE];   // the lanes that each lane last ran with
+    uint32_t second_path;        // lanes whose latest split left them without its lowest lane
+    uint32_t company[WARP_SIZE]; // the lanes that each lane last ran with
     uint32_t step;
 } Warp;
 

@@ -68,8 +68,9 @@ static void find_rounds(Take *take) {
 }
 
 static uint64_t kinship(const Round *round) {
-    return round->phase != REEL_NONE ? hash_word(1, round->phase)
-                                     : (uint64_t)round->location.source << 32 | round->location.line;
+    return round->phase != REEL_NONE
+               ? hash_word(1, round->phase)
+               : (uint64_t)round->location.source << 32 | round->location.line;
 }
 
 // Phases, or without them lines, that have several rounds get a hue each. If none has, all do.

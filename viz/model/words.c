@@ -73,7 +73,8 @@ Phrase words_member(const char *noun, uint64_t index, Dim3 shape) {
 Phrase words_location(const Reel *reel, ReelLocation location) {
     if (location.source == REEL_NONE)
         return phrase("an unknown line");
-    return phrase("%s:%u", file_base_name(reel->sources.items[location.source].path), location.line);
+    return phrase("%s:%u", file_base_name(reel->sources.items[location.source].path),
+                  location.line);
 }
 
 Phrase words_round(const Take *take, const Round *round) {

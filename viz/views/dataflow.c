@@ -119,8 +119,8 @@ static void outline_reads(const Picture *picture) {
                 seen[slot] = true;
                 marked++;
                 Box cell = picture_cell(picture, flow_source_strip(flow, *touch, below), slot);
-                scene_fill(picture->stage->scene, box_cut_bottom(&cell, fmin(3, cell.height / 4)), 0,
-                           picture->stage->theme->ink);
+                scene_fill(picture->stage->scene, box_cut_bottom(&cell, fmin(3, cell.height / 4)),
+                           0, picture->stage->theme->ink);
             }
         }
     }
@@ -134,7 +134,8 @@ static void draw_marks(const Picture *picture) {
         draw_pick_ring(stage, picture_cell(picture, deck->strip, deck->slot), 3);
     for (uint32_t place = 0; place < 2; place++) {
         uint32_t slot = picture_finding_slot(picture, place);
-        uint32_t strip = slot == REEL_NONE ? slot : flow_strip_near(picture->flow, slot, picture->band);
+        uint32_t strip =
+            slot == REEL_NONE ? slot : flow_strip_near(picture->flow, slot, picture->band);
         if (strip == REEL_NONE)
             continue;
         Box cell = picture_cell(picture, strip, slot);
@@ -189,7 +190,8 @@ static void draw_picture(Picture *picture) {
     Extent now = picture->extents[picture->band];
     scene_clip(stage->scene, whole);
     if (now.bottom > now.top)
-        scene_fill(stage->scene, (Box){whole.x, now.top + 1, whole.width, now.bottom - now.top + 4}, 6,
+        scene_fill(stage->scene, (Box){whole.x, now.top + 1, whole.width, now.bottom - now.top + 4},
+                   6,
                    color_mix(stage->theme->paper, picture_band_color(picture, picture->band), 0.1));
     draw_cells_and_arrows(picture);
     scene_clip(stage->scene, whole);
@@ -221,8 +223,9 @@ static bool has_address_edges(const Flow *flow) {
 void draw_dataflow(const Stage *stage, Box box) {
     const Deck *deck = stage->deck;
     if (deck->flow->strips.count == 0) {
-        draw_absence(stage, box, "This block moves no value in memory or between lanes. "
-                                 "The lanes view shows what it ran.");
+        draw_absence(stage, box,
+                     "This block moves no value in memory or between lanes. "
+                     "The lanes view shows what it ran.");
         return;
     }
     Picture picture = {.stage = stage, .flow = deck->flow};
@@ -230,12 +233,13 @@ void draw_dataflow(const Stage *stage, Box box) {
     Box legend = box_cut_bottom(&box, 16);
     picture_lay_out(&picture, box);
     draw_picture(&picture);
-    draw_scroll_thumb(stage, box, picture.offset, picture.height + box.height - picture.view.height);
-    const char *notes[] = {
-        has_address_edges(deck->flow) ? "dashed: only chose an address.   " : "",
-        !picture.sampled ? ""
-        : stage->controls->interactive ? "A sample of the arrows: zoom in, or click a cell."
-                                       : "A sample of the arrows is drawn."};
+    draw_scroll_thumb(stage, box, picture.offset,
+                      picture.height + box.height - picture.view.height);
+    const char *notes[] = {has_address_edges(deck->flow) ? "dashed: only chose an address.   " : "",
+                           !picture.sampled ? ""
+                           : stage->controls->interactive
+                               ? "A sample of the arrows: zoom in, or click a cell."
+                               : "A sample of the arrows is drawn."};
     scene_text(stage->scene, (Point){legend.x, legend.y + 11},
                muted_style(stage, 11.5, ALIGN_LEFT, legend.width), "%s%s", notes[0], notes[1]);
     free(picture.placements);

@@ -1,4 +1,5 @@
-// What the files of the dataflow view share: where each strip of a flow is, and what state it is in.
+// What the files of the dataflow view share: where each strip of a flow is, and what state it is
+// in.
 #ifndef WARPREEL_VIZ_VIEWS_DATAFLOW_H
 #define WARPREEL_VIZ_VIEWS_DATAFLOW_H
 
@@ -20,8 +21,8 @@ typedef struct {
 typedef struct {
     const Stage *stage;
     const Flow *flow;
-    uint32_t band;  // the cursor's
-    Box view;       // where cells go
+    uint32_t band; // the cursor's
+    Box view;      // where cells go
     Box names, busy, ruler;
     Placement *placements; // by strip
     Extent *extents;       // by band

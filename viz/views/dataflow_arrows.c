@@ -38,9 +38,8 @@ static void route(const Picture *picture, const Edge *edge, Point points[4]) {
     points[3] = head;
 }
 
-static void draw_token(const Picture *picture, const Edge *edge, const Point points[4], Color color) {
+static void draw_token(const Picture *picture, const Edge *edge, Point at, Color color) {
     const Stage *stage = picture->stage;
-    Point at = curve_point(points, stage->progress);
     const Placement *target = &picture->placements[picture->flow->nodes.items[edge->to].strip];
     if (target->cell_width < 14 || stage->controls->hidden) {
         scene_dot(stage->scene, at, 2.5, color);
@@ -62,21 +61,29 @@ static void draw_edge(const Picture *picture, uint32_t index, bool crowded, bool
     const Node *target = &picture->flow->nodes.items[edge->to];
     Time time = picture_time(picture, target);
     bool now = time == TIME_NOW || time == TIME_ARRIVING, lit = is_lit(picture, edge->to);
-    Color color = edge->chose_address
-                      ? stage->theme->muted
-                      : picture_band_color(picture, picture->flow->strips.items[target->strip].band);
+    Color color =
+        edge->chose_address
+            ? stage->theme->muted
+            : picture_band_color(picture, picture->flow->strips.items[target->strip].band);
     Point points[4];
     route(picture, edge, points);
     if (tokens) {
-        if (time == TIME_ARRIVING && !edge->chose_address && (lit || !stage->deck->lit))
-            draw_token(picture, edge, points, color);
+        if (time != TIME_ARRIVING || edge->chose_address || (stage->deck->lit && !lit))
+            return;
+        size_t first = stage->scene->shapes.count;
+        Point at = curve_point(points, stage->progress);
+        draw_token(picture, edge, at, color);
+        scene_ride(stage->scene, first, points, at);
         return;
     }
-    double opacity = time == TIME_FUTURE ? 0.3 : stage->deck->lit && !lit ? 0.14 : crowded ? 0.6 : 1;
-    double width = (now || lit ? 1.9 : 1.3) * (crowded ? 0.55 : 1) * (edge->chose_address ? 0.7 : 1);
+    double opacity = time == TIME_FUTURE        ? 0.3
+                     : stage->deck->lit && !lit ? 0.14
+                     : crowded                  ? 0.6
+                                                : 1;
+    double width =
+        (now || lit ? 1.9 : 1.3) * (crowded ? 0.55 : 1) * (edge->chose_address ? 0.7 : 1);
     Shape *arrow = scene_curve(stage->scene, points, color_fade(color, opacity), width);
     arrow->dashed = edge->chose_address;
-    arrow->live = now && !edge->chose_address;
     scene_tag(stage->scene, TARGET_ARROW, index, 0);
     Point tip = points[3];
     double size = crowded ? 2 : 3.2;

@@ -1,4 +1,5 @@
-// Draws a strip's cells and indexes. Cells too small for numbers show their values as bars or shades.
+// Draws a strip's cells and indexes. Cells too small for numbers show their values as bars or
+// shades.
 #include "viz/views/dataflow.h"
 
 #include <inttypes.h>
@@ -82,7 +83,8 @@ static Cells find_cells(const Picture *picture, uint32_t index) {
 // One size for the strip: that of its widest value, with floats rounded until they fit.
 static void choose_type(Cells *cells) {
     const Picture *picture = cells->picture;
-    Box cell = picture_cell(picture, cells->index, slot_at(cells, cells->first_row, cells->first_column));
+    Box cell =
+        picture_cell(picture, cells->index, slot_at(cells, cells->first_row, cells->first_column));
     Style style = {.font = FONT_BOLD, .size = 15};
     double usual = fitted_size(picture->stage, style, "00", cell);
     for (cells->digits = 4; usual > 0; cells->digits--) {
@@ -92,10 +94,11 @@ static void choose_type(Cells *cells) {
                  column < cells->end_column && cells->type_size > 0; column++) {
                 uint32_t node = look_of(cells, slot_at(cells, row, column)).node;
                 if (node != REEL_NONE)
-                    cells->type_size = fmin(
-                        cells->type_size,
-                        fitted_size(picture->stage, style,
-                                    flow_node_value(picture->flow, node, cells->digits).text, cell));
+                    cells->type_size =
+                        fmin(cells->type_size,
+                             fitted_size(picture->stage, style,
+                                         flow_node_value(picture->flow, node, cells->digits).text,
+                                         cell));
             }
         }
         if (cells->track->kind != VALUE_FLOAT || cells->digits == 2 ||
@@ -153,7 +156,8 @@ static void draw_summary(const Cells *cells, Box box, Look look) {
                                   : color_mix(theme->paper, theme->trough, 0.7);
     double share = look.node == REEL_NONE ? 0 : magnitude(cells, look.node);
     bool grid = strip_is_grid(cells->strip);
-    scene_fill(stage->scene, box, 0, dim(cells, look, grid ? color_mix(ground, strong, share) : ground));
+    scene_fill(stage->scene, box, 0,
+               dim(cells, look, grid ? color_mix(ground, strong, share) : ground));
     if (!grid && look.node != REEL_NONE)
         scene_fill(stage->scene, box_cut_bottom(&box, 1 + (box.height - 1) * share), 0,
                    dim(cells, look, strong));
@@ -195,7 +199,8 @@ static void draw_breaks(const Cells *cells) {
     for (uint32_t column = cells->first_column + 1;
          placement->cell_width >= 10 && column < cells->end_column; column++) {
         const int64_t *cell = &picture->flow->cells.items[slot_at(cells, cells->first_row, column)];
-        double x = placement->box.x + (column - cells->strip->window.column) * placement->cell_width;
+        double x =
+            placement->box.x + (column - cells->strip->window.column) * placement->cell_width;
         if (cell[0] != cell[-1] + 1)
             scene_line(picture->stage->scene, (Point){x, placement->box.y - 3},
                        (Point){x, box_bottom(placement->box) + 3}, picture->stage->theme->muted, 1)
@@ -208,13 +213,15 @@ static Phrase index_label(const Cells *cells, uint32_t row, uint32_t column, boo
     const Track *track = cells->track;
     const ReelArray *array = cells->strip->array;
     int64_t cell = cells->picture->flow->cells.items[slot_at(cells, row, column)];
-    int64_t first = cells->picture->flow->cells.items[slot_at(cells, row, cells->strip->window.column)];
+    int64_t first =
+        cells->picture->flow->cells.items[slot_at(cells, row, cells->strip->window.column)];
     if (!array)
         return track->space == SPACE_NONE ? phrase("%" PRId64, cell) : (Phrase){""};
     int64_t index = divide_down(cell * track->unit + (int64_t)(track->origin - array->origin),
                                 array->element_size);
     if (track->pitch && array->columns)
-        return phrase("%" PRId64, of_row ? divide_down(index, array->columns) : index % array->columns);
+        return phrase("%" PRId64,
+                      of_row ? divide_down(index, array->columns) : index % array->columns);
     if (strip_is_grid(cells->strip) && !of_row)
         return phrase("+%" PRId64, (cell - first) * track->unit / array->element_size);
     return phrase("%" PRId64, index);
@@ -227,17 +234,21 @@ void picture_draw_ruler(const Picture *picture, uint32_t index, double y) {
     Style style = muted_style(picture->stage, TYPE_TINY, ALIGN_CENTER, 0);
     double widest = fmax(
         scene_measure(scene, style, index_label(&cells, window.row, window.column, false).text),
-        scene_measure(scene, style,
-                      index_label(&cells, window.row, window.column + window.columns - 1, false).text));
+        scene_measure(
+            scene, style,
+            index_label(&cells, window.row, window.column + window.columns - 1, false).text));
     double spacing = picture->placements[index].cell_width;
     uint32_t stride = label_stride(spacing, widest * 1.15 + (spacing < 10 ? 14 : 3));
     uint32_t parts = cells.strip->array ? cells.strip->array->element_size / cells.track->unit : 1;
     stride = parts > 1 ? (stride + parts - 1) / parts * parts : stride;
-    for (uint32_t column = cells.first_column + (stride - (cells.first_column - window.column) % stride) % stride;
+    for (uint32_t column =
+             cells.first_column + (stride - (cells.first_column - window.column) % stride) % stride;
          column < cells.end_column; column += stride)
-        scene_text(scene,
-                   (Point){box_center(picture_cell(picture, index, slot_at(&cells, window.row, column))).x, y},
-                   style, "%s", index_label(&cells, window.row, column, false).text);
+        scene_text(
+            scene,
+            (Point){box_center(picture_cell(picture, index, slot_at(&cells, window.row, column))).x,
+                    y},
+            style, "%s", index_label(&cells, window.row, column, false).text);
 }
 
 static void draw_row_labels(const Cells *cells) {
@@ -251,8 +262,8 @@ static void draw_row_labels(const Cells *cells) {
         style.size = fitted_size(picture->stage, style, label.text, (Box){0, 0, 33, 20});
         if ((row - window.row) % stride == 0 && style.size > 0)
             scene_text(picture->stage->scene,
-                       (Point){placement->box.x - 3,
-                               placement->box.y + (row - window.row + 0.5) * placement->cell_height},
+                       (Point){placement->box.x - 3, placement->box.y + (row - window.row + 0.5) *
+                                                                            placement->cell_height},
                        style, "%s", label.text);
     }
 }

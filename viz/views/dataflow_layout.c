@@ -39,7 +39,8 @@ Box picture_cell(const Picture *picture, uint32_t strip, uint32_t slot) {
 
 uint32_t picture_finding_slot(const Picture *picture, size_t place) {
     const ReelFinding *finding = deck_finding(picture->stage->deck);
-    if (!finding || place >= finding->places.count || finding->places.items[place].site == REEL_NONE ||
+    if (!finding || place >= finding->places.count ||
+        finding->places.items[place].site == REEL_NONE ||
         finding->places.items[place].space == SPACE_NONE)
         return REEL_NONE;
     return flow_slot_at(picture->flow, finding->places.items[place].space,
@@ -99,9 +100,9 @@ static double place_grids(Picture *picture, uint32_t first, uint32_t count, doub
         placement->cell_width =
             fmin(fmin(WIDEST_CELL, room / window.columns), 2.4 * placement->cell_height);
         placement->has_ruler = true;
-        placement->box = (Box){x + GRID_LABELS, y + GRID_HEADING - (first == 0) * 14,
-                               window.columns * placement->cell_width,
-                               window.rows * placement->cell_height};
+        placement->box =
+            (Box){x + GRID_LABELS, y + GRID_HEADING - (first == 0) * 14,
+                  window.columns * placement->cell_width, window.rows * placement->cell_height};
         x = fmax(box_right(placement->box), x + picture->view.width / count);
         bottom = fmax(bottom, box_bottom(placement->box));
     }
@@ -158,9 +159,10 @@ static void divide(Picture *picture, Box box) {
         const Strip *strip = &flow->strips.items[i];
         stage->deck->camera.zooms_down |= strip_is_grid(strip);
         if (!strip_is_grid(strip))
-            names = fmax(names, 8 + scene_measure(stage->scene,
-                                                  (Style){.font = FONT_CODE_BOLD, .size = TYPE_SMALL},
-                                                  picture_strip_name(flow, strip).text));
+            names =
+                fmax(names, 8 + scene_measure(stage->scene,
+                                              (Style){.font = FONT_CODE_BOLD, .size = TYPE_SMALL},
+                                              picture_strip_name(flow, strip).text));
     }
     picture->ruler = box_cut_top(&box, RULER_HEIGHT + 3);
     uint32_t threads = stage->deck->take->threads;
@@ -170,6 +172,7 @@ static void divide(Picture *picture, Box box) {
     box_cut_right(&box, 8);
     picture->names = box_cut_left(&box, fmin(names, box.width * 0.15));
     picture->view = box;
+    scene_spot(stage->scene, box, TARGET_PICTURE, 0, 0);
 }
 
 // Pans to the picked cell, or to that of the finding, and gives its strip.
@@ -202,17 +205,16 @@ static double focus_of(const Picture *picture, uint32_t band) {
 
 static void aim(Picture *picture, double pitch) {
     Deck *deck = picture->stage->deck;
-    uint32_t from = flow_last_part(picture->flow)->first_band +
-                    take_round_at(deck->take, deck->came_from);
+    uint32_t from =
+        flow_last_part(picture->flow)->first_band + take_round_at(deck->take, deck->came_from);
     uint32_t sought = deck->camera.seeks_cell ? seek_cell(picture, pitch) : REEL_NONE;
     double share = picture->stage->progress;
     double focus = focus_of(picture, from) * (1 - share) + focus_of(picture, picture->band) * share;
     if (sought != REEL_NONE) {
         uint32_t slot = deck->slot != REEL_NONE ? deck->slot : picture_finding_slot(picture, 0);
-        deck->camera.scroll =
-            camera_offset(&(Camera){0}, picture_cell(picture, sought, slot).y, picture->height,
-                          picture->view) -
-            camera_offset(&(Camera){0}, focus, picture->height, picture->view);
+        deck->camera.scroll = camera_offset(&(Camera){0}, picture_cell(picture, sought, slot).y,
+                                            picture->height, picture->view) -
+                              camera_offset(&(Camera){0}, focus, picture->height, picture->view);
     }
     deck->camera.seeks_cell = false;
     picture->offset = camera_offset(&deck->camera, focus, picture->height, picture->view);
@@ -226,12 +228,16 @@ void picture_lay_out(Picture *picture, Box box) {
     double pitch = choose_pitch(picture);
     picture->height = place_bands(picture, pitch);
     aim(picture, pitch);
+    Camera *camera = &picture->stage->deck->camera;
+    camera->most_zoom = 1;
     double shift = picture->view.y - picture->offset;
     for (Extent *extent = picture->extents; extent < picture->extents + flow->band_count; extent++)
         *extent = (Extent){extent->top + shift, extent->bottom + shift, extent->middle + shift};
     for (uint32_t i = 0; i < flow->strips.count; i++) {
         Box *placed = &picture->placements[i].box;
         placed->y += shift;
+        camera->most_zoom =
+            fmax(camera->most_zoom, camera->zoom * WIDEST_CELL / picture->placements[i].cell_width);
         if (box_bottom(*placed) < picture->view.y && picture->first == i)
             picture->first = i + 1;
         if (placed->y - GRID_HEADING < box_bottom(picture->view))

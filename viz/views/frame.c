@@ -85,19 +85,20 @@ static void draw_heading(const Stage *stage, Box title, Box details, double size
     const Deck *deck = stage->deck;
     const ReelKernel *kernel = deck->view == VIEW_TIMELINE ? NULL : deck_kernel(deck);
     draw_findings_pill(stage, &title);
-    double used = scene_text(stage->scene, box_start(title),
-                             (Style){FONT_BOLD, size, stage->theme->ink, ALIGN_LEFT, title.width - 8},
-                             "%s", kernel ? kernel->name : deck->title);
+    double used =
+        scene_text(stage->scene, box_start(title),
+                   (Style){FONT_BOLD, size, stage->theme->ink, ALIGN_LEFT, title.width - 8}, "%s",
+                   kernel ? kernel->name : deck->title);
     if (kernel && title.width - used > 90)
         scene_text(stage->scene, (Point){title.x + used + 12, box_center(title).y + 2},
                    muted_style(stage, TYPE_BODY, ALIGN_LEFT, title.width - used - 20), "%s",
                    deck->title);
     Text text = {0};
     say_whereabouts(&text, deck);
-    scene_text(stage->scene, box_start(details),
-               muted_style(stage, size < TYPE_TITLE ? TYPE_SMALL : TYPE_BODY, ALIGN_LEFT,
-                           details.width),
-               "%s", text_string(&text));
+    scene_text(
+        stage->scene, box_start(details),
+        muted_style(stage, size < TYPE_TITLE ? TYPE_SMALL : TYPE_BODY, ALIGN_LEFT, details.width),
+        "%s", text_string(&text));
     text_free(&text);
 }
 
@@ -105,8 +106,8 @@ static void draw_omissions(const Stage *stage, Box *box) {
     Text text = {0};
     say_omissions(&text, stage->deck);
     Style style = muted_style(stage, 11.5, ALIGN_LEFT, box->width);
-    uint32_t lines = scene_paragraph(stage->scene, (Point){box->x, box->y + 6}, style, 3,
-                                     text_string(&text));
+    uint32_t lines =
+        scene_paragraph(stage->scene, (Point){box->x, box->y + 6}, style, 3, text_string(&text));
     box_cut_top(box, lines * style.size * LINE_SPACING + (lines ? 4 : 0));
     text_free(&text);
 }
@@ -124,20 +125,10 @@ static void draw_view(const Stage *stage, Box box) {
         VIEWS[deck->view].draw(stage, box);
 }
 
-// What is picked, in words. Nothing when nothing is.
-static void say_pick(Text *out, const Stage *stage) {
-    const Deck *deck = stage->deck;
-    if (stage->controls->hidden || !deck_shows_block(deck))
-        return;
-    if (deck->slot != REEL_NONE && deck->view == VIEW_DATAFLOW)
-        say_cell(out, deck->flow, deck->slot, deck->strip);
-    else if (deck->thread != REEL_NONE)
-        say_thread(out, deck, deck->thread);
-}
-
 static void draw_pick_card(const Stage *stage, Box *column) {
     Text text = {0};
-    say_pick(&text, stage);
+    if (!stage->controls->hidden)
+        say_pick(&text, stage->deck);
     Style style = {FONT_TEXT, 13, stage->theme->ink, ALIGN_LEFT, column->width - 26};
     double spacing = style.size * LINE_SPACING;
     uint32_t lines = (uint32_t)fmin(scene_count_lines(stage->scene, style, text_string(&text)),
@@ -174,12 +165,12 @@ static void draw_column(const Stage *stage, Box column) {
 static void draw_caption(const Stage *stage, Box box, double size, bool has_column) {
     Text pick = {0};
     if (!has_column)
-        say_pick(&pick, stage);
+        say_pick(&pick, stage->deck);
     for (size_t i = 0; i < pick.length; i++)
         pick.bytes[i] = pick.bytes[i] == '\n' ? ' ' : pick.bytes[i];
     const char *caption = stage->controls->hidden ? "What happens next? Step once more to see."
-                          : pick.length          ? pick.bytes
-                                                 : text_string(&stage->deck->caption);
+                          : pick.length           ? pick.bytes
+                                                  : text_string(&stage->deck->caption);
     Style style = {FONT_TEXT, size, stage->theme->ink, ALIGN_LEFT, box.width};
     uint32_t lines = scene_count_lines(stage->scene, style, caption);
     while (lines * style.size * LINE_SPACING > box.height && style.size > 11) {

@@ -36,7 +36,9 @@ void frame_build(Scene *scene, Deck *decks, uint32_t deck_count, const Controls 
 // The deck with most stops, which the scrubber shows.
 uint32_t frame_leading_deck(const Deck *decks, uint32_t deck_count);
 void gallery_build(Scene *scene, const GalleryEntry *entries, uint32_t count, uint32_t chosen,
-                   const Controls *controls);
+                   Camera *camera, const Controls *controls);
+// The next number of processors to offer, up or down.
+uint32_t processors_next(uint32_t processors, int direction);
 // "Dataflow"
 const char *view_name(ViewKind view);
 

@@ -35,25 +35,26 @@ static double lay_out(const Stage *stage, const GalleryEntry *entries, uint32_t 
                        (Style){FONT_BOLD, TYPE_BODY, stage->theme->muted, ALIGN_LEFT, view.width},
                        "%s", entries[i].topic);
         if (view.height > 0)
-            draw_entry(stage, (Box){view.x + column * width, view.y + y, width - 10, ENTRY_HEIGHT - 7},
+            draw_entry(stage,
+                       (Box){view.x + column * width, view.y + y, width - 10, ENTRY_HEIGHT - 7},
                        &entries[i], i, i == chosen);
     }
     return y + ENTRY_HEIGHT;
 }
 
 void gallery_build(Scene *scene, const GalleryEntry *entries, uint32_t count, uint32_t chosen,
-                   const Controls *controls) {
+                   Camera *camera, const Controls *controls) {
     Stage stage = {scene, controls->dark ? &THEME_DARK : &THEME_LIGHT, controls, NULL, 1};
     scene_begin(scene, controls->width, controls->height, controls->text_size, stage.theme->paper);
     Box view = box_inset((Box){0, 0, scene->width, scene->height}, 26);
     Box title = box_cut_top(&view, 30);
-    scene_text(scene, box_start(title), (Style){FONT_BOLD, TYPE_TITLE, stage.theme->ink, ALIGN_LEFT, 0},
-               "Gallery");
+    scene_text(scene, box_start(title),
+               (Style){FONT_BOLD, TYPE_TITLE, stage.theme->ink, ALIGN_LEFT, 0}, "Gallery");
     scene_text(scene, box_end(title), muted_style(&stage, TYPE_BODY, ALIGN_RIGHT, 0),
                "Click a program, or use the arrow keys and Enter. Esc leaves.");
     double focus = 0;
     double height = lay_out(&stage, entries, count, chosen, (Box){0, 0, view.width, 0}, &focus);
-    double offset = camera_offset(&(Camera){0}, focus, height, view);
+    double offset = camera_offset(camera, focus, height, view);
     draw_scroll_thumb(&stage, view, offset, height);
     scene_clip(scene, view);
     view.y -= offset;

@@ -40,17 +40,20 @@ static void draw_tile(const Board *board, Box box, uint32_t index) {
     const Stage *stage = board->stage;
     Metric metric = stage->controls->metric;
     double value = tile_metric(&board->launch->tiles.items[index], metric);
-    Color color = metric == METRIC_UTILIZATION
-                      ? color_mix(stage->theme->bad, stage->theme->hues[0], clamp(value * 4 - 2.4, 0, 1))
-                      : stage->theme->bad;
+    Color color = metric == METRIC_UTILIZATION ? color_mix(stage->theme->bad, stage->theme->hues[0],
+                                                           clamp(value * 4 - 2.4, 0, 1))
+                                               : stage->theme->bad;
     double radius = box.width > 12 && box.height > 12 ? 2.5 : 0;
     scene_fill(stage->scene, box, radius, stage->theme->trough);
     scene_tag(stage->scene, TARGET_TILE, index, 0);
     Box level = box;
     if (value > 0)
-        scene_fill(stage->scene, box_cut_bottom(&level, fmax(1, box.height * value)), radius, color);
-    Style style = {FONT_BOLD, 13, value > 0.5 ? stage->theme->paper : stage->theme->ink, ALIGN_CENTER, 0};
-    Box half = value > 0.5 ? box_cut_bottom(&box, box.height / 2) : box_cut_top(&box, box.height / 2);
+        scene_fill(stage->scene, box_cut_bottom(&level, fmax(1, box.height * value)), radius,
+                   color);
+    Style style = {FONT_BOLD, 13, value > 0.5 ? stage->theme->paper : stage->theme->ink,
+                   ALIGN_CENTER, 0};
+    Box half =
+        value > 0.5 ? box_cut_bottom(&box, box.height / 2) : box_cut_top(&box, box.height / 2);
     style.size = fitted_size(stage, style, "100%", half);
     if (style.size > 0)
         draw_fitted(stage, half, style, words_percent(value).text);
@@ -88,7 +91,8 @@ static void draw_group(const Board *board, Box box, Group group) {
     }
     int recording = recording_of(board, tile);
     if (recording)
-        scene_outline(stage->scene, box_inset(box, -1.5), 3, stage->theme->ink, recording == 2 ? 2.5 : 1.2);
+        scene_outline(stage->scene, box_inset(box, -1.5), 3, stage->theme->ink,
+                      recording == 2 ? 2.5 : 1.2);
 }
 
 // In the grid's own shape where that is a legible one; else in rows of a power of two.
@@ -96,7 +100,8 @@ static void arrange(Board *board, Box box) {
     double count = (double)board->groups.count, zoom = board->stage->deck->camera.zoom;
     Dim3 grid = board->launch->grid;
     board->columns = label_stride(1, sqrt(count * box.width / box.height) * 0.8);
-    if (board->groups.count == dim3_volume(grid) && grid.y > 1 && count / grid.x <= 4.0 * grid.x + 8)
+    if (board->groups.count == dim3_volume(grid) && grid.y > 1 &&
+        count / grid.x <= 4.0 * grid.x + 8)
         board->columns = grid.x;
     board->columns = (uint32_t)fmin(board->columns, count);
     double rows = ceil(count / board->columns);
@@ -121,16 +126,19 @@ void draw_grid(const Stage *stage, Box box) {
     }
     draw_metric_pills(stage, box_cut_top(&box, 24));
     box_cut_top(&box, 6);
-    draw_legend(stage, &box,
-                phrase("grid: %s   ·   box: %s, filled to its value   ·   outlined: recorded lane by lane%s",
-                       words_extent(board.launch->grid).text,
-                       tiles->warp != REEL_NONE ? "a warp"
-                       : tiles->block_count > 1 ? words_count(tiles->block_count, "block").text
-                                                : "a block",
-                       stage->controls->interactive ? "; click to open" : "")
-                    .text);
+    draw_legend(
+        stage, &box,
+        phrase(
+            "grid: %s   ·   box: %s, filled to its value   ·   outlined: recorded lane by lane%s",
+            words_extent(board.launch->grid).text,
+            tiles->warp != REEL_NONE ? "a warp"
+            : tiles->block_count > 1 ? words_count(tiles->block_count, "block").text
+                                     : "a block",
+            stage->controls->interactive ? "; click to open" : "")
+            .text);
     arrange(&board, box);
     deck->camera.zooms_down = true;
+    deck->camera.most_zoom = deck->camera.zoom * 200 / board.width;
     double height = ceil((double)board.groups.count / board.columns) * board.height;
     double offset = camera_offset(&deck->camera, height / 2, height, box);
     double left = box.x - deck->camera.pan * fmax(0, board.columns * board.width - box.width);

@@ -18,7 +18,8 @@ static Box lane_box(const Chart *chart, uint32_t lane, double y) {
 }
 
 // Each state has its own shape: a block runs, a line waits, two bars are a barrier.
-static void draw_lane(const Chart *chart, const Stretch *stretch, uint32_t lane, Box box, Color color) {
+static void draw_lane(const Chart *chart, const Stretch *stretch, uint32_t lane, Box box,
+                      Color color) {
     Scene *scene = chart->stage->scene;
     const Theme *theme = chart->stage->theme;
     Point middle = box_center(box);
@@ -32,7 +33,8 @@ static void draw_lane(const Chart *chart, const Stretch *stretch, uint32_t lane,
             scene_dot(scene, middle, 2, passed_over ? color : theme->paper);
     } else if (lanes_have(stretch->waiting, lane)) {
         for (int side = -1; side <= 1; side += 2)
-            scene_fill(scene, (Box){middle.x + side * 2 - 0.75, middle.y - 3.5, 1.5, 7}, 0, theme->muted);
+            scene_fill(scene, (Box){middle.x + side * 2 - 0.75, middle.y - 3.5, 1.5, 7}, 0,
+                       theme->muted);
     } else if (lanes_have(stretch->live, lane)) {
         scene_fill(scene, (Box){middle.x - 0.75, middle.y - chart->pitch / 2, 1.5, chart->pitch}, 0,
                    theme->rule);
@@ -41,15 +43,15 @@ static void draw_lane(const Chart *chart, const Stretch *stretch, uint32_t lane,
 
 static Phrase remark(const Stretch *stretch) {
     static const char *const NAMES[EVENT_KIND_COUNT] = {
-        [EVENT_LOAD] = "load",         [EVENT_STORE] = "store", [EVENT_ATOMIC] = "atomic",
-        [EVENT_SHUFFLE] = "shuffle",   [EVENT_VOTE] = "vote",   [EVENT_BARRIER] = "barrier",
+        [EVENT_LOAD] = "load",          [EVENT_STORE] = "store", [EVENT_ATOMIC] = "atomic",
+        [EVENT_SHUFFLE] = "shuffle",    [EVENT_VOTE] = "vote",   [EVENT_BARRIER] = "barrier",
         [EVENT_WARP_SYNC] = "syncwarp", [EVENT_FENCE] = "fence", [EVENT_EXIT] = "exit"};
     Phrase words = {""};
     if (stretch->rejoins)
         words = phrase(", rejoin");
     if (stretch->jumped)
-        words = phrase("%s, split %u | %u", words.text, lanes_count(stretch->mask & ~stretch->jumped),
-                       lanes_count(stretch->jumped));
+        words = phrase("%s, split %u | %u", words.text,
+                       lanes_count(stretch->mask & ~stretch->jumped), lanes_count(stretch->jumped));
     else if (stretch->selected)
         words = phrase("%s, no branch", words.text);
     for (EventKind kind = 0; kind < EVENT_KIND_COUNT; kind++)
@@ -87,10 +89,11 @@ static void draw_stretch(const Chart *chart, uint32_t index, double y) {
     const Stretch *stretch = &stage->deck->stretches.items[index];
     bool future = index > chart->current;
     Color color = tone_color(stage->theme, stretch_tone(stretch));
-    Box row = {chart->lines.x - 6, y - chart->pitch / 2, box_right(chart->remarks) - chart->lines.x + 10,
-               chart->pitch};
+    Box row = {chart->lines.x - 6, y - chart->pitch / 2,
+               box_right(chart->remarks) - chart->lines.x + 10, chart->pitch};
     scene_fill(stage->scene, row, 5,
-               index == chart->current ? color_mix(stage->theme->paper, stage->theme->neutral, 0.18) : 0);
+               index == chart->current ? color_mix(stage->theme->paper, stage->theme->neutral, 0.18)
+                                       : 0);
     scene_tag(stage->scene, TARGET_STRETCH, index, 0);
     Style style = muted_style(stage, fmin(13, chart->pitch * 0.75), ALIGN_LEFT, 0);
     style.color = future ? stage->theme->muted : stage->theme->ink;
@@ -107,12 +110,14 @@ static void draw_stretch(const Chart *chart, uint32_t index, double y) {
     }
     draw_rails(chart, index, y, color);
     if (stretch_has(stretch, EVENT_BARRIER) && (stretch->mask | stretch->waiting) == stretch->live)
-        scene_fill(stage->scene,
-                   (Box){chart->cells.x, box_bottom(row) - 0.75, chart->lanes * chart->lane_width, 1.5},
-                   0, future ? stage->theme->rule : stage->theme->ink);
+        scene_fill(
+            stage->scene,
+            (Box){chart->cells.x, box_bottom(row) - 0.75, chart->lanes * chart->lane_width, 1.5}, 0,
+            future ? stage->theme->rule : stage->theme->ink);
     style.font = stretch->jumped || stretch->rejoins ? FONT_BOLD : FONT_TEXT;
     style.align = ALIGN_RIGHT;
-    scene_text(stage->scene, (Point){chart->remarks.x + 52, y}, style, "%u", lanes_count(stretch->mask));
+    scene_text(stage->scene, (Point){chart->remarks.x + 52, y}, style, "%u",
+               lanes_count(stretch->mask));
     style = (Style){style.font, fmin(style.size, TYPE_SMALL), style.color, ALIGN_LEFT,
                     chart->remarks.width - 62};
     scene_text(stage->scene, (Point){chart->remarks.x + 62, y}, style, "%s", remark(stretch).text);
@@ -151,7 +156,8 @@ void draw_lanes(const Stage *stage, Box box) {
     draw_headings(&chart, box_center(heading).y - 2);
     double from = deck->came_from < deck->position && chart.current > 0 ? 1 - stage->progress : 0;
     double height = count * chart.pitch;
-    double offset = camera_offset(&deck->camera, (chart.current - from) * chart.pitch, height, view);
+    double offset =
+        camera_offset(&deck->camera, (chart.current - from) * chart.pitch, height, view);
     draw_scroll_thumb(stage, view, offset, height);
     scene_clip(stage->scene, (Box){view.x - 6, view.y, view.width + 10, view.height});
     uint32_t end = (uint32_t)fmin(stage->controls->quiz ? chart.current + 1 : count,
@@ -161,6 +167,7 @@ void draw_lanes(const Stage *stage, Box box) {
     scene_unclip(stage->scene);
     if (deck->thread / WARP_SIZE == deck->warp) {
         Box column = lane_box(&chart, deck->thread % WARP_SIZE, 0);
-        draw_pick_ring(stage, (Box){column.x, view.y + 1, column.width, fmin(height, view.height) - 2}, 3);
+        draw_pick_ring(stage,
+                       (Box){column.x, view.y + 1, column.width, fmin(height, view.height) - 2}, 3);
     }
 }

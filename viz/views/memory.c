@@ -74,11 +74,14 @@ static void draw_link(const Panel *panel, uint32_t lane, Point end) {
     Shape *link = scene_link(stage->scene, loads ? end : start, loads ? start : end,
                              followed ? stage->theme->ink : color_fade(panel->color, 0.65),
                              followed ? 2.4 : 1.2);
-    link->live = panel->is_current;
-    Point token = curve_point(link->points, stage->progress);
+    Point path[4];
+    memcpy(path, link->points, sizeof path);
     scene_dot(stage->scene, end, 2, panel->color);
-    if (panel->is_current && stage->progress < 1)
-        scene_dot(stage->scene, token, 3.5, panel->color);
+    if (!panel->is_current || stage->progress == 1)
+        return;
+    Point token = curve_point(path, stage->progress);
+    scene_dot(stage->scene, token, 3.5, panel->color);
+    scene_ride(stage->scene, stage->scene->shapes.count - 1, path, token);
 }
 
 static Phrase short_index(const Request *request, uint64_t address) {
@@ -109,7 +112,8 @@ static void draw_line_labels(const Panel *panel, const Set *lines, Box row) {
     for (uint32_t i = 0; i < lines->count; i++) {
         double x = row.x + i * width;
         bool apart = i + 1 < lines->count && lines->items[i + 1] != lines->items[i] + 1;
-        scene_fill(stage->scene, (Box){x + 1, box_bottom(row) + 5, width * (apart ? 0.6 : 1) - 2, 2}, 1,
+        scene_fill(stage->scene,
+                   (Box){x + 1, box_bottom(row) + 5, width * (apart ? 0.6 : 1) - 2, 2}, 1,
                    stage->theme->rule);
         if (apart)
             scene_line(stage->scene, (Point){x + width * 0.6 + 1, box_bottom(row) + 6},
@@ -117,8 +121,9 @@ static void draw_line_labels(const Panel *panel, const Set *lines, Box row) {
                 ->dashed = true;
         Phrase label = short_index(&panel->request, lines->items[i] * CACHE_LINE_BYTES);
         if (x >= free_from && x + scene_measure(stage->scene, style, label.text) <= box_right(row))
-            free_from = x + 8 + scene_text(stage->scene, (Point){x, box_bottom(row) + 17}, style, "%s",
-                                           label.text);
+            free_from =
+                x + 8 +
+                scene_text(stage->scene, (Point){x, box_bottom(row) + 17}, style, "%s", label.text);
     }
 }
 
@@ -136,8 +141,8 @@ static void draw_sectors(const Panel *panel, Box box) {
         EACH_LANE(lane, request->event->mask) {
             askers |= request->addresses[lane] / SECTOR_BYTES == number ? lane_bit(lane) : 0;
         }
-        scene_outline(stage->scene, sector, gap, askers ? panel->color : stage->theme->rule, 1)->fill =
-            askers ? tint(stage, panel->color) : 0;
+        scene_outline(stage->scene, sector, gap, askers ? panel->color : stage->theme->rule, 1)
+            ->fill = askers ? tint(stage, panel->color) : 0;
         if (askers)
             scene_tag(stage->scene, TARGET_SECTOR, lanes_first(askers), panel->position);
         EACH_LANE(lane, askers) {
@@ -159,9 +164,9 @@ static void draw_word(const Panel *panel, Box box, uint32_t lane, bool is_first)
     scene_tag(stage->scene, TARGET_WORD, lane, panel->position);
     if (is_first && request->array)
         draw_fitted(stage, box, (Style){FONT_BOLD, 11, stage->theme->paper, ALIGN_CENTER, 0},
-                    phrase("%" PRId64, divide_down((int64_t)(request->addresses[lane] -
-                                                             request->array->origin),
-                                                   request->array->element_size))
+                    phrase("%" PRId64,
+                           divide_down((int64_t)(request->addresses[lane] - request->array->origin),
+                                       request->array->element_size))
                         .text);
 }
 
@@ -169,7 +174,7 @@ static void draw_word(const Panel *panel, Box box, uint32_t lane, bool is_first)
 static void draw_banks(const Panel *panel, Box box) {
     const Stage *stage = panel->stage;
     const Request *request = &panel->request;
-    uint32_t words = (request->event->width + BANK_BYTES - 1) / BANK_BYTES, deepest = 1;
+    uint32_t words = (request->event->width + BANK_BYTES - 1U) / BANK_BYTES, deepest = 1;
     Set piles[BANK_COUNT] = {0};
     EACH_LANE(lane, request->event->mask) {
         Set *pile = &piles[request->addresses[lane] / BANK_BYTES % BANK_COUNT];
@@ -215,8 +220,8 @@ static void draw_panel(const Stage *stage, Box box, uint32_t stop) {
     box_cut_left(&title, 12 + scene_text(stage->scene, box_start(title), style, "%s %s",
                                          panel.request.verb, words_array(panel.request.array)));
     box_cut_right(&title, 8 + scene_text(stage->scene, box_end(title),
-                                         muted_style(stage, TYPE_SMALL, ALIGN_RIGHT, 0), "%s, line %u",
-                                         words_space(panel.request.event->space),
+                                         muted_style(stage, TYPE_SMALL, ALIGN_RIGHT, 0),
+                                         "%s, line %u", words_space(panel.request.event->space),
                                          take_location(deck->take, panel.request.event).line));
     scene_text(stage->scene, box_start(title),
                (Style){FONT_BOLD, size, panel.color, ALIGN_LEFT, title.width}, "%s",
@@ -237,16 +242,18 @@ void draw_memory(const Stage *stage, Box box) {
     }
     uint32_t stop = deck_stop(deck);
     bool banks = take_event(deck->take, deck->stops.items[stop].first)->space == SPACE_SHARED;
-    draw_legend(stage, &box,
-                banks ? "column: one of the 32 banks   ·   box: a word asked for, with its index   ·   "
-                        "words piled in one bank take turns"
-                      : "box: a 32-byte sector   ·   solid: bytes a lane asked for   ·   "
-                        "pale: bytes moved and wasted   ·   rule: a 128-byte line");
+    draw_legend(
+        stage, &box,
+        banks ? "column: one of the 32 banks   ·   box: a word asked for, with its index   ·   "
+                "words piled in one bank take turns"
+              : "box: a 32-byte sector   ·   solid: bytes a lane asked for   ·   "
+                "pale: bytes moved and wasted   ·   rule: a 128-byte line");
     // The access before stays in sight, above, to compare with.
     if (box.height >= 2 * LEAST_PANEL && stop > 0) {
         draw_panel(stage, box_cut_top(&box, fmax(LEAST_PANEL - 30, box.height * 0.38)), stop - 1);
         box_cut_top(&box, 10);
-        scene_fill(stage->scene, (Box){box.x - 12, box.y, 3, box.height - 4}, 1.5, stage->theme->ink);
+        scene_fill(stage->scene, (Box){box.x - 12, box.y, 3, box.height - 4}, 1.5,
+                   stage->theme->ink);
     }
     box.height = fmin(box.height, 400);
     draw_panel(stage, box, stop);
@@ -268,18 +275,20 @@ void draw_request_bars(const Stage *stage, Box box) {
         scene_spot(stage->scene, row, TARGET_REQUEST, listed->first, 0);
         Box label = box_cut_left(&row, row.width * 0.4);
         scene_text(stage->scene, box_start(label),
-                   (Style){stop == current ? FONT_CODE_BOLD : FONT_CODE, TYPE_SMALL, stage->theme->ink,
-                           ALIGN_LEFT, label.width - 4},
+                   (Style){stop == current ? FONT_CODE_BOLD : FONT_CODE, TYPE_SMALL,
+                           stage->theme->ink, ALIGN_LEFT, label.width - 4},
                    "%s", listed->label);
         if (stage->controls->quiz && stop + stage->controls->hidden > current)
             continue;
         scene_text(stage->scene, box_end(box_cut_right(&row, 26)),
-                   (Style){FONT_BOLD, 13, stage->theme->ink, ALIGN_RIGHT, 0}, "%" PRIu64, request.cost);
+                   (Style){FONT_BOLD, 13, stage->theme->ink, ALIGN_RIGHT, 0}, "%" PRIu64,
+                   request.cost);
         Box bar = {row.x, row.y + 4, row.width, pitch - 8};
-        draw_bar(stage, bar, (double)request.cost / WARP_SIZE, tone_color(stage->theme, listed->tone));
+        draw_bar(stage, bar, (double)request.cost / WARP_SIZE,
+                 tone_color(stage->theme, listed->tone));
         scene_fill(stage->scene,
-                   (Box){bar.x + bar.width * fmin(1, (double)request.ideal / WARP_SIZE) - 0.7, row.y + 2,
-                         1.4, pitch - 4},
+                   (Box){bar.x + bar.width * fmin(1, (double)request.ideal / WARP_SIZE) - 0.7,
+                         row.y + 2, 1.4, pitch - 4},
                    0, stage->theme->ink);
     }
 }

@@ -111,15 +111,16 @@ static void say_target(Text *out, const Deck *deck, Target target) {
 static void draw_card(const Stage *stage, Point at, Style style, const char *text) {
     Scene *scene = stage->scene;
     double spacing = style.size * LINE_SPACING;
-    uint32_t lines = (uint32_t)fmin(scene_count_lines(scene, style, text), scene->height / spacing - 6);
+    uint32_t lines =
+        (uint32_t)fmin(scene_count_lines(scene, style, text), scene->height / spacing - 6);
     Box card = {0, 0, fmin(style.room, scene_measure(scene, style, text)) + 2 * PADDING,
                 lines * spacing + PADDING};
     card.x = clamp(at.x - card.width * style.align / 2, 6, scene->width - card.width - 6);
     card.y = fmax(6, at.y + card.height > scene->height - 6 ? at.y - card.height - 34 : at.y);
     style.align = ALIGN_LEFT;
     scene_fill(scene, card, 6, stage->theme->ink);
-    scene_paragraph(scene, (Point){card.x + PADDING, card.y + (PADDING + spacing) / 2}, style, lines,
-                    text);
+    scene_paragraph(scene, (Point){card.x + PADDING, card.y + (PADDING + spacing) / 2}, style,
+                    lines, text);
 }
 
 void draw_tooltip(const Stage *stages) {

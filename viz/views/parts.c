@@ -80,8 +80,11 @@ void draw_scroll_thumb(const Stage *stage, Box box, double offset, double height
 double camera_offset(Camera *camera, double focus, double height, Box view) {
     double most = fmax(0, height - view.height);
     double following = clamp(focus - view.height * 0.55, 0, most);
-    camera->scroll = clamp(following + camera->scroll, 0, most) - following;
-    return following + camera->scroll;
+    camera->offset =
+        clamp(camera->holds_offset ? camera->offset : following + camera->scroll, 0, most);
+    camera->holds_offset = false;
+    camera->scroll = camera->offset - following;
+    return camera->offset;
 }
 
 uint32_t label_stride(double spacing, double needed) {

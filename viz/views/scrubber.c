@@ -35,7 +35,7 @@ static void draw_segments(const Stage *stage, Box bar) {
         Color color =
             tone_color(stage->theme, is_secret(stage, stop) ? 0 : deck->stops.items[stop].tone);
         scene_spot(stage->scene, (Box){segment.x, bar.y - 6, segment.width, bar.height + 12},
-                   TARGET_STOP, stop, 0);
+                   TARGET_STOP, stop, (uint32_t)fmin(stride, count - stop));
         segment.width -= gap;
         scene_fill(stage->scene, segment, gap, stop <= current ? color : tint(stage, color));
     }
@@ -53,7 +53,8 @@ static void draw_labels(const Stage *stage, Box bar) {
         Style style = {FONT_BOLD, TYPE_SMALL, tone_color(stage->theme, stops[first].tone),
                        ALIGN_LEFT, bar.width * (end - first) / count - 6};
         if (style.room > 20 && !is_secret(stage, first) &&
-            (style.room > 70 || scene_measure(stage->scene, style, stops[first].label) <= style.room))
+            (style.room > 70 ||
+             scene_measure(stage->scene, style, stops[first].label) <= style.room))
             scene_text(stage->scene, (Point){bar.x + bar.width * first / count, bar.y + 28}, style,
                        "%s", stops[first].label);
     }
@@ -62,8 +63,8 @@ static void draw_labels(const Stage *stage, Box bar) {
 void draw_scrubber(const Stage *stage, Box box, bool labelled) {
     const Controls *controls = stage->controls;
     Box bar = {box.x, box.y + 3, box.width, 14};
-    draw_button(stage, box_cut_left(&bar, 38));
     if (controls->interactive) {
+        draw_button(stage, box_cut_left(&bar, 38));
         Box hint = box_cut_right(&bar, controls->speed == 1 ? 64 : 108);
         scene_text(stage->scene, box_end(hint), muted_style(stage, 13, ALIGN_RIGHT, 0), "%s? keys",
                    controls->speed == 1 ? "" : phrase("%.2g×   ", controls->speed).text);

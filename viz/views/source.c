@@ -15,7 +15,7 @@ enum { CONTEXT_LINES = 80, LINE_BYTES = 600, PTX_ROWS = 14, MARKED_LINES = 16 };
 typedef struct {
     char *text;
     uint32_t line;
-    double indent;     // in units
+    double indent;      // in units
     size_t code_length; // the rest is comment
     bool wrapped, is_ptx, is_running;
 } Row;
@@ -26,7 +26,7 @@ typedef struct {
     uint32_t site;                 // of the event at the cursor, or REEL_NONE
     uint32_t marked[MARKED_LINES]; // lines of the focus's file that run at this stop
     uint32_t marked_count;
-    Color color; // of the marks
+    Color color;          // of the marks
     uint32_t first, last; // the lines on offer
     LIST(char *) lines;
     LIST(Row) rows;
@@ -50,8 +50,8 @@ static void mark(Panel *panel, ReelLocation location) {
 static void focus_on_events(Panel *panel) {
     const Deck *deck = panel->stage->deck;
     const Stop *stop = &deck->stops.items[deck_stop(deck)];
-    bool within = deck->view != VIEW_MEMORY && deck->position < stop->last &&
-                  deck->position >= stop->first;
+    bool within =
+        deck->view != VIEW_MEMORY && deck->position < stop->last && deck->position >= stop->first;
     const ReelEvent *event = take_event(deck->take, within ? deck->position : stop->first);
     panel->color = tone_color(panel->stage->theme, panel->stage->controls->hidden ? 0 : stop->tone);
     panel->focus = take_location(deck->take, event);
@@ -97,7 +97,8 @@ static void choose_range(Panel *panel, const char *text) {
     for (const char *end = strchr(text, '\n'); end && end[1]; end = strchr(end + 1, '\n'))
         count++;
     for (size_t i = 0; kernel && i <= kernel->sites.count; i++) {
-        ReelLocation at = i < kernel->sites.count ? kernel->sites.items[i].location : kernel->location;
+        ReelLocation at =
+            i < kernel->sites.count ? kernel->sites.items[i].location : kernel->location;
         if (at.source == panel->focus.source && at.line > 0) {
             first = at.line < first ? at.line : first;
             last = at.line > last ? at.line : last;
@@ -155,7 +156,8 @@ static void choose_type(Panel *panel, double width) {
         longest = fmax(longest, indent_in_ems(line) + scene_measure(stage->scene, panel->style,
                                                                     line + strspn(line, " ")));
     }
-    panel->style.size = clamp(floor(2 * width / (number + longest)) / 2, SMALLEST_TYPE, LARGEST_TYPE);
+    panel->style.size =
+        clamp(floor(2 * width / (number + longest)) / 2, SMALLEST_TYPE, LARGEST_TYPE);
     panel->number_width = number * panel->style.size;
     panel->style.room = width - panel->number_width;
 }
@@ -190,8 +192,9 @@ static void add_ptx(Panel *panel) {
         if (!location_equal(kernel->sites.items[i].location, panel->focus))
             continue;
         if (i >= first && shown++ < PTX_ROWS)
-            add_rows(panel, kernel->sites.items[i].ptx,
-                     (Row){.line = panel->focus.line, .is_ptx = true, .is_running = i == panel->site});
+            add_rows(
+                panel, kernel->sites.items[i].ptx,
+                (Row){.line = panel->focus.line, .is_ptx = true, .is_running = i == panel->site});
         else
             others++;
     }
@@ -221,8 +224,8 @@ static void draw_cost(const Panel *panel, Box box, uint32_t line) {
     for (size_t i = 0; i < profile->lines.count; i++)
         most = fmax(most, (double)profile->lines.items[i].counters.warp_instructions);
     double width = fmax(2, (box.width - 6) * (double)own->warp_instructions / most);
-    scene_fill(stage->scene, (Box){box_right(box) - 3 - width, box_center(box).y - 2.5, width, 5}, 1.5,
-               color_fade(stage->theme->neutral, 0.55));
+    scene_fill(stage->scene, (Box){box_right(box) - 3 - width, box_center(box).y - 2.5, width, 5},
+               1.5, color_fade(stage->theme->neutral, 0.55));
 }
 
 static bool draw_badges(const Panel *panel, Box box, uint32_t line) {
@@ -231,7 +234,8 @@ static bool draw_badges(const Panel *panel, Box box, uint32_t line) {
     for (uint32_t i = 0; finding && i < finding->places.count && drawn < 2; i++)
         if (location_equal(finding->places.items[i].location,
                            (ReelLocation){panel->focus.source, line}))
-            draw_badge(panel->stage, (Point){box.x + 6.5 + 13 * drawn++, box_center(box).y}, 6.5, i);
+            draw_badge(panel->stage, (Point){box.x + 6.5 + 13 * drawn++, box_center(box).y}, 6.5,
+                       i);
     return drawn > 0;
 }
 
@@ -285,8 +289,8 @@ static uint32_t first_row(const Panel *panel, uint32_t visible) {
 static double draw_rows(Panel *panel, Box box) {
     const Stage *stage = panel->stage;
     double spacing = round(panel->style.size * 1.55);
-    uint32_t visible = (uint32_t)clamp((box.height - 2 * PADDING) / spacing, 0,
-                                       (double)panel->rows.count);
+    uint32_t visible =
+        (uint32_t)clamp((box.height - 2 * PADDING) / spacing, 0, (double)panel->rows.count);
     uint32_t first = first_row(panel, visible);
     box.height = visible * spacing + 2 * PADDING;
     scene_fill(stage->scene, box, 7, stage->theme->panel);

@@ -44,14 +44,15 @@ static void find_streams(Chart *chart) {
 
 static uint32_t row_of(const Chart *chart, const ReelOperation *operation) {
     Stream wanted = {.key = stream_key(operation)};
-    const Stream *found = bsearch(&wanted, chart->streams.items, chart->streams.count, sizeof wanted,
-                                  compare_streams);
+    const Stream *found = bsearch(&wanted, chart->streams.items, chart->streams.count,
+                                  sizeof wanted, compare_streams);
     return (uint32_t)(found - chart->streams.items);
 }
 
 // The part of an operation's bar that is in sight, or near it.
 static Box bar_of(const Chart *chart, const ReelOperation *operation) {
-    double left = fmax(chart->view.x - 8, chart->origin + (double)operation->start_ns * chart->scale);
+    double left =
+        fmax(chart->view.x - 8, chart->origin + (double)operation->start_ns * chart->scale);
     double right =
         fmin(box_right(chart->view) + 8, chart->origin + (double)operation->end_ns * chart->scale);
     return (Box){left, chart->top + row_of(chart, operation) * chart->pitch + 5,
@@ -81,7 +82,8 @@ static void draw_operation(Chart *chart, uint32_t index) {
     Style style = {FONT_BOLD, TYPE_SMALL, future ? stage->theme->ink : stage->theme->paper,
                    ALIGN_CENTER, bar.width - 6};
     Phrase name = words_operation(stage->deck->reel, operation);
-    if (scene_measure(stage->scene, style, name.text) > style.room && operation->launch == REEL_NONE)
+    if (scene_measure(stage->scene, style, name.text) > style.room &&
+        operation->launch == REEL_NONE)
         name = phrase(operation->kind == OPERATION_COPY_TO_DEVICE ? "in"
                       : operation->kind == OPERATION_COPY_TO_HOST ? "out"
                       : operation->kind == OPERATION_FILL         ? "fill"
@@ -121,8 +123,8 @@ static void draw_streams(const Chart *chart, Box names) {
         uint64_t key = chart->streams.items[row].key;
         scene_fill(stage->scene, box, 5, color_fade(stage->theme->neutral, 0.08));
         scene_text(stage->scene, (Point){box.x + 8, box_center(box).y - 6},
-                   (Style){FONT_BOLD, TYPE_SMALL, stage->theme->ink, ALIGN_LEFT, names.width - 10}, "%s",
-                   (uint32_t)key ? phrase("stream %u", (uint32_t)key).text : "default");
+                   (Style){FONT_BOLD, TYPE_SMALL, stage->theme->ink, ALIGN_LEFT, names.width - 10},
+                   "%s", (uint32_t)key ? phrase("stream %u", (uint32_t)key).text : "default");
         scene_text(stage->scene, (Point){box.x + 8, box_center(box).y + 7},
                    muted_style(stage, TYPE_TINY, ALIGN_LEFT, names.width - 10), "device %u",
                    (uint32_t)(key >> 32));
@@ -141,12 +143,15 @@ void draw_timeline(const Stage *stage, Box box) {
                (Style){FONT_BOLD, 13, stage->theme->ink, ALIGN_LEFT, box.width}, "%s",
                deck->reel->measured_times ? phrase("Measured on %s", deck->reel->device_name).text
                                           : "These times are a model, not a measurement.");
-    draw_legend(stage, &box, "tall: a launch   ·   low: a copy or a fill   ·   in: to the device   ·   "
-                             "out: to the host");
+    draw_legend(stage, &box,
+                "tall: a launch   ·   low: a copy or a fill   ·   in: to the device   ·   "
+                "out: to the host");
     box_cut_top(&box, AXIS_HEIGHT + 6);
     Box whole = box, names = box_cut_left(&box, 84);
     double rows = (double)chart.streams.count;
     chart.view = box;
+    scene_spot(stage->scene, box, TARGET_PICTURE, 0, 0);
+    deck->camera.most_zoom = chart.duration / 100;
     chart.pitch = clamp(box.height / rows, 34, 72);
     chart.scale = (box.width - 4) * deck->camera.zoom / chart.duration;
     chart.origin = box.x - deck->camera.pan * box.width * (deck->camera.zoom - 1);

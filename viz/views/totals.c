@@ -54,6 +54,11 @@ void draw_totals(const Stage *stage, const Deck *other, Box box) {
                 own_utilization > their_utilization + 0.005);
 }
 
+uint32_t processors_next(uint32_t processors, int direction) {
+    return direction < 0 ? (processors + 1) / 2
+                         : (uint32_t)fmin(2 * processors, LIMIT_BLOCK_THREADS);
+}
+
 static void draw_stepper(const Stage *stage, Box *box, const char *sign, uint32_t processors) {
     if (!stage->controls->interactive)
         return;
@@ -68,14 +73,14 @@ void draw_processors(const Stage *stages, Box box) {
     uint32_t processors = stages->controls->processors;
     if (!left || !right)
         return;
-    draw_stepper(stages, &box, "−", (processors + 1) / 2);
-    draw_stepper(stages, &box, "+", processors * 2);
+    draw_stepper(stages, &box, "−", processors_next(processors, -1));
+    draw_stepper(stages, &box, "+", processors_next(processors, 1));
     box_cut_left(&box, stages->controls->interactive ? 8 : 0);
     uint64_t times[] = {take_time(left, processors), take_time(right, processors)};
     Phrase verdict = phrase("With %s, this block takes %s on the left and %s on the right: %s.",
                             words_count(processors, "processor").text, words_number(times[0]).text,
                             words_number(times[1]).text,
-                            times[0] == times[1] ? "a tie"
+                            times[0] == times[1]  ? "a tie"
                             : times[0] < times[1] ? "the left wins"
                                                   : "the right wins");
     Style style = {FONT_BOLD, 16, stages->theme->ink, ALIGN_LEFT, box.width - 8};

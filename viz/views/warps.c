@@ -45,9 +45,9 @@ static void draw_warp(const Stage *stage, Box box, uint32_t warp) {
         scene_outline(stage->scene, box_inset((Box){box.x, box.y, box.width - gap, box.height}, -2),
                       3, stage->theme->ink, 1.2);
     if (deck->thread / WARP_SIZE == warp)
-        draw_pick_ring(stage,
-                       (Box){box.x + deck->thread % WARP_SIZE * pitch, box.y, pitch - gap, box.height},
-                       1);
+        draw_pick_ring(
+            stage, (Box){box.x + deck->thread % WARP_SIZE * pitch, box.y, pitch - gap, box.height},
+            1);
 }
 
 double draw_warps(const Stage *stage, Box box) {
@@ -55,25 +55,26 @@ double draw_warps(const Stage *stage, Box box) {
     uint32_t busy = deck_round(stage->deck)->busy;
     Box heading = box_cut_top(&box, HEADING);
     heading.height -= 6;
-    double used = scene_text(stage->scene, box_start(heading),
-                             muted_style(stage, TYPE_SMALL, ALIGN_LEFT, 0), "%s",
-                             words_count(take->warps, "warp").text);
+    double used =
+        scene_text(stage->scene, box_start(heading), muted_style(stage, TYPE_SMALL, ALIGN_LEFT, 0),
+                   "%s", words_count(take->warps, "warp").text);
     if (!stage->controls->hidden)
-        scene_text(stage->scene, box_end(heading),
-                   (Style){FONT_TEXT, TYPE_SMALL, stage->theme->ink, ALIGN_RIGHT,
-                           heading.width - used - 8},
-                   "%s busy  ·  %s idle%s", words_number(busy).text,
-                   words_number(take->threads - busy).text,
-                   take->threads % WARP_SIZE && heading.width > 300
-                       ? phrase("  ·  %u not launched", take->warps * WARP_SIZE - take->threads).text
-                       : "");
+        scene_text(
+            stage->scene, box_end(heading),
+            (Style){FONT_TEXT, TYPE_SMALL, stage->theme->ink, ALIGN_RIGHT,
+                    heading.width - used - 8},
+            "%s busy  ·  %s idle%s", words_number(busy).text,
+            words_number(take->threads - busy).text,
+            take->threads % WARP_SIZE && heading.width > 300
+                ? phrase("  ·  %u not launched", take->warps * WARP_SIZE - take->threads).text
+                : "");
     Arrangement arrangement = arrange(take->warps);
     double column = (box.width + 8) / arrangement.columns;
     for (uint32_t warp = 0; warp < take->warps; warp++) {
         uint32_t row = warp / arrangement.columns;
         draw_warp(stage,
-                  (Box){box.x + warp % arrangement.columns * column, box.y + row * arrangement.pitch,
-                        column - 8, arrangement.pitch - 3},
+                  (Box){box.x + warp % arrangement.columns * column,
+                        box.y + row * arrangement.pitch, column - 8, arrangement.pitch - 3},
                   warp);
     }
     return warps_height(stage->deck);

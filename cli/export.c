@@ -1,0 +1,37 @@
+// warpreel export: draws a view of a reel, or of two side by side, into a file.
+#include "cli/commands.h"
+#include "cli/screening.h"
+#include "tracer/base/bounds.h"
+
+static const char HELP[] =
+    "usage: warpreel export REEL [OTHER] -o FILE [OPTION...]\n\n"
+    "Draws what the viewer would show, with no display. The ending of FILE chooses its kind:\n"
+    "  .png .svg   one frame; with no --step, the one that says most\n"
+    "  .gif .mp4   a film from the start, or from --step; these need ffmpeg\n"
+    "  .html       one page that steps and plays in a browser, offline\n\n"
+    "  --stops N         end a film or a page after so many stops\n\n" SCREENING_HELP
+    "\nexamples:\n"
+    "  warpreel export scan.reel --view dataflow --step 3 -o scan.png\n"
+    "  warpreel export flat.reel tree.reel --processors 32 -o race.html\n";
+
+int command_export(int count, char **words) {
+    Screening screening = screening_new();
+    const char *output = NULL;
+    Options options = options_begin(count, words, HELP);
+    while (options_more(&options))
+        if (!options_value(&options, "-o", &output) &&
+            !options_number(&options, "--stops", LIMIT_EXPORTED_STOPS, &screening.showing.stops))
+            screening_take(&screening, &options);
+    screening_check(&screening, &options);
+    if (!output)
+        options_fail(&options, "where to? Name a file with -o, as in -o scan.png");
+    if (screening.showing.stops == 0)
+        options_fail(&options, "--stops takes at least 1");
+    Error error;
+    int status = options.stopped ? options.status : STATUS_OK;
+    if (!options.stopped &&
+        !(screening_open(&screening, &error) && viewer_export(&screening.showing, output, &error)))
+        status = command_fail("%s", error.message);
+    screening_free(&screening);
+    return status;
+}

@@ -1,0 +1,28 @@
+// What `view` and `export` show on one side: a reel's file, or a program that is traced first.
+//
+// A program is traced by `warpreel run` in a process of its own. So the window stays alive through
+// a hang, a newer save can end the trace, and the compiler's message can be shown.
+#ifndef WARPREEL_CLI_FOOTAGE_H
+#define WARPREEL_CLI_FOOTAGE_H
+
+#include "tracer/compile/command.h"
+#include "tracer/reel/reel.h"
+
+typedef struct {
+    const char *path;
+    Reel *reel;     // the first recording
+    Words run;      // for a program, the options, files and arguments of `run`
+    Words watched;  // its files, and those that its kernels came from
+    uint64_t stamp; // of those files, when tracing last began
+    char *folder;   // temporary, for the reel
+    Process tracer; // its id is 0 unless tracing is under way
+} Footage;
+
+bool footage_is_program(const char *path);
+// Reads or traces. Close it after a failure too.
+bool footage_open(Footage *footage, Error *error);
+// A Feed's `poll`, for an array of footage: traces a program again when its files have changed.
+Reel *footage_poll(void *sides, uint32_t side, Error *news);
+void footage_close(Footage *footage);
+
+#endif

@@ -1,0 +1,158 @@
+#include "cli/screening.h"
+
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+#include "tracer/compile/compile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+Screening screening_new(void) {
+    return (Screening){.showing = viewer_showing(NULL, NULL)};
+}
+
+static bool take_range(Options *options, const char *name, uint64_t least, uint64_t most,
+                       uint64_t *value) {
+    if (!options_number(options, name, most, value))
+        return false;
+    if (*value < least)
+        options_fail(options, "%s takes at least %" PRIu64 ", not %" PRIu64, name, least, *value);
+    return true;
+}
+
+static bool take_size(Options *options, Showing *showing) {
+    const char *text = NULL;
+    if (!options_value(options, "--size", &text))
+        return false;
+    char *end = NULL;
+    showing->width = strtoull(text, &end, 10);
+    showing->height = *end == 'x' ? strtoull(end + 1, &end, 10) : 0;
+    if (*end || showing->width < LIMIT_LEAST_WIDTH || showing->height < LIMIT_LEAST_HEIGHT ||
+        showing->width > LIMIT_PICTURE_SIDE || showing->height > LIMIT_PICTURE_SIDE)
+        options_fail(options, "--size takes pixels, from %dx%d to %dx%d, not '%s'",
+                     LIMIT_LEAST_WIDTH, LIMIT_LEAST_HEIGHT, LIMIT_PICTURE_SIDE, LIMIT_PICTURE_SIDE,
+                     text);
+    return true;
+}
+
+static bool take_switch(Options *options, const char *name, bool *value) {
+    bool taken = options_flag(options, name);
+    *value |= taken;
+    return taken;
+}
+
+static bool take_place(Options *options, Showing *showing) {
+    int view = 0;
+    if (options_choice(options, "--view", VIEW_CHOICES, &view)) {
+        showing->view = (ViewKind)view;
+        return true;
+    }
+    return options_number(options, "--launch", UINT32_MAX, &showing->launch) ||
+           options_number(options, "--block", INT64_MAX, &showing->block) ||
+           options_number(options, "--step", UINT32_MAX, &showing->step) ||
+           options_number(options, "--round", UINT32_MAX, &showing->round) ||
+           options_number(options, "--warp", UINT32_MAX, &showing->warp) ||
+           options_number(options, "--thread", UINT32_MAX, &showing->thread) ||
+           options_number(options, "--finding", UINT32_MAX, &showing->finding) ||
+           options_value(options, "--cell", &showing->cell) ||
+           take_switch(options, "--worst", &showing->worst);
+}
+
+static bool take_look(Options *options, Showing *showing) {
+    int choice = 0;
+    if (options_choice(options, "--theme", "light|dark", &choice)) {
+        showing->dark = choice == 1;
+        return true;
+    }
+    if (options_choice(options, "--metric", METRIC_CHOICES, &choice)) {
+        showing->metric = (Metric)choice;
+        return true;
+    }
+    return take_size(options, showing) ||
+           take_range(options, "--text", LIMIT_SMALLEST_TEXT_PERCENT, LIMIT_LARGEST_TEXT_PERCENT,
+                      &showing->text_percent) ||
+           take_range(options, "--speed", LIMIT_SLOWEST_PERCENT, LIMIT_FASTEST_PERCENT,
+                      &showing->speed_percent) ||
+           take_range(options, "--processors", 1, LIMIT_BLOCK_THREADS, &showing->processors) ||
+           take_switch(options, "--quiz", &showing->quiz) ||
+           take_switch(options, "--no-source", &showing->no_source) ||
+           take_switch(options, "--ptx", &showing->ptx);
+}
+
+static bool take_tracing(Options *options, Screening *screening) {
+    static const char *const PASSED_ON[] = {"--compiler", "--engine", "--devices", "--timeout"};
+    char *flag = NULL, **rest = NULL;
+    const char *value = NULL;
+    int count = 0;
+    if (options_rest(options, &rest, &count)) {
+        for (int i = -1; i < count; i++)
+            words_add(&screening->arguments, rest[i]);
+        return true;
+    }
+    for (size_t i = 0; !flag && i < COUNT_OF(PASSED_ON); i++)
+        if (options_value(options, PASSED_ON[i], &value))
+            flag = text_format("%s=%s", PASSED_ON[i], value);
+    if (!flag && options_flag(options, "--no-checks"))
+        flag = alloc_string("--no-checks");
+    if (!flag)
+        options->next += (int)compile_take_flag(options->words + options->next,
+                                                (size_t)(options->count - options->next), &flag);
+    if (flag)
+        *LIST_ADD(screening->run) = flag;
+    return flag != NULL;
+}
+
+void screening_take(Screening *screening, Options *options) {
+    if (take_place(options, &screening->showing) || take_look(options, &screening->showing) ||
+        take_tracing(options, screening))
+        return;
+    if (screening->side_count < 2 &&
+        options_operand(options, &screening->sides[screening->side_count].path))
+        screening->side_count++;
+    else
+        options_reject(options);
+}
+
+void screening_check(const Screening *screening, Options *options) {
+    bool traces = false;
+    for (uint32_t side = 0; side < screening->side_count; side++)
+        traces |= footage_is_program(screening->sides[side].path);
+    if (screening->side_count == 0)
+        options_fail(options, "which reel? Name one, or a .cu file");
+    else if (!traces && screening->run.count + screening->arguments.count > 0)
+        options_fail(options, "'%s' is for tracing a .cu file, and a reel is traced already",
+                     screening->run.count ? screening->run.items[0] : "--");
+}
+
+// The block and the launch that are to be shown are also to be recorded.
+static void write_run(const Screening *screening, Words *run) {
+    words_append(run, &screening->run);
+    if (screening->showing.launch != UNCHOSEN)
+        words_print(run, "--launch=%" PRIu64, screening->showing.launch);
+    if (screening->showing.block != UNCHOSEN)
+        words_print(run, "--block=%" PRIu64, screening->showing.block);
+    words_append(run, &screening->arguments);
+}
+
+bool screening_open(Screening *screening, Error *error) {
+    Footage *sides = screening->sides;
+    bool same_name = screening->side_count == 2 &&
+                     strcmp(file_base_name(sides[0].path), file_base_name(sides[1].path)) == 0;
+    for (uint32_t side = 0; side < screening->side_count; side++) {
+        write_run(screening, &sides[side].run);
+        if (!footage_open(&sides[side], error))
+            return false;
+        screening->showing.reels[side] = sides[side].reel;
+        screening->showing.titles[side] =
+            same_name ? sides[side].path : file_base_name(sides[side].path);
+    }
+    return true;
+}
+
+void screening_free(Screening *screening) {
+    for (uint32_t side = 0; side < screening->side_count; side++)
+        footage_close(&screening->sides[side]);
+    words_free(&screening->run);
+    words_free(&screening->arguments);
+}

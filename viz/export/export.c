@@ -1,0 +1,112 @@
+// Chooses the kind of file by its name, and writes the still pictures.
+#include "viz/export/export.h"
+
+#include "tracer/base/file.h"
+#include "viz/draw/raster.h"
+#include "viz/draw/svg.h"
+
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool export_png(Player *player, uint32_t steps, const char *path, Error *error) {
+    (void)steps;
+    Canvas canvas = {0};
+    raster_paint(&canvas, player_build(player));
+    // The pixels are opaque, so they are packed, in place, into three bytes each.
+    size_t count = (size_t)canvas.width * (size_t)canvas.height;
+    uint8_t *colors = (uint8_t *)canvas.pixels;
+    for (size_t i = 0; i < count; i++) {
+        Color pixel = canvas.pixels[i];
+        for (size_t part = 0; part < 3; part++)
+            colors[3 * i + part] = (uint8_t)(pixel >> (16 - 8 * part));
+    }
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (uint32_t)canvas.width,
+                       .height = (uint32_t)canvas.height,
+                       .format = PNG_FORMAT_RGB};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    void *bytes = alloc_zeroed(size, 1);
+    bool written = png_image_write_to_memory(&image, bytes, &size, 0, colors, 0, NULL)
+                       ? file_write(path, bytes, size, error)
+                       : error_set(error, "cannot encode %s: %s", path, image.message);
+    free(bytes);
+    free(canvas.pixels);
+    return written;
+}
+
+static bool export_svg(Player *player, uint32_t steps, const char *path, Error *error) {
+    (void)steps;
+    Text title = {0}, document = {0};
+    player_describe(player, &title);
+    svg_document(&document, player_build(player), title.bytes);
+    bool written = file_write(path, document.bytes, document.length, error);
+    text_free(&title);
+    text_free(&document);
+    return written;
+}
+
+typedef struct {
+    const char *ending;
+    int width;           // unless the user chooses; the height makes it 16:9
+    uint32_t most_stops; // likewise; 1 for a still
+    bool (*write)(Player *player, uint32_t steps, const char *path, Error *error);
+} Format;
+
+static const Format FORMATS[] = {
+    {".png", 1920, 1, export_png},
+    {".svg", 1280, 1, export_svg},
+    {".gif", 1280, LIMIT_DEFAULT_FILM_STOPS, export_gif},
+    {".mp4", 1920, LIMIT_DEFAULT_FILM_STOPS, export_mp4},
+    {".html", 1280, LIMIT_DEFAULT_PAGE_STOPS, export_html},
+};
+
+static const Format *find_format(const char *path, Error *error) {
+    const char *ending = strrchr(file_base_name(path), '.');
+    for (size_t i = 0; ending && i < COUNT_OF(FORMATS); i++)
+        if (strcasecmp(ending, FORMATS[i].ending) == 0)
+            return &FORMATS[i];
+    error_set(error,
+              "cannot tell what to write to '%s'. End it in .png, .svg, .gif, .mp4 or .html.",
+              path);
+    return NULL;
+}
+
+// A window can say that it has nothing to show, but a file that says so is no picture.
+static bool check_content(const Player *player, Error *error) {
+    const Deck *deck = player->decks;
+    if (deck->view == VIEW_TIMELINE ||
+        (deck_shows_block(deck) ? deck->take != NULL : deck->launch != REEL_NONE))
+        return true;
+    return error_set(error, "%s has nothing to draw: %s", deck->title, deck->absence.message);
+}
+
+static uint32_t count_steps(Player *player, const Format *format, uint64_t asked) {
+    const Deck *deck = player_leader(player);
+    uint64_t ahead = deck->stops.count - deck_stop(deck);
+    uint64_t stops = asked == UNCHOSEN ? format->most_stops : asked;
+    if (asked == UNCHOSEN && stops > 1 && ahead > stops)
+        fprintf(stderr,
+                "warpreel: the first %s of %s stops are drawn. --step and --stops choose others.\n",
+                words_number(stops).text, words_number(ahead).text);
+    // In a quiz, each stop is asked and then answered.
+    return (uint32_t)(stops - 1) * (player->controls.quiz && deck_shows_block(deck) ? 2 : 1);
+}
+
+bool viewer_export(const Showing *showing, const char *path, Error *error) {
+    const Format *format = find_format(path, error);
+    if (!format)
+        return false;
+    Player player;
+    bool written = player_open(&player, showing, format->most_stops == 1, error) &&
+                   check_content(&player, error);
+    if (showing->width == 0) {
+        player.controls.width = format->width;
+        player.controls.height = format->width * 9 / 16;
+    }
+    written = written &&
+              format->write(&player, count_steps(&player, format, showing->stops), path, error);
+    player_close(&player);
+    return written;
+}

@@ -1,0 +1,157 @@
+// GIF and MP4 files: the frames that the window would play, handed to ffmpeg as raw pixels.
+#include "tracer/compile/command.h"
+#include "viz/draw/raster.h"
+#include "viz/export/export.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+// The first and the last frame stand for this many rests.
+enum { OPENING_RESTS = 1, CLOSING_RESTS = 3 };
+enum { GIF_RATE = 20, MP4_RATE = 30, PALETTE_FRAMES = 4 };
+
+typedef struct {
+    Player *player;
+    int rate; // frames a second
+    bool has_palette;
+    Process encoder;
+    int socket; // to its standard input; -1 once it has stopped reading
+    Canvas canvas;
+    char *temporary;
+} Film;
+
+// A socket, unlike a pipe, can be written to without SIGPIPE.
+static void send_canvas(Film *film) {
+    const char *bytes = (const char *)film->canvas.pixels;
+    size_t left = (size_t)film->canvas.width * (size_t)film->canvas.height * sizeof(Color);
+    while (left > 0 && film->socket >= 0) {
+        ssize_t sent = send(film->socket, bytes, left, MSG_NOSIGNAL);
+        if (sent >= 0) {
+            bytes += sent;
+            left -= (size_t)sent;
+        } else if (errno != EINTR) {
+            close(film->socket);
+            film->socket = -1;
+        }
+    }
+}
+
+static void hold(Film *film, long frames) {
+    raster_paint(&film->canvas, player_build(film->player));
+    for (; frames > 0; frames--)
+        send_canvas(film);
+}
+
+static void shoot(Film *film, uint32_t steps) {
+    Player *player = film->player;
+    long rest = lround(ceil(REST_SECONDS * film->rate / player->controls.speed));
+    hold(film, rest * (1 + OPENING_RESTS));
+    for (; steps > 0 && film->socket >= 0 && player_step(player, 1); steps--) {
+        for (; player->controls.progress < 1; player_tick(player, 1.0 / film->rate))
+            hold(film, 1);
+        hold(film, rest);
+    }
+    hold(film, rest * CLOSING_RESTS);
+}
+
+// Finds out, before any frame is drawn, whether the film can be made.
+static bool prepare(Film *film, const char *path, Error *error) {
+    char *program = process_find_program("ffmpeg");
+    if (!program)
+        return error_set(error, "GIF and MP4 need ffmpeg, which is not installed. On Debian and "
+                                "Ubuntu: sudo apt-get install ffmpeg. PNG, SVG and HTML do not.");
+    free(program);
+    film->temporary = text_format("%s.%ld.part", path, (long)getpid());
+    FILE *file = fopen(film->temporary, "wbxe");
+    return (file && fclose(file) == 0) ||
+           error_set(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+// `encoding` is ffmpeg's options for the file, between spaces.
+static bool start(Film *film, const char *encoding, Error *error) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_set(error, "cannot make a socket for ffmpeg: %s", strerror(errno));
+    const Controls *controls = &film->player->controls;
+    Words command = {0};
+    words_split(&command, phrase("ffmpeg -v error -y -f rawvideo -pix_fmt bgr0 -s %dx%d -r %d -i -",
+                                 controls->width, controls->height, film->rate)
+                              .text);
+    words_split(&command, encoding);
+    // The prefix keeps a name with a colon or a leading dash a file's name.
+    words_print(&command, "file:%s", film->temporary);
+    *LIST_ADD(command) = NULL;
+    bool started =
+        process_start_reading((const char *const *)command.items, ends[1], &film->encoder, error);
+    words_free(&command);
+    close(ends[1]);
+    film->socket = ends[0];
+    if (!started)
+        close(ends[0]);
+    return started;
+}
+
+static bool finish(Film *film, const char *path, Error *error) {
+    if (film->socket >= 0)
+        close(film->socket);
+    ProcessResult result;
+    process_finish(&film->encoder, &result);
+    const char *complaint = text_string(&result.errors);
+    bool written = result.status == 0 || error_set(error, "ffmpeg could not write %s: %.*s", path,
+                                                   (int)strcspn(complaint, "\n"), complaint);
+    if (written && rename(film->temporary, path) != 0)
+        written = error_set(error, "cannot write %s: %s", path, strerror(errno));
+    process_result_free(&result);
+    return written;
+}
+
+// Stops from all through the film, for its palette to be chosen from.
+static void send_samples(Film *film, uint32_t steps) {
+    Player *player = film->player;
+    uint32_t first = deck_stop(player_leader(player));
+    uint32_t span = (uint32_t)fmin(steps, (double)player_leader(player)->stops.count - first);
+    for (uint32_t sample = PALETTE_FRAMES; sample-- > 0;) {
+        player_seek(player, first + span * sample / (PALETTE_FRAMES - 1));
+        hold(film, 1);
+    }
+}
+
+static bool export_film(Film film, uint32_t steps, const char *encoding, const char *path,
+                        Error *error) {
+    bool prepared = prepare(&film, path, error);
+    bool written = prepared && start(&film, encoding, error);
+    if (written) {
+        if (film.has_palette)
+            send_samples(&film, steps);
+        shoot(&film, steps);
+        written = finish(&film, path, error);
+    }
+    if (prepared && !written)
+        unlink(film.temporary);
+    free(film.canvas.pixels);
+    free(film.temporary);
+    return written;
+}
+
+bool export_gif(Player *player, uint32_t steps, const char *path, Error *error) {
+    // Only the samples go to palettegen, or ffmpeg would keep the whole film in memory.
+    Phrase encoding = phrase("-filter_complex split[a][b];[a]trim=end_frame=%d,palettegen[p];"
+                             "[b]trim=start_frame=%d,setpts=PTS-STARTPTS[c];"
+                             "[c][p]paletteuse=dither=none:diff_mode=rectangle -f gif",
+                             PALETTE_FRAMES, PALETTE_FRAMES);
+    return export_film((Film){.player = player, .rate = GIF_RATE, .has_palette = true}, steps,
+                       encoding.text, path, error);
+}
+
+// What every player takes: H.264 with 4:2:0 colour, which needs even sides.
+bool export_mp4(Player *player, uint32_t steps, const char *path, Error *error) {
+    return export_film((Film){.player = player, .rate = MP4_RATE}, steps,
+                       "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p -c:v libx264 "
+                       "-preset veryfast -crf 18 -movflags +faststart -f mp4",
+                       path, error);
+}

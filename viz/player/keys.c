@@ -1,0 +1,284 @@
+// What each key does. One table binds the keys and lists them for `?`.
+#include "viz/player/player.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#define ZOOM_FACTOR 1.5
+#define PAN_UNITS 120.0
+
+typedef struct {
+    KeyHelp help;
+    const char *backward, *forward; // names of keys, each followed by a space
+    void (*act)(Player *player, int direction);
+} Binding;
+
+static void step(Player *player, int direction) {
+    player->controls.playing = false;
+    player_step(player, direction);
+}
+
+static void step_by_barrier(Player *player, int direction) {
+    player_settle(player);
+    player_move(player, deck_move_step, direction);
+}
+
+static void step_by_event(Player *player, int direction) {
+    player_settle(player);
+    player_move(player, deck_move_event, direction);
+}
+
+static void go_to_end(Player *player, int direction) {
+    player_settle(player);
+    player_seek(player, direction < 0 ? 0 : REEL_NONE);
+}
+
+static void play(Player *player, int direction) {
+    (void)direction;
+    player_toggle_play(player);
+}
+
+static void change_speed(Player *player, int direction) {
+    player->controls.speed = clamp(ldexp(player->controls.speed, direction),
+                                   LIMIT_SLOWEST_PERCENT / 100.0, LIMIT_FASTEST_PERCENT / 100.0);
+}
+
+static void change_view(Player *player, int direction) {
+    player_set_view(player,
+                    (ViewKind)((int)player->decks->view + direction + VIEW_COUNT) % VIEW_COUNT);
+}
+
+static void jump(Player *player, Move *move, int direction, const char *what) {
+    if (!player_move(player, move, direction))
+        player_notify(player, "There is no %s %s.", direction < 0 ? "earlier" : "later", what);
+    player_settle(player);
+}
+
+static void change_warp(Player *player, int direction) {
+    if (player->decks->view != VIEW_MEMORY)
+        player_set_view(player, VIEW_LANES);
+    jump(player, deck_move_warp, direction, "warp in this block");
+}
+
+static void change_block(Player *player, int direction) {
+    jump(player, deck_move_block, direction, "recorded block in this launch");
+}
+
+static void change_launch(Player *player, int direction) {
+    jump(player, deck_move_launch, direction, "recorded launch");
+}
+
+static void go_to_finding(Player *player, int direction) {
+    bool found = false;
+    for (Deck *deck = player->decks; deck < player->decks + player->deck_count; deck++) {
+        uint32_t count = (uint32_t)deck->reel->findings.count;
+        if (count == 0)
+            continue;
+        uint32_t back = deck->finding == REEL_NONE ? count : deck->finding + count;
+        deck_go_to_finding(deck, (direction > 0 ? deck->finding + 1 : back - 1) % count);
+        player_set_view(player, deck->view);
+        found = true;
+    }
+    if (!found)
+        player_notify(player, "No mistake was found%s.",
+                      player->decks->reel->checked ? "" : ", but this run did not look for races");
+}
+
+static void go_to_worst(Player *player, int direction) {
+    (void)direction;
+    bool found = false;
+    for (uint32_t side = 0; side < player->deck_count; side++)
+        found |= deck_go_to_worst(&player->decks[side]);
+    if (found)
+        player_set_view(player, VIEW_MEMORY);
+    else
+        player_notify(player, "No recorded access costs more than its ideal.");
+}
+
+static void show_question(Player *player) {
+    player_notify(player, "Go to which cell? Type out[33], or 33, and Enter:  %s_", player->answer);
+}
+
+static void ask_for_cell(Player *player, int direction) {
+    (void)direction;
+    player_settle(player);
+    player->asking = true;
+    player->answer[0] = '\0';
+    show_question(player);
+}
+
+static void go_to_answer(Player *player) {
+    Error error;
+    bool found = false;
+    for (uint32_t side = player->deck_count; side-- > 0;)
+        found |= deck_find_cell(&player->decks[side], player->answer, true, &error);
+    if (!found)
+        player_notify(player, "%c%s", toupper((unsigned char)*error.message), error.message + 1);
+}
+
+static void spell(Player *player, const char *key) {
+    size_t length = strlen(player->answer);
+    const char *rest = key;
+    next_character(&rest);
+    player->asking = strcmp(key, "Return") != 0 && strcmp(key, "Escape") != 0;
+    if (strcmp(key, "Backspace") == 0) {
+        while (length > 0 && (player->answer[--length] & 0xc0) == 0x80)
+            continue;
+        player->answer[length] = '\0';
+    } else if (!*rest && length + strlen(key) < sizeof player->answer) {
+        memcpy(player->answer + length, key, strlen(key) + 1);
+    }
+    if (player->asking)
+        show_question(player);
+    else if (strcmp(key, "Return") == 0 && length > 0)
+        go_to_answer(player);
+}
+
+static void zoom(Player *player, int direction) {
+    for (uint32_t side = 0; side < player->deck_count; side++)
+        player_zoom(player, side, pow(ZOOM_FACTOR, direction), (Point){0.5, 0.5});
+}
+
+static void fit(Player *player, int direction) {
+    (void)direction;
+    for (uint32_t side = 0; side < player->deck_count; side++)
+        player->decks[side].camera = (Camera){.zoom = 1};
+}
+
+static void pan(Player *player, int direction) {
+    for (uint32_t side = 0; side < player->deck_count; side++)
+        player_pan(player, side, (Point){direction * PAN_UNITS, 0});
+}
+
+static void scroll(Player *player, int direction) {
+    for (uint32_t side = 0; side < player->deck_count; side++)
+        player_pan(player, side, (Point){0, direction * PAN_UNITS / 2});
+}
+
+static void change_text_size(Player *player, int direction) {
+    player->controls.text_size =
+        clamp(player->controls.text_size + 0.1 * direction, LIMIT_SMALLEST_TEXT_PERCENT / 100.0,
+              LIMIT_LARGEST_TEXT_PERCENT / 100.0);
+}
+
+static void change_processors(Player *player, int direction) {
+    if (player->deck_count == 1)
+        player_notify(player, "Processors are for comparing: warpreel view ONE.reel OTHER.reel");
+    player->controls.processors = processors_next(player->controls.processors, direction);
+}
+
+static void change_metric(Player *player, int direction) {
+    (void)direction;
+    if (player->decks->view == VIEW_GRID)
+        player->controls.metric = (player->controls.metric + 1) % METRIC_COUNT;
+    player_set_view(player, VIEW_GRID);
+}
+
+static void toggle_quiz(Player *player, int direction) {
+    (void)direction;
+    player_settle(player);
+    player->controls.quiz = !player->controls.quiz;
+    player_notify(player, player->controls.quiz ? "Each step now hides its result until the next."
+                                                : "Results are shown at once.");
+}
+
+static void toggle_source_or_ptx(Player *player, int direction) {
+    Controls *controls = &player->controls;
+    controls->ptx ^= direction > 0;
+    controls->source = direction > 0 || !controls->source;
+}
+
+static void toggle_theme(Player *player, int direction) {
+    (void)direction;
+    player->controls.dark = !player->controls.dark;
+}
+
+static void toggle_full_screen(Player *player, int direction) {
+    (void)direction;
+    player->full_screen = !player->full_screen;
+}
+
+// Clickers send Esc too, so it never closes the window.
+static void back_out(Player *player, int direction) {
+    (void)direction;
+    bool picked = false;
+    for (Deck *deck = player->decks; deck < player->decks + player->deck_count; deck++) {
+        picked |= (deck->slot & deck->thread & deck->finding) != REEL_NONE;
+        deck_pick_nothing(deck);
+    }
+    player->full_screen &= picked;
+}
+
+static void help_or_quit(Player *player, int direction) {
+    if (direction < 0)
+        player_toggle_help(player);
+    else
+        player->closed = true;
+}
+
+static const Binding BINDINGS[] = {
+    {{"←  →   PgUp  PgDn", "step back, forward"}, "Left PageUp ", "Right PageDown ", step},
+    {{"Shift+←  Shift+→", "by barrier"}, "Shift+Left ", "Shift+Right ", step_by_barrier},
+    {{",  .", "by single event"}, ", ", ". ", step_by_event},
+    {{"Home  End", "to the start, the end"}, "Home ", "End ", go_to_end},
+    {{"Space", "play or pause"}, "", "Space ", play},
+    {{"[  ]", "slower, faster"}, "[ ", "] ", change_speed},
+    {{"1 to 5   Tab", "choose the view"}, "Shift+Tab ", "Tab ", change_view},
+    {{"w  W", "next, previous warp"}, "W ", "w ", change_warp},
+    {{"b  B", "next, previous recorded block"}, "B ", "b ", change_block},
+    {{"l  L", "next, previous recorded launch"}, "L ", "l ", change_launch},
+    {{"f  F", "next, previous finding"}, "F ", "f ", go_to_finding},
+    {{"x", "go to the worst access"}, "", "x ", go_to_worst},
+    {{"g", "go to a cell by name, as out[33]"}, "", "g / ", ask_for_cell},
+    {{"h", "hide each result: what happens next?"}, "", "h ", toggle_quiz},
+    {{"Click", "a cell, a lane, a line or a block"}, "", "", NULL},
+    {{"Esc", "drop what is picked"}, "", "Escape ", back_out},
+    {{"+  −   Ctrl+wheel", "zoom in, out"}, "- ", "+ = ", zoom},
+    {{"0", "fit the picture"}, "", "0 ", fit},
+    {{"Ctrl+←  →   drag", "pan"}, "Ctrl+Left ", "Ctrl+Right ", pan},
+    {{"↑  ↓   wheel", "scroll"}, "Up ", "Down ", scroll},
+    {{"s  p", "show the source, its PTX"}, "s ", "p ", toggle_source_or_ptx},
+    {{"m", "what the grid is coloured by"}, "", "m ", change_metric},
+    {{"<  >", "fewer, more processors"}, "< ", "> ", change_processors},
+    {{"Ctrl++  Ctrl+−", "larger, smaller text"}, "Ctrl+- ", "Ctrl+= Ctrl++ ", change_text_size},
+    {{"t", "light or dark theme"}, "", "t ", toggle_theme},
+    {{"F11  F5", "full screen"}, "", "F11 F5 Shift+F5 ", toggle_full_screen},
+    {{"?  q", "this list, quit"}, "? F1 ", "q Ctrl+Q Ctrl+W ", help_or_quit},
+};
+
+void player_toggle_help(Player *player) {
+    static KeyHelp lines[COUNT_OF(BINDINGS)];
+    for (size_t i = 0; i < COUNT_OF(BINDINGS); i++)
+        lines[i] = BINDINGS[i].help;
+    player->controls.help = player->controls.help ? NULL : lines;
+    player->controls.help_count = COUNT_OF(lines);
+}
+
+static bool is_among(const char *key, const char *names) {
+    for (size_t length = 0; *names; names += length + 1) {
+        length = strcspn(names, " ");
+        if (length == strlen(key) && strncmp(names, key, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+void player_press(Player *player, const char *key) {
+    player->controls.notice[0] = '\0';
+    player->controls.pointing = false;
+    if (player->asking) {
+        spell(player, key);
+        return;
+    }
+    if (player->controls.help) {
+        player_toggle_help(player);
+        if (is_among(key, "? F1 Escape "))
+            return;
+    }
+    if (key[0] >= '1' && key[0] < '1' + VIEW_COUNT && !key[1])
+        player_set_view(player, (ViewKind)(key[0] - '1'));
+    for (const Binding *binding = BINDINGS; binding < BINDINGS + COUNT_OF(BINDINGS); binding++)
+        if (is_among(key, binding->backward) || is_among(key, binding->forward))
+            binding->act(player, is_among(key, binding->forward) ? 1 : -1);
+}

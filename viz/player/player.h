@@ -1,0 +1,72 @@
+// A player: one or two decks under one set of controls, and the frame that shows them.
+//
+// It knows no window system and no clock. The window feeds it keys, the pointer and time; an export
+// steps it; a test does either.
+#ifndef WARPREEL_VIZ_PLAYER_PLAYER_H
+#define WARPREEL_VIZ_PLAYER_PLAYER_H
+
+#include "viz/views/frame.h"
+
+// At the usual speed: how long values travel, and how long the result then stands.
+#define MOVE_SECONDS 0.7
+#define REST_SECONDS 0.8
+
+typedef enum { DRAG_NONE, DRAG_UNDECIDED, DRAG_PICTURE, DRAG_SCRUBBER } Drag;
+
+typedef struct {
+    Deck decks[2];
+    uint32_t deck_count;
+    Controls controls;
+    Scene scene;
+    double rested; // seconds since the last move ended, while playing
+    bool asking;   // keys spell the name of a cell
+    char answer[80];
+    Drag drag;
+    Point drag_start;
+    bool full_screen, closed; // for the window to act on
+} Player;
+
+typedef bool Move(Deck *deck, int direction);
+
+// opening.c. A still starts at the most telling moment of what is chosen, and not at its beginning.
+// Close the player after a failure too.
+bool player_open(Player *player, const Showing *showing, bool still, Error *error);
+void player_close(Player *player);
+
+// player.c
+const Scene *player_build(Player *player);
+// The deck with most stops.
+Deck *player_leader(Player *player);
+// Moves every deck, and starts the animation. False when none had anywhere to go.
+bool player_move(Player *player, Move *move, int direction);
+// One press of a clicker. In a quiz, every other one reveals; in a window, it runs on into the next
+// recorded launch.
+bool player_step(Player *player, int direction);
+// Puts every deck on a stop, or on its last.
+void player_seek(Player *player, uint32_t stop);
+void player_toggle_play(Player *player);
+// Ends animation and playing, as after a jump to somewhere else.
+void player_settle(Player *player);
+void player_tick(Player *player, double seconds);
+// Seconds until a tick changes the frame: 0 during a move, INFINITY when paused.
+double player_patience(const Player *player);
+void player_set_view(Player *player, ViewKind view);
+// Shows a message until the next key or click.
+void player_notify(Player *player, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Where the cursor is and what is there, in one line, for a title bar or a screen reader.
+void player_describe(Player *player, Text *out);
+
+// keys.c. A key is the character typed, or a name such as "PageDown", "Shift+Left" or "Ctrl+=".
+void player_press(Player *player, const char *key);
+void player_toggle_help(Player *player);
+
+// pointer.c. These look at the frame built last; points are in its units.
+void player_point(Player *player, Point at);
+void player_button(Player *player, Point at, bool down);
+// `turns` is positive to the right and downwards.
+void player_wheel(Player *player, Point turns, bool zooms);
+// For one side's picture, about a point given as shares of its width and height.
+void player_zoom(Player *player, uint32_t side, double factor, Point about);
+void player_pan(Player *player, uint32_t side, Point by);
+
+#endif

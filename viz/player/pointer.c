@@ -1,0 +1,211 @@
+// What clicks, drags and the wheel do, by the target of the shape under the pointer.
+#include "viz/player/player.h"
+
+#include <ctype.h>
+#include <math.h>
+
+// A press that moves less than this is a click.
+#define CLICK_UNITS 5.0
+#define WHEEL_UNITS 48.0
+#define WHEEL_ZOOM 1.25
+#define MOST_ZOOM 1e6
+enum { WHEEL_LINES = 3 };
+
+// The innermost picture of a side.
+static Box picture_box(const Player *player, uint32_t side) {
+    for (size_t i = player->scene.shapes.count; i-- > 0;) {
+        const Shape *shape = &player->scene.shapes.items[i];
+        if (shape->target.kind == TARGET_PICTURE && shape->target.side == side)
+            return shape->box;
+    }
+    return (Box){0, 0, player->scene.width, player->scene.height};
+}
+
+void player_zoom(Player *player, uint32_t side, double factor, Point about) {
+    Camera *camera = &player->decks[side].camera;
+    double zoom = clamp(camera->zoom * factor, 1, clamp(camera->most_zoom, 1, MOST_ZOOM));
+    double fixed = (camera->pan * (camera->zoom - 1) + about.x) / camera->zoom;
+    if (camera->zooms_down) {
+        double down = about.y * picture_box(player, side).height;
+        camera->offset = (camera->offset + down) * zoom / camera->zoom - down;
+        camera->holds_offset = true;
+    }
+    camera->pan = zoom > 1 ? clamp((fixed * zoom - about.x) / (zoom - 1), 0, 1) : 0;
+    camera->zoom = zoom;
+}
+
+void player_pan(Player *player, uint32_t side, Point by) {
+    Camera *camera = &player->decks[side].camera;
+    if (camera->zoom > 1)
+        camera->pan =
+            clamp(camera->pan + by.x / picture_box(player, side).width / (camera->zoom - 1), 0, 1);
+    camera->scroll += by.y;
+}
+
+static void open_tile(Player *player, Deck *deck, uint32_t index) {
+    const ReelLaunch *launch = reel_recording(deck->reel, deck->launch);
+    const ReelTile *tile = &launch->tiles.items[index];
+    uint64_t block = tile->first_block;
+    for (size_t place = launch->blocks.count; place-- > 0;)
+        if (launch->blocks.items[place].index - tile->first_block < tile->block_count)
+            block = launch->blocks.items[place].index;
+    Error error;
+    if (!deck_set_block(deck, deck->launch, block, &error)) {
+        player_notify(player, "%c%s", toupper((unsigned char)*error.message), error.message + 1);
+        return;
+    }
+    Metric metric = player->controls.metric;
+    player_set_view(player, tile->warp == REEL_NONE       ? VIEW_DATAFLOW
+                            : metric == METRIC_WASTE      ? VIEW_MEMORY
+                            : metric == METRIC_DIVERGENCE ? VIEW_LANES
+                                                          : VIEW_DATAFLOW);
+    deck_set_warp(deck, tile->warp);
+}
+
+// A second click on a launch opens it.
+static void open_operation(Player *player, Deck *deck, uint32_t index) {
+    if (index == deck->operation && deck->reel->operations.items[index].launch != REEL_NONE)
+        player_set_view(player, VIEW_GRID);
+    else
+        deck_set_stop(deck, index);
+}
+
+static void click_in_picture(Player *player, Deck *deck, Target target) {
+    switch (target.kind) {
+    case TARGET_CELL:
+        if (deck->slot == target.index && deck->strip == target.within)
+            deck_pick_nothing(deck);
+        else
+            deck_pick_cell(deck, target.index, target.within);
+        break;
+    case TARGET_THREAD:
+        deck_pick_thread(deck, deck->thread == target.index ? REEL_NONE : target.index);
+        break;
+    case TARGET_SECTOR:
+    case TARGET_WORD:
+        deck_pick_thread(deck, deck->warp * WARP_SIZE + target.index);
+        break;
+    case TARGET_ROUND:
+    case TARGET_STRETCH:
+        deck_set_stop(deck, target.index);
+        break;
+    case TARGET_REQUEST:
+        deck_set_position(deck, target.index);
+        break;
+    case TARGET_TILE:
+        open_tile(player, deck, target.index);
+        break;
+    case TARGET_OPERATION:
+        open_operation(player, deck, target.index);
+        break;
+    case TARGET_PICTURE:
+        deck_pick_nothing(deck);
+        break;
+    default:
+        break;
+    }
+}
+
+static void go_to_line(Player *player, Deck *deck, ReelLocation line) {
+    if (deck->thread == REEL_NONE)
+        deck_pick_nothing(deck);
+    if (!deck_go_to_line(deck, line))
+        player_notify(player, "Nothing recorded runs at %s.",
+                      words_location(deck->reel, line).text);
+    player_set_view(player, deck->view);
+}
+
+static void click(Player *player, Target target) {
+    Deck *deck = &player->decks[target.side];
+    switch (target.kind) {
+    case TARGET_VIEW:
+        player_set_view(player, (ViewKind)target.index);
+        break;
+    case TARGET_PLAY:
+        player_toggle_play(player);
+        break;
+    case TARGET_HELP:
+        player_toggle_help(player);
+        break;
+    case TARGET_METRIC:
+        player->controls.metric = (Metric)target.index;
+        break;
+    case TARGET_PROCESSORS:
+        player->controls.processors = target.index;
+        break;
+    case TARGET_FINDING:
+        deck_go_to_finding(deck, target.index);
+        player_set_view(player, deck->view);
+        break;
+    case TARGET_LINE:
+        go_to_line(player, deck, (ReelLocation){target.within, target.index});
+        break;
+    default:
+        player_settle(player);
+        click_in_picture(player, deck, target);
+    }
+}
+
+// Once begun, scrubbing follows the pointer at any height, and stays at an end that it runs off.
+static void scrub(Player *player, double x) {
+    const Shape *nearest = NULL;
+    for (size_t i = 0; i < player->scene.shapes.count; i++) {
+        const Shape *shape = &player->scene.shapes.items[i];
+        if (shape->target.kind == TARGET_STOP && (!nearest || shape->box.x <= x))
+            nearest = shape;
+    }
+    if (!nearest)
+        return;
+    double share = clamp((x - nearest->box.x) / nearest->box.width, 0, 0.999);
+    player_settle(player);
+    player_seek(player, nearest->target.index + (uint32_t)(share * nearest->target.within));
+}
+
+void player_point(Player *player, Point at) {
+    Point from = player->controls.pointer, start = player->drag_start;
+    const Shape *picture = scene_hit(&player->scene, start, TARGET_PICTURE);
+    if (player->drag == DRAG_UNDECIDED && picture &&
+        hypot(at.x - start.x, at.y - start.y) > CLICK_UNITS)
+        player->drag = DRAG_PICTURE;
+    if (player->drag == DRAG_PICTURE && picture)
+        player_pan(player, picture->target.side, (Point){from.x - at.x, from.y - at.y});
+    else if (player->drag == DRAG_SCRUBBER)
+        scrub(player, at.x);
+    player->controls.pointer = at;
+    player->controls.pointing = player->drag == DRAG_NONE;
+}
+
+void player_button(Player *player, Point at, bool down) {
+    const Shape *shape = scene_hit(&player->scene, down ? at : player->drag_start, TARGET_NONE);
+    player->controls.pointer = at;
+    player->controls.pointing = false;
+    if (down) {
+        player->controls.notice[0] = '\0';
+        player->asking = false;
+        player->drag_start = at;
+        player->drag = shape && shape->target.kind == TARGET_STOP ? DRAG_SCRUBBER : DRAG_UNDECIDED;
+        player_point(player, at);
+        return;
+    }
+    if (player->drag == DRAG_UNDECIDED && shape)
+        click(player, shape->target);
+    player->drag = DRAG_NONE;
+}
+
+void player_wheel(Player *player, Point turns, bool zooms) {
+    Point at = player->controls.pointer;
+    const Shape *source = scene_hit(&player->scene, at, TARGET_SOURCE);
+    const Shape *picture = scene_hit(&player->scene, at, TARGET_PICTURE);
+    player->controls.pointing = false;
+    if (source) {
+        player->decks[source->target.side].camera.source_scroll += (int)(turns.y * WHEEL_LINES);
+    } else if (picture && zooms) {
+        Box box = picture_box(player, picture->target.side);
+        player_zoom(player, picture->target.side, pow(WHEEL_ZOOM, -turns.y),
+                    (Point){clamp((at.x - box.x) / box.width, 0, 1),
+                            clamp((at.y - box.y) / box.height, 0, 1)});
+    } else if (picture) {
+        player_pan(player, picture->target.side,
+                   (Point){turns.x * WHEEL_UNITS, turns.y * WHEEL_UNITS});
+    }
+}

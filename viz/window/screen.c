@@ -1,0 +1,200 @@
+// All that the viewer asks of SDL's video and events.
+#include "viz/window/screen.h"
+
+#include "tracer/base/utf8.h"
+#include "viz/viewer.h"
+
+#include <SDL.h>
+#include <math.h>
+
+struct Screen {
+    SDL_Window *window;
+    SDL_Renderer *renderer;
+    SDL_Texture *texture;
+    Canvas canvas;
+    double units_wide; // of the scene shown last
+    bool full;
+};
+
+static bool is_set(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
+// SDL falls back to drivers whose windows no one sees, or that take over a console.
+static bool start_video(Error *error) {
+    if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
+        return error_set(error, "there is no display");
+    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
+        return error_set(error, "cannot reach the display: %s", SDL_GetError());
+    const char *driver = SDL_GetCurrentVideoDriver();
+    if (strcmp(driver, "x11") == 0 || strcmp(driver, "wayland") == 0)
+        return true;
+    SDL_Quit();
+    return error_set(error, "cannot reach the display");
+}
+
+bool viewer_has_display(void) {
+    Error ignored;
+    bool started = start_video(&ignored);
+    SDL_Quit();
+    return started;
+}
+
+// Most of the display, in the shape of a slide.
+static void choose_size(int *width, int *height) {
+    SDL_Rect usable = {0, 0, 1280, 720};
+    SDL_GetDisplayUsableBounds(0, &usable);
+    *width = (int)(0.88 * fmin(usable.w, usable.h * 16.0 / 9));
+    *height = (int)fmin(0.88 * usable.h, *width * 0.64);
+}
+
+Screen *screen_open(int width, int height, bool catches_signals, Error *error) {
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, catches_signals ? "0" : "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    // Keeping the screen saver away would wake a paused viewer.
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    if (!start_video(error)) {
+        error_set(error, "%s. `warpreel export` draws the same pictures into a file.",
+                  error->message);
+        return NULL;
+    }
+    if (width == 0)
+        choose_size(&width, &height);
+    Screen *screen = alloc_zeroed(1, sizeof *screen);
+    screen->units_wide = width;
+    screen->window =
+        SDL_CreateWindow("warpreel", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+                         SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    // On X11 a window's size is in pixels, and they can be handed over without OpenGL.
+    bool is_x11 = strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0;
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, is_x11 ? "0" : "1");
+    if (screen->window)
+        screen->renderer =
+            SDL_CreateRenderer(screen->window, -1, is_x11 ? SDL_RENDERER_SOFTWARE : 0);
+    if (!screen->renderer) {
+        error_set(error, "cannot open a window: %s", SDL_GetError());
+        screen_close(screen);
+        return NULL;
+    }
+    SDL_SetWindowMinimumSize(screen->window, LIMIT_LEAST_WIDTH, LIMIT_LEAST_HEIGHT);
+    return screen;
+}
+
+void screen_close(Screen *screen) {
+    if (screen->renderer)
+        SDL_DestroyRenderer(screen->renderer);
+    if (screen->window)
+        SDL_DestroyWindow(screen->window);
+    free(screen->canvas.pixels);
+    free(screen);
+    SDL_Quit();
+}
+
+void screen_size(const Screen *screen, int *width, int *height) {
+    SDL_GetRendererOutputSize(screen->renderer, width, height);
+    *width = SDL_max(*width, LIMIT_LEAST_WIDTH);
+    *height = SDL_max(*height, LIMIT_LEAST_HEIGHT);
+}
+
+void screen_show(Screen *screen, const Scene *scene, const char *title) {
+    Canvas before = screen->canvas, *canvas = &screen->canvas;
+    raster_paint(canvas, scene);
+    if (canvas->width != before.width || canvas->height != before.height) {
+        if (screen->texture)
+            SDL_DestroyTexture(screen->texture);
+        screen->texture =
+            SDL_CreateTexture(screen->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
+                              canvas->width, canvas->height);
+    }
+    screen->units_wide = scene->width;
+    SDL_UpdateTexture(screen->texture, NULL, canvas->pixels, canvas->width * (int)sizeof(Color));
+    SDL_RenderCopy(screen->renderer, screen->texture, NULL, NULL);
+    SDL_RenderPresent(screen->renderer);
+    char *whole = utf8_repair(title, strlen(title));
+    if (strcmp(whole, SDL_GetWindowTitle(screen->window)) != 0)
+        SDL_SetWindowTitle(screen->window, whole);
+    free(whole);
+}
+
+void screen_set_full(Screen *screen, bool full) {
+    if (full != screen->full)
+        SDL_SetWindowFullscreen(screen->window, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    screen->full = full;
+}
+
+static Input pointer_input(const Screen *screen, InputKind kind, int x, int y) {
+    int width = 1;
+    SDL_GetWindowSize(screen->window, &width, NULL);
+    double scale = screen->units_wide / width;
+    return (Input){.kind = kind, .at = {x * scale, y * scale}};
+}
+
+// Keys that type a character arrive as text instead, which follows the keyboard's layout.
+static Input key_input(SDL_Keysym key) {
+    bool control = key.mod & KMOD_CTRL;
+    bool types = key.sym >= ' ' && key.sym != SDLK_DELETE && !(key.sym & SDLK_SCANCODE_MASK);
+    bool modifies = key.scancode >= SDL_SCANCODE_LCTRL && key.scancode <= SDL_SCANCODE_RGUI;
+    Input input = {.kind = modifies || (types && !control) ? INPUT_NONE : INPUT_KEY};
+    snprintf(input.key, sizeof input.key, "%s%s",
+             control                ? "Ctrl+"
+             : key.mod & KMOD_SHIFT ? "Shift+"
+                                    : "",
+             SDL_GetKeyName(key.sym == SDLK_KP_ENTER ? SDLK_RETURN : key.sym));
+    return input;
+}
+
+static Input text_input(const char *text) {
+    Input input = {.kind = SDL_GetModState() & KMOD_CTRL ? INPUT_NONE : INPUT_KEY};
+    snprintf(input.key, sizeof input.key, "%s", strcmp(text, " ") == 0 ? "Space" : text);
+    return input;
+}
+
+static Input wheel_input(const SDL_MouseWheelEvent *wheel) {
+    SDL_Keymod held = SDL_GetModState();
+    Point turns = held & KMOD_SHIFT ? (Point){-wheel->y, 0} : (Point){wheel->x, -wheel->y};
+    return (Input){.kind = held & KMOD_CTRL ? INPUT_ZOOM : INPUT_WHEEL, .at = turns};
+}
+
+static Input translate(const Screen *screen, const SDL_Event *event) {
+    switch (event->type) {
+    case SDL_QUIT:
+        return (Input){.kind = INPUT_CLOSE};
+    case SDL_WINDOWEVENT:
+        return (Input){.kind = event->window.event == SDL_WINDOWEVENT_LEAVE ? INPUT_LEAVE
+                                                                            : INPUT_REDRAW};
+    case SDL_KEYDOWN:
+        return key_input(event->key.keysym);
+    case SDL_TEXTINPUT:
+        return text_input(event->text.text);
+    case SDL_MOUSEMOTION:
+        return pointer_input(screen, INPUT_MOTION, event->motion.x, event->motion.y);
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        if (event->button.button != SDL_BUTTON_LEFT)
+            return (Input){0};
+        return pointer_input(screen, event->button.state ? INPUT_DOWN : INPUT_UP, event->button.x,
+                             event->button.y);
+    case SDL_MOUSEWHEEL:
+        return wheel_input(&event->wheel);
+    default:
+        return (Input){0};
+    }
+}
+
+Input screen_wait(Screen *screen, double seconds) {
+    SDL_Event event;
+    int milliseconds = isinf(seconds) ? -1 : (int)ceil(fmax(0, seconds) * 1000);
+    for (; SDL_WaitEventTimeout(&event, milliseconds); milliseconds = 0) {
+        Input input = translate(screen, &event);
+        if (input.kind != INPUT_NONE)
+            return input;
+    }
+    return (Input){0};
+}
+
+double screen_clock(void) {
+    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+}
