@@ -1,0 +1,349 @@
+// Loads, stores and atomics: bounds first, then the bytes, then the checks and the trace.
+#include "tracer/cpu/execute.h"
+#include "tracer/cpu/findings.h"
+#include "tracer/cpu/races.h"
+#include "tracer/cpu/region.h"
+#include "tracer/cpu/texture.h"
+
+#include <string.h>
+
+typedef struct {
+    Warp *warp;
+    const Instruction *instruction;
+    uint32_t at, width;
+    uint64_t addresses[WARP_SIZE];
+    uint8_t *values; // lane after lane: a register's own row where the sizes agree, else `buffer`
+    uint32_t by_space[SPACE_COUNT]; // lanes
+    uint32_t loaded, undefined;     // lanes; of what is read, or is to be stored
+    uint32_t unchanged;             // lanes that left memory as it was
+    uint16_t undefined_bytes[WARP_SIZE];
+    _Alignas(16) uint8_t buffer[WARP_SIZE * WIDEST_ACCESS_BYTES];
+    uint8_t found[WARP_SIZE * sizeof(uint64_t)];
+} Access;
+
+static void find_addresses(Access *access) {
+    const Instruction *instruction = access->instruction;
+    const Row *base = &access->warp->rows[instruction->sources[0]];
+    uint64_t offset = instruction->offset;
+    if (register_is_wide(&access->warp->run->program->registers.items[instruction->sources[0]]))
+        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+            access->addresses[lane] = base->wide[lane] + offset;
+    else
+        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+            access->addresses[lane] = (uint32_t)(base->narrow[lane] + (uint32_t)offset);
+}
+
+static uint8_t *values_in_place(Access *access, uint32_t held) {
+    bool is_wide = register_is_wide(&access->warp->run->program->registers.items[held]);
+    bool fits = access->instruction->vector == 1 && access->width == (is_wide ? 8 : 4);
+    return fits ? (uint8_t *)&access->warp->rows[held] : access->buffer;
+}
+
+static void take_from_registers(Access *access, uint32_t mask) {
+    const Instruction *store = access->instruction;
+    access->values = values_in_place(access, store->sources[1]);
+    for (uint32_t i = 0, size = type_size(store->type); i < store->vector; i++) {
+        access->loaded |= access->warp->tags[store->sources[1 + i]].loaded;
+        access->undefined |= access->warp->tags[store->sources[1 + i]].undefined & mask;
+        EACH_LANE(lane, access->values == access->buffer ? mask : 0) {
+            uint64_t bits = register_read(access->warp, store->sources[1 + i], lane);
+            memcpy(access->buffer + lane * access->width + i * size, &bits, size);
+        }
+    }
+}
+
+static void give_to_registers(Access *access, uint32_t mask, const uint8_t *values) {
+    const Instruction *load = access->instruction;
+    for (uint32_t i = 0, size = type_size(load->type); i < load->destination_count; i++) {
+        bool is_in_place = values == (uint8_t *)&access->warp->rows[load->destinations[i]];
+        EACH_LANE(lane, is_in_place ? 0 : mask) {
+            uint64_t bits = 0;
+            memcpy(&bits, values + lane * access->width + i * size, size);
+            register_write(access->warp, load->destinations[i], lane, type_extend(load->type, bits));
+        }
+        register_tag(access->warp, load->destinations[i], mask, access->loaded);
+    }
+}
+
+static inline __attribute__((always_inline)) void load_lanes(Access *access, const Region *region,
+                                                             uint32_t mask, uint32_t width) {
+    const Storage *storage = region->storage;
+    const uint8_t *bytes = storage ? storage->bytes : access->warp->run->launch->parameters;
+    uint8_t *values = access->values;
+    uint64_t shift = region->offset - region->start;
+    EACH_LANE(lane, mask) {
+        memcpy(values + lane * width, bytes + (access->addresses[lane] + shift), width);
+    }
+    EACH_LANE(lane, storage && storage->defined ? mask : 0) {
+        uint32_t undefined = storage_undefined(storage, access->addresses[lane] + shift, width);
+        if (undefined) {
+            access->undefined |= lane_bit(lane);
+            access->undefined_bytes[lane] = (uint16_t)undefined;
+        }
+    }
+}
+
+static inline __attribute__((always_inline)) void store_lanes(Access *access, const Region *region,
+                                                              uint32_t mask, uint32_t width) {
+    Storage storage = *region->storage;
+    const uint8_t *values = access->values;
+    uint64_t shift = region->offset - region->start;
+    uint32_t unchanged = 0;
+    EACH_LANE(lane, mask) {
+        uint64_t offset = access->addresses[lane] + shift;
+        unchanged |= (uint32_t)!memcmp(storage.bytes + offset, values + lane * width, width) << lane;
+        memcpy(storage.bytes + offset, values + lane * width, width);
+        if (storage.defined)
+            storage_set_undefined(&storage, offset, width, 0);
+    }
+    access->unchanged |= unchanged;
+    EACH_LANE(lane, mask & access->undefined) {
+        uint64_t address = access->addresses[lane];
+        uint32_t bytes = undefined_store(access->warp, access->at, lane, region->space, address);
+        if (storage.defined)
+            storage_set_undefined(&storage, address + shift, width, bytes);
+    }
+}
+
+static inline __attribute__((always_inline)) void move_lanes(Access *access, const Region *region,
+                                                             uint32_t mask, uint32_t width) {
+    if (access->instruction->opcode == OP_LD)
+        load_lanes(access, region, mask, width);
+    else
+        store_lanes(access, region, mask, width);
+}
+
+static void update_lanes(Access *access, const Region *region, uint32_t mask) {
+    Warp *warp = access->warp;
+    const Instruction *atomic = access->instruction;
+    AtomicFunction function = warp->run->plan->prepared[access->at].atomic;
+    Storage *storage = region->storage;
+    uint32_t width = access->width;
+    EACH_LANE(lane, mask) {
+        uint64_t address = access->addresses[lane], found = 0, operands[2] = {0};
+        uint64_t offset = address - region->start + region->offset;
+        memcpy(&found, storage->bytes + offset, width);
+        for (uint32_t i = 1; i < atomic->source_count; i++)
+            operands[i - 1] = register_read(warp, atomic->sources[i], lane);
+        uint64_t left = function(atomic, found, operands, region->space == SPACE_SHARED);
+        access->unchanged |= memcmp(&left, &found, width) ? 0 : lane_bit(lane);
+        memcpy(storage->bytes + offset, &left, width);
+        memcpy(access->buffer + lane * width, &left, width);
+        memcpy(access->found + lane * width, &found, width);
+        uint32_t undefined = storage->defined ? storage_undefined(storage, offset, width) : 0;
+        if (!undefined)
+            continue;
+        storage_set_undefined(storage, offset, width, 0);
+        if (atomic->mode == MODE_EXCH) {
+            access->undefined |= lane_bit(lane);
+            access->undefined_bytes[lane] = (uint16_t)undefined;
+        } else {
+            Shadow origin = undefined_origin(warp, access->at, lane, region->space, address);
+            finding_undefined(warp, access->at, lane, origin, USE_ATOMIC);
+        }
+    }
+}
+
+static void serve(Access *access, const Region *region, uint32_t mask) {
+    if (access->instruction->opcode > OP_ST)
+        update_lanes(access, region, mask);
+    else if (access->width == 4)
+        move_lanes(access, region, mask, 4);
+    else if (access->width == 8)
+        move_lanes(access, region, mask, 8);
+    else if (access->width == 16)
+        move_lanes(access, region, mask, 16);
+    else if (access->width == 2)
+        move_lanes(access, region, mask, 2);
+    else
+        move_lanes(access, region, mask, 1);
+    if (access->instruction->opcode != OP_ST && region->storage)
+        access->loaded |= mask;
+    access->by_space[region->space] |= mask;
+    if (access->warp->run->checks_races && region->is_writable)
+        races_check(access->warp, access->at, region, access->addresses, mask, access->unchanged);
+}
+
+static bool serve_local(Access *access, uint32_t lane, PtxSpace space) {
+    Warp *warp = access->warp;
+    uint64_t address = access->addresses[lane], width = access->width;
+    uint64_t end = region_local_end(warp, access->at, lane, space);
+    if (address > end || width > end - address || access->instruction->opcode > OP_ST)
+        return finding_stray(warp, access->at, lane, PTX_LOCAL, address);
+    if (address % width && space != PTX_FRAME)
+        return finding_misaligned(warp, access->at, lane, SPACE_LOCAL, address);
+    uint8_t *bytes = warp->local + region_local_index(warp, lane, address);
+    uint8_t *flags = warp->local_flags + region_local_index(warp, lane, address);
+    uint8_t *value = access->values + lane * width;
+    access->by_space[space == PTX_FRAME ? SPACE_NONE : SPACE_LOCAL] |= lane_bit(lane);
+    uint32_t undefined = 0;
+    if (access->instruction->opcode == OP_LD) {
+        memcpy(value, bytes, width);
+        for (uint32_t byte = 0; byte < width; byte++)
+            undefined |= (uint32_t)(flags[byte] & LOCAL_UNDEFINED) << byte;
+        access->loaded |= flags[0] & LOCAL_LOADED ? lane_bit(lane) : 0;
+        access->undefined |= undefined ? lane_bit(lane) : 0;
+        access->undefined_bytes[lane] = (uint16_t)undefined;
+        return true;
+    }
+    access->unchanged |= memcmp(bytes, value, width) ? 0 : lane_bit(lane);
+    memcpy(bytes, value, width);
+    if (lanes_have(access->undefined, lane))
+        undefined = undefined_store(warp, access->at, lane, SPACE_LOCAL, address);
+    for (uint32_t byte = 0; byte < width; byte++)
+        flags[byte] = (uint8_t)((undefined >> byte & LOCAL_UNDEFINED) |
+                                (lanes_have(access->loaded, lane) ? LOCAL_LOADED : 0));
+    return true;
+}
+
+// Serves the first lane of `mask`, and all others in the same region. Gives those; 0 on a fault.
+static uint32_t serve_some(Access *access, uint32_t mask) {
+    Warp *warp = access->warp;
+    uint32_t first = lanes_first(mask);
+    uint64_t window = 0, *addresses = access->addresses;
+    PtxSpace space = region_space(access->instruction->space, addresses[first], &window);
+    uint64_t address = addresses[first] - window;
+    if (space == PTX_LOCAL || space == PTX_FRAME) {
+        addresses[first] = address;
+        return serve_local(access, first, space) ? lane_bit(first) : 0;
+    }
+    Region region = region_find(warp, space, address);
+    if (!region_holds(&region, address, access->width) ||
+        (access->instruction->opcode != OP_LD && !region.is_writable))
+        return finding_stray(warp, access->at, first, space, address);
+    if (address % access->width)
+        return finding_misaligned(warp, access->at, first, region.space, address);
+    uint64_t start = region.start + window, last = region.size - access->width;
+    uint32_t inside = 0, alignment = access->width - 1;
+    EACH_LANE(lane, mask) {
+        bool is_fine = addresses[lane] - start <= last && !(addresses[lane] & alignment);
+        inside |= (uint32_t)is_fine << lane;
+    }
+    EACH_LANE(lane, window ? inside : 0) {
+        addresses[lane] -= window;
+    }
+    serve(access, &region, inside);
+    return inside;
+}
+
+// A lane repeats a poll if it reads what it read here last time, with nothing done in between.
+static uint32_t find_repeats(Access *access, uint32_t mask, uint32_t poll) {
+    Warp *warp = access->warp;
+    bool is_atomic = access->instruction->opcode == OP_ATOM;
+    uint32_t repeats = 0;
+    if (is_atomic && mask & ~access->unchanged)
+        warp->accesses++;
+    EACH_LANE(lane, is_atomic ? mask & access->unchanged : mask) {
+        uint64_t *last = &warp->polls[poll * WARP_SIZE + lane];
+        uint64_t now = hash_bytes(hash_word(access->addresses[lane], warp->accesses),
+                                  access->values + lane * access->width, access->width);
+        repeats |= *last == now ? lane_bit(lane) : 0;
+        *last = now;
+    }
+    warp->repeated_poll |= repeats != 0;
+    return repeats;
+}
+
+static void conclude(Access *access, uint32_t mask) {
+    Warp *warp = access->warp;
+    const Prepared *prepared = &warp->run->plan->prepared[access->at];
+    Opcode opcode = access->instruction->opcode;
+    uint32_t outward = access->by_space[SPACE_GLOBAL] | access->by_space[SPACE_SHARED];
+    bool polls = prepared->poll != PTX_NONE && outward;
+    uint32_t repeats = polls ? find_repeats(access, outward, prepared->poll) : 0;
+    warp->accesses += outward && !polls;
+    warp->watch.read_memory |= (prepared->roles & ROLE_WATCHED) != 0;
+    warp->run->memory_version += opcode != OP_LD && mask & ~access->unchanged;
+    if (opcode != OP_ST)
+        give_to_registers(access, mask, opcode == OP_LD ? access->values : access->found);
+    for (Space space = SPACE_NONE; space < SPACE_TEXTURE; space++) {
+        uint32_t lanes = access->by_space[space];
+        EACH_LANE(lane, opcode == OP_LD || opcode == OP_ATOM ? lanes & access->undefined : 0) {
+            undefined_load(warp, access->at, lane, space == SPACE_NONE ? SPACE_LOCAL : space,
+                           access->addresses[lane], access->undefined_bytes[lane]);
+        }
+        if (lanes && space != SPACE_NONE)
+            trace_access(warp->block->trace, warp->index, access->at,
+                         &(TracedAccess){space, lanes, access->addresses, access->values,
+                                         opcode > OP_ST ? access->found : NULL, repeats & lanes,
+                                         access->undefined & lanes});
+    }
+}
+
+bool access_memory(Warp *warp, uint32_t at, uint32_t mask) {
+    const Instruction *instruction = &warp->run->code[at];
+    Access access;
+    access.warp = warp;
+    access.instruction = instruction;
+    access.at = at;
+    access.width = instruction_width(instruction);
+    access.values = access.buffer;
+    access.loaded = access.undefined = access.unchanged = 0;
+    memset(access.by_space, 0, sizeof access.by_space);
+    undefined_use(warp, at, instruction->sources[0], mask, USE_ADDRESS);
+    find_addresses(&access);
+    if (instruction->opcode == OP_ST)
+        take_from_registers(&access, mask);
+    else if (instruction->opcode == OP_LD)
+        access.values = values_in_place(&access, instruction->destinations[0]);
+    for (uint32_t i = 1; instruction->opcode > OP_ST && i < instruction->source_count; i++)
+        undefined_use(warp, at, instruction->sources[i], mask, USE_ATOMIC);
+    if (instruction->flags & FLAG_RELEASE)
+        races_fence(warp, mask, instruction->flags & FLAG_BLOCK_SCOPE);
+    for (uint32_t rest = mask, served = 0; rest; rest &= ~served)
+        if (!(served = serve_some(&access, rest)))
+            return false;
+    conclude(&access, mask);
+    return true;
+}
+
+bool access_bytes(Warp *warp, uint32_t at, uint32_t lane, uint64_t address, void *bytes,
+                  size_t size, bool writes) {
+    uint64_t window = 0;
+    PtxSpace space = region_space(PTX_GENERIC, address, &window);
+    address -= window;
+    Region region = space == PTX_LOCAL
+                        ? (Region){.size = region_local_end(warp, at, lane, space), .is_writable = true}
+                        : region_find(warp, space, address);
+    if (!region_holds(&region, address, size) || (writes && !region.is_writable))
+        return finding_stray(warp, at, lane, space, address);
+    uint64_t offset = address - region.start + region.offset;
+    uint8_t *place = space == PTX_LOCAL ? warp->local + region_local_index(warp, lane, address)
+                     : region.storage   ? region.storage->bytes + offset
+                                        : (uint8_t *)warp->run->launch->parameters + offset;
+    memcpy(writes ? place : bytes, writes ? bytes : place, size);
+    if (writes && region.storage)
+        storage_define(region.storage, offset, size, true);
+    else if (writes)
+        memset(warp->local_flags + region_local_index(warp, lane, address), LOCAL_LOADED, size);
+    warp->run->memory_version += writes;
+    return true;
+}
+
+bool access_texture(Warp *warp, uint32_t at, uint32_t mask) {
+    const Launch *launch = warp->run->launch;
+    const Instruction *tex = &warp->run->code[at];
+    uint64_t addresses[WARP_SIZE] = {0};
+    uint32_t channels[WARP_SIZE][4] = {0};
+    for (uint32_t i = 0; i < (tex->mode == MODE_2D ? 3 : 2); i++)
+        undefined_use(warp, at, tex->sources[i], mask, USE_ADDRESS);
+    EACH_LANE(lane, mask) {
+        uint64_t handle = register_read(warp, tex->sources[0], lane);
+        const Texture *texture = handle - 1 < launch->texture_count ? &launch->textures[handle - 1] : NULL;
+        Region region = region_find(warp, PTX_GLOBAL, texture ? texture->address : 0);
+        if (!texture || !region.storage)
+            return finding_bad_texture(warp, at, lane);
+        uint32_t coordinates[] = {(uint32_t)register_read(warp, tex->sources[1], lane),
+                                  (uint32_t)register_read(warp, tex->sources[2], lane)};
+        const uint8_t *texels = region.storage->bytes + (texture->address - region.start);
+        addresses[lane] = texture->address + texture_fetch(texture, texels, tex, coordinates, channels[lane]);
+        for (uint32_t i = 0; i < tex->destination_count; i++)
+            register_write(warp, tex->destinations[i], lane, channels[lane][i]);
+    }
+    for (uint32_t i = 0; i < tex->destination_count; i++)
+        register_tag(warp, tex->destinations[i], mask, ALL_LANES);
+    warp->watch.read_memory = true;
+    trace_access(warp->block->trace, warp->index, at,
+                 &(TracedAccess){SPACE_TEXTURE, mask, addresses, .values = channels});
+    return true;
+}

@@ -1,0 +1,84 @@
+// Arithmetic on values that may have come from memory: carries their tags along, counts combines,
+// and does lane by lane what has no row kernel.
+#include "tracer/cpu/execute.h"
+#include "tracer/cpu/undefined.h"
+
+static void compute_by_lane(Warp *warp, const Instruction *instruction, ScalarFunction function,
+                            uint32_t mask) {
+    EACH_LANE(lane, mask) {
+        uint64_t in[MAX_SOURCES] = {0}, out[MAX_DESTINATIONS] = {0};
+        for (uint32_t i = 0; i < instruction->source_count; i++)
+            in[i] = register_read(warp, instruction->sources[i], lane) ^
+                    (instruction->negated >> i & 1);
+        function(instruction, in, out);
+        for (uint32_t i = 0; i < instruction->destination_count; i++)
+            register_write(warp, instruction->destinations[i], lane, out[i]);
+    }
+}
+
+static void count_combines(const Warp *warp, uint32_t at, const uint32_t *combined) {
+    if (combined[0])
+        trace_combines(warp->block->trace, at, lanes_count(combined[0]) + lanes_count(combined[1]));
+}
+
+// A compiler turns `if (c) x += y` into an add for all lanes and a select. The add counts only in
+// the lanes where the select takes it.
+static uint32_t select_tags(Warp *warp, uint32_t at, uint32_t mask, uint32_t held) {
+    const uint32_t *sources = warp->run->code[at].sources;
+    uint32_t loaded = warp->tags[sources[2]].loaded;
+    for (uint32_t side = 0; side < 2; side++) {
+        Tags *tags = &warp->tags[sources[side]];
+        uint32_t taken = mask & (side ? ~held : held);
+        count_combines(warp, at, (uint32_t[]){tags->combined[0] & taken, tags->combined[1] & taken});
+        tags->combined[0] &= ~taken;
+        tags->combined[1] &= ~taken;
+        loaded |= tags->loaded & taken;
+    }
+    return loaded;
+}
+
+// The lanes in which two, and three, distinct operands were loaded.
+static void find_combined(const Warp *warp, const Instruction *instruction, uint32_t mask,
+                          uint32_t *combined) {
+    const uint32_t *sources = instruction->sources;
+    uint32_t first = warp->tags[sources[0]].loaded;
+    uint32_t second = sources[1] == sources[0] ? 0 : warp->tags[sources[1]].loaded;
+    uint32_t third =
+        sources[2] == sources[0] || sources[2] == sources[1] ? 0 : warp->tags[sources[2]].loaded;
+    combined[0] = mask & ((first & second) | ((first | second) & third));
+    combined[1] = mask & first & second & third;
+}
+
+void compute(Warp *warp, uint32_t at, uint32_t mask) {
+    const Instruction *instruction = &warp->run->code[at];
+    const Prepared *prepared = &warp->run->plan->prepared[at];
+    const uint32_t *sources = instruction->sources;
+    uint32_t loaded = 0, undefined = 0, combined[2] = {0};
+    for (uint32_t i = 0; i < instruction->source_count; i++) {
+        loaded |= warp->tags[sources[i]].loaded;
+        undefined |= warp->tags[sources[i]].undefined & mask;
+    }
+    if (instruction->opcode == OP_SELP) {
+        uint32_t held = source_mask(warp, instruction, 2) & mask;
+        trace_mark(warp->block->trace, warp->index, at, mask, held);
+        loaded = select_tags(warp, at, mask, held);
+    } else if (prepared->roles & ROLE_COMBINES) {
+        find_combined(warp, instruction, mask, combined);
+    }
+    if (undefined)
+        undefined_compute(warp, at, undefined);
+    Row *rows = warp->rows;
+    if (prepared->row_kernel)
+        prepared->row_kernel(&rows[instruction->destinations[0]], &rows[sources[0]],
+                             &rows[sources[1]], &rows[sources[2]], mask);
+    else
+        compute_by_lane(warp, instruction, prepared->scalar, mask);
+    for (uint32_t i = 0; i < instruction->destination_count; i++)
+        register_tag(warp, instruction->destinations[i], mask & ~undefined, loaded);
+    if (prepared->roles & ROLE_SPECULATED) {
+        warp->tags[instruction->destinations[0]].combined[0] |= combined[0];
+        warp->tags[instruction->destinations[0]].combined[1] |= combined[1];
+    } else {
+        count_combines(warp, at, combined);
+    }
+}

@@ -1,0 +1,221 @@
+// The state of a launch on the CPU engine: its blocks, their warps, and each warp's lanes.
+#ifndef WARPREEL_CPU_MACHINE_H
+#define WARPREEL_CPU_MACHINE_H
+
+#include "tracer/analysis/trace.h"
+#include "tracer/base/bounds.h"
+#include "tracer/cpu/knowledge.h"
+#include "tracer/cpu/plan.h"
+#include "tracer/cpu/storage.h"
+
+enum { BARRIER_COUNT = 16, WIDEST_ACCESS_BYTES = 16 };
+
+// What is known of a register besides its values, as sets of lanes.
+typedef struct {
+    uint32_t loaded;    // came from a load or a shuffle
+    uint32_t undefined; // has a Shadow
+    uint32_t combined[2]; // joined two, and three, loaded values in speculated arithmetic
+} Tags;
+
+// An undefined value in one lane's register.
+typedef struct {
+    uint64_t bits;    // which of its bits are undefined
+    uint64_t address; // that it was loaded from, or the lane that a shuffle asked for it
+    uint32_t at;      // that load or shuffle
+    uint16_t thread;  // that ran it
+    uint8_t space;    // SPACE_NONE for a shuffle
+    bool computed;    // arithmetic has used it, so it is no mere copy
+} Shadow;
+
+// Lanes that run together.
+typedef struct {
+    uint32_t at, mask;
+    uint32_t depth; // of calls
+} Path;
+
+typedef struct {
+    Path items[WARP_SIZE];
+    uint32_t count;
+} Paths;
+
+// A place where lanes that parted wait for each other.
+typedef struct {
+    uint32_t at, depth;
+    uint32_t members, arrived;
+} Join;
+
+// A call that a lane has yet to return from.
+typedef struct {
+    uint32_t call, routine;
+    size_t saved; // where the routine's registers are kept if the lane was in it already
+} Activation;
+
+typedef struct {
+    uint64_t bits;
+    Shadow shadow;
+    bool loaded;
+} SavedRegister;
+
+typedef struct {
+    LIST(Activation) calls;
+    LIST(SavedRegister) saved;
+} CallStack;
+
+// The search for a loop that comes back to a state it was in. See loops.c.
+typedef struct {
+    uint64_t turns, next_look;
+    uint64_t state, memory_version, barriers; // at the last snapshot
+    uint64_t looks, patience;
+    uint32_t widest_loop; // the jump back that spans most, since the snapshot
+    bool read_memory;     // since the snapshot, into a register that steers
+    bool is_stuck, is_stuck_alone;
+} Watch;
+
+typedef struct Warp {
+    struct Block *block;
+    struct Run *run;
+    uint32_t index, live;
+    Row *rows;       // by register
+    Tags *tags;      // likewise
+    Shadow *shadows; // by register and lane; NULL until one is needed
+    Paths ready;     // the last runs next
+    Paths syncing;   // at a shuffle, vote or __syncwarp that needs more lanes
+    Paths waiting;   // at a block barrier
+    LIST(Join) joins; // innermost last
+    uint32_t forced;  // lanes let out of a join because `syncing` may need them
+    // Local memory: lane after lane, `local_stride` bytes each, and as many LocalFlags.
+    uint8_t *local, *local_flags;
+    size_t local_stride;
+    CallStack *stacks; // by lane; NULL until the first call
+    uint64_t *polls;   // by poll and lane: a hash of what it last read
+    uint64_t accesses; // how many so far, polls aside
+    bool repeated_poll; // since the last jump back
+    Watch watch;
+    // races.c. Accesses stamped before these clocks come before what the warp does now.
+    uint32_t sync_clock, read_clock;
+    uint32_t (*lane_clocks)[WARP_SIZE]; // after a __syncwarp of some lanes: by later, earlier lane
+    Knowledge acquired, released;
+} Warp;
+
+typedef struct {
+    uint32_t arrived[LIMIT_BLOCK_WARPS];
+    uint32_t threads;  // in all
+    uint32_t expected; // 0 for every live thread
+    uint32_t votes;    // of those that arrived, how many had a true predicate
+} Barrier;
+
+typedef struct Block {
+    struct Run *run;
+    uint64_t index;
+    BlockTrace *trace;
+    Storage *shared;
+    Warp *warps;
+    uint32_t live_threads;
+    Barrier barriers[BARRIER_COUNT];
+    uint32_t open_barriers; // a bit for each that threads have arrived at
+    uint64_t barriers_passed;
+    uint32_t clock, barrier_clock; // races.c
+} Block;
+
+// A finding, and what tells whether a later one has the same cause.
+typedef struct {
+    ReelFinding finding;
+    uint64_t array;
+} PendingFinding;
+
+// How a race check packs an access into one word. See races.c.
+typedef struct {
+    uint32_t thread_shift, clock_shift, block_shift;
+    uint32_t last_clock;
+    uint64_t identity; // the bits of block and thread
+} StampLayout;
+
+// What lasts from launch to launch.
+typedef struct {
+    Engine engine;
+    EngineHost host;
+    LIST(Plan *) plans;
+    Map plans_by_kernel;
+    LIST(struct RaceCell *) spare_pages;
+    uint64_t heap_bytes; // that kernels hold from malloc
+    uint64_t time;       // what clock() reads
+} Cpu;
+
+typedef struct Run {
+    Cpu *cpu;
+    const Launch *launch;
+    Plan *plan;
+    const Program *program;
+    const Instruction *code;
+    LaunchTrace *trace;
+    uint32_t thread_count, warp_count; // in a block
+    uint64_t shared_bytes, workspace;  // the address of what a grid barrier counts in
+    bool checks, checks_races;
+    int64_t fuel;            // instructions until the next look at the time
+    uint64_t memory_version; // goes up whenever memory changes
+    LaunchOutcome outcome;
+    StickyError sticky;
+    bool stopped;
+    LIST(PendingFinding) findings;
+    Map findings_by_cause;
+    LIST(Shadow) carried; // undefined values that were stored: where each came from
+    Map carried_by_place;
+    StampLayout stamps;
+    LIST(Storage *) stamped;
+    uint64_t bytewise_bytes; // of global memory with a race cell for each byte
+    KnowledgeStore knowledge;
+    Map flags; // by place: the Knowledge that reading it gives
+} Run;
+
+static inline uint32_t thread_of(const Warp *warp, uint32_t lane) {
+    return warp->index * WARP_SIZE + lane;
+}
+
+static inline uint64_t register_read(const Warp *warp, uint32_t held, uint32_t lane) {
+    const Register *declared = &warp->run->program->registers.items[held];
+    const Row *row = &warp->rows[held];
+    if (declared->type == TYPE_PRED)
+        return lanes_have(row->mask, lane);
+    return register_is_wide(declared) ? row->wide[lane] : row->narrow[lane];
+}
+
+static inline void register_write(Warp *warp, uint32_t held, uint32_t lane, uint64_t bits) {
+    const Register *declared = &warp->run->program->registers.items[held];
+    Row *row = &warp->rows[held];
+    if (declared->type == TYPE_PRED)
+        row->mask = (row->mask & ~lane_bit(lane)) | (bits & 1 ? lane_bit(lane) : 0);
+    else if (register_is_wide(declared))
+        row->wide[lane] = bits;
+    else
+        row->narrow[lane] = (uint32_t)bits;
+}
+
+// The lanes in which a source that is a predicate is true, with any '!' applied.
+static inline uint32_t source_mask(const Warp *warp, const Instruction *instruction,
+                                   uint32_t source) {
+    uint32_t mask = warp->rows[instruction->sources[source]].mask;
+    return instruction->negated >> source & 1 ? ~mask : mask;
+}
+
+// The lanes of `mask` now hold defined values, which in those of `loaded` came from memory.
+static inline void register_tag(Warp *warp, uint32_t held, uint32_t mask, uint32_t loaded) {
+    Tags *tags = &warp->tags[held];
+    if (held == REGISTER_SINK)
+        return;
+    tags->loaded = (tags->loaded & ~mask) | (loaded & mask);
+    tags->undefined &= ~mask;
+    tags->combined[0] &= ~mask;
+    tags->combined[1] &= ~mask;
+}
+
+// Ends the launch at the next chance. Always gives false.
+static inline bool run_stop(Run *run, LaunchOutcome outcome, StickyError sticky) {
+    if (!run->stopped) {
+        run->outcome = outcome;
+        run->sticky = sticky;
+    }
+    run->stopped = true;
+    return false;
+}
+
+#endif

@@ -1,0 +1,164 @@
+// Finds what each value may be used for, by following registers with no regard to order. Compilers
+// give nearly every value a register of its own, so little is lost. What passes through local
+// memory, as arguments and results do, is treated as one more register.
+#include "tracer/cpu/plan.h"
+
+#include <stdlib.h>
+
+typedef enum {
+    MARK_TAGGED = 1 << 0,
+    MARK_STEERS = 1 << 1,
+    MARK_STEERS_LOOP = 1 << 2,
+    MARK_STEERS_AT_ALL = 1 << 3, // even by choosing the address of a load that steers
+    MARK_VALUE = 1 << 4,         // is stored, shuffled or passed on
+    MARK_GUESS = 1 << 5,
+    MARK_NOT_ONLY_SELECTED = 1 << 6,
+} Mark;
+
+typedef struct {
+    const Instruction *code;
+    uint32_t count;
+    uint8_t *marks; // by register
+    uint32_t local; // the register that stands for local memory
+    bool changed;
+} Flow;
+
+static void mark(Flow *flow, uint32_t held, uint32_t marks) {
+    if (held == REGISTER_SINK || held == PTX_NONE)
+        return;
+    flow->changed |= (marks & ~(uint32_t)flow->marks[held]) != 0;
+    flow->marks[held] |= (uint8_t)marks;
+}
+
+static uint32_t result_marks(const Flow *flow, const Instruction *instruction) {
+    uint32_t marks = 0;
+    for (uint32_t i = 0; i < instruction->destination_count; i++)
+        marks |= flow->marks[instruction->destinations[i]];
+    return marks;
+}
+
+static bool is_access(const Instruction *instruction) {
+    return instruction->opcode >= OP_LD && instruction->opcode <= OP_TEX;
+}
+
+static bool is_local(const Instruction *instruction) {
+    return is_access(instruction) &&
+           (instruction->space == PTX_LOCAL || instruction->space == PTX_FRAME);
+}
+
+// Whether the branch at `at` goes round a loop again, or leaves one.
+static bool decides_a_loop(const Flow *flow, uint32_t at, const uint32_t *loop_ends) {
+    return flow->code[at].target <= at || (loop_ends[at] && flow->code[at].target > loop_ends[at]);
+}
+
+// For each instruction, the jump back of the smallest loop around it, or 0.
+static uint32_t *find_loop_ends(const Flow *flow) {
+    uint32_t *ends = alloc_zeroed(flow->count, sizeof *ends);
+    for (uint32_t at = 0; at < flow->count; at++)
+        if (flow->code[at].opcode == OP_BRA)
+            for (uint32_t inside = flow->code[at].target; inside <= at; inside++)
+                ends[inside] = ends[inside] ? ends[inside] : at;
+    return ends;
+}
+
+static void mark_uses(Flow *flow, uint32_t at, const uint32_t *loop_ends) {
+    const Instruction *instruction = &flow->code[at];
+    Opcode opcode = instruction->opcode;
+    mark(flow, instruction->guard, MARK_STEERS_AT_ALL | MARK_STEERS);
+    if (opcode == OP_BRA && decides_a_loop(flow, at, loop_ends))
+        mark(flow, instruction->guard, MARK_STEERS_LOOP);
+    for (uint32_t i = 0; i < instruction->source_count; i++) {
+        uint32_t marks = opcode == OP_SELP && i < 2 ? 0 : MARK_NOT_ONLY_SELECTED;
+        if ((is_access(instruction) && i > 0) || (opcode >= OP_FIRST_CONTROL && i == 0))
+            marks |= MARK_VALUE;
+        if (opcode >= OP_FIRST_CONTROL && opcode != OP_SHFL && opcode != OP_VOTE)
+            marks |= MARK_STEERS_AT_ALL;
+        if (opcode == OP_ATOM && instruction->mode == MODE_CAS && i == 1)
+            marks |= MARK_GUESS;
+        mark(flow, instruction->sources[i], marks);
+    }
+}
+
+static void pass_back(Flow *flow, const Instruction *instruction) {
+    const uint32_t inherited = MARK_STEERS | MARK_STEERS_LOOP | MARK_STEERS_AT_ALL | MARK_VALUE;
+    bool stores_locally = is_local(instruction) && instruction->opcode == OP_ST;
+    uint32_t marks = stores_locally ? flow->marks[flow->local] : result_marks(flow, instruction);
+    bool copies = instruction->opcode <= OP_CVT || is_local(instruction);
+    marks &= inherited | (copies ? MARK_GUESS : 0);
+    if (is_local(instruction) && !stores_locally)
+        mark(flow, flow->local, marks);
+    for (uint32_t i = 0; i < instruction->source_count; i++) {
+        bool only_chooses = is_access(instruction) && (i == 0 || !stores_locally);
+        mark(flow, instruction->sources[i], only_chooses ? marks & MARK_STEERS_AT_ALL : marks);
+    }
+}
+
+static void pass_on(Flow *flow, const Instruction *instruction) {
+    bool is_tagged = instruction->opcode == OP_SHFL ||
+                     (is_access(instruction) && instruction->space != PTX_PARAM);
+    for (uint32_t i = 0; i < instruction->source_count; i++)
+        is_tagged |= flow->marks[instruction->sources[i]] & MARK_TAGGED;
+    for (uint32_t i = 0; is_tagged && i < instruction->destination_count; i++)
+        mark(flow, instruction->destinations[i], MARK_TAGGED);
+}
+
+static bool is_arithmetic(const Instruction *instruction) {
+    return instruction->opcode >= OP_ADD && instruction->opcode <= OP_XOR &&
+           instruction->type != TYPE_PRED && instruction->opcode != OP_ADDC &&
+           instruction->opcode != OP_SUBC;
+}
+
+// As in `if (value > *largest) atomicMax(largest, value)`.
+static bool tests_before_atomic(const Flow *flow, uint32_t at) {
+    const Instruction *load = &flow->code[at];
+    if (result_marks(flow, load) & MARK_VALUE)
+        return false;
+    for (uint32_t next = at + 1; next < flow->count && next < at + 32; next++) {
+        const Instruction *atomic = &flow->code[next];
+        if ((atomic->opcode == OP_ATOM || atomic->opcode == OP_RED) &&
+            atomic->sources[0] == load->sources[0] && atomic->offset == load->offset)
+            return true;
+    }
+    return false;
+}
+
+static uint32_t roles_of(const Flow *flow, uint32_t at) {
+    const Instruction *instruction = &flow->code[at];
+    uint32_t marks = result_marks(flow, instruction), roles = 0;
+    roles |= marks & MARK_TAGGED ? ROLE_TAGGED : 0;
+    roles |= marks & MARK_STEERS ? ROLE_STEERS : 0;
+    roles |= marks & MARK_STEERS_AT_ALL ? ROLE_WATCHED : 0;
+    roles |= marks & MARK_STEERS_LOOP ? ROLE_STEERS_LOOP : 0;
+    if (is_arithmetic(instruction) && marks & (MARK_VALUE | MARK_STEERS))
+        roles |= ROLE_COMBINES | (marks & MARK_NOT_ONLY_SELECTED ? 0 : ROLE_SPECULATED);
+    if (instruction->opcode == OP_LD) {
+        roles |= marks & MARK_GUESS ? ROLE_CAS_GUESS : 0;
+        roles |= tests_before_atomic(flow, at) ? ROLE_ATOMIC_TEST : 0;
+    }
+    return roles;
+}
+
+void roles_assign(Plan *plan) {
+    const Program *program = plan->program;
+    Flow flow = {program->instructions.items, (uint32_t)program->instructions.count,
+                 alloc_zeroed(program->registers.count + 1, 1), (uint32_t)program->registers.count,
+                 true};
+    uint32_t *loop_ends = find_loop_ends(&flow);
+    for (uint32_t at = 0; at < flow.count; at++)
+        mark_uses(&flow, at, loop_ends);
+    free(loop_ends);
+    do {
+        flow.changed = false;
+        for (uint32_t at = 0; at < flow.count; at++) {
+            pass_on(&flow, &flow.code[at]);
+            pass_back(&flow, &flow.code[flow.count - 1 - at]);
+        }
+    } while (flow.changed);
+    for (uint32_t at = 0; at < flow.count; at++)
+        plan->prepared[at].roles |= roles_of(&flow, at);
+    for (uint32_t held = 0; held < program->registers.count; held++)
+        if (flow.marks[held] & MARK_STEERS_AT_ALL &&
+            program->registers.items[held].kind == REGISTER_VARIABLE)
+            *LIST_ADD(plan->steering) = held;
+    free(flow.marks);
+}
