@@ -1,6 +1,7 @@
 // Loads, stores and atomics: bounds first, then the bytes, then the checks and the trace.
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/findings.h"
+#include "tracer/cpu/ordering.h"
 #include "tracer/cpu/races.h"
 #include "tracer/cpu/region.h"
 #include "tracer/cpu/texture.h"
@@ -289,7 +290,7 @@ bool access_memory(Warp *warp, uint32_t at, uint32_t mask) {
     for (uint32_t i = 1; instruction->opcode > OP_ST && i < instruction->source_count; i++)
         undefined_use(warp, at, instruction->sources[i], mask, USE_ATOMIC);
     if (instruction->flags & FLAG_RELEASE)
-        races_fence(warp, mask, instruction->flags & FLAG_BLOCK_SCOPE);
+        ordering_fence(warp, mask, instruction->flags & FLAG_BLOCK_SCOPE);
     for (uint32_t rest = mask, served = 0; rest; rest &= ~served)
         if (!(served = serve_some(&access, rest)))
             return false;

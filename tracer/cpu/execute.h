@@ -7,6 +7,7 @@
 
 typedef enum {
     WARP_GOES_ON,
+    WARP_SWITCHES, // to another of its paths
     WARP_WAITS,  // at a barrier, or has ended
     WARP_SPINS,  // for something that another warp must do
     WARP_PAUSES, // the fuel is spent, or the launch has stopped
@@ -31,16 +32,29 @@ void collective_arrive(Warp *warp, Path path);
 bool collective_complete(Warp *warp, bool despite_absence);
 
 // barrier.c
-bool barrier_arrive(Warp *warp, Path path);
+void barrier_arrive(Warp *warp, Path path);
 // Opens the barriers that waited only for threads which have since ended.
 void barrier_review(Block *block);
 
 // call.c. Each makes its lanes ready, at the place where they go on.
 bool call_enter(Warp *warp, Path path);
 void call_return(Warp *warp, Path path);
+// A hash of the calls that the lane is in.
+uint64_t call_signature(const Warp *warp, uint32_t lane);
+
+// call_library.c: a call of a function that no module defines.
+bool call_library(Warp *warp, uint32_t at, uint32_t mask);
+
+// heap.c: memory that the engine allocates itself. The address is 0 if there is no room.
+uint64_t heap_allocate(Run *run, uint64_t size, const char *name);
+// False if heap_allocate did not give this address, or it is free already.
+bool heap_release(Run *run, uint64_t address);
 
 // loops.c: the path has just jumped back from `at`.
 WarpOutcome loops_turn(Warp *warp, Path path, uint32_t at);
+
+// Whether the block can only go round its loops until another changes memory.
+bool loops_hold_block(const Block *block);
 
 // block.c
 Block *block_new(Run *run);

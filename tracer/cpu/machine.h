@@ -9,6 +9,8 @@
 #include "tracer/cpu/storage.h"
 
 enum { BARRIER_COUNT = 16, WIDEST_ACCESS_BYTES = 16 };
+// A loop is left alone for this many turns.
+enum { LONG_LOOP_TURNS = 4096 };
 
 // What is known of a register besides its values, as sets of lanes.
 typedef struct {
@@ -61,14 +63,23 @@ typedef struct {
     LIST(SavedRegister) saved;
 } CallStack;
 
+// A jump back, and how many instructions it spans.
+typedef struct {
+    uint32_t at, span;
+} Loop;
+
 // The search for a loop that comes back to a state it was in. See loops.c.
 typedef struct {
     uint64_t turns, next_look;
-    uint64_t state, memory_version, barriers; // at the last snapshot
     uint64_t looks, patience;
-    uint32_t widest_loop; // the jump back that spans most, since the snapshot
-    bool read_memory;     // since the snapshot, into a register that steers
-    bool is_stuck, is_stuck_alone;
+    uint64_t state, memory_version, barriers; // at the last snapshot
+    Loop widest, earlier_widest;              // since it, and between the last two
+    uint32_t turned;                          // lanes, since it
+    bool read_memory;                         // since it, into a register that steers
+    bool is_spinning;                         // it came back, and waits for memory to change
+    bool is_stuck, is_stuck_alone;            // with all its lanes; and passing no barrier
+    uint32_t spun;                            // lanes that have yielded,
+    uint64_t spun_version;                    // since memory had this version
 } Watch;
 
 typedef struct Warp {
@@ -77,6 +88,7 @@ typedef struct Warp {
     uint32_t index, live;
     Row *rows;       // by register
     Tags *tags;      // likewise
+    char *row_memory;
     Shadow *shadows; // by register and lane; NULL until one is needed
     Paths ready;     // the last runs next
     Paths syncing;   // at a shuffle, vote or __syncwarp that needs more lanes
@@ -91,17 +103,25 @@ typedef struct Warp {
     uint64_t accesses; // how many so far, polls aside
     bool repeated_poll; // since the last jump back
     Watch watch;
-    // races.c. Accesses stamped before these clocks come before what the warp does now.
+    // ordering.c. Accesses stamped before these clocks come before what the warp does now.
     uint32_t sync_clock, read_clock;
     uint32_t (*lane_clocks)[WARP_SIZE]; // after a __syncwarp of some lanes: by later, earlier lane
     Knowledge acquired, released;
 } Warp;
 
+// A thread at an instruction.
+typedef struct {
+    uint64_t block;
+    uint32_t thread, at;
+} Actor;
+
 typedef struct {
     uint32_t arrived[LIMIT_BLOCK_WARPS];
-    uint32_t threads;  // in all
-    uint32_t expected; // 0 for every live thread
-    uint32_t votes;    // of those that arrived, how many had a true predicate
+    uint32_t threads;   // in all
+    uint32_t expected;  // 0 for every live thread
+    uint32_t votes;     // of those that arrived, how many had a true predicate
+    Actor first;        // to arrive,
+    uint64_t signature; // and how it came there
 } Barrier;
 
 typedef struct Block {
@@ -110,14 +130,16 @@ typedef struct Block {
     BlockTrace *trace;
     Storage *shared;
     Warp *warps;
+    LIST(uint32_t) own_specials; // the registers that differ from block to block
     uint32_t live_threads;
     Barrier barriers[BARRIER_COUNT];
     uint32_t open_barriers; // a bit for each that threads have arrived at
     uint64_t barriers_passed;
-    uint32_t clock, barrier_clock; // races.c
+    uint32_t clock, barrier_clock; // ordering.c
+    bool has_stamped;              // since the clock last moved
 } Block;
 
-// A finding, and what tells whether a later one has the same cause.
+// A finding, and the array that it is about, if any.
 typedef struct {
     ReelFinding finding;
     uint64_t array;
@@ -152,6 +174,7 @@ typedef struct Run {
     uint64_t shared_bytes, workspace;  // the address of what a grid barrier counts in
     bool checks, checks_races;
     int64_t fuel;            // instructions until the next look at the time
+    uint64_t instructions;   // before that fuel was given
     uint64_t memory_version; // goes up whenever memory changes
     LaunchOutcome outcome;
     StickyError sticky;
@@ -169,6 +192,15 @@ typedef struct Run {
 
 static inline uint32_t thread_of(const Warp *warp, uint32_t lane) {
     return warp->index * WARP_SIZE + lane;
+}
+
+static inline Actor actor_of(const Warp *warp, uint32_t at, uint32_t lane) {
+    return (Actor){warp->block->index, thread_of(warp, lane), at};
+}
+
+static inline Dim3 position_in(Dim3 size, uint64_t index) {
+    return (Dim3){(uint32_t)(index % size.x), (uint32_t)(index / size.x % size.y),
+                  (uint32_t)(index / size.x / size.y)};
 }
 
 static inline uint64_t register_read(const Warp *warp, uint32_t held, uint32_t lane) {
@@ -206,6 +238,23 @@ static inline void register_tag(Warp *warp, uint32_t held, uint32_t mask, uint32
     tags->undefined &= ~mask;
     tags->combined[0] &= ~mask;
     tags->combined[1] &= ~mask;
+}
+
+// Gives these lanes one value, which came from no load.
+static inline void register_fill(Warp *warp, uint32_t held, uint32_t mask, uint64_t bits) {
+    Row *row = &warp->rows[held];
+    if (mask == ALL_LANES && register_is_wide(&warp->run->program->registers.items[held])) {
+        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+            row->wide[lane] = bits;
+    } else if (mask == ALL_LANES) {
+        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+            row->narrow[lane] = (uint32_t)bits;
+    } else {
+        EACH_LANE(lane, mask) {
+            register_write(warp, held, lane, bits);
+        }
+    }
+    register_tag(warp, held, mask, 0);
 }
 
 // Ends the launch at the next chance. Always gives false.

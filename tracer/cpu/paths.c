@@ -80,3 +80,15 @@ uint32_t paths_release(Warp *warp) {
     chosen->arrived = 0;
     return released;
 }
+
+void paths_leave(Warp *warp, Path path) {
+    size_t first = warp->joins.count;
+    for (size_t i = warp->joins.count; i-- > 0;) {
+        Join *join = &warp->joins.items[i];
+        if (join->depth >= path.depth && join->members & path.mask) {
+            join->members &= ~path.mask;
+            first = i;
+        }
+    }
+    withdraw(warp, first, 0);
+}

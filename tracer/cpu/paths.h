@@ -15,6 +15,8 @@ void paths_expect(Warp *warp, Path path, uint32_t at);
 uint32_t paths_arrive(Warp *warp, Path path);
 // These lanes have ended, so no join waits for them.
 void paths_forget(Warp *warp, uint32_t mask);
+// These lanes have returned, so no join inside their function waits for them.
+void paths_leave(Warp *warp, Path path);
 // Lets go the lanes at one join, and gives them; 0 when none wait.
 uint32_t paths_release(Warp *warp);
 // Makes the path ready, to run after all the others.

@@ -13,6 +13,7 @@ typedef struct {
     uint8_t *defined; // a bit for each byte that something has written; NULL when all count as such
     // races.c: who last touched each place, in this launch.
     struct RaceCell **pages;
+    size_t listed;       // its place among the run's stamped storages
     uint32_t cell_shift; // a cell covers 1 << this many bytes
 } Storage;
 

@@ -1,7 +1,8 @@
 // The interpreter's loop: takes a warp's next path through straight runs and branches.
 #include "tracer/cpu/execute.h"
+#include "tracer/cpu/findings.h"
+#include "tracer/cpu/ordering.h"
 #include "tracer/cpu/paths.h"
-#include "tracer/cpu/races.h"
 #include "tracer/cpu/undefined.h"
 
 #include <string.h>
@@ -15,29 +16,13 @@ static uint32_t guard_holds(Warp *warp, uint32_t at, uint32_t mask) {
     return held;
 }
 
-static void give_all(Warp *warp, uint32_t held, uint32_t mask, uint64_t bits) {
-    Row *row = &warp->rows[held];
-    if (mask == ALL_LANES && register_is_wide(&warp->run->program->registers.items[held])) {
-        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-            row->wide[lane] = bits;
-    } else if (mask == ALL_LANES) {
-        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-            row->narrow[lane] = (uint32_t)bits;
-    } else {
-        EACH_LANE(lane, mask) {
-            register_write(warp, held, lane, bits);
-        }
-    }
-    register_tag(warp, held, mask, 0);
-}
-
 static void read_parameter(Warp *warp, const Instruction *load, uint32_t mask) {
     const Run *run = warp->run;
     uint64_t offset = run->program->registers.items[load->sources[0]].value + load->offset;
     for (uint32_t i = 0, size = type_size(load->type); i < load->vector; i++) {
         uint64_t bits = 0;
         memcpy(&bits, run->launch->parameters + offset + i * size, size);
-        give_all(warp, load->destinations[i], mask, type_extend(load->type, bits));
+        register_fill(warp, load->destinations[i], mask, type_extend(load->type, bits));
     }
 }
 
@@ -49,17 +34,17 @@ static bool act(Warp *warp, uint32_t at, uint32_t mask) {
     case OP_TEX:
         return access_texture(warp, at, mask);
     case OP_MEMBAR:
-        races_fence(warp, mask, instruction->flags & FLAG_BLOCK_SCOPE);
+        ordering_fence(warp, mask, instruction->flags & FLAG_BLOCK_SCOPE);
         trace_mark(warp->block->trace, warp->index, at, mask, 0);
         return true;
     case OP_PHASE:
         trace_mark(warp->block->trace, warp->index, at, mask, 0);
         return true;
     case OP_ACTIVEMASK:
-        give_all(warp, instruction->destinations[0], mask, mask);
+        register_fill(warp, instruction->destinations[0], mask, mask);
         return true;
     case OP_CLOCK: // large strides, so that a loop which waits for the clock is soon over
-        give_all(warp, instruction->destinations[0], mask, run->cpu->time += 1000);
+        register_fill(warp, instruction->destinations[0], mask, run->cpu->time += 1000);
         return true;
     case OP_PREFETCH:
     case OP_NANOSLEEP:
@@ -102,17 +87,6 @@ static void end_lanes(Warp *warp, Path path) {
         barrier_review(warp->block);
 }
 
-static void trap(Warp *warp, Path path) {
-    Run *run = warp->run;
-    Reel *reel = recorder_reel(run->cpu->host.recorder);
-    ReelLocation location = trace_location(run->trace, path.at);
-    if (location.source != REEL_NONE)
-        reel_note(reel, "A kernel was ended by a trap at %s:%u.",
-                  reel->sources.items[location.source].path, location.line);
-    trace_keep_block(warp->block->trace);
-    run_stop(run, LAUNCH_FAULTED, STICKY_LAUNCH_FAILURE);
-}
-
 // A control instruction other than a branch. Whatever goes on afterwards is made ready.
 static void control(Warp *warp, Path path) {
     const Instruction *instruction = &warp->run->code[path.at];
@@ -139,7 +113,7 @@ static void control(Warp *warp, Path path) {
         end_lanes(warp, path);
         break;
     case OP_TRAP:
-        trap(warp, path);
+        finding_note_stop(warp, path.at, "a trap", STICKY_LAUNCH_FAILURE);
         break;
     default:
         collective_arrive(warp, path);
@@ -201,10 +175,12 @@ WarpOutcome warp_run(Warp *warp) {
     // Lanes that spin are always ready, and must not keep the others from their shuffle.
     if (warp->syncing.count)
         collective_complete(warp, false);
-    while (outcome == WARP_GOES_ON) {
+    while (outcome <= WARP_SWITCHES) {
         if (warp->ready.count == 0 && !unblock(warp))
             return WARP_WAITS;
         outcome = follow(warp, warp->ready.items[--warp->ready.count]);
+        if (outcome == WARP_SWITCHES && warp->syncing.count)
+            collective_complete(warp, false);
     }
     return outcome;
 }

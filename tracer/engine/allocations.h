@@ -39,6 +39,7 @@ typedef struct {
     uint32_t allocated_by; // a call, for HostLines; REEL_NONE for a module's variable
     uint32_t freed_by;     // likewise; set when `freed`
     bool freed;
+    bool is_engines; // the engine made it, as for malloc in a kernel, and the device did not
 } Allocation;
 
 // Freed allocations stay for a while, so that a use after free can be named.

@@ -1,0 +1,109 @@
+// Block barriers: __syncthreads, its forms that count or vote, and the numbered ones of PTX.
+#include "tracer/cpu/execute.h"
+#include "tracer/cpu/findings.h"
+#include "tracer/cpu/ordering.h"
+#include "tracer/cpu/paths.h"
+#include "tracer/cpu/undefined.h"
+
+// Equal for threads that the source has at one barrier, though unrolling may have made it several.
+static uint64_t signature_of(const Warp *warp, Path path) {
+    uint32_t lineage = warp->run->program->sites.items[path.at].location.lineage;
+    uint64_t own = lineage ? (uint64_t)lineage << 32 : path.at;
+    return path.depth ? hash_word(call_signature(warp, lanes_first(path.mask)), own) : own;
+}
+
+// A barrier with a count takes whole warps, and none waits for threads that have ended.
+static bool is_complete(const Block *block, const Barrier *barrier) {
+    if (barrier->expected == 0 && barrier->threads < block->live_threads)
+        return false;
+    uint32_t counted = 0, absent = 0;
+    for (uint32_t i = 0; i < block->run->warp_count; i++) {
+        uint32_t missing = block->warps[i].live & ~barrier->arrived[i];
+        counted += barrier->arrived[i] && !missing ? WARP_SIZE : 0;
+        absent |= missing;
+    }
+    return !absent || (barrier->expected && counted >= barrier->expected);
+}
+
+static void give_votes(Warp *warp, Path path, const Barrier *barrier) {
+    const Instruction *instruction = &warp->run->code[path.at];
+    uint64_t result = instruction->mode == MODE_POPC  ? barrier->votes
+                      : instruction->mode == MODE_AND ? barrier->votes == barrier->threads
+                                                      : barrier->votes > 0;
+    EACH_LANE(lane, path.mask) {
+        register_write(warp, instruction->destinations[0], lane, result);
+    }
+    register_tag(warp, instruction->destinations[0], path.mask, 0);
+    // The votes come from other warps, as if through memory.
+    warp->watch.read_memory = true;
+    warp->run->memory_version++;
+}
+
+static void let_go(Warp *warp, const Barrier *barrier) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < warp->waiting.count; i++) {
+        Path path = warp->waiting.items[i];
+        Path going = {path.at, path.mask & barrier->arrived[warp->index], path.depth};
+        if (going.mask && warp->run->code[path.at].mode != MODE_NONE)
+            give_votes(warp, going, barrier);
+        paths_add(&warp->ready, (Path){path.at + 1, going.mask, path.depth});
+        if ((path.mask &= ~going.mask))
+            warp->waiting.items[kept++] = path;
+    }
+    warp->waiting.count = kept;
+}
+
+static void open_if_complete(Block *block, uint32_t number) {
+    Barrier *barrier = &block->barriers[number];
+    if (!is_complete(block, barrier))
+        return;
+    uint32_t warps = 0;
+    for (uint32_t i = 0; i < block->run->warp_count; i++) {
+        warps |= barrier->arrived[i] ? lane_bit(i) : 0;
+        let_go(&block->warps[i], barrier);
+    }
+    ordering_barrier(block, warps);
+    trace_step(block->trace);
+    block->barriers_passed++;
+    block->open_barriers &= ~lane_bit(number);
+}
+
+static bool is_aligned(const Warp *warp, uint32_t at) {
+    return warp->run->code[at].flags & FLAG_ALIGNED;
+}
+
+void barrier_arrive(Warp *warp, Path path) {
+    Block *block = warp->block;
+    const Instruction *instruction = &warp->run->code[path.at];
+    uint32_t lane = lanes_first(path.mask);
+    uint32_t number = register_read(warp, instruction->sources[0], lane) % BARRIER_COUNT;
+    Barrier *barrier = &block->barriers[number];
+    uint64_t signature = signature_of(warp, path);
+    trace_mark(block->trace, warp->index, path.at, path.mask, 0);
+    if (!lanes_have(block->open_barriers, number)) {
+        *barrier = (Barrier){.expected = (uint32_t)register_read(warp, instruction->sources[1], lane),
+                             .first = actor_of(warp, path.at, lane),
+                             .signature = signature};
+        block->open_barriers |= lane_bit(number);
+    } else if (signature != barrier->signature && barrier->expected == 0 &&
+               is_aligned(warp, path.at) && is_aligned(warp, barrier->first.at)) {
+        finding_barriers(block, barrier->first, actor_of(warp, path.at, lane));
+    }
+    barrier->arrived[warp->index] |= path.mask;
+    barrier->threads += lanes_count(path.mask);
+    if (instruction->mode != MODE_NONE) {
+        undefined_use(warp, path.at, instruction->sources[2], path.mask, USE_BRANCH);
+        barrier->votes += lanes_count(source_mask(warp, instruction, 2) & path.mask);
+    }
+    if (instruction->flags & FLAG_ARRIVE)
+        paths_add(&warp->ready, (Path){path.at + 1, path.mask, path.depth});
+    else
+        paths_add(&warp->waiting, path);
+    open_if_complete(block, number);
+}
+
+void barrier_review(Block *block) {
+    EACH_LANE(number, block->live_threads ? block->open_barriers : 0) {
+        open_if_complete(block, number);
+    }
+}

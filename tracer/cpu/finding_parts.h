@@ -1,0 +1,33 @@
+// What the findings of kernels are made from.
+#ifndef WARPREEL_CPU_FINDING_PARTS_H
+#define WARPREEL_CPU_FINDING_PARTS_H
+
+#include "tracer/base/text.h"
+#include "tracer/cpu/findings.h"
+
+typedef struct {
+    char text[160];
+} Words;
+
+// "thread 8 of block 2", or "thread (8, 0) of block (2, 1)".
+Words thread_words(const Run *run, Actor actor);
+// "tree[17]", "tile[3][4]", "total"; an address if no array is near.
+Words cell_words(const Run *run, Space space, uint64_t address, uint32_t at);
+// "reads", "writes" or "atomically updates".
+const char *access_verb(const Run *run, uint32_t at);
+// The array that the access at `at` is in or near, or NULL. Holds until the next such lookup.
+const ReelArray *array_for(const Run *run, Space space, uint64_t address, uint32_t at);
+
+// Starts a finding, or counts it and gives NULL if the launch has one with this cause.
+PendingFinding *finding_begin(Block *block, FindingKind kind, uint64_t cause);
+// Takes over the message, whose first letter it makes a capital.
+void finding_explain(PendingFinding *pending, char *message, const char *advice);
+// These take over the label. A thread's place starts with its name.
+ReelPlace *finding_add_thread(const Run *run, PendingFinding *pending, Actor actor, char *label);
+void finding_add_access(const Run *run, PendingFinding *pending, Actor actor, Space space,
+                        uint64_t address);
+void finding_add_host(const Run *run, PendingFinding *pending, uint32_t call, char *label);
+// A hash of an instruction's source line.
+uint64_t line_key(const Run *run, uint32_t at);
+
+#endif

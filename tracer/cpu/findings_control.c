@@ -1,0 +1,156 @@
+// Findings about threads that do not meet where they should, or never end.
+#include "tracer/base/file.h"
+#include "tracer/cpu/finding_parts.h"
+
+// For a barrier inside a function, the line that calls the function says more.
+static void add_barrier(const Block *block, PendingFinding *pending, Actor actor, const char *label) {
+    const Warp *warp = &block->warps[actor.thread / WARP_SIZE];
+    const CallStack *stack = warp->stacks ? &warp->stacks[actor.thread % WARP_SIZE] : NULL;
+    finding_add_thread(block->run, pending, actor, alloc_string(label));
+    if (!stack || stack->calls.count == 0)
+        return;
+    Actor caller = {actor.block, actor.thread, stack->calls.items[0].call};
+    if (line_key(block->run, caller.at) != line_key(block->run, actor.at))
+        finding_add_thread(block->run, pending, caller, alloc_string("came there from here"));
+}
+
+void finding_barriers(Block *block, Actor one, Actor other) {
+    const Run *run = block->run;
+    uint64_t first = line_key(run, one.at), second = line_key(run, other.at);
+    PendingFinding *pending = finding_begin(block, FINDING_BARRIER_DIVERGENCE, first + second);
+    if (!pending)
+        return;
+    finding_explain(pending,
+                    text_format("%s and %s wait at %s. A GPU may hang there, or let them go before "
+                                "the work that the barrier guards is done.",
+                                thread_words(run, one).text, thread_words(run, other).text,
+                                first == second ? "one __syncthreads(), but by different routes"
+                                                : "different calls of __syncthreads()"),
+                    "Every thread of a block must reach the same __syncthreads(), unless it has "
+                    "returned. Move the barrier out of the `if`, or give the loop the same number "
+                    "of turns in all threads, and guard only the work inside.");
+    add_barrier(block, pending, one, "waits here");
+    add_barrier(block, pending, other, "waits here instead");
+}
+
+static const char *collective_name(const Run *run, uint32_t at) {
+    Opcode opcode = run->code[at].opcode;
+    return opcode == OP_SHFL ? "a shuffle" : opcode == OP_WARP_SYNC ? "__syncwarp" : "a warp vote";
+}
+
+static void add_absent(const Warp *warp, PendingFinding *pending, uint32_t lane) {
+    const Paths *both[] = {&warp->waiting, &warp->syncing};
+    for (size_t which = 0; which < COUNT_OF(both); which++)
+        for (uint32_t i = 0; i < both[which]->count; i++)
+            if (lanes_have(both[which]->items[i].mask, lane))
+                finding_add_thread(warp->run, pending, actor_of(warp, both[which]->items[i].at, lane),
+                                   alloc_string("waits here instead"));
+}
+
+void finding_mask(Warp *warp, uint32_t at, BadMask what, uint32_t lane, uint32_t other,
+                  uint32_t mask) {
+    static const struct {
+        const char *before, *after, *advice;
+    } MASKS[] = {
+        [MASK_OMITS_CALLER] = {"leaves out its own lane,", "",
+                               "The mask has a bit for every lane that makes the call. For a whole "
+                               "warp that is 0xffffffff, with eight f's."},
+        [MASK_NAMES_ABSENT] = {"names lane", ", but that lane never makes the call",
+                               "Move the call out of the branch or loop, so that all lanes make "
+                               "it. Or work the mask out before the branch, with "
+                               "__ballot_sync(0xffffffff, condition)."},
+        [MASKS_DIFFER] = {"names lane", ", but that lane gives a different mask",
+                          "All lanes that a mask names must give that same mask."},
+    };
+    const Run *run = warp->run;
+    PendingFinding *pending = finding_begin(warp->block, FINDING_BAD_WARP_MASK, line_key(run, at));
+    if (!pending)
+        return;
+    Actor actor = actor_of(warp, at, lane);
+    finding_explain(pending,
+                    text_format("%s calls %s with the mask 0x%08x, which %s %u%s. What a GPU then "
+                                "does is undefined.",
+                                thread_words(run, actor).text, collective_name(run, at), mask,
+                                MASKS[what].before, other, MASKS[what].after),
+                    MASKS[what].advice);
+    finding_add_thread(run, pending, actor, text_format("is lane %u", lane));
+    if (what == MASK_NAMES_ABSENT)
+        add_absent(warp, pending, other);
+}
+
+// The loop's own line comes first in the source, but a compiler may move its test to the end.
+static uint32_t first_line_of(const Run *run, Loop loop) {
+    uint32_t chosen = loop.at;
+    for (uint32_t at = loop.at + 1 - loop.span; at < loop.at; at++) {
+        ReelLocation best = trace_location(run->trace, chosen), here = trace_location(run->trace, at);
+        if (run->code[at].opcode == OP_BRA && run->code[at].guard != PTX_NONE &&
+            run->code[at].target > loop.at && here.source == best.source && here.line < best.line)
+            chosen = at;
+    }
+    return chosen;
+}
+
+bool finding_hang(const Warp *warp, uint32_t lane, Hang why) {
+    static const struct {
+        const char *fate, *advice;
+    } HANGS[] = {
+        [HANG_ENDLESS] = {"never leaves this loop: it comes round to the same state again and again",
+                          "Check that each turn changes what the condition tests. A step of 0, a "
+                          "stride that doubles from 0, a type too small for the bound, and a flag "
+                          "that is neither volatile nor atomic all do this."},
+        [HANG_WAITING] = {"goes round this loop until memory changes, and no thread is left that "
+                          "could change it",
+                          "If it waits for a flag or a lock, check that it starts at the right "
+                          "value, and that some thread sets or frees it on every path, before any "
+                          "barrier. Otherwise check that each turn moves on."},
+        [HANG_CROWDED] = {"waits in this loop, and so do all the blocks that fit on a GPU at once, "
+                          "so the rest of the grid never starts",
+                          "A block must not wait for one that may not have started. End the kernel "
+                          "and go on in another launch, or use a cooperative launch."},
+        [HANG_TIMED_OUT] = {"was still in this loop when the time ran out",
+                            "Check that the condition must turn false: a test with != can be "
+                            "stepped over. If the loop is only long, raise --timeout or use a "
+                            "smaller input."},
+    };
+    Run *run = warp->run;
+    const Watch *watch = &warp->watch;
+    bool is_recent = why != HANG_TIMED_OUT || watch->widest.span >= watch->earlier_widest.span;
+    Loop loop = is_recent && watch->widest.span ? watch->widest : watch->earlier_widest;
+    PendingFinding *pending = finding_begin(warp->block, FINDING_HANG, 0);
+    if (pending) {
+        Actor actor = actor_of(warp, first_line_of(run, loop), lane);
+        finding_explain(pending,
+                        text_format("%s %s.", thread_words(run, actor).text, HANGS[why].fate),
+                        HANGS[why].advice);
+        finding_add_thread(run, pending, actor, alloc_string("goes round here"));
+    }
+    return run_stop(run, LAUNCH_HUNG, STICKY_TIMEOUT);
+}
+
+bool finding_deadlock(Block *block) {
+    Run *run = block->run;
+    PendingFinding *pending = finding_begin(block, FINDING_HANG, 0);
+    if (pending) {
+        finding_explain(pending,
+                        alloc_string("All threads of a block wait at numbered barriers, and none of "
+                                     "those has the threads that it needs."),
+                        "Check each barrier's number and thread count against the warps that "
+                        "reach it.");
+        EACH_LANE(number, block->open_barriers) {
+            finding_add_thread(run, pending, block->barriers[number].first,
+                               text_format("is at barrier %u", number));
+        }
+    }
+    return run_stop(run, LAUNCH_HUNG, STICKY_TIMEOUT);
+}
+
+bool finding_note_stop(Warp *warp, uint32_t at, const char *cause, StickyError sticky) {
+    Run *run = warp->run;
+    Reel *reel = recorder_reel(run->cpu->host.recorder);
+    ReelLocation location = trace_location(run->trace, at);
+    if (location.source != REEL_NONE)
+        reel_note(reel, "%s:%u: the kernel was ended by %s.",
+                  file_base_name(reel->sources.items[location.source].path), location.line, cause);
+    trace_keep_block(warp->block->trace);
+    return run_stop(run, LAUNCH_FAULTED, sticky);
+}

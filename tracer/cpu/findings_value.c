@@ -1,0 +1,167 @@
+// Findings about values that cannot be relied on: races, and what nothing has defined.
+#include "tracer/cpu/finding_parts.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static bool is_in_library(const Run *run, uint32_t at) {
+    return run->program->location.in_library || run->program->sites.items[at].location.in_library;
+}
+
+static bool is_at(const Run *run, Actor actor, Opcode opcode) {
+    return run->code[actor.at].opcode == opcode;
+}
+
+static bool is_atomic(const Run *run, Actor actor) {
+    return is_at(run, actor, OP_ATOM) || is_at(run, actor, OP_RED);
+}
+
+// As in `bins[key]++`: the store's line loads from the same address just before.
+static bool updates_in_place(const Run *run, Actor actor) {
+    const Instruction *store = &run->code[actor.at];
+    for (uint32_t back = 1; store->opcode == OP_ST && back <= actor.at && back < 16; back++) {
+        const Instruction *load = store - back;
+        if (load->opcode == OP_LD && load->sources[0] == store->sources[0] &&
+            load->offset == store->offset)
+            return true;
+    }
+    return false;
+}
+
+static const char *race_advice(const Run *run, Race race) {
+    bool is_same_block = race.earlier.block == race.later.block;
+    if (is_at(run, race.earlier, OP_ST) && updates_in_place(run, race.later))
+        return "If several threads add to one place, use atomicAdd or its kin; under a lock, call "
+               "__threadfence() after taking it and before giving it up. Otherwise give each "
+               "thread a place of its own.";
+    if (is_at(run, race.earlier, OP_ST) && is_at(run, race.later, OP_ST))
+        return is_same_block ? "Give each thread its own index, let one thread do this store, or "
+                               "put __syncthreads() between stores that belong to different steps."
+                             : "Give each thread its own index, with blockIdx in it. If several "
+                               "must write one place, use an atomic.";
+    if (!is_same_block)
+        return "Blocks run in any order, and __syncthreads() does not join them. Write to a second "
+               "array, or end the kernel and go on in another launch. To hand data over within a "
+               "launch, call __threadfence() and then set a flag atomically.";
+    if (is_atomic(run, race.earlier) || is_atomic(run, race.later))
+        return "An atomic is safe only against other atomics. Put __syncthreads() between setting "
+               "the place up, updating it, and reading the result.";
+    if (race.earlier.thread / WARP_SIZE == race.later.thread / WARP_SIZE)
+        return "Put __syncthreads() between the two, or __syncwarp() if only one warp is at work: "
+               "lanes need not run in step, even with volatile. To update in place, read into a "
+               "variable, synchronize, write, and synchronize again.";
+    return "Put __syncthreads() between the two, where every thread of the block reaches it. In a "
+           "loop, one is often needed after the reads as well as after the writes.";
+}
+
+static char *race_message(const Run *run, Race race) {
+    Words cell = cell_words(run, race.space, race.address, race.later.at);
+    const char *outcome = is_at(run, race.earlier, OP_LD) || is_at(run, race.later, OP_LD)
+                              ? "the read may get the old value or the new"
+                              : "either value may be the one that stays";
+    return text_format("%s %s %s, and %s %s it. Nothing makes one wait for the other, so %s.",
+                       thread_words(run, race.earlier).text, access_verb(run, race.earlier.at),
+                       cell.text, thread_words(run, race.later).text,
+                       access_verb(run, race.later.at), outcome);
+}
+
+// As in `if (value > *largest) atomicMax(largest, value)`.
+static bool tests_before_atomic(const Run *run, Actor load, Actor atomic) {
+    return run->plan->prepared[load.at].roles & ROLE_ATOMIC_TEST && is_atomic(run, atomic);
+}
+
+void finding_race(Warp *warp, Race race) {
+    const Run *run = warp->run;
+    if (is_in_library(run, race.earlier.at) && is_in_library(run, race.later.at))
+        return;
+    bool is_equal = race.is_unchanged && is_at(run, race.earlier, OP_ST);
+    bool is_test = tests_before_atomic(run, race.earlier, race.later) ||
+                   tests_before_atomic(run, race.later, race.earlier);
+    uint64_t cause = hash_word(hash_word(race.earlier.at, race.later.at), is_equal);
+    PendingFinding *pending = finding_begin(
+        warp->block, race.space == SPACE_SHARED ? FINDING_SHARED_RACE : FINDING_GLOBAL_RACE, cause);
+    if (!pending)
+        return;
+    pending->finding.severity = is_equal || is_test ? SEVERITY_WARNING : SEVERITY_ERROR;
+    if (is_equal)
+        finding_explain(pending,
+                        text_format("%s and %s both write %s, in no fixed order. They write the "
+                                    "same value, so no harm is done with this input.",
+                                    thread_words(run, race.earlier).text,
+                                    thread_words(run, race.later).text,
+                                    cell_words(run, race.space, race.address, race.later.at).text),
+                        "None, if the values are always equal, as for a flag. Otherwise let one "
+                        "thread write, or use an atomic.");
+    else
+        finding_explain(pending, race_message(run, race),
+                        is_test ? "None, if an old value only costs a needless atomic. Otherwise "
+                                  "use the value that the atomic returns."
+                                : race_advice(run, race));
+    finding_add_access(run, pending, race.earlier, race.space, race.address);
+    finding_add_access(run, pending, race.later, race.space, race.address);
+}
+
+static const char *use_words(Shadow shadow, Use use) {
+    static const char *const WORDS[USE_COUNT] = {
+        [USE_BRANCH] = "decides a branch",  [USE_ADDRESS] = "is used as an index",
+        [USE_ATOMIC] = "goes into an atomic", [USE_ARITHMETIC] = "is computed with",
+        [USE_PRINT] = "is printed"};
+    return WORDS[shadow.computed && use == USE_ATOMIC ? USE_ARITHMETIC : use];
+}
+
+static void explain_shuffle(const Run *run, PendingFinding *pending, Actor origin, Shadow shadow,
+                            Use use) {
+    finding_explain(pending,
+                    text_format("%s takes a value from lane %" PRIu64 " of its warp, which has no "
+                                "part in this shuffle. The value is undefined, and it %s.",
+                                thread_words(run, origin).text, shadow.address,
+                                use_words(shadow, use)),
+                    "Let all 32 lanes reach the shuffle, and give those with no data a neutral "
+                    "value such as 0. Or use the result only where the source lane took part.");
+    finding_add_thread(run, pending, origin, text_format("reads lane %" PRIu64, shadow.address));
+}
+
+static const char *fresh_advice(Space space) {
+    if (space == SPACE_SHARED)
+        return "Shared memory does not start at zero. Have every cell written before it is read, "
+               "those past the end of the data too, with __syncthreads() in between.";
+    if (space == SPACE_LOCAL)
+        return "Give the variable or array a value where it is declared, as in `int sums[8] = {0}`.";
+    return "Memory from cudaMalloc does not start at zero. Set it with cudaMemset or cudaMemcpy, "
+           "and check that their size is in bytes and covers all that is read.";
+}
+
+static void explain_load(const Run *run, PendingFinding *pending, Actor origin, Shadow shadow,
+                         Use use) {
+    Words cell = cell_words(run, shadow.space, shadow.address, origin.at);
+    char *consequence = is_atomic(run, origin)
+                            ? alloc_string("so the result is undefined too")
+                            : text_format("and the value %s", use_words(shadow, use));
+    finding_explain(pending,
+                    text_format("%s %s %s, which was never given a value, %s.",
+                                thread_words(run, origin).text, access_verb(run, origin.at),
+                                cell.text, consequence),
+                    fresh_advice(shadow.space));
+    free(consequence);
+    finding_add_access(run, pending, origin, shadow.space, shadow.address);
+}
+
+void finding_undefined(Warp *warp, uint32_t at, uint32_t lane, Shadow shadow, Use use) {
+    const Run *run = warp->run;
+    if (is_in_library(run, shadow.at))
+        return;
+    bool is_shuffle = shadow.space == SPACE_NONE;
+    PendingFinding *pending =
+        finding_begin(warp->block, is_shuffle ? FINDING_BAD_WARP_MASK : FINDING_UNINITIALIZED_READ,
+                      line_key(run, shadow.at));
+    if (!pending)
+        return;
+    Actor origin = {warp->block->index, shadow.thread, shadow.at};
+    (is_shuffle ? explain_shuffle : explain_load)(run, pending, origin, shadow, use);
+    if (line_key(run, at) != line_key(run, shadow.at))
+        finding_add_thread(run, pending, actor_of(warp, at, lane), alloc_string("uses the value"));
+    const Allocation *allocation = allocations_find(run->cpu->host.allocations, shadow.address);
+    if (allocation && shadow.space == SPACE_GLOBAL)
+        finding_add_host(run, pending, allocation->allocated_by,
+                         alloc_string("the memory is allocated here"));
+}
