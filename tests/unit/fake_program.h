@@ -197,7 +197,8 @@ static inline uint32_t fake_call(WireRequest request) {
 #define FAKE_CALL(request_kind, ...)                                                               \
     fake_call((WireRequest){.kind = (request_kind), .words = {__VA_ARGS__}})
 
-static inline void fake_announce(RequestKind kind, uint64_t first, uint64_t host, const char *text) {
+static inline void fake_announce(RequestKind kind, uint64_t first, uint64_t host,
+                                 const char *text) {
     memcpy(fake.memory + (FAKE_DATA - FAKE_START), text, strlen(text) + 1);
     if (kind == REQUEST_ADD_MODULE)
         FAKE_CALL(kind, first, FAKE_DATA, strlen(text));
@@ -216,7 +217,7 @@ static inline void fake_start(void) {
     fake.device = device_new((DeviceOptions){.reel = fake.reel,
                                              .new_engine = fake_engine,
                                              .checks = true,
-.count = 2,
+                                             .count = 2,
                                              .file = &fake.file,
                                              .window = fake.window.bytes,
                                              .order = fake_order,
@@ -242,8 +243,8 @@ static inline void fake_end(void) {
 // word: a small number, an extreme, a place in the program, or something near a recent result.
 static inline uint64_t fake_pick(uint8_t choice, const uint64_t results[8]) {
     static const uint64_t NOTABLE[] = {
-        32,         512,        1024,           4096,      FAKE_RESULT, FAKE_RESULT,
-        FAKE_TABLE, FAKE_DATA,  FAKE_ARGUMENTS, 1U << 20,  UINT32_MAX,  (uint64_t)1 << 32,
+        32,         512,        1024,           4096,       FAKE_RESULT, FAKE_RESULT,
+        FAKE_TABLE, FAKE_DATA,  FAKE_ARGUMENTS, 1U << 20,   UINT32_MAX,  (uint64_t)1 << 32,
         INT64_MAX,  UINT64_MAX, UINT64_MAX - 7, FAKE_KERNEL};
     if (choice < 112)
         return choice < 80 ? choice % 3 : choice % 17;

@@ -22,10 +22,10 @@ typedef struct {
     const char *executable;
     Reel *reel;
     LIST(CallSite) sites;
-    Map site_by_hash;     // to an index plus 1
-    size_t looked_up;     // how many of the sites have their addresses in `line_by_address`
+    Map site_by_hash; // to an index plus 1
+    size_t looked_up; // how many of the sites have their addresses in `line_by_address`
     LIST(CodeLine) lines;
-    Map line_by_address;  // to an index plus 1, or 0 for none
+    Map line_by_address; // to an index plus 1, or 0 for none
 } CallSites;
 
 // A number for these frames, the same each time; REEL_NONE past LIMIT_CALL_SITES.

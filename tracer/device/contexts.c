@@ -116,7 +116,8 @@ cudaError_t serve_peer_query(Call *call) {
     if (attribute < cudaDevP2PAttrPerformanceRank ||
         attribute > cudaDevP2PAttrCudaArrayAccessSupported)
         return cudaErrorInvalidValue;
-    return give_int(call, call->words[0], attribute != cudaDevP2PAttrPerformanceRank && gpu != peer);
+    return give_int(call, call->words[0],
+                    attribute != cudaDevP2PAttrPerformanceRank && gpu != peer);
 }
 
 cudaError_t serve_peer_access(Call *call) {

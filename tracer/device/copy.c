@@ -214,7 +214,8 @@ static const Side *move_through_window(Device *device, const Side *to, const Sid
         for (uint64_t x = 0; x < box.width; x += width) {
             uint64_t size = smaller(width, box.width - x);
             uint64_t rows = smaller(batch, box.height - y);
-            WireOrder in = {ORDER_READ, from->address + y * from->pitch + x, size, rows, from->pitch};
+            WireOrder in = {ORDER_READ, from->address + y * from->pitch + x, size, rows,
+                            from->pitch};
             WireOrder out = {ORDER_WRITE, to->address + y * to->pitch + x, size, rows, to->pitch};
             if (!stage(device, from, in))
                 return from;
@@ -296,7 +297,8 @@ cudaError_t serve_copy(Call *call) {
     return host_goes_on ? cudaSuccess : gpu_wait(call->device, gpu, end_ns);
 }
 
-static bool fill_row(Device *device, const Side *to, uint64_t address, uint64_t size, uint8_t byte) {
+static bool fill_row(Device *device, const Side *to, uint64_t address, uint64_t size,
+                     uint8_t byte) {
     if (to->allocation) {
         device->engine->fill(device->engine, to->allocation, offset_of(to, address), byte, size);
         return true;

@@ -99,12 +99,14 @@ static cudaError_t check_stream(Call *call, const Kernel *kernel, const Stream *
 
 static cudaError_t check_limits(Call *call, const Kernel *kernel, const Launch *launch) {
     if (call->device->launch_count++ >= LIMIT_LAUNCHES)
-        return refuse(call, "the program launches more than %d kernels, which is warpreel's limit. "
-                            "Run it with fewer iterations",
+        return refuse(call,
+                      "the program launches more than %d kernels, which is warpreel's limit. "
+                      "Run it with fewer iterations",
                       LIMIT_LAUNCHES);
     if (dim3_volume(launch->grid) > LIMIT_LAUNCH_THREADS / dim3_volume(launch->block))
-        return refuse(call, "%s is launched with %" PRIu64 " blocks of %" PRIu64 " threads, and "
-                            "warpreel's limit is %" PRIu64 " threads. Run it on a smaller input",
+        return refuse(call,
+                      "%s is launched with %" PRIu64 " blocks of %" PRIu64 " threads, and "
+                      "warpreel's limit is %" PRIu64 " threads. Run it on a smaller input",
                       kernel->name, dim3_volume(launch->grid), dim3_volume(launch->block),
                       LIMIT_LAUNCH_THREADS);
     if (kernel->function->parameter_bytes > LIMIT_PARAMETER_BYTES)
@@ -164,7 +166,8 @@ static void check_peers(Call *call, const Kernel *kernel, const uint8_t *paramet
     }
 }
 
-static void keep_outcome(Call *call, const Kernel *kernel, LaunchResult result, const Error *error) {
+static void keep_outcome(Call *call, const Kernel *kernel, LaunchResult result,
+                         const Error *error) {
     switch (result.outcome) {
     case LAUNCH_COMPLETED:
         break;
@@ -172,8 +175,7 @@ static void keep_outcome(Call *call, const Kernel *kernel, LaunchResult result, 
         call->gpu->fault = result.sticky ? (cudaError_t)result.sticky : cudaErrorLaunchFailure;
         break;
     case LAUNCH_HUNG:
-        stop_run(call->device, ENDING_TIMED_OUT,
-                 text_format("in the kernel %s", kernel->name));
+        stop_run(call->device, ENDING_TIMED_OUT, text_format("in the kernel %s", kernel->name));
         break;
     case LAUNCH_INTERRUPTED:
         stop_run(call->device, ENDING_INTERRUPTED, text_format("in the kernel %s", kernel->name));

@@ -108,11 +108,11 @@ static cudaError_t allocate_for_program(Call *call, MemoryKind kind, uint64_t si
     if (allocation)
         return give_word(call, call->words[0], allocation->address);
     bool on_device = is_on_device(kind);
-    return note_failure(
-        call, cudaErrorMemoryAllocation,
-        "there is no room for %" PRIu64 " bytes. The limit for %s memory is %" PRIu64 " GiB in all",
-        size, on_device ? "a device's" : "managed and pinned",
-        (on_device ? LIMIT_DEVICE_BYTES : LIMIT_HOST_SHARED_BYTES) / GIB(1));
+    return note_failure(call, cudaErrorMemoryAllocation,
+                        "there is no room for %" PRIu64
+                        " bytes. The limit for %s memory is %" PRIu64 " GiB in all",
+                        size, on_device ? "a device's" : "managed and pinned",
+                        (on_device ? LIMIT_DEVICE_BYTES : LIMIT_HOST_SHARED_BYTES) / GIB(1));
 }
 
 cudaError_t serve_allocate(Call *call) {

@@ -67,8 +67,8 @@ static void record(Device *device, uint32_t site, Mistake details, char *label, 
         add_host_place(device, &finding, allocation->freed_by, alloc_string("freed here"));
     else if (allocation)
         add_host_place(device, &finding, allocation->allocated_by,
-                  text_format("%" PRIu64 " bytes of %s are allocated here", allocation->size,
-                              describe_memory(allocation)));
+                       text_format("%" PRIu64 " bytes of %s are allocated here", allocation->size,
+                                   describe_memory(allocation)));
     reel_add_finding(device->reel, finding);
 }
 

@@ -45,8 +45,9 @@ cudaError_t serve_add_symbol(Call *call) {
     if (call->request->kind != REQUEST_ADD_IN_PLACE && map_find(&device->symbol_by_host, host))
         return cudaSuccess;
     if (device->symbols.count >= LIMIT_SYMBOLS || length > LIMIT_PTX_BYTES - device->name_bytes)
-        return refuse(call, "the program has more than %d kernels and device variables, or names "
-                            "longer than any PTX that could hold them",
+        return refuse(call,
+                      "the program has more than %d kernels and device variables, or names "
+                      "longer than any PTX that could hold them",
                       LIMIT_SYMBOLS);
     Text name = {0};
     if (!read_text(device, call->words[2], length, &name))

@@ -39,8 +39,8 @@ bool program_write(Device *device, uint64_t address, const void *bytes, uint64_t
 cudaError_t give_bytes(Call *call, uint64_t address, const void *bytes, size_t size) {
     if (address && program_write(call->device, address, bytes, size))
         return cudaSuccess;
-    bool is_allocation = call->request->kind == REQUEST_ALLOCATE ||
-                         call->request->kind == REQUEST_ALLOCATE_PITCHED;
+    bool is_allocation =
+        call->request->kind == REQUEST_ALLOCATE || call->request->kind == REQUEST_ALLOCATE_PITCHED;
     const char *advice =
         is_allocation ? "Pass the address of a pointer variable that is on the host, as in "
                         "cudaMalloc(&pointer, bytes). To fill in a structure that is on the "

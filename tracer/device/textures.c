@@ -42,11 +42,13 @@ cudaError_t serve_array_create(Call *call) {
     Array array = {
         .width = call->words[2], .height = call->words[3], .flags = (uint32_t)call->words[5]};
     if (call->words[4] > 0 || (array.flags & (ARRAY_LAYERED | ARRAY_CUBEMAP)))
-        return refuse(call, "%s asks for a 3D, layered or cubemap array. warpreel has arrays and "
-                            "textures of one and two dimensions only",
+        return refuse(call,
+                      "%s asks for a 3D, layered or cubemap array. warpreel has arrays and "
+                      "textures of one and two dimensions only",
                       call->name);
     if (!program_read(device, call->words[1], &array.format, sizeof array.format) ||
-        array.width == 0 || array.width > LIMIT_TEXTURE_WIDTH || array.height > LIMIT_TEXTURE_HEIGHT)
+        array.width == 0 || array.width > LIMIT_TEXTURE_WIDTH ||
+        array.height > LIMIT_TEXTURE_HEIGHT)
         return cudaErrorInvalidValue;
     Texture texels;
     if (!read_format(array.format, &texels))
@@ -102,9 +104,9 @@ static cudaError_t check_memory(Call *call, const Texture *texture) {
     if (!allocation || bytes > allocation->size - (texture->address - allocation->address)) {
         const char *advice = "Give it a pointer from cudaMalloc or cudaMallocPitch, and a size "
                              "that fits the allocation.";
-        return mistake(call,
-                       (Mistake){FINDING_INVALID_POINTER, cudaErrorInvalidValue, advice, allocation},
-                       "The texture's %" PRIu64 " bytes do not lie within device memory.", bytes);
+        return mistake(
+            call, (Mistake){FINDING_INVALID_POINTER, cudaErrorInvalidValue, advice, allocation},
+            "The texture's %" PRIu64 " bytes do not lie within device memory.", bytes);
     }
     if (texture->address % TEXTURE_ALIGNMENT != 0)
         return note_failure(call, cudaErrorInvalidValue,

@@ -140,6 +140,19 @@ cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x, size
     return send_copy(__func__, line(pointer(to, 0), array(from, x, y), size, kind));
 }
 
+cudaError_t cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t from, size_t x, size_t y,
+                                     size_t size, enum cudaMemcpyKind kind, cudaStream_t stream) {
+    WireCopy copy = line(pointer(to, 0), array(from, x, y), size, kind);
+    return send_copy(__func__, in_stream(copy, stream));
+}
+
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y,
+                                     cudaArray_const_t from, size_t from_x, size_t from_y,
+                                     size_t width, size_t height, enum cudaMemcpyKind kind) {
+    return send_copy(__func__,
+                     rows(array(to, to_x, to_y), array(from, from_x, from_y), width, height, kind));
+}
+
 cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch,
                                 size_t width, size_t height, enum cudaMemcpyKind kind) {
     return send_copy(__func__, rows(array(to, x, y), pointer(from, pitch), width, height, kind));
@@ -222,6 +235,8 @@ ALIAS(cudaMemcpyFromSymbolAsync_ptsz, cudaMemcpyFromSymbolAsync);
 ALIAS(cudaMemcpyToArray_ptds, cudaMemcpyToArray);
 ALIAS(cudaMemcpyToArrayAsync_ptsz, cudaMemcpyToArrayAsync);
 ALIAS(cudaMemcpyFromArray_ptds, cudaMemcpyFromArray);
+ALIAS(cudaMemcpyFromArrayAsync_ptsz, cudaMemcpyFromArrayAsync);
+ALIAS(cudaMemcpy2DArrayToArray_ptds, cudaMemcpy2DArrayToArray);
 ALIAS(cudaMemcpy2DToArray_ptds, cudaMemcpy2DToArray);
 ALIAS(cudaMemcpy2DToArrayAsync_ptsz, cudaMemcpy2DToArrayAsync);
 ALIAS(cudaMemcpy2DFromArray_ptds, cudaMemcpy2DFromArray);

@@ -45,6 +45,13 @@ cudaError_t cudaSetDevice(int device) {
     return error;
 }
 
+// Devices need no start, and their flags change nothing.
+cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int flags) {
+    (void)device_flags;
+    (void)flags;
+    return FORWARD(REQUEST_CHECK_DEVICE, WORD(device));
+}
+
 // The devices are all alike.
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted) {
     return wanted ? warpreel_give(device, 0) : warpreel_fail(cudaErrorInvalidValue);

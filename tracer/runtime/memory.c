@@ -63,6 +63,27 @@ cudaError_t cudaHostGetDevicePointer(void **on_device, void *on_host, unsigned i
     return FORWARD(REQUEST_DEVICE_POINTER, WORD(on_device), WORD(on_host));
 }
 
+// All devices have the one pool, which holds nothing back: tuning it has no effect.
+static char default_pool;
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
+    if (!pool)
+        return warpreel_fail(cudaErrorInvalidValue);
+    *pool = (cudaMemPool_t)&default_pool;
+    return FORWARD(REQUEST_CHECK_DEVICE, WORD(device));
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t kept) {
+    (void)kept;
+    return pool == (cudaMemPool_t)&default_pool ? cudaSuccess
+                                                : warpreel_fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
+                                    void *value) {
+    return attribute && value ? cudaMemPoolTrimTo(pool, 0) : warpreel_fail(cudaErrorInvalidValue);
+}
+
 cudaError_t cudaMemGetInfo(size_t *unused, size_t *total) {
     return FORWARD(REQUEST_MEMORY_INFO, WORD(unused), WORD(total));
 }
@@ -148,6 +169,7 @@ cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
     return FORWARD(REQUEST_TEXTURE_DESTROY, texture);
 }
 
+ALIAS(cudaDeviceGetMemPool, cudaDeviceGetDefaultMemPool);
 ALIAS(cudaMemPrefetchAsync_v2, cudaMemPrefetchAsync);
 ALIAS(cudaMemAdvise_v2, cudaMemAdvise);
 ALIAS(cudaCreateTextureObject_v2, cudaCreateTextureObject);

@@ -18,7 +18,7 @@ enum {
     LAST_WORDS_SECONDS = 2,
 };
 
-static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL,
+static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS,  SIGFPE, SIGILL,
                                     SIGTRAP, SIGABRT, SIGINT, SIGTERM};
 
 static uintptr_t stack_top;

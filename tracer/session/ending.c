@@ -18,8 +18,8 @@ static void set_ending(Reel *reel, Ending ending, char *message) {
 
 static const WireRequest *last_words(const EndingFacts *facts) {
     const WireRequest *words = &facts->link->last_words;
-    bool are_true = facts->link->state == LINK_SIGNALLED &&
-                    words->words[0] == (uint64_t)facts->child->signal;
+    bool are_true =
+        facts->link->state == LINK_SIGNALLED && words->words[0] == (uint64_t)facts->child->signal;
     return are_true ? words : NULL;
 }
 

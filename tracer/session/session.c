@@ -51,8 +51,9 @@ SessionOptions session_defaults(void) {
 
 static bool check_options(const SessionOptions *options, Error *error) {
     if (!ENGINES[options->engine].create)
-        return error_set(error, "this release has no %s engine. Leave out --engine to run on the "
-                                "CPU, which needs no GPU",
+        return error_set(error,
+                         "this release has no %s engine. Leave out --engine to run on the "
+                         "CPU, which needs no GPU",
                          ENGINES[options->engine].name);
     if (options->device_count < 1 || options->device_count > LIMIT_DEVICES)
         return error_set(error, "warpreel simulates from 1 to %d devices", LIMIT_DEVICES);

@@ -33,9 +33,9 @@ enum {
 
 // Beside each are its words. Those with a star are addresses in the program for results.
 typedef enum {
-    REQUEST_ANSWER, // whether the order was carried out
-    REQUEST_SIGNAL, // signal, address, WireFault: last words, which get no reply
-    REQUEST_REFUSE, // text, length: what the call needs and warpreel lacks
+    REQUEST_ANSWER,      // whether the order was carried out
+    REQUEST_SIGNAL,      // signal, address, WireFault: last words, which get no reply
+    REQUEST_REFUSE,      // text, length: what the call needs and warpreel lacks
     REQUEST_CLOSED_PAGE, // address: host code faulted there. Success means to try again
 
     REQUEST_ADD_MODULE,   // *number, PTX, length

@@ -43,6 +43,14 @@ static void large_copies(void) {
     OK(cudaFree(one));
     OK(cudaMemGetInfo(&after, &all));
     CHECK(after - before == count * sizeof(int));
+    cudaMemPool_t pool;
+    OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+    OK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &all));
+    OK(cudaMallocAsync((void **)&one, sizeof(int), 0));
+    OK(cudaMemcpyAsync(one, other + 1, sizeof(int), cudaMemcpyDeviceToDevice));
+    OK(cudaMemcpy(out.data(), one, sizeof(int), cudaMemcpyDeviceToHost));
+    CHECK(out[0] == 3);
+    OK(cudaFreeAsync(one, 0));
     OK(cudaMalloc(&one, 0));
     CHECK(one == NULL);
     OK(cudaFree(NULL));

@@ -321,6 +321,15 @@ enum cudaMemLocationType {
     cudaMemLocationTypeHostNumaCurrent
 };
 
+enum cudaMemPoolAttr {
+    cudaMemPoolReuseFollowEventDependencies = 1,
+    cudaMemPoolReuseAllowOpportunistic,
+    cudaMemPoolReuseAllowInternalDependencies,
+    cudaMemPoolAttrReleaseThreshold
+};
+
+typedef struct CUmemPoolHandle_st *cudaMemPool_t;
+
 struct cudaMemLocation {
     enum cudaMemLocationType type;
     int id;
