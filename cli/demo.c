@@ -9,11 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak session_defaults
-#pragma weak session_run
-#pragma weak session_print_ending
-#pragma weak session_status
-
 static const char HELP[] =
     "usage: warpreel demo [NAME] [--alone] [--compiler nvcc|clang] [-o FILE] [-- SIZE]\n"
     "       warpreel demo --list\n\n"

@@ -8,10 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#pragma weak command_run
-#pragma weak command_report
-#pragma weak command_demo
-
 typedef struct {
     const char *name;
     int (*function)(int count, char **words);
@@ -42,7 +38,7 @@ static void print_help(FILE *out) {
 static int dispatch(int count, char **words) {
     const char *name = words[0];
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        if (strcmp(name, COMMANDS[i].name) == 0 && COMMANDS[i].function)
+        if (strcmp(name, COMMANDS[i].name) == 0)
             return COMMANDS[i].function(count, words);
     if (text_ends_with(name, ".cu") || text_ends_with(name, ".reel"))
         return command_fail("a command comes first. Try `warpreel %s %s`.",

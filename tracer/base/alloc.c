@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *or_exit(void *memory) {
+void *alloc_or_exit(void *memory) {
     if (!memory) {
         fputs("warpreel: out of memory. Try a smaller problem size.\n", stderr);
         exit(2);
@@ -14,14 +14,14 @@ static void *or_exit(void *memory) {
 }
 
 void *alloc_zeroed(size_t count, size_t size) {
-    return or_exit(calloc(count ? count : 1, size ? size : 1));
+    return alloc_or_exit(calloc(count ? count : 1, size ? size : 1));
 }
 
 void *alloc_resize(void *items, size_t count, size_t size) {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes))
-        return or_exit(NULL);
-    return or_exit(realloc(items, bytes ? bytes : 1));
+        return alloc_or_exit(NULL);
+    return alloc_or_exit(realloc(items, bytes ? bytes : 1));
 }
 
 void *alloc_copy(const void *bytes, size_t size) {

@@ -22,6 +22,7 @@
                                sizeof(__typeof__(*(list).items))),                                 \
      &(list).items[(list).count++])
 
+void *alloc_or_exit(void *memory) __attribute__((returns_nonnull));
 void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *alloc_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 void *alloc_copy(const void *bytes, size_t size) __attribute__((returns_nonnull));

@@ -60,7 +60,8 @@ static void give_to_registers(Access *access, uint32_t mask, const uint8_t *valu
         EACH_LANE(lane, is_in_place ? 0 : mask) {
             uint64_t bits = 0;
             memcpy(&bits, values + lane * access->width + i * size, size);
-            register_write(access->warp, load->destinations[i], lane, type_extend(load->type, bits));
+            register_write(access->warp, load->destinations[i], lane,
+                           type_extend(load->type, bits));
         }
         register_tag(access->warp, load->destinations[i], mask, access->loaded);
     }
@@ -92,7 +93,8 @@ static inline __attribute__((always_inline)) void store_lanes(Access *access, co
     uint32_t unchanged = 0;
     EACH_LANE(lane, mask) {
         uint64_t offset = access->addresses[lane] + shift;
-        unchanged |= (uint32_t)!memcmp(storage.bytes + offset, values + lane * width, width) << lane;
+        unchanged |= (uint32_t)!memcmp(storage.bytes + offset, values + lane * width, width)
+                     << lane;
         memcpy(storage.bytes + offset, values + lane * width, width);
         if (storage.defined)
             storage_set_undefined(&storage, offset, width, 0);
@@ -303,9 +305,9 @@ bool access_bytes(Warp *warp, uint32_t at, uint32_t lane, uint64_t address, void
     uint64_t window = 0;
     PtxSpace space = region_space(PTX_GENERIC, address, &window);
     address -= window;
-    Region region = space == PTX_LOCAL
-                        ? (Region){.size = region_local_end(warp, at, lane, space), .is_writable = true}
-                        : region_find(warp, space, address);
+    Region region = space == PTX_LOCAL ? (Region){.size = region_local_end(warp, at, lane, space),
+                                                  .is_writable = true}
+                                       : region_find(warp, space, address);
     if (!region_holds(&region, address, size) || (writes && !region.is_writable))
         return finding_stray(warp, at, lane, space, address);
     uint64_t offset = address - region.start + region.offset;
@@ -330,14 +332,16 @@ bool access_texture(Warp *warp, uint32_t at, uint32_t mask) {
         undefined_use(warp, at, tex->sources[i], mask, USE_ADDRESS);
     EACH_LANE(lane, mask) {
         uint64_t handle = register_read(warp, tex->sources[0], lane);
-        const Texture *texture = handle - 1 < launch->texture_count ? &launch->textures[handle - 1] : NULL;
+        const Texture *texture =
+            handle - 1 < launch->texture_count ? &launch->textures[handle - 1] : NULL;
         Region region = region_find(warp, PTX_GLOBAL, texture ? texture->address : 0);
         if (!texture || !region.storage)
             return finding_bad_texture(warp, at, lane);
         uint32_t coordinates[] = {(uint32_t)register_read(warp, tex->sources[1], lane),
                                   (uint32_t)register_read(warp, tex->sources[2], lane)};
         const uint8_t *texels = region.storage->bytes + (texture->address - region.start);
-        addresses[lane] = texture->address + texture_fetch(texture, texels, tex, coordinates, channels[lane]);
+        addresses[lane] =
+            texture->address + texture_fetch(texture, texels, tex, coordinates, channels[lane]);
         for (uint32_t i = 0; i < tex->destination_count; i++)
             register_write(warp, tex->destinations[i], lane, channels[lane][i]);
     }

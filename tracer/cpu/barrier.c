@@ -81,9 +81,10 @@ void barrier_arrive(Warp *warp, Path path) {
     uint64_t signature = signature_of(warp, path);
     trace_mark(block->trace, warp->index, path.at, path.mask, 0);
     if (!lanes_have(block->open_barriers, number)) {
-        *barrier = (Barrier){.expected = (uint32_t)register_read(warp, instruction->sources[1], lane),
-                             .first = actor_of(warp, path.at, lane),
-                             .signature = signature};
+        *barrier =
+            (Barrier){.expected = (uint32_t)register_read(warp, instruction->sources[1], lane),
+                      .first = actor_of(warp, path.at, lane),
+                      .signature = signature};
         block->open_barriers |= lane_bit(number);
     } else if (signature != barrier->signature && barrier->expected == 0 &&
                is_aligned(warp, path.at) && is_aligned(warp, barrier->first.at)) {

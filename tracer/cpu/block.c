@@ -93,9 +93,7 @@ static void init_warp(Warp *warp, Block *block) {
 Block *block_new(Run *run) {
     Block *block = alloc_zeroed(1, sizeof *block);
     block->run = run;
-    block->shared = storage_new(run->shared_bytes, NULL, run->checks);
-    if (!block->shared)
-        alloc_fail();
+    block->shared = alloc_or_exit(storage_new(run->shared_bytes, NULL, run->checks));
     block->warps = alloc_zeroed(run->warp_count, sizeof *block->warps);
     for (uint32_t i = 0; i < run->warp_count; i++)
         init_warp(&block->warps[i], block);

@@ -27,7 +27,8 @@ static uint32_t frame_bytes_at(const Program *program, uint32_t at) {
 
 static void copy_local(Warp *warp, uint32_t at, uint32_t lane, uint64_t to, uint64_t from,
                        uint64_t size) {
-    size_t target = region_local_index(warp, lane, to), source = region_local_index(warp, lane, from);
+    size_t target = region_local_index(warp, lane, to),
+           source = region_local_index(warp, lane, from);
     memcpy(warp->local + target, warp->local + source, size);
     memcpy(warp->local_flags + target, warp->local_flags + source, size);
     for (uint64_t byte = 0; byte < size; byte++)

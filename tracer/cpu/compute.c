@@ -29,7 +29,8 @@ static uint32_t select_tags(Warp *warp, uint32_t at, uint32_t mask, uint32_t hel
     for (uint32_t side = 0; side < 2; side++) {
         Tags *tags = &warp->tags[sources[side]];
         uint32_t taken = mask & (side ? ~held : held);
-        count_combines(warp, at, (uint32_t[]){tags->combined[0] & taken, tags->combined[1] & taken});
+        count_combines(warp, at,
+                       (uint32_t[]){tags->combined[0] & taken, tags->combined[1] & taken});
         tags->combined[0] &= ~taken;
         tags->combined[1] &= ~taken;
         loaded |= tags->loaded & taken;

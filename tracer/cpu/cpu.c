@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum { WORKSPACE_BYTES = 64 };
-// The simulated clock: a launch takes this long, and a multiprocessor runs so many warp instructions.
+// The simulated clock: a launch takes this long, and a multiprocessor runs so many warp
+// instructions.
 enum { LAUNCH_NS = 3000, INSTRUCTIONS_PER_NS = 2 };
 
 static bool allocate(Engine *engine, Allocation *allocation) {
@@ -24,7 +25,8 @@ static bool allocate(Engine *engine, Allocation *allocation) {
 }
 
 static void release(Engine *engine, Allocation *allocation) {
-    (void)engine;
+    if (allocation->is_engines)
+        ((Cpu *)engine)->heap_bytes -= allocation->size + HEAP_PIECE_BYTES;
     storage_free(allocation->shadow);
     allocation->shadow = NULL;
 }
@@ -54,7 +56,8 @@ static void copy(Engine *engine, Allocation *to, uint64_t to_offset, const Alloc
     storage_copy(to->shadow, to_offset, from->shadow, from_offset, size);
 }
 
-// A plan holds the addresses of variables. Loading a module again moves them, so they are in the key.
+// A plan holds the addresses of variables. Loading a module again moves them, so they are in the
+// key.
 static Plan *plan_for(Cpu *cpu, const Launch *launch, Error *error) {
     uint64_t key = hash_word((uintptr_t)launch->kernel, launch->module_count);
     for (size_t i = 0; i < launch->module_count; i++) {

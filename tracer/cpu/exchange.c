@@ -111,7 +111,8 @@ static uint64_t reduce(const Warp *warp, uint32_t at, const Offers *offers, uint
 
 static void summarize(Warp *warp, const Meeting *meeting, Path path, const Offers *offers) {
     const Instruction *instruction = &warp->run->code[path.at];
-    uint32_t ayes = instruction->opcode == OP_VOTE ? lanes_offering(offers, meeting->present, 1) : 0;
+    uint32_t ayes =
+        instruction->opcode == OP_VOTE ? lanes_offering(offers, meeting->present, 1) : 0;
     uint32_t all_match = 0;
     EACH_LANE(lane, path.mask) {
         uint32_t members = meeting->members[lane] & meeting->present;

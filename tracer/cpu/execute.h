@@ -8,9 +8,9 @@
 typedef enum {
     WARP_GOES_ON,
     WARP_SWITCHES, // to another of its paths
-    WARP_WAITS,  // at a barrier, or has ended
-    WARP_SPINS,  // for something that another warp must do
-    WARP_PAUSES, // the fuel is spent, or the launch has stopped
+    WARP_WAITS,    // at a barrier, or has ended
+    WARP_SPINS,    // for something that another warp must do
+    WARP_PAUSES,   // the fuel is spent, or the launch has stopped
 } WarpOutcome;
 
 // warp.c: runs the warp until it cannot, or should not, go on.

@@ -146,8 +146,9 @@ static bool explains(const PendingFinding *cause, const PendingFinding *effect) 
         return false;
     if (second->kind == FINDING_UNINITIALIZED_READ)
         return first->severity == SEVERITY_ERROR;
-    return is_race(second) && (first->severity == second->severity ? cause < effect
-                                                                   : first->severity == SEVERITY_ERROR);
+    return is_race(second) &&
+           (first->severity == second->severity ? cause < effect
+                                                : first->severity == SEVERITY_ERROR);
 }
 
 void findings_deliver(Run *run) {

@@ -48,11 +48,11 @@ static void explain_index(const Stray *stray, PendingFinding *pending, Space spa
                  "threadIdx.x is unsigned, so `threadIdx.x - distance >= 0` is always true.";
     } else if (stray->address < end) {
         message = text_format("%s %s %u bytes from %s on, but %s has only %s.", stray->thread.text,
-                              stray->verb, instruction_width(&run->code[stray->actor.at]), cell.text,
-                              array->name, extent_words(array, end).text);
+                              stray->verb, instruction_width(&run->code[stray->actor.at]),
+                              cell.text, array->name, extent_words(array, end).text);
     } else {
-        message = text_format("%s %s %s, but %s has %s.", stray->thread.text, stray->verb, cell.text,
-                              array->name, extent_words(array, end).text);
+        message = text_format("%s %s %s, but %s has %s.", stray->thread.text, stray->verb,
+                              cell.text, array->name, extent_words(array, end).text);
     }
     finding_explain(pending, message, advice);
     finding_add_access(run, pending, stray->actor, space, stray->address);
@@ -60,7 +60,8 @@ static void explain_index(const Stray *stray, PendingFinding *pending, Space spa
 
 static void explain_vaguely(const Stray *stray, PendingFinding *pending, const char *where,
                             const char *advice) {
-    finding_explain(pending, text_format("%s %s %s.", stray->thread.text, stray->verb, where), advice);
+    finding_explain(pending, text_format("%s %s %s.", stray->thread.text, stray->verb, where),
+                    advice);
     finding_add_thread(stray->run, pending, stray->actor, text_format("%s here", stray->verb));
 }
 
@@ -76,7 +77,8 @@ static void explain_shared(const Stray *stray, PendingFinding *pending) {
         explain_wild(stray, pending);
         return;
     }
-    bool is_dynamic = run->program->shared.items[(stray->address >> SHARED_SLOT_SHIFT) - 1].is_dynamic;
+    bool is_dynamic =
+        run->program->shared.items[(stray->address >> SHARED_SLOT_SHIFT) - 1].is_dynamic;
     explain_index(stray, pending, SPACE_SHARED,
                   is_dynamic ? "An `extern __shared__` array takes its size from the launch, in "
                                "bytes: kernel<<<blocks, threads, count * sizeof(element)>>>."
@@ -140,8 +142,9 @@ static void explain_pointer(const Stray *stray, PendingFinding *pending, const A
     char *where = text_format("through %s, which %s", pointer_words(stray).text, fault);
     explain_vaguely(stray, pending, where, advice);
     free(where);
-    finding_add_host(run, pending, freed ? freed->freed_by : run->launch->call,
-                     alloc_string(freed ? "the memory is freed here" : "the kernel is launched here"));
+    finding_add_host(
+        run, pending, freed ? freed->freed_by : run->launch->call,
+        alloc_string(freed ? "the memory is freed here" : "the kernel is launched here"));
 }
 
 static bool is_within_reach(uint64_t address) {
@@ -204,15 +207,15 @@ bool finding_misaligned(Warp *warp, uint32_t at, uint32_t lane, Space space, uin
     uint32_t width = instruction_width(&warp->run->code[at]);
     PendingFinding *pending = finding_begin(warp->block, FINDING_MISALIGNED, 0);
     if (pending) {
-        finding_explain(pending,
-                        text_format("%s %s %u bytes at once at %s. That needs an address that is a "
-                                    "multiple of %u, and this one is %" PRIu64 " past one.",
-                                    stray.thread.text, stray.verb, width,
-                                    cell_words(warp->run, space, address, at).text, width,
-                                    address % width),
-                        "Cast a pointer to a wider type only at a multiple of that type's size: pad "
-                        "the rows, or move the odd elements one by one. When several arrays share "
-                        "one buffer, put those with the widest elements first.");
+        finding_explain(
+            pending,
+            text_format("%s %s %u bytes at once at %s. That needs an address that is a "
+                        "multiple of %u, and this one is %" PRIu64 " past one.",
+                        stray.thread.text, stray.verb, width,
+                        cell_words(warp->run, space, address, at).text, width, address % width),
+            "Cast a pointer to a wider type only at a multiple of that type's size: pad "
+            "the rows, or move the odd elements one by one. When several arrays share "
+            "one buffer, put those with the widest elements first.");
         finding_add_access(warp->run, pending, stray.actor, space, address);
     }
     return run_stop(warp->run, LAUNCH_FAULTED, STICKY_MISALIGNED);

@@ -3,7 +3,8 @@
 #include "tracer/cpu/finding_parts.h"
 
 // For a barrier inside a function, the line that calls the function says more.
-static void add_barrier(const Block *block, PendingFinding *pending, Actor actor, const char *label) {
+static void add_barrier(const Block *block, PendingFinding *pending, Actor actor,
+                        const char *label) {
     const Warp *warp = &block->warps[actor.thread / WARP_SIZE];
     const CallStack *stack = warp->stacks ? &warp->stacks[actor.thread % WARP_SIZE] : NULL;
     finding_add_thread(block->run, pending, actor, alloc_string(label));
@@ -43,7 +44,8 @@ static void add_absent(const Warp *warp, PendingFinding *pending, uint32_t lane)
     for (size_t which = 0; which < COUNT_OF(both); which++)
         for (uint32_t i = 0; i < both[which]->count; i++)
             if (lanes_have(both[which]->items[i].mask, lane))
-                finding_add_thread(warp->run, pending, actor_of(warp, both[which]->items[i].at, lane),
+                finding_add_thread(warp->run, pending,
+                                   actor_of(warp, both[which]->items[i].at, lane),
                                    alloc_string("waits here instead"));
 }
 
@@ -82,7 +84,8 @@ void finding_mask(Warp *warp, uint32_t at, BadMask what, uint32_t lane, uint32_t
 static uint32_t first_line_of(const Run *run, Loop loop) {
     uint32_t chosen = loop.at;
     for (uint32_t at = loop.at + 1 - loop.span; at < loop.at; at++) {
-        ReelLocation best = trace_location(run->trace, chosen), here = trace_location(run->trace, at);
+        ReelLocation best = trace_location(run->trace, chosen),
+                     here = trace_location(run->trace, at);
         if (run->code[at].opcode == OP_BRA && run->code[at].guard != PTX_NONE &&
             run->code[at].target > loop.at && here.source == best.source && here.line < best.line)
             chosen = at;
@@ -94,10 +97,11 @@ bool finding_hang(const Warp *warp, uint32_t lane, Hang why) {
     static const struct {
         const char *fate, *advice;
     } HANGS[] = {
-        [HANG_ENDLESS] = {"never leaves this loop: it comes round to the same state again and again",
-                          "Check that each turn changes what the condition tests. A step of 0, a "
-                          "stride that doubles from 0, a type too small for the bound, and a flag "
-                          "that is neither volatile nor atomic all do this."},
+        [HANG_ENDLESS] =
+            {"never leaves this loop: it comes round to the same state again and again",
+             "Check that each turn changes what the condition tests. A step of 0, a "
+             "stride that doubles from 0, a type too small for the bound, and a flag "
+             "that is neither volatile nor atomic all do this."},
         [HANG_WAITING] = {"goes round this loop until memory changes, and no thread is left that "
                           "could change it",
                           "If it waits for a flag or a lock, check that it starts at the right "
@@ -131,11 +135,12 @@ bool finding_deadlock(Block *block) {
     Run *run = block->run;
     PendingFinding *pending = finding_begin(block, FINDING_HANG, 0);
     if (pending) {
-        finding_explain(pending,
-                        alloc_string("All threads of a block wait at numbered barriers, and none of "
-                                     "those has the threads that it needs."),
-                        "Check each barrier's number and thread count against the warps that "
-                        "reach it.");
+        finding_explain(
+            pending,
+            alloc_string("All threads of a block wait at numbered barriers, and none of "
+                         "those has the threads that it needs."),
+            "Check each barrier's number and thread count against the warps that "
+            "reach it.");
         EACH_LANE(number, block->open_barriers) {
             finding_add_thread(run, pending, block->barriers[number].first,
                                text_format("is at barrier %u", number));

@@ -102,10 +102,11 @@ void finding_race(Warp *warp, Race race) {
 }
 
 static const char *use_words(Shadow shadow, Use use) {
-    static const char *const WORDS[USE_COUNT] = {
-        [USE_BRANCH] = "decides a branch",  [USE_ADDRESS] = "is used as an index",
-        [USE_ATOMIC] = "goes into an atomic", [USE_ARITHMETIC] = "is computed with",
-        [USE_PRINT] = "is printed"};
+    static const char *const WORDS[USE_COUNT] = {[USE_BRANCH] = "decides a branch",
+                                                 [USE_ADDRESS] = "is used as an index",
+                                                 [USE_ATOMIC] = "goes into an atomic",
+                                                 [USE_ARITHMETIC] = "is computed with",
+                                                 [USE_PRINT] = "is printed"};
     return WORDS[shadow.computed && use == USE_ATOMIC ? USE_ARITHMETIC : use];
 }
 
@@ -126,7 +127,8 @@ static const char *fresh_advice(Space space) {
         return "Shared memory does not start at zero. Have every cell written before it is read, "
                "those past the end of the data too, with __syncthreads() in between.";
     if (space == SPACE_LOCAL)
-        return "Give the variable or array a value where it is declared, as in `int sums[8] = {0}`.";
+        return "Give the variable or array a value where it is declared, as in `int sums[8] = "
+               "{0}`.";
     return "Memory from cudaMalloc does not start at zero. Set it with cudaMemset or cudaMemcpy, "
            "and check that their size is in bytes and covers all that is read.";
 }

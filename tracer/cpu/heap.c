@@ -2,12 +2,9 @@
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/races.h"
 
-// What a piece costs besides its bytes, so that tiny ones are bounded too.
-enum { PIECE_OVERHEAD = 1024 };
-
 uint64_t heap_allocate(Run *run, uint64_t size, const char *name) {
     Cpu *cpu = run->cpu;
-    if (size > LIMIT_HEAP_BYTES || cpu->heap_bytes + size + PIECE_OVERHEAD > LIMIT_HEAP_BYTES)
+    if (size > LIMIT_HEAP_BYTES || cpu->heap_bytes + size + HEAP_PIECE_BYTES > LIMIT_HEAP_BYTES)
         return 0;
     Allocation allocation = {.size = size,
                              .kind = MEMORY_DEVICE,
@@ -17,7 +14,7 @@ uint64_t heap_allocate(Run *run, uint64_t size, const char *name) {
     if (!cpu->engine.allocate(&cpu->engine, &allocation))
         return 0;
     allocation.symbol = alloc_string(name);
-    cpu->heap_bytes += size + PIECE_OVERHEAD;
+    cpu->heap_bytes += size + HEAP_PIECE_BYTES;
     return allocations_add(cpu->host.allocations, allocation)->address;
 }
 
@@ -27,7 +24,6 @@ bool heap_release(Run *run, uint64_t address) {
     if (!allocation || allocation->freed || allocation->address != address ||
         !allocation->is_engines)
         return false;
-    cpu->heap_bytes -= allocation->size + PIECE_OVERHEAD;
     races_forget(run, allocation->shadow);
     cpu->engine.release(&cpu->engine, allocation);
     allocations_retire(cpu->host.allocations, allocation, REEL_NONE);

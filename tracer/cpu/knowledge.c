@@ -62,7 +62,8 @@ static Knowledge merge(KnowledgeStore *store, Knowledge one, Knowledge other) {
     }
     Knowledge low = merge(store, upper.sides[0], lower.sides[0]);
     Knowledge high = merge(store, upper.sides[1], lower.sides[1]);
-    return with_sides(store, low == lower.sides[0] && high == lower.sides[1] ? other : one, low, high);
+    return with_sides(store, low == lower.sides[0] && high == lower.sides[1] ? other : one, low,
+                      high);
 }
 
 Knowledge knowledge_merge(KnowledgeStore *store, Knowledge one, Knowledge other) {

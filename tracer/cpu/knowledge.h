@@ -15,7 +15,7 @@ typedef uint32_t Knowledge;
 #define KNOWS_EVERYTHING UINT32_MAX
 
 typedef struct {
-    uint64_t key; // a leaf's, or the bits above `split` that all keys below share
+    uint64_t key;   // a leaf's, or the bits above `split` that all keys below share
     uint32_t split; // 0 for a leaf, else one more than the bit that its two sides differ in
     union {
         Knowledge sides[2];

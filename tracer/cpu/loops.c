@@ -62,7 +62,8 @@ static void look(Warp *warp, Path path) {
     Watch *watch = &warp->watch;
     Run *run = warp->run;
     uint64_t interval = TURNS_PER_REGISTER * run->plan->steering.count;
-    watch->next_look = watch->turns + (interval > TURNS_BETWEEN_LOOKS ? interval : TURNS_BETWEEN_LOOKS);
+    watch->next_look =
+        watch->turns + (interval > TURNS_BETWEEN_LOOKS ? interval : TURNS_BETWEEN_LOOKS);
     uint64_t state = state_of(warp, path);
     if (watch->patience == 0 || state != watch->state) {
         if (++watch->looks < watch->patience)

@@ -9,13 +9,15 @@
 #include "tracer/cpu/storage.h"
 
 enum { BARRIER_COUNT = 16, WIDEST_ACCESS_BYTES = 16 };
+// What a piece of the heap costs besides its size, so that tiny ones are bounded too.
+enum { HEAP_PIECE_BYTES = 1024 };
 // A loop is left alone for this many turns.
 enum { LONG_LOOP_TURNS = 4096 };
 
 // What is known of a register besides its values, as sets of lanes.
 typedef struct {
-    uint32_t loaded;    // came from a load or a shuffle
-    uint32_t undefined; // has a Shadow
+    uint32_t loaded;      // came from a load or a shuffle
+    uint32_t undefined;   // has a Shadow
     uint32_t combined[2]; // joined two, and three, loaded values in speculated arithmetic
 } Tags;
 
@@ -86,21 +88,21 @@ typedef struct Warp {
     struct Block *block;
     struct Run *run;
     uint32_t index, live;
-    Row *rows;       // by register
-    Tags *tags;      // likewise
+    Row *rows;  // by register
+    Tags *tags; // likewise
     char *row_memory;
-    Shadow *shadows; // by register and lane; NULL until one is needed
-    Paths ready;     // the last runs next
-    Paths syncing;   // at a shuffle, vote or __syncwarp that needs more lanes
-    Paths waiting;   // at a block barrier
+    Shadow *shadows;  // by register and lane; NULL until one is needed
+    Paths ready;      // the last runs next
+    Paths syncing;    // at a shuffle, vote or __syncwarp that needs more lanes
+    Paths waiting;    // at a block barrier
     LIST(Join) joins; // innermost last
     uint32_t forced;  // lanes let out of a join because `syncing` may need them
     // Local memory: lane after lane, `local_stride` bytes each, and as many LocalFlags.
     uint8_t *local, *local_flags;
     size_t local_stride;
-    CallStack *stacks; // by lane; NULL until the first call
-    uint64_t *polls;   // by poll and lane: a hash of what it last read
-    uint64_t accesses; // how many so far, polls aside
+    CallStack *stacks;  // by lane; NULL until the first call
+    uint64_t *polls;    // by poll and lane: a hash of what it last read
+    uint64_t accesses;  // how many so far, polls aside
     bool repeated_poll; // since the last jump back
     Watch watch;
     // ordering.c. Accesses stamped before these clocks come before what the warp does now.

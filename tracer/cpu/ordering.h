@@ -1,7 +1,9 @@
-// Which accesses are known to come before which: through barriers, __syncwarp, and fences with flags.
+// Which accesses are known to come before which: through barriers, __syncwarp, and fences with
+// flags.
 //
 // A block has one clock, which moves on at each of those. An access is stamped with it, and comes
-// before a later one if the later thread has learnt of a higher clock for that thread, warp or block.
+// before a later one if the later thread has learnt of a higher clock for that thread, warp or
+// block.
 #ifndef WARPREEL_CPU_ORDERING_H
 #define WARPREEL_CPU_ORDERING_H
 
@@ -20,6 +22,7 @@ void ordering_publish(Warp *warp, Space space, uint64_t address);
 void ordering_learn(Warp *warp, Space space, uint64_t address);
 
 // Whether an access made at `clock` comes before what the lane does now.
-bool ordering_precedes(Actor earlier, uint32_t clock, bool is_read, const Warp *warp, uint32_t lane);
+bool ordering_precedes(Actor earlier, uint32_t clock, bool is_read, const Warp *warp,
+                       uint32_t lane);
 
 #endif

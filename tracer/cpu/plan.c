@@ -7,7 +7,8 @@
 #include <string.h>
 
 static bool is_dynamic_parallelism(const char *function) {
-    return text_starts_with(function, "__cudaCDP") || text_starts_with(function, "cudaLaunchDevice") ||
+    return text_starts_with(function, "__cudaCDP") ||
+           text_starts_with(function, "cudaLaunchDevice") ||
            text_starts_with(function, "cudaGetParameterBuffer");
 }
 
@@ -15,8 +16,8 @@ static char *describe_lack(const Program *program, uint32_t at) {
     const Instruction *instruction = &program->instructions.items[at];
     if (instruction->opcode != OP_CALL) {
         char *text = program_text(program, at);
-        char *lack = text_format("uses the PTX instruction `%s`, which warpreel's CPU engine lacks",
-                                 text);
+        char *lack =
+            text_format("uses the PTX instruction `%s`, which warpreel's CPU engine lacks", text);
         free(text);
         return lack;
     }
@@ -62,7 +63,8 @@ static bool prepare_access(Plan *plan, uint32_t at) {
         if (start <= size && instruction_width(access) <= size - start)
             prepared->roles |= ROLE_READS_PARAMETER;
     }
-    if (access->space == PTX_GENERIC || access->space == PTX_GLOBAL || access->space == PTX_SHARED) {
+    if (access->space == PTX_GENERIC || access->space == PTX_GLOBAL ||
+        access->space == PTX_SHARED) {
         prepared->access = (uint32_t)plan->accesses.count;
         *LIST_ADD(plan->accesses) = at;
         plan->stores_bytes |= access->opcode != OP_LD && instruction_width(access) < 4;
@@ -99,10 +101,11 @@ static void mark_polls_and_rejoins(Plan *plan) {
     for (uint32_t at = 0; at < plan->program->instructions.count; at++) {
         const Instruction *instruction = &plan->program->instructions.items[at];
         Prepared *prepared = &plan->prepared[at];
-        bool rereads = instruction->opcode == OP_ATOM ||
-                       (instruction->opcode == OP_LD &&
-                        instruction->flags & (FLAG_VOLATILE | FLAG_STRONG));
-        prepared->poll = rereads && prepared->roles & ROLE_STEERS_LOOP ? plan->poll_count++ : PTX_NONE;
+        bool rereads =
+            instruction->opcode == OP_ATOM ||
+            (instruction->opcode == OP_LD && instruction->flags & (FLAG_VOLATILE | FLAG_STRONG));
+        prepared->poll =
+            rereads && prepared->roles & ROLE_STEERS_LOOP ? plan->poll_count++ : PTX_NONE;
         if (instruction->opcode == OP_BRA && instruction->rejoin != PTX_NONE)
             plan->prepared[instruction->rejoin].roles |= ROLE_REJOINS;
         if (instruction->opcode == OP_CALL ||

@@ -8,14 +8,14 @@
 #include "tracer/cpu/scalar.h"
 
 typedef enum {
-    ROLE_TAGGED = 1 << 0,       // a destination may hold something that was loaded or shuffled
-    ROLE_COMBINES = 1 << 1,     // arithmetic whose result is more than an address
-    ROLE_SPECULATED = 1 << 2,   // only selects read its result, so it counts where they take it
-    ROLE_STEERS = 1 << 3,       // its result may decide a branch,
-    ROLE_STEERS_LOOP = 1 << 4,  // and even whether a loop goes on
-    ROLE_CAS_GUESS = 1 << 5,    // a load whose value atomicCAS then checks
-    ROLE_ATOMIC_TEST = 1 << 6,  // a load that only decides whether to do an atomic on that place
-    ROLE_REJOINS = 1 << 7,      // lanes may wait here for others
+    ROLE_TAGGED = 1 << 0,          // a destination may hold something that was loaded or shuffled
+    ROLE_COMBINES = 1 << 1,        // arithmetic whose result is more than an address
+    ROLE_SPECULATED = 1 << 2,      // only selects read its result, so it counts where they take it
+    ROLE_STEERS = 1 << 3,          // its result may decide a branch,
+    ROLE_STEERS_LOOP = 1 << 4,     // and even whether a loop goes on
+    ROLE_CAS_GUESS = 1 << 5,       // a load whose value atomicCAS then checks
+    ROLE_ATOMIC_TEST = 1 << 6,     // a load that only decides whether to do an atomic on that place
+    ROLE_REJOINS = 1 << 7,         // lanes may wait here for others
     ROLE_READS_PARAMETER = 1 << 8, // one of the kernel's, at a fixed place
     ROLE_WATCHED = 1 << 9, // its result may decide a branch, if only by choosing what is loaded
 } Role;

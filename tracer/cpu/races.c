@@ -1,6 +1,6 @@
 // Each word of memory has a cell, which remembers its last store and two other accesses as stamps.
-// From the top bit down a stamp is: block, clock, thread, the access's number in the plan, a bit for
-// each byte touched, and a bit for having written. Zero is no access.
+// From the top bit down a stamp is: block, clock, thread, the access's number in the plan, a bit
+// for each byte touched, and a bit for having written. Zero is no access.
 #include "tracer/cpu/races.h"
 
 #include "tracer/cpu/findings.h"
@@ -11,7 +11,8 @@
 
 enum { STAMP_WROTE = 1, STAMP_BYTES = 15 << 1, SITE_SHIFT = 5 };
 enum { PAGE_SHIFT = 10, PAGE_CELLS = 1 << PAGE_SHIFT, WORD_SHIFT = 2 };
-// Past this much global memory, stores to different bytes of a word can hide a race from each other.
+// Past this much global memory, stores to different bytes of a word can hide a race from each
+// other.
 #define MAX_BYTEWISE_BYTES MIB(4)
 
 typedef struct RaceCell {
@@ -39,8 +40,8 @@ void races_begin(Run *run) {
     layout->block_shift = 64 - bits_for(dim3_volume(run->launch->grid));
     uint32_t clock_bits = layout->block_shift - layout->clock_shift;
     layout->last_clock = (clock_bits >= 32 ? UINT32_MAX : (1U << clock_bits)) - 1;
-    layout->identity = UINT64_MAX << layout->block_shift |
-                       (((uint64_t)1 << layout->clock_shift) - ((uint64_t)1 << layout->thread_shift));
+    layout->identity = UINT64_MAX << layout->block_shift | (((uint64_t)1 << layout->clock_shift) -
+                                                            ((uint64_t)1 << layout->thread_shift));
 }
 
 static uint64_t field(uint64_t stamp, uint32_t low, uint32_t high) {
@@ -59,9 +60,9 @@ static size_t cell_count(const Storage *storage) {
 }
 
 static void add_pages(Run *run, Storage *storage, Space space) {
-    bool is_bytewise = run->plan->stores_bytes &&
-                       (space == SPACE_SHARED ||
-                        run->bytewise_bytes + storage->size <= MAX_BYTEWISE_BYTES);
+    bool is_bytewise =
+        run->plan->stores_bytes &&
+        (space == SPACE_SHARED || run->bytewise_bytes + storage->size <= MAX_BYTEWISE_BYTES);
     run->bytewise_bytes += is_bytewise && space != SPACE_SHARED ? storage->size : 0;
     storage->cell_shift = is_bytewise ? 0 : WORD_SHIFT;
     storage->pages = alloc_zeroed(cell_count(storage) / PAGE_CELLS + 1, sizeof(RaceCell *));
@@ -129,8 +130,8 @@ static bool is_polled(const Check *check, const RaceCell *cell, bool is_near) {
 
 static bool may_meet(const Check *check, const RaceCell *cell, Actor earlier) {
     const Warp *warp = check->warp;
-    bool is_near = check->space == SPACE_SHARED ||
-                   (earlier.block == warp->block->index && earlier.thread / WARP_SIZE == warp->index);
+    bool is_near = check->space == SPACE_SHARED || (earlier.block == warp->block->index &&
+                                                    earlier.thread / WARP_SIZE == warp->index);
     bool one = synchronizes(check, earlier.at, is_near);
     bool other = synchronizes(check, check->at, is_near);
     if (!(one || stores_flag(check, earlier.at)) || !(other || stores_flag(check, check->at)))
@@ -242,7 +243,8 @@ static void check_lane(const Check *check, const Region *region, uint32_t lane, 
     uint64_t now = warp_stamp(warp, check->at) | (uint64_t)lane << warp->run->stamps.thread_shift |
                    bytes | writes;
     for (uint32_t byte = 0; byte < width; byte += 1U << shift) {
-        if (is_flag && access->opcode != OP_ST && access->opcode != OP_RED && warp->run->flags.count)
+        if (is_flag && access->opcode != OP_ST && access->opcode != OP_RED &&
+            warp->run->flags.count)
             ordering_learn(warp, check->space, address + byte);
         RaceCell *cell = cell_at(warp->run->cpu, region->storage, (offset + byte) >> shift);
         if (access->opcode == OP_ST)

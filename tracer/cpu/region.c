@@ -33,7 +33,8 @@ static Region shared_region(const Warp *warp, uint64_t address) {
         return (Region){.space = SPACE_SHARED};
     const SharedVariable *variable = &run->program->shared.items[slot - 1];
     uint64_t size = variable->is_dynamic ? run->launch->dynamic_shared_bytes : variable->size;
-    return (Region){SPACE_SHARED, variable->address, size, warp->block->shared, variable->offset, true};
+    return (Region){SPACE_SHARED,        variable->address, size,
+                    warp->block->shared, variable->offset,  true};
 }
 
 Region region_find(const Warp *warp, PtxSpace space, uint64_t address) {
@@ -46,8 +47,12 @@ Region region_find(const Warp *warp, PtxSpace space, uint64_t address) {
     if (!allocation)
         return (Region){.space = SPACE_GLOBAL};
     bool is_constant = allocation->kind == MEMORY_CONSTANT;
-    return (Region){is_constant ? SPACE_CONSTANT : SPACE_GLOBAL, allocation->address,
-                    allocation->size, allocation->shadow, 0, !is_constant};
+    return (Region){is_constant ? SPACE_CONSTANT : SPACE_GLOBAL,
+                    allocation->address,
+                    allocation->size,
+                    allocation->shadow,
+                    0,
+                    !is_constant};
 }
 
 uint64_t region_local_end(const Warp *warp, uint32_t at, uint32_t lane, PtxSpace space) {
@@ -67,7 +72,8 @@ static uint8_t *widen(uint8_t *bytes, size_t old_stride, size_t stride) {
 
 void region_open_frame(Warp *warp, uint32_t mask, uint64_t frame, uint64_t size) {
     if (frame + size > warp->local_stride) {
-        size_t stride = frame + size > 2 * warp->local_stride ? frame + size : 2 * warp->local_stride;
+        size_t stride =
+            frame + size > 2 * warp->local_stride ? frame + size : 2 * warp->local_stride;
         warp->local = widen(warp->local, warp->local_stride, stride);
         warp->local_flags = widen(warp->local_flags, warp->local_stride, stride);
         warp->local_stride = stride;

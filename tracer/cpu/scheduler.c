@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 enum { FUEL = 1 << 18 };
-// A block yields after this many passes in which a warp spun. Those that changed no memory count more.
+// A block yields after this many passes in which a warp spun. Those that changed no memory count
+// more.
 enum { SPIN_PATIENCE = 64, IDLE_PASS_WEIGHT = 32 };
 
 typedef struct {
@@ -56,7 +57,8 @@ static void refuel(const Schedule *schedule, const Block *block) {
 static bool run_pass(const Schedule *schedule, Block *block) {
     Run *run = schedule->run;
     bool has_spun = false, has_run = false;
-    for (Warp *warp = block->warps; warp < block->warps + run->warp_count && !run->stopped; warp++) {
+    for (Warp *warp = block->warps; warp < block->warps + run->warp_count && !run->stopped;
+         warp++) {
         if (warp->ready.count == 0)
             continue;
         has_run = true;

@@ -21,7 +21,8 @@ void undefined_set(Warp *warp, uint32_t held, uint32_t lane, Shadow shadow) {
     if (shadow.bits == 0 || held == REGISTER_SINK)
         return;
     if (!warp->shadows)
-        warp->shadows = alloc_zeroed(warp->run->program->registers.count * WARP_SIZE, sizeof shadow);
+        warp->shadows =
+            alloc_zeroed(warp->run->program->registers.count * WARP_SIZE, sizeof shadow);
     warp->shadows[(size_t)held * WARP_SIZE + lane] = shadow;
     warp->tags[held].undefined |= lane_bit(lane);
 }
@@ -132,7 +133,8 @@ static uint64_t place_key(const Warp *warp, uint32_t lane, Space space, uint64_t
 Shadow undefined_origin(const Warp *warp, uint32_t at, uint32_t lane, Space space,
                         uint64_t address) {
     const Run *run = warp->run;
-    const uint64_t *carried = map_find(&run->carried_by_place, place_key(warp, lane, space, address));
+    const uint64_t *carried =
+        map_find(&run->carried_by_place, place_key(warp, lane, space, address));
     if (carried)
         return run->carried.items[*carried - 1];
     return (Shadow){0, address, at, (uint16_t)thread_of(warp, lane), (uint8_t)space, false};

@@ -14,7 +14,8 @@ typedef enum { USE_BRANCH, USE_ADDRESS, USE_ATOMIC, USE_ARITHMETIC, USE_PRINT, U
 Shadow undefined_shadow(const Warp *warp, uint32_t held, uint32_t lane);
 // Gives a register's lane this shadow, and tags it as loaded.
 void undefined_set(Warp *warp, uint32_t held, uint32_t lane, Shadow shadow);
-// Shadows the results of an arithmetic instruction, before it runs, in lanes with undefined sources.
+// Shadows the results of an arithmetic instruction, before it runs, in lanes with undefined
+// sources.
 void undefined_compute(Warp *warp, uint32_t at, uint32_t mask);
 // Reports the lanes of the register that are undefined, which then count as defined.
 void undefined_report(Warp *warp, uint32_t at, uint32_t held, uint32_t mask, Use use);
@@ -25,7 +26,8 @@ static inline void undefined_use(Warp *warp, uint32_t at, uint32_t held, uint32_
 }
 
 // What memory at this place gives a load at `at`, with `bits` still to be set.
-Shadow undefined_origin(const Warp *warp, uint32_t at, uint32_t lane, Space space, uint64_t address);
+Shadow undefined_origin(const Warp *warp, uint32_t at, uint32_t lane, Space space,
+                        uint64_t address);
 // Remembers where an undefined value came from, if its next load is not the one to blame.
 void undefined_carry(Warp *warp, uint32_t lane, Space space, uint64_t address, Shadow shadow);
 // A lane's load found undefined bytes, a bit for each.

@@ -67,7 +67,8 @@ static bool run_straight(Warp *warp, uint32_t at, uint32_t end, uint32_t mask) {
         const uint32_t *sources = instruction->sources;
         if (!active)
             continue;
-        if (prepared->row_kernel && !(prepared->roles & ROLE_TAGGED) && instruction->opcode != OP_SELP)
+        if (prepared->row_kernel && !(prepared->roles & ROLE_TAGGED) &&
+            instruction->opcode != OP_SELP)
             prepared->row_kernel(&rows[instruction->destinations[0]], &rows[sources[0]],
                                  &rows[sources[1]], &rows[sources[2]], active);
         else if (instruction->opcode <= OP_LAST_SCALAR)
@@ -123,7 +124,8 @@ static void control(Warp *warp, Path path) {
 // Gives the path that runs next. When lanes part, the side that comes first in the text goes first.
 static Path branch(Warp *warp, Path path) {
     const Instruction *instruction = &warp->run->code[path.at];
-    uint32_t held = instruction->guard == PTX_NONE ? path.mask : guard_holds(warp, path.at, path.mask);
+    uint32_t held =
+        instruction->guard == PTX_NONE ? path.mask : guard_holds(warp, path.at, path.mask);
     Path jumps = {instruction->target, held, path.depth};
     Path stays = {path.at + 1, path.mask & ~held, path.depth};
     if (!jumps.mask || !stays.mask)
@@ -156,7 +158,8 @@ static WarpOutcome follow(Warp *warp, Path path) {
                 return outcome;
         } else if (ending >= OP_FIRST_CONTROL) {
             control(warp, path);
-            return run->stopped || (ending == OP_CALL && run->fuel < 0) ? WARP_PAUSES : WARP_GOES_ON;
+            return run->stopped || (ending == OP_CALL && run->fuel < 0) ? WARP_PAUSES
+                                                                        : WARP_GOES_ON;
         }
     }
 }

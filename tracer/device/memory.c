@@ -68,7 +68,7 @@ void memory_release(Device *device, Allocation *allocation, uint32_t site) {
     arrays_forget(device, allocation);
     device->engine->release(device->engine, allocation);
     if (is_on_device(allocation->kind)) {
-        device->gpus[allocation->device].used_bytes -= allocation->size;
+        device->gpus[allocation->device].used_bytes -= allocation->is_engines ? 0 : allocation->size;
     } else {
         device->host_shared_bytes -= allocation->size;
         in_flight_forget(device, allocation);

@@ -69,7 +69,7 @@ static void free_launch(ReelLaunch *launch) {
     free(launch->range);
 }
 
-static void free_finding(ReelFinding *finding) {
+void reel_finding_free(ReelFinding *finding) {
     for (size_t i = 0; i < finding->places.count; i++)
         free(finding->places.items[i].label);
     free(finding->places.items);
@@ -101,7 +101,7 @@ void reel_free(Reel *reel) {
     FREE_LIST(reel->kernels, free_kernel);
     FREE_LIST(reel->profiles, free_profile);
     FREE_LIST(reel->launches, free_launch);
-    FREE_LIST(reel->findings, free_finding);
+    FREE_LIST(reel->findings, reel_finding_free);
     FREE_LIST(reel->notes, free_string);
     free(reel->operations.items);
     free(reel->engine);
@@ -210,7 +210,7 @@ bool reel_add_finding(Reel *reel, ReelFinding finding) {
     for (size_t i = 0; i < reel->findings.count; i++) {
         if (same_cause(&reel->findings.items[i], &finding)) {
             reel->findings.items[i].count += finding.count;
-            free_finding(&finding);
+            reel_finding_free(&finding);
             return false;
         }
     }
@@ -218,11 +218,11 @@ bool reel_add_finding(Reel *reel, ReelFinding finding) {
         reel_note(reel, "Only %d findings are kept. Mend these and run again to see the rest.",
                   LIMIT_FINDINGS);
         if (finding.severity != SEVERITY_ERROR || reel_has_errors(reel)) {
-            free_finding(&finding);
+            reel_finding_free(&finding);
             return false;
         }
         // Warnings must not crowd out the error that decides the exit status.
-        free_finding(&reel->findings.items[--reel->findings.count]);
+        reel_finding_free(&reel->findings.items[--reel->findings.count]);
     }
     *LIST_ADD(reel->findings) = finding;
     return true;

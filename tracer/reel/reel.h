@@ -213,6 +213,7 @@ void reel_note(Reel *reel, const char *format, ...) __attribute__((format(printf
 // Takes over the finding's strings and places. A finding with the kind, severity and lines of an
 // earlier one only adds to its count. Gives true when it was new.
 bool reel_add_finding(Reel *reel, ReelFinding finding);
+void reel_finding_free(ReelFinding *finding);
 bool reel_has_errors(const Reel *reel);
 const char *finding_kind_name(FindingKind kind);
 // The array that holds an address, or NULL.

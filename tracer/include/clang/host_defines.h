@@ -12,13 +12,19 @@
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
-#define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 // A keyword from clang 15 on. This form is harmless where the standard library writes the same
 // word inside __attribute__((...)).
 #if __clang_major__ < 15
 #define __noinline__ __declspec(noinline)
+#endif
+// The annotation keeps a shared variable whole and in memory. Without it clang drops arrays that
+// are only written or only read, and splits small ones.
+#ifdef __CUDA_ARCH__
+#define __shared__ __attribute__((shared, annotate("kept")))
+#else
+#define __shared__ __attribute__((shared))
 #endif
 // clang has no managed variables. The runtime keeps the host's copy of each variable in this
 // section equal to the device's.

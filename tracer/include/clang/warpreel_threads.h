@@ -30,24 +30,25 @@ WARPREEL_COORDINATES(gridDim, nctaid)
 
 static constexpr __device__ int warpSize __attribute__((nodebug)) = 32;
 
-// __syncthreads is built into clang.
+// clang 14 takes its own barriers to leave a file's private variables alone, which an `asm` that
+// touches memory puts right.
+#define WARPREEL_BARRIER(name, builtin)                                                            \
+    WARPREEL_DEVICE int name(int predicate) {                                                      \
+        asm volatile("" ::: "memory");                                                             \
+        predicate = builtin(predicate);                                                            \
+        asm volatile("" ::: "memory");                                                             \
+        return predicate;                                                                          \
+    }
+WARPREEL_BARRIER(__syncthreads_count, __nvvm_bar0_popc)
+WARPREEL_BARRIER(__syncthreads_and, __nvvm_bar0_and)
+WARPREEL_BARRIER(__syncthreads_or, __nvvm_bar0_or)
 
-WARPREEL_DEVICE int __syncthreads_count(int predicate) {
-    return __nvvm_bar0_popc(predicate);
-}
-
-WARPREEL_DEVICE int __syncthreads_and(int predicate) {
-    return __nvvm_bar0_and(predicate);
-}
-
-WARPREEL_DEVICE int __syncthreads_or(int predicate) {
-    return __nvvm_bar0_or(predicate);
-}
-
+#define __syncthreads warpreel_syncthreads
 #define WARPREEL_STATEMENT(name, instruction)                                                      \
     WARPREEL_DEVICE void name() {                                                                  \
         asm volatile(instruction ";" ::: "memory");                                                \
     }
+WARPREEL_STATEMENT(__syncthreads, "bar.sync 0")
 WARPREEL_STATEMENT(__threadfence_block, "membar.cta")
 WARPREEL_STATEMENT(__threadfence, "membar.gl")
 WARPREEL_STATEMENT(__threadfence_system, "membar.sys")

@@ -1,0 +1,222 @@
+// warpreel run: compile a program, trace it, say what happened, and keep the reel.
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+#include "tracer/report/report.h"
+#include "tracer/session/session.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char HELP[] =
+    "usage: warpreel run [OPTION...] FILE... [-- ARGUMENT...]\n"
+    "\n"
+    "Compiles a CUDA program, runs it with the ARGUMENTs, and sums up its mistakes and costs.\n"
+    "The program keeps standard input and output; warpreel speaks on standard error.\n"
+    "\n"
+    "  -o OUT.reel            keep the recording, for `warpreel view` and `warpreel report`\n"
+    "  --report OUT.json      write the report as JSON\n"
+    "  --compiler nvcc|clang  the default is nvcc if it is installed, else clang\n"
+    "  --engine cpu|gpu       what runs the kernels; this release has only cpu\n"
+    "  --timeout SECONDS      stop the program after this long, compiling aside\n"
+    "  --no-checks            do not look for races and undefined values: faster, for big runs\n"
+    "  --devices N            simulate N devices, in place of one\n"
+    "  --record-block N       also record this block of each recorded launch; may be repeated\n"
+    "  --record-launch N      record this launch even if it repeats another; may be repeated\n"
+    "  --budget MB            how large the recording may grow; the default is 32\n"
+    "  --quiet                print only findings and failures\n"
+    "  -I.. -D.. -O.. -G -std=..\n"
+    "                         passed to the compiler\n"
+    "\n"
+    "Blocks and launches count from 0. The exit status is 0 if all is well, 1 if the program\n"
+    "failed or has an error in it, and 2 if warpreel could not do the job.\n"
+    "\n"
+    "example:\n"
+    "  warpreel run scan.cu -o scan.reel\n";
+
+enum { LARGEST_BUDGET_MEGABYTES = 1024 };
+
+typedef LIST(uint64_t) Numbers;
+
+typedef struct {
+    SessionOptions session;
+    const char *reel_path, *json_path;
+    bool quiet;
+    LIST(const char *) files;
+    LIST(char *) flags;
+    Numbers blocks, launches;
+} Run;
+
+static bool take_timeout(Options *options, double *seconds) {
+    const char *text = NULL;
+    if (!options_value(options, "--timeout", &text))
+        return false;
+    char *end = NULL;
+    *seconds = strtod(text, &end);
+    if (*end != '\0' || !isfinite(*seconds) || *seconds <= 0)
+        options_fail(options, "--timeout takes a number of seconds above 0, not '%s'", text);
+    return true;
+}
+
+static bool take_number(Options *options, const char *name, Numbers *numbers) {
+    uint64_t number = 0;
+    if (!options_number(options, name, UINT64_MAX, &number))
+        return false;
+    *LIST_ADD(*numbers) = number;
+    return true;
+}
+
+static bool take_session_option(Options *options, SessionOptions *session) {
+    int choice = 0;
+    uint64_t number = 0;
+    if (options_choice(options, "--compiler", "nvcc|clang", &choice))
+        session->compile.compiler = choice == 0 ? COMPILER_NVCC : COMPILER_CLANG;
+    else if (options_choice(options, "--engine", "cpu|gpu", &choice))
+        session->engine = choice == 0 ? ENGINE_CPU : ENGINE_GPU;
+    else if (options_flag(options, "--no-checks"))
+        session->checks = false;
+    else if (options_number(options, "--devices", LIMIT_DEVICES, &number))
+        session->device_count = (uint32_t)number;
+    else if (options_number(options, "--budget", LARGEST_BUDGET_MEGABYTES, &number))
+        session->recorder.budget_bytes = MIB(number);
+    else
+        return take_timeout(options, &session->timeout_seconds);
+    return true;
+}
+
+static bool take_compiler_input(Options *options, Run *run) {
+    const char *file = NULL;
+    char *flag = NULL;
+    if (options_operand(options, &file)) {
+        *LIST_ADD(run->files) = file;
+        return true;
+    }
+    size_t taken = compile_take_flag(options->words + options->next,
+                                     (size_t)(options->count - options->next), &flag);
+    if (taken > 0)
+        *LIST_ADD(run->flags) = flag;
+    options->next += (int)taken;
+    return taken > 0;
+}
+
+static void read_options(Options *options, Run *run) {
+    char **arguments = NULL;
+    int argument_count = 0;
+    while (options_more(options)) {
+        if (options_flag(options, "--quiet"))
+            run->quiet = true;
+        else if (!options_value(options, "-o", &run->reel_path) &&
+                 !options_value(options, "--report", &run->json_path) &&
+                 !take_number(options, "--record-block", &run->blocks) &&
+                 !take_number(options, "--record-launch", &run->launches) &&
+                 !take_session_option(options, &run->session) &&
+                 !options_rest(options, &arguments, &argument_count) &&
+                 !take_compiler_input(options, run))
+            options_reject(options);
+    }
+    if (run->files.count == 0)
+        options_fail(options, "name the CUDA file to run");
+    SessionOptions *session = &run->session;
+    session->compile =
+        (CompileRequest){session->compile.compiler, run->files.items, run->files.count,
+                         (const char *const *)run->flags.items, run->flags.count};
+    session->recorder =
+        (RecorderOptions){session->recorder.budget_bytes, run->blocks.items, run->blocks.count,
+                          run->launches.items, run->launches.count};
+    session->arguments = arguments;
+    session->argument_count = (size_t)argument_count;
+    session->progress = !run->quiet;
+}
+
+static bool looks_like_source(const char *path) {
+    static const char *const ENDINGS[] = {".cu", ".cuh", ".c", ".cc", ".cpp", ".h", ".hpp"};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (text_ends_with(path, ENDINGS[i]))
+            return true;
+    return false;
+}
+
+// A long run must not end in finding that its results have nowhere to go.
+static bool check_output(const char *path, Error *error) {
+    if (!path)
+        return true;
+    if (looks_like_source(path))
+        return error_set(error, "will not write over %s, which is named like a source file", path);
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if ((exists && S_ISDIR(status.st_mode)) || text_ends_with(path, "/"))
+        return error_set(error, "cannot write %s: it is a folder. Name a file", path);
+    char *copy = alloc_string(path);
+    bool is_special = exists && !S_ISREG(status.st_mode);
+    int cause = access(is_special ? path : dirname(copy), W_OK) == 0 ? 0 : errno;
+    free(copy);
+    return cause == 0 || error_set(error, "cannot write %s: %s", path, strerror(cause));
+}
+
+static bool check_outputs(const Run *run, Error *error) {
+    if (run->reel_path && run->json_path && strcmp(run->reel_path, run->json_path) == 0)
+        return error_set(error, "-o and --report both name %s. Give each its own file",
+                         run->reel_path);
+    return check_output(run->reel_path, error) && check_output(run->json_path, error);
+}
+
+static bool write_json(const Reel *reel, const char *path, Error *error) {
+    char *json = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&json, &size);
+    if (out)
+        report_json(out, reel);
+    bool is_written = out && fclose(out) == 0
+                          ? file_write(path, json, size, error)
+                          : error_set(error, "cannot write %s: %s", path, strerror(errno));
+    free(json);
+    return is_written;
+}
+
+// The files come first, so that they are kept even if nobody reads what is said.
+static int report(const Run *run, const Reel *reel) {
+    Error reel_error;
+    Error json_error;
+    bool has_reel = !run->reel_path || reel_write(reel, run->reel_path, &reel_error);
+    bool has_json = !run->json_path || write_json(reel, run->json_path, &json_error);
+    if (!run->quiet || reel->findings.count > 0)
+        report_print_summary(stderr, reel);
+    session_print_ending(stderr, reel);
+    if (!run->quiet && run->reel_path && has_reel)
+        fprintf(stderr, "Replay it with: warpreel view %s\n", run->reel_path);
+    else if (!run->quiet && !run->reel_path && !run->json_path && reel->launches.count > 0)
+        fputs("Add -o NAME.reel to keep a recording that `warpreel view` replays.\n", stderr);
+    if (!has_reel)
+        command_fail("%s", reel_error.message);
+    if (!has_json)
+        command_fail("%s", json_error.message);
+    return has_reel && has_json ? session_status(reel) : STATUS_UNABLE;
+}
+
+static int trace(const Run *run) {
+    Error error;
+    Reel *reel = check_outputs(run, &error) ? session_run(&run->session, &error) : NULL;
+    int status = reel ? report(run, reel) : command_fail("%s", error.message);
+    reel_free(reel);
+    return status;
+}
+
+int command_run(int count, char **words) {
+    Run run = {.session = session_defaults()};
+    Options options = options_begin(count, words, HELP);
+    read_options(&options, &run);
+    int status = options.stopped ? options.status : trace(&run);
+    for (size_t i = 0; i < run.flags.count; i++)
+        free(run.flags.items[i]);
+    free((void *)run.flags.items);
+    free((void *)run.files.items);
+    free(run.blocks.items);
+    free(run.launches.items);
+    return status;
+}

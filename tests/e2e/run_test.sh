@@ -1,0 +1,176 @@
+#!/usr/bin/env bash
+# warpreel run: its options, and every way in which a program can end.
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/../e2e/lib.sh"
+
+ENDINGS=$PROGRAMS/runtime/endings.cu
+
+# end HOW [OPTION...]
+end() {
+    run warpreel run --compiler "${compiler:-clang}" -o out.reel --report out.json "${@:2}" \
+        "$ENDINGS" -- "$1"
+}
+
+line_of() {
+    grep -n "// mark: $1\$" "$ENDINGS" | cut -d: -f1
+}
+
+# What ran before the end was printed, and is in the reel.
+expect_kept() {
+    expect_stdout began
+    warpreel report out.reel --json >kept.json || true
+    expect_json kept.json '.launches[0].kernel' fill
+}
+
+# interrupt HOW: sends SIGINT once the program says that it is waiting.
+interrupt() {
+    "$WARPREEL" run --compiler clang --timeout 60 -o out.reel "$ENDINGS" -- "$1" \
+        >"$STDOUT" 2>"$STDERR" &
+    local id=$!
+    while [[ ! -e waiting ]] && kill -0 "$id"; do sleep 0.05; done
+    kill -INT "$id"
+    STATUS=0
+    wait "$id" || STATUS=$?
+}
+
+test_the_program_keeps_its_input_output_and_arguments() {
+    run warpreel run --compiler clang "$ENDINGS" -- echo --quiet <<<42
+    expect_status 0
+    expect_equal "$(<"$STDOUT")" $'began\n./endings --quiet 42'
+    expect_stderr fill
+}
+
+test_quiet_says_nothing_when_all_is_well() {
+    end well --quiet
+    expect_status 0
+    expect_equal "$(<"$STDERR")" ''
+    expect_kept
+}
+
+test_a_failing_status_is_reported() {
+    end status
+    expect_status 1
+    expect_stderr 'exited with status 7'
+}
+
+test_a_crash_names_its_line_and_keeps_the_reel() {
+    for compiler in $(compilers); do
+        end null
+        expect_status 1
+        expect_stderr "endings.cu:$(line_of null): Segmentation fault"
+        expect_stderr 'null pointer'
+        expect_kept
+    done
+}
+
+test_an_abort_and_a_stack_overflow_are_told_apart() {
+    end abort
+    expect_stderr 'Aborted'
+    end stack
+    expect_status 1
+    expect_stderr 'the stack overflowed'
+}
+
+test_host_use_of_device_or_freed_memory_is_a_finding() {
+    for compiler in $(compilers); do
+        for how in device free freed; do
+            end "$how"
+            expect_status 1
+            expect_json out.json '.findings[] | "\(.kind) \(.locations[0].line)"' \
+                "invalid-pointer $(line_of "$how")"
+        done
+    done
+}
+
+test_device_output_appears_when_the_host_waits() {
+    for compiler in $(compilers); do
+        end print
+        expect_status 0
+        expect_equal "$(paste -sd, "$STDOUT")" 'began,host 1,device 1,host 2,host 3,device 2'
+        expect_stderr 'ended without waiting'
+    done
+}
+
+test_a_failed_assert_is_sticky_until_a_reset() {
+    for compiler in $(compilers); do
+        end sticky
+        expect_equal "$(cut -sd: -f2 "$STDOUT" | paste -sd '')" \
+            ' cudaSuccess cudaErrorAssert cudaErrorAssert cudaErrorAssert cudaSuccess'
+        expect_stderr 'number == 1'
+    done
+}
+
+test_the_timeout_stops_host_code() {
+    end sleep --timeout 1
+    expect_status 1
+    expect_match "$STDERR" "timeout of 1 s in host code at .*endings.cu:$(line_of sleep)"
+    expect_kept
+    end deaf --timeout 0.5
+    expect_status 1
+    expect_stderr 'timeout of 0.5 s in host code'
+}
+
+test_the_timeout_stops_a_kernel() {
+    end grind --timeout 1
+    expect_status 1
+    expect_stderr 'timeout of 1 s in the kernel grind'
+    expect_json out.json '.findings[].kind' hang
+    expect_kept
+}
+
+test_an_interrupt_keeps_the_reel() {
+    for how in sleep grind; do
+        interrupt "$how"
+        expect_status 1
+        expect_stderr 'the run was interrupted'
+        expect_kept
+        rm waiting out.reel
+    done
+}
+
+test_progress_shows_only_on_a_terminal() {
+    need script
+    end grind --timeout 1.3
+    expect_not_in "$STDERR" '0 of 1 blocks'
+    TERM=xterm run script -qec "'$WARPREEL' run --compiler clang --timeout 1.5 '$ENDINGS' -- grind" \
+        /dev/null </dev/null
+    expect_stdout 'grind, 0 of 1 blocks'
+}
+
+test_what_warpreel_lacks_is_refused_at_its_line() {
+    end volume
+    expect_status 2
+    expect_stderr "endings.cu:$(line_of volume): cudaMalloc3DArray asks for a 3D"
+    expect_kept
+    end huge
+    expect_status 2
+    expect_stderr "endings.cu:$(line_of huge): fill is launched with 1073741824 blocks"
+}
+
+test_bad_options_are_refused_before_anything_runs() {
+    local options message
+    while IFS='|' read -r options message; do
+        # shellcheck disable=SC2086 # the options are several words
+        run warpreel run $options "$ENDINGS"
+        expect_status 2
+        expect_stderr "$message"
+        expect_equal "$(wc -l <"$STDERR") $(wc -c <"$STDOUT")" '1 0' "$options: lines and output"
+    done <<'EOF'
+--engine gpu|no gpu engine
+--timeout soon|--timeout takes a number
+--timeout 0|--timeout takes a number
+--devices 0|from 1 to 8
+--devices 9|at most 8
+--frobnicate|unknown option
+-o nowhere/out.reel|cannot write nowhere/out.reel
+-o .|it is a folder
+-o mine.cu|named like a source file
+-o same --report same|both name same
+missing.cu|missing.cu
+EOF
+    run warpreel run
+    expect_status 2
+    expect_stderr 'name the CUDA file'
+}
+
+run_tests "$@"
