@@ -14,6 +14,8 @@ present() {
     library:*) pkg-config --exists "${1#*:}" ;;
     font:*) fc-list : family | grep -F "${1#*:}" ;;
     chinese-font) fc-list :lang=zh-cn family | grep . ;;
+    # Ubuntu has Chromium only as a snap, which is left to the user.
+    chromium) command -v chromium || ! grep -x ID=debian /etc/os-release ;;
     c-compiler) echo '#include <stdio.h>' | ${CC:-cc} -E -x c - ;;
     clang-c++) ! command -v clang || echo '#include <cstddef>' | clang -E -x c++ - ;;
     clang-fuzzer) ! command -v clang || find "$(clang -print-resource-dir)/lib/" | grep fuzzer ;;

@@ -1,0 +1,17 @@
+# The programs that test and time the viewer.
+ifneq ($(HEADLESS),1)
+.PHONY: bench bench-viewer sharing-needs
+
+$(BUILD)/tests/slow/layouts $(BUILD)/tests/bench/viewer: %: %.o $(BUILD)/tests/support.a $(LIBRARY)
+	$(call show,LINK)$(LINK)
+
+test-slow: $(BUILD)/tests/slow/layouts sharing-needs
+
+sharing-needs:
+	@scripts/setup.sh install sharing-test
+
+bench: bench-viewer
+
+bench-viewer: all $(BUILD)/tests/bench/viewer ## time the viewer's frames, and opening a large reel
+	@$(BUILD)/tests/bench/viewer
+endif

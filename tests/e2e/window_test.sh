@@ -1,0 +1,185 @@
+#!/usr/bin/env bash
+# The real window under Xvfb, driven with keys and the mouse. Its title says where the cursor is.
+# shellcheck source=tests/e2e/viewer.sh
+source "$(dirname "$0")/viewer.sh"
+
+# eventually WHAT COMMAND...: waits for the command to succeed.
+eventually() {
+    local deadline=$((SECONDS + 60))
+    until "${@:2}"; do
+        ((SECONDS < deadline)) || fail "gave up waiting for $1. The title is: $(title)"
+        sleep 0.03
+    done
+}
+
+title() {
+    xdotool getwindowname "${WINDOW:-0}" 2>/dev/null
+}
+
+has_title() {
+    [[ $(title) == *"$1"* ]]
+}
+
+expect_title() {
+    eventually "'$1' in the title" has_title "$1"
+}
+
+find_window() {
+    WINDOW=$(xdotool search --onlyvisible --name "$1" 2>/dev/null)
+}
+
+# With no window manager, keys go to the window under the pointer.
+adopt_window() {
+    eventually 'a window' find_window "$1"
+    xdotool mousemove --window "$WINDOW" 5 5 windowfocus "$WINDOW"
+}
+
+# start COMMAND...: runs warpreel on a display of its own.
+start() {
+    need_viewer
+    need Xvfb xdotool xwd
+    Xvfb -displayfd 3 -screen 0 1400x900x24 -nolisten tcp 3>display 2>/dev/null &
+    SERVER=$!
+    trap 'kill $SERVER ${VIEWER:-} 2>/dev/null || true' EXIT
+    eventually 'the display' test -s display
+    DISPLAY=:$(<display)
+    export DISPLAY
+    "$WARPREEL" "$@" >viewer.log 2>&1 &
+    VIEWER=$!
+    adopt_window 'warpreel$'
+}
+
+view() {
+    start view --size 1280x720 "$@"
+}
+
+# press KEY TITLE
+press() {
+    xdotool key "$1"
+    expect_title "$2"
+}
+
+# The window and an SVG file of 1280x720 have the same layout, so the file tells where text is.
+# point_at FILE TEXT [NTH]
+point_at() {
+    local place
+    place=$(grep -F ">$2</text>" "$1" | sed -n "${3:-1}"'s/.* x="\([0-9]*\).* y="\([0-9]*\).*/\1 \2/p')
+    [[ -n $place ]] || fail "no text '$2' in $1"
+    xdotool mousemove --window "$WINDOW" $((${place% *} + 3)) $((${place#* } - 4))
+}
+
+picture() {
+    xwd -silent -id "$WINDOW" | tail -c $((1280 * 720 * 4)) | cksum
+}
+
+picture_is() {
+    [[ $(picture) == "$1" ]]
+}
+
+picture_is_not() {
+    ! picture_is "$1"
+}
+
+expect_clean_exit() {
+    xdotool key q
+    wait "$VIEWER" || fail "the viewer ended with status $?: $(<viewer.log)"
+}
+
+test_a_clicker_steps_both_ways_and_keys_change_the_view() {
+    view "$(demo_reel blelloch)"
+    expect_title 'load, step 0'
+    press Next 'up-sweep, step 1: all 8 threads'
+    press Right 'step 2: 4 of 8 threads'
+    press Prior 'step 1:'
+    press End 'store, step 10'
+    press comma 'Warp 0, line'
+    press Home 'load, step 0'
+    press 2 'Lanes'
+    press 3 "Warp 0's"
+    press 4 'Launch 0 runs 1 block'
+    press Tab 'Timeline'
+    expect_clean_exit
+}
+
+test_it_plays_to_the_end_and_then_sleeps() {
+    view "$(demo_reel blelloch)" --speed 800
+    press space 'store, step 10'
+    wakings() { sed -n 's/^voluntary_ctxt_switches:\s*//p' "/proc/$VIEWER/status"; }
+    is_asleep() {
+        local before
+        before=$(wakings)
+        sleep 0.5
+        [[ $(wakings) == "$before" ]] && grep -q '^State:.S' "/proc/$VIEWER/status"
+    }
+    eventually 'the viewer to sleep' is_asleep
+}
+
+test_keys_that_change_the_look_change_the_pixels_and_back() {
+    view "$(demo_reel blelloch)"
+    expect_title 'step 0'
+    local first keys
+    first=$(picture)
+    for keys in 't t' 'question Escape' 's s' 'p p' 'ctrl+equal ctrl+minus'; do
+        xdotool key "${keys% *}"
+        eventually "a change after ${keys% *}" picture_is_not "$first"
+        xdotool key "${keys#* }"
+        eventually "the first picture after ${keys#* }" picture_is "$first"
+    done
+}
+
+test_the_mouse_picks_a_cell_a_line_and_a_stop_and_hovering_explains() {
+    local reel first
+    reel=$(demo_reel blelloch)
+    warpreel export "$reel" --step 4 -o frame.svg
+    view "$reel" --step 4
+    expect_title 'step 4'
+    first=$(picture)
+    point_at frame.svg 49
+    eventually 'an explanation' picture_is_not "$first"
+    xdotool click 1
+    expect_title 'tree[15] = 49, written by thread 0 of block 0 at blelloch.cu:31'
+    press Escape 'up-sweep, step 4'
+    point_at frame.svg 'tree[n - 1] = 0;'
+    xdotool click 1
+    expect_title 'clear, step 5'
+    xdotool mousemove --window "$WINDOW" 80 680 mousedown 1
+    expect_title 'load, step 0'
+    xdotool mousemove --window "$WINDOW" 1275 400 mouseup 1
+    expect_title 'store, step 10'
+}
+
+test_a_student_finds_the_race_and_asks_for_index_33() {
+    view "$(program_reel racy_scan)"
+    press f 'sums['
+    xdotool key g
+    xdotool type 'out[33]'
+    press Return 'out[33] = '
+    expect_title 'written by thread 33'
+}
+
+test_a_source_file_is_traced_again_on_each_save_and_the_cursor_stays() {
+    cp "$PROGRAMS/viewer/shuffle_scan.cu" scan.cu
+    export TMPDIR=$PWD/temporary
+    mkdir temporary
+    view scan.cu --compiler clang --cell 'out[3]'
+    expect_title 'out[3] = 2.0,'
+    sed -i 's/0.5f/oops/' scan.cu
+    eventually 'the compile error' grep -q oops viewer.log
+    expect_title 'out[3] = 2.0,'
+    sed -i 's/oops/1.5f/' scan.cu
+    expect_title 'out[3] = 6.0,'
+    expect_clean_exit
+    expect_equal "$(ls temporary)" '' 'what is left behind'
+}
+
+test_the_gallery_opens_a_demo_and_comes_back() {
+    start demo --compiler clang
+    expect_title 'Gallery · blelloch'
+    xdotool key Return
+    adopt_window 'Dataflow'
+    xdotool key q
+    adopt_window 'Gallery'
+    expect_clean_exit
+}
+
+run_tests "$@"
