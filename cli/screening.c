@@ -129,9 +129,9 @@ void screening_check(const Screening *screening, Options *options) {
 static void write_run(const Screening *screening, Words *run) {
     words_append(run, &screening->run);
     if (screening->showing.launch != UNCHOSEN)
-        words_print(run, "--launch=%" PRIu64, screening->showing.launch);
+        words_print(run, "--record-launch=%" PRIu64, screening->showing.launch);
     if (screening->showing.block != UNCHOSEN)
-        words_print(run, "--block=%" PRIu64, screening->showing.block);
+        words_print(run, "--record-block=%" PRIu64, screening->showing.block);
     words_append(run, &screening->arguments);
 }
 

@@ -71,7 +71,7 @@ test_a_place_that_the_reel_lacks_is_named() {
     reel=$(program_reel two_launches)
     refuses 'there is no launch 2: two_launches.reel has 2 launches' "$reel" --launch 2 -o out.png
     refuses 'there is no block 3' "$reel" --block 3 -o out.png
-    refuses 'warpreel run --block 1' "$reel" --block 1 -o out.png
+    refuses 'warpreel run --record-block 1' "$reel" --block 1 -o out.png
     refuses 'there is no step 1' "$reel" --step 1 -o out.png
     refuses 'there is no finding 0' "$reel" --finding 0 -o out.png
     refuses "cell called 'out[8]'" "$reel" --cell 'out[8]' -o out.png

@@ -68,7 +68,7 @@ static void open_take(Deck *deck, uint32_t launch, size_t place) {
     else
         error_set(&deck->absence,
                   "launch %u was counted, but none of its blocks was recorded lane by lane. To "
-                  "record it, trace again with `warpreel run --launch %u`.",
+                  "record it, trace again with `warpreel run --record-launch %u`.",
                   launch, launch);
 }
 
@@ -106,7 +106,7 @@ bool deck_set_block(Deck *deck, uint32_t launch, uint64_t block, Error *error) {
                    place ? ", " : " Recorded: ", recording->blocks.items[place].index);
     error_set(error,
               "block %" PRIu64 " was counted, but not recorded lane by lane.%s%s To record it, "
-              "trace again with `warpreel run --block %" PRIu64 "`.",
+              "trace again with `warpreel run --record-block %" PRIu64 "`.",
               block, text_string(&kept),
               recording->blocks.count > 8 ? " and more."
               : kept.length               ? "."

@@ -166,7 +166,7 @@ bool deck_find_cell(Deck *deck, const char *name, bool anywhere, Error *error) {
     if (anywhere)
         error_set(error,
                   "no recorded block writes a cell called '%s'. Write one as out[33] or 33; "
-                  "`warpreel run --block N` records one more block.",
+                  "`warpreel run --record-block N` records one more block.",
                   name);
     return false;
 }
