@@ -2,6 +2,7 @@
 // at source lines and to follow values from the events that gave them to those that used them.
 #include "tracer/analysis/provenance.h"
 #include "tracer/analysis/state.h"
+#include "tracer/base/text.h"
 
 #include <string.h>
 
@@ -62,9 +63,13 @@ static ValueKind kind_of_access(Replay *replay, const LogEntry *entry, uint64_t 
     ReelArray *array = arrays_near(&replay->trace->launch->arrays, entry->space, address, size);
     if (array && !*array->type_name && array->element_size == size && type_is_float(access->type))
         array->value_kind = VALUE_FLOAT;
-    if (type_is_float(access->type) || !array || array->element_size != size)
+    if (type_is_float(access->type) || !array)
         return kind_of_type(access->type);
-    return array->value_kind;
+    bool is_component = (size == 4 && text_starts_with(array->type_name, "float")) ||
+                        (size == 8 && text_starts_with(array->type_name, "double"));
+    return is_component                  ? VALUE_FLOAT
+           : array->element_size == size ? array->value_kind
+                                         : VALUE_SIGNED;
 }
 
 // A shuffle moves 32 bits of anything. They are a float if they came from floats or go into one.

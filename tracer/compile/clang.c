@@ -3,10 +3,12 @@
 #include "tracer/base/map.h"
 #include "tracer/compile/cache.h"
 #include "tracer/compile/toolchain.h"
+#include "tracer/compile/wide_copies.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#define DEVICE_IR "device.ll"
 #define DEVICE_CODE "device.ptx"
 #define DEVICE_RULE "device.d"
 
@@ -24,13 +26,16 @@ static const char keep_lessons[] =
     "-mllvm -simplifycfg-sink-common=false -mllvm -simplifycfg-hoist-common=false "
     "-mllvm -phi-node-folding-threshold=0 -mllvm -two-entry-phi-node-folding-threshold=0";
 
+static unsigned architecture_of(const Job *job) {
+    unsigned wanted = job->flags->architecture;
+    return wanted < NEWEST_ARCHITECTURE ? wanted : NEWEST_ARCHITECTURE;
+}
+
 static void add_cuda_flags(const Job *job, Words *command) {
     const Flags *flags = job->flags;
-    unsigned architecture = flags->architecture;
     words_split(command, "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent "
                          "-Xclang -target-sdk-version=11.0 -Qunused-arguments");
-    words_print(command, "--cuda-gpu-arch=sm_%u",
-                architecture < NEWEST_ARCHITECTURE ? architecture : NEWEST_ARCHITECTURE);
+    words_print(command, "--cuda-gpu-arch=sm_%u", architecture_of(job));
     words_add(command, "-include");
     words_print(command, "%s/clang/cuda_runtime.h", job->toolchain->headers);
     if (flags->relocatable) {
@@ -66,20 +71,54 @@ static void begin_command(const Job *job, Words *command) {
     words_split(command, HOST_LINE_FLAGS);
 }
 
-static bool device_pass(Job *job, Text *messages, Error *error) {
+static void add_device_flags(const Job *job, Words *command) {
+    words_split(command, "-S -Xclang -target-feature -Xclang +ptx71");
+    words_add(command, job->flags->device_debug ? "-O0" : "-O2");
+    words_split(command, keep_lessons);
+}
+
+static bool make_ir(Job *job, Text *messages, Error *error) {
     Words command = {0};
     begin_command(job, &command);
-    words_split(&command, "--cuda-device-only -S -Xclang -target-feature -Xclang +ptx71 "
+    add_device_flags(job, &command);
+    words_split(&command, "--cuda-device-only -emit-llvm -Xclang -disable-llvm-passes "
                           "-g --cuda-noopt-device-debug -fno-openmp "
                           "-Xclang -debug-info-kind=standalone");
-    words_add(&command, job->flags->device_debug ? "-O0" : "-O2");
-    words_split(&command, keep_lessons);
     words_split(&command, "-MD -MT unit -MF");
     words_print(&command, "%s/" DEVICE_RULE, job->folder);
     words_add(&command, "-o");
-    words_print(&command, "%s/" DEVICE_CODE, job->folder);
+    words_print(&command, "%s/" DEVICE_IR, job->folder);
     words_add(&command, job->source);
     return words_run(&command, messages, &job->succeeded, error);
+}
+
+static bool make_ptx(Job *job, Text *messages, Error *error) {
+    Text ir = {0}, rewritten = {0};
+    cache_read(job->folder, DEVICE_IR, &ir);
+    wide_copies_rewrite(text_string(&ir), &rewritten);
+    bool written = cache_write(job->folder, DEVICE_IR, &rewritten, error);
+    text_free(&ir);
+    text_free(&rewritten);
+    if (!written)
+        return false;
+    Words command = {0};
+    words_add(&command, job->toolchain->program);
+    words_split(&command, "--target=nvptx64-nvidia-cuda -nocudalib --cuda-path=/nonexistent "
+                          "-Qunused-arguments -mllvm -enable-memcpyopt-without-libcalls");
+    words_print(&command, "-march=sm_%u", architecture_of(job));
+    words_add(&command,
+              job->flags->separate_multiply_add ? "-ffp-contract=off" : "-ffp-contract=fast");
+    add_device_flags(job, &command);
+    words_add(&command, "-o");
+    words_print(&command, "%s/" DEVICE_CODE, job->folder);
+    words_print(&command, "%s/" DEVICE_IR, job->folder);
+    return words_run(&command, messages, &job->succeeded, error);
+}
+
+static bool device_pass(Job *job, Text *messages, Error *error) {
+    bool ran = make_ir(job, messages, error) && (!job->succeeded || make_ptx(job, messages, error));
+    cache_remove(job->folder, DEVICE_IR);
+    return ran;
 }
 
 static bool is_debug_label(const char *line) {

@@ -16,21 +16,28 @@ static bool is_atomic(const Run *run, Actor actor) {
     return is_at(run, actor, OP_ATOM) || is_at(run, actor, OP_RED);
 }
 
-// As in `bins[key]++`: the store's line loads from the same address just before.
-static bool updates_in_place(const Run *run, Actor actor) {
-    const Instruction *store = &run->code[actor.at];
-    for (uint32_t back = 1; store->opcode == OP_ST && back <= actor.at && back < 16; back++) {
+// For a store as in `bins[key]++`, the load from the same address just before it; else PTX_NONE.
+static uint32_t load_updated_by(const Run *run, uint32_t at) {
+    const Instruction *store = &run->code[at];
+    for (uint32_t back = 1; store->opcode == OP_ST && back <= at && back < 16; back++) {
         const Instruction *load = store - back;
         if (load->opcode == OP_LD && load->sources[0] == store->sources[0] &&
             load->offset == store->offset)
-            return true;
+            return at - back;
     }
-    return false;
+    return PTX_NONE;
+}
+
+static bool loses_update(const Run *run, Race race) {
+    uint32_t first = load_updated_by(run, race.earlier.at),
+             second = load_updated_by(run, race.later.at);
+    return first == race.later.at || second == race.earlier.at ||
+           (first != PTX_NONE && first == second);
 }
 
 static const char *race_advice(const Run *run, Race race) {
     bool is_same_block = race.earlier.block == race.later.block;
-    if (is_at(run, race.earlier, OP_ST) && updates_in_place(run, race.later))
+    if (loses_update(run, race))
         return "If several threads add to one place, use atomicAdd or its kin; under a lock, call "
                "__threadfence() after taking it and before giving it up. Otherwise give each "
                "thread a place of its own.";
