@@ -17,6 +17,7 @@ present() {
     # Ubuntu has Chromium only as a snap, which is left to the user.
     chromium) command -v chromium || ! grep -x ID=debian /etc/os-release ;;
     c-compiler) echo '#include <stdio.h>' | ${CC:-cc} -E -x c - ;;
+    gnu-time) env time --version ;;
     clang-c++) ! command -v clang || echo '#include <cstddef>' | clang -E -x c++ - ;;
     clang-fuzzer) ! command -v clang || find "$(clang -print-resource-dir)/lib/" | grep fuzzer ;;
     *) false ;;
