@@ -13,7 +13,7 @@ present() {
     command:*) command -v "${1#*:}" ;;
     library:*) pkg-config --exists "${1#*:}" ;;
     font:*) fc-list : family | grep -F "${1#*:}" ;;
-    chinese-font) fc-list :lang=zh-cn family | grep . ;;
+    chinese-font) fc-list :charset=4e2d family | grep . ;;
     # Ubuntu has Chromium only as a snap, which is left to the user.
     chromium) command -v chromium || ! grep -x ID=debian /etc/os-release ;;
     c-compiler) echo '#include <stdio.h>' | ${CC:-cc} -E -x c - ;;
