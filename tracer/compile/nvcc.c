@@ -63,6 +63,26 @@ static void read_kept(const char *kept, const char *ending, Text *text) {
     closedir(folder);
 }
 
+// Turns each pragma of warpreel_phase back into a comment of the same length, so that nothing in
+// the object moves.
+static bool restore_phases(const Job *job, Error *error) {
+    static const char pragma[] = ".pragma \"warpreel:phase ", comment[] = "// warpreel:phase ";
+    static const char closing[] = "\";\n";
+    Text object = {0};
+    cache_read(job->folder, UNIT_OBJECT, &object);
+    char *at = object.bytes, *end = at + object.length, *close;
+    while ((at = memmem(at, (size_t)(end - at), pragma, strlen(pragma))) &&
+           (close = memmem(at, (size_t)(end - at), closing, strlen(closing)))) {
+        memset(at, ' ', strlen(pragma));
+        memcpy(at + strlen(pragma) - strlen(comment), comment, sizeof comment - 1);
+        memset(close, '\n', strlen(closing));
+        at = close;
+    }
+    bool written = cache_write(job->folder, UNIT_OBJECT, &object, error);
+    text_free(&object);
+    return written;
+}
+
 static bool compile_object(Job *job, const char *kept, Error *error) {
     if (mkdir(kept, S_IRWXU) != 0)
         return error_set(error, "cannot make %s: %s", kept, strerror(errno));
@@ -77,7 +97,7 @@ static bool compile_object(Job *job, const char *kept, Error *error) {
         return false;
     read_kept(kept, ".ptx", &job->ptx);
     read_kept(kept, ".cpp1.ii", &job->preprocessed);
-    return true;
+    return !job->succeeded || restore_phases(job, error);
 }
 
 static bool compile_cuda(Job *job, Error *error) {

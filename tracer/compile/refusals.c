@@ -153,14 +153,16 @@ static bool explain_stray_header(const Job *job, Error *error) {
     return explained;
 }
 
-bool refusal_for_compile(const Job *job, Error *error) {
+bool refusal_for_compile(Job *job, Error *error) {
     char *messages = alloc_string(text_string(&job->messages));
     bool explained = false;
     for (char *rest = messages; rest && !explained;)
         explained = explain_line(job, strsep(&rest, "\n"), error);
     free(messages);
-    if (!explained && job->toolchain->route == &clang_route)
-        explained = explain_stray_header(job, error);
+    if (!explained && job->toolchain->route == &clang_route && explain_stray_header(job, error)) {
+        text_free(&job->messages); // pages about the clash, and nothing about the program
+        return false;
+    }
     return explained ? false : error_set(error, "%s did not compile", job->source);
 }
 

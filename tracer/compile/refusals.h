@@ -5,7 +5,7 @@
 #include "tracer/compile/toolchain.h"
 
 // Both set the error, and give false.
-bool refusal_for_compile(const Job *job, Error *error);
+bool refusal_for_compile(Job *job, Error *error);
 // Empties the linker's messages when the error says all that they do.
 bool refusal_for_link(Text *messages, Error *error);
 

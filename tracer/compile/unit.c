@@ -168,9 +168,9 @@ static bool build_entry(Job *job, bool may_relocate, CacheEntry *entry, Unit *un
         return false;
     job->folder = entry->folder;
     bool ran = run_compiler(job, error);
-    unit->messages = job->messages;
     if (ran && !job->succeeded)
         refusal_for_compile(job, error);
+    unit->messages = job->messages;
     Tokens tokens = tokens_read(text_string(&job->preprocessed), job->toolchain->headers);
     list_imported_functions(text_string(&job->ptx), &unit->imports);
     list_imported_variables(&tokens, &unit->imports);

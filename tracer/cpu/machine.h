@@ -245,10 +245,11 @@ static inline void register_tag(Warp *warp, uint32_t held, uint32_t mask, uint32
 // Gives these lanes one value, which came from no load.
 static inline void register_fill(Warp *warp, uint32_t held, uint32_t mask, uint64_t bits) {
     Row *row = &warp->rows[held];
-    if (mask == ALL_LANES && register_is_wide(&warp->run->program->registers.items[held])) {
+    const Register *declared = &warp->run->program->registers.items[held];
+    if (mask == ALL_LANES && register_is_wide(declared)) {
         for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
             row->wide[lane] = bits;
-    } else if (mask == ALL_LANES) {
+    } else if (mask == ALL_LANES && declared->type != TYPE_PRED) {
         for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
             row->narrow[lane] = (uint32_t)bits;
     } else {

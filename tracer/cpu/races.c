@@ -139,6 +139,19 @@ static bool may_meet(const Check *check, const RaceCell *cell, Actor earlier) {
     return one || other || is_polled(check, cell, is_near);
 }
 
+// The last block resets the counter that it took its ticket from. Atomics on one place happen in
+// one order, so a store that follows the latest of them follows them all.
+static bool follows_ticket(const Check *check, const RaceCell *cell, Actor earlier, Actor later) {
+    const Run *run = check->warp->run;
+    if (!cell->others[1] || run->code[later.at].opcode != OP_ST ||
+        run->code[earlier.at].opcode <= OP_ST)
+        return false;
+    Actor ticket = actor_in(run, cell->others[1]);
+    uint64_t clock = field(cell->others[1], run->stamps.clock_shift, run->stamps.block_shift);
+    return run->code[ticket.at].opcode == OP_ATOM &&
+           ordering_precedes(ticket, (uint32_t)clock, false, check->warp, later.thread % WARP_SIZE);
+}
+
 // The rare case: the quick tests do not show that the earlier stamp is harmless.
 static __attribute__((noinline)) void examine(const Check *check, const RaceCell *cell,
                                               uint64_t stamp, uint64_t now, uint64_t address,
@@ -149,7 +162,7 @@ static __attribute__((noinline)) void examine(const Check *check, const RaceCell
         return;
     Actor earlier = actor_in(run, stamp), later = actor_in(run, now);
     uint32_t clock = (uint32_t)field(stamp, run->stamps.clock_shift, run->stamps.block_shift);
-    if (may_meet(check, cell, earlier) ||
+    if (may_meet(check, cell, earlier) || follows_ticket(check, cell, earlier, later) ||
         ordering_precedes(earlier, clock, !(stamp & STAMP_WROTE), warp, later.thread % WARP_SIZE))
         return;
     finding_race(warp, (Race){earlier, later, check->space, address, is_unchanged});

@@ -8,7 +8,10 @@
 #ifndef WARPREEL_H
 #define WARPREEL_H
 
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && defined(WARPREEL_NVCC_CUDA_RUNTIME_H)
+// nvcc drops comments as it embeds the PTX, so warpreel's own builds carry them through as pragmas.
+#define warpreel_phase(label) asm volatile(".pragma \"warpreel:phase " label "\";")
+#elif defined(__CUDA_ARCH__)
 // The statement has no operands, so the compilers give % and braces no meaning.
 #define warpreel_phase(label) asm volatile("// warpreel:phase " label)
 #else

@@ -1,4 +1,6 @@
-// What an optimizer would like to erase. tests/unit/compile_test.c reads the PTX of each kernel.
+// What an optimizer would like to erase. The argument names the kernel to launch.
+#include <string.h>
+
 extern "C" __global__ void barriers_at_the_end(int *out) {
     if (threadIdx.x < 8) {
         out[threadIdx.x] = 1;
@@ -99,4 +101,25 @@ extern "C" __global__ void null_pointer() {
     nowhere[0] = 1;
 }
 
-int main() {}
+#define OFFER(kernel, ...) if (strcmp(argv[1], #kernel) == 0) kernel<<<1, 32>>>(__VA_ARGS__)
+
+int main(int, char **argv) {
+    int values[128] = {0, 7}, *data;
+    cudaMalloc(&data, sizeof values);
+    cudaMemcpy(data, values, sizeof values, cudaMemcpyHostToDevice);
+    OFFER(barriers_at_the_end, data);
+    OFFER(barriers_at_the_start, data);
+    OFFER(barriers_alone, data);
+    OFFER(endless_loop, data, 0);
+    OFFER(wait_without_volatile, data);
+    OFFER(small_branch, (float *)data);
+    OFFER(stores_in_branches, data);
+    OFFER(never_written, data);
+    OFFER(never_read, data);
+    OFFER(flag_set_once, data);
+    OFFER(past_the_end, data);
+    OFFER(two_cells, data);
+    OFFER(private_flag_set_once, data);
+    OFFER(null_pointer);
+    cudaDeviceSynchronize();
+}

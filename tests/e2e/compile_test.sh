@@ -1,0 +1,158 @@
+#!/usr/bin/env bash
+# Compiling: errors, the cache, flags, several files, older spellings, and what is refused.
+# shellcheck source=tests/e2e/language.sh
+source "$(dirname "$0")/language.sh"
+
+# A program that prints NUMBER from a kernel, through a device function.
+write_program() {
+    echo '#define NUMBER 1' >number.h
+    cat >program.cu <<'EOF'
+#include "number.h"
+#include <stdio.h>
+#ifndef FACTOR
+#define FACTOR 1
+#endif
+__device__ void put(int *cells, int number) { cells[threadIdx.x] = number; }
+__global__ void fill(int *results) { put(results, NUMBER * FACTOR); }
+int main() {
+    int *cells;
+    cudaMallocManaged(&cells, 128);
+    fill<<<1, 32>>>(cells);
+    cudaDeviceSynchronize();
+    printf("%d\n", cells[31]);
+}
+EOF
+}
+
+# expect_printed NUMBER OPTION...
+expect_printed() {
+    run warpreel run "${@:2}" program.cu
+    expect_status 0
+    expect_equal "$(<"$STDOUT")" "$1" output
+}
+
+# expect_refusal COMPILER MESSAGE SOURCE_LINE...
+expect_refusal() {
+    printf '%s\n' "${@:3}" >refused.cu
+    run warpreel run --compiler "$1" refused.cu
+    expect_status 2
+    expect_stderr "$2"
+}
+
+test_a_compile_error_comes_through_as_written() {
+    expect_refusal clang "refused.cu:2:27: error: use of undeclared identifier 'tid'" \
+        '' '__global__ void kernel() {tid++;}'
+    expect_equal "$(grep -c 'error:' "$STDERR")" 1 'times that the error is shown'
+    expect_equal "$(tail -n 1 "$STDERR")" 'warpreel: refused.cu did not compile'
+    need nvcc
+    expect_refusal nvcc 'refused.cu(2): error: identifier "tid" is undefined' \
+        '' '__global__ void kernel() {tid++;}'
+    expect_equal "$(grep -c 'error:' "$STDERR")" 1 'times that the error is shown'
+}
+
+test_what_is_no_program_is_named() {
+    mkdir folder.cu
+    touch notes.txt
+    local file message
+    while IFS='|' read -r file message; do
+        run warpreel run "$file"
+        expect_status 2
+        expect_stderr "$message"
+        expect_equal "$(wc -l <"$STDERR")" 1 lines
+    done <<'EOF'
+missing.cu|cannot read missing.cu: No such file
+folder.cu|folder.cu is a folder
+notes.txt|a source file ends in .cu
+EOF
+    expect_refusal clang 'the program has no main()' '__global__ void kernel() {}'
+    expect_refusal clang 'name all of its source files' 'void other();' 'int main() { other(); }'
+}
+
+test_a_program_is_compiled_again_only_if_it_has_changed() {
+    mkdir bin
+    printf '#!/bin/sh\necho >>%s/calls\nexec %s "$@"\n' "$PWD" "$(command -v clang)" >bin/clang
+    chmod +x bin/clang
+    PATH=$PWD/bin:$PATH XDG_CACHE_HOME=$PWD/cache
+    write_program
+    expect_printed 1 --compiler clang
+    rm calls
+    touch program.cu number.h
+    expect_printed 1 --compiler clang
+    expect_no_file calls
+    echo '#define NUMBER 2' >number.h
+    expect_printed 2 --compiler clang
+    expect_printed 6 --compiler clang -D FACTOR=3
+}
+
+test_a_warning_is_shown_again_from_the_cache() {
+    echo 'int main() { 1 == 2; }' >warns.cu
+    for _ in compiled cached; do
+        run warpreel run --compiler clang warns.cu
+        expect_status 0
+        expect_equal "$(grep -c 'warns.cu:1:16: warning' "$STDERR")" 1 warnings
+    done
+}
+
+test_an_unoptimized_build_keeps_its_names_and_lines() {
+    write_program
+    for compiler in $(compilers); do
+        expect_printed 1 --compiler "$compiler" -G --report out.json
+        expect_json out.json '.compiler | split(" ")[0]' "$compiler"
+        expect_json out.json \
+            '.launches[0].lines[] | select(.global_store.sectors > 0) | [.line, .array]' \
+            '[6,"results"]'
+    done
+}
+
+test_older_spellings_run_with_a_note_each() {
+    for compiler in $(compilers); do
+        expect_right --compiler "$compiler" "$LANGUAGE/older.cu"
+        jq -r '.notes[] | sub(".*/language/"; "")' out.json >notes
+        expect_in notes \
+            "older.cu:9: __shfl_down is gone from CUDA 13; today's spelling is __shfl_down_sync("
+        for name in __shfl __shfl_up __ballot __any __all cudaThreadSynchronize cudaThreadExit \
+            cudaDeviceProp.{clockRate,deviceOverlap,computeMode} cudaMemPrefetchAsync \
+            cudaMemAdvise '<nvToolsExt.h>'; do
+            expect_in notes ": $name "
+        done
+        expect_not_in notes __shfl_xor
+        expect_stderr "today's spelling is"
+    done
+}
+
+test_dynamic_parallelism_is_refused_by_name() {
+    local source=('__global__ void child() {}' '__global__ void parent() { child<<<1, 1>>>(); }'
+        'int main() { parent<<<1, 1>>>(); }')
+    for compiler in $(compilers); do
+        expect_refusal "$compiler" 'dynamic parallelism' "${source[@]}"
+        expect_stderr 'refused.cu:2'
+        run warpreel run --compiler "$compiler" -rdc=true refused.cu
+        expect_status 2
+        expect_stderr 'dynamic parallelism'
+    done
+}
+
+test_a_missing_call_is_refused_by_name_at_its_line() {
+    for compiler in $(compilers); do
+        expect_refusal "$compiler" 'CUDA graphs' \
+            'int main() {' 'cudaGraph_t graph; cudaGraphCreate(&graph, 0); }'
+        expect_stderr 'refused.cu:2: cudaGraph'
+    done
+    expect_refusal clang 'cublas_v2.h belongs to cuBLAS' '#include <cublas_v2.h>'
+    expect_not_in "$STDERR" redefinition
+    expect_refusal clang 'texture references' 'texture<float, 2> picture;'
+}
+
+test_a_missing_instruction_is_refused_by_name_at_its_line() {
+    expect_refusal clang 'pmevent' '__global__ void kernel() {' 'asm volatile("pmevent 1;"); }' \
+        'int main() { kernel<<<1, 1>>>(); }'
+    expect_stderr 'refused.cu:2'
+}
+
+test_clang_says_when_a_program_needs_the_toolkit() {
+    for header in thrust/scan.h cub/cub.cuh cuda/atomic curand_kernel.h; do
+        expect_refusal clang 'which only the CUDA Toolkit has' "#include <$header>"
+    done
+}
+
+run_tests "$@"
