@@ -91,7 +91,7 @@ static uint32_t count_steps(Player *player, const Format *format, uint64_t asked
                 "warpreel: the first %s of %s stops are drawn. --step and --stops choose others.\n",
                 words_number(stops).text, words_number(ahead).text);
     // In a quiz, each stop is asked and then answered.
-    return (uint32_t)(stops - 1) * (player->controls.quiz && deck_shows_block(deck) ? 2 : 1);
+    return (uint32_t)stops * (player->controls.hidden ? 2 : 1) - 1;
 }
 
 bool viewer_export(const Showing *showing, const char *path, Error *error) {

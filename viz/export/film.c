@@ -11,8 +11,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-// The first and the last frame stand for this many rests.
-enum { OPENING_RESTS = 1, CLOSING_RESTS = 3 };
+// The last frame stands for this many more rests.
+enum { CLOSING_RESTS = 3 };
 enum { GIF_RATE = 20, MP4_RATE = 30, PALETTE_FRAMES = 4 };
 
 typedef struct {
@@ -50,12 +50,13 @@ static void hold(Film *film, long frames) {
 static void shoot(Film *film, uint32_t steps) {
     Player *player = film->player;
     long rest = lround(ceil(REST_SECONDS * film->rate / player->controls.speed));
-    hold(film, rest * (1 + OPENING_RESTS));
-    for (; steps > 0 && film->socket >= 0 && player_step(player, 1); steps--) {
+    player_replay(player);
+    hold(film, rest);
+    do {
         for (; player->controls.progress < 1; player_tick(player, 1.0 / film->rate))
             hold(film, 1);
         hold(film, rest);
-    }
+    } while (steps-- > 0 && film->socket >= 0 && player_step(player, 1));
     hold(film, rest * CLOSING_RESTS);
 }
 
@@ -113,12 +114,14 @@ static bool finish(Film *film, const char *path, Error *error) {
 // Stops from all through the film, for its palette to be chosen from.
 static void send_samples(Film *film, uint32_t steps) {
     Player *player = film->player;
+    bool hidden = player->controls.hidden;
     uint32_t first = deck_stop(player_leader(player));
     uint32_t span = (uint32_t)fmin(steps, (double)player_leader(player)->stops.count - first);
     for (uint32_t sample = PALETTE_FRAMES; sample-- > 0;) {
         player_seek(player, first + span * sample / (PALETTE_FRAMES - 1));
         hold(film, 1);
     }
+    player->controls.hidden = hidden;
 }
 
 static bool export_film(Film film, uint32_t steps, const char *encoding, const char *path,

@@ -57,8 +57,8 @@ static const char SCRIPT[] =
     "  setPlaying(playing && at + 1 < STOPS.length);\n"
     "  if (playing) timer = setTimeout(() => go(at + 1), seconds(REST));\n"
     "}\n"
-    "function go(wanted) {\n"
-    "  const to = Math.max(0, Math.min(STOPS.length - 1, wanted)), moves = to == at + 1;\n"
+    "function go(wanted, moves = wanted == at + 1 && wanted < STOPS.length) {\n"
+    "  const to = Math.max(0, Math.min(STOPS.length - 1, wanted));\n"
     "  clearTimeout(timer);\n"
     "  cancelAnimationFrame(motion);\n"
     "  $('seek').value = at = to;\n"
@@ -73,7 +73,7 @@ static const char SCRIPT[] =
     "}\n"
     "const jump = to => { setPlaying(false); go(to); };\n"
     "const back = () => jump(at - 1), next = () => jump(at + 1);\n"
-    "const play = () => { setPlaying(!playing); go(playing ? (at + 1) % STOPS.length : at); };\n"
+    "const play = () => { setPlaying(!playing); go((at + playing) % STOPS.length, playing); };\n"
     "const KEYS = {ArrowLeft: back, PageUp: back, ArrowRight: next, PageDown: next, ' ': play,\n"
     "              Home: () => jump(0), End: () => jump(STOPS.length)};\n"
     "addEventListener('keydown', event => {\n"
@@ -164,6 +164,7 @@ bool export_html(Player *player, uint32_t steps, const char *path, Error *error)
     Page page = {0};
     Text out = {0};
     write_opening(&out, player);
+    player_replay(player);
     add_stop(&page, player);
     for (; steps > 0 && player_step(player, 1); steps--)
         add_stop(&page, player);

@@ -76,19 +76,21 @@ static Phrase name_sources(const Activity *activity) {
 }
 
 // "read 4 cells of tree and write 4"
-static void say_activity(Text *out, const Activity *activity, const char *ending) {
+static void say_activity(Text *out, const Activity *activity, uint32_t busy) {
+    const char *ending = busy == 1 ? "s" : "";
+    bool all_take = activity->takers >= busy;
     static const char *const VERBS[] = {"read", "write", "atomically update"};
     Phrase clauses[4], read = name_arrays(&activity->tallies[0]);
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(VERBS); i++) {
         const Tally *tally = &activity->tallies[i];
-        if (i == 1 && activity->takers)
+        if (i == 1 && all_take)
             clauses[count++] =
                 phrase("take%s a value from %s", ending, name_sources(activity).text);
         if (tally->cells.count == 0)
             continue;
-        bool repeats = i > 0 && count == 1 && !activity->takers &&
-                       strcmp(read.text, name_arrays(tally).text) == 0;
+        bool repeats =
+            i > 0 && count == 1 && !all_take && strcmp(read.text, name_arrays(tally).text) == 0;
         clauses[count++] =
             repeats ? phrase("%s%s %s", VERBS[i], ending, words_number(tally->cells.count).text)
                     : phrase("%s%s %s of %s", VERBS[i], ending,
@@ -96,6 +98,10 @@ static void say_activity(Text *out, const Activity *activity, const char *ending
     }
     for (size_t i = 0; i < count; i++)
         text_print(out, "%s%s", i == 0 ? " " : i + 1 == count ? " and " : ", ", clauses[i].text);
+    if (activity->takers > 0 && !all_take)
+        text_print(out, ", and %s of them take%s a value from %s",
+                   words_number(activity->takers).text, activity->takers == 1 ? "s" : "",
+                   name_sources(activity).text);
 }
 
 static void say_idle(Text *out, const Take *take, const Round *round) {
@@ -137,7 +143,7 @@ void say_round(Text *out, const Take *take, const Round *round) {
     else if (take->threads > 1)
         text_print(out, "all ");
     text_print(out, "%s", words_count(take->threads, "thread").text);
-    say_activity(out, &activity, round->busy == 1 ? "s" : "");
+    say_activity(out, &activity, round->busy);
     say_idle(out, take, round);
     for (size_t i = 0; i < COUNT_OF(activity.tallies); i++) {
         map_free(&activity.tallies[i].cells);

@@ -38,6 +38,8 @@ typedef struct {
     uint8_t kind, part;
     uint8_t pass; // how many times its round had already stored to the cell
     bool undefined, more_origins;
+    bool kept;   // a register that is as its thread last offered it
+    bool unused; // a register whose value never reaches memory
 } Node;
 
 typedef struct {
@@ -53,6 +55,7 @@ typedef struct {
     uint32_t track, band;
     const ReelArray *array; // under the name that its part gives it
     bool found;             // its values were there before the block read them
+    bool only_indexes;      // found, and used for nothing but addresses
     Window window;          // the slots that it shows
     uint32_t first_member, member_count;
 } Strip;
@@ -63,7 +66,10 @@ typedef struct {
     uint32_t *first_touch; // for each ReelLane, a place in the flow's touches
 } Part;
 
-enum { FLOW_PARTS = 12 };
+enum {
+    FLOW_PARTS = 12,
+    SMALL_TRACK = 64, // cells; an array or a span this small is shown whole
+};
 
 typedef struct {
     Part parts[FLOW_PARTS];

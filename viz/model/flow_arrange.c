@@ -6,9 +6,8 @@
 #include <string.h>
 
 enum {
-    SMALL_TRACK = 64, // cells; an array or a span this small is shown whole
-    LEAST_PITCH = 4,  // narrower rows are not worth a second dimension
-    FEW_ROWS = 3,     // so few are buffers that take turns, and are shown one at a time
+    LEAST_PITCH = 4, // narrower rows are not worth a second dimension
+    FEW_ROWS = 3,    // so few are buffers that take turns, and are shown one at a time
 };
 
 typedef LIST(int64_t) Cells;
@@ -151,14 +150,37 @@ static void assign_slots(Flow *flow) {
             place_node(flow, &nodes[i]);
 }
 
-// By band; within one, what was found comes before what was made, each in order of appearance.
+static int rank(const Strip *strip) {
+    return strip->only_indexes ? 2 : !strip->found;
+}
+
+// By band; within one, what was found, what was made, and then indexes, where they are out of the
+// way of values. Strips of one rank keep their order of appearance.
 static int compare_strips(const void *left, const void *right) {
     const Strip *a = left, *b = right;
     if (a->band != b->band)
         return a->band < b->band ? -1 : 1;
-    if (a->found != b->found)
-        return a->found ? -1 : 1;
+    if (rank(a) != rank(b))
+        return rank(a) - rank(b);
     return (a->first_member > b->first_member) - (a->first_member < b->first_member);
+}
+
+static void mark_indexes(Flow *flow) {
+    Strip *strips = flow->strips.items;
+    const Node *nodes = flow->nodes.items;
+    bool *has_values = alloc_zeroed(flow->tracks.count + 1, sizeof *has_values);
+    for (size_t i = 0; i < flow->strips.count; i++)
+        has_values[strips[i].track] |= !strips[i].found;
+    for (size_t i = 0; i < flow->edges.count; i++) {
+        const Edge *edge = &flow->edges.items[i];
+        const Node *from = &nodes[edge->from], *to = &nodes[edge->to];
+        has_values[from->track] |= !edge->chose_address;
+        if (to->strip != REEL_NONE)
+            strips[from->strip].only_indexes |= strips[from->strip].band == strips[to->strip].band;
+    }
+    for (size_t i = 0; i < flow->strips.count; i++)
+        strips[i].only_indexes &= !has_values[strips[i].track];
+    free(has_values);
 }
 
 static void sort_strips(Flow *flow) {
@@ -246,6 +268,7 @@ static void choose_windows(Flow *flow) {
 }
 
 void flow_arrange(Flow *flow) {
+    mark_indexes(flow);
     sort_strips(flow);
     assign_slots(flow);
     uint32_t *starts = group_nodes(flow, false, NULL, flow->nodes.count, &flow->members);

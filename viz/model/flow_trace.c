@@ -74,27 +74,35 @@ static void size_cells(Tracer *tracer, const ReelEvent *event) {
     }
 }
 
-static uint32_t strip_for(Tracer *tracer, const Node *node, uint32_t band) {
+// A small array is found once, in the band that first reads it; a large one piece by piece.
+static uint32_t strip_for(Tracer *tracer, const Node *node, uint32_t band, bool is_new) {
+    const ReelArray *array = tracer->array;
     bool found = node->kind == NODE_FOUND;
-    uint64_t key = hash_word(hash_word(node->track, tracer->band), found ? PASSES : node->pass);
-    uint64_t *known = map_insert(&tracer->strips, key);
+    bool once = found && is_new && array && array->size / array->element_size <= SMALL_TRACK;
+    uint64_t when = once ? UINT64_MAX - part_index(tracer) : tracer->band;
+    uint64_t *known = map_insert(
+        &tracer->strips, hash_word(hash_word(node->track, when), found ? PASSES : node->pass));
     if (!*known) {
         *LIST_ADD(tracer->flow->strips) =
-            (Strip){.track = node->track, .band = band, .array = tracer->array, .found = found};
+            (Strip){.track = node->track, .band = band, .array = array, .found = found};
         *known = tracer->flow->strips.count;
     }
     return (uint32_t)*known - 1;
 }
 
-static uint32_t add_node(Tracer *tracer, Node node) {
+// `is_new` says that its cell has had no node in this part.
+static uint32_t add_node(Tracer *tracer, Node node, uint32_t band, bool is_new) {
     Flow *flow = tracer->flow;
     node.part = (uint8_t)part_index(tracer);
     node.position = tracer->position;
     node.site = take_event(tracer->part->take, tracer->position)->site;
     node.first_edge = (uint32_t)flow->edges.count;
     node.slot = node.strip = REEL_NONE;
-    if (node.kind != NODE_OFFERED && flow->tracks.items[node.track].space != SPACE_LOCAL)
-        node.strip = strip_for(tracer, &node, tracer->band);
+    if (flow->tracks.items[node.track].space != SPACE_LOCAL) {
+        node.strip = strip_for(tracer, &node, band, is_new);
+        uint32_t last = flow_band_round(flow, flow->strips.items[node.strip].band)->last;
+        node.position = last < node.position ? last : node.position;
+    }
     *LIST_ADD(flow->nodes) = node;
     *LIST_ADD(tracer->last_target) = 0;
     return (uint32_t)flow->nodes.count - 1;
@@ -173,11 +181,20 @@ static uint64_t *latest_node(Tracer *tracer, const Node *node) {
 }
 
 // The node that a read saw: the latest, unless something unrecorded has changed the cell since.
+// What an earlier part only found, or left far above, is shown again where it is read.
 static uint32_t read_cell(Tracer *tracer, Node node) {
     uint64_t *latest = latest_node(tracer, &node);
+    uint32_t before = (uint32_t)*latest - 1, part = part_index(tracer);
+    Node old = *latest ? tracer->flow->nodes.items[before] : (Node){0};
+    bool same = *latest && old.value == node.value;
+    bool inherited = old.kind != NODE_FOUND || old.edge_count > 0;
+    if (same && (old.part == part || (old.part + 1U == part && old.kind != NODE_FOUND)))
+        return before;
     node.kind = NODE_FOUND;
-    if (!*latest || tracer->flow->nodes.items[*latest - 1].value != node.value)
-        *latest = add_node(tracer, node) + 1;
+    node.more_origins = false;
+    *latest = add_node(tracer, node, tracer->band, !*latest || old.part != part) + 1;
+    if (same && inherited)
+        add_edge(tracer, before, false);
     return (uint32_t)*latest - 1;
 }
 
@@ -190,7 +207,7 @@ static uint32_t write_cell(Tracer *tracer, Node node, NodeKind kind) {
         node.pass = (uint8_t)(old->pass + (kind == NODE_STORED && old->thread == node.thread &&
                                            old->pass + 1 < PASSES));
     node.kind = (uint8_t)kind;
-    *latest = add_node(tracer, node) + 1;
+    *latest = add_node(tracer, node, tracer->band, false) + 1;
     return (uint32_t)*latest - 1;
 }
 
@@ -250,11 +267,18 @@ static uint32_t band_of_offer(const Tracer *tracer, const ReelEvent *event) {
     return back <= tracer->band - tracer->part->first_band ? tracer->band - back : tracer->band;
 }
 
+static bool is_kept(const Flow *flow, const Node *node) {
+    if (node->edge_count != 1)
+        return false;
+    const Node *source = &flow->nodes.items[flow->edges.items[node->first_edge].from];
+    return source->kind == NODE_OFFERED && source->thread == node->thread &&
+           source->value == node->value;
+}
+
 static void trace_shuffle(Tracer *tracer, const ReelEvent *event) {
     Flow *flow = tracer->flow;
     Node node = {.track = track_for(tracer, event, 0), .kind = NODE_OFFERED};
-    uint32_t strip = strip_for(tracer, &node, band_of_offer(tracer, event));
-    const Round *round = flow_band_round(flow, flow->strips.items[strip].band);
+    uint32_t band = band_of_offer(tracer, event);
     uint32_t offers[WARP_SIZE];
     memset(offers, 0xff, sizeof offers);
     EACH_LANE(lane, event->mask) {
@@ -262,11 +286,9 @@ static void trace_shuffle(Tracer *tracer, const ReelEvent *event) {
         node.cell = node.thread = (uint16_t)event_thread(event, lane);
         node.value = lane_bits(record, 8, flow->tracks.items[node.track].unit);
         node.more_origins = record->more_origins;
-        offers[lane] = add_node(tracer, node);
-        flow->nodes.items[offers[lane]].strip = strip;
-        if (round->last < tracer->position)
-            flow->nodes.items[offers[lane]].position = round->last;
+        offers[lane] = add_node(tracer, node, band, false);
         follow_origins(tracer, event, lane, 0, 0);
+        flow->nodes.items[offers[lane]].kept = is_kept(flow, &flow->nodes.items[offers[lane]]);
     }
     EACH_LANE(lane, event->mask) {
         const ReelLane *record = reel_lane(tracer->block, event, lane);
@@ -298,12 +320,31 @@ static void replay(Tracer *tracer, void (*visit)(Tracer *, const ReelEvent *)) {
     }
 }
 
+// Edges run from older nodes to newer, so one pass backwards finds all that memory depends on.
+static void mark_unused(Flow *flow) {
+    bool stores = false, whole = !flow->edges_omitted;
+    for (uint32_t i = 0; i < flow->part_count; i++)
+        whole &= flow->parts[i].take->block.events_omitted == 0 &&
+                 flow->parts[i].take->launch->outcome == LAUNCH_COMPLETED;
+    Node *nodes = flow->nodes.items;
+    for (size_t i = 0; i < flow->nodes.count; i++)
+        whole &= !nodes[i].more_origins;
+    for (size_t i = 0; i < flow->edges.count; i++)
+        stores |= nodes[flow->edges.items[i].from].kind == NODE_OFFERED &&
+                  nodes[flow->edges.items[i].to].kind != NODE_OFFERED;
+    for (size_t i = 0; i < flow->nodes.count; i++)
+        nodes[i].unused = whole && stores && nodes[i].kind == NODE_OFFERED;
+    for (size_t i = flow->edges.count; i-- > 0;)
+        nodes[flow->edges.items[i].from].unused &= nodes[flow->edges.items[i].to].unused;
+}
+
 void flow_trace(Flow *flow) {
     Tracer tracer = {.flow = flow};
     // Place 0 stays unused, to stand for a lane that has not been replayed.
     *LIST_ADD(flow->touches) = REEL_NONE;
     replay(&tracer, size_cells);
     replay(&tracer, trace_event);
+    mark_unused(flow);
     map_free(&tracer.tracks);
     map_free(&tracer.latest);
     map_free(&tracer.strips);

@@ -86,7 +86,9 @@ uint32_t request_worst(const Take *take, const ReelLocation *line, uint32_t warp
             (line && !location_equal(*line, take_location(take, event))))
             continue;
         Request request = request_at(take, position);
-        if (request.cost > request.ideal + most) {
+        bool ties = most > 0 && request.cost == request.ideal + most &&
+                    event->warp < take_event(take, worst)->warp;
+        if (ties || request.cost > request.ideal + most) {
             most = request.cost - request.ideal;
             worst = position;
         }

@@ -20,6 +20,9 @@ static void say_sources(Text *out, const Flow *flow, const Node *node, bool chos
                                    : "\nIt came from ",
                    flow_slot_name(flow, &flow->strips.items[source->strip], source->slot).text,
                    flow_node_value(flow, edge->from, 6).text);
+        if (source->strip == node->strip && source->thread != node->thread &&
+            source->kind == NODE_STORED)
+            text_print(out, " (which thread %u wrote in this same round)", source->thread);
     }
     if (count > LISTED_SOURCES)
         text_print(out, " and %u more", count - LISTED_SOURCES);
@@ -38,6 +41,9 @@ void say_cell(Text *out, const Flow *flow, uint32_t slot, uint32_t strip) {
         text_print(out, "%s: not read or written by this block so far.", name.text);
         return;
     }
+    // What a launch finds, an earlier one may have written.
+    while (flow->nodes.items[index].kind == NODE_FOUND && flow->nodes.items[index].edge_count > 0)
+        index = flow->edges.items[flow->nodes.items[index].first_edge].from;
     const Node *node = &flow->nodes.items[index];
     const Take *take = flow->parts[node->part].take;
     text_print(out, "%s = %s, %s by %s of block %" PRIu64, name.text,
@@ -45,9 +51,13 @@ void say_cell(Text *out, const Flow *flow, uint32_t slot, uint32_t strip) {
                words_member("thread", node->thread, take->launch->block).text, take->block_index);
     if (flow->part_count > 1)
         text_print(out, " in launch %u", take->launch_index);
-    text_print(out, " at %s, %s.",
-               words_location(take->reel, take->kernel->sites.items[node->site].location).text,
-               words_round(take, flow_band_round(flow, flow->strips.items[node->strip].band)).text);
+    text_print(out, " at %s",
+               words_location(take->reel, take->kernel->sites.items[node->site].location).text);
+    if (node->kind != NODE_FOUND)
+        text_print(
+            out, ", %s",
+            words_round(take, flow_band_round(flow, flow->strips.items[node->strip].band)).text);
+    text_print(out, ".");
     if (node->undefined)
         text_print(out, "\nIt is undefined: it comes from memory that nothing had written.");
     else if (node->kind == NODE_FOUND)

@@ -35,8 +35,10 @@ static void go_to_end(Player *player, int direction) {
 }
 
 static void play(Player *player, int direction) {
-    (void)direction;
-    player_toggle_play(player);
+    if (direction > 0)
+        player_toggle_play(player);
+    else
+        player_replay(player);
 }
 
 static void change_speed(Player *player, int direction) {
@@ -222,7 +224,7 @@ static const Binding BINDINGS[] = {
     {{"Shift+←  Shift+→", "by barrier"}, "Shift+Left ", "Shift+Right ", step_by_barrier},
     {{",  .", "by single event"}, ", ", ". ", step_by_event},
     {{"Home  End", "to the start, the end"}, "Home ", "End ", go_to_end},
-    {{"Space", "play or pause"}, "", "Space ", play},
+    {{"Space  r", "play or pause, repeat this move"}, "r ", "Space ", play},
     {{"[  ]", "slower, faster"}, "[ ", "] ", change_speed},
     {{"1 to 5   Tab", "choose the view"}, "Shift+Tab ", "Tab ", change_view},
     {{"w  W", "next, previous warp"}, "W ", "w ", change_warp},

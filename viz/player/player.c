@@ -40,6 +40,15 @@ void player_seek(Player *player, uint32_t stop) {
     player->rested = 0;
 }
 
+void player_replay(Player *player) {
+    for (Deck *deck = player->decks; deck < player->decks + player->deck_count; deck++) {
+        uint32_t first = deck->stops.count ? deck->stops.items[deck_stop(deck)].first : 0;
+        deck->came_from = deck_shows_block(deck) && first > 0 ? first - 1 : 0;
+    }
+    if (deck_shows_block(player->decks) && !player->controls.hidden)
+        start_moving(player);
+}
+
 // The shorter of two decks waits at its end, and so sets off again only when the longer is back.
 static bool step_within_launch(Player *player, int direction) {
     if (direction > 0 || player->deck_count == 1)
@@ -54,7 +63,7 @@ bool player_step(Player *player, int direction) {
     Controls *controls = &player->controls;
     if (controls->hidden && direction > 0) {
         controls->hidden = false;
-        start_moving(player);
+        player_replay(player);
         return true;
     }
     bool moved = step_within_launch(player, direction);
@@ -72,8 +81,10 @@ bool player_step(Player *player, int direction) {
 
 void player_toggle_play(Player *player) {
     player->controls.playing = !player->controls.playing;
-    if (player->controls.playing && !player_step(player, 1))
+    if (player->controls.playing && !player_step(player, 1)) {
         player_seek(player, 0);
+        player_replay(player);
+    }
 }
 
 void player_settle(Player *player) {

@@ -44,6 +44,8 @@ bool player_move(Player *player, Move *move, int direction);
 bool player_step(Player *player, int direction);
 // Puts every deck on a stop, or on its last.
 void player_seek(Player *player, uint32_t stop);
+// Starts the move into the present stop over again.
+void player_replay(Player *player);
 void player_toggle_play(Player *player);
 // Ends animation and playing, as after a jump to somewhere else.
 void player_settle(Player *player);

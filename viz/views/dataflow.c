@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { READS_MARKED = 2048 };
+enum { EDGES_EXPLAINED = 4096 };
 
 Time picture_time(const Picture *picture, const Node *node) {
     const Deck *deck = picture->stage->deck;
@@ -94,39 +94,6 @@ static void draw_name(const Picture *picture, uint32_t index) {
         scene_text(stage->scene, (Point){at.x, at.y + 11}, small, "%s", space);
 }
 
-// In a round that only reads, nothing else would show what it does.
-static void outline_reads(const Picture *picture) {
-    const Deck *deck = picture->stage->deck;
-    const Flow *flow = picture->flow;
-    const Round *round = deck_round(deck);
-    uint32_t below = 0;
-    while (below < flow->strips.count && flow->strips.items[below].band < picture->band)
-        below++;
-    if (below < flow->strips.count && flow->strips.items[below].band == picture->band)
-        return;
-    bool *seen = alloc_zeroed(flow->cells.count + 1, sizeof *seen);
-    for (uint32_t position = round->first, marked = 0; position <= deck->position; position++) {
-        const ReelEvent *event = take_event(deck->take, position);
-        uint32_t lanes = event->kind == EVENT_LOAD ? lanes_count(event->mask) : 0;
-        for (uint32_t i = 0; i < lanes && marked < READS_MARKED; i++) {
-            const uint32_t *touch =
-                &flow->touches.items[flow_last_part(flow)->first_touch[event->first_lane + i]];
-            uint32_t unit = flow->tracks.items[flow->nodes.items[*touch].track].unit;
-            for (uint32_t byte = 0; byte < event->width; byte += unit, touch++) {
-                uint32_t slot = flow->nodes.items[*touch].slot;
-                if (slot == REEL_NONE || seen[slot])
-                    continue;
-                seen[slot] = true;
-                marked++;
-                Box cell = picture_cell(picture, flow_source_strip(flow, *touch, below), slot);
-                scene_fill(picture->stage->scene, box_cut_bottom(&cell, fmin(3, cell.height / 4)),
-                           0, picture->stage->theme->ink);
-            }
-        }
-    }
-    free(seen);
-}
-
 static void draw_marks(const Picture *picture) {
     const Stage *stage = picture->stage;
     const Deck *deck = stage->deck;
@@ -179,7 +146,7 @@ static void draw_cells_and_arrows(Picture *picture) {
     if (over)
         picture_draw_arrows(picture, false);
     if (!stage->controls->hidden)
-        outline_reads(picture);
+        picture_outline_reads(picture);
     if (stage->progress < 1)
         picture_draw_arrows(picture, true);
 }
@@ -213,11 +180,31 @@ static void draw_picture(Picture *picture) {
     scene_unclip(stage->scene);
 }
 
-static bool has_address_edges(const Flow *flow) {
-    for (size_t i = 0; i < flow->edges.count && i < 4096; i++)
-        if (flow->edges.items[i].chose_address)
-            return true;
-    return false;
+// Explains what is out of the ordinary in this picture, judging by its first arrows.
+static void draw_notes(const Picture *picture, Box box) {
+    const Flow *flow = picture->flow;
+    bool dashed = false, arched = false, unused = false;
+    for (size_t i = 0; i < flow->edges.count && i < EDGES_EXPLAINED; i++) {
+        const Edge *edge = &flow->edges.items[i];
+        dashed |= edge->chose_address;
+        const Node *from = &flow->nodes.items[edge->from], *to = &flow->nodes.items[edge->to];
+        arched |= from->strip == to->strip && from->slot != to->slot;
+        unused |= to->unused;
+    }
+    const char *notes[] = {dashed ? "dashed: only chose an address" : NULL,
+                           arched ? "arch: read after it was written in the same round" : NULL,
+                           unused ? "faint: never reaches memory" : NULL,
+                           picture->outlined ? "outlined: read in this round" : NULL,
+                           !picture->sampled ? NULL
+                           : picture->stage->controls->interactive
+                               ? "a sample of the arrows: zoom in, or click a cell"
+                               : "a sample of the arrows is drawn"};
+    Text text = {0};
+    for (size_t i = 0; i < COUNT_OF(notes); i++)
+        if (notes[i])
+            text_print(&text, "%s%s", text.length ? LEGEND_DOT : "", notes[i]);
+    draw_small_print(picture->stage, box, text_string(&text));
+    text_free(&text);
 }
 
 void draw_dataflow(const Stage *stage, Box box) {
@@ -235,13 +222,7 @@ void draw_dataflow(const Stage *stage, Box box) {
     draw_picture(&picture);
     draw_scroll_thumb(stage, box, picture.offset,
                       picture.height + box.height - picture.view.height);
-    const char *notes[] = {has_address_edges(deck->flow) ? "dashed: only chose an address.   " : "",
-                           !picture.sampled ? ""
-                           : stage->controls->interactive
-                               ? "A sample of the arrows: zoom in, or click a cell."
-                               : "A sample of the arrows is drawn."};
-    scene_text(stage->scene, (Point){legend.x, legend.y + 11},
-               muted_style(stage, 11.5, ALIGN_LEFT, legend.width), "%s%s", notes[0], notes[1]);
+    draw_notes(&picture, legend);
     free(picture.placements);
     free(picture.extents);
 }

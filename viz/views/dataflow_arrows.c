@@ -12,30 +12,47 @@ static bool is_lit(const Picture *picture, uint32_t node) {
            (deck->thread == REEL_NONE || picture->flow->nodes.items[node].thread == deck->thread);
 }
 
-static void route(const Picture *picture, const Edge *edge, Point points[4]) {
+// Gives how many strips the arrow goes down by, which is negative for one that goes up.
+static int route(const Picture *picture, const Edge *edge, Point points[4]) {
     const Flow *flow = picture->flow;
     const Node *source = &flow->nodes.items[edge->from], *target = &flow->nodes.items[edge->to];
     uint32_t strip = source->strip == target->strip
                          ? source->strip
                          : flow_source_strip(flow, edge->from, target->strip);
+    int fall = (int)target->strip - (int)strip;
     Box from = picture_cell(picture, strip, source->slot);
     Box to = picture_cell(picture, target->strip, target->slot);
     Point tail = box_center(from), head = box_center(to);
+    // Arrows stop short of a row's indexes.
     if (!strip_is_grid(&flow->strips.items[strip]))
-        tail.y = strip < target->strip ? box_bottom(from) : from.y;
+        tail.y = fall > 0 ? box_bottom(from)
+                          : from.y - (fall && picture->placements[strip].has_ruler) * RULER_HEIGHT;
     if (!strip_is_grid(&flow->strips.items[target->strip]))
-        head.y = to.y - (picture->placements[target->strip].has_ruler && strip != target->strip
-                             ? RULER_HEIGHT
-                             : 0);
+        head.y = fall < 0
+                     ? box_bottom(to)
+                     : to.y - (fall && picture->placements[target->strip].has_ruler) * RULER_HEIGHT;
     double bend = (head.y - tail.y) * 0.55, bow = 0;
     // An arrow that passes a row goes between its cells; one within a row arches over it.
-    if (strip + 1 < target->strip && fabs(head.x - tail.x) < to.width)
-        bow = (edge->chose_address ? -0.7 : 0.7) * picture->placements[strip + 1].cell_width;
-    double arch = strip == target->strip ? -clamp(fabs(head.x - tail.x) * 0.4, 8, 20) : 0;
+    if (fall > 1 && fabs(head.x - tail.x) < to.width)
+        bow = (edge->chose_address ? 0.66 : -0.66) * fmin(from.width + 4, to.width + 4);
+    double arch = fall == 0 ? -clamp(fabs(head.x - tail.x) * 0.4, 8, 20) : 0;
     points[0] = tail;
     points[1] = (Point){tail.x + bow, tail.y + bend + arch};
     points[2] = (Point){head.x + bow, head.y - bend + arch};
     points[3] = head;
+    return fall;
+}
+
+static void draw_head(const Picture *picture, const Node *target, Point tip, double size,
+                      Color color) {
+    Scene *scene = picture->stage->scene;
+    double half = fabs(size);
+    if (strip_is_grid(&picture->flow->strips.items[target->strip]))
+        scene_dot(scene, tip, half * 0.8, color);
+    else
+        scene_triangle(scene, (Point){tip.x - half, tip.y - size * 1.4},
+                       (Point){tip.x + half, tip.y - size * 1.4}, (Point){tip.x, tip.y + size / 3},
+                       color);
 }
 
 static void draw_token(const Picture *picture, const Edge *edge, Point at, Color color) {
@@ -55,48 +72,50 @@ static void draw_token(const Picture *picture, const Edge *edge, Point at, Color
     scene_text(stage->scene, at, style, "%s", value.text);
 }
 
+static void send_token(const Picture *picture, const Edge *edge, const Point path[4], Color color) {
+    Scene *scene = picture->stage->scene;
+    size_t first = scene->shapes.count;
+    Point at = curve_point(path, picture->stage->progress);
+    draw_token(picture, edge, at, color);
+    scene_ride(scene, first, path, at);
+}
+
 static void draw_edge(const Picture *picture, uint32_t index, bool crowded, bool tokens) {
     const Stage *stage = picture->stage;
     const Edge *edge = &picture->flow->edges.items[index];
     const Node *target = &picture->flow->nodes.items[edge->to];
+    const Strip *strip = &picture->flow->strips.items[target->strip];
     Time time = picture_time(picture, target);
     bool now = time == TIME_NOW || time == TIME_ARRIVING, lit = is_lit(picture, edge->to);
-    Color color =
-        edge->chose_address
-            ? stage->theme->muted
-            : picture_band_color(picture, picture->flow->strips.items[target->strip].band);
+    bool aside = stage->deck->lit ? !lit : target->unused;
+    Color color = edge->chose_address || strip->found ? stage->theme->muted
+                  : strip_is_grid(strip)              ? stage->theme->ink
+                                                      : picture_band_color(picture, strip->band);
+    const Node *source = &picture->flow->nodes.items[edge->from];
+    if (source->strip == target->strip && source->slot == target->slot)
+        return;
     Point points[4];
-    route(picture, edge, points);
+    int fall = route(picture, edge, points);
     if (tokens) {
-        if (time != TIME_ARRIVING || edge->chose_address || (stage->deck->lit && !lit))
-            return;
-        size_t first = stage->scene->shapes.count;
-        Point at = curve_point(points, stage->progress);
-        draw_token(picture, edge, at, color);
-        scene_ride(stage->scene, first, points, at);
+        if (time == TIME_ARRIVING && !edge->chose_address && !aside)
+            send_token(picture, edge, points, color);
         return;
     }
-    double opacity = time == TIME_FUTURE        ? 0.3
-                     : stage->deck->lit && !lit ? 0.14
-                     : crowded                  ? 0.6
-                                                : 1;
+    // One that crosses several rows keeps behind their own arrows.
+    bool faint = !lit && (crowded || fall > 2 || strip_is_grid(strip));
+    color = color_fade(color, aside ? 0.14 : time == TIME_FUTURE ? 0.3 : faint ? 0.55 : 1);
     double width =
-        (now || lit ? 1.9 : 1.3) * (crowded ? 0.55 : 1) * (edge->chose_address ? 0.7 : 1);
-    Shape *arrow = scene_curve(stage->scene, points, color_fade(color, opacity), width);
-    arrow->dashed = edge->chose_address;
+        (now || lit ? 1.9 : 1.3) * (crowded || faint ? 0.6 : 1) * (edge->chose_address ? 0.7 : 1);
+    scene_curve(stage->scene, points, color, width)->dashed = edge->chose_address;
     scene_tag(stage->scene, TARGET_ARROW, index, 0);
-    Point tip = points[3];
-    double size = crowded ? 2 : 3.2;
-    if (index == target->first_edge)
-        scene_triangle(stage->scene, (Point){tip.x - size, tip.y - size * 1.4},
-                       (Point){tip.x + size, tip.y - size * 1.4}, (Point){tip.x, tip.y + 1},
-                       color_fade(color, opacity));
+    if (index == target->first_edge || edge[-1].chose_address != edge->chose_address)
+        draw_head(picture, target, points[3], (crowded ? 2 : 3.2) * (fall < 0 ? -1 : 1), color);
 }
 
 // Whether a node's arrows are candidates: it is lit or, for the other pass, unlit and in sight.
 static bool is_candidate(const Picture *picture, uint32_t index, bool lit) {
     const Node *node = &picture->flow->nodes.items[index];
-    if (node->edge_count == 0 || is_lit(picture, index) != lit ||
+    if (node->edge_count == 0 || (node->kept && !lit) || is_lit(picture, index) != lit ||
         (picture->stage->controls->quiz && picture_time(picture, node) == TIME_FUTURE))
         return false;
     Box cell = picture_cell(picture, node->strip, node->slot);

@@ -32,6 +32,10 @@ static uint32_t slot_at(const Cells *cells, uint32_t row, uint32_t column) {
     return cells->track->first_slot + row * cells->track->columns + column;
 }
 
+static bool is_news(const Cells *cells, const Node *node) {
+    return node->strip == cells->index && !node->kept && !node->unused;
+}
+
 static Look look_of(const Cells *cells, uint32_t slot) {
     const Picture *picture = cells->picture;
     const Deck *deck = picture->stage->deck;
@@ -41,8 +45,10 @@ static Look look_of(const Cells *cells, uint32_t slot) {
     if (look.node == REEL_NONE)
         return look;
     Time time = picture_time(picture, &nodes[look.node]);
-    bool own = nodes[look.node].strip == cells->index;
+    bool own = is_news(cells, &nodes[look.node]);
     bool secret = time == TIME_NOW && picture->stage->controls->hidden;
+    // A quiz does not say which cells are going to be written.
+    own &= !picture->stage->controls->quiz || cells->strip->band <= picture->band;
     if (cells->strip->band > picture->band) {
         look = (Look){REEL_NONE, false, own, look.dimmed};
     } else if (time == TIME_FUTURE || ((time == TIME_ARRIVING || secret) && !cells->strip->found)) {
@@ -53,7 +59,7 @@ static Look look_of(const Cells *cells, uint32_t slot) {
         if (look.node != REEL_NONE && picture_time(picture, &nodes[look.node]) == TIME_FUTURE)
             look.node = REEL_NONE;
     }
-    look.fresh = look.node != REEL_NONE && nodes[look.node].strip == cells->index;
+    look.fresh = look.node != REEL_NONE && is_news(cells, &nodes[look.node]);
     return look;
 }
 
@@ -108,7 +114,8 @@ static void choose_type(Cells *cells) {
 }
 
 static Color dim(const Cells *cells, Look look, Color color) {
-    return look.dimmed ? color_mix(cells->picture->stage->theme->paper, color, 0.3) : color;
+    return look.dimmed && color ? color_mix(cells->picture->stage->theme->paper, color, 0.3)
+                                : color;
 }
 
 static void draw_numbered(const Cells *cells, Box box, Look look) {
@@ -124,9 +131,10 @@ static void draw_numbered(const Cells *cells, Box box, Look look) {
                               : scene_outline(stage->scene, box, radius, dim(cells, look, outline),
                                               look.pending ? 1.3 : 0.9);
     shape->fill = dim(cells, look,
-                      solid        ? cells->color
-                      : look.fresh ? tint(stage, theme->neutral)
-                                   : theme->paper);
+                      solid                    ? cells->color
+                      : look.fresh             ? tint(stage, theme->neutral)
+                      : look.node == REEL_NONE ? 0
+                                               : theme->paper);
     Color ink = solid ? theme->paper : dim(cells, look, look.fresh ? theme->ink : theme->muted);
     Style style = {solid ? FONT_BOLD : FONT_TEXT, cells->type_size, ink, ALIGN_CENTER, 0};
     if (look.node != REEL_NONE)

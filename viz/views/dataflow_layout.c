@@ -30,7 +30,7 @@ Box picture_cell(const Picture *picture, uint32_t strip, uint32_t slot) {
     uint32_t row = (slot - track->first_slot) / track->columns - shown->window.row;
     uint32_t column = (slot - track->first_slot) % track->columns - shown->window.column;
     double across = placement->cell_width < 5 ? 0 : clamp(placement->cell_width * 0.1, 1, 5);
-    double down = strip_is_grid(shown) && placement->cell_height >= 5 ? fmin(across, 1.5) : 0;
+    double down = strip_is_grid(shown) && placement->cell_height >= 8 ? fmin(across, 1.5) : 0;
     across = strip_is_grid(shown) ? down : across;
     return (Box){placement->box.x + column * placement->cell_width + across / 2,
                  placement->box.y + row * placement->cell_height + down / 2,
@@ -77,14 +77,15 @@ static double place_row(Picture *picture, uint32_t index, double y, double pitch
     return box_bottom(placement->box);
 }
 
+// What a band found and what it made share a line only if they are one tile each.
 static uint32_t count_abreast(const Flow *flow, uint32_t first) {
     const Strip *strips = flow->strips.items + first;
-    uint32_t count = 1;
-    while (count < GRIDS_ABREAST && first + count < flow->strips.count &&
-           strip_is_grid(&strips[count]) && strips[count].band == strips->band &&
-           strips[count].found == strips->found)
-        count++;
-    return count;
+    uint32_t count = 1, alike = 1;
+    for (; count < GRIDS_ABREAST && first + count < flow->strips.count &&
+           strip_is_grid(&strips[count]) && strips[count].band == strips->band;
+         count++)
+        alike += alike == count && strips[count].found == strips->found;
+    return count == 2 ? count : alike;
 }
 
 static double place_grids(Picture *picture, uint32_t first, uint32_t count, double y) {
@@ -125,7 +126,8 @@ static double place_bands(Picture *picture, double pitch) {
             bool grid = strip_is_grid(&flow->strips.items[strip]);
             uint32_t count = grid ? count_abreast(flow, strip) : 1;
             y = grid ? place_grids(picture, strip, count, y) : place_row(picture, strip, y, pitch);
-            extent->middle = box_center(picture->placements[strip].box).y;
+            if (!flow->strips.items[strip].only_indexes)
+                extent->middle = box_center(picture->placements[strip].box).y;
             strip += count;
         }
         if (y == extent->top && part == flow_last_part(flow) &&

@@ -12,11 +12,14 @@ static double lay_out(const Stage *stage, Box box, double size, uint32_t most_li
     double spacing = size * LINE_SPACING;
     Point at = {box.x + PADDING + 4, box.y + PADDING / 2 + spacing / 2};
     if (draws)
-        scene_text(stage->scene, at,
-                   (Style){FONT_BOLD, size + 1, stage->theme->ink, ALIGN_LEFT, style.room},
-                   "%s: %s (finding %u of %zu)",
-                   finding->severity == SEVERITY_ERROR ? "Error" : "Warning",
-                   finding_kind_name(finding->kind), deck->finding, deck->reel->findings.count);
+        scene_text(
+            stage->scene, at,
+            (Style){FONT_BOLD, size + 1, stage->theme->ink, ALIGN_LEFT, style.room}, "%s: %s%s",
+            finding->severity == SEVERITY_ERROR ? "Error" : "Warning",
+            finding_kind_name(finding->kind),
+            deck->reel->findings.count > 1
+                ? phrase(" (finding %u of %zu)", deck->finding, deck->reel->findings.count).text
+                : "");
     at.y += spacing + 2;
     const char *paragraphs[] = {finding->message, finding->advice};
     for (size_t i = 0; i < COUNT_OF(paragraphs); i++) {

@@ -15,8 +15,9 @@ typedef struct {
     int width, height; // pixels
     double text_size;  // 1 is the usual
     bool dark, source, ptx;
-    bool quiz;   // what is to come is not shown
-    bool hidden; // nor are the values of the stop itself, until asked for
+    bool quiz;     // what is to come is not shown
+    bool hidden;   // nor are the values of the stop itself, until asked for
+    bool overview; // a still of no chosen step: what is to come is drawn as strongly as the rest
     Metric metric;
     uint32_t processors;
     bool playing;

@@ -107,7 +107,7 @@ static void arrange(Board *board, Box box) {
     double rows = ceil(count / board->columns);
     board->width = fmin(box.width / board->columns, 420);
     board->height = fmin(fmin(box.height / rows, 260), board->width * 1.3);
-    board->width = fmin(board->width, board->height * 2) * zoom;
+    board->width = fmin(board->width, board->height * 3) * zoom;
     board->height *= zoom;
 }
 

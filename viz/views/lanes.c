@@ -7,12 +7,12 @@ typedef struct {
     const Stage *stage;
     Box lines, cells, remarks; // the columns
     double pitch, lane_width;
-    uint32_t lanes, current;
+    uint32_t lanes, current, first_faded;
     uint32_t launched;
 } Chart;
 
 static Box lane_box(const Chart *chart, uint32_t lane, double y) {
-    double gap = chart->lane_width * 0.12, height = fmin(chart->pitch - 3, 26);
+    double gap = chart->lane_width * 0.12, height = fmin(chart->pitch - 3, 32);
     return (Box){chart->cells.x + lane * chart->lane_width + gap / 2, y - height / 2,
                  chart->lane_width - gap, height};
 }
@@ -77,7 +77,8 @@ static void draw_rails(const Chart *chart, uint32_t index, double y, Color color
         // A path changes track at once on a split, and at the last moment on a rejoin.
         Point bend = stretches[index].path ? (Point){at.x, from.y + chart->pitch}
                                            : (Point){from.x, y - chart->pitch};
-        Color rail = color_fade(chart->stage->theme->neutral, index > chart->current ? 0.3 : 0.8);
+        Color rail =
+            color_fade(chart->stage->theme->neutral, index >= chart->first_faded ? 0.3 : 0.8);
         (stretches[index].path ? scene_link : scene_line)(scene, from, bend, rail, 1.4);
         (stretches[index].path ? scene_line : scene_link)(scene, bend, at, rail, 1.4);
     }
@@ -87,7 +88,7 @@ static void draw_rails(const Chart *chart, uint32_t index, double y, Color color
 static void draw_stretch(const Chart *chart, uint32_t index, double y) {
     const Stage *stage = chart->stage;
     const Stretch *stretch = &stage->deck->stretches.items[index];
-    bool future = index > chart->current;
+    bool future = index >= chart->first_faded;
     Color color = tone_color(stage->theme, stretch_tone(stretch));
     Box row = {chart->lines.x - 6, y - chart->pitch / 2,
                box_right(chart->remarks) - chart->lines.x + 10, chart->pitch};
@@ -145,6 +146,7 @@ void draw_lanes(const Stage *stage, Box box) {
                 "block: runs   ·   dot: moves data   ·   hollow: runs, its condition false   ·   "
                 "line: masked off   ·   bars: at a barrier   ·   blank: exited");
     Chart chart = {.stage = stage, .current = deck_stop(deck)};
+    chart.first_faded = stage->controls->overview ? count : chart.current + 1;
     chart.launched = take_launched_lanes(deck->take, deck->warp);
     chart.lanes = lanes_count(chart.launched);
     Box heading = box_cut_top(&box, HEADING), view = box;
@@ -152,7 +154,7 @@ void draw_lanes(const Stage *stage, Box box) {
     chart.lane_width = fmin(40, (box.width - clamp(box.width * 0.27, 140, 230)) / chart.lanes);
     chart.cells = box_cut_left(&box, chart.lane_width * chart.lanes);
     chart.remarks = box;
-    chart.pitch = view.height / count < 14 ? 20 : fmin(view.height / count, 38);
+    chart.pitch = view.height / count < 14 ? 20 : fmin(view.height / count, 48);
     draw_headings(&chart, box_center(heading).y - 2);
     double from = deck->came_from < deck->position && chart.current > 0 ? 1 - stage->progress : 0;
     double height = count * chart.pitch;

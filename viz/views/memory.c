@@ -100,7 +100,11 @@ static Set find_lines(const Request *request) {
         set_place(&lines, request->addresses[lane] / CACHE_LINE_BYTES);
     }
     uint64_t first = lines.items[0], span = lines.items[lines.count - 1] - first + 1;
-    for (uint64_t i = 0; span <= CONTIGUOUS_LINES && (i < span || i < LEAST_LINES); i++)
+    // Lines beyond those give the scale, as far as the array goes.
+    const ReelArray *array = request->array;
+    uint64_t end = array ? (array->address + array->size - 1) / CACHE_LINE_BYTES + 1 : UINT64_MAX;
+    for (uint64_t i = 0;
+         span <= CONTIGUOUS_LINES && (i < span || (i < LEAST_LINES && first + i < end)); i++)
         set_place(&lines, first + i);
     return lines;
 }
@@ -255,7 +259,7 @@ void draw_memory(const Stage *stage, Box box) {
         scene_fill(stage->scene, (Box){box.x - 12, box.y, 3, box.height - 4}, 1.5,
                    stage->theme->ink);
     }
-    box.height = fmin(box.height, 400);
+    box.height = fmin(box.height, 440);
     draw_panel(stage, box, stop);
 }
 

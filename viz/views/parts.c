@@ -1,6 +1,9 @@
 // Small drawings and sums that several views need.
 #include "viz/views/stage.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 // Text is not made smaller than this, in units and in pixels.
 static const double LEAST_TYPE = 6.5, LEAST_TYPE_PIXELS = 7;
 
@@ -60,13 +63,26 @@ void draw_absence(const Stage *stage, Box box, const char *message) {
     scene_paragraph(stage->scene, at, style, (uint32_t)lines, message);
 }
 
+void draw_small_print(const Stage *stage, Box box, const char *text) {
+    Style style = muted_style(stage, 11.5, ALIGN_LEFT, box.width);
+    double width = scene_measure(stage->scene, style, text);
+    style.size = clamp(style.size * box.width / fmax(1, width), 8.5, style.size);
+    scene_text(stage->scene, (Point){box.x, box_bottom(box) - 5}, style, "%s", text);
+}
+
 void draw_legend(const Stage *stage, Box *box, const char *legend) {
-    Style style = muted_style(stage, 11.5, ALIGN_LEFT, box->width);
-    uint32_t lines = scene_count_lines(stage->scene, style, legend);
-    if (lines == 0 || box->height < 260)
+    if (box->height < 260)
         return;
-    Box place = box_cut_bottom(box, 6 + lines * style.size * LINE_SPACING);
-    scene_paragraph(stage->scene, (Point){place.x, place.y + 14}, style, lines, legend);
+    char *first = alloc_string(legend), *second = NULL;
+    if (scene_measure(stage->scene, muted_style(stage, TYPE_TINY, ALIGN_LEFT, 0), first) >
+        box->width)
+        second = strstr(first + strlen(first) * 2 / 5, LEGEND_DOT);
+    if (second) {
+        *second = '\0';
+        draw_small_print(stage, box_cut_bottom(box, 15), second + strlen(LEGEND_DOT));
+    }
+    draw_small_print(stage, box_cut_bottom(box, 22), first);
+    free(first);
 }
 
 void draw_scroll_thumb(const Stage *stage, Box box, double offset, double height) {

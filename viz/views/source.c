@@ -2,14 +2,24 @@
 #include "viz/model/request.h"
 #include "viz/views/stage.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define PADDING 7.0
 #define COST_WIDTH 26.0
 #define LARGEST_TYPE 14.0
+#define USUAL_TYPE 12.5
 #define SMALLEST_TYPE 11.0
-enum { CONTEXT_LINES = 80, LINE_BYTES = 600, PTX_ROWS = 14, MARKED_LINES = 16 };
+#define LEAST_HEIGHT 86.0 // for any type but the smallest
+enum {
+    CONTEXT_LINES = 80,
+    FUNCTION_LINES = 30,
+    DEEPEST_INDENT = 24,
+    LINE_BYTES = 600,
+    PTX_ROWS = 14,
+    MARKED_LINES = 16
+};
 
 // A line of the file, a piece of one that wraps, or an instruction.
 typedef struct {
@@ -89,6 +99,23 @@ static void find_focus(Panel *panel) {
     mark(panel, panel->focus);
 }
 
+// Widens lines to the functions that they are in, which start and end in the first column.
+static void widen(const char *text, uint32_t *first, uint32_t *last) {
+    uint32_t opening = *first;
+    for (uint32_t line = 1; *text && line < *last + FUNCTION_LINES; line++) {
+        if (line <= *first && line + FUNCTION_LINES > *first &&
+            (isalpha((unsigned char)*text) || *text == '_'))
+            opening = line;
+        if (line >= *last && *text == '}') {
+            *last = line;
+            break;
+        }
+        text += strcspn(text, "\n");
+        text += *text == '\n';
+    }
+    *first = opening;
+}
+
 // The kernel's lines where the focus is among them and the user has not scrolled; else any.
 static void choose_range(Panel *panel, const char *text) {
     const Deck *deck = panel->stage->deck;
@@ -104,6 +131,8 @@ static void choose_range(Panel *panel, const char *text) {
             last = at.line > last ? at.line : last;
         }
     }
+    if (first != REEL_NONE)
+        widen(text, &first, &last);
     int *scroll = &panel->stage->deck->camera.source_scroll;
     double middle = clamp((double)panel->focus.line + *scroll, 1, count);
     *scroll = *scroll ? (int)(middle - panel->focus.line) : 0;
@@ -132,9 +161,11 @@ static void read_lines(Panel *panel, const char *text) {
     }
 }
 
-// Indentation is drawn at half its width, to leave room for the code.
+// Indentation is drawn at half its width, to leave room for the code. One that is very deep lines
+// up with a bracket above, which it no longer would.
 static double indent_in_ems(const char *line) {
-    return 0.3 * fmin((double)strspn(line, " "), 24);
+    size_t spaces = strspn(line, " ");
+    return 0.3 * (double)(spaces > DEEPEST_INDENT ? 8 : spaces);
 }
 
 static size_t code_length(const char *text) {
@@ -145,21 +176,30 @@ static size_t code_length(const char *text) {
     return length;
 }
 
-// The largest type in which most lines need not wrap.
-static void choose_type(Panel *panel, double width) {
-    const Stage *stage = panel->stage;
-    panel->style = (Style){FONT_CODE, 1, stage->theme->ink, ALIGN_LEFT, 0};
-    double number = scene_measure(stage->scene, panel->style, phrase("%u ", panel->last).text);
-    double longest = 1;
-    for (size_t i = 0; i < panel->lines.count; i++) {
-        const char *line = panel->lines.items[i];
-        longest = fmax(longest, indent_in_ems(line) + scene_measure(stage->scene, panel->style,
-                                                                    line + strspn(line, " ")));
+static double row_spacing(const Panel *panel) {
+    return round(panel->style.size * 1.55);
+}
+
+// The largest type in which few lines wrap; above the usual size, all must be in sight too.
+static void choose_type(Panel *panel, double width, double height) {
+    const Scene *scene = panel->stage->scene;
+    Style *style = &panel->style;
+    *style = (Style){FONT_CODE, LARGEST_TYPE + 0.5, panel->stage->theme->ink, ALIGN_LEFT, 0};
+    for (bool fits = false; !fits && style->size > SMALLEST_TYPE;) {
+        style->size -= 0.5;
+        panel->number_width = scene_measure(scene, *style, phrase("%u ", panel->last).text);
+        style->room = width - panel->number_width;
+        size_t wrapping = 0;
+        for (size_t i = 0; i < panel->lines.count; i++) {
+            const char *line = panel->lines.items[i];
+            wrapping += indent_in_ems(line) * style->size +
+                            scene_measure(scene, *style, line + strspn(line, " ")) >
+                        style->room;
+        }
+        fits = wrapping <= panel->lines.count / 6 && height >= LEAST_HEIGHT &&
+               (style->size <= USUAL_TYPE ||
+                (double)(panel->lines.count + wrapping) * row_spacing(panel) <= height);
     }
-    panel->style.size =
-        clamp(floor(2 * width / (number + longest)) / 2, SMALLEST_TYPE, LARGEST_TYPE);
-    panel->number_width = number * panel->style.size;
-    panel->style.room = width - panel->number_width;
 }
 
 static void add_rows(Panel *panel, const char *text, Row row) {
@@ -288,7 +328,7 @@ static uint32_t first_row(const Panel *panel, uint32_t visible) {
 
 static double draw_rows(Panel *panel, Box box) {
     const Stage *stage = panel->stage;
-    double spacing = round(panel->style.size * 1.55);
+    double spacing = row_spacing(panel);
     uint32_t visible =
         (uint32_t)clamp((box.height - 2 * PADDING) / spacing, 0, (double)panel->rows.count);
     uint32_t first = first_row(panel, visible);
@@ -313,9 +353,7 @@ double draw_source(const Stage *stage, Box box) {
     }
     choose_range(&panel, sources[panel.focus.source].text);
     read_lines(&panel, sources[panel.focus.source].text);
-    choose_type(&panel, box.width - COST_WIDTH - 4 - PADDING);
-    if (box.height < 100)
-        panel.style.size = SMALLEST_TYPE;
+    choose_type(&panel, box.width - COST_WIDTH - 4 - PADDING, box.height - 2 * PADDING);
     for (uint32_t i = 0; i < panel.lines.count; i++) {
         char *line = panel.lines.items[i];
         add_rows(&panel, line + strspn(line, " "),

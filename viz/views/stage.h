@@ -59,6 +59,9 @@ void draw_badge(const Stage *stage, Point center, double radius, uint32_t place)
 void draw_pick_ring(const Stage *stage, Box box, double radius);
 // A message in the middle of an empty picture.
 void draw_absence(const Stage *stage, Box box, const char *message);
+// One muted line along the bottom of a box.
+void draw_small_print(const Stage *stage, Box box, const char *text);
+#define LEGEND_DOT "   ·   "
 // Takes the lines that a legend needs off the bottom of a box, and draws it there.
 void draw_legend(const Stage *stage, Box *box, const char *legend);
 // A thumb at the right edge that shows which part of a taller picture is in the box.

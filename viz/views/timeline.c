@@ -71,7 +71,7 @@ static void draw_operation(Chart *chart, uint32_t index) {
     if (operation->kind != OPERATION_LAUNCH)
         bar = (Box){bar.x, bar.y + bar.height * 0.15, bar.width, bar.height * 0.7};
     Color color = tone_color(stage->theme, operation_tone(operation));
-    bool future = index > stage->deck->operation;
+    bool future = index > stage->deck->operation && !stage->controls->overview;
     scene_fill(stage->scene, bar, bar.width > 6 ? 3 : 0,
                future ? color_mix(stage->theme->paper, color, 0.4) : color);
     scene_tag(stage->scene, TARGET_OPERATION, index, 0);

@@ -77,9 +77,9 @@ void draw_processors(const Stage *stages, Box box) {
     draw_stepper(stages, &box, "+", processors_next(processors, 1));
     box_cut_left(&box, stages->controls->interactive ? 8 : 0);
     uint64_t times[] = {take_time(left, processors), take_time(right, processors)};
-    Phrase verdict = phrase("With %s, this block takes %s on the left and %s on the right: %s.",
-                            words_count(processors, "processor").text, words_number(times[0]).text,
-                            words_number(times[1]).text,
+    Phrase verdict = phrase("With %s, a block takes %s on the left and %s on the right: %s.",
+                            words_count(processors, "processor").text,
+                            words_count(times[0], "tick").text, words_number(times[1]).text,
                             times[0] == times[1]  ? "a tie"
                             : times[0] < times[1] ? "the left wins"
                                                   : "the right wins");

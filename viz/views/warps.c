@@ -55,9 +55,10 @@ double draw_warps(const Stage *stage, Box box) {
     uint32_t busy = deck_round(stage->deck)->busy;
     Box heading = box_cut_top(&box, HEADING);
     heading.height -= 6;
-    double used =
-        scene_text(stage->scene, box_start(heading), muted_style(stage, TYPE_SMALL, ALIGN_LEFT, 0),
-                   "%s", words_count(take->warps, "warp").text);
+    double used = scene_text(
+        stage->scene, box_start(heading), muted_style(stage, TYPE_SMALL, ALIGN_LEFT, 0), "%s%s",
+        words_count(take->warps, "warp").text,
+        heading.width > 300 ? phrase(", step %u", deck_round(stage->deck)->step).text : "");
     if (!stage->controls->hidden)
         scene_text(
             stage->scene, box_end(heading),

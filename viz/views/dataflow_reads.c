@@ -1,0 +1,69 @@
+// Outlines the cells read in a round that only reads, where nothing else would show what it does.
+#include "viz/views/dataflow.h"
+
+#include <stdlib.h>
+
+// Sets `shown[slot]` to 1 plus the strip above `below` that shows each slot read so far.
+static void find_reads(const Picture *picture, uint32_t below, uint32_t *shown) {
+    const Deck *deck = picture->stage->deck;
+    const Flow *flow = picture->flow;
+    for (uint32_t position = deck_round(deck)->first; position <= deck->position; position++) {
+        const ReelEvent *event = take_event(deck->take, position);
+        uint32_t lanes = event->kind == EVENT_LOAD ? lanes_count(event->mask) : 0;
+        for (uint32_t i = 0; i < lanes; i++) {
+            const uint32_t *touch =
+                &flow->touches.items[flow_last_part(flow)->first_touch[event->first_lane + i]];
+            uint32_t unit = flow->tracks.items[flow->nodes.items[*touch].track].unit;
+            for (uint32_t byte = 0; byte < event->width; byte += unit, touch++) {
+                uint32_t slot = flow->nodes.items[*touch].slot;
+                if (slot != REEL_NONE && !shown[slot])
+                    shown[slot] = flow_source_strip(flow, *touch, below) + 1;
+            }
+        }
+    }
+}
+
+static bool is_run(const uint32_t *shown, uint32_t first, uint32_t count, uint32_t mark) {
+    for (uint32_t i = 0; i < count; i++)
+        if (shown[first + i] != mark)
+            return false;
+    return true;
+}
+
+// Outlines the largest rectangle of read cells that starts at a slot, and strikes them off.
+static void outline_from(const Picture *picture, uint32_t *shown, uint32_t slot) {
+    uint32_t mark = shown[slot], strip = mark - 1, columns = 1, rows = 0;
+    const Track *track = &picture->flow->tracks.items[picture->flow->strips.items[strip].track];
+    uint32_t place = slot - track->first_slot;
+    while (place % track->columns + columns < track->columns && shown[slot + columns] == mark)
+        columns++;
+    for (; place / track->columns + rows < track->rows &&
+           is_run(shown, slot + rows * track->columns, columns, mark);
+         rows++)
+        for (uint32_t i = 0; i < columns; i++)
+            shown[slot + rows * track->columns + i] = 0;
+    Box box = picture_cell(picture, strip, slot);
+    Box last = picture_cell(picture, strip, slot + (rows - 1) * track->columns + columns - 1);
+    box = (Box){box.x, box.y, box_right(last) - box.x, box_bottom(last) - box.y};
+    double width = clamp(fmin(box.width, box.height) / 6, 0.8, 2.4);
+    scene_outline(picture->stage->scene, box_inset(box, -width), 2 * width,
+                  picture->stage->theme->ink, width);
+}
+
+void picture_outline_reads(Picture *picture) {
+    const Flow *flow = picture->flow;
+    uint32_t below = 0;
+    while (below < flow->strips.count && flow->strips.items[below].band <= picture->band) {
+        if (flow->strips.items[below].band == picture->band && !flow->strips.items[below].found)
+            return;
+        below++;
+    }
+    uint32_t *shown = alloc_zeroed(flow->cells.count + 1, sizeof *shown);
+    find_reads(picture, below, shown);
+    for (uint32_t slot = 0; slot < flow->cells.count; slot++) {
+        picture->outlined |= shown[slot] != 0;
+        if (shown[slot])
+            outline_from(picture, shown, slot);
+    }
+    free(shown);
+}
