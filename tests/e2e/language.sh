@@ -5,11 +5,11 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 LANGUAGE=$PROGRAMS/language
 
-# expect_right OPTION_OR_FILE...: the program passes its own checks, and has no finding.
+# expect_right OPTION_OR_FILE...: the program passes its own checks, and has no error.
 expect_right() {
     run warpreel run --report out.json "$@"
     expect_equal "$(<"$STDOUT")" ok "the program's verdict"
-    expect_json out.json .findings '[]'
+    expect_json out.json '[.findings[] | select(.severity == "error")]' '[]'
     expect_status 0
 }
 

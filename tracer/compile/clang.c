@@ -41,6 +41,7 @@ static void add_cuda_flags(const Job *job, Words *command) {
     if (flags->relocatable) {
         words_split(command, "-Xclang -fgpu-rdc -D__CUDACC_RDC__");
         // Both passes must give a static variable the same unique name.
+        words_split(command, "-fuse-cuid=none -Xclang");
         words_print(command, "-cuid=%s", job->source);
     }
     if (flags->device_debug)
@@ -154,13 +155,29 @@ static void cut_debug_data(const char *described, Text *ptx) {
     map_free(&files);
 }
 
+// Newer releases leave it to a linker of their own to register relocatable code. Release 14 does
+// not know the flag that stops this.
+static bool add_registering(const Job *job, Words *command, Error *error) {
+    Text version = {0};
+    bool known = !job->flags->relocatable || toolchain_version(job->toolchain, &version, error);
+    if (version.length && !text_starts_with(version.bytes, "clang 14."))
+        words_add(command, "--no-offload-new-driver");
+    text_free(&version);
+    return known;
+}
+
 static bool host_pass(Job *job, Error *error) {
     cache_read(job->folder, DEVICE_CODE, &job->described);
     cut_debug_data(text_string(&job->described), &job->ptx);
+    text_add(&job->ptx, "", 1); // the runtime looks for this end, and newer releases add none
+    Words command = {0};
     if (!cache_write(job->folder, DEVICE_CODE, &job->ptx, error))
         return false;
-    Words command = {0};
     begin_command(job, &command);
+    if (!add_registering(job, &command, error)) {
+        words_free(&command);
+        return false;
+    }
     words_split(&command, "--cuda-host-only -Xclang -fcuda-include-gpubinary -Xclang");
     words_print(&command, "%s/" DEVICE_CODE, job->folder);
     job_add_files(job, &command);

@@ -11,7 +11,7 @@
 
 enum { OLDEST_CLANG = 14, NEWEST_CLANG = 24 };
 // Raise this when the files in a cache entry change their form or meaning.
-enum { ENTRY_FORMAT = 2 };
+enum { ENTRY_FORMAT = 5 };
 
 static char *find_clang(void) {
     char *path = process_find_program("clang");
