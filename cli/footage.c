@@ -5,6 +5,7 @@
 #include "tracer/platform/resources.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,10 +53,11 @@ static bool start_tracing(Footage *footage, Error *error) {
         return false;
     Words command = {0};
     *LIST_ADD(command) = self;
-    words_split(&command, "run -o");
+    words_split(&command, "run --quiet -o");
     *LIST_ADD(command) = reel_path(footage);
     words_add(&command, footage->path);
     words_append(&command, &footage->run);
+words_append(&command, &footage->arguments);
     *LIST_ADD(command) = NULL;
     fprintf(stderr, "warpreel: tracing %s\n", footage->path);
     bool started = process_start((const char *const *)command.items, NULL, &footage->tracer, error);
@@ -134,12 +136,21 @@ Reel *footage_poll(void *sides, uint32_t side, Error *news) {
                                                                      : NULL;
 }
 
+bool footage_record(void *sides, uint32_t side, uint32_t launch, uint64_t block) {
+    Footage *footage = (Footage *)sides + side;
+    words_print(&footage->run, "--record-launch=%u", launch);
+    words_print(&footage->run, "--record-block=%" PRIu64, block);
+    footage->stamp = 0;
+    return footage->folder != NULL;
+}
+
 void footage_close(Footage *footage) {
     abandon_tracing(footage);
     if (footage->folder)
         rmdir(footage->folder);
     free(footage->folder);
     words_free(&footage->run);
+words_free(&footage->arguments);
     words_free(&footage->watched);
     reel_free(footage->reel);
 }

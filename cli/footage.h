@@ -11,7 +11,7 @@
 typedef struct {
     const char *path;
     Reel *reel;     // the first recording
-    Words run;      // for a program, the options, files and arguments of `run`
+    Words run, arguments; // for a program: the options of `run`, and its words from "--" on
     Words watched;  // its files, and those that its kernels came from
     uint64_t stamp; // of those files, when tracing last began
     char *folder;   // temporary, for the reel
@@ -23,6 +23,8 @@ bool footage_is_program(const char *path);
 bool footage_open(Footage *footage, Error *error);
 // A Feed's `poll`, for an array of footage: traces a program again when its files have changed.
 Reel *footage_poll(void *sides, uint32_t side, Error *news);
+// A Feed's `record`, likewise.
+bool footage_record(void *sides, uint32_t side, uint32_t launch, uint64_t block);
 void footage_close(Footage *footage);
 
 #endif

@@ -132,7 +132,6 @@ static void write_run(const Screening *screening, Words *run) {
         words_print(run, "--record-launch=%" PRIu64, screening->showing.launch);
     if (screening->showing.block != UNCHOSEN)
         words_print(run, "--record-block=%" PRIu64, screening->showing.block);
-    words_append(run, &screening->arguments);
 }
 
 bool screening_open(Screening *screening, Error *error) {
@@ -141,6 +140,7 @@ bool screening_open(Screening *screening, Error *error) {
                      strcmp(file_base_name(sides[0].path), file_base_name(sides[1].path)) == 0;
     for (uint32_t side = 0; side < screening->side_count; side++) {
         write_run(screening, &sides[side].run);
+        words_append(&sides[side].arguments, &screening->arguments);
         if (!footage_open(&sides[side], error))
             return false;
         screening->showing.reels[side] = sides[side].reel;

@@ -22,7 +22,7 @@ int command_view(int count, char **words) {
     }
     screening_check(&screening, &options);
     Error error;
-    Feed feed = {screening.sides, footage_poll};
+    Feed feed = {screening.sides, footage_poll, footage_record};
     int status = options.stopped ? options.status : STATUS_OK;
     if (!options.stopped &&
         !(screening_open(&screening, &error) &&

@@ -50,6 +50,8 @@ typedef struct {
     // Asked several times a second, and must not block. Gives a new reel for one side, which the
     // viewer frees, or NULL. What it writes in `news` is shown.
     Reel *(*poll)(void *context, uint32_t side, Error *news);
+    // Asks for a side's next reel to have one more block. False when that side cannot be traced.
+    bool (*record)(void *context, uint32_t side, uint32_t launch, uint64_t block);
 } Feed;
 
 typedef struct {

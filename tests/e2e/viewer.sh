@@ -13,6 +13,6 @@ demo_reel() {
 # program_reel NAME does so for a file of tests/programs/viewer, which may have mistakes.
 program_reel() {
     local reel=$SHARED/$1.reel
-    [[ -e $reel ]] || warpreel run --compiler clang "$PROGRAMS/viewer/$1.cu" -o "$reel" >&2 || true
+    [[ -e $reel ]] || warpreel run --quiet --compiler clang "$PROGRAMS/viewer/$1.cu" -o "$reel" >&2 || true
     echo "$reel"
 }

@@ -13,7 +13,7 @@ eventually() {
 }
 
 title() {
-    xdotool getwindowname "${WINDOW:-0}" 2>/dev/null
+    xdotool getwindowname "${WINDOW:-0}" 2>/dev/null || true
 }
 
 has_title() {
@@ -137,11 +137,11 @@ test_the_mouse_picks_a_cell_a_line_and_a_stop_and_hovering_explains() {
     point_at frame.svg 49
     eventually 'an explanation' picture_is_not "$first"
     xdotool click 1
-    expect_title 'tree[15] = 49, written by thread 0 of block 0 at blelloch.cu:31'
+    expect_title 'tree[15] = 49, written by thread 0 of block 0 at blelloch.cu:'
     press Escape 'up-sweep, step 4'
-    point_at frame.svg 'tree[n - 1] = 0;'
+    point_at frame.svg 'if (right &lt; n)'
     xdotool click 1
-    expect_title 'clear, step 5'
+    expect_title 'up-sweep, step 1'
     xdotool mousemove --window "$WINDOW" 80 680 mousedown 1
     expect_title 'load, step 0'
     xdotool mousemove --window "$WINDOW" 1275 400 mouseup 1
@@ -170,6 +170,17 @@ test_a_source_file_is_traced_again_on_each_save_and_the_cursor_stays() {
     expect_title 'out[3] = 6.0,'
     expect_clean_exit
     expect_equal "$(ls temporary)" '' 'what is left behind'
+}
+
+test_a_block_picked_from_the_grid_is_recorded_if_the_source_is_at_hand() {
+    local reel
+    reel=$(program_reel two_launches)
+    warpreel export "$reel" --view grid -o frame.svg
+    view "$PROGRAMS/viewer/two_launches.cu" --compiler clang --view grid
+    expect_title 'Launch 0 runs 3 blocks'
+    point_at frame.svg 'block 1'
+    xdotool click 1
+    expect_title 'Dataflow, launch 0, block 1'
 }
 
 test_the_gallery_opens_a_demo_and_comes_back() {

@@ -23,10 +23,11 @@ static void choose_cache(void) {
     free(self);
 }
 
-static Reel *trace(const char *path, const char *argument) {
+Reel *trace_with(const char *path, const char *argument, RecorderOptions recorder) {
     choose_cache();
     SessionOptions options = session_defaults();
     options.compile = (CompileRequest){.compiler = COMPILER_CLANG, .files = &path, .file_count = 1};
+    options.recorder = recorder;
     options.arguments = (char *const *)&argument;
     options.argument_count = argument != NULL;
     options.descriptors[1] = open("/dev/null", O_WRONLY | O_CLOEXEC);
@@ -45,7 +46,7 @@ const Reel *traced(const char *path, const char *argument) {
     uint64_t *place =
         map_insert(&places, argument ? hash_bytes(key, argument, strlen(argument)) : key);
     if (!*place) {
-        *LIST_ADD(reels) = trace(path, argument);
+        *LIST_ADD(reels) = trace_with(path, argument, session_defaults().recorder);
         *place = reels.count;
     }
     return reels.items[*place - 1];

@@ -180,6 +180,7 @@ void deck_set_warp(Deck *deck, uint32_t warp) {
 }
 
 static void after_moving(Deck *deck) {
+    deck->moved_on = true;
     deck->camera.scroll = 0;
     deck->camera.source_scroll = 0;
     deck_write_caption(deck);

@@ -50,6 +50,7 @@ typedef struct {
     Text caption;
     // What is picked; each is REEL_NONE otherwise.
     uint32_t slot, strip, thread, finding;
+    bool moved_on; // the cursor has moved since
     // By node: 0, or 1 plus the lowest strip in which it bears on what is picked. NULL with no
     // pick.
     uint32_t *lit;

@@ -82,6 +82,11 @@ uint64_t flow_slot_address(const Flow *flow, const Track *track, uint32_t slot) 
     return track->origin + (uint64_t)flow->cells.items[slot] * track->unit;
 }
 
+bool flow_slot_is_outside(const Flow *flow, const Track *track, uint32_t slot) {
+    return track->overrun &&
+           flow_slot_address(flow, track, slot) - track->array->address >= track->array->size;
+}
+
 uint32_t flow_slot_at(const Flow *flow, Space space, uint64_t address) {
     for (size_t i = flow->tracks.count; i-- > 0;) {
         const Track *track = &flow->tracks.items[i];

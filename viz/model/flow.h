@@ -21,8 +21,8 @@ typedef struct {
     uint64_t origin;   // the address of cell 0
     int64_t probes[3]; // the first cell touched by threads (0, 0), (1, 0) and (0, 1)
     uint32_t first_slot, rows, columns;
-    int64_t pitch;      // cells from one row to the next; 0 in one dimension
-    double least, most; // of its values
+    int64_t pitch; // cells from one row to the next; 0 in one dimension
+    bool overrun;  // a finding names a cell outside its array
 } Track;
 
 typedef enum { NODE_FOUND, NODE_STORED, NODE_ATOMIC, NODE_OFFERED } NodeKind;
@@ -58,6 +58,7 @@ typedef struct {
     bool only_indexes;      // found, and used for nothing but addresses
     Window window;          // the slots that it shows
     uint32_t first_member, member_count;
+    double least, most; // of their values and 0
 } Strip;
 
 typedef struct {
@@ -111,6 +112,7 @@ uint32_t flow_strip_near(const Flow *flow, uint32_t slot, uint32_t band);
 // "tree[17]"
 Phrase flow_slot_name(const Flow *flow, const Strip *strip, uint32_t slot);
 Phrase flow_node_value(const Flow *flow, uint32_t node, int digits);
+bool flow_slot_is_outside(const Flow *flow, const Track *track, uint32_t slot);
 uint64_t flow_slot_address(const Flow *flow, const Track *track, uint32_t slot);
 
 // For flow_new: its stages, in order.

@@ -129,8 +129,25 @@ static void place_node(Flow *flow, Node *node) {
     node->slot = (uint32_t)(slot - flow->cells.items);
     double number = value_number(node->value, track->unit, track->kind);
     if (isfinite(number) && !node->undefined) {
-        track->least = fmin(track->least, number);
-        track->most = fmax(track->most, number);
+        Strip *strip = &flow->strips.items[node->strip];
+        strip->least = fmin(strip->least, number);
+        strip->most = fmax(strip->most, number);
+    }
+}
+
+// An access that faults is never made, so no node stands for its cell.
+static void add_place(Flow *flow, const ReelPlace *place, Cells *touched) {
+    const Take *take = flow_last_part(flow)->take;
+    if (place->site == REEL_NONE || place->block != take->block_index || place->space == SPACE_NONE)
+        return;
+    const ReelArray *array = take_array(take, place->space, place->address);
+    for (size_t i = 0; array && i < flow->tracks.count; i++) {
+        Track *track = &flow->tracks.items[i];
+        if (touched[i].count == 0 || !track->array || track->space != array->space ||
+            track->array->address != array->address)
+            continue;
+        track->overrun |= place->address - array->address >= array->size;
+        *LIST_ADD(touched[i]) = divide_down((int64_t)(place->address - track->origin), track->unit);
     }
 }
 
@@ -140,6 +157,12 @@ static void assign_slots(Flow *flow) {
     for (size_t i = 0; i < flow->nodes.count; i++)
         if (nodes[i].strip != REEL_NONE)
             *LIST_ADD(touched[nodes[i].track]) = nodes[i].cell;
+    const Take *take = flow_last_part(flow)->take;
+    for (size_t i = 0; i < take->reel->findings.count; i++) {
+        const ReelFinding *finding = &take->reel->findings.items[i];
+        for (size_t j = 0; finding->launch == take->launch_index && j < finding->places.count; j++)
+            add_place(flow, &finding->places.items[j], touched);
+    }
     for (size_t i = 0; i < flow->tracks.count; i++) {
         add_slots(flow, &flow->tracks.items[i], &touched[i]);
         free(touched[i].items);
@@ -241,30 +264,50 @@ static bool windows_meet(Window a, Window b) {
            b.column < a.column + a.columns;
 }
 
-// A large global array that is worked through piece by piece is shown piece by piece.
+// What the strips of one track have shown so far.
+typedef struct {
+    Window last;
+    bool reworked;    // one strip went over part of the cells of the strip before
+    bool straddles;   // one strip has cells in both halves of the row
+    uint32_t changes; // from one half to the other
+} History;
+
+static void note_window(History *history, const Track *track, Window window) {
+    uint32_t half = (track->columns + 1) / 2;
+    history->reworked |=
+        windows_meet(window, history->last) && memcmp(&window, &history->last, sizeof window);
+    history->straddles |= track->rows > 1 || track->columns % 2 ||
+                          window.column / half != (window.column + window.columns - 1) / half;
+    history->changes += history->last.rows && window.column / half != history->last.column / half;
+    history->last = window;
+}
+
+// A large global array that is worked through piece by piece is shown piece by piece. An array
+// whose halves take turns as buffers is shown half by half.
+static Window widen(const History *history, const Track *track, Window window) {
+    uint32_t size = track->rows * track->columns, half = track->columns / 2;
+    if (track->overrun)
+        return (Window){0, 0, track->rows, track->columns};
+    if (!history->straddles && history->changes >= 2)
+        return (Window){0, window.column / half * half, 1, half};
+    if (track->space == SPACE_GLOBAL && size > SMALL_TRACK && !history->reworked &&
+        window.rows * window.columns <= size / 2)
+        return window;
+    return track->rows <= FEW_ROWS ? (Window){window.row, 0, window.rows, track->columns}
+                                   : (Window){0, 0, track->rows, track->columns};
+}
+
 static void choose_windows(Flow *flow) {
-    Window *previous = alloc_zeroed(flow->tracks.count + 1, sizeof *previous);
-    bool *reworked = alloc_zeroed(flow->tracks.count + 1, sizeof *reworked);
-    for (size_t i = 0; i < flow->strips.count; i++) {
-        Strip *strip = &flow->strips.items[i];
+    History *histories = alloc_zeroed(flow->tracks.count + 1, sizeof *histories);
+    Strip *strips = flow->strips.items, *end = strips + flow->strips.count;
+    for (Strip *strip = strips; strip < end; strip++) {
         strip->window = bounds_of(flow, strip);
-        reworked[strip->track] |= windows_meet(strip->window, previous[strip->track]) &&
-                                  memcmp(&strip->window, &previous[strip->track], sizeof(Window));
-        previous[strip->track] = strip->window;
+        note_window(&histories[strip->track], &flow->tracks.items[strip->track], strip->window);
     }
-    for (size_t i = 0; i < flow->strips.count; i++) {
-        Strip *strip = &flow->strips.items[i];
-        const Track *track = &flow->tracks.items[strip->track];
-        uint32_t size = track->rows * track->columns;
-        if (track->space == SPACE_GLOBAL && size > SMALL_TRACK && !reworked[strip->track] &&
-            strip->window.rows * strip->window.columns <= size / 2)
-            continue;
-        strip->window = track->rows <= FEW_ROWS
-                            ? (Window){strip->window.row, 0, strip->window.rows, track->columns}
-                            : (Window){0, 0, track->rows, track->columns};
-    }
-    free(previous);
-    free(reworked);
+    for (Strip *strip = strips; strip < end; strip++)
+        strip->window =
+            widen(&histories[strip->track], &flow->tracks.items[strip->track], strip->window);
+    free(histories);
 }
 
 void flow_arrange(Flow *flow) {

@@ -11,6 +11,7 @@ enum { LANES_SEARCHED = 1 << 23 };
 void deck_pick_nothing(Deck *deck) {
     free(deck->lit);
     deck->lit = NULL;
+    deck->moved_on = false;
     deck->slot = deck->strip = deck->thread = deck->finding = REEL_NONE;
 }
 

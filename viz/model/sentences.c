@@ -38,7 +38,12 @@ void say_cell(Text *out, const Flow *flow, uint32_t slot, uint32_t strip) {
     Phrase name = flow_slot_name(flow, &flow->strips.items[strip], slot);
     uint32_t index = flow_version(flow, slot, strip, REEL_NONE);
     if (index == REEL_NONE) {
-        text_print(out, "%s: not read or written by this block so far.", name.text);
+        const Track *track = &flow->tracks.items[flow->strips.items[strip].track];
+        text_print(out,
+                   flow_slot_is_outside(flow, track, slot)
+                       ? "%s is outside its array."
+                       : "%s: not read or written by this block so far.",
+                   name.text);
         return;
     }
     // What a launch finds, an earlier one may have written.

@@ -158,9 +158,13 @@ Phrase words_value(uint64_t bits, uint32_t size, ValueKind kind, int digits) {
     double number = value_number(bits, size, kind);
     if (!isfinite(number))
         return phrase(isnan(number) ? "NaN" : number < 0 ? "-inf" : "inf");
+    bool plain = fabs(number) >= 1 && fabs(number) < 1e6;
+    if (digits == FEWEST_DIGITS && plain)
+        return phrase(fabs(number) < 10 ? "%.1f" : "%#.0f", number);
+    if (digits == FEWEST_DIGITS && fabs(number) < 0.995 && fabs(number) >= 0.005)
+        return phrase("%s%s", number < 0 ? "-" : "", phrase("%.2f", fabs(number)).text + 1);
     if (digits == ALL_DIGITS)
         digits = exact_digits(number, size);
-    bool plain = fabs(number) >= 1 && fabs(number) < 1e6;
     int whole = plain ? (int)log10(fabs(number)) + 2 : 0;
     Phrase shown = phrase("%.*g", whole > digits ? whole : digits, number);
     return strpbrk(shown.text, ".e") ? shown : phrase("%s.0", shown.text);

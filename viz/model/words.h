@@ -10,7 +10,8 @@ typedef struct {
     char text[200];
 } Phrase;
 
-enum { ALL_DIGITS = 17 };
+// The fewest write floats as 507. and .37
+enum { FEWEST_DIGITS = 1, ALL_DIGITS = 17 };
 
 Phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // 1,024

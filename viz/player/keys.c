@@ -1,7 +1,6 @@
 // What each key does. One table binds the keys and lists them for `?`.
 #include "viz/player/player.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -116,7 +115,7 @@ static void go_to_answer(Player *player) {
     for (uint32_t side = player->deck_count; side-- > 0;)
         found |= deck_find_cell(&player->decks[side], player->answer, true, &error);
     if (!found)
-        player_notify(player, "%c%s", toupper((unsigned char)*error.message), error.message + 1);
+        player_complain(player, &error);
 }
 
 static void spell(Player *player, const char *key) {

@@ -3,6 +3,7 @@
 
 #include "viz/model/sentences.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -124,6 +125,10 @@ void player_notify(Player *player, const char *format, ...) {
     va_end(arguments);
 }
 
+void player_complain(Player *player, const Error *error) {
+    player_notify(player, "%c%s", toupper((unsigned char)*error->message), error->message + 1);
+}
+
 void player_describe(Player *player, Text *out) {
     const Deck *deck = player_leader(player);
     text_print(out, "%s", player->decks[0].title);
@@ -137,9 +142,9 @@ void player_describe(Player *player, Text *out) {
     size_t start = out->length;
     if (player->controls.hidden)
         text_print(out, "What happens next?");
-    else if (deck->finding != REEL_NONE)
+    else if (deck->finding != REEL_NONE && !deck->moved_on)
         text_print(out, "%s", deck->reel->findings.items[deck->finding].message);
-    else
+    else if (!deck->moved_on || deck->thread != REEL_NONE)
         say_pick(out, deck);
     if (out->length == start)
         text_print(out, "%s", text_string(&deck->caption));

@@ -13,6 +13,13 @@
 
 typedef enum { DRAG_NONE, DRAG_UNDECIDED, DRAG_PICTURE, DRAG_SCRUBBER } Drag;
 
+// A block that the user picked from the grid, and that the reel lacks.
+typedef struct {
+    bool made;
+    uint32_t side, tile;
+    uint64_t block;
+} Wish;
+
 typedef struct {
     Deck decks[2];
     uint32_t deck_count;
@@ -23,7 +30,9 @@ typedef struct {
     char answer[80];
     Drag drag;
     Point drag_start;
-    bool full_screen, closed; // for the window to act on
+    // For the window to act on.
+    bool full_screen, closed;
+    Wish wish;
 } Player;
 
 typedef bool Move(Deck *deck, int direction);
@@ -55,6 +64,7 @@ double player_patience(const Player *player);
 void player_set_view(Player *player, ViewKind view);
 // Shows a message until the next key or click.
 void player_notify(Player *player, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void player_complain(Player *player, const Error *error);
 // Where the cursor is and what is there, in one line, for a title bar or a screen reader.
 void player_describe(Player *player, Text *out);
 
@@ -65,6 +75,8 @@ void player_toggle_help(Player *player);
 // pointer.c. These look at the frame built last; points are in its units.
 void player_point(Player *player, Point at);
 void player_button(Player *player, Point at, bool down);
+// Opens a block of a tile of the grid, or wishes for it.
+void player_open_tile(Player *player, uint32_t side, uint32_t index);
 // `turns` is positive to the right and downwards.
 void player_wheel(Player *player, Point turns, bool zooms);
 // For one side's picture, about a point given as shares of its width and height.

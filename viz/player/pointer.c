@@ -1,7 +1,6 @@
 // What clicks, drags and the wheel do, by the target of the shape under the pointer.
 #include "viz/player/player.h"
 
-#include <ctype.h>
 #include <math.h>
 
 // A press that moves less than this is a click.
@@ -42,7 +41,8 @@ void player_pan(Player *player, uint32_t side, Point by) {
     camera->scroll += by.y;
 }
 
-static void open_tile(Player *player, Deck *deck, uint32_t index) {
+void player_open_tile(Player *player, uint32_t side, uint32_t index) {
+Deck *deck = &player->decks[side];
     const ReelLaunch *launch = reel_recording(deck->reel, deck->launch);
     const ReelTile *tile = &launch->tiles.items[index];
     uint64_t block = tile->first_block;
@@ -51,14 +51,12 @@ static void open_tile(Player *player, Deck *deck, uint32_t index) {
             block = launch->blocks.items[place].index;
     Error error;
     if (!deck_set_block(deck, deck->launch, block, &error)) {
-        player_notify(player, "%c%s", toupper((unsigned char)*error.message), error.message + 1);
+        player_complain(player, &error);
+player->wish = (Wish){true, side, index, block};
         return;
     }
-    Metric metric = player->controls.metric;
-    player_set_view(player, tile->warp == REEL_NONE       ? VIEW_DATAFLOW
-                            : metric == METRIC_WASTE      ? VIEW_MEMORY
-                            : metric == METRIC_DIVERGENCE ? VIEW_LANES
-                                                          : VIEW_DATAFLOW);
+    static const ViewKind EXPLAINING[METRIC_COUNT] = {VIEW_DATAFLOW, VIEW_LANES, VIEW_MEMORY};
+player_set_view(player, EXPLAINING[player->controls.metric]);
     deck_set_warp(deck, tile->warp);
 }
 
@@ -93,7 +91,7 @@ static void click_in_picture(Player *player, Deck *deck, Target target) {
         deck_set_position(deck, target.index);
         break;
     case TARGET_TILE:
-        open_tile(player, deck, target.index);
+        player_open_tile(player, target.side, target.index);
         break;
     case TARGET_OPERATION:
         open_operation(player, deck, target.index);

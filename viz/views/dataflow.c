@@ -191,14 +191,15 @@ static void draw_notes(const Picture *picture, Box box) {
         arched |= from->strip == to->strip && from->slot != to->slot;
         unused |= to->unused;
     }
-    const char *notes[] = {dashed ? "dashed: only chose an address" : NULL,
-                           arched ? "arch: read after it was written in the same round" : NULL,
-                           unused ? "faint: never reaches memory" : NULL,
-                           picture->outlined ? "outlined: read in this round" : NULL,
-                           !picture->sampled ? NULL
-                           : picture->stage->controls->interactive
-                               ? "a sample of the arrows: zoom in, or click a cell"
-                               : "a sample of the arrows is drawn"};
+    const char *notes[] = {
+        picture->summarized ? "height or shade: the value, to its row's scale" : NULL,
+        dashed ? "dashed: only chose an address" : NULL,
+        arched ? "arch: read after it was written in the same round" : NULL,
+        unused ? "faint: never reaches memory" : NULL,
+        picture->outlined ? "outlined: read in this round" : NULL,
+        !picture->sampled                       ? NULL
+        : picture->stage->controls->interactive ? "a sample of the arrows: zoom in, or click a cell"
+                                                : "a sample of the arrows is drawn"};
     Text text = {0};
     for (size_t i = 0; i < COUNT_OF(notes); i++)
         if (notes[i])

@@ -28,6 +28,7 @@ typedef struct {
     Extent *extents;       // by band
     uint32_t first, end;   // the strips in sight
     double offset, height; // of the whole picture
+    bool summarized;       // some cells are too small for their numbers
     bool outlined;         // cells that are read were marked
     bool sampled;          // some arrows were left out
 } Picture;
@@ -44,7 +45,7 @@ Phrase picture_strip_name(const Flow *flow, const Strip *strip);
 uint32_t picture_finding_slot(const Picture *picture, size_t place);
 
 // dataflow_cells.c, dataflow_arrows.c and dataflow_reads.c.
-void picture_draw_cells(const Picture *picture, uint32_t index);
+void picture_draw_cells(Picture *picture, uint32_t index);
 void picture_draw_ruler(const Picture *picture, uint32_t index, double y);
 void picture_draw_arrows(Picture *picture, bool tokens);
 void picture_outline_reads(Picture *picture);

@@ -107,8 +107,8 @@ static void choose_type(Cells *cells) {
                                          cell));
             }
         }
-        if (cells->track->kind != VALUE_FLOAT || cells->digits == 2 ||
-            cells->type_size >= fmin(usual, 9))
+        if (cells->track->kind != VALUE_FLOAT || cells->digits == FEWEST_DIGITS ||
+            cells->type_size >= fmin(usual, cells->digits > 2 ? 9 : 1))
             return;
     }
 }
@@ -144,12 +144,12 @@ static void draw_numbered(const Cells *cells, Box box, Look look) {
         scene_text(stage->scene, box_center(box), style, "?");
 }
 
-// Where a value lies in its track's range, from 0 to 1.
+// Where a value lies in its strip's range, from 0 to 1.
 static double magnitude(const Cells *cells, uint32_t node) {
     const Track *track = cells->track;
     double number =
         value_number(cells->picture->flow->nodes.items[node].value, track->unit, track->kind);
-    double share = (number - track->least) / (track->most - track->least);
+    double share = (number - cells->strip->least) / (cells->strip->most - cells->strip->least);
     return isfinite(share) ? clamp(share, 0, 1) : 0;
 }
 
@@ -169,6 +169,12 @@ static void draw_summary(const Cells *cells, Box box, Look look) {
     if (!grid && look.node != REEL_NONE)
         scene_fill(stage->scene, box_cut_bottom(&box, 1 + (box.height - 1) * share), 0,
                    dim(cells, look, strong));
+}
+
+static void draw_outside(const Cells *cells, Box box) {
+    const Stage *stage = cells->picture->stage;
+    scene_fill(stage->scene, box, 0, tint(stage, stage->theme->bad));
+    draw_fitted(stage, box, (Style){FONT_BOLD, 15, stage->theme->bad, ALIGN_CENTER, 0}, "×");
 }
 
 static int interest(Look look) {
@@ -192,7 +198,9 @@ static void draw_mark(const Cells *cells, uint32_t row, uint32_t column) {
     box.width *= across;
     box.height *= fmin(cells->row_stride, cells->end_row - row);
     size_t first_shape = picture->stage->scene->shapes.count;
-    if (cells->type_size > 0)
+    if (flow_slot_is_outside(picture->flow, cells->track, slot))
+        draw_outside(cells, box);
+    else if (cells->type_size > 0)
         draw_numbered(cells, box, look);
     else
         draw_summary(cells, box, look);
@@ -276,11 +284,12 @@ static void draw_row_labels(const Cells *cells) {
     }
 }
 
-void picture_draw_cells(const Picture *picture, uint32_t index) {
+void picture_draw_cells(Picture *picture, uint32_t index) {
     Cells cells = find_cells(picture, index);
     if (cells.first_row >= cells.end_row || cells.first_column >= cells.end_column)
         return;
     choose_type(&cells);
+    picture->summarized |= cells.type_size == 0;
     for (uint32_t row = cells.first_row; row < cells.end_row; row += cells.row_stride)
         for (uint32_t column = cells.first_column; column < cells.end_column;
              column += cells.column_stride)

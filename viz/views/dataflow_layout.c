@@ -6,11 +6,13 @@
 #define WIDEST_CELL 54.0
 #define LEAST_PITCH 23.0
 #define SCROLLING_PITCH 38.0
-#define MOST_PITCH 130.0
+#define BAR_WIDTH 9.0 // narrower cells are bars, which can use more height
+#define MOST_PITCH 150.0
 #define EMPTY_BAND 17.0
 #define PART_HEADING 24.0
 #define GRID_HEADING 48.0
 #define GRID_LABELS 34.0
+#define LEAST_NAMES 40.0
 enum { GRIDS_ABREAST = 3 };
 
 Phrase picture_strip_name(const Flow *flow, const Strip *strip) {
@@ -69,7 +71,7 @@ static double place_row(Picture *picture, uint32_t index, double y, double pitch
     Placement *placement = &picture->placements[index];
     double width = fmin(strip->window.columns * WIDEST_CELL, picture->view.width * camera->zoom);
     placement->cell_width = width / strip->window.columns;
-    placement->cell_height = clamp(pitch * 0.54, 13, 30);
+    placement->cell_height = clamp(pitch * 0.54, 13, placement->cell_width < BAR_WIDTH ? 80 : 32);
     placement->has_ruler = index > 0 && !shares_ruler(picture->flow, strip - 1, strip);
     y += index == 0 ? 2 : pitch - placement->cell_height + placement->has_ruler * RULER_HEIGHT;
     placement->box = (Box){picture->view.x - camera->pan * fmax(0, width - picture->view.width), y,
@@ -142,14 +144,14 @@ static double place_bands(Picture *picture, double pitch) {
 
 // Rows spread out to fill the view, or if they cannot all fit, keep a comfortable pitch and scroll.
 static double choose_pitch(Picture *picture) {
-    double least = place_bands(picture, LEAST_PITCH), most = place_bands(picture, MOST_PITCH);
-    if (least > picture->view.height)
+    double low = LEAST_PITCH, high = MOST_PITCH;
+    if (place_bands(picture, low) > picture->view.height)
         return SCROLLING_PITCH;
-    if (most <= picture->view.height)
-        return MOST_PITCH;
-    // The first row has no gap above it, which makes the height a little steeper at the start.
-    double spare = fmax(0, picture->view.height - least - 12);
-    return LEAST_PITCH + (MOST_PITCH - LEAST_PITCH) * spare / (most - least);
+    while (high - low > 0.2) {
+        double middle = (low + high) / 2;
+        *(place_bands(picture, middle) > picture->view.height ? &high : &low) = middle;
+    }
+    return low;
 }
 
 static void divide(Picture *picture, Box box) {
@@ -161,10 +163,10 @@ static void divide(Picture *picture, Box box) {
         const Strip *strip = &flow->strips.items[i];
         stage->deck->camera.zooms_down |= strip_is_grid(strip);
         if (!strip_is_grid(strip))
-            names =
-                fmax(names, 8 + scene_measure(stage->scene,
-                                              (Style){.font = FONT_CODE_BOLD, .size = TYPE_SMALL},
-                                              picture_strip_name(flow, strip).text));
+            names = fmax(fmax(names, LEAST_NAMES),
+                         8 + scene_measure(stage->scene,
+                                           (Style){.font = FONT_CODE_BOLD, .size = TYPE_SMALL},
+                                           picture_strip_name(flow, strip).text));
     }
     picture->ruler = box_cut_top(&box, RULER_HEIGHT + 3);
     uint32_t threads = stage->deck->take->threads;

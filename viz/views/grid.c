@@ -73,6 +73,7 @@ static int recording_of(const Board *board, const ReelTile *tile) {
 static void draw_group(const Board *board, Box box, Group group) {
     const Stage *stage = board->stage;
     const ReelTile *tile = &board->launch->tiles.items[group.first];
+    scene_spot(stage->scene, box, TARGET_TILE, group.first, 0);
     box = box_inset(box, clamp(fmin(box.width, box.height) * 0.07, 0.4, 6));
     if (box.height > 44 && box.width > 30)
         draw_fitted(stage, box_cut_top(&box, LABEL_HEIGHT), muted_style(stage, 11, ALIGN_CENTER, 0),

@@ -163,7 +163,7 @@ void draw_help(const Stage *stage) {
         Point at = {card.x + (i >= rows) * card.width / 2, card.y + (i % rows + 0.5) * 29 * unit};
         const KeyHelp *help = &stage->controls->help[i];
         scene_text(scene, at,
-                   (Style){FONT_BOLD, TYPE_BODY * unit, stage->theme->hues[0], ALIGN_LEFT, 0}, "%s",
+                   (Style){FONT_CODE_BOLD, 13 * unit, stage->theme->hues[0], ALIGN_LEFT, 0}, "%s",
                    help->keys);
         scene_text(scene, (Point){at.x + 160 * unit, at.y},
                    (Style){FONT_TEXT, TYPE_BODY * unit, stage->theme->ink, ALIGN_LEFT, 340 * unit},

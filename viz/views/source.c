@@ -80,12 +80,12 @@ static void find_focus(Panel *panel) {
     const ReelFinding *finding = deck_finding(deck);
     uint32_t picked = deck->view == VIEW_DATAFLOW ? deck_picked_node(deck) : REEL_NONE;
     panel->color = panel->stage->theme->neutral;
-    if (finding && finding->places.count > 0) {
+    if (finding && finding->places.count > 0 && !deck->moved_on) {
         panel->focus = finding->places.items[0].location;
         panel->color = panel->stage->theme->bad;
         for (size_t i = 0; i < finding->places.count; i++)
             mark(panel, finding->places.items[i].location);
-    } else if (picked != REEL_NONE) {
+    } else if (picked != REEL_NONE && !deck->moved_on) {
         const Node *node = &deck->flow->nodes.items[picked];
         panel->focus = deck->flow->parts[node->part].take->kernel->sites.items[node->site].location;
         panel->color = panel->stage->theme->mark;

@@ -21,24 +21,33 @@ static bool is_set(const char *variable) {
     return value && *value;
 }
 
-// SDL falls back to drivers whose windows no one sees, or that take over a console.
-static bool start_video(Error *error) {
+// The connection lasts until exit, since an X server with no other client resets when it ends.
+static bool start_video(bool catches_signals, Error *error) {
+    if (SDL_WasInit(SDL_INIT_VIDEO))
+        return true;
     if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
         return error_set(error, "there is no display");
-    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, catches_signals ? "0" : "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    // Keeping the screen saver away would wake a paused viewer.
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return error_set(error, "cannot reach the display: %s", SDL_GetError());
+    // SDL falls back to drivers whose windows no one sees, or that take over a console.
     const char *driver = SDL_GetCurrentVideoDriver();
-    if (strcmp(driver, "x11") == 0 || strcmp(driver, "wayland") == 0)
-        return true;
-    SDL_Quit();
-    return error_set(error, "cannot reach the display");
+    if (strcmp(driver, "x11") != 0 && strcmp(driver, "wayland") != 0) {
+        SDL_Quit();
+        return error_set(error, "cannot reach the display");
+    }
+    atexit(SDL_Quit);
+    return true;
 }
 
 bool viewer_has_display(void) {
     Error ignored;
-    bool started = start_video(&ignored);
-    SDL_Quit();
-    return started;
+    return start_video(false, &ignored);
 }
 
 // Most of the display, in the shape of a slide.
@@ -50,17 +59,14 @@ static void choose_size(int *width, int *height) {
 }
 
 Screen *screen_open(int width, int height, bool catches_signals, Error *error) {
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, catches_signals ? "0" : "1");
-    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-    SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
-    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    // Keeping the screen saver away would wake a paused viewer.
-    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
-    if (!start_video(error)) {
+    if (!start_video(catches_signals, error)) {
         error_set(error, "%s. `warpreel export` draws the same pictures into a file.",
                   error->message);
         return NULL;
     }
+    // What was meant for an earlier window is dropped.
+    SDL_PumpEvents();
+    SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT);
     if (width == 0)
         choose_size(&width, &height);
     Screen *screen = alloc_zeroed(1, sizeof *screen);
@@ -90,7 +96,6 @@ void screen_close(Screen *screen) {
         SDL_DestroyWindow(screen->window);
     free(screen->canvas.pixels);
     free(screen);
-    SDL_Quit();
 }
 
 void screen_size(const Screen *screen, int *width, int *height) {

@@ -14,6 +14,7 @@ typedef struct {
     Screen *screen;
     const Feed *feed;
     Reel *fed[2]; // the latest reels from the feed
+    Wish awaited;
     double ticked, polled, pointed;
     bool hovering; // an explanation is waiting for the pointer to rest
     bool stale;    // the screen is behind the player
@@ -44,6 +45,30 @@ static void point(Viewing *viewing, Point at) {
     player->controls.pointing = false;
 }
 
+static void pass_on_wish(Viewing *viewing) {
+    Player *player = &viewing->player;
+    Wish wish = player->wish;
+    player->wish.made = false;
+    if (wish.made && viewing->feed &&
+        viewing->feed->record(viewing->feed->context, wish.side, player->decks[wish.side].launch, wish.block)) {
+        viewing->awaited = wish;
+        player_notify(player, "Recording that block…");
+    }
+}
+
+// Unless the user has gone elsewhere in the meantime.
+static void grant_wish(Viewing *viewing, uint32_t side) {
+    Player *player = &viewing->player;
+    const Deck *deck = &player->decks[side];
+    Wish *wish = &viewing->awaited;
+    if (!wish->made || wish->side != side)
+        return;
+    if (deck->view == VIEW_GRID && deck->launch != REEL_NONE &&
+        wish->tile < reel_recording(deck->reel, deck->launch)->tiles.count)
+        player_open_tile(player, side, wish->tile);
+    wish->made = player->wish.made = false;
+}
+
 static void obey(Viewing *viewing, const Input *input) {
     Player *player = &viewing->player;
     if (input->kind == INPUT_MOTION) {
@@ -61,6 +86,7 @@ static void obey(Viewing *viewing, const Input *input) {
         player_wheel(player, input->at, input->kind == INPUT_ZOOM);
     player->controls.pointing &= input->kind != INPUT_LEAVE;
     player->closed |= input->kind == INPUT_CLOSE;
+    pass_on_wish(viewing);
     screen_set_full(viewing->screen, player->full_screen);
     viewing->hovering &= input->kind == INPUT_REDRAW;
     viewing->stale = true;
@@ -69,16 +95,17 @@ static void obey(Viewing *viewing, const Input *input) {
 static void poll_feed(Viewing *viewing, uint32_t side) {
     Error news = {""};
     Reel *reel = viewing->feed->poll(viewing->feed->context, side, &news);
-    if (reel) {
-        deck_replace_reel(&viewing->player.decks[side], reel);
-        reel_free(viewing->fed[side]);
-        viewing->fed[side] = reel;
-        viewing->player.controls.progress = 1;
-    }
     if (reel || *news.message) {
         player_notify(&viewing->player, "%s", news.message);
         viewing->stale = true;
     }
+    if (!reel)
+        return;
+    deck_replace_reel(&viewing->player.decks[side], reel);
+    reel_free(viewing->fed[side]);
+    viewing->fed[side] = reel;
+    viewing->player.controls.progress = 1;
+    grant_wish(viewing, side);
 }
 
 static void pass_time(Viewing *viewing) {

@@ -2,7 +2,8 @@
 #include <cstdio>
 
 __global__ void scan(const int *in, int *out) {
-    __shared__ int sums[64]; // 前缀和 </script><b>&amp; "größe"
+    // 前缀和 </script><b>&amp; "größe"
+    __shared__ int sums[64];
     int t = threadIdx.x;
     sums[t] = in[t];
     __syncthreads();
