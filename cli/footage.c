@@ -57,7 +57,7 @@ static bool start_tracing(Footage *footage, Error *error) {
     *LIST_ADD(command) = reel_path(footage);
     words_add(&command, footage->path);
     words_append(&command, &footage->run);
-words_append(&command, &footage->arguments);
+    words_append(&command, &footage->arguments);
     *LIST_ADD(command) = NULL;
     fprintf(stderr, "warpreel: tracing %s\n", footage->path);
     bool started = process_start((const char *const *)command.items, NULL, &footage->tracer, error);
@@ -150,7 +150,7 @@ void footage_close(Footage *footage) {
         rmdir(footage->folder);
     free(footage->folder);
     words_free(&footage->run);
-words_free(&footage->arguments);
+    words_free(&footage->arguments);
     words_free(&footage->watched);
     reel_free(footage->reel);
 }

@@ -10,12 +10,12 @@
 
 typedef struct {
     const char *path;
-    Reel *reel;     // the first recording
+    Reel *reel;           // the first recording
     Words run, arguments; // for a program: the options of `run`, and its words from "--" on
-    Words watched;  // its files, and those that its kernels came from
-    uint64_t stamp; // of those files, when tracing last began
-    char *folder;   // temporary, for the reel
-    Process tracer; // its id is 0 unless tracing is under way
+    Words watched;        // its files, and those that its kernels came from
+    uint64_t stamp;       // of those files, when tracing last began
+    char *folder;         // temporary, for the reel
+    Process tracer;       // its id is 0 unless tracing is under way
 } Footage;
 
 bool footage_is_program(const char *path);

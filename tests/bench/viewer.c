@@ -27,7 +27,8 @@ static void open_player(Player *player, const Reel *reel, ViewKind view) {
     player->controls.interactive = true;
 }
 
-// The slowest of a view's stops, halfway through its move and at rest; each the best of a few tries.
+// The slowest of a view's stops, halfway through its move and at rest; each the best of a few
+// tries.
 static double time_frames(Player *player, Canvas *canvas) {
     uint32_t count = (uint32_t)player->decks->stops.count;
     double slowest = 0;
@@ -70,10 +71,9 @@ static bool write_large_reel(const char *path, Error *error) {
     uint64_t blocks[LARGE_BLOCKS];
     for (uint64_t i = 0; i < LARGE_BLOCKS; i++)
         blocks[i] = i;
-    Reel *reel = trace_with("tests/programs/viewer/noise.cu", NULL,
-                            (RecorderOptions){.budget_bytes = MIB(66),
-                                              .blocks = blocks,
-                                              .block_count = LARGE_BLOCKS});
+    Reel *reel = trace_with(
+        "tests/programs/viewer/noise.cu", NULL,
+        (RecorderOptions){.budget_bytes = MIB(280), .blocks = blocks, .block_count = LARGE_BLOCKS});
     bool written = reel_write(reel, path, error);
     reel_free(reel);
     return written;
@@ -106,8 +106,9 @@ static int time_opening(Canvas *canvas) {
 int main(void) {
     Canvas canvas = {0};
     printf("The slowest frame of a 1,024-thread block, built and drawn at 1920x1080, in ms:\n"
-           "  %-22s dataflow    lanes   memory     grid timeline   zoomed\n", "");
-    double slowest = time_views("kernels/scan/blelloch.cu", "2048", &canvas);
+           "  %-22s dataflow    lanes   memory     grid timeline   zoomed\n",
+           "");
+    double slowest = time_views("tests/programs/viewer/large_tiles.cu", NULL, &canvas);
     slowest = fmax(slowest, time_views("kernels/scan/hillis_steele.cu", "1024", &canvas));
     slowest = fmax(slowest, time_views("kernels/scan/scan_1024.cu", NULL, &canvas));
     slowest = fmax(slowest, time_views("kernels/memory/transpose_tiled.cu", NULL, &canvas));

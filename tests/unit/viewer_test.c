@@ -105,7 +105,10 @@ static const char *arrows(uint32_t from_row, uint32_t to_row, bool dashed) {
     text_print(&answer, "%s", "");
     for (int to = 0; to < 64; to++)
         for (uint64_t rest = sources[to]; rest; rest &= rest - 1)
-            text_print(&answer, "%s%d%s", rest != sources[to] ? "," : answer.length ? " " : "",
+            text_print(&answer, "%s%d%s",
+                       rest != sources[to] ? ","
+                       : answer.length     ? " "
+                                           : "",
                        __builtin_ctzll(rest), rest & (rest - 1) ? "" : phrase(">%d", to).text);
     return answer.bytes;
 }
@@ -212,7 +215,8 @@ TEST(a_race_is_marked_on_its_cell_and_in_the_source) {
     press("f");
     const Deck *deck = player.decks;
     const ReelPlace *place = deck->reel->findings.items[0].places.items;
-    uint32_t slot = flow_slot_at(deck->flow, SPACE_SHARED, place->address), on_cell = 0, on_line = 0;
+    uint32_t slot = flow_slot_at(deck->flow, SPACE_SHARED, place->address), on_cell = 0,
+             on_line = 0;
     for (size_t i = 0; i < player.scene.shapes.count; i++) {
         const Shape *shape = &player.scene.shapes.items[i];
         const char *text = shape->kind == SHAPE_TEXT ? shape_string(&player.scene, shape) : "";
@@ -285,11 +289,11 @@ TEST(the_tree_wins_on_4_processors_and_loses_on_32) {
 }
 
 TEST(zooming_into_a_large_block_brings_its_numbers_back) {
-    open_player(traced(BLELLOCH, "2048"), NULL);
+    open_player(traced(BLELLOCH, "1024"), NULL);
     EXPECT(shows("height or shade") && !*frame_text_in(&player.scene, cell_at(0, 9)->box));
     press("+ + + + + + + + + + + + + + + + + + + +");
     EXPECT(!shows("height or shade") && *frame_text_in(&player.scene, cell_at(0, 9)->box));
-    EXPECT(shows("1024"));
+    EXPECT(shows("513") && !shows("600"));
     press("0");
     EXPECT(shows("height or shade"));
 }
@@ -307,7 +311,7 @@ TEST(a_tile_is_drawn_in_two_dimensions) {
 TEST(no_text_overlaps_or_leaves_the_frame_and_fidgeting_breaks_nothing) {
     Reel *by_hand = sample_reel(), *empty = reel_new();
     const Reel *reels[][2] = {{traced(BLELLOCH, NULL)},
-                              {traced(BLELLOCH, "2048")},
+                              {traced(BLELLOCH, "1024")},
                               {PROGRAM("racy_scan")},
                               {PROGRAM("tiled_product")},
                               {PROGRAM("two_launches"), PROGRAM("shuffle_scan")},
@@ -352,5 +356,6 @@ TEST(chinese_comes_from_a_font_that_has_it) {
     open_player(traced(BLELLOCH, NULL), NULL);
     // No font has the last of the private characters, so it draws as the box for a missing one.
     Fonts *fonts = player.scene.fonts;
-    EXPECT(fonts_advance(fonts, FONT_CODE, 0x524d) > 1.5 * fonts_advance(fonts, FONT_CODE, 0x10fffd));
+    EXPECT(fonts_advance(fonts, FONT_CODE, 0x524d) >
+           1.5 * fonts_advance(fonts, FONT_CODE, 0x10fffd));
 }

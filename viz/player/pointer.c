@@ -42,7 +42,7 @@ void player_pan(Player *player, uint32_t side, Point by) {
 }
 
 void player_open_tile(Player *player, uint32_t side, uint32_t index) {
-Deck *deck = &player->decks[side];
+    Deck *deck = &player->decks[side];
     const ReelLaunch *launch = reel_recording(deck->reel, deck->launch);
     const ReelTile *tile = &launch->tiles.items[index];
     uint64_t block = tile->first_block;
@@ -52,11 +52,11 @@ Deck *deck = &player->decks[side];
     Error error;
     if (!deck_set_block(deck, deck->launch, block, &error)) {
         player_complain(player, &error);
-player->wish = (Wish){true, side, index, block};
+        player->wish = (Wish){true, side, index, block};
         return;
     }
     static const ViewKind EXPLAINING[METRIC_COUNT] = {VIEW_DATAFLOW, VIEW_LANES, VIEW_MEMORY};
-player_set_view(player, EXPLAINING[player->controls.metric]);
+    player_set_view(player, EXPLAINING[player->controls.metric]);
     deck_set_warp(deck, tile->warp);
 }
 

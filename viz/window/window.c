@@ -50,7 +50,8 @@ static void pass_on_wish(Viewing *viewing) {
     Wish wish = player->wish;
     player->wish.made = false;
     if (wish.made && viewing->feed &&
-        viewing->feed->record(viewing->feed->context, wish.side, player->decks[wish.side].launch, wish.block)) {
+        viewing->feed->record(viewing->feed->context, wish.side, player->decks[wish.side].launch,
+                              wish.block)) {
         viewing->awaited = wish;
         player_notify(player, "Recording that block…");
     }
