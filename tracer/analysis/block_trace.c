@@ -46,11 +46,7 @@ void trace_keep_block(BlockTrace *block) {
         block->is_kept = block->launch->finding_blocks++ < MAX_FINDING_BLOCKS;
 }
 
-static bool make_room(BlockTrace *block, size_t data_size) {
-    size_t needed = block->data_size + data_size;
-    if (block->log.count >= LIMIT_BLOCK_EVENTS ||
-        needed + block->log.count * sizeof(LogEntry) > block->data_limit)
-        return block->is_logging = false;
+static void grow_log(BlockTrace *block, size_t needed) {
     if (needed > block->data_capacity) {
         block->data_capacity = 2 * needed;
         block->data = alloc_resize(block->data, block->data_capacity, 1);
@@ -59,11 +55,20 @@ static bool make_room(BlockTrace *block, size_t data_size) {
         block->log.capacity = 2 * block->log.capacity + 64;
         block->log.items = alloc_resize(block->log.items, block->log.capacity, sizeof(LogEntry));
     }
+}
+
+SPECIALIZED bool make_room(BlockTrace *block, size_t data_size) {
+    size_t needed = block->data_size + data_size;
+    if (block->log.count >= LIMIT_BLOCK_EVENTS ||
+        needed + block->log.count * sizeof(LogEntry) > block->data_limit)
+        return block->is_logging = false;
+    if (needed > block->data_capacity || block->log.count == block->log.capacity)
+        grow_log(block, needed);
     return true;
 }
 
 // Gives where the entry's data goes, or NULL when it is not logged.
-static inline uint8_t *log_entry(BlockTrace *block, LogEntry entry, size_t data_size) {
+SPECIALIZED uint8_t *log_entry(BlockTrace *block, LogEntry entry, size_t data_size) {
     if (!block->is_logging || !make_room(block, data_size + 1)) {
         block->events_omitted++;
         return NULL;

@@ -13,6 +13,16 @@ enum { WARP_SIZE = 32 };
     for (uint32_t lane##_rest = (mask), (lane) = 0;                                                \
          lane##_rest && ((lane) = lanes_first(lane##_rest), true); lane##_rest &= lane##_rest - 1)
 
+// The same, as a counted loop when `is_full`, a constant, says that the mask has every lane.
+#define EACH_LANE_OF(lane, mask, is_full)                                                          \
+    for (uint32_t lane##_rest = (mask), (lane) = 0;                                                \
+         (is_full) ? (lane) < WARP_SIZE                                                            \
+                   : lane##_rest && ((lane) = lanes_first(lane##_rest), true);                     \
+         lane##_rest &= lane##_rest - 1, (lane)++)
+
+// For a function whose constant arguments must each get code of their own.
+#define SPECIALIZED static inline __attribute__((always_inline))
+
 static inline uint32_t lane_bit(uint32_t lane) {
     return 1U << (lane % WARP_SIZE);
 }
@@ -35,6 +45,16 @@ static inline uint32_t lanes_first(uint32_t mask) {
 // Lanes 0 to count - 1.
 static inline uint32_t lanes_below(uint32_t count) {
     return count >= WARP_SIZE ? ALL_LANES : lane_bit(count) - 1;
+}
+
+// Whether each of 32 addresses is `width` past the one before.
+static inline bool lanes_are_consecutive(const uint64_t *addresses, uint32_t width) {
+    if (addresses[WARP_SIZE - 1] - addresses[0] != (uint64_t)(WARP_SIZE - 1) * width)
+        return false;
+    uint64_t differences = 0;
+    for (uint64_t lane = 0, expected = addresses[0]; lane < WARP_SIZE; lane++, expected += width)
+        differences |= addresses[lane] ^ expected;
+    return differences == 0;
 }
 
 #endif

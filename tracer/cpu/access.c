@@ -17,6 +17,7 @@ typedef struct {
     uint32_t by_space[SPACE_COUNT]; // lanes
     uint32_t loaded, undefined;     // lanes; of what is read, or is to be stored
     uint32_t unchanged;             // lanes that left memory as it was
+    bool is_consecutive;            // each lane's address follows the one before
     uint16_t undefined_bytes[WARP_SIZE];
     _Alignas(16) uint8_t buffer[WARP_SIZE * WIDEST_ACCESS_BYTES];
     uint8_t found[WARP_SIZE * sizeof(uint64_t)];
@@ -24,17 +25,18 @@ typedef struct {
 
 static void find_addresses(Access *access) {
     const Instruction *instruction = access->instruction;
-    const Row *base = &access->warp->rows[instruction->sources[0]];
+    const Row *restrict base = &access->warp->rows[instruction->sources[0]];
+    uint64_t *restrict addresses = access->addresses;
     uint64_t offset = instruction->offset;
     if (register_is_wide(&access->warp->run->program->registers.items[instruction->sources[0]]))
         for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-            access->addresses[lane] = base->wide[lane] + offset;
+            addresses[lane] = base->wide[lane] + offset;
     else
         for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-            access->addresses[lane] = (uint32_t)(base->narrow[lane] + (uint32_t)offset);
+            addresses[lane] = (uint32_t)(base->narrow[lane] + (uint32_t)offset);
 }
 
-static uint8_t *values_in_place(Access *access, uint32_t held) {
+static inline uint8_t *values_in_place(Access *access, uint32_t held) {
     bool is_wide = register_is_wide(&access->warp->run->program->registers.items[held]);
     bool fits = access->instruction->vector == 1 && access->width == (is_wide ? 8 : 4);
     return fits ? (uint8_t *)&access->warp->rows[held] : access->buffer;
@@ -67,53 +69,97 @@ static void give_to_registers(Access *access, uint32_t mask, const uint8_t *valu
     }
 }
 
-static inline __attribute__((always_inline)) void load_lanes(Access *access, const Region *region,
-                                                             uint32_t mask, uint32_t width) {
-    const Storage *storage = region->storage;
-    const uint8_t *bytes = storage ? storage->bytes : access->warp->run->launch->parameters;
-    uint8_t *values = access->values;
-    uint64_t shift = region->offset - region->start;
+static void note_undefined(Access *access, const Region *region, uint32_t mask) {
     EACH_LANE(lane, mask) {
-        memcpy(values + lane * width, bytes + (access->addresses[lane] + shift), width);
-    }
-    EACH_LANE(lane, storage && storage->defined ? mask : 0) {
-        uint32_t undefined = storage_undefined(storage, access->addresses[lane] + shift, width);
-        if (undefined) {
-            access->undefined |= lane_bit(lane);
-            access->undefined_bytes[lane] = (uint16_t)undefined;
-        }
+        uint64_t offset = access->addresses[lane] - region->start + region->offset;
+        uint32_t undefined = storage_undefined(region->storage, offset, access->width);
+        access->undefined |= undefined ? lane_bit(lane) : 0;
+        access->undefined_bytes[lane] = (uint16_t)undefined;
     }
 }
 
-static inline __attribute__((always_inline)) void store_lanes(Access *access, const Region *region,
-                                                              uint32_t mask, uint32_t width) {
+SPECIALIZED void load_lanes(Access *access, const Region *region, uint32_t mask, uint32_t width,
+                            bool is_full) {
+    const Storage storage = region->storage ? *region->storage : (Storage){0};
+    const uint8_t *bytes = storage.bytes ? storage.bytes : access->warp->run->launch->parameters;
+    uint8_t *values = access->values;
+    uint64_t shift = region->offset - region->start;
+    uint32_t undefined = 0;
+    EACH_LANE_OF(lane, mask, is_full) {
+        uint64_t offset = access->addresses[lane] + shift;
+        memcpy(values + (size_t)lane * width, bytes + offset, width);
+        if (storage.defined)
+            undefined |= storage_undefined(&storage, offset, width);
+    }
+    if (undefined)
+        note_undefined(access, region, mask);
+}
+
+static void store_undefined(Access *access, const Region *region, uint32_t mask) {
+    EACH_LANE(lane, mask) {
+        uint64_t address = access->addresses[lane];
+        uint32_t bytes = undefined_store(access->warp, access->at, lane, region->space, address);
+        if (region->storage->defined)
+            storage_set_undefined(region->storage, address - region->start + region->offset,
+                                  access->width, bytes);
+    }
+}
+
+SPECIALIZED void store_lanes(Access *access, const Region *region, uint32_t mask, uint32_t width,
+                             bool is_full) {
     Storage storage = *region->storage;
     const uint8_t *values = access->values;
     uint64_t shift = region->offset - region->start;
     uint32_t unchanged = 0;
-    EACH_LANE(lane, mask) {
+    EACH_LANE_OF(lane, mask, is_full) {
         uint64_t offset = access->addresses[lane] + shift;
-        unchanged |= (uint32_t)!memcmp(storage.bytes + offset, values + lane * width, width)
-                     << lane;
-        memcpy(storage.bytes + offset, values + lane * width, width);
+        const uint8_t *value = values + (size_t)lane * width;
+        unchanged |= (uint32_t)(memcmp(storage.bytes + offset, value, width) == 0) << lane;
+        memcpy(storage.bytes + offset, value, width);
         if (storage.defined)
             storage_set_undefined(&storage, offset, width, 0);
     }
     access->unchanged |= unchanged;
-    EACH_LANE(lane, mask & access->undefined) {
-        uint64_t address = access->addresses[lane];
-        uint32_t bytes = undefined_store(access->warp, access->at, lane, region->space, address);
-        if (storage.defined)
-            storage_set_undefined(&storage, address + shift, width, bytes);
-    }
+    if (mask & access->undefined)
+        store_undefined(access, region, mask & access->undefined);
 }
 
-static inline __attribute__((always_inline)) void move_lanes(Access *access, const Region *region,
-                                                             uint32_t mask, uint32_t width) {
-    if (access->instruction->opcode == OP_LD)
-        load_lanes(access, region, mask, width);
+// A whole warp at consecutive addresses moves one run of bytes. False if undefined values take
+// part.
+SPECIALIZED bool move_run(Access *access, const Region *region, uint32_t width) {
+    Storage *storage = region->storage;
+    uint64_t offset = access->addresses[0] - region->start + region->offset;
+    size_t size = (size_t)WARP_SIZE * width;
+    uint8_t *bytes = storage->bytes + offset;
+    if (access->instruction->opcode == OP_LD) {
+        memcpy(access->values, bytes, size);
+        return storage_is_defined(storage, offset, size);
+    }
+    if (access->undefined)
+        return false;
+    for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
+        size_t start = (size_t)lane * width;
+        access->unchanged |= (uint32_t)(memcmp(bytes + start, access->values + start, width) == 0)
+                             << lane;
+    }
+    memcpy(bytes, access->values, size);
+    storage_define(storage, offset, size, true);
+    return true;
+}
+
+SPECIALIZED void move_lanes(Access *access, const Region *region, uint32_t mask, uint32_t width) {
+    bool is_load = access->instruction->opcode == OP_LD;
+    if (mask == ALL_LANES && access->is_consecutive && region->storage &&
+        move_run(access, region, width))
+        return;
+    if (is_load && mask == ALL_LANES)
+        load_lanes(access, region, mask, width, true);
+    else if (is_load)
+        load_lanes(access, region, mask, width, false);
+    else if (mask == ALL_LANES)
+        store_lanes(access, region, mask, width, true);
     else
-        store_lanes(access, region, mask, width);
+        store_lanes(access, region, mask, width, false);
 }
 
 static void update_lanes(Access *access, const Region *region, uint32_t mask) {
@@ -199,6 +245,27 @@ static bool serve_local(Access *access, uint32_t lane, PtxSpace space) {
     return true;
 }
 
+// The lanes whose access is aligned and within these bytes, which have room for one.
+static uint32_t lanes_inside(const Access *access, uint32_t mask, uint64_t start, uint64_t size) {
+    const uint64_t *addresses = access->addresses;
+    uint64_t last = size - access->width, alignment = access->width - 1, signs = 0, low_bits = 0;
+    if (access->is_consecutive && addresses[0] - start <= last &&
+        addresses[WARP_SIZE - 1] - start <= last && !(addresses[0] & alignment))
+        return mask;
+    for (uint32_t lane = 0; mask == ALL_LANES && lane < WARP_SIZE; lane++) {
+        signs |= (addresses[lane] - start) | (last - (addresses[lane] - start));
+        low_bits |= addresses[lane];
+    }
+    if (mask == ALL_LANES && !(signs >> 63) && !(low_bits & alignment))
+        return mask;
+    uint32_t inside = 0;
+    EACH_LANE(lane, mask) {
+        inside |=
+            addresses[lane] - start <= last && !(addresses[lane] & alignment) ? lane_bit(lane) : 0;
+    }
+    return inside;
+}
+
 // Serves the first lane of `mask`, and all others in the same region. Gives those; 0 on a fault.
 static uint32_t serve_some(Access *access, uint32_t mask) {
     Warp *warp = access->warp;
@@ -216,12 +283,7 @@ static uint32_t serve_some(Access *access, uint32_t mask) {
         return finding_stray(warp, access->at, first, space, address);
     if (address % access->width)
         return finding_misaligned(warp, access->at, first, region.space, address);
-    uint64_t start = region.start + window, last = region.size - access->width;
-    uint32_t inside = 0, alignment = access->width - 1;
-    EACH_LANE(lane, mask) {
-        bool is_fine = addresses[lane] - start <= last && !(addresses[lane] & alignment);
-        inside |= (uint32_t)is_fine << lane;
-    }
+    uint32_t inside = lanes_inside(access, mask, region.start + window, region.size);
     EACH_LANE(lane, window ? inside : 0) {
         addresses[lane] -= window;
     }
@@ -261,11 +323,13 @@ static void conclude(Access *access, uint32_t mask) {
         give_to_registers(access, mask, opcode == OP_LD ? access->values : access->found);
     for (Space space = SPACE_NONE; space < SPACE_TEXTURE; space++) {
         uint32_t lanes = access->by_space[space];
+        if (!lanes)
+            continue;
         EACH_LANE(lane, opcode == OP_LD || opcode == OP_ATOM ? lanes & access->undefined : 0) {
             undefined_load(warp, access->at, lane, space == SPACE_NONE ? SPACE_LOCAL : space,
                            access->addresses[lane], access->undefined_bytes[lane]);
         }
-        if (lanes && space != SPACE_NONE)
+        if (space != SPACE_NONE)
             trace_access(warp->block->trace, warp->index, access->at,
                          &(TracedAccess){space, lanes, access->addresses, access->values,
                                          opcode > OP_ST ? access->found : NULL, repeats & lanes,
@@ -285,6 +349,7 @@ bool access_memory(Warp *warp, uint32_t at, uint32_t mask) {
     memset(access.by_space, 0, sizeof access.by_space);
     undefined_use(warp, at, instruction->sources[0], mask, USE_ADDRESS);
     find_addresses(&access);
+    access.is_consecutive = lanes_are_consecutive(access.addresses, access.width);
     if (instruction->opcode == OP_ST)
         take_from_registers(&access, mask);
     else if (instruction->opcode == OP_LD)

@@ -1,7 +1,7 @@
 // A block's warps and registers. One Block serves for many blocks of a launch in turn.
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/ordering.h"
-#include "tracer/cpu/races.h"
+#include "tracer/cpu/race_cells.h"
 #include "tracer/cpu/region.h"
 
 #include <stdlib.h>
@@ -162,7 +162,7 @@ static void free_warp(Warp *warp) {
 void block_free(Block *block) {
     for (uint32_t i = 0; i < block->run->warp_count; i++)
         free_warp(&block->warps[i]);
-    races_forget(block->run, block->shared);
+    race_cells_close(block->run, block->shared);
     storage_free(block->shared);
     free(block->warps);
     free(block->own_specials.items);

@@ -2,6 +2,7 @@
 
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/findings.h"
+#include "tracer/cpu/race_cells.h"
 #include "tracer/cpu/races.h"
 
 #include <stdlib.h>
@@ -126,10 +127,8 @@ static void destroy(Engine *engine) {
     Cpu *cpu = (Cpu *)engine;
     for (size_t i = 0; i < cpu->plans.count; i++)
         plan_free(cpu->plans.items[i]);
-    for (size_t i = 0; i < cpu->spare_pages.count; i++)
-        free(cpu->spare_pages.items[i]);
+    race_cells_free(cpu);
     free((void *)cpu->plans.items);
-    free((void *)cpu->spare_pages.items);
     map_free(&cpu->plans_by_kernel);
     free(cpu);
 }

@@ -134,10 +134,20 @@ static bool share_a_line(const ReelFinding *one, const ReelFinding *other) {
     return false;
 }
 
+// What goes wrong within a block once its threads are out of step.
+static bool is_disorder(const ReelFinding *finding) {
+    const ReelPlace *places = finding->places.items;
+    return is_race(finding)
+               ? places[0].block == places[1].block
+               : finding->kind == FINDING_UNINITIALIZED_READ && places[0].space == SPACE_SHARED;
+}
+
 // A missing barrier shows as several races on one array, and as reads of what is not yet written.
 // A wrong mask shows again in the values that the shuffle gives.
 static bool explains(const PendingFinding *cause, const PendingFinding *effect) {
     const ReelFinding *first = &cause->finding, *second = &effect->finding;
+    if (first->kind == FINDING_BARRIER_DIVERGENCE && is_disorder(second))
+        return true;
     if (cause == effect || !share_a_line(first, second))
         return false;
     if (first->kind == FINDING_BAD_WARP_MASK)

@@ -1,6 +1,7 @@
 // Findings about threads that do not meet where they should, or never end.
 #include "tracer/base/file.h"
 #include "tracer/cpu/finding_parts.h"
+#include "tracer/cpu/loop_lines.h"
 
 // For a barrier inside a function, the line that calls the function says more.
 static void add_barrier(const Block *block, PendingFinding *pending, Actor actor,
@@ -80,17 +81,13 @@ void finding_mask(Warp *warp, uint32_t at, BadMask what, uint32_t lane, uint32_t
         add_absent(warp, pending, other);
 }
 
-// The loop's own line comes first in the source, but a compiler may move its test to the end.
-static uint32_t first_line_of(const Run *run, Loop loop) {
-    uint32_t chosen = loop.at;
-    for (uint32_t at = loop.at + 1 - loop.span; at < loop.at; at++) {
-        ReelLocation best = trace_location(run->trace, chosen),
-                     here = trace_location(run->trace, at);
-        if (run->code[at].opcode == OP_BRA && run->code[at].guard != PTX_NONE &&
-            run->code[at].target > loop.at && here.source == best.source && here.line < best.line)
-            chosen = at;
-    }
-    return chosen;
+static void add_loop(const Run *run, PendingFinding *pending, Actor actor) {
+    ReelLocation statement = loop_statement(run, actor.at);
+    ReelPlace *place = finding_add_thread(run, pending, actor, alloc_string("goes round here"));
+    if (statement.line == 0 || statement.line == place->location.line)
+        return;
+    place->location = statement;
+    finding_add_thread(run, pending, actor, alloc_string("keeps coming to this line"));
 }
 
 bool finding_hang(const Warp *warp, uint32_t lane, Hang why) {
@@ -122,11 +119,11 @@ bool finding_hang(const Warp *warp, uint32_t lane, Hang why) {
     Loop loop = is_recent && watch->widest.span ? watch->widest : watch->earlier_widest;
     PendingFinding *pending = finding_begin(warp->block, FINDING_HANG, 0);
     if (pending) {
-        Actor actor = actor_of(warp, first_line_of(run, loop), lane);
+        Actor actor = actor_of(warp, loop_test(run, loop), lane);
         finding_explain(pending,
                         text_format("%s %s.", thread_words(run, actor).text, HANGS[why].fate),
                         HANGS[why].advice);
-        finding_add_thread(run, pending, actor, alloc_string("goes round here"));
+        add_loop(run, pending, actor);
     }
     return run_stop(run, LAUNCH_HUNG, STICKY_TIMEOUT);
 }

@@ -1,6 +1,6 @@
 // The memory of malloc and new in kernels. Each piece is an allocation, checked like any other.
 #include "tracer/cpu/execute.h"
-#include "tracer/cpu/races.h"
+#include "tracer/cpu/race_cells.h"
 
 uint64_t heap_allocate(Run *run, uint64_t size, const char *name) {
     Cpu *cpu = run->cpu;
@@ -24,7 +24,7 @@ bool heap_release(Run *run, uint64_t address) {
     if (!allocation || allocation->freed || allocation->address != address ||
         !allocation->is_engines)
         return false;
-    races_forget(run, allocation->shadow);
+    race_cells_close(run, allocation->shadow);
     cpu->engine.release(&cpu->engine, allocation);
     allocations_retire(cpu->host.allocations, allocation, REEL_NONE);
     return true;

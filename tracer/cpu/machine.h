@@ -160,7 +160,7 @@ typedef struct {
     EngineHost host;
     LIST(Plan *) plans;
     Map plans_by_kernel;
-    LIST(struct RaceCell *) spare_pages;
+    LIST(char *) slabs;  // race_cells.c
     uint64_t heap_bytes; // that kernels hold from malloc
     uint64_t time;       // what clock() reads
 } Cpu;
@@ -187,6 +187,7 @@ typedef struct Run {
     Map carried_by_place;
     StampLayout stamps;
     LIST(Storage *) stamped;
+    size_t slab_bytes;       // in use
     uint64_t bytewise_bytes; // of global memory with a race cell for each byte
     KnowledgeStore knowledge;
     Map flags; // by place: the Knowledge that reading it gives

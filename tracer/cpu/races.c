@@ -5,20 +5,11 @@
 
 #include "tracer/cpu/findings.h"
 #include "tracer/cpu/ordering.h"
+#include "tracer/cpu/race_cells.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { STAMP_WROTE = 1, STAMP_BYTES = 15 << 1, SITE_SHIFT = 5 };
-enum { PAGE_SHIFT = 10, PAGE_CELLS = 1 << PAGE_SHIFT, WORD_SHIFT = 2 };
-// Past this much global memory, stores to different bytes of a word can hide a race from each
-// other.
-#define MAX_BYTEWISE_BYTES MIB(4)
-
-typedef struct RaceCell {
-    uint64_t store;
-    uint64_t others[2]; // loads and atomics: the earliest that is still unordered, and the latest
-} RaceCell;
 
 // One instruction's access, as every lane's check needs it.
 typedef struct {
@@ -27,6 +18,8 @@ typedef struct {
     Space space;
     uint64_t first, settled; // stamps in this range are before the block's last barrier
     uint64_t identity;
+    uint64_t stamp;     // of lane 0, with no bytes
+    uint32_t unchanged; // lanes
 } Check;
 
 static uint32_t bits_for(uint64_t count) {
@@ -55,50 +48,8 @@ static Actor actor_in(const Run *run, uint64_t stamp) {
                    run->plan->accesses.items[field(stamp, SITE_SHIFT, layout->thread_shift)]};
 }
 
-static size_t cell_count(const Storage *storage) {
-    return (storage->size >> storage->cell_shift) + 1;
-}
-
-static void add_pages(Run *run, Storage *storage, Space space) {
-    bool is_bytewise =
-        run->plan->stores_bytes &&
-        (space == SPACE_SHARED || run->bytewise_bytes + storage->size <= MAX_BYTEWISE_BYTES);
-    run->bytewise_bytes += is_bytewise && space != SPACE_SHARED ? storage->size : 0;
-    storage->cell_shift = is_bytewise ? 0 : WORD_SHIFT;
-    storage->pages = alloc_zeroed(cell_count(storage) / PAGE_CELLS + 1, sizeof(RaceCell *));
-    storage->listed = run->stamped.count;
-    *LIST_ADD(run->stamped) = storage;
-}
-
-// A storage smaller than a page has just the cells it needs, as a kernel may allocate very many.
-static RaceCell *new_page(Cpu *cpu, const Storage *storage) {
-    if (cell_count(storage) < PAGE_CELLS)
-        return alloc_zeroed(cell_count(storage), sizeof(RaceCell));
-    if (cpu->spare_pages.count == 0)
-        return alloc_zeroed(PAGE_CELLS, sizeof(RaceCell));
-    return memset(cpu->spare_pages.items[--cpu->spare_pages.count], 0,
-                  PAGE_CELLS * sizeof(RaceCell));
-}
-
-void races_forget(Run *run, Storage *storage) {
-    if (!storage->pages)
-        return;
-    for (size_t i = 0; i <= cell_count(storage) / PAGE_CELLS; i++) {
-        if (cell_count(storage) < PAGE_CELLS)
-            free(storage->pages[i]);
-        else if (storage->pages[i])
-            *LIST_ADD(run->cpu->spare_pages) = storage->pages[i];
-    }
-    free((void *)storage->pages);
-    storage->pages = NULL;
-    Storage *last = run->stamped.items[--run->stamped.count];
-    run->stamped.items[last->listed = storage->listed] = last;
-}
-
 void races_end(Run *run) {
-    while (run->stamped.count > 0)
-        races_forget(run, run->stamped.items[0]);
-    free((void *)run->stamped.items);
+    race_cells_close_all(run);
     free(run->knowledge.items);
     map_free(&run->flags);
 }
@@ -169,11 +120,12 @@ static __attribute__((noinline)) void examine(const Check *check, const RaceCell
 }
 
 static inline bool is_settled(const Check *check, uint64_t stamp, uint64_t now) {
-    return stamp - check->first < check->settled || !stamp || !((stamp ^ now) & check->identity);
+    return stamp - check->first < check->settled || (check->first && !stamp) ||
+           !((stamp ^ now) & check->identity);
 }
 
-static inline void check_store(const Check *check, RaceCell *cell, uint64_t now, uint64_t address,
-                               bool is_unchanged) {
+static void check_store(const Check *check, RaceCell *cell, uint64_t now, uint64_t address,
+                        bool is_unchanged) {
     if (!is_settled(check, cell->store, now))
         examine(check, cell, cell->store, now, address, is_unchanged);
     if (!is_settled(check, cell->others[0], now))
@@ -183,7 +135,7 @@ static inline void check_store(const Check *check, RaceCell *cell, uint64_t now,
     cell->store = now;
 }
 
-static inline void check_other(const Check *check, RaceCell *cell, uint64_t now, uint64_t address) {
+static void check_other(const Check *check, RaceCell *cell, uint64_t now, uint64_t address) {
     if (!is_settled(check, cell->store, now))
         examine(check, cell, cell->store, now, address, false);
     uint64_t first = cell->others[0], second = cell->others[1];
@@ -196,13 +148,6 @@ static inline void check_other(const Check *check, RaceCell *cell, uint64_t now,
     cell->others[!is_settled(check, first, now) || first & ~now & STAMP_WROTE] = now;
 }
 
-static inline RaceCell *cell_at(Cpu *cpu, Storage *storage, uint64_t index) {
-    RaceCell **page = &storage->pages[index >> PAGE_SHIFT];
-    if (!*page)
-        *page = new_page(cpu, storage);
-    return *page + index % PAGE_CELLS;
-}
-
 static uint64_t warp_stamp(const Warp *warp, uint32_t at) {
     const StampLayout *layout = &warp->run->stamps;
     return warp->block->index << layout->block_shift |
@@ -212,35 +157,98 @@ static uint64_t warp_stamp(const Warp *warp, uint32_t at) {
 }
 
 // Earlier blocks that used the same shared memory have lower stamps, which count as settled.
-static Check begin_check(Warp *warp, uint32_t at, Space space) {
+static Check begin_check(Warp *warp, uint32_t at, Space space, uint32_t unchanged) {
     const StampLayout *layout = &warp->run->stamps;
     uint64_t base = warp->block->index << layout->block_shift;
     uint64_t first = space == SPACE_SHARED ? 0 : base;
     uint64_t end = base | (uint64_t)warp->block->barrier_clock << layout->clock_shift;
-    return (Check){warp, at, space, first, end - first, layout->identity};
+    return (Check){warp,     at, space, first, end - first, layout->identity, warp_stamp(warp, at),
+                   unchanged};
+}
+
+// Remembers a plain load or store, unless the cell has a stamp that takes a closer look.
+SPECIALIZED bool stamp_if_quiet(const Check *check, RaceCell *cell, uint64_t now, bool is_store) {
+    if (!is_settled(check, cell->store, now))
+        return false;
+    bool is_first_free = is_settled(check, cell->others[0], now);
+    if (is_store ? !is_first_free || !is_settled(check, cell->others[1], now)
+                 : (cell->others[0] | cell->others[1]) & STAMP_WROTE)
+        return false;
+    if (is_store)
+        cell->store = now;
+    else if (is_first_free)
+        cell->others[0] = now;
+    else
+        cell->others[1] = now;
+    return true;
+}
+
+// For a whole warp at consecutive addresses of global memory. Gives the lanes that are still to do.
+static uint32_t stamp_lines(const Check *check, const Region *region, const uint64_t *addresses,
+                            uint64_t stamp) {
+    Run *run = check->warp->run;
+    uint32_t width = instruction_width(&run->code[check->at]), shift = region->storage->cell_shift;
+    uint64_t first = (addresses[0] - region->start) >> shift;
+    if (first % LINE_CELLS || !lanes_are_consecutive(addresses, width))
+        return ALL_LANES;
+    uint32_t spread = lanes_first(width >> shift), lanes = WARP_SIZE >> spread, rest = 0;
+    for (uint64_t lane = 0; lane < WARP_SIZE; lane += lanes) {
+        RaceLine *line = race_line(run, region->storage, first + (lane << spread));
+        if (!line->cells && !line->first.store && !line->first.others[0])
+            line->spread = spread;
+        uint64_t now = stamp + (lane << run->stamps.thread_shift);
+        if (line->cells || line->spread != spread ||
+            !stamp_if_quiet(check, &line->first, now, stamp & STAMP_WROTE))
+            rest |= lanes_below(lanes) << lane;
+    }
+    return rest;
+}
+
+// Checks one cell for each lane, so many bytes past the lane's address.
+SPECIALIZED void check_cells(const Check *check, const Region *region, const uint64_t *addresses,
+                             uint32_t mask, uint64_t byte, bool is_store, bool is_shared) {
+    Run *run = check->warp->run;
+    Storage storage = *region->storage;
+    uint64_t per_lane = (uint64_t)1 << run->stamps.thread_shift;
+    uint64_t to_offset = region->offset - region->start + byte;
+    const Check quick = {.first = is_shared ? 0 : check->first, check->settled, check->identity};
+    uint64_t stamp = check->stamp | STAMP_BYTES | is_store;
+    uint32_t unsure = 0;
+    EACH_LANE(lane, mask) {
+        RaceCell *cell = race_cell(run, is_shared ? &storage : region->storage,
+                                   (addresses[lane] + to_offset) >> storage.cell_shift, is_shared);
+        if (__builtin_expect(!stamp_if_quiet(&quick, cell, stamp + lane * per_lane, is_store),
+                             false))
+            unsure |= lane_bit(lane);
+    }
+    EACH_LANE(lane, unsure) {
+        RaceCell *cell = race_cell(run, region->storage,
+                                   (addresses[lane] + to_offset) >> storage.cell_shift, is_shared);
+        if (is_store)
+            check_store(check, cell, stamp + lane * per_lane, addresses[lane] + byte,
+                        lanes_have(check->unchanged, lane));
+        else
+            check_other(check, cell, stamp + lane * per_lane, addresses[lane] + byte);
+    }
 }
 
 // A plain load or store of whole cells, which is nearly every access.
-static inline __attribute__((always_inline)) void
-check_plain(const Check *check, const Region *region, const uint64_t *addresses, uint32_t mask,
-            uint32_t unchanged, bool is_store) {
-    const Run *run = check->warp->run;
-    Storage *storage = region->storage;
-    uint32_t shift = storage->cell_shift, thread_shift = run->stamps.thread_shift;
-    uint32_t cells = instruction_width(&run->code[check->at]) >> shift;
-    uint64_t stamp = warp_stamp(check->warp, check->at) | STAMP_BYTES | is_store;
-    uint64_t to_offset = region->offset - region->start;
-    const Check own = *check;
-    for (uint32_t i = 0; i < cells; i++) {
-        EACH_LANE(lane, mask) {
-            uint64_t address = addresses[lane] + (i << shift);
-            uint64_t now = stamp | (uint64_t)lane << thread_shift;
-            RaceCell *cell = cell_at(run->cpu, storage, (address + to_offset) >> shift);
-            if (is_store)
-                check_store(&own, cell, now, address, lanes_have(unchanged, lane));
-            else
-                check_other(&own, cell, now, address);
-        }
+static void check_plain(const Check *check, const Region *region, const uint64_t *addresses,
+                        uint32_t mask) {
+    const Instruction *access = &check->warp->run->code[check->at];
+    bool is_store = access->opcode == OP_ST, is_shared = check->space == SPACE_SHARED;
+    if (!is_shared && mask == ALL_LANES)
+        mask = stamp_lines(check, region, addresses, check->stamp | STAMP_BYTES | is_store);
+    for (uint32_t byte = 0; mask && byte < instruction_width(access);
+         byte += 1U << region->storage->cell_shift) {
+        if (is_shared && is_store)
+            check_cells(check, region, addresses, mask, byte, true, true);
+        else if (is_shared)
+            check_cells(check, region, addresses, mask, byte, false, true);
+        else if (is_store)
+            check_cells(check, region, addresses, mask, byte, true, false);
+        else
+            check_cells(check, region, addresses, mask, byte, false, false);
     }
 }
 
@@ -253,13 +261,13 @@ static void check_lane(const Check *check, const Region *region, uint32_t lane, 
     bool writes = access->opcode != OP_LD && !(access->mode == MODE_CAS && is_unchanged);
     uint64_t offset = address - region->start + region->offset;
     uint64_t bytes = width < 1U << shift ? ((1U << width) - 1) << (offset % 4 + 1) : STAMP_BYTES;
-    uint64_t now = warp_stamp(warp, check->at) | (uint64_t)lane << warp->run->stamps.thread_shift |
-                   bytes | writes;
+    uint64_t now = check->stamp | (uint64_t)lane << warp->run->stamps.thread_shift | bytes | writes;
     for (uint32_t byte = 0; byte < width; byte += 1U << shift) {
         if (is_flag && access->opcode != OP_ST && access->opcode != OP_RED &&
             warp->run->flags.count)
             ordering_learn(warp, check->space, address + byte);
-        RaceCell *cell = cell_at(warp->run->cpu, region->storage, (offset + byte) >> shift);
+        RaceCell *cell = race_cell(warp->run, region->storage, (offset + byte) >> shift,
+                                   check->space == SPACE_SHARED);
         if (access->opcode == OP_ST)
             check_store(check, cell, now, address + byte, is_unchanged);
         else
@@ -272,16 +280,14 @@ static void check_lane(const Check *check, const Region *region, uint32_t lane, 
 void races_check(Warp *warp, uint32_t at, const Region *region, const uint64_t *addresses,
                  uint32_t mask, uint32_t unchanged) {
     const Instruction *access = &warp->run->code[at];
-    if (!region->storage->pages)
-        add_pages(warp->run, region->storage, region->space);
+    if (!region->storage->pages && !region->storage->cells)
+        race_cells_open(warp->run, region->storage, region->space);
     warp->block->has_stamped = true;
-    Check check = begin_check(warp, at, region->space);
+    Check check = begin_check(warp, at, region->space, unchanged);
     bool is_plain = !(access->flags & (FLAG_VOLATILE | FLAG_STRONG)) &&
                     instruction_width(access) >> region->storage->cell_shift;
-    if (is_plain && access->opcode == OP_LD) {
-        check_plain(&check, region, addresses, mask, unchanged, false);
-    } else if (is_plain && access->opcode == OP_ST) {
-        check_plain(&check, region, addresses, mask, unchanged, true);
+    if (is_plain && access->opcode <= OP_ST) {
+        check_plain(&check, region, addresses, mask);
     } else {
         EACH_LANE(lane, mask) {
             check_lane(&check, region, lane, addresses[lane], lanes_have(unchanged, lane));

@@ -9,8 +9,6 @@ void races_begin(Run *run);
 // memory as it was.
 void races_check(Warp *warp, uint32_t at, const Region *region, const uint64_t *addresses,
                  uint32_t mask, uint32_t unchanged);
-// Drops what is remembered of a storage, which must be done before it is freed.
-void races_forget(Run *run, Storage *storage);
 // The end of a launch orders everything.
 void races_end(Run *run);
 

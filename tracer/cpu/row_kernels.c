@@ -38,8 +38,8 @@ typedef struct {
         store(out, (Holding)HELD_##result, narrow, wide, bits, mask);                              \
     }
 
-INLINE void store(Row *out, Holding held, const uint32_t *narrow, const uint64_t *wide,
-                  uint32_t bits, uint32_t mask) {
+SPECIALIZED void store(Row *out, Holding held, const uint32_t *narrow, const uint64_t *wide,
+                       uint32_t bits, uint32_t mask) {
     if (held == HELD_MASK) {
         out->mask = (bits & mask) | (out->mask & ~mask);
     } else if (mask == ALL_LANES) {

@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-#define INLINE static inline __attribute__((always_inline))
-
 typedef enum { HELD_NOWHERE, HELD_NARROW, HELD_WIDE, HELD_MASK } Holding;
 
 // A table, since not every processor can shift each lane by an amount of its own.
@@ -53,25 +51,25 @@ enum {
 #define MAKE_BIT(value) bits |= LANE_BITS[lane] & (0U - (uint32_t)(value))
 #define MAKE_MASK(value) bits = (value)
 
-INLINE void store_narrow(Row *out, const uint32_t *made, uint32_t mask) {
+SPECIALIZED void store_narrow(Row *out, const uint32_t *made, uint32_t mask) {
     for (int lane = 0; lane < WARP_SIZE; lane++) {
         uint32_t taken = 0U - ((mask & LANE_BITS[lane]) != 0);
         out->narrow[lane] = (made[lane] & taken) | (out->narrow[lane] & ~taken);
     }
 }
 
-INLINE void store_wide(Row *out, const uint64_t *made, uint32_t mask) {
+SPECIALIZED void store_wide(Row *out, const uint64_t *made, uint32_t mask) {
     for (int lane = 0; lane < WARP_SIZE; lane++) {
         uint64_t taken = (uint64_t)(int64_t) - ((mask & LANE_BITS[lane]) != 0);
         out->wide[lane] = (made[lane] & taken) | (out->wide[lane] & ~taken);
     }
 }
 
-INLINE uint32_t single_result(float value) {
+SPECIALIZED uint32_t single_result(float value) {
     return isnan(value) ? SINGLE_NAN : single_to_bits(value);
 }
 
-INLINE uint64_t double_result(double value, double first, double second, double third) {
+SPECIALIZED uint64_t double_result(double value, double first, double second, double third) {
     uint64_t bits = isnan(value) ? DOUBLE_NAN : double_to_bits(value);
     bits = isnan(third) ? double_to_bits(third) | DOUBLE_QUIET : bits;
     bits = isnan(second) ? double_to_bits(second) | DOUBLE_QUIET : bits;
@@ -79,22 +77,22 @@ INLINE uint64_t double_result(double value, double first, double second, double 
 }
 
 // False if either is NaN; -0 precedes +0.
-INLINE int precedes(float first, float second) {
+SPECIALIZED int precedes(float first, float second) {
     return (first < second) | ((first == second) & (int)(single_to_bits(first) >> 31));
 }
 
-INLINE float extreme(float first, float second, int first_wins) {
+SPECIALIZED float extreme(float first, float second, int first_wins) {
     return first_wins | (isnan(second) != 0) ? first : second;
 }
 
-INLINE int32_t truncated(float value) {
+SPECIALIZED int32_t truncated(float value) {
     float held = value < -0x1p31F ? -0x1p31F : value;
     int32_t whole = (int32_t)(held < 0x1p31F ? held : 0);
     return value >= 0x1p31F ? INT32_MAX : whole;
 }
 
 // The product is exact in double precision, and `lost` is what the sum then drops.
-INLINE float fma_down(float first, float second, float third) {
+SPECIALIZED float fma_down(float first, float second, float third) {
     double exact = (double)first * second, sum = exact + third, part = sum - exact;
     double lost = (exact - (sum - part)) + (third - part);
     float nearest = (float)sum;
@@ -105,22 +103,22 @@ INLINE float fma_down(float first, float second, float third) {
     return is_above ? single_from_bits(bits >> 31 ? bits + 1 : bits - 1) : nearest;
 }
 
-INLINE uint32_t if_zero(uint32_t value) {
+SPECIALIZED uint32_t if_zero(uint32_t value) {
     return 0U - (value == 0);
 }
 
 // Division in double precision is exact enough to truncate, and has vector instructions.
-INLINE uint32_t quotient(uint32_t dividend, uint32_t divisor) {
+SPECIALIZED uint32_t quotient(uint32_t dividend, uint32_t divisor) {
     return (uint32_t)((double)dividend / (double)(divisor | (divisor == 0)));
 }
 
-INLINE uint32_t signed_quotient(uint32_t dividend, uint32_t divisor) {
+SPECIALIZED uint32_t signed_quotient(uint32_t dividend, uint32_t divisor) {
     uint32_t top = 0U - (dividend >> 31), bottom = 0U - (divisor >> 31);
     return (quotient((dividend ^ top) - top, (divisor ^ bottom) - bottom) ^ top ^ bottom) -
            (top ^ bottom);
 }
 
-INLINE uint32_t field(uint32_t word, uint32_t position, uint32_t length) {
+SPECIALIZED uint32_t field(uint32_t word, uint32_t position, uint32_t length) {
     uint32_t shifted = position < 32 ? word >> (position & 31) : 0;
     return length < 32 ? shifted & ((1U << (length & 31)) - 1) : shifted;
 }

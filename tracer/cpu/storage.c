@@ -41,9 +41,10 @@ void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_de
         storage_set_undefined(storage, offset, 1, !is_defined);
 }
 
-static bool is_all_defined(const Storage *storage, uint64_t offset, uint64_t size) {
+bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size) {
     for (uint64_t end = offset + size; storage->defined && offset < end;) {
-        uint32_t width = offset % 16 == 0 && end - offset >= 16 ? 16 : 1;
+        uint32_t width = 16 - offset % 16;
+        width = width < end - offset ? width : (uint32_t)(end - offset);
         if (storage_undefined(storage, offset, width))
             return false;
         offset += width;
@@ -54,7 +55,7 @@ static bool is_all_defined(const Storage *storage, uint64_t offset, uint64_t siz
 void storage_copy(Storage *to, uint64_t to_offset, const Storage *from, uint64_t from_offset,
                   uint64_t size) {
     memmove(to->bytes + to_offset, from->bytes + from_offset, size);
-    if (!to->defined || is_all_defined(from, from_offset, size)) {
+    if (!to->defined || storage_is_defined(from, from_offset, size)) {
         storage_define(to, to_offset, size, true);
         return;
     }

@@ -11,8 +11,9 @@ typedef struct {
     uint64_t size;
     bool owns_bytes;
     uint8_t *defined; // a bit for each byte that something has written; NULL when all count as such
-    // races.c: who last touched each place, in this launch.
-    struct RaceCell **pages;
+    // race_cells.c: who last touched each place, in this launch.
+    struct RaceCell *cells;
+    struct RaceLine **pages;
     size_t listed;       // its place among the run's stamped storages
     uint32_t cell_shift; // a cell covers 1 << this many bytes
 } Storage;
@@ -21,11 +22,12 @@ typedef struct {
 Storage *storage_new(uint64_t size, uint8_t *bytes, bool tracks_definedness);
 void storage_free(Storage *storage);
 void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_defined);
+bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size);
 // Copies the bytes with their definedness. The ranges may overlap.
 void storage_copy(Storage *to, uint64_t to_offset, const Storage *from, uint64_t from_offset,
                   uint64_t size);
 
-// These two take an aligned access of up to 16 bytes, and a bit for each of its bytes.
+// These two take bytes that lie within an aligned 16, and a bit for each.
 static inline uint32_t storage_undefined(const Storage *storage, uint64_t offset, uint32_t width) {
     uint32_t bits = ((const uint16_t *)(const void *)storage->defined)[offset / 16];
     return ~bits >> offset % 16 & ((1U << width) - 1);

@@ -35,9 +35,9 @@ typedef enum {
 PtxType type_named(const char *word, size_t length);
 
 static inline uint32_t type_size(PtxType type) {
-    if (type == TYPE_F16X2 || type == TYPE_BF16X2)
-        return 4;
-    return type == TYPE_BF16 ? 2 : type <= TYPE_PRED ? 1 : 1U << type % 4;
+    static const uint8_t SIZES[TYPE_COUNT] = {1, 1, 4, 2, 1, 2, 4, 8, 1, 2,
+                                              4, 8, 1, 2, 4, 8, 4, 2, 4, 8};
+    return SIZES[type];
 }
 
 static inline bool type_is_signed(PtxType type) {

@@ -19,6 +19,9 @@ static uint32_t sort_distinct(const uint64_t *addresses, uint32_t mask, uint64_t
 }
 
 GlobalCounters model_global(const uint64_t *addresses, uint32_t mask, uint32_t width) {
+    if (mask == ALL_LANES && lanes_are_consecutive(addresses, width))
+        return (GlobalCounters){1, width + (addresses[0] % SECTOR_BYTES != 0), width,
+                                (uint64_t)WARP_SIZE * width};
     uint64_t sorted[WARP_SIZE];
     uint32_t count = sort_distinct(addresses, mask, sorted);
     GlobalCounters cost = {.requests = 1, .bytes = (uint64_t)count * width};
@@ -53,7 +56,7 @@ uint32_t model_group_size(const uint64_t *addresses, uint32_t mask, uint32_t wid
 
 // The most distinct words in one bank. A wide access fills neighbouring banks evenly, so its first
 // word speaks for the rest.
-static uint32_t deepest_bank(const uint64_t *addresses, uint32_t mask) {
+static uint32_t deepest_bank_in_any_order(const uint64_t *addresses, uint32_t mask) {
     uint32_t words[BANK_COUNT][WARP_SIZE];
     uint8_t depths[BANK_COUNT] = {0};
     uint32_t deepest = 0;
@@ -71,8 +74,37 @@ static uint32_t deepest_bank(const uint64_t *addresses, uint32_t mask) {
     return deepest;
 }
 
+// Quick while no bank sees a lower word after a higher one, as a repeated word then comes at once.
+static uint32_t deepest_bank(const uint64_t *addresses, uint32_t mask) {
+    uint32_t latest[BANK_COUNT] = {0}; // the word, plus 1
+    uint8_t depths[BANK_COUNT] = {0}, deepest = 0;
+    EACH_LANE(lane, mask) {
+        uint32_t word = (uint32_t)(addresses[lane] / BANK_BYTES) + 1, bank = word % BANK_COUNT;
+        if (word < latest[bank])
+            return deepest_bank_in_any_order(addresses, mask);
+        depths[bank] = (uint8_t)(depths[bank] + (word != latest[bank]));
+        latest[bank] = word;
+    }
+    for (uint32_t bank = 0; bank < BANK_COUNT; bank++)
+        deepest = depths[bank] > deepest ? depths[bank] : deepest;
+    return deepest;
+}
+
+// Whether every lane, active or not, is within 32 words from the first, and so in a bank of its
+// own.
+static bool lie_in_one_row(const uint64_t *addresses) {
+    uint64_t start = addresses[0] / BANK_BYTES * BANK_BYTES, distances = 0;
+    if (addresses[WARP_SIZE - 1] - start >= (uint64_t)BANK_COUNT * BANK_BYTES)
+        return false;
+    for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+        distances |= addresses[lane] - start;
+    return distances < (uint64_t)BANK_COUNT * BANK_BYTES;
+}
+
 SharedCounters model_shared(const uint64_t *addresses, uint32_t mask, uint32_t width,
                             bool is_load) {
+    if (width <= BANK_BYTES && lie_in_one_row(addresses))
+        return (SharedCounters){1, 1, 0};
     SharedCounters cost = {.requests = 1};
     uint32_t size = model_group_size(addresses, mask, width, is_load);
     for (uint32_t first = 0; first < WARP_SIZE; first += size) {

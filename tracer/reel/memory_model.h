@@ -1,6 +1,6 @@
 // What one warp-wide access costs. The rules reproduce Nsight Compute's counters on an H100.
 //
-// `addresses` has an entry for each of the 32 lanes, and only those in `mask` are looked at. Each
+// `addresses` has an entry for each of the 32 lanes, and only those in `mask` count. Each
 // is a multiple of `width`, the bytes that a lane moves.
 #ifndef WARPREEL_REEL_MEMORY_MODEL_H
 #define WARPREEL_REEL_MEMORY_MODEL_H

@@ -1,4 +1,5 @@
-// The benchmark's kernels, written once for CUDA and OpenCL. Each side defines the words in capitals.
+// The benchmark's kernels, written once for CUDA and OpenCL. Each side defines the words in
+// capitals.
 
 #define SCAN_THREADS 256
 #define SCAN_VALUES (2 * SCAN_THREADS)

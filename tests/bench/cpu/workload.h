@@ -3,8 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef enum { SCAN, STREAM, PRODUCT } Kind;
+
 typedef struct {
     const char *name;
+    Kind kind;
     int size, count;
     size_t grid[2], block[2];
     int *in, *out;
@@ -18,10 +21,13 @@ static inline Workload workload_new(int count, char **arguments) {
         exit(2);
     }
     size_t values = (size_t)size;
-    Workload work = {arguments[1], size, size, {values / 256, 1}, {256, 1}, NULL, NULL};
-    if (strcmp(work.name, "scan") == 0)
+    Kind kind = !strcmp(arguments[1], "scan")     ? SCAN
+                : !strcmp(arguments[1], "stream") ? STREAM
+                                                  : PRODUCT;
+    Workload work = {arguments[1], kind, size, size, {values / 256, 1}, {256, 1}, NULL, NULL};
+    if (kind == SCAN)
         work.grid[0] = values / 512;
-    if (strcmp(work.name, "product") == 0) {
+    if (kind == PRODUCT) {
         work.count = size * size;
         work.grid[0] = work.grid[1] = values / 16;
         work.block[0] = work.block[1] = 16;
@@ -35,9 +41,9 @@ static inline Workload workload_new(int count, char **arguments) {
 
 static inline int workload_expects(const Workload *work, int index) {
     const int *in = work->in;
-    if (strcmp(work->name, "stream") == 0)
+    if (work->kind == STREAM)
         return 3 * in[index] + 1;
-    if (strcmp(work->name, "scan") == 0)
+    if (work->kind == SCAN)
         return index % 512 ? work->out[index - 1] + in[index - 1] : 0;
     int sum = 0, row = index / work->size, column = index % work->size;
     for (int k = 0; k < work->size; k++)

@@ -17,7 +17,7 @@ int main(int count, char **arguments) {
     cudaMalloc(&in, bytes);
     cudaMalloc(&out, bytes);
     cudaMemcpy(in, work.in, bytes, cudaMemcpyHostToDevice);
-    auto kernel = !strcmp(work.name, "scan") ? scan : !strcmp(work.name, "stream") ? stream : product;
+    auto kernel = work.kind == SCAN ? scan : work.kind == STREAM ? stream : product;
     dim3 grid(work.grid[0], work.grid[1]), block(work.block[0], work.block[1]);
     kernel<<<grid, block>>>(in, out, work.size);
     cudaMemcpy(work.out, out, bytes, cudaMemcpyDeviceToHost);

@@ -1,0 +1,81 @@
+#include "tracer/cpu/loop_lines.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    uint32_t first, last;
+} Range;
+
+// A compiler may lay one loop out as several that cross each other.
+static Range whole_loop(const Run *run, Loop loop) {
+    const Routine *routine =
+        &run->program->routines.items[run->program->sites.items[loop.at].routine];
+    Range range = {loop.at + 1 - loop.span, loop.at};
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (uint32_t at = range.first; at < routine->end; at++) {
+            uint32_t target = run->code[at].target;
+            bool starts_inside = target > range.first && target <= range.last && at > range.last;
+            bool ends_inside = target < range.first && at < range.last;
+            if (run->code[at].opcode != OP_BRA || !(starts_inside || ends_inside))
+                continue;
+            range = starts_inside ? (Range){range.first, at} : (Range){target, range.last};
+            has_grown = true;
+        }
+    }
+    return range;
+}
+
+uint32_t loop_test(const Run *run, Loop loop) {
+    Range range = whole_loop(run, loop);
+    uint32_t chosen = PTX_NONE;
+    for (uint32_t at = range.first; at <= range.last; at++) {
+        const Instruction *branch = &run->code[at];
+        if (branch->opcode != OP_BRA || branch->guard == PTX_NONE)
+            continue;
+        uint32_t next = branch[1].opcode == OP_BRA ? branch[1].target : at + 1;
+        bool leaves = branch->target > range.last || next > range.last || at == range.last;
+        if (leaves && (chosen == PTX_NONE || trace_location(run->trace, at).line <
+                                                 trace_location(run->trace, chosen).line))
+            chosen = at;
+    }
+    return chosen == PTX_NONE ? loop.at : chosen;
+}
+
+static bool starts_with_word(const char *text, const char *word) {
+    size_t length = strlen(word);
+    return strncmp(text, word, length) == 0 && !isalnum((unsigned char)text[length]) &&
+           text[length] != '_';
+}
+
+static bool is_loop(const char *line) {
+    line += strspn(line, " \t}");
+    return starts_with_word(line, "for") || starts_with_word(line, "while");
+}
+
+// What a line lies within is told by indentation: the nearest line above that has less.
+ReelLocation loop_statement(const Run *run, uint32_t at) {
+    ReelLocation location = trace_location(run->trace, at);
+    if (location.source == REEL_NONE)
+        return location;
+    const char *text = recorder_reel(run->cpu->host.recorder)->sources.items[location.source].text;
+    const char **lines = alloc_zeroed(location.line + 1, sizeof *lines);
+    for (uint32_t number = 1; number <= location.line; number++) {
+        lines[number] = text;
+        text += strcspn(text, "\n");
+        text += *text == '\n';
+    }
+    for (size_t depth = SIZE_MAX; location.line > 0; location.line--) {
+        const char *line = lines[location.line];
+        size_t indent = strspn(line, " \t");
+        if (indent >= depth || strchr("\n#/{", line[indent]))
+            continue;
+        if (is_loop(line))
+            break;
+        depth = indent;
+    }
+    free((void *)lines);
+    return location;
+}
