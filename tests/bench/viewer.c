@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { REPEATS = 3, STOPS = 12, LARGE_BLOCKS = 64 };
+enum { REPEATS = 7, STOPS = 12, LARGE_BLOCKS = 64 };
 static const double FRAME_GOAL = 0.016, OPENING_GOAL = 1, LARGE_BYTES = 64e6;
 
 static void open_player(Player *player, const Reel *reel, ViewKind view) {
@@ -68,12 +68,15 @@ static double time_views(const char *path, const char *argument, Canvas *canvas)
 }
 
 static bool write_large_reel(const char *path, Error *error) {
-    uint64_t blocks[LARGE_BLOCKS];
+    uint64_t blocks[LARGE_BLOCKS]; // and as many launches
     for (uint64_t i = 0; i < LARGE_BLOCKS; i++)
         blocks[i] = i;
-    Reel *reel = trace_with(
-        "tests/programs/viewer/noise.cu", NULL,
-        (RecorderOptions){.budget_bytes = MIB(280), .blocks = blocks, .block_count = LARGE_BLOCKS});
+    Reel *reel = trace_with("tests/programs/viewer/noise.cu", NULL,
+                            (RecorderOptions){.budget_bytes = MIB(280),
+                                              .blocks = blocks,
+                                              .block_count = LARGE_BLOCKS,
+                                              .launches = blocks,
+                                              .launch_count = LARGE_BLOCKS});
     bool written = reel_write(reel, path, error);
     reel_free(reel);
     return written;

@@ -124,8 +124,10 @@ static void paint_segment(const Brush *brush, Point from, Point to, double width
         return;
     double slope = (to.y - from.y) / (to.x - from.x);
     double half = width / 2 * sqrt(1 + slope * slope);
-    int first = larger(steep ? brush->top : brush->left, round_up(fmin(from.x, to.x) - 0.5));
-    int end = smaller(steep ? brush->bottom : brush->right, round_up(fmax(from.x, to.x) - 0.5));
+    int first =
+        larger(steep ? brush->top : brush->left, round_up((from.x < to.x ? from.x : to.x) - 0.5));
+    int end = smaller(steep ? brush->bottom : brush->right,
+                      round_up((from.x < to.x ? to.x : from.x) - 0.5));
     for (int along = first; along < end; along++) {
         double middle = from.y + (along + 0.5 - from.x) * slope;
         int low = larger(steep ? brush->left : brush->top, round_down(middle - half));

@@ -103,7 +103,11 @@ uint32_t flow_strip_near(const Flow *flow, uint32_t slot, uint32_t band) {
     uint32_t nearest = REEL_NONE;
     for (uint32_t i = 0; i < flow->strips.count; i++) {
         const Strip *strip = &flow->strips.items[i];
-        if ((strip->band <= band || nearest == REEL_NONE) && flow_strip_shows(flow, strip, slot))
+        if ((strip->band > band && nearest != REEL_NONE) || !flow_strip_shows(flow, strip, slot))
+            continue;
+        uint32_t node = flow_version(flow, slot, i, REEL_NONE);
+        if (nearest == REEL_NONE || flow->strips.items[nearest].band < strip->band ||
+            (node != REEL_NONE && flow->nodes.items[node].strip == i))
             nearest = i;
     }
     return nearest;

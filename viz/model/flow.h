@@ -107,7 +107,8 @@ bool flow_strip_shows(const Flow *flow, const Strip *strip, uint32_t slot);
 uint32_t flow_source_strip(const Flow *flow, uint32_t node, uint32_t below);
 // The slot of the last part's memory at an address, or REEL_NONE.
 uint32_t flow_slot_at(const Flow *flow, Space space, uint64_t address);
-// The lowest strip down to a band that shows a slot; failing that the highest, or REEL_NONE.
+// The lowest strip down to a band that shows a slot, but in that band the last to give it a value;
+// failing those the highest, or REEL_NONE.
 uint32_t flow_strip_near(const Flow *flow, uint32_t slot, uint32_t band);
 // "tree[17]"
 Phrase flow_slot_name(const Flow *flow, const Strip *strip, uint32_t slot);

@@ -220,6 +220,8 @@ void deck_go_to_finding(Deck *deck, uint32_t index) {
             place = &finding->places.items[i];
     if (place) {
         deck_set_view(deck, place->space == SPACE_NONE ? VIEW_LANES : VIEW_DATAFLOW);
+        if (deck->view == VIEW_DATAFLOW && deck->flow->strips.count == 0)
+            deck_set_view(deck, VIEW_LANES);
         uint32_t position = find_finding(deck->take, finding);
         if (position != REEL_NONE)
             go_to_event(deck, position);

@@ -198,9 +198,8 @@ static void say_block_omissions(Text *out, const Deck *deck) {
     const Take *take = deck->take;
     uint64_t blocks = dim3_volume(take->launch->grid);
     if (take->launch->blocks.count < blocks)
-        text_print(out, "%s of %s recorded, all counted. ",
-                   words_number(take->launch->blocks.count).text,
-                   words_count(blocks, "block").text);
+        text_print(out, "%s of %s recorded%s. ", words_number(take->launch->blocks.count).text,
+                   words_count(blocks, "block").text, take->launch->outcome ? "" : ", all counted");
     if (take->block.events_omitted)
         text_print(out, "The recording of this block stops %s short. ",
                    words_count(take->block.events_omitted, "event").text);

@@ -166,6 +166,8 @@ static void change_text_size(Player *player, int direction) {
 static void change_processors(Player *player, int direction) {
     if (player->deck_count == 1)
         player_notify(player, "Processors are for comparing: warpreel view ONE.reel OTHER.reel");
+    else
+        player_set_view(player, VIEW_DATAFLOW);
     player->controls.processors = processors_next(player->controls.processors, direction);
 }
 

@@ -120,6 +120,15 @@ static void follow(Deck *deck, const Showing *showing, bool still) {
         go_to_cell(deck, showing, &ignored);
 }
 
+// A side with no wasteful access shows the one that stands where the other's worst does.
+static void align_accesses(Deck *decks) {
+    if (decks[0].stops.count == 0 || decks[1].stops.count == 0)
+        return;
+    for (uint32_t side = 0; side < 2; side++)
+        if (waste_at(&decks[side], deck_stop(&decks[side])) == 0)
+            deck_set_stop(&decks[side], deck_stop(&decks[1 - side]));
+}
+
 static Controls controls_for(const Showing *showing, bool still) {
     return (Controls){.width = (int)showing->width,
                       .height = (int)showing->height,
@@ -155,6 +164,8 @@ bool player_open(Player *player, const Showing *showing, bool still, Error *erro
     if (player->deck_count > 1) {
         deck_set_view(&player->decks[1], deck->view);
         follow(&player->decks[1], showing, still);
+        if (player->controls.overview && deck->view == VIEW_MEMORY)
+            align_accesses(player->decks);
     }
     return true;
 }

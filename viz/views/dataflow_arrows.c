@@ -4,6 +4,7 @@
 #include "viz/views/dataflow.h"
 
 #define ARROW_SPACING 9.0 // the least room along a row for each cell that gets arrows
+#define CROWDED_SWEEP 8.5 // so many arrows abreast, on average, merge unless they are thin
 enum { ROW_ARROWS = 520, GRID_ARROWS = 12, LIT_ARROWS = 260, NODES_COUNTED = 4096 };
 
 static bool is_lit(const Picture *picture, uint32_t node) {
@@ -22,7 +23,7 @@ static int route(const Picture *picture, const Edge *edge, Point points[4]) {
     int fall = (int)target->strip - (int)strip;
     Box from = picture_cell(picture, strip, source->slot);
     Box to = picture_cell(picture, target->strip, target->slot);
-    Point tail = box_center(from), head = box_center(to);
+    Point tail = {box_center(from).x, box_bottom(from)}, head = {box_center(to).x, to.y};
     // Arrows stop short of a row's indexes.
     if (!strip_is_grid(&flow->strips.items[strip]))
         tail.y = fall > 0 ? box_bottom(from)
@@ -102,8 +103,12 @@ static void draw_edge(const Picture *picture, uint32_t index, bool crowded, bool
         return;
     }
     // One that crosses several rows keeps behind their own arrows.
-    bool faint = !lit && (crowded || fall > 2 || strip_is_grid(strip));
-    color = color_fade(color, aside ? 0.14 : time == TIME_FUTURE ? 0.3 : faint ? 0.55 : 1);
+    bool faint = strip_is_grid(strip) || (!lit && (crowded || fall > 2));
+    color = color_fade(color, aside                    ? 0.14
+                              : time == TIME_FUTURE    ? 0.3
+                              : !faint                 ? 1
+                              : target->edge_count > 9 ? 0.3
+                                                       : 0.55);
     double width =
         (now || lit ? 1.9 : 1.3) * (crowded || faint ? 0.6 : 1) * (edge->chose_address ? 0.7 : 1);
     scene_curve(stage->scene, points, color, width)->dashed = edge->chose_address;
@@ -122,16 +127,31 @@ static bool is_candidate(const Picture *picture, uint32_t index, bool lit) {
     return lit || (box_right(cell) >= picture->view.x && cell.x <= box_right(picture->view));
 }
 
+// How much of the view's width a node's arrows cross, judged by the first and the last.
+static double sweep_of(const Picture *picture, const Node *node) {
+    double x = picture_cell(picture, node->strip, node->slot).x, sweep = 0;
+    for (uint32_t end = 0; end < 2; end++) {
+        const Edge *edge =
+            &picture->flow->edges.items[node->first_edge + end * (node->edge_count - 1U)];
+        const Node *source = &picture->flow->nodes.items[edge->from];
+        sweep += fmin(1, fabs(picture_cell(picture, source->strip, source->slot).x - x) /
+                             picture->view.width);
+    }
+    return sweep * node->edge_count / 2;
+}
+
 static void draw_strip(Picture *picture, uint32_t index, bool lit, bool tokens) {
     const Flow *flow = picture->flow;
     const Strip *strip = &flow->strips.items[index];
     const uint32_t *members = flow->members + strip->first_member;
     uint32_t skip = lit ? 1 : (strip->member_count / NODES_COUNTED) | 1;
-    double nodes = 0, edges = 0;
+    double nodes = 0, edges = 0, sweep = 0;
     for (uint32_t i = 0; i < strip->member_count; i += skip) {
-        bool candidate = is_candidate(picture, members[i], lit);
-        nodes += candidate;
-        edges += candidate ? flow->nodes.items[members[i]].edge_count : 0;
+        if (!is_candidate(picture, members[i], lit))
+            continue;
+        nodes++;
+        edges += flow->nodes.items[members[i]].edge_count;
+        sweep += sweep_of(picture, &flow->nodes.items[members[i]]);
     }
     bool grid = strip_is_grid(strip);
     if (edges == 0 || (grid && !lit && (picture->stage->deck->lit || strip->band != picture->band)))
@@ -143,7 +163,7 @@ static void draw_strip(Picture *picture, uint32_t index, bool lit, bool tokens) 
     // An odd stride wanders across a tile's columns.
     stride |= grid && stride > 1;
     picture->sampled |= stride > 1 || skip > 1;
-    bool crowded = edges / stride > 100 || (tiny && edges > 24);
+    bool crowded = edges / stride > 100 || sweep / stride > CROWDED_SWEEP || (tiny && edges > 24);
     for (uint32_t i = 0, seen = 0; i < strip->member_count; i += skip) {
         if (!is_candidate(picture, members[i], lit) || seen++ % stride != (stride - 1) / 2)
             continue;

@@ -271,15 +271,16 @@ static void draw_row_labels(const Cells *cells) {
     const Picture *picture = cells->picture;
     Window window = cells->strip->window;
     const Placement *placement = &picture->placements[cells->index];
-    uint32_t stride = label_stride(placement->cell_height, 11.5);
+    uint32_t stride = label_stride(placement->cell_height, placement->cell_height < 10 ? 15 : 11.5);
     for (uint32_t row = cells->first_row; row < cells->end_row; row++) {
         Phrase label = index_label(cells, row, window.column, true);
         Style style = muted_style(picture->stage, TYPE_TINY, ALIGN_RIGHT, 0);
         style.size = fitted_size(picture->stage, style, label.text, (Box){0, 0, 33, 20});
         if ((row - window.row) % stride == 0 && style.size > 0)
             scene_text(picture->stage->scene,
-                       (Point){placement->box.x - 3, placement->box.y + (row - window.row + 0.5) *
-                                                                            placement->cell_height},
+                       (Point){placement->box.x - 3,
+                               placement->box.y +
+                                   fmax(5, (row - window.row + 0.5) * placement->cell_height)},
                        style, "%s", label.text);
     }
 }

@@ -55,7 +55,7 @@ static void draw_tile(const Board *board, Box box, uint32_t index) {
     Box half =
         value > 0.5 ? box_cut_bottom(&box, box.height / 2) : box_cut_top(&box, box.height / 2);
     style.size = fitted_size(stage, style, "100%", half);
-    if (style.size > 0)
+    if (style.size > 0 && board->launch->tiles.items[index].warp_instructions > 0)
         draw_fitted(stage, half, style, words_percent(value).text);
 }
 

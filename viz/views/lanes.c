@@ -85,6 +85,26 @@ static void draw_rails(const Chart *chart, uint32_t index, double y, Color color
     scene_dot(scene, at, 3.5, color);
 }
 
+// The lanes that the finding on show names, at the cursor and at barriers.
+static void draw_places(const Chart *chart, uint32_t index, double y) {
+    const Deck *deck = chart->stage->deck;
+    const Stretch *stretch = &deck->stretches.items[index];
+    const ReelFinding *finding = deck_finding(deck);
+    for (uint32_t i = 0; finding && i < finding->places.count && i < 2; i++) {
+        const ReelPlace *place = &finding->places.items[i];
+        uint32_t lane = place->thread % WARP_SIZE;
+        if (place->site == REEL_NONE || place->block != deck->take->block_index ||
+            place->thread / WARP_SIZE != deck->warp || !lanes_have(stretch->mask, lane) ||
+            !location_equal(place->location, stretch->location) ||
+            (index != chart->current && !stretch_has(stretch, EVENT_BARRIER)))
+            continue;
+        Box box = lane_box(chart, lane, y);
+        draw_pick_ring(chart->stage, box, 3);
+        if (i == 0 || place->thread != place[-1].thread)
+            draw_badge(chart->stage, box_center(box), fmin(7, chart->lane_width * 0.6), i);
+    }
+}
+
 static void draw_stretch(const Chart *chart, uint32_t index, double y) {
     const Stage *stage = chart->stage;
     const Stretch *stretch = &stage->deck->stretches.items[index];
@@ -109,6 +129,7 @@ static void draw_stretch(const Chart *chart, uint32_t index, double y) {
         scene_spot(stage->scene, lane_box(chart, lane, y), TARGET_THREAD,
                    stage->deck->warp * WARP_SIZE + lane, stretch->first);
     }
+    draw_places(chart, index, y);
     draw_rails(chart, index, y, color);
     if (stretch_has(stretch, EVENT_BARRIER) && (stretch->mask | stretch->waiting) == stretch->live)
         scene_fill(

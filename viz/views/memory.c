@@ -137,7 +137,9 @@ static void draw_sectors(const Panel *panel, Box box) {
     Set lines = find_lines(request);
     box_cut_bottom(&box, 26);
     Box row = box_cut_bottom(&box, clamp(box.height * 0.3, 14, 38));
-    double pitch = row.width / (lines.count * LINE_SECTORS), gap = fmin(3, pitch * 0.15);
+    // A sector is never wider than this, so that few look few.
+    row.width *= fmin(1, lines.count / 4.0);
+    double pitch = row.width / (lines.count * LINE_SECTORS), gap = fmin(4, pitch * 0.15);
     for (uint32_t i = 0; i < lines.count * LINE_SECTORS; i++) {
         Box sector = {row.x + i * pitch + gap / 2, row.y, pitch - gap, row.height};
         uint64_t number = lines.items[i / LINE_SECTORS] * LINE_SECTORS + i % LINE_SECTORS;
@@ -152,7 +154,7 @@ static void draw_sectors(const Panel *panel, Box box) {
         EACH_LANE(lane, askers) {
             double byte = sector.width / SECTOR_BYTES, width = request->event->width * byte;
             Box asked = {sector.x + (double)(request->addresses[lane] % SECTOR_BYTES) * byte, row.y,
-                         fmax(1.2, width > 3 ? width - 0.6 : width), row.height};
+                         fmax(1.2, width > 3 ? width - 0.8 : width), row.height};
             scene_fill(stage->scene, asked, 0.5, panel->color);
             draw_link(panel, lane, (Point){box_center(asked).x, row.y - 1});
         }

@@ -133,6 +133,10 @@ static void choose_range(Panel *panel, const char *text) {
     }
     if (first != REEL_NONE)
         widen(text, &first, &last);
+    for (uint32_t i = 0; first != REEL_NONE && deck_finding(deck) && i < panel->marked_count; i++) {
+        first = panel->marked[i] < first ? panel->marked[i] : first;
+        last = panel->marked[i] > last ? panel->marked[i] : last;
+    }
     int *scroll = &panel->stage->deck->camera.source_scroll;
     double middle = clamp((double)panel->focus.line + *scroll, 1, count);
     *scroll = *scroll ? (int)(middle - panel->focus.line) : 0;

@@ -134,7 +134,7 @@ static void draw_streams(const Chart *chart, Box names) {
 void draw_timeline(const Stage *stage, Box box) {
     Deck *deck = stage->deck;
     if (deck->reel->operations.count == 0) {
-        draw_absence(stage, box, "The program made no launch and no copy.");
+        draw_absence(stage, box, "No launch and no copy ran.");
         return;
     }
     Chart chart = {.stage = stage, .duration = 1};

@@ -71,8 +71,13 @@ static void draw_stepper(const Stage *stage, Box *box, const char *sign, uint32_
 void draw_processors(const Stage *stages, Box box) {
     const Take *left = stages[0].deck->take, *right = stages[1].deck->take;
     uint32_t processors = stages->controls->processors;
-    if (!left || !right)
+    // The time knows nothing of sectors, banks or branches, which the other views are about.
+    if (!left || !right || stages->deck->view != VIEW_DATAFLOW) {
+        scene_text(stages->scene, box_start(box),
+                   (Style){FONT_BOLD, 16, stages->theme->muted, ALIGN_LEFT, box.width - 8},
+                   "%s beside %s", stages[0].deck->title, stages[1].deck->title);
         return;
+    }
     draw_stepper(stages, &box, "−", processors_next(processors, -1));
     draw_stepper(stages, &box, "+", processors_next(processors, 1));
     box_cut_left(&box, stages->controls->interactive ? 8 : 0);
