@@ -170,12 +170,25 @@ void undefined_load(Warp *warp, uint32_t at, uint32_t lane, Space space, uint64_
     }
 }
 
+// Setting a bit-field loads its word, masks it and stores it back. Memory has no finer record than
+// a byte, so each byte that the field touches counts as defined.
+static Shadow spare_bit_field(Shadow shadow, uint32_t size) {
+    uint64_t untouched = 0;
+    for (uint32_t byte = 0; byte < size; byte++)
+        untouched |= (shadow.bits >> 8 * byte & 0xff) == 0xff ? (uint64_t)0xff << 8 * byte : 0;
+    shadow.computed &= untouched == UINT64_MAX >> (64 - 8 * size);
+    shadow.bits = untouched;
+    return shadow;
+}
+
 uint32_t undefined_store(Warp *warp, uint32_t at, uint32_t lane, Space space, uint64_t address) {
     const Instruction *store = &warp->run->code[at];
     uint32_t size = type_size(store->type), bytes = 0;
     for (uint32_t i = 0; i < store->vector; i++) {
         Shadow shadow = undefined_shadow(warp, store->sources[1 + i], lane);
         shadow.bits = type_extend(store->type, shadow.bits);
+        if (space == SPACE_LOCAL && shadow.space == SPACE_LOCAL)
+            shadow = spare_bit_field(shadow, size);
         if (shadow.bits && shadow.computed) {
             undefined_report(warp, at, store->sources[1 + i], lane_bit(lane), USE_ARITHMETIC);
         } else if (shadow.bits) {
