@@ -104,6 +104,24 @@ test_an_unoptimized_build_keeps_its_names_and_lines() {
     done
 }
 
+test_clang_takes_spaced_launches_and_bare_registers_as_nvcc_does() {
+    write_program
+    sed -i 's/fill<<<1, 32>>>(cells);/start<int>(cells);/; /^int main/i #include "start.h"' program.cu
+    sed -i 's/{ cells.threadIdx.x./{ int t; asm("mov.u32 %0, %laneid;" : "=r"(t)); cells[t]/' program.cu
+    expect_in program.cu laneid
+    cat >start.h <<'EOF'
+template <class T> struct Box { T value; };
+template <class T> T operator<<(Box<T> box, int bits) { return box.value << bits; }
+template <class T> void start(T *cells) {
+    fill << <operator<< <T>(Box<T>{1}, 0), sizeof(Box<Box<Box<T>> >) * 8 >> > (cells);
+    fill< < <1, 1>>
+        >(cells);
+}
+EOF
+    expect_printed 1 --compiler clang --report out.json
+    expect_json out.json '[.launches[].block[0]]' '[32,1]'
+}
+
 test_older_spellings_run_with_a_note_each() {
     for compiler in $(compilers); do
         expect_right --compiler "$compiler" "$LANGUAGE/older.cu"

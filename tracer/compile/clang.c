@@ -1,7 +1,10 @@
 // Compiling with clang and our own headers, with no toolkit. A device pass makes PTX, and a host
 // pass embeds it. The device pass carries debug data for the names, which is then cut away.
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
 #include "tracer/base/map.h"
 #include "tracer/compile/cache.h"
+#include "tracer/compile/respell.h"
 #include "tracer/compile/toolchain.h"
 #include "tracer/compile/wide_copies.h"
 
@@ -10,6 +13,7 @@
 
 #define DEVICE_IR "device.ll"
 #define DEVICE_CODE "device.ptx"
+#define RESPELT "respelt-%zu"
 #define DEVICE_RULE "device.d"
 
 // The newest architecture that clang 14 knows.
@@ -43,6 +47,10 @@ static void add_cuda_flags(const Job *job, Words *command) {
         // Both passes must give a static variable the same unique name.
         words_split(command, "-fuse-cuid=none -Xclang");
         words_print(command, "-cuid=%s", job->source);
+    }
+    for (size_t i = 0; i < job->respelt.count; i++) {
+        words_split(command, "-Xclang -remap-file -Xclang");
+        words_print(command, "%s;%s/" RESPELT, job->respelt.items[i], job->folder, i);
     }
     if (flags->device_debug)
         words_add(command, "-D__CUDACC_DEBUG__");
@@ -195,7 +203,7 @@ static bool join_rules(const Job *job, Error *error) {
     return written;
 }
 
-static bool compile_cuda(Job *job, Error *error) {
+static bool compile_passes(Job *job, Error *error) {
     Text device_messages = {0};
     Process preprocessing;
     if (!job_start_preprocessing(job, "--cuda-device-only", &preprocessing, error))
@@ -209,6 +217,40 @@ static bool compile_cuda(Job *job, Error *error) {
         text_add(&job->messages, text_string(&device_messages), device_messages.length);
     text_free(&device_messages);
     cache_remove(job->folder, DEVICE_CODE);
+    return ran;
+}
+
+static void respell_file(Job *job, const char *path) {
+    Text source = {0}, mended = {0};
+    Error ignored; // the compiler's own errors then stand
+    char *name = text_format(RESPELT, job->respelt.count);
+    if (!words_have(&job->respelt, path) &&
+        file_read(path, LIMIT_SOURCE_BYTES, &source, &ignored) &&
+        respell(text_string(&source), &mended) && cache_write(job->folder, name, &mended, &ignored))
+        words_add(&job->respelt, path);
+    free(name);
+    text_free(&source);
+    text_free(&mended);
+}
+
+// Offers clang a mended copy of each file that it has complained of. Gives whether any is new.
+static bool respell_files(Job *job) {
+    size_t before = job->respelt.count;
+    char *messages = alloc_string(text_string(&job->messages));
+    for (char *rest = messages, *line; (line = strsep(&rest, "\n"));)
+        if (strstr(line, ": error: "))
+            respell_file(job, strsep(&line, ":"));
+    free(messages);
+    return job->respelt.count > before;
+}
+
+static bool compile_cuda(Job *job, Error *error) {
+    bool ran;
+    while ((ran = compile_passes(job, error)) && !job->succeeded && respell_files(job)) {
+        text_free(&job->messages);
+        text_free(&job->preprocessed);
+    }
+    words_free(&job->respelt);
     return ran;
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     Text ptx;          // the device code
     Text described;    // PTX with the same symbols and debug sections, or empty
     Text preprocessed; // as the device code was compiled, or empty
+    Words respelt;     // files that the compiler is to read a mended copy of
 } Job;
 
 // Functions that give false could not run the compiler at all.
