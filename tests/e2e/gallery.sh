@@ -14,6 +14,14 @@ trace() {
     expect_json report.json '.findings | length' 0
 }
 
+# expect_tuned_right COMPILER COUNT...
+expect_tuned_right() {
+    run warpreel run --compiler "$1" --report report.json "$PROGRAMS/gallery/tuned.c" \
+        "$ROOT"/kernels/tuned/library/*.cu -- "${@:2}"
+    expect_equal "$(<"$STDOUT")" ok "the program's verdict"
+    expect_json report.json .findings '[]'
+}
+
 # expect_first FILTER EXPECTED: about the first launch.
 expect_first() {
     expect_json report.json ".launches[0] | $1" "$2"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# The gallery's library of primitives.
-# shellcheck source=tests/e2e/lib.sh
-source "$(dirname "$0")/lib.sh"
+# The gallery's libraries: the readable primitives, and the tuned ones.
+# shellcheck source=tests/e2e/gallery.sh
+source "$(dirname "$0")/gallery.sh"
 
 test_the_primitives_agree_with_the_standard_library() {
     for compiler in $(compilers); do
@@ -11,6 +11,10 @@ test_the_primitives_agree_with_the_standard_library() {
             expect_equal "$(<"$STDOUT")" ok "$compiler, $size values"
         done
     done
+}
+
+test_the_tuned_library_agrees_with_serial_code() {
+    expect_tuned_right clang 0 1 37 20001
 }
 
 run_tests "$@"

@@ -60,4 +60,10 @@ test_scans_of_scans_of_scans_are_right() {
     trace scan-three-passes 1100000
 }
 
+test_the_tuned_library_is_right_over_many_tiles() {
+    for compiler in $(compilers); do
+        expect_tuned_right "$compiler" 0 1 8191 8192 8193 600001
+    done
+}
+
 run_tests "$@"
