@@ -80,6 +80,17 @@ picture_is_not() {
     ! picture_is "$1"
 }
 
+wakings() {
+    sed -n 's/^voluntary_ctxt_switches:\s*//p' "/proc/$VIEWER/status"
+}
+
+is_asleep() {
+    local before
+    before=$(wakings)
+    sleep 0.5
+    [[ $(wakings) == "$before" ]] && grep -q '^State:.S' "/proc/$VIEWER/status"
+}
+
 expect_clean_exit() {
     xdotool key q
     wait "$VIEWER" || fail "the viewer ended with status $?: $(<viewer.log)"
@@ -104,13 +115,6 @@ test_a_clicker_steps_both_ways_and_keys_change_the_view() {
 test_it_plays_to_the_end_and_then_sleeps() {
     view "$(demo_reel blelloch)" --speed 800
     press space 'store, step 10'
-    wakings() { sed -n 's/^voluntary_ctxt_switches:\s*//p' "/proc/$VIEWER/status"; }
-    is_asleep() {
-        local before
-        before=$(wakings)
-        sleep 0.5
-        [[ $(wakings) == "$before" ]] && grep -q '^State:.S' "/proc/$VIEWER/status"
-    }
     eventually 'the viewer to sleep' is_asleep
 }
 
@@ -168,6 +172,9 @@ test_a_source_file_is_traced_again_on_each_save_and_the_cursor_stays() {
     expect_title 'out[3] = 2.0,'
     sed -i 's/oops/1.5f/' scan.cu
     expect_title 'out[3] = 6.0,'
+    # Closing the window ends a trace that would never end.
+    sed -i 's/^int main() {/#include <cstdio>\n#include <unistd.h>\n& fclose(fopen("stuck", "w")); pause();/' scan.cu
+    eventually 'the program to start' test -e stuck
     expect_clean_exit
     expect_equal "$(ls temporary)" '' 'what is left behind'
 }

@@ -1,4 +1,4 @@
-// layouts REEL [OTHER]: prints each frame in which text overlaps or is cut off, and fails if any is.
+// layouts REEL [OTHER]: names each frame whose text overlaps or is cut off, and fails if any does.
 #include "tests/unit/viewing.h"
 #include "tracer/base/file.h"
 

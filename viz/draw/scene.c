@@ -162,7 +162,7 @@ static double add_text(Scene *scene, Point at, Style style, const char *text, si
     text_add(&scene->strings, ELLIPSIS, cut_short ? strlen(ELLIPSIS) : 0);
     double width = scene_measure(scene, style, text_string(&scene->strings) + start);
     text_add(&scene->strings, "", 1);
-    Box box = {at.x - width * style.align / 2, at.y - style.size / 2, width, style.size};
+    Box box = {at.x - width * (int)style.align / 2, at.y - style.size / 2, width, style.size};
     Box clip = box_inset(scene->clips.items[scene->clips.count - 1], -SLACK);
     // Only a view's own clip may drop text: what leaves the frame is a fault, for tests to see.
     bool dropped = clip.width < scene->width &&

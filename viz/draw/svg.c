@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-static const char *const CLASSES[FONT_COUNT] = {"text", "bold", "code", "code-bold"};
+static const char *const CLASSES[FONT_COUNT] = {"reel-text", "reel-bold", "reel-code",
+                                                "reel-code-bold"};
 
 void svg_escape(Text *out, const char *text) {
     while (*text) {

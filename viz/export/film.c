@@ -67,7 +67,6 @@ static bool prepare(Film *film, const char *path, Error *error) {
         return error_set(error, "GIF and MP4 need ffmpeg, which is not installed. On Debian and "
                                 "Ubuntu: sudo apt-get install ffmpeg. PNG, SVG and HTML do not.");
     free(program);
-    film->temporary = text_format("%s.%ld.part", path, (long)getpid());
     FILE *file = fopen(film->temporary, "wbxe");
     return (file && fclose(file) == 0) ||
            error_set(error, "cannot write %s: %s", path, strerror(errno));
@@ -126,6 +125,7 @@ static void send_samples(Film *film, uint32_t steps) {
 
 static bool export_film(Film film, uint32_t steps, const char *encoding, const char *path,
                         Error *error) {
+    film.temporary = text_format("%s.%ld.part", path, (long)getpid());
     bool prepared = prepare(&film, path, error);
     bool written = prepared && start(&film, encoding, error);
     if (written) {

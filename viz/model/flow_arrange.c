@@ -275,7 +275,7 @@ typedef struct {
 static void note_window(History *history, const Track *track, Window window) {
     uint32_t half = (track->columns + 1) / 2;
     history->reworked |=
-        windows_meet(window, history->last) && memcmp(&window, &history->last, sizeof window);
+        windows_meet(window, history->last) && memcmp(&window, &history->last, sizeof window) != 0;
     history->straddles |= track->rows > 1 || track->columns % 2 ||
                           window.column / half != (window.column + window.columns - 1) / half;
     history->changes += history->last.rows && window.column / half != history->last.column / half;

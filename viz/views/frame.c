@@ -233,9 +233,11 @@ void frame_build(Scene *scene, Deck *decks, uint32_t deck_count, const Controls 
     scene_begin(scene, controls->width, controls->height, controls->text_size, theme->paper);
     double eased = controls->progress * controls->progress * (3 - 2 * controls->progress);
     Stage stages[2];
-    for (uint32_t i = 0; i < deck_count; i++)
-        stages[i] = (Stage){scene, theme, controls, &decks[i],
-                            decks[i].came_from == decks[i].position ? 1 : eased};
+    for (uint32_t i = 0; i < COUNT_OF(stages); i++) {
+        Deck *deck = &decks[i < deck_count ? i : 0];
+        stages[i] =
+            (Stage){scene, theme, controls, deck, deck->came_from == deck->position ? 1 : eased};
+    }
     Box box = {MARGIN, 16, scene->width - 2 * MARGIN, scene->height - 26};
     if (deck_count == 1)
         draw_single(stages, box);

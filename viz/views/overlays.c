@@ -115,7 +115,7 @@ static void draw_card(const Stage *stage, Point at, Style style, const char *tex
         (uint32_t)fmin(scene_count_lines(scene, style, text), scene->height / spacing - 6);
     Box card = {0, 0, fmin(style.room, scene_measure(scene, style, text)) + 2 * PADDING,
                 lines * spacing + PADDING};
-    card.x = clamp(at.x - card.width * style.align / 2, 6, scene->width - card.width - 6);
+    card.x = clamp(at.x - card.width * (int)style.align / 2, 6, scene->width - card.width - 6);
     card.y = fmax(6, at.y + card.height > scene->height - 6 ? at.y - card.height - 34 : at.y);
     style.align = ALIGN_LEFT;
     scene_fill(scene, card, 6, stage->theme->ink);
@@ -160,7 +160,9 @@ void draw_help(const Stage *stage) {
     scene_text(scene, (Point){card.x, box_cut_top(&card, 46 * unit).y + 14 * unit},
                (Style){FONT_BOLD, TYPE_TITLE * unit, stage->theme->ink, ALIGN_LEFT, 0}, "Keys");
     for (uint32_t i = 0; i < stage->controls->help_count; i++) {
-        Point at = {card.x + (i >= rows) * card.width / 2, card.y + (i % rows + 0.5) * 29 * unit};
+        uint32_t column = i >= rows;
+        Point at = {card.x + column * card.width / 2,
+                    card.y + (i - column * rows + 0.5) * 29 * unit};
         const KeyHelp *help = &stage->controls->help[i];
         scene_text(scene, at,
                    (Style){FONT_CODE_BOLD, 13 * unit, stage->theme->hues[0], ALIGN_LEFT, 0}, "%s",

@@ -339,7 +339,7 @@ static double draw_rows(Panel *panel, Box box) {
     box.height = visible * spacing + 2 * PADDING;
     scene_fill(stage->scene, box, 7, stage->theme->panel);
     scene_tag(stage->scene, TARGET_SOURCE, 0, 0);
-    for (uint32_t i = 0; i < visible; i++)
+    for (uint32_t i = 0; i < visible && first + i < panel->rows.count; i++)
         draw_row(panel, &panel->rows.items[first + i],
                  (Box){box.x, box.y + PADDING + i * spacing, box.width, spacing});
     return box.height;

@@ -39,7 +39,8 @@ static void find_streams(Chart *chart) {
         chart->duration = fmax(chart->duration, (double)operation->end_ns);
     }
     map_free(&seen);
-    qsort(chart->streams.items, chart->streams.count, sizeof(Stream), compare_streams);
+    if (chart->streams.count > 1)
+        qsort(chart->streams.items, chart->streams.count, sizeof(Stream), compare_streams);
 }
 
 static uint32_t row_of(const Chart *chart, const ReelOperation *operation) {
