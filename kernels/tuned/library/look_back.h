@@ -14,7 +14,9 @@ namespace tuned {
 typedef unsigned long long Status;
 enum State { NOT_READY, ALONE, SO_FAR };
 
-const int PAUSE_NS = 0;
+// Polling slows the very stores that it waits for. So a block first gives its neighbours time to
+// publish, pauses between tries, and keeps its status in a sector of its own.
+const int FIRST_PAUSE_NS = 500, PAUSE_NS = 300, SPACING = 4;
 
 __device__ inline void publish(Status *status, State state, uint32_t sum) {
     asm volatile("st.relaxed.gpu.u64 [%0], %1;" ::"l"(status), "l"((Status)state << 32 | sum));
@@ -30,24 +32,25 @@ __device__ inline Status peek(const Status *status) {
 __device__ inline uint32_t look_back(Status *statuses, uint32_t total, bool has_head) {
     int tile = blockIdx.x, lane = this_lane();
     if (lane == 0)
-        publish(&statuses[tile], has_head ? SO_FAR : ALONE, total);
+        publish(&statuses[SPACING * tile], has_head ? SO_FAR : ALONE, total);
     uint32_t before = 0;
-    unsigned finished = 0;
-    for (int earlier = tile - 1 - lane; !finished; earlier -= WARP) {
-        Status status;
-        unsigned needed; // the lanes up to the nearest tile that knows its sum so far
-        do {
-            if (PAUSE_NS)
-                __nanosleep(PAUSE_NS);
-            status = earlier >= 0 ? peek(&statuses[earlier]) : (Status)SO_FAR << 32;
-            finished = __ballot_sync(WHOLE_WARP, status >> 32 == SO_FAR);
-            needed = finished ^ (finished - 1);
-        } while (__ballot_sync(WHOLE_WARP, status >> 32 == NOT_READY) & needed);
+    __nanosleep(FIRST_PAUSE_NS);
+    for (int earlier = tile - 1 - lane;;) {
+        Status status = earlier >= 0 ? peek(&statuses[SPACING * earlier]) : (Status)SO_FAR << 32;
+        unsigned finished = __ballot_sync(WHOLE_WARP, status >> 32 == SO_FAR);
+        unsigned needed = finished ^ (finished - 1); // up to the nearest of those, or else all
+        if (__ballot_sync(WHOLE_WARP, status >> 32 == NOT_READY) & needed) {
+            __nanosleep(PAUSE_NS);
+            continue;
+        }
         before += needed >> lane & 1 ? (uint32_t)status : 0;
+        if (finished)
+            break;
+        earlier -= WARP;
     }
     before = warp_sum(before);
     if (lane == 0 && !has_head)
-        publish(&statuses[tile], SO_FAR, before + total);
+        publish(&statuses[SPACING * tile], SO_FAR, before + total);
     return before;
 }
 
@@ -83,11 +86,11 @@ __device__ uint32_t sum_before_warp(Status *statuses, uint32_t total, bool has_h
 template <int TILE, class Kernel, class... Arguments>
 cudaError_t launch_tiles(Kernel kernel, int threads, size_t count, void *scratch,
                          cudaStream_t stream, Arguments... arguments) {
-    static_assert(TILE >= 1024, "tuned_scratch_bytes has a status for each 1,024 values");
+    static_assert(TILE >= 4096 && SPACING <= 16, "tuned_scratch_bytes counts on these");
     if (!scratch || (uintptr_t)scratch % sizeof(Status) != 0)
         return cudaErrorInvalidValue;
     int tiles = tiles_for(count, TILE);
-    if (cudaError_t status = cudaMemsetAsync(scratch, 0, tiles * sizeof(Status), stream))
+    if (cudaError_t status = cudaMemsetAsync(scratch, 0, tiles * SPACING * sizeof(Status), stream))
         return status;
     kernel<<<tiles, threads, 0, stream>>>(arguments..., (Status *)scratch, (int)count);
     return cudaGetLastError();

@@ -4,7 +4,7 @@
 
 namespace tuned {
 
-const int WARPS = 8, ROWS = 8, RESIDENT = 4;
+const int WARPS = 8, ROWS = 16, RESIDENT = 2;
 
 __global__ void __launch_bounds__(WARPS *WARP, RESIDENT)
     scan(const uint32_t *in, uint32_t *out, Status *statuses, int count) {

@@ -4,7 +4,7 @@
 
 namespace tuned {
 
-const int WARPS = 8, ROWS = 4, RESIDENT = 4;
+const int WARPS = 4, ROWS = 8, RESIDENT = 4;
 static_assert(4 * ROWS <= 32, "a word has a bit for each value of a lane");
 
 // Scans four values in place, and gives a bit for each that is a head.

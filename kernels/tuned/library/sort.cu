@@ -6,7 +6,7 @@
 
 namespace tuned {
 
-const int WARPS = 8, ROWS = 32, RESIDENT = 4;
+const int WARPS = 8, ROWS = 32, RESIDENT = 3;
 const int TILE = WARPS * ROWS * WARP, DIGITS = TUNED_BINS, PLACES = 4;
 const int WINDOW = 4; // tiles that a thread looks back at together
 static_assert(WARPS * WARP == DIGITS, "a thread to each digit");

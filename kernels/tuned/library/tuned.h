@@ -19,7 +19,7 @@ enum { TUNED_MOST = (1 << 30) - 1, TUNED_BINS = 256 };
 // Room for the blocks of one call to talk to each other. It need not be cleared, but it must start
 // at a multiple of 8 bytes, and calls that may overlap need one each.
 static inline size_t tuned_scratch_bytes(size_t count) {
-    return 8 * (count / 1024 + 1);
+    return 128 * (count / 4096 + 1);
 }
 
 // The sort needs more: a second copy of the keys, and a count of each digit in each tile.

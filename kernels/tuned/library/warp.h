@@ -82,13 +82,14 @@ template <int ROWS> __device__ bool moves_whole(const uint32_t *values, int coun
            stretch_start(ROWS * ROW) + ROWS * ROW <= count;
 }
 
+// Each value is used once, so it is marked as the first to leave the cache.
 // Zeros fill the stretch past the last value.
 template <int ROWS> __device__ void load_rows(uint4 (&rows)[ROWS], const uint32_t *in, int count) {
     int first = stretch_start(ROWS * ROW) + 4 * this_lane();
     if (moves_whole<ROWS>(in, count)) {
 #pragma unroll
         for (int row = 0; row < ROWS; row++)
-            rows[row] = *(const uint4 *)(in + first + row * ROW);
+            rows[row] = __ldcs((const uint4 *)(in + first + row * ROW));
         return;
     }
 #pragma unroll
@@ -106,7 +107,7 @@ __device__ void store_rows(const uint4 (&rows)[ROWS], uint32_t *out, int count) 
     if (moves_whole<ROWS>(out, count)) {
 #pragma unroll
         for (int row = 0; row < ROWS; row++)
-            *(uint4 *)(out + first + row * ROW) = rows[row];
+            __stcs((uint4 *)(out + first + row * ROW), rows[row]);
         return;
     }
 #pragma unroll

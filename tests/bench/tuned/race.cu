@@ -5,6 +5,7 @@
 #include "../../../kernels/tuned/library/tuned.h"
 
 #include <algorithm>
+#include <array>
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
@@ -14,7 +15,7 @@
 #include <random>
 #include <string>
 
-const int REPEATS = 11, KEY_RUN = 37;
+const int REPEATS = 11, KEY_RUN = 37, MOST = 1 << 28;
 const uint32_t HALF = 1u << 31;
 
 __global__ void fill(uint32_t *values, uint32_t *keys, uint64_t seed, int count) {
@@ -40,7 +41,6 @@ struct BelowHalf {
     }
 };
 
-// CUB's calls say how much scratch they need when they are given none.
 struct Race {
     std::string name;
     std::function<cudaError_t(uint32_t *out, void *scratch)> ours;
@@ -86,65 +86,73 @@ std::vector<Race> races(const uint32_t *in, const uint32_t *keys, int count) {
     };
 }
 
-// The median, after a run that warms up.
-float milliseconds(std::function<cudaError_t()> call) {
+// Made once: freeing memory sets the driver to work, which slows whatever is timed next.
+struct Buffers {
+    Array<uint32_t> in{MOST}, keys{MOST}, ours{MOST + 1}, cubs{MOST + 1};
+    Array<uint32_t> scratch{(int)(tuned_sort_scratch_bytes(MOST) / 2)};
+    Array<int> differ{1};
+};
+
+// The median for each call. They take turns, after a round that warms up.
+std::vector<float> milliseconds(std::vector<std::function<cudaError_t()>> calls) {
     cudaEvent_t start, stop;
     CHECK(cudaEventCreate(&start));
     CHECK(cudaEventCreate(&stop));
-    float times[1 + REPEATS];
-    for (float &time : times) {
-        CHECK(cudaEventRecord(start));
-        CHECK(call());
-        CHECK(cudaEventRecord(stop));
-        CHECK(cudaEventSynchronize(stop));
-        CHECK(cudaEventElapsedTime(&time, start, stop));
+    std::vector<std::array<float, 1 + REPEATS>> times(calls.size());
+    for (int round = 0; round <= REPEATS; round++) {
+        for (size_t i = 0; i < calls.size(); i++) {
+            CHECK(cudaEventRecord(start));
+            CHECK(calls[i]());
+            CHECK(cudaEventRecord(stop));
+            CHECK(cudaEventSynchronize(stop));
+            CHECK(cudaEventElapsedTime(&times[i][round], start, stop));
+        }
     }
     CHECK(cudaEventDestroy(start));
     CHECK(cudaEventDestroy(stop));
-    std::sort(times + 1, times + 1 + REPEATS);
-    return times[1 + REPEATS / 2];
+    std::vector<float> medians;
+    for (auto &own : times) {
+        std::sort(own.begin() + 1, own.end());
+        medians.push_back(own[1 + REPEATS / 2]);
+    }
+    return medians;
 }
 
 // Both results start as one poison, so a word left out, or written past the end, differs too.
-bool run(const Race &race, int count, bool timed) {
-    Array<uint32_t> ours(count + 1), cubs(count + 1);
-    size_t bytes = 0;
-    CHECK(race.cubs(cubs.device(), nullptr, bytes));
-    Array<uint32_t> scratch(std::max(bytes, tuned_sort_scratch_bytes(count)) / 4 + 1);
-    CHECK(cudaMemset(ours.device(), 0xa5, ours.bytes()));
-    CHECK(cudaMemset(cubs.device(), 0xa5, cubs.bytes()));
-    float their_time =
-        milliseconds([&] { return race.cubs(cubs.device(), scratch.device(), bytes); });
-    float our_time = milliseconds([&] { return race.ours(ours.device(), scratch.device()); });
-    Array<int> differ(1);
-    compare<<<blocks_for(ours.count), THREADS>>>(ours.device(), cubs.device(), differ.upload(),
-                                                 ours.count);
-    differ.download();
-    if (differ[0])
+bool run(const Race &race, Buffers &buffers, int count, bool timed) {
+    uint32_t *ours = buffers.ours.device(), *cubs = buffers.cubs.device();
+    void *scratch = buffers.scratch.device();
+    size_t bytes = buffers.scratch.bytes();
+    CHECK(cudaMemset(ours, 0xa5, (count + 1) * sizeof *ours));
+    CHECK(cudaMemset(cubs, 0xa5, (count + 1) * sizeof *cubs));
+    std::vector<float> times = milliseconds({[&] { return race.ours(ours, scratch); },
+                                             [&] { return race.cubs(cubs, scratch, bytes); }});
+    buffers.differ[0] = 0;
+    compare<<<blocks_for(count + 1), THREADS>>>(ours, cubs, buffers.differ.upload(), count + 1);
+    buffers.differ.download();
+    if (buffers.differ[0])
         printf("WRONG: %s of %d values differs from CUB's\n", race.name.c_str(), count);
     else if (timed)
-        printf("%-12s %10d %9.4f %9.4f %7.3f\n", race.name.c_str(), count, our_time, their_time,
-               their_time / our_time);
-    return !differ[0];
+        printf("%-12s %10d %9.4f %9.4f %7.3f\n", race.name.c_str(), count, times[0], times[1],
+               times[1] / times[0]);
+    return !buffers.differ[0];
 }
 
 bool run_all(const char *only, int count, bool timed) {
-    Array<uint32_t> in(count), keys(count);
-    if (timed) {
-        fill<<<blocks_for(count), THREADS>>>(in.device(), keys.device(), 1, count);
-        float time = milliseconds([&] {
-            return cudaMemcpyAsync(keys.device(), in.device(), in.bytes(),
-                                   cudaMemcpyDeviceToDevice);
-        });
-        printf("%-12s %10d %9s %9.4f\n", "copy", count, "", time);
-    }
-    fill<<<blocks_for(count), THREADS>>>(in.device(), keys.device(), std::random_device()(), count);
+    static Buffers &buffers = *new Buffers;
+    uint32_t *in = buffers.in.device(), *keys = buffers.keys.device(), *out = buffers.ours.device();
+    fill<<<blocks_for(count), THREADS>>>(in, keys, std::random_device()(), count);
+    auto copy = [&] {
+        return cudaMemcpyAsync(out, in, count * sizeof *in, cudaMemcpyDeviceToDevice);
+    };
+    if (timed)
+        printf("%-12s %10d %9s %9.4f\n", "copy", count, "", milliseconds({copy})[0]);
     int right = 0, tried = 0;
-    for (const Race &race : races(in.device(), keys.device(), count)) {
+    for (const Race &race : races(in, keys, count)) {
         if (only && race.name != only)
             continue;
         tried++;
-        right += run(race, count, timed);
+        right += run(race, buffers, count, timed);
     }
     if (tried == 0)
         printf("There is no call named %s.\n", only);
