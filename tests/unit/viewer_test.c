@@ -15,6 +15,10 @@
 static Player player;
 static Text answer;
 
+__attribute__((destructor)) static void close_last_player(void) {
+    player_close(&player);
+}
+
 static Showing showing_of(const Reel *reel, const Reel *other) {
     Showing showing = viewer_showing(reel, "one");
     showing.reels[1] = other;

@@ -2,6 +2,7 @@
 #include "tracer/base/map.h"
 #include "viz/views/stage.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #define AXIS_HEIGHT 22.0
@@ -39,8 +40,8 @@ static void find_streams(Chart *chart) {
         chart->duration = fmax(chart->duration, (double)operation->end_ns);
     }
     map_free(&seen);
-    if (chart->streams.count > 1)
-        qsort(chart->streams.items, chart->streams.count, sizeof(Stream), compare_streams);
+    assert(chart->streams.items);
+    qsort(chart->streams.items, chart->streams.count, sizeof(Stream), compare_streams);
 }
 
 static uint32_t row_of(const Chart *chart, const ReelOperation *operation) {
