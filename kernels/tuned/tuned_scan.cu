@@ -11,7 +11,7 @@
 #include "words.h"
 
 int main(int argc, char **argv) {
-    int count = size_argument(argc, argv, 50000);
+    int count = size_argument(argc, argv, 60000);
     Array<int> in(count), out(count), expected(count);
     Array<char> scratch(tuned_scratch_bytes(count));
     fill_digits(in);

@@ -4,7 +4,7 @@
 
 namespace tuned {
 
-const int WARPS = 8, ROWS = 32, RESIDENT = 5;
+const int WARPS = 8, ROWS = 44, RESIDENT = 4; // a tile nearly fills 48 KiB of shared memory
 
 __global__ void __launch_bounds__(WARPS *WARP, RESIDENT)
     filter(const uint32_t *in, uint32_t *out, uint32_t *kept, uint32_t limit, Status *statuses,

@@ -14,9 +14,9 @@ namespace tuned {
 typedef unsigned long long Status;
 enum State { NOT_READY, ALONE, SO_FAR };
 
-// Polling slows the very stores that it waits for. So a block first gives its neighbours time to
-// publish, pauses between tries, and keeps its status in a sector of its own.
-const int FIRST_PAUSE_NS = 500, PAUSE_NS = 300, SPACING = 4;
+// Polling slows the very stores that it waits for. So each status has a cache line to itself, which
+// matters more than any other choice here, and a block pauses between tries.
+const int SPACING = 16, PAUSE_NS = 600;
 
 __device__ inline void publish(Status *status, State state, uint32_t sum) {
     asm volatile("st.relaxed.gpu.u64 [%0], %1;" ::"l"(status), "l"((Status)state << 32 | sum));
@@ -34,7 +34,6 @@ __device__ inline uint32_t look_back(Status *statuses, uint32_t total, bool has_
     if (lane == 0)
         publish(&statuses[SPACING * tile], has_head ? SO_FAR : ALONE, total);
     uint32_t before = 0;
-    __nanosleep(FIRST_PAUSE_NS);
     for (int earlier = tile - 1 - lane;;) {
         Status status = earlier >= 0 ? peek(&statuses[SPACING * earlier]) : (Status)SO_FAR << 32;
         unsigned finished = __ballot_sync(WHOLE_WARP, status >> 32 == SO_FAR);

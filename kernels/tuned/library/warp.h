@@ -18,6 +18,9 @@ namespace tuned {
 const int WARP = 32, ROW = 4 * WARP;
 const unsigned WHOLE_WARP = 0xffffffff;
 
+// Each kernel has three numbers, chosen by timing on an H100: WARPS in a block, ROWS for a warp,
+// and the blocks RESIDENT on a multiprocessor, which limits a thread's registers.
+
 // Never 0, so that an empty input still gets its result written.
 inline int tiles_for(size_t count, int tile) {
     return count > 0 ? (int)((count - 1) / tile + 1) : 1;
