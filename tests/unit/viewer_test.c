@@ -170,6 +170,11 @@ TEST(a_shuffle_scan_of_floats_draws_like_one_in_shared_memory) {
     EXPECT_CONTAINS(description(), "16 of them take a value from the lane 16 below");
 }
 
+TEST(each_field_of_a_struct_shows_as_its_own_type) {
+    open_player(PROGRAM("structs"), NULL);
+    EXPECT_STRING(row_text(0), "0.0 -1 0.5 0 1.0 1");
+}
+
 TEST(arrows_cross_launches_and_an_index_is_dashed) {
     open_player(PROGRAM("two_launches"), NULL);
     press("PageDown");

@@ -120,9 +120,25 @@ Phrase flow_slot_name(const Flow *flow, const Strip *strip, uint32_t slot) {
     return words_element(strip->array, flow_slot_address(flow, track, slot), track->unit);
 }
 
+uint64_t track_field(const Track *track, int64_t cell) {
+    uint32_t fields = track->array ? track->array->element_size / track->unit : 1;
+    return fields > 1 ? 1ULL << (uint64_t)cell % fields % 64 : 0;
+}
+
+static ValueKind kind_of(const Track *track, const Node *node) {
+    return track->whole_fields && track->whole_fields & track_field(track, node->cell)
+               ? VALUE_SIGNED
+               : track->kind;
+}
+
+double flow_node_number(const Flow *flow, const Node *node) {
+    const Track *track = &flow->tracks.items[node->track];
+    return value_number(node->value, track->unit, kind_of(track, node));
+}
+
 Phrase flow_node_value(const Flow *flow, uint32_t node, int digits) {
     const Node *held = &flow->nodes.items[node];
     const Track *track = &flow->tracks.items[held->track];
     return held->undefined ? (Phrase){"?"}
-                           : words_value(held->value, track->unit, track->kind, digits);
+                           : words_value(held->value, track->unit, kind_of(track, held), digits);
 }

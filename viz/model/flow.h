@@ -18,8 +18,9 @@ typedef struct {
     uint32_t part;          // the one that first touched it
     uint32_t unit;          // bytes in a cell
     ValueKind kind;
-    uint64_t origin;   // the address of cell 0
-    int64_t probes[3]; // the first cell touched by threads (0, 0), (1, 0) and (0, 1)
+    uint64_t whole_fields; // a bit for each cell of a struct that holds integers among floats
+    uint64_t origin;       // the address of cell 0
+    int64_t probes[3];     // the first cell touched by threads (0, 0), (1, 0) and (0, 1)
     uint32_t first_slot, rows, columns;
     int64_t pitch; // cells from one row to the next; 0 in one dimension
     bool overrun;  // a finding names a cell outside its array
@@ -87,6 +88,7 @@ typedef struct {
     uint32_t *versions;      // nodes, by slot and then age
     uint32_t *first_version; // by slot, with one more at the end
     bool edges_omitted;
+    bool origins_omitted; // by the recording, of some value
 } Flow;
 
 // The take must outlast the flow.
@@ -112,6 +114,9 @@ uint32_t flow_slot_at(const Flow *flow, Space space, uint64_t address);
 uint32_t flow_strip_near(const Flow *flow, uint32_t slot, uint32_t band);
 // "tree[17]"
 Phrase flow_slot_name(const Flow *flow, const Strip *strip, uint32_t slot);
+// The bit of `whole_fields` for a cell; 0 unless its array is of structs.
+uint64_t track_field(const Track *track, int64_t cell);
+double flow_node_number(const Flow *flow, const Node *node);
 Phrase flow_node_value(const Flow *flow, uint32_t node, int digits);
 bool flow_slot_is_outside(const Flow *flow, const Track *track, uint32_t slot);
 uint64_t flow_slot_address(const Flow *flow, const Track *track, uint32_t slot);

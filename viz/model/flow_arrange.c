@@ -127,7 +127,7 @@ static void place_node(Flow *flow, Node *node) {
         bsearch(&node->cell, flow->cells.items + track->first_slot,
                 (size_t)track->rows * track->columns, sizeof *slot, compare_cells);
     node->slot = (uint32_t)(slot - flow->cells.items);
-    double number = value_number(node->value, track->unit, track->kind);
+    double number = flow_node_number(flow, node);
     if (isfinite(number) && !node->undefined) {
         Strip *strip = &flow->strips.items[node->strip];
         strip->least = fmin(strip->least, number);

@@ -3,6 +3,8 @@
 
 #include "tracer/base/map.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -218,6 +220,16 @@ static void probe(Track *track, const Node *node, Dim3 block) {
             track->probes[i] = node->cell;
 }
 
+// A reel does not have the types of a struct's fields. One that an integer instruction moves, with
+// bits that as a float are below every normal number or are none, holds integers.
+static void note_field(Track *track, const Node *node, const ReelEvent *event) {
+    if (track->kind != VALUE_FLOAT || event->value_kind == VALUE_FLOAT || node->undefined)
+        return;
+    double number = fabs(value_number(node->value, track->unit, VALUE_FLOAT));
+    if (isnan(number) || (number > 0 && number < (track->unit == 8 ? DBL_MIN : FLT_MIN)))
+        track->whole_fields |= track_field(track, node->cell);
+}
+
 static void trace_access(Tracer *tracer, const ReelEvent *event, uint32_t lane) {
     Flow *flow = tracer->flow;
     const ReelLane *record = reel_lane(tracer->block, event, lane);
@@ -236,6 +248,7 @@ static void trace_access(Tracer *tracer, const ReelEvent *event, uint32_t lane) 
             found = read_cell(tracer, node);
         }
         node.value = lane_bits(record, offset, track->unit);
+        note_field(track, &node, event);
         *LIST_ADD(flow->touches) =
             event->kind == EVENT_LOAD
                 ? read_cell(tracer, node)
@@ -322,13 +335,11 @@ static void replay(Tracer *tracer, void (*visit)(Tracer *, const ReelEvent *)) {
 
 // Edges run from older nodes to newer, so one pass backwards finds all that memory depends on.
 static void mark_unused(Flow *flow) {
-    bool stores = false, whole = !flow->edges_omitted;
+    bool stores = false, whole = !flow->edges_omitted && !flow->origins_omitted;
     for (uint32_t i = 0; i < flow->part_count; i++)
         whole &= flow->parts[i].take->block.events_omitted == 0 &&
                  flow->parts[i].take->launch->outcome == LAUNCH_COMPLETED;
     Node *nodes = flow->nodes.items;
-    for (size_t i = 0; i < flow->nodes.count; i++)
-        whole &= !nodes[i].more_origins;
     for (size_t i = 0; i < flow->edges.count; i++)
         stores |= nodes[flow->edges.items[i].from].kind == NODE_OFFERED &&
                   nodes[flow->edges.items[i].to].kind != NODE_OFFERED;
@@ -344,6 +355,8 @@ void flow_trace(Flow *flow) {
     *LIST_ADD(flow->touches) = REEL_NONE;
     replay(&tracer, size_cells);
     replay(&tracer, trace_event);
+    for (size_t i = 0; i < flow->nodes.count; i++)
+        flow->origins_omitted |= flow->nodes.items[i].more_origins;
     mark_unused(flow);
     map_free(&tracer.tracks);
     map_free(&tracer.latest);

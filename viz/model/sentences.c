@@ -203,7 +203,9 @@ static void say_block_omissions(Text *out, const Deck *deck) {
     if (take->block.events_omitted)
         text_print(out, "The recording of this block stops %s short. ",
                    words_count(take->block.events_omitted, "event").text);
-    if (deck->flow && deck->flow->edges_omitted)
+    if (deck->view == VIEW_DATAFLOW && deck->flow->origins_omitted)
+        text_print(out, "A value with over %d sources has arrows from only some. ", LIMIT_ORIGINS);
+    if (deck->view == VIEW_DATAFLOW && deck->flow->edges_omitted)
         text_print(out, "The last arrows are left out. ");
 }
 

@@ -146,9 +146,8 @@ static void draw_numbered(const Cells *cells, Box box, Look look) {
 
 // Where a value lies in its strip's range, from 0 to 1.
 static double magnitude(const Cells *cells, uint32_t node) {
-    const Track *track = cells->track;
-    double number =
-        value_number(cells->picture->flow->nodes.items[node].value, track->unit, track->kind);
+    const Flow *flow = cells->picture->flow;
+    double number = flow_node_number(flow, &flow->nodes.items[node]);
     double share = (number - cells->strip->least) / (cells->strip->most - cells->strip->least);
     return isfinite(share) ? clamp(share, 0, 1) : 0;
 }
