@@ -24,6 +24,15 @@ bool viewer_has_display(void) {
     return false;
 }
 
+bool viewer_check_display(Error *error) {
+    return error_set(error, "a window " NO_VIEWER);
+}
+
+char *viewer_describe_fonts(Error *error) {
+    error_set(error, "drawing " NO_VIEWER);
+    return NULL;
+}
+
 bool viewer_open(const Showing *showing, const Feed *feed, Error *error) {
     (void)feed;
     return error_set(error, "showing %s " NO_VIEWER, showing->titles[0]);

@@ -23,7 +23,8 @@ static const char HELP[] =
     "  -o OUT.reel            keep the recording, for `warpreel view` and `warpreel report`\n"
     "  --report OUT.json      write the report as JSON\n"
     "  --compiler nvcc|clang  the default is nvcc if it is installed, else clang\n"
-    "  --engine cpu|gpu       what runs the kernels; this release has only cpu\n"
+    "  --engine cpu|gpu       what runs the kernels; the default, cpu, also finds mistakes\n"
+    "  --no-trace             with --engine gpu: only run and time kernels, at native speed\n"
     "  --timeout SECONDS      stop the program after this long, compiling aside\n"
     "  --no-checks            do not look for races and undefined values: faster, for big runs\n"
     "  --devices N            simulate N devices, in place of one\n"
@@ -47,7 +48,7 @@ typedef LIST(uint64_t) Numbers;
 typedef struct {
     SessionOptions session;
     const char *reel_path, *json_path;
-    bool quiet;
+    bool quiet, is_untraced;
     LIST(const char *) files;
     LIST(char *) flags;
     Numbers blocks, launches;
@@ -111,6 +112,8 @@ static void read_options(Options *options, Run *run) {
     while (options_more(options)) {
         if (options_flag(options, "--quiet"))
             run->quiet = true;
+        else if (options_flag(options, "--no-trace"))
+            run->is_untraced = true;
         else if (!options_value(options, "-o", &run->reel_path) &&
                  !options_value(options, "--report", &run->json_path) &&
                  !take_number(options, "--record-block", &run->blocks) &&
@@ -123,6 +126,10 @@ static void read_options(Options *options, Run *run) {
     if (run->files.count == 0)
         options_fail(options, "name the CUDA file to run");
     SessionOptions *session = &run->session;
+    if (run->is_untraced && session->engine != ENGINE_GPU)
+        options_fail(options, "--no-trace times kernels on a GPU, so it needs --engine gpu. On the "
+                              "CPU, --no-checks is the fast way");
+    session->engine = run->is_untraced ? ENGINE_GPU_UNTRACED : session->engine;
     session->compile =
         (CompileRequest){session->compile.compiler, run->files.items, run->files.count,
                          (const char *const *)run->flags.items, run->flags.count};

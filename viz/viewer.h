@@ -62,6 +62,10 @@ typedef struct {
 Showing viewer_showing(const Reel *reel, const char *title);
 // Whether a window can be opened here.
 bool viewer_has_display(void);
+// The same, with the reason and the remedy if not.
+bool viewer_check_display(Error *error);
+// The typefaces that pictures would use, in words that the caller frees; or NULL.
+char *viewer_describe_fonts(Error *error);
 // Runs the window until it is closed. `feed` may be NULL.
 bool viewer_open(const Showing *showing, const Feed *feed, Error *error);
 // Writes a .png, .svg, .gif, .mp4 or .html file, as the path's ending says. Needs no display.

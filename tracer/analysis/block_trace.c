@@ -179,12 +179,8 @@ static void count_access(BlockTrace *block, uint32_t warp, uint32_t at,
         waste = count_shared(block, tally->tile, at, access);
     else
         waste = count_global(block, tally->tile, at, access);
-    LineTally *line = line_at(block, at);
-    if (waste >= line->worst_waste) {
-        line->worst_waste = waste + 1;
-        line->worst_space = access->space;
-        line->worst_address = access->addresses[lanes_first(access->mask)];
-    }
+    line_note_waste(line_at(block, at), waste, access->space,
+                    access->addresses[lanes_first(access->mask)]);
     tally->busy |= access->mask;
     tally->has_accesses = true;
     count_work(block, warp, at, access->mask & ~access->repeats);
@@ -317,7 +313,7 @@ void trace_block_end(BlockTrace *block) {
     if (block->index == 0) {
         for (size_t i = 0; i < block->steps.count; i++)
             *LIST_ADD(launch->profile.steps) = block->steps.items[i];
-        launch->profile.steps_omitted = block->step_count - block->steps.count;
+        launch->profile.steps_omitted += block->step_count - block->steps.count;
     }
     if (block->is_kept && recorder_has_room(launch->recorder, true))
         keep(block);

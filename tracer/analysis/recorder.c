@@ -19,6 +19,10 @@ Reel *recorder_reel(const Recorder *recorder) {
     return recorder->reel;
 }
 
+uint64_t recorder_budget(const Recorder *recorder) {
+    return recorder->options.budget_bytes;
+}
+
 void recorder_free(Recorder *recorder) {
     if (!recorder)
         return;

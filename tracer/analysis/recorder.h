@@ -19,5 +19,6 @@ typedef struct Recorder Recorder;
 Recorder *recorder_new(Reel *reel, RecorderOptions options);
 void recorder_free(Recorder *recorder);
 Reel *recorder_reel(const Recorder *recorder);
+uint64_t recorder_budget(const Recorder *recorder);
 
 #endif

@@ -72,4 +72,19 @@ void trace_combines(BlockTrace *block, uint32_t at, uint32_t count);
 // A block barrier has let its threads go.
 void trace_step(BlockTrace *block);
 
+// recount.c: for an engine that tells the events of the sample only, and counts all blocks itself.
+// Lists up to `most` of the sample, block 0 first, and gives its size.
+size_t trace_sampled_blocks(const LaunchTrace *launch, uint64_t *indexes, size_t most);
+// Comes just before trace_block_end: the block went on for this long, untold.
+void trace_block_cut(BlockTrace *block, uint64_t events, uint64_t steps);
+// Once all blocks have ended, forgets what their events added to the launch. The rest take over.
+void trace_recount(LaunchTrace *launch, uint64_t span);
+void trace_add_runs(LaunchTrace *launch, uint32_t at, uint64_t warps, uint64_t lanes);
+void trace_add_counters(LaunchTrace *launch, uint32_t at, const Counters *counters);
+// One request of the access, at this address, wasted this much.
+void trace_add_waste(LaunchTrace *launch, uint32_t at, uint64_t waste, Space space,
+                     uint64_t address);
+// For the engine to fill in.
+ReelTile *trace_tiles(LaunchTrace *launch, size_t *count);
+
 #endif

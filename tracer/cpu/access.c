@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { REREADS_PER_YIELD = 16 };
+
 typedef struct {
     Warp *warp;
     const Instruction *instruction;
@@ -292,20 +294,23 @@ static uint32_t serve_some(Access *access, uint32_t mask) {
 }
 
 // A lane repeats a poll if it reads what it read here last time, with nothing done in between.
+// One that keeps busy while it waits must yield too, though less often.
 static uint32_t find_repeats(Access *access, uint32_t mask, uint32_t poll) {
     Warp *warp = access->warp;
-    bool is_atomic = access->instruction->opcode == OP_ATOM;
+    bool is_atomic = access->instruction->opcode == OP_ATOM, rereads = false;
     uint32_t repeats = 0;
     if (is_atomic && mask & ~access->unchanged)
         warp->accesses++;
     EACH_LANE(lane, is_atomic ? mask & access->unchanged : mask) {
         uint64_t *last = &warp->polls[poll * WARP_SIZE + lane];
-        uint64_t now = hash_bytes(hash_word(access->addresses[lane], warp->accesses),
-                                  access->values + lane * access->width, access->width);
+        uint64_t read = hash_bytes(hash_word(0, access->addresses[lane]),
+                                   access->values + lane * access->width, access->width);
+        uint64_t now = read >> 32 << 32 | (uint32_t)warp->accesses;
+        rereads |= *last >> 32 == now >> 32;
         repeats |= *last == now ? lane_bit(lane) : 0;
         *last = now;
     }
-    warp->repeated_poll |= repeats != 0;
+    warp->repeated_poll |= repeats != 0 || (rereads && ++warp->rereads % REREADS_PER_YIELD == 0);
     return repeats;
 }
 

@@ -103,6 +103,7 @@ typedef struct Warp {
     CallStack *stacks;  // by lane; NULL until the first call
     uint64_t *polls;    // by poll and lane: a hash of what it last read
     uint64_t accesses;  // how many so far, polls aside
+    uint32_t rereads;   // polls that read the same again, whatever was done in between
     bool repeated_poll; // since the last jump back
     Watch watch;
     // ordering.c. Accesses stamped before these clocks come before what the warp does now.

@@ -14,9 +14,6 @@ static bool applies(const ScalarRule *rule, const Instruction *instruction) {
 }
 
 ScalarFunction scalar_function(const Instruction *instruction) {
-    // Constant memory has no window, so an address alone cannot say whether it lies there.
-    if (instruction->opcode == OP_ISSPACEP && instruction->space == PTX_CONST)
-        return NULL;
     for (size_t i = 0; i < COUNT_OF(TABLES); i++)
         for (const ScalarRule *rule = TABLES[i]; rule->function; rule++)
             if (applies(rule, instruction))

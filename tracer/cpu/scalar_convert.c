@@ -1,6 +1,7 @@
 // Conversions between types, and between generic addresses and those of a space.
 #include "tracer/cpu/scalar_formats.h"
 #include "tracer/cpu/scalar_rules.h"
+#include "tracer/engine/allocations.h"
 
 #include <math.h>
 
@@ -71,8 +72,12 @@ static void convert_address(const Instruction *cvta, const uint64_t *in, uint64_
 
 // A kernel's parameters count as global memory too.
 static void is_in_space(const Instruction *isspacep, const uint64_t *in, uint64_t *out) {
-    if (isspacep->space == PTX_GLOBAL)
-        out[0] = in[0] - SHARED_WINDOW >= WINDOW_BYTES && in[0] - LOCAL_WINDOW >= WINDOW_BYTES;
+    bool is_constant = in[0] >= CONSTANT_RANGE_START && in[0] < DEVICE_RANGE_END;
+    if (isspacep->space == PTX_CONST)
+        out[0] = is_constant;
+    else if (isspacep->space == PTX_GLOBAL)
+        out[0] = in[0] - SHARED_WINDOW >= WINDOW_BYTES && in[0] - LOCAL_WINDOW >= WINDOW_BYTES &&
+                 !is_constant;
     else
         out[0] = in[0] - space_window(isspacep->space) < WINDOW_BYTES;
 }

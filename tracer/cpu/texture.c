@@ -95,6 +95,12 @@ static int64_t nearest(Span span) {
     return texel == OUTSIDE ? 0 : texel;
 }
 
+uint64_t texture_nearest(const Texture *texture, const Instruction *tex,
+                         const uint32_t *coordinates) {
+    int64_t row = tex->mode == MODE_2D ? nearest(locate(texture, tex, 1, coordinates[1])) : 0;
+    return texel_offset(texture, nearest(locate(texture, tex, 0, coordinates[0])), row);
+}
+
 uint64_t texture_fetch(const Texture *texture, const uint8_t *texels, const Instruction *tex,
                        const uint32_t *coordinates, uint32_t *channels) {
     Span across = locate(texture, tex, 0, coordinates[0]);
@@ -109,5 +115,5 @@ uint64_t texture_fetch(const Texture *texture, const uint8_t *texels, const Inst
             channels[channel] =
                 channel_at(texture, texels, across.texels[0], down.texels[0], channel);
     }
-    return texel_offset(texture, nearest(across), nearest(down));
+    return texture_nearest(texture, tex, coordinates);
 }

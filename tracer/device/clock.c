@@ -2,7 +2,8 @@
 //
 // Work starts when the host has asked for it, its stream is free, and the part of the device that
 // does it is free: one copier for each direction, and the multiprocessors. Host code between calls
-// takes no time, so a run always gives the same timeline.
+// takes no time, so a run always gives the same timeline. On a real GPU each piece of work lasts as
+// long as it was measured to, and only its place comes from here.
 #include "tracer/device/state.h"
 
 #include <stdlib.h>
@@ -71,7 +72,9 @@ uint64_t clock_copy(Call *call, Stream *stream, OperationKind kind, uint64_t byt
                     bool is_pinned) {
     uint64_t *copier_ns = &call->device->gpus[stream->gpu].copier_ns[kind];
     uint64_t start_ns = larger(issue(call->device, stream), *copier_ns);
-    *copier_ns = start_ns + COPY_START_NS + bytes / rate_of(kind, is_pinned);
+    Engine *engine = call->device->engine;
+    *copier_ns = start_ns + (engine->hardware ? engine->hardware->take_copy_time(engine)
+                                              : COPY_START_NS + bytes / rate_of(kind, is_pinned));
     return record(call, stream,
                   (ReelOperation){.kind = kind,
                                   .start_ns = start_ns,
@@ -87,9 +90,11 @@ static int by_time(const void *one, const void *other) {
 }
 
 // A kernel takes a multiprocessor for each block, up to all of them, so only small ones overlap.
+// Those of a real GPU are taken in as many equal shares as the simulated one has.
 uint64_t clock_launch(Call *call, Stream *stream, uint64_t blocks, LaunchResult result) {
     uint64_t *free_ns = call->device->gpus[stream->gpu].multiprocessor_ns;
-    uint64_t taken = smaller(blocks, LIMIT_MULTIPROCESSORS);
+    uint64_t count = properties_multiprocessors(call->device);
+    uint64_t taken = (smaller(blocks, count) * LIMIT_MULTIPROCESSORS + count - 1) / count;
     qsort(free_ns, LIMIT_MULTIPROCESSORS, sizeof *free_ns, by_time);
     uint64_t start_ns = larger(issue(call->device, stream), free_ns[taken - 1]);
     uint64_t end_ns = start_ns + larger(result.duration_ns, 1);

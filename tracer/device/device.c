@@ -95,6 +95,12 @@ Device *device_new(DeviceOptions options) {
         .progress = pass_on_progress,
         .output = printed_add,
     });
+    const Hardware *hardware = device->engine->hardware;
+    if (hardware) {
+        free(device->reel->device_name);
+        device->reel->device_name = alloc_string(hardware->name);
+        device->reel->measured_times = true;
+    }
     return device;
 }
 

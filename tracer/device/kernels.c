@@ -4,14 +4,31 @@
 // PTX has no register allocation. This many never limit occupancy.
 enum { THREAD_REGISTERS = MULTIPROCESSOR_REGISTERS / LIMIT_THREADS_PER_MULTIPROCESSOR };
 
-uint32_t kernel_most_threads(const Kernel *kernel) {
-    uint32_t bound = kernel->function->max_threads;
-    return bound > 0 && bound < LIMIT_BLOCK_THREADS ? bound : LIMIT_BLOCK_THREADS;
+static Launch question_about(const Device *device, const Kernel *kernel) {
+    const Gpu *gpu = &device->gpus[kernel->gpu];
+    return (Launch){gpu->modules.items, gpu->modules.count, .kernel = kernel->function};
 }
 
-uint64_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynamic_shared_bytes) {
-    if (threads > kernel_most_threads(kernel) || dynamic_shared_bytes > kernel->most_dynamic_shared)
+bool kernel_learn_facts(Device *device, Kernel *kernel, Error *error) {
+    uint32_t bound = kernel->function->max_threads;
+    kernel->facts = (KernelFacts){
+        THREAD_REGISTERS, bound > 0 && bound < LIMIT_BLOCK_THREADS ? bound : LIMIT_BLOCK_THREADS,
+        (uint32_t)kernel->footprint.local_bytes};
+    const Hardware *hardware = device->engine->hardware;
+    Launch question = question_about(device, kernel);
+    return !hardware || hardware->describe_kernel(device->engine, &question, &kernel->facts, error);
+}
+
+uint64_t kernel_occupancy(Device *device, const Kernel *kernel, uint64_t threads,
+                          uint64_t dynamic_shared_bytes) {
+    if (threads > kernel->facts.most_threads || dynamic_shared_bytes > kernel->most_dynamic_shared)
         return 0;
+    if (device->engine->hardware) {
+        Launch question = question_about(device, kernel);
+        question.block = (Dim3){(uint32_t)threads, 1, 1};
+        question.dynamic_shared_bytes = dynamic_shared_bytes;
+        return device->engine->hardware->occupancy(device->engine, &question);
+    }
     uint64_t whole_warps = (threads + WARP_SIZE - 1) / WARP_SIZE * WARP_SIZE;
     uint64_t shared_bytes = kernel->footprint.static_shared_bytes + dynamic_shared_bytes;
     uint64_t blocks = LIMIT_THREADS_PER_MULTIPROCESSOR / whole_warps;
@@ -26,9 +43,9 @@ cudaError_t serve_kernel_attributes(Call *call) {
     struct cudaFuncAttributes attributes = {
         .sharedSizeBytes = kernel->footprint.static_shared_bytes,
         .constSizeBytes = modules_constant_bytes(kernel->function->module),
-        .localSizeBytes = kernel->footprint.local_bytes,
-        .maxThreadsPerBlock = (int)kernel_most_threads(kernel),
-        .numRegs = THREAD_REGISTERS,
+        .localSizeBytes = kernel->facts.local_bytes,
+        .maxThreadsPerBlock = (int)kernel->facts.most_threads,
+        .numRegs = (int)kernel->facts.registers,
         .ptxVersion = (int)kernel->function->module->target,
         .binaryVersion = COMPUTE_CAPABILITY,
         .maxDynamicSharedSizeBytes = (int)kernel->most_dynamic_shared,
@@ -64,8 +81,9 @@ cudaError_t serve_occupancy(Call *call) {
         return cudaErrorInvalidDeviceFunction;
     if ((int64_t)call->words[2] <= 0)
         return cudaErrorInvalidValue;
-    return give_int(call, call->words[0],
-                    (int64_t)kernel_occupancy(kernel, call->words[2], call->words[3]));
+    return give_int(
+        call, call->words[0],
+        (int64_t)kernel_occupancy(call->device, kernel, call->words[2], call->words[3]));
 }
 
 cudaError_t serve_available_shared(Call *call) {
@@ -74,7 +92,7 @@ cudaError_t serve_available_shared(Call *call) {
         return cudaErrorInvalidDeviceFunction;
     uint64_t blocks = call->words[2];
     uint64_t threads = call->words[3];
-    if (blocks == 0 || threads == 0 || blocks > kernel_occupancy(kernel, threads, 0))
+    if (blocks == 0 || threads == 0 || blocks > kernel_occupancy(call->device, kernel, threads, 0))
         return cudaErrorInvalidValue;
     uint64_t share = MULTIPROCESSOR_SHARED_BYTES / blocks - kernel->footprint.static_shared_bytes;
     return give_word(call, call->words[0], smaller(share, kernel->most_dynamic_shared));

@@ -30,12 +30,20 @@ static cudaError_t check_block(Call *call, const Kernel *kernel, Dim3 block) {
     if (block.z > LIMIT_BLOCK_DEPTH)
         return mistake(call, details, "%s never runs: blockDim.z is %u, and the limit is %d.",
                        kernel->name, block.z, LIMIT_BLOCK_DEPTH);
-    if (threads > kernel_most_threads(kernel))
+    uint32_t most = kernel->facts.most_threads;
+    if (threads > most && most != kernel->function->max_threads)
+        return mistake(
+            call,
+            bad_launch(cudaErrorLaunchOutOfResources,
+                       "Use smaller blocks, or give the kernel __launch_bounds__."),
+            "%s never runs: its blocks have %.0f threads, and at %u registers each only %u fit.",
+            kernel->name, threads, kernel->facts.registers, most);
+    if (threads > most)
         return mistake(call,
                        bad_launch(cudaErrorInvalidValue, "Use smaller blocks, or raise the bound."),
                        "%s never runs: its blocks have %.0f threads, and its __launch_bounds__ "
                        "allow %u.",
-                       kernel->name, threads, kernel_most_threads(kernel));
+                       kernel->name, threads, most);
     return cudaSuccess;
 }
 
@@ -75,9 +83,12 @@ static cudaError_t check_shared(Call *call, const Kernel *kernel, uint64_t dynam
 }
 
 static cudaError_t check_residence(Call *call, const Kernel *kernel, const Launch *launch) {
-    uint64_t most = LIMIT_MULTIPROCESSORS * kernel_occupancy(kernel, dim3_volume(launch->block),
-                                                             launch->dynamic_shared_bytes);
-    if (!launch->cooperative || dim3_volume(launch->grid) <= most)
+    if (!launch->cooperative)
+        return cudaSuccess;
+    uint64_t most = properties_multiprocessors(call->device) *
+                    kernel_occupancy(call->device, kernel, dim3_volume(launch->block),
+                                     launch->dynamic_shared_bytes);
+    if (dim3_volume(launch->grid) <= most)
         return cudaSuccess;
     const char *advice = "Size the grid as multiProcessorCount times the answer of "
                          "cudaOccupancyMaxActiveBlocksPerMultiprocessor, and loop over the rest.";
@@ -214,7 +225,8 @@ static Launch describe_launch(const Call *call, const Kernel *kernel, const Stre
                     .stream = stream ? stream->number : 0,
                     .call = call->site,
                     .textures = call->device->textures.items,
-                    .texture_count = call->device->textures.count};
+                    .texture_count = call->device->textures.count,
+                    .limits = &call->gpu->settings[SETTING_LIMITS]};
 }
 
 static cudaError_t report_no_kernel(Call *call) {

@@ -30,7 +30,7 @@ Allocation *memory_allocate(Call *call, MemoryKind kind, uint64_t size, const ch
     Device *device = call->device;
     bool is_shared = !is_on_device(kind);
     uint64_t *used = is_shared ? &device->host_shared_bytes : &call->gpu->used_bytes;
-    if (size > (is_shared ? LIMIT_HOST_SHARED_BYTES : LIMIT_DEVICE_BYTES) - *used)
+    if (size > (is_shared ? LIMIT_HOST_SHARED_BYTES : properties_memory_bytes(device)) - *used)
         return NULL;
     Allocation wanted = {.size = size,
                          .kind = kind,
@@ -68,7 +68,8 @@ void memory_release(Device *device, Allocation *allocation, uint32_t site) {
     arrays_forget(device, allocation);
     device->engine->release(device->engine, allocation);
     if (is_on_device(allocation->kind)) {
-        device->gpus[allocation->device].used_bytes -= allocation->is_engines ? 0 : allocation->size;
+        device->gpus[allocation->device].used_bytes -=
+            allocation->is_engines ? 0 : allocation->size;
     } else {
         device->host_shared_bytes -= allocation->size;
         in_flight_forget(device, allocation);
@@ -108,11 +109,11 @@ static cudaError_t allocate_for_program(Call *call, MemoryKind kind, uint64_t si
     if (allocation)
         return give_word(call, call->words[0], allocation->address);
     bool on_device = is_on_device(kind);
-    return note_failure(call, cudaErrorMemoryAllocation,
-                        "there is no room for %" PRIu64
-                        " bytes. The limit for %s memory is %" PRIu64 " GiB in all",
-                        size, on_device ? "a device's" : "managed and pinned",
-                        (on_device ? LIMIT_DEVICE_BYTES : LIMIT_HOST_SHARED_BYTES) / GIB(1));
+    return note_failure(
+        call, cudaErrorMemoryAllocation,
+        "there is no room for %" PRIu64 " bytes. The limit for %s memory is %" PRIu64 " GiB in all",
+        size, on_device ? "a device's" : "managed and pinned",
+        (on_device ? properties_memory_bytes(call->device) : LIMIT_HOST_SHARED_BYTES) / GIB(1));
 }
 
 cudaError_t serve_allocate(Call *call) {
@@ -175,7 +176,8 @@ cudaError_t serve_free(Call *call) {
 }
 
 cudaError_t serve_memory_info(Call *call) {
-    uint64_t values[] = {LIMIT_DEVICE_BYTES - call->gpu->used_bytes, LIMIT_DEVICE_BYTES};
+    uint64_t total = properties_memory_bytes(call->device);
+    uint64_t values[] = {total - call->gpu->used_bytes, total};
     cudaError_t error = cudaSuccess;
     for (size_t i = 0; !error && i < COUNT_OF(values); i++)
         if (call->words[i])

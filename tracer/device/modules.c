@@ -182,6 +182,10 @@ static bool load(Call *call) {
         is_well = parse_next(call, &placed);
     for (size_t i = 0; is_well && i < placed.count; i++)
         is_well = initialize(call, &placed.items[i]);
+    // Initial values are no copy of the program's.
+    Engine *engine = call->device->engine;
+    if (placed.count > 0 && engine->hardware)
+        engine->hardware->take_copy_time(engine);
     free(placed.items);
     return is_well;
 }
@@ -251,12 +255,14 @@ static uint64_t find_address(const Gpu *gpu, const Symbol *symbol) {
 static Kernel *make_kernel(Call *call, const Symbol *symbol) {
     const Gpu *gpu = call->gpu;
     Kernel kernel = {.function = find_function(gpu, symbol),
+                     .gpu = gpu->number,
                      .carveout = cudaSharedmemCarveoutDefault};
     if (!kernel.function)
         return NULL;
     Error error;
     if (!ptx_footprint(gpu->modules.items, gpu->modules.count, kernel.function, &kernel.footprint,
-                       &error)) {
+                       &error) ||
+        !kernel_learn_facts(call->device, &kernel, &error)) {
         stop_run(call->device, ENDING_REFUSED, alloc_string(error.message));
         return NULL;
     }

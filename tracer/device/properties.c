@@ -1,6 +1,7 @@
 // What a simulated device says about itself. Attributes are the same facts under other names.
 #include "tracer/device/state.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const struct cudaDeviceProp PROPERTIES = {
@@ -116,8 +117,44 @@ static const size_t ATTRIBUTES[] = {
 
 enum { ATTRIBUTE_END = 148 }; // cudaDevAttrMax, in CUDA 13
 
-static struct cudaDeviceProp properties_of(const Gpu *gpu) {
+// What a real GPU answers for itself. The rest is what warpreel can do on any.
+static const enum cudaDeviceAttr MEASURED[] = {
+    cudaDevAttrComputeCapabilityMajor,
+    cudaDevAttrComputeCapabilityMinor,
+    cudaDevAttrMultiProcessorCount,
+    cudaDevAttrClockRate,
+    cudaDevAttrMemoryClockRate,
+    cudaDevAttrGlobalMemoryBusWidth,
+    cudaDevAttrL2CacheSize,
+    cudaDevAttrAsyncEngineCount,
+    cudaDevAttrMaxThreadsPerMultiProcessor,
+    cudaDevAttrMaxBlocksPerMultiprocessor,
+    cudaDevAttrMaxSharedMemoryPerMultiprocessor,
+    cudaDevAttrMaxSharedMemoryPerBlockOptin,
+    cudaDevAttrSingleToDoublePrecisionPerfRatio,
+};
+
+uint64_t properties_multiprocessors(const Device *device) {
+    const Hardware *hardware = device->engine->hardware;
+    return hardware ? (uint64_t)hardware->attribute(device->engine, cudaDevAttrMultiProcessorCount)
+                    : LIMIT_MULTIPROCESSORS;
+}
+
+uint64_t properties_memory_bytes(const Device *device) {
+    const Hardware *hardware = device->engine->hardware;
+    return hardware ? hardware->memory_bytes : LIMIT_DEVICE_BYTES;
+}
+
+static struct cudaDeviceProp properties_of(const Device *device, const Gpu *gpu) {
     struct cudaDeviceProp properties = PROPERTIES;
+    const Hardware *hardware = device->engine->hardware;
+    for (size_t i = 0; hardware && i < COUNT_OF(MEASURED); i++) {
+        int32_t value = hardware->attribute(device->engine, MEASURED[i]);
+        memcpy((char *)&properties + ATTRIBUTES[MEASURED[i]], &value, sizeof value);
+    }
+    if (hardware)
+        snprintf(properties.name, sizeof properties.name, "%s", hardware->name);
+    properties.totalGlobalMem = properties_memory_bytes(device);
     properties.pciBusID = (int)gpu->number + 1;
     properties.uuid.bytes[sizeof properties.uuid.bytes - 1] = (char)gpu->number;
     return properties;
@@ -127,7 +164,7 @@ cudaError_t serve_properties(Call *call) {
     const Gpu *gpu = gpu_find(call->device, call->words[1]);
     if (!gpu)
         return cudaErrorInvalidDevice;
-    struct cudaDeviceProp properties = properties_of(gpu);
+    struct cudaDeviceProp properties = properties_of(call->device, gpu);
     return give_bytes(call, call->words[0], &properties, sizeof properties);
 }
 
@@ -138,7 +175,7 @@ cudaError_t serve_attribute(Call *call) {
         return cudaErrorInvalidDevice;
     if (attribute == 0 || attribute >= ATTRIBUTE_END)
         return cudaErrorInvalidValue;
-    struct cudaDeviceProp properties = properties_of(gpu);
+    struct cudaDeviceProp properties = properties_of(call->device, gpu);
     int32_t value = 0;
     if (attribute < COUNT_OF(ATTRIBUTES) && ATTRIBUTES[attribute] != 0)
         memcpy(&value, (const char *)&properties + ATTRIBUTES[attribute], sizeof value);

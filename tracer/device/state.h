@@ -54,7 +54,9 @@ typedef struct {
 typedef struct {
     const PtxFunction *function;
     char *name; // as the user wrote it
+    uint32_t gpu;
     PtxFootprint footprint;
+    KernelFacts facts;
     uint64_t most_dynamic_shared;
     int32_t carveout;
 } Kernel;
@@ -214,6 +216,8 @@ Serve serve_sticky_error, serve_device_count, serve_check_device, serve_synchron
 Serve serve_set, serve_get, serve_peer_query, serve_peer_access;
 
 // properties.c
+uint64_t properties_multiprocessors(const Device *device);
+uint64_t properties_memory_bytes(const Device *device);
 Serve serve_properties, serve_attribute;
 
 // modules.c. A search that fails may have ended the run.
@@ -287,8 +291,10 @@ uint64_t clock_launch(Call *call, Stream *stream, uint64_t blocks, LaunchResult 
 
 // kernels.c
 // How many blocks of this shape fit on one multiprocessor at once.
-uint64_t kernel_occupancy(const Kernel *kernel, uint64_t threads, uint64_t dynamic_shared_bytes);
-uint32_t kernel_most_threads(const Kernel *kernel);
+uint64_t kernel_occupancy(Device *device, const Kernel *kernel, uint64_t threads,
+                          uint64_t dynamic_shared_bytes);
+// Fills in the facts of a kernel that has its footprint.
+bool kernel_learn_facts(Device *device, Kernel *kernel, Error *error);
 Serve serve_kernel_attributes, serve_kernel_set, serve_occupancy, serve_available_shared;
 
 // launch.c

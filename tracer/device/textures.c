@@ -94,6 +94,7 @@ static cudaError_t lay_over_array(const Device *device, uint64_t handle, Texture
     texture->width = array->width;
     texture->height = larger(array->height, 1);
     texture->pitch = array->width * array->texel_bytes;
+    texture->layout = array->height ? TEXELS_ARRAY_2D : TEXELS_ARRAY_1D;
     return cudaSuccess;
 }
 
@@ -120,6 +121,7 @@ static cudaError_t lay_over_memory(Call *call, const struct cudaResourceDesc *re
     if (!read_format(resource->res.linear.desc, texture))
         return cudaErrorInvalidChannelDescriptor;
     bool is_flat = resource->resType == cudaResourceTypeLinear;
+    texture->layout = is_flat ? TEXELS_FLAT : TEXELS_PITCHED;
     texture->address = (uintptr_t)resource->res.linear.devPtr;
     texture->width = is_flat ? resource->res.linear.sizeInBytes / texel_bytes(texture)
                              : resource->res.pitch2D.width;

@@ -11,7 +11,12 @@ uint64_t allocations_reserve(Allocations *table, MemoryKind kind, uint64_t size)
     bool shared = kind == MEMORY_MANAGED || kind == MEMORY_PINNED;
     uint64_t *top = shared ? &table->host_shared_top : &table->device_top;
     uint64_t start = shared ? HOST_SHARED_RANGE_START : DEVICE_RANGE_START;
-    uint64_t end = shared ? HOST_SHARED_RANGE_END : DEVICE_RANGE_END;
+    uint64_t end = shared ? HOST_SHARED_RANGE_END : CONSTANT_RANGE_START;
+    if (kind == MEMORY_CONSTANT) {
+        top = &table->constant_top;
+        start = CONSTANT_RANGE_START;
+        end = DEVICE_RANGE_END;
+    }
     uint64_t address = start + *top + ALLOCATION_GAP;
     if (address >= end || size > end - address)
         return 0;

@@ -8,6 +8,7 @@
 // access can be blamed on the array it started from. The program maps nothing in the device range,
 // so host code that follows a device pointer faults there.
 #define DEVICE_RANGE_START 0x200000000000U
+#define CONSTANT_RANGE_START 0x2f0000000000U // the end of it
 #define DEVICE_RANGE_END 0x300000000000U
 #define HOST_SHARED_RANGE_START 0x300000000000U
 #define HOST_SHARED_RANGE_END 0x400000000000U
@@ -46,7 +47,7 @@ typedef struct {
 typedef struct {
     LIST(Allocation *) sorted; // by address
     size_t freed_count;
-    uint64_t device_top, host_shared_top; // how much of each range is spent
+    uint64_t device_top, constant_top, host_shared_top; // how much of each range is spent
 } Allocations;
 
 // Picks an unused address for memory of this kind. It is a multiple of 1 MiB; 0 if none is left.

@@ -13,6 +13,12 @@
 typedef enum { TEXTURE_WRAP, TEXTURE_CLAMP, TEXTURE_MIRROR, TEXTURE_BORDER } TextureAddressing;
 typedef enum { CHANNEL_SIGNED, CHANNEL_UNSIGNED, CHANNEL_FLOAT } ChannelKind;
 
+// What the program gave the texture: linear memory, pitched memory or a cudaArray.
+typedef enum { TEXELS_FLAT, TEXELS_PITCHED, TEXELS_ARRAY_1D, TEXELS_ARRAY_2D } TexelLayout;
+
+// The first values of cudaLimit.
+enum { DEVICE_LIMIT_STACK, DEVICE_LIMIT_PRINTF, DEVICE_LIMIT_HEAP, DEVICE_LIMIT_COUNT };
+
 // A texture object. Its texels lie in an allocation, row after row, also for a cudaArray.
 typedef struct {
     uint64_t address;              // 0 once destroyed
@@ -22,6 +28,7 @@ typedef struct {
     TextureAddressing addressing[2];
     bool linear_filter, normalized_coordinates, normalized_read;
     float border[4];
+    TexelLayout layout;
 } Texture;
 
 typedef struct {
@@ -37,6 +44,7 @@ typedef struct {
     uint32_t call;           // for HostLines
     const Texture *textures; // a texture object's handle is its index plus 1
     size_t texture_count;
+    const uint64_t *limits; // DEVICE_LIMIT_COUNT of them, in bytes
 } Launch;
 
 // The sticky CUDA error that a launch leaves behind, by its cudaError_t value.
@@ -76,6 +84,23 @@ typedef struct {
 } EngineHost;
 
 typedef struct Engine Engine;
+
+typedef struct {
+    uint32_t registers, most_threads, local_bytes;
+} KernelFacts;
+
+// What a real GPU knows better than the simulated one. The launches here are only asked about: they
+// have modules and a kernel, and for `occupancy` a block and dynamic shared bytes.
+typedef struct {
+    const char *name;
+    uint64_t memory_bytes;
+    int32_t (*attribute)(Engine *engine, uint32_t number); // a cudaDeviceAttr
+    bool (*describe_kernel)(Engine *engine, const Launch *launch, KernelFacts *facts, Error *error);
+    uint64_t (*occupancy)(Engine *engine, const Launch *launch); // blocks a multiprocessor
+    // The nanoseconds that copies and fills have taken since the last call.
+    uint64_t (*take_copy_time)(Engine *engine);
+} Hardware;
+
 struct Engine {
     // Gives storage to an allocation that is about to be entered in the table, and an address if
     // it has none. False when memory has run out. Fresh device memory is undefined.
@@ -89,6 +114,7 @@ struct Engine {
     // Runs the kernel to its end.
     LaunchResult (*launch)(Engine *engine, const Launch *launch, Error *error);
     void (*destroy)(Engine *engine);
+    const Hardware *hardware; // NULL for a simulated device
 };
 
 #endif

@@ -4,6 +4,7 @@
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/cpu/cpu.h"
+#include "tracer/gpu/gpu.h"
 #include "tracer/session/ending.h"
 #include "tracer/session/watch.h"
 
@@ -19,12 +20,15 @@ static const double GRACE_SECONDS = 1;
 
 typedef struct {
     const char *name;
-    Engine *(*create)(EngineHost host); // NULL for an engine that this release lacks
+    Engine *(*create)(EngineHost host);
+    bool (*prepare)(Error *error); // NULL if it needs nothing
+    bool can_check;
 } EngineEntry;
 
 static const EngineEntry ENGINES[] = {
-    [ENGINE_CPU] = {"cpu", cpu_engine_new},
-    [ENGINE_GPU] = {"gpu", NULL},
+    [ENGINE_CPU] = {"cpu", cpu_engine_new, NULL, true},
+    [ENGINE_GPU] = {"gpu", gpu_engine_new, gpu_engine_prepare, false},
+    [ENGINE_GPU_UNTRACED] = {"gpu", gpu_engine_new_untraced, gpu_engine_prepare, false},
 };
 
 typedef struct {
@@ -50,11 +54,8 @@ SessionOptions session_defaults(void) {
 }
 
 static bool check_options(const SessionOptions *options, Error *error) {
-    if (!ENGINES[options->engine].create)
-        return error_set(error,
-                         "this release has no %s engine. Leave out --engine to run on the "
-                         "CPU, which needs no GPU",
-                         ENGINES[options->engine].name);
+    if (ENGINES[options->engine].prepare && !ENGINES[options->engine].prepare(error))
+        return false;
     if (options->device_count < 1 || options->device_count > LIMIT_DEVICES)
         return error_set(error, "warpreel simulates from 1 to %d devices", LIMIT_DEVICES);
     return true;
@@ -136,7 +137,7 @@ static Reel *begin_reel(const CompiledProgram *program, const SessionOptions *op
     replace(&reel->engine, ENGINES[options->engine].name);
     replace(&reel->compiler, program->compiler);
     replace(&reel->device_name, DEVICE_NAME);
-    reel->checked = options->checks;
+    reel->checked = options->checks && ENGINES[options->engine].can_check;
     for (size_t i = 0; i < program->notes.count; i++)
         reel_note(reel, "%s", program->notes.items[i]);
     return reel;
@@ -183,7 +184,7 @@ static void trace(Session *session) {
                                                  .declarations = session->program->declarations,
                                                  .executable = session->program->executable,
                                                  .new_engine = ENGINES[options->engine].create,
-                                                 .checks = options->checks,
+                                                 .checks = session->reel->checked,
                                                  .count = options->device_count,
                                                  .file = &session->file,
                                                  .window = session->window.bytes,

@@ -14,7 +14,7 @@
 
 #include <stdio.h>
 
-typedef enum { ENGINE_CPU, ENGINE_GPU } EngineChoice;
+typedef enum { ENGINE_CPU, ENGINE_GPU, ENGINE_GPU_UNTRACED } EngineChoice;
 
 typedef struct {
     CompileRequest compile;

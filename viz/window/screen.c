@@ -1,6 +1,7 @@
 // All that the viewer asks of SDL's video and events.
 #include "viz/window/screen.h"
 
+#include "tracer/base/text.h"
 #include "tracer/base/utf8.h"
 #include "viz/viewer.h"
 
@@ -45,9 +46,23 @@ static bool start_video(bool catches_signals, Error *error) {
     return true;
 }
 
+bool viewer_check_display(Error *error) {
+    return start_video(false, error);
+}
+
 bool viewer_has_display(void) {
     Error ignored;
-    return start_video(false, &ignored);
+    return viewer_check_display(&ignored);
+}
+
+char *viewer_describe_fonts(Error *error) {
+    Fonts *fonts = fonts_open(error);
+    if (!fonts)
+        return NULL;
+    char *words = text_format("%s for text, %s for code", fonts_family(fonts, FONT_TEXT),
+                              fonts_family(fonts, FONT_CODE));
+    fonts_close(fonts);
+    return words;
 }
 
 // Most of the display, in the shape of a slide.

@@ -1,0 +1,99 @@
+// warpreel doctor: what this computer has of the things that warpreel uses, and how to get the
+// rest.
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "tracer/compile/toolchain.h"
+#include "tracer/gpu/card.h"
+#include "viz/viewer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char HELP[] =
+    "usage: warpreel doctor\n\n"
+    "Looks for the compilers, a GPU, a display, fonts and helper programs, and says how to get\n"
+    "each that is missing. The exit status is 0 if programs can be run, and 1 if they cannot.\n";
+
+enum { LABEL_COLUMNS = 21, TEXT_COLUMNS = 78 };
+
+// Gives `is_there`.
+static bool say(bool is_there, const char *what, const char *text) {
+    printf("%-8s %-*s", is_there ? "ok" : "missing", LABEL_COLUMNS - 9, what);
+    while (strlen(text) > TEXT_COLUMNS) {
+        const char *gap = memrchr(text, ' ', TEXT_COLUMNS);
+        if (!gap)
+            break;
+        printf("%.*s\n%*s", (int)(gap - text), text, LABEL_COLUMNS, "");
+        text = gap + 1;
+    }
+    puts(text);
+    return is_there;
+}
+
+static bool check_compiler(CompilerChoice choice, const char *name) {
+    Toolchain toolchain;
+    Text version = {0};
+    Error error;
+    bool is_there = toolchain_find(choice, &toolchain, &error) &&
+                    toolchain_version(&toolchain, &version, &error);
+    if (is_there)
+        text_print(&version, ", at %s", toolchain.program);
+    say(is_there, name, is_there ? text_string(&version) : error.message);
+    text_free(&version);
+    toolchain_free(&toolchain);
+    return is_there;
+}
+
+static bool check_program(const char *name, const char *use, const char *package) {
+    char *path = process_find_program(name);
+    char *remedy = text_format("needed for %s; install it (sudo apt install %s)", use, package);
+    bool is_there = say(path != NULL, name, path ? path : remedy);
+    free(remedy);
+    free(path);
+    return is_there;
+}
+
+static void check_gpu(void) {
+    Error error;
+    const Card *card = card_open(&error);
+    char *text = card ? text_format("%s, compute capability %u.%u, %zu MiB, driver for CUDA %d.%d",
+                                    card->name, card->capability / 10, card->capability % 10,
+                                    card->memory_bytes >> 20, card->driver_version / 1000,
+                                    card->driver_version % 1000 / 10)
+                      : text_format("%s. Only `--engine gpu` needs a GPU", error.message);
+    say(card != NULL, "GPU", text);
+    free(text);
+}
+
+static void check_viewer(void) {
+    Error error;
+    bool has_display = viewer_check_display(&error);
+    if (!has_display)
+        error_set(&error,
+                  "%s%s `warpreel view` needs a desktop, or `ssh -X`; `warpreel export` does not",
+                  error.message, text_ends_with(error.message, ".") ? "" : ".");
+    say(has_display, "display", has_display ? "windows can be opened" : error.message);
+    char *fonts = viewer_describe_fonts(&error);
+    say(fonts != NULL, "fonts", fonts ? fonts : error.message);
+    free(fonts);
+}
+
+int command_doctor(int count, char **words) {
+    Options options = options_begin(count, words, HELP);
+    while (options_more(&options))
+        options_reject(&options);
+    if (options.stopped)
+        return options.status;
+    bool has_nvcc = check_compiler(COMPILER_NVCC, "nvcc");
+    bool has_clang = check_compiler(COMPILER_CLANG, "clang");
+    bool has_host_compiler = check_program("g++", "host code and its libraries", "g++");
+    check_program("addr2line", "the lines of host code", "binutils");
+    check_gpu();
+    check_viewer();
+    check_program("ffmpeg", "GIF and MP4 exports", "ffmpeg");
+    bool can_run = has_clang || (has_nvcc && has_host_compiler);
+    puts(can_run ? "\nwarpreel can run programs here. Try `warpreel demo`."
+                 : "\nwarpreel cannot run programs here until it has a compiler.");
+    return can_run ? STATUS_OK : STATUS_FAILED;
+}

@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# The GPU engine with no GPU: its probes run on the CPU engine, behind a simulated driver.
+# shellcheck source=tests/gpu/common.sh
+source "$(dirname "$0")/../gpu/common.sh"
+GPU_WARPREEL=$WARPREEL-simulated-gpu
+COMPILER=clang
+
+test_access_patterns_give_the_profilers_counters() {
+    expect_access_patterns 5
+}
+
+test_probes_assemble() {
+    need ptxas nvcc
+    for COMPILER in clang nvcc; do
+        SIMULATED_PTX=$PWD on_both "$PROGRAMS/gpu/probes.cu"
+        expect_no_difference --memory
+    done
+    expect_equal "$(grep -l activemask ./*.ptx | wc -l)" 18 "modules with probes"
+    for module in ./*.ptx; do
+        ptxas -arch=sm_90 -O1 --warning-as-error "$module" -o module.cubin
+    done
+}
+
+test_textures_and_registered_memory_reach_the_kernel() {
+    on_both "$ROOT/kernels/memory/texture_fetch.cu"
+    expect_no_difference
+    on_both "$PROGRAMS/runtime/memory.cu"
+}
+
+test_a_full_gpu_runs_a_kernel_once_and_says_so() {
+    SIMULATED_TROUBLE=little-memory trouble none
+    expect_stdout 'cudaSuccess 31'
+    expect_json gpu.json '.launches[0] | [.measured_ns, .global_store.requests]' '[0,1]'
+    expect_stderr 'Some kernels were not timed'
+}
+
+# expect_refusal TROUBLE CAUSE REMEDY
+expect_refusal() {
+    SIMULATED_TROUBLE=$1 trouble none
+    expect_status 2
+    expect_stderr "$2"
+    expect_stderr "$3"
+    expect_not_in "$STDOUT" cudaSuccess
+}
+
+test_what_is_lacking_is_named_with_the_way_out() {
+    expect_refusal no-gpu 'finds no GPU' 'to run on the CPU'
+    expect_refusal old-gpu 'compute capability 6.5' '7.5 or later'
+    expect_refusal old-driver 'too new for this NVIDIA driver (CUDA 11.0)' 'Update the driver'
+}
+
+test_no_driver_is_named_with_the_way_out() {
+    [[ $(PATH=$PATH:/sbin ldconfig -p) != *libcuda.so.1* ]] || skip "a driver is installed"
+    GPU_WARPREEL=$WARPREEL
+    expect_refusal none 'no NVIDIA driver is installed' 'to run on the CPU'
+}
+
+test_no_trace_needs_the_gpu_engine() {
+    run on_cpu --no-trace "$PROGRAMS/gpu/troubles.cu"
+    expect_status 2
+    expect_stderr 'needs --engine gpu'
+}
+
+test_doctor_gives_each_lack_its_remedy() {
+    run "$GPU_WARPREEL" doctor
+    expect_status 0
+    expect_match "$STDOUT" '^ok +clang +clang [0-9]+'
+    expect_match "$STDOUT" '^ok +GPU +stand-in GPU, compute capability 7.5'
+    expect_match "$STDOUT" '^missing +display'
+    [[ ${HEADLESS:-} == 1 ]] || expect_match "$STDOUT" '^ok +fonts +.* for code'
+    run env PATH=/nonexistent SIMULATED_TROUBLE=no-gpu "$GPU_WARPREEL" doctor
+    expect_status 1
+    expect_match "$STDOUT" '^missing +clang .*install clang'
+    expect_match "$STDOUT" '^missing +GPU .*nvidia-smi'
+}
+
+run_tests "$@"

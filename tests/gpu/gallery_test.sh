@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Every program of the gallery prints the same on both engines, and counts the same accesses and
+# busy threads, but for those that docs/gpu.md explains.
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/../e2e/lib.sh"
+
+COUNT_DIFFERENTLY=' @COUNT@ '
+PRINT_DIFFERENTLY=' @PRINT@ '
+
+# Says what is wrong with one program, if anything.
+compare_engines() {
+    local name engine options=()
+    name=$(basename "$1" .cu)
+    [[ $name != two_devices ]] || options=(--devices 2)
+    for engine in cpu gpu; do
+        "${GPU_WARPREEL:-$WARPREEL}" run --quiet --engine "$engine" "${options[@]}" --no-checks \
+            -o "$name.$engine.reel" "$1" >"$name.$engine.txt" 2>"$name.errors" </dev/null ||
+            [[ $name == reduce_racy ]] || { echo "$name fails on the $engine:" && cat "$name.errors"; }
+    done
+    [[ $PRINT_DIFFERENTLY == *" $name "* ]] || diff "$name".{cpu,gpu}.txt | sed "s/^/$name: /"
+    [[ $COUNT_DIFFERENTLY == *" $name "* ]] ||
+        "$WARPREEL" diff --memory "$name".{cpu,gpu}.reel >"$name.diff" ||
+        sed -n "4,9s/^/$name: /p" "$name.diff"
+}
+
+test_the_gallery_agrees_on_both_engines() {
+    export -f compare_engines
+    export COUNT_DIFFERENTLY PRINT_DIFFERENTLY
+    # shellcheck disable=SC2016
+    find "$ROOT/kernels" -name '*.cu' -not -path '*/tuned/*' |
+        xargs -n 1 -P "$(nproc)" bash -c 'compare_engines "$1"' compare >differences.txt
+    [[ ! -s differences.txt ]] || fail "$(<differences.txt)"
+    (($(find . -name '*.gpu.reel' | wc -l) > 70)) || fail "too few programs were run"
+}
+
+run_tests "$@"

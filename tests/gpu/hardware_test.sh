@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# The GPU engine on a real GPU.
+# shellcheck source=tests/gpu/common.sh
+source "$(dirname "$0")/common.sh"
+GPU_WARPREEL=$WARPREEL
+COMPILER=$(command -v nvcc >/dev/null && echo nvcc || echo clang)
+
+test_all_access_patterns_give_the_profilers_counters() {
+    expect_access_patterns 1
+}
+
+test_nsight_compute_counts_the_classics_as_we_do() {
+    need nvcc ncu
+    local kind metrics=()
+    for kind in ld st; do
+        metrics+=("l1tex__t_"{requests,sectors}"_pipe_lsu_mem_global_op_$kind.sum")
+    done
+    for kind in ld st; do
+        metrics+=("l1tex__data_"{pipe_lsu_wavefronts,bank_conflicts_pipe_lsu}"_mem_shared_op_$kind.sum")
+    done
+    nvcc -arch=compute_75 -code=compute_75 -lineinfo "$PROGRAMS/hardware/classics.cu" -o classics
+    run ncu --csv --print-units base --metrics "$(IFS=, && echo "${metrics[*]}")" ./classics
+    ! grep -q ERR_NVGPUCTRPERM "$STDOUT" || skip "this user may not read the GPU's counters"
+    for kind in "${metrics[@]}"; do
+        grep -F "\"$kind\"" "$STDOUT" | sed 's/.*","//; s/[",]//g' | paste -s -d ,
+    done >theirs.csv
+    on_gpu --quiet --report gpu.json "$PROGRAMS/hardware/classics.cu" >/dev/null
+    jq -r '.launches | map([(.global_load, .global_store | .requests, .sectors),
+        (.shared_load, .shared_store | .wavefronts, .bank_conflicts)]) | transpose[] | join(",")' \
+        gpu.json | diff theirs.csv -
+}
+
+test_the_language_programs_pass() {
+    local name
+    for name in features groups halves intrinsics; do
+        on_both "$PROGRAMS/language/$name.cu"
+    done
+    on_both -G "$PROGRAMS/gpu/probes.cu"
+}
+
+test_every_kind_of_texture_gives_the_native_answers() {
+    run on_gpu "$PROGRAMS/semantics/textures.cu"
+    awk -f "$ROOT/tests/e2e/same_answers.awk" "$DATA/semantics/textures.txt" "$STDOUT"
+}
+
+test_ctrl_c_ends_a_long_kernel() {
+    trouble none
+    run timeout --preserve-status --signal=INT 3 "$GPU_WARPREEL" run --engine gpu \
+        --compiler "$COMPILER" -o gpu.reel "$PROGRAMS/gpu/troubles.cu" -- slow
+    expect_status 1
+    expect_stderr 'interrupted in the kernel slow'
+    expect_file gpu.reel
+}
+
+test_a_hidden_gpu_is_named_as_the_cause() {
+    CUDA_VISIBLE_DEVICES='' trouble none
+    expect_status 2
+    expect_stderr CUDA_VISIBLE_DEVICES
+}
+
+warpreel doctor | grep -q '^ok *GPU' || { warpreel doctor && exit 1; }
+run_tests "$@"

@@ -1,0 +1,132 @@
+// What an instrumented kernel and the host agree on: where counts and events go, and their shapes.
+//
+// Every block counts into the workspace, in device memory. A sampled block also writes a log, in
+// host memory, where it outlives a fault.
+#ifndef WARPREEL_GPU_LAYOUT_H
+#define WARPREEL_GPU_LAYOUT_H
+
+#include "tracer/base/bounds.h"
+#include "tracer/ptx/instruction.h"
+#include "tracer/reel/block.h"
+
+// What a full log had no room for.
+typedef struct {
+    uint64_t events;
+    uint64_t steps[LIMIT_BLOCK_WARPS]; // as each warp saw them
+} Dropped;
+
+// The start of the workspace. The tallies follow, in several copies so that multiprocessors seldom
+// add to the same word, and then the tiles.
+typedef struct {
+    uint64_t logs, tiles; // addresses; `tiles` is 0 when the launch keeps none
+    uint32_t log_bytes;   // of each log
+    uint32_t copy_mask, copy_bytes;
+    uint32_t blocks_per_tile, tiles_per_block;
+    uint32_t sample_count;
+    uint32_t samples[LIMIT_GPU_SAMPLED_BLOCKS]; // the block that writes each log
+    Dropped dropped[LIMIT_GPU_SAMPLED_BLOCKS];
+} Control;
+
+// The counts of one straight run, or of one instruction in one space. Each add costs an atomic, so
+// most members count departures from the usual case, and are seldom touched.
+typedef struct {
+    uint64_t warps, idle_lanes; // left at 0 by an instruction that has the lanes of its run
+    uint64_t ideal; // sectors; or wavefronts, if a shared access is wide enough to need several
+    uint64_t waste; // sectors beyond those, bank conflicts, or divergent branches
+    uint64_t duplicates; // lanes with the address of another
+    uint64_t repeats;    // lanes that repeat a poll
+    uint64_t combines;
+    uint64_t most; // a maximum: one more than a request's waste, above its address
+} Tally;
+
+enum {
+    WASTE_SHIFT = 56,
+    SPAN_TALLY = 0, // its `most` is the span of the longest block
+    GENERIC_TALLIES = SPACE_CONSTANT - SPACE_GLOBAL + 1,
+    TALLIES_OFFSET = (sizeof(Control) + 255) / 256 * 256,
+};
+
+// Where an instruction counts; 0 for nowhere. A generic access has a tally for each space.
+typedef struct {
+    uint32_t run, own;
+} TallyPlaces;
+
+typedef enum {
+    TILE_WARP_INSTRUCTIONS,
+    TILE_LANE_INSTRUCTIONS,
+    TILE_BRANCHES,
+    TILE_DIVERGENT_BRANCHES,
+    TILE_SECTORS,
+    TILE_BYTES,
+    TILE_WAVEFRONTS,
+    TILE_BANK_CONFLICTS,
+    TILE_SUM_COUNT
+} TileSum;
+
+typedef struct {
+    uint64_t sums[TILE_SUM_COUNT];
+    uint64_t not_start, end; // maxima of the GPU's clock, the first with its bits inverted
+    uint64_t multiprocessor; // plus 1
+} TileTally;
+
+// What a block keeps in shared memory, before the program's own dynamic bytes. A stray store can
+// reach it, so nothing here is trusted as an address.
+typedef struct {
+    uint32_t cursor; // in its log
+    uint32_t span;
+    uint32_t warp_spans[LIMIT_BLOCK_WARPS];
+} BlockState;
+
+enum { BLOCK_STATE_BYTES = 256 };
+
+// A log starts with the addresses that the driver gave to the kernel's variables, a word each.
+enum { BASE_STATIC_SHARED, BASE_DYNAMIC_SHARED, BASE_FIRST_CONSTANT };
+
+typedef enum {
+    RECORD_END,
+    RECORD_RUN,
+    RECORD_GUARD,
+    RECORD_MARK,
+    RECORD_COMBINES,
+    RECORD_STEP, // a warp has passed a block barrier
+    RECORD_ACCESS,
+    RECORD_SHUFFLE,
+    RECORD_KIND_COUNT
+} RecordKind;
+
+// Then come records. An access or shuffle is followed by a part for each lane, lowest first:
+//   load, store   address, values              atomic    address, found, two operands
+//   shuffle       source, received, offered    texture   handle, two coordinates, four channels
+typedef struct {
+    uint32_t at, mask, detail;
+    uint8_t kind, space;
+    uint16_t warp;
+} Record;
+
+static inline uint32_t record_lane_bytes(RecordKind kind, const Instruction *instruction,
+                                         Space space) {
+    if (kind != RECORD_ACCESS)
+        return kind == RECORD_SHUFFLE ? 16 : 0;
+    if (space == SPACE_LOCAL)
+        return 8;
+    if (instruction->opcode > OP_ST)
+        return 32;
+    return instruction_width(instruction) > 8 ? 24 : 16;
+}
+
+// SPACE_NONE for a generic access, and for anything that is no access.
+static inline Space access_space(const Instruction *access) {
+    static const Space SPACES_OF[] = {[PTX_GLOBAL] = SPACE_GLOBAL,
+                                      [PTX_SHARED] = SPACE_SHARED,
+                                      [PTX_LOCAL] = SPACE_LOCAL,
+                                      [PTX_CONST] = SPACE_CONSTANT,
+                                      [PTX_FRAME] = SPACE_NONE};
+    return access->opcode == OP_TEX ? SPACE_TEXTURE : SPACES_OF[access->space];
+}
+
+static inline bool is_traced_access(const Instruction *instruction) {
+    return instruction->opcode >= OP_LD && instruction->opcode <= OP_TEX &&
+           instruction->space != PTX_PARAM && instruction->space != PTX_FRAME;
+}
+
+#endif

@@ -1,0 +1,113 @@
+// The buffers of a launch with probes: sets them out before it, and empties them into the trace.
+#include "tracer/gpu/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define WORKSPACE_BYTES MIB(16)
+#define SMALLEST_LOGS_BYTES MIB(1)
+// Every copy of the tallies is read back and summed, so a large kernel gets fewer.
+#define COPIES_BYTES KIB(256)
+enum { MOST_COPIES = 32 };
+
+bool recording_open_buffers(GpuEngine *gpu, Error *error) {
+    if (gpu->logs)
+        return true;
+    const Driver *api = &gpu->card->api;
+    uint64_t budget = recorder_budget(gpu->host.recorder);
+    gpu->logs_size = budget > SMALLEST_LOGS_BYTES ? budget : SMALLEST_LOGS_BYTES;
+    gpu->workspace = memory_take(gpu, WORKSPACE_BYTES);
+    void *logs = NULL, *readback = NULL;
+    int code = gpu->workspace ? api->cuMemHostAlloc(&readback, WORKSPACE_BYTES, 0)
+                              : CUDA_ERROR_OUT_OF_MEMORY;
+    code = code ? code : api->cuMemHostAlloc(&logs, gpu->logs_size, CU_HOST_DEVICE_MAP);
+    code = code ? code : api->cuMemHostGetDevicePointer(&gpu->logs_address, logs, 0);
+    gpu->readback = readback;
+    gpu->logs = logs ? memset(logs, 0, gpu->logs_size) : NULL;
+    return card_check(gpu->card, code, "allocate the trace buffers", error) ||
+           error_set(error, "%s. Lower --budget, or use --no-trace", error->message);
+}
+
+void recording_close_buffers(GpuEngine *gpu) {
+    if (gpu->logs && !gpu->card->is_lost)
+        gpu->card->api.cuMemFreeHost(gpu->logs);
+    if (gpu->readback && !gpu->card->is_lost)
+        gpu->card->api.cuMemFreeHost(gpu->readback);
+    memory_give_back(gpu, gpu->workspace);
+}
+
+// Block 0 always writes a log, for the steps of the report.
+static void choose_samples(const Recording *recording) {
+    Control *control = recording->control;
+    uint64_t blocks[LIMIT_GPU_SAMPLED_BLOCKS] = {0};
+    size_t count = trace_sampled_blocks(recording->trace, blocks, COUNT_OF(blocks));
+    if (count > COUNT_OF(blocks))
+        reel_note(gpu_reel(recording->gpu),
+                  "The GPU engine records at most %d blocks of a launch, so some that "
+                  "--record-block names were left out.",
+                  LIMIT_GPU_SAMPLED_BLOCKS);
+    count = count == 0 ? 1 : count < COUNT_OF(blocks) ? count : COUNT_OF(blocks);
+    for (size_t i = 0; i < count; i++)
+        control->samples[i] = (uint32_t)blocks[i];
+    control->sample_count = (uint32_t)count;
+    control->logs = recording->gpu->logs_address;
+    control->log_bytes = (uint32_t)(recording->gpu->logs_size / count / KIB(1) * KIB(1));
+}
+
+static void lay_out(Recording *recording) {
+    Control *control = recording->control;
+    control->copy_bytes = recording->rewritten->tally_count * (uint32_t)sizeof(Tally);
+    uint64_t copies = 1;
+    while (copies < MOST_COPIES && copies < dim3_volume(recording->launch->grid) / MOST_COPIES &&
+           2 * copies * control->copy_bytes <= COPIES_BYTES)
+        copies *= 2;
+    control->copy_mask = (uint32_t)copies - 1;
+    size_t tile_count = 0, tiles_offset = TALLIES_OFFSET + copies * control->copy_bytes;
+    const ReelTile *tiles = trace_tiles(recording->trace, &tile_count);
+    bool by_warp = tile_count > 0 && tiles[0].warp != REEL_NONE;
+    control->tiles = tile_count ? recording->gpu->workspace->start + tiles_offset : 0;
+    control->blocks_per_tile = tile_count ? (uint32_t)tiles[0].block_count : 1;
+    control->tiles_per_block =
+        by_warp ? (uint32_t)(tile_count / dim3_volume(recording->launch->grid)) : 1;
+    recording->workspace_bytes = tiles_offset + tile_count * sizeof(TileTally);
+}
+
+bool recording_begin(Recording *recording, Error *error) {
+    const Card *card = recording->gpu->card;
+    recording->control = memset(recording->gpu->readback, 0, sizeof(Control));
+    choose_samples(recording);
+    lay_out(recording);
+    if (recording->workspace_bytes > WORKSPACE_BYTES)
+        return error_set(error, "a kernel is too long to be counted on the GPU. Use --no-trace, or "
+                                "the CPU engine");
+    uint64_t workspace = recording->gpu->workspace->start;
+    int code = card->api.cuMemsetD8Async(workspace, 0, recording->workspace_bytes, card->stream);
+    code = code ? code
+                : card->api.cuMemcpyHtoDAsync(workspace, recording->control,
+                                              offsetof(Control, dropped), card->stream);
+    return card_check(card, code, "clear the trace buffers", error);
+}
+
+// What the host wrote is left as it is, in case the kernel strayed there.
+bool recording_fetch(Recording *recording, void *stream) {
+    const GpuEngine *gpu = recording->gpu;
+    size_t start = offsetof(Control, dropped);
+    return gpu->card->api.cuMemcpyDtoHAsync(gpu->readback + start, gpu->workspace->start + start,
+                                            recording->workspace_bytes - start,
+                                            stream) == CUDA_SUCCESS &&
+           gpu->card->api.cuStreamSynchronize(stream) == CUDA_SUCCESS;
+}
+
+void recording_end(Recording *recording, bool is_fetched) {
+    size_t base_count = BASE_FIRST_CONSTANT + recording->rewritten->constants.count;
+    recording->bases = alloc_zeroed(base_count, sizeof *recording->bases);
+    for (uint32_t i = 0; i < recording->control->sample_count; i++)
+        logs_replay(recording, i, is_fetched);
+    if (is_fetched)
+        tallies_count(recording);
+    else
+        reel_note(gpu_reel(recording->gpu),
+                  "A fault wipes the GPU's counters, so the counts of the launch that faulted come "
+                  "from its recorded blocks alone.");
+    free(recording->bases);
+}

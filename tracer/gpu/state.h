@@ -1,0 +1,142 @@
+// The inside of the GPU engine, for the files of this folder.
+#ifndef WARPREEL_GPU_STATE_H
+#define WARPREEL_GPU_STATE_H
+
+#include "tracer/analysis/trace.h"
+#include "tracer/base/text.h"
+#include "tracer/gpu/card.h"
+#include "tracer/gpu/rewrite.h"
+
+#include <inttypes.h>
+
+// Pages on the GPU. They hold one large allocation, several small ones, or the mirror of memory
+// that the host has.
+typedef struct {
+    uint64_t start, size; // of the pages
+    uint64_t first, used; // the addresses that are given out
+    uint32_t live;        // allocations
+    bool is_mapped, has_variable;
+    bool is_reached; // by the current launch
+    // For a mirror.
+    uint8_t *bytes;  // the host's
+    uint8_t *before; // during a launch, what it was given
+    uint64_t shift;  // the GPU's address less the program's
+    bool is_pinned, is_registered;
+} Piece;
+
+// A kernel as the driver has compiled it.
+typedef struct {
+    Rewritten rewritten;
+    void *module, *function;
+    uint64_t constants_version;    // that its copies have
+    uint64_t dynamic_shared_bytes; // that it has been allowed
+} Build;
+
+typedef struct {
+    Program *program;
+    Build native, probed;
+    Build crowded; // probed, in as few registers as the native kernel
+    bool prints, recurs, reads_textures;
+    bool follows_pointers; // may reach memory that its arguments do not point to
+} GpuKernel;
+
+typedef struct {
+    void *array; // a copy of the texels of a cudaArray, else NULL
+    uint64_t handle;
+} GpuTexture;
+
+typedef struct {
+    Engine engine;
+    Hardware hardware;
+    EngineHost host;
+    Card *card;
+    bool traces;
+    bool has_heap; // a kernel has called malloc
+    uint32_t first_stream;
+    uint64_t limits[DEVICE_LIMIT_COUNT]; // that the driver has been given
+
+    LIST(Piece *) pieces;
+    Piece *open_piece; // where small allocations go
+    Piece *workspace, *saved;
+    uint64_t constants_version; // goes up when one is written
+    uint64_t copy_ns;
+
+    LIST(GpuKernel *) kernels;
+    Map kernels_by_function;
+    LIST(GpuTexture) textures;
+
+    uint8_t *readback; // pinned, as large as the workspace
+    uint8_t *logs;     // pinned, and all zero between launches
+    uint64_t logs_address, logs_size;
+} GpuEngine;
+
+// memory.c
+void memory_connect(Engine *engine);
+// Pages that are the engine's own, or NULL.
+Piece *memory_take(GpuEngine *gpu, uint64_t size);
+void memory_give_back(GpuEngine *gpu, Piece *piece);
+// From the program's address to the GPU's, and back. They differ for registered memory only.
+uint64_t memory_locate(void *gpu, uint64_t address);
+uint64_t memory_identify(const GpuEngine *gpu, uint64_t address);
+
+// reach.c: the memory that a launch can use.
+// Gives the GPU the host's part of it, and makes `parameters` the launch's as the GPU needs them.
+bool reach_begin(GpuEngine *gpu, const GpuKernel *kernel, const Launch *launch, uint8_t *parameters,
+                 Error *error);
+// False if the GPU has no room for the copy.
+bool reach_save(GpuEngine *gpu);
+void reach_restore(GpuEngine *gpu);
+// Gives the host what the kernel changed.
+void reach_end(GpuEngine *gpu);
+
+// builds.c
+GpuKernel *builds_find_kernel(GpuEngine *gpu, const Launch *launch, Error *error);
+// The build with probes that suits the launch. The workspace must exist.
+Build *builds_probed(GpuEngine *gpu, GpuKernel *kernel, const Launch *launch, Error *error);
+// Brings its constants and its allowance of shared memory up to date.
+bool builds_refresh(GpuEngine *gpu, Build *build, const Launch *launch, Error *error);
+uint64_t builds_shared_bytes(const Build *build, const Launch *launch);
+uint64_t builds_occupancy(GpuEngine *gpu, Build *build, const Launch *launch);
+void builds_free(GpuEngine *gpu);
+
+// textures.c
+bool textures_refresh(GpuEngine *gpu, const Launch *launch, Error *error);
+void textures_free(GpuEngine *gpu);
+
+// One launch with probes.
+typedef struct {
+    GpuEngine *gpu;
+    const Launch *launch;
+    const Program *program;
+    const Rewritten *rewritten;
+    LaunchTrace *trace;
+    Control *control;       // in `readback`
+    size_t workspace_bytes; // that it uses
+    uint64_t *bases;        // from the head of a log
+} Recording;
+
+// recording.c
+bool recording_open_buffers(GpuEngine *gpu, Error *error);
+bool recording_begin(Recording *recording, Error *error);
+// Reads the workspace through this stream. False if it is lost.
+bool recording_fetch(Recording *recording, void *stream);
+// Puts the logs in the trace, and the workspace if it was fetched.
+void recording_end(Recording *recording, bool is_fetched);
+void recording_close_buffers(GpuEngine *gpu);
+
+// logs.c
+void logs_replay(Recording *recording, uint32_t sample, bool knows_dropped);
+// The address that the CPU engine would have had, which is how reels speak.
+uint64_t logs_address(const Recording *recording, Space space, uint64_t address);
+
+// tallies.c
+void tallies_count(const Recording *recording);
+
+// launch.c
+LaunchResult launch_on_gpu(Engine *engine, const Launch *launch, Error *error);
+
+static inline Reel *gpu_reel(const GpuEngine *gpu) {
+    return recorder_reel(gpu->host.recorder);
+}
+
+#endif

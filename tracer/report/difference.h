@@ -1,0 +1,18 @@
+// What two reels count differently, by launch, line and step.
+#ifndef WARPREEL_REPORT_DIFFERENCE_H
+#define WARPREEL_REPORT_DIFFERENCE_H
+
+#include "tracer/reel/reel.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const Reel *reels[2];
+    const char *names[2];
+    bool memory_only; // the counters of accesses, and busy threads
+} Comparison;
+
+// Gives whether anything differs.
+bool difference_print(FILE *out, const Comparison *comparison);
+
+#endif
