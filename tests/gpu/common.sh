@@ -77,7 +77,7 @@ test_every_kind_of_probe_agrees_with_the_cpu_engine() {
     expect_no_difference --memory
     expect_json gpu.json '[.engine, .times, .checked, all(.launches[]; .measured_ns > 0)]' \
         '["gpu","measured",false,true]'
-    expect_stderr 'does not look for races'
+    expect_in gpu.json 'does not look for races'
 }
 
 test_scan_divergence_and_gather_look_the_same_on_both_engines() {
