@@ -17,9 +17,16 @@ extern "C" int __real_main(int argc, char **argv);
 static cudaEvent_t start, stop;
 static float elapsed;
 
+// Keeps the GPU busy while the host queues the real launch, whose delay would otherwise be timed.
+static __global__ void stall() {
+    for (int i = 0; i < 300; i++)
+        __nanosleep(1000);
+}
+
 template <class... Arguments>
 cudaError_t timed(Launch launch, cudaStream_t stream, Arguments... rest) {
     float time = 0;
+    CHECK(__real_cudaLaunchKernel((const void *)stall, 1, 1, nullptr, 0, stream));
     CHECK(cudaEventRecord(start, stream));
     cudaError_t status = launch(rest..., stream);
     CHECK(cudaEventRecord(stop, stream));
