@@ -46,11 +46,22 @@ static char *reel_path(const Footage *footage) {
     return text_format("%s/trace.reel", footage->folder);
 }
 
+static bool make_folder(Footage *footage, Error *error) {
+    const char *temporary = getenv("TMPDIR");
+    free(footage->folder);
+    footage->folder =
+        text_format("%s/warpreel-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+    return mkdtemp(footage->folder) ||
+           error_set(error, "cannot make the folder %s: %s", footage->folder, strerror(errno));
+}
+
 static bool start_tracing(Footage *footage, Error *error) {
     footage->stamp = stamp_files(footage);
     char *self = resources_executable(error);
-    if (!self)
+    if (!self || !make_folder(footage, error)) {
+        free(self);
         return false;
+    }
     Words command = {0};
     *LIST_ADD(command) = self;
     words_split(&command, "run --quiet -o");
@@ -62,6 +73,8 @@ static bool start_tracing(Footage *footage, Error *error) {
     fprintf(stderr, "warpreel: tracing %s\n", footage->path);
     bool started = process_start((const char *const *)command.items, NULL, &footage->tracer, error);
     words_free(&command);
+    if (!started)
+        rmdir(footage->folder);
     return started;
 }
 
@@ -92,6 +105,7 @@ static Reel *finish_tracing(Footage *footage, Error *error) {
     for (size_t i = 0; reel && i < reel->sources.count; i++)
         watch(footage, reel->sources.items[i].path);
     unlink(path);
+    rmdir(footage->folder);
     free(path);
     process_result_free(&result);
     return reel;
@@ -108,11 +122,6 @@ static void abandon_tracing(Footage *footage) {
 bool footage_open(Footage *footage, Error *error) {
     if (!footage_is_program(footage->path))
         return (footage->reel = reel_read(footage->path, error)) != NULL;
-    const char *temporary = getenv("TMPDIR");
-    footage->folder =
-        text_format("%s/warpreel-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-    if (!mkdtemp(footage->folder))
-        return error_set(error, "cannot make the folder %s: %s", footage->folder, strerror(errno));
     watch(footage, footage->path);
     if (!start_tracing(footage, error))
         return false;
@@ -146,8 +155,6 @@ bool footage_record(void *sides, uint32_t side, uint32_t launch, uint64_t block)
 
 void footage_close(Footage *footage) {
     abandon_tracing(footage);
-    if (footage->folder)
-        rmdir(footage->folder);
     free(footage->folder);
     words_free(&footage->run);
     words_free(&footage->arguments);

@@ -14,7 +14,7 @@ typedef struct {
     Words run, arguments; // for a program: the options of `run`, and its words from "--" on
     Words watched;        // its files, and those that its kernels came from
     uint64_t stamp;       // of those files, when tracing last began
-    char *folder;         // temporary, for the reel
+    char *folder;         // where the latest trace put its reel; NULL unless this is a program
     Process tracer;       // its id is 0 unless tracing is under way
 } Footage;
 

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { REPEATS = 7, STOPS = 12, LARGE_BLOCKS = 64 };
@@ -27,6 +28,11 @@ static void open_player(Player *player, const Reel *reel, ViewKind view) {
     player->controls.interactive = true;
 }
 
+// Unlike the wall's, this clock leaves out what other programs take of the processor.
+static double processor_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
 // The slowest of a view's stops, halfway through its move and at rest; each the best of a few
 // tries.
 static double time_frames(Player *player, Canvas *canvas) {
@@ -38,9 +44,9 @@ static double time_frames(Player *player, Canvas *canvas) {
         player->controls.progress = i % 2 ? 1 : 0.5;
         double best = INFINITY;
         for (int repeat = 0; repeat < REPEATS; repeat++) {
-            double start = watch_now();
+            double start = processor_seconds();
             raster_paint(canvas, player_build(player));
-            best = fmin(best, watch_now() - start);
+            best = fmin(best, processor_seconds() - start);
         }
         slowest = fmax(slowest, best);
     }
@@ -108,7 +114,7 @@ static int time_opening(Canvas *canvas) {
 
 int main(void) {
     Canvas canvas = {0};
-    printf("The slowest frame of a 1,024-thread block, built and drawn at 1920x1080, in ms:\n"
+    printf("The slowest frame of a 1,024-thread block, built and drawn at 1920x1080, in ms of CPU:\n"
            "  %-22s dataflow    lanes   memory     grid timeline   zoomed\n",
            "");
     double slowest = time_views("tests/programs/viewer/large_tiles.cu", NULL, &canvas);
