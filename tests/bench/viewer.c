@@ -114,9 +114,10 @@ static int time_opening(Canvas *canvas) {
 
 int main(void) {
     Canvas canvas = {0};
-    printf("The slowest frame of a 1,024-thread block, built and drawn at 1920x1080, in ms of CPU:\n"
-           "  %-22s dataflow    lanes   memory     grid timeline   zoomed\n",
-           "");
+    printf(
+        "The slowest frame of a 1,024-thread block, built and drawn at 1920x1080, in ms of CPU:\n"
+        "  %-22s dataflow    lanes   memory     grid timeline   zoomed\n",
+        "");
     double slowest = time_views("tests/programs/viewer/large_tiles.cu", NULL, &canvas);
     slowest = fmax(slowest, time_views("kernels/scan/hillis_steele.cu", "1024", &canvas));
     slowest = fmax(slowest, time_views("kernels/scan/scan_1024.cu", NULL, &canvas));

@@ -166,8 +166,9 @@ TEST(a_shuffle_scan_of_floats_draws_like_one_in_shared_memory) {
     press("End");
     EXPECT(text_starts_with(row_text(3), "0.5 1.0 1.5 2.0 2.0 2.0 "));
     EXPECT(text_starts_with(arrows(2, 3, false), "0,2>2 1,3>3 2,4>4 "));
-    EXPECT(text_ends_with(row_text(6), " 15.0 15.5 16.0"));
     EXPECT_CONTAINS(description(), "16 of them take a value from the lane 16 below");
+    click(cell_at(6, 30));
+    EXPECT_CONTAINS(description(), "out[30] = 15.5,");
 }
 
 TEST(each_field_of_a_struct_shows_as_its_own_type) {
