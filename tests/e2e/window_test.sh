@@ -190,6 +190,17 @@ test_a_block_picked_from_the_grid_is_recorded_if_the_source_is_at_hand() {
     expect_title 'Dataflow, launch 0, block 1'
 }
 
+has_ended() {
+    ! kill -0 "$VIEWER" 2>/dev/null
+}
+
+test_it_ends_when_its_display_goes() {
+    view "$(demo_reel blelloch)"
+    expect_title 'step 0'
+    kill "$SERVER"
+    eventually 'the viewer to end' has_ended
+}
+
 test_the_gallery_opens_a_demo_and_comes_back() {
     start demo --compiler clang
     expect_title 'Gallery · blelloch'

@@ -23,6 +23,7 @@ static bool is_set(const char *variable) {
 }
 
 // The connection lasts until exit, since an X server with no other client resets when it ends.
+// Nor is SDL_Quit run at exit: Xlib exits when its server goes, and SDL would then spin for ever.
 static bool start_video(bool catches_signals, Error *error) {
     if (SDL_WasInit(SDL_INIT_VIDEO))
         return true;
@@ -42,7 +43,6 @@ static bool start_video(bool catches_signals, Error *error) {
         SDL_Quit();
         return error_set(error, "cannot reach the display");
     }
-    atexit(SDL_Quit);
     return true;
 }
 
