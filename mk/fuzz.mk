@@ -21,3 +21,4 @@ $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(LIBRARY)
 	$(call show,LINK)$(LINK) -fsanitize=fuzzer
 
 $(BUILD)/tests/fuzz/reel_fuzz: $(BUILD)/tests/unit/sample_reel.o
+$(BUILD)/tests/fuzz/ptx_fuzz: $(BUILD)/tests/unit/ptx_runner.o

@@ -2,6 +2,7 @@
 # Judges the programs in tests/programs/mistakes by their own marks. A line that ends in
 # "// fault: KIND" is one where that finding may be placed; -DFIXED mends the program. One named
 # ok_*.cu is correct as it stands.
+export MISTAKES=$PROGRAMS/mistakes
 
 # expect_clean FILE OPTION...
 expect_clean() {
@@ -23,15 +24,19 @@ expect_marked_fault() {
         "[.findings[] | select(.severity == \"error\") | .locations[].line] | any(IN($lines))" true
 }
 
-# judge_mistakes FOLDER OPTION...
+# judge_mistakes OPTION... -- FILE...
 judge_mistakes() {
-    local file
-    for file in "$1"/*.cu; do
+    local file options=()
+    while [[ $1 != -- ]]; do
+        options+=("$1")
+        shift
+    done
+    for file in "${@:2}"; do
         if [[ ${file##*/} == ok_* ]]; then
-            expect_clean "$file" "${@:2}"
+            expect_clean "$file" "${options[@]}"
         else
-            expect_marked_fault "$file" "${@:2}"
-            expect_clean "$file" "${@:2}" -DFIXED
+            expect_marked_fault "$file" "${options[@]}"
+            expect_clean "$file" "${options[@]}" -DFIXED
         fi
     done
 }

@@ -65,6 +65,24 @@ static void explain_vaguely(const Stray *stray, PendingFinding *pending, const c
     finding_add_thread(stray->run, pending, stray->actor, text_format("%s here", stray->verb));
 }
 
+// An index of 2^32 - 1 leads far away, but the array is just where -1 would have led.
+static bool explain_wrapped(const Stray *stray, PendingFinding *pending) {
+    const Run *run = stray->run;
+    uint64_t width = instruction_width(&run->code[stray->actor.at]);
+    uint64_t meant = stray->address - (width << 32);
+    const ReelArray *array = array_for(run, SPACE_GLOBAL, meant, stray->actor.at);
+    if (!array || meant >= array->origin)
+        return false;
+    char *cell = text_format("%s[%" PRIu64 "]", array->name,
+                             (stray->address - array->origin) / array->element_size);
+    explain_vaguely(stray, pending, cell,
+                    "An unsigned index went below 0 and came out huge. Guard it, as in `if (index "
+                    ">= distance)`: threadIdx.x is unsigned, so `threadIdx.x - distance >= 0` is "
+                    "always true.");
+    free(cell);
+    return true;
+}
+
 static void explain_wild(const Stray *stray, PendingFinding *pending) {
     explain_vaguely(stray, pending, "far outside every array",
                     "The index is huge. An unsigned subtraction that goes below 0 does that, as "
@@ -167,7 +185,7 @@ static void report_global(Block *block, const Stray *stray) {
         explain_pointer(stray, pending, near);
     else if (near)
         explain_allocation(stray, pending, near);
-    else
+    else if (!explain_wrapped(stray, pending))
         explain_wild(stray, pending);
 }
 

@@ -145,7 +145,10 @@ static void check_other(const Check *check, RaceCell *cell, uint64_t now, uint64
         if (!is_settled(check, second, now))
             examine(check, cell, second, now, address, false);
     }
-    cell->others[!is_settled(check, first, now) || first & ~now & STAMP_WROTE] = now;
+    // A load and an atomic race with different things, so neither stands in for the other.
+    bool is_alike = !((first ^ now) & STAMP_WROTE);
+    bool is_dead = !first || (check->space == SPACE_SHARED && first < check->settled);
+    cell->others[!(is_dead || (is_alike && is_settled(check, first, now)))] = now;
 }
 
 static uint64_t warp_stamp(const Warp *warp, uint32_t at) {

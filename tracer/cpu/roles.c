@@ -1,6 +1,6 @@
 // Finds what each value may be used for, by following registers with no regard to order. Compilers
 // give nearly every value a register of its own, so little is lost. What passes through local
-// memory, as arguments and results do, is treated as one more register.
+// memory, as arguments and results do, is treated as more registers.
 #include "tracer/cpu/plan.h"
 
 #include <stdlib.h>
@@ -13,13 +13,16 @@ typedef enum {
     MARK_VALUE = 1 << 4,         // is stored, shuffled or passed on
     MARK_GUESS = 1 << 5,
     MARK_NOT_ONLY_SELECTED = 1 << 6,
+    MARK_FRAME = 1 << 7, // a generic pointer to local memory
 } Mark;
+
+enum { VARIABLE_PLACES = 4093 };
 
 typedef struct {
     const Instruction *code;
     uint32_t count;
     uint8_t *marks; // by register
-    uint32_t local; // the register that stands for local memory
+    uint32_t local; // the first of the registers that stand for local memory
     bool changed;
 } Flow;
 
@@ -41,9 +44,17 @@ static bool is_access(const Instruction *instruction) {
     return instruction->opcode >= OP_LD && instruction->opcode <= OP_TEX;
 }
 
-static bool is_local(const Instruction *instruction) {
-    return is_access(instruction) &&
-           (instruction->space == PTX_LOCAL || instruction->space == PTX_FRAME);
+// The register that stands for the local memory which an instruction accesses, or PTX_NONE.
+// Unoptimized code keeps each variable at a fixed place from a generic pointer to its frame.
+static uint32_t local_register(const Flow *flow, const Instruction *instruction) {
+    if (!is_access(instruction))
+        return PTX_NONE;
+    if (instruction->space == PTX_LOCAL || instruction->space == PTX_FRAME)
+        return flow->local;
+    if (instruction->space != PTX_GENERIC || !(flow->marks[instruction->sources[0]] & MARK_FRAME))
+        return PTX_NONE;
+    return flow->local + 1 +
+           (uint32_t)(hash_word(instruction->sources[0], instruction->offset) % VARIABLE_PLACES);
 }
 
 // Whether the branch at `at` goes round a loop again, or leaves one.
@@ -65,11 +76,15 @@ static void mark_uses(Flow *flow, uint32_t at, const uint32_t *loop_ends) {
     const Instruction *instruction = &flow->code[at];
     Opcode opcode = instruction->opcode;
     mark(flow, instruction->guard, MARK_STEERS_AT_ALL | MARK_STEERS);
+    if (opcode == OP_CVTA && instruction->space == PTX_LOCAL && !(instruction->flags & FLAG_TO))
+        mark(flow, instruction->destinations[0], MARK_FRAME);
+    uint32_t local = local_register(flow, instruction);
+    bool sets_variable = local != PTX_NONE && local != flow->local;
     if (opcode == OP_BRA && decides_a_loop(flow, at, loop_ends))
         mark(flow, instruction->guard, MARK_STEERS_LOOP);
     for (uint32_t i = 0; i < instruction->source_count; i++) {
         uint32_t marks = opcode == OP_SELP && i < 2 ? 0 : MARK_NOT_ONLY_SELECTED;
-        if ((is_access(instruction) && i > 0) || (opcode >= OP_FIRST_CONTROL && i == 0))
+        if ((is_access(instruction) && i > 0 && !sets_variable) || (opcode >= OP_FIRST_CONTROL && i == 0))
             marks |= MARK_VALUE;
         if (opcode >= OP_FIRST_CONTROL && opcode != OP_SHFL && opcode != OP_VOTE)
             marks |= MARK_STEERS_AT_ALL;
@@ -81,12 +96,13 @@ static void mark_uses(Flow *flow, uint32_t at, const uint32_t *loop_ends) {
 
 static void pass_back(Flow *flow, const Instruction *instruction) {
     const uint32_t inherited = MARK_STEERS | MARK_STEERS_LOOP | MARK_STEERS_AT_ALL | MARK_VALUE;
-    bool stores_locally = is_local(instruction) && instruction->opcode == OP_ST;
-    uint32_t marks = stores_locally ? flow->marks[flow->local] : result_marks(flow, instruction);
-    bool copies = instruction->opcode <= OP_CVT || is_local(instruction);
+    uint32_t local = local_register(flow, instruction);
+    bool stores_locally = local != PTX_NONE && instruction->opcode == OP_ST;
+    uint32_t marks = stores_locally ? flow->marks[local] : result_marks(flow, instruction);
+    bool copies = instruction->opcode <= OP_CVT || local != PTX_NONE;
     marks &= inherited | (copies ? MARK_GUESS : 0);
-    if (is_local(instruction) && !stores_locally)
-        mark(flow, flow->local, marks);
+    if (!stores_locally)
+        mark(flow, local, marks);
     for (uint32_t i = 0; i < instruction->source_count; i++) {
         bool only_chooses = is_access(instruction) && (i == 0 || !stores_locally);
         mark(flow, instruction->sources[i], only_chooses ? marks & MARK_STEERS_AT_ALL : marks);
@@ -141,7 +157,7 @@ static uint32_t roles_of(const Flow *flow, uint32_t at) {
 void roles_assign(Plan *plan) {
     const Program *program = plan->program;
     Flow flow = {program->instructions.items, (uint32_t)program->instructions.count,
-                 alloc_zeroed(program->registers.count + 1, 1), (uint32_t)program->registers.count,
+                 alloc_zeroed(program->registers.count + 1 + VARIABLE_PLACES, 1), (uint32_t)program->registers.count,
                  true};
     uint32_t *loop_ends = find_loop_ends(&flow);
     for (uint32_t at = 0; at < flow.count; at++)

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Findings in kernels, with clang. tests/slow/mistakes_test.sh has nvcc and -G.
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/../e2e/lib.sh"
+# shellcheck source=tests/e2e/mistakes.sh
+source "$ROOT/tests/e2e/mistakes.sh"
+
+test_each_mistake_is_found_at_its_line_and_no_correct_program_has_an_error() {
+    judge_mistakes --compiler clang -- "$MISTAKES"/*.cu
+}
+
+# expect_said PROGRAM WORDS...: in its finding's message, advice or labels.
+expect_said() {
+    run warpreel run --compiler clang --report report.json "$MISTAKES/$1.cu"
+    jq -r '.findings[] | .. | strings' report.json >said
+    for words in "${@:2}"; do
+        expect_in said "$words"
+    done
+}
+
+test_findings_speak_in_the_programs_names() {
+    expect_said reduce_second_load_unguarded 'Thread 36 of block 0 reads input[100]' '100 elements'
+    expect_said tile_reused_too_soon 'tile[4][5]' 'Thread (4, 5)' 'thread (5, 4)'
+    expect_said halo_before_start 'row[-1]'
+    expect_said unsigned_index_wraps 'in[4294967295]'
+    expect_said gather_host_indices 'its argument indices' 'host memory'
+    expect_said pointer_never_allocated 'its argument out, which is null'
+    expect_said histogram_plain_increment atomicAdd
+    expect_said histogram_shared_size_omitted 'the launch gives it 0 bytes'
+    expect_said shuffle_mask_omits_caller 0x0000ffff
+}
+
+test_equal_values_are_a_warning_that_does_not_fail_the_run() {
+    run warpreel run --compiler clang --report report.json "$MISTAKES/ok_same_value_flag.cu"
+    expect_status 0
+    expect_json report.json '[.findings[] | [.kind, .severity]] | sort' \
+        '[["global-race","warning"],["shared-race","warning"]]'
+}
+
+test_no_checks_leaves_out_races_but_never_bounds() {
+    run warpreel run --compiler clang --no-checks --report report.json \
+        "$MISTAKES/reduce_volatile_warp.cu"
+    expect_json report.json .findings '[]'
+    expect_stderr 'not looked for'
+    run warpreel run --compiler clang --no-checks --report report.json \
+        "$MISTAKES/reduce_second_load_unguarded.cu"
+    expect_json report.json '[.findings[].kind]' '["out-of-bounds"]'
+}
+
+run_tests "$@"
