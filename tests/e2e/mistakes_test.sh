@@ -1,12 +1,21 @@
 #!/usr/bin/env bash
-# Findings in kernels, with clang. tests/slow/mistakes_test.sh has nvcc and -G.
+# Findings in kernels, with clang. tests/slow/mistakes_test.sh has every program, nvcc and -G.
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/../e2e/lib.sh"
 # shellcheck source=tests/e2e/mistakes.sh
 source "$ROOT/tests/e2e/mistakes.sh"
 
-test_each_mistake_is_found_at_its_line_and_no_correct_program_has_an_error() {
-    judge_mistakes --compiler clang -- "$MISTAKES"/*.cu
+test_a_mistake_of_each_kind_is_found_at_its_line() {
+    for name in reduce_volatile_warp histogram_plain_increment reduce_second_load_unguarded \
+        reduce_shared_tail_unset reduce_barrier_in_guard shuffle_mask_omits_caller \
+        reduce_vector_row_pitch gather_host_indices transpose_block_too_large \
+        spmv_allocation_in_elements histogram_step_wraps_to_zero; do
+        expect_marked_fault "$MISTAKES/$name.cu" --compiler clang
+    done
+}
+
+test_programs_that_tempt_a_false_alarm_have_no_error() {
+    judge_mistakes --compiler clang -- "$MISTAKES"/ok_*.cu
 }
 
 # expect_said PROGRAM WORDS...: in its finding's message, advice or labels.

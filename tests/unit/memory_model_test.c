@@ -9,7 +9,8 @@ static uint32_t count_pieces(const uint64_t *addresses, uint32_t mask, uint32_t 
     bool seen[SPAN] = {0};
     uint32_t count = 0;
     EACH_LANE(lane, mask) {
-        for (uint64_t at = addresses[lane] / piece; at <= (addresses[lane] + width - 1) / piece; at++) {
+        for (uint64_t at = addresses[lane] / piece; at <= (addresses[lane] + width - 1) / piece;
+             at++) {
             count += !seen[at] && (bank == BANK_COUNT || at % BANK_COUNT == bank);
             seen[at] = true;
         }
@@ -42,7 +43,8 @@ TEST(regular_and_nearly_regular_accesses_cost_what_the_rules_say) {
         for (uint64_t strays = harness_random(&state) % 3; strays > 0; strays--)
             addresses[harness_random(&state) % WARP_SIZE] = harness_random(&state) % 300 * width;
         GlobalCounters global = model_global(addresses, mask, width);
-        EXPECT_EQUAL(global.sectors, count_pieces(addresses, mask, width, SECTOR_BYTES, BANK_COUNT));
+        EXPECT_EQUAL(global.sectors,
+                     count_pieces(addresses, mask, width, SECTOR_BYTES, BANK_COUNT));
         EXPECT_EQUAL(global.bytes, count_pieces(addresses, mask, width, 1, BANK_COUNT));
         EXPECT_EQUAL(global.ideal_sectors, (global.bytes + SECTOR_BYTES - 1) / SECTOR_BYTES);
         EXPECT_EQUAL(model_shared(addresses, mask, width, false).wavefronts,

@@ -117,8 +117,9 @@ TEST(changed_text_is_refused_with_a_reason_or_gives_a_sound_reel) {
         EXPECT_THAT(run.has_run || run.error.message[0], "round %d gave no reason", round);
         for (size_t i = 0; run.has_run && i < run.reel->launches.items[0].blocks.count; i++) {
             ReelBlock block = {0};
-            EXPECT_THAT(reel_unpack_block(run.reel, run.reel->launches.items, i, &block, &run.error),
-                        "round %d: %s", round, run.error.message);
+            EXPECT_THAT(
+                reel_unpack_block(run.reel, run.reel->launches.items, i, &block, &run.error),
+                "round %d: %s", round, run.error.message);
             reel_block_clear(&block);
         }
         reel_free(run.reel);

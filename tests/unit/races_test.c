@@ -1,5 +1,6 @@
 // The race check against a plain search of all pairs of accesses, on random kernels.
-// A cell remembers only three accesses, so a rare kernel has a race that is missed. These have none.
+// A cell remembers only three accesses, so a rare kernel has a race that is missed. These have
+// none.
 #include "tests/unit/harness.h"
 #include "tests/unit/ptx_runner.h"
 #include "tracer/base/text.h"
@@ -70,11 +71,12 @@ static void write_step(Text *text, Step step, const char *space) {
                        : step.width == 8 ? "v2.u32"
                                          : "v4.u32";
     const char *values = step.width <= 4 ? "%v" : step.width == 8 ? "{%v, %v}" : "{%v, %v, %v, %v}";
-    text_print(text,
-               "xor.b32 %%i, %%t, %u; mul.lo.u32 %%i, %%i, %u; mad.lo.u32 %%i, %%b, %u, %%i;\n"
-               "add.u32 %%i, %%i, %u; mad.wide.u32 %%a, %%i, %u, %%base; setp.lt.u32 %%p, %%t, %u;\n"
-               "mov.u32 %%v, 1;\n",
-               step.flip, step.stride, step.block_stride, step.offset, step.width, step.active);
+    text_print(
+        text,
+        "xor.b32 %%i, %%t, %u; mul.lo.u32 %%i, %%i, %u; mad.lo.u32 %%i, %%b, %u, %%i;\n"
+        "add.u32 %%i, %%i, %u; mad.wide.u32 %%a, %%i, %u, %%base; setp.lt.u32 %%p, %%t, %u;\n"
+        "mov.u32 %%v, 1;\n",
+        step.flip, step.stride, step.block_stride, step.offset, step.width, step.active);
     if (step.kind == LOAD)
         text_print(text, "@%%p ld.%s.%s %s, [%%a];\n", space, type, values);
     else
@@ -111,7 +113,8 @@ static void compare_with_search(bool is_shared) {
     uint64_t state = 7, racy = 0;
     const int rounds = 600;
     for (int round = 0; round < rounds; round++) {
-        Step steps[STEPS], step = {LOAD, PICK(&state, 4, 4, 8, 16), THREADS, 0, 1, THREADS, 0, NO_SYNC};
+        Step steps[STEPS],
+            step = {LOAD, PICK(&state, 4, 4, 8, 16), THREADS, 0, 1, THREADS, 0, NO_SYNC};
         for (int i = 0; i < STEPS; i++) {
             steps[i] = step = next_step(step, &state);
             steps[i].block_stride *= !is_shared;

@@ -114,6 +114,8 @@ static bool make_ptx(Job *job, Text *messages, Error *error) {
     words_add(&command, job->toolchain->program);
     words_split(&command, "--target=nvptx64-nvidia-cuda -nocudalib --cuda-path=/nonexistent "
                           "-Qunused-arguments -mllvm -enable-memcpyopt-without-libcalls");
+    // This pass would give a vector load the lines of the statements that use its parts.
+    words_split(&command, "-mllvm -disable-vector-combine");
     words_print(&command, "-march=sm_%u", architecture_of(job));
     words_add(&command,
               job->flags->separate_multiply_add ? "-ffp-contract=off" : "-ffp-contract=fast");

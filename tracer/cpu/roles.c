@@ -84,7 +84,8 @@ static void mark_uses(Flow *flow, uint32_t at, const uint32_t *loop_ends) {
         mark(flow, instruction->guard, MARK_STEERS_LOOP);
     for (uint32_t i = 0; i < instruction->source_count; i++) {
         uint32_t marks = opcode == OP_SELP && i < 2 ? 0 : MARK_NOT_ONLY_SELECTED;
-        if ((is_access(instruction) && i > 0 && !sets_variable) || (opcode >= OP_FIRST_CONTROL && i == 0))
+        if ((is_access(instruction) && i > 0 && !sets_variable) ||
+            (opcode >= OP_FIRST_CONTROL && i == 0))
             marks |= MARK_VALUE;
         if (opcode >= OP_FIRST_CONTROL && opcode != OP_SHFL && opcode != OP_VOTE)
             marks |= MARK_STEERS_AT_ALL;
@@ -157,8 +158,8 @@ static uint32_t roles_of(const Flow *flow, uint32_t at) {
 void roles_assign(Plan *plan) {
     const Program *program = plan->program;
     Flow flow = {program->instructions.items, (uint32_t)program->instructions.count,
-                 alloc_zeroed(program->registers.count + 1 + VARIABLE_PLACES, 1), (uint32_t)program->registers.count,
-                 true};
+                 alloc_zeroed(program->registers.count + 1 + VARIABLE_PLACES, 1),
+                 (uint32_t)program->registers.count, true};
     uint32_t *loop_ends = find_loop_ends(&flow);
     for (uint32_t at = 0; at < flow.count; at++)
         mark_uses(&flow, at, loop_ends);

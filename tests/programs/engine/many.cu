@@ -1,5 +1,5 @@
-// usage: many BLOCKS LAUNCHES TURNS. Its values do not compress, and block 5 of 9 has a race.
-#include <stdlib.h>
+// usage: many "BLOCKS LAUNCHES TURNS". Its values do not compress, and block 5 of 9 has a race.
+#include <stdio.h>
 
 __global__ void churn(unsigned *data, int turns, unsigned seed) {
     __shared__ unsigned row[256];
@@ -15,9 +15,11 @@ __global__ void churn(unsigned *data, int turns, unsigned seed) {
 }
 
 int main(int, char **arguments) {
-    int blocks = atoi(arguments[1]);
+    int blocks, launches, turns;
+    if (sscanf(arguments[1], "%d %d %d", &blocks, &launches, &turns) != 3)
+        return 2;
     unsigned *data;
     cudaMalloc(&data, blocks * 1024);
-    for (int launch = 0; launch < atoi(arguments[2]); launch++)
-        churn<<<blocks, 256>>>(data, atoi(arguments[3]), launch);
+    for (int launch = 0; launch < launches; launch++)
+        churn<<<blocks, 256>>>(data, turns, launch);
 }
