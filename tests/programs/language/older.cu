@@ -1,7 +1,7 @@
 // The spellings of older books. A comment's __shfl_xor(x, 1) deserves no note.
 #include "check.h"
 
-#include <nvToolsExt.h>
+#include <nvToolsExtCuda.h>
 
 __global__ void old_warp_calls(int *out) {
     int t = threadIdx.x, sum = t;
