@@ -10,7 +10,7 @@ Storage *storage_new(uint64_t size, uint8_t *bytes, bool tracks_definedness) {
     *storage = (Storage){bytes ? bytes : calloc(size + 1, 1), size, .owns_bytes = !bytes};
     bool needs_bits = tracks_definedness && !bytes;
     if (needs_bits)
-        storage->defined = calloc(size / 16 + 1, sizeof(uint16_t));
+        storage->defined = calloc(size / 16 + 1, 2);
     if (storage->bytes && (storage->defined || !needs_bits))
         return storage;
     storage_free(storage);

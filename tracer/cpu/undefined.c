@@ -174,9 +174,11 @@ void undefined_load(Warp *warp, uint32_t at, uint32_t lane, Space space, uint64_
 // a byte, so each byte that the field touches counts as defined.
 static Shadow spare_bit_field(Shadow shadow, uint32_t size) {
     uint64_t untouched = 0;
-    for (uint32_t byte = 0; byte < size; byte++)
-        untouched |= (shadow.bits >> 8 * byte & 0xff) == 0xff ? (uint64_t)0xff << 8 * byte : 0;
-    shadow.computed &= untouched == UINT64_MAX >> (64 - 8 * size);
+    for (uint32_t byte = 0; byte < size; byte++) {
+        bool is_untouched = (shadow.bits >> 8 * byte & 0xff) == 0xff;
+        untouched |= is_untouched ? (uint64_t)0xff << 8 * byte : 0;
+        shadow.computed &= is_untouched;
+    }
     shadow.bits = untouched;
     return shadow;
 }

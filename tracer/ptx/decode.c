@@ -195,7 +195,7 @@ static bool settle_move(Instruction *move) {
     uint32_t parts = move->destination_count * move->source_count;
     if (parts > 1)
         move->opcode = move->source_count > 1 ? OP_PACK : OP_UNPACK;
-    return (move->destination_count == 1 || move->source_count == 1) &&
+    return parts > 0 && (move->destination_count == 1 || move->source_count == 1) &&
            type_size(move->type) % parts == 0;
 }
 
