@@ -15,11 +15,14 @@ line_of() {
     grep -n "// mark: $1\$" "$ENDINGS" | cut -d: -f1
 }
 
-# What ran before the end was printed, and is in the reel.
+# What ran before the end was printed, and is in the reel, which can be drawn.
 expect_kept() {
     expect_stdout began
     warpreel report out.reel --json >kept.json || true
     expect_json kept.json '.launches[0].kernel' fill
+    [[ ${HEADLESS:-} == 1 ]] && return
+    warpreel export out.reel --view lanes -o kept.svg
+    expect_in kept.svg endings.cu
 }
 
 # interrupt HOW: sends SIGINT once the program says that it is waiting.
