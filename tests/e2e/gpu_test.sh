@@ -7,6 +7,7 @@ COMPILER=clang
 
 test_access_patterns_give_the_profilers_counters() {
     expect_access_patterns 5
+    SIMULATED_TROUBLE=turing expect_access_patterns 7
 }
 
 test_probes_assemble() {
@@ -65,7 +66,7 @@ test_doctor_gives_each_lack_its_remedy() {
     run "$GPU_WARPREEL" doctor
     expect_status 0
     expect_match "$STDOUT" '^ok +clang +clang [0-9]+'
-    expect_match "$STDOUT" '^ok +GPU +stand-in GPU, compute capability 7.5'
+    expect_match "$STDOUT" '^ok +GPU +stand-in GPU, compute capability 8.5'
     expect_match "$STDOUT" '^missing +display'
     [[ ${HEADLESS:-} == 1 ]] || expect_match "$STDOUT" '^ok +fonts +.* for code'
     run env PATH=/nonexistent SIMULATED_TROUBLE=no-gpu "$GPU_WARPREEL" doctor

@@ -4,16 +4,17 @@
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/../e2e/lib.sh"
 
-COUNT_DIFFERENTLY=' @COUNT@ '
-PRINT_DIFFERENTLY=' @PRINT@ '
+COUNT_DIFFERENTLY=' particles_one_lock particles_cell_locks '
+PRINT_DIFFERENTLY=' timing_events timing_clock '
 
 # Says what is wrong with one program, if anything.
 compare_engines() {
-    local name engine options=()
+    local name engine options=(--quiet --no-checks)
     name=$(basename "$1" .cu)
-    [[ $name != two_devices ]] || options=(--devices 2)
+    [[ $name != two_devices ]] || options+=(--devices 2)
+    [[ -z ${COMPILER:-} ]] || options+=(--compiler "$COMPILER")
     for engine in cpu gpu; do
-        "${GPU_WARPREEL:-$WARPREEL}" run --quiet --engine "$engine" "${options[@]}" --no-checks \
+        "${GPU_WARPREEL:-$WARPREEL}" run --timeout 100 --engine "$engine" "${options[@]}" \
             -o "$name.$engine.reel" "$1" >"$name.$engine.txt" 2>"$name.errors" </dev/null ||
             [[ $name == reduce_racy ]] || { echo "$name fails on the $engine:" && cat "$name.errors"; }
     done

@@ -40,6 +40,7 @@ test_the_language_programs_pass() {
 
 test_every_kind_of_texture_gives_the_native_answers() {
     run on_gpu "$PROGRAMS/semantics/textures.cu"
+    expect_status 0
     awk -f "$ROOT/tests/e2e/same_answers.awk" "$DATA/semantics/textures.txt" "$STDOUT"
 }
 

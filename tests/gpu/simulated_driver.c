@@ -1,7 +1,7 @@
 // A driver whose GPU is the CPU engine. Linked in place of tracer/gpu/driver.c, it lets tests run
 // the GPU engine, probes and all, where there is no GPU.
 //
-//   SIMULATED_TROUBLE   no-gpu, old-gpu, old-driver, little-memory or impatience
+//   SIMULATED_TROUBLE   no-gpu, old-gpu, turing, old-driver, little-memory or impatience
 //   SIMULATED_PTX       a folder that gets a copy of each module
 #include "tracer/analysis/recorder.h"
 #include "tracer/base/bounds.h"
@@ -73,8 +73,9 @@ static int cuDeviceGetName(char *name, int size, int device) {
 }
 
 static int cuDeviceGetAttribute(int *value, int attribute, int device) {
+    int major = has_trouble("old-gpu") ? 6 : has_trouble("turing") ? 7 : 8;
     *value = attribute == CU_ATTRIBUTE_MULTIPROCESSOR_COUNT ? LIMIT_MULTIPROCESSORS
-             : attribute == CU_ATTRIBUTE_MAJOR              ? 7 - has_trouble("old-gpu")
+             : attribute == CU_ATTRIBUTE_MAJOR              ? major
              : attribute == CU_ATTRIBUTE_MINOR              ? 5
                                                             : 2048;
     return CUDA_SUCCESS;
@@ -220,6 +221,7 @@ static int cuMemcpy2DUnaligned(const CuCopy *copy) {
 
 static int cuTexObjectCreate(uint64_t *handle, const CuResource *resource,
                              const CuSampling *sampling, const void *view) {
+    LIST_ADD(gpu.textures)->address = 0; // so that no handle equals the program's
     Texture *texture = LIST_ADD(gpu.textures);
     if (resource->type == CU_RESOURCE_ARRAY) {
         *texture = *(const Texture *)resource->array;

@@ -179,8 +179,12 @@ static void count_access(BlockTrace *block, uint32_t warp, uint32_t at,
         waste = count_shared(block, tally->tile, at, access);
     else
         waste = count_global(block, tally->tile, at, access);
-    line_note_waste(line_at(block, at), waste, access->space,
-                    access->addresses[lanes_first(access->mask)]);
+    LineTally *line = line_at(block, at);
+    if (waste >= line->worst_waste) {
+        line->worst_waste = waste + 1;
+        line->worst_space = access->space;
+        line->worst_address = access->addresses[lanes_first(access->mask)];
+    }
     tally->busy |= access->mask;
     tally->has_accesses = true;
     count_work(block, warp, at, access->mask & ~access->repeats);

@@ -42,9 +42,8 @@ void trace_add_counters(LaunchTrace *launch, uint32_t at, const Counters *counte
     counters_add(&launch->lines[launch->map->line_of[at]].counters, counters);
 }
 
-void trace_add_waste(LaunchTrace *launch, uint32_t at, uint64_t waste, Space space,
-                     uint64_t address) {
-    line_note_waste(&launch->lines[launch->map->line_of[at]], waste, space, address);
+void trace_set_recording_time(LaunchTrace *launch, uint64_t nanoseconds) {
+    launch->record.recording_ns = nanoseconds;
 }
 
 ReelTile *trace_tiles(LaunchTrace *launch, size_t *count) {

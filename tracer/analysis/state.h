@@ -39,14 +39,6 @@ typedef struct {
     Space worst_space;
 } LineTally;
 
-static inline void line_note_waste(LineTally *line, uint64_t waste, Space space, uint64_t address) {
-    if (waste < line->worst_waste)
-        return;
-    line->worst_waste = waste + 1;
-    line->worst_space = space;
-    line->worst_address = address;
-}
-
 typedef struct {
     uint64_t warps, lanes;
 } RunTally;

@@ -81,9 +81,7 @@ void trace_block_cut(BlockTrace *block, uint64_t events, uint64_t steps);
 void trace_recount(LaunchTrace *launch, uint64_t span);
 void trace_add_runs(LaunchTrace *launch, uint32_t at, uint64_t warps, uint64_t lanes);
 void trace_add_counters(LaunchTrace *launch, uint32_t at, const Counters *counters);
-// One request of the access, at this address, wasted this much.
-void trace_add_waste(LaunchTrace *launch, uint32_t at, uint64_t waste, Space space,
-                     uint64_t address);
+void trace_set_recording_time(LaunchTrace *launch, uint64_t nanoseconds);
 // For the engine to fill in.
 ReelTile *trace_tiles(LaunchTrace *launch, size_t *count);
 

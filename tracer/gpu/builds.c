@@ -67,14 +67,13 @@ static bool study(GpuEngine *gpu, GpuKernel *kernel, Error *error) {
     for (uint32_t at = 0; at < program->instructions.count; at++) {
         const Instruction *instruction = &program->instructions.items[at];
         kernel->follows_pointers |= may_make_pointer(instruction);
-        kernel->reads_textures |=
-            instruction->opcode == OP_TEX || instruction->opcode == OP_UNKNOWN;
+        kernel->reads_textures |= instruction->opcode == OP_TEX;
         if (instruction->opcode == OP_UNKNOWN && gpu->traces)
             note_unknown(gpu, program, at);
         if (instruction->opcode == OP_CALL && !study_call(gpu, kernel, at, error))
             return false;
     }
-    return true;
+    return !kernel->reads_textures || textures_open(gpu, error);
 }
 
 static bool explain_refusal(const Card *card, const Rewritten *rewritten, int code, const char *log,
@@ -102,7 +101,8 @@ static bool compile(GpuEngine *gpu, const GpuKernel *kernel, const Launch *launc
     const Driver *api = &gpu->card->api;
     build->rewritten = rewrite_kernel(
         &(RewriteRequest){launch->modules, launch->module_count, kernel->program,
-                          registers ? gpu->workspace->start : 0, memory_locate, gpu});
+                          registers ? gpu->workspace->start : 0, gpu->card->capability,
+                          gpu->texture_table ? gpu->texture_table->start : 0, memory_locate, gpu});
     char log[1024] = "";
     int options[] = {CU_JIT_ERROR_LOG, CU_JIT_ERROR_LOG_BYTES, CU_JIT_MAX_REGISTERS};
     uintptr_t values[] = {(uintptr_t)log, sizeof log - 1, registers};

@@ -4,7 +4,6 @@
 #include "tracer/gpu/state.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 // Probes make a function's frame several times larger.
 enum { PROBED_STACK_FACTOR = 8, EAGER_LOOKS = 20000, NAP_NANOSECONDS = 200000 };
@@ -144,6 +143,7 @@ static bool run_traced(Flight *flight) {
         return refuse(flight);
     Recording recording = {gpu, flight->launch, flight->kernel->program, &build->rewritten,
                            .trace = flight->trace};
+    uint64_t began_ns = now_ns();
     bool runs_twice = can_run_twice(gpu);
     if (!recording_begin(&recording, flight->error) || !start(flight, build))
         return refuse(flight);
@@ -158,6 +158,9 @@ static bool run_traced(Flight *flight) {
     } else if (has_ended) {
         flight->result.duration_ns = card_read_clock(card);
     }
+    uint64_t taken_ns = now_ns() - began_ns,
+             native_ns = runs_twice ? flight->result.duration_ns : 0;
+    trace_set_recording_time(flight->trace, taken_ns > native_ns ? taken_ns - native_ns : 0);
     recording_end(&recording, is_fetched);
     return runs_twice;
 }

@@ -9,10 +9,9 @@
 #include "tracer/ptx/instruction.h"
 #include "tracer/reel/block.h"
 
-// What a full log had no room for.
+// What a full log had no room for, of one warp's.
 typedef struct {
-    uint64_t events;
-    uint64_t steps[LIMIT_BLOCK_WARPS]; // as each warp saw them
+    uint64_t events, steps;
 } Dropped;
 
 // The start of the workspace. The tallies follow, in several copies so that multiprocessors seldom
@@ -24,24 +23,26 @@ typedef struct {
     uint32_t blocks_per_tile, tiles_per_block;
     uint32_t sample_count;
     uint32_t samples[LIMIT_GPU_SAMPLED_BLOCKS]; // the block that writes each log
-    Dropped dropped[LIMIT_GPU_SAMPLED_BLOCKS];
+    Dropped dropped[LIMIT_GPU_SAMPLED_BLOCKS][LIMIT_BLOCK_WARPS];
 } Control;
 
 // The counts of one straight run, or of one instruction in one space. Each add costs an atomic, so
 // most members count departures from the usual case, and are seldom touched.
 typedef struct {
     uint64_t warps, idle_lanes; // left at 0 by an instruction that has the lanes of its run
-    uint64_t ideal; // sectors; or wavefronts, if a shared access is wide enough to need several
-    uint64_t waste; // sectors beyond those, bank conflicts, or divergent branches
+    union {
+        uint64_t unneeded; // the sectors that 32 distinct addresses would need, less the ideal
+        uint64_t groups; // that a shared access was served in, if it is wide enough to need several
+    };
+    uint64_t waste;      // sectors beyond the ideal, bank conflicts, or divergent branches
     uint64_t duplicates; // lanes with the address of another
     uint64_t repeats;    // lanes that repeat a poll
     uint64_t combines;
-    uint64_t most; // a maximum: one more than a request's waste, above its address
+    uint64_t span; // a maximum, in SPAN_TALLY alone: that of the longest block
 } Tally;
 
 enum {
-    WASTE_SHIFT = 56,
-    SPAN_TALLY = 0, // its `most` is the span of the longest block
+    SPAN_TALLY = 0,
     GENERIC_TALLIES = SPACE_CONSTANT - SPACE_GLOBAL + 1,
     TALLIES_OFFSET = (sizeof(Control) + 255) / 256 * 256,
 };
@@ -71,13 +72,16 @@ typedef struct {
 
 // What a block keeps in shared memory, before the program's own dynamic bytes. A stray store can
 // reach it, so nothing here is trusted as an address.
+//
+// A warp raises a level to its span before a barrier, and takes that level after it. Odd and even
+// barriers have a level each, so a fast warp cannot raise one that a slow warp has yet to read.
 typedef struct {
-    uint32_t cursor; // in its log
-    uint32_t span;
-    uint32_t warp_spans[LIMIT_BLOCK_WARPS];
+    uint32_t levels[2];
+    uint32_t warp_spans[LIMIT_BLOCK_WARPS]; // in SPAN_UNITs, plus 1 after an odd barrier
+    uint32_t cursor;                        // in its log
 } BlockState;
 
-enum { BLOCK_STATE_BYTES = 256 };
+enum { BLOCK_STATE_BYTES = 256, SPAN_UNIT = 2 };
 
 // A log starts with the addresses that the driver gave to the kernel's variables, a word each.
 enum { BASE_STATIC_SHARED, BASE_DYNAMIC_SHARED, BASE_FIRST_CONSTANT };
@@ -88,7 +92,7 @@ typedef enum {
     RECORD_GUARD,
     RECORD_MARK,
     RECORD_COMBINES,
-    RECORD_STEP, // a warp has passed a block barrier
+    RECORD_STEP, // a warp has passed a block barrier; the detail is its new span
     RECORD_ACCESS,
     RECORD_SHUFFLE,
     RECORD_KIND_COUNT
@@ -103,15 +107,17 @@ typedef struct {
     uint16_t warp;
 } Record;
 
+static inline size_t log_head_bytes(size_t constant_count) {
+    return (BASE_FIRST_CONSTANT + constant_count + 1) / 2 * sizeof(Record);
+}
+
+// Records start at multiples of their own size.
 static inline uint32_t record_lane_bytes(RecordKind kind, const Instruction *instruction,
                                          Space space) {
     if (kind != RECORD_ACCESS)
         return kind == RECORD_SHUFFLE ? 16 : 0;
-    if (space == SPACE_LOCAL)
-        return 8;
-    if (instruction->opcode > OP_ST)
-        return 32;
-    return instruction_width(instruction) > 8 ? 24 : 16;
+    bool is_large = instruction->opcode > OP_ST || instruction_width(instruction) > 8;
+    return is_large && space != SPACE_LOCAL ? 32 : 16;
 }
 
 // SPACE_NONE for a generic access, and for anything that is no access.

@@ -8,19 +8,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_VALUE_BYTES = 16 };
+enum { WIDEST_VALUE_BYTES = 16, LARGEST_RECORD_BYTES = sizeof(Record) + 32 * WARP_SIZE };
 
 typedef struct {
     const Recording *recording;
     BlockTrace *block;
     uint32_t warp_count;
-    bool at_barrier; // a warp has arrived at one since the last step
+    bool is_odd; // the number of steps so far
+    const uint64_t *bases;
 } Reader;
 
-static uint64_t shared_address(const Recording *recording, uint64_t address) {
-    const Program *program = recording->program;
-    uint64_t from_static = address - recording->bases[BASE_STATIC_SHARED];
-    uint64_t from_dynamic = address - recording->bases[BASE_DYNAMIC_SHARED];
+static uint64_t shared_address(const Reader *reader, uint64_t address) {
+    const Program *program = reader->recording->program;
+    uint64_t from_static = address - reader->bases[BASE_STATIC_SHARED];
+    uint64_t from_dynamic = address - reader->bases[BASE_DYNAMIC_SHARED];
     bool is_dynamic = from_static >= program->static_shared_bytes;
     // A stray access goes with the variable before it.
     const SharedVariable *nearest = program->shared.items;
@@ -34,28 +35,32 @@ static uint64_t shared_address(const Recording *recording, uint64_t address) {
     return nearest ? nearest->address + from_static - nearest->offset : address;
 }
 
-static uint64_t constant_address(const Recording *recording, uint64_t address) {
+static uint64_t constant_address(const Reader *reader, uint64_t address) {
+    const Recording *recording = reader->recording;
     for (size_t i = 0; i < recording->rewritten->constants.count; i++) {
         const PtxVariable *variable = recording->rewritten->constants.items[i];
-        uint64_t offset = address - recording->bases[BASE_FIRST_CONSTANT + i];
+        uint64_t offset = address - reader->bases[BASE_FIRST_CONSTANT + i];
         if (offset < variable->size)
             return variable->address + offset;
     }
     return address;
 }
 
-uint64_t logs_address(const Recording *recording, Space space, uint64_t address) {
+// The address that the CPU engine would have had, which is how reels speak.
+static uint64_t reel_address(const Reader *reader, Space space, uint64_t address) {
     if (space == SPACE_SHARED)
-        return shared_address(recording, address);
+        return shared_address(reader, address);
     if (space == SPACE_CONSTANT)
-        return constant_address(recording, address);
-    return space == SPACE_GLOBAL ? memory_identify(recording->gpu, address) : address;
+        return constant_address(reader, address);
+    return space == SPACE_GLOBAL ? memory_identify(reader->recording->gpu, address) : address;
 }
 
-static uint64_t texel_address(const Launch *launch, const Instruction *tex, const uint64_t *part) {
-    if (part[0] - 1 >= launch->texture_count)
+static uint64_t texel_address(const Recording *recording, const Instruction *tex,
+                              const uint64_t *part) {
+    const uint64_t *index = map_find(&recording->gpu->textures_by_handle, part[0]);
+    if (!index)
         return 0;
-    const Texture *texture = &launch->textures[part[0] - 1];
+    const Texture *texture = &recording->launch->textures[*index];
     uint32_t coordinates[] = {(uint32_t)part[1], (uint32_t)(part[1] >> 32)};
     return texture->address + texture_nearest(texture, tex, coordinates);
 }
@@ -69,9 +74,9 @@ static void replay_access(const Reader *reader, const Record *record, const uint
     uint64_t addresses[WARP_SIZE] = {0};
     uint8_t values[WARP_SIZE * WIDEST_VALUE_BYTES] = {0}, found[sizeof values] = {0};
     EACH_LANE(lane, record->mask) {
-        addresses[lane] = logs_address(recording, record->space, part[0]);
+        addresses[lane] = reel_address(reader, record->space, part[0]);
         if (record->space == SPACE_TEXTURE) {
-            addresses[lane] = texel_address(recording->launch, access, part);
+            addresses[lane] = texel_address(recording, access, part);
             memcpy(values + lane * width, part + 2, width);
         } else if (record->space != SPACE_LOCAL && is_atomic) {
             uint64_t left =
@@ -103,7 +108,6 @@ static void replay_shuffle(const Reader *reader, const Record *record, const uin
 
 static void replay(Reader *reader, const Record *record, const uint64_t *parts) {
     BlockTrace *block = reader->block;
-    const Instruction *instruction = &reader->recording->program->instructions.items[record->at];
     switch (record->kind) {
     case RECORD_RUN:
         trace_run(block, record->warp, record->at, record->mask);
@@ -112,16 +116,15 @@ static void replay(Reader *reader, const Record *record, const uint64_t *parts) 
         trace_guard(block, record->warp, record->at, record->mask, record->detail & record->mask);
         break;
     case RECORD_MARK:
-        reader->at_barrier |= instruction->opcode == OP_BAR;
         trace_mark(block, record->warp, record->at, record->mask, record->detail & record->mask);
         break;
     case RECORD_COMBINES:
         trace_combines(block, record->at, record->detail);
         break;
     case RECORD_STEP:
-        if (reader->at_barrier)
+        if (reader->is_odd != record->detail % SPAN_UNIT)
             trace_step(block);
-        reader->at_barrier = false;
+        reader->is_odd = record->detail % SPAN_UNIT;
         break;
     case RECORD_ACCESS:
         replay_access(reader, record, parts);
@@ -171,13 +174,17 @@ static size_t replay_records(Reader *reader, const uint8_t *log, size_t start, s
     return start;
 }
 
-static void report_dropped(const Reader *reader, const Dropped *dropped) {
-    uint64_t steps = 0;
-    for (uint32_t warp = 0; warp < reader->warp_count; warp++)
-        steps = dropped->steps[warp] > steps ? dropped->steps[warp] : steps;
-    if (dropped->events == 0 && steps == 0)
+// Lanes own up to what they dropped as they leave, which those of a kernel cut short never do.
+static void report_dropped(const Reader *reader, const Dropped *dropped, size_t room_left) {
+    uint64_t events = 0, steps = 0;
+    for (uint32_t warp = 0; warp < reader->warp_count; warp++) {
+        events += dropped[warp].events;
+        steps = dropped[warp].steps > steps ? dropped[warp].steps : steps;
+    }
+    bool seems_full = reader->recording->gpu->card->is_lost && room_left < LARGEST_RECORD_BYTES;
+    if (events == 0 && steps == 0 && !seems_full)
         return;
-    trace_block_cut(reader->block, dropped->events, steps);
+    trace_block_cut(reader->block, events ? events : 1, steps);
     char *name = ptx_demangle(reader->recording->launch->kernel->name);
     reel_note(gpu_reel(reader->recording->gpu),
               "A block of %s filled its trace buffer on the GPU. Its later events were dropped, so "
@@ -191,16 +198,15 @@ static bool is_unwritten(const uint8_t *bytes, size_t size) {
     return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
-void logs_replay(Recording *recording, uint32_t sample, bool knows_dropped) {
+void logs_replay(Recording *recording, uint32_t sample) {
     const Control *control = recording->control;
     uint8_t *log = recording->gpu->logs + (size_t)sample * control->log_bytes;
-    size_t start = (BASE_FIRST_CONSTANT + recording->rewritten->constants.count) * sizeof(uint64_t);
+    size_t start = log_head_bytes(recording->rewritten->constants.count);
     if (start + sizeof(Record) > control->log_bytes || is_unwritten(log, start))
         return;
-    memcpy(recording->bases, log, start);
     uint64_t threads = dim3_volume(recording->launch->block);
     Reader reader = {recording, trace_block_begin(recording->trace, control->samples[sample]),
-                     .warp_count = (uint32_t)((threads + WARP_SIZE - 1) / WARP_SIZE)};
+                     (uint32_t)((threads + WARP_SIZE - 1) / WARP_SIZE), .bases = (const void *)log};
     size_t end = replay_records(&reader, log, start, control->log_bytes);
     size_t rest = control->log_bytes - end;
     bool is_damaged = !is_unwritten(log + end, rest < KIB(4) ? rest : KIB(4));
@@ -208,8 +214,7 @@ void logs_replay(Recording *recording, uint32_t sample, bool knows_dropped) {
         reel_note(gpu_reel(recording->gpu),
                   "A kernel wrote over its trace buffer, so a recording ends early. The CPU engine "
                   "finds such stray stores.");
-    if (knows_dropped)
-        report_dropped(&reader, &control->dropped[sample]);
+    report_dropped(&reader, control->dropped[sample], rest);
     trace_block_end(reader.block);
     memset(log, 0, is_damaged ? control->log_bytes : end);
 }

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 // Small allocations share pages, as they do in CUDA, but never touch.
 enum { SMALL_BYTES = 256 << 10, SMALL_ALIGNMENT = 512 };
@@ -146,12 +145,6 @@ static Side side_of(const Allocation *allocation, uint64_t offset) {
 static Side written_side(GpuEngine *gpu, const Allocation *allocation, uint64_t offset) {
     gpu->constants_version += allocation->kind == MEMORY_CONSTANT;
     return side_of(allocation, offset);
-}
-
-static uint64_t now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
 static void finish_on_card(GpuEngine *gpu, int code) {

@@ -6,6 +6,9 @@
 //   $run      the lanes of the run           $lanes    those of them that the probe is about
 //   $member   this lane is one of $lanes     $leader   and the highest
 //   $address  of an access, in its space     $logs     the block is sampled
+//
+// They are written for what ptxas makes of them. No address of an atomic is plainly the same for
+// all lanes, or it would add code to merge them; nothing divides; and see HERE.
 #ifndef WARPREEL_GPU_PROBE_H
 #define WARPREEL_GPU_PROBE_H
 
@@ -16,9 +19,14 @@
 
 #include <inttypes.h>
 
+// Comes before votes and shuffles, which name $here as their lanes. These are the lanes of $run,
+// but ptxas trusts only a fresh mask, and for any other adds a check and a slow path.
+#define HERE "activemask.b32 $here; "
+
 typedef struct {
     const Program *program;
     uint64_t workspace;
+    bool has_redux;
     Rewritten *result;
     Text *text;
     Plan plan;                        // only for the roles of instructions
@@ -65,6 +73,13 @@ void probe_log_end(Probe *probe, uint32_t label);
 void probe_record(Probe *probe, RecordKind kind, Space space, const char *detail);
 // A record with no parts, in sampled blocks only.
 void probe_log(Probe *probe, RecordKind kind, const char *detail);
+
+// probe_block.c: a thread's way into and out of a routine, and through a barrier.
+void probe_enter(Probe *probe, bool is_kernel);
+void probe_leave(Probe *probe);
+// For a jump back: empties the sums for the tile before they can overflow.
+void probe_turn(Probe *probe);
+void probe_barrier(Probe *probe);
 
 // probe_access.c
 void probe_access(Probe *probe);

@@ -79,8 +79,8 @@ static void find_repeats(Probe *probe, uint32_t tally) {
     emit(probe,
          "mad.lo.u64 $key, $operand0, 0x1e3779b97f4a7c15, $whole; cvt.u64.u32 $bits64, $accesses;\n"
          "mad.lo.u64 $key, $bits64, 0x42b2ae3d27d4eb4f, $key;\n"
-         "setp.eq.and.u64 $repeat, $key, $poll%u, $member; @$member mov.b64 $poll%u, $key;\n"
-         "vote.sync.ballot.b32 $repeats, $repeat, $run; popc.b32 $count, $repeats;",
+         "setp.eq.and.u64 $repeat, $key, $poll%u, $member; @$member mov.b64 $poll%u, $key;\n" HERE
+         "vote.sync.ballot.b32 $repeats, $repeat, $here; popc.b32 $count, $repeats;",
          probe->at, probe->at);
     probe_count(probe, "$leader", tally, offsetof(Tally, repeats), "$count");
 }
@@ -149,7 +149,7 @@ static void trace_generic(Probe *probe, uint32_t tallies) {
                  "xor.pred $guard, $guard, $test; cvta.to.%s.u64 $address, $whole;",
                  NAMES[space], NAMES[space]);
         probe_choose_lanes(probe, "$test");
-        emit(probe, "setp.eq.u32 $test, $lanes, 0; @$test bra $skip%u;", label);
+        emit(probe, "setp.eq.u32 $test, $lanes, 0; @$test bra.uni $skip%u;", label);
         trace_in_space(probe, space, tallies + space - SPACE_GLOBAL);
         emit(probe, "$skip%u:", label);
     }

@@ -38,7 +38,8 @@ uint32_t probe_add_tallies(Probe *probe, uint32_t count) {
 
 void probe_choose_lanes(Probe *probe, const char *condition) {
     if (condition)
-        emit(probe, "mov.pred $member, %s; vote.sync.ballot.b32 $lanes, $member, $run;", condition);
+        emit(probe, HERE "mov.pred $member, %s; vote.sync.ballot.b32 $lanes, $member, $here;",
+             condition);
     else
         emit(probe, "mov.pred $member, 1; mov.b32 $lanes, $run;");
     emit(probe, "and.b32 $bits32, $lanes, $above; setp.eq.and.u32 $leader, $bits32, 0, $member;");
@@ -60,17 +61,11 @@ void probe_count_lanes(Probe *probe, uint32_t tally) {
 
 // Each lane sums in registers, and adds them to the tile as it leaves the routine.
 void probe_count_for_tile(Probe *probe, const char *condition, TileSum sum, const char *value) {
-    emit(probe,
-         "selp.b32 $bits32, %s, 0, %s; cvt.u64.u32 $bits64, $bits32; "
-         "add.u64 $sum%d, $sum%d, $bits64;",
-         value, condition, sum, sum);
+    emit(probe, "@%s add.u32 $sum%d, $sum%d, %s;", condition, sum, sum, value);
 }
 
 void probe_lengthen_span(Probe *probe, const char *condition) {
-    emit(probe,
-         "@%s atom.shared.add.u32 $count, [$warp_span], 1; add.u32 $count, $count, 1;\n"
-         "@%s red.shared.max.u32 [" DYNAMIC_SHARED_NAME "+%zu], $count;",
-         condition, condition, offsetof(BlockState, span));
+    emit(probe, "@%s red.shared.add.u32 [$warp_span], %d;", condition, SPAN_UNIT);
 }
 
 uint32_t probe_log_begin(Probe *probe) {
@@ -82,44 +77,32 @@ void probe_log_end(Probe *probe, uint32_t label) {
     emit(probe, "$skip%u:", label);
 }
 
-// The leader takes $size bytes at $place. Once a record has not fitted, no later one does.
+// The leader takes $size bytes at $place. Once a record has not fitted, no later one does, and a
+// lane that knows it asks for nothing, so the cursor never wraps round.
 static void claim(Probe *probe, uint32_t lane_bytes) {
     emit(probe,
          "popc.b32 $size, $lanes; mad.lo.u32 $size, $size, %u, %zu; mov.b32 $place, 0;\n"
-         "@$leader atom.shared.add.u32 $place, [" DYNAMIC_SHARED_NAME "+%zu], $size;",
+         "and.b32 $bits32, $size, $asks; @$leader atom.shared.add.u32 $place, [$state+%zu], "
+         "$bits32;",
          lane_bytes, sizeof(Record), offsetof(BlockState, cursor));
     if (lane_bytes > 0)
-        emit(probe, "bfind.u32 $bits32, $lanes; "
-                    "shfl.sync.idx.b32 $place, $place, $bits32, 31, $run;");
-    emit(probe,
-         "ld.global.nc.u32 $room, [$control+%zu]; sub.u32 $size, $room, $size;\n"
-         "setp.le.and.u32 $fits, $place, $size, $member; and.b32 $place, $place, -8;",
-         offsetof(Control, log_bytes));
-}
-
-static void count_dropped(Probe *probe, RecordKind kind) {
-    size_t offset = offsetof(Control, dropped);
-    emit(probe,
-         "not.pred $adds, $fits; and.pred $adds, $adds, $leader;\n"
-         "@$adds red.shared.min.u32 [" DYNAMIC_SHARED_NAME "+%zu], $room;\n"
-         "mad.wide.u32 $part, $sample, %zu, $control;",
-         offsetof(BlockState, cursor), sizeof(Dropped));
-    if (kind == RECORD_STEP)
-        emit(probe, "mad.wide.u32 $part, $warp, 8, $part;");
-    emit(probe, "@$adds red.global.add.u64 [$part+%zu], 1;",
-         offset + (kind == RECORD_STEP ? offsetof(Dropped, steps) : offsetof(Dropped, events)));
+        emit(probe, HERE
+             "bfind.u32 $bits32, $lanes; shfl.sync.idx.b32 $place, $place, $bits32, 31, $here;");
+    emit(probe, "sub.u32 $size, $room, $size; setp.le.and.u32 $fits, $place, $size, $member;");
 }
 
 void probe_record(Probe *probe, RecordKind kind, Space space, const char *detail) {
     uint32_t lane_bytes = record_lane_bytes(kind, probe->instruction, space);
+    const char *dropped = kind == RECORD_STEP ? "$dropped_steps" : "$dropped_events";
     claim(probe, lane_bytes);
-    count_dropped(probe, kind);
     emit(probe,
-         "cvt.u64.u32 $part, $place; add.u64 $part, $part, $log; and.pred $adds, $fits, $leader;\n"
-         "mad.lo.u32 $size, $warp, 65536, %d; mov.b32 $place, %u; mov.b32 $room, %s;\n"
-         "@$adds st.global.v2.u32 [$part], {$place, $lanes};\n"
-         "@$adds st.global.v2.u32 [$part+8], {$room, $size};",
-         kind | space << 8, probe->at, detail);
+         "not.pred $adds, $fits; and.pred $adds, $adds, $leader;\n"
+         "@$adds add.u32 %s, %s, 1; @$adds mov.b32 $asks, 0;\n"
+         "and.b32 $place, $place, -%zu; cvt.u64.u32 $part, $place; add.u64 $part, $part, $log;\n"
+         "mad.lo.u32 $size, $warp, 65536, %d; mov.b32 $place, %u; mov.b32 $bits32, %s;\n"
+         "and.pred $adds, $fits, $leader;\n"
+         "@$adds st.global.v4.u32 [$part], {$place, $lanes, $bits32, $size};",
+         dropped, dropped, sizeof(Record), kind | space << 8, probe->at, detail);
     if (lane_bytes > 0)
         emit(probe,
              "and.b32 $place, $lanes, $below; popc.b32 $place, $place;\n"

@@ -81,10 +81,10 @@ static Name loaded_tag(const Probe *probe, uint32_t held) {
 
 static void count_combines(Probe *probe) {
     uint32_t tally = probe->result->places[probe->at].own = probe_add_tallies(probe, 1);
-    emit(probe, "vote.sync.ballot.b32 $votes, $once, $run; and.b32 $votes, $votes, $lanes;\n"
-                "popc.b32 $distinct, $votes;");
+    emit(probe, HERE "vote.sync.ballot.b32 $votes, $once, $here; and.b32 $votes, $votes, $lanes;\n"
+                     "popc.b32 $distinct, $votes;");
     if (probe->instruction->source_count > 2)
-        emit(probe, "vote.sync.ballot.b32 $votes, $twice, $run; and.b32 $votes, $votes, $lanes;\n"
+        emit(probe, "vote.sync.ballot.b32 $votes, $twice, $here; and.b32 $votes, $votes, $lanes;\n"
                     "popc.b32 $count, $votes; add.u32 $distinct, $distinct, $count;");
     probe_count(probe, "$leader", tally, offsetof(Tally, combines), "$distinct");
     probe_log(probe, RECORD_COMBINES, "$distinct");

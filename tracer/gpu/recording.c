@@ -1,7 +1,6 @@
 // The buffers of a launch with probes: sets them out before it, and empties them into the trace.
 #include "tracer/gpu/state.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define WORKSPACE_BYTES MIB(16)
@@ -99,15 +98,12 @@ bool recording_fetch(Recording *recording, void *stream) {
 }
 
 void recording_end(Recording *recording, bool is_fetched) {
-    size_t base_count = BASE_FIRST_CONSTANT + recording->rewritten->constants.count;
-    recording->bases = alloc_zeroed(base_count, sizeof *recording->bases);
     for (uint32_t i = 0; i < recording->control->sample_count; i++)
-        logs_replay(recording, i, is_fetched);
+        logs_replay(recording, i);
     if (is_fetched)
         tallies_count(recording);
     else
         reel_note(gpu_reel(recording->gpu),
                   "A fault wipes the GPU's counters, so the counts of the launch that faulted come "
                   "from its recorded blocks alone.");
-    free(recording->bases);
 }

@@ -115,6 +115,17 @@ static void rename_callee(Rewriter *rewriter, Lexer *lexer, const Call *call, Te
     }
 }
 
+// tex = ... "[" handle ...
+static void rename_texture(Rewriter *rewriter, Lexer *lexer, Text *text) {
+    while (!lexer_accept(lexer, "["))
+        copy_token(lexer, text);
+    Token handle = lexer_take(lexer);
+    text_print(&rewriter->code,
+               "mad.lo.u64 $symbol, %.*s, 8, 0x%" PRIx64 "; ld.global.nc.u64 $symbol, [$symbol];\n",
+               (int)handle.length, handle.start, rewriter->request->textures);
+    text_print(text, " [$symbol");
+}
+
 static char *renamed_instruction(Rewriter *rewriter, uint32_t at) {
     const Instruction *instruction = &rewriter->program->instructions.items[at];
     const PtxSite *site = &rewriter->program->sites.items[at];
@@ -126,6 +137,8 @@ static char *renamed_instruction(Rewriter *rewriter, uint32_t at) {
     if (instruction->opcode == OP_CALL)
         rename_callee(rewriter, &lexer, &rewriter->program->calls.items[instruction->target],
                       &text);
+    else if (instruction->opcode == OP_TEX)
+        rename_texture(rewriter, &lexer, &text);
     while (lexer.token.kind != TOKEN_END) {
         bool may_be_symbol =
             lexer.token.kind == TOKEN_NAME && *lexer.token.start != '%' && text.length > 0;

@@ -16,7 +16,9 @@ typedef struct {
     PtxModule *const *modules;
     size_t module_count;
     const Program *program;
-    uint64_t workspace; // the address of the Control; 0 for a kernel with no probes
+    uint64_t workspace;  // the address of the Control; 0 for a kernel with no probes
+    uint32_t capability; // of the GPU
+    uint64_t textures;   // the address of the driver's handle for each of the program's
     // Where the GPU finds what the program knows by this address.
     uint64_t (*locate)(void *context, uint64_t address);
     void *context;

@@ -8,6 +8,7 @@
 #include "tracer/gpu/rewrite.h"
 
 #include <inttypes.h>
+#include <time.h>
 
 // Pages on the GPU. They hold one large allocation, several small ones, or the mirror of memory
 // that the host has.
@@ -41,8 +42,8 @@ typedef struct {
 } GpuKernel;
 
 typedef struct {
-    void *array; // a copy of the texels of a cudaArray, else NULL
-    uint64_t handle;
+    void *array;     // a copy of the texels of a cudaArray, else NULL
+    uint64_t handle; // the driver's; 0 if it has none
 } GpuTexture;
 
 typedef struct {
@@ -63,7 +64,9 @@ typedef struct {
 
     LIST(GpuKernel *) kernels;
     Map kernels_by_function;
-    LIST(GpuTexture) textures;
+    LIST(GpuTexture) textures; // by the program's handle, less 1
+    Piece *texture_table;
+    Map textures_by_handle; // from the driver's, to the same index
 
     uint8_t *readback; // pinned, as large as the workspace
     uint8_t *logs;     // pinned, and all zero between launches
@@ -100,6 +103,7 @@ uint64_t builds_occupancy(GpuEngine *gpu, Build *build, const Launch *launch);
 void builds_free(GpuEngine *gpu);
 
 // textures.c
+bool textures_open(GpuEngine *gpu, Error *error);
 bool textures_refresh(GpuEngine *gpu, const Launch *launch, Error *error);
 void textures_free(GpuEngine *gpu);
 
@@ -112,7 +116,6 @@ typedef struct {
     LaunchTrace *trace;
     Control *control;       // in `readback`
     size_t workspace_bytes; // that it uses
-    uint64_t *bases;        // from the head of a log
 } Recording;
 
 // recording.c
@@ -125,15 +128,19 @@ void recording_end(Recording *recording, bool is_fetched);
 void recording_close_buffers(GpuEngine *gpu);
 
 // logs.c
-void logs_replay(Recording *recording, uint32_t sample, bool knows_dropped);
-// The address that the CPU engine would have had, which is how reels speak.
-uint64_t logs_address(const Recording *recording, Space space, uint64_t address);
+void logs_replay(Recording *recording, uint32_t sample);
 
 // tallies.c
 void tallies_count(const Recording *recording);
 
 // launch.c
 LaunchResult launch_on_gpu(Engine *engine, const Launch *launch, Error *error);
+
+static inline uint64_t now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
 
 static inline Reel *gpu_reel(const GpuEngine *gpu) {
     return recorder_reel(gpu->host.recorder);

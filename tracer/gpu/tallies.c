@@ -15,12 +15,12 @@ static Tally *sum_copies(const Recording *recording) {
         for (Tally *sum = sums; sum < sums + count; sum++, next++) {
             sum->warps += next->warps;
             sum->idle_lanes += next->idle_lanes;
-            sum->ideal += next->ideal;
+            sum->unneeded += next->unneeded;
             sum->waste += next->waste;
             sum->duplicates += next->duplicates;
             sum->repeats += next->repeats;
             sum->combines += next->combines;
-            sum->most = next->most > sum->most ? next->most : sum->most;
+            sum->span = next->span > sum->span ? next->span : sum->span;
         }
     }
     return sums;
@@ -34,6 +34,7 @@ static Counters cost_of(const Instruction *access, Space space, const Tally *tal
                         Turnout turnout) {
     Counters counters = {.work = turnout.lanes - tally->repeats};
     uint32_t width = instruction_width(access);
+    uint64_t ideal = turnout.warps * width - tally->unneeded;
     bool is_load = access->opcode == OP_LD;
     if (space == SPACE_LOCAL)
         counters = (Counters){.local_requests = turnout.warps};
@@ -46,11 +47,11 @@ static Counters cost_of(const Instruction *access, Space space, const Tally *tal
             (AtomicCounters){turnout.warps, turnout.lanes, tally->duplicates};
     else if (space == SPACE_SHARED)
         *(is_load ? &counters.shared_load : &counters.shared_store) = (SharedCounters){
-            turnout.warps, (tally->ideal ? tally->ideal : turnout.warps) + tally->waste,
+            turnout.warps, (tally->groups ? tally->groups : turnout.warps) + tally->waste,
             tally->waste};
     else
         *(is_load ? &counters.global_load : &counters.global_store) =
-            (GlobalCounters){turnout.warps, tally->ideal + tally->waste, tally->ideal,
+            (GlobalCounters){turnout.warps, ideal + tally->waste, ideal,
                              (turnout.lanes - tally->duplicates) * width};
     return counters;
 }
@@ -59,10 +60,6 @@ static void count_access(const Recording *recording, uint32_t at, Space space, c
                          Turnout turnout) {
     Counters counters = cost_of(&recording->program->instructions.items[at], space, tally, turnout);
     trace_add_counters(recording->trace, at, &counters);
-    uint64_t address = tally->most & (((uint64_t)1 << WASTE_SHIFT) - 1);
-    if (tally->most > 0)
-        trace_add_waste(recording->trace, at, (tally->most >> WASTE_SHIFT) - 1, space,
-                        logs_address(recording, space, address));
 }
 
 static void count_instruction(const Recording *recording, uint32_t at, const Tally *tally,
@@ -118,7 +115,7 @@ static void fill_tiles(const Recording *recording) {
 
 void tallies_count(const Recording *recording) {
     Tally *tallies = sum_copies(recording);
-    trace_recount(recording->trace, tallies[SPAN_TALLY].most);
+    trace_recount(recording->trace, tallies[SPAN_TALLY].span / SPAN_UNIT);
     Turnout run = {0};
     for (uint32_t at = 0; at < recording->program->instructions.count; at++) {
         TallyPlaces places = recording->rewritten->places[at];

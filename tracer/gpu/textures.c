@@ -1,7 +1,5 @@
-// Gives the program's texture objects their twins in the driver.
-//
-// A kernel is handed the program's handles, which count from 1. So do the driver's, as long as they
-// are made in the same order and none is destroyed.
+// Gives the program's texture objects their twins in the driver. A kernel is handed the program's
+// handles, and looks up the driver's in a table.
 #include "tracer/gpu/state.h"
 
 #include <stdlib.h>
@@ -35,8 +33,7 @@ static CuSampling sampling_of(const Texture *texture) {
     return sampling;
 }
 
-// One that is gone already still takes its handle, over an array that nothing fills.
-static int make(GpuEngine *gpu, const Texture *texture, GpuTexture *made, uint64_t *handle) {
+static int make(GpuEngine *gpu, const Texture *texture, GpuTexture *made) {
     const Driver *api = &gpu->card->api;
     bool is_flat = texture->layout == TEXELS_FLAT;
     CuResource resource = {is_flat ? CU_RESOURCE_LINEAR : CU_RESOURCE_PITCHED,
@@ -44,8 +41,8 @@ static int make(GpuEngine *gpu, const Texture *texture, GpuTexture *made, uint64
                                       texture->channels,
                                       is_flat ? row_bytes(texture) : texture->width,
                                       is_flat ? 0 : texture->height, is_flat ? 0 : texture->pitch}};
-    if (texture->layout >= TEXELS_ARRAY_1D || !is_live(gpu, texture)) {
-        CuArrayShape shape = {is_live(gpu, texture) ? texture->width : 1,
+    if (texture->layout >= TEXELS_ARRAY_1D) {
+        CuArrayShape shape = {texture->width,
                               texture->layout == TEXELS_ARRAY_2D ? texture->height : 0,
                               format_of(texture), texture->channels};
         int code = api->cuArrayCreate(&made->array, &shape);
@@ -54,7 +51,7 @@ static int make(GpuEngine *gpu, const Texture *texture, GpuTexture *made, uint64
         resource = (CuResource){CU_RESOURCE_ARRAY, .array = made->array};
     }
     CuSampling sampling = sampling_of(texture);
-    return api->cuTexObjectCreate(handle, &resource, &sampling, NULL);
+    return api->cuTexObjectCreate(&made->handle, &resource, &sampling, NULL);
 }
 
 static int fill_array(const Card *card, const Texture *texture, void *array) {
@@ -67,33 +64,52 @@ static int fill_array(const Card *card, const Texture *texture, void *array) {
     return code ? code : card->api.cuStreamSynchronize(NULL);
 }
 
+bool textures_open(GpuEngine *gpu, Error *error) {
+    if (!gpu->texture_table)
+        gpu->texture_table = memory_take(gpu, (LIMIT_HANDLES + 1) * sizeof(uint64_t));
+    return gpu->texture_table ||
+           card_check(gpu->card, CUDA_ERROR_OUT_OF_MEMORY, "make textures", error);
+}
+
+static void destroy(const Card *card, GpuTexture *made) {
+    if (made->handle && !card->is_lost)
+        card->api.cuTexObjectDestroy(made->handle);
+    if (made->array && !card->is_lost)
+        card->api.cuArrayDestroy(made->array);
+    *made = (GpuTexture){0};
+}
+
+static int enter(GpuEngine *gpu, size_t index) {
+    const uint64_t *handle = &gpu->textures.items[index].handle;
+    *map_insert(&gpu->textures_by_handle, *handle) = index;
+    return gpu->card->api.cuMemcpyHtoDAsync(gpu->texture_table->start +
+                                                (index + 1) * sizeof *handle,
+                                            handle, sizeof *handle, gpu->card->stream);
+}
+
 bool textures_refresh(GpuEngine *gpu, const Launch *launch, Error *error) {
-    while (gpu->textures.count < launch->texture_count) {
-        const Texture *texture = &launch->textures[gpu->textures.count];
-        GpuTexture *made = LIST_ADD(gpu->textures);
-        if (!card_check(gpu->card, make(gpu, texture, made, &made->handle), "make a texture",
-                        error))
-            return false;
-        if (made->handle != gpu->textures.count)
-            return error_set(error, "this NVIDIA driver numbers textures in a way that warpreel "
-                                    "does not know. Use the CPU engine");
+    while (gpu->textures.count < launch->texture_count)
+        LIST_ADD(gpu->textures)->handle = 0;
+    int code = CUDA_SUCCESS;
+    for (size_t i = 0; !code && i < gpu->textures.count; i++) {
+        const Texture *texture = &launch->textures[i];
+        GpuTexture *made = &gpu->textures.items[i];
+        if (!is_live(gpu, texture)) {
+            destroy(gpu->card, made);
+        } else if (!made->handle) {
+            code = make(gpu, texture, made);
+            code = code ? code : enter(gpu, i);
+        }
+        if (!code && made->array)
+            code = fill_array(gpu->card, texture, made->array);
     }
-    for (size_t i = 0; i < gpu->textures.count; i++) {
-        void *array = gpu->textures.items[i].array;
-        if (array && is_live(gpu, &launch->textures[i]) &&
-            !card_check(gpu->card, fill_array(gpu->card, &launch->textures[i], array),
-                        "fill a CUDA array", error))
-            return false;
-    }
-    return true;
+    return card_check(gpu->card, code, "make a texture", error);
 }
 
 void textures_free(GpuEngine *gpu) {
-    for (size_t i = 0; i < gpu->textures.count && !gpu->card->is_lost; i++) {
-        if (gpu->textures.items[i].handle)
-            gpu->card->api.cuTexObjectDestroy(gpu->textures.items[i].handle);
-        if (gpu->textures.items[i].array)
-            gpu->card->api.cuArrayDestroy(gpu->textures.items[i].array);
-    }
+    for (size_t i = 0; i < gpu->textures.count; i++)
+        destroy(gpu->card, &gpu->textures.items[i]);
     free(gpu->textures.items);
+    map_free(&gpu->textures_by_handle);
+    memory_give_back(gpu, gpu->texture_table);
 }

@@ -214,6 +214,7 @@ static const Field LAUNCH_FIELDS[] = {
     {MEMBER(ReelLaunch, arrays), .kind = FIELD_LIST, .schema = &ARRAY_SCHEMA},
     {MEMBER(ReelLaunch, tiles), .kind = FIELD_LIST, .schema = &TILE_SCHEMA},
     {MEMBER(ReelLaunch, blocks), .kind = FIELD_LIST, .schema = &PACKED_BLOCK_SCHEMA},
+    {MEMBER(ReelLaunch, recording_ns), .kind = FIELD_NUMBER},
 };
 static const Schema LAUNCH_SCHEMA = {sizeof(ReelLaunch), LAUNCH_FIELDS, COUNT_OF(LAUNCH_FIELDS)};
 

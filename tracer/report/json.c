@@ -168,6 +168,7 @@ static void put_launch(Json *json, uint32_t index) {
     put_string(json, "range", launch->range);
     put_string(json, "outcome", OUTCOME_NAMES[launch->outcome]);
     put_number(json, "measured_ns", launch->measured_ns);
+    put_number(json, "recording_ns", launch->recording_ns);
     put_counters(json, &profile->counters, profile->span);
     begin(json, "recorded_blocks", "[");
     for (size_t i = 0; i < launch->blocks.count; i++)

@@ -7,11 +7,11 @@ warpreel=$(realpath "$1")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$(dirname "$0")"
-readonly GOAL=20 LAUNCHES=35
+readonly GOAL=20 ROUNDS=9
 
 "$warpreel" doctor | grep '^ok *GPU' || { "$warpreel" doctor && exit 2; }
 nvcc -arch=compute_75 -code=compute_75 -lineinfo scan.cu -o "$scratch/scan"
-times=$("$scratch/scan")
+times=$("$scratch/scan" $ROUNDS)
 native=${times% *}
 
 # row WHAT MILLISECONDS
@@ -21,7 +21,7 @@ row() {
 }
 
 ours() {
-    "$warpreel" run --quiet --engine gpu --compiler nvcc "$@" scan.cu
+    "$warpreel" run --quiet --engine gpu --compiler nvcc "$@" scan.cu -- $ROUNDS
 }
 
 echo "A scan of 2^24 values, in five launches:"
@@ -30,16 +30,19 @@ times=$(ours --no-trace)
 row "the kernels, as --no-trace times them" "${times% *}"
 row "the host's wait with --no-trace" "${times#* }"
 # Launches that repeat would only be counted. Naming them makes each round a first recording.
-mapfile -t named < <(seq -f '--record-launch=%g' 0 $((LAUNCHES - 1)))
+mapfile -t named < <(seq -f '--record-launch=%g' 0 $((5 * ROUNDS - 1)))
 times=$(ours "${named[@]}" --report "$scratch/report.json")
-recorded=${times#* }
+recorded=$(jq '[.launches | range(0; length; 5) as $first | .[$first:$first + 5]
+    | map(.measured_ns + .recording_ns) | add / 1e6] | sort | .[length / 2 | floor]' \
+    "$scratch/report.json")
 row "the kernels, as a recording times them" "${times% *}"
-row "the host's wait while recording" "$recorded"
+row "the recording: save, run with probes, drain, restore, run" "$recorded"
+row "the host's wait, which adds making the reel" "${times#* }"
 times=$(ours)
 row "the host's wait for a repeat, which is only counted" "${times#* }"
 for tool in memcheck racecheck; do
     command -v compute-sanitizer >/dev/null || { echo "  compute-sanitizer is not installed" && break; }
-    times=$(compute-sanitizer --tool "$tool" --log-file "$scratch/log" "$scratch/scan")
+    times=$(compute-sanitizer --tool "$tool" --log-file "$scratch/log" "$scratch/scan" 3)
     row "the host's wait under compute-sanitizer's $tool" "${times#* }"
 done
 

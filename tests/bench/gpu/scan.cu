@@ -1,11 +1,14 @@
 // An exclusive scan of 2^24 values: a Blelloch scan of each 512 in shared memory, the same over
 // their sums, and a pass that adds those back. Prints two medians, in milliseconds: the time of its
 // five kernels by the GPU's events, and by the host's clock from the first launch to the end.
+// The argument is how many rounds to take them over.
 #include <algorithm>
 #include <chrono>
 #include <stdio.h>
+#include <stdlib.h>
+#include <vector>
 
-enum { COUNT = 1 << 24, THREADS = 256, TILE = 2 * THREADS, ROUNDS = 7 };
+enum { COUNT = 1 << 24, THREADS = 256, TILE = 2 * THREADS };
 
 __global__ void scan_tiles(const int *in, int *out, int *sums, int count) {
     __shared__ int tree[TILE];
@@ -51,14 +54,15 @@ static void scan(const int *in, int *out, int count, int **sums) {
     add_sums<<<tiles, THREADS>>>(out, *sums);
 }
 
-static double median(double *times) {
-    std::sort(times, times + ROUNDS);
-    return times[ROUNDS / 2];
+static double median(std::vector<double> times) {
+    std::sort(times.begin(), times.end());
+    return times[times.size() / 2];
 }
 
 static int values[COUNT], results[COUNT];
 
-int main() {
+int main(int, char **words) {
+    int rounds = atoi(words[1]);
     int *in, *out, *sums[3];
     for (int i = 0; i < COUNT; i++)
         values[i] = (int)(i * 2654435761u >> 26);
@@ -70,8 +74,8 @@ int main() {
     cudaEvent_t start, end;
     cudaEventCreate(&start);
     cudaEventCreate(&end);
-    double on_gpu[ROUNDS], on_host[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
+    std::vector<double> on_gpu(rounds), on_host(rounds);
+    for (int round = 0; round < rounds; round++) {
         auto began = std::chrono::steady_clock::now();
         cudaEventRecord(start);
         scan(in, out, COUNT, sums);
