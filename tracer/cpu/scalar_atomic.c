@@ -1,5 +1,8 @@
 // What atomic operations leave in memory.
+#include "tracer/cpu/scalar_formats.h"
 #include "tracer/cpu/scalar_rules.h"
+
+#include <math.h>
 
 // Most are an ordinary instruction on the value found and the operand.
 static uint64_t combine(const Instruction *atomic, uint64_t found, const uint64_t *operands,
@@ -9,7 +12,11 @@ static uint64_t combine(const Instruction *atomic, uint64_t found, const uint64_
         [MODE_ADD] = OP_ADD, [MODE_MIN] = OP_MIN, [MODE_MAX] = OP_MAX,
     };
     Instruction plain = {OPCODES[atomic->mode], atomic->type, .source_count = 2};
-    // Global memory's own adder has no subnormal numbers in single precision.
+    // Global memory's own adder has no subnormal numbers in single precision, and in double
+    // precision passes a NaN on as it is.
+    for (int i = 0; atomic->type == TYPE_F64 && !in_shared && i < 2; i++)
+        if (isnan(double_from_bits(i ? found : operands[0])))
+            return i ? found : operands[0];
     if (atomic->type == TYPE_F32 && !in_shared)
         plain.flags = FLAG_FTZ;
     uint64_t in[MAX_SOURCES] = {found, operands[0]}, out[MAX_DESTINATIONS];

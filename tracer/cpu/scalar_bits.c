@@ -145,15 +145,21 @@ static uint64_t extended_field(PtxType type, uint64_t bits, uint64_t length) {
     return type_extend(type, is_negative ? bits | ~mask : bits & mask);
 }
 
+// A field's position or length. PTX takes the low byte; a GPU does so only for 32-bit values.
+static uint64_t field_bound(const Instruction *instruction, uint64_t given) {
+    return type_size(instruction->type) == 8 ? smaller((uint32_t)given, 64) : given & 0xff;
+}
+
 static void extract_field(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
-    WideInteger shifted = integer_value(instruction->type, in[0]) >> smaller(in[1] & 0xff, 64);
-    out[0] = extended_field(instruction->type, (uint64_t)shifted, in[2] & 0xff);
+    WideInteger shifted =
+        integer_value(instruction->type, in[0]) >> smaller(field_bound(instruction, in[1]), 64);
+    out[0] = extended_field(instruction->type, (uint64_t)shifted, field_bound(instruction, in[2]));
 }
 
 static void insert_field(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
-    uint64_t position = in[2] & 0xff, result = in[1];
+    uint64_t position = field_bound(instruction, in[2]), result = in[1];
     if (position < 64) {
-        uint64_t mask = low_bits(in[3] & 0xff) << position;
+        uint64_t mask = low_bits(field_bound(instruction, in[3])) << position;
         result = (result & ~mask) | (in[0] << position & mask);
     }
     out[0] = fitted(instruction, result);

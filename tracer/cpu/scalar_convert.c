@@ -19,11 +19,13 @@ static void integer_to_float(const Instruction *cvt, const uint64_t *in, uint64_
                           cvt->rounding);
 }
 
-// The source, made whole if the rounding says so. Here .ftz touches only single precision.
+// The source, made whole if the rounding says so. Here .ftz touches only single precision, and
+// a GPU ignores it on the way to half precision.
 static double source_value(const Instruction *cvt, uint64_t bits) {
     static double (*const TO_WHOLE[])(double) = {nearbyint, trunc, floor, ceil};
-    double value = cvt->second_type == TYPE_F32 ? format_source(cvt, TYPE_F32, bits)
-                                                : format_value(cvt->second_type, bits);
+    double value = cvt->second_type == TYPE_F32 && cvt->type != TYPE_F16
+                       ? format_source(cvt, TYPE_F32, bits)
+                       : format_value(cvt->second_type, bits);
     return cvt->flags & FLAG_TO_INTEGER ? TO_WHOLE[cvt->rounding](value) : value;
 }
 
@@ -37,11 +39,16 @@ static void float_to_integer(const Instruction *cvt, const uint64_t *in, uint64_
         out[0] = 0;
 }
 
-// A NaN keeps its sign and what fits of its payload when either type is double precision.
+// A NaN keeps its sign and what fits of its payload when either type is double precision, unless
+// flushing has made it the usual one. A bfloat widens by a mere shift.
 static uint64_t converted_nan(const Instruction *cvt, uint64_t bits) {
     static const uint32_t FRACTION_BITS[TYPE_COUNT] = {
         [TYPE_F16] = 10, [TYPE_BF16] = 7, [TYPE_F32] = 23, [TYPE_F64] = 52};
     PtxType from = cvt->second_type, to = cvt->type;
+    if (from == TYPE_BF16 && to == TYPE_F32)
+        return (bits & UINT16_MAX) << 16;
+    if (from == TYPE_F32 && cvt->flags & FLAG_FTZ)
+        bits = SINGLE_NAN;
     if (from != TYPE_F64 && to != TYPE_F64)
         return format_bits(to, NAN, ROUND_NEAREST);
     uint64_t sign = bits >> (type_bits(from) - 1) & 1;
@@ -54,9 +61,12 @@ static void float_to_float(const Instruction *cvt, const uint64_t *in, uint64_t 
     double value = source_value(cvt, in[0]);
     if (cvt->flags & FLAG_SAT)
         value = format_saturate(value);
-    uint64_t bits =
-        isnan(value) ? converted_nan(cvt, in[0]) : format_bits(cvt->type, value, cvt->rounding);
-    out[0] = cvt->type == TYPE_F32 && cvt->flags & FLAG_FTZ ? format_flush(TYPE_F32, bits) : bits;
+    if (isnan(value))
+        out[0] = converted_nan(cvt, in[0]);
+    else if (cvt->type == TYPE_F32 && cvt->flags & FLAG_FTZ)
+        out[0] = format_flushed_bits(TYPE_F32, value, cvt->rounding);
+    else
+        out[0] = format_bits(cvt->type, value, cvt->rounding);
 }
 
 static void floats_to_pair(const Instruction *cvt, const uint64_t *in, uint64_t *out) {

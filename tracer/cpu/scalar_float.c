@@ -117,8 +117,8 @@ static uint64_t element(const Instruction *instruction, const uint64_t *in, uint
         result = format_saturate(result);
     if (type == TYPE_F64 && isnan(result))
         return double_nan(instruction, values);
-    uint64_t bits = format_bits(type, result, instruction->rounding) & kept;
-    return instruction->flags & FLAG_FTZ ? format_flush(type, bits) : bits;
+    return kept & (instruction->flags & FLAG_FTZ ? format_flushed_bits : format_bits)(
+                      type, result, instruction->rounding);
 }
 
 static void arithmetic(const Instruction *instruction, const uint64_t *in, uint64_t *out) {

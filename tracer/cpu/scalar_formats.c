@@ -89,3 +89,13 @@ uint64_t format_bits(PtxType type, double value, Rounding rounding) {
 uint64_t format_flush(PtxType type, uint64_t bits) {
     return bits & FORMATS[type].infinity ? bits : bits & FORMATS[type].sign;
 }
+
+uint64_t format_flushed_bits(PtxType type, double value, Rounding rounding) {
+    uint64_t bits = format_bits(type, value, rounding);
+    // Just below the least normal number there is a bit less to round with than at twice that.
+    bool only_rounds_up =
+        fabs(value) < 1 &&
+        format_value(type, format_bits(type, 2 * value, rounding)) != 2 * format_value(type, bits);
+    return only_rounds_up ? format_bits(type, copysign(0, value), rounding)
+                          : format_flush(type, bits);
+}

@@ -51,6 +51,8 @@ uint64_t format_round(PtxType type, bool is_negative, uint64_t magnitude, int ex
                       Rounding rounding);
 // A subnormal number becomes a zero of its sign.
 uint64_t format_flush(PtxType type, uint64_t bits);
+// Rounds a result under .ftz. It is flushed if, rounded to full precision, it is not normal.
+uint64_t format_flushed_bits(PtxType type, double value, Rounding rounding);
 
 // A source's value, flushed if the instruction says .ftz.
 static inline double format_source(const Instruction *instruction, PtxType type, uint64_t bits) {

@@ -6,6 +6,8 @@
 #include <math.h>
 
 enum { OUTSIDE = -1, WHOLE_WEIGHT = 256 };
+// A normalized coordinate is first cut to fixed point, so 0.2f of five texels falls in the first.
+enum { COARSE_TEXELS = 8192, COARSE_STEPS = COARSE_TEXELS * WHOLE_WEIGHT };
 
 // The texels on either side of a position along one axis, or OUTSIDE, and the second one's weight.
 typedef struct {
@@ -37,6 +39,8 @@ static Span locate(const Texture *texture, const Instruction *tex, int axis, uin
     }
     double position = single_from_bits(coordinate);
     position = isnan(position) ? 0 : fmin(fmax(position, -0x1p30), 0x1p30);
+    if (texture->normalized_coordinates && size <= COARSE_TEXELS)
+        position = floor(position * COARSE_STEPS) / COARSE_STEPS;
     if (texture->normalized_coordinates)
         position *= (double)size;
     if (texture->linear_filter)
@@ -104,7 +108,8 @@ uint64_t texture_nearest(const Texture *texture, const Instruction *tex,
 uint64_t texture_fetch(const Texture *texture, const uint8_t *texels, const Instruction *tex,
                        const uint32_t *coordinates, uint32_t *channels) {
     Span across = locate(texture, tex, 0, coordinates[0]);
-    Span down = tex->mode == MODE_2D ? locate(texture, tex, 1, coordinates[1]) : (Span){0};
+    // One dimension is the top edge of two, so filtering blends in half of any border.
+    Span down = locate(texture, tex, 1, tex->mode == MODE_2D ? coordinates[1] : 0);
     bool blends = (across.weight || down.weight) && reads_floats(texture);
     for (uint32_t channel = 0; channel < 4; channel++) {
         if (channel >= texture->channels)

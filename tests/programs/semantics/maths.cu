@@ -1,5 +1,6 @@
 // The maths library, in both precisions. A tolerance is in units of the last place, and allows for
-// the error that CUDA documents. The Bessel functions have an absolute one too.
+// the error that CUDA documents. The Bessel functions have an absolute one too. Those of order 3
+// are not tried at zero, where NVIDIA's library gives NaN and an infinity of the wrong sign.
 #include "common.h"
 
 #include <math.h>
@@ -20,7 +21,7 @@ __device__ double values[CASES] = {0,    -0.0, INFINITY, -INFINITY, NAN, 1,   -1
 // These have no overload for float.
 #define EITHER(name, ...) (sizeof(T) == 4 ? (T)name##f(__VA_ARGS__) : (T)name(__VA_ARGS__))
 #define CUDA(name, ulps) CHECK(#name, ulps, 0, EITHER(name, x))
-#define BESSEL(name, ...) CHECK(#name, 10, 20, EITHER(name, __VA_ARGS__))
+#define BESSEL(name, ...) CHECK(#name, 10, sizeof(T) == 4 ? 20 : 22500, EITHER(name, __VA_ARGS__))
 
 template <class T> __host__ __device__ void functions(T x, T y, T *results) {
     const double unit = sizeof(T) == 4 ? 0x1p-23 : 0x1p-52;
@@ -36,7 +37,8 @@ template <class T> __host__ __device__ void functions(T x, T y, T *results) {
     TWO(fmod, 0) TWO(remainder, 0) TWO(fdim, 0) TWO(fmin, 0) TWO(fmax, 0) TWO(nextafter, 0)
     CUDA(sinpi, 3) CUDA(cospi, 3) CUDA(rsqrt, 3) CUDA(rcbrt, 2) CUDA(erfinv, 6) CUDA(erfcinv, 7)
     CUDA(normcdf, 6) CUDA(normcdfinv, 9) BESSEL(j0, x) BESSEL(j1, x) BESSEL(y0, x) BESSEL(y1, x)
-    BESSEL(jn, 3, x) BESSEL(yn, 3, x) CHECK("pow of int", 5, 0, pow(x, 3))
+    BESSEL(jn, 3, x ? x : 4) BESSEL(yn, 3, x ? x : 4)
+    CHECK("pow of int", 5, 0, pow(x, 3))
     CHECK("ldexp", 0, 0, ldexp(x, -130)) CHECK("scalbn", 0, 0, scalbn(x, 7))
     CHECK("ilogb", 0, 0, ilogb(x)) CHECK("lround", 0, 0, isfinite(x) ? lround(x) : 0)
     CHECK("frexp", 0, 0, frexp(x, &whole)) CHECK("exponent of frexp", 0, 0, whole)
