@@ -69,7 +69,7 @@ test_using_results_before_waiting_is_a_race() {
 # Prints a program that shows the value of each constant, and the place of each field, of ours.
 layout_probe() {
     local types=$ROOT/tracer/include/clang/warpreel_cuda_types.h
-    echo '#include <stddef.h>
+    printf '%s\n' '#include <stddef.h>
           #include <stdio.h>
           #define SHOW(...) printf("%s %lld\n", #__VA_ARGS__, (long long)(__VA_ARGS__));
           int main(void) {'

@@ -130,6 +130,16 @@ case_study_lessons() {
     expect_equal "$(total histogram-sorted 1024 "$ATOMICS")" 0 atomics
 }
 
+tuned_lessons() {
+    expect_less $((5 * $(total tuned-scan 65536 .warp_instructions))) \
+        "$(total scan-look-back 65536 .warp_instructions)" instructions
+    # One read and one write of each value, 512 bytes to a request.
+    trace tuned-scan 65536
+    expect_first '[.global_load.requests, .global_store.requests] | map(. / 512 | floor)' '[1,1]'
+    trace tuned-histogram 65536
+    expect_first '.shared_atomic | [.operations, .collisions]' '[65536,0]'
+}
+
 with_each_compiler() {
     for COMPILER in $(compilers); do
         "$1"
@@ -144,5 +154,6 @@ test_scan() { with_each_compiler scan_lessons; }
 test_segments() { with_each_compiler segment_lessons; }
 test_moving_data() { with_each_compiler moving_lessons; }
 test_case_studies() { with_each_compiler case_study_lessons; }
+test_tuned() { with_each_compiler tuned_lessons; }
 
 run_tests "$@"

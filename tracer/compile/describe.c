@@ -75,7 +75,7 @@ static uint64_t size_of(Type type) {
 
 static ValueKind kind_of(Type type) {
     type = plain(type);
-    for (int depth = 0; depth < DEEPEST_TYPE && is_record(type); depth++) {
+    for (int depth = 0; depth < DEEPEST_TYPE && type && is_record(type); depth++) {
         const DwarfEntry *member = type->child;
         while (member && !is_stored_member(member))
             member = member->sibling;
@@ -256,10 +256,10 @@ static char *spell_type(const Tokens *tokens, size_t first, size_t end) {
             text_print(&spelling, "%s%.*s", spelling.length ? " " : "", token->length,
                        token->start);
     }
-    if (text_ends_with(text_string(&spelling), "long int") ||
-        text_ends_with(text_string(&spelling), "short int"))
-        spelling.bytes[spelling.length -= strlen(" int")] = '\0';
-    return text_take(&spelling);
+    char *name = text_take(&spelling);
+    if (text_ends_with(name, "long int") || text_ends_with(name, "short int"))
+        name[strlen(name) - strlen(" int")] = '\0';
+    return name;
 }
 
 // declaration: type name '[' ']' ('[' number ']')?, in tokens [first, end)
