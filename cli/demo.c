@@ -95,6 +95,21 @@ static int present(const Request *request, const Demo *demo, const Showing *show
     return written ? STATUS_OK : command_fail("%s", error.message);
 }
 
+// At another size, the launch that the demo names may not have happened, and its steps may be
+// empty.
+static void aim(Showing *showing, const Demo *demo, bool is_usual_size) {
+    const Reel *reel = showing->reels[0];
+    uint64_t launch = demo->launch == UNCHOSEN ? 0 : demo->launch;
+    showing->view = demo->view;
+    if (launch >= reel->launches.count)
+        return;
+    showing->launch = demo->launch;
+    showing->step = is_usual_size ? demo->step : UNCHOSEN;
+    showing->warp = demo->warp;
+    if (demo->last_block)
+        showing->block = dim3_volume(reel->launches.items[launch].grid) - 1;
+}
+
 static int show_demo(const Request *request, const Demo *demo) {
     Error error;
     const Demo *demos[2] = {demo};
@@ -109,9 +124,7 @@ static int show_demo(const Request *request, const Demo *demo) {
         status = record(request, demos[i], &reels[i]);
     if (status == STATUS_OK) {
         Showing showing = viewer_showing(reels[0], demo->name);
-        showing.view = demo->view;
-        if (demo->launch < reels[0]->launches.count)
-            showing.launch = demo->launch;
+        aim(&showing, demo, request->argument_count == 0);
         if (demos[1]) {
             showing.reels[1] = reels[1];
             showing.titles[1] = demos[1]->name;

@@ -53,6 +53,9 @@ static bool describe(Demo *demo, const char *source, Error *error) {
     demo->flags = comment_after(source, "// flags: ");
     demo->finding = comment_after(source, "// finding: ");
     demo->launch = number_after(source, "// launch: ", UNCHOSEN);
+    demo->step = number_after(source, "// step: ", UNCHOSEN);
+    demo->warp = number_after(source, "// warp: ", UNCHOSEN);
+    demo->last_block = strstr(source, "\n// block: last\n") != NULL;
     demo->devices = (uint32_t)number_after(source, "// devices: ", 1);
     char *view = comment_after(source, "// view: ");
     int place = *view ? choice_place(VIEW_CHOICES, view) : VIEW_DATAFLOW;

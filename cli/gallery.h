@@ -15,7 +15,8 @@ typedef struct {
     char *flags;   // for the compiler, between spaces
     char *finding; // the kind of mistake that it exists to show
     ViewKind view;
-    uint64_t launch; // to open at, or UNCHOSEN
+    uint64_t launch, step, warp; // to open at, or UNCHOSEN
+    bool last_block;             // of that launch, or the first, in place of block 0
     uint32_t devices;
 } Demo; // A string that the comment does not give is empty.
 

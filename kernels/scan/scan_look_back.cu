@@ -9,6 +9,9 @@
 //
 // lesson: 5.12
 // view: lanes
+// block: last
+// step: 3
+// warp: 3
 #include "block_scan.h"
 
 const int TILE = 128;

@@ -7,6 +7,7 @@
 //
 // lesson: 9.5
 // view: memory
+// step: 1
 #include "library/histogram.cu"
 #include "words.h"
 

@@ -7,6 +7,8 @@
 //
 // lesson: 9.1
 // view: lanes
+// block: last
+// step: 1
 #include "library/scan.cu"
 #include "words.h"
 

@@ -34,6 +34,14 @@ test_a_pair_is_drawn_side_by_side_unless_alone() {
     expect_not_in alone.svg blelloch
 }
 
+test_a_demo_opens_at_the_block_and_warp_that_it_names() {
+    need_viewer
+    warpreel demo scan-look-back --compiler clang -o picture.svg
+    expect_match picture.svg 'block 3 of 4.*warp 3 of 4'
+    warpreel demo tuned-histogram --compiler clang -o empty.svg -- 0
+    expect_file empty.svg
+}
+
 test_a_bad_size_is_refused() {
     run warpreel demo blelloch --compiler clang -- many
     expect_status 1
