@@ -139,13 +139,11 @@ static void check_other(const Check *check, RaceCell *cell, uint64_t now, uint64
     if (!is_settled(check, cell->store, now))
         examine(check, cell, cell->store, now, address, false);
     uint64_t first = cell->others[0], second = cell->others[1];
-    if ((first | second | now) & STAMP_WROTE) {
-        if (!is_settled(check, first, now))
-            examine(check, cell, first, now, address, false);
-        if (!is_settled(check, second, now))
-            examine(check, cell, second, now, address, false);
-    }
-    // A load and an atomic race with different things, so neither stands in for the other.
+    // Only a load and an atomic can race here. Nor does one of them stand in for the other.
+    if ((first ^ now) & STAMP_WROTE && !is_settled(check, first, now))
+        examine(check, cell, first, now, address, false);
+    if ((second ^ now) & STAMP_WROTE && !is_settled(check, second, now))
+        examine(check, cell, second, now, address, false);
     bool is_alike = !((first ^ now) & STAMP_WROTE);
     bool is_dead = !first || (check->space == SPACE_SHARED && first < check->settled);
     cell->others[!(is_dead || (is_alike && is_settled(check, first, now)))] = now;
