@@ -57,22 +57,30 @@ static uint32_t local_register(const Flow *flow, const Instruction *instruction)
            (uint32_t)(hash_word(instruction->sources[0], instruction->offset) % VARIABLE_PLACES);
 }
 
-// Whether the branch at `at` goes round a loop again, or leaves one.
-static bool decides_a_loop(const Flow *flow, uint32_t at, const uint32_t *loop_ends) {
-    return flow->code[at].target <= at || (loop_ends[at] && flow->code[at].target > loop_ends[at]);
+// Whether a loop goes on depends on the branch if it can be reached again before its sides rejoin.
+// `seen` has, for each instruction, the last branch plus 1 whose search came there.
+static bool decides_a_loop(const Flow *flow, uint32_t branch, uint32_t *seen) {
+    LIST(uint32_t) ends = {0}; // of runs, whose successors are still to be seen
+    *LIST_ADD(ends) = branch;
+    bool comes_back = false;
+    while (ends.count > 0 && !comes_back) {
+        uint32_t end = ends.items[--ends.count];
+        const Instruction *last = &flow->code[end];
+        bool goes_on = last->guard != PTX_NONE || last->opcode < OP_BRA || last->opcode == OP_CALL;
+        uint32_t next[] = {goes_on ? end + 1 : PTX_NONE, last->opcode == OP_BRA ? last->target : PTX_NONE};
+        for (size_t i = 0; i < COUNT_OF(next); i++) {
+            if (next[i] == PTX_NONE || next[i] == flow->code[branch].rejoin || seen[next[i]] == branch + 1)
+                continue;
+            seen[next[i]] = branch + 1;
+            *LIST_ADD(ends) = next[i] + flow->code[next[i]].run - 1;
+            comes_back |= ends.items[ends.count - 1] == branch;
+        }
+    }
+    free(ends.items);
+    return comes_back;
 }
 
-// For each instruction, the jump back of the smallest loop around it, or 0.
-static uint32_t *find_loop_ends(const Flow *flow) {
-    uint32_t *ends = alloc_zeroed(flow->count, sizeof *ends);
-    for (uint32_t at = 0; at < flow->count; at++)
-        if (flow->code[at].opcode == OP_BRA)
-            for (uint32_t inside = flow->code[at].target; inside <= at; inside++)
-                ends[inside] = ends[inside] ? ends[inside] : at;
-    return ends;
-}
-
-static void mark_uses(Flow *flow, uint32_t at, const uint32_t *loop_ends) {
+static void mark_uses(Flow *flow, uint32_t at, uint32_t *seen) {
     const Instruction *instruction = &flow->code[at];
     Opcode opcode = instruction->opcode;
     mark(flow, instruction->guard, MARK_STEERS_AT_ALL | MARK_STEERS);
@@ -80,7 +88,7 @@ static void mark_uses(Flow *flow, uint32_t at, const uint32_t *loop_ends) {
         mark(flow, instruction->destinations[0], MARK_FRAME);
     uint32_t local = local_register(flow, instruction);
     bool sets_variable = local != PTX_NONE && local != flow->local;
-    if (opcode == OP_BRA && decides_a_loop(flow, at, loop_ends))
+    if (opcode == OP_BRA && instruction->guard != PTX_NONE && decides_a_loop(flow, at, seen))
         mark(flow, instruction->guard, MARK_STEERS_LOOP);
     for (uint32_t i = 0; i < instruction->source_count; i++) {
         uint32_t marks = opcode == OP_SELP && i < 2 ? 0 : MARK_NOT_ONLY_SELECTED;
@@ -160,10 +168,10 @@ void roles_assign(Plan *plan) {
     Flow flow = {program->instructions.items, (uint32_t)program->instructions.count,
                  alloc_zeroed(program->registers.count + 1 + VARIABLE_PLACES, 1),
                  (uint32_t)program->registers.count, true};
-    uint32_t *loop_ends = find_loop_ends(&flow);
+    uint32_t *seen = alloc_zeroed(flow.count, sizeof *seen);
     for (uint32_t at = 0; at < flow.count; at++)
-        mark_uses(&flow, at, loop_ends);
-    free(loop_ends);
+        mark_uses(&flow, at, seen);
+    free(seen);
     do {
         flow.changed = false;
         for (uint32_t at = 0; at < flow.count; at++) {
