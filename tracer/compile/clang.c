@@ -4,9 +4,9 @@
 #include "tracer/base/file.h"
 #include "tracer/base/map.h"
 #include "tracer/compile/cache.h"
+#include "tracer/compile/ir_edits.h"
 #include "tracer/compile/respell.h"
 #include "tracer/compile/toolchain.h"
-#include "tracer/compile/wide_copies.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,12 +102,12 @@ static bool make_ir(Job *job, Text *messages, Error *error) {
 }
 
 static bool make_ptx(Job *job, Text *messages, Error *error) {
-    Text ir = {0}, rewritten = {0};
+    Text ir = {0}, edited = {0};
     cache_read(job->folder, DEVICE_IR, &ir);
-    wide_copies_rewrite(text_string(&ir), &rewritten);
-    bool written = cache_write(job->folder, DEVICE_IR, &rewritten, error);
+    ir_edit(text_string(&ir), &edited);
+    bool written = cache_write(job->folder, DEVICE_IR, &edited, error);
     text_free(&ir);
-    text_free(&rewritten);
+    text_free(&edited);
     if (!written)
         return false;
     Words command = {0};

@@ -43,7 +43,7 @@ static void let_go(Warp *warp, const Barrier *barrier) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < warp->waiting.count; i++) {
         Path path = warp->waiting.items[i];
-        Path going = {path.at, path.mask & barrier->arrived[warp->index], path.depth};
+        Path going = {path.at, path.mask & barrier->waiting[warp->index], path.depth};
         if (going.mask && warp->run->code[path.at].mode != MODE_NONE)
             give_votes(warp, going, barrier);
         paths_add(&warp->ready, (Path){path.at + 1, going.mask, path.depth});
@@ -96,10 +96,12 @@ void barrier_arrive(Warp *warp, Path path) {
         undefined_use(warp, path.at, instruction->sources[2], path.mask, USE_BRANCH);
         barrier->votes += lanes_count(source_mask(warp, instruction, 2) & path.mask);
     }
-    if (instruction->flags & FLAG_ARRIVE)
+    if (instruction->flags & FLAG_ARRIVE) {
         paths_add(&warp->ready, (Path){path.at + 1, path.mask, path.depth});
-    else
+    } else {
+        barrier->waiting[warp->index] |= path.mask;
         paths_add(&warp->waiting, path);
+    }
     open_if_complete(block, number);
 }
 

@@ -55,6 +55,19 @@ static bool is_loop(const char *line) {
     return starts_with_word(line, "for") || starts_with_word(line, "while");
 }
 
+// The first loop among the lines indented under this one, counted from it; 0 if there is none.
+static uint32_t loop_under(const char *line) {
+    size_t depth = strspn(line, " \t");
+    for (uint32_t distance = 1; (line = strchr(line, '\n')) && *++line; distance++) {
+        size_t indent = strspn(line, " \t");
+        if (indent <= depth && !strchr("\n#/{", line[indent]))
+            break;
+        if (is_loop(line))
+            return distance;
+    }
+    return 0;
+}
+
 // What a line lies within is told by indentation: the nearest line above that has less.
 ReelLocation loop_statement(const Run *run, uint32_t at) {
     ReelLocation location = trace_location(run->trace, at);
@@ -67,7 +80,10 @@ ReelLocation loop_statement(const Run *run, uint32_t at) {
         text += strcspn(text, "\n");
         text += *text == '\n';
     }
-    for (size_t depth = SIZE_MAX; location.line > 0; location.line--) {
+    // A loop that the compiler has emptied may have only the line of the `if` that leads to it.
+    bool is_emptied = run->code[at].target == at && !is_loop(lines[location.line]);
+    uint32_t below = is_emptied ? loop_under(lines[location.line]) : 0;
+    for (size_t depth = SIZE_MAX; !below && location.line > 0; location.line--) {
         const char *line = lines[location.line];
         size_t indent = strspn(line, " \t");
         if (indent >= depth || strchr("\n#/{", line[indent]))
@@ -77,5 +93,6 @@ ReelLocation loop_statement(const Run *run, uint32_t at) {
         depth = indent;
     }
     free((void *)lines);
+    location.line += below;
     return location;
 }

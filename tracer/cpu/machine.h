@@ -120,11 +120,12 @@ typedef struct {
 
 typedef struct {
     uint32_t arrived[LIMIT_BLOCK_WARPS];
-    uint32_t threads;   // in all
-    uint32_t expected;  // 0 for every live thread
-    uint32_t votes;     // of those that arrived, how many had a true predicate
-    Actor first;        // to arrive,
-    uint64_t signature; // and how it came there
+    uint32_t waiting[LIMIT_BLOCK_WARPS]; // those that did not go on at once
+    uint32_t threads;                    // in all
+    uint32_t expected;                   // 0 for every live thread
+    uint32_t votes;                      // of those that arrived, how many had a true predicate
+    Actor first;                         // to arrive,
+    uint64_t signature;                  // and how it came there
 } Barrier;
 
 typedef struct Block {

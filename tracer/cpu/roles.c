@@ -67,9 +67,11 @@ static bool decides_a_loop(const Flow *flow, uint32_t branch, uint32_t *seen) {
         uint32_t end = ends.items[--ends.count];
         const Instruction *last = &flow->code[end];
         bool goes_on = last->guard != PTX_NONE || last->opcode < OP_BRA || last->opcode == OP_CALL;
-        uint32_t next[] = {goes_on ? end + 1 : PTX_NONE, last->opcode == OP_BRA ? last->target : PTX_NONE};
+        uint32_t next[] = {goes_on ? end + 1 : PTX_NONE,
+                           last->opcode == OP_BRA ? last->target : PTX_NONE};
         for (size_t i = 0; i < COUNT_OF(next); i++) {
-            if (next[i] == PTX_NONE || next[i] == flow->code[branch].rejoin || seen[next[i]] == branch + 1)
+            if (next[i] == PTX_NONE || next[i] == flow->code[branch].rejoin ||
+                seen[next[i]] == branch + 1)
                 continue;
             seen[next[i]] = branch + 1;
             *LIST_ADD(ends) = next[i] + flow->code[next[i]].run - 1;

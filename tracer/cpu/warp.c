@@ -178,8 +178,11 @@ WarpOutcome warp_run(Warp *warp) {
     // Lanes that spin are always ready, and must not keep the others from their shuffle.
     if (warp->syncing.count)
         collective_complete(warp, false);
+    // The warp that opens a barrier does not go first after it.
+    uint64_t barriers = warp->block->barriers_passed;
     while (outcome <= WARP_SWITCHES) {
-        if (warp->ready.count == 0 && !unblock(warp))
+        bool has_opened = warp->block->barriers_passed != barriers && warp->ready.count > 0;
+        if (has_opened || (warp->ready.count == 0 && !unblock(warp)))
             return WARP_WAITS;
         outcome = follow(warp, warp->ready.items[--warp->ready.count]);
         if (outcome == WARP_SWITCHES && warp->syncing.count)

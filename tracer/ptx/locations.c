@@ -111,8 +111,19 @@ static bool is_access(const Instruction *instruction) {
            instruction->space != PTX_PARAM;
 }
 
+// The instruction that control comes from: the one before, or else the first jump to here.
+static uint32_t predecessor(const Instruction *code, const Routine *routine, uint32_t at) {
+    if (code[at - 1].opcode < OP_BRA || code[at - 1].opcode == OP_CALL ||
+        code[at - 1].guard != PTX_NONE)
+        return at - 1;
+    for (uint32_t jump = routine->entry; jump < at; jump++)
+        if (code[jump].opcode == OP_BRA && code[jump].target == at)
+            return jump;
+    return at - 1;
+}
+
 // An access takes the line of its relatives. The rest take that of a neighbour in the same run, so
-// that a line does not seem to run for lanes that never came to it; else of any before them.
+// that a line does not seem to run for lanes that never came to it; else of where they came from.
 void locations_complete(Program *program, const Routine *routine) {
     const Instruction *code = program->instructions.items;
     PtxSite *sites = program->sites.items;
@@ -131,5 +142,7 @@ void locations_complete(Program *program, const Routine *routine) {
             sites[at].location = sites[at + 1].location;
     for (uint32_t at = routine->entry; at < routine->end; at++)
         if (!has_line(program, at, must_be_own))
-            sites[at].location = at > routine->entry ? sites[at - 1].location : program->location;
+            sites[at].location = at > routine->entry
+                                     ? sites[predecessor(code, routine, at)].location
+                                     : program->location;
 }

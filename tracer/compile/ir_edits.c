@@ -1,4 +1,4 @@
-#include "tracer/compile/wide_copies.h"
+#include "tracer/compile/ir_edits.h"
 
 #include "tracer/base/alloc.h"
 
@@ -63,17 +63,25 @@ static void write_piece(const Copy *copy, unsigned long offset, size_t serial, T
                piece_pointer, serial, copy->location);
 }
 
-void wide_copies_rewrite(const char *ir, Text *rewritten) {
+// Lines that start with '@' or '!' hold the program's own strings.
+static void drop_noundef(char *line) {
+    const char *word = " noundef ";
+    for (char *at = line; *line != '@' && *line != '!' && (at = strstr(at, word));)
+        memmove(at, at + strlen(word) - 1, strlen(at + strlen(word) - 1) + 1);
+}
+
+void ir_edit(const char *ir, Text *edited) {
     size_t serial = 0;
     for (const char *end = ir; *ir; ir = end + (*end == '\n')) {
         end = ir + strcspn(ir, "\n");
         char *line = alloc_substring(ir, (size_t)(end - ir));
+        drop_noundef(line);
         Copy copy = {0};
         if (read_copy(line, &copy))
             for (unsigned long offset = 0; offset < copy.size; offset += PIECE_BYTES)
-                write_piece(&copy, offset, serial++, rewritten);
+                write_piece(&copy, offset, serial++, edited);
         else
-            text_print(rewritten, "%s\n", line);
+            text_print(edited, "%s\n", line);
         free(copy.pointers[0]);
         free(copy.pointers[1]);
         free(copy.location);
