@@ -29,7 +29,7 @@ expect_said() {
 
 test_findings_speak_in_the_programs_names() {
     expect_said reduce_second_load_unguarded 'Thread 36 of block 0 reads input[100]' '100 elements'
-    expect_said tile_reused_too_soon 'tile[4][5]' 'Thread (4, 5)' 'thread (5, 4)'
+    expect_said tile_reused_too_soon 'Thread (0, 1) of block 0 reads tile[0][1]' 'thread (1, 0)'
     expect_said halo_before_start 'row[-1]'
     expect_said unsigned_index_wraps 'in[4294967295]'
     expect_said gather_host_indices 'its argument indices' 'host memory'
@@ -44,6 +44,14 @@ test_equal_values_are_a_warning_that_does_not_fail_the_run() {
     expect_status 0
     expect_json report.json '[.findings[] | [.kind, .severity]] | sort' \
         '[["global-race","warning"],["shared-race","warning"]]'
+}
+
+test_a_timeout_blames_no_loop_that_has_ended_before() {
+    run warpreel run --compiler clang --timeout 2 --report report.json \
+        "$PROGRAMS/engine/many.cu" -- "1 100000 20"
+    expect_status 1
+    expect_stderr timeout
+    expect_json report.json .findings '[]'
 }
 
 test_no_checks_leaves_out_races_but_never_bounds() {

@@ -82,6 +82,10 @@ void finding_race(Warp *warp, Race race) {
     if (is_in_library(run, race.earlier.at) && is_in_library(run, race.later.at))
         return;
     bool is_equal = race.is_unchanged && is_at(run, race.earlier, OP_ST);
+    const PtxSite *sites = run->program->sites.items;
+    if (is_equal && sites[race.earlier.at].location.from_library &&
+        sites[race.later.at].location.from_library)
+        return;
     bool is_test = tests_before_atomic(run, race.earlier, race.later) ||
                    tests_before_atomic(run, race.later, race.earlier);
     uint64_t cause = hash_word(hash_word(race.earlier.at, race.later.at), is_equal);

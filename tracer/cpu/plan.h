@@ -38,8 +38,9 @@ typedef struct {
     LIST(uint32_t) accesses; // instructions
     LIST(uint32_t) steering; // the registers whose values may decide a branch
     uint32_t poll_count;
-    bool stores_bytes; // somewhere it stores less than a word
-    Map causes;        // of the findings that its launches have had
+    bool stores_bytes;   // somewhere it stores less than a word
+    uint64_t most_turns; // of loops, that a warp has made and then ended
+    Map causes;          // of the findings that its launches have had
 } Plan;
 
 // Refuses a kernel that has an instruction or call that warpreel lacks, naming the source line.

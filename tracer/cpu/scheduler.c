@@ -33,10 +33,11 @@ static void report_loop(const Warp *warp, Hang why) {
     finding_hang(warp, lanes_first(lanes), why);
 }
 
-// A launch that is only too large for its time has no loop to blame.
+// A run that is only too large for its time has no loop to blame: others as long have ended.
 static void time_out(const Schedule *schedule, const Block *block) {
     const Warp *warp = longest_looper(block);
-    if (warp && warp->watch.turns >= (schedule->finished ? LONG_LOOP_TURNS : 1))
+    uint64_t usual = schedule->run->plan->most_turns;
+    if (warp && warp->watch.turns > 2 * usual + (schedule->finished ? LONG_LOOP_TURNS : 0))
         report_loop(warp, HANG_TIMED_OUT);
     run_stop(schedule->run, LAUNCH_HUNG, STICKY_TIMEOUT);
 }

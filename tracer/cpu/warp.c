@@ -83,6 +83,8 @@ static void end_lanes(Warp *warp, Path path) {
     trace_mark(warp->block->trace, warp->index, path.at, path.mask, 0);
     warp->live &= ~path.mask;
     warp->block->live_threads -= lanes_count(path.mask);
+    Plan *plan = warp->run->plan;
+    plan->most_turns = warp->watch.turns > plan->most_turns ? warp->watch.turns : plan->most_turns;
     paths_forget(warp, path.mask);
     if (warp->block->open_barriers)
         barrier_review(warp->block);

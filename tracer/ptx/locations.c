@@ -13,7 +13,7 @@ static bool place(Lexer *lexer, const PtxModule *module, PtxLocation *location, 
     if (!lexer_count(lexer, UINT32_MAX, &file) || !lexer_count(lexer, UINT32_MAX, &line) ||
         !lexer_count(lexer, UINT32_MAX, &column))
         return false;
-    *location = (PtxLocation){NULL, (uint32_t)line, (uint32_t)column, true, 0};
+    *location = (PtxLocation){NULL, (uint32_t)line, (uint32_t)column, .in_library = true};
     for (size_t i = 0; i < module->files.count; i++) {
         if (module->files.items[i].number == file) {
             location->path = module->files.items[i].path;
@@ -56,6 +56,7 @@ bool locations_directive(Decoder *decoder) {
         }
     }
     decoder->location = own.in_library && outer.path ? outer : own;
+    decoder->location.from_library = own.in_library;
     bool has_lineage = decoder->function->module->describes_inlining && own.line > 0;
     decoder->location.lineage = has_lineage ? (uint32_t)hash_word(key, inlining.lineage) | 1 : 0;
     *map_insert(&decoder->inlined_by_place, key) = decoder->inlined.count;

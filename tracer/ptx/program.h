@@ -46,6 +46,7 @@ typedef struct {
     // Equal for the copies that unrolling makes of one instruction, and not for those that inlining
     // makes. 0 when the compiler does not say enough to tell.
     uint32_t lineage;
+    bool from_library; // the code is a library's, even if the line is the user's that calls it
 } PtxLocation;
 
 // Where an instruction came from.
