@@ -22,7 +22,7 @@ expect_kept() {
     expect_json kept.json '.launches[0].kernel' fill
     [[ ${HEADLESS:-} == 1 ]] && return
     warpreel export out.reel --view lanes -o kept.svg
-    expect_in kept.svg endings.cu
+    expect_in kept.svg '>fill<'
 }
 
 # interrupt HOW: sends SIGINT once the program says that it is waiting.
@@ -159,7 +159,7 @@ test_bad_options_are_refused_before_anything_runs() {
         expect_stderr "$message"
         expect_equal "$(wc -l <"$STDERR") $(wc -c <"$STDOUT")" '1 0' "$options: lines and output"
     done <<'EOF'
---engine gpu|no gpu engine
+--engine tpu|--engine takes
 --timeout soon|--timeout takes a number
 --timeout 0|--timeout takes a number
 --devices 0|from 1 to 8
