@@ -173,8 +173,14 @@ static inline void fake_destroy(Engine *engine) {
 
 static inline Engine *fake_engine(EngineHost host) {
     fake.host = host;
-    fake.engine = (Engine){fake_allocate, fake_release, fake_write,  fake_read,
-                           fake_fill,     fake_copy,    fake_launch, fake_destroy};
+    fake.engine = (Engine){.allocate = fake_allocate,
+                           .release = fake_release,
+                           .write = fake_write,
+                           .read = fake_read,
+                           .fill = fake_fill,
+                           .copy = fake_copy,
+                           .launch = fake_launch,
+                           .destroy = fake_destroy};
     return &fake.engine;
 }
 

@@ -24,7 +24,8 @@ TEST(a_malformed_packet_is_refused_with_its_flaw) {
     EXPECT_CONTAINS(flaw_of(request), "names no function");
     EXPECT_CONTAINS(flaw_of((WireRequest){.name = "\033[2J"}), "names no function");
     EXPECT_CONTAINS(flaw_of((WireRequest){.kind = REQUEST_KIND_COUNT}), "no known kind");
-    EXPECT_CONTAINS(flaw_of((WireRequest){.frames = {WIRE_FRAMES + 1}}), "return addresses");
+    EXPECT_CONTAINS(flaw_of((WireRequest){.frames = {.count = WIRE_FRAMES + 1}}),
+                    "return addresses");
     EXPECT_CONTAINS(flaw_of((WireRequest){.kind = REQUEST_COPY, .copy = {.shape = 9}}), "copy");
 }
 
@@ -108,6 +109,9 @@ TEST(random_requests_never_break_the_contracts) {
             uint8_t *kind = &script[step * FAKE_STEP_BYTES];
             if (*kind % REQUEST_KIND_COUNT <= REQUEST_ADD_MODULE || *kind > 160)
                 *kind = COMMON[*kind % COUNT_OF(COMMON)];
+            // A wild launch is nearly always refused, which ends the run. Most get small words.
+            for (size_t i = 2; *kind == REQUEST_LAUNCH && step % 8 && i < FAKE_STEP_BYTES; i++)
+                kind[i] %= 3;
         }
         fake_start();
         successes += fake_play(script, sizeof script);
@@ -115,7 +119,7 @@ TEST(random_requests_never_break_the_contracts) {
         expect_sound_reel(fake.reel);
         fake_end();
     }
-    EXPECT_THAT(successes > 10 * RUNS && operations > RUNS / 3,
+    EXPECT_THAT(successes > 10 * RUNS && operations > RUNS,
                 "the requests reach too little: %zu succeeded, with %zu operations", successes,
                 operations);
 }
