@@ -7,6 +7,8 @@ TUNED_OBJECTS := $(patsubst %.cu,$(BUILD)/gpu/%.o,$(wildcard kernels/tuned/libra
 TEACHING := $(shell sed -n 's/^\([a-z][^ ]*\) .*/\1/p' tests/bench/tuned/teaching.txt)
 
 bench-gpu: bench-tuned bench-teaching
+# They take turns on the GPU, under -j too.
+bench-teaching: | $(if $(filter bench-gpu bench-tuned,$(MAKECMDGOALS)),bench-tuned)
 
 bench-tuned: $(BUILD)/gpu/race ## check kernels/tuned on an NVIDIA GPU, and time it beside CUB
 	@$<
