@@ -192,8 +192,7 @@ static int report(const Run *run, const Reel *reel) {
     Error json_error;
     bool has_reel = !run->reel_path || reel_write(reel, run->reel_path, &reel_error);
     bool has_json = !run->json_path || write_json(reel, run->json_path, &json_error);
-    if (!run->quiet || reel->findings.count > 0)
-        report_print_summary(stderr, reel);
+    (run->quiet ? report_print_findings : report_print_summary)(stderr, reel);
     session_print_ending(stderr, reel);
     if (!run->quiet && run->reel_path && has_reel)
         fprintf(stderr, "Replay it with: warpreel view %s\n", run->reel_path);

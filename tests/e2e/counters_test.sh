@@ -41,6 +41,14 @@ test_tangled_control_flow_gives_the_hosts_results_and_rejoins() {
     done
 }
 
+test_a_launch_is_spared_only_when_it_would_do_the_same_again() {
+    run warpreel run --compiler clang --report report.json "$PROGRAMS/engine/repeated.cu"
+    expect_status 0
+    expect_equal "$(paste -sd' ' "$STDOUT")" '2 6 10 14 0 3 said said said' output
+    expect_json report.json '[.launches[] | select(.kernel == "heavy") | .work] | [length, unique]' \
+        '[2000,[8388608]]'
+}
+
 test_two_runs_give_the_same_reel() {
     for reel in one other; do
         warpreel run --compiler clang -o "$reel.reel" "$PROGRAMS/mistakes/ok_spin_lock.cu"

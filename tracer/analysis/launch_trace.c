@@ -52,6 +52,20 @@ LaunchTrace *trace_launch_begin(const EngineHost *host, const Launch *launch,
     return trace;
 }
 
+uint32_t trace_launch_repeat(const EngineHost *host, const Launch *launch, const Program *program,
+                             uint32_t earlier) {
+    if (recorder_is_asked_for_next(host->recorder))
+        return REEL_NONE;
+    Reel *reel = host->recorder->reel;
+    ReelLaunch record = describe(host, launch, program);
+    const ReelLaunch *same = &reel->launches.items[earlier];
+    record.kernel = same->kernel;
+    record.profile = same->profile;
+    record.repeats = same->blocks.count > 0 ? earlier : same->repeats;
+    *LIST_ADD(reel->launches) = record;
+    return (uint32_t)reel->launches.count - 1;
+}
+
 bool trace_samples_block(const LaunchTrace *launch, uint64_t index) {
     const RecorderOptions *options = &launch->recorder->options;
     bool is_named = false;

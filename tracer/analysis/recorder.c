@@ -137,10 +137,15 @@ static uint64_t parameters_key(const LaunchTrace *launch) {
                       launch->launch->kernel->parameter_bytes);
 }
 
-void recorder_choose(Recorder *recorder, LaunchTrace *launch) {
-    bool is_named = false;
+bool recorder_is_asked_for_next(const Recorder *recorder) {
     for (size_t i = 0; i < recorder->options.launch_count; i++)
-        is_named |= recorder->options.launches[i] == recorder->reel->launches.count;
+        if (recorder->options.launches[i] == recorder->reel->launches.count)
+            return true;
+    return false;
+}
+
+void recorder_choose(Recorder *recorder, LaunchTrace *launch) {
+    bool is_named = recorder_is_asked_for_next(recorder);
     const uint64_t *same = map_find(&recorder->large_recordings, parameters_key(launch));
     const uint64_t *latest = map_find(&recorder->latest_of_shape, shape_key(launch));
     bool is_repeat =

@@ -100,6 +100,8 @@ struct BlockTrace {
 
 // recorder.c
 const KernelMap *recorder_map(Recorder *recorder, const Program *program);
+// Whether the user named the launch that comes next.
+bool recorder_is_asked_for_next(const Recorder *recorder);
 // Decides whether the launch is recorded, and if not, which earlier one stands for it.
 void recorder_choose(Recorder *recorder, LaunchTrace *launch);
 bool recorder_has_room(const Recorder *recorder, bool is_wanted);

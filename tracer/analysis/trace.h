@@ -43,6 +43,10 @@ LaunchTrace *trace_launch_begin(const EngineHost *host, const Launch *launch,
                                 const Program *program);
 // Gives the launch's index in the reel, and frees the trace. Every block must have ended.
 uint32_t trace_launch_end(LaunchTrace *launch, LaunchOutcome outcome, uint64_t measured_ns);
+// Adds a launch that is known to count the same as an earlier one, and gives its index. Gives
+// REEL_NONE if the user asked for it to be recorded.
+uint32_t trace_launch_repeat(const EngineHost *host, const Launch *launch, const Program *program,
+                             uint32_t earlier);
 // Whether the block belongs to the sample that is kept lane by lane.
 bool trace_samples_block(const LaunchTrace *launch, uint64_t index);
 // What the launch's index in the reel will be.

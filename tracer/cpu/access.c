@@ -211,6 +211,12 @@ static void serve(Access *access, const Region *region, uint32_t mask) {
     if (access->instruction->opcode != OP_ST && region->storage)
         access->loaded |= mask;
     access->by_space[region->space] |= mask;
+    if (region->space == SPACE_GLOBAL) {
+        Run *run = access->warp->run;
+        run->has_changed_memory |=
+            access->instruction->opcode != OP_LD && mask & (~access->unchanged | access->undefined);
+        run->is_unrepeatable |= !region->storage->owns_bytes;
+    }
     if (access->warp->run->checks_races && region->is_writable)
         races_check(access->warp, access->at, region, access->addresses, mask, access->unchanged);
 }
@@ -390,6 +396,8 @@ bool access_bytes(Warp *warp, uint32_t at, uint32_t lane, uint64_t address, void
     else if (writes)
         memset(warp->local_flags + region_local_index(warp, lane, address), LOCAL_LOADED, size);
     warp->run->memory_version += writes;
+    warp->run->has_changed_memory |= writes && region.space == SPACE_GLOBAL;
+    warp->run->is_unrepeatable |= region.storage != NULL;
     return true;
 }
 
@@ -417,7 +425,7 @@ bool access_texture(Warp *warp, uint32_t at, uint32_t mask) {
     }
     for (uint32_t i = 0; i < tex->destination_count; i++)
         register_tag(warp, tex->destinations[i], mask, ALL_LANES);
-    warp->watch.read_memory = true;
+    warp->watch.read_memory = warp->run->is_unrepeatable = true;
     trace_access(warp->block->trace, warp->index, at,
                  &(TracedAccess){SPACE_TEXTURE, mask, addresses, .values = channels});
     return true;

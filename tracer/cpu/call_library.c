@@ -50,8 +50,9 @@ static bool release(void *context, uint64_t address) {
 }
 
 static void output(void *context, int descriptor, const char *bytes, size_t size) {
-    const EngineHost *host = &((const Caller *)context)->warp->run->cpu->host;
-    host->output(host->context, descriptor, bytes, size);
+    Run *run = ((const Caller *)context)->warp->run;
+    run->is_unrepeatable = true;
+    run->cpu->host.output(run->cpu->host.context, descriptor, bytes, size);
 }
 
 static LibraryOutcome call_for_lane(Caller *caller) {

@@ -4,6 +4,7 @@
 #include "tracer/cpu/findings.h"
 #include "tracer/cpu/race_cells.h"
 #include "tracer/cpu/races.h"
+#include "tracer/cpu/repeats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,7 @@ static bool allocate(Engine *engine, Allocation *allocation) {
 }
 
 static void release(Engine *engine, Allocation *allocation) {
+    repeats_forget((Cpu *)engine);
     if (allocation->is_engines)
         ((Cpu *)engine)->heap_bytes -= allocation->size + HEAP_PIECE_BYTES;
     storage_free(allocation->shadow);
@@ -34,7 +36,7 @@ static void release(Engine *engine, Allocation *allocation) {
 
 static void write_bytes(Engine *engine, Allocation *to, uint64_t offset, const void *bytes,
                         size_t size) {
-    (void)engine;
+    repeats_forget((Cpu *)engine);
     memmove(to->bytes + offset, bytes, size);
     storage_define(to->shadow, offset, size, true);
 }
@@ -46,14 +48,14 @@ static void read_bytes(Engine *engine, const Allocation *from, uint64_t offset, 
 }
 
 static void fill(Engine *engine, Allocation *to, uint64_t offset, uint8_t byte, size_t size) {
-    (void)engine;
+    repeats_forget((Cpu *)engine);
     memset(to->bytes + offset, byte, size);
     storage_define(to->shadow, offset, size, true);
 }
 
 static void copy(Engine *engine, Allocation *to, uint64_t to_offset, const Allocation *from,
                  uint64_t from_offset, size_t size) {
-    (void)engine;
+    repeats_forget((Cpu *)engine);
     storage_copy(to->shadow, to_offset, from->shadow, from_offset, size);
 }
 
@@ -107,6 +109,9 @@ static LaunchResult launch_kernel(Engine *engine, const Launch *launch, Error *e
     Plan *plan = plan_for(cpu, launch, error);
     if (!plan)
         return (LaunchResult){LAUNCH_UNSUPPORTED, .index = REEL_NONE};
+    LaunchResult result;
+    if (repeats_recall(cpu, plan, launch, &result))
+        return result;
     Run run = run_new(cpu, launch, plan);
     run.trace = trace_launch_begin(&cpu->host, launch, run.program);
     races_begin(&run);
@@ -119,8 +124,10 @@ static LaunchResult launch_kernel(Engine *engine, const Launch *launch, Error *e
     map_free(&run.carried_by_place);
     uint64_t blocks = dim3_volume(launch->grid);
     uint64_t multiprocessors = blocks < LIMIT_MULTIPROCESSORS ? blocks : LIMIT_MULTIPROCESSORS;
-    return (LaunchResult){run.outcome, run.sticky, trace_launch_end(run.trace, run.outcome, 0),
-                          LAUNCH_NS + run.instructions / multiprocessors / INSTRUCTIONS_PER_NS};
+    result = (LaunchResult){run.outcome, run.sticky, trace_launch_end(run.trace, run.outcome, 0),
+                            LAUNCH_NS + run.instructions / multiprocessors / INSTRUCTIONS_PER_NS};
+    repeats_remember(&run, result);
+    return result;
 }
 
 static void destroy(Engine *engine) {
@@ -128,6 +135,8 @@ static void destroy(Engine *engine) {
     for (size_t i = 0; i < cpu->plans.count; i++)
         plan_free(cpu->plans.items[i]);
     race_cells_free(cpu);
+    repeats_forget(cpu);
+    free(cpu->idle_launches.items);
     free((void *)cpu->plans.items);
     map_free(&cpu->plans_by_kernel);
     free(cpu);

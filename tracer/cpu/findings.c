@@ -67,6 +67,7 @@ uint64_t line_key(const Run *run, uint32_t at) {
 
 PendingFinding *finding_begin(Block *block, FindingKind kind, uint64_t cause) {
     Run *run = block->run;
+    run->is_unrepeatable = true;
     cause = hash_word(cause, kind);
     uint64_t *known = map_insert(&run->findings_by_cause, cause);
     if (*known) {

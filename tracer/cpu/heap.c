@@ -4,6 +4,7 @@
 
 uint64_t heap_allocate(Run *run, uint64_t size, const char *name) {
     Cpu *cpu = run->cpu;
+    run->is_unrepeatable = true;
     if (size > LIMIT_HEAP_BYTES || cpu->heap_bytes + size + HEAP_PIECE_BYTES > LIMIT_HEAP_BYTES)
         return 0;
     Allocation allocation = {.size = size,

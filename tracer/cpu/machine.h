@@ -162,6 +162,8 @@ typedef struct {
     EngineHost host;
     LIST(Plan *) plans;
     Map plans_by_kernel;
+    LIST(LaunchResult) idle_launches; // repeats.c
+    Map idle_by_key;
     LIST(char *) slabs;  // race_cells.c
     uint64_t heap_bytes; // that kernels hold from malloc
     uint64_t time;       // what clock() reads
@@ -183,6 +185,9 @@ typedef struct Run {
     LaunchOutcome outcome;
     StickyError sticky;
     bool stopped;
+    bool has_changed_memory; // that outlasts the launch
+    bool is_unrepeatable;    // it used a clock, a texture, the host's memory or output, or had a
+                             // finding
     LIST(PendingFinding) findings;
     Map findings_by_cause;
     LIST(Shadow) carried; // undefined values that were stored: where each came from

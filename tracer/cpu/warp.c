@@ -45,6 +45,7 @@ static bool act(Warp *warp, uint32_t at, uint32_t mask) {
         return true;
     case OP_CLOCK: // large strides, so that a loop which waits for the clock is soon over
         register_fill(warp, instruction->destinations[0], mask, run->cpu->time += 1000);
+        run->is_unrepeatable = true;
         return true;
     case OP_PREFETCH:
     case OP_NANOSLEEP:

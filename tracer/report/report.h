@@ -17,6 +17,8 @@ typedef struct {
 // What `run` says at the end: a line or two for each kernel, the findings and the notes. It leaves
 // how the program ended, and where the reel went, to the caller.
 void report_print_summary(FILE *out, const Reel *reel);
+// The findings alone; nothing if there are none.
+void report_print_findings(FILE *out, const Reel *reel);
 void report_print(FILE *out, const Reel *reel, ReportOptions options);
 // Written a launch at a time. The caller checks `out` for errors.
 void report_json(FILE *out, const Reel *reel);

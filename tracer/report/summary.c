@@ -92,6 +92,12 @@ static void print_group(const Printer *printer, const Group *group) {
     print_worst_line(printer, &group->profile);
 }
 
+void report_print_findings(FILE *out, const Reel *reel) {
+    Printer printer = printer_begin(out, reel);
+    if (reel->findings.count > 0)
+        print_findings(&printer, MOST_FINDINGS);
+}
+
 void report_print_summary(FILE *out, const Reel *reel) {
     Printer printer = printer_begin(out, reel);
     print(&printer, INK_BOLD, "warpreel: ");
