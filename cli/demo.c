@@ -48,7 +48,8 @@ static Reel *trace(const Request *request, const Demo *demo, Error *error) {
             *LIST_ADD(flags) = flag;
     const char *path = demo->path;
     SessionOptions options = session_defaults();
-    options.compile = (CompileRequest){request->compiler, &path, 1, flags.items, flags.count};
+    options.compile =
+        (CompileRequest){request->compiler, &path, 1, flags.items, .flag_count = flags.count};
     options.arguments = request->arguments;
     options.argument_count = (size_t)request->argument_count;
     options.device_count = demo->devices;

@@ -132,7 +132,7 @@ static void read_options(Options *options, Run *run) {
     session->engine = run->is_untraced ? ENGINE_GPU_UNTRACED : session->engine;
     session->compile =
         (CompileRequest){session->compile.compiler, run->files.items, run->files.count,
-                         (const char *const *)run->flags.items, run->flags.count};
+                         (const char *const *)run->flags.items, .flag_count = run->flags.count};
     session->recorder =
         (RecorderOptions){session->recorder.budget_bytes, run->blocks.items, run->blocks.count,
                           run->launches.items, run->launches.count};

@@ -16,7 +16,7 @@ test_probes_assemble() {
         SIMULATED_PTX=$PWD on_both "$PROGRAMS/gpu/probes.cu"
         expect_no_difference --memory
     done
-    expect_equal "$(grep -l activemask ./*.ptx | wc -l)" 18 "modules with probes"
+    expect_equal "$(grep -l activemask ./*.ptx | wc -l)" 20 "modules with probes"
     for module in ./*.ptx; do
         ptxas -arch=sm_90 -O1 --warning-as-error "$module" -o module.cubin
     done

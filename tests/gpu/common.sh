@@ -90,10 +90,25 @@ test_scan_divergence_and_gather_look_the_same_on_both_engines() {
     expect_same_picture memory --warp 0
 }
 
+test_clang_brings_its_own_maths() {
+    warpreel doctor | grep -q '^ok *clang' || skip "clang is not installed"
+    COMPILER=clang
+    run on_gpu --no-trace "$PROGRAMS/semantics/maths.cu"
+    expect_status 0
+    grep -vE '^(.gamma|remainder|nextafter|erfc?inv|normcdfinv|[jy][01n]|.*remquo)f? ' \
+        "$DATA/semantics/maths.txt" >expected.txt
+    awk -f "$ROOT/tests/e2e/same_answers.awk" expected.txt "$STDOUT"
+    echo '__global__ void k(float *x) { *x = j0f(*x); } int main() { k<<<1, 1>>>(0); }' >bessel.cu
+    run on_gpu bessel.cu
+    expect_status 2
+    expect_match "$STDERR" 'bessel.cu:1: the kernel k calls j0f.*--compiler nvcc'
+}
+
 test_untraced_kernels_are_timed_and_not_counted() {
     trouble none --no-trace
     expect_status 0
     expect_stdout 'cudaSuccess 31'
+    expect_match "$STDERR" 'fine<<<1, 32>>>: [0-9.]+ .s$'
     expect_json gpu.json '.launches[0] | [.measured_ns > 0, .warp_instructions]' '[true,0]'
 }
 

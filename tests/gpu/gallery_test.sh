@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
 # Every program of the gallery prints the same on both engines, and counts the same accesses and
 # busy threads, but for those that docs/gpu.md explains.
+# COMPILER=clang chooses that over nvcc.
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/../e2e/lib.sh"
 
-COUNT_DIFFERENTLY=' particles_one_lock particles_cell_locks '
-PRINT_DIFFERENTLY=' timing_events timing_clock '
+COUNT_DIFFERENTLY=' particles_one_lock particles_cell_locks scan_look_back '
+[[ ${COMPILER:-} != clang ]] || COUNT_DIFFERENTLY+='segmented_flat segmented_tree '
+PRINT_DIFFERENTLY=' timing_events timing_clock few_blocks '
 
 # Says what is wrong with one program, if anything.
 compare_engines() {
@@ -13,6 +15,7 @@ compare_engines() {
     name=$(basename "$1" .cu)
     [[ $name != two_devices ]] || options+=(--devices 2)
     [[ -z ${COMPILER:-} ]] || options+=(--compiler "$COMPILER")
+    [[ $name != scan_thrust ]] || { [[ ${COMPILER:-} != clang ]] && command -v nvcc >/dev/null; } || return 0
     for engine in cpu gpu; do
         "${GPU_WARPREEL:-$WARPREEL}" run --timeout 100 --engine "$engine" "${options[@]}" \
             -o "$name.$engine.reel" "$1" >"$name.$engine.txt" 2>"$name.errors" </dev/null ||

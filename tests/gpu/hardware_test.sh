@@ -3,7 +3,7 @@
 # shellcheck source=tests/gpu/common.sh
 source "$(dirname "$0")/common.sh"
 GPU_WARPREEL=$WARPREEL
-COMPILER=$(command -v nvcc >/dev/null && echo nvcc || echo clang)
+COMPILER=${COMPILER:-$(command -v nvcc >/dev/null && echo nvcc || echo clang)}
 
 test_all_access_patterns_give_the_profilers_counters() {
     expect_access_patterns 1
@@ -21,6 +21,7 @@ test_nsight_compute_counts_the_classics_as_we_do() {
     nvcc -arch=compute_75 -code=compute_75 -lineinfo "$PROGRAMS/hardware/classics.cu" -o classics
     run ncu --csv --print-units base --metrics "$(IFS=, && echo "${metrics[*]}")" ./classics
     ! grep -q ERR_NVGPUCTRPERM "$STDOUT" || skip "this user may not read the GPU's counters"
+    expect_status 0
     for kind in "${metrics[@]}"; do
         grep -F "\"$kind\"" "$STDOUT" | sed 's/.*","//; s/[",]//g' | paste -s -d ,
     done >theirs.csv
@@ -35,6 +36,9 @@ test_the_language_programs_pass() {
     for name in features groups halves intrinsics; do
         on_both "$PROGRAMS/language/$name.cu"
     done
+}
+
+test_a_debug_build_gives_the_same_results() {
     on_both -G "$PROGRAMS/gpu/probes.cu"
 }
 

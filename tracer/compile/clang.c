@@ -54,6 +54,8 @@ static void add_cuda_flags(const Job *job, Words *command) {
     }
     if (flags->device_debug)
         words_add(command, "-D__CUDACC_DEBUG__");
+    if (flags->own_maths)
+        words_add(command, "-DWARPREEL_OWN_MATHS");
     if (flags->separate_multiply_add)
         words_add(command, "-ffp-contract=off");
 }

@@ -23,6 +23,7 @@ static bool prepare(const CompileRequest *request, Build *build, Error *error) {
     if (!flags_parse(request->flags, request->flag_count, &build->flags, error) ||
         !toolchain_find(request->compiler, &build->toolchain, error))
         return false;
+    build->flags.own_maths = request->own_maths;
     build->cache = cache_root(error);
     return build->cache != NULL;
 }

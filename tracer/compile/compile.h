@@ -13,6 +13,7 @@ typedef struct {
     size_t file_count;
     const char *const *flags; // -I.., -D.., -O.., -G, -std=.. and the like, each one word
     size_t flag_count;
+    bool own_maths; // kernels must bring their maths functions, since the engine has none
 } CompileRequest;
 
 typedef struct {

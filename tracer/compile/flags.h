@@ -12,6 +12,7 @@ typedef struct {
     char *standard;        // "c++17", or NULL for the default
     unsigned architecture; // 75 for sm_75
     bool device_debug, relocatable, fast_math, separate_multiply_add, quiet;
+    bool own_maths; // from the request
 } Flags;
 
 // `words` are those that compile_take_flag made. Free the flags whatever the result.

@@ -160,8 +160,8 @@ static double inverse_normal(double value) {
     {"__nv_" #name, __VA_ARGS__}, {                                                                \
         "__nv_" #name "f", __VA_ARGS__, .is_single = true                                          \
     }
-#define ONE(name) BOTH(name, one_real, .of_one = name)
-#define TWO(name) BOTH(name, two_reals, .of_two = name)
+#define ONE(name) BOTH(name, one_real, .of_one = (name))
+#define TWO(name) BOTH(name, two_reals, .of_two = (name))
 
 // clang-format off
 const LibraryFunction LIBRARY_MATHS[] = {

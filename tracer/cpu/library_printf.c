@@ -71,7 +71,7 @@ static Conversion conversion(Printer *printer, const char **at) {
 }
 
 // Has the host's printf do the work. The values after `letter` are those of "%*.*".
-static void put(Printer *printer, const Conversion *parsed, const char *size, char letter, ...) {
+static void put(Printer *printer, const Conversion *parsed, const char *size, int letter, ...) {
     char *format = text_format("%%%s*.*%s%c", parsed->flags, size, letter);
     va_list values;
     va_start(values, letter);

@@ -13,6 +13,11 @@ void paths_add(Paths *paths, Path path) {
         paths->items[paths->count++] = path;
 }
 
+uint32_t paths_catch_up(Paths *ready, Path path) {
+    const Path *next = &ready->items[ready->count - 1];
+    return next->at == path.at && next->depth == path.depth ? ready->items[--ready->count].mask : 0;
+}
+
 void paths_postpone(Warp *warp, Path path) {
     Paths *ready = &warp->ready;
     memmove(ready->items + 1, ready->items, ready->count++ * sizeof path);

@@ -9,6 +9,9 @@
 
 // Adds the path, or its lanes to one that stands at the same place.
 void paths_add(Paths *paths, Path path);
+// Takes the lanes of the next ready path if `path` has come to where they are, as the two ways into
+// the body of `if (a || b)` do. There must be one.
+uint32_t paths_catch_up(Paths *ready, Path path);
 // The lanes of `path` are about to part, and should meet at `at`, which may be PTX_NONE.
 void paths_expect(Warp *warp, Path path, uint32_t at);
 // The path has come to where a join may be. Gives the lanes that go on.

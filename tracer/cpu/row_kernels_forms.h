@@ -134,7 +134,7 @@ FORM(abs_f64, (U64, F64, NO, NO), double_result(fabs(x), x, 0, 0), OP_ABS, ONLY(
 FORM(sqrt_f64, (U64, F64, NO, NO), double_result(sqrt(x), x, 0, 0), OP_SQRT, ONLY(F64))
 
 #define COMPARISON(name, kind, expression, types, comparison)                                      \
-    FORM(name##_##kind, (BIT, kind, kind, NO), expression, OP_SETP, types, .mode = comparison)
+    FORM(name##_##kind, (BIT, kind, kind, NO), expression, OP_SETP, types, .mode = (comparison))
 #define EQUALITIES(kind, types)                                                                    \
     COMPARISON(eq, kind, x == y, types, MODE_EQ) COMPARISON(ne, kind, x != y, types, MODE_NE)
 #define ORDERS(kind, types)                                                                        \

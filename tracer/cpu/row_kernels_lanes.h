@@ -48,7 +48,7 @@ enum {
 #define MAKE_U64(value) wide[lane] = (uint64_t)(value)
 #define MAKE_S64 MAKE_U64
 #define MAKE_F64(value) wide[lane] = double_to_bits((double)(value))
-#define MAKE_BIT(value) bits |= LANE_BITS[lane] & (0U - (uint32_t)(value))
+#define MAKE_BIT(value) (bits |= LANE_BITS[lane] & (0U - (uint32_t)(value)))
 #define MAKE_MASK(value) bits = (value)
 
 SPECIALIZED void store_narrow(Row *out, const uint32_t *made, uint32_t mask) {
@@ -82,7 +82,7 @@ SPECIALIZED int precedes(float first, float second) {
 }
 
 SPECIALIZED float extreme(float first, float second, int first_wins) {
-    return first_wins | (isnan(second) != 0) ? first : second;
+    return (first_wins | (isnan(second) != 0)) ? first : second;
 }
 
 SPECIALIZED int32_t truncated(float value) {

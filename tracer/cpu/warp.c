@@ -164,6 +164,8 @@ static WarpOutcome follow(Warp *warp, Path path) {
             return run->stopped || (ending == OP_CALL && run->fuel < 0) ? WARP_PAUSES
                                                                         : WARP_GOES_ON;
         }
+        if (warp->ready.count && path.at > last)
+            path.mask |= paths_catch_up(&warp->ready, path);
     }
 }
 

@@ -198,7 +198,7 @@ bool builds_refresh(GpuEngine *gpu, Build *build, const Launch *launch, Error *e
         return error_set(
             error, "the %s cannot give a block %" PRIu64 " bytes of dynamic shared memory%s",
             gpu->card->name, launch->dynamic_shared_bytes,
-            build->rewritten.places ? " and 256 more for recording. --no-trace needs none" : "");
+            build->rewritten.places ? " and 384 more for recording. --no-trace needs none" : "");
     bool is_stale = build->constants_version != gpu->constants_version;
     build->constants_version = gpu->constants_version;
     return !is_stale || card_check(gpu->card, copy_constants(gpu, build), "copy constants", error);

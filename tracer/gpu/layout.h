@@ -9,21 +9,21 @@
 #include "tracer/ptx/instruction.h"
 #include "tracer/reel/block.h"
 
-// What a full log had no room for, of one warp's.
+// The records that a warp made, whether or not its log had room for them.
 typedef struct {
     uint64_t events, steps;
-} Dropped;
+} LogLength;
 
 // The start of the workspace. The tallies follow, in several copies so that multiprocessors seldom
 // add to the same word, and then the tiles.
 typedef struct {
-    uint64_t logs, tiles; // addresses; `tiles` is 0 when the launch keeps none
-    uint32_t log_bytes;   // of each log
+    uint64_t logs, tiles;               // addresses; `tiles` is 0 when the launch keeps none
+    uint32_t log_bytes, warp_log_bytes; // for each block, and each of its warps
     uint32_t copy_mask, copy_bytes;
     uint32_t blocks_per_tile, tiles_per_block;
     uint32_t sample_count;
     uint32_t samples[LIMIT_GPU_SAMPLED_BLOCKS]; // the block that writes each log
-    Dropped dropped[LIMIT_GPU_SAMPLED_BLOCKS][LIMIT_BLOCK_WARPS];
+    LogLength lengths[LIMIT_GPU_SAMPLED_BLOCKS][LIMIT_BLOCK_WARPS];
 } Control;
 
 // The counts of one straight run, or of one instruction in one space. Each add costs an atomic, so
@@ -78,10 +78,10 @@ typedef struct {
 typedef struct {
     uint32_t levels[2];
     uint32_t warp_spans[LIMIT_BLOCK_WARPS]; // in SPAN_UNITs, plus 1 after an odd barrier
-    uint32_t cursor;                        // in its log
+    uint32_t cursors[LIMIT_BLOCK_WARPS];    // in the log
 } BlockState;
 
-enum { BLOCK_STATE_BYTES = 256, SPAN_UNIT = 2 };
+enum { BLOCK_STATE_BYTES = 384, SPAN_UNIT = 2 };
 
 // A log starts with the addresses that the driver gave to the kernel's variables, a word each.
 enum { BASE_STATIC_SHARED, BASE_DYNAMIC_SHARED, BASE_FIRST_CONSTANT };
@@ -98,13 +98,13 @@ typedef enum {
     RECORD_KIND_COUNT
 } RecordKind;
 
-// Then come records. An access or shuffle is followed by a part for each lane, lowest first:
+// Then comes a part of the same size for each warp, with its records.
+// An access or shuffle is followed by a part for each lane, lowest first:
 //   load, store   address, values              atomic    address, found, two operands
 //   shuffle       source, received, offered    texture   handle, two coordinates, four channels
 typedef struct {
     uint32_t at, mask, detail;
-    uint8_t kind, space;
-    uint16_t warp;
+    uint16_t kind, space;
 } Record;
 
 static inline size_t log_head_bytes(size_t constant_count) {

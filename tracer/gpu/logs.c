@@ -10,12 +10,20 @@
 
 enum { WIDEST_VALUE_BYTES = 16, LARGEST_RECORD_BYTES = sizeof(Record) + 32 * WARP_SIZE };
 
+// One warp's part of the log.
+typedef struct {
+    uint8_t *bytes;
+    size_t next, end; // of its sound records
+    bool is_odd;      // the number of steps so far
+} WarpLog;
+
 typedef struct {
     const Recording *recording;
     BlockTrace *block;
-    uint32_t warp_count;
-    bool is_odd; // the number of steps so far
     const uint64_t *bases;
+    WarpLog warps[LIMIT_BLOCK_WARPS];
+    uint32_t warp;   // the one being read
+    uint64_t events; // told so far
 } Reader;
 
 static uint64_t shared_address(const Reader *reader, uint64_t address) {
@@ -88,7 +96,7 @@ static void replay_access(const Reader *reader, const Record *record, const uint
         }
         part += record_lane_bytes(RECORD_ACCESS, access, record->space) / sizeof *part;
     }
-    trace_access(reader->block, record->warp, record->at,
+    trace_access(reader->block, reader->warp, record->at,
                  &(TracedAccess){record->space, record->mask, addresses, values,
                                  is_atomic ? found : NULL,
                                  .repeats = record->detail & record->mask});
@@ -102,29 +110,24 @@ static void replay_shuffle(const Reader *reader, const Record *record, const uin
         offered[lane] = (uint32_t)(part[1] >> 32);
         part += 2;
     }
-    trace_shuffle(reader->block, record->warp, record->at,
+    trace_shuffle(reader->block, reader->warp, record->at,
                   &(TracedShuffle){record->mask, sources, received, .offered = offered});
 }
 
-static void replay(Reader *reader, const Record *record, const uint64_t *parts) {
+static void replay(const Reader *reader, const Record *record, const uint64_t *parts) {
     BlockTrace *block = reader->block;
     switch (record->kind) {
     case RECORD_RUN:
-        trace_run(block, record->warp, record->at, record->mask);
+        trace_run(block, reader->warp, record->at, record->mask);
         break;
     case RECORD_GUARD:
-        trace_guard(block, record->warp, record->at, record->mask, record->detail & record->mask);
+        trace_guard(block, reader->warp, record->at, record->mask, record->detail & record->mask);
         break;
     case RECORD_MARK:
-        trace_mark(block, record->warp, record->at, record->mask, record->detail & record->mask);
+        trace_mark(block, reader->warp, record->at, record->mask, record->detail & record->mask);
         break;
     case RECORD_COMBINES:
         trace_combines(block, record->at, record->detail);
-        break;
-    case RECORD_STEP:
-        if (reader->is_odd != record->detail % SPAN_UNIT)
-            trace_step(block);
-        reader->is_odd = record->detail % SPAN_UNIT;
         break;
     case RECORD_ACCESS:
         replay_access(reader, record, parts);
@@ -142,7 +145,7 @@ static bool makes_marks(Opcode opcode) {
 static bool is_sound(const Reader *reader, const Record *record) {
     const Program *program = reader->recording->program;
     if (record->kind == RECORD_END || record->kind >= RECORD_KIND_COUNT || record->mask == 0 ||
-        record->warp >= reader->warp_count || record->at >= program->instructions.count)
+        record->at >= program->instructions.count)
         return false;
     const Instruction *instruction = &program->instructions.items[record->at];
     if (record->kind == RECORD_ACCESS)
@@ -155,66 +158,121 @@ static bool is_sound(const Reader *reader, const Record *record) {
     return record->kind != RECORD_MARK || makes_marks(instruction->opcode);
 }
 
-// Gives where the sound records end.
-static size_t replay_records(Reader *reader, const uint8_t *log, size_t start, size_t end) {
-    const Instruction *code = reader->recording->program->instructions.items;
-    while (start + sizeof(Record) <= end) {
-        Record record;
-        memcpy(&record, log + start, sizeof record);
-        if (!is_sound(reader, &record))
-            break;
-        size_t next = start + sizeof record +
-                      (size_t)lanes_count(record.mask) *
-                          record_lane_bytes(record.kind, &code[record.at], record.space);
-        if (next > end)
-            break;
-        replay(reader, &record, (const uint64_t *)(const void *)(log + start + sizeof record));
-        start = next;
-    }
-    return start;
+// Gives the size of the record, with its lanes' parts.
+static size_t read_record(const Reader *reader, const uint8_t *bytes, Record *record) {
+    memcpy(record, bytes, sizeof *record);
+    if (!is_sound(reader, record))
+        return SIZE_MAX;
+    const Instruction *instruction = &reader->recording->program->instructions.items[record->at];
+    return sizeof *record + (size_t)lanes_count(record->mask) *
+                                record_lane_bytes(record->kind, instruction, record->space);
 }
 
-// Lanes own up to what they dropped as they leave, which those of a kernel cut short never do.
-static void report_dropped(const Reader *reader, const Dropped *dropped, size_t room_left) {
-    uint64_t events = 0, steps = 0;
-    for (uint32_t warp = 0; warp < reader->warp_count; warp++) {
-        events += dropped[warp].events;
-        steps = dropped[warp].steps > steps ? dropped[warp].steps : steps;
+// Lanes that came to a barrier apart each tell of the same step.
+static bool starts_step(const Record *record, bool *is_odd) {
+    bool starts = record->kind == RECORD_STEP && *is_odd != record->detail % SPAN_UNIT;
+    *is_odd ^= starts;
+    return starts;
+}
+
+// Finds where the sound records end, and counts them.
+static LogLength survey(const Reader *reader, WarpLog *log) {
+    size_t room = reader->recording->control->warp_log_bytes;
+    LogLength length = {0};
+    bool is_odd = false;
+    while (log->end < room) {
+        Record record;
+        size_t size = read_record(reader, log->bytes + log->end, &record);
+        if (size > room - log->end)
+            break;
+        length.events += record.kind != RECORD_STEP;
+        length.steps += starts_step(&record, &is_odd);
+        log->end += size;
     }
-    bool seems_full = reader->recording->gpu->card->is_lost && room_left < LARGEST_RECORD_BYTES;
-    if (events == 0 && steps == 0 && !seems_full)
-        return;
-    trace_block_cut(reader->block, events ? events : 1, steps);
-    char *name = ptx_demangle(reader->recording->launch->kernel->name);
-    reel_note(gpu_reel(reader->recording->gpu),
-              "A block of %s filled its trace buffer on the GPU. Its later events were dropped, so "
-              "its last step shown is incomplete and any after it are missing. The launch's "
-              "counters are complete. --budget raises the buffer from %" PRIu64 " MB.",
-              name, reader->recording->gpu->logs_size / MIB(1));
+    return length;
+}
+
+// Tells what the current warp did in this step, and gives whether it went on to another.
+static bool replay_step(Reader *reader) {
+    WarpLog *log = &reader->warps[reader->warp];
+    while (log->next < log->end) {
+        const uint8_t *bytes = log->bytes + log->next;
+        Record record;
+        size_t size = read_record(reader, bytes, &record);
+        if (size > log->end - log->next) // a kernel that is still running has written here
+            break;
+        log->next += size;
+        if (starts_step(&record, &log->is_odd))
+            return true;
+        if (record.kind != RECORD_STEP)
+            replay(reader, &record, (const uint64_t *)(const void *)(bytes + sizeof record));
+        reader->events += record.kind != RECORD_STEP;
+    }
+    return false;
+}
+
+// Gives how many barriers were passed.
+static uint64_t replay_steps(Reader *reader, uint64_t last_step) {
+    for (uint64_t step = 0;; step++) {
+        bool goes_on = false;
+        for (reader->warp = 0; reader->warp < reader->recording->warp_count; reader->warp++)
+            goes_on |= replay_step(reader);
+        if (!goes_on || step == last_step)
+            return step;
+        trace_step(reader->block);
+    }
+}
+
+static void note_loss(const Recording *recording, bool is_full) {
+    char *name = ptx_demangle(recording->launch->kernel->name);
+    if (is_full)
+        reel_note(
+            gpu_reel(recording->gpu),
+            "A block of %s filled its trace buffer on the GPU. Its later events were dropped, so "
+            "its last step shown is incomplete and any after it are missing. The launch's "
+            "counters are complete. --budget raises the buffer from %" PRIu64 " MB.",
+            name, recording->gpu->logs_size / MIB(1));
+    else
+        reel_note(gpu_reel(recording->gpu),
+                  "A trace buffer of %s was damaged, so a block's recording ends early. If a stray "
+                  "store did that, the CPU engine finds it.",
+                  name);
     free(name);
 }
 
 static bool is_unwritten(const uint8_t *bytes, size_t size) {
-    return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
+    return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
 }
 
+// Lanes say how much they logged as they leave, which those of a kernel cut short never do.
 void logs_replay(Recording *recording, uint32_t sample) {
     const Control *control = recording->control;
     uint8_t *log = recording->gpu->logs + (size_t)sample * control->log_bytes;
-    size_t start = log_head_bytes(recording->rewritten->constants.count);
-    if (start + sizeof(Record) > control->log_bytes || is_unwritten(log, start))
+    size_t head = log_head_bytes(recording->rewritten->constants.count);
+    if (is_unwritten(log, head))
         return;
-    uint64_t threads = dim3_volume(recording->launch->block);
     Reader reader = {recording, trace_block_begin(recording->trace, control->samples[sample]),
-                     (uint32_t)((threads + WARP_SIZE - 1) / WARP_SIZE), .bases = (const void *)log};
-    size_t end = replay_records(&reader, log, start, control->log_bytes);
-    size_t rest = control->log_bytes - end;
-    bool is_damaged = !is_unwritten(log + end, rest < KIB(4) ? rest : KIB(4));
-    if (is_damaged && !recording->gpu->card->is_lost)
-        reel_note(gpu_reel(recording->gpu),
-                  "A kernel wrote over its trace buffer, so a recording ends early. The CPU engine "
-                  "finds such stray stores.");
-    report_dropped(&reader, control->dropped[sample], rest);
+                     .bases = (const void *)log};
+    LogLength made = {0};
+    uint64_t last_step = UINT64_MAX;
+    for (uint32_t warp = 0; warp < recording->warp_count; warp++) {
+        reader.warps[warp].bytes = log + head + (size_t)warp * control->warp_log_bytes;
+        LogLength kept = survey(&reader, &reader.warps[warp]), own = control->lengths[sample][warp];
+        bool is_full = control->warp_log_bytes - reader.warps[warp].end < LARGEST_RECORD_BYTES;
+        if (kept.events < own.events || (is_full && recording->gpu->card->is_lost)) {
+            last_step = kept.steps < last_step ? kept.steps : last_step;
+            note_loss(recording, is_full);
+        }
+        made.events += own.events;
+        made.steps = own.steps > made.steps ? own.steps : made.steps;
+    }
+    uint64_t steps = replay_steps(&reader, last_step);
+    bool is_cut = last_step != UINT64_MAX;
+    if (is_cut)
+        trace_block_cut(reader.block, made.events > reader.events ? made.events - reader.events : 1,
+                        made.steps > steps ? made.steps - steps : 0);
     trace_block_end(reader.block);
-    memset(log, 0, is_damaged ? control->log_bytes : end);
+    memset(log, 0, is_cut ? control->log_bytes : head);
+    for (uint32_t warp = 0; warp < recording->warp_count; warp++)
+        memset(reader.warps[warp].bytes, 0, reader.warps[warp].end);
 }

@@ -8,7 +8,7 @@ static const char REGISTERS[] =
     "$repeat;\n"
     ".reg .b16 $bits16, $found16;\n"
     ".reg .b32 $run, $here, $lanes, $lane, $below, $above, $warp, $state, $warp_span, $block, "
-    "$sample, $room, $asks, $dropped_events, $dropped_steps, $sum<8>, $bits32, $found32, $count, "
+    "$sample, $room, $records, $steps, $sum<8>, $bits32, $found32, $count, "
     "$size, $place, $votes, $before, $low, $high, $word, $peers, $group, $depth, $deepest, "
     "$distinct, $ideal, $waste, $source, $repeats, $accesses;\n"
     ".reg .b64 $control, $tallies, $tile, $log, $part, $address, $whole, $key, $previous, "

@@ -8,7 +8,9 @@
 //   $address  of an access, in its space     $logs     the block is sampled
 //
 // They are written for what ptxas makes of them. No address of an atomic is plainly the same for
-// all lanes, or it would add code to merge them; nothing divides; and see HERE.
+// all lanes, or it would add code to merge them; nothing divides; and see HERE. And only barriers
+// and exits have an atomic in shared memory, or one with a result: ptxas takes a loop or function
+// with either for one that may wait, and has it yield, after which lanes that parted stay apart.
 #ifndef WARPREEL_GPU_PROBE_H
 #define WARPREEL_GPU_PROBE_H
 
@@ -23,6 +25,10 @@
 // but ptxas trusts only a fresh mask, and for any other adds a check and a slow path.
 #define HERE "activemask.b32 $here; "
 
+// A warp's words of the block's state are its own, and its paths take turns only where one branches
+// or waits, so they need no atomic. The barrier keeps ptxas from using a value that it had before.
+#define REREAD HERE "bar.warp.sync $here; "
+
 typedef struct {
     const Program *program;
     uint64_t workspace;
@@ -32,6 +38,7 @@ typedef struct {
     Plan plan;                        // only for the roles of instructions
     uint8_t *shadows;                 // by register: which tags it has, as in probe_tags.c
     bool holds_loaded[PTX_FRAME + 1]; // by space: a value read from it counts as loaded
+    bool reads_back_loaded;           // from local memory or a call
     uint32_t labels;
     bool has_polls;    // the current routine
     uint32_t late_run; // a run whose probe is still owed, or PTX_NONE

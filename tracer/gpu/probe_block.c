@@ -26,7 +26,7 @@ static void find_thread(Probe *probe) {
 static void clear_sums(Probe *probe) {
     for (int sum = 0; sum < TILE_SUM_COUNT; sum++)
         emit(probe, "mov.b32 $sum%d, 0;", sum);
-    emit(probe, "mov.b32 $dropped_events, 0; mov.b32 $dropped_steps, 0;");
+    emit(probe, "mov.b32 $records, 0; mov.b32 $steps, 0;");
 }
 
 static void find_tallies(Probe *probe) {
@@ -93,10 +93,10 @@ static void start_block(Probe *probe) {
          offsetof(TileTally, not_start), offsetof(TileTally, multiprocessor));
     log_bases(probe);
     emit(probe,
-         "st.shared.u32 [$state+%zu], %zu; st.shared.u64 [$state+%zu], 0;\n"
-         "st.shared.u32 [$warp_span], 0; bar.sync 0;",
-         offsetof(BlockState, cursor), log_head_bytes(probe->result->constants.count),
-         offsetof(BlockState, levels));
+         "st.shared.u64 [$state+%zu], 0; st.shared.u32 [$warp_span], 0;\n"
+         "st.shared.u32 [$warp_span+%zu], 0; bar.sync 0;",
+         offsetof(BlockState, levels),
+         offsetof(BlockState, cursors) - offsetof(BlockState, warp_spans));
 }
 
 void probe_enter(Probe *probe, bool is_kernel) {
@@ -107,9 +107,9 @@ void probe_enter(Probe *probe, bool is_kernel) {
     if (is_kernel)
         start_block(probe);
     emit(probe,
-         "ld.shared.u32 $place, [$state+%zu]; setp.le.u32 $test, $place, $room;\n"
-         "selp.b32 $asks, -1, 0, $test;",
-         offsetof(BlockState, cursor));
+         "ld.global.nc.u32 $room, [$control+%zu]; mad.wide.u32 $log, $warp, $room, $log;\n"
+         "add.u64 $log, $log, %zu;",
+         offsetof(Control, warp_log_bytes), log_head_bytes(probe->result->constants.count));
 }
 
 static void add_sum(Probe *probe, const char *sum, const char *condition, const char *base,
@@ -125,11 +125,11 @@ static void empty_sums(Probe *probe) {
     uint32_t label = probe_log_begin(probe);
     emit(probe,
          "mad.wide.u32 $part, $sample, %zu, $control; mad.wide.u32 $part, $warp, %zu, $part;",
-         LIMIT_BLOCK_WARPS * sizeof(Dropped), sizeof(Dropped));
-    add_sum(probe, "$dropped_events", "$guard", "$part",
-            offsetof(Control, dropped) + offsetof(Dropped, events));
-    add_sum(probe, "$dropped_steps", "$guard", "$part",
-            offsetof(Control, dropped) + offsetof(Dropped, steps));
+         LIMIT_BLOCK_WARPS * sizeof(LogLength), sizeof(LogLength));
+    add_sum(probe, "$records", "$guard", "$part",
+            offsetof(Control, lengths) + offsetof(LogLength, events));
+    add_sum(probe, "$steps", "$guard", "$part",
+            offsetof(Control, lengths) + offsetof(LogLength, steps));
     probe_log_end(probe, label);
     find_tile(probe);
     emit(probe, "and.pred $test, $test, $guard;");
@@ -153,9 +153,9 @@ void probe_turn(Probe *probe) {
 // Leaves the warp's span in $count, and the address of the level in $source.
 static void raise_level(Probe *probe) {
     emit(probe,
-         "ld.shared.u32 $count, [$warp_span]; and.b32 $source, $count, 1;\n"
-         "mad.lo.u32 $source, $source, 4, $state;\n"
-         "@$leader red.shared.max.u32 [$source+%zu], $count;",
+         REREAD "ld.shared.u32 $count, [$warp_span]; and.b32 $source, $count, 1;\n"
+                "mad.lo.u32 $source, $source, 4, $state;\n"
+                "@$leader red.shared.max.u32 [$source+%zu], $count;",
          offsetof(BlockState, levels));
 }
 

@@ -65,7 +65,10 @@ void probe_count_for_tile(Probe *probe, const char *condition, TileSum sum, cons
 }
 
 void probe_lengthen_span(Probe *probe, const char *condition) {
-    emit(probe, "@%s red.shared.add.u32 [$warp_span], %d;", condition, SPAN_UNIT);
+    emit(probe,
+         REREAD "ld.shared.u32 $count, [$warp_span];\n"
+                "add.u32 $count, $count, %d; @%s st.shared.u32 [$warp_span], $count;",
+         SPAN_UNIT, condition);
 }
 
 uint32_t probe_log_begin(Probe *probe) {
@@ -77,32 +80,28 @@ void probe_log_end(Probe *probe, uint32_t label) {
     emit(probe, "$skip%u:", label);
 }
 
-// The leader takes $size bytes at $place. Once a record has not fitted, no later one does, and a
-// lane that knows it asks for nothing, so the cursor never wraps round.
+// Takes room at $place in the warp's log. Once a record has not fitted, no later one does.
 static void claim(Probe *probe, uint32_t lane_bytes) {
+    size_t cursor = offsetof(BlockState, cursors) - offsetof(BlockState, warp_spans);
     emit(probe,
-         "popc.b32 $size, $lanes; mad.lo.u32 $size, $size, %u, %zu; mov.b32 $place, 0;\n"
-         "and.b32 $bits32, $size, $asks; @$leader atom.shared.add.u32 $place, [$state+%zu], "
-         "$bits32;",
-         lane_bytes, sizeof(Record), offsetof(BlockState, cursor));
-    if (lane_bytes > 0)
-        emit(probe, HERE
-             "bfind.u32 $bits32, $lanes; shfl.sync.idx.b32 $place, $place, $bits32, 31, $here;");
-    emit(probe, "sub.u32 $size, $room, $size; setp.le.and.u32 $fits, $place, $size, $member;");
+         REREAD "ld.shared.u32 $place, [$warp_span+%zu]; min.u32 $place, $place, $room;\n"
+                "and.b32 $place, $place, -%zu; popc.b32 $size, $lanes;\n"
+                "mad.lo.u32 $size, $size, %u, $place; add.u32 $size, $size, %zu;\n"
+                "setp.le.and.u32 $fits, $size, $room, $member;\n"
+                "@$leader st.shared.u32 [$warp_span+%zu], $size;",
+         cursor, sizeof(Record), lane_bytes, sizeof(Record), cursor);
 }
 
 void probe_record(Probe *probe, RecordKind kind, Space space, const char *detail) {
     uint32_t lane_bytes = record_lane_bytes(kind, probe->instruction, space);
-    const char *dropped = kind == RECORD_STEP ? "$dropped_steps" : "$dropped_events";
+    const char *count = kind == RECORD_STEP ? "$steps" : "$records";
     claim(probe, lane_bytes);
     emit(probe,
-         "not.pred $adds, $fits; and.pred $adds, $adds, $leader;\n"
-         "@$adds add.u32 %s, %s, 1; @$adds mov.b32 $asks, 0;\n"
-         "and.b32 $place, $place, -%zu; cvt.u64.u32 $part, $place; add.u64 $part, $part, $log;\n"
-         "mad.lo.u32 $size, $warp, 65536, %d; mov.b32 $place, %u; mov.b32 $bits32, %s;\n"
+         "@$leader add.u32 %s, %s, 1; cvt.u64.u32 $part, $place; add.u64 $part, $part, $log;\n"
+         "mov.b32 $size, %d; mov.b32 $place, %u; mov.b32 $bits32, %s;\n"
          "and.pred $adds, $fits, $leader;\n"
          "@$adds st.global.v4.u32 [$part], {$place, $lanes, $bits32, $size};",
-         dropped, dropped, sizeof(Record), kind | space << 8, probe->at, detail);
+         count, count, kind | space << 16, probe->at, detail);
     if (lane_bytes > 0)
         emit(probe,
              "and.b32 $place, $lanes, $below; popc.b32 $place, $place;\n"

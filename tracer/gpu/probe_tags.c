@@ -37,6 +37,8 @@ static bool pass_on(Probe *probe, uint32_t at) {
     }
     if (instruction->opcode <= OP_LAST_SCALAR ? !takes_loaded : !gives_loaded(probe, instruction))
         return has_learned;
+    probe->reads_back_loaded |= instruction->opcode == OP_LD && (instruction->space == PTX_LOCAL ||
+                                                                 instruction->space == PTX_FRAME);
     uint8_t tags =
         HAS_LOADED | (probe->plan.prepared[at].roles & ROLE_SPECULATED ? HAS_COMBINED : 0);
     for (uint32_t i = 0; i < instruction->destination_count; i++) {
@@ -81,6 +83,7 @@ static Name loaded_tag(const Probe *probe, uint32_t held) {
 
 static void count_combines(Probe *probe) {
     uint32_t tally = probe->result->places[probe->at].own = probe_add_tallies(probe, 1);
+    probe->result->guesses_combines = probe->reads_back_loaded;
     emit(probe, HERE "vote.sync.ballot.b32 $votes, $once, $here; and.b32 $votes, $votes, $lanes;\n"
                      "popc.b32 $distinct, $votes;");
     if (probe->instruction->source_count > 2)

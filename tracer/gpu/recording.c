@@ -51,6 +51,10 @@ static void choose_samples(const Recording *recording) {
     control->sample_count = (uint32_t)count;
     control->logs = recording->gpu->logs_address;
     control->log_bytes = (uint32_t)(recording->gpu->logs_size / count / KIB(1) * KIB(1));
+    size_t head = log_head_bytes(recording->rewritten->constants.count);
+    size_t room = control->log_bytes > head ? control->log_bytes - head : 0;
+    control->warp_log_bytes =
+        (uint32_t)(room / recording->warp_count / sizeof(Record) * sizeof(Record));
 }
 
 static void lay_out(Recording *recording) {
@@ -74,6 +78,8 @@ static void lay_out(Recording *recording) {
 bool recording_begin(Recording *recording, Error *error) {
     const Card *card = recording->gpu->card;
     recording->control = memset(recording->gpu->readback, 0, sizeof(Control));
+    recording->warp_count =
+        (uint32_t)((dim3_volume(recording->launch->block) + WARP_SIZE - 1) / WARP_SIZE);
     choose_samples(recording);
     lay_out(recording);
     if (recording->workspace_bytes > WORKSPACE_BYTES)
@@ -83,14 +89,14 @@ bool recording_begin(Recording *recording, Error *error) {
     int code = card->api.cuMemsetD8Async(workspace, 0, recording->workspace_bytes, card->stream);
     code = code ? code
                 : card->api.cuMemcpyHtoDAsync(workspace, recording->control,
-                                              offsetof(Control, dropped), card->stream);
+                                              offsetof(Control, lengths), card->stream);
     return card_check(card, code, "clear the trace buffers", error);
 }
 
 // What the host wrote is left as it is, in case the kernel strayed there.
 bool recording_fetch(Recording *recording, void *stream) {
     const GpuEngine *gpu = recording->gpu;
-    size_t start = offsetof(Control, dropped);
+    size_t start = offsetof(Control, lengths);
     return gpu->card->api.cuMemcpyDtoHAsync(gpu->readback + start, gpu->workspace->start + start,
                                             recording->workspace_bytes - start,
                                             stream) == CUDA_SUCCESS &&

@@ -30,6 +30,7 @@ typedef struct {
     LIST(const PtxVariable *) constants; // the module has its own copy of each, by CONSTANT_NAME
     TallyPlaces *places;                 // with probes: for each instruction
     uint32_t tally_count;
+    bool guesses_combines; // see probe_tags.c
 } Rewritten;
 
 Rewritten rewrite_kernel(const RewriteRequest *request);

@@ -114,6 +114,7 @@ typedef struct {
     const Program *program;
     const Rewritten *rewritten;
     LaunchTrace *trace;
+    uint32_t warp_count;
     Control *control;       // in `readback`
     size_t workspace_bytes; // that it uses
 } Recording;

@@ -125,6 +125,10 @@ void tallies_count(const Recording *recording) {
         }
         count_instruction(recording, at, &tallies[places.own], run);
     }
+    if (recording->rewritten->guesses_combines && !recording->program->location.in_library)
+        reel_note(gpu_reel(recording->gpu),
+                  "A kernel passes loaded values through local memory or calls, where the GPU "
+                  "engine cannot follow them, so its combines may be too many.");
     fill_tiles(recording);
     free(tallies);
 }

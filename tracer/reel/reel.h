@@ -70,6 +70,11 @@ typedef struct {
     bool lines_omitted; // the recording budget was spent
 } ReelProfile;
 
+// False for a launch that was only timed.
+static inline bool profile_is_counted(const ReelProfile *profile) {
+    return profile->counters.warp_instructions > 0;
+}
+
 // A part of the grid, for the overview: one warp, one block or a run of blocks.
 typedef struct {
     uint64_t first_block, block_count;

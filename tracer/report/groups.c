@@ -64,6 +64,7 @@ Groups groups_gather(const Reel *reel, ReportOptions options) {
     Groups groups = {0};
     if (options.one_launch) {
         *LIST_ADD(groups.list) = begin_group(reel, options.launch, false);
+        groups.list.items[0].measured_ns = reel->launches.items[options.launch].measured_ns;
         return groups;
     }
     size_t *kinds = count_kinds(reel);
@@ -88,6 +89,7 @@ Groups groups_gather(const Reel *reel, ReportOptions options) {
         assert(groups.list.items);
         Group *group = &groups.list.items[*position - 1];
         group->launch_count += group->first != i;
+        group->measured_ns += launch->measured_ns;
         group->shapes_differ |= shape_key(launch) != shape_key(&reel->launches.items[group->first]);
         if (group->summed)
             add_to_sum(&group->profile, &reel->profiles.items[launch->profile], &places, *position);

@@ -10,7 +10,8 @@ typedef struct {
     size_t first; // launch
     uint64_t launch_count;
     bool summed, shapes_differ;
-    ReelProfile profile; // borrows from the reel, except for the list of lines when summed
+    uint64_t measured_ns; // of them all
+    ReelProfile profile;  // borrows from the reel, except for the list of lines when summed
 } Group;
 
 typedef struct {
@@ -20,5 +21,10 @@ typedef struct {
 
 Groups groups_gather(const Reel *reel, ReportOptions options);
 void groups_free(Groups *groups);
+
+// Like its profile, of each launch (on average) or of them all. 0 unless a GPU timed them.
+static inline uint64_t group_time(const Group *group) {
+    return group->measured_ns / (group->summed ? 1 : group->launch_count);
+}
 
 #endif

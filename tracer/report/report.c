@@ -131,13 +131,16 @@ static void print_origin(const Printer *printer, const Group *group) {
     if (launch->shared_bytes > 0)
         print(printer, INK_FAINT, ", with %s of shared memory a block",
               byte_words(launch->shared_bytes).text);
-    if (launch->measured_ns > 0)
-        print(printer, INK_FAINT, ", measured at %s", time_words(launch->measured_ns).text);
+    if (group_time(group) > 0)
+        print(printer, INK_FAINT, ", measured at %s%s", time_words(group_time(group)).text,
+              group->launch_count == 1 ? ""
+              : group->summed          ? " in all"
+                                       : " on average");
     print(printer, INK_FAINT, ".%s\n", group->summed ? " --launch N shows one alone." : "");
-    if (launch->outcome == LAUNCH_COMPLETED)
-        print_recording(printer, launch);
-    else
+    if (launch->outcome != LAUNCH_COMPLETED)
         print(printer, INK_FAINT, "  The counts cover only what ran before it stopped.\n");
+    else if (profile_is_counted(&group->profile))
+        print_recording(printer, launch);
 }
 
 static void print_group(Report *report, const Group *group) {
@@ -146,6 +149,8 @@ static void print_group(Report *report, const Group *group) {
     print_group_title(printer, group);
     print(printer, INK_PLAIN, "\n");
     print_origin(printer, group);
+    if (!profile_is_counted(&group->profile))
+        return;
     print_cost_table(printer, &group->profile.counters);
     print_figures(printer, &group->profile);
     print_lines(report, &group->profile);
@@ -177,7 +182,8 @@ static void print_timeline(const Printer *printer) {
     }
     print(printer, INK_BOLD, "\nTime");
     print(printer, INK_PLAIN,
-          reel->measured_times ? ", as measured\n" : ", by a model: a real GPU will differ\n");
+          reel->measured_times ? ", each operation as measured\n"
+                               : ", by a model: a real GPU will differ\n");
     for (size_t kind = 0; kind < OPERATION_KIND_COUNT; kind++)
         if (totals[kind].count > 0)
             print(printer, INK_PLAIN, "  %-18s %9s %13s %13s\n", NAMES[kind],

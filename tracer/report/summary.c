@@ -86,7 +86,13 @@ static void print_group(const Printer *printer, const Group *group) {
         print(printer, INK_PLAIN, "\n");
         return;
     }
-    print(printer, INK_PLAIN, ": work %s, span %s, lane utilization %.0f%%\n",
+    print(printer, INK_PLAIN, ": ");
+    if (group_time(group) > 0)
+        print(printer, INK_PLAIN, "%s%s", time_words(group_time(group)).text,
+              profile_is_counted(&group->profile) ? ", " : "\n");
+    if (group_time(group) > 0 && !profile_is_counted(&group->profile))
+        return;
+    print(printer, INK_PLAIN, "work %s, span %s, lane utilization %.0f%%\n",
           count_words(counters->work).text, count_words(group->profile.span).text,
           100 * counters_lane_utilization(counters));
     print_worst_line(printer, &group->profile);

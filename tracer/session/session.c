@@ -226,7 +226,9 @@ Reel *session_run_compiled(const CompiledProgram *program, const SessionOptions 
 
 Reel *session_run(const SessionOptions *options, Error *error) {
     CompiledProgram program = {0};
-    if (!check_options(options, error) || !compile_program(&options->compile, &program, error))
+    CompileRequest request = options->compile;
+    request.own_maths = options->engine != ENGINE_CPU;
+    if (!check_options(options, error) || !compile_program(&request, &program, error))
         return NULL;
     Reel *reel = session_run_compiled(&program, options, error);
     compiled_program_free(&program);

@@ -65,6 +65,9 @@ static void open_take(Deck *deck, uint32_t launch, size_t place) {
     if (place < recording->blocks.count)
         deck->take = take_open(deck->reel, (uint32_t)(recording - deck->reel->launches.items),
                                place, &deck->absence);
+    else if (!profile_is_counted(&deck->reel->profiles.items[recording->profile]))
+        error_set(&deck->absence,
+                  "launch %u was only timed. To record it, run again without --no-trace.", launch);
     else
         error_set(&deck->absence,
                   "launch %u was counted, but none of its blocks was recorded lane by lane. To "

@@ -94,6 +94,13 @@ __global__ void uneven(const int *in, int *out) {
     out[thread()] += sum;
 }
 
+__global__ void either(const int *in, int *out) {
+    int i = thread();
+    if (threadIdx.x % 32 == 0 || in[i - 1] % 3 == 0) out[i] += 5;
+    if (i % 5 == 0) table[i] = fetch(in, i);
+    out[i] += table[i];
+}
+
 struct Hidden { int *out; };
 
 __global__ void through_pointers(const Hidden *hidden, int *managed) {
@@ -130,6 +137,7 @@ int main() {
     cudaMemcpyToSymbol(weights, host + 9, sizeof(int[8]));
     RUN(variables);
     RUN(uneven);
+    RUN(either);
     cudaMemcpyFromSymbol(&sum, total, sizeof sum);
 
     Hidden *hidden, on_host = {out};

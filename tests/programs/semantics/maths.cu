@@ -22,6 +22,12 @@ __device__ double values[CASES] = {0,    -0.0, INFINITY, -INFINITY, NAN, 1,   -1
 #define EITHER(name, ...) (sizeof(T) == 4 ? (T)name##f(__VA_ARGS__) : (T)name(__VA_ARGS__))
 #define CUDA(name, ulps) CHECK(#name, ulps, 0, EITHER(name, x))
 #define BESSEL(name, ...) CHECK(#name, 10, sizeof(T) == 4 ? 20 : 22500, EITHER(name, __VA_ARGS__))
+// What clang's programs lack on a real GPU.
+#ifdef WARPREEL_OWN_MATHS
+#define RARE(...)
+#else
+#define RARE(...) __VA_ARGS__
+#endif
 
 template <class T> __host__ __device__ void functions(T x, T y, T *results) {
     const double unit = sizeof(T) == 4 ? 0x1p-23 : 0x1p-52;
@@ -32,19 +38,22 @@ template <class T> __host__ __device__ void functions(T x, T y, T *results) {
     ONE(sinh, 4) ONE(cosh, 3) ONE(tanh, 3) ONE(asinh, 4) ONE(acosh, 5) ONE(atanh, 4)
     ONE(exp, 3) ONE(exp2, 3) CUDA(exp10, 3) ONE(expm1, 2) TWO(pow, 5) ONE(cbrt, 2) TWO(hypot, 4)
     ONE(log, 2) ONE(log2, 2) ONE(log10, 3) ONE(log1p, 2) ONE(logb, 0) ONE(sqrt, 0)
-    ONE(erf, 3) ONE(erfc, 6) ONE(tgamma, 11) CHECK("lgamma", 7, 4, lgamma(x))
+    ONE(erf, 3) ONE(erfc, 6) RARE(ONE(tgamma, 11) CHECK("lgamma", 7, 4, lgamma(x)))
     ONE(round, 0) ONE(rint, 0) ONE(floor, 0) ONE(ceil, 0) ONE(trunc, 0) ONE(fabs, 0)
-    TWO(fmod, 0) TWO(remainder, 0) TWO(fdim, 0) TWO(fmin, 0) TWO(fmax, 0) TWO(nextafter, 0)
-    CUDA(sinpi, 3) CUDA(cospi, 3) CUDA(rsqrt, 3) CUDA(rcbrt, 2) CUDA(erfinv, 6) CUDA(erfcinv, 7)
-    CUDA(normcdf, 6) CUDA(normcdfinv, 9) BESSEL(j0, x) BESSEL(j1, x) BESSEL(y0, x) BESSEL(y1, x)
-    BESSEL(jn, 3, x ? x : 4) BESSEL(yn, 3, x ? x : 4)
+    TWO(fmod, 0) RARE(TWO(remainder, 0)) TWO(fdim, 0) TWO(fmin, 0) TWO(fmax, 0)
+    RARE(TWO(nextafter, 0))
+    CUDA(sinpi, 3) CUDA(cospi, 3) CUDA(rsqrt, 3) CUDA(rcbrt, 2)
+    RARE(CUDA(erfinv, 6) CUDA(erfcinv, 7))
+    CUDA(normcdf, 6)
+    RARE(CUDA(normcdfinv, 9) BESSEL(j0, x) BESSEL(j1, x) BESSEL(y0, x) BESSEL(y1, x)
+         BESSEL(jn, 3, x ? x : 4) BESSEL(yn, 3, x ? x : 4))
     CHECK("pow of int", 5, 0, pow(x, 3))
     CHECK("ldexp", 0, 0, ldexp(x, -130)) CHECK("scalbn", 0, 0, scalbn(x, 7))
     CHECK("ilogb", 0, 0, ilogb(x)) CHECK("lround", 0, 0, isfinite(x) ? lround(x) : 0)
     CHECK("frexp", 0, 0, frexp(x, &whole)) CHECK("exponent of frexp", 0, 0, whole)
     CHECK("modf", 0, 0, modf(x, &part)) CHECK("whole of modf", 0, 0, part)
-    CHECK("remquo", 0, 0, part = remquo(x, y, &whole))
-    CHECK("quotient of remquo", 0, 0, isnan(part) ? 0 : whole % 8)
+    RARE(CHECK("remquo", 0, 0, part = remquo(x, y, &whole))
+         CHECK("quotient of remquo", 0, 0, isnan(part) ? 0 : whole % 8))
     CHECK("sincos", 3, 0, (sincos(x, &part, &other), part)) CHECK("cosine of sincos", 3, 0, other)
 }
 

@@ -10,6 +10,9 @@
 #ifdef __CUDA__
 #include "warpreel_c_library.h"
 #include "warpreel_math.h"
+#ifdef WARPREEL_OWN_MATHS
+#include "warpreel_own_maths.h"
+#endif
 #endif
 
 #include "cuda_runtime_api.h"

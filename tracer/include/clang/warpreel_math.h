@@ -75,31 +75,24 @@ WARPREEL_ONE(erf) WARPREEL_ONE(erfc) WARPREEL_ONE(erfinv) WARPREEL_ONE(erfcinv)
 WARPREEL_ONE(normcdf) WARPREEL_ONE(normcdfinv) WARPREEL_ONE(tgamma) WARPREEL_ONE(lgamma)
 WARPREEL_ONE(j0) WARPREEL_ONE(j1) WARPREEL_ONE(y0) WARPREEL_ONE(y1) WARPREEL_ONE(round)
 WARPREEL_TWO(fmod) WARPREEL_TWO(remainder) WARPREEL_TWO(fdim) WARPREEL_TWO(nextafter)
-    // clang-format on
 
-    WARPREEL_OVERLOADS(__builtin_, fma, float, double, (float x, float y, float z),
-                       (double x, double y, double z),
-                       (x, y, z)) WARPREEL_PURE(ilogb, int, int, (float x), (double x), (x))
-        WARPREEL_PURE(ldexp, float, double, (float x, int n), (double x, int n), (x, n))
-            WARPREEL_PURE(scalbn, float, double, (float x, int n), (double x, int n),
-                          (x, n)) WARPREEL_PURE(powi, float, double, (float x, int n),
-                                                (double x, int n), (x, n))
-                WARPREEL_PURE(jn, float, double, (int n, float x), (int n, double x),
-                              (n, x)) WARPREEL_PURE(yn, float, double, (int n, float x),
-                                                    (int n, double x), (n, x))
-                    WARPREEL_EXTERN(frexp, float, double, (float x, int *n), (double x, int *n),
-                                    (x, n)) WARPREEL_EXTERN(modf,
-                                                            float, double, (float x, float *whole),
-                                                            (double x, double *whole), (x, whole))
-                        WARPREEL_EXTERN(remquo, float, double, (float x, float y, int *n),
-                                        (double x, double y, int *n), (x, y, n))
+WARPREEL_OVERLOADS(__builtin_, fma, float, double, (float x, float y, float z),
+                   (double x, double y, double z), (x, y, z))
+WARPREEL_PURE(ilogb, int, int, (float x), (double x), (x))
+WARPREEL_PURE(ldexp, float, double, (float x, int n), (double x, int n), (x, n))
+WARPREEL_PURE(scalbn, float, double, (float x, int n), (double x, int n), (x, n))
+WARPREEL_PURE(powi, float, double, (float x, int n), (double x, int n), (x, n))
+WARPREEL_PURE(jn, float, double, (int n, float x), (int n, double x), (n, x))
+WARPREEL_PURE(yn, float, double, (int n, float x), (int n, double x), (n, x))
+WARPREEL_EXTERN(frexp, float, double, (float x, int *n), (double x, int *n), (x, n))
+WARPREEL_EXTERN(modf, float, double, (float x, float *whole), (double x, double *whole), (x, whole))
+WARPREEL_EXTERN(remquo, float, double, (float x, float y, int *n), (double x, double y, int *n),
+                (x, y, n))
 
-                            WARPREEL_FUNCTION(float, pow, (float x, int n), powif(x, n))
-                                WARPREEL_FUNCTION(double, pow, (double x, int n), powi(x, n))
-                                    WARPREEL_FUNCTION(float, nanf, (const char *),
-                                                      __builtin_nanf(""))
-                                        WARPREEL_FUNCTION(double, nan, (const char *),
-                                                          __builtin_nan(""))
+WARPREEL_FUNCTION(float, pow, (float x, int n), powif(x, n))
+WARPREEL_FUNCTION(double, pow, (double x, int n), powi(x, n))
+WARPREEL_FUNCTION(float, nanf, (const char *), __builtin_nanf(""))
+WARPREEL_FUNCTION(double, nan, (const char *), __builtin_nan(""))
 
 // Functions made of the ones above, the same for float and double.
 #define WARPREEL_DERIVED(Real, suffix)                                                             \
@@ -124,8 +117,7 @@ WARPREEL_TWO(fmod) WARPREEL_TWO(remainder) WARPREEL_TWO(fdim) WARPREEL_TWO(nexta
                       void((*sine = sin(x), *cosine = cos(x))))                                    \
     WARPREEL_FUNCTION(void, sincospi##suffix, (Real x, Real * sine, Real * cosine),                \
                       void((*sine = sinpi(x), *cosine = cospi(x))))
-                                            WARPREEL_DERIVED(float, f) WARPREEL_DERIVED(
-                                                float, ) WARPREEL_DERIVED(double, )
+WARPREEL_DERIVED(float, f) WARPREEL_DERIVED(float, ) WARPREEL_DERIVED(double, )
 
 #define WARPREEL_CLASSIFIERS(Real)                                                                 \
     WARPREEL_FUNCTION(bool, isnan, (Real x), __builtin_isnan(x))                                   \
@@ -133,27 +125,16 @@ WARPREEL_TWO(fmod) WARPREEL_TWO(remainder) WARPREEL_TWO(fdim) WARPREEL_TWO(nexta
     WARPREEL_FUNCTION(bool, isfinite, (Real x), __builtin_isfinite(x))                             \
     WARPREEL_FUNCTION(bool, signbit, (Real x), __builtin_signbit(x))                               \
     WARPREEL_FUNCTION(Real, abs, (Real x), fabs(x))
-                                                WARPREEL_CLASSIFIERS(float)
-                                                    WARPREEL_CLASSIFIERS(double)
+WARPREEL_CLASSIFIERS(float) WARPREEL_CLASSIFIERS(double)
 
-                                                        WARPREEL_FUNCTION(int, abs, (int x),
-                                                                          x < 0 ? 0U - x : x)
-                                                            WARPREEL_FUNCTION(long, abs, (long x),
-                                                                              x < 0 ? 0UL - x : x)
-                                                                WARPREEL_FUNCTION(long long, abs,
-                                                                                  (long long x),
-                                                                                  x < 0 ? 0ULL - x
-                                                                                        : x)
-                                                                    WARPREEL_FUNCTION(long, labs,
-                                                                                      (long x),
-                                                                                      abs(x))
-                                                                        WARPREEL_FUNCTION(
-                                                                            long long, llabs,
-                                                                            (long long x), abs(x))
+WARPREEL_FUNCTION(int, abs, (int x), x < 0 ? 0U - x : x)
+WARPREEL_FUNCTION(long, abs, (long x), x < 0 ? 0UL - x : x)
+WARPREEL_FUNCTION(long long, abs, (long long x), x < 0 ? 0ULL - x : x)
+WARPREEL_FUNCTION(long, labs, (long x), abs(x))
+WARPREEL_FUNCTION(long long, llabs, (long long x), abs(x))
 
-    // clang looks for a device overload in the namespace where the library defines its own.
-    namespace std {
-    // clang-format off
+// clang looks for a device overload in the namespace where the library defines its own.
+namespace std {
 using ::abs; using ::acos; using ::acosh; using ::asin; using ::asinh; using ::atan; using ::atan2;
 using ::atanh; using ::cbrt; using ::ceil; using ::copysign; using ::cos; using ::cosh; using ::erf;
 using ::erfc; using ::exp; using ::exp2; using ::expm1; using ::fabs; using ::fdim; using ::floor;
@@ -164,8 +145,8 @@ using ::lrint; using ::lround; using ::modf; using ::nearbyint; using ::nextafte
 using ::remainder; using ::remquo; using ::rint; using ::round; using ::scalbln; using ::scalbn;
 using ::signbit; using ::sin; using ::sinh; using ::sqrt; using ::tan; using ::tanh;
 using ::tgamma; using ::trunc;
-    // clang-format on
 } // namespace std
+// clang-format on
 
 // min and max, on the host too. Mixed signs compare as unsigned, and mixed floats as double.
 #define WARPREEL_EXTREMES(Result, First, Second, smaller, larger)                                  \
