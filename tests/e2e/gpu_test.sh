@@ -10,10 +10,26 @@ test_access_patterns_give_the_profilers_counters() {
     SIMULATED_TROUBLE=turing expect_access_patterns 7
 }
 
+test_a_reel_from_an_h100_replays() {
+    cp "$DATA/hardware/blelloch_h100.reel" gpu.reel
+    warpreel report gpu.reel --json >gpu.json
+    expect_json gpu.json '[.engine, .times, .launches[0].measured_ns > 0]' '["gpu","measured",true]'
+    # Sixteen values: the up-sweep adds 15 times, and so does the down-sweep.
+    expect_json gpu.json '.launches[0].combines' 30
+    expect_json gpu.json '[.launches[0].steps[] | select(.phase == "up-sweep").busy]' '[8,4,2,1]'
+    need_viewer
+    for view in dataflow lanes memory grid timeline; do
+        warpreel export gpu.reel --view "$view" -o "$view.svg"
+        expect_file "$view.svg"
+    done
+    expect_in dataflow.svg '>47<'
+    expect_in timeline.svg 'Measured on NVIDIA H100'
+}
+
 test_probes_assemble() {
     need ptxas nvcc
     for COMPILER in clang nvcc; do
-        SIMULATED_PTX=$PWD on_both "$PROGRAMS/gpu/probes.cu"
+        SIMULATED_PTX=$PWD on_both -DDEPTH=threadIdx.x "$PROGRAMS/gpu/probes.cu"
         expect_no_difference --memory
     done
     expect_equal "$(grep -l activemask ./*.ptx | wc -l)" 20 "modules with probes"
@@ -26,6 +42,18 @@ test_textures_and_registered_memory_reach_the_kernel() {
     on_both "$ROOT/kernels/memory/texture_fetch.cu"
     expect_no_difference
     on_both "$PROGRAMS/runtime/memory.cu"
+}
+
+# The figures are Nsight Compute's, on an H100.
+test_lanes_meet_in_the_body_of_an_or_on_the_cpu_too() {
+    need nvcc
+    warpreel run --quiet --compiler nvcc --report cpu.json "$PROGRAMS/gpu/probes.cu"
+    expect_json cpu.json '.launches[] | select(.kernel == "either")
+        | [.global_load.requests, .global_store.requests]' '[75,45]'
+}
+
+test_blocks_may_wait_for_each_other_with_probes() {
+    on_both "$PROGRAMS/language/groups.cu"
 }
 
 test_a_full_gpu_runs_a_kernel_once_and_says_so() {

@@ -5,7 +5,7 @@
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/../e2e/lib.sh"
 
-COUNT_DIFFERENTLY=' particles_one_lock particles_cell_locks scan_look_back '
+COUNT_DIFFERENTLY=' particles_one_lock particles_cell_locks scan_look_back scan_thrust '
 [[ ${COMPILER:-} != clang ]] || COUNT_DIFFERENTLY+='segmented_flat segmented_tree '
 PRINT_DIFFERENTLY=' timing_events timing_clock few_blocks '
 

@@ -39,7 +39,7 @@ test_the_language_programs_pass() {
 }
 
 test_a_debug_build_gives_the_same_results() {
-    on_both -G "$PROGRAMS/gpu/probes.cu"
+    on_both -G -DDEPTH=threadIdx.x "$PROGRAMS/gpu/probes.cu"
 }
 
 test_every_kind_of_texture_gives_the_native_answers() {
@@ -49,9 +49,13 @@ test_every_kind_of_texture_gives_the_native_answers() {
 }
 
 test_ctrl_c_ends_a_long_kernel() {
-    trouble none
-    run timeout --preserve-status --signal=INT 3 "$GPU_WARPREEL" run --engine gpu \
-        --compiler "$COMPILER" -o gpu.reel "$PROGRAMS/gpu/troubles.cu" -- slow
+    "$GPU_WARPREEL" run --engine gpu --compiler "$COMPILER" -o gpu.reel \
+        "$PROGRAMS/gpu/troubles.cu" -- slow 2>"$STDERR" &
+    until grep -q 'the first kernel is done' "$STDERR" || ! kill -0 $!; do sleep 0.1; done
+    sleep 1
+    kill -INT $!
+    STATUS=0
+    wait $! || STATUS=$?
     expect_status 1
     expect_stderr 'interrupted in the kernel slow'
     expect_file gpu.reel

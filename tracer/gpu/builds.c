@@ -30,6 +30,11 @@ static bool study_call(GpuEngine *gpu, GpuKernel *kernel, uint32_t at, Error *er
     const Program *program = kernel->program;
     const Call *call = &program->calls.items[program->instructions.items[at].target];
     const char *name = call->external;
+    if (gpu->traces && call->routine == program->sites.items[at].routine)
+        reel_note(
+            gpu_reel(gpu),
+            "A kernel has a recursive function. With probes, lanes that go to different depths may "
+            "stay apart afterwards, and count more requests than they would without.");
     if (!name)
         kernel->recurs |=
             call->routine == PTX_NONE || call->routine <= program->sites.items[at].routine;

@@ -111,14 +111,14 @@ typedef struct {
     char *range;       // the NVTX range in force; empty when none
     ReelLocation host; // the line that launched it
     LaunchOutcome outcome;
-    uint64_t measured_ns;  // on a real GPU, without instrumentation; else 0
-    uint64_t recording_ns; // how much longer the GPU was held, to record it
-    uint32_t repeats;      // an earlier launch of this kernel and shape whose recording stands for
-                           // this one, or REEL_NONE
+    uint64_t measured_ns; // on a real GPU, without instrumentation; else 0
+    uint32_t repeats;     // an earlier launch of this kernel and shape whose recording stands for
+                          // this one, or REEL_NONE
     // These three are empty for a launch that was only counted.
     LIST(ReelArray) arrays;
     LIST(ReelTile) tiles;
     LIST(ReelPackedBlock) blocks; // by index
+    uint64_t recording_ns;        // how much longer a real GPU was held, to record it
 } ReelLaunch;
 
 typedef enum {

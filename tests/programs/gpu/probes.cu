@@ -38,8 +38,13 @@ __device__ int twice(const int *in) { return 2 * in[threadIdx.x]; }
 __device__ int reversed(const int *in) { return in[COUNT - 1 - threadIdx.x]; }
 __device__ int (*readers[2])(const int *) = {twice, reversed};
 
+// On a GPU, lanes that recurse to different depths may not meet again, and then count differently.
+#ifndef DEPTH
+#define DEPTH blockIdx.x
+#endif
+
 __global__ void calls(const int *in, int *out) {
-    out[thread()] += sum_below(in, threadIdx.x % 5) + readers[threadIdx.x / 8 % 2](in);
+    out[thread()] += sum_below(in, DEPTH % 5) + readers[threadIdx.x / 8 % 2](in);
 }
 
 __global__ void jump_table(const int *in, int *out) {

@@ -34,6 +34,7 @@ int main(int, char **words) {
     cudaMalloc(&out, 32 * sizeof(int));
     cudaMemset(out, 0, 32 * sizeof(int));
     fine<<<1, 32>>>(out);
+    fputs("the first kernel is done\n", stderr);
     if (!strcmp(words[1], "stray")) stray<<<1, 32>>>(out, 5 << 20);
     if (!strcmp(words[1], "misaligned")) stray<<<1, 32>>>(out, 2);
     if (!strcmp(words[1], "assert")) asserting<<<1, 32>>>(out);
