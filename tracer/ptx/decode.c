@@ -195,8 +195,8 @@ static bool settle_move(Instruction *move) {
     uint32_t parts = move->destination_count * move->source_count;
     if (parts > 1)
         move->opcode = move->source_count > 1 ? OP_PACK : OP_UNPACK;
-    return parts > 0 && (move->destination_count == 1 || move->source_count == 1) &&
-           type_size(move->type) % parts == 0;
+    return (move->destination_count == 1 || move->source_count == 1) &&
+           (parts == 1 || parts == 2 || parts == 4) && parts <= type_size(move->type);
 }
 
 // Gives opcodes with one meaning one name, and checks the counts that engines rely on.
