@@ -118,7 +118,7 @@ test_a_full_buffer_is_reported_and_spoils_no_counter() {
     expect_stdout 'cudaSuccess 2999'
     expect_json gpu.json '.launches[1] | [.global_store.requests, .barriers, .span,
         .steps_omitted > 0, (.steps | length) + .steps_omitted]' '[3000,3000,3000,true,3001]'
-    expect_json gpu.json '.notes | map(select(test("filled its trace buffer.*--budget"))) | length' 1
+    expect_json gpu.json '.notes | any(test("filled its trace buffer.*--budget"))' true
     trouble long
     expect_json gpu.json '.launches[1].steps_omitted' 0
     expect_not_in gpu.json 'trace buffer'

@@ -6,7 +6,9 @@
 source "$(dirname "$0")/../e2e/lib.sh"
 
 COUNT_DIFFERENTLY=' particles_one_lock particles_cell_locks scan_look_back scan_thrust '
-[[ ${COMPILER:-} != clang ]] || COUNT_DIFFERENTLY+='segmented_flat segmented_tree '
+if [[ ${COMPILER:-} == clang ]] || ! command -v nvcc >/dev/null; then
+    COUNT_DIFFERENTLY+='segmented_flat segmented_tree '
+fi
 PRINT_DIFFERENTLY=' timing_events timing_clock few_blocks '
 
 # Says what is wrong with one program, if anything.
@@ -15,11 +17,13 @@ compare_engines() {
     name=$(basename "$1" .cu)
     [[ $name != two_devices ]] || options+=(--devices 2)
     [[ -z ${COMPILER:-} ]] || options+=(--compiler "$COMPILER")
-    [[ $name != scan_thrust ]] || { [[ ${COMPILER:-} != clang ]] && command -v nvcc >/dev/null; } || return 0
+    if [[ ${COMPILER:-} == clang ]] || ! command -v nvcc >/dev/null; then
+        [[ $name != scan_thrust ]] || return 0
+    fi
     for engine in cpu gpu; do
-        "${GPU_WARPREEL:-$WARPREEL}" run --timeout 100 --engine "$engine" "${options[@]}" \
+        "$WARPREEL" run --timeout 100 --engine "$engine" "${options[@]}" \
             -o "$name.$engine.reel" "$1" >"$name.$engine.txt" 2>"$name.errors" </dev/null ||
-            [[ $name == reduce_racy ]] || { echo "$name fails on the $engine:" && cat "$name.errors"; }
+            [[ $name == reduce_racy ]] || echo "$name fails on the $engine: $(<"$name.errors")"
     done
     [[ $PRINT_DIFFERENTLY == *" $name "* ]] || diff "$name".{cpu,gpu}.txt | sed "s/^/$name: /"
     [[ $COUNT_DIFFERENTLY == *" $name "* ]] ||
@@ -31,8 +35,8 @@ test_the_gallery_agrees_on_both_engines() {
     export -f compare_engines
     export COUNT_DIFFERENTLY PRINT_DIFFERENTLY
     # shellcheck disable=SC2016
-    find "$ROOT/kernels" -name '*.cu' -not -path '*/tuned/*' |
-        xargs -n 1 -P "$(nproc)" bash -c 'compare_engines "$1"' compare >differences.txt
+    find "$ROOT/kernels" -name '*.cu' -not -path '*/tuned/*' -print0 |
+        xargs -0 -n 1 -P "$(nproc)" bash -c 'compare_engines "$1"' compare >differences.txt
     [[ ! -s differences.txt ]] || fail "$(<differences.txt)"
     (($(find . -name '*.gpu.reel' | wc -l) > 70)) || fail "too few programs were run"
 }

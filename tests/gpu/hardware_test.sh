@@ -16,7 +16,8 @@ test_nsight_compute_counts_the_classics_as_we_do() {
         metrics+=("l1tex__t_"{requests,sectors}"_pipe_lsu_mem_global_op_$kind.sum")
     done
     for kind in ld st; do
-        metrics+=("l1tex__data_"{pipe_lsu_wavefronts,bank_conflicts_pipe_lsu}"_mem_shared_op_$kind.sum")
+        metrics+=("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_$kind.sum"
+            "l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_$kind.sum")
     done
     nvcc -arch=compute_75 -code=compute_75 -lineinfo "$PROGRAMS/hardware/classics.cu" -o classics
     run ncu --csv --print-units base --metrics "$(IFS=, && echo "${metrics[*]}")" ./classics

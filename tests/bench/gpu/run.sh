@@ -41,7 +41,8 @@ row "the host's wait, which adds making the reel" "${times#* }"
 times=$(ours)
 row "the host's wait for a repeat, which is only counted" "${times#* }"
 for tool in memcheck racecheck; do
-    command -v compute-sanitizer >/dev/null || { echo "  compute-sanitizer is not installed" && break; }
+    command -v compute-sanitizer >/dev/null ||
+        { echo "  compute-sanitizer is not installed" && break; }
     times=$(compute-sanitizer --tool "$tool" --log-file "$scratch/log" "$scratch/scan" 3)
     row "the host's wait under compute-sanitizer's $tool" "${times#* }"
 done
