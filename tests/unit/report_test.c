@@ -49,6 +49,7 @@ static size_t occurrences(const char *text, const char *part) {
 static uint32_t add_profile(Reel *reel, uint64_t sectors) {
     ReelProfile *profile = LIST_ADD(reel->profiles);
     profile->counters.global_load = (GlobalCounters){1, sectors, 1, 32};
+    profile->counters.warp_instructions = 1;
     *LIST_ADD(profile->lines) = (ReelLine){{0, 3}, alloc_string("in"), profile->counters, 1};
     return (uint32_t)reel->profiles.count - 1;
 }

@@ -141,11 +141,11 @@ static int check_modifiers(Instruction form) {
 
 TEST(arithmetic_logic_and_comparisons_agree) {
     int found = 0;
-    for (uint8_t opcode = 0; opcode <= OP_LAST_SCALAR; opcode++) {
+    for (uint8_t opcode = 0; opcode <= (uint8_t)OP_LAST_SCALAR; opcode++) {
         bool has_modes =
             opcode == OP_MUL || opcode == OP_MAD || opcode == OP_SHF || opcode == OP_SETP;
-        for (uint8_t type = TYPE_PRED; type < TYPE_COUNT; type++)
-            for (uint8_t mode = 0; mode < (has_modes ? MODE_COUNT : 1); mode++)
+        for (uint8_t type = TYPE_PRED; type < (uint8_t)TYPE_COUNT; type++)
+            for (uint8_t mode = 0; mode < (uint8_t)(has_modes ? MODE_COUNT : 1); mode++)
                 found += check_modifiers((Instruction){opcode, type, .mode = mode});
     }
     EXPECT_THAT(found >= 240, "only %d forms have kernels", found);
@@ -153,8 +153,8 @@ TEST(arithmetic_logic_and_comparisons_agree) {
 
 TEST(conversions_agree) {
     int found = 0;
-    for (uint8_t to = TYPE_PRED; to < TYPE_COUNT; to++)
-        for (uint8_t from = TYPE_PRED; from < TYPE_COUNT; from++)
+    for (uint8_t to = TYPE_PRED; to < (uint8_t)TYPE_COUNT; to++)
+        for (uint8_t from = TYPE_PRED; from < (uint8_t)TYPE_COUNT; from++)
             found += check_modifiers((Instruction){OP_CVT, to, .second_type = from});
     EXPECT_THAT(found >= 50, "only %d forms have kernels", found);
     Instruction from_wide = {OP_CVT, TYPE_S64, .second_type = TYPE_S32};
@@ -164,7 +164,7 @@ TEST(conversions_agree) {
 }
 
 TEST(address_conversions_agree) {
-    for (uint8_t space = PTX_GLOBAL; space <= PTX_LOCAL; space++) {
+    for (uint8_t space = PTX_GLOBAL; space <= (uint8_t)PTX_LOCAL; space++) {
         Instruction form = {OP_CVTA, TYPE_U64, .space = space};
         add_registers(&form, 1);
         EXPECT(check(&form));
