@@ -21,6 +21,7 @@ ours() {
         "$scratch/usage"
 }
 
+# shellcheck disable=SC2317 # median_of_three calls it
 theirs() {
     oclgrind --data-races --num-threads 1 "$peer" "$1" "$2"
 }
