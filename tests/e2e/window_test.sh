@@ -38,7 +38,8 @@ adopt_window() {
 start() {
     need_viewer
     need Xvfb xdotool xwd
-    Xvfb -displayfd 3 -screen 0 1400x900x24 -nolisten tcp 3>display 2>/dev/null &
+    # A server that resets when its last client leaves can turn the viewer away meanwhile.
+    Xvfb -noreset -displayfd 3 -screen 0 1400x900x24 -nolisten tcp 3>display 2>/dev/null &
     SERVER=$!
     trap 'kill $SERVER ${VIEWER:-} 2>/dev/null || true' EXIT
     eventually 'the display' test -s display
