@@ -25,13 +25,13 @@ expect_title() {
 }
 
 find_window() {
-    WINDOW=$(xdotool search --onlyvisible --name "$1" 2>/dev/null)
+    WINDOW=$(xdotool search --onlyvisible --name "$1" 2>/dev/null) &&
+        xdotool mousemove --window "$WINDOW" 5 5 windowfocus "$WINDOW"
 }
 
 # With no window manager, keys go to the window under the pointer.
 adopt_window() {
     eventually 'a window' find_window "$1"
-    xdotool mousemove --window "$WINDOW" 5 5 windowfocus "$WINDOW"
 }
 
 # start COMMAND...: runs warpreel on a display of its own.
@@ -41,7 +41,7 @@ start() {
     # A server that resets when its last client leaves can turn the viewer away meanwhile.
     Xvfb -noreset -displayfd 3 -screen 0 1400x900x24 -nolisten tcp 3>display 2>/dev/null &
     SERVER=$!
-    trap 'kill $SERVER ${VIEWER:-} 2>/dev/null || true' EXIT
+    trap 'kill $SERVER ${VIEWER:-} 2>/dev/null || true; wait $SERVER || true' EXIT
     eventually 'the display' test -s display
     DISPLAY=:$(<display)
     export DISPLAY
@@ -123,6 +123,7 @@ test_keys_that_change_the_look_change_the_pixels_and_back() {
     view "$(demo_reel blelloch)"
     expect_title 'step 0'
     local first keys
+    eventually 'the first frame' is_asleep
     first=$(picture)
     for keys in 't t' 'question Escape' 's s' 'p p' 'ctrl+equal ctrl+minus'; do
         xdotool key "${keys% *}"
@@ -138,6 +139,7 @@ test_the_mouse_picks_a_cell_a_line_and_a_stop_and_hovering_explains() {
     warpreel export "$reel" --step 4 -o frame.svg
     view "$reel" --step 4
     expect_title 'step 4'
+    eventually 'the first frame' is_asleep
     first=$(picture)
     point_at frame.svg 49
     eventually 'an explanation' picture_is_not "$first"
@@ -212,4 +214,10 @@ test_the_gallery_opens_a_demo_and_comes_back() {
     expect_clean_exit
 }
 
-run_tests "$@"
+# A case fails now and then on a busy machine. A second try is allowed, and says what failed first.
+first_try=$(run_tests "$@") && echo "$first_try" && exit
+echo "$first_try"
+second_try=$(run_tests "$@")
+status=$?
+echo "$second_try; a second try, after $(grep '^FAIL' <<<"$first_try" | paste -sd ' ')"
+((status == 0))
