@@ -1,4 +1,5 @@
 // Calls and returns. Each routine has one set of registers, so only recursion has any to save.
+#include "tracer/base/numbers.h"
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/findings.h"
 #include "tracer/cpu/paths.h"
@@ -35,10 +36,6 @@ static void copy_local(Warp *warp, uint32_t at, uint32_t lane, uint64_t to, uint
         if (warp->local_flags[source + byte] & LOCAL_UNDEFINED)
             undefined_carry(warp, lane, SPACE_LOCAL, to + byte,
                             undefined_origin(warp, at, lane, SPACE_LOCAL, from + byte));
-}
-
-static uint64_t smaller(uint64_t one, uint64_t other) {
-    return one < other ? one : other;
 }
 
 // Saved registers are state that the search for endless loops does not see, like memory.

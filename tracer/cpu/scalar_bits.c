@@ -1,12 +1,9 @@
 // Moves, logic, shifts and bit fields.
+#include "tracer/base/numbers.h"
 #include "tracer/cpu/scalar_rules.h"
 
 static uint64_t fitted(const Instruction *instruction, uint64_t bits) {
     return instruction->type == TYPE_PRED ? bits & 1 : type_extend(instruction->type, bits);
-}
-
-static uint64_t smaller(uint64_t first, uint64_t second) {
-    return first < second ? first : second;
 }
 
 static void move(const Instruction *instruction, const uint64_t *in, uint64_t *out) {

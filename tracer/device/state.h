@@ -6,6 +6,7 @@
 #define WARPREEL_DEVICE_STATE_H
 
 #include "tracer/base/bounds.h"
+#include "tracer/base/numbers.h"
 #include "tracer/base/text.h"
 #include "tracer/device/call_sites.h"
 #include "tracer/device/device.h"
@@ -299,13 +300,5 @@ Serve serve_kernel_attributes, serve_kernel_set, serve_occupancy, serve_availabl
 
 // launch.c
 Serve serve_launch;
-
-static inline uint64_t larger(uint64_t one, uint64_t other) {
-    return one > other ? one : other;
-}
-
-static inline uint64_t smaller(uint64_t one, uint64_t other) {
-    return one < other ? one : other;
-}
 
 #endif
