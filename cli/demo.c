@@ -1,7 +1,7 @@
 // warpreel demo: traces a program of the gallery and opens it in the view that makes its point.
 #include "cli/commands.h"
 #include "cli/gallery.h"
-#include "cli/options.h"
+#include "cli/showing.h"
 #include "tracer/base/text.h"
 #include "tracer/report/report.h"
 #include "tracer/session/session.h"
@@ -10,22 +10,28 @@
 #include <string.h>
 
 static const char HELP[] =
-    "usage: warpreel demo [NAME] [--alone] [--compiler nvcc|clang] [-o FILE] [-- SIZE]\n"
+    "usage: warpreel demo [NAME] [-o FILE] [OPTION...] [-- SIZE]\n"
     "       warpreel demo --list\n\n"
     "Traces a program of the gallery and opens it. With no name, a window offers them all.\n"
     "With no display, it writes the picture to NAME-demo.png.\n\n"
     "  --list            name each program, with its idea\n"
     "  --alone           leave out the program that this one is compared with\n"
+    "  --beside NAME     compare it with this one\n"
     "  --compiler NAME   nvcc or clang; by default nvcc, where it is installed\n"
     "  -o FILE           write a picture, or a .reel, and open no window\n"
-    "  -- SIZE           run on this many values, in place of the size that draws best\n";
+    "  --stops N         end a film or a page after so many stops\n"
+    "  -- SIZE           run on this many values, in place of the size that draws best\n"
+    "\n" SHOWING_HELP "\nexamples:\n"
+    "  warpreel demo blelloch\n"
+    "  warpreel demo hillis-steele --processors 32 -- 32\n";
 
 static const char FIRST_DEMO[] = "blelloch";
 
 typedef struct {
     Gallery gallery;
     CompilerChoice compiler;
-    const char *output;
+    const char *output, *beside;
+    Showing showing; // its view is VIEW_COUNT until the user chooses one
     bool alone;
     char **arguments;
     int argument_count;
@@ -96,15 +102,26 @@ static int present(const Request *request, const Demo *demo, const Showing *show
     return written ? STATUS_OK : command_fail("%s", error.message);
 }
 
-// At another size, the launch that the demo names may not have happened, and its steps may be
-// empty.
+static bool has_place(const Showing *showing) {
+    return showing->cell || showing->worst ||
+           (showing->launch & showing->block & showing->step & showing->round & showing->warp &
+            showing->thread & showing->finding) != UNCHOSEN;
+}
+
+// Fills in what the user left open. At another size, the launch that the demo names may not have
+// happened, and its steps may be empty.
 static void aim(Showing *showing, const Demo *demo, bool is_usual_size) {
     const Reel *reel = showing->reels[0];
     uint64_t launch = demo->launch == UNCHOSEN ? 0 : demo->launch;
-    showing->view = demo->view;
+    bool is_placed = has_place(showing);
+    if (showing->view == VIEW_COUNT)
+        showing->view = demo->view;
     if (launch >= reel->launches.count)
         return;
-    showing->launch = demo->launch;
+    if (showing->launch == UNCHOSEN)
+        showing->launch = demo->launch;
+    if (is_placed)
+        return;
     showing->step = is_usual_size ? demo->step : UNCHOSEN;
     showing->warp = demo->warp;
     if (demo->last_block)
@@ -114,8 +131,9 @@ static void aim(Showing *showing, const Demo *demo, bool is_usual_size) {
 static int show_demo(const Request *request, const Demo *demo) {
     Error error;
     const Demo *demos[2] = {demo};
-    if (*demo->beside && !request->alone && !wants_reel(request)) {
-        demos[1] = gallery_find(&request->gallery, demo->beside, &error);
+    const char *beside = request->beside ? request->beside : demo->beside;
+    if (*beside && !request->alone && !wants_reel(request)) {
+        demos[1] = gallery_find(&request->gallery, beside, &error);
         if (!demos[1])
             return command_fail("%s: %s", demo->path, error.message);
     }
@@ -124,7 +142,9 @@ static int show_demo(const Request *request, const Demo *demo) {
     for (int i = 0; i < 2 && demos[i] && status == STATUS_OK; i++)
         status = record(request, demos[i], &reels[i]);
     if (status == STATUS_OK) {
-        Showing showing = viewer_showing(reels[0], demo->name);
+        Showing showing = request->showing;
+        showing.reels[0] = reels[0];
+        showing.titles[0] = demo->name;
         aim(&showing, demo, request->argument_count == 0);
         if (demos[1]) {
             showing.reels[1] = reels[1];
@@ -172,7 +192,8 @@ static int obey(Request *request, const char *name, bool list) {
 }
 
 int command_demo(int count, char **words) {
-    Request request = {0};
+    Request request = {.showing = viewer_showing(NULL, NULL)};
+    request.showing.view = VIEW_COUNT;
     const char *name = NULL;
     bool list = false;
     int compiler = 0;
@@ -185,12 +206,17 @@ int command_demo(int count, char **words) {
         else if (options_choice(&options, "--compiler", "nvcc|clang", &compiler))
             request.compiler = compiler == 0 ? COMPILER_NVCC : COMPILER_CLANG;
         else if (!options_value(&options, "-o", &request.output) &&
+                 !options_value(&options, "--beside", &request.beside) &&
+                 !showing_take_stops(&request.showing, &options) &&
+                 !showing_take(&request.showing, &options) &&
                  !options_rest(&options, &request.arguments, &request.argument_count) &&
                  !options_operand(&options, &name))
             options_reject(&options);
     }
     if (list && name)
         options_fail(&options, "--list names every demo, so it takes no name");
+    if (request.alone && request.beside)
+        options_fail(&options, "--alone and --beside do not go together");
     if (options.stopped)
         return options.status;
     int status = obey(&request, name, list);

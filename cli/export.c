@@ -1,7 +1,6 @@
 // warpreel export: draws a view of a reel, or of two side by side, into a file.
 #include "cli/commands.h"
 #include "cli/screening.h"
-#include "tracer/base/bounds.h"
 
 static const char HELP[] =
     "usage: warpreel export REEL [OTHER] -o FILE [OPTION...]\n\n"
@@ -20,13 +19,11 @@ int command_export(int count, char **words) {
     Options options = options_begin(count, words, HELP);
     while (options_more(&options))
         if (!options_value(&options, "-o", &output) &&
-            !options_number(&options, "--stops", LIMIT_EXPORTED_STOPS, &screening.showing.stops))
+            !showing_take_stops(&screening.showing, &options))
             screening_take(&screening, &options);
     screening_check(&screening, &options);
     if (!output)
         options_fail(&options, "where to? Name a file with -o, as in -o scan.png");
-    if (screening.showing.stops == 0)
-        options_fail(&options, "--stops takes at least 1");
     Error error;
     int status = options.stopped ? options.status : STATUS_OK;
     if (!options.stopped &&

@@ -41,7 +41,7 @@ typedef struct {
     uint64_t processors;
     uint64_t width, height; // pixels; 0 leaves them to the viewer
     uint64_t text_percent, speed_percent;
-    bool dark, quiz, ptx, no_source, full_screen;
+    bool dark, quiz, ptx, no_source, bare, full_screen;
 } Showing;
 
 // Where new recordings come from while a window is open.

@@ -42,6 +42,20 @@ test_a_demo_opens_at_the_block_and_warp_that_it_names() {
     expect_file empty.svg
 }
 
+test_the_viewers_options_come_before_the_demos_own_place() {
+    need_viewer
+    warpreel demo scan-look-back --compiler clang --view memory --block 0 -o picture.svg
+    expect_match picture.svg 'block 0 of 4'
+    expect_in picture.svg '>Memory<'
+    warpreel demo blelloch --compiler clang --beside hillis-steele --bare --step 2 -o bare.svg
+    expect_in bare.svg '>hillis-steele<'
+    expect_in bare.svg 'up-sweep, step 2'
+    expect_not_in bare.svg '>Dataflow<'
+    expect_not_in bare.svg __syncthreads
+    run warpreel demo blelloch --alone --beside gather
+    expect_status 2
+}
+
 test_a_bad_size_is_refused() {
     run warpreel demo blelloch --compiler clang -- many
     expect_status 1

@@ -228,6 +228,23 @@ static void draw_pair(const Stage *stages, uint32_t leader, Box box) {
     scene->side = 0;
 }
 
+// For a slide or a paper, which has a title of its own. Only a pair needs names.
+static void draw_bare(const Stage *stages, uint32_t count, Box box) {
+    Scene *scene = stages->scene;
+    double width = (box.width - (count - 1) * GUTTER) / count;
+    for (scene->side = 0; scene->side < count; scene->side++) {
+        const Stage *stage = &stages[scene->side];
+        Box side = scene->side ? box_cut_right(&box, width) : box_cut_left(&box, width);
+        if (count > 1)
+            scene_text(scene, box_start(box_cut_top(&side, 26)),
+                       (Style){FONT_BOLD, TYPE_CAPTION, stage->theme->ink, ALIGN_LEFT, width}, "%s",
+                       stage->deck->title);
+        draw_caption(stage, box_cut_bottom(&side, 42), TYPE_BODY + 1, false);
+        draw_view(stage, side);
+    }
+    scene->side = 0;
+}
+
 void frame_build(Scene *scene, Deck *decks, uint32_t deck_count, const Controls *controls) {
     const Theme *theme = controls->dark ? &THEME_DARK : &THEME_LIGHT;
     scene_begin(scene, controls->width, controls->height, controls->text_size, theme->paper);
@@ -239,7 +256,9 @@ void frame_build(Scene *scene, Deck *decks, uint32_t deck_count, const Controls 
             (Stage){scene, theme, controls, deck, deck->came_from == deck->position ? 1 : eased};
     }
     Box box = {MARGIN, 16, scene->width - 2 * MARGIN, scene->height - 26};
-    if (deck_count == 1)
+    if (controls->bare)
+        draw_bare(stages, deck_count, box_inset((Box){0, 0, scene->width, scene->height}, 8));
+    else if (deck_count == 1)
         draw_single(stages, box);
     else
         draw_pair(stages, frame_leading_deck(decks, deck_count), box);

@@ -15,6 +15,7 @@ typedef struct {
     int width, height; // pixels
     double text_size;  // 1 is the usual
     bool dark, source, ptx;
+    bool bare;     // only the picture and its caption
     bool quiz;     // what is to come is not shown
     bool hidden;   // nor are the values of the stop itself, until asked for
     bool overview; // a still of no chosen step: what is to come is drawn as strongly as the rest
