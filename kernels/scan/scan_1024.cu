@@ -7,7 +7,7 @@
 // the tree needs 20, and it takes about 5 N additions, to the flat scan's 9 N. The kernel is in
 // block_scan.h.
 //
-// lesson: 5.10
+// lesson: 5.11
 // view: dataflow
 #include "block_scan.h"
 

@@ -7,7 +7,7 @@
 // These are the three steps of scan_workers.cu, with warps as the workers: 5 rounds in the warps,
 // 2 for their four totals, and 1 to add. The kernel is in block_scan.h.
 //
-// lesson: 5.9
+// lesson: 5.10
 // view: dataflow
 #include "block_scan.h"
 

@@ -7,7 +7,7 @@
 // meets a tile that knows its sum so far; and then it publishes its own. Every value is read once
 // and written once, as in a copy.
 //
-// lesson: 5.12
+// lesson: 5.13
 // view: lanes
 // block: last
 // step: 3

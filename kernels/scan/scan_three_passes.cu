@@ -7,7 +7,7 @@
 // No barrier spans blocks, but the end of a launch does. The price is traffic: passes 1 and 3 each
 // read and write every value, which is twice what a copy moves.
 //
-// lesson: 5.11
+// lesson: 5.12
 // view: timeline
 #include "block_scan.h"
 

@@ -6,7 +6,7 @@
 // Real programs call a library. Under this call are two kernels of CUB: one clears the tiles'
 // statuses, and one is a tuned scan_look_back.cu. `warpreel report --all` shows them.
 //
-// lesson: 5.13
+// lesson: 5.14
 // view: timeline
 #include "scan.h"
 

@@ -14,6 +14,17 @@
 #include "../primitives/primitives.h"
 #include "matrix.h"
 
+// Entries that can be told from places, each row's in the order of their columns.
+static void fill_entries(Product &matrix) {
+    for (int row = 0, k = 0; row < matrix.rows; row++) {
+        for (long long j = 0; j < row_length(row); j++, k++) {
+            matrix.values[k] = 10 * (k % 9 + 1);
+            matrix.columns[k] =
+                (int)((j * matrix.rows + 5LL * row % matrix.rows) / row_length(row));
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     Product matrix(size_argument(argc, argv, 8, MOST_ROWS));
     int starts = matrix.rows + 1;
@@ -22,6 +33,9 @@ int main(int argc, char **argv) {
         lengths[row] = row_length(row);
     primitives::exclusive_scan(lengths.upload(), row_starts.device(), starts, 0,
                                primitives::Plus());
+    fill_entries(matrix);
+    show("values", matrix.values);
+    show("columns", matrix.columns);
     show("lengths", lengths.host, matrix.rows);
     return check(row_starts, matrix.row_starts, "starts");
 }
