@@ -35,7 +35,7 @@ static bool check_compiler(CompilerChoice choice, const char *name) {
     Toolchain toolchain;
     Text version = {0};
     Error error;
-    bool is_there = toolchain_find(choice, &toolchain, &error) &&
+    bool is_there = toolchain_find(&(CompileRequest){.compiler = choice}, &toolchain, &error) &&
                     toolchain_version(&toolchain, &version, &error);
     if (is_there)
         text_print(&version, ", at %s", toolchain.program);

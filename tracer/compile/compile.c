@@ -14,6 +14,13 @@
 
 enum { SPARED_SECONDS = 10 * 60 };
 
+// LLVM's OpenMP library comes only as a shared one. With GCC's, clang runs regions on one thread.
+static void make_self_contained(Build *build) {
+    words_add(&build->flags.link, "-static");
+    if (build->toolchain.route == &clang_route && words_have(&build->flags.host, "-fopenmp"))
+        words_add(&build->flags.host, "-fopenmp=libgomp");
+}
+
 static bool prepare(const CompileRequest *request, Build *build, Error *error) {
     if (request->file_count == 0)
         return error_set(error, "there is no source file to compile");
@@ -21,9 +28,11 @@ static bool prepare(const CompileRequest *request, Build *build, Error *error) {
         if (!unit_check_source(request->files[i], error))
             return false;
     if (!flags_parse(request->flags, request->flag_count, &build->flags, error) ||
-        !toolchain_find(request->compiler, &build->toolchain, error))
+        !toolchain_find(request, &build->toolchain, error))
         return false;
     build->flags.own_maths = request->own_maths;
+    if (request->self_contained)
+        make_self_contained(build);
     build->cache = cache_root(error);
     return build->cache != NULL;
 }
@@ -52,7 +61,9 @@ static bool link_units(const CompileRequest *request, Build *build, const Unit *
     char *name = first[0] == '.' ? alloc_string("program") : text_format("%.*s", length, first);
     Text messages = {0};
     bool linked = link_program(build, units, request->file_count, name, program, &messages, error);
-    fputs(text_string(&messages), stderr);
+    // Static libraries warn of calls that they never make here.
+    if (!linked || !request->self_contained)
+        fputs(text_string(&messages), stderr);
     text_free(&messages);
     free(name);
     return linked;

@@ -13,7 +13,9 @@ typedef struct {
     size_t file_count;
     const char *const *flags; // -I.., -D.., -O.., -G, -std=.. and the like, each one word
     size_t flag_count;
-    bool own_maths; // kernels must bring their maths functions, since the engine has none
+    bool own_maths;      // kernels must bring their maths functions, since the engine has none
+    bool self_contained; // the program must run without opening a library
+    const char *headers, *runtime; // copies to use in place of warpreel's own, or both NULL
 } CompileRequest;
 
 typedef struct {

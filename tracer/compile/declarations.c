@@ -10,6 +10,7 @@
 enum { SYMBOL, INDEX, OFFSET, ELEMENT_SIZE, COLUMNS, VALUE_KIND, NAME, TYPE_NAME, FIELD_COUNT };
 
 struct Declarations {
+    char *loaded;
     char *table; // cut into the strings that the rows point at
     LIST(Declaration) rows;
     Map places; // from key_for to an index in `rows`
@@ -46,10 +47,15 @@ static void load_row(Declarations *declarations, char *line) {
 
 Declarations *declarations_load(const char *table) {
     Declarations *declarations = alloc_zeroed(1, sizeof *declarations);
+    declarations->loaded = alloc_string(table);
     declarations->table = alloc_string(table);
     for (char *rest = declarations->table; rest;)
         load_row(declarations, strsep(&rest, "\n"));
     return declarations;
+}
+
+const char *declarations_table(const Declarations *declarations) {
+    return declarations->loaded;
 }
 
 void declarations_free(Declarations *declarations) {
@@ -58,6 +64,7 @@ void declarations_free(Declarations *declarations) {
     map_free(&declarations->places);
     free(declarations->rows.items);
     free(declarations->table);
+    free(declarations->loaded);
     free(declarations);
 }
 

@@ -13,6 +13,8 @@ void declarations_print_row(Text *table, const char *symbol, uint32_t index, uin
                             const Declaration *declaration);
 // Where two rows have one symbol, index and offset, the first counts. Damaged rows are left out.
 Declarations *declarations_load(const char *table);
+// The text that was loaded.
+const char *declarations_table(const Declarations *declarations);
 void declarations_free(Declarations *declarations);
 
 #endif

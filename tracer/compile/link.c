@@ -28,7 +28,8 @@ static void add_registration(const Unit *unit, Words *command) {
 
 static void begin_command(const Build *build, const Unit *units, size_t count, Words *command) {
     build->toolchain.route->begin_link(&build->toolchain, command);
-    words_add(command, "-no-pie");
+    if (!words_have(&build->flags.link, "-static"))
+        words_add(command, "-no-pie");
     words_append(command, &build->flags.host);
     for (size_t i = 0; i < count; i++)
         words_print(command, "%s/" UNIT_OBJECT, units[i].folder);

@@ -64,11 +64,16 @@ static uint64_t identify(const Toolchain *toolchain) {
     return hash;
 }
 
-bool toolchain_find(CompilerChoice choice, Toolchain *toolchain, Error *error) {
+bool toolchain_find(const CompileRequest *request, Toolchain *toolchain, Error *error) {
     *toolchain = (Toolchain){0};
-    if (!find_program(choice, toolchain, error))
+    if (!find_program(request->compiler, toolchain, error))
         return false;
     toolchain->identity = identify(toolchain);
+    if (request->headers) {
+        toolchain->headers = alloc_string(request->headers);
+        toolchain->runtime = alloc_string(request->runtime);
+        return true;
+    }
     toolchain->headers = resources_headers(error);
     toolchain->runtime = toolchain->headers ? resources_runtime_library(error) : NULL;
     return toolchain->runtime != NULL;

@@ -49,7 +49,7 @@ struct Toolchain {
 };
 
 // Free the toolchain whatever the result.
-bool toolchain_find(CompilerChoice choice, Toolchain *toolchain, Error *error);
+bool toolchain_find(const CompileRequest *request, Toolchain *toolchain, Error *error);
 // Adds "nvcc 13.0.88".
 bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error);
 // Adds the flags that make the object and its rule, and the source file.

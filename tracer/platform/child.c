@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -13,9 +12,8 @@
 enum { STANDARD_COUNT = 3, NOT_STARTED = 127 };
 
 // Everything is first copied out of the way, as one descriptor may have the number of another.
-static bool arrange_descriptors(const ChildRequest *request) {
+static bool arrange_descriptors(const ChildRequest *request, int kept[2]) {
     int standard[STANDARD_COUNT];
-    int kept[2];
     for (int i = 0; i < 2; i++)
         kept[i] = fcntl(request->kept[i], F_DUPFD, STANDARD_COUNT);
     for (int i = 0; i < STANDARD_COUNT; i++)
@@ -25,15 +23,22 @@ static bool arrange_descriptors(const ChildRequest *request) {
     for (int i = 0; i < STANDARD_COUNT; i++)
         if (request->standard[i] != i && dup2(standard[i], i) < 0)
             return false;
-    char numbers[32];
-    snprintf(numbers, sizeof numbers, "%d,%d", kept[0], kept[1]);
-    return kept[0] >= 0 && kept[1] >= 0 && setenv(request->kept_under, numbers, 1) == 0;
+    return kept[0] >= 0 && kept[1] >= 0;
+}
+
+static void execute(const ChildRequest *request, const int kept[2], pid_t parent) {
+    char *setting = text_format("%s=%d,%d", request->kept_under, kept[0], kept[1]);
+    if (request->confinement)
+        confine_execute(request->confinement, request->executable, request->words, kept, setting,
+                        parent);
+    else if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent && putenv(setting) == 0)
+        execv(request->executable, request->words);
 }
 
 static _Noreturn void become(const ChildRequest *request, pid_t parent, int report) {
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
-        arrange_descriptors(request))
-        execv(request->executable, request->words);
+    int kept[2];
+    if (arrange_descriptors(request, kept))
+        execute(request, kept, parent);
     int cause = errno;
     _exit(write(report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : NOT_STARTED);
 }

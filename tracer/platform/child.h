@@ -3,16 +3,17 @@
 #ifndef WARPREEL_PLATFORM_CHILD_H
 #define WARPREEL_PLATFORM_CHILD_H
 
-#include "tracer/base/error.h"
+#include "tracer/platform/confine.h"
 
 #include <sys/types.h>
 
 typedef struct {
     const char *executable;
-    char *const *words;     // its argv, ending with NULL
-    const int *standard;    // what become its descriptors 0, 1 and 2
-    int kept[2];            // it inherits these too, and finds their numbers, as "3,4",
-    const char *kept_under; // in this environment variable
+    char *const *words;             // its argv, ending with NULL
+    const int *standard;            // what become its descriptors 0, 1 and 2
+    int kept[2];                    // it inherits these too, and finds their numbers, as "3,4",
+    const char *kept_under;         // in this environment variable
+    const Confinement *confinement; // NULL if it is trusted
 } ChildRequest;
 
 typedef struct {

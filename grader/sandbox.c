@@ -1,0 +1,237 @@
+// The scratch folder of a sandbox, and what its processes may reach.
+#include "grader/sandbox_parts.h"
+
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+#include "tracer/compile/cache.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#define FOLDER_PREFIX "warpreel-sandbox-"
+enum { OPEN_FOLDER = 0755, ABANDONED_SECONDS = 60 };
+
+// Not all of /usr, nor of a compiler's prefix: an install keeps its labs in share, and a checkout
+// may be in src.
+static const char *const PREFIX_PARTS[] = {"bin",     "include", "lib",    "lib64",
+                                           "libexec", "nvvm",    "targets"};
+
+// A thread's own arena would take 64 MiB of the addresses that the limit counts.
+static char *const PROGRAM_ENVIRONMENT[] = {"MALLOC_ARENA_MAX=1", "OMP_NUM_THREADS=4", NULL};
+
+static void admit(Sandbox *sandbox, const char *path) {
+    char *real = realpath(path, NULL);
+    if (real && !words_have(&sandbox->readable, real))
+        words_add(&sandbox->readable, real);
+    free(real);
+}
+
+static void admit_prefix(Sandbox *sandbox, const char *prefix) {
+    for (size_t i = 0; i < COUNT_OF(PREFIX_PARTS); i++) {
+        char *path = text_format("%s/%s", prefix, PREFIX_PARTS[i]);
+        admit(sandbox, path);
+        free(path);
+    }
+}
+
+static void admit_program(Sandbox *sandbox, const char *program, Text *search) {
+    char *real = program ? realpath(program, NULL) : NULL;
+    if (!real)
+        return;
+    char *prefix = text_format("%.*s..", (int)(file_base_name(real) - real), real);
+    admit(sandbox, real);
+    admit_prefix(sandbox, prefix);
+    text_print(search, "%.*s:", (int)(file_base_name(program) - program - 1), program);
+    free(prefix);
+    free(real);
+}
+
+// Gives the list as an array that ends with NULL, which the count leaves out.
+static char *const *ended(Words *words) {
+    *LIST_ADD(*words) = NULL;
+    words->count--;
+    return words->items;
+}
+
+void sandbox_admit_compiler(Sandbox *sandbox, const char *compiler) {
+    Text search = {0};
+    char *host_compiler = process_find_program("g++");
+    admit_program(sandbox, compiler, &search);
+    admit_program(sandbox, host_compiler, &search);
+    words_free(&sandbox->environment);
+    words_print(&sandbox->environment, "PATH=%s/usr/bin:/bin", text_string(&search));
+    words_print(&sandbox->environment, "TMPDIR=%s", sandbox->work);
+    words_print(&sandbox->environment, "XDG_CACHE_HOME=%s", sandbox->work);
+    const char *libraries = getenv("LD_LIBRARY_PATH"); // which a cluster's compilers may need
+    if (libraries)
+        words_print(&sandbox->environment, "LD_LIBRARY_PATH=%s", libraries);
+    sandbox->tools.readable = ended(&sandbox->readable);
+    sandbox->tools.environment = ended(&sandbox->environment);
+    free(host_compiler);
+    text_free(&search);
+}
+
+static void set_confinements(Sandbox *sandbox, ConfineMeans means) {
+    sandbox->tools = (Confinement){.means = means,
+                                   .limits = {.cpu_seconds = LIMIT_COMPILER_CPU_SECONDS,
+                                              .wall_seconds = LIMIT_COMPILER_WALL_SECONDS,
+                                              .tasks = LIMIT_CONFINED_TASKS,
+                                              .memory_bytes = LIMIT_CLANG_BYTES,
+                                              .file_bytes = LIMIT_COMPILER_FILE_BYTES},
+                                   .writable = sandbox->work};
+    sandbox->program = (Confinement){.means = means,
+                                     .limits = {.cpu_seconds = LIMIT_PROGRAM_CPU_SECONDS,
+                                                .tasks = LIMIT_CONFINED_TASKS,
+                                                .memory_bytes = LIMIT_PROGRAM_BYTES,
+                                                .file_bytes = LIMIT_PROGRAM_OUTPUT_BYTES},
+                                     .environment = PROGRAM_ENVIRONMENT,
+                                     .tools = &sandbox->tools};
+}
+
+static bool can_all_enter(const char *folder) {
+    char *path = alloc_string(folder);
+    bool can = true;
+    for (char *slash; can && (slash = strrchr(path, '/')); *slash = '\0') {
+        struct stat status;
+        can = stat(path, &status) == 0 && (status.st_mode & S_IXOTH);
+    }
+    free(path);
+    return can;
+}
+
+// nvcc hands paths to a shell, and clang takes some in lists.
+static bool suits(const char *folder, bool is_for_another) {
+    struct statvfs system;
+    return folder[strspn(folder, NAME_LETTERS "/.+-")] == '\0' &&
+           access(folder, W_OK | X_OK) == 0 && statvfs(folder, &system) == 0 &&
+           !(system.f_flag & ST_NOEXEC) && (!is_for_another || can_all_enter(folder));
+}
+
+static char *find_parent(bool is_for_another) {
+    const char *places[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        char *real = places[i] ? realpath(places[i], NULL) : NULL;
+        if (real && suits(real, is_for_another))
+            return real;
+        free(real);
+    }
+    return NULL;
+}
+
+// A grader that is killed leaves its folder, unlocked.
+static void sweep(const char *parent) {
+    DIR *folder = opendir(parent);
+    if (!folder)
+        return;
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        if (!text_starts_with(entry->d_name, FOLDER_PREFIX))
+            continue;
+        int lock = openat(dirfd(folder), entry->d_name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        struct stat status;
+        if (lock >= 0 && fstat(lock, &status) == 0 && status.st_uid == geteuid() &&
+            time(NULL) - status.st_mtime > ABANDONED_SECONDS && flock(lock, LOCK_EX | LOCK_NB) == 0)
+            cache_remove(parent, entry->d_name);
+        if (lock >= 0)
+            close(lock);
+    }
+    closedir(folder);
+}
+
+static bool make_part(const Sandbox *sandbox, const char *name, mode_t mode, char **path) {
+    *path = text_format("%s/%s", sandbox->folder, name);
+    return mkdir(*path, mode) == 0 && chmod(*path, mode) == 0;
+}
+
+// Supplies are called so that path_is_library knows the headers.
+static bool make_parts(Sandbox *sandbox, uid_t user) {
+    sandbox->lock = open(sandbox->folder, O_DIRECTORY | O_CLOEXEC);
+    flock(sandbox->lock, LOCK_SH); // where locks do not work, nothing is swept either
+    return make_part(sandbox, "sources", OPEN_FOLDER, &sandbox->sources) &&
+           make_part(sandbox, "warpreel", OPEN_FOLDER, &sandbox->supplies) &&
+           make_part(sandbox, "work", S_IRWXU, &sandbox->work) &&
+           make_part(sandbox, "private", S_IRWXU, &sandbox->private) &&
+           (!user || (chown(sandbox->work, user, user) == 0 &&
+                      chown(sandbox->folder, (uid_t)-1, user) == 0 &&
+                      chmod(sandbox->folder, S_IRWXU | S_IXGRP) == 0));
+}
+
+static bool make_folder(Sandbox *sandbox, uid_t user, Error *error) {
+    char *parent = find_parent(user != 0);
+    if (!parent)
+        return error_set(error, "there is nowhere to compile a submission; set TMPDIR to a folder "
+                                "with a plain name that all may enter and run programs in");
+    sweep(parent);
+    char *folder = text_format("%s/" FOLDER_PREFIX "XXXXXX", parent);
+    sandbox->folder = mkdtemp(folder);
+    bool made = (sandbox->folder && make_parts(sandbox, user)) ||
+                error_set(error, "cannot make a folder in %s: %s", parent, strerror(errno));
+    if (!sandbox->folder)
+        free(folder);
+    free(parent);
+    return made;
+}
+
+Sandbox *sandbox_open(Error *error) {
+    Sandbox *sandbox = alloc_zeroed(1, sizeof *sandbox);
+    sandbox->lock = -1;
+    ConfineMeans means = confine_find_means();
+    bool made = make_folder(sandbox, means.user, error);
+    set_confinements(sandbox, means);
+    if (!made) {
+        sandbox_close(sandbox);
+        return NULL;
+    }
+    admit(sandbox, sandbox->sources);
+    admit(sandbox, sandbox->supplies);
+    admit(sandbox, "/etc/ld.so.cache");
+    admit(sandbox, "/usr/local/include");
+    admit_prefix(sandbox, "/usr");
+    admit_prefix(sandbox, "");
+    sandbox_admit_compiler(sandbox, NULL);
+    return sandbox;
+}
+
+const char *sandbox_sources(const Sandbox *sandbox) {
+    return sandbox->sources;
+}
+
+const char *sandbox_private(const Sandbox *sandbox) {
+    return sandbox->private;
+}
+
+const Confinement *sandbox_confinement(Sandbox *sandbox) {
+    return &sandbox->program;
+}
+
+ConfineLimits *sandbox_compiler_limits(Sandbox *sandbox) {
+    return &sandbox->tools.limits;
+}
+
+ConfineLimits *sandbox_program_limits(Sandbox *sandbox) {
+    return &sandbox->program.limits;
+}
+
+void sandbox_close(Sandbox *sandbox) {
+    if (!sandbox)
+        return;
+    if (sandbox->folder)
+        cache_remove("", sandbox->folder + 1);
+    if (sandbox->lock >= 0)
+        close(sandbox->lock);
+    confine_release_means(&sandbox->tools.means);
+    words_free(&sandbox->readable);
+    words_free(&sandbox->environment);
+    free(sandbox->folder);
+    free(sandbox->sources);
+    free(sandbox->supplies);
+    free(sandbox->work);
+    free(sandbox->private);
+    free(sandbox);
+}

@@ -1,0 +1,252 @@
+// Compiling in a sandbox. All of compile_program runs confined, since it too reads what the
+// compiler made of a stranger's files. Its cache is in the sandbox, and so is a copy of our headers
+// and runtime, whose own folder may be closed or have solutions in it.
+#include "grader/sandbox_parts.h"
+
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+#include "tracer/base/utf8.h"
+#include "tracer/compile/declarations_table.h"
+#include "tracer/compile/toolchain.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define HEADERS "include"
+#define RUNTIME "libwarpreel_runtime.a"
+#define SOUND_FILE "sound.cu"
+enum { OPEN_FOLDER = 0755, OPEN_FILE = 0644, SIGNALLED = 128 };
+
+static const char SOUND_PROGRAM[] = "#include <cstdio>\n"
+                                    "__global__ void kernel() {}\n"
+                                    "int main() { kernel<<<1, 1>>>(); }\n";
+
+typedef struct {
+    const char *folder;
+    CompileRequest request;
+} Order;
+
+static bool put_file(const char *path, const char *bytes, size_t size, Error *error) {
+    return file_write(path, bytes, size, error) &&
+           (chmod(path, OPEN_FILE) == 0 ||
+            error_set(error, "cannot open up %s: %s", path, strerror(errno)));
+}
+
+static bool copy_entry(const FTSENT *entry, const char *copy, Error *error) {
+    if (entry->fts_info == FTS_DP)
+        return true;
+    if (entry->fts_info == FTS_D)
+        return ((mkdir(copy, OPEN_FOLDER) == 0 || errno == EEXIST) &&
+                chmod(copy, OPEN_FOLDER) == 0) ||
+               error_set(error, "cannot make %s: %s", copy, strerror(errno));
+    Text bytes = {0};
+    bool copied = file_read(entry->fts_path, LIMIT_COMPILER_FILE_BYTES, &bytes, error) &&
+                  put_file(copy, text_string(&bytes), bytes.length, error);
+    text_free(&bytes);
+    return copied;
+}
+
+static bool supply(const Sandbox *sandbox, char *from, const char *name, Error *error) {
+    FTS *walk = fts_open((char *[]){from, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    if (!walk)
+        return error_set(error, "cannot read %s: %s", from, strerror(errno));
+    bool copied = true;
+    for (FTSENT *entry; copied && (entry = fts_read(walk));) {
+        char *copy =
+            text_format("%s/%s%s", sandbox->supplies, name, entry->fts_path + strlen(from));
+        copied = copy_entry(entry, copy, error);
+        free(copy);
+    }
+    fts_close(walk);
+    return copied;
+}
+
+static bool supply_all(Sandbox *sandbox, const Toolchain *toolchain, Error *error) {
+    char *sound = text_format("%s/" SOUND_FILE, sandbox->supplies);
+    sandbox->is_supplied =
+        sandbox->is_supplied || (supply(sandbox, toolchain->headers, HEADERS, error) &&
+                                 supply(sandbox, toolchain->runtime, RUNTIME, error) &&
+                                 put_file(sound, SOUND_PROGRAM, strlen(SOUND_PROGRAM), error));
+    free(sound);
+    return sandbox->is_supplied;
+}
+
+// Whatever the caller's umask was.
+static void open_up(char *folder) {
+    FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (!walk)
+        return;
+    for (FTSENT *entry; (entry = fts_read(walk));)
+        if (entry->fts_info == FTS_D || entry->fts_info == FTS_F)
+            chmod(entry->fts_path, entry->fts_info == FTS_D ? OPEN_FOLDER : OPEN_FILE);
+    fts_close(walk);
+}
+
+static void print_field(const char *field) {
+    fwrite(field, 1, strlen(field) + 1, stdout);
+}
+
+// Confined. It prints fields that each end with a NUL: the executable, the compiler, the
+// declarations and the notes; or, when it fails, the reason.
+static int compile_and_print(const void *context) {
+    const Order *order = context;
+    CompiledProgram program;
+    Error error = {"the sources cannot be reached"};
+    if (chdir(order->folder) != 0 || !compile_program(&order->request, &program, &error)) {
+        print_field(error.message);
+        return EXIT_FAILURE;
+    }
+    print_field(program.executable);
+    print_field(program.compiler);
+    print_field(declarations_table(program.declarations));
+    for (size_t i = 0; i < program.notes.count; i++)
+        print_field(program.notes.items[i]);
+    return EXIT_SUCCESS;
+}
+
+static bool read_program(const Sandbox *sandbox, const Text *output, CompiledProgram *program) {
+    enum { EXECUTABLE, COMPILER, DECLARATIONS, FIRST_NOTE };
+    Words fields = {0};
+    for (size_t at = 0; at < output->length; at += strlen(output->bytes + at) + 1)
+        words_add(&fields, output->bytes + at);
+    char *real = fields.count >= FIRST_NOTE ? realpath(fields.items[EXECUTABLE], NULL) : NULL;
+    bool is_sound = real && text_starts_with(real, sandbox->work);
+    if (is_sound) {
+        program->executable = alloc_string(real);
+        program->compiler = alloc_string(fields.items[COMPILER]);
+        program->declarations = declarations_load(fields.items[DECLARATIONS]);
+        for (size_t i = FIRST_NOTE; i < fields.count; i++)
+            *LIST_ADD(program->notes) = alloc_string(fields.items[i]);
+    }
+    free(real);
+    words_free(&fields);
+    return is_sound;
+}
+
+// The end of a process that a compiler started shows only in the compiler's words.
+static bool ended_by(const ProcessResult *result, int signal) {
+    return result->status == SIGNALLED + signal ||
+           strstr(text_string(&result->errors), strsignal(signal));
+}
+
+static bool ran_out_of_memory(const ProcessResult *result) {
+    static const char *const signs[] = {"out of memory", "Out of memory", "bad_alloc",
+                                        "memory exhausted", "Cannot allocate memory"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(text_string(&result->errors), signs[i]))
+            return true;
+    return false;
+}
+
+// Gives whether it was a limit that stopped the compiler.
+static bool explain(const ProcessResult *result, const ConfineLimits *limits, Error *error) {
+    if (result->status == SIGNALLED + SIGALRM)
+        error_set(error, "compiling took more than %u seconds", limits->wall_seconds);
+    else if (ended_by(result, SIGXCPU))
+        error_set(error, "compiling took more than %u seconds of processor time",
+                  limits->cpu_seconds);
+    else if (ended_by(result, SIGXFSZ))
+        error_set(error, "compiling made a file of more than %u MiB",
+                  (unsigned)(limits->file_bytes / MIB(1)));
+    else if (ran_out_of_memory(result))
+        error_set(error, "compiling needed more than %u MiB of memory",
+                  (unsigned)(limits->memory_bytes / MIB(1)));
+    else
+        return error_set(error, "%s",
+                         result->status == EXIT_FAILURE && result->output.length
+                             ? result->output.bytes
+                             : "the compiler crashed");
+    return true;
+}
+
+static void add_messages(const Text *printed, Text *messages) {
+    const char *start = text_string(printed);
+    size_t length = printed->length;
+    if (length > LIMIT_COMPILER_MESSAGE_BYTES) {
+        const char *end = memrchr(start, '\n', LIMIT_COMPILER_MESSAGE_BYTES);
+        length = end ? (size_t)(end - start) : LIMIT_COMPILER_MESSAGE_BYTES;
+    }
+    char *repaired = utf8_repair(start, length);
+    text_print(messages, "%s%s", repaired,
+               length < printed->length ? "\n[the compiler's other messages are left out]\n" : "");
+    free(repaired);
+}
+
+static BuildOutcome attempt(const Sandbox *sandbox, const Confinement *tools, const Order *order,
+                            CompiledProgram *program, Text *messages, Error *error) {
+    ProcessResult result;
+    if (!confine_run(tools, compile_and_print, order, &result, error))
+        return BUILD_IMPOSSIBLE;
+    bool built = result.status == EXIT_SUCCESS && read_program(sandbox, &result.output, program);
+    // What a compiler prints as a limit stops it is a plea to report the bug.
+    if (built || !explain(&result, &tools->limits, error))
+        add_messages(&result.errors, messages);
+    process_result_free(&result);
+    return built ? BUILD_DONE : BUILD_REJECTED;
+}
+
+// A failure is the submission's only if a sound program can be built in its place.
+static BuildOutcome assign_blame(const Sandbox *sandbox, Confinement tools, const Order *failed,
+                                 Error *error) {
+    const char *file = SOUND_FILE;
+    Order order = {sandbox->supplies, failed->request};
+    order.request.files = &file;
+    order.request.file_count = 1;
+    order.request.flag_count = 0;
+    tools.limits.wall_seconds = LIMIT_COMPILER_WALL_SECONDS;
+    CompiledProgram program = {0};
+    Text messages = {0};
+    Error cause;
+    bool works = attempt(sandbox, &tools, &order, &program, &messages, &cause) == BUILD_DONE;
+    if (!works)
+        error_set(error,
+                  "the compiler cannot build even a sound program when it is confined (%s). It "
+                  "must be installed where every user can run it, with the static C and C++ "
+                  "libraries, and %s must have room\n%s",
+                  cause.message, sandbox->folder, text_string(&messages));
+    compiled_program_free(&program);
+    text_free(&messages);
+    return works ? BUILD_REJECTED : BUILD_IMPOSSIBLE;
+}
+
+static BuildOutcome build(Sandbox *sandbox, const CompileRequest *request, CompiledProgram *program,
+                          Text *messages, Error *error) {
+    char *headers = text_format("%s/" HEADERS, sandbox->supplies);
+    char *runtime = text_format("%s/" RUNTIME, sandbox->supplies);
+    Order order = {sandbox->sources, *request};
+    order.request.headers = headers;
+    order.request.runtime = runtime;
+    order.request.self_contained = true;
+    Confinement tools = sandbox->tools;
+    if (request->compiler == COMPILER_NVCC)
+        tools.limits.memory_bytes *= LIMIT_NVCC_BYTES / LIMIT_CLANG_BYTES;
+    BuildOutcome outcome = attempt(sandbox, &tools, &order, program, messages, error);
+    if (outcome == BUILD_REJECTED && !sandbox->has_built[request->compiler])
+        outcome = assign_blame(sandbox, tools, &order, error);
+    sandbox->has_built[request->compiler] |= outcome != BUILD_IMPOSSIBLE;
+    free(headers);
+    free(runtime);
+    return outcome;
+}
+
+BuildOutcome sandbox_compile(Sandbox *sandbox, const CompileRequest *request,
+                             CompiledProgram *program, Text *messages, Error *error) {
+    *program = (CompiledProgram){0};
+    Toolchain toolchain;
+    BuildOutcome outcome = BUILD_IMPOSSIBLE;
+    if (toolchain_find(request, &toolchain, error) && supply_all(sandbox, &toolchain, error)) {
+        CompileRequest settled = *request;
+        settled.compiler = toolchain.route == &nvcc_route ? COMPILER_NVCC : COMPILER_CLANG;
+        sandbox_admit_compiler(sandbox, toolchain.program);
+        open_up(sandbox->sources);
+        outcome = build(sandbox, &settled, program, messages, error);
+    }
+    toolchain_free(&toolchain);
+    return outcome;
+}

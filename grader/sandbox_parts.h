@@ -1,0 +1,24 @@
+// What the sandbox*.c files share.
+#ifndef WARPREEL_GRADER_SANDBOX_PARTS_H
+#define WARPREEL_GRADER_SANDBOX_PARTS_H
+
+#include "grader/sandbox.h"
+#include "tracer/compile/command.h"
+
+struct Sandbox {
+    char *folder;  // holds the next four
+    char *sources; // tools read these two,
+    char *supplies;
+    char *work;    // write this one,
+    char *private; // and cannot enter this
+    int lock;      // on the folder, to show that it is in use
+    Words readable, environment;
+    Confinement tools, program;
+    bool is_supplied;
+    bool has_built[COMPILER_CLANG + 1];
+};
+
+// Lets tools run the compiler at this path, with all that is installed beside it.
+void sandbox_admit_compiler(Sandbox *sandbox, const char *compiler);
+
+#endif

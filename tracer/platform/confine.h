@@ -1,0 +1,60 @@
+// Running what cannot be trusted. docs/isolation.md says what is guarded against, and how.
+//
+// A program runs a stranger's code. It must be linked statically, because it may make only the
+// calls that computing needs, and opening a file is not one of them. Tools, such as a compiler,
+// only read a stranger's files. They may start processes, and open what lies in listed folders.
+#ifndef WARPREEL_PLATFORM_CONFINE_H
+#define WARPREEL_PLATFORM_CONFINE_H
+
+#include "tracer/platform/process.h"
+
+#include <stdint.h>
+
+// What keeps tools to their folders.
+typedef enum { FENCE_NONE, FENCE_LANDLOCK, FENCE_WATCHER } ConfineFence;
+
+// What this machine offers. A confinement uses all of it, or fails.
+typedef struct {
+    uid_t user; // and group, which no other process has; 0 to remain who we are
+    int claim;  // a descriptor that keeps the user ours, or -1
+    bool filter;
+    ConfineFence fence;
+} ConfineMeans;
+
+typedef struct {
+    unsigned cpu_seconds;  // of each process
+    unsigned wall_seconds; // for tools; whoever starts a program watches it
+    unsigned tasks;        // threads and processes
+    uint64_t memory_bytes, file_bytes;
+} ConfineLimits;
+
+typedef struct Confinement Confinement;
+struct Confinement {
+    ConfineMeans means;
+    ConfineLimits limits;
+    char *const *environment; // the whole of it; ends with NULL
+    const Confinement *tools; // for a program: how to confine the tools that read its file
+    char *const *readable;    // for tools: real paths of files and folders; ends with NULL
+    const char *writable;     // for tools: the real path of a folder
+};
+
+// Tries each means. Release them when all that was confined has ended.
+ConfineMeans confine_find_means(void);
+void confine_release_means(ConfineMeans *means);
+
+// Turns a forked child into the program, which dies with `parent`. It keeps descriptors 0 to 2 and
+// the two in `kept`, and has `setting` added to its environment. Returns only on failure, with
+// errno set.
+void confine_execute(const Confinement *confinement, const char *executable, char *const *words,
+                     const int kept[2], char *setting, pid_t parent);
+
+// Calls `job` in a process that is confined as tools are, waits for it, and ends all it started.
+// The result has what it printed, and what it returned or 128 plus the signal that ended it:
+// SIGALRM when time ran out. False if it could not be confined.
+bool confine_run(const Confinement *confinement, int (*job)(const void *context),
+                 const void *context, ProcessResult *result, Error *error);
+// The same for a command, as process_run.
+bool confine_run_command(const Confinement *confinement, const char *const *words,
+                         ProcessResult *result, Error *error);
+
+#endif

@@ -1,0 +1,149 @@
+// Keeping tools to their folders where there is no Landlock: their filter stops them at each open,
+// and we judge it with ptrace. Code that meant to could change a path after we have read it, which
+// is why this serves for tools alone.
+#include "tracer/platform/confine_parts.h"
+
+#include "tracer/base/alloc.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/syscall.h>
+#include <sys/user.h>
+#include <sys/wait.h>
+
+typedef struct {
+    int folder; // a descriptor, or AT_FDCWD
+    uintptr_t path;
+    int flags;
+} Opening;
+
+#ifdef __x86_64__
+static bool read_opening(pid_t task, Opening *opening) {
+    struct user_regs_struct at;
+    if (ptrace(PTRACE_GETREGS, task, NULL, &at) != 0)
+        return false;
+    *opening = at.orig_rax == SYS_open ? (Opening){AT_FDCWD, at.rdi, (int)at.rsi}
+                                       : (Opening){(int)at.rdi, at.rsi, (int)at.rdx};
+    return true;
+}
+
+static bool fail_opening(pid_t task, int cause) {
+    struct user_regs_struct at;
+    if (ptrace(PTRACE_GETREGS, task, NULL, &at) != 0)
+        return false;
+    at.orig_rax = ULLONG_MAX; // no call at all
+    at.rax = (unsigned long long)-cause;
+    return ptrace(PTRACE_SETREGS, task, NULL, &at) == 0;
+}
+#else
+// On other processors the trial in confine_find_means fails, and no watcher is used.
+static bool read_opening(pid_t task, Opening *opening) {
+    (void)task, (void)opening;
+    return false;
+}
+
+static bool fail_opening(pid_t task, int cause) {
+    (void)task, (void)cause;
+    return false;
+}
+#endif
+
+// In whole aligned words, so as never to touch the page after the string.
+static bool read_path(pid_t task, uintptr_t address, Text *path) {
+    for (size_t skipped = address % sizeof(long); path->length < PATH_MAX; skipped = 0) {
+        errno = 0;
+        long word = ptrace(PTRACE_PEEKDATA, task, address - skipped + path->length, NULL);
+        if (errno)
+            return false;
+        const char *bytes = (const char *)&word + skipped;
+        size_t length = strnlen(bytes, sizeof word - skipped);
+        text_add(path, bytes, length);
+        if (length < sizeof word - skipped)
+            return true;
+    }
+    return false;
+}
+
+static bool is_within(const char *path, const char *top) {
+    size_t length = strlen(top);
+    return strncmp(path, top, length) == 0 && (path[length] == '/' || path[length] == '\0');
+}
+
+static bool may_open(const Confinement *confinement, const char *real, int flags) {
+    if (is_within(real, confinement->writable) || strcmp(real, "/dev/null") == 0)
+        return true;
+    if ((flags & O_ACCMODE) != O_RDONLY || (flags & (O_CREAT | O_TRUNC)))
+        return false;
+    for (char *const *top = confinement->readable; *top; top++)
+        if (is_within(real, *top))
+            return true;
+    return false;
+}
+
+static char *whole_path(pid_t task, const Opening *opening, const char *path) {
+    if (path[0] == '/')
+        return alloc_string(path);
+    return opening->folder == AT_FDCWD
+               ? text_format("/proc/%d/cwd/%s", task, path)
+               : text_format("/proc/%d/fd/%d/%s", task, opening->folder, path);
+}
+
+// Gives 0, or the errno value that the call is to fail with.
+static int judge(const Confinement *confinement, pid_t task, const Opening *opening) {
+    Text path = {0};
+    char *whole = read_path(task, opening->path, &path)
+                      ? whole_path(task, opening, text_string(&path))
+                      : NULL;
+    text_free(&path);
+    if (!whole)
+        return EFAULT;
+    char *real = realpath(whole, NULL);
+    if (!real && errno == ENOENT && (opening->flags & O_CREAT)) {
+        strrchr(whole, '/')[1] = '\0';
+        real = realpath(whole, NULL);
+    }
+    int cause = !real ? errno : may_open(confinement, real, opening->flags) ? 0 : EACCES;
+    free(real);
+    free(whole);
+    return cause;
+}
+
+static void answer(const Confinement *confinement, pid_t task) {
+    Opening opening;
+    int cause = read_opening(task, &opening) ? judge(confinement, task, &opening) : EACCES;
+    if (cause && !fail_opening(task, cause))
+        kill(task, SIGKILL);
+}
+
+// A change of user has hidden our memory from our parent.
+bool confine_be_watched(void) {
+    return prctl(PR_SET_DUMPABLE, 1, 0, 0, 0) == 0 && ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0 &&
+           raise(SIGSTOP) == 0;
+}
+
+int confine_watch(const Confinement *confinement, pid_t child) {
+    enum { EVENT_SHIFT = 16 };
+    const long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
+                         PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL;
+    int status = 0;
+    for (pid_t task; (task = waitpid(-1, &status, __WALL)) > 0;) {
+        if (!WIFSTOPPED(status) && task == child)
+            break;
+        if (!WIFSTOPPED(status))
+            continue;
+        int event = status >> EVENT_SHIFT;
+        bool is_new = WSTOPSIG(status) == SIGSTOP;
+        if (is_new && task == child)
+            ptrace(PTRACE_SETOPTIONS, task, NULL, options);
+        if (event == PTRACE_EVENT_SECCOMP)
+            answer(confinement, task);
+        ptrace(PTRACE_CONT, task, NULL, (long)(event || is_new ? 0 : WSTOPSIG(status)));
+    }
+    return status;
+}
