@@ -3,12 +3,12 @@
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
+#include "tracer/base/folder.h"
 #include "tracer/base/map.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 #define UNFINISHED "building-"
-enum { ABANDONED_SECONDS = 24 * 60 * 60, OPEN_FOLDERS = 8, BLOCK_BYTES = 512 };
+enum { ABANDONED_SECONDS = 24 * 60 * 60, BLOCK_BYTES = 512 };
 
 static bool make_folders(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -76,19 +76,9 @@ bool cache_write(const char *folder, const char *name, const Text *text, Error *
     return written;
 }
 
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
-static void remove_tree(const char *path) {
-    nftw(path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
-
 void cache_remove(const char *folder, const char *name) {
     char *path = text_format("%s/%s", folder, name);
-    remove_tree(path);
+    folder_remove(path);
     free(path);
 }
 
@@ -171,7 +161,7 @@ static bool publish(CacheEntry *entry, char *folder, Error *error) {
         return false;
     }
     if (!renamed) // another run built the same thing first
-        remove_tree(entry->folder);
+        folder_remove(entry->folder);
     free(entry->folder);
     entry->folder = folder;
     mark_used(folder);
@@ -198,7 +188,7 @@ bool cache_commit(CacheEntry *entry, const Words *inputs, Error *error) {
 
 void cache_abandon(CacheEntry *entry) {
     if (entry->folder && text_starts_with(file_base_name(entry->folder), UNFINISHED))
-        remove_tree(entry->folder);
+        folder_remove(entry->folder);
     free(entry->folder);
     entry->folder = NULL;
 }
@@ -234,7 +224,7 @@ static void evict(const char *root, const char *name) {
     char *path = text_format("%s/%s", root, name);
     char *doomed = text_format("%s/" UNFINISHED "evicted-%ld", root, (long)getpid());
     if (rename(path, doomed) == 0)
-        remove_tree(doomed);
+        folder_remove(doomed);
     free(doomed);
     free(path);
 }
