@@ -4,7 +4,6 @@
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/paths.h"
-#include "tracer/platform/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +59,9 @@ static void ask(CallSites *sites, const uint32_t *addresses, size_t count) {
         words[FIXED_WORDS + i] = text_format("%x", addresses[i]);
     ProcessResult result;
     Error error;
-    if (!process_run(words, &result, &error))
+    bool ran = sites->tools ? confine_run_command(sites->tools, words, &result, &error)
+                            : process_run(words, &result, &error);
+    if (!ran)
         reel_note(sites->reel, "Host lines are unknown: %s. It comes with binutils.",
                   error.message);
     else if (result.output.length > 0)

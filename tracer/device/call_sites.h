@@ -3,6 +3,7 @@
 #define WARPREEL_DEVICE_CALL_SITES_H
 
 #include "tracer/base/map.h"
+#include "tracer/platform/confine.h"
 #include "tracer/reel/reel.h"
 #include "tracer/wire/protocol.h"
 
@@ -17,9 +18,10 @@ typedef struct {
     ReelLocation location;
 } CallSite;
 
-// Set `executable`, which may be NULL, and `reel`; the rest starts as zero.
+// Set `executable` and `tools`, which may be NULL, and `reel`; the rest starts as zero.
 typedef struct {
     const char *executable;
+    const Confinement *tools;
     Reel *reel;
     LIST(CallSite) sites;
     Map site_by_hash; // to an index plus 1

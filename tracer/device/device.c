@@ -82,7 +82,8 @@ Device *device_new(DeviceOptions options) {
     Device *device = alloc_zeroed(1, sizeof *device);
     device->options = options;
     device->reel = options.reel;
-    device->sites = (CallSites){.executable = options.executable, .reel = options.reel};
+    device->sites = (CallSites){
+        .executable = options.executable, .tools = options.line_tools, .reel = options.reel};
     for (uint32_t i = 0; i < options.count; i++)
         gpu_start(&device->gpus[i], i);
     device->engine = options.new_engine((EngineHost){

@@ -6,6 +6,7 @@
 #define WARPREEL_DEVICE_DEVICE_H
 
 #include "tracer/engine/engine.h"
+#include "tracer/platform/confine.h"
 #include "tracer/platform/shared_file.h"
 #include "tracer/wire/protocol.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     struct Recorder *recorder;
     const Declarations *declarations; // may be NULL
     const char *executable;           // for its line tables; may be NULL
+    const Confinement *line_tools;    // for what reads those; NULL if the executable is trusted
     Engine *(*new_engine)(EngineHost host);
     bool checks;
     uint32_t count; // of devices, from 1 to LIMIT_DEVICES

@@ -56,12 +56,15 @@ static rlim_t tasks_in_use(void) {
     return limit.rlim_cur;
 }
 
+bool confine_limit_tasks(const Confinement *confinement) {
+    rlim_t tasks = confinement->limits.tasks + (confinement->means.user ? 0 : tasks_in_use());
+    return confine_lower_limit(RLIMIT_NPROC, tasks, tasks);
+}
+
 bool confine_set_limits(const Confinement *confinement) {
     enum { PENDING_SIGNALS = 256 };
     const ConfineLimits *limits = &confinement->limits;
-    rlim_t tasks = limits->tasks + (confinement->means.user ? 0 : tasks_in_use());
-    return confine_lower_limit(RLIMIT_NPROC, tasks, tasks) &&
-           confine_lower_limit(RLIMIT_CPU, limits->cpu_seconds, limits->cpu_seconds + 1) &&
+    return confine_lower_limit(RLIMIT_CPU, limits->cpu_seconds, limits->cpu_seconds + 1) &&
            confine_lower_limit(RLIMIT_FSIZE, limits->file_bytes, limits->file_bytes) &&
            confine_lower_limit(RLIMIT_STACK, LIMIT_CONFINED_STACK_BYTES, RLIM_INFINITY) &&
            confine_lower_limit(RLIMIT_SIGPENDING, PENDING_SIGNALS, PENDING_SIGNALS) &&
@@ -108,7 +111,8 @@ void confine_execute(const Confinement *confinement, const char *executable, cha
     if (file >= 0 && getrandom(&password, sizeof password, 0) == sizeof password &&
         confine_each_descriptor(close_on_execute, kept) &&
         confine_give_up_privileges(&confinement->means) && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-        getppid() == parent && confine_set_limits(confinement) &&
+        getppid() == parent && confine_limit_tasks(confinement) &&
+        confine_set_limits(confinement) &&
         (!confinement->means.filter || confine_filter_program(password)) &&
         confine_lower_limit(RLIMIT_AS, memory, memory))
         syscall(SYS_execveat, file, "", words, environment.items, AT_EMPTY_PATH, password);

@@ -11,7 +11,8 @@
 bool confine_give_up_privileges(const ConfineMeans *means);
 // Never raises a limit that is lower already.
 bool confine_lower_limit(int resource, rlim_t soft, rlim_t hard);
-// Sets all but the limits on memory and wall time.
+bool confine_limit_tasks(const Confinement *confinement);
+// Sets all but the limits on tasks, memory and wall time.
 bool confine_set_limits(const Confinement *confinement);
 void confine_reset_signals(void);
 // Calls `action` on each open descriptor above 2.

@@ -49,7 +49,9 @@ static _Noreturn void work(const Task *task) {
     ConfineFence fence = confinement->means.fence;
     signal(SIGHUP, SIG_DFL);
     environ = (char **)confinement->environment;
-    if (!confine_set_limits(confinement) ||
+    // Under a shared user, the limit on tasks would let one build fail because others are busy.
+    if ((confinement->means.user && !confine_limit_tasks(confinement)) ||
+        !confine_set_limits(confinement) ||
         (fence == FENCE_LANDLOCK && !confine_enter_landlock(confinement)) ||
         (fence == FENCE_WATCHER && !confine_be_watched()) ||
         (confinement->means.filter && !confine_filter_tools(fence == FENCE_WATCHER)) ||
