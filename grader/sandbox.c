@@ -3,9 +3,8 @@
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
-#include "tracer/compile/cache.h"
+#include "tracer/base/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -13,6 +12,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <time.h>
 #include <unistd.h>
 
 #define FOLDER_PREFIX "warpreel-sandbox-"
@@ -126,22 +126,26 @@ static char *find_parent(bool is_for_another) {
 }
 
 // A grader that is killed leaves its folder, unlocked.
-static void sweep(const char *parent) {
-    DIR *folder = opendir(parent);
-    if (!folder)
+static void remove_if_abandoned(const char *path) {
+    int lock = open(path, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (lock < 0)
         return;
-    for (struct dirent *entry; (entry = readdir(folder));) {
-        if (!text_starts_with(entry->d_name, FOLDER_PREFIX))
-            continue;
-        int lock = openat(dirfd(folder), entry->d_name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-        struct stat status;
-        if (lock >= 0 && fstat(lock, &status) == 0 && status.st_uid == geteuid() &&
-            time(NULL) - status.st_mtime > ABANDONED_SECONDS && flock(lock, LOCK_EX | LOCK_NB) == 0)
-            cache_remove(parent, entry->d_name);
-        if (lock >= 0)
-            close(lock);
+    struct stat status;
+    if (fstat(lock, &status) == 0 && status.st_uid == geteuid() &&
+        time(NULL) - status.st_mtime > ABANDONED_SECONDS && flock(lock, LOCK_EX | LOCK_NB) == 0)
+        folder_remove(path);
+    close(lock);
+}
+
+static void sweep(const char *parent) {
+    Names names = folder_list(parent);
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = text_format("%s/%s", parent, names.items[i]);
+        if (text_starts_with(names.items[i], FOLDER_PREFIX))
+            remove_if_abandoned(path);
+        free(path);
     }
-    closedir(folder);
+    names_free(&names);
 }
 
 static bool make_part(const Sandbox *sandbox, const char *name, mode_t mode, char **path) {
@@ -222,7 +226,7 @@ void sandbox_close(Sandbox *sandbox) {
     if (!sandbox)
         return;
     if (sandbox->folder)
-        cache_remove("", sandbox->folder + 1);
+        folder_remove(sandbox->folder);
     if (sandbox->lock >= 0)
         close(sandbox->lock);
     confine_release_means(&sandbox->tools.means);

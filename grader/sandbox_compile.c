@@ -15,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,6 +31,7 @@ static const char SOUND_PROGRAM[] = "#include <cstdio>\n"
 typedef struct {
     const char *folder;
     CompileRequest request;
+    unsigned cpu_seconds;
 } Order;
 
 static bool put_file(const char *path, const char *bytes, size_t size, Error *error) {
@@ -92,6 +94,13 @@ static void print_field(const char *field) {
     fwrite(field, 1, strlen(field) + 1, stdout);
 }
 
+// clang takes the signal of a limit for a crash of its own. The system's tally is a little short.
+static bool has_used(unsigned seconds) {
+    struct rusage usage;
+    return getrusage(RUSAGE_CHILDREN, &usage) == 0 &&
+           usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 1 >= seconds;
+}
+
 // Confined. It prints fields that each end with a NUL: the executable, the compiler, the
 // declarations and the notes; or, when it fails, the reason.
 static int compile_and_print(const void *context) {
@@ -100,7 +109,7 @@ static int compile_and_print(const void *context) {
     Error error = {"the sources cannot be reached"};
     if (chdir(order->folder) != 0 || !compile_program(&order->request, &program, &error)) {
         print_field(error.message);
-        return EXIT_FAILURE;
+        return has_used(order->cpu_seconds) ? SIGNALLED + SIGXCPU : EXIT_FAILURE;
     }
     print_field(program.executable);
     print_field(program.compiler);
@@ -144,7 +153,7 @@ static bool ran_out_of_memory(const ProcessResult *result) {
     return false;
 }
 
-// Gives whether it was a limit that stopped the compiler.
+// Gives whether the compiler was stopped, by a limit or a crash.
 static bool explain(const ProcessResult *result, const ConfineLimits *limits, Error *error) {
     if (result->status == SIGNALLED + SIGALRM)
         error_set(error, "compiling took more than %u seconds", limits->wall_seconds);
@@ -157,6 +166,9 @@ static bool explain(const ProcessResult *result, const ConfineLimits *limits, Er
     else if (ran_out_of_memory(result))
         error_set(error, "compiling needed more than %u MiB of memory",
                   (unsigned)(limits->memory_bytes / MIB(1)));
+    else if (strstr(text_string(&result->errors), "Stack dump:"))
+        error_set(error, "the compiler crashed, as it does on making a file of more than %u MiB",
+                  (unsigned)(limits->file_bytes / MIB(1)));
     else
         return error_set(error, "%s",
                          result->status == EXIT_FAILURE && result->output.length
@@ -165,7 +177,22 @@ static bool explain(const ProcessResult *result, const ConfineLimits *limits, Er
     return true;
 }
 
-static void add_messages(const Text *printed, Text *messages) {
+// The sandbox's own folders have new names each time, which would make equal results differ.
+static void add_without_folders(const Sandbox *sandbox, const char *words, Text *text) {
+    for (const char *at; (at = strstr(words, sandbox->folder));) {
+        text_add(text, words, (size_t)(at - words));
+        const char *end = at + strspn(at, NAME_LETTERS "/.+-");
+        if (text_starts_with(at, sandbox->work))
+            words = memrchr(at, '/', (size_t)(end - at));
+        else
+            words = at + strlen(text_starts_with(at, sandbox->sources) ? sandbox->sources
+                                                                       : sandbox->folder);
+        words += *words == '/';
+    }
+    text_add(text, words, strlen(words));
+}
+
+static void add_messages(const Sandbox *sandbox, const Text *printed, Text *messages) {
     const char *start = text_string(printed);
     size_t length = printed->length;
     if (length > LIMIT_COMPILER_MESSAGE_BYTES) {
@@ -173,8 +200,9 @@ static void add_messages(const Text *printed, Text *messages) {
         length = end ? (size_t)(end - start) : LIMIT_COMPILER_MESSAGE_BYTES;
     }
     char *repaired = utf8_repair(start, length);
-    text_print(messages, "%s%s", repaired,
-               length < printed->length ? "\n[the compiler's other messages are left out]\n" : "");
+    add_without_folders(sandbox, repaired, messages);
+    if (length < printed->length)
+        text_print(messages, "\n[the compiler's other messages are left out]\n");
     free(repaired);
 }
 
@@ -186,7 +214,7 @@ static BuildOutcome attempt(const Sandbox *sandbox, const Confinement *tools, co
     bool built = result.status == EXIT_SUCCESS && read_program(sandbox, &result.output, program);
     // What a compiler prints as a limit stops it is a plea to report the bug.
     if (built || !explain(&result, &tools->limits, error))
-        add_messages(&result.errors, messages);
+        add_messages(sandbox, &result.errors, messages);
     process_result_free(&result);
     return built ? BUILD_DONE : BUILD_REJECTED;
 }
@@ -195,7 +223,8 @@ static BuildOutcome attempt(const Sandbox *sandbox, const Confinement *tools, co
 static BuildOutcome assign_blame(const Sandbox *sandbox, Confinement tools, const Order *failed,
                                  Error *error) {
     const char *file = SOUND_FILE;
-    Order order = {sandbox->supplies, failed->request};
+    Order order = *failed;
+    order.folder = sandbox->supplies;
     order.request.files = &file;
     order.request.file_count = 1;
     order.request.flag_count = 0;
@@ -219,7 +248,7 @@ static BuildOutcome build(Sandbox *sandbox, const CompileRequest *request, Compi
                           Text *messages, Error *error) {
     char *headers = text_format("%s/" HEADERS, sandbox->supplies);
     char *runtime = text_format("%s/" RUNTIME, sandbox->supplies);
-    Order order = {sandbox->sources, *request};
+    Order order = {sandbox->sources, *request, sandbox->tools.limits.cpu_seconds};
     order.request.headers = headers;
     order.request.runtime = runtime;
     order.request.self_contained = true;
