@@ -14,6 +14,7 @@ int command_report(int count, char **words);
 int command_view(int count, char **words);
 int command_export(int count, char **words);
 int command_demo(int count, char **words);
+int command_grade(int count, char **words);
 int command_diff(int count, char **words);
 int command_doctor(int count, char **words);
 

@@ -105,7 +105,7 @@ static int present(const Request *request, const Demo *demo, const Showing *show
 static bool has_place(const Showing *showing) {
     return showing->cell || showing->worst ||
            (showing->launch & showing->block & showing->step & showing->round & showing->warp &
-            showing->thread & showing->finding) != UNCHOSEN;
+            showing->thread & showing->finding & showing->line) != UNCHOSEN;
 }
 
 // Fills in what the user left open. At another size, the launch that the demo names may not have

@@ -20,6 +20,7 @@ static const Command COMMANDS[] = {
     {"view", command_view, "replay a reel in a window"},
     {"export", command_export, "draw a view of a reel into a file"},
     {"demo", command_demo, "trace a program of the gallery and open it"},
+    {"grade", command_grade, "grade a file against a lab, and say what to mend"},
     {"diff", command_diff, "list the counters that differ between two reels"},
     {"doctor", command_doctor, "check for compilers, a GPU, a display and fonts"},
 };

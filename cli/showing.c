@@ -49,6 +49,7 @@ static bool take_place(Options *options, Showing *showing) {
            options_number(options, "--thread", UINT32_MAX, &showing->thread) ||
            options_number(options, "--finding", UINT32_MAX, &showing->finding) ||
            options_value(options, "--cell", &showing->cell) ||
+           options_number(options, "--line", UINT32_MAX, &showing->line) ||
            take_switch(options, "--worst", &showing->worst);
 }
 

@@ -10,6 +10,7 @@
     "  --view NAME       dataflow, lanes, memory, grid or timeline\n"                              \
     "  --launch N, --block N, --step N, --round N, --warp N\n"                                     \
     "  --finding N       at a mistake, with both of its accesses marked\n"                         \
+    "  --line N          at the costliest access of this source line, or else its first event\n"   \
     "  --worst           at the access that is furthest over its ideal\n"                          \
     "  --cell NAME       with all that flowed into a cell lit up, as --cell 'out[33]'\n"           \
     "  --thread N        following one thread\n\n"                                                 \

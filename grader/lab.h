@@ -2,8 +2,7 @@
 #ifndef WARPREEL_GRADER_LAB_H
 #define WARPREEL_GRADER_LAB_H
 
-#include "tracer/base/alloc.h"
-#include "tracer/base/error.h"
+#include "tracer/base/folder.h"
 
 #include <stdint.h>
 
@@ -42,6 +41,8 @@ typedef struct {
     // For CRITERION_LEVEL and CRITERION_GROWTH.
     char *count, *per, *unit;
     double full, zero;
+    bool has_need;
+    size_t need; // an earlier criterion, whose share of its points scales this one's
 } Criterion;
 
 typedef struct {
@@ -51,7 +52,8 @@ typedef struct {
     char *seed;      // the private one, if the rubric has it
     uint64_t digest; // of every file that a grade depends on
     bool gives_primitives, allows_libraries;
-    LIST(char *) gallery;
+    char *primitives; // their folder, if it gives them
+    Names gallery;
     LIST(LabCase) cases;
     LIST(Criterion) criteria;
 } Lab;
@@ -61,5 +63,21 @@ typedef struct {
 bool lab_open(const char *name, Lab *lab, Error *error);
 void lab_free(Lab *lab);
 double lab_points(const Lab *lab);
+bool lab_is_folder(const char *path);
+// By its name: whether a file is one that a starter or a submission may include.
+bool lab_is_header(const char *name);
+// NULL if there is none of that name.
+const LabCase *lab_find_case(const Lab *lab, const char *name);
+// The folders of warpreel's own labs, in order.
+Names lab_list_own(void);
+// Where the lab's solution belongs, whether or not it is there. The caller frees it.
+char *lab_solution_path(const Lab *lab);
+
+// Whether it is one of the kinds that judge a count.
+bool criterion_counts(const Criterion *criterion);
+bool criterion_has_case(const Criterion *criterion, size_t index);
+
+const Number *numbers_find(const Numbers *numbers, const char *name);
+void numbers_free(Numbers *numbers);
 
 #endif

@@ -34,6 +34,7 @@ typedef struct {
     // Where to start. With none chosen, a window or a film starts at the beginning, and a still
     // picture shows the view's most telling moment.
     uint64_t launch, block, step, round, warp, thread, finding;
+    uint64_t line;    // of source, from 1
     const char *cell; // "out[33]", to light up all that flowed into it; or NULL
     bool worst;       // start at the access that is furthest over its ideal
     uint64_t stops;   // how many a film or a page has at most

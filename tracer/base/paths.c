@@ -22,9 +22,25 @@ static const char *const LIBRARY_PATTERNS[] = {
     "<*>",
 };
 
-bool path_is_library(const char *path) {
-    for (size_t i = 0; i < COUNT_OF(LIBRARY_PATTERNS); i++)
-        if (fnmatch(LIBRARY_PATTERNS[i], path, 0) == 0)
+static const char *const ALGORITHM_PATTERNS[] = {
+    "*/cub/block/*",
+    "*/cub/warp/*",
+    "*/thrust/system/*",
+    "*/cooperative_groups/details/*reduce.h",
+    "*/cooperative_groups/details/*scan.h",
+};
+
+static bool matches(const char *const *patterns, size_t count, const char *path) {
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(patterns[i], path, 0) == 0)
             return true;
     return false;
+}
+
+bool path_is_library(const char *path) {
+    return matches(LIBRARY_PATTERNS, COUNT_OF(LIBRARY_PATTERNS), path);
+}
+
+bool path_holds_algorithms(const char *path) {
+    return matches(ALGORITHM_PATTERNS, COUNT_OF(ALGORITHM_PATTERNS), path);
 }

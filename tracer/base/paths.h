@@ -6,5 +6,7 @@
 
 // Whether the path is of a header of the system, of the CUDA Toolkit or of warpreel.
 bool path_is_library(const char *path);
+// Whether a library's header holds ready-made scans, reductions or sorts for use in a kernel.
+bool path_holds_algorithms(const char *path);
 
 #endif

@@ -137,3 +137,23 @@ char *utf8_from_source(const char *bytes, size_t size) {
     *kept = '\0';
     return text;
 }
+
+void utf8_add_markup(Text *out, const char *text) {
+    static const char MARKS[] = "<>&\"";
+    static const char *const ENTITIES[] = {"&lt;", "&gt;", "&amp;", "&quot;"};
+    for (const char *end = text + strlen(text); text < end;) {
+        size_t length = character_length(text, (size_t)(end - text));
+        const char *mark = strchr(MARKS, *text);
+        bool is_control = (uint8_t)*text < ' ' && *text != '\n' && *text != '\t';
+        // XML has no place for U+FFFE and U+FFFF either.
+        bool is_barred =
+            length == 3 && text_starts_with(text, "\xef\xbf") && (uint8_t)text[2] >= 0xbd;
+        if (mark)
+            text_print(out, "%s", ENTITIES[mark - MARKS]);
+        else if (length == 0 || is_control || is_barred)
+            text_print(out, "&#xfffd;");
+        else
+            text_add(out, text, length);
+        text += length ? length : 1;
+    }
+}

@@ -2,8 +2,7 @@
 #ifndef WARPREEL_BASE_UTF8_H
 #define WARPREEL_BASE_UTF8_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "tracer/base/text.h"
 
 // Whether the bytes are well-formed UTF-8 with no NUL.
 bool utf8_is_valid(const char *bytes, size_t size);
@@ -12,5 +11,7 @@ char *utf8_repair(const char *bytes, size_t size);
 // A source file as a new UTF-8 string with \n line ends and no byte order mark. The file may be
 // UTF-8, UTF-16, GBK or Windows-1252, which covers Latin-1; the last two are told apart by a guess.
 char *utf8_from_source(const char *bytes, size_t size);
+// Adds any text so that it stays text in XML or HTML, as an element's content or an attribute.
+void utf8_add_markup(Text *out, const char *text);
 
 #endif

@@ -1,4 +1,5 @@
 // Loads, stores and atomics: bounds first, then the bytes, then the checks and the trace.
+#include "tracer/cpu/audit.h"
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/findings.h"
 #include "tracer/cpu/ordering.h"
@@ -216,6 +217,8 @@ static void serve(Access *access, const Region *region, uint32_t mask) {
         run->has_changed_memory |=
             access->instruction->opcode != OP_LD && mask & (~access->unchanged | access->undefined);
         run->is_unrepeatable |= !region->storage->owns_bytes;
+        if (run->cpu->host.audit && access->instruction->opcode != OP_LD)
+            audit_writes(access->warp, access->at, access->addresses, mask, access->width);
     }
     if (access->warp->run->checks_races && region->is_writable)
         races_check(access->warp, access->at, region, access->addresses, mask, access->unchanged);

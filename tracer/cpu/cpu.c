@@ -1,5 +1,6 @@
 #include "tracer/cpu/cpu.h"
 
+#include "tracer/cpu/audit.h"
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/findings.h"
 #include "tracer/cpu/race_cells.h"
@@ -120,6 +121,7 @@ static LaunchResult launch_kernel(Engine *engine, const Launch *launch, Error *e
         heap_release(&run, run.workspace);
     races_end(&run);
     findings_deliver(&run);
+    audit_launch_end(&run);
     free(run.carried.items);
     map_free(&run.carried_by_place);
     uint64_t blocks = dim3_volume(launch->grid);

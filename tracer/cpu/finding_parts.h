@@ -2,17 +2,14 @@
 #ifndef WARPREEL_CPU_FINDING_PARTS_H
 #define WARPREEL_CPU_FINDING_PARTS_H
 
+#include "tracer/base/phrase.h"
 #include "tracer/base/text.h"
 #include "tracer/cpu/findings.h"
 
-typedef struct {
-    char text[160];
-} Words;
-
 // "thread 8 of block 2", or "thread (8, 0) of block (2, 1)".
-Words thread_words(const Run *run, Actor actor);
+Phrase thread_words(const Run *run, Actor actor);
 // "tree[17]", "tile[3][4]", "total"; an address if no array is near.
-Words cell_words(const Run *run, Space space, uint64_t address, uint32_t at);
+Phrase cell_words(const Run *run, Space space, uint64_t address, uint32_t at);
 // "reads", "writes" or "atomically updates".
 const char *access_verb(const Run *run, uint32_t at);
 // The array that the access at `at` is in or near, or NULL. Holds until the next such lookup.

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static Words position_words(Dim3 size, uint64_t index) {
-    Words words;
+static Phrase position_words(Dim3 size, uint64_t index) {
+    Phrase words;
     Dim3 at = position_in(size, index);
     if (size.z > 1)
         snprintf(words.text, sizeof words.text, "(%u, %u, %u)", at.x, at.y, at.z);
@@ -18,8 +18,8 @@ static Words position_words(Dim3 size, uint64_t index) {
     return words;
 }
 
-Words thread_words(const Run *run, Actor actor) {
-    Words words;
+Phrase thread_words(const Run *run, Actor actor) {
+    Phrase words;
     snprintf(words.text, sizeof words.text, "thread %.40s of block %.40s",
              position_words(run->launch->block, actor.thread).text,
              position_words(run->launch->grid, actor.block).text);
@@ -30,8 +30,8 @@ const ReelArray *array_for(const Run *run, Space space, uint64_t address, uint32
     return trace_array_near(run->trace, space, address, type_size(run->code[at].type));
 }
 
-Words cell_words(const Run *run, Space space, uint64_t address, uint32_t at) {
-    Words words = {"a local variable"};
+Phrase cell_words(const Run *run, Space space, uint64_t address, uint32_t at) {
+    Phrase words = {"a local variable"};
     const ReelArray *array = array_for(run, space, address, at);
     if (!array) {
         if (space != SPACE_LOCAL)
@@ -99,7 +99,7 @@ ReelPlace *finding_add_thread(const Run *run, PendingFinding *pending, Actor act
 
 void finding_add_access(const Run *run, PendingFinding *pending, Actor actor, Space space,
                         uint64_t address) {
-    Words cell = cell_words(run, space, address, actor.at);
+    Phrase cell = cell_words(run, space, address, actor.at);
     ReelPlace *place = finding_add_thread(
         run, pending, actor, text_format("%s %s", access_verb(run, actor.at), cell.text));
     place->space = space;

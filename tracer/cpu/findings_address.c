@@ -13,7 +13,7 @@
 typedef struct {
     const Run *run;
     Actor actor;
-    Words thread;
+    Phrase thread;
     const char *verb;
     uint64_t address;
 } Stray;
@@ -22,8 +22,8 @@ static const char GUARD_ADVICE[] =
     "Check every index against the length, as in `if (index < count)`: the last block usually has "
     "threads to spare. Check too that sizes are in bytes: count * sizeof(element).";
 
-static Words extent_words(const ReelArray *array, uint64_t end) {
-    Words words;
+static Phrase extent_words(const ReelArray *array, uint64_t end) {
+    Phrase words;
     uint64_t count = (end - array->origin) / array->element_size;
     if (array->columns && count % array->columns == 0)
         snprintf(words.text, sizeof words.text, "%" PRIu64 " rows of %u", count / array->columns,
@@ -37,7 +37,7 @@ static Words extent_words(const ReelArray *array, uint64_t end) {
 static void explain_index(const Stray *stray, PendingFinding *pending, Space space,
                           const char *advice) {
     const Run *run = stray->run;
-    Words cell = cell_words(run, space, stray->address, stray->actor.at);
+    Phrase cell = cell_words(run, space, stray->address, stray->actor.at);
     const ReelArray *array = array_for(run, space, stray->address, stray->actor.at);
     uint64_t end = array->address + array->size;
     char *message = NULL;
@@ -121,10 +121,10 @@ static void explain_allocation(const Stray *stray, PendingFinding *pending,
 }
 
 // "the argument indices", if one of the kernel's is a bad pointer just below the address.
-static Words pointer_words(const Stray *stray) {
+static Phrase pointer_words(const Stray *stray) {
     const Run *run = stray->run;
     const PtxFunction *kernel = run->launch->kernel;
-    Words words = {"a pointer"};
+    Phrase words = {"a pointer"};
     uint64_t nearest = stray->address < NULL_REACH ? NULL_REACH : GIB(4);
     for (uint32_t i = 0; i < kernel->parameters.count; i++) {
         const PtxVariable *parameter = &kernel->parameters.items[i];

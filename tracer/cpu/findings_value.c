@@ -62,7 +62,7 @@ static const char *race_advice(const Run *run, Race race) {
 }
 
 static char *race_message(const Run *run, Race race) {
-    Words cell = cell_words(run, race.space, race.address, race.later.at);
+    Phrase cell = cell_words(run, race.space, race.address, race.later.at);
     const char *outcome = is_at(run, race.earlier, OP_LD) || is_at(run, race.later, OP_LD)
                               ? "the read may get the old value or the new"
                               : "either value may be the one that stays";
@@ -146,7 +146,7 @@ static const char *fresh_advice(Space space) {
 
 static void explain_load(const Run *run, PendingFinding *pending, Actor origin, Shadow shadow,
                          Use use) {
-    Words cell = cell_words(run, shadow.space, shadow.address, origin.at);
+    Phrase cell = cell_words(run, shadow.space, shadow.address, origin.at);
     char *consequence = is_atomic(run, origin)
                             ? alloc_string("so the result is undefined too")
                             : text_format("and the value %s", use_words(shadow, use));

@@ -2,6 +2,7 @@
 //
 // Blocks run one after another, and a block's warps take turns from barrier to barrier. Only when
 // every started block spins do more start, up to as many as a large GPU would hold at once.
+#include "tracer/cpu/audit.h"
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/findings.h"
 
@@ -50,7 +51,7 @@ static void refuel(const Schedule *schedule, const Block *block) {
     StopRequest request = host->progress(host->context, run->launch, schedule->finished);
     if (request == STOP_INTERRUPT)
         run_stop(run, LAUNCH_INTERRUPTED, STICKY_NONE);
-    else if (request == STOP_TIMEOUT)
+    else if (request == STOP_TIMEOUT || audit_is_spent(run))
         time_out(schedule, block);
 }
 
@@ -128,6 +129,8 @@ void scheduler_run(Run *run) {
     Schedule schedule = {run, .total = dim3_volume(run->launch->grid),
                          .most_resident = most_resident(run)};
     run->fuel = FUEL;
+    if (audit_is_spent(run))
+        run_stop(run, LAUNCH_HUNG, STICKY_TIMEOUT);
     while (!run->stopped && schedule.finished < schedule.total) {
         start_blocks(&schedule, schedule.resident.count == 0);
         if (run_round(&schedule) || run->stopped)

@@ -268,6 +268,44 @@ static uint64_t volume(Box box) {
     return advance(0, advance(0, box.width, box.height), box.depth);
 }
 
+static bool fill_row(Device *device, const Side *to, uint64_t address, uint64_t size,
+                     uint8_t byte) {
+    if (to->allocation) {
+        device->engine->fill(device->engine, to->allocation, offset_of(to, address), byte, size);
+        return true;
+    }
+    for (uint64_t done = 0; done < size; done += WIRE_WINDOW_BYTES) {
+        uint64_t part = smaller(size - done, WIRE_WINDOW_BYTES);
+        memset(device->options.window, byte, part);
+        if (!program_order(device, (WireOrder){ORDER_WRITE, address + done, part, .rows = 1}))
+            return false;
+    }
+    return true;
+}
+
+static cudaError_t fill_box(Call *call, const Side *to, Box box, uint8_t byte) {
+    for (uint64_t z = 0; z < box.depth; z++)
+        for (uint64_t y = 0; y < box.height; y++)
+            if (!fill_row(call->device, to, to->address + z * to->slice + y * to->pitch, box.width,
+                          byte))
+                return report_unreachable(call, to);
+    return cudaSuccess;
+}
+
+// With no source, fills. A trial may keep what is moved from the host's eyes.
+static cudaError_t write_box(Call *call, const Side *to, const Side *from, Box box) {
+    Device *device = call->device;
+    bool guards = from && from->allocation && veil_guards(device, from->allocation);
+    if (guards && !to->allocation && veil_hides(device, volume(box)))
+        return fill_box(call, to, box, 0);
+    veil_before(device, guards);
+    cudaError_t error = from ? move(call, *to, *from, box)
+                             : fill_box(call, to, box, (uint8_t)call->request->copy.byte);
+    veil_after(device, guards);
+    trial_note_write(call, to->address, reach(to, box));
+    return error;
+}
+
 cudaError_t serve_copy(Call *call) {
     const WireCopy *copy = &call->request->copy;
     Box box = box_of(call);
@@ -288,28 +326,13 @@ cudaError_t serve_copy(Call *call) {
     Gpu *gpu = &call->device->gpus[stream->gpu];
     if (gpu->fault)
         return host_goes_on ? cudaSuccess : gpu_wait(call->device, gpu, gpu->idle_ns);
-    error = move(call, to, from, box);
+    error = write_box(call, &to, &from, box);
     if (error)
         return error;
     uint64_t end_ns = clock_copy(call, stream, kind, volume(box), is_pinned);
     if (host_goes_on && reach(&to, box) == volume(box))
         in_flight_after_copy(call, to.allocation, to.address, volume(box), end_ns);
     return host_goes_on ? cudaSuccess : gpu_wait(call->device, gpu, end_ns);
-}
-
-static bool fill_row(Device *device, const Side *to, uint64_t address, uint64_t size,
-                     uint8_t byte) {
-    if (to->allocation) {
-        device->engine->fill(device->engine, to->allocation, offset_of(to, address), byte, size);
-        return true;
-    }
-    for (uint64_t done = 0; done < size; done += WIRE_WINDOW_BYTES) {
-        uint64_t part = smaller(size - done, WIRE_WINDOW_BYTES);
-        memset(device->options.window, byte, part);
-        if (!program_order(device, (WireOrder){ORDER_WRITE, address + done, part, .rows = 1}))
-            return false;
-    }
-    return true;
 }
 
 cudaError_t serve_fill(Call *call) {
@@ -327,11 +350,9 @@ cudaError_t serve_fill(Call *call) {
                         "Use memset for host memory. For a __device__ variable, get its address "
                         "with cudaGetSymbolAddress.",
                         "is host memory");
-    for (uint64_t z = 0; z < box.depth; z++)
-        for (uint64_t y = 0; y < box.height; y++)
-            if (!fill_row(call->device, &to, to.address + z * to.slice + y * to.pitch, box.width,
-                          (uint8_t)fill->byte))
-                return report_unreachable(call, &to);
+    error = write_box(call, &to, NULL, box);
+    if (error)
+        return error;
     uint64_t end_ns = clock_copy(call, stream, OPERATION_FILL, volume(box), true);
     if (fill->is_async || counts_as_device(&to))
         return cudaSuccess;

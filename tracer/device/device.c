@@ -66,6 +66,7 @@ static const struct {
     [REQUEST_KERNEL_SET] = {serve_kernel_set, NEEDS_CONTEXT},
     [REQUEST_OCCUPANCY] = {serve_occupancy, NEEDS_CONTEXT},
     [REQUEST_AVAILABLE_SHARED] = {serve_available_shared, NEEDS_CONTEXT},
+    [REQUEST_LAB] = {serve_lab, ALWAYS},
 };
 
 static ReelLocation locate(void *context, uint32_t site) {
@@ -95,6 +96,7 @@ Device *device_new(DeviceOptions options) {
         .context = device,
         .progress = pass_on_progress,
         .output = printed_add,
+        .audit = options.trial ? &options.trial->audit : NULL,
     });
     const Hardware *hardware = device->engine->hardware;
     if (hardware) {
@@ -143,6 +145,7 @@ char *device_describe_line(Device *device, const WireFrames *frames) {
 }
 
 void device_finish(Device *device, int output, int errors) {
+    trial_collect(device);
     printed_finish(device, output, errors);
     for (size_t i = 0; i < device->operation_sites.count; i++)
         device->reel->operations.items[i].host =
@@ -161,6 +164,7 @@ void device_free(Device *device) {
     free(device->mappings.items);
     free(device->registrations.items);
     free(device->in_flight.items);
+    free(device->veils.items);
     map_free(&device->uses_by_site);
     free(device->arrays.items);
     free(device->textures.items);

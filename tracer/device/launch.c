@@ -201,10 +201,12 @@ static void run(Call *call, const Kernel *kernel, const Launch *launch, Stream *
     Error error = {""};
     check_peers(call, kernel, launch->parameters);
     registered_fetch(device);
+    veil_before(device, veil_guards(device, NULL));
     in_flight_before_launch(call, launch->parameters, kernel->function->parameter_bytes);
     device->options.progress(device->options.context, launch, 0);
     LaunchResult result = device->engine->launch(device->engine, launch, &error);
     device->options.progress(device->options.context, NULL, 0);
+    veil_after(device, veil_guards(device, NULL));
     registered_return(device);
     bool has_run = result.index != REEL_NONE;
     in_flight_after_launch(

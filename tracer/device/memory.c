@@ -26,11 +26,17 @@ static void unshare(Device *device, uint64_t address, SharedPiece piece) {
     shared_file_release(device->options.file, piece);
 }
 
+uint64_t memory_limit(const Device *device, bool is_shared) {
+    if (device->options.trial)
+        return is_shared ? LIMIT_GRADED_HOST_SHARED_BYTES : LIMIT_GRADED_DEVICE_BYTES;
+    return is_shared ? LIMIT_HOST_SHARED_BYTES : properties_memory_bytes(device);
+}
+
 Allocation *memory_allocate(Call *call, MemoryKind kind, uint64_t size, const char *symbol) {
     Device *device = call->device;
     bool is_shared = !is_on_device(kind);
     uint64_t *used = is_shared ? &device->host_shared_bytes : &call->gpu->used_bytes;
-    if (size > (is_shared ? LIMIT_HOST_SHARED_BYTES : properties_memory_bytes(device)) - *used)
+    if (size > memory_limit(device, is_shared) - *used)
         return NULL;
     Allocation wanted = {.size = size,
                          .kind = kind,
@@ -72,6 +78,7 @@ void memory_release(Device *device, Allocation *allocation, uint32_t site) {
             allocation->is_engines ? 0 : allocation->size;
     } else {
         device->host_shared_bytes -= allocation->size;
+        veil_forget(device, allocation);
         in_flight_forget(device, allocation);
         end_mapping(device, allocation);
         registered_forget(device, allocation);
@@ -109,11 +116,12 @@ static cudaError_t allocate_for_program(Call *call, MemoryKind kind, uint64_t si
     if (allocation)
         return give_word(call, call->words[0], allocation->address);
     bool on_device = is_on_device(kind);
-    return note_failure(
-        call, cudaErrorMemoryAllocation,
-        "there is no room for %" PRIu64 " bytes. The limit for %s memory is %" PRIu64 " GiB in all",
-        size, on_device ? "a device's" : "managed and pinned",
-        (on_device ? properties_memory_bytes(call->device) : LIMIT_HOST_SHARED_BYTES) / GIB(1));
+    uint64_t limit = memory_limit(call->device, !on_device);
+    return note_failure(call, cudaErrorMemoryAllocation,
+                        "there is no room for %" PRIu64
+                        " bytes. The limit for %s memory is %" PRIu64 " %s in all",
+                        size, on_device ? "a device's" : "managed and pinned",
+                        limit / (limit < GIB(1) ? MIB(1) : GIB(1)), limit < GIB(1) ? "MiB" : "GiB");
 }
 
 cudaError_t serve_allocate(Call *call) {

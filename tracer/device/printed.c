@@ -7,6 +7,8 @@
 
 void printed_add(void *context, int descriptor, const char *bytes, size_t size) {
     Device *device = context;
+    if (veil_hides(device, size))
+        return;
     size_t count = device->printed.count;
     if (count == 0 || device->printed.items[count - 1].descriptor != descriptor)
         LIST_ADD(device->printed)->descriptor = descriptor;

@@ -92,7 +92,7 @@ cudaError_t registered_add(Call *call, Allocation wanted, Allocation **added) {
         return cudaErrorInvalidValue;
     if (overlaps_registered(device, wanted.address, wanted.size))
         return cudaErrorHostMemoryAlreadyRegistered;
-    bool fits = wanted.size <= LIMIT_HOST_SHARED_BYTES - device->host_shared_bytes;
+    bool fits = wanted.size <= memory_limit(device, true) - device->host_shared_bytes;
     uint8_t *copy = fits ? calloc(2, wanted.size) : NULL;
     wanted.device = call->gpu->number;
     wanted.bytes = copy;

@@ -109,6 +109,14 @@ typedef struct {
     uint8_t *changed; // for a launch, not 0 for each byte that it changed; NULL for a copy
 } InFlight;
 
+// Memory that both sides can reach, in a trial. See veil.c.
+typedef struct {
+    const Allocation *allocation;
+    size_t word_count;
+    uint32_t *truth;  // as the device last had it
+    bool *is_covered; // by word
+} Veil;
+
 typedef struct {
     int descriptor;
     Text text;
@@ -137,6 +145,8 @@ struct Device {
     LIST(Mapping) mappings;
     LIST(Registration) registrations;
     LIST(InFlight) in_flight;
+    LIST(Veil) veils;
+    uint64_t count_bytes; // that host code has read in a trial, a few at a time
     Map uses_by_site;
     uint32_t stray_faults;
     LIST(Array) arrays;
@@ -231,6 +241,8 @@ cudaError_t modules_find_variable(Call *call, uint64_t host, Allocation **found)
 Serve serve_add_module, serve_add_symbol, serve_load_modules, serve_find_symbol;
 
 // memory.c
+// The most bytes of managed and pinned memory, or else of one device's.
+uint64_t memory_limit(const Device *device, bool is_shared);
 // NULL when memory has run out. `symbol` is copied; NULL unless it is for a module's variable.
 Allocation *memory_allocate(Call *call, MemoryKind kind, uint64_t size, const char *symbol);
 void memory_release(Device *device, Allocation *allocation, uint32_t site);
@@ -261,6 +273,24 @@ void in_flight_after_copy(Call *call, const Allocation *allocation, uint64_t add
 bool in_flight_land(Device *device, uint64_t until_ns);
 void in_flight_forget(Device *device, const Allocation *allocation);
 Serve serve_closed_page;
+
+// trial.c. These do nothing outside a trial.
+// Takes the results, unless the program has said that it is done and they are taken.
+void trial_collect(Device *device);
+// A copy or fill has written these bytes.
+void trial_note_write(Call *call, uint64_t address, uint64_t size);
+Serve serve_lab;
+
+// veil.c. Likewise.
+// Whether what comes from this memory, or with NULL from a kernel, is not for the host to see.
+bool veil_guards(const Device *device, const Allocation *source);
+// Host code is about to get so many guarded bytes. Gives whether to deny it them.
+bool veil_hides(Device *device, uint64_t bytes);
+// Around a copy, fill or launch.
+void veil_before(Device *device, bool guards);
+void veil_after(Device *device, bool guards);
+void veil_lift(Device *device);
+void veil_forget(Device *device, const Allocation *allocation);
 
 // copy.c
 Serve serve_copy, serve_fill;

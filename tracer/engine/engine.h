@@ -7,6 +7,7 @@
 
 #include "tracer/compile/declarations.h"
 #include "tracer/engine/allocations.h"
+#include "tracer/engine/audit.h"
 #include "tracer/ptx/module.h"
 
 // The values are those of cudaTextureAddressMode and cudaChannelFormatKind.
@@ -81,6 +82,7 @@ typedef struct {
     StopRequest (*progress)(void *context, const Launch *launch, uint64_t blocks_done);
     // Device printf (descriptor 1) and failed asserts (2), for the program to print.
     void (*output)(void *context, int descriptor, const char *bytes, size_t size);
+    Audit *audit; // NULL unless a submission is being graded
 } EngineHost;
 
 typedef struct Engine Engine;

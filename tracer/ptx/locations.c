@@ -57,6 +57,8 @@ bool locations_directive(Decoder *decoder) {
     }
     decoder->location = own.in_library && outer.path ? outer : own;
     decoder->location.from_library = own.in_library;
+    if (own.in_library && own.path && path_holds_algorithms(own.path))
+        decoder->program->has_library_algorithm = true;
     bool has_lineage = decoder->function->module->describes_inlining && own.line > 0;
     decoder->location.lineage = has_lineage ? (uint32_t)hash_word(key, inlining.lineage) | 1 : 0;
     *map_insert(&decoder->inlined_by_place, key) = decoder->inlined.count;

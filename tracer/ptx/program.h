@@ -94,7 +94,8 @@ typedef struct {
     LIST(char *) phases;
     LIST(SharedVariable) shared; // by slot, from slot 1
     uint64_t static_shared_bytes;
-    PtxLocation location; // of the kernel
+    PtxLocation location;       // of the kernel
+    bool has_library_algorithm; // as far as the compiler says what it inlined
 } Program;
 
 // The modules must outlive the program. An instruction that warpreel lacks becomes OP_UNKNOWN.

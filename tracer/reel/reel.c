@@ -155,7 +155,8 @@ uint32_t reel_source(Reel *reel, const char *path) {
         free(tidy);
         return index;
     }
-    *LIST_ADD(reel->sources) = (ReelSource){tidy, read_source(path)};
+    bool is_barred = reel->keeps_to_folder && (tidy[0] == '/' || strstr(tidy, "../"));
+    *LIST_ADD(reel->sources) = (ReelSource){tidy, is_barred ? alloc_string("") : read_source(path)};
     return (uint32_t)reel->sources.count - 1;
 }
 

@@ -206,6 +206,8 @@ typedef struct Reel {
     LIST(ReelOperation) operations;
     uint64_t operations_omitted;
     LIST(char *) notes; // for the user: what was left out, today's spelling of an old call
+    // Not stored. The program is not trusted, so only sources under the working folder are read.
+    bool keeps_to_folder;
 } Reel;
 
 // reel.c: building and freeing. Functions copy the strings they are given, unless they say not.

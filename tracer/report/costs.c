@@ -95,13 +95,13 @@ const Cost *costs_worst(const Costs *costs) {
     return worst;
 }
 
-Words cost_words(const Cost *cost) {
+Phrase cost_words(const Cost *cost) {
     if (cost->cause == CAUSE_DIVERGENCE)
-        return words_of("%s of %s split their warp, ideal 0", count_words(cost_excess(cost)).text,
-                        count_words(cost->requests).text);
-    Words both = words_of("%s, ideal %s", plural_words(cost->actual, cost->unit).text,
-                          count_words(cost->ideal).text);
-    return cost_excess(cost) ? words_of("%s (%.1fx)", both.text, cost_ratio(cost)) : both;
+        return phrase("%s of %s split their warp, ideal 0", count_words(cost_excess(cost)).text,
+                      count_words(cost->requests).text);
+    Phrase both = phrase("%s, ideal %s", plural_words(cost->actual, cost->unit).text,
+                         count_words(cost->ideal).text);
+    return cost_excess(cost) ? phrase("%s (%.1fx)", both.text, cost_ratio(cost)) : both;
 }
 
 const char *cause_name(Cause cause) {

@@ -24,10 +24,10 @@ static const ReelLaunch *launch_of(const Differ *differ, int side, size_t index)
     return &differ->comparison->reels[side]->launches.items[index];
 }
 
-static Words title_of(const Differ *differ, int side) {
+static Phrase title_of(const Differ *differ, int side) {
     const ReelLaunch *launch = launch_of(differ, side, differ->launch);
     const ReelKernel *kernel = &differ->comparison->reels[side]->kernels.items[launch->kernel];
-    return words_of("%s%s", kernel_words(kernel).text, shape_words(launch).text);
+    return phrase("%s%s", kernel_words(kernel).text, shape_words(launch).text);
 }
 
 static void show_launch(Differ *differ) {
@@ -86,7 +86,7 @@ static void compare_counters(Differ *differ, const Counters *first, const Counte
             size_t offset = field->offset + (member ? member->offset : 0);
             compare(
                 differ,
-                words_of("%s%s%s", field->name, member ? "." : "", member ? member->name : "").text,
+                phrase("%s%s%s", field->name, member ? "." : "", member ? member->name : "").text,
                 counter_at(first, offset), counter_at(second, offset));
         }
     }
@@ -135,7 +135,7 @@ static void compare_steps(Differ *differ, const ReelProfile *first, const ReelPr
     for (size_t i = 0; i < first->steps.count && i < second->steps.count; i++) {
         uint32_t busy[] = {first->steps.items[i].busy, second->steps.items[i].busy};
         if (busy[0] != busy[1] && differing++ < MOST_STEPS_SHOWN)
-            compare(differ, words_of("busy threads in step %zu", i).text, busy[0], busy[1]);
+            compare(differ, phrase("busy threads in step %zu", i).text, busy[0], busy[1]);
     }
     if (differing > MOST_STEPS_SHOWN)
         print(&differ->printers[0], INK_FAINT, "  and in %s\n",

@@ -32,7 +32,7 @@ static void print_finding_title(const Printer *printer, const ReelFinding *findi
     print(printer, INK_PLAIN, "\n");
 }
 
-static void print_finding(const Printer *printer, const ReelFinding *finding) {
+void print_finding(const Printer *printer, const ReelFinding *finding) {
     print(printer, INK_PLAIN, "\n");
     print_finding_title(printer, finding);
     print_paragraph(printer, 2, "%s", finding->message);

@@ -71,8 +71,7 @@ void print_paragraph(const Printer *printer, int indent, const char *format, ...
     text_free(&paragraph);
 }
 
-// From the line's first mark to the end of the file; empty when the reel lacks the line.
-static const char *find_line(const Reel *reel, ReelLocation location) {
+const char *find_source_line(const Reel *reel, ReelLocation location) {
     if (location.source == REEL_NONE || location.line == 0)
         return "";
     const char *text = reel->sources.items[location.source].text;
@@ -86,11 +85,10 @@ static const char *find_line(const Reel *reel, ReelLocation location) {
 }
 
 bool has_source_line(const Reel *reel, ReelLocation location) {
-    return strcspn(find_line(reel, location), "\n") > 0;
+    return strcspn(find_source_line(reel, location), "\n") > 0;
 }
 
-// At most `most` of `length` bytes, ending between two characters.
-static int fitting_length(const char *text, size_t length, size_t most) {
+int fitting_length(const char *text, size_t length, size_t most) {
     if (length <= most)
         return (int)length;
     while (most > 0 && (text[most] & 0xc0) == 0x80)
@@ -99,72 +97,52 @@ static int fitting_length(const char *text, size_t length, size_t most) {
 }
 
 void print_source_line(const Printer *printer, ReelLocation location) {
-    const char *text = find_line(printer->reel, location);
+    const char *text = find_source_line(printer->reel, location);
     size_t length = strcspn(text, "\n");
     print(printer, INK_PLAIN, "%.*s%s\n", fitting_length(text, length, LONGEST_SOURCE_LINE), text,
           length > LONGEST_SOURCE_LINE ? "..." : "");
 }
 
-Words words_of(const char *format, ...) {
-    Words words;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(words.text, sizeof words.text, format, arguments);
-    va_end(arguments);
-    return words;
-}
-
-Words count_words(uint64_t count) {
-    if (count < 1000)
-        return words_of("%" PRIu64, count);
-    return words_of("%s,%03" PRIu64, count_words(count / 1000).text, count % 1000);
-}
-
-Words plural_words(uint64_t count, const char *noun) {
-    const char *ending = text_ends_with(noun, "ch") ? "es" : "s";
-    return words_of("%s %s%s", count_words(count).text, noun, count == 1 ? "" : ending);
-}
-
-static Words scaled_words(uint64_t amount, double factor, const char *const units[4]) {
+static Phrase scaled_words(uint64_t amount, double factor, const char *const units[4]) {
     double scaled = (double)amount;
     int unit = 0;
     for (; unit < 3 && scaled >= factor; unit++)
         scaled /= factor;
-    return words_of("%.*f %s", unit > 0, scaled, units[unit]);
+    return phrase("%.*f %s", unit > 0, scaled, units[unit]);
 }
 
-Words byte_words(uint64_t bytes) {
+Phrase byte_words(uint64_t bytes) {
     return scaled_words(bytes, 1024, (const char *const[]){"bytes", "KiB", "MiB", "GiB"});
 }
 
-Words time_words(uint64_t nanoseconds) {
+Phrase time_words(uint64_t nanoseconds) {
     return scaled_words(nanoseconds, 1000, (const char *const[]){"ns", "us", "ms", "s"});
 }
 
-Words place_words(const Reel *reel, ReelLocation place) {
+Phrase place_words(const Reel *reel, ReelLocation place) {
     if (place.source == REEL_NONE)
-        return words_of("unknown line");
+        return phrase("unknown line");
     const char *path = reel->sources.items[place.source].path;
     if (strlen(path) > LONGEST_PATH)
         path = file_base_name(path);
-    return words_of("%.*s:%" PRIu32, fitting_length(path, strlen(path), LONGEST_SOURCE_LINE), path,
-                    place.line);
+    return phrase("%.*s:%" PRIu32, fitting_length(path, strlen(path), LONGEST_SOURCE_LINE), path,
+                  place.line);
 }
 
-Words kernel_words(const ReelKernel *kernel) {
+Phrase kernel_words(const ReelKernel *kernel) {
     size_t length = strlen(kernel->name);
-    return words_of("%.*s%s", fitting_length(kernel->name, length, LONGEST_NAME), kernel->name,
-                    length > LONGEST_NAME ? "..." : "");
+    return phrase("%.*s%s", fitting_length(kernel->name, length, LONGEST_NAME), kernel->name,
+                  length > LONGEST_NAME ? "..." : "");
 }
 
-static Words size_words(Dim3 size) {
+static Phrase size_words(Dim3 size) {
     if (size.z != 1)
-        return words_of("(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", size.x, size.y, size.z);
+        return phrase("(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", size.x, size.y, size.z);
     if (size.y != 1)
-        return words_of("(%" PRIu32 ", %" PRIu32 ")", size.x, size.y);
-    return words_of("%" PRIu32, size.x);
+        return phrase("(%" PRIu32 ", %" PRIu32 ")", size.x, size.y);
+    return phrase("%" PRIu32, size.x);
 }
 
-Words shape_words(const ReelLaunch *launch) {
-    return words_of("<<<%s, %s>>>", size_words(launch->grid).text, size_words(launch->block).text);
+Phrase shape_words(const ReelLaunch *launch) {
+    return phrase("<<<%s, %s>>>", size_words(launch->grid).text, size_words(launch->block).text);
 }

@@ -39,7 +39,7 @@ static void print_cost_table(const Printer *printer, const Counters *counters) {
                   count_words(others[i].requests).text, costs.count ? "" : " requests");
 }
 
-static void print_figure(const Printer *printer, const char *name, Words value,
+static void print_figure(const Printer *printer, const char *name, Phrase value,
                          const char *meaning) {
     print(printer, INK_PLAIN, "  %-18s %9s", name, value.text);
     print(printer, INK_FAINT, "   %s\n", meaning);
@@ -49,10 +49,10 @@ static void print_figures(const Printer *printer, const ReelProfile *profile) {
     const Counters *counters = &profile->counters;
     print(printer, INK_PLAIN, "\n");
     print_figure(printer, "lane utilization",
-                 words_of("%.0f%%", 100 * counters_lane_utilization(counters)),
+                 phrase("%.0f%%", 100 * counters_lane_utilization(counters)),
                  "of a warp's 32 lanes are active in the average instruction");
     print_figure(printer, "divergent branches", count_words(counters->divergent_branches),
-                 words_of("of %s split their warp", count_words(counters->branches).text).text);
+                 phrase("of %s split their warp", count_words(counters->branches).text).text);
     print_figure(printer, "combines", count_words(counters->combines),
                  "operations that join two values of the data");
     print_figure(printer, "work", count_words(counters->work),

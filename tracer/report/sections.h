@@ -7,6 +7,7 @@
 
 // findings.c: errors first, and at most `most` of them in full; or that there are none.
 void print_findings(const Printer *printer, size_t most);
+void print_finding(const Printer *printer, const ReelFinding *finding);
 
 // steps.c: a table of block 0's steps.
 void print_steps(const Printer *printer, const ReelProfile *profile, bool all);

@@ -36,7 +36,7 @@ static Layout lay_out(const Reel *reel, const ReelProfile *profile) {
     return layout;
 }
 
-static void print_row(const Printer *printer, Layout layout, Words label, const ReelStep *step) {
+static void print_row(const Printer *printer, Layout layout, Phrase label, const ReelStep *step) {
     print(printer, INK_PLAIN, "  %11s  %-*s %7" PRIu32 " %9s %9s %5" PRIu32, label.text,
           layout.phase_width, phase_name(printer->reel, step), step->rounds,
           count_words(step->counters.combines).text, count_words(step->counters.work).text,
@@ -61,7 +61,7 @@ void print_steps(const Printer *printer, const ReelProfile *profile, bool all) {
         if (end - first == 2)
             end--;
         print_row(printer, layout,
-                  end - first > 1 ? words_of("%zu-%zu", first, end - 1) : words_of("%zu", first),
+                  end - first > 1 ? phrase("%zu-%zu", first, end - 1) : phrase("%zu", first),
                   &steps[first]);
         first = end;
     }

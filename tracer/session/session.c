@@ -85,6 +85,8 @@ static bool send_order(void *context, WireOrder order) {
 static StopRequest on_progress(void *context, const Launch *launch, uint64_t blocks_done) {
     Session *session = context;
     watch_show(&session->watch, launch, blocks_done);
+    if (session->options->trial)
+        watch_pause(&session->watch, launch != NULL);
     StopRequest stop = watch_stop_request(&session->watch);
     return stop == STOP_NO && child_has_ended(&session->child) ? STOP_INTERRUPT : stop;
 }
@@ -107,7 +109,8 @@ static bool start_child(Session *session, int socket, Error *error) {
                             .words = words,
                             .standard = options->descriptors,
                             .kept = {socket, session->file.descriptor},
-                            .kept_under = WIRE_VARIABLE};
+                            .kept_under = WIRE_VARIABLE,
+                            .confinement = options->confinement};
     fflush(NULL);
     bool started = child_start(&request, &session->child, error);
     free(words[0]);
@@ -137,6 +140,7 @@ static Reel *begin_reel(const CompiledProgram *program, const SessionOptions *op
     replace(&reel->engine, ENGINES[options->engine].name);
     replace(&reel->compiler, program->compiler);
     replace(&reel->device_name, DEVICE_NAME);
+    reel->keeps_to_folder = options->trial != NULL;
     reel->checked = options->checks && ENGINES[options->engine].can_check;
     for (size_t i = 0; i < program->notes.count; i++)
         reel_note(reel, "%s", program->notes.items[i]);
@@ -179,19 +183,22 @@ static bool end_program(Session *session, bool at_once) {
 static void trace(Session *session) {
     const SessionOptions *options = session->options;
     Recorder *recorder = recorder_new(session->reel, options->recorder);
-    session->device = device_new((DeviceOptions){.reel = session->reel,
-                                                 .recorder = recorder,
-                                                 .declarations = session->program->declarations,
-                                                 .executable = session->program->executable,
-                                                 .new_engine = ENGINES[options->engine].create,
-                                                 .checks = session->reel->checked,
-                                                 .count = options->device_count,
-                                                 .file = &session->file,
-                                                 .window = session->window.bytes,
-                                                 .context = session,
-                                                 .order = send_order,
-                                                 .has_gone = has_gone,
-                                                 .progress = on_progress});
+    session->device = device_new(
+        (DeviceOptions){.reel = session->reel,
+                        .recorder = recorder,
+                        .declarations = session->program->declarations,
+                        .executable = session->program->executable,
+                        .new_engine = ENGINES[options->engine].create,
+                        .checks = session->reel->checked,
+                        .count = options->device_count,
+                        .trial = options->trial,
+                        .line_tools = options->confinement ? options->confinement->tools : NULL,
+                        .file = &session->file,
+                        .window = session->window.bytes,
+                        .context = session,
+                        .order = send_order,
+                        .has_gone = has_gone,
+                        .progress = on_progress});
     EndingFacts facts = {
         .timeout = options->timeout_seconds, .link = &session->link, .child = &session->child};
     facts.device_stopped = !serve(session);

@@ -11,6 +11,8 @@
 
 #include "tracer/analysis/recorder.h"
 #include "tracer/compile/compile.h"
+#include "tracer/device/trial.h"
+#include "tracer/platform/confine.h"
 
 #include <stdio.h>
 
@@ -27,6 +29,9 @@ typedef struct {
     double timeout_seconds; // for the run, compiling aside; 0 for none
     RecorderOptions recorder;
     bool progress; // show a progress line, if standard error is a terminal
+    // For grading; else NULL. The time that a trial's kernels take does not count to its timeout.
+    Trial *trial;
+    const Confinement *confinement;
 } SessionOptions;
 
 // The CPU engine with checks, one device, the default recording, and our own descriptors.

@@ -46,6 +46,13 @@ void watch_begin(Watch *watch, double timeout, bool shows_progress) {
     }
 }
 
+void watch_pause(Watch *watch, bool is_paused) {
+    double now = watch_now();
+    if (watch->paused > 0)
+        watch->started += now - watch->paused;
+    watch->paused = is_paused ? now : 0;
+}
+
 StopRequest watch_stop_request(const Watch *watch) {
     if (is_interrupted)
         return STOP_INTERRUPT;

@@ -11,7 +11,8 @@ enum { WATCHED_SIGNAL_COUNT = 4 };
 typedef struct {
     double started, timeout; // seconds; the timeout is 0 for none
     bool shows_progress, is_showing;
-    double shown; // when the line was last drawn
+    double paused; // since when the clock has stood still, or 0
+    double shown;  // when the line was last drawn
     struct sigaction before[WATCHED_SIGNAL_COUNT];
 } Watch;
 
@@ -19,6 +20,8 @@ typedef struct {
 double watch_now(void);
 // Until watch_end, SIGINT, SIGTERM and SIGHUP ask the run to stop, and SIGPIPE does nothing.
 void watch_begin(Watch *watch, double timeout, bool shows_progress);
+// Stops or starts the clock of the timeout. Repeat it before each look at the clock meanwhile.
+void watch_pause(Watch *watch, bool is_paused);
 StopRequest watch_stop_request(const Watch *watch);
 // Draws the progress line when it is due. With no launch, takes it away.
 void watch_show(Watch *watch, const Launch *launch, uint64_t blocks_done);

@@ -95,6 +95,8 @@ typedef enum {
     REQUEST_KERNEL_SET,        // kernel, attribute, value
     REQUEST_OCCUPANCY,         // *blocks, kernel, threads, shared bytes
     REQUEST_AVAILABLE_SHARED,  // *bytes, kernel, blocks, threads
+
+    REQUEST_LAB, // WireLabCall, name, length, and *result or an answer
     REQUEST_KIND_COUNT
 } RequestKind;
 
@@ -102,6 +104,7 @@ typedef enum {
 typedef enum { SETTING_FLAGS, SETTING_CACHE, SETTING_BANK_SIZE, SETTING_LIMITS } WireSetting;
 typedef enum { STREAM_FLAGS, STREAM_PRIORITY, STREAM_DEVICE, STREAM_NUMBER } WireStreamFact;
 typedef enum { FAULT_NONE, FAULT_ACCESS, FAULT_STACK_OVERFLOW } WireFault;
+typedef enum { LAB_BEGIN, LAB_END, LAB_ARRAY, LAB_NUMBER, LAB_ANSWER } WireLabCall;
 typedef enum { SIDE_POINTER, SIDE_SYMBOL, SIDE_ARRAY } WireSideKind;
 
 // One end of a copy.

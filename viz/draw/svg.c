@@ -1,27 +1,12 @@
 // The SVG back end.
 #include "viz/draw/svg.h"
 
+#include "tracer/base/utf8.h"
+
 #include <math.h>
 
 static const char *const CLASSES[FONT_COUNT] = {"reel-text", "reel-bold", "reel-code",
                                                 "reel-code-bold"};
-
-void svg_escape(Text *out, const char *text) {
-    while (*text) {
-        const char *start = text;
-        uint32_t character = next_character(&text);
-        if (character == '<' || character == '>' || character == '&' || character == '"')
-            text_print(out, "&%s;",
-                       character == '<'   ? "lt"
-                       : character == '>' ? "gt"
-                       : character == '&' ? "amp"
-                                          : "quot");
-        else if (character < ' ' || (character >= 0xfffd && character <= 0xffff))
-            text_print(out, "&#xfffd;");
-        else
-            text_add(out, start, (size_t)(text - start));
-    }
-}
 
 static void write_paint(Text *out, const char *name, Color color) {
     if (!color) {
@@ -74,7 +59,7 @@ static void write_element(Text *out, const Scene *scene, const Shape *shape) {
     }
     text_print(out, shape->kind == SHAPE_TEXT ? ">" : "/>");
     if (shape->kind == SHAPE_TEXT) {
-        svg_escape(out, shape_string(scene, shape));
+        utf8_add_markup(out, shape_string(scene, shape));
         text_print(out, "</text>");
     }
 }
@@ -108,7 +93,7 @@ void svg_open(Text *out, const Scene *scene) {
                scene->height);
     for (Font font = 0; font < FONT_COUNT; font++) {
         text_print(out, ".%s{font-family:\"", CLASSES[font]);
-        svg_escape(out, fonts_family(scene->fonts, font));
+        utf8_add_markup(out, fonts_family(scene->fonts, font));
         text_print(out, "\",%s;font-weight:%d}\n",
                    font >= FONT_CODE ? "Menlo,Consolas,monospace" : "Helvetica,Arial,sans-serif",
                    font == FONT_BOLD || font == FONT_CODE_BOLD ? 600 : 400);
@@ -122,7 +107,7 @@ void svg_document(Text *out, const Scene *scene, const char *title) {
     text_print(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     svg_open(out, scene);
     text_print(out, "<title>");
-    svg_escape(out, title);
+    utf8_add_markup(out, title);
     text_print(out, "</title>\n");
     for (size_t i = 0; i < scene->shapes.count; i++)
         svg_shape(out, scene, &scene->shapes.items[i]);

@@ -11,7 +11,5 @@ void svg_document(Text *out, const Scene *scene, const char *title);
 void svg_open(Text *out, const Scene *scene);
 // One element that stands alone, or nothing for a shape that cannot be seen.
 void svg_shape(Text *out, const Scene *scene, const Shape *shape);
-// Text for an element's content or an attribute.
-void svg_escape(Text *out, const char *text);
 
 #endif

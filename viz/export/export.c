@@ -89,7 +89,7 @@ static uint32_t count_steps(Player *player, const Format *format, uint64_t asked
     if (asked == UNCHOSEN && stops > 1 && ahead > stops)
         fprintf(stderr,
                 "warpreel: the first %s of %s stops are drawn. --step and --stops choose others.\n",
-                words_number(stops).text, words_number(ahead).text);
+                count_words(stops).text, count_words(ahead).text);
     // In a quiz, each stop is asked and then answered.
     return (uint32_t)stops * (player->controls.hidden ? 2 : 1) - 1;
 }

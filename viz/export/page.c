@@ -4,6 +4,7 @@
 // frame at rest and, where values travel, the frame on the way there and the rides that cross it.
 #include "tracer/base/file.h"
 #include "tracer/base/map.h"
+#include "tracer/base/utf8.h"
 #include "viz/draw/svg.h"
 #include "viz/export/export.h"
 
@@ -146,7 +147,7 @@ static void write_opening(Text *out, Player *player) {
     text_print(out, "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>\n"
                     "<meta name=viewport content=\"width=device-width\">\n<title>");
     for (uint32_t side = 0; side < player->deck_count; side++) {
-        svg_escape(out, player->decks[side].title);
+        utf8_add_markup(out, player->decks[side].title);
         text_print(out, " · ");
     }
     text_print(out, "%s</title>\n<style>\n%sbody{background:#%06x;color:#%06x}\n</style>\n",

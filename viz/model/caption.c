@@ -63,7 +63,7 @@ static Phrase name_arrays(const Tally *tally) {
            : tally->arrays.count == 2 ? phrase("%s and %s", first, second)
            : tally->arrays.count == NAMED_ARRAYS
                ? phrase("%s, %s and %s", first, second, words_array(tally->named[2]))
-               : words_count(tally->arrays.count, "array");
+               : plural_words(tally->arrays.count, "array");
 }
 
 static Phrase name_sources(const Activity *activity) {
@@ -92,15 +92,16 @@ static void say_activity(Text *out, const Activity *activity, uint32_t busy) {
         bool repeats =
             i > 0 && count == 1 && !all_take && strcmp(read.text, name_arrays(tally).text) == 0;
         clauses[count++] =
-            repeats ? phrase("%s%s %s", VERBS[i], ending, words_number(tally->cells.count).text)
-                    : phrase("%s%s %s of %s", VERBS[i], ending,
-                             words_count(tally->cells.count, "cell").text, name_arrays(tally).text);
+            repeats
+                ? phrase("%s%s %s", VERBS[i], ending, count_words(tally->cells.count).text)
+                : phrase("%s%s %s of %s", VERBS[i], ending,
+                         plural_words(tally->cells.count, "cell").text, name_arrays(tally).text);
     }
     for (size_t i = 0; i < count; i++)
         text_print(out, "%s%s", i == 0 ? " " : i + 1 == count ? " and " : ", ", clauses[i].text);
     if (activity->takers > 0 && !all_take)
         text_print(out, ", and %s of them take%s a value from %s",
-                   words_number(activity->takers).text, activity->takers == 1 ? "s" : "",
+                   count_words(activity->takers).text, activity->takers == 1 ? "s" : "",
                    name_sources(activity).text);
 }
 
@@ -116,7 +117,7 @@ static void say_idle(Text *out, const Take *take, const Round *round) {
     else if (idle == 1)
         text_print(out, "; the other one %s.", waiting ? "waits at the barrier" : "is idle");
     else
-        text_print(out, "; the other %s %s.", words_number(idle).text,
+        text_print(out, "; the other %s %s.", count_words(idle).text,
                    waiting == idle ? "wait at the barrier" : "are idle");
 }
 
@@ -139,10 +140,10 @@ void say_round(Text *out, const Take *take, const Round *round) {
             tally_shuffle(&activity, take, event);
     }
     if (round->busy < take->threads)
-        text_print(out, "%s of ", words_number(round->busy).text);
+        text_print(out, "%s of ", count_words(round->busy).text);
     else if (take->threads > 1)
         text_print(out, "all ");
-    text_print(out, "%s", words_count(take->threads, "thread").text);
+    text_print(out, "%s", plural_words(take->threads, "thread").text);
     say_activity(out, &activity, round->busy);
     say_idle(out, take, round);
     for (size_t i = 0; i < COUNT_OF(activity.tallies); i++) {
@@ -155,10 +156,10 @@ void say_stretch(Text *out, const Deck *deck, const Stretch *stretch) {
     uint32_t running = lanes_count(stretch->mask), off = lanes_count(stretch->live) - running;
     const char *ending = running == 1 ? "s" : "";
     text_print(out, "Warp %u, line %u: %s%s ", deck->warp, stretch->location.line,
-               off == 0 && running > 1 ? "all " : "", words_count(running, "lane").text);
+               off == 0 && running > 1 ? "all " : "", plural_words(running, "lane").text);
     if (stretch->rejoins)
         text_print(out, "rejoin and ");
-    text_print(out, "run%s %s", ending, words_count(stretch->instructions, "instruction").text);
+    text_print(out, "run%s %s", ending, plural_words(stretch->instructions, "instruction").text);
     if (off > 0)
         text_print(out, " while %u %s masked off", off, off == 1 ? "is" : "are");
     if (stretch->jumped)
@@ -177,7 +178,7 @@ void say_stretch(Text *out, const Deck *deck, const Stretch *stretch) {
 void say_request(Text *out, const Take *take, uint32_t position) {
     Request request = request_at(take, position);
     const ReelEvent *event = request.event;
-    Phrase cost = words_count(request.cost, request.unit);
+    Phrase cost = plural_words(request.cost, request.unit);
     text_print(out, "Warp %u's %s %s %s ", event->warp, request.verb,
                event->kind == EVENT_LOAD    ? "from"
                : event->kind == EVENT_STORE ? "to"
@@ -185,15 +186,15 @@ void say_request(Text *out, const Take *take, uint32_t position) {
                words_array(request.array));
     if (event->space == SPACE_LOCAL || event->space == SPACE_TEXTURE)
         text_print(out, "moves %s for each of %s, in %s memory.",
-                   words_count(event->width, "byte").text,
-                   words_count(lanes_count(event->mask), "lane").text, words_space(event->space));
+                   plural_words(event->width, "byte").text,
+                   plural_words(lanes_count(event->mask), "lane").text, words_space(event->space));
     else if (request.cost <= request.ideal)
         text_print(out, "serves %s with %s, the fewest possible.",
-                   words_count(lanes_count(event->mask), "lane").text, cost.text);
+                   plural_words(lanes_count(event->mask), "lane").text, cost.text);
     else if (request.bytes)
         text_print(out, "touches %s where %" PRIu64 " would do: %s move for the %s that are used.",
-                   cost.text, request.ideal, words_count(request.cost * SECTOR_BYTES, "byte").text,
-                   words_number(request.bytes).text);
+                   cost.text, request.ideal, plural_words(request.cost * SECTOR_BYTES, "byte").text,
+                   count_words(request.bytes).text);
     else
         text_print(out, "takes %s where %" PRIu64 " would do: %s.", cost.text, request.ideal,
                    event->kind == EVENT_ATOMIC    ? "lanes with one address go one after another"
@@ -222,10 +223,10 @@ static void say_launch(Text *out, const Deck *deck) {
         (counters->global_load.sectors + counters->global_store.sectors) * SECTOR_BYTES;
     uint64_t used = counters->global_load.bytes + counters->global_store.bytes;
     text_print(out, "Launch %u runs %s of %s at %s lane utilization, with %s", deck->launch,
-               words_count(dim3_volume(launch->grid), "block").text,
-               words_count(dim3_volume(launch->block), "thread").text,
+               plural_words(dim3_volume(launch->grid), "block").text,
+               plural_words(dim3_volume(launch->block), "thread").text,
                words_percent(counters_lane_utilization(counters)).text,
-               words_count(counters->divergent_branches, "divergent branch").text);
+               plural_words(counters->divergent_branches, "divergent branch").text);
     if (moved > 0)
         text_print(out, " and %s of global bytes wasted",
                    words_percent(1 - (double)used / (double)moved).text);

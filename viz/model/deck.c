@@ -96,7 +96,7 @@ bool deck_set_block(Deck *deck, uint32_t launch, uint64_t block, Error *error) {
     uint64_t blocks = dim3_volume(recording->grid);
     if (block >= blocks)
         return error_set(error, "there is no block %" PRIu64 ": launch %u has %s, counted from 0.",
-                         block, launch, words_count(blocks, "block").text);
+                         block, launch, plural_words(blocks, "block").text);
     for (size_t place = 0; place < recording->blocks.count; place++) {
         if (recording->blocks.items[place].index == block) {
             deck_set_launch(deck, launch, place);

@@ -89,6 +89,8 @@ bool deck_move_launch(Deck *deck, int direction);
 // To the next time that a line runs, in this launch or another.
 bool deck_go_to_line(Deck *deck, ReelLocation line);
 bool deck_go_to_worst(Deck *deck);
+// Within the block: to the line's worst access, else its first split, access or event of any kind.
+bool deck_go_to_line_here(Deck *deck, uint32_t line);
 void deck_go_to_finding(Deck *deck, uint32_t index);
 // To the moment that says most in a still picture, in the cursor's warp or in any.
 void deck_go_to_highlight(Deck *deck, bool any_warp);

@@ -171,6 +171,34 @@ bool deck_go_to_worst(Deck *deck) {
     return false;
 }
 
+static int interest_of(const Deck *deck, const ReelEvent *event) {
+    bool splits = event->kind == EVENT_BRANCH && event->detail && event->detail != event->mask;
+    bool is_partial = event->kind == EVENT_RUN && event->mask != ALL_LANES;
+    if (deck->view == VIEW_LANES)
+        return splits ? 3 : is_partial ? 2 : 1;
+    return event_has_lanes(event->kind) ? 2 : 1;
+}
+
+bool deck_go_to_line_here(Deck *deck, uint32_t line) {
+    const Take *take = deck->take;
+    uint32_t best = REEL_NONE;
+    int most = 0;
+    for (uint32_t position = 0; take && position < take->length; position++) {
+        const ReelEvent *event = take_event(take, position);
+        if (take_location(take, event).line == line && interest_of(deck, event) > most) {
+            most = interest_of(deck, event);
+            best = position;
+        }
+    }
+    if (best == REEL_NONE)
+        return false;
+    ReelLocation location = take_location(take, take_event(take, best));
+    uint32_t worst =
+        deck->view == VIEW_MEMORY ? request_worst(take, &location, REEL_NONE) : REEL_NONE;
+    go_to_event(deck, worst == REEL_NONE ? best : worst);
+    return true;
+}
+
 static bool is_place(const Take *take, const ReelEvent *event, const ReelPlace *place) {
     uint32_t lane = place->thread % WARP_SIZE;
     if (event->site != place->site || event->warp != place->thread / WARP_SIZE ||

@@ -57,7 +57,7 @@ Request request_at(const Take *take, uint32_t position) {
 }
 
 Phrase request_verdict(const Request *request) {
-    Phrase cost = words_count(request->cost, request->unit);
+    Phrase cost = plural_words(request->cost, request->unit);
     bool ideal = request->cost <= request->ideal;
     if (request->bytes == request->cost * SECTOR_BYTES)
         return phrase("coalesced: %s, every byte used", cost.text);
@@ -66,12 +66,13 @@ Phrase request_verdict(const Request *request) {
             "%s: %s, %s of bytes used", ideal ? "coalesced" : "wasteful", cost.text,
             words_percent((double)request->bytes / (double)request->cost / SECTOR_BYTES).text);
     if (request->event->kind == EVENT_ATOMIC)
-        return ideal ? phrase("no two lanes collide")
-                     : phrase("%s collide on one address", words_count(request->cost, "lane").text);
+        return ideal
+                   ? phrase("no two lanes collide")
+                   : phrase("%s collide on one address", plural_words(request->cost, "lane").text);
     if (request->event->space == SPACE_SHARED)
         return ideal ? phrase("no bank conflict: %s", cost.text)
                      : phrase("bank conflict: %s, ideally %s", cost.text,
-                              words_number(request->ideal).text);
+                              count_words(request->ideal).text);
     if (request->event->space == SPACE_CONSTANT)
         return ideal ? phrase("broadcast: one address") : phrase("serialized: %s", cost.text);
     return phrase("%s memory: its cost is not modelled", words_space(request->event->space));

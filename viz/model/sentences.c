@@ -131,10 +131,10 @@ const ReelLine *deck_line(const Deck *deck, ReelLocation location) {
 
 static void say_cost(Text *out, const char *unit, uint64_t cost, uint64_t ideal) {
     if (cost > ideal)
-        text_print(out, "\n%s where %s would do.", words_count(cost, unit).text,
-                   words_number(ideal).text);
+        text_print(out, "\n%s where %s would do.", plural_words(cost, unit).text,
+                   count_words(ideal).text);
     else if (cost > 0)
-        text_print(out, "\n%s, the fewest possible.", words_count(cost, unit).text);
+        text_print(out, "\n%s, the fewest possible.", plural_words(cost, unit).text);
 }
 
 void say_line(Text *out, const Deck *deck, ReelLocation location) {
@@ -147,7 +147,7 @@ void say_line(Text *out, const Deck *deck, ReelLocation location) {
     const Counters *counters = &line->counters;
     uint64_t wavefronts = counters->shared_load.wavefronts + counters->shared_store.wavefronts;
     text_print(out, "%s in the whole launch, at %s lane utilization.",
-               words_count(counters->warp_instructions, "warp instruction").text,
+               plural_words(counters->warp_instructions, "warp instruction").text,
                words_percent(counters_lane_utilization(counters)).text);
     say_cost(out, "sector", counters->global_load.sectors + counters->global_store.sectors,
              counters->global_load.ideal_sectors + counters->global_store.ideal_sectors);
@@ -156,8 +156,8 @@ void say_line(Text *out, const Deck *deck, ReelLocation location) {
                  counters->shared_store.bank_conflicts);
     if (counters->divergent_branches)
         text_print(out, "\nWarps split at %s of %s.",
-                   words_number(counters->divergent_branches).text,
-                   words_count(counters->branches, "branch").text);
+                   count_words(counters->divergent_branches).text,
+                   plural_words(counters->branches, "branch").text);
     text_print(out, "\nClick to go to where it runs.");
 }
 
@@ -184,11 +184,11 @@ void say_tile(Text *out, const Deck *deck, const ReelTile *tile) {
         text_print(out, ", warp %u", tile->warp);
     text_print(out, ": %s lane utilization, %s of %s divergent, %s of %s wasted, %s.",
                words_percent(tile_metric(tile, METRIC_UTILIZATION)).text,
-               words_number(tile->divergent_branches).text,
-               words_count(tile->branches, "branch").text,
+               count_words(tile->divergent_branches).text,
+               plural_words(tile->branches, "branch").text,
                words_percent(tile_metric(tile, METRIC_WASTE)).text,
                words_bytes(tile->sectors * SECTOR_BYTES).text,
-               words_count(tile->bank_conflicts, "bank conflict").text);
+               plural_words(tile->bank_conflicts, "bank conflict").text);
     if (tile->multiprocessor != REEL_NONE)
         text_print(out, "\nIt ran on multiprocessor %u from %s to %s.", tile->multiprocessor,
                    words_duration(tile->start_ns).text, words_duration(tile->end_ns).text);
@@ -198,11 +198,12 @@ static void say_block_omissions(Text *out, const Deck *deck) {
     const Take *take = deck->take;
     uint64_t blocks = dim3_volume(take->launch->grid);
     if (take->launch->blocks.count < blocks)
-        text_print(out, "%s of %s recorded%s. ", words_number(take->launch->blocks.count).text,
-                   words_count(blocks, "block").text, take->launch->outcome ? "" : ", all counted");
+        text_print(out, "%s of %s recorded%s. ", count_words(take->launch->blocks.count).text,
+                   plural_words(blocks, "block").text,
+                   take->launch->outcome ? "" : ", all counted");
     if (take->block.events_omitted)
         text_print(out, "The recording of this block stops %s short. ",
-                   words_count(take->block.events_omitted, "event").text);
+                   plural_words(take->block.events_omitted, "event").text);
     if (deck->view == VIEW_DATAFLOW && deck->flow->origins_omitted)
         text_print(out, "A value with over %d sources has arrows from only some. ", LIMIT_ORIGINS);
     if (deck->view == VIEW_DATAFLOW && deck->flow->edges_omitted)
@@ -223,7 +224,7 @@ void say_omissions(Text *out, const Deck *deck) {
                launch && launch->outcome ? OUTCOMES[launch->outcome] : ENDINGS[reel->ending]);
     if (deck->view == VIEW_TIMELINE && reel->operations_omitted)
         text_print(out, "%s not recorded. ",
-                   words_count(reel->operations_omitted, "later operation").text);
+                   plural_words(reel->operations_omitted, "later operation").text);
     if (deck->view == VIEW_TIMELINE || !launch)
         return;
     if (reel_recording(reel, deck->launch) != launch)

@@ -9,20 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-Phrase phrase(const char *format, ...) {
-    Phrase result;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(result.text, sizeof result.text, format, arguments);
-    va_end(arguments);
-    return result;
-}
-
-Phrase words_number(uint64_t number) {
-    return number < 1000 ? phrase("%" PRIu64, number)
-                         : phrase("%s,%03" PRIu64, words_number(number / 1000).text, number % 1000);
-}
-
 static Phrase scaled_number(double number, double base, const char *const *units, size_t count) {
     size_t unit = 0;
     for (; number >= 999.5 && unit + 1 < count; unit++)
@@ -35,14 +21,9 @@ Phrase words_short_number(uint64_t number) {
     return scaled_number((double)number, 1000, UNITS, COUNT_OF(UNITS));
 }
 
-Phrase words_count(uint64_t count, const char *noun) {
-    const char *ending = text_ends_with(noun, "ch") || text_ends_with(noun, "ss") ? "es" : "s";
-    return phrase("%s %s%s", words_number(count).text, noun, count == 1 ? "" : ending);
-}
-
 Phrase words_bytes(uint64_t bytes) {
     static const char *const UNITS[] = {" bytes", " KiB", " MiB", " GiB"};
-    return bytes < 1024 ? words_count(bytes, "byte")
+    return bytes < 1024 ? plural_words(bytes, "byte")
                         : scaled_number((double)bytes, 1024, UNITS, COUNT_OF(UNITS));
 }
 
@@ -59,7 +40,7 @@ Phrase words_percent(double share) {
 Phrase words_extent(Dim3 size) {
     return size.z > 1   ? phrase("%u × %u × %u", size.x, size.y, size.z)
            : size.y > 1 ? phrase("%u × %u", size.x, size.y)
-                        : words_number(size.x);
+                        : count_words(size.x);
 }
 
 Phrase words_member(const char *noun, uint64_t index, Dim3 shape) {

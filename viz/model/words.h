@@ -1,25 +1,17 @@
 // Things of a reel in the student's words: tree[17], scan.cu:21, thread 8.
 //
-// A Phrase is returned by value, so `words_count(4, "cell").text` can be an argument to printf.
+// A Phrase is returned by value, so `plural_words(4, "cell").text` can be an argument to printf.
 #ifndef WARPREEL_VIZ_MODEL_WORDS_H
 #define WARPREEL_VIZ_MODEL_WORDS_H
 
+#include "tracer/base/phrase.h"
 #include "viz/model/take.h"
-
-typedef struct {
-    char text[200];
-} Phrase;
 
 // The fewest write floats as 507. and .37
 enum { FEWEST_DIGITS = 1, ALL_DIGITS = 17 };
 
-Phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));
-// 1,024
-Phrase words_number(uint64_t number);
 // 1.2k, 34M
 Phrase words_short_number(uint64_t number);
-// 1 cell, 4 cells
-Phrase words_count(uint64_t count, const char *noun);
 Phrase words_bytes(uint64_t bytes);
 Phrase words_duration(uint64_t nanoseconds);
 // Rounded, but never to 0% or 100% unless it is that.

@@ -14,6 +14,7 @@ Showing viewer_showing(const Reel *reel, const char *title) {
                      .warp = UNCHOSEN,
                      .thread = UNCHOSEN,
                      .finding = UNCHOSEN,
+                     .line = UNCHOSEN,
                      .stops = UNCHOSEN,
                      .processors = 4,
                      .text_percent = 100,
@@ -24,7 +25,7 @@ static bool check_index(uint64_t index, uint64_t count, const char *noun, const 
                         Error *error) {
     return index == UNCHOSEN || index < count ||
            error_set(error, "there is no %s %" PRIu64 ": %s has %s%s.", noun, index, owner,
-                     words_count(count, noun).text, count ? ", counted from 0" : "");
+                     plural_words(count, noun).text, count ? ", counted from 0" : "");
 }
 
 static bool is_within(const Take *take, uint32_t position, uint64_t step, uint64_t number) {
@@ -158,6 +159,12 @@ bool player_open(Player *player, const Showing *showing, bool still, Error *erro
         return false;
     if (showing->cell && !go_to_cell(deck, showing, error))
         return false;
+    if (showing->line != UNCHOSEN && !deck_go_to_line_here(deck, (uint32_t)showing->line))
+        return error_set(
+            error,
+            "line %" PRIu64
+            " does not run in the block that is shown. Choose its --launch and --block.",
+            showing->line);
     if (showing->worst && !deck_go_to_worst(deck))
         return error_set(error, "no recorded access of %s costs more than its ideal.", deck->title);
     if (showing->finding != UNCHOSEN)

@@ -55,7 +55,7 @@ static void draw_findings_pill(const Stage *stage, Box *box) {
     uint32_t next = (stage->deck->finding + 1) % (uint32_t)reel->findings.count;
     box_cut_right(box, 8);
     draw_pill(stage, box,
-              phrase("%s%s", words_count(reel->findings.count, "finding").text,
+              phrase("%s%s", plural_words(reel->findings.count, "finding").text,
                      stage->controls->interactive ? ": press f" : "")
                   .text,
               stage->theme->bad, (Target){.kind = TARGET_FINDING, .index = next});
@@ -65,12 +65,12 @@ static void say_whereabouts(Text *out, const Deck *deck) {
     const Reel *reel = deck->reel;
     if (reel->launches.count > 1)
         text_print(out, "launch %u of %s" SEPARATOR, deck->launch,
-                   words_number(reel->launches.count).text);
+                   count_words(reel->launches.count).text);
     if (deck->take && deck_shows_block(deck)) {
         const Take *take = deck->take;
         text_print(out, "%s of %s" SEPARATOR,
                    words_member("block", take->block_index, take->launch->grid).text,
-                   words_number(dim3_volume(take->launch->grid)).text);
+                   count_words(dim3_volume(take->launch->grid)).text);
         if (deck->view != VIEW_DATAFLOW)
             text_print(out, "warp %u of %u" SEPARATOR, deck->warp, take->warps);
         text_print(out, "%s thread%s" SEPARATOR, words_extent(take->launch->block).text,

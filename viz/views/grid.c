@@ -133,7 +133,7 @@ void draw_grid(const Stage *stage, Box box) {
             "grid: %s   ·   box: %s, filled to its value   ·   outlined: recorded lane by lane%s",
             words_extent(board.launch->grid).text,
             tiles->warp != REEL_NONE ? "a warp"
-            : tiles->block_count > 1 ? words_count(tiles->block_count, "block").text
+            : tiles->block_count > 1 ? plural_words(tiles->block_count, "block").text
                                      : "a block",
             stage->controls->interactive ? "; click to open" : "")
             .text);

@@ -20,11 +20,11 @@ static void say_sharers(Text *out, const Take *take, Target target) {
     say_lane(out, take, request.event, target.index);
     if (bank)
         text_print(out, ".\nThat is in bank %u, which %s use%s. A bank serves one word at a time.",
-                   (uint32_t)(address / BANK_BYTES % BANK_COUNT), words_count(sharers, "lane").text,
-                   sharers == 1 ? "s" : "");
+                   (uint32_t)(address / BANK_BYTES % BANK_COUNT),
+                   plural_words(sharers, "lane").text, sharers == 1 ? "s" : "");
     else
         text_print(out, ".\nIts sector serves %s. All 32 bytes move, wanted or not.",
-                   words_count(sharers, "lane").text);
+                   plural_words(sharers, "lane").text);
 }
 
 static void say_lane_or_thread(Text *out, const Deck *deck, Target target) {

@@ -47,7 +47,7 @@ void draw_totals(const Stage *stage, const Deck *other, Box box) {
     double width = box.width / (FIGURES - first + 1.4);
     for (size_t i = first; i < FIGURES; i++)
         draw_figure(stage, box_cut_left(&box, width), own[i].name,
-                    own[i].value < 100000 ? words_number(own[i].value)
+                    own[i].value < 100000 ? count_words(own[i].value)
                                           : words_short_number(own[i].value),
                     own[i].value < theirs[i].value);
     draw_figure(stage, box, "lane utilization", words_percent(own_utilization),
@@ -83,8 +83,8 @@ void draw_processors(const Stage *stages, Box box) {
     box_cut_left(&box, stages->controls->interactive ? 8 : 0);
     uint64_t times[] = {take_time(left, processors), take_time(right, processors)};
     Phrase verdict = phrase("With %s, a block takes %s on the left and %s on the right: %s.",
-                            words_count(processors, "processor").text,
-                            words_count(times[0], "tick").text, words_number(times[1]).text,
+                            plural_words(processors, "processor").text,
+                            plural_words(times[0], "tick").text, count_words(times[1]).text,
                             times[0] == times[1]  ? "a tie"
                             : times[0] < times[1] ? "the left wins"
                                                   : "the right wins");

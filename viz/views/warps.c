@@ -57,15 +57,14 @@ double draw_warps(const Stage *stage, Box box) {
     heading.height -= 6;
     double used = scene_text(
         stage->scene, box_start(heading), muted_style(stage, TYPE_SMALL, ALIGN_LEFT, 0), "%s%s",
-        words_count(take->warps, "warp").text,
+        plural_words(take->warps, "warp").text,
         heading.width > 300 ? phrase(", step %u", deck_round(stage->deck)->step).text : "");
     if (!stage->controls->hidden)
         scene_text(
             stage->scene, box_end(heading),
             (Style){FONT_TEXT, TYPE_SMALL, stage->theme->ink, ALIGN_RIGHT,
                     heading.width - used - 8},
-            "%s busy  ·  %s idle%s", words_number(busy).text,
-            words_number(take->threads - busy).text,
+            "%s busy  ·  %s idle%s", count_words(busy).text, count_words(take->threads - busy).text,
             take->threads % WARP_SIZE && heading.width > 300
                 ? phrase("  ·  %u not launched", take->warps * WARP_SIZE - take->threads).text
                 : "");

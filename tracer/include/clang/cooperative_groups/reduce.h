@@ -9,6 +9,7 @@ namespace cooperative_groups {
 
 template <unsigned Size, class T, class Operator>
 WARPREEL_DEVICE T reduce(const details::tile<Size, true> &group, T value, Operator combine) {
+    WARPREEL_ALGORITHM();
     for (unsigned bit = Size / 2; bit; bit /= 2)
         value = combine(value, group.shfl_xor(value, bit));
     return value;

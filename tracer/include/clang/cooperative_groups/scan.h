@@ -7,6 +7,13 @@
 #ifdef __CUDA__
 namespace cooperative_groups {
 
+// Tells the grader that a kernel uses one of these.
+#ifdef WARPREEL_GRADING
+#define WARPREEL_ALGORITHM() asm volatile("// warpreel:algorithm")
+#else
+#define WARPREEL_ALGORITHM()
+#endif
+
 #define WARPREEL_OPERATOR(name, result)                                                            \
     template <class T> struct name {                                                               \
         WARPREEL_METHOD T operator()(T x, T y) const {                                             \
@@ -24,6 +31,7 @@ template <class Group, class T, class Operator = plus<T>>
 WARPREEL_DEVICE T inclusive_scan(const details::lanes<Group> &lanes, T value,
                                  Operator combine = Operator()) {
     const Group &group = static_cast<const Group &>(lanes);
+    WARPREEL_ALGORITHM();
     for (unsigned reach = 1; reach < __popc(group.extent); reach *= 2) {
         T earlier = group.shfl_up(value, reach);
         if (group.thread_rank() >= reach)

@@ -1,0 +1,67 @@
+// Grades one file against one lab. docs/grading.md says how.
+#ifndef WARPREEL_GRADER_GRADE_H
+#define WARPREEL_GRADER_GRADE_H
+
+#include "grader/lab.h"
+#include "grader/loss.h"
+#include "tracer/compile/compile.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *file;
+    CompilerChoice compiler; // COMPILER_DEFAULT is clang here
+    const char *seed;        // NULL for the lab's
+    bool is_others;          // someone else's: nothing of a hidden case is shown
+    const char *reel_path;   // where to keep the reel of the first failure, or NULL
+    const char *reel_name;   // what the feedback calls that file
+} GradeRequest;
+
+typedef struct {
+    char *file, *text; // NULL when no line is to blame
+    uint32_t line;
+} BlamedLine;
+
+// What one criterion gave. Strings are NULL where there is nothing to say.
+typedef struct {
+    const Criterion *criterion;
+    double score;
+    Loss loss;
+    bool waits; // it met its own target, and lost only through the criterion that it needs
+    bool has_figure;
+    double figure;
+    char *summary; // one line
+    char *lesson;  // whole lines, on what went wrong; an earlier mark may have said it already
+    BlamedLine blamed;
+} Mark;
+
+typedef struct {
+    Loss loss;       // LOSS_NONE if its outputs are right
+    uint32_t errors; // a bit for each kind of error finding
+} Verdict;
+
+typedef struct {
+    const Lab *lab;
+    char *file, *compiler;
+    double score;
+    Mark *marks;       // one for each criterion
+    Verdict *verdicts; // one for each case
+    Loss loss;         // of the first lesson
+    char *refusal;     // why it earns nothing at all, in whole lines; or NULL
+    char *view;        // the command that shows the first failure, or NULL
+    char *note;        // why the reel could not be kept, or NULL
+} Grade;
+
+// False only if warpreel could not grade it: a bad submission gets a grade. Free it either way.
+bool grade_file(const Lab *lab, const GradeRequest *request, Grade *grade, Error *error);
+void grade_free(Grade *grade);
+bool grade_is_full(const Grade *grade);
+
+// NULL if a submission to the lab is wholly isolated here; else a sentence for the caller to free.
+char *grade_find_weakness(const Lab *lab);
+
+// Runs one case with printf working, tells what happened, and keeps its reel. It gives no score.
+bool grade_one_case(const Lab *lab, const GradeRequest *request, const LabCase *chosen, FILE *out,
+                    bool *is_right, Error *error);
+
+#endif

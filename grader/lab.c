@@ -1,0 +1,215 @@
+#include "grader/lab.h"
+
+#include "grader/rubric.h"
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+#include "tracer/base/map.h"
+#include "tracer/platform/resources.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_file(const char *folder, const char *name) {
+    char *path = text_format("%s/%s", folder, name);
+    bool has = path_is_file(path);
+    free(path);
+    return has;
+}
+
+bool lab_is_folder(const char *path) {
+    return has_file(path, LAB_RUBRIC);
+}
+
+static const char *without_number(const char *name) {
+    size_t digits = strspn(name, "0123456789");
+    return digits > 0 && name[digits] == '-' && name[digits + 1] ? name + digits + 1 : name;
+}
+
+static void add_labs(const char *parent, Names *folders) {
+    char *real = realpath(parent, NULL);
+    Names names = real ? folder_list(real) : (Names){0};
+    for (size_t i = 0; i < names.count; i++) {
+        char *folder = text_format("%s/%s", real, names.items[i]);
+        if (lab_is_folder(folder))
+            *LIST_ADD(*folders) = folder;
+        else
+            free(folder);
+    }
+    names_free(&names);
+    free(real);
+}
+
+Names lab_list_own(void) {
+    Error ignored;
+    Names folders = {0};
+    char *parent = resources_data("labs", &ignored);
+    if (parent)
+        add_labs(parent, &folders);
+    free(parent);
+    return folders;
+}
+
+// Leaves `*found` alone if none of the folders has the name.
+static bool find_among(const Names *folders, const char *name, char **found, Error *error) {
+    for (size_t i = 0; i < folders->count; i++) {
+        const char *base = file_base_name(folders->items[i]);
+        if (strcmp(base, name) != 0 && strcmp(without_number(base), name) != 0)
+            continue;
+        if (*found)
+            return error_set(error, "both %s and %s are called %s. Name the lab by its folder",
+                             *found, folders->items[i], name);
+        *found = alloc_string(folders->items[i]);
+    }
+    return true;
+}
+
+static bool say_which_exist(const char *name, const Names *folders, Error *error) {
+    if (path_is_folder(name))
+        return error_set(error, "the folder %s is no lab: it has no " LAB_RUBRIC, name);
+    Text known = {0};
+    for (size_t i = 0; i < folders->count; i++)
+        text_print(&known, "%s%s", i ? ", " : ". The labs are ",
+                   without_number(file_base_name(folders->items[i])));
+    error_set(error, "there is no lab called '%s'%s", name, text_string(&known));
+    text_free(&known);
+    return false;
+}
+
+static bool find_folder(const char *name, char **folder, Error *error) {
+    if (lab_is_folder(name) && (*folder = realpath(name, NULL)))
+        return true;
+    Names near = {0}, own = lab_list_own();
+    char *here = lab_is_folder(".") ? realpath(".", NULL) : NULL;
+    if (here)
+        *LIST_ADD(near) = here;
+    add_labs("labs", &near);
+    bool is_found = find_among(&near, name, folder, error) &&
+                    (*folder || find_among(&own, name, folder, error)) &&
+                    (*folder || say_which_exist(name, &own, error));
+    names_free(&near);
+    names_free(&own);
+    return is_found;
+}
+
+bool lab_is_header(const char *name) {
+    return text_ends_with(name, ".h") || text_ends_with(name, ".cuh") ||
+           text_ends_with(name, ".hpp");
+}
+
+static bool digest_file(Lab *lab, const char *folder, const char *name, Error *error) {
+    char *path = text_format("%s/%s", folder, name);
+    Text bytes = {0};
+    bool is_read = file_read(path, LIMIT_SOURCE_BYTES, &bytes, error);
+    lab->digest = hash_bytes(lab->digest, name, strlen(name) + 1);
+    lab->digest =
+        hash_word(hash_bytes(lab->digest, text_string(&bytes), bytes.length), bytes.length);
+    text_free(&bytes);
+    free(path);
+    return is_read;
+}
+
+static bool digest_headers(Lab *lab, const char *folder, Error *error) {
+    Names names = folder_list(folder);
+    bool is_read = true;
+    for (size_t i = 0; is_read && i < names.count; i++)
+        is_read = !lab_is_header(names.items[i]) || digest_file(lab, folder, names.items[i], error);
+    names_free(&names);
+    return is_read;
+}
+
+static bool digest(Lab *lab, Error *error) {
+    if (lab->gives_primitives && !(lab->primitives = resources_data("kernels/primitives", error)))
+        return false;
+    return digest_file(lab, lab->folder, LAB_RUBRIC, error) &&
+           digest_file(lab, lab->folder, LAB_DRIVER, error) &&
+           digest_file(lab, lab->folder, LAB_CASES, error) &&
+           digest_headers(lab, lab->folder, error) &&
+           (!lab->primitives || digest_headers(lab, lab->primitives, error));
+}
+
+bool lab_open(const char *name, Lab *lab, Error *error) {
+    *lab = (Lab){0};
+    bool is_open = find_folder(name, &lab->folder, error);
+    if (is_open) {
+        lab->name = alloc_string(without_number(file_base_name(lab->folder)));
+        char *rubric = text_format("%s/" LAB_RUBRIC, lab->folder);
+        is_open = rubric_read(rubric, lab, error) && digest(lab, error);
+        free(rubric);
+    }
+    if (!is_open)
+        lab_free(lab);
+    return is_open;
+}
+
+static void criterion_free(Criterion *criterion) {
+    free(criterion->name);
+    free(criterion->advice);
+    free(criterion->cases.items);
+    free(criterion->count);
+    free(criterion->per);
+    free(criterion->unit);
+}
+
+void lab_free(Lab *lab) {
+    for (size_t i = 0; i < lab->cases.count; i++) {
+        free(lab->cases.items[i].name);
+        numbers_free(&lab->cases.items[i].numbers);
+    }
+    for (size_t i = 0; i < lab->criteria.count; i++)
+        criterion_free(&lab->criteria.items[i]);
+    free(lab->cases.items);
+    free(lab->criteria.items);
+    names_free(&lab->gallery);
+    free(lab->folder);
+    free(lab->name);
+    free(lab->title);
+    free(lab->seed);
+    free(lab->primitives);
+    *lab = (Lab){0};
+}
+
+double lab_points(const Lab *lab) {
+    double points = 0;
+    for (size_t i = 0; i < lab->criteria.count; i++)
+        points += lab->criteria.items[i].points;
+    return points;
+}
+
+const LabCase *lab_find_case(const Lab *lab, const char *name) {
+    for (size_t i = 0; i < lab->cases.count; i++)
+        if (strcmp(lab->cases.items[i].name, name) == 0)
+            return &lab->cases.items[i];
+    return NULL;
+}
+
+char *lab_solution_path(const Lab *lab) {
+    const char *base = file_base_name(lab->folder), *end = base - 1;
+    while (end > lab->folder && *--end != '/')
+        continue;
+    return text_format("%.*s/solutions/%s.cu", (int)(end - lab->folder), lab->folder, base);
+}
+
+bool criterion_counts(const Criterion *criterion) {
+    return criterion->kind == CRITERION_LEVEL || criterion->kind == CRITERION_GROWTH;
+}
+
+bool criterion_has_case(const Criterion *criterion, size_t index) {
+    for (size_t i = 0; i < criterion->cases.count; i++)
+        if (criterion->cases.items[i] == index)
+            return true;
+    return false;
+}
+
+const Number *numbers_find(const Numbers *numbers, const char *name) {
+    for (size_t i = 0; i < numbers->count; i++)
+        if (strcmp(numbers->items[i].name, name) == 0)
+            return &numbers->items[i];
+    return NULL;
+}
+
+void numbers_free(Numbers *numbers) {
+    for (size_t i = 0; i < numbers->count; i++)
+        free(numbers->items[i].name);
+    free(numbers->items);
+    *numbers = (Numbers){0};
+}

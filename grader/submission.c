@@ -1,0 +1,147 @@
+#include "grader/submission.h"
+
+#include "grader/staging.h"
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+#include "tracer/base/utf8.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_MESSAGE_LINES = 30, LONGEST_MESSAGE_LINE = 240 };
+
+// What is handed in by mistake, by how the file begins.
+static const struct {
+    const char *start, *kind;
+} IMPOSTORS[] = {{"PK\3\4", "a zip archive or a Word document"},
+                 {"\37\213", "a gzip archive"},
+                 {"%PDF-", "a PDF"},
+                 {"{\\rtf", "rich text. In TextEdit, choose Format > Make Plain Text"},
+                 {"\177ELF", "a compiled program"},
+                 {"\211PNG", "a picture"},
+                 {"\377\330\377", "a picture"}};
+
+static void reject(Submission *submission, Loss loss, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static void reject(Submission *submission, Loss loss, const char *format, ...) {
+    submission->loss = loss;
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprint(&submission->why, format, arguments);
+    va_end(arguments);
+}
+
+// NULL, with the submission rejected, if it is no source text.
+static char *decode(const Text *bytes, Submission *submission) {
+    for (size_t i = 0; i < COUNT_OF(IMPOSTORS); i++) {
+        if (text_starts_with(text_string(bytes), IMPOSTORS[i].start)) {
+            reject(submission, LOSS_UNREADABLE, "The file is not CUDA source, but %s.\n",
+                   IMPOSTORS[i].kind);
+            return NULL;
+        }
+    }
+    char *text = utf8_from_source(text_string(bytes), bytes->length);
+    if (text[strspn(text, " \t\n")] != '\0')
+        return text;
+    reject(submission, LOSS_UNREADABLE, "The file is empty. Was it saved?\n");
+    free(text);
+    return NULL;
+}
+
+static bool read_text(SubmissionRequest request, Submission *submission, char **text,
+                      Error *error) {
+    struct stat status;
+    if ((request.is_others ? lstat : stat)(request.path, &status) != 0)
+        return error_set(error, "cannot read %s: %s", request.path, strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        return error_set(error, "%s is a folder. Name the file to grade", request.path);
+    Text bytes = {0};
+    bool is_read = true;
+    if (!S_ISREG(status.st_mode))
+        reject(submission, LOSS_UNREADABLE, "It is a link or a device, and no ordinary file.\n");
+    else if ((uint64_t)status.st_size > LIMIT_SUBMISSION_BYTES)
+        reject(submission, LOSS_UNREADABLE, "The file has %lld bytes, and the limit is %d MiB.\n",
+               (long long)status.st_size, (int)(LIMIT_SUBMISSION_BYTES / MIB(1)));
+    else if ((is_read = file_read(request.path, LIMIT_SUBMISSION_BYTES, &bytes, error)))
+        *text = decode(&bytes, submission);
+    text_free(&bytes);
+    return is_read;
+}
+
+// The file that joins the submission to the driver means nothing to a student.
+static void add_messages(const char *messages, Text *why) {
+    char *clean = utf8_repair(messages, strlen(messages)), *rest = clean;
+    int count = 0;
+    for (char *line; (line = strsep(&rest, "\n")) && count <= MOST_MESSAGE_LINES;) {
+        if (!*line || strstr(line, STAGED_WHOLE))
+            continue;
+        char *cut = utf8_repair(line, strnlen(line, LONGEST_MESSAGE_LINE));
+        text_print(why, "%s\n",
+                   count++ < MOST_MESSAGE_LINES ? cut + 2 * !strncmp(cut, "./", 2) : "...");
+        free(cut);
+    }
+    free(clean);
+}
+
+static void explain_rejection(const Lab *lab, const char *messages, const char *reason,
+                              Submission *submission) {
+    bool lacks_library = (strstr(messages, "thrust/") || strstr(messages, "cub/")) &&
+                         strstr(messages, "file not found");
+    if (lacks_library && !lab->allows_libraries) {
+        reject(submission, LOSS_LIBRARY,
+               "The file includes Thrust or CUB. This lab is to write the kernels yourself, so "
+               "take those lines out.\n");
+        return;
+    }
+    submission->loss = LOSS_COMPILE_ERROR;
+    add_messages(messages, &submission->why);
+    if (strstr(messages, LAB_DRIVER ":") || strstr(messages, LAB_DRIVER "("))
+        text_print(&submission->why,
+                   "\n" LAB_DRIVER " is the lab's, and calls your code. Keep the names and "
+                   "parameters that " LAB_STARTER " has.\n");
+    else if (!strstr(reason, "does not compile"))
+        text_print(&submission->why, "\nIn short: %s.\n", reason);
+}
+
+static bool compile(const Lab *lab, Sandbox *sandbox, SubmissionRequest request,
+                    Submission *submission, Error *error) {
+    const char *file = STAGED_WHOLE;
+    const char *flags[] = {"-w", "-DWARPREEL_GRADING", "-DWARPREEL_LAB_PRINTS"};
+    CompileRequest compiling = {request.compiler, &file, 1, flags,
+                                .flag_count = COUNT_OF(flags) - !request.prints};
+    Text messages = {0};
+    BuildOutcome outcome =
+        sandbox_compile(sandbox, &compiling, &submission->program, &messages, error);
+    if (outcome == BUILD_REJECTED)
+        explain_rejection(lab, text_string(&messages), error->message, submission);
+    text_free(&messages);
+    return outcome != BUILD_IMPOSSIBLE;
+}
+
+bool submission_build(const Lab *lab, Sandbox *sandbox, SubmissionRequest request,
+                      Submission *submission, Error *error) {
+    *submission = (Submission){.name = staging_name(request.path)};
+    char *text = NULL;
+    if (!read_text(request, submission, &text, error))
+        return false;
+    if (!text)
+        return true;
+    submission->mentions_printf = strstr(text, "printf") != NULL;
+    // The sandbox's user must be able to read the copies.
+    mode_t mask = umask(S_IWGRP | S_IWOTH);
+    bool is_staged =
+        staging_write(lab, sandbox_sources(sandbox), request.path, submission->name, text, error);
+    umask(mask);
+    free(text);
+    return is_staged && compile(lab, sandbox, request, submission, error);
+}
+
+void submission_free(Submission *submission) {
+    free(submission->name);
+    text_free(&submission->why);
+    compiled_program_free(&submission->program);
+}

@@ -1,0 +1,29 @@
+// From a student's file, however it was saved, to a program with the lab's driver in it.
+#ifndef WARPREEL_GRADER_SUBMISSION_H
+#define WARPREEL_GRADER_SUBMISSION_H
+
+#include "grader/lab.h"
+#include "grader/loss.h"
+#include "grader/sandbox.h"
+
+typedef struct {
+    const char *path;
+    CompilerChoice compiler;
+    bool is_others; // so that a link is not followed to a file of ours
+    bool prints;    // printf works in kernels, and changes their counts
+} SubmissionRequest;
+
+typedef struct {
+    char *name; // of its copy in the sandbox, as reels and feedback have it
+    Loss loss;  // LOSS_NONE if it is built;
+    Text why;   // otherwise this says why not
+    bool mentions_printf;
+    CompiledProgram program;
+} Submission;
+
+// False only if the fault is not the submission's. Free it whatever the result.
+bool submission_build(const Lab *lab, Sandbox *sandbox, SubmissionRequest request,
+                      Submission *submission, Error *error);
+void submission_free(Submission *submission);
+
+#endif

@@ -1,0 +1,188 @@
+// What a lab's cases.c may call; docs/writing-labs.md describes it. This header holds the whole
+// program but for lab_case. The grader runs it as: PROGRAM SEED CASE [NAME VALUE]...
+#ifndef WARPREEL_CASES_H
+#define WARPREEL_CASES_H
+
+#include "warpreel_cases_record.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// The lab defines this.
+void lab_case(void);
+
+#define lab_input(type, name, count) ((type *)lab_room(name, count, LAB_TYPE(type), 0))
+#define lab_output(type, name, count) ((type *)lab_room(name, count, LAB_TYPE(type), 1))
+#define LAB_TYPE(type)                                                                             \
+    sizeof(type), (type)0.5 > 0 ? LAB_FLOAT : (type)-1 > 0 ? LAB_UNSIGNED : LAB_SIGNED
+
+enum { LAB_MOST_ENTRIES = 64, LAB_MOST_SECONDS = 60, LAB_MOST_BYTES = 1 << 26 };
+
+typedef struct {
+    LabRecord record;
+    void *input, *output;
+    int *starts;
+} LabEntry;
+
+static LabEntry lab_entries[LAB_MOST_ENTRIES];
+static int lab_entry_count;
+static uint64_t lab_random_state;
+
+static inline void lab_require(int holds, const char *name, const char *complaint) {
+    if (!holds) {
+        fprintf(stderr, "%s %s\n", name, complaint);
+        exit(1);
+    }
+}
+
+static inline void *lab_zeroed(long long count, size_t size) {
+    void *room = calloc((size_t)count + 1, size);
+    lab_require(room != NULL, "the case", "needs more memory than there is");
+    return room;
+}
+
+static inline LabEntry *lab_find(LabRecordKind kind, const char *name) {
+    for (int i = 0; i < lab_entry_count; i++)
+        if (lab_entries[i].record.kind == kind && strcmp(lab_entries[i].record.name, name) == 0)
+            return &lab_entries[i];
+    return NULL;
+}
+
+static inline LabEntry *lab_enter(LabRecordKind kind, const char *name) {
+    LabEntry *entry = lab_find(kind, name);
+    if (entry)
+        return entry;
+    lab_require(lab_entry_count < LAB_MOST_ENTRIES, name, "is one name too many");
+    entry = &lab_entries[lab_entry_count++];
+    lab_require(strlen(name) < sizeof entry->record.name, name, "is too long a name");
+    memcpy(entry->record.name, name, strlen(name));
+    entry->record.kind = kind;
+    return entry;
+}
+
+static inline LabEntry *lab_known_array(const char *name) {
+    LabEntry *entry = lab_find(LAB_RECORD_ARRAY, name);
+    lab_require(entry != NULL, name, "is no array yet: call lab_input or lab_output first");
+    return entry;
+}
+
+static inline long long lab_number(const char *name) {
+    const LabEntry *entry = lab_find(LAB_RECORD_NUMBER, name);
+    lab_require(entry != NULL, name, "is not among the numbers that the rubric gives this case");
+    return entry->record.value;
+}
+
+static inline void lab_set(const char *name, long long value) {
+    lab_enter(LAB_RECORD_NUMBER, name)->record.value = value;
+}
+
+static inline void lab_expect(const char *name, long long value) {
+    lab_enter(LAB_RECORD_ANSWER, name)->record.value = value;
+}
+
+static inline void *lab_room(const char *name, long long count, size_t size, LabValueKind kind,
+                             int is_output) {
+    LabEntry *entry = lab_enter(LAB_RECORD_ARRAY, name);
+    LabRecord *record = &entry->record;
+    void **room = is_output ? &entry->output : &entry->input;
+    lab_require(count >= 0 && count <= LAB_MOST_BYTES / (long long)size, name,
+                "must have from 0 bytes to 64 MiB");
+    lab_require(*room == NULL, name, "is made twice");
+    lab_require(!record->element_size || (record->element_size == size && record->value == count &&
+                                          record->value_kind == kind),
+                name, "must have one type and count as input and as output");
+    record->value = record->judged = count;
+    record->element_size = (uint32_t)size;
+    record->value_kind = kind;
+    *(is_output ? &record->has_output : &record->has_input) = 1;
+    return *room = lab_zeroed(count, size);
+}
+
+static inline void lab_judge_first(const char *name, long long count) {
+    LabRecord *record = &lab_known_array(name)->record;
+    lab_require(count >= 0 && count <= record->value, name, "is shorter than what is judged of it");
+    record->judged = count;
+}
+
+static inline void lab_any_order(const char *name, const int *starts, long long groups) {
+    LabEntry *entry = lab_known_array(name);
+    for (long long i = 0; i < groups; i++)
+        lab_require(starts[i] >= 0 && starts[i] <= starts[i + 1] &&
+                        starts[i + 1] <= entry->record.value,
+                    name, "has a group that runs backwards or past its end");
+    entry->record.groups = groups > 0 ? groups : 0;
+    entry->starts = (int *)lab_zeroed(entry->record.groups, sizeof *starts);
+    memcpy(entry->starts, starts, groups > 0 ? (size_t)(groups + 1) * sizeof *starts : 0);
+}
+
+static inline void lab_columns(const char *name, long long columns) {
+    lab_known_array(name)->record.columns = columns > 0 ? columns : 0;
+}
+
+static inline void lab_on_host(const char *name) {
+    lab_known_array(name)->record.is_on_host = 1;
+}
+
+// SplitMix64, so that a seed gives the same inputs on every machine and in every release.
+static inline uint64_t lab_random(void) {
+    uint64_t bits = lab_random_state += 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31;
+}
+
+static inline long long lab_between(long long low, long long high) {
+    lab_require(low <= high, "lab_between", "is given an empty range");
+    uint64_t width = (uint64_t)high - (uint64_t)low + 1;
+    return (long long)((uint64_t)low + (width ? lab_random() % width : lab_random()));
+}
+
+static inline void lab_shuffle(int *values, long long count) {
+    for (long long i = count - 1; i > 0; i--) {
+        long long other = lab_between(0, i);
+        int value = values[i];
+        values[i] = values[other];
+        values[other] = value;
+    }
+}
+
+// Takes one value from each of `count` equal parts of the range, and shuffles them.
+static inline void lab_distinct(int *values, long long count, long long low, long long high) {
+    long long width = high - low + 1;
+    lab_require(count <= width, "lab_distinct", "is asked for more values than its range holds");
+    for (long long i = 0; i < count; i++)
+        values[i] = (int)(low + lab_between(i * width / count, (i + 1) * width / count - 1));
+    lab_shuffle(values, count);
+}
+
+static inline void lab_write_entry(FILE *out, const LabEntry *entry) {
+    const LabRecord *record = &entry->record;
+    fwrite(record, sizeof *record, 1, out);
+    if (entry->input)
+        fwrite(entry->input, record->element_size, (size_t)record->value, out);
+    if (entry->output)
+        fwrite(entry->output, record->element_size, (size_t)record->value, out);
+    if (record->groups)
+        fwrite(entry->starts, sizeof *entry->starts, (size_t)record->groups + 1, out);
+}
+
+int main(int count, char **words) {
+    // What lab_case prints must not mix with the records.
+    FILE *out = fdopen(dup(STDOUT_FILENO), "w");
+    lab_require(out && count >= 3 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0, words[0],
+                "is for `warpreel grade` to run");
+    alarm(LAB_MOST_SECONDS);
+    for (int i = 1; i <= 2; i++)
+        for (size_t at = 0; at <= strlen(words[i]); at++)
+            lab_random_state = lab_random() + (unsigned char)words[i][at];
+    for (int i = 3; i + 1 < count; i += 2)
+        lab_set(words[i], strtoll(words[i + 1], NULL, 10));
+    lab_case();
+    for (int i = 0; i < lab_entry_count; i++)
+        lab_write_entry(out, &lab_entries[i]);
+    return fclose(out) != 0;
+}
+
+#endif

@@ -1,0 +1,64 @@
+#include "tracer/platform/worker.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void lower(int resource, uint64_t most) {
+    struct rlimit limit;
+    if (getrlimit((unsigned)resource, &limit) == 0 && most < limit.rlim_cur) {
+        limit.rlim_cur = most;
+        setrlimit((unsigned)resource, &limit);
+    }
+}
+
+static void enter(WorkerLimits limits, pid_t parent) {
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+        _exit(1);
+    lower(RLIMIT_CORE, 0);
+    lower(RLIMIT_CPU, limits.cpu_seconds);
+    lower(RLIMIT_FSIZE, limits.file_bytes);
+    signal(SIGXFSZ, SIG_IGN);
+#ifndef __SANITIZE_ADDRESS__ // whose own tables count as data
+    lower(RLIMIT_DATA, limits.heap_bytes);
+#endif
+}
+
+static WorkerEnding await(pid_t worker, Error *error) {
+    int status = 0;
+    while (waitpid(worker, &status, 0) < 0) {
+        if (errno != EINTR) {
+            error_set(error, "cannot wait for a process: %s", strerror(errno));
+            return WORKER_NOT_STARTED;
+        }
+    }
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
+        return WORKER_OUT_OF_TIME;
+    return status == 0 ? WORKER_RETURNED : WORKER_DIED;
+}
+
+WorkerEnding worker_run(void (*work)(void *context, void *reply), void *context,
+                        WorkerLimits limits, void *reply, size_t size, Error *error) {
+    void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    fflush(NULL);
+    pid_t parent = getpid(), worker = shared == MAP_FAILED ? -1 : fork();
+    if (worker == 0) {
+        enter(limits, parent);
+        work(context, shared);
+        _exit(0);
+    }
+    if (worker < 0)
+        error_set(error, "cannot start a process: %s", strerror(errno));
+    WorkerEnding ending = worker < 0 ? WORKER_NOT_STARTED : await(worker, error);
+    if (ending == WORKER_RETURNED)
+        memcpy(reply, shared, size);
+    if (shared != MAP_FAILED)
+        munmap(shared, size);
+    return ending;
+}

@@ -1,0 +1,20 @@
+// Calls a function of ours in a copy of this process, which may crash or run out without harm.
+#ifndef WARPREEL_PLATFORM_WORKER_H
+#define WARPREEL_PLATFORM_WORKER_H
+
+#include "tracer/base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t cpu_seconds, heap_bytes, file_bytes;
+} WorkerLimits;
+
+typedef enum { WORKER_RETURNED, WORKER_OUT_OF_TIME, WORKER_DIED, WORKER_NOT_STARTED } WorkerEnding;
+
+// `work` fills in `size` zeroed bytes, which come back in `reply` if it returns.
+WorkerEnding worker_run(void (*work)(void *context, void *reply), void *context,
+                        WorkerLimits limits, void *reply, size_t size, Error *error);
+
+#endif
