@@ -2,7 +2,7 @@
 #ifndef WARPREEL_KERNELS_GALLERY_H
 #define WARPREEL_KERNELS_GALLERY_H
 
-#include "array.h"
+#include "primitives/array.h"
 
 // The program's one argument, or else the size that draws best.
 inline int size_argument(int argc, char **argv, int usual, int most = 1 << 28) {

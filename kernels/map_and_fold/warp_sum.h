@@ -2,7 +2,7 @@
 #ifndef WARPREEL_KERNELS_WARP_SUM_H
 #define WARPREEL_KERNELS_WARP_SUM_H
 
-#include "../array.h"
+#include "../primitives/array.h"
 
 // All 32 lanes must call it. Only lane 0 gets the whole sum.
 __device__ inline int warp_sum(int value) {

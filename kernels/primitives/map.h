@@ -2,7 +2,7 @@
 #ifndef WARPREEL_KERNELS_PRIMITIVES_MAP_H
 #define WARPREEL_KERNELS_PRIMITIVES_MAP_H
 
-#include "../array.h"
+#include "array.h"
 
 namespace primitives {
 

@@ -1,7 +1,7 @@
 // Checks each call of the tuned library against CUB on random values, then times both and a copy.
 //
 //     race [CALL [LOG2_COUNT]]
-#include "../../../kernels/array.h"
+#include "../../../kernels/primitives/array.h"
 #include "../../../kernels/tuned/library/tuned.h"
 
 #include <algorithm>

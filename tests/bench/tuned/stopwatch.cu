@@ -1,6 +1,6 @@
 // Linked with an unedited program of the gallery, under --wrap for the three functions below. It
 // runs the program several times, and prints the median of the time that its kernels take together.
-#include "../../../kernels/array.h"
+#include "../../../kernels/primitives/array.h"
 
 #include <algorithm>
 
