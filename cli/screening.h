@@ -7,10 +7,10 @@
 
 #define SCREENING_HELP                                                                             \
     SHOWING_HELP                                                                                   \
-        "\n"                                                                                       \
-        "A .cu file is traced first, with empty standard input. It takes the compiler's flags,\n"  \
-        "--compiler, --engine, --devices, --timeout, --no-checks and -- ARGUMENTS as `run` "       \
-        "does.\n"
+    "\n"                                                                                           \
+    "A .cu file is traced first, with empty standard input. It takes the compiler's flags,\n"      \
+    "--compiler, --engine, --devices, --timeout, --no-checks and -- ARGUMENTS as `run` "           \
+    "does.\n"
 
 typedef struct {
     Showing showing;

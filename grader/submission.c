@@ -103,7 +103,7 @@ static void explain_rejection(const Lab *lab, const char *messages, const char *
         text_print(&submission->why,
                    "\n" LAB_DRIVER " is the lab's, and calls your code. Keep the names and "
                    "parameters that " LAB_STARTER " has.\n");
-    else if (!strstr(reason, "does not compile"))
+    else if (!strstr(reason, "did not compile"))
         text_print(&submission->why, "\nIn short: %s.\n", reason);
 }
 

@@ -1,7 +1,7 @@
 # Format and static checks. FILES="a.c b.sh" narrows both targets to the files named.
 .PHONY: lint lint-checks lint-format lint-shell format
 
-FILES ?= $(sort $(shell find $(wildcard cli tracer viz grader tests scripts kernels .ci) -type f))
+FILES ?= $(sort $(shell find $(wildcard cli tracer viz grader tests scripts kernels labs solutions slides .ci) -type f))
 # Test programs and data keep their own layout: tests name their lines.
 OWN_FILES = $(filter-out tests/programs/% tests/data/%,$(FILES))
 FORMATTED = $(filter %.c %.h %.cu %.cuh,$(OWN_FILES))
@@ -22,10 +22,14 @@ lint-format:
 lint-shell:
 	@$(if $(SCRIPTS),shellcheck --external-sources $(SCRIPTS))
 
+$(BUILD)/lint/labs/%.ok: LAB_HEADERS := -idirafter tracer/include
+
 $(BUILD)/lint/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
-	$(call show,LINT)$(CC) $(ALL_CFLAGS) -g0 -Werror -MMD -MP -MT $@ -MF $@.d -S -o /dev/null $<
-	@$(CLANG_TIDY) --quiet $< -- $(LANGUAGE) $(WARNINGS) $(PACKAGE_CFLAGS) -fno-caret-diagnostics
+	$(call show,LINT)$(CC) $(ALL_CFLAGS) $(LAB_HEADERS) -g0 -Werror \
+		-MMD -MP -MT $@ -MF $@.d -S -o /dev/null $<
+	@$(CLANG_TIDY) --quiet $< -- $(LANGUAGE) $(WARNINGS) $(PACKAGE_CFLAGS) $(LAB_HEADERS) \
+		-fno-caret-diagnostics
 	@touch $@
 
 format: ## lay the sources out as lint wants them

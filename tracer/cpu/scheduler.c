@@ -82,13 +82,34 @@ static void run_block(const Schedule *schedule, Block *block) {
     }
 }
 
+// A GPU promises no order of blocks. Under the grader, the middle two of every four change places,
+// so that an answer which leans on the order, such as a list appended to by atomics, is wrong.
+static uint64_t next_block(Schedule *schedule) {
+    uint64_t turn = schedule->started++;
+    bool is_middle = turn % 4 == 1 || turn % 4 == 2;
+    uint64_t other = turn ^ 3;
+    return schedule->run->cpu->host.audit && is_middle && other < schedule->total ? other : turn;
+}
+
+// The race check takes what a lower block left in shared memory as past, so reuse only such a one.
+static Block *room_for(Schedule *schedule, uint64_t index) {
+    for (size_t i = schedule->spare.count; i-- > 0;) {
+        Block *block = schedule->spare.items[i];
+        if (block->index < index) {
+            schedule->spare.items[i] = schedule->spare.items[--schedule->spare.count];
+            return block;
+        }
+    }
+    return block_new(schedule->run);
+}
+
 static void start_blocks(Schedule *schedule, size_t count) {
     for (; count > 0 && schedule->started < schedule->total &&
            schedule->resident.count < schedule->most_resident;
          count--) {
-        Block *block = schedule->spare.count ? schedule->spare.items[--schedule->spare.count]
-                                             : block_new(schedule->run);
-        block_start(block, schedule->started++);
+        uint64_t index = next_block(schedule);
+        Block *block = room_for(schedule, index);
+        block_start(block, index);
         *LIST_ADD(schedule->resident) = block;
     }
 }
