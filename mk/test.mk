@@ -20,6 +20,14 @@ $(BUILD)/tests/support.a: $(UNIT_SUPPORT)
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/tests/support.a $(LIBRARY)
 	$(call show,LINK)$(LINK) -lcunit
 
+# Programs that the tests of the sandbox run.
+TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
+
+$(TEST_TOOLS): %: %.o $(LIBRARY)
+	$(call show,LINK)$(LINK)
+
+unit-programs test-e2e test-slow: $(if $(INSTRUMENT),,$(TEST_TOOLS))
+
 unit-programs: $(UNIT_PROGRAMS)
 	@:
 
