@@ -9,7 +9,7 @@
 void lesson_note_blame(Lesson *lesson, const Reel *reel, ReelLocation location) {
     if (lesson->blamed.file || !has_source_line(reel, location))
         return;
-    const char *text = find_source_line(reel, location);
+    const char *text = reel_line(reel, location);
     lesson->blamed = (BlamedLine){alloc_string(reel->sources.items[location.source].path),
                                   alloc_substring(text, strcspn(text, "\n")), location.line};
 }

@@ -160,6 +160,19 @@ uint32_t reel_source(Reel *reel, const char *path) {
     return (uint32_t)reel->sources.count - 1;
 }
 
+const char *reel_line(const Reel *reel, ReelLocation location) {
+    if (location.source == REEL_NONE || location.line == 0)
+        return "";
+    const char *text = reel->sources.items[location.source].text;
+    for (uint32_t line = 1; line < location.line; line++) {
+        text = strchr(text, '\n');
+        if (!text)
+            return "";
+        text++;
+    }
+    return text + strspn(text, " \t");
+}
+
 uint32_t reel_phase(Reel *reel, const char *name) {
     for (uint32_t i = 0; i < reel->phases.count; i++)
         if (strcmp(reel->phases.items[i], name) == 0)

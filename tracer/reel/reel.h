@@ -215,6 +215,8 @@ Reel *reel_new(void);
 void reel_free(Reel *reel);
 // The index of a source file, reading its text on first mention.
 uint32_t reel_source(Reel *reel, const char *path);
+// From the line's first mark to the end of its file; empty when the reel lacks the line.
+const char *reel_line(const Reel *reel, ReelLocation location);
 uint32_t reel_phase(Reel *reel, const char *name);
 // Adds a note, unless the reel has the same one.
 void reel_note(Reel *reel, const char *format, ...) __attribute__((format(printf, 2, 3)));

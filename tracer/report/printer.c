@@ -71,21 +71,8 @@ void print_paragraph(const Printer *printer, int indent, const char *format, ...
     text_free(&paragraph);
 }
 
-const char *find_source_line(const Reel *reel, ReelLocation location) {
-    if (location.source == REEL_NONE || location.line == 0)
-        return "";
-    const char *text = reel->sources.items[location.source].text;
-    for (uint32_t line = 1; line < location.line; line++) {
-        text = strchr(text, '\n');
-        if (!text)
-            return "";
-        text++;
-    }
-    return text + strspn(text, " \t");
-}
-
 bool has_source_line(const Reel *reel, ReelLocation location) {
-    return strcspn(find_source_line(reel, location), "\n") > 0;
+    return strcspn(reel_line(reel, location), "\n") > 0;
 }
 
 int fitting_length(const char *text, size_t length, size_t most) {
@@ -97,7 +84,7 @@ int fitting_length(const char *text, size_t length, size_t most) {
 }
 
 void print_source_line(const Printer *printer, ReelLocation location) {
-    const char *text = find_source_line(printer->reel, location);
+    const char *text = reel_line(printer->reel, location);
     size_t length = strcspn(text, "\n");
     print(printer, INK_PLAIN, "%.*s%s\n", fitting_length(text, length, LONGEST_SOURCE_LINE), text,
           length > LONGEST_SOURCE_LINE ? "..." : "");

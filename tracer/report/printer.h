@@ -26,8 +26,6 @@ void print_paragraph(const Printer *printer, int indent, const char *format, ...
 // The line's text without its indentation, then a newline.
 void print_source_line(const Printer *printer, ReelLocation location);
 bool has_source_line(const Reel *reel, ReelLocation location);
-// From the line's first mark to the end of the file; empty when the reel lacks the line.
-const char *find_source_line(const Reel *reel, ReelLocation location);
 // At most `most` of `length` bytes, ending between two characters.
 int fitting_length(const char *text, size_t length, size_t most);
 

@@ -10,8 +10,16 @@ static const char ELLIPSIS[] = "…";
 // Leeway for lengths that were equal before rounding.
 static const double SLACK = 0.01;
 
+// The frame that type is sized for.
+#define USUAL_WIDTH 1180.0
+#define USUAL_HEIGHT 720.0
+
+double scene_lowness(int width, int height) {
+    return fmax(1, width / USUAL_WIDTH / (height / USUAL_HEIGHT));
+}
+
 void scene_begin(Scene *scene, int width, int height, double text_size, Color background) {
-    scene->scale = fmin(width / 1180.0, height / 720.0) * text_size;
+    scene->scale = fmin(width / USUAL_WIDTH, height / USUAL_HEIGHT) * text_size;
     scene->width = width / scene->scale;
     scene->height = height / scene->scale;
     scene->background = background;

@@ -106,6 +106,8 @@ typedef struct {
 
 // Empties the scene for a frame of so many pixels. A zeroed scene with `fonts` set is ready for it.
 void scene_begin(Scene *scene, int width, int height, double text_size, Color background);
+// By how much a frame's height, rather than its width, makes its type smaller: 1 or more.
+double scene_lowness(int width, int height);
 void scene_free(Scene *scene);
 // Keeps the shapes that follow inside a box. Text that it would cut is left out.
 void scene_clip(Scene *scene, Box box);

@@ -247,7 +247,10 @@ static void draw_bare(const Stage *stages, uint32_t count, Box box) {
 
 void frame_build(Scene *scene, Deck *decks, uint32_t deck_count, const Controls *controls) {
     const Theme *theme = controls->dark ? &THEME_DARK : &THEME_LIGHT;
-    scene_begin(scene, controls->width, controls->height, controls->text_size, theme->paper);
+    // A bare picture is often wide and low, so the size of its type goes by its width alone.
+    double lowness = controls->bare ? scene_lowness(controls->width, controls->height) : 1;
+    scene_begin(scene, controls->width, controls->height, controls->text_size * lowness,
+                theme->paper);
     double eased = controls->progress * controls->progress * (3 - 2 * controls->progress);
     Stage stages[2];
     for (uint32_t i = 0; i < COUNT_OF(stages); i++) {

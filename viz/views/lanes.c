@@ -1,7 +1,11 @@
 // The lanes view: one warp's lanes across, time down, a row for each stretch.
 #include "viz/views/stage.h"
 
+#include <string.h>
+
 #define HEADING 18.0
+#define NUMBERS 36.0
+#define CODE_SHARE 0.32 // of a bare picture, which has no source beside it
 
 typedef struct {
     const Stage *stage;
@@ -105,6 +109,17 @@ static void draw_places(const Chart *chart, uint32_t index, double y) {
     }
 }
 
+static void draw_line(const Chart *chart, ReelLocation location, double y, Style style) {
+    const char *code = reel_line(chart->stage->deck->reel, location);
+    Point at = {chart->lines.x, y};
+    if (chart->lines.width <= NUMBERS || !*code) {
+        scene_text(chart->stage->scene, at, style, "%u", location.line);
+        return;
+    }
+    style = (Style){FONT_CODE, style.size, style.color, ALIGN_LEFT, chart->lines.width - 8};
+    scene_text(chart->stage->scene, at, style, "%.*s", (int)strcspn(code, "\n"), code);
+}
+
 static void draw_stretch(const Chart *chart, uint32_t index, double y) {
     const Stage *stage = chart->stage;
     const Stretch *stretch = &stage->deck->stretches.items[index];
@@ -118,7 +133,7 @@ static void draw_stretch(const Chart *chart, uint32_t index, double y) {
     scene_tag(stage->scene, TARGET_STRETCH, index, 0);
     Style style = muted_style(stage, fmin(13, chart->pitch * 0.75), ALIGN_LEFT, 0);
     style.color = future ? stage->theme->muted : stage->theme->ink;
-    scene_text(stage->scene, (Point){chart->lines.x, y}, style, "%u", stretch->location.line);
+    draw_line(chart, stretch->location, y, style);
     if (index == chart->current && stage->controls->hidden) {
         scene_text(stage->scene, (Point){chart->cells.x, y}, style, "Which lanes run?");
         return;
@@ -171,7 +186,7 @@ void draw_lanes(const Stage *stage, Box box) {
     chart.launched = take_launched_lanes(deck->take, deck->warp);
     chart.lanes = lanes_count(chart.launched);
     Box heading = box_cut_top(&box, HEADING), view = box;
-    chart.lines = box_cut_left(&box, 36);
+    chart.lines = box_cut_left(&box, stage->controls->bare ? box.width * CODE_SHARE : NUMBERS);
     chart.lane_width = fmin(40, (box.width - clamp(box.width * 0.27, 140, 230)) / chart.lanes);
     chart.cells = box_cut_left(&box, chart.lane_width * chart.lanes);
     chart.remarks = box;
