@@ -1,6 +1,6 @@
 // Trusts fresh memory to be zero.
 //
-// loses: all
+// loses: No errors
 // cause: uninitialized-read
 
 const int THREADS = 256;

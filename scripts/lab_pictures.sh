@@ -1,0 +1,53 @@
+#!/bin/sh
+# Draws the picture in each lab's handout. Run it from the top of the checkout.
+#
+#   lab_pictures.sh WARPREEL
+set -eu
+warpreel=$1
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# draw LAB SIZE COMMAND WORD...: type is the same size in a picture of any width.
+draw() {
+    lab=$1 size=$2 command=$3
+    shift 3
+    "$warpreel" "$command" --bare --theme light --text $((128000 / ${size%x*})) --size "$size" \
+        -o "labs/$lab/picture.png" "$@" >"$work/log" 2>&1 || { cat "$work/log" >&2 && exit 1; }
+}
+
+# of_demo LAB SIZE DEMO [OPTION...]
+of_demo() {
+    lab=$1 size=$2
+    shift 2
+    draw "$lab" "$size" demo --alone --compiler clang "$@"
+}
+
+# of_case LAB SIZE FILE CASE [OPTION...]
+of_case() {
+    lab=$1 size=$2
+    "$warpreel" grade "labs/$lab" "$3" --case "$4" -o "$work/case.reel" >/dev/null
+    shift 4
+    draw "$lab" "$size" export "$work/case.reel" "$@"
+}
+
+# A tile of eight, so that the window's cells can be read.
+sed 's/TILE = [0-9]*/TILE = 8/; s/MOST_RADIUS = [0-9]*/MOST_RADIUS = 1/' solutions/05-stencil.cu >"$work/stencil.cu"
+
+of_case 01-map 800x320 solutions/01-map.cu example
+of_case 02-divergence 1200x680 labs/02-divergence/starter.cu block --view lanes
+of_case 03-coalescing 1200x380 labs/03-coalescing/starter.cu tile --worst
+of_demo 04-transpose 1200x480 transpose-tiled
+of_case 05-stencil 900x460 "$work/stencil.cu" example --step 1
+of_demo 06-fold 800x440 reduce-sequential -- 8
+of_demo 07-warp-scan 1200x500 scan-warp
+of_demo 08-tree-scan 800x620 blelloch -- 8
+of_demo 09-block-scan 1200x620 scan-small-warps
+of_case 10-device-scan 1200x240 solutions/10-device-scan.cu million --view timeline
+of_demo 11-filter 1200x960 filter
+of_demo 12-segmented-scan 800x720 segmented-flat -- 8
+of_demo 13-spmv 1200x460 spmv-thread
+of_demo 14-gather-scatter 1200x400 scatter-random
+of_demo 15-radix-sort 1200x800 radix-sort
+of_demo 16-histogram 1200x380 histogram-global --view memory --worst
+of_demo 17-streams 1200x400 streams
+of_demo 18-particle-grid 1200x380 particles-sorted
