@@ -15,6 +15,11 @@ int command_view(int count, char **words);
 int command_export(int count, char **words);
 int command_demo(int count, char **words);
 int command_grade(int count, char **words);
+int command_new_lab(int count, char **words);
+int command_check_lab(int count, char **words);
+int command_kit(int count, char **words);
+int command_bundle(int count, char **words);
+int command_class(int count, char **words);
 int command_diff(int count, char **words);
 int command_doctor(int count, char **words);
 

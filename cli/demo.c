@@ -134,7 +134,8 @@ static int show_demo(const Request *request, const Demo *demo) {
     const char *beside = request->beside ? request->beside : demo->beside;
     if (*beside && !request->alone && !wants_reel(request)) {
         demos[1] = gallery_find(&request->gallery, beside, &error);
-        if (!demos[1])
+        // A kit may have withheld the demo's own pair.
+        if (!demos[1] && request->beside)
             return command_fail("%s: %s", demo->path, error.message);
     }
     Reel *reels[2] = {0};
@@ -184,8 +185,9 @@ static int obey(Request *request, const char *name, bool list) {
         return STATUS_OK;
     }
     const Demo *demo = gallery_find(&request->gallery, name ? name : FIRST_DEMO, &error);
-    if (!demo)
+    if (!demo && name)
         return command_fail("%s", error.message);
+    demo = demo ? demo : request->gallery.items;
     if (!name && !request->output && viewer_has_display())
         return browse(request, demo);
     return show_demo(request, demo);
@@ -196,16 +198,14 @@ int command_demo(int count, char **words) {
     request.showing.view = VIEW_COUNT;
     const char *name = NULL;
     bool list = false;
-    int compiler = 0;
     Options options = options_begin(count, words, HELP);
     while (options_more(&options)) {
         if (options_flag(&options, "--list"))
             list = true;
         else if (options_flag(&options, "--alone"))
             request.alone = true;
-        else if (options_choice(&options, "--compiler", "nvcc|clang", &compiler))
-            request.compiler = compiler == 0 ? COMPILER_NVCC : COMPILER_CLANG;
-        else if (!options_value(&options, "-o", &request.output) &&
+        else if (!options_compiler(&options, &request.compiler) &&
+                 !options_value(&options, "-o", &request.output) &&
                  !options_value(&options, "--beside", &request.beside) &&
                  !showing_take_stops(&request.showing, &options) &&
                  !showing_take(&request.showing, &options) &&

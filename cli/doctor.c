@@ -2,6 +2,7 @@
 // rest.
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "grader/sandbox.h"
 #include "tracer/compile/toolchain.h"
 #include "tracer/gpu/card.h"
 #include "viz/viewer.h"
@@ -13,7 +14,9 @@
 static const char HELP[] =
     "usage: warpreel doctor\n\n"
     "Looks for the compilers, a GPU, a display, fonts and helper programs, and says how to get\n"
-    "each that is missing. The exit status is 0 if programs can be run, and 1 if they cannot.\n";
+    "each that is missing. The exit status is 0 if programs can be run, and 1 if they cannot.\n"
+    "\nexample:\n"
+    "  warpreel doctor\n";
 
 enum { LABEL_COLUMNS = 21, TEXT_COLUMNS = 78 };
 
@@ -32,17 +35,20 @@ static bool say(bool is_there, const char *what, const char *text) {
 }
 
 static bool check_compiler(CompilerChoice choice, const char *name) {
-    Toolchain toolchain;
-    Text version = {0};
+    Text version = {0}, program = {0};
     Error error;
-    bool is_there = toolchain_find(&(CompileRequest){.compiler = choice}, &toolchain, &error) &&
-                    toolchain_version(&toolchain, &version, &error);
-    if (is_there)
-        text_print(&version, ", at %s", toolchain.program);
+    bool is_there = toolchain_describe(choice, &version, &program, &error);
+    text_print(&version, ", at %s", text_string(&program));
     say(is_there, name, is_there ? text_string(&version) : error.message);
     text_free(&version);
-    toolchain_free(&toolchain);
+    text_free(&program);
     return is_there;
+}
+
+static void check_isolation(void) {
+    char *weakness = sandbox_weakness((const char *[]){NULL});
+    say(!weakness, "isolation", weakness ? weakness : "other people's code can be graded here");
+    free(weakness);
 }
 
 static bool check_program(const char *name, const char *use, const char *package) {
@@ -90,6 +96,7 @@ int command_doctor(int count, char **words) {
     bool has_host_compiler = check_program("g++", "host code and its libraries", "g++");
     check_program("addr2line", "the lines of host code", "binutils");
     check_gpu();
+    check_isolation();
     check_viewer();
     check_program("ffmpeg", "GIF and MP4 exports", "ffmpeg");
     bool can_run = has_clang || (has_nvcc && has_host_compiler);

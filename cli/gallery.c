@@ -3,10 +3,10 @@
 #include "cli/options.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
+#include "tracer/base/folder.h"
 #include "tracer/platform/resources.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,23 +82,24 @@ static bool add_demo(Gallery *gallery, const char *folder, const char *file, Err
     return added;
 }
 
-static bool add_folder(Gallery *gallery, const char *path, bool is_topic, Error *error) {
-    DIR *folder = opendir(path);
-    if (!folder)
-        return true;
+static bool add_topic(Gallery *gallery, const char *root, const char *topic, Error *error) {
+    char *folder = text_format("%s/%s", root, topic);
+    Words files = folder_list(folder);
     bool added = true;
-    for (const struct dirent *entry; added && (entry = readdir(folder));) {
-        if (entry->d_name[0] == '.')
-            continue;
-        if (!is_topic) {
-            char *topic = text_format("%s/%s", path, entry->d_name);
-            added = add_folder(gallery, topic, true, error);
-            free(topic);
-        } else if (text_ends_with(entry->d_name, ".cu")) {
-            added = add_demo(gallery, path, entry->d_name, error);
-        }
-    }
-    closedir(folder);
+    for (size_t i = 0; added && i < files.count; i++)
+        added = !text_ends_with(files.items[i], ".cu") ||
+                add_demo(gallery, folder, files.items[i], error);
+    words_free(&files);
+    free(folder);
+    return added;
+}
+
+static bool add_topics(Gallery *gallery, const char *root, Error *error) {
+    Words topics = folder_list(root);
+    bool added = true;
+    for (size_t i = 0; added && i < topics.count; i++)
+        added = add_topic(gallery, root, topics.items[i], error);
+    words_free(&topics);
     return added;
 }
 
@@ -114,7 +115,7 @@ static int by_lesson(const void *left, const void *right) {
 
 bool gallery_read(Gallery *gallery, Error *error) {
     char *root = resources_data("kernels", error);
-    bool read = root && add_folder(gallery, root, false, error) &&
+    bool read = root && add_topics(gallery, root, error) &&
                 (gallery->count > 0 || error_set(error, "%s holds no programs.", root));
     if (read && gallery->count > 1)
         qsort(gallery->items, gallery->count, sizeof *gallery->items, by_lesson);

@@ -15,7 +15,8 @@ static const char HELP[] =
     "\n"
     "Grades a file for right answers, soundness and counted efficiency, and says what to mend.\n"
     "LAB is a name, such as device-scan, or a folder; in a lab's folder, leave it out. FILE is\n"
-    "LAB.cu here if there is one, and else the lab's starter.cu as you have edited it.\n"
+    "LAB.cu here if there is one, and else the lab's starter.cu as you have edited it. Given a\n"
+    "folder or an archive, it grades the one file there that has the lab's functions.\n"
     "\n"
     "  --case NAME            run one case, show what it prints, and keep its reel; no score\n"
     "  -o OUT.reel            where to keep that reel, or the reel of the first failure\n"
@@ -44,9 +45,9 @@ typedef struct {
 
 static bool take_choice(Options *options, Order *order) {
     int choice = 0;
-    if (options_choice(options, "--compiler", "clang|nvcc", &choice))
-        order->request.compiler = choice == 0 ? COMPILER_CLANG : COMPILER_NVCC;
-    else if (options_choice(options, "--format", RESULT_FORMAT_NAMES, &choice))
+    if (options_compiler(options, &order->request.compiler))
+        return true;
+    if (options_choice(options, "--format", RESULT_FORMAT_NAMES, &choice))
         order->format = (ResultFormat)choice;
     else if (options_flag(options, "--others"))
         order->request.is_others = true;
@@ -84,7 +85,7 @@ static void read_options(Options *options, Order *order) {
 }
 
 static int list_labs(void) {
-    Names folders = lab_list_own();
+    Words folders = lab_list();
     int status = folders.count ? STATUS_OK : command_fail("this copy of warpreel has no labs.");
     for (size_t i = 0; i < folders.count; i++) {
         Lab lab;
@@ -95,7 +96,7 @@ static int list_labs(void) {
             status = command_fail("%s", error.message);
         lab_free(&lab);
     }
-    names_free(&folders);
+    words_free(&folders);
     return status;
 }
 
@@ -107,24 +108,12 @@ static char *default_file(const Lab *lab) {
     return text_format("%s/" LAB_STARTER, lab->folder);
 }
 
-static bool check_isolation(const Order *order, const Lab *lab, Error *error) {
-    char *weakness = grade_find_weakness(lab);
-    bool refuses = weakness && order->request.is_others && !order->allows_weakness;
-    if (refuses)
-        error_set(error, "%s\nTo grade someone else's code even so, add --weak-isolation.",
-                  weakness);
-    else if (weakness)
-        fprintf(stderr, "warpreel: note: %s\n", weakness);
-    free(weakness);
-    return !refuses;
-}
-
 // NULL when none is wanted. Beside a read-only lab, the reel goes to the user's cache.
 static char *choose_reel(const Order *order, const Lab *lab) {
     if (order->reel)
         return alloc_string(order->reel);
     if (order->keep)
-        return text_format("%s/failure.reel", order->keep);
+        return text_format("%s/" KEPT_REEL, order->keep);
     if (order->format != RESULT_TEXT)
         return NULL;
     Error ignored;
@@ -153,13 +142,6 @@ static int try_case(const Order *order, const Lab *lab) {
     return STATUS_UNABLE;
 }
 
-static bool keep_feedback(const char *folder, const Grade *grade, Error *error) {
-    char *feedback = feedback_text(grade);
-    bool is_kept = folder_write(folder, "feedback.txt", feedback, strlen(feedback), error);
-    free(feedback);
-    return is_kept;
-}
-
 static int give_grade(const Order *order, const Lab *lab) {
     Error error;
     if (order->keep && !folder_make(order->keep, &error))
@@ -169,7 +151,7 @@ static int give_grade(const Order *order, const Lab *lab) {
     Grade grade;
     int status = STATUS_OK;
     if (!grade_file(lab, &order->request, &grade, &error) ||
-        (order->keep && !keep_feedback(order->keep, &grade, &error))) {
+        (order->keep && !feedback_keep(&grade, order->keep, &error))) {
         status = command_fail("%s", error.message);
     } else {
         results_print(stdout, &grade, order->format);
@@ -181,13 +163,14 @@ static int give_grade(const Order *order, const Lab *lab) {
 
 static int obey(Order order, const Lab *lab) {
     Error error;
-    if (!check_isolation(&order, lab, &error))
+    if (!grade_check_isolation(lab, NULL, order.request.is_others && !order.allows_weakness,
+                               &error))
         return command_fail("%s", error.message);
     char *file = order.request.file ? NULL : default_file(lab), *reel = choose_reel(&order, lab);
     order.request.file = file ? file : order.request.file;
     order.request.reel_path = reel;
     // Kept feedback is read beside its reel, wherever the two are sent.
-    order.request.reel_name = order.keep ? "failure.reel" : reel;
+    order.request.reel_name = order.keep ? KEPT_REEL : reel;
     int status = order.case_name ? try_case(&order, lab) : give_grade(&order, lab);
     free(reel);
     free(file);

@@ -21,6 +21,12 @@ static const Command COMMANDS[] = {
     {"export", command_export, "draw a view of a reel into a file"},
     {"demo", command_demo, "trace a program of the gallery and open it"},
     {"grade", command_grade, "grade a file against a lab, and say what to mend"},
+    {"new-lab", command_new_lab, "make a working lab to edit"},
+    {"check-lab", command_check_lab,
+     "show that a solution earns full marks and a starter does not"},
+    {"kit", command_kit, "make the students' copy, with no answers in it"},
+    {"bundle", command_bundle, "make a lab's autograder for Gradescope"},
+    {"class", command_class, "grade a whole class, and fill in its gradebook"},
     {"diff", command_diff, "list the counters that differ between two reels"},
     {"doctor", command_doctor, "check for compilers, a GPU, a display and fonts"},
 };
@@ -30,7 +36,7 @@ static void print_help(FILE *out) {
           "usage: warpreel COMMAND [OPTION...]\n\n",
           out);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        fprintf(out, "  %-8s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+        fprintf(out, "  %-10s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
     fputs("\n`warpreel COMMAND --help` explains one, and `warpreel --version` names the release.\n"
           "\nexample:\n"
           "  warpreel run scan.cu -o scan.reel\n"

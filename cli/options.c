@@ -93,6 +93,14 @@ bool options_choice(Options *options, const char *name, const char *choices, int
     return true;
 }
 
+bool options_compiler(Options *options, CompilerChoice *compiler) {
+    int choice = 0;
+    if (!options_choice(options, "--compiler", "nvcc|clang", &choice))
+        return false;
+    *compiler = choice == 0 ? COMPILER_NVCC : COMPILER_CLANG;
+    return true;
+}
+
 bool options_operand(Options *options, const char **operand) {
     if (*operand || is_option(next_word(options)))
         return false;

@@ -15,6 +15,8 @@
 #ifndef WARPREEL_CLI_OPTIONS_H
 #define WARPREEL_CLI_OPTIONS_H
 
+#include "tracer/compile/compile.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -38,6 +40,7 @@ bool options_value(Options *options, const char *name, const char **value);
 bool options_number(Options *options, const char *name, uint64_t most, uint64_t *value);
 // One of `choices`, which is written "cpu|gpu"; `index` is its place there, from 0.
 bool options_choice(Options *options, const char *name, const char *choices, int *index);
+bool options_compiler(Options *options, CompilerChoice *compiler);
 // A word that is no option, if `*operand` is still NULL.
 bool options_operand(Options *options, const char **operand);
 // "--" and all the words after it.

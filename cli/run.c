@@ -76,9 +76,9 @@ static bool take_number(Options *options, const char *name, Numbers *numbers) {
 static bool take_session_option(Options *options, SessionOptions *session) {
     int choice = 0;
     uint64_t number = 0;
-    if (options_choice(options, "--compiler", "nvcc|clang", &choice))
-        session->compile.compiler = choice == 0 ? COMPILER_NVCC : COMPILER_CLANG;
-    else if (options_choice(options, "--engine", "cpu|gpu", &choice))
+    if (options_compiler(options, &session->compile.compiler))
+        return true;
+    if (options_choice(options, "--engine", "cpu|gpu", &choice))
         session->engine = choice == 0 ? ENGINE_CPU : ENGINE_GPU;
     else if (options_flag(options, "--no-checks"))
         session->checks = false;

@@ -73,3 +73,10 @@ char *feedback_of_mark(const Grade *grade, const Mark *mark) {
     const char *lesson = mark == grade->marks && grade->refusal ? grade->refusal : mark->lesson;
     return text_format("%s\n%s%s", mark->summary, lesson ? "\n" : "", lesson ? lesson : "");
 }
+
+bool feedback_keep(const Grade *grade, const char *folder, Error *error) {
+    char *feedback = feedback_text(grade);
+    bool is_kept = folder_write(folder, KEPT_FEEDBACK, feedback, strlen(feedback), error);
+    free(feedback);
+    return is_kept;
+}

@@ -1,6 +1,5 @@
 // A grading from end to end: build, run, mark, and explain each loss once.
 #include "grader/exam.h"
-#include "tracer/base/file.h"
 #include "tracer/base/utf8.h"
 
 #include <math.h>
@@ -96,6 +95,7 @@ static void sum_up(const Exam *exam, Grade *grade) {
     const char *compiler = exam->submission.program.compiler;
     bool is_nvcc = exam->request->compiler == COMPILER_NVCC;
     grade->compiler = alloc_string(compiler ? compiler : is_nvcc ? "nvcc" : "clang");
+    grade->file = alloc_string(exam->submission.file);
     marks_give(exam, grade->marks);
     for (size_t i = 0; i < lab->criteria.count; i++)
         grade->score += grade->marks[i].score;
@@ -107,9 +107,7 @@ static void sum_up(const Exam *exam, Grade *grade) {
 }
 
 bool grade_file(const Lab *lab, const GradeRequest *request, Grade *grade, Error *error) {
-    const char *name = file_base_name(request->file);
-    *grade = (Grade){lab, utf8_repair(name, strlen(name)),
-                     .marks = alloc_zeroed(lab->criteria.count, sizeof(Mark)),
+    *grade = (Grade){lab, .marks = alloc_zeroed(lab->criteria.count, sizeof(Mark)),
                      .verdicts = alloc_zeroed(lab->cases.count, sizeof(Verdict))};
     Exam exam;
     bool is_graded = exam_open(&exam, lab, request, false, error) && exam_run(&exam, error);
@@ -121,12 +119,22 @@ bool grade_file(const Lab *lab, const GradeRequest *request, Grade *grade, Error
     return is_graded;
 }
 
-char *grade_find_weakness(const Lab *lab) {
+bool grade_check_isolation(const Lab *lab, const char *others, bool is_required, Error *error) {
     char *solution = lab_solution_path(lab);
-    char *weakness = sandbox_weakness(
-        (const char *[]){lab->folder, path_is_file(solution) ? solution : NULL, NULL});
+    const char *secrets[4] = {lab->folder}, **next = secrets + 1;
+    if (path_is_file(solution))
+        *next++ = solution;
+    *next = others;
+    char *weakness = sandbox_weakness(secrets);
+    bool refuses = weakness && is_required;
+    if (refuses)
+        error_set(error, "%s\nTo grade someone else's code even so, add --weak-isolation.",
+                  weakness);
+    else if (weakness)
+        fprintf(stderr, "warpreel: note: %s\n", weakness);
     free(solution);
-    return weakness;
+    free(weakness);
+    return !refuses;
 }
 
 bool grade_is_full(const Grade *grade) {

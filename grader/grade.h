@@ -57,8 +57,9 @@ bool grade_file(const Lab *lab, const GradeRequest *request, Grade *grade, Error
 void grade_free(Grade *grade);
 bool grade_is_full(const Grade *grade);
 
-// NULL if a submission to the lab is wholly isolated here; else a sentence for the caller to free.
-char *grade_find_weakness(const Lab *lab);
+// Where a submission to the lab cannot be wholly isolated, this fails if that is required, and
+// otherwise says so on standard error. `others` is where other students' work lies, or NULL.
+bool grade_check_isolation(const Lab *lab, const char *others, bool is_required, Error *error);
 
 // Runs one case with printf working, tells what happened, and keeps its reel. It gives no score.
 bool grade_one_case(const Lab *lab, const GradeRequest *request, const LabCase *chosen, FILE *out,

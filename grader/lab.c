@@ -9,25 +9,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_file(const char *folder, const char *name) {
-    char *path = text_format("%s/%s", folder, name);
-    bool has = path_is_file(path);
-    free(path);
-    return has;
-}
-
 bool lab_is_folder(const char *path) {
-    return has_file(path, LAB_RUBRIC);
+    return folder_has(path, LAB_RUBRIC);
 }
 
-static const char *without_number(const char *name) {
+const char *lab_short_name(const char *name) {
     size_t digits = strspn(name, "0123456789");
     return digits > 0 && name[digits] == '-' && name[digits + 1] ? name + digits + 1 : name;
 }
 
-static void add_labs(const char *parent, Names *folders) {
+static void add_labs(const char *parent, Words *folders) {
     char *real = realpath(parent, NULL);
-    Names names = real ? folder_list(real) : (Names){0};
+    Words names = real ? folder_list(real) : (Words){0};
     for (size_t i = 0; i < names.count; i++) {
         char *folder = text_format("%s/%s", real, names.items[i]);
         if (lab_is_folder(folder))
@@ -35,13 +28,13 @@ static void add_labs(const char *parent, Names *folders) {
         else
             free(folder);
     }
-    names_free(&names);
+    words_free(&names);
     free(real);
 }
 
-Names lab_list_own(void) {
+static Words list_own(void) {
     Error ignored;
-    Names folders = {0};
+    Words folders = {0};
     char *parent = resources_data("labs", &ignored);
     if (parent)
         add_labs(parent, &folders);
@@ -49,11 +42,17 @@ Names lab_list_own(void) {
     return folders;
 }
 
+Words lab_list(void) {
+    Words folders = {0};
+    add_labs("labs", &folders);
+    return folders.count ? folders : list_own();
+}
+
 // Leaves `*found` alone if none of the folders has the name.
-static bool find_among(const Names *folders, const char *name, char **found, Error *error) {
+static bool find_among(const Words *folders, const char *name, char **found, Error *error) {
     for (size_t i = 0; i < folders->count; i++) {
         const char *base = file_base_name(folders->items[i]);
-        if (strcmp(base, name) != 0 && strcmp(without_number(base), name) != 0)
+        if (strcmp(base, name) != 0 && strcmp(lab_short_name(base), name) != 0)
             continue;
         if (*found)
             return error_set(error, "both %s and %s are called %s. Name the lab by its folder",
@@ -63,13 +62,13 @@ static bool find_among(const Names *folders, const char *name, char **found, Err
     return true;
 }
 
-static bool say_which_exist(const char *name, const Names *folders, Error *error) {
+static bool say_which_exist(const char *name, const Words *folders, Error *error) {
     if (path_is_folder(name))
         return error_set(error, "the folder %s is no lab: it has no " LAB_RUBRIC, name);
     Text known = {0};
     for (size_t i = 0; i < folders->count; i++)
         text_print(&known, "%s%s", i ? ", " : ". The labs are ",
-                   without_number(file_base_name(folders->items[i])));
+                   lab_short_name(file_base_name(folders->items[i])));
     error_set(error, "there is no lab called '%s'%s", name, text_string(&known));
     text_free(&known);
     return false;
@@ -78,7 +77,7 @@ static bool say_which_exist(const char *name, const Names *folders, Error *error
 static bool find_folder(const char *name, char **folder, Error *error) {
     if (lab_is_folder(name) && (*folder = realpath(name, NULL)))
         return true;
-    Names near = {0}, own = lab_list_own();
+    Words near = {0}, own = list_own();
     char *here = lab_is_folder(".") ? realpath(".", NULL) : NULL;
     if (here)
         *LIST_ADD(near) = here;
@@ -86,8 +85,8 @@ static bool find_folder(const char *name, char **folder, Error *error) {
     bool is_found = find_among(&near, name, folder, error) &&
                     (*folder || find_among(&own, name, folder, error)) &&
                     (*folder || say_which_exist(name, &own, error));
-    names_free(&near);
-    names_free(&own);
+    words_free(&near);
+    words_free(&own);
     return is_found;
 }
 
@@ -96,33 +95,36 @@ bool lab_is_header(const char *name) {
            text_ends_with(name, ".hpp");
 }
 
-static bool digest_file(Lab *lab, const char *folder, const char *name, Error *error) {
-    char *path = text_format("%s/%s", folder, name);
+bool lab_needs_file(const char *name) {
+    return lab_is_header(name) || strcmp(name, LAB_RUBRIC) == 0 || strcmp(name, LAB_DRIVER) == 0 ||
+           strcmp(name, LAB_CASES) == 0 || strcmp(name, LAB_STARTER) == 0;
+}
+
+bool digest_file(uint64_t *digest, const char *folder, const char *name, Error *error) {
     Text bytes = {0};
-    bool is_read = file_read(path, LIMIT_SOURCE_BYTES, &bytes, error);
-    lab->digest = hash_bytes(lab->digest, name, strlen(name) + 1);
-    lab->digest =
-        hash_word(hash_bytes(lab->digest, text_string(&bytes), bytes.length), bytes.length);
+    bool is_read = folder_read(folder, name, LIMIT_UNPACKED_FILE_BYTES, &bytes, error);
+    *digest = hash_bytes(*digest, name, strlen(name) + 1);
+    *digest = hash_word(hash_bytes(*digest, text_string(&bytes), bytes.length), bytes.length);
     text_free(&bytes);
-    free(path);
     return is_read;
 }
 
 static bool digest_headers(Lab *lab, const char *folder, Error *error) {
-    Names names = folder_list(folder);
+    Words names = folder_list(folder);
     bool is_read = true;
     for (size_t i = 0; is_read && i < names.count; i++)
-        is_read = !lab_is_header(names.items[i]) || digest_file(lab, folder, names.items[i], error);
-    names_free(&names);
+        is_read = !lab_is_header(names.items[i]) ||
+                  digest_file(&lab->digest, folder, names.items[i], error);
+    words_free(&names);
     return is_read;
 }
 
-static bool digest(Lab *lab, Error *error) {
+static bool digest_lab(Lab *lab, Error *error) {
     if (lab->gives_primitives && !(lab->primitives = resources_data("kernels/primitives", error)))
         return false;
-    return digest_file(lab, lab->folder, LAB_RUBRIC, error) &&
-           digest_file(lab, lab->folder, LAB_DRIVER, error) &&
-           digest_file(lab, lab->folder, LAB_CASES, error) &&
+    return digest_file(&lab->digest, lab->folder, LAB_RUBRIC, error) &&
+           digest_file(&lab->digest, lab->folder, LAB_DRIVER, error) &&
+           digest_file(&lab->digest, lab->folder, LAB_CASES, error) &&
            digest_headers(lab, lab->folder, error) &&
            (!lab->primitives || digest_headers(lab, lab->primitives, error));
 }
@@ -131,9 +133,9 @@ bool lab_open(const char *name, Lab *lab, Error *error) {
     *lab = (Lab){0};
     bool is_open = find_folder(name, &lab->folder, error);
     if (is_open) {
-        lab->name = alloc_string(without_number(file_base_name(lab->folder)));
+        lab->name = alloc_string(lab_short_name(file_base_name(lab->folder)));
         char *rubric = text_format("%s/" LAB_RUBRIC, lab->folder);
-        is_open = rubric_read(rubric, lab, error) && digest(lab, error);
+        is_open = rubric_read(rubric, lab, error) && digest_lab(lab, error);
         free(rubric);
     }
     if (!is_open)
@@ -159,7 +161,7 @@ void lab_free(Lab *lab) {
         criterion_free(&lab->criteria.items[i]);
     free(lab->cases.items);
     free(lab->criteria.items);
-    names_free(&lab->gallery);
+    words_free(&lab->gallery);
     free(lab->folder);
     free(lab->name);
     free(lab->title);

@@ -53,7 +53,7 @@ typedef struct {
     uint64_t digest; // of every file that a grade depends on
     bool gives_primitives, allows_libraries;
     char *primitives; // their folder, if it gives them
-    Names gallery;
+    Words gallery;
     LIST(LabCase) cases;
     LIST(Criterion) criteria;
 } Lab;
@@ -64,14 +64,21 @@ bool lab_open(const char *name, Lab *lab, Error *error);
 void lab_free(Lab *lab);
 double lab_points(const Lab *lab);
 bool lab_is_folder(const char *path);
+// "device-scan" for the folder "10-device-scan".
+const char *lab_short_name(const char *name);
+// Whether grading reads the file of this name in a lab's folder.
+bool lab_needs_file(const char *name);
 // By its name: whether a file is one that a starter or a submission may include.
 bool lab_is_header(const char *name);
 // NULL if there is none of that name.
 const LabCase *lab_find_case(const Lab *lab, const char *name);
-// The folders of warpreel's own labs, in order.
-Names lab_list_own(void);
+// The folders of the labs in ./labs, or if there are none of warpreel's own, in order.
+Words lab_list(void);
 // Where the lab's solution belongs, whether or not it is there. The caller frees it.
 char *lab_solution_path(const Lab *lab);
+
+// Folds a file's name and bytes into a digest.
+bool digest_file(uint64_t *digest, const char *folder, const char *name, Error *error);
 
 // Whether it is one of the kinds that judge a count.
 bool criterion_counts(const Criterion *criterion);

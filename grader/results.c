@@ -82,7 +82,7 @@ static json_t *own_cases(const Grade *grade) {
     return list;
 }
 
-static json_t *own(const Grade *grade) {
+json_t *results_json(const Grade *grade) {
     const Lab *lab = grade->lab;
     return json_pack("{si so so so ss so so so so so ss so so}", "format", RESULT_FORMAT, "lab",
                      text(lab->name), "title", text(lab->title), "file", text(grade->file),
@@ -175,7 +175,7 @@ void results_print(FILE *out, const Grade *grade, ResultFormat format) {
         feedback_print(out, grade);
         break;
     case RESULT_JSON:
-        print_json(out, own(grade), JSON_INDENT(1));
+        print_json(out, results_json(grade), JSON_INDENT(1));
         break;
     case RESULT_JUNIT:
         results_print_junit(out, grade);

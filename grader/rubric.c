@@ -5,7 +5,6 @@
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/utf8.h"
-#include "tracer/compile/command.h"
 
 #include <ctype.h>
 #include <stdlib.h>

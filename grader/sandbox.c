@@ -138,14 +138,14 @@ static void remove_if_abandoned(const char *path) {
 }
 
 static void sweep(const char *parent) {
-    Names names = folder_list(parent);
+    Words names = folder_list(parent);
     for (size_t i = 0; i < names.count; i++) {
         char *path = text_format("%s/%s", parent, names.items[i]);
         if (text_starts_with(names.items[i], FOLDER_PREFIX))
             remove_if_abandoned(path);
         free(path);
     }
-    names_free(&names);
+    words_free(&names);
 }
 
 static bool make_part(const Sandbox *sandbox, const char *name, mode_t mode, char **path) {

@@ -3,7 +3,6 @@
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/utf8.h"
-#include "tracer/compile/command.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,34 +52,42 @@ static bool copy_source(const char *from, const char *folder, const char *name, 
 
 static void follow(Stage *stage, const char *includer, const char *text);
 
-// Only a header at or below the student's file is theirs: a .cu beside it may be a classmate's.
-// One that cannot be taken is left for the compiler to miss.
-static void take_header(Stage *stage, const char *includer, const char *quoted) {
-    char *wanted =
-        text_format("%s/%.*s%.*s", stage->home, (int)(file_base_name(includer) - includer),
-                    includer, (int)strcspn(quoted, "\"\n"), quoted);
-    char *real = realpath(wanted, NULL), *text = NULL;
-    size_t home = strlen(stage->home);
-    const char *name =
-        real && text_starts_with(real, stage->home) && real[home] == '/' ? real + home + 1 : NULL;
-    Error ignored;
-    if (name && lab_is_header(name) && path_is_file(real) && !words_have(&stage->headers, name) &&
-        stage->headers.count < LIMIT_SUBMISSION_HEADERS) {
-        words_add(&stage->headers, name);
-        if (copy_source(real, stage->folder, name, &text, &ignored))
-            follow(stage, name, text);
-    }
-    free(text);
+char *staging_find_included(const char *home, const char *includer, const char *line) {
+    const char *quoted = after_directive(line, "include");
+    if (!quoted || *quoted++ != '"')
+        return NULL;
+    char *wanted = text_format("%s/%.*s%.*s", home, (int)(file_base_name(includer) - includer),
+                               includer, (int)strcspn(quoted, "\"\n"), quoted);
+    char *real = realpath(wanted, NULL);
+    bool is_within = real && text_starts_with(real, home) && real[strlen(home)] == '/';
+    char *name = is_within && path_is_file(real) ? alloc_string(real + strlen(home) + 1) : NULL;
     free(real);
     free(wanted);
+    return name;
+}
+
+// Only a header at or below the student's file is theirs: a .cu beside it may be a classmate's.
+// One that cannot be taken is left for the compiler to miss.
+static void take_header(Stage *stage, const char *name) {
+    if (!lab_is_header(name) || words_have(&stage->headers, name) ||
+        stage->headers.count >= LIMIT_SUBMISSION_HEADERS)
+        return;
+    words_add(&stage->headers, name);
+    char *path = text_format("%s/%s", stage->home, name), *text = NULL;
+    Error ignored;
+    if (copy_source(path, stage->folder, name, &text, &ignored))
+        follow(stage, name, text);
+    free(text);
+    free(path);
 }
 
 static void follow(Stage *stage, const char *includer, const char *text) {
     for (const char *line = text; line; line = strchr(line, '\n'), line += line != NULL) {
-        const char *included = after_directive(line, "include");
+        char *included = staging_find_included(stage->home, includer, line);
         const char *macro = after_directive(line, "define");
-        if (included && *included == '"')
-            take_header(stage, includer, included + 1);
+        if (included)
+            take_header(stage, included);
+        free(included);
         int length = macro && !strchr("0123456789", *macro) ? (int)strspn(macro, NAME_LETTERS) : 0;
         if (length > 0)
             text_print(&stage->undefinitions, "#undef %.*s\n", length, macro);
@@ -96,12 +103,12 @@ static bool copy_given(const char *from, const char *name, const char *folder, E
 }
 
 static bool copy_given_headers(const char *from, const char *folder, Error *error) {
-    Names names = folder_list(from);
+    Words names = folder_list(from);
     bool is_copied = true;
     for (size_t i = 0; is_copied && i < names.count; i++)
         is_copied =
             !lab_is_header(names.items[i]) || copy_given(from, names.items[i], folder, error);
-    names_free(&names);
+    words_free(&names);
     return is_copied;
 }
 
@@ -116,11 +123,11 @@ static bool copy_lab(const Lab *lab, const char *folder, Error *error) {
 
 // The lab's own headers are not the student's, so that the driver keeps their macros.
 static void list_given_headers(const Lab *lab, Words *headers) {
-    Names names = folder_list(lab->folder);
+    Words names = folder_list(lab->folder);
     for (size_t i = 0; i < names.count; i++)
         if (lab_is_header(names.items[i]))
             words_add(headers, names.items[i]);
-    names_free(&names);
+    words_free(&names);
 }
 
 static bool write_whole(const Stage *stage, const char *name, Error *error) {

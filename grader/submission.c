@@ -1,6 +1,9 @@
 #include "grader/submission.h"
 
+#include "grader/choice.h"
+#include "grader/handing.h"
 #include "grader/staging.h"
+#include "grader/unpack.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/utf8.h"
@@ -57,8 +60,6 @@ static bool read_text(SubmissionRequest request, Submission *submission, char **
     struct stat status;
     if ((request.is_others ? lstat : stat)(request.path, &status) != 0)
         return error_set(error, "cannot read %s: %s", request.path, strerror(errno));
-    if (S_ISDIR(status.st_mode))
-        return error_set(error, "%s is a folder. Name the file to grade", request.path);
     Text bytes = {0};
     bool is_read = true;
     if (!S_ISREG(status.st_mode))
@@ -122,9 +123,11 @@ static bool compile(const Lab *lab, Sandbox *sandbox, SubmissionRequest request,
     return outcome != BUILD_IMPOSSIBLE;
 }
 
-bool submission_build(const Lab *lab, Sandbox *sandbox, SubmissionRequest request,
-                      Submission *submission, Error *error) {
-    *submission = (Submission){.name = staging_name(request.path)};
+static bool build_file(const Lab *lab, Sandbox *sandbox, SubmissionRequest request,
+                       Submission *submission, Error *error) {
+    submission->name = staging_name(request.path);
+    submission->file =
+        utf8_repair(file_base_name(request.path), strlen(file_base_name(request.path)));
     char *text = NULL;
     if (!read_text(request, submission, &text, error))
         return false;
@@ -140,7 +143,37 @@ bool submission_build(const Lab *lab, Sandbox *sandbox, SubmissionRequest reques
     return is_staged && compile(lab, sandbox, request, submission, error);
 }
 
+bool submission_build(const Lab *lab, Sandbox *sandbox, SubmissionRequest request,
+                      Submission *submission, Error *error) {
+    *submission = (Submission){0};
+    if (!path_is_folder(request.path) && !unpack_knows(request.path))
+        return build_file(lab, sandbox, request, submission, error);
+    char *folder = text_format("%s/handed-in", sandbox_private(sandbox));
+    Handing handing = handing_begin(folder);
+    bool is_built = access(request.path, R_OK) == 0 ||
+                    error_set(error, "cannot read %s: %s", request.path, strerror(errno));
+    handing_take(&handing, request.path,
+                 path_is_folder(request.path) ? "" : file_base_name(request.path));
+    Choice choice = choose_source(lab, folder, &(Words){0});
+    if (choice.file) {
+        char *path = text_format("%s/%s", folder, choice.file);
+        request.path = path;
+        is_built = build_file(lab, sandbox, request, submission, error);
+        free(path);
+    } else {
+        submission->file = alloc_string("no file");
+        reject(submission, LOSS_UNREADABLE, "%s\n", choice.remark);
+        for (size_t i = 0; i < handing.skipped.count; i++)
+            text_print(&submission->why, "%s\n", handing.skipped.items[i]);
+    }
+    choice_free(&choice);
+    handing_free(&handing);
+    free(folder);
+    return is_built;
+}
+
 void submission_free(Submission *submission) {
+    free(submission->file);
     free(submission->name);
     text_free(&submission->why);
     compiled_program_free(&submission->program);

@@ -7,13 +7,14 @@
 #include "grader/sandbox.h"
 
 typedef struct {
-    const char *path;
+    const char *path; // a file, or a folder or an archive to choose it from
     CompilerChoice compiler;
     bool is_others; // so that a link is not followed to a file of ours
     bool prints;    // printf works in kernels, and changes their counts
 } SubmissionRequest;
 
 typedef struct {
+    char *file; // its own name, without folders
     char *name; // of its copy in the sandbox, as reels and feedback have it
     Loss loss;  // LOSS_NONE if it is built;
     Text why;   // otherwise this says why not

@@ -1,7 +1,10 @@
 # From a fresh system to the first picture. With no display, the picture goes in the build folder.
-.PHONY: demo
+.PHONY: setup demo
 
-demo: ## install what is missing, build, trace the Blelloch scan and open the viewer
-	@scripts/setup.sh install headless viewer run
-	@$(MAKE) $(PARALLEL) HEADLESS= all
-	@cd $(BUILD) && ./warpreel demo blelloch
+setup: ## install what is missing, and build
+	@scripts/setup.sh install $(NEEDS) run
+	@$(MAKE) $(PARALLEL) all
+
+demo: ## the same, then trace the Blelloch scan and open the viewer
+	@$(MAKE) --no-print-directory HEADLESS= setup
+	@cd $(BUILD) && ./warpreel demo $(if $(wildcard kernels/scan/blelloch.cu),blelloch)

@@ -1,11 +1,11 @@
 # Format and static checks. FILES="a.c b.sh" narrows both targets to the files named.
 .PHONY: lint lint-checks lint-format lint-shell format
 
-FILES ?= $(sort $(shell find $(wildcard cli tracer viz grader tests scripts kernels labs solutions slides .ci) -type f))
+FILES ?= $(sort $(shell find $(wildcard cli tracer viz grader tests scripts kernels labs solutions slides templates .ci) -type f))
 # Test programs and data keep their own layout: tests name their lines.
 OWN_FILES = $(filter-out tests/programs/% tests/data/%,$(FILES))
 FORMATTED = $(filter %.c %.h %.cu %.cuh,$(OWN_FILES))
-SCRIPTS = $(filter %.sh .ci/run,$(OWN_FILES))
+SCRIPTS = $(filter %.sh %.bash .ci/run %/run_autograder,$(OWN_FILES))
 # Layout and checks change between LLVM releases. Every supported system has release 14.
 CLANG_FORMAT ?= clang-format-14
 CLANG_TIDY ?= clang-tidy-14
@@ -22,7 +22,7 @@ lint-format:
 lint-shell:
 	@$(if $(SCRIPTS),shellcheck --external-sources $(SCRIPTS))
 
-$(BUILD)/lint/labs/%.ok: LAB_HEADERS := -idirafter tracer/include
+$(BUILD)/lint/labs/%.ok $(BUILD)/lint/templates/%.ok: LAB_HEADERS := -idirafter tracer/include
 
 $(BUILD)/lint/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)

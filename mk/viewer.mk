@@ -1,6 +1,3 @@
-# Painting is plain loops that should become vector code. None of these flags changes a pixel.
-$(BUILD)/viz/draw/raster.o: ALL_CFLAGS += -ftree-vectorize -fno-math-errno -fno-trapping-math
-
 # The programs that test and time the viewer.
 ifneq ($(HEADLESS),1)
 .PHONY: bench bench-viewer sharing-needs

@@ -11,10 +11,10 @@ need_root() {
 
 # install_in FOLDER: a copy of the tools laid out as an install, with a solution in it.
 install_in() {
-    mkdir -p "$1"/{bin,lib/warpreel,share/warpreel/solutions}
+    mkdir -p "$1"/{bin,lib/warpreel,share/warpreel/{solutions,tracer}}
     cp "$TOOLS"/{confined,without} "$1/bin"
     cp "$(dirname "$WARPREEL")/libwarpreel_runtime.a" "$1/lib/warpreel"
-    cp -r "$ROOT/tracer/include" "$1/share/warpreel"
+    cp -r "$ROOT/tracer/include" "$1/share/warpreel/tracer"
     cp "$OPEN/secret.h" "$1/share/warpreel/solutions"
     chmod -R a+rX "$1"
     TOOLS=$1/bin
@@ -70,7 +70,7 @@ test_an_install_may_be_closed_or_have_solutions_beside_its_headers() {
     need_whole_isolation
     make_secret
     install_in "$OPEN/install"
-    printf '#include <../solutions/secret.h>\nint main() { return the_answer; }\n' >beside.cu
+    printf '#include <../../solutions/secret.h>\nint main() { return the_answer; }\n' >beside.cu
     run confined beside.cu
     expect_status "$REJECTED"
     run confined --free beside.cu

@@ -16,22 +16,22 @@ static int by_name(const void *one, const void *other) {
     return strcmp(*(char *const *)one, *(char *const *)other);
 }
 
-Names folder_list(const char *folder) {
-    Names names = {0};
+Words folder_list(const char *folder) {
+    Words names = {0};
     DIR *listing = opendir(folder);
     if (!listing)
         return names;
     for (const struct dirent *entry; (entry = readdir(listing));)
         if (entry->d_name[0] != '.')
-            *LIST_ADD(names) = alloc_string(entry->d_name);
+            words_add(&names, entry->d_name);
     closedir(listing);
     if (names.count > 1)
         qsort((void *)names.items, names.count, sizeof *names.items, by_name);
     return names;
 }
 
-static void add_files(const char *folder, const char *prefix, Names *files) {
-    Names names = folder_list(folder);
+static void add_files(const char *folder, const char *prefix, Words *files) {
+    Words names = folder_list(folder);
     for (size_t i = 0; i < names.count; i++) {
         char *path = text_format("%s/%s", folder, names.items[i]);
         struct stat status;
@@ -44,20 +44,13 @@ static void add_files(const char *folder, const char *prefix, Names *files) {
         }
         free(path);
     }
-    names_free(&names);
+    words_free(&names);
 }
 
-Names folder_files(const char *folder) {
-    Names files = {0};
+Words folder_files(const char *folder) {
+    Words files = {0};
     add_files(folder, "", &files);
     return files;
-}
-
-void names_free(Names *names) {
-    for (size_t i = 0; i < names->count; i++)
-        free(names->items[i]);
-    free((void *)names->items);
-    *names = (Names){0};
 }
 
 bool path_is_folder(const char *path) {
@@ -68,6 +61,29 @@ bool path_is_folder(const char *path) {
 bool path_is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool path_is_within(const char *path, const char *folder) {
+    char *inner = realpath(path, NULL), *outer = realpath(folder, NULL);
+    bool is_within = inner && outer && text_starts_with(inner, outer) &&
+                     (strchr("/", inner[strlen(outer)]) || strcmp(outer, "/") == 0);
+    free(inner);
+    free(outer);
+    return is_within;
+}
+
+bool folder_has(const char *folder, const char *file) {
+    char *path = text_format("%s/%s", folder, file);
+    bool has = path_is_file(path);
+    free(path);
+    return has;
+}
+
+bool folder_read(const char *folder, const char *name, size_t limit, Text *text, Error *error) {
+    char *path = text_format("%s/%s", folder, name);
+    bool is_read = file_read(path, limit, text, error);
+    free(path);
+    return is_read;
 }
 
 static bool make_above(const char *path, Error *error) {

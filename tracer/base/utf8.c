@@ -54,9 +54,9 @@ char *utf8_repair(const char *bytes, size_t size) {
     return text_take(&text);
 }
 
-// Appends the conversion, or the bytes as they are where the C library lacks the encoding.
-static void convert(const char *encoding, const char *bytes, size_t size, Text *text) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
+void text_convert(const char *encoding, const char *to, const char *bytes, size_t size,
+                  Text *text) {
+    iconv_t converter = iconv_open(to, encoding);
     if ((intptr_t)converter == -1) {
         text_add(text, bytes, size);
         return;
@@ -121,7 +121,7 @@ char *utf8_from_source(const char *bytes, size_t size) {
     const char *encoding = guess_encoding(bytes, size);
     Text converted = {0};
     if (encoding)
-        convert(encoding, bytes, size, &converted);
+        text_convert(encoding, "UTF-8", bytes, size, &converted);
     else
         text_add(&converted, bytes, size);
     char *text = utf8_repair(text_string(&converted), converted.length);

@@ -122,3 +122,13 @@ void toolchain_free(Toolchain *toolchain) {
     free(toolchain->headers);
     free(toolchain->runtime);
 }
+
+bool toolchain_describe(CompilerChoice choice, Text *version, Text *program, Error *error) {
+    Toolchain toolchain;
+    bool is_there = toolchain_find(&(CompileRequest){.compiler = choice}, &toolchain, error) &&
+                    toolchain_version(&toolchain, version, error);
+    if (is_there && program)
+        text_print(program, "%s", toolchain.program);
+    toolchain_free(&toolchain);
+    return is_there;
+}

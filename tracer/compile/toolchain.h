@@ -52,6 +52,8 @@ struct Toolchain {
 bool toolchain_find(const CompileRequest *request, Toolchain *toolchain, Error *error);
 // Adds "nvcc 13.0.88".
 bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error);
+// The same for the compiler that a build would choose, and its path too if `program` is not NULL.
+bool toolchain_describe(CompilerChoice choice, Text *version, Text *program, Error *error);
 // Adds the flags that make the object and its rule, and the source file.
 void job_add_files(const Job *job, Words *command);
 // Runs the preprocessor alongside the compiler. `flags` may be empty.

@@ -117,7 +117,7 @@ static void start_warp(Warp *warp) {
     warp->accesses++;
     warp->repeated_poll = false;
     warp->rereads = 0;
-    warp->watch = (Watch){.next_look = LONG_LOOP_TURNS};
+    warp->watch = (LoopWatch){.next_look = LONG_LOOP_TURNS};
     memset(warp->tags, 0, run->program->registers.count * sizeof *warp->tags);
     for (uint32_t lane = 0; warp->stacks && lane < WARP_SIZE; lane++) {
         warp->stacks[lane].calls.count = warp->stacks[lane].saved.count = 0;

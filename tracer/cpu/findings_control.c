@@ -114,7 +114,7 @@ bool finding_hang(const Warp *warp, uint32_t lane, Hang why) {
                             "smaller input."},
     };
     Run *run = warp->run;
-    const Watch *watch = &warp->watch;
+    const LoopWatch *watch = &warp->watch;
     bool is_recent = why != HANG_TIMED_OUT || watch->widest.span >= watch->earlier_widest.span;
     Loop loop = is_recent && watch->widest.span ? watch->widest : watch->earlier_widest;
     PendingFinding *pending = finding_begin(warp->block, FINDING_HANG, 0);

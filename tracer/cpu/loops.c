@@ -48,7 +48,7 @@ static bool has_lanes_at_joins(const Warp *warp) {
 }
 
 static void take_snapshot(Warp *warp, uint64_t state) {
-    Watch *watch = &warp->watch;
+    LoopWatch *watch = &warp->watch;
     watch->state = state;
     watch->memory_version = warp->run->memory_version;
     watch->barriers = warp->block->barriers_passed;
@@ -59,7 +59,7 @@ static void take_snapshot(Warp *warp, uint64_t state) {
 }
 
 static void look(Warp *warp, Path path) {
-    Watch *watch = &warp->watch;
+    LoopWatch *watch = &warp->watch;
     Run *run = warp->run;
     uint64_t interval = TURNS_PER_REGISTER * run->plan->steering.count;
     watch->next_look =
@@ -86,7 +86,7 @@ static void look(Warp *warp, Path path) {
 
 // The warp's other lanes go first, then those that wait at a join, and only then other warps.
 static WarpOutcome yield(Warp *warp, Path path) {
-    Watch *watch = &warp->watch;
+    LoopWatch *watch = &warp->watch;
     if (watch->spun_version != warp->run->memory_version)
         watch->spun = 0;
     watch->spun_version = warp->run->memory_version;
@@ -97,7 +97,7 @@ static WarpOutcome yield(Warp *warp, Path path) {
 }
 
 WarpOutcome loops_turn(Warp *warp, Path path, uint32_t at) {
-    Watch *watch = &warp->watch;
+    LoopWatch *watch = &warp->watch;
     bool yields = warp->repeated_poll || watch->is_spinning;
     warp->repeated_poll = false;
     if (at - path.at >= watch->widest.span)
@@ -118,7 +118,7 @@ WarpOutcome loops_turn(Warp *warp, Path path, uint32_t at) {
 bool loops_hold_block(const Block *block) {
     bool all_stuck = true, ready_stuck_alone = true;
     for (const Warp *warp = block->warps; warp < block->warps + block->run->warp_count; warp++) {
-        const Watch *watch = &warp->watch;
+        const LoopWatch *watch = &warp->watch;
         bool is_stuck = watch->is_stuck && watch->memory_version == block->run->memory_version;
         all_stuck &= is_stuck || !warp->live;
         ready_stuck_alone &= (is_stuck && watch->is_stuck_alone) || warp->ready.count == 0;

@@ -82,7 +82,7 @@ typedef struct {
     bool is_stuck, is_stuck_alone;            // with all its lanes; and passing no barrier
     uint32_t spun;                            // lanes that have yielded,
     uint64_t spun_version;                    // since memory had this version
-} Watch;
+} LoopWatch;
 
 typedef struct Warp {
     struct Block *block;
@@ -105,7 +105,7 @@ typedef struct Warp {
     uint64_t accesses;  // how many so far, polls aside
     uint32_t rereads;   // polls that read the same again, whatever was done in between
     bool repeated_poll; // since the last jump back
-    Watch watch;
+    LoopWatch watch;
     // ordering.c. Accesses stamped before these clocks come before what the warp does now.
     uint32_t sync_clock, read_clock;
     uint32_t (*lane_clocks)[WARP_SIZE]; // after a __syncwarp of some lanes: by later, earlier lane

@@ -64,8 +64,7 @@ static char *or_missing(char *found, const char *name, Error *error) {
 }
 
 char *resources_headers(Error *error) {
-    char *found = find_installed("share", "include");
-    return or_missing(found ? found : find_in_checkout("tracer/include"), "tracer/include", error);
+    return resources_data("tracer/include", error);
 }
 
 char *resources_runtime_library(Error *error) {

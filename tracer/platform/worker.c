@@ -1,5 +1,7 @@
 #include "tracer/platform/worker.h"
 
+#include "tracer/base/map.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -18,9 +20,16 @@ static void lower(int resource, uint64_t most) {
     }
 }
 
-static void enter(WorkerLimits limits, pid_t parent) {
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+// As fork, but the copy dies when this process does.
+static pid_t start(void) {
+    fflush(NULL);
+    pid_t parent = getpid(), worker = fork();
+    if (worker == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
         _exit(1);
+    return worker;
+}
+
+static void enter(WorkerLimits limits) {
     lower(RLIMIT_CORE, 0);
     lower(RLIMIT_CPU, limits.cpu_seconds);
     lower(RLIMIT_FSIZE, limits.file_bytes);
@@ -46,10 +55,9 @@ static WorkerEnding await(pid_t worker, Error *error) {
 WorkerEnding worker_run(void (*work)(void *context, void *reply), void *context,
                         WorkerLimits limits, void *reply, size_t size, Error *error) {
     void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    fflush(NULL);
-    pid_t parent = getpid(), worker = shared == MAP_FAILED ? -1 : fork();
+    pid_t worker = shared == MAP_FAILED ? -1 : start();
     if (worker == 0) {
-        enter(limits, parent);
+        enter(limits);
         work(context, shared);
         _exit(0);
     }
@@ -61,4 +69,31 @@ WorkerEnding worker_run(void (*work)(void *context, void *reply), void *context,
     if (shared != MAP_FAILED)
         munmap(shared, size);
     return ending;
+}
+
+bool worker_each(Chores chores, Error *error) {
+    Map indexes = {0}; // by process id
+    size_t started = 0, ended = 0;
+    while (ended < chores.count) {
+        bool has_room = started < chores.count && started - ended < chores.at_once;
+        pid_t worker = has_room ? start() : -1;
+        if (worker == 0) {
+            chores.work(chores.context, started);
+            _exit(0);
+        }
+        if (worker > 0) {
+            *map_insert(&indexes, (uint64_t)worker) = started++;
+            continue;
+        }
+        // With none left to wait for, the failure to start one is final.
+        if (started == ended || ((worker = wait(NULL)) < 0 && errno != EINTR))
+            break;
+        const uint64_t *index = worker > 0 ? map_find(&indexes, (uint64_t)worker) : NULL;
+        ended += index != NULL;
+        if (index)
+            chores.done(chores.context, *index);
+    }
+    int cause = errno;
+    map_free(&indexes);
+    return ended == chores.count || error_set(error, "cannot start a process: %s", strerror(cause));
 }

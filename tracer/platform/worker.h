@@ -17,4 +17,14 @@ typedef enum { WORKER_RETURNED, WORKER_OUT_OF_TIME, WORKER_DIED, WORKER_NOT_STAR
 WorkerEnding worker_run(void (*work)(void *context, void *reply), void *context,
                         WorkerLimits limits, void *reply, size_t size, Error *error);
 
+typedef struct {
+    void (*work)(void *context, size_t index); // in a copy of this process
+    void (*done)(void *context, size_t index); // in this one, however the copy ended
+    void *context;
+    size_t count, at_once;
+} Chores;
+
+// Does each chore in a worker with no limits. This process must have no other children meanwhile.
+bool worker_each(Chores chores, Error *error);
+
 #endif

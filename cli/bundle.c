@@ -1,0 +1,51 @@
+// warpreel bundle: a lab's autograder, as Gradescope takes it.
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "grader/course/course.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char HELP[] =
+    "usage: warpreel bundle LAB [-o OUT.zip]\n"
+    "\n"
+    "Makes the zip to upload as a Gradescope autograder. It needs no GPU, toolkit or SDL. It "
+    "holds\n"
+    "the lab's hidden cases and private seed, so keep it from students.\n"
+    "\n"
+    "  -o OUT.zip  LAB-autograder.zip by default; a .tar.gz or a new folder will also do\n"
+    "\n"
+    "example:\n"
+    "  warpreel bundle device-scan\n";
+
+static int make_bundle(const Lab *lab, const char *output) {
+    char *path = output ? alloc_string(output) : text_format("%s-autograder.zip", lab->name);
+    Parcel parcel = {0};
+    Error error;
+    bool is_made = bundle_pack(lab, &parcel, &error) && parcel_write(&parcel, path, "", &error);
+    if (is_made)
+        printf("Wrote %s. Upload it to a programming assignment of %g points.\n", path,
+               lab_points(lab));
+    parcel_free(&parcel);
+    free(path);
+    return is_made ? STATUS_OK : command_fail("%s", error.message);
+}
+
+int command_bundle(int count, char **words) {
+    const char *name = NULL, *output = NULL;
+    Options options = options_begin(count, words, HELP);
+    while (options_more(&options))
+        if (!options_value(&options, "-o", &output) && !options_operand(&options, &name))
+            options_reject(&options);
+    if (!name)
+        return options_fail(&options, "which lab? `warpreel grade --list` names them");
+    if (options.stopped)
+        return options.status;
+    Lab lab;
+    Error error;
+    if (!lab_open(name, &lab, &error))
+        return command_fail("%s", error.message);
+    int status = make_bundle(&lab, output);
+    lab_free(&lab);
+    return status;
+}

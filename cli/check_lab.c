@@ -1,0 +1,104 @@
+// warpreel check-lab: grades a lab's solution and its starter, and shows the two side by side.
+#include "cli/commands.h"
+#include "cli/lab_list.h"
+#include "grader/results.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char HELP[] =
+    "usage: warpreel check-lab [LAB...] [OPTION...]\n"
+    "\n"
+    "Shows that a lab's solution earns full marks, and that its starter compiles and does not.\n"
+    "With no LAB it checks the one whose folder this is, or else all of them.\n"
+    "\n"
+    "  --solution FILE        in place of solutions/FOLDER.cu, beside the folder of labs\n"
+    "  --compiler clang|nvcc  the default is clang\n"
+    "\n"
+    "The exit status is 0 if all is so, 1 if not, and 2 for a mistake in a lab's files.\n"
+    "\n"
+    "example:\n"
+    "  warpreel check-lab device-scan\n";
+
+static void print_table(const Grade *solution, const Grade *starter) {
+    const Lab *lab = solution->lab;
+    printf("%s: %s, with %s\n\n  %-22s %7s %9s %8s\n", lab->name, lab->title, solution->compiler,
+           "", "points", "solution", "starter");
+    for (size_t i = 0; i < lab->criteria.count; i++) {
+        const Mark *mark = &solution->marks[i];
+        printf("  %-22s %7g %9g %8g   %s\n", mark->criterion->name, mark->criterion->points,
+               mark->score, starter->marks[i].score, mark->summary);
+    }
+    printf("  %-22s %7g %9g %8g\n\n", "Score", lab_points(lab), solution->score, starter->score);
+}
+
+static bool is_built(const Grade *grade) {
+    return grade->loss != LOSS_COMPILE_ERROR && grade->loss != LOSS_UNREADABLE;
+}
+
+static int judge(const Grade *solution, const Grade *starter) {
+    print_table(solution, starter);
+    if (!grade_is_full(solution) || !is_built(starter)) {
+        bool blames_starter = grade_is_full(solution);
+        puts(blames_starter ? "Not ready: the starter does not compile.\n"
+                            : "Not ready: the solution loses marks.\n");
+        feedback_print(stdout, blames_starter ? starter : solution);
+        return STATUS_FAILED;
+    }
+    puts(grade_is_full(starter)
+             ? "Not ready: the starter earns full marks.\n"
+             : "Ready: the solution earns full marks, and the starter does not.\n");
+    return grade_is_full(starter) ? STATUS_FAILED : STATUS_OK;
+}
+
+static int check(const Lab *lab, GradeRequest request) {
+    char *usual = lab_solution_path(lab),
+         *starter_path = text_format("%s/" LAB_STARTER, lab->folder);
+    GradeRequest starting = {starter_path, .compiler = request.compiler};
+    request.file = request.file ? request.file : usual;
+    Grade solution = {0}, starter = {0};
+    Error error;
+    bool is_graded = (path_is_file(request.file) ||
+                      error_set(&error, "%s has no solution at %s. Name one with --solution",
+                                lab->name, request.file)) &&
+                     grade_file(lab, &request, &solution, &error) &&
+                     grade_file(lab, &starting, &starter, &error);
+    int status = is_graded ? judge(&solution, &starter) : command_fail("%s", error.message);
+    fflush(stdout);
+    grade_free(&solution);
+    grade_free(&starter);
+    free(starter_path);
+    free(usual);
+    return status;
+}
+
+static int check_all(const Words *names, GradeRequest request) {
+    Labs labs = {0};
+    Error error;
+    bool is_open = lab_list_open(names, &labs, &error);
+    int status = is_open ? STATUS_OK : command_fail("%s", error.message);
+    for (size_t i = 0; is_open && i < labs.count; i++) {
+        int own = check(&labs.items[i], request);
+        status = own > status ? own : status;
+    }
+    lab_list_free(&labs);
+    return status;
+}
+
+int command_check_lab(int count, char **words) {
+    Words names = {0};
+    GradeRequest request = {0};
+    Options options = options_begin(count, words, HELP);
+    while (options_more(&options))
+        if (!options_compiler(&options, &request.compiler) &&
+            !options_value(&options, "--solution", &request.file) &&
+            !lab_list_take(&options, &names))
+            options_reject(&options);
+    if (names.count == 0 && lab_is_folder("."))
+        words_add(&names, ".");
+    if (request.file && names.count != 1)
+        options_fail(&options, "--solution is for one lab, so name one");
+    int status = options.stopped ? options.status : check_all(&names, request);
+    words_free(&names);
+    return status;
+}

@@ -1,0 +1,98 @@
+#include "cli/class_output.h"
+
+#include "tracer/report/printer.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BAR_COLUMNS = 30, TENTHS = 10, MOST_NOTES_OF_A_KIND = 10, MINUTE = 60 };
+
+void class_show_progress(size_t done, size_t count) {
+    static time_t start;
+    static size_t tenths_shown;
+    bool is_terminal = isatty(STDERR_FILENO);
+    start = start ? start : time(NULL);
+    if (count == 0 || (!is_terminal && TENTHS * done / count == tenths_shown))
+        return;
+    tenths_shown = TENTHS * done / count;
+    char bar[BAR_COLUMNS + 1] = "";
+    memset(bar, '.', BAR_COLUMNS);
+    memset(bar, '#', BAR_COLUMNS * done / count);
+    size_t left = done ? (size_t)(time(NULL) - start) * (count - done) / done : 0;
+    Phrase rest =
+        left ? phrase(", %zu:%02zu to go", left / MINUTE, left % MINUTE) : phrase("%s", "");
+    fprintf(stderr, "%s[%s] %zu of %zu%-*s%s", is_terminal ? "\r" : "", bar, done, count,
+            is_terminal ? BAR_COLUMNS / 2 : 0, rest.text, is_terminal && done < count ? "" : "\n");
+}
+
+// A name in a download could hold a terminal's commands.
+static void print_line(const char *name, const char *text) {
+    char *line = text_format("  %s%s%s", name, *name ? ": " : "", text);
+    for (char *at = line; *at; at++)
+        if ((unsigned char)*at < ' ')
+            *at = '?';
+    puts(line);
+    free(line);
+}
+
+static void print_notes(const char *name, const Notes *notes, const char *kind, size_t *count) {
+    for (size_t i = 0; i < notes->count; i++) {
+        if (strcmp(notes->items[i].kind, kind) != 0)
+            continue;
+        if (*count == 0)
+            printf("\n%s:\n", kind);
+        if (++*count <= MOST_NOTES_OF_A_KIND)
+            print_line(name, notes->items[i].text);
+    }
+}
+
+static void print_kind(const Class *class, const char *kind) {
+    size_t count = 0;
+    for (size_t i = 0; i < class->students.count; i++)
+        print_notes(class->students.items[i].key, &class->students.items[i].notes, kind, &count);
+    print_notes("", &class->notes, kind, &count);
+    if (count > MOST_NOTES_OF_A_KIND)
+        printf("  and %zu more, in notes.csv\n", count - MOST_NOTES_OF_A_KIND);
+}
+
+static void print_counts(const Class *class) {
+    size_t graded = 0, fresh = 0;
+    double sum = 0;
+    for (size_t i = 0; i < class->students.count; i++) {
+        const Student *student = &class->students.items[i];
+        graded += student->marks != NULL;
+        fresh += student->marks && student->is_due;
+        sum += student->score;
+    }
+    printf("\n%s: %zu graded now, %zu graded before, %zu not graded.",
+           plural_words(class->students.count, "student").text, fresh, graded - fresh,
+           class->students.count - graded);
+    if (graded)
+        printf(" The mean is %.1f of %g.", sum / (double)graded, lab_points(class->lab));
+    puts("");
+}
+
+void class_print_outcome(const Class *class, const char *folder, const Gradebook *book,
+                         size_t filled) {
+    // What needs the instructor most comes last, where it stays in sight.
+    static const char *const KINDS[] = {"late",    "resubmitted", "chosen",   "skipped",   "stray",
+                                        "gone",    "absent",      "replaced", "gradebook", "stale",
+                                        "missing", "ambiguous",   "failed"};
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++)
+        print_kind(class, KINDS[i]);
+    if (class->has_earlier_marks)
+        printf("\n%s\n", class->moves.count ? "Marks that moved:" : "No marks moved.");
+    for (size_t i = 0; i < class->moves.count; i++)
+        print_line("", class->moves.items[i]);
+    print_counts(class);
+    printf("In %s: grades.csv, notes.csv, summary.html, feedback/ and sources/.\n", folder);
+    if (!book)
+        return;
+    printf("To upload: %s/gradebook.csv, with %s in the column \"%s\"", folder,
+           plural_words(filled, "score").text, csv_cell(book->csv.rows.items, book->column));
+    if (book->points > 0 && book->points != lab_points(class->lab))
+        printf(", scaled from %g points to its %g", lab_points(class->lab), book->points);
+    puts(".");
+}

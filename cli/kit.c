@@ -1,0 +1,78 @@
+// warpreel kit: the students' copy of the tool and the labs.
+#include "cli/commands.h"
+#include "cli/lab_list.h"
+#include "tracer/base/file.h"
+#include "tracer/report/printer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char HELP[] =
+    "usage: warpreel kit [LAB...] [-o OUT] [--whole-gallery]\n"
+    "\n"
+    "Makes the students' copy: the tool's source, and the labs' handouts, starters and public\n"
+    "cases. It lists what it withholds. With no LAB it has all those in ./labs, or else all of\n"
+    "warpreel's own.\n"
+    "\n"
+    "  -o OUT           a new folder, a .zip or a .tar.gz; the folder warpreel-kit by default\n"
+    "  --whole-gallery  also give out the demos that would answer these labs\n"
+    "\n"
+    "example:\n"
+    "  warpreel kit map divergence coalescing -o week-1.zip\n";
+
+static void print_notes(const KitNotes *notes) {
+    Printer printer = printer_begin(stdout, NULL);
+    print(&printer, INK_BOLD, "Withheld:\n");
+    for (size_t i = 0; i < notes->withheld.count; i++)
+        print_paragraph(&printer, 2, "%s", notes->withheld.items[i]);
+    for (size_t i = 0; i < notes->warnings.count; i++) {
+        print(&printer, INK_YELLOW, "Take care:\n");
+        print_paragraph(&printer, 2, "%s", notes->warnings.items[i]);
+    }
+}
+
+// An archive unpacks to one folder, named after it.
+static char *top_folder(const char *output) {
+    const char *name = file_base_name(output);
+    size_t ending = strlen(text_ends_with(name, ".zip") ? ".zip" : ".tar.gz");
+    bool has_stem = parcel_is_archive(name) && strlen(name) > ending;
+    return has_stem ? text_format("%.*s/", (int)(strlen(name) - ending), name)
+                    : alloc_string("kit/");
+}
+
+static int make_kit(const Words *names, const char *output, bool has_whole_gallery) {
+    Labs labs = {0};
+    Parcel parcel = {0};
+    KitNotes notes = {0};
+    Error error;
+    char *prefix = top_folder(output);
+    bool is_made = lab_list_open(names, &labs, &error) &&
+                   kit_pack(&labs, has_whole_gallery, &parcel, &notes, &error) &&
+                   parcel_write(&parcel, output, prefix, &error);
+    if (is_made) {
+        print_notes(&notes);
+        printf("Wrote %s, with %s.\n", output, plural_words(labs.count, "lab").text);
+    }
+    free(prefix);
+    words_free(&notes.withheld);
+    words_free(&notes.warnings);
+    parcel_free(&parcel);
+    lab_list_free(&labs);
+    return is_made ? STATUS_OK : command_fail("%s", error.message);
+}
+
+int command_kit(int count, char **words) {
+    Words names = {0};
+    const char *output = "warpreel-kit";
+    bool has_whole_gallery = false;
+    Options options = options_begin(count, words, HELP);
+    while (options_more(&options)) {
+        if (options_flag(&options, "--whole-gallery"))
+            has_whole_gallery = true;
+        else if (!options_value(&options, "-o", &output) && !lab_list_take(&options, &names))
+            options_reject(&options);
+    }
+    int status = options.stopped ? options.status : make_kit(&names, output, has_whole_gallery);
+    words_free(&names);
+    return status;
+}

@@ -1,0 +1,14 @@
+// The labs that a command line names.
+#ifndef WARPREEL_CLI_LAB_LIST_H
+#define WARPREEL_CLI_LAB_LIST_H
+
+#include "cli/options.h"
+#include "grader/course/course.h"
+
+// Takes the next word as a lab's name, unless it is an option.
+bool lab_list_take(Options *options, Words *names);
+// With no names, opens all that are in ./labs, or else all of warpreel's own. Free them either way.
+bool lab_list_open(const Words *names, Labs *labs, Error *error);
+void lab_list_free(Labs *labs);
+
+#endif

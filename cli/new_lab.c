@@ -1,0 +1,37 @@
+// warpreel new-lab: a small lab that works, to edit into your own.
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "grader/course/course.h"
+
+#include <stdio.h>
+
+static const char HELP[] =
+    "usage: warpreel new-lab NAME\n"
+    "\n"
+    "Makes labs/NAME and solutions/NAME.cu under the current folder: a small lab that works, with\n"
+    "a handout, a starter, cases and a rubric to edit. It overwrites nothing.\n"
+    "\n"
+    "example:\n"
+    "  warpreel new-lab squares\n"
+    "  warpreel check-lab squares\n";
+
+int command_new_lab(int count, char **words) {
+    const char *name = NULL;
+    Options options = options_begin(count, words, HELP);
+    while (options_more(&options))
+        if (!options_operand(&options, &name))
+            options_reject(&options);
+    if (!name)
+        return options_fail(&options, "what is the lab to be called?");
+    if (options.stopped)
+        return options.status;
+    Parcel parcel = {0};
+    Error error;
+    bool is_made = new_lab_pack(name, &parcel, &error) && parcel_merge(&parcel, ".", &error);
+    for (size_t i = 0; is_made && i < parcel.count; i++)
+        printf("  %s\n", parcel.items[i].name);
+    if (is_made)
+        printf("Edit these, and try them with `warpreel check-lab %s`.\n", name);
+    parcel_free(&parcel);
+    return is_made ? STATUS_OK : command_fail("%s", error.message);
+}

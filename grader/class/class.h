@@ -1,0 +1,89 @@
+// Grading a whole class. docs/instructors.md says what is read and what is written.
+//
+// A run is: class_open, class_take_in, class_plan, class_grade (or slurm_grade), class_collect, and
+// then the writers. All that must outlast a run is in the class's folder, so any run may be killed.
+#ifndef WARPREEL_GRADER_CLASS_CLASS_H
+#define WARPREEL_GRADER_CLASS_CLASS_H
+
+#include "grader/class/naming.h"
+#include "grader/grade.h"
+
+#include <jansson.h>
+
+enum { CLASS_FORMAT = 1, NO_MARK = -1 };
+
+// Something that a person should know or do.
+typedef struct {
+    const char *kind; // "late", "ambiguous" and so on
+    char *text;
+} Note;
+
+typedef LIST(Note) Notes;
+
+typedef struct {
+    Sender sender;
+    char *key;       // names the student's folders and files
+    char *file;      // to grade, within their folder in received/; or NULL
+    uint64_t digest; // of all that they handed in
+    bool is_due;     // to be graded in this run
+    double *marks;   // by criterion; NULL unless there is a grade
+    double score, most;
+    Notes notes;
+} Student;
+
+typedef struct {
+    const Lab *lab;
+    char *folder; // absolute
+    CompilerChoice compiler;
+    Text compiler_name;
+    const char *seed;
+    int lock;
+    LIST(Student) students; // by key
+    Notes notes;            // on no one student
+    Words moves;            // a line for each grade that differs from the last run's
+    bool has_earlier_marks;
+} Class;
+
+// Told how many of the students who are due have been dealt with.
+typedef void (*ClassProgress)(size_t done, size_t count);
+
+// class.c. Fill in the lab, the compiler and the seed first. Close it whatever the result.
+bool class_open(Class *class, const char *folder, const char *submissions, Error *error);
+void class_close(Class *class);
+// The student's own folder under `shelf`. The caller frees it.
+char *class_path(const Class *class, const char *shelf, const Student *student);
+// By id, name or key. NULL unless exactly one fits.
+Student *class_find(const Class *class, const char *who, Error *error);
+void notes_add(Notes *notes, const char *kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+// The text under a key, or else an empty one.
+const char *json_text(const json_t *object, const char *key);
+// Reads one of the class's own files: NULL if it is missing or damaged.
+json_t *class_load(const Class *class, const char *name);
+// Writes one, and drops the reference.
+bool class_save(const Class *class, const char *name, json_t *value, Error *error);
+
+// intake.c: finds the students, and fills received/ and sources/.
+bool class_take_in(Class *class, const char *submissions, const Words *preferred, Error *error);
+
+// record.c
+// Decides who is due: `only`, or if that is NULL all whose results are missing or out of date.
+size_t class_plan(Class *class, const Student *only, bool regrades);
+// Grades, in a process that may end afterwards. Leaves a record, or the reason why there is none.
+void record_make(const Class *class, const Student *student);
+// The grade as `grade --format json` gives it, if there is one. The caller drops the reference.
+json_t *record_grade(const Class *class, const Student *student, bool *is_current);
+bool record_is_current(const Class *class, const Student *student);
+bool class_grade(Class *class, size_t jobs, ClassProgress progress, Error *error);
+// Reads every student's marks. Gives the number who were due and still have none.
+size_t class_collect(Class *class);
+
+// tables.c: grades.csv and notes.csv.
+bool class_write_tables(const Class *class, Error *error);
+// moves.c: compares with the marks of the last whole run. The second makes this run that one.
+void class_find_moves(Class *class);
+bool class_keep_marks(const Class *class, Error *error);
+// summary.c: summary.html.
+bool class_write_summary(const Class *class, Error *error);
+
+#endif

@@ -1,0 +1,95 @@
+#include "grader/class/csv.h"
+
+#include "tracer/base/utf8.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf", SEPARATOR_LINE[] = "sep=";
+
+// The commonest outside quotes, in the first line that has any.
+static char find_separator(const char *at) {
+    static const char SEPARATORS[] = ",;\t";
+    size_t counts[sizeof SEPARATORS] = {0}, best = 0;
+    for (bool is_quoted = false; *at && (is_quoted || !strchr("\r\n", *at) || !counts[best]);
+         at++) {
+        const char *found = strchr(SEPARATORS, *at);
+        is_quoted ^= *at == '"';
+        if (found && !is_quoted && ++counts[found - SEPARATORS] > counts[best])
+            best = (size_t)(found - SEPARATORS);
+    }
+    return SEPARATORS[best];
+}
+
+static char *trimmed(const Text *raw) {
+    char *text = utf8_from_source(text_string(raw), raw->length);
+    size_t start = strspn(text, " \t"), end = strlen(text);
+    while (end > start && strchr(" \t", text[end - 1]))
+        end--;
+    char *result = alloc_substring(text + start, end - start);
+    free(text);
+    return result;
+}
+
+// False if a quote is never closed.
+static bool read_cell(const Csv *csv, size_t *place, CsvCell *cell) {
+    const char *bytes = csv->bytes.bytes;
+    size_t at = *place, size = csv->bytes.length;
+    Text text = {0};
+    bool is_open = bytes[at] == '"';
+    for (at += is_open; at < size; at++) {
+        if (!is_open && (bytes[at] == csv->separator || bytes[at] == '\r' || bytes[at] == '\n'))
+            break;
+        if (is_open && bytes[at] == '"' && bytes[at + 1] != '"') {
+            is_open = false;
+            continue;
+        }
+        at += is_open && bytes[at] == '"';
+        text_add(&text, bytes + at, 1);
+    }
+    *cell = (CsvCell){trimmed(&text), *place, at};
+    *place = at;
+    text_free(&text);
+    return !is_open;
+}
+
+bool csv_parse(Csv *csv, Error *error) {
+    const char *bytes = text_string(&csv->bytes);
+    size_t at = text_starts_with(bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    csv->separator = find_separator(bytes + at);
+    if (text_starts_with(bytes + at, SEPARATOR_LINE))
+        at += strcspn(bytes + at, "\r\n");
+    while ((at += strspn(bytes + at, "\r\n")) < csv->bytes.length) {
+        CsvRow *row = LIST_ADD(csv->rows);
+        for (bool has_more = true; has_more; at += has_more) {
+            if (!read_cell(csv, &at, LIST_ADD(*row)))
+                return error_set(error, "a quote in row %zu is never closed", csv->rows.count);
+            has_more = bytes[at] == csv->separator;
+        }
+    }
+    return csv->rows.count > 0 || error_set(error, "it is empty");
+}
+
+const char *csv_cell(const CsvRow *row, size_t column) {
+    return column < row->count ? row->items[column].text : "";
+}
+
+void csv_free(Csv *csv) {
+    for (size_t i = 0; i < csv->rows.count; i++) {
+        for (size_t j = 0; j < csv->rows.items[i].count; j++)
+            free(csv->rows.items[i].items[j].text);
+        free(csv->rows.items[i].items);
+    }
+    free(csv->rows.items);
+    text_free(&csv->bytes);
+}
+
+void csv_add_text(Text *out, const char *text) {
+    const char *start = text + strspn(text, " \t\r\n");
+    bool is_formula = *start && strchr("=+-@", *start);
+    const char *quote = is_formula || strpbrk(text, ",;\t\"\r\n") ? "\"" : "";
+    text_print(out, "%s%s", quote, is_formula ? "'" : "");
+    for (; *text; text++)
+        text_print(out, "%s%c", *text == '"' ? "\"" : "", *text);
+    text_print(out, "%s", quote);
+}

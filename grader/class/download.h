@@ -1,0 +1,23 @@
+// A download of submissions, zipped or not, as a list of who sent what.
+#ifndef WARPREEL_GRADER_CLASS_DOWNLOAD_H
+#define WARPREEL_GRADER_CLASS_DOWNLOAD_H
+
+#include "grader/class/class.h"
+
+// A file or folder at the top of the download.
+typedef struct {
+    char *entry; // its name, as UTF-8
+    char *path;
+    const char
+        *refusal; // if it, or something in it, was not unpacked: why. `path` is then its name
+    Label label;
+} Delivery;
+
+typedef LIST(Delivery) Deliveries;
+
+// An archive is unpacked into `scratch`. What belongs to no student gets a note.
+bool download_read(const char *submissions, const char *scratch, Deliveries *deliveries,
+                   Notes *notes, Error *error);
+void deliveries_free(Deliveries *deliveries);
+
+#endif

@@ -1,0 +1,164 @@
+// Matches students to rows, and writes their scores in.
+#include "grader/class/gradebook.h"
+
+#include "tracer/base/phrase.h"
+#include "tracer/base/utf8.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const NAMING_COLUMNS[] = {"|Student|Full name|Name|", "|SIS User ID|ID number|",
+                                             "|SIS Login ID|Username|", "|Email address|Email|"};
+
+// A row, as students are matched to it.
+typedef struct {
+    const char *id;
+    Words aliases; // each as gradebook_plain gives it
+    Phrase name;
+    Student *student;
+    size_t claims;
+} Seat;
+
+static void add_alias(Seat *seat, const char *first, const char *second) {
+    char *joined = text_format("%s%s", first, second), *plain = gradebook_plain(joined);
+    if (*plain)
+        *LIST_ADD(seat->aliases) = plain;
+    else
+        free(plain);
+    free(joined);
+}
+
+// "Lovelace, Ada" is also "Ada Lovelace", and an address also its part before the @.
+static void add_aliases(Seat *seat, const char *cell) {
+    size_t cut = strcspn(cell, ",@");
+    char *front = alloc_substring(cell, cut);
+    add_alias(seat, cell, "");
+    if (cell[cut])
+        add_alias(seat, cell[cut] == ',' ? cell + cut : "", front);
+    free(front);
+}
+
+static Seat seat_of(const Gradebook *book, const CsvRow *row) {
+    const char *id = book->platform ? csv_cell(row, book->id_column) : "";
+    const char *first = csv_cell(row, gradebook_find(book, "|First name|FirstName|"));
+    const char *last = csv_cell(row, gradebook_find(book, "|Last name|LastName|Surname|"));
+    const char *name = csv_cell(row, book->platform == PLATFORM_MOODLE);
+    Seat seat = {id + (book->platform == PLATFORM_MOODLE ? strcspn(id, "0123456789") : 0),
+                 .name = *first ? phrase("%s %s", first, last) : phrase("%s", name)};
+    add_alias(&seat, seat.id, "");
+    add_alias(&seat, first, last);
+    add_alias(&seat, last, first);
+    add_aliases(&seat, seat.name.text);
+    for (size_t i = 0; i < COUNT_OF(NAMING_COLUMNS); i++)
+        add_aliases(&seat, csv_cell(row, gradebook_find(book, NAMING_COLUMNS[i])));
+    return seat;
+}
+
+// Where both have the platform's id, a name counts for nothing: two students may share one.
+static void find_seat(const Gradebook *book, Student *student, Seat *seats, size_t count) {
+    const Sender *sender = &student->sender;
+    bool is_by_id = sender->platform && sender->platform == book->platform;
+    char *name = gradebook_plain(sender->name);
+    Seat *found = NULL;
+    size_t fits = 0;
+    for (Seat *seat = seats; seat < seats + count; seat++) {
+        if (is_by_id ? strcmp(seat->id, sender->id) == 0 : words_have(&seat->aliases, name)) {
+            found = seat;
+            fits++;
+        }
+    }
+    if (fits == 1) {
+        found->student = student;
+        found->claims++;
+    } else if (student->marks) {
+        notes_add(&student->notes, "gradebook",
+                  "%s of the gradebook has this %s. Enter %g by hand.",
+                  fits ? "More than one row" : "No row", is_by_id ? "id" : "name", student->score);
+    }
+    free(name);
+}
+
+static Phrase score_words(const Gradebook *book, const Student *student) {
+    const double hundred = 100;
+    double scaled =
+        book->points > 0 ? student->score * book->points / student->most : student->score;
+    Phrase words = phrase("%.10g", round(scaled * hundred) / hundred);
+    char *point = strchr(words.text, '.');
+    if (point && book->has_decimal_comma)
+        *point = ',';
+    return words;
+}
+
+static bool is_to_be_filled(const Gradebook *book, const CsvRow *row, const Seat *seat,
+                            Class *class) {
+    const char *old = csv_cell(row, book->column);
+    Student *student = seat->student;
+    if (seat->claims != 1) {
+        if (*seat->name.text || *seat->id)
+            notes_add(&class->notes, seat->claims ? "gradebook" : "absent",
+                      "%s has %s, so that row of the gradebook is as it was.", seat->name.text,
+                      seat->claims ? "more than one submission" : "no submission");
+        return false;
+    }
+    if (!student->marks)
+        return false;
+    bool is_excused = strcasecmp(old, "EX") == 0;
+    Phrase score = score_words(book, student);
+    if (is_excused)
+        notes_add(&student->notes, "gradebook", "The gradebook says excused, and still does.");
+    else if (*old && strcmp(old, "-") != 0 && strtod(old, NULL) != strtod(score.text, NULL))
+        notes_add(&student->notes, "replaced", "The gradebook had %s, and now has %s.", old,
+                  score.text);
+    if (strcasecmp(csv_cell(row, gradebook_find(book, "|Grade can be changed|")), "No") == 0)
+        notes_add(&student->notes, "gradebook", "The grade is locked, so Moodle will skip it.");
+    return !is_excused;
+}
+
+// Copies from `*copied` up to the cell, and writes the score in place of the cell.
+static void put_score(const Gradebook *book, const CsvRow *row, const char *score, size_t *copied,
+                      Text *out) {
+    const char *bytes = book->csv.bytes.bytes;
+    bool has_cell = book->column < row->count;
+    const CsvCell *cell = &row->items[has_cell ? book->column : row->count - 1];
+    text_add(out, bytes + *copied, (has_cell ? cell->start : cell->end) - *copied);
+    for (size_t i = row->count; i <= book->column; i++)
+        text_add(out, &book->csv.separator, 1);
+    bool is_quoted = (has_cell && bytes[cell->start] == '"') || strchr(score, book->csv.separator);
+    text_print(out, "%s%s%s", is_quoted ? "\"" : "", score, is_quoted ? "\"" : "");
+    *copied = cell->end;
+}
+
+static bool write_out(const Gradebook *book, const Class *class, const Text *filled, Error *error) {
+    Text wide = {0};
+    if (book->wide_encoding)
+        text_convert("UTF-8", book->wide_encoding, filled->bytes, filled->length, &wide);
+    const Text *out = book->wide_encoding ? &wide : filled;
+    bool is_written = folder_write(class->folder, "gradebook.csv", out->bytes, out->length, error);
+    text_free(&wide);
+    return is_written;
+}
+
+bool gradebook_fill(const Gradebook *book, Class *class, size_t *filled, Error *error) {
+    const CsvRow *rows = book->csv.rows.items + book->first_student;
+    size_t count = book->csv.rows.count - book->first_student, copied = 0;
+    Seat *seats = alloc_zeroed(count, sizeof *seats);
+    for (size_t i = 0; i < count; i++)
+        seats[i] = seat_of(book, &rows[i]);
+    for (size_t i = 0; i < class->students.count; i++)
+        find_seat(book, &class->students.items[i], seats, count);
+    Text out = {0};
+    *filled = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_to_be_filled(book, &rows[i], &seats[i], class)) {
+            put_score(book, &rows[i], score_words(book, seats[i].student).text, &copied, &out);
+            ++*filled;
+        }
+        words_free(&seats[i].aliases);
+    }
+    text_add(&out, book->csv.bytes.bytes + copied, book->csv.bytes.length - copied);
+    bool is_written = write_out(book, class, &out, error);
+    text_free(&out);
+    free(seats);
+    return is_written;
+}

@@ -1,0 +1,22 @@
+// What a class got wrong most often, each with one student's example.
+#ifndef WARPREEL_GRADER_CLASS_MISTAKES_H
+#define WARPREEL_GRADER_CLASS_MISTAKES_H
+
+#include "grader/class/class.h"
+
+typedef struct {
+    char *title; // "a race on shared memory", or the name of a criterion whose target was missed
+    size_t count;
+    const Student *last; // to have been counted
+    const Student *example;
+    int merit;           // of the example
+    char *lesson, *view; // its feedback, and the command that shows it; either may be empty
+} Mistake;
+
+typedef LIST(Mistake) Mistakes;
+
+// The commonest first.
+Mistakes mistakes_find(const Class *class);
+void mistakes_free(Mistakes *mistakes);
+
+#endif

@@ -1,0 +1,168 @@
+// results/KEY.json: a student's grade, stamped with all that it depends on. It is written last and
+// whole, so a student who has one is done.
+#include "grader/class/class.h"
+
+#include "grader/results.h"
+#include "tracer/base/bounds.h"
+#include "tracer/base/phrase.h"
+#include "tracer/base/utf8.h"
+#include "tracer/base/version.h"
+#include "tracer/platform/worker.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Phrase record_name(const Student *student) {
+    return phrase("results/%s.json", student->key);
+}
+
+static Phrase trouble_name(const Student *student) {
+    return phrase("results/%s.error", student->key);
+}
+
+static void discard(const Class *class, Phrase name) {
+    char *path = text_format("%s/%s", class->folder, name.text);
+    folder_remove(path);
+    free(path);
+}
+
+static json_t *stamp(const Class *class, const Student *student) {
+    char *seed = utf8_repair(class->seed, strlen(class->seed));
+    json_t *value =
+        json_pack("{ss ss ss ss ss}", "submission", phrase("%016" PRIx64, student->digest).text,
+                  "rubric", phrase("%016" PRIx64, class->lab->digest).text, "seed", seed,
+                  "compiler", text_string(&class->compiler_name), "version", WARPREEL_VERSION);
+    free(seed);
+    return value;
+}
+
+json_t *record_grade(const Class *class, const Student *student, bool *is_current) {
+    json_t *record = class_load(class, record_name(student).text), *now = stamp(class, student);
+    json_t *grade = json_incref(json_object_get(record, "grade"));
+    *is_current = grade && json_equal(json_object_get(record, "stamp"), now);
+    json_decref(now);
+    json_decref(record);
+    return grade;
+}
+
+bool record_is_current(const Class *class, const Student *student) {
+    bool is_current = false;
+    json_decref(record_grade(class, student, &is_current));
+    return is_current;
+}
+
+size_t class_plan(Class *class, const Student *only, bool regrades) {
+    size_t count = 0;
+    for (size_t i = 0; i < class->students.count; i++) {
+        Student *student = &class->students.items[i];
+        bool is_current = student->file && record_is_current(class, student);
+        student->is_due = student->file && (only ? student == only : regrades || !is_current);
+        count += student->is_due;
+        discard(class, trouble_name(student));
+        if (!student->file || (student->is_due && is_current))
+            discard(class, record_name(student));
+        if (!student->file)
+            discard(class, phrase("feedback/%s", student->key));
+    }
+    return count;
+}
+
+void record_make(const Class *class, const Student *student) {
+    char *received = class_path(class, "received", student);
+    char *feedback = class_path(class, "feedback", student);
+    char *file = text_format("%s/%s", received, student->file);
+    char *reel = text_format("%s/" KEPT_REEL, feedback);
+    GradeRequest request = {file, class->compiler, class->seed, true, reel, KEPT_REEL};
+    Grade grade = {0};
+    Error error, ignored;
+    discard(class, record_name(student));
+    folder_remove(feedback);
+    if (!folder_make(feedback, &error) || !grade_file(class->lab, &request, &grade, &error) ||
+        !feedback_keep(&grade, feedback, &error) ||
+        !class_save(class, record_name(student).text,
+                    json_pack("{si ss ss so so}", "format", CLASS_FORMAT, "student",
+                              student->sender.name, "id", student->sender.id, "stamp",
+                              stamp(class, student), "grade", results_json(&grade)),
+                    &error))
+        folder_write(class->folder, trouble_name(student).text, error.message,
+                     strlen(error.message), &ignored);
+    grade_free(&grade);
+    free(reel);
+    free(file);
+    free(feedback);
+    free(received);
+}
+
+typedef struct {
+    const Class *class;
+    LIST(size_t) due;
+    size_t done;
+    ClassProgress progress;
+} Round;
+
+static void work(void *context, size_t index) {
+    const Round *round = context;
+    record_make(round->class, &round->class->students.items[round->due.items[index]]);
+}
+
+static void count_done(void *context, size_t index) {
+    (void)index;
+    Round *round = context;
+    round->progress(++round->done, round->due.count);
+}
+
+bool class_grade(Class *class, size_t jobs, ClassProgress progress, Error *error) {
+    Round round = {class, .progress = progress};
+    for (size_t i = 0; i < class->students.count; i++)
+        if (class->students.items[i].is_due)
+            *LIST_ADD(round.due) = i;
+    bool is_done = worker_each((Chores){work, count_done, &round, round.due.count, jobs}, error);
+    free(round.due.items);
+    return is_done;
+}
+
+// A result from under another rubric may lack a criterion, which then has no mark.
+static void take_marks(const Lab *lab, const json_t *grade, Student *student) {
+    const json_t *marks = json_object_get(grade, "criteria");
+    student->score = json_number_value(json_object_get(grade, "score"));
+    student->most = json_number_value(json_object_get(grade, "max_score"));
+    student->marks = alloc_zeroed(lab->criteria.count, sizeof *student->marks);
+    for (size_t i = 0; i < lab->criteria.count; i++) {
+        student->marks[i] = NO_MARK;
+        for (size_t j = 0; j < json_array_size(marks); j++) {
+            const json_t *mark = json_array_get(marks, j);
+            if (strcmp(json_text(mark, "name"), lab->criteria.items[i].name) == 0)
+                student->marks[i] = json_number_value(json_object_get(mark, "score"));
+        }
+    }
+}
+
+static void note_failure(const Class *class, Student *student) {
+    Text why = {0};
+    Error ignored;
+    folder_read(class->folder, trouble_name(student).text, LIMIT_SOURCE_BYTES, &why, &ignored);
+    notes_add(&student->notes, "failed", "warpreel could not grade it: %s. Run it again.",
+              why.length ? why.bytes : "the grader was stopped");
+    text_free(&why);
+}
+
+size_t class_collect(Class *class) {
+    size_t failed = 0;
+    for (size_t i = 0; i < class->students.count; i++) {
+        Student *student = &class->students.items[i];
+        bool is_current = false;
+        json_t *grade = record_grade(class, student, &is_current);
+        if (student->is_due && !is_current) {
+            note_failure(class, student);
+            failed++;
+        } else if (grade) {
+            take_marks(class->lab, grade, student);
+        }
+        if (student->file && !student->is_due && !is_current)
+            notes_add(&student->notes, "stale", "%s. Run again without --student.",
+                      grade ? "This grade is out of date" : "It has not been graded yet");
+        json_decref(grade);
+    }
+    return failed;
+}

@@ -1,0 +1,19 @@
+// Grades a class as a Slurm job array. Tasks write the same records as a local run, so merging is
+// only reading them. The nodes must see warpreel, the lab and the class's folder at the same paths.
+#ifndef WARPREEL_GRADER_CLASS_SLURM_H
+#define WARPREEL_GRADER_CLASS_SLURM_H
+
+#include "grader/class/class.h"
+
+typedef struct {
+    size_t tasks;  // 0 to choose by the size of the class
+    Words options; // for sbatch
+    bool allows_weakness;
+} SlurmRequest;
+
+// Waits for the array, and submits what a killed task left undone again.
+bool slurm_grade(Class *class, const SlurmRequest *request, ClassProgress progress, Error *error);
+// What each task runs: its share of the plan in the class's folder.
+bool slurm_run_task(const char *folder, Error *error);
+
+#endif

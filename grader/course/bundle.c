@@ -1,0 +1,28 @@
+#include "grader/course/course.h"
+
+#include "tracer/base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool bundle_pack(const Lab *lab, Parcel *parcel, Error *error) {
+    const char *name = file_base_name(lab->folder);
+    if (name[strspn(name, NAME_LETTERS "-.")])
+        return error_set(error,
+                         "scripts will name the lab's folder, so rename '%s' with letters, "
+                         "digits, - and _ alone",
+                         name);
+    char *prefix = text_format("labs/%s/", name);
+    Words files = folder_list(lab->folder);
+    bool is_packed =
+        parcel_add_template(parcel, "setup.sh", "gradescope/setup.sh", name, error) &&
+        parcel_add_template(parcel, "run_autograder", "gradescope/run_autograder", name, error) &&
+        parcel_add_tool(parcel, "warpreel/", error) &&
+        (!lab->primitives || parcel_add_own(parcel, "warpreel/", "kernels/primitives", error));
+    for (size_t i = 0; is_packed && i < files.count; i++)
+        is_packed = !lab_needs_file(files.items[i]) ||
+                    parcel_add(parcel, prefix, lab->folder, files.items[i], error);
+    words_free(&files);
+    free(prefix);
+    return is_packed;
+}

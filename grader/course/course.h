@@ -1,0 +1,31 @@
+// What an instructor hands out: a new lab, the students' kit, and an autograder. Each fills a
+// parcel. docs/instructors.md describes them.
+#ifndef WARPREEL_GRADER_COURSE_COURSE_H
+#define WARPREEL_GRADER_COURSE_COURSE_H
+
+#include "grader/course/parcel.h"
+#include "grader/lab.h"
+
+typedef LIST(Lab) Labs;
+
+typedef struct {
+    Words withheld; // a line for each thing that is not in the kit
+    Words warnings;
+} KitNotes;
+
+// kit.c
+bool kit_pack(const Labs *labs, bool has_whole_gallery, Parcel *parcel, KitNotes *notes,
+              Error *error);
+// kit_gallery.c: adds the programs that answer none of the labs, and the headers that they need.
+bool kit_pack_gallery(const Labs *labs, bool is_whole, Parcel *parcel, KitNotes *notes,
+                      Error *error);
+// kit_rubric.c: the rubric with no hidden case or private seed. The caller frees it.
+char *kit_public_rubric(const Lab *lab, KitNotes *notes, Error *error);
+
+// bundle.c
+bool bundle_pack(const Lab *lab, Parcel *parcel, Error *error);
+
+// new_lab.c: labs/NAME and solutions/NAME.cu.
+bool new_lab_pack(const char *name, Parcel *parcel, Error *error);
+
+#endif

@@ -1,0 +1,78 @@
+#include "grader/course/course.h"
+
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Any other file in a lab's folder could be a draft of the solution.
+static bool is_for_students(const char *name) {
+    static const char *const ENDINGS[] = {".png", ".svg", ".jpg", ".jpeg", ".gif"};
+    bool is_picture = false;
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        is_picture |= text_ends_with(name, ENDINGS[i]);
+    return is_picture || lab_needs_file(name) || strcmp(name, "README.md") == 0;
+}
+
+static bool check_starter(const Lab *lab, Error *error) {
+    char *path = lab_solution_path(lab);
+    Text starter = {0}, solution = {0};
+    Error ignored;
+    bool is_sound = folder_read(lab->folder, LAB_STARTER, LIMIT_SOURCE_BYTES, &starter, error);
+    if (is_sound && file_read(path, LIMIT_SOURCE_BYTES, &solution, &ignored) &&
+        strcmp(text_string(&starter), text_string(&solution)) == 0)
+        is_sound = error_set(error, "%s/" LAB_STARTER " is a copy of the solution", lab->folder);
+    text_free(&starter);
+    text_free(&solution);
+    free(path);
+    return is_sound;
+}
+
+static bool add_lab(const Lab *lab, Parcel *parcel, KitNotes *notes, Error *error) {
+    char *rubric = check_starter(lab, error) ? kit_public_rubric(lab, notes, error) : NULL;
+    char *prefix = text_format("labs/%s/", file_base_name(lab->folder));
+    Words files = folder_files(lab->folder);
+    bool is_added = rubric != NULL;
+    for (size_t i = 0; is_added && i < files.count; i++) {
+        const char *name = files.items[i];
+        char *path = text_format("%s%s", prefix, name);
+        if (strcmp(name, LAB_RUBRIC) == 0)
+            parcel_add_text(parcel, path, rubric);
+        else if (is_for_students(name))
+            is_added = parcel_add(parcel, prefix, lab->folder, name, error);
+        else
+            *LIST_ADD(notes->withheld) = text_format("%s: the file %s", lab->name, name);
+        free(path);
+    }
+    words_free(&files);
+    free(prefix);
+    free(rubric);
+    return is_added;
+}
+
+static bool add_front_page(const Labs *labs, Parcel *parcel, Error *error) {
+    Text list = {0};
+    for (size_t i = 0; i < labs->count; i++) {
+        const Lab *lab = &labs->items[i];
+        text_print(&list, "%s- [%s](labs/%s/README.md): %s", i ? "\n" : "", lab->name,
+                   file_base_name(lab->folder), lab->title);
+    }
+    bool is_added =
+        parcel_add_template(parcel, "README.md", "kit/README.md", text_string(&list), error) &&
+        parcel_add_template(parcel, ".gitignore", "kit/gitignore", "", error);
+    text_free(&list);
+    return is_added;
+}
+
+bool kit_pack(const Labs *labs, bool has_whole_gallery, Parcel *parcel, KitNotes *notes,
+              Error *error) {
+    words_add(&notes->withheld, "the solutions, the tests and the lectures");
+    for (size_t i = 0; i < labs->count; i++)
+        if (!add_lab(&labs->items[i], parcel, notes, error))
+            return false;
+    return add_front_page(labs, parcel, error) && parcel_add_tool(parcel, "", error) &&
+           parcel_add_own(parcel, "", "docs", error) &&
+           parcel_add_own(parcel, "", ".devcontainer", error) &&
+           kit_pack_gallery(labs, has_whole_gallery, parcel, notes, error);
+}
