@@ -24,13 +24,14 @@ bool exam_open(Exam *exam, const Lab *lab, const GradeRequest *request, bool pri
     SubmissionRequest building = {request->file, compiler, request->is_others, prints};
     if (!exam->sandbox || !submission_build(lab, exam->sandbox, building, &exam->submission, error))
         return false;
-    exam->problems = problems_make(lab, request->seed ? request->seed : lab->seed,
-                                   sandbox_private(exam->sandbox), error);
+    if (!request->problems)
+        exam->own_problems = problems_make(lab, request->seed ? request->seed : lab->seed, error);
+    exam->problems = request->problems ? request->problems : exam->own_problems;
     if (!exam->problems)
         return false;
     for (size_t i = 0; i < count; i++)
         exam->by_size[i] = i;
-    qsort_r(exam->by_size, count, sizeof *exam->by_size, by_elements, exam->problems);
+    qsort_r(exam->by_size, count, sizeof *exam->by_size, by_elements, (void *)exam->problems);
     exam->void_loss = exam->submission.loss;
     return true;
 }
@@ -99,7 +100,7 @@ bool exam_run(Exam *exam, Error *error) {
 }
 
 void exam_close(Exam *exam) {
-    problems_free(exam->problems, exam->lab->cases.count);
+    problems_free(exam->own_problems, exam->lab->cases.count);
     submission_free(&exam->submission);
     sandbox_close(exam->sandbox);
     free(exam->attempts);

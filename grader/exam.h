@@ -13,7 +13,8 @@ typedef struct {
     Sandbox *sandbox;
     Submission submission;
     Bench bench;
-    Problem *problems; // these two are by case
+    Problem *own_problems;   // unless the request has them
+    const Problem *problems; // these two are by case
     Attempt *attempts;
     size_t *by_size;  // the cases, smallest first
     Loss void_loss;   // why the whole submission earns nothing, or LOSS_NONE

@@ -4,6 +4,7 @@
 
 #include "grader/lab.h"
 #include "grader/loss.h"
+#include "grader/problem.h"
 #include "tracer/compile/compile.h"
 
 #include <stdio.h>
@@ -15,6 +16,7 @@ typedef struct {
     bool is_others;          // someone else's: nothing of a hidden case is shown
     const char *reel_path;   // where to keep the reel of the first failure, or NULL
     const char *reel_name;   // what the feedback calls that file
+    const Problem *problems; // already made from the seed, for many files; or NULL
 } GradeRequest;
 
 typedef struct {

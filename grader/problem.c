@@ -1,5 +1,6 @@
 #include "grader/problem.h"
 
+#include "grader/sandbox.h"
 #include "grader/tally.h"
 #include "tracer/compile/command.h"
 #include "tracer/platform/resources.h"
@@ -140,8 +141,11 @@ static bool check_formulas(const Lab *lab, const Problem *problems, Error *error
     return true;
 }
 
-Problem *problems_make(const Lab *lab, const char *seed, const char *scratch, Error *error) {
-    char *program = text_format("%s/cases", scratch);
+Problem *problems_make(const Lab *lab, const char *seed, Error *error) {
+    Sandbox *scratch = sandbox_open(error);
+    if (!scratch)
+        return NULL;
+    char *program = text_format("%s/cases", sandbox_private(scratch));
     Problem *problems = alloc_zeroed(lab->cases.count, sizeof *problems);
     bool is_made = build_generator(lab, program, error);
     for (size_t i = 0; is_made && i < lab->cases.count; i++) {
@@ -149,6 +153,7 @@ Problem *problems_make(const Lab *lab, const char *seed, const char *scratch, Er
         is_made = generate(program, seed, &problems[i], error);
     }
     free(program);
+    sandbox_close(scratch);
     if (is_made && check_formulas(lab, problems, error))
         return problems;
     problems_free(problems, lab->cases.count);

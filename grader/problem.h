@@ -20,8 +20,8 @@ typedef struct {
 } Problem;
 
 // Gives one for each of the lab's cases, having checked the rubric's formulas against their
-// numbers. `scratch` is a private folder to build in.
-Problem *problems_make(const Lab *lab, const char *seed, const char *scratch, Error *error);
+// numbers.
+Problem *problems_make(const Lab *lab, const char *seed, Error *error);
 void problems_free(Problem *problems, size_t count);
 
 static inline uint64_t problem_array_size(const ProblemArray *array) {

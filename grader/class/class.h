@@ -69,8 +69,6 @@ bool class_take_in(Class *class, const char *submissions, const Words *preferred
 // record.c
 // Decides who is due: `only`, or if that is NULL all whose results are missing or out of date.
 size_t class_plan(Class *class, const Student *only, bool regrades);
-// Grades, in a process that may end afterwards. Leaves a record, or the reason why there is none.
-void record_make(const Class *class, const Student *student);
 // The grade as `grade --format json` gives it, if there is one. The caller drops the reference.
 json_t *record_grade(const Class *class, const Student *student, bool *is_current);
 bool record_is_current(const Class *class, const Student *student);

@@ -68,12 +68,13 @@ size_t class_plan(Class *class, const Student *only, bool regrades) {
     return count;
 }
 
-void record_make(const Class *class, const Student *student) {
+// Leaves a record, or the reason why there is none.
+static void record_make(const Class *class, const Student *student, const Problem *problems) {
     char *received = class_path(class, "received", student);
     char *feedback = class_path(class, "feedback", student);
     char *file = text_format("%s/%s", received, student->file);
     char *reel = text_format("%s/" KEPT_REEL, feedback);
-    GradeRequest request = {file, class->compiler, class->seed, true, reel, KEPT_REEL};
+    GradeRequest request = {file, class->compiler, class->seed, true, reel, KEPT_REEL, problems};
     Grade grade = {0};
     Error error, ignored;
     discard(class, record_name(student));
@@ -96,6 +97,7 @@ void record_make(const Class *class, const Student *student) {
 
 typedef struct {
     const Class *class;
+    Problem *problems;
     LIST(size_t) due;
     size_t done;
     ClassProgress progress;
@@ -103,7 +105,8 @@ typedef struct {
 
 static void work(void *context, size_t index) {
     const Round *round = context;
-    record_make(round->class, &round->class->students.items[round->due.items[index]]);
+    record_make(round->class, &round->class->students.items[round->due.items[index]],
+                round->problems);
 }
 
 static void count_done(void *context, size_t index) {
@@ -117,7 +120,12 @@ bool class_grade(Class *class, size_t jobs, ClassProgress progress, Error *error
     for (size_t i = 0; i < class->students.count; i++)
         if (class->students.items[i].is_due)
             *LIST_ADD(round.due) = i;
-    bool is_done = worker_each((Chores){work, count_done, &round, round.due.count, jobs}, error);
+    if (round.due.count == 0)
+        return true;
+    round.problems = problems_make(class->lab, class->seed, error);
+    bool is_done = round.problems &&
+                   worker_each((Chores){work, count_done, &round, round.due.count, jobs}, error);
+    problems_free(round.problems, class->lab->cases.count);
     free(round.due.items);
     return is_done;
 }
