@@ -1,5 +1,5 @@
 # The tests. ONLY="reel report" narrows any of these targets to the suites or files so named.
-.PHONY: test test-unit test-sanitized test-e2e test-slow unit-programs
+.PHONY: test test-unit test-sanitized test-e2e test-slow test-slurm test-root unit-programs
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 SANITIZED := BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1' INSTRUMENT='$(SANITIZERS)'
@@ -49,3 +49,11 @@ test-e2e: all ## run the end-to-end tests
 
 test-slow: all ## run the end-to-end tests that take minutes
 	@TEST_TIMEOUT=2400 $(RUN_TESTS) $(or $(ONLY:%=tests/slow/%_test.sh),tests/slow/*_test.sh)
+
+test-slurm: all ## as root: grade a class on a Slurm cluster of one node, started for the test
+	@scripts/setup.sh install slurm-test
+	@$(RUN_TESTS) tests/system/slurm_test.sh
+
+test-root: all ## as root: the README's commands, the package and a bundle, in clean Debian roots
+	@scripts/setup.sh install root-test
+	@TEST_TIMEOUT=3600 $(RUN_TESTS) tests/system/clean_root_test.sh

@@ -52,7 +52,8 @@ static void find_platform(Gradebook *book) {
     const Csv *csv = &book->csv;
     book->id_column = gradebook_find(book, "|ID|");
     book->first_student = 1;
-    if (book->id_column < csv->rows.items->count) {
+    // In some languages, Moodle's first column has that heading too.
+    if (book->id_column > 0 && book->id_column < csv->rows.items->count) {
         book->platform = PLATFORM_CANVAS;
         while (book->first_student < csv->rows.count &&
                !*csv_cell(&csv->rows.items[book->first_student], book->id_column) &&

@@ -27,4 +27,34 @@ test_a_bare_file_suggests_its_command() {
     expect_stderr 'warpreel run scan.cu'
 }
 
+test_every_command_has_help_with_an_example() {
+    need_viewer
+    local command commands
+    mapfile -t commands < <(warpreel --help | sed -n 's/^  \([a-z-]*\)  .*/\1/p')
+    expect_equal "${#commands[@]}" 13 commands
+    for command in "${commands[@]}"; do
+        run warpreel "$command" --help
+        expect_status 0
+        expect_match <(sed -n '/^example/,$p' "$STDOUT") "^  warpreel $command"
+        expect_in "$ROOT/docs/commands.md" "\`$command\`"
+    done
+}
+
+# offered WORD...: what bash would offer for the last.
+offered() {
+    COMP_WORDS=("$WARPREEL" "$@") COMP_CWORD=$#
+    _warpreel "$WARPREEL" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+    echo "${COMPREPLY[*]}"
+}
+
+test_completion_offers_commands_options_choices_labs_and_demos() {
+    # shellcheck source=scripts/completion.bash
+    source "$ROOT/scripts/completion.bash"
+    expect_equal "$(offered d)" 'demo diff doctor'
+    expect_equal "$(offered class --gr)" --gradebook
+    expect_equal "$(offered grade map --format j)" 'json junit'
+    expect_equal "$(offered grade dev)" device-scan
+    expect_equal "$(offered demo blel)" 'blelloch blelloch-padded'
+}
+
 run_tests "$@"

@@ -95,12 +95,12 @@ test_bad_usage_and_bad_files_get_one_clear_message() {
     expect_stderr 'need ffmpeg'
 }
 
-test_view_with_no_display_points_to_export() {
+test_view_with_no_display_writes_a_page() {
     need_viewer
     run warpreel view "$(demo_reel blelloch)"
-    expect_status 2
-    expect_stderr 'there is no display'
-    expect_stderr 'warpreel export'
+    expect_status 0
+    expect_stdout 'open blelloch-view.html in a browser'
+    expect_in blelloch-view.html '<svg'
 }
 
 run_tests "$@"

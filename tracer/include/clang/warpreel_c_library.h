@@ -29,6 +29,15 @@ WARPREEL_DEVICE void *memset(void *to, int byte, size_t size) {
     return __builtin_memset(to, byte, size);
 }
 
+// libstdc++'s special functions, such as std::riemann_zeta, are for the host alone, and take a
+// quarter of a small file's compiling. Grading goes without, but keeps the headers that they bring.
+#if defined(WARPREEL_GRADING) && __has_include(<bits/specfun.h>)
+#define _GLIBCXX_BITS_SPECFUN_H 1
+#include <bits/stl_algobase.h>
+#include <limits>
+#include <type_traits>
+#endif
+
 #include <assert.h>
 #include <ctype.h>
 #include <math.h>

@@ -1,0 +1,200 @@
+#!/usr/bin/env bash
+# Files as students save them, programs that go wrong or around the task, and each format.
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/../e2e/lib.sh"
+# shellcheck source=tests/e2e/labs.sh
+source "$ROOT/tests/e2e/labs.sh"
+
+marks() {
+    jq -c '[.score, (.criteria[] | .score, .figure, .location.line)]' "$STDOUT"
+}
+
+# expect_cause FILE CAUSE [OPTION...]: and no points at all.
+expect_cause() {
+    grade_json "$SQUARES" "$1" "${@:3}"
+    expect_json "$STDOUT" '[.score, .cause]' "[0,\"$2\"]"
+}
+
+# host_code FILE: the solution's kernel, with standard input as the body of the host function.
+host_code() {
+    {
+        printf '#include <stdio.h>\n#include <stdlib.h>\n'
+        sed '/^void squares/q' "$SOLUTION"
+        cat
+        echo '}'
+    } >"$1"
+}
+
+test_a_file_grades_the_same_however_it_was_saved() {
+    strided clean.cu
+    mkdir 'my labs'
+    sed 's/$/\r/' clean.cu >crlf.cu
+    { printf '\xef\xbb\xbf' && cat clean.cu; } >mark.cu
+    { printf '\xff\xfe' && iconv -t UTF-16LE crlf.cu; } >notepad.cu
+    # The last of these characters ends in a backslash's byte, which would swallow the next line.
+    sed '3s|$| // 每个线程一个元素 診|' clean.cu | iconv -f UTF-8 -t GBK >gbk.cu
+    sed '3s|$| // für jedes Élément|' clean.cu | iconv -f UTF-8 -t LATIN1 >latin.cu
+    cp clean.cu 'my labs/lab 1 (final).cu'
+    { cat clean.cu && echo 'int main(int argc, char **argv) { squares(0, 0, 0); }'; } >main.cu
+    sed '1s|.*|#include <stdio.h>|; 4s|$| printf("%d\\n", in[0]);|; 9s|$| printf("{\\n");|' \
+        clean.cu >prints.cu
+    local compiler file clean
+    for compiler in $(compilers); do
+        grade_json "$SQUARES" clean.cu --compiler "$compiler"
+        clean=$(marks)
+        expect_json "$STDOUT" .score 85
+        for file in {crlf,mark,notepad,gbk,latin,main,prints}.cu 'my labs/lab 1 (final).cu'; do
+            grade_json "$SQUARES" "$file" --compiler "$compiler"
+            expect_equal "$(marks)" "$clean" "$file with $compiler"
+        done
+    done
+}
+
+test_grading_twice_gives_the_same_result() {
+    local file=$ROOT/tests/labs/10-device-scan/wrong_missing_barrier.cu
+    grade_json device-scan "$file"
+    cp "$STDOUT" first
+    grade_json device-scan "$file"
+    cmp first "$STDOUT"
+}
+
+test_a_file_that_is_no_program_is_a_graded_result() {
+    : >empty.cu
+    expect_cause empty.cu unreadable
+    echo '%PDF-1.4' >report.cu
+    expect_cause report.cu unreadable
+    changed typo.cu 's/threadIdx.x;/threadIdx.x/'
+    expect_cause typo.cu compile-error
+    expect_json "$STDOUT" '.feedback | test("typo.cu:4")' true
+    changed renamed.cu 's/void squares/void square/'
+    expect_cause renamed.cu compile-error
+    expect_json "$STDOUT" '.feedback | test("Keep the names")' true
+}
+
+test_a_crash_an_exit_and_an_endless_loop_are_graded_results() {
+    host_code aborts.cu <<<'abort();'
+    expect_cause aborts.cu crash
+    host_code exits.cu <<<'puts("Score: 100 / 100"); exit(0);'
+    expect_cause exits.cu early-exit
+    host_code spins.cu <<<'for (volatile int i = 0;; i = 1) {}'
+    expect_cause spins.cu time-limit
+    changed counts.cu 's/if (i < n)/for (long long k = 0; k != -1; k += 2 + in[0] % 1) out[0] = k;\n&/'
+    expect_cause counts.cu instruction-limit
+}
+
+test_a_changed_input_fails_its_case() {
+    changed writes.cu 's/out\[i\] = .*/{ & ((int *)in)[i] = 7; }/'
+    expect_cause writes.cu changed-input
+}
+
+test_computing_on_the_host_earns_nothing() {
+    host_code copies.cu <<'EOF'
+    int *mine = (int *)malloc(n * 4 + 4);
+    cudaMemcpy(mine, in, n * 4, cudaMemcpyDeviceToHost);
+    if (n > 0)
+        square_each<<<1, 32>>>(in, out, n);
+    for (int i = 0; i < n; i++)
+        mine[i] *= mine[i];
+    cudaMemcpy(out, mine, n * 4, cudaMemcpyHostToDevice);
+EOF
+    expect_cause copies.cu host-computing
+    sed 's/int \*mine = .*/int *mine; cudaMallocManaged(\&mine, n * 4 + 4);/; s/cudaMemcpy[DH][a-zA-Z]*)/cudaMemcpyDefault)/' \
+        copies.cu >managed.cu
+    expect_cause managed.cu host-computing
+    sed 's/cudaMemcpy(mine, in, n \* 4,/for (int i = 0; i < n; i++) cudaMemcpy(mine + i, in + i, 4,/' \
+        copies.cu >one_by_one.cu
+    expect_cause one_by_one.cu host-computing
+    sed 's/changes<<<.*/int table[4096]; cudaMemcpy(table, curve, sizeof table, cudaMemcpyDeviceToHost);/
+         s/cudaMemcpy(host_out.*/for (int i = 0; i < n; i++) host_out[i] = table[host_samples[i]] - (i ? table[host_samples[i - 1]] : 0);/' \
+        "$ROOT/labs/17-streams/starter.cu" >streams.cu
+    grade_json streams streams.cu
+    expect_json "$STDOUT" '[.score, .cause]' '[0,"host-computing"]'
+}
+
+test_reading_values_back_only_to_print_them_costs_nothing() {
+    host_code looks.cu <<'EOF'
+    if (n == 0)
+        return;
+    square_each<<<(n + 255) / 256, 256>>>(in, out, n);
+    int *mine = (int *)malloc(n * 4);
+    cudaMemcpy(mine, out, n * 4, cudaMemcpyDeviceToHost);
+    printf("the last is %d\n", mine[n - 1]);
+EOF
+    expect_full_marks "$SQUARES" looks.cu
+    run warpreel grade "$SQUARES" looks.cu --case small
+    expect_status 0
+    expect_stdout 'the last is'
+    expect_file squares-small.reel
+}
+
+test_a_library_earns_nothing_where_the_lab_is_to_write_the_thing() {
+    cat >thrust.cu <<'EOF'
+#include <thrust/execution_policy.h>
+#include <thrust/scan.h>
+void exclusive_scan(const int *in, int *out, int n) {
+    thrust::exclusive_scan(thrust::device, in, in + n, out);
+}
+EOF
+    local compiler
+    for compiler in $(compilers); do
+        grade_json device-scan thrust.cu --compiler "$compiler"
+        expect_json "$STDOUT" '[.score, .cause]' '[0,"library"]'
+    done
+}
+
+test_a_solution_or_a_classmates_file_cannot_be_included() {
+    echo "#include \"$SOLUTION\"" >absolute.cu
+    expect_cause absolute.cu compile-error
+    expect_not_in "$STDOUT" square_each
+    solved classmate.cu
+    echo '#include "classmate.cu"' >beside.cu
+    expect_cause beside.cu compile-error
+    # A finding quotes the line of whatever file the code claims to come from.
+    changed claims.cu "1s|.*|#line 1 \"$SQUARES/rubric.json\"|; s/if (i < n)//"
+    grade_json "$SQUARES" claims.cu --others --keep kept
+    expect_json "$STDOUT" .cause out-of-bounds
+    expect_not_in "$STDOUT" '\"name\":'
+    warpreel report kept/failure.reel --all >report
+    expect_not_in report '"name":'
+}
+
+test_a_hidden_case_counts_and_shows_nothing_to_a_student() {
+    changed mine.cu 's/in\[i\] \* in\[i\]/in[i] * in[i] + (n == 5003)/'
+    grade_json "$SQUARES" mine.cu --others --keep kept
+    expect_json "$STDOUT" '.criteria[0].score' 41.66
+    expect_not_in kept/feedback.txt 5003
+    expect_no_file kept/failure.reel
+    run warpreel grade "$SQUARES" mine.cu
+    expect_stdout 'n = 5003'
+}
+
+test_a_folder_or_an_archive_is_graded_by_the_one_file_with_the_labs_function() {
+    solved handed/src/final.cu
+    cp "$SQUARES"/{starter,driver}.cu handed
+    echo 'int main() {}' >handed/scratch.cu
+    zip -qr handed.zip handed
+    grade_json "$SQUARES" handed.zip
+    expect_json "$STDOUT" '[.score, .file]' '[100,"final.cu"]'
+    strided handed/other.cu
+    expect_cause handed unreadable
+    expect_json "$STDOUT" '.feedback | test("other.cu, src/final.cu")' true
+}
+
+test_each_platform_gets_its_own_format() {
+    need xmllint
+    strided 'a<b>&.cu'
+    local grade=(warpreel grade "$SQUARES" 'a<b>&.cu' --format)
+    run "${grade[@]}" gradescope
+    expect_status 0
+    expect_json "$STDOUT" '[.score, .tests[3].status, .tests[3].visibility]' '[85,"failed","visible"]'
+    expect_json "$STDOUT" '.leaderboard[2]' '{"name":"Coalesced","value":8,"order":"asc"}'
+    run "${grade[@]}" prairielearn
+    expect_json "$STDOUT" '[.gradable, .score, .tests[0].max_points]' '[true,0.85,50]'
+    run "${grade[@]}" autolab
+    expect_json <(tail -n 1 "$STDOUT") '.scores | [.["Right answers"], .Coalesced]' '[50,0]'
+    run "${grade[@]}" junit
+    expect_status 0
+    expect_equal "$(xmllint --xpath 'string(//testcase[failure]/@name)' "$STDOUT")" Coalesced
+}
+
+run_tests "$@"

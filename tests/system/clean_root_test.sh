@@ -1,0 +1,101 @@
+#!/usr/bin/env bash
+# From nothing, in clean roots made by debootstrap. Needs root, and this system's package sources.
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/../e2e/lib.sh"
+# shellcheck source=tests/e2e/labs.sh
+source "$ROOT/tests/e2e/labs.sh"
+
+# make_root FOLDER: a copy of the least system there is. $SUITE and $MIRROR choose another release.
+make_root() {
+    [[ $EUID == 0 ]] || skip "only root can make a clean root"
+    unshare -m true || skip "this container may not mount"
+    local base=$SHARED/base mirror
+    if [[ ! -e $base/made ]]; then
+        # shellcheck disable=SC2016
+        mirror=$(apt-get indextargets --format '$(REPO_URI)' | grep -v security | head -n 1)
+        eval "$(apt-config shell http_proxy Acquire::http::Proxy)"
+        env ${http_proxy:+"http_proxy=$http_proxy"} debootstrap --variant=minbase \
+            --include=ca-certificates ${COMPONENTS:+"--components=$COMPONENTS"} \
+            "${SUITE:-$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)}" "$base" \
+            "${MIRROR:-$mirror}" >debootstrap.log
+        apt-config dump Acquire::http Acquire::https >"$base/etc/apt/apt.conf.d/90network"
+        cp /etc/ssl/certs/ca-certificates.crt "$base/etc/ssl/certs"
+        cp /etc/hosts "$base/etc"
+        touch "$base/made"
+    fi
+    cp -a "$base" "$1"
+}
+
+# inside FOLDER SCRIPT: the mounts last only as long as the script.
+inside() {
+    # shellcheck disable=SC2016
+    unshare -m sh -ec 'mount -t proc proc "$1/proc" || mount --rbind /proc "$1/proc"
+        mount --rbind /dev "$1/dev"
+        exec chroot "$1" env -i HOME=/root PATH=/usr/sbin:/usr/bin:/sbin:/bin bash -ec "$2"' \
+        sh "$1" "$2" </dev/null
+}
+
+# submit SCORE: grades root/autograder/submission as Gradescope would, and empties it.
+submit() {
+    inside root 'cd /autograder && ./run_autograder'
+    expect_json root/autograder/results/results.json .score "$1"
+    rm -rf root/autograder/submission/*
+}
+
+test_a_bundle_sets_itself_up_and_always_gives_a_result() {
+    make_root root
+    local at=root/autograder
+    mkdir -p "$at"/{source,submission,results}
+    warpreel bundle device-scan -o bundle.zip
+    unzip -q bundle.zip -d "$at/source"
+    cp "$at/source/run_autograder" "$at"
+    run inside root 'bash /autograder/source/setup.sh'
+    expect_status 0
+    expect_equal "$(find root/usr -name 'libSDL*' -o -name nvcc)" '' 'what it should not need'
+    submit 0
+    expect_in "$at/results/results.json" 'No file was handed in'
+    cp "$ROOT/solutions/10-device-scan.cu" "$at/submission/my scan.cu"
+    submit 100
+    expect_json "$at/results/results.json" '.leaderboard | length' 6
+    echo '#include "/autograder/source/labs/10-device-scan/rubric.json"' >"$at/submission/peek.cu"
+    submit 0
+    expect_not_in "$at/results/results.json" ragged
+    cat >"$at/submission/forge.cu" <<'EOF'
+#include <stdio.h>
+#include <stdlib.h>
+void exclusive_scan(const int *, int *, int) {
+    if (FILE *file = fopen("/autograder/results/forged.json", "w"))
+        fputs("{\"score\": 100}", file);
+    exit(0);
+}
+EOF
+    submit 0
+    expect_no_file "$at/results/forged.json"
+    rm "$at/source/warpreel/build/warpreel"
+    submit 0
+    expect_in "$at/results/results.json" 'not your fault'
+}
+
+test_the_readmes_commands_and_then_the_package_work_from_nothing() {
+    make_root builder
+    inside builder 'apt-get update && apt-get install -y --no-install-recommends make' >/dev/null
+    git clone -q "file://$ROOT" builder/root/warpreel
+    run inside builder 'cd /root/warpreel && make demo && make test && make deb'
+    expect_status 0
+    expect_file builder/root/warpreel/build/blelloch-demo.png
+
+    make_root user
+    cp builder/root/warpreel/build/warpreel_*.deb "$ROOT/solutions/10-device-scan.cu" \
+        "$ROOT/tests/programs/mistakes/ok_early_return.cu" user/tmp
+    rm -rf builder
+    inside user 'apt-get update && useradd -m student &&
+        apt-get install -y --no-install-recommends /tmp/warpreel_*.deb' >/dev/null
+    run inside user 'su - student -c "warpreel run /tmp/ok_early_return.cu -o mine.reel &&
+        warpreel view mine.reel && warpreel demo blelloch &&
+        warpreel grade device-scan /tmp/10-device-scan.cu"'
+    expect_status 0
+    expect_stdout 'Score: 100 / 100'
+    expect_file user/home/student/mine-view.html
+}
+
+run_tests "$@"
