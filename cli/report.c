@@ -8,7 +8,9 @@ static const char HELP[] =
     "Prints the mistakes that a run found, and what each kernel cost beside the ideal.\n\n"
     "  --json       print every launch and finding as JSON\n"
     "  --all        show library kernels, launches that differ, and every line and step\n"
-    "  --launch N   show only this launch, counting from 0\n";
+    "  --launch N   show only this launch, counting from 0\n\n"
+    "example:\n"
+    "  warpreel report scan.reel --launch 0\n";
 
 static int print_reel(const Reel *reel, const char *path, bool json, ReportOptions report) {
     if (report.one_launch && reel->launches.count == 0)

@@ -13,7 +13,7 @@ _warpreel_choices() {
         "$program" "$command" --help | grep -oE -- "$previous [a-z]+(\|[a-z]+)+" |
             cut -d ' ' -f 2 | tr '|' ' '
     elif [[ $command == demo ]]; then
-        "$program" demo --list | sed -n 's/^  \([a-z0-9-]*\) .*/\1/p'
+        "$program" demo --list | cut -d ' ' -f 1
     elif [[ $command =~ ^(kit|check-lab)$ || ($command =~ ^(grade|bundle|class)$ && $COMP_CWORD == 2) ]]; then
         "$program" grade --list | cut -d ' ' -f 1
     fi

@@ -27,10 +27,11 @@ stop_cluster() {
     wait
 }
 
-# All of it lives in the test's own folder, with a key and ports of its own.
+# All of it lives in a folder of the test's, with a key and ports of its own.
 start_cluster() {
     [[ $EUID == 0 ]] || skip "only root can run slurmd"
-    local cluster=$PWD/cluster port=$((20000 + RANDOM % 10000))
+    # The path of a socket must be short.
+    local cluster=$SHARED/cluster port=$((20000 + RANDOM % 10000))
     mkdir -p "$cluster"/{state,spool}
     (umask 077 && head -c 1024 /dev/urandom >"$cluster/key")
     export SLURM_CONF=$cluster/slurm.conf
