@@ -1,0 +1,58 @@
+#!/bin/sh
+# Builds one lecture, from the top of the checkout: FOLDER/NAME.pptx, NAME.pdf and NAME.html.
+# FOLDER/work/reference.pptx must be there.
+#
+#   build.sh WARPREEL LECTURE.md FOLDER
+set -eu
+tools=slides/tools
+lecture=$2 name=$(basename "$2" .md) folder=$(realpath "$3")
+export WARPREEL="$1" WORK="$folder/work/$name"
+rm -rf "$WORK" "$folder/$name.pdf"
+mkdir -p "$WORK"
+
+# face FAMILY WEIGHT PATTERN: the font goes in the page, for a lectern that lacks it.
+face() {
+    [ "$(fc-match -f '%{family[0]}' "$3")" = "$1" ] || return 0
+    printf '@font-face{font-family:"%s";font-weight:%s;src:url(data:font/otf;base64,%s)}\n' \
+        "$1" "$2" "$(base64 -w 0 "$(fc-match -f '%{file}' "$3")")"
+}
+
+convert() {
+    pandoc "$lecture" --from markdown-tex_math_dollars --lua-filter "$tools/filter.lua" \
+        --slide-level 2 --columns 1000 "$@"
+}
+
+page() {
+    convert --to html5 --template "$tools/deck.html" --include-in-header "$WORK/style" "$@"
+}
+
+print_handout() {
+    browser=$(command -v chromium || command -v chromium-browser || command -v google-chrome) || {
+        echo "No Chromium or Chrome, so no $name.pdf: print $WORK/handout.html instead." >&2
+        return
+    }
+    # Chromium's sandbox does not start as root, as in a container. The page has no script.
+    "$browser" --headless --no-sandbox --disable-gpu --disable-background-networking \
+        --user-data-dir="$WORK/profile" --no-pdf-header-footer --print-to-pdf="$folder/$name.pdf" \
+        "$WORK/handout.html" >"$WORK/browser.log" 2>&1 || true
+    rm -rf "$WORK/profile"
+    [ -s "$folder/$name.pdf" ] || {
+        echo "$browser did not print $name.pdf: see $WORK/browser.log" >&2
+        exit 1
+    }
+}
+
+{
+    echo '<style id="fonts">'
+    face Inter 400 Inter:regular
+    face Inter 600 Inter:semibold
+    face 'DejaVu Sans Mono' 400 'DejaVu Sans Mono'
+    printf '</style>\n<style>\n%s\n</style>\n' "$(cat "$tools/deck.css")"
+} >"$WORK/style"
+printf '<script>\n%s\n</script>\n' "$(cat "$tools/deck.js")" >"$WORK/script"
+
+convert --reference-doc "$folder/work/reference.pptx" -o "$folder/$name.pptx"
+page --metadata handout -o "$WORK/handout.html"
+print_handout
+# Last, since make goes by this file.
+page --include-after-body "$WORK/script" -o "$folder/$name.html"

@@ -1,0 +1,31 @@
+# The measures that a slide may ask of a program's JSON report. Each covers all of its launches.
+def total(counter): [.launches[] | counter] | add;
+def percent: "\(100 * . | round)%";
+
+def launch(number): .launches |= [.[number]];
+def launches: .launches | length;
+def blocks: total(.grid[0] * .grid[1] * .grid[2]);
+def threads: total(.grid[0] * .grid[1] * .grid[2] * .block[0] * .block[1] * .block[2]);
+def combines: total(.combines);
+def work: total(.work);
+def span: total(.span);
+def instructions: total(.warp_instructions);
+def utilization: total(.lane_instructions) / (32 * instructions) | percent;
+def divergent: total(.divergent_branches);
+def load_sectors: total(.global_load.sectors);
+def store_sectors: total(.global_store.sectors);
+def sectors: load_sectors + store_sectors;
+def bytes: 32 * sectors;
+def used: total(.global_load.bytes) / (32 * load_sectors) | percent;
+def conflicts: total(.shared_load.bank_conflicts + .shared_store.bank_conflicts);
+def atomics: total(.global_atomic.operations);
+
+# These are about block 0 of the first launch, in the steps whose phase matches a pattern.
+def steps(phase): .launches[0].steps | map(select(.phase | test(phase)));
+def rounds(phase): steps(phase) | map(.rounds) | add;
+def barriers: .launches[0].steps | length - 1;
+def ticks(phase; processors): steps(phase) | map(.combines / processors | ceil) | add;
+
+# From the start of one operation to the end of the last of some more, on the model's clock.
+def microseconds(first; count):
+  .operations[first:first + count] | ((map(.end_ns) | max) - .[0].start_ns) / 1000 | round;

@@ -1,0 +1,84 @@
+-- Counts from a program's report, in a sentence or as a chart of bars.
+local gallery, page = require("gallery"), require("page")
+local counts = {}
+local MEASURES = gallery.read("slides/tools/counts.jq")
+local TIMINGS = "docs/tuned.md"
+
+-- A time needs a GPU, so it comes from the table that `make bench-teaching` fills.
+local function milliseconds(demo)
+  local name = demo:match("%S+")
+  return gallery.read(TIMINGS):match("\n| `" .. name:gsub("%-", "%%-") .. "` | ([%d.]+) |")
+    or error(("%s has no time for %s"):format(TIMINGS, name), 0)
+end
+
+local function with_commas(text)
+  local longer, found = text:gsub("^(%d+)(%d%d%d)", "%1,%2")
+  return found > 0 and with_commas(longer) or text
+end
+
+local function measure(demo, what)
+  if what == "milliseconds" then
+    return milliseconds(demo)
+  end
+  local text = pandoc.pipe("jq", {"-er", MEASURES .. what}, gallery.report(demo, "--json"))
+  return with_commas((text:gsub("\n$", "")))
+end
+
+-- `= blelloch -- 32: combines`
+function counts.inline(code)
+  local demo, what = code.text:match("^= (.-): (.*)$")
+  return demo and pandoc.Str(measure(demo, what))
+end
+
+-- Lines of "LABEL = DEMO" or "LABEL = DEMO: PART", an empty line, and lines of "HEADING = MEASURE".
+local function read_chart(lines)
+  local rows, columns = {}, {}
+  local list = rows
+  for _, line in ipairs(lines) do
+    local label, value = line:match("^(.*) = (.*)$")
+    list = label and list or columns
+    list[#list + 1] = label and {label = label, value = value} or nil
+  end
+  return rows, columns
+end
+
+-- Bars start at 0 and are scaled to the column's longest, or to 100%.
+local function draw_column(shapes, rows, column, box, hue)
+  local texts, numbers, most = {}, {}, 1e-9
+  for i, row in ipairs(rows) do
+    local demo, part = row.value:match("^(.-): (.*)$")
+    texts[i] = measure(demo or row.value, (part and part .. " | " or "") .. column.value)
+    numbers[i] = tonumber((texts[i]:gsub("[,%%]", "")))
+    most = texts[i]:find("%%") and 100 or math.max(most, numbers[i])
+  end
+  shapes[#shapes + 1] = {x = box.x, y = 0, width = box.width, height = 44, text = column.label,
+                         size = 22, ink = hue, bold = true, align = "left"}
+  for i = 1, #rows do
+    local y = 48 + (i - 1) * box.pitch
+    shapes[#shapes + 1] = {x = box.x, y = y + box.pitch / 2 - 30, width = box.width, height = 36,
+                           text = texts[i], size = 28, bold = true, align = "left"}
+    for _, bar in ipairs({{1, page.TROUGH}, {numbers[i] / most, hue}}) do
+      shapes[#shapes + 1] = bar[1] > 0 and {x = box.x, y = y + box.pitch / 2 + 8, height = 14,
+                                            width = math.max(3, box.width * bar[1]), fill = bar[2]} or nil
+    end
+  end
+end
+
+function counts.chart(lines, _, room)
+  local rows, columns = read_chart(lines)
+  local shapes, names = {}, 300
+  local pitch, width = math.min(112, (room.height - 48) / #rows), (room.width - names) / #columns
+  for i, row in ipairs(rows) do
+    local y = 48 + (i - 1) * pitch
+    shapes[#shapes + 1] = {x = 0, y = y, width = room.width, height = 1, fill = page.RULE}
+    shapes[#shapes + 1] = {x = 0, y = y, width = names, height = pitch, text = row.label, size = 26,
+                           align = "left"}
+  end
+  for i, column in ipairs(columns) do
+    draw_column(shapes, rows, column, {x = names + (i - 1) * width, width = width - 32, pitch = pitch},
+                page.hue(i - 1))
+  end
+  return {shapes = shapes, height = 48 + #rows * pitch}
+end
+
+return counts

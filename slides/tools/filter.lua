@@ -1,0 +1,72 @@
+-- The pandoc filter: reads a lecture as slides, fills in what they take from the gallery, and hands
+-- them to the writer for the format. slides/README.md describes a lecture's Markdown.
+package.path = PANDOC_SCRIPT_FILE:gsub("[^/]*$", "?.lua;") .. package.path
+local counts, gallery = require("counts"), require("gallery")
+local cells, listing, page = require("cells"), require("listing"), require("page")
+
+-- Each takes the block's lines, its attributes and its room, and gives an exhibit.
+local EXHIBITS = {
+  figure = gallery.figure,
+  animation = gallery.animation,
+  listing = listing.from_source,
+  output = listing.from_output,
+  counts = counts.chart,
+  values = cells.from_output,
+  sketch = cells.from_sketch,
+  csr = require("csr"),
+  join = require("join"),
+}
+
+local function make_exhibit(block, slide)
+  if block.t ~= "CodeBlock" then
+    return {block = block}
+  end
+  local make = EXHIBITS[block.classes[1] or ""]
+  if not make then
+    error("a code block must be an exhibit, such as `listing`: see slides/README.md", 0)
+  end
+  return make(gallery.lines(block.text), block.attributes, page.room(slide))
+end
+
+-- A slide is a lead paragraph, one exhibit, a closing paragraph and notes. Any may be missing.
+local function add_block(slide, block)
+  local part = block.t == "Div" and block.classes:includes("notes") and "notes"
+    or block.t ~= "Para" and "exhibit"
+    or slide.exhibit and "closing"
+    or "lead"
+  if slide[part] then
+    error(("'%s' has a second %s: give it a slide of its own"):format(slide.name, part), 0)
+  end
+  slide[part] = block
+end
+
+local function read_slides(blocks)
+  local slides = {}
+  for _, block in ipairs(blocks) do
+    if block.t == "Header" then
+      local name = pandoc.utils.stringify(block)
+      slides[#slides + 1] = {title = block.content, name = name, kind = name:match("^(%a+):")}
+    else
+      add_block(slides[#slides] or error("a lecture starts with a slide's heading", 0), block)
+    end
+  end
+  return slides
+end
+
+local function fill_in(slide)
+  local made, result = pcall(make_exhibit, slide.exhibit, slide)
+  slide.exhibit = made and result or error(("in '%s': %s"):format(slide.name, result), 0)
+end
+
+local function write(document)
+  local slides = read_slides(document.blocks)
+  for _, slide in ipairs(slides) do
+    if slide.exhibit then
+      fill_in(slide)
+    end
+  end
+  local writer = require(FORMAT == "pptx" and "write_pptx" or "write_html")
+  return pandoc.Pandoc(writer(slides, document.meta), document.meta)
+end
+
+return {{Code = counts.inline}, {Pandoc = write}}

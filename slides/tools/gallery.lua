@@ -1,0 +1,96 @@
+-- Runs the gallery's programs. What they make is kept in $WORK, for the lecture's other formats.
+local gallery = {}
+local WARPREEL, WORK = os.getenv("WARPREEL"), os.getenv("WORK")
+
+function gallery.lines(text)
+  local lines = {}
+  for line in (text:gsub("\n$", "") .. "\n"):gmatch("(.-)\n") do
+    lines[#lines + 1] = line
+  end
+  return lines
+end
+
+function gallery.read(path)
+  local file = assert(io.open(path))
+  local text = file:read("a")
+  file:close()
+  return text
+end
+
+local function quote(word)
+  return "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
+-- A demo is written as after `warpreel demo`. Options go before its "-- SIZE".
+local function with_options(demo, options)
+  local before, size = demo:match("^(.-)( %-%- .*)$")
+  return ("%s %s%s"):format(before or demo, options, size or "")
+end
+
+-- The command that shows a demo live. Counts and branches depend on the compiler.
+function gallery.command(demo)
+  return "warpreel demo " .. with_options(demo:gsub(" %-%-stops %d+", ""), "--compiler clang")
+end
+
+-- Gives the path of the file made. What was printed is beside it, in .out and .log.
+local function run(demo, options, ending)
+  local path = ("%s/%s.%s"):format(WORK, pandoc.utils.sha1(demo .. options):sub(1, 12), ending)
+  local made = io.open(path)
+  if made then
+    made:close()
+    return path
+  end
+  local words = with_options(demo, ("%s --compiler clang -o %s"):format(options, quote(path)))
+  if not os.execute(("%s demo %s >%s 2>%s"):format(quote(WARPREEL), words, quote(path .. ".out"),
+                                                   quote(path .. ".log"))) then
+    error(("`%s` failed:\n%s"):format(gallery.command(demo), gallery.read(path .. ".log")), 0)
+  end
+  return path
+end
+
+function gallery.output(demo)
+  return gallery.read(run(demo, "", "reel") .. ".out")
+end
+
+function gallery.report(demo, ...)
+  return pandoc.pipe(WARPREEL, {"report", run(demo, "", "reel"), ...}, "")
+end
+
+-- The numbers that a program printed after a name.
+function gallery.row(demo, name)
+  for _, line in ipairs(gallery.lines(gallery.output(demo))) do
+    if line:sub(1, #name + 1) == name .. " " then
+      local numbers = {}
+      for number in line:sub(#name + 1):gsub("%.%.%..*", ""):gmatch("%-?%d+") do
+        numbers[#numbers + 1] = tonumber(number)
+      end
+      return numbers
+    end
+  end
+  error(("%s printed no row called '%s'"):format(demo, name), 0)
+end
+
+-- `draw` gives the path of the picture in a format. Pixels are drawn at twice the page's size.
+local function picture(demo, attributes, room)
+  local height = tonumber(attributes.height) or room.height
+  local function draw(ending, from)
+    local scale = ending == "png" and 2 or 1
+    return run(from or demo, ("%s --size %dx%d --text %s"):format(attributes.window and "" or "--bare",
+      scale * room.width, scale * height, attributes.text or 140), ending)
+  end
+  return {draw = draw, command = gallery.command(demo)}
+end
+
+function gallery.figure(lines, attributes, room)
+  return picture(lines[1], attributes, room)
+end
+
+-- On paper an animation is one still: that of its second line, or else the most telling.
+function gallery.animation(lines, attributes, room)
+  local exhibit = picture(lines[2] or lines[1], attributes, room)
+  exhibit.command = gallery.command(lines[1])
+  exhibit.film = function() return exhibit.draw("html", lines[1]) end
+  return exhibit
+end
+
+return gallery

@@ -1,0 +1,25 @@
+-- The measures and colours of a slide, in the pixels of a 1280 by 720 page. deck.css and
+-- reference.sh lay out the same page.
+local page = {
+  LEFT = 56, WIDTH = 1168, TOP = 178, CLOSING = 622, FOOTER = 676,
+  INK = "1b2230", MUTED = "5d6880", PAPER = "ffffff", PANEL = "f4f6fa", RULE = "d0d6e1",
+  TROUGH = "e8ebf1", MARK = "fdf0b8",
+  -- The viewer's colours, which are those of Okabe and Ito.
+  HUES = {"0072b2", "c75000", "00845f", "a8508a"},
+}
+
+-- The space for a slide's exhibit.
+function page.room(slide)
+  return {width = page.WIDTH, height = (slide.closing and page.CLOSING or page.FOOTER) - page.TOP - 8}
+end
+
+-- The colour of the group with this number, from 0.
+function page.hue(group)
+  return page.HUES[group % #page.HUES + 1]
+end
+
+function page.escape(text)
+  return (text:gsub('[&<>"]', {["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;"}))
+end
+
+return page

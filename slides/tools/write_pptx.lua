@@ -1,0 +1,107 @@
+-- Slides for PowerPoint. Titles, paragraphs, tables and pictures go in pandoc's placeholders, as
+-- reference.sh lays them out. Listings and diagrams are text boxes and shapes, so all can be edited.
+local listing, page = require("listing"), require("page")
+local MONOSPACE = '<a:latin typeface="Consolas"/>'
+local last_id = 100
+
+local function emu(pixels)
+  return math.floor(pixels * 9144000 / 1280 + 0.5)
+end
+
+local function hundredths_of_points(pixels)
+  return math.floor(pixels * 56.25)
+end
+
+local function fill(colour)
+  return colour and ('<a:solidFill><a:srgbClr val="%s"/></a:solidFill>'):format(colour) or "<a:noFill/>"
+end
+
+local function text_run(text, style)
+  return ('<a:r><a:rPr lang="en-US" sz="%d" b="%d" noProof="1">%s%s</a:rPr><a:t>%s</a:t></a:r>'):format(
+    hundredths_of_points(style.size), style.bold and 1 or 0, fill(style.ink or page.INK),
+    style.code and MONOSPACE or "", page.escape(text))
+end
+
+local function shape(box, geometry, paint, body)
+  last_id = last_id + 1
+  return pandoc.RawBlock("openxml", ('<p:sp><p:nvSpPr><p:cNvPr id="%d" name="Shape %d"/><p:cNvSpPr/>'
+    .. '<p:nvPr/></p:nvSpPr><p:spPr><a:xfrm%s><a:off x="%d" y="%d"/><a:ext cx="%d" cy="%d"/></a:xfrm>'
+    .. '<a:prstGeom prst="%s"><a:avLst/></a:prstGeom>%s</p:spPr>%s</p:sp>'):format(last_id, last_id,
+    box.flip or "", emu(page.LEFT + box.x), emu(box.y), emu(box.width), emu(box.height), geometry, paint,
+    body or ""))
+end
+
+local function text_body(paragraphs, inset)
+  return ('<p:txBody><a:bodyPr wrap="square" lIns="%d" rIns="0" tIns="0" bIns="0" anchor="ctr"/>%s</p:txBody>')
+    :format(emu(inset or 0), paragraphs)
+end
+
+local function paragraph(runs, align, spacing)
+  return ('<a:p><a:pPr algn="%s">%s</a:pPr>%s</a:p>'):format(align and "l" or "ctr",
+    spacing and ('<a:lnSpc><a:spcPts val="%d"/></a:lnSpc>'):format(hundredths_of_points(spacing)) or "", runs)
+end
+
+local function arrow(from, top)
+  local across, down = from.to[1] - from.from[1], from.to[2] - from.from[2]
+  return shape({x = math.min(from.from[1], from.to[1]), y = top + math.min(from.from[2], from.to[2]),
+                width = math.abs(across), height = math.abs(down),
+                flip = (across < 0 and ' flipH="1"' or "") .. (down < 0 and ' flipV="1"' or "")}, "line",
+    ('<a:ln w="%d">%s<a:tailEnd type="triangle"/></a:ln>'):format(emu(2.5), fill(from.stroke)))
+end
+
+local function box(from, top)
+  return shape({x = from.x, y = top + from.y, width = from.width, height = from.height},
+    from.fill and "roundRect" or "rect", fill(from.fill),
+    from.text and text_body(paragraph(text_run(from.text, from), from.align)))
+end
+
+local function add_listing(add, exhibit)
+  local spacing, paragraphs = exhibit.size * listing.SPACING, {}
+  local panel = {x = 0, y = page.TOP, width = page.WIDTH, height = #exhibit.rows * spacing + 2 * listing.PADDING}
+  add(shape(panel, "rect", fill(page.PANEL)))
+  for i, row in ipairs(exhibit.rows) do
+    local runs = {}
+    for _, run in ipairs(row.runs) do
+      runs[#runs + 1] = run.text ~= "" and text_run(run.text, {size = exhibit.size, ink = run.ink, code = true}) or nil
+    end
+    paragraphs[i] = paragraph(table.concat(runs), "left", spacing)
+    add(row.marked and shape({x = 0, y = page.TOP + listing.PADDING + (i - 1) * spacing, width = page.WIDTH,
+                              height = spacing}, "rect", fill(page.MARK)) or nil)
+  end
+  add(shape(panel, "rect", fill(), text_body(table.concat(paragraphs), listing.PADDING)))
+end
+
+local function add_margins(add, slide, exhibit)
+  local origin = exhibit.command and "Live: " .. exhibit.command or exhibit.source
+  add(slide.closing and box({x = 0, y = 0, width = page.WIDTH, height = 48, size = 26, bold = true,
+    ink = page.HUES[1], align = "left", text = pandoc.utils.stringify(slide.closing)}, page.CLOSING))
+  add(origin and box({x = 0, y = 0, width = page.WIDTH, height = 30, size = 18, code = true,
+    ink = page.MUTED, align = "left", text = origin}, page.FOOTER))
+end
+
+-- pandoc starts another slide for whatever follows a picture or a table, so those come last.
+local function add_slide(add, slide)
+  local exhibit = slide.exhibit or {}
+  add(pandoc.Header(2, slide.title))
+  add(slide.lead)
+  if exhibit.block and exhibit.block.t ~= "Table" then
+    add(exhibit.block)
+  elseif exhibit.rows then
+    add_listing(add, exhibit)
+  end
+  for _, part in ipairs(exhibit.shapes or {}) do
+    add((part.from and arrow or box)(part, page.TOP + (page.room(slide).height - exhibit.height) / 3))
+  end
+  add_margins(add, slide, exhibit)
+  add(slide.notes)
+  add(exhibit.draw and pandoc.Para({pandoc.Image({}, exhibit.draw("png"), slide.name)})
+    or exhibit.block and exhibit.block.t == "Table" and exhibit.block or nil)
+end
+
+return function(slides)
+  local blocks = {}
+  for _, slide in ipairs(slides) do
+    add_slide(function(block) blocks[#blocks + 1] = block end, slide)
+  end
+  return blocks
+end
