@@ -1,5 +1,5 @@
 # Format and static checks. FILES="a.c b.sh" narrows both targets to the files named.
-.PHONY: lint lint-checks lint-format lint-shell format
+.PHONY: lint lint-checks lint-format lint-shell lint-layers format
 
 FILES ?= $(sort $(shell find $(wildcard cli tracer viz grader tests scripts kernels labs solutions slides templates .ci) -type f))
 # Test programs and data keep their own layout: tests name their lines.
@@ -14,10 +14,16 @@ lint: ## run clang-format, clang-tidy, shellcheck and the compiler with warnings
 	@scripts/setup.sh install headless viewer test lint
 	@$(MAKE) $(PARALLEL) --keep-going --output-sync HEADLESS= lint-checks
 
-lint-checks: lint-format lint-shell $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(OWN_FILES)))
+lint-checks: lint-format lint-shell lint-layers $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(OWN_FILES)))
 
 lint-format:
 	@$(if $(FORMATTED),$(CLANG_FORMAT) --dry-run --Werror $(FORMATTED))
+
+# Prints each #include that runs the wrong way.
+lint-layers:
+	@! grep -rE '#include "(cli|grader|viz)/' tracer
+	@! grep -rE '#include "(cli|viz)/' grader
+	@! grep -rE '#include "(cli|grader|tracer/(cpu|gpu|engine|device|session))/' viz
 
 lint-shell:
 	@$(if $(SCRIPTS),shellcheck --external-sources $(SCRIPTS))

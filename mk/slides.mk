@@ -1,9 +1,14 @@
 # The lectures. ONLY=05-scan builds one.
-.PHONY: slides lectures
+.PHONY: slides slides-needs lectures
 
 SLIDES := $(BUILD)/slides
 LECTURES := $(or $(ONLY),$(patsubst slides/%.md,%,$(wildcard slides/[0-9]*.md)))
 SLIDE_INPUTS := $(wildcard slides/tools/* kernels/*.h kernels/*/*.h kernels/*/*.cu) docs/tuned.md
+
+test-slow: slides-needs
+
+slides-needs:
+	@scripts/setup.sh install slides
 
 slides: ## build the lectures in build/slides, as HTML decks, PowerPoint files and PDF handouts
 	@scripts/setup.sh install headless viewer run slides

@@ -1,8 +1,9 @@
 // Particles into cells, 5: map to cells, sort, and find the starts and ends
 //
-//     cell of each particle   2 0 2 1   ->   0 1 2 2
-//     lists                   0 1 2 3   ->   1 3 0 2
-//     starts, ends                           0 1 2,  1 2 4
+//     cells    2 0 2 1   ->   0 1 2 2      sorted
+//     lists    0 1 2 3   ->   1 3 0 2      the particles
+//     starts                  0 1 2        for each cell
+//     ends                    1 2 4
 //
 // Every step has a thread for each particle, none waits for a lock, and the lists take exactly as
 // much room as there are particles. The price is the sort's passes. The steps are in sorted_grid.h.

@@ -1,8 +1,8 @@
 // One scan on two devices, each driven by an OpenMP thread
 //
-//     in         3 1 7 | 0  4  1
-//     apart      3 4 11 | 0  4  5      device 0 | device 1
-//     together   3 4 11 | 11 15 16     the second half adds the first one's total
+//     in         3 1  7 |  0  4  1
+//     apart      3 4 11 |  0  4  5     a device for each half
+//     together   3 4 11 | 11 15 16     the second adds the first's total
 //
 // Each host thread has its own current device, and memory belongs to the device that was current
 // when it was allocated. Only one number passes between the two. With one GPU both halves share

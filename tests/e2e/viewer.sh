@@ -16,3 +16,12 @@ program_reel() {
     [[ -e $reel ]] || warpreel run --quiet --compiler clang "$PROGRAMS/viewer/$1.cu" -o "$reel" >&2 || true
     echo "$reel"
 }
+
+# open_in_browser PAGE: with no network. Leaves the lines that start with SAID in `said`.
+open_in_browser() {
+    # Chromium's sandbox does not start as root, as in a container.
+    chromium --headless --no-sandbox --disable-gpu --user-data-dir="$PWD/profile" \
+        --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
+        --virtual-time-budget=60000 --dump-dom "file://$PWD/$1" 2>/dev/null |
+        sed -n 's/^SAID //p' >said
+}

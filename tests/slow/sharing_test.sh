@@ -53,11 +53,7 @@ onerror = message => say('ERROR ' + message);
 </script>
 END
     } >probe.html
-    # Chromium's sandbox does not start as root, as in a container.
-    chromium --headless --no-sandbox --disable-gpu --user-data-dir="$PWD/profile" \
-        --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
-        --virtual-time-budget=60000 --dump-dom "file://$PWD/probe.html" 2>/dev/null |
-        sed -n 's/^SAID //p' >said
+    open_in_browser probe.html
 }
 
 test_a_page_steps_and_plays_in_a_browser() {
