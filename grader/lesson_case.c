@@ -186,7 +186,7 @@ void lesson_of_errors(const Exam *exam, size_t index, Lesson *lesson) {
         return;
     print_paragraph(&lesson->printer, 2, "The case %s has %s.%s", exam_case_words(exam, index).text,
                     loss_words(attempt->first_error),
-                    attempt->loss ? "" : " Its answer came out right here, which is luck.");
+                    attempt->loss ? "" : " That is an error even where the answer is right.");
     Reel *reel = attempt_reel(&exam->bench, &exam->problems[index]);
     if (reel)
         print_errors(reel, index, lesson);

@@ -163,9 +163,10 @@ void lesson_of_mismatch(const Exam *exam, size_t index, Lesson *lesson) {
                         record->name);
         return;
     }
-    print_paragraph(&lesson->printer, 2, "%s of the %s of %s %s %s.%s",
-                    count_words(mismatch->wrong_count).text,
-                    plural_words((uint64_t)record->judged, "value").text, record->name,
+    Phrase share = phrase("%s of the %s values", count_words(mismatch->wrong_count).text,
+                          count_words((uint64_t)record->judged).text);
+    print_paragraph(&lesson->printer, 2, "%s of %s %s %s.%s",
+                    record->judged == 1 ? "The one value" : share.text, record->name,
                     mismatch->wrong_count == 1 ? "is" : "are",
                     mismatch->kind == MISMATCH_INPUT ? "changed" : "wrong",
                     record->groups ? " Each group is shown sorted, since its order is free." : "");

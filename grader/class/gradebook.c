@@ -43,7 +43,9 @@ static Seat seat_of(const Gradebook *book, const CsvRow *row) {
     const char *id = book->platform ? csv_cell(row, book->id_column) : "";
     const char *first = csv_cell(row, gradebook_find(book, "|First name|FirstName|"));
     const char *last = csv_cell(row, gradebook_find(book, "|Last name|LastName|Surname|"));
-    const char *name = csv_cell(row, book->platform == PLATFORM_MOODLE);
+    size_t named = gradebook_find(book, NAMING_COLUMNS[0]);
+    const char *name =
+        csv_cell(row, named < row->count ? named : book->platform == PLATFORM_MOODLE);
     Seat seat = {id + (book->platform == PLATFORM_MOODLE ? strcspn(id, "0123456789") : 0),
                  .name = *first ? phrase("%s %s", first, last) : phrase("%s", name)};
     add_alias(&seat, seat.id, "");
@@ -55,6 +57,12 @@ static Seat seat_of(const Gradebook *book, const CsvRow *row) {
     return seat;
 }
 
+// A spreadsheet may have turned 11 into 11.0.
+static bool is_same_id(const char *cell, const char *id) {
+    const char *rest = text_starts_with(cell, id) ? cell + strlen(id) : NULL;
+    return rest && (!*rest || (strchr(".,", *rest) && !rest[1 + strspn(rest + 1, "0")]));
+}
+
 // Where both have the platform's id, a name counts for nothing: two students may share one.
 static void find_seat(const Gradebook *book, Student *student, Seat *seats, size_t count) {
     const Sender *sender = &student->sender;
@@ -63,7 +71,7 @@ static void find_seat(const Gradebook *book, Student *student, Seat *seats, size
     Seat *found = NULL;
     size_t fits = 0;
     for (Seat *seat = seats; seat < seats + count; seat++) {
-        if (is_by_id ? strcmp(seat->id, sender->id) == 0 : words_have(&seat->aliases, name)) {
+        if (is_by_id ? is_same_id(seat->id, sender->id) : words_have(&seat->aliases, name)) {
             found = seat;
             fits++;
         }

@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,8 +57,7 @@ static void find_platform(Gradebook *book) {
     if (book->id_column > 0 && book->id_column < csv->rows.items->count) {
         book->platform = PLATFORM_CANVAS;
         while (book->first_student < csv->rows.count &&
-               !*csv_cell(&csv->rows.items[book->first_student], book->id_column) &&
-               fits("?(Points Possible)", csv_cell(&csv->rows.items[book->first_student], 0)))
+               !*csv_cell(&csv->rows.items[book->first_student], book->id_column))
             book->first_student++;
     } else if (csv->rows.count > 1 && fits("[!0-9]*[0-9]", csv_cell(&csv->rows.items[1], 0))) {
         book->platform = PLATFORM_MOODLE;
@@ -130,12 +130,11 @@ static bool choose_column(Gradebook *book, const char *name, const Lab *lab, Err
     return columns.count == 1;
 }
 
-// Moodle's worksheet has the most that can be given beside each grade.
+// The most that can be given is in Canvas's rows with no id, and beside each of Moodle's grades.
 static void find_scale(Gradebook *book) {
     const Csv *csv = &book->csv;
     for (size_t i = 1; i < book->first_student; i++)
-        if (*csv_cell(&csv->rows.items[i], 0))
-            book->points = number_in(csv_cell(&csv->rows.items[i], book->column));
+        book->points = fmax(book->points, number_in(csv_cell(&csv->rows.items[i], book->column)));
     size_t most = gradebook_find(book, "|Maximum Grade|");
     if (book->platform == PLATFORM_MOODLE)
         book->points = number_in(

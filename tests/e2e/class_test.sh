@@ -105,8 +105,8 @@ test_a_canvas_gradebook_changes_in_one_column_only() {
     blank in/unknownu_99_504_lab.cu
     book() {
         printf '%b\r\n' '\xef\xbb\xbfStudent;ID;Section;Quiz (7);Lab 1: Squares (8);Final Score' \
-            '    Points Possible;;;5,00;10,00;(read only)' \
-            "\"Müller; Jörg\";11;\"A\r\nB\";4,5;$1;" "王芳;12;A;;\"$2\";" 'Eve;13;A;;EX;' 'Al;14;A;1;7;'
+            '    Mögliche Punkte;;;5,00;10,00;(read only)' \
+            "\"Müller; Jörg\";11;\"A\r\nB\";4,5;$1;" "王芳;12.0;A;;\"$2\";" 'Eve;13;A;;EX;' 'Al;14;A;1;7;'
     }
     book '' 3 >book.csv
     class in -o out --gradebook book.csv
