@@ -6,6 +6,7 @@
 #include "grader/unpack.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
+#include "tracer/base/phrase.h"
 #include "tracer/base/utf8.h"
 
 #include <errno.h>
@@ -65,8 +66,9 @@ static bool read_text(SubmissionRequest request, Submission *submission, char **
     if (!S_ISREG(status.st_mode))
         reject(submission, LOSS_UNREADABLE, "It is a link or a device, and no ordinary file.\n");
     else if ((uint64_t)status.st_size > LIMIT_SUBMISSION_BYTES)
-        reject(submission, LOSS_UNREADABLE, "The file has %lld bytes, and the limit is %d MiB.\n",
-               (long long)status.st_size, (int)(LIMIT_SUBMISSION_BYTES / MIB(1)));
+        reject(submission, LOSS_UNREADABLE, "The file has %s bytes, and the limit is %s.\n",
+               count_words((uint64_t)status.st_size).text,
+               count_words(LIMIT_SUBMISSION_BYTES).text);
     else if ((is_read = file_read(request.path, LIMIT_SUBMISSION_BYTES, &bytes, error)))
         *text = decode(&bytes, submission);
     text_free(&bytes);

@@ -41,7 +41,7 @@ test_every_lab_has_its_parts() {
     local lab part
     expect_equal "$(warpreel grade --list | wc -l)" 18 labs
     for lab in "$ROOT"/labs/*/; do
-        for part in Allow '## The idea' '(picture.png)' '## Your task' 'case `example`' \
+        for part in Allow '## The idea' '(picture.png)' '## Your task' 'The case' \
             '## Run it and look' '## Marks' '## Hints' '## Two questions'; do
             expect_in "$lab/README.md" "$part"
         done

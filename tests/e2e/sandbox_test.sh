@@ -8,6 +8,7 @@ source "$ROOT/tests/e2e/sandbox.sh"
 test_a_program_computes_and_reaches_nothing_else() {
     need_whole_isolation
     make_secret
+    # shellcheck disable=SC2119
     expect_nothing_in_reach
 }
 

@@ -19,7 +19,7 @@ test_a_killed_run_carries_on_and_gives_every_result() {
         sleep 0.1
     done
     run warpreel class squares in -o out
-    expect_stderr 'another `warpreel class` is at work'
+    expect_stderr 'is at work in out'
     kill -KILL $!
     wait || true
     local before

@@ -4,6 +4,7 @@
 source "$(dirname "$0")/../e2e/viewer.sh"
 
 # Says each thing that leaves its slide or runs into another, and then what the clicker did.
+# shellcheck disable=SC2016
 PROBE='<script>
 const say = text => document.body.append("\nSAID " + text + "\n");
 onerror = message => say("ERROR " + message);

@@ -154,8 +154,8 @@ test_a_solution_or_a_classmates_file_cannot_be_included() {
     grade_json "$SQUARES" claims.cu --others --keep kept
     expect_json "$STDOUT" .cause out-of-bounds
     expect_not_in "$STDOUT" '\"name\":'
-    warpreel report kept/failure.reel --all >report
-    expect_not_in report '"name":'
+    warpreel report kept/failure.reel --all >said
+    expect_not_in said '"name":'
 }
 
 test_a_hidden_case_counts_and_shows_nothing_to_a_student() {

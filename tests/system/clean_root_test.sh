@@ -80,8 +80,8 @@ test_the_readmes_commands_and_then_the_package_work_from_nothing() {
     make_root builder
     inside builder 'apt-get update && apt-get install -y --no-install-recommends make' >/dev/null
     git clone -q "file://$ROOT" builder/root/warpreel
-    run inside builder 'cd /root/warpreel && make demo && make test && make deb'
-    expect_status 0
+    inside builder 'cd /root/warpreel && make demo && make test && make deb' &>made ||
+        fail "$(tail -n 100 made)"
     expect_file builder/root/warpreel/build/blelloch-demo.png
 
     make_root user
