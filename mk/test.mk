@@ -35,7 +35,7 @@ test: ## install what is missing, build, and run the unit, sanitized and end-to-
 	@scripts/setup.sh install $(NEEDS) run test $(if $(filter viewer,$(NEEDS)),window-test)
 	@$(MAKE) $(PARALLEL) all unit-programs
 	@$(MAKE) $(PARALLEL) $(SANITIZED) unit-programs
-	@$(RUN_TESTS) tests/e2e/*_test.sh $(UNIT_PROGRAMS:$(BUILD)/%=$(BUILD)/sanitized/%) \
+	@CLANG_ONLY=1 $(RUN_TESTS) tests/e2e/*_test.sh $(UNIT_PROGRAMS:$(BUILD)/%=$(BUILD)/sanitized/%) \
 		$(UNIT_PROGRAMS)
 
 test-unit: $(UNIT_PROGRAMS) ## run the CUnit suites
@@ -47,8 +47,9 @@ test-sanitized: ## run the CUnit suites under AddressSanitizer and UBSan
 test-e2e: all ## run the end-to-end tests
 	@$(RUN_TESTS) $(or $(ONLY:%=tests/e2e/%_test.sh),tests/e2e/*_test.sh)
 
-test-slow: all ## run the end-to-end tests that take minutes
-	@TEST_TIMEOUT=2400 $(RUN_TESTS) $(or $(ONLY:%=tests/slow/%_test.sh),tests/slow/*_test.sh)
+test-slow: all ## run the end-to-end tests that take minutes, and the others' nvcc halves
+	@TEST_TIMEOUT=2400 $(RUN_TESTS) $(or $(ONLY:%=tests/slow/%_test.sh),tests/slow/*_test.sh \
+		$$(grep -lF '(compilers)' tests/e2e/*_test.sh))
 
 test-slurm: all ## as root: grade a class on a Slurm cluster of one node, started for the test
 	@scripts/setup.sh install slurm-test

@@ -68,8 +68,10 @@ need_viewer() {
 }
 
 # The compilers that are installed, for `for compiler in $(compilers)`. Reports a missing nvcc.
+# nvcc is slow, so `make test` leaves its half to `make test-slow`.
 compilers() {
     echo clang
+    [[ -z ${CLANG_ONLY:-} ]] || return 0
     if command -v nvcc >/dev/null; then
         echo nvcc
     else

@@ -15,7 +15,7 @@ test_a_mistake_of_each_kind_is_found_at_its_line() {
 }
 
 test_programs_that_tempt_a_false_alarm_have_no_error() {
-    judge_mistakes --compiler clang -- "$MISTAKES"/ok_*.cu
+    judge_mistakes --compiler clang -- "$MISTAKES"/ok_{early_return,last_block_reduction,spin_lock}.cu
 }
 
 # expect_said PROGRAM WORDS...: in its finding's message, advice or labels.

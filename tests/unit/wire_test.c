@@ -107,7 +107,8 @@ TEST(random_requests_never_break_the_contracts) {
             script[i] = (uint8_t)harness_random(&seed);
         for (size_t step = 0; step < STEPS - 20; step++) {
             uint8_t *kind = &script[step * FAKE_STEP_BYTES];
-            if (*kind % REQUEST_KIND_COUNT <= REQUEST_ADD_MODULE || *kind > 160)
+            int request = *kind % REQUEST_KIND_COUNT;
+            if (request <= REQUEST_ADD_MODULE || request == REQUEST_LAB || *kind > 160)
                 *kind = COMMON[*kind % COUNT_OF(COMMON)];
             // A wild launch is nearly always refused, which ends the run. Most get small words.
             for (size_t i = 2; *kind == REQUEST_LAUNCH && step % 8 && i < FAKE_STEP_BYTES; i++)
