@@ -1,14 +1,13 @@
 # The GPU engine's tests and benchmark.
 .PHONY: test-gpu bench-gpu
 
-# warpreel with the CPU engine for its GPU, so that `make test` covers the GPU engine everywhere.
+# warpreel with the CPU engine for its GPU, so that `make test-slow` covers that engine anywhere.
 SIMULATED := $(BUILD)/warpreel-simulated-gpu
 
 $(SIMULATED): $(CLI:%.c=$(BUILD)/%.o) $(BUILD)/tests/gpu/simulated_driver.o $(LIBRARY)
 	$(call show,LINK)$(LINK)
 
-unit-programs: $(if $(INSTRUMENT),,$(SIMULATED))
-test-e2e test-slow: $(SIMULATED)
+test-slow: $(SIMULATED)
 
 test-gpu: all ## check the GPU engine on an NVIDIA GPU, against the CPU engine and Nsight Compute
 	@$(RUN_TESTS) $(or $(ONLY:%=tests/gpu/%_test.sh),tests/gpu/*_test.sh)

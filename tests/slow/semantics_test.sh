@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The CPU engine gives the answers that an H100 gave, edge values included.
 # shellcheck source=tests/e2e/lib.sh
-source "$(dirname "$0")/lib.sh"
+source "$(dirname "$0")/../e2e/lib.sh"
 
 # expect_answers NAME COMPILER [OPTION...]
 expect_answers() {

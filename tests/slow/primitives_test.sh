@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The gallery's libraries: the readable primitives, and the tuned ones.
 # shellcheck source=tests/e2e/gallery.sh
-source "$(dirname "$0")/gallery.sh"
+source "$(dirname "$0")/../e2e/gallery.sh"
 
 test_the_primitives_agree_with_the_standard_library() {
     for compiler in $(compilers); do
