@@ -2,7 +2,7 @@
 // rest.
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "grader/sandbox.h"
+#include "grader/sandbox/sandbox.h"
 #include "tracer/compile/toolchain.h"
 #include "tracer/gpu/card.h"
 #include "viz/viewer.h"

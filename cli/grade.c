@@ -2,7 +2,7 @@
 #include "grader/grade.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "grader/results.h"
+#include "grader/feedback/results.h"
 #include "tracer/base/file.h"
 #include "tracer/compile/cache.h"
 

@@ -6,8 +6,8 @@
 #define WARPREEL_GRADER_ATTEMPT_H
 
 #include "grader/compare.h"
-#include "grader/submission.h"
-#include "grader/tally.h"
+#include "grader/lab/tally.h"
+#include "grader/submission/submission.h"
 
 // What all of a submission's attempts share.
 typedef struct {

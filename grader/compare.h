@@ -2,7 +2,7 @@
 #ifndef WARPREEL_GRADER_COMPARE_H
 #define WARPREEL_GRADER_COMPARE_H
 
-#include "grader/problem.h"
+#include "grader/lab/problem.h"
 #include "tracer/device/trial.h"
 #include "tracer/report/printer.h"
 

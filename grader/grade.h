@@ -2,9 +2,9 @@
 #ifndef WARPREEL_GRADER_GRADE_H
 #define WARPREEL_GRADER_GRADE_H
 
-#include "grader/lab.h"
+#include "grader/lab/lab.h"
+#include "grader/lab/problem.h"
 #include "grader/loss.h"
-#include "grader/problem.h"
 #include "tracer/compile/compile.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // Turns what the cases did into each criterion's score.
 #include "grader/exam.h"
-#include "grader/formula.h"
+#include "grader/lab/formula.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,9 +6,9 @@ PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/.*WARPREEL_VERSION "\(.*\)"/\1/p' tracer/base/version.h)
 ROOTED := $(DESTDIR)$(PREFIX)
 INSTALLED_DATA := $(shell grep -v '^#' scripts/shipped.txt) $(wildcard kernels labs docs .devcontainer)
-# Every file of the project, but nothing that was only left lying in it.
-LIST_FILES = { [ -e .git ] && git ls-files $(1) 2>/dev/null | grep . || \
-	find $(1) -type f ! -name '*-view.html' ! -path 'labs/*.reel'; }
+# The files there, but for those that using warpreel leaves lying about.
+LIST_FILES = find $(1) -type f ! -name '*-view.html' ! -name '*-demo.png' \
+	\( ! -name '*.reel' -o -path 'tests/*' \)
 
 $(BUILD)/warpreel.1: scripts/manual_page.sh $(BUILD)/warpreel
 	$(call show,MAN)$< $(BUILD)/warpreel >$@

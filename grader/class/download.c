@@ -1,6 +1,6 @@
 #include "grader/class/download.h"
 
-#include "grader/unpack.h"
+#include "grader/submission/unpack.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/utf8.h"
 
@@ -32,10 +32,14 @@ static void take_entry(void *context, const char *name, const Text *bytes, const
     free(path);
 }
 
-static bool is_from_platform(const char *name) {
-    Label label = label_read(name, false);
+static bool has_label(const char *name, bool is_folder) {
+    Label label = label_read(name, is_folder);
     sender_free(&label.sender);
     return label.sender.platform != PLATFORM_NONE;
+}
+
+static bool is_from_platform(const char *folder, const char *name) {
+    return has_label(name, !folder_has(folder, name));
 }
 
 static Words list_entries(const char *folder) {
@@ -53,7 +57,7 @@ static bool is_wrapper(const char *folder, bool is_unpacked) {
     size_t from_platform = 0, bundles = 0;
     for (size_t i = 0; i < names.count; i++) {
         char *path = text_format("%s/%s", folder, names.items[i]);
-        from_platform += is_from_platform(names.items[i]);
+        from_platform += is_from_platform(folder, names.items[i]);
         bundles += path_is_folder(path) || unpack_knows(path);
         free(path);
     }
@@ -63,7 +67,7 @@ static bool is_wrapper(const char *folder, bool is_unpacked) {
 
 static char *find_top(const char *folder, bool is_unpacked) {
     Words names = list_entries(folder);
-    char *only = names.count == 1 && !is_from_platform(names.items[0])
+    char *only = names.count == 1 && !is_from_platform(folder, names.items[0])
                      ? text_format("%s/%s", folder, names.items[0])
                      : NULL;
     char *top = alloc_string(only && is_wrapper(only, is_unpacked) ? only : folder);
@@ -72,11 +76,12 @@ static char *find_top(const char *folder, bool is_unpacked) {
     return top;
 }
 
-// A loose file is a student's only where the download has no platform's names.
+// A loose file is a student's only where the download has no platform's names. Where it has, a
+// folder with a file's name is an archive that someone has unpacked.
 static void add(Delivery delivery, bool is_folder, bool takes_loose, Deliveries *deliveries,
                 Notes *notes) {
     const char *entry = delivery.entry;
-    delivery.label = label_read(entry, is_folder);
+    delivery.label = label_read(entry, is_folder && (takes_loose || !has_label(entry, false)));
     bool is_work = text_ends_with(entry, ".cu") || unpack_knows(entry);
     if (*entry && *entry != '.' &&
         (delivery.label.sender.platform || is_folder || (takes_loose && is_work))) {
@@ -95,7 +100,7 @@ static void list(const char *top, const Unpacking *unpacking, Deliveries *delive
     Words names = list_entries(top);
     bool takes_loose = true;
     for (size_t i = 0; i < names.count; i++)
-        takes_loose &= !is_from_platform(names.items[i]);
+        takes_loose &= !is_from_platform(top, names.items[i]);
     for (size_t i = 0; i < names.count; i++) {
         Delivery delivery = {utf8_from_source(names.items[i], strlen(names.items[i])),
                              .path = text_format("%s/%s", top, names.items[i])};

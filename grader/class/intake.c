@@ -1,7 +1,7 @@
 // From a download to a folder for each student, and the file in it to grade.
-#include "grader/choice.h"
 #include "grader/class/download.h"
-#include "grader/handing.h"
+#include "grader/submission/choice.h"
+#include "grader/submission/handing.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/map.h"

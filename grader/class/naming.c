@@ -87,7 +87,8 @@ static size_t stem_length(const char *name) {
 
 Label label_read(const char *entry, bool is_folder) {
     Label label = {.file = is_folder ? "" : entry};
-    if (read_moodle(entry, &label) || read_anonymous(entry, &label) || read_canvas(entry, &label))
+    if (read_moodle(entry, &label) ||
+        (!is_folder && (read_anonymous(entry, &label) || read_canvas(entry, &label))))
         return label;
     label.sender = (Sender){PLATFORM_NONE,
                             alloc_substring(entry, is_folder ? strlen(entry) : stem_length(entry)),

@@ -19,7 +19,8 @@ typedef struct {
     uint64_t attachment; // Canvas's number for the upload, which grows with time
 } Label;
 
-// With no platform's marks, the sender is the entry's name, less a file's ending.
+// With no platform's marks, the sender is the entry's name, less a file's ending. Canvas
+// makes no folders, so team_1_2_final is only a folder's name.
 Label label_read(const char *entry, bool is_folder);
 // Canvas calls a second upload of scan.cu scan-1.cu. Gives "scan.cu", for the caller to free.
 char *label_first_name(const char *file);

@@ -1,3 +1,4 @@
+// grades.csv and notes.csv.
 #include "grader/class/class.h"
 #include "grader/class/csv.h"
 

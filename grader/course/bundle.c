@@ -1,3 +1,4 @@
+// Gradescope's autograder: its two scripts, the tool's source, and the whole of one lab.
 #include "grader/course/course.h"
 
 #include "tracer/base/file.h"

@@ -4,7 +4,7 @@
 #define WARPREEL_GRADER_COURSE_COURSE_H
 
 #include "grader/course/parcel.h"
-#include "grader/lab.h"
+#include "grader/lab/lab.h"
 
 typedef LIST(Lab) Labs;
 

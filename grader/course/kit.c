@@ -1,3 +1,4 @@
+// The students' copy: the tool, the manual, and what they may see of each lab.
 #include "grader/course/course.h"
 
 #include "tracer/base/bounds.h"

@@ -2,7 +2,7 @@
 // a program that is kept, or a lab, needs it.
 #include "grader/course/course.h"
 
-#include "grader/staging.h"
+#include "grader/submission/staging.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/phrase.h"

@@ -1,5 +1,6 @@
+// A rubric as students get it.
 #include "grader/course/course.h"
-#include "grader/rubric.h"
+#include "grader/lab/rubric.h"
 
 #include <stdlib.h>
 

@@ -1,3 +1,4 @@
+// A new lab, from templates/lab.
 #include "grader/course/course.h"
 
 #include "tracer/base/phrase.h"

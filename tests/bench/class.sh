@@ -45,8 +45,8 @@ grade_class() {
         kilobytes=$now
         sleep 0.2
     done
-    wait $!
     seconds=$((SECONDS - started))
+    grep -q " $1 graded now" "$work/said" || { cat "$work/said" >&2 && exit 2; }
     echo "$(grep 'graded now' "$work/said") $seconds s, $((kilobytes / 1024)) MB."
 }
 

@@ -53,11 +53,12 @@ test_moodle_names_and_plain_folders_are_read() {
     expect_equal "$(cut -d , -f 1-3 out/grades.csv | paste -s -d ' ')" \
         'student,id,score Ann Lee,42,0 Bo Li,43,0 Zoë O_Neil,41,0'
     blank 'plain/=cmd|<script>alert(1)/lab.cu'
-    mkdir plain/empty plain/linked
+    mkdir plain/{empty,linked,team_1_2_final,team_1_3_final}
     ln -s "$SOLUTION" plain/linked/lab.cu
     class plain -o plain-out
     expect_in plain-out/grades.csv "\"'=cmd|<script>alert(1)\",,0,100"
     expect_not_in plain-out/summary.html '<script'
+    expect_stdout '5 students'
     expect_in plain-out/notes.csv 'empty,,missing'
     expect_in plain-out/notes.csv 'lab.cu was left out: it is a link'
     expect_no_file plain-out/results/linked.json

@@ -9,7 +9,7 @@
 //   --wall=N           seconds for the compiler
 //
 // Exit status: the program's; 10 rejected; 11 impossible; 12 the program crashed; 13 weak.
-#include "grader/sandbox.h"
+#include "grader/sandbox/sandbox.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/session/session.h"

@@ -78,13 +78,13 @@ uint32_t flow_source_strip(const Flow *flow, uint32_t node, uint32_t below) {
     return source->strip;
 }
 
-uint64_t flow_slot_address(const Flow *flow, const Track *track, uint32_t slot) {
+static uint64_t slot_address(const Flow *flow, const Track *track, uint32_t slot) {
     return track->origin + (uint64_t)flow->cells.items[slot] * track->unit;
 }
 
 bool flow_slot_is_outside(const Flow *flow, const Track *track, uint32_t slot) {
     return track->overrun &&
-           flow_slot_address(flow, track, slot) - track->array->address >= track->array->size;
+           slot_address(flow, track, slot) - track->array->address >= track->array->size;
 }
 
 uint32_t flow_slot_at(const Flow *flow, Space space, uint64_t address) {
@@ -93,7 +93,7 @@ uint32_t flow_slot_at(const Flow *flow, Space space, uint64_t address) {
         if (track->space != space || (space != SPACE_GLOBAL && track->part + 1 != flow->part_count))
             continue;
         for (uint32_t place = 0; place < track->rows * track->columns; place++)
-            if (address - flow_slot_address(flow, track, track->first_slot + place) < track->unit)
+            if (address - slot_address(flow, track, track->first_slot + place) < track->unit)
                 return track->first_slot + place;
     }
     return REEL_NONE;
@@ -117,7 +117,7 @@ Phrase flow_slot_name(const Flow *flow, const Strip *strip, uint32_t slot) {
     const Track *track = &flow->tracks.items[strip->track];
     if (track->space == SPACE_NONE)
         return phrase("a register of thread %" PRId64, flow->cells.items[slot]);
-    return words_element(strip->array, flow_slot_address(flow, track, slot), track->unit);
+    return words_element(strip->array, slot_address(flow, track, slot), track->unit);
 }
 
 uint64_t track_field(const Track *track, int64_t cell) {

@@ -119,7 +119,6 @@ uint64_t track_field(const Track *track, int64_t cell);
 double flow_node_number(const Flow *flow, const Node *node);
 Phrase flow_node_value(const Flow *flow, uint32_t node, int digits);
 bool flow_slot_is_outside(const Flow *flow, const Track *track, uint32_t slot);
-uint64_t flow_slot_address(const Flow *flow, const Track *track, uint32_t slot);
 
 // For flow_new: its stages, in order.
 void flow_find_parts(Flow *flow, const Take *take);

@@ -1,4 +1,4 @@
-#include "grader/unpack.h"
+#include "grader/submission/unpack.h"
 
 #include "tracer/base/alloc.h"
 #include "tracer/base/bounds.h"

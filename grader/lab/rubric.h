@@ -1,8 +1,8 @@
 // Reading a lab's rubric.json. A mistake is named with its place: a line, or a path of keys.
-#ifndef WARPREEL_GRADER_RUBRIC_H
-#define WARPREEL_GRADER_RUBRIC_H
+#ifndef WARPREEL_GRADER_LAB_RUBRIC_H
+#define WARPREEL_GRADER_LAB_RUBRIC_H
 
-#include "grader/lab.h"
+#include "grader/lab/lab.h"
 
 #include <jansson.h>
 

@@ -1,8 +1,8 @@
 // All that a rubric can count, for a run or for one source line of it, and each count's name.
-#ifndef WARPREEL_GRADER_TALLY_H
-#define WARPREEL_GRADER_TALLY_H
+#ifndef WARPREEL_GRADER_LAB_TALLY_H
+#define WARPREEL_GRADER_LAB_TALLY_H
 
-#include "grader/lab.h"
+#include "grader/lab/lab.h"
 #include "tracer/reel/reel.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
-#include "grader/rubric.h"
+#include "grader/lab/rubric.h"
 
-#include "grader/formula.h"
-#include "grader/tally.h"
+#include "grader/lab/formula.h"
+#include "grader/lab/tally.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/utf8.h"

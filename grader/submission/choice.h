@@ -1,8 +1,8 @@
 // Which of the files that a student handed in is the one to grade.
-#ifndef WARPREEL_GRADER_CHOICE_H
-#define WARPREEL_GRADER_CHOICE_H
+#ifndef WARPREEL_GRADER_SUBMISSION_CHOICE_H
+#define WARPREEL_GRADER_SUBMISSION_CHOICE_H
 
-#include "grader/lab.h"
+#include "grader/lab/lab.h"
 
 typedef struct {
     char *file;   // within the folder; NULL if there is none, or no telling which

@@ -1,7 +1,7 @@
-#include "grader/problem.h"
+#include "grader/lab/problem.h"
 
-#include "grader/sandbox.h"
-#include "grader/tally.h"
+#include "grader/lab/tally.h"
+#include "grader/sandbox/sandbox.h"
 #include "tracer/compile/command.h"
 #include "tracer/platform/resources.h"
 

@@ -1,4 +1,4 @@
-#include "grader/formula.h"
+#include "grader/lab/formula.h"
 
 #include "tracer/base/alloc.h"
 #include "tracer/compile/command.h"

@@ -1,4 +1,4 @@
-#include "grader/handing.h"
+#include "grader/submission/handing.h"
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"

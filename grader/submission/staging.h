@@ -1,8 +1,8 @@
 // Copies what a submission is compiled from into its sandbox, as plain UTF-8, and joins it up.
-#ifndef WARPREEL_GRADER_STAGING_H
-#define WARPREEL_GRADER_STAGING_H
+#ifndef WARPREEL_GRADER_SUBMISSION_STAGING_H
+#define WARPREEL_GRADER_SUBMISSION_STAGING_H
 
-#include "grader/lab.h"
+#include "grader/lab/lab.h"
 
 // The file to compile. It includes the student's, and then the driver.
 #define STAGED_WHOLE "warpreel-lab.cu"

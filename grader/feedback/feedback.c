@@ -1,5 +1,5 @@
 // What the student reads: the marks as a table, a lesson for each loss, and one command.
-#include "grader/results.h"
+#include "grader/feedback/results.h"
 #include "tracer/base/text.h"
 #include "tracer/report/printer.h"
 

@@ -1,10 +1,10 @@
 // From a student's file, however it was saved, to a program with the lab's driver in it.
-#ifndef WARPREEL_GRADER_SUBMISSION_H
-#define WARPREEL_GRADER_SUBMISSION_H
+#ifndef WARPREEL_GRADER_SUBMISSION_SUBMISSION_H
+#define WARPREEL_GRADER_SUBMISSION_SUBMISSION_H
 
-#include "grader/lab.h"
+#include "grader/lab/lab.h"
 #include "grader/loss.h"
-#include "grader/sandbox.h"
+#include "grader/sandbox/sandbox.h"
 
 typedef struct {
     const char *path; // a file, or a folder or an archive to choose it from

@@ -1,5 +1,5 @@
 // How well this machine isolates a submission. Secrets are tried, from inside a sandbox.
-#include "grader/sandbox_parts.h"
+#include "grader/sandbox/sandbox_parts.h"
 
 #include "tracer/compile/toolchain.h"
 

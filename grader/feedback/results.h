@@ -1,6 +1,6 @@
 // A grade in words for the student, and in the formats that programs and course platforms read.
-#ifndef WARPREEL_GRADER_RESULTS_H
-#define WARPREEL_GRADER_RESULTS_H
+#ifndef WARPREEL_GRADER_FEEDBACK_RESULTS_H
+#define WARPREEL_GRADER_FEEDBACK_RESULTS_H
 
 #include "grader/grade.h"
 

@@ -1,6 +1,6 @@
-#include "grader/tally.h"
+#include "grader/lab/tally.h"
 
-#include "grader/formula.h"
+#include "grader/lab/formula.h"
 #include "tracer/base/numbers.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 // Copies what one student handed in to a folder of ours, as ordinary files, with archives unpacked.
-#ifndef WARPREEL_GRADER_HANDING_H
-#define WARPREEL_GRADER_HANDING_H
+#ifndef WARPREEL_GRADER_SUBMISSION_HANDING_H
+#define WARPREEL_GRADER_SUBMISSION_HANDING_H
 
-#include "grader/unpack.h"
+#include "grader/submission/unpack.h"
 #include "tracer/base/folder.h"
 
 typedef struct {

@@ -1,5 +1,6 @@
-// Each test in turn narrows the candidates, unless it would leave none.
-#include "grader/choice.h"
+// Finds a student's source among their files. Each test in turn
+// narrows the candidates, unless it would leave none.
+#include "grader/submission/choice.h"
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"

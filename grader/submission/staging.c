@@ -1,4 +1,4 @@
-#include "grader/staging.h"
+#include "grader/submission/staging.h"
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"

@@ -1,7 +1,7 @@
 // The formats that are JSON. docs/grading.md describes ours; the others are their platforms'.
-#include "grader/results.h"
+#include "grader/feedback/results.h"
 
-#include "grader/rubric.h"
+#include "grader/lab/rubric.h"
 #include "tracer/base/text.h"
 #include "tracer/base/utf8.h"
 #include "tracer/base/version.h"

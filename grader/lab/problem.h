@@ -1,8 +1,8 @@
 // A case made concrete by the lab's cases.c: its inputs, and its right answers.
-#ifndef WARPREEL_GRADER_PROBLEM_H
-#define WARPREEL_GRADER_PROBLEM_H
+#ifndef WARPREEL_GRADER_LAB_PROBLEM_H
+#define WARPREEL_GRADER_LAB_PROBLEM_H
 
-#include "grader/lab.h"
+#include "grader/lab/lab.h"
 #include "tracer/include/warpreel_cases_record.h"
 
 typedef struct {

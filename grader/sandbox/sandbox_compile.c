@@ -1,7 +1,7 @@
 // Compiling in a sandbox. All of compile_program runs confined, since it too reads what the
 // compiler made of a stranger's files. Its cache is in the sandbox, and so is a copy of our headers
 // and runtime, whose own folder may be closed or have solutions in it.
-#include "grader/sandbox_parts.h"
+#include "grader/sandbox/sandbox_parts.h"
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"

@@ -1,6 +1,6 @@
-#include "grader/lab.h"
+#include "grader/lab/lab.h"
 
-#include "grader/rubric.h"
+#include "grader/lab/rubric.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/map.h"

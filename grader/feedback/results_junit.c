@@ -1,5 +1,5 @@
 // JUnit's XML, which CI services show: a test case for each criterion.
-#include "grader/results.h"
+#include "grader/feedback/results.h"
 #include "tracer/base/utf8.h"
 
 #include <stdlib.h>

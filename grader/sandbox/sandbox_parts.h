@@ -1,8 +1,8 @@
 // What the sandbox*.c files share.
-#ifndef WARPREEL_GRADER_SANDBOX_PARTS_H
-#define WARPREEL_GRADER_SANDBOX_PARTS_H
+#ifndef WARPREEL_GRADER_SANDBOX_SANDBOX_PARTS_H
+#define WARPREEL_GRADER_SANDBOX_SANDBOX_PARTS_H
 
-#include "grader/sandbox.h"
+#include "grader/sandbox/sandbox.h"
 #include "tracer/compile/command.h"
 
 struct Sandbox {

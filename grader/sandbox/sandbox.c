@@ -1,5 +1,5 @@
 // The scratch folder of a sandbox, and what its processes may reach.
-#include "grader/sandbox_parts.h"
+#include "grader/sandbox/sandbox_parts.h"
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
