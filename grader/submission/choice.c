@@ -1,5 +1,5 @@
-// Finds a student's source among their files. Each test in turn
-// narrows the candidates, unless it would leave none.
+// Finds a student's source among their files. Each test in turn narrows the candidates, unless it
+// would leave none.
 #include "grader/submission/choice.h"
 
 #include "tracer/base/bounds.h"
