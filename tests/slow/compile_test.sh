@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Compiling: errors, the cache, flags, several files, older spellings, and what is refused.
 # shellcheck source=tests/e2e/language.sh
-source "$(dirname "$0")/language.sh"
+source "$(dirname "$0")/../e2e/language.sh"
 
 # A program that prints NUMBER from a kernel, through a device function.
 write_program() {

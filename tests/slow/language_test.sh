@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The CUDA language and its built-in functions, with clang. tests/slow/compilers_test.sh has the rest.
 # shellcheck source=tests/e2e/language.sh
-source "$(dirname "$0")/language.sh"
+source "$(dirname "$0")/../e2e/language.sh"
 
 test_the_language_works() {
     expect_language --compiler clang
