@@ -59,7 +59,9 @@ test_a_kit_keeps_back_the_instructors_secrets() {
     expect_status 0
     expect_stdout 'the file draft.cu'
     expect_stdout 'the criterion "Unseen"'
-    run grep -rE 'hush|ragged|5003|square_each' kit/labs
+    run grep -rE 'hush|ragged|5003' kit/labs
+    expect_status 1
+    run grep -r square_each kit
     expect_status 1
     expect_full_marks kit/labs/squares "$SOLUTION"
     cp "$SOLUTION" labs/squares/starter.cu
