@@ -78,7 +78,9 @@ test_a_crash_an_exit_and_an_endless_loop_are_graded_results() {
     expect_cause exits.cu early-exit
     host_code spins.cu <<<'for (volatile int i = 0;; i = 1) {}'
     expect_cause spins.cu time-limit
-    changed counts.cu 's/if (i < n)/for (long long k = 0; k != -1; k++) atomicAdd(out, 1);\n&/'
+    changed endless.cu 's/if (i < n)/for (;;) atomicAdd(out, 1);\n&/'
+    expect_cause endless.cu hang
+    changed counts.cu 's/if (i < n)/for (int k = 0; k < 2000000000; k++) atomicAdd(out, 1);\n&/'
     expect_cause counts.cu instruction-limit
 }
 
