@@ -46,11 +46,23 @@ static void admit_program(Sandbox *sandbox, const char *program, Text *search) {
     if (!real)
         return;
     char *prefix = text_format("%.*s..", (int)(file_base_name(real) - real), real);
+    char *profile = text_format("%s.profile", real); // nvcc's, which Debian links into /etc
     admit(sandbox, real);
+    admit(sandbox, profile);
     admit_prefix(sandbox, prefix);
     text_print(search, "%.*s:", (int)(file_base_name(program) - program - 1), program);
+    free(profile);
     free(prefix);
     free(real);
+}
+
+// A launcher is still what is run, since it may add flags that the compiler needs.
+static void admit_launched(Sandbox *sandbox, const char *program, const Whereabouts *whereabouts,
+                           Text *search) {
+    char *launched = program ? launcher_find_compiler(program, whereabouts) : NULL;
+    admit_program(sandbox, program, search);
+    admit_program(sandbox, launched, search);
+    free(launched);
 }
 
 // Gives the list as an array that ends with NULL, which the count leaves out.
@@ -60,11 +72,12 @@ static char *const *ended(Words *words) {
     return words->items;
 }
 
-void sandbox_admit_compiler(Sandbox *sandbox, const char *compiler) {
+void sandbox_admit_compiler(Sandbox *sandbox, const Toolchain *toolchain) {
     Text search = {0};
     char *host_compiler = process_find_program("g++");
-    admit_program(sandbox, compiler, &search);
-    admit_program(sandbox, host_compiler, &search);
+    if (toolchain)
+        admit_launched(sandbox, toolchain->program, toolchain->route->whereabouts, &search);
+    admit_launched(sandbox, host_compiler, &gcc_whereabouts, &search);
     words_free(&sandbox->environment);
     words_print(&sandbox->environment, "PATH=%s/usr/bin:/bin", text_string(&search));
     words_print(&sandbox->environment, "TMPDIR=%s", sandbox->work);

@@ -237,8 +237,9 @@ static BuildOutcome assign_blame(const Sandbox *sandbox, Confinement tools, cons
         error_set(error,
                   "the compiler cannot build even a sound program when it is confined (%s). It "
                   "must be installed where every user can run it, with the static C and C++ "
-                  "libraries, and %s must have room\n%s",
-                  cause.message, sandbox->folder, text_string(&messages));
+                  "libraries, and the temporary folder must have room. If a script starts it, put "
+                  "the compiler's own folder first on PATH\n%s",
+                  cause.message, text_string(&messages));
     compiled_program_free(&program);
     text_free(&messages);
     return works ? BUILD_REJECTED : BUILD_IMPOSSIBLE;
@@ -272,7 +273,7 @@ BuildOutcome sandbox_compile(Sandbox *sandbox, const CompileRequest *request,
     if (toolchain_find(request, &toolchain, error) && supply_all(sandbox, &toolchain, error)) {
         CompileRequest settled = *request;
         settled.compiler = toolchain.route == &nvcc_route ? COMPILER_NVCC : COMPILER_CLANG;
-        sandbox_admit_compiler(sandbox, toolchain.program);
+        sandbox_admit_compiler(sandbox, &toolchain);
         open_up(sandbox->sources);
         outcome = build(sandbox, &settled, program, messages, error);
     }

@@ -4,6 +4,7 @@
 
 #include "grader/sandbox/sandbox.h"
 #include "tracer/compile/command.h"
+#include "tracer/compile/toolchain.h"
 
 struct Sandbox {
     char *folder;  // holds the next four
@@ -18,7 +19,7 @@ struct Sandbox {
     bool has_built[COMPILER_CLANG + 1];
 };
 
-// Lets tools run the compiler at this path, with all that is installed beside it.
-void sandbox_admit_compiler(Sandbox *sandbox, const char *compiler);
+// Lets tools run g++ and this compiler, if not NULL, with all that is installed beside them.
+void sandbox_admit_compiler(Sandbox *sandbox, const Toolchain *toolchain);
 
 #endif

@@ -38,7 +38,7 @@ static void admit_every_compiler(Sandbox *sandbox) {
         Toolchain toolchain;
         Error ignored;
         if (toolchain_find(&(CompileRequest){.compiler = choice}, &toolchain, &ignored))
-            sandbox_admit_compiler(sandbox, toolchain.program);
+            sandbox_admit_compiler(sandbox, &toolchain);
         toolchain_free(&toolchain);
     }
 }

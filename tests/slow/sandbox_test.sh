@@ -279,6 +279,53 @@ test_the_users_cache_is_neither_read_nor_written() {
     expect_status 7
 }
 
+# launch NAME PROGRAM: from here on, NAME on PATH is a script, far from the program that it starts.
+launch() {
+    mkdir -p "$OPEN/launchers/bin"
+    printf '#!/bin/sh\nexec %s -DLAUNCHED=7 "$@"\n' "$2" >"$OPEN/launchers/bin/$1"
+    chmod -R a+rx "$OPEN/launchers"
+    PATH=$OPEN/launchers/bin:$PATH
+}
+
+# copy_clang: sets $COPY to a clang that is installed outside the system's folders.
+copy_clang() {
+    COPY=$OPEN/llvm/bin/clang
+    install -D "$(clang -### -E -x c /dev/null 2>&1 | sed -n 's/^ "\([^"]*\)".*/\1/p')" "$COPY"
+    mkdir "$OPEN/llvm/lib"
+    ln -s "$(dirname "$(clang -print-resource-dir)")" "$OPEN/llvm/lib/clang"
+    chmod -R a+rX "$OPEN/llvm"
+}
+
+# expect_launched [OPTION...]: the script's flag reaches the compiler, and secrets stay closed.
+expect_launched() {
+    echo 'int main() { return LAUNCHED; }' >launched.cu
+    run confined "$@" launched.cu
+    expect_status 7
+    expect_unreadable_by include "$@"
+}
+
+test_clang_may_be_started_by_a_script() {
+    need_whole_isolation
+    make_secret
+    copy_clang
+    launch clang "$COPY"
+    expect_launched
+    without "$NO_LANDLOCK"
+    expect_launched
+    run confined --weakness "$OPEN/llvm/lib"
+    expect_status "$WEAK"
+}
+
+test_nvcc_may_be_started_by_a_script() {
+    need nvcc
+    need_whole_isolation
+    make_secret
+    launch nvcc "$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ _HERE_=//p')/nvcc"
+    expect_launched --nvcc
+    without "$NO_LANDLOCK"
+    expect_launched --nvcc
+}
+
 test_a_broken_compiler_is_not_the_submissions_fault() {
     make_secret
     mkdir -m 755 "$OPEN/bin"

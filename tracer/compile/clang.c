@@ -266,6 +266,7 @@ static void begin_link(const Toolchain *toolchain, Words *command) {
 const Route clang_route = {
     .name = "clang",
     .version_marker = "clang version ",
+    .whereabouts = &clang_whereabouts,
     .begin_command = begin_command,
     .compile_cuda = compile_cuda,
     .begin_link = begin_link,

@@ -125,6 +125,7 @@ static void begin_link(const Toolchain *toolchain, Words *command) {
 const Route nvcc_route = {
     .name = "nvcc",
     .version_marker = ", V",
+    .whereabouts = &nvcc_whereabouts,
     .begin_command = begin_command,
     .compile_cuda = compile_cuda,
     .begin_link = begin_link,

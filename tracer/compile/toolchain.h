@@ -4,6 +4,7 @@
 
 #include "tracer/compile/compile.h"
 #include "tracer/compile/flags.h"
+#include "tracer/compile/launcher.h"
 
 typedef enum { LANGUAGE_CUDA, LANGUAGE_CXX, LANGUAGE_C } Language;
 
@@ -34,6 +35,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *version_marker; // what comes before the number in the output of --version
+    const Whereabouts *whereabouts;
     // The compiler and all its flags, short of the files to read and write.
     void (*begin_command)(const Job *job, Words *command);
     bool (*compile_cuda)(Job *job, Error *error);

@@ -1,0 +1,19 @@
+// Seeing through what stands on PATH in a compiler's place: a script, or a link to ccache.
+#ifndef WARPREEL_COMPILE_LAUNCHER_H
+#define WARPREEL_COMPILE_LAUNCHER_H
+
+// How to make a compiler say where it is.
+typedef struct {
+    const char *name;   // part of its own file's name
+    const char *flags;  // that make it print its path
+    const char *marker; // what comes before the path, which ends at a quote or with the line
+    const char *rest;   // what the printed path lacks
+} Whereabouts;
+
+extern const Whereabouts nvcc_whereabouts, clang_whereabouts, gcc_whereabouts;
+
+// The path of the compiler that `program` starts, which the caller frees. NULL if the program is
+// the compiler itself, or does not say.
+char *launcher_find_compiler(const char *program, const Whereabouts *whereabouts);
+
+#endif
