@@ -48,6 +48,7 @@ test-e2e: all ## run the end-to-end tests
 	@$(RUN_TESTS) $(or $(ONLY:%=tests/e2e/%_test.sh),tests/e2e/*_test.sh)
 
 test-slow: all ## run the end-to-end tests that take minutes, and the others' nvcc halves
+	@scripts/setup.sh install slow-test
 	@TEST_TIMEOUT=2400 $(RUN_TESTS) $(or $(ONLY:%=tests/slow/%_test.sh),tests/slow/*_test.sh \
 		$$(grep -lF '(compilers)' tests/e2e/*_test.sh))
 

@@ -80,6 +80,7 @@ void sandbox_admit_compiler(Sandbox *sandbox, const Toolchain *toolchain) {
     admit_launched(sandbox, host_compiler, &gcc_whereabouts, &search);
     words_free(&sandbox->environment);
     words_print(&sandbox->environment, "PATH=%s/usr/bin:/bin", text_string(&search));
+    words_print(&sandbox->environment, "HOME=%s", sandbox->work);
     words_print(&sandbox->environment, "TMPDIR=%s", sandbox->work);
     words_print(&sandbox->environment, "XDG_CACHE_HOME=%s", sandbox->work);
     const char *libraries = getenv("LD_LIBRARY_PATH"); // which a cluster's compilers may need

@@ -326,6 +326,22 @@ test_nvcc_may_be_started_by_a_script() {
     expect_launched --nvcc
 }
 
+test_a_compiler_may_be_started_by_ccache_which_keeps_nothing() {
+    need ccache
+    need_whole_isolation
+    make_secret
+    copy_clang
+    mkdir -m 755 "$OPEN/links"
+    for name in clang g++; do ln -s "$(command -v ccache)" "$OPEN/links/$name"; done
+    PATH=$OPEN/links:$(dirname "$COPY"):$PATH
+    export CCACHE_DIR=$PWD/kept
+    expect_unreadable_by include
+    echo 'int main() { return 7; }' >plain.cu
+    run confined plain.cu
+    expect_status 7
+    expect_no_file kept
+}
+
 test_a_broken_compiler_is_not_the_submissions_fault() {
     make_secret
     mkdir -m 755 "$OPEN/bin"

@@ -1,7 +1,8 @@
 #include "tracer/compile/command.h"
 
 bool words_start(Words *command, Process *process, Error *error) {
-    static const char *const settings[] = {"LC_ALL=C", NULL};
+    // We have a cache of our own, which also keeps the PTX that ccache knows nothing of.
+    static const char *const settings[] = {"LC_ALL=C", "CCACHE_DISABLE=1", NULL};
     *LIST_ADD(*command) = NULL;
     bool started = process_start((const char *const *)command->items, settings, process, error);
     words_free(command);
