@@ -204,20 +204,16 @@ test_it_ends_when_its_display_goes() {
     eventually 'the viewer to end' has_ended
 }
 
-test_the_gallery_opens_a_demo_and_comes_back() {
+test_the_gallery_opens_a_demo_and_comes_back_in_the_same_window() {
     start demo --compiler clang
     expect_title 'Gallery · blelloch'
+    local first=$WINDOW
     xdotool key Return
     adopt_window 'Dataflow'
     xdotool key q
     adopt_window 'Gallery'
+    expect_equal "$WINDOW" "$first" 'the window'
     expect_clean_exit
 }
 
-# A case fails now and then on a busy machine. A second try is allowed, and says what failed first.
-first_try=$(run_tests "$@") && echo "$first_try" && exit
-echo "$first_try"
-second_try=$(run_tests "$@")
-status=$?
-echo "$second_try; a second try, after $(grep '^FAIL' <<<"$first_try" | paste -sd ' ')"
-((status == 0))
+run_tests "$@"

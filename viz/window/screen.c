@@ -8,6 +8,8 @@
 #include <SDL.h>
 #include <math.h>
 
+#define UNTITLED "warpreel"
+
 struct Screen {
     SDL_Window *window;
     SDL_Renderer *renderer;
@@ -73,21 +75,12 @@ static void choose_size(int *width, int *height) {
     *height = (int)fmin(0.88 * usable.h, *width * 0.64);
 }
 
-Screen *screen_open(int width, int height, bool catches_signals, Error *error) {
-    if (!start_video(catches_signals, error)) {
-        error_set(error, "%s. `warpreel export` draws the same pictures into a file.",
-                  error->message);
-        return NULL;
-    }
-    // What was meant for an earlier window is dropped.
-    SDL_PumpEvents();
-    SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT);
+static bool make_window(Screen *screen, int width, int height, Error *error) {
     if (width == 0)
         choose_size(&width, &height);
-    Screen *screen = alloc_zeroed(1, sizeof *screen);
     screen->units_wide = width;
     screen->window =
-        SDL_CreateWindow("warpreel", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+        SDL_CreateWindow(UNTITLED, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                          SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     // On X11 a window's size is in pixels, and they can be handed over without OpenGL.
     bool is_x11 = strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0;
@@ -95,22 +88,42 @@ Screen *screen_open(int width, int height, bool catches_signals, Error *error) {
     if (screen->window)
         screen->renderer =
             SDL_CreateRenderer(screen->window, -1, is_x11 ? SDL_RENDERER_SOFTWARE : 0);
-    if (!screen->renderer) {
-        error_set(error, "cannot open a window: %s", SDL_GetError());
-        screen_close(screen);
+    if (screen->renderer) {
+        SDL_SetWindowMinimumSize(screen->window, LIMIT_LEAST_WIDTH, LIMIT_LEAST_HEIGHT);
+        return true;
+    }
+    error_set(error, "cannot open a window: %s", SDL_GetError());
+    if (screen->window)
+        SDL_DestroyWindow(screen->window);
+    return false;
+}
+
+// One window serves until exit. SDL wakes itself by sending to it over a second X connection, and
+// Xlib ends the program if the server finds the window destroyed by then.
+Screen *screen_open(int width, int height, bool catches_signals, Error *error) {
+    static Screen screen;
+    if (!start_video(catches_signals, error)) {
+        error_set(error, "%s. `warpreel export` draws the same pictures into a file.",
+                  error->message);
         return NULL;
     }
-    SDL_SetWindowMinimumSize(screen->window, LIMIT_LEAST_WIDTH, LIMIT_LEAST_HEIGHT);
-    return screen;
+    // What was meant for its earlier use is dropped.
+    SDL_PumpEvents();
+    SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT);
+    if (!screen.renderer)
+        return make_window(&screen, width, height, error) ? &screen : NULL;
+    if (width != 0)
+        SDL_SetWindowSize(screen.window, width, height);
+    SDL_SetWindowTitle(screen.window, UNTITLED);
+    SDL_ShowWindow(screen.window);
+    return &screen;
 }
 
 void screen_close(Screen *screen) {
-    if (screen->renderer)
-        SDL_DestroyRenderer(screen->renderer);
-    if (screen->window)
-        SDL_DestroyWindow(screen->window);
+    screen_set_full(screen, false);
+    SDL_HideWindow(screen->window);
     free(screen->canvas.pixels);
-    free(screen);
+    screen->canvas = (Canvas){0};
 }
 
 void screen_size(const Screen *screen, int *width, int *height) {

@@ -27,6 +27,7 @@ typedef struct Screen Screen;
 
 // A size of 0 leaves it to the display. With `catches_signals`, Ctrl-C closes it like its button.
 Screen *screen_open(int width, int height, bool catches_signals, Error *error);
+// Hides the window, which the next screen_open shows again.
 void screen_close(Screen *screen);
 // In pixels, of which a HiDPI display has more than the window's size says.
 void screen_size(const Screen *screen, int *width, int *height);
