@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The commands that the README and the first half hour show, run as they stand; and every link.
+# The commands and set-ups that the manual shows, run as they stand; and every link.
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/../e2e/lib.sh"
 
@@ -36,6 +36,39 @@ test_the_readmes_commands_work() {
 test_the_first_half_hour_goes_as_it_says() {
     blocks docs/first-half-hour.md c >reverse.cu
     follow docs/first-half-hour.md 11
+}
+
+test_autolabs_makefile_ends_with_the_scores() {
+    blocks docs/platforms.md make >Makefile
+    tar -C "$ROOT/labs" -cf autograde.tar 10-device-scan
+    cp "$ROOT/solutions/10-device-scan.cu" handin.cu
+    PATH=$(dirname "$WARPREEL"):$PATH run env -u MAKEFLAGS -u MAKELEVEL make
+    expect_status 0
+    tail -n 1 "$STDOUT" >last.json
+    expect_json last.json '.scores | add' 100
+}
+
+test_prairielearns_script_leaves_a_result() {
+    blocks docs/platforms.md sh | sed -n '/^#!/,$p' | sed "s|/grade/|$PWD/grade/|g" >run.sh
+    mkdir -p grade/{tests,student}
+    cp -r "$ROOT/labs/10-device-scan" grade/tests
+    cp "$ROOT/solutions/10-device-scan.cu" grade/student/scan.cu
+    PATH=$(dirname "$WARPREEL"):$PATH run sh run.sh
+    expect_status 0
+    expect_json grade/results/results.json '.gradable and .score == 1' true
+}
+
+test_the_github_job_fails_until_the_marks_are_full() {
+    blocks docs/platforms.md yaml | sed -n 's/^ *- run: //p' >job.sh
+    warpreel kit device-scan -o kit >/dev/null
+    cd kit || return
+    run env -u MAKEFLAGS CFLAGS=-O1 bash -e ../job.sh
+    expect_status 1
+    expect_in results.xml '<failure'
+    cp "$ROOT/solutions/10-device-scan.cu" labs/10-device-scan/starter.cu
+    run env -u MAKEFLAGS CFLAGS=-O1 bash -e ../job.sh
+    expect_status 0
+    expect_in results.xml 'failures="0"'
 }
 
 test_every_link_leads_to_a_file_and_a_heading() {
