@@ -44,8 +44,8 @@ static void compare(Class *class, const Student *student, const json_t *before) 
         add_changes(json_object_get(before, "criteria"), json_object_get(now, "criteria"),
                     &changes);
     if (!json_equal(before, now))
-        *LIST_ADD(class->moves) = text_format("%s: %s -> %s%s", student->key, mark_words(was).text,
-                                              mark_words(is).text, text_string(&changes));
+        words_print(&class->moves, "%s: %s -> %s%s", student->key, mark_words(was).text,
+                    mark_words(is).text, text_string(&changes));
     text_free(&changes);
     json_decref(now);
 }

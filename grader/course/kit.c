@@ -43,7 +43,7 @@ static bool add_lab(const Lab *lab, Parcel *parcel, KitNotes *notes, Error *erro
         else if (is_for_students(name))
             is_added = parcel_add(parcel, prefix, lab->folder, name, error);
         else
-            *LIST_ADD(notes->withheld) = text_format("%s: the file %s", lab->name, name);
+            words_print(&notes->withheld, "%s: the file %s", lab->name, name);
         free(path);
     }
     words_free(&files);

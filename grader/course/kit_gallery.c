@@ -119,7 +119,8 @@ static void warn_of_primitives(const Shelf *shelf, KitNotes *notes) {
             text_print(&answered, "%s%s", answered.length ? ", " : "", shelf->labs->items[i].name);
     }
     if (answered.length)
-        *LIST_ADD(notes->warnings) = text_format(
+        words_print(
+            &notes->warnings,
             "Some of these labs need kernels/primitives, which has much of the answer to %s. To "
             "keep that back, hand out the labs that need it in a later kit.",
             answered.bytes);

@@ -25,7 +25,7 @@ Handing handing_begin(const char *folder) {
 
 void handing_skip(Handing *handing, const char *name, const char *reason) {
     if (handing->skipped.count < MOST_SENTENCES)
-        *LIST_ADD(handing->skipped) = text_format("%.200s was left out: %s.", name, reason);
+        words_print(&handing->skipped, "%.200s was left out: %s.", name, reason);
     else if (handing->skipped.count == MOST_SENTENCES)
         words_add(&handing->skipped, "More files were left out.");
 }

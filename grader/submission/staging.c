@@ -59,8 +59,8 @@ char *staging_find_included(const char *home, const char *includer, const char *
     char *wanted = text_format("%s/%.*s%.*s", home, (int)(file_base_name(includer) - includer),
                                includer, (int)strcspn(quoted, "\"\n"), quoted);
     char *real = realpath(wanted, NULL);
-    bool is_within = real && text_starts_with(real, home) && real[strlen(home)] == '/';
-    char *name = is_within && path_is_file(real) ? alloc_string(real + strlen(home) + 1) : NULL;
+    bool is_theirs = real && path_is_file(real) && path_is_within(real, home);
+    char *name = is_theirs ? alloc_string(real + strlen(home) + (strcmp(home, "/") != 0)) : NULL;
     free(real);
     free(wanted);
     return name;

@@ -40,7 +40,7 @@ static void add_files(const char *folder, const char *prefix, Words *files) {
             add_files(path, inner, files);
             free(inner);
         } else if (path_is_file(path)) {
-            *LIST_ADD(*files) = text_format("%s%s", prefix, names.items[i]);
+            words_print(files, "%s%s", prefix, names.items[i]);
         }
         free(path);
     }
