@@ -30,7 +30,7 @@ double marks_figure(const Exam *exam, const Criterion *criterion, size_t index) 
 }
 
 static bool is_worse(const Criterion *criterion, double one, double other) {
-    return criterion->full < criterion->zero ? one > other : one < other;
+    return criterion_wants_less(criterion) ? one > other : one < other;
 }
 
 static size_t worst_case(const Exam *exam, const Criterion *criterion) {
@@ -126,7 +126,7 @@ static double measure(const Exam *exam, const Criterion *criterion) {
 
 static char *describe_figure(const Mark *mark) {
     const Criterion *criterion = mark->criterion;
-    const char *bound = criterion->full < criterion->zero ? "at most" : "at least";
+    const char *bound = criterion_bound_words(criterion);
     Phrase figure = figure_words(mark->figure), target = figure_words(criterion->full);
     if (criterion->kind == CRITERION_GROWTH)
         return text_format("%s: grows %sx; the target is %s %sx", criterion->unit, figure.text,

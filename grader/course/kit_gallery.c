@@ -102,8 +102,8 @@ static void choose_programs(const Shelf *shelf, Words *kept, KitNotes *notes) {
     }
     for (size_t i = 0; i < shelf->labs->count; i++) {
         if (lines[i].length)
-            *LIST_ADD(notes->withheld) =
-                text_format("%s: demos:%s", shelf->labs->items[i].name, lines[i].bytes);
+            words_print(&notes->withheld, "%s: demos:%s", shelf->labs->items[i].name,
+                        lines[i].bytes);
         text_free(&lines[i]);
     }
     free(lines);

@@ -69,8 +69,12 @@ char *feedback_text(const Grade *grade) {
     return text;
 }
 
+const char *mark_lesson(const Grade *grade, const Mark *mark) {
+    return mark == grade->marks && grade->refusal ? grade->refusal : mark->lesson;
+}
+
 char *feedback_of_mark(const Grade *grade, const Mark *mark) {
-    const char *lesson = mark == grade->marks && grade->refusal ? grade->refusal : mark->lesson;
+    const char *lesson = mark_lesson(grade, mark);
     return text_format("%s\n%s%s", mark->summary, lesson ? "\n" : "", lesson ? lesson : "");
 }
 

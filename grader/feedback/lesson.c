@@ -1,6 +1,6 @@
 // What all lessons share: the line to blame, and the moment to open in the viewer.
 #include "grader/exam.h"
-#include "tracer/compile/command.h"
+#include "tracer/base/words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

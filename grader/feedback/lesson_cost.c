@@ -58,10 +58,9 @@ static void add_operation(Evidence *evidence, const ReelOperation *operation) {
     if (operation->host.source == REEL_NONE)
         return;
     Tally *tally = &suspect_at(evidence, operation->host)->tally;
+    tally_add_operation(tally, operation);
     tally->launches += operation->kind == OPERATION_LAUNCH;
-    tally->elapsed_time += operation->end_ns - operation->start_ns;
-    tally->busy_time += operation->end_ns - operation->start_ns;
-    tally->copied_bytes += operation->kind == OPERATION_FILL ? 0 : operation->bytes;
+    tally->elapsed_time = tally->busy_time;
 }
 
 static Evidence gather(const Exam *exam, size_t index) {
@@ -93,7 +92,7 @@ static double excess_of(const Criterion *criterion, const Evidence *evidence, co
     double allowed = tally_topic(criterion->per) == TOPIC_NONE
                          ? 0
                          : criterion->full * value_of(tally, evidence->numbers, criterion->per);
-    double excess = criterion->full < criterion->zero ? count - allowed : allowed - count;
+    double excess = criterion_wants_less(criterion) ? count - allowed : allowed - count;
     return tally_topic(criterion->count) == TOPIC_TIMELINE ? fabs(excess) : excess;
 }
 
@@ -163,7 +162,7 @@ static void show(const Reel *reel, const Suspect *culprit, Topic topic, size_t i
 
 static void print_figures(const Exam *exam, const Mark *mark, size_t index, Lesson *lesson) {
     const Criterion *criterion = mark->criterion;
-    const char *bound = criterion->full < criterion->zero ? "at most" : "at least";
+    const char *bound = criterion_bound_words(criterion);
     Phrase figure = figure_words(marks_figure(exam, criterion, index));
     Phrase full = figure_words(criterion->full), zero = figure_words(criterion->zero);
     size_t first = criterion->cases.items[0];

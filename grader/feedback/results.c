@@ -52,7 +52,7 @@ static json_t *own_mark(const Grade *grade, const Mark *mark) {
                   CRITERION_KIND_NAMES[criterion->kind], "score", number(mark->score), "max_score",
                   number(criterion->points), "hidden", mark_is_hidden(grade, mark), "cause",
                   loss_name(mark->loss), "summary", text(mark->summary), "feedback",
-                  text(mark == grade->marks && grade->refusal ? grade->refusal : mark->lesson));
+                  text(mark_lesson(grade, mark)));
     if (criterion_counts(criterion))
         json_object_update_new(
             object,
@@ -114,7 +114,7 @@ static json_t *gradescope_leaderboard(const Grade *grade) {
             continue;
         json_t *entry = json_pack("{so so}", "name", text(mark->criterion->name), "value",
                                   number(mark->figure));
-        if (mark->criterion->full < mark->criterion->zero)
+        if (criterion_wants_less(mark->criterion))
             json_object_set_new(entry, "order", json_string("asc"));
         json_array_append_new(board, entry);
     }

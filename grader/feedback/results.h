@@ -33,6 +33,8 @@ void feedback_print(FILE *out, const Grade *grade);
 // All of it, or one mark's part, in a string that the caller frees.
 char *feedback_text(const Grade *grade);
 char *feedback_of_mark(const Grade *grade, const Mark *mark);
+// NULL if it has none. The first mark carries a refusal.
+const char *mark_lesson(const Grade *grade, const Mark *mark);
 // Writes KEPT_FEEDBACK in the folder.
 bool feedback_keep(const Grade *grade, const char *folder, Error *error);
 bool mark_is_hidden(const Grade *grade, const Mark *mark);

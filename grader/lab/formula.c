@@ -1,7 +1,7 @@
 #include "grader/lab/formula.h"
 
 #include "tracer/base/alloc.h"
-#include "tracer/compile/command.h"
+#include "tracer/base/words.h"
 
 #include <ctype.h>
 #include <math.h>

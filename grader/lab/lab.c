@@ -195,6 +195,14 @@ bool criterion_counts(const Criterion *criterion) {
     return criterion->kind == CRITERION_LEVEL || criterion->kind == CRITERION_GROWTH;
 }
 
+bool criterion_wants_less(const Criterion *criterion) {
+    return criterion->full < criterion->zero;
+}
+
+const char *criterion_bound_words(const Criterion *criterion) {
+    return criterion_wants_less(criterion) ? "at most" : "at least";
+}
+
 bool criterion_has_case(const Criterion *criterion, size_t index) {
     for (size_t i = 0; i < criterion->cases.count; i++)
         if (criterion->cases.items[i] == index)

@@ -82,6 +82,9 @@ bool digest_file(uint64_t *digest, const char *folder, const char *name, Error *
 
 // Whether it is one of the kinds that judge a count.
 bool criterion_counts(const Criterion *criterion);
+// For one that counts: whether a smaller figure is better, and so "at most" or "at least".
+bool criterion_wants_less(const Criterion *criterion);
+const char *criterion_bound_words(const Criterion *criterion);
 bool criterion_has_case(const Criterion *criterion, size_t index);
 
 const Number *numbers_find(const Numbers *numbers, const char *name);

@@ -83,7 +83,7 @@ static bool take_gallery(const Part *part, Lab *lab) {
     for (size_t i = 0; is_good && i < json_array_size(names); i++) {
         is_good = json_is_string(json_array_get(names, i));
         if (is_good)
-            *LIST_ADD(lab->gallery) = alloc_string(json_string_value(json_array_get(names, i)));
+            words_add(&lab->gallery, json_string_value(json_array_get(names, i)));
     }
     return is_good || wrong(part, "gallery", "must be a list of the names of demos");
 }

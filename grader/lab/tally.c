@@ -61,6 +61,11 @@ typedef struct {
     const Numbers *numbers;
 } Scope;
 
+void tally_add_operation(Tally *tally, const ReelOperation *operation) {
+    tally->busy_time += operation->end_ns - operation->start_ns;
+    tally->copied_bytes += operation->kind == OPERATION_FILL ? 0 : operation->bytes;
+}
+
 Tally tally_of(const Reel *reel) {
     Tally tally = {.launches = reel->launches.count};
     for (size_t i = 0; i < reel->launches.count; i++) {
@@ -73,8 +78,7 @@ Tally tally_of(const Reel *reel) {
         const ReelOperation *operation = &reel->operations.items[i];
         first_ns = smaller(first_ns, operation->start_ns);
         last_ns = larger(last_ns, operation->end_ns);
-        tally.busy_time += operation->end_ns - operation->start_ns;
-        tally.copied_bytes += operation->kind == OPERATION_FILL ? 0 : operation->bytes;
+        tally_add_operation(&tally, operation);
     }
     tally.elapsed_time = last_ns - smaller(first_ns, last_ns);
     return tally;

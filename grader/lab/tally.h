@@ -15,6 +15,8 @@ typedef struct {
 typedef enum { TOPIC_NONE, TOPIC_DATAFLOW, TOPIC_MEMORY, TOPIC_LANES, TOPIC_TIMELINE } Topic;
 
 Tally tally_of(const Reel *reel);
+// Adds its busy time, and the bytes that it copied.
+void tally_add_operation(Tally *tally, const ReelOperation *operation);
 bool tally_has_name(const char *name);
 // Works out a formula over the tally's counts and the numbers.
 bool tally_formula(const Tally *tally, const Numbers *numbers, const char *formula, double *value,
