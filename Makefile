@@ -13,12 +13,12 @@ PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
 PACKAGES := libzstd zlib jansson libseccomp libarchive
 ifeq ($(HEADLESS),1)
 NEEDS := headless
-NOT_CORE := tracer/runtime/% viz/%
+NOT_CORE := tracer/host/runtime/% viz/%
 CLI := $(filter-out $(addprefix cli/,view.c export.c screening.c footage.c),$(wildcard cli/*.c))
 else
 NEEDS := headless viewer
 PACKAGES += sdl2 SDL2_ttf fontconfig libpng
-NOT_CORE := tracer/runtime/%
+NOT_CORE := tracer/host/runtime/%
 CLI := $(filter-out cli/headless.c,$(wildcard cli/*.c))
 endif
 

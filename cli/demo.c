@@ -3,8 +3,8 @@
 #include "cli/gallery.h"
 #include "cli/showing.h"
 #include "tracer/base/text.h"
+#include "tracer/host/session/session.h"
 #include "tracer/report/report.h"
-#include "tracer/session/session.h"
 
 #include <stdlib.h>
 #include <string.h>

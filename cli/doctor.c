@@ -3,8 +3,8 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "grader/sandbox/sandbox.h"
-#include "tracer/compile/toolchain.h"
 #include "tracer/gpu/card.h"
+#include "tracer/host/compile/toolchain.h"
 #include "viz/viewer.h"
 
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #ifndef WARPREEL_CLI_FOOTAGE_H
 #define WARPREEL_CLI_FOOTAGE_H
 
-#include "tracer/compile/command.h"
+#include "tracer/platform/command.h"
 #include "tracer/reel/reel.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include "cli/options.h"
 #include "grader/feedback/results.h"
 #include "tracer/base/file.h"
-#include "tracer/compile/cache.h"
+#include "tracer/host/compile/cache.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -15,7 +15,7 @@
 #ifndef WARPREEL_CLI_OPTIONS_H
 #define WARPREEL_CLI_OPTIONS_H
 
-#include "tracer/compile/compile.h"
+#include "tracer/host/compile/compile.h"
 
 #include <stdbool.h>
 #include <stddef.h>

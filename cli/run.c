@@ -3,8 +3,8 @@
 #include "cli/options.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
+#include "tracer/host/session/session.h"
 #include "tracer/report/report.h"
-#include "tracer/session/session.h"
 
 #include <errno.h>
 #include <libgen.h>

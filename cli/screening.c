@@ -1,7 +1,7 @@
 #include "cli/screening.h"
 
 #include "tracer/base/file.h"
-#include "tracer/compile/compile.h"
+#include "tracer/host/compile/compile.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

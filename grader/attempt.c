@@ -3,8 +3,8 @@
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/utf8.h"
+#include "tracer/host/session/session.h"
 #include "tracer/platform/worker.h"
-#include "tracer/session/session.h"
 
 #include <errno.h>
 #include <fcntl.h>

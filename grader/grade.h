@@ -5,7 +5,7 @@
 #include "grader/lab/lab.h"
 #include "grader/lab/problem.h"
 #include "grader/loss.h"
-#include "tracer/compile/compile.h"
+#include "tracer/host/compile/compile.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #include "grader/class/class.h"
 
 #include "tracer/base/utf8.h"
-#include "tracer/compile/toolchain.h"
+#include "tracer/host/compile/toolchain.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 
 #include "tracer/base/numbers.h"
 #include "tracer/base/phrase.h"
-#include "tracer/compile/command.h"
+#include "tracer/platform/command.h"
 #include "tracer/platform/resources.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 
 #include "grader/lab/tally.h"
 #include "grader/sandbox/sandbox.h"
-#include "tracer/compile/command.h"
+#include "tracer/platform/command.h"
 #include "tracer/platform/resources.h"
 
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 #define WARPREEL_GRADER_SANDBOX_H
 
 #include "tracer/base/alloc.h"
-#include "tracer/compile/compile.h"
+#include "tracer/host/compile/compile.h"
 #include "tracer/platform/confine.h"
 
 typedef struct Sandbox Sandbox;

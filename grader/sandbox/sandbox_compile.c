@@ -6,8 +6,8 @@
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/utf8.h"
-#include "tracer/compile/declarations_table.h"
-#include "tracer/compile/toolchain.h"
+#include "tracer/engine/declarations_table.h"
+#include "tracer/host/compile/toolchain.h"
 
 #include <errno.h>
 #include <fts.h>

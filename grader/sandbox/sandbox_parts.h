@@ -3,8 +3,8 @@
 #define WARPREEL_GRADER_SANDBOX_SANDBOX_PARTS_H
 
 #include "grader/sandbox/sandbox.h"
-#include "tracer/compile/command.h"
-#include "tracer/compile/toolchain.h"
+#include "tracer/host/compile/toolchain.h"
+#include "tracer/platform/command.h"
 
 struct Sandbox {
     char *folder;  // holds the next four

@@ -1,7 +1,7 @@
 // How well this machine isolates a submission. Secrets are tried, from inside a sandbox.
 #include "grader/sandbox/sandbox_parts.h"
 
-#include "tracer/compile/toolchain.h"
+#include "tracer/host/compile/toolchain.h"
 
 #include <fcntl.h>
 #include <fts.h>

@@ -1,7 +1,7 @@
 // Times the viewer: frames of 1,024-thread blocks at 1920x1080, and opening a 64 MB reel.
 #include "tests/unit/traced.h"
 #include "tracer/base/file.h"
-#include "tracer/session/watch.h"
+#include "tracer/host/session/watch.h"
 #include "viz/draw/raster.h"
 #include "viz/player/player.h"
 

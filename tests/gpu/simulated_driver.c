@@ -3,12 +3,12 @@
 //
 //   SIMULATED_TROUBLE   no-gpu, old-gpu, turing, old-driver, little-memory or impatience
 //   SIMULATED_PTX       a folder that gets a copy of each module
-#include "tracer/analysis/recorder.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/text.h"
 #include "tracer/cpu/cpu.h"
 #include "tracer/gpu/driver.h"
+#include "tracer/trace/recorder.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -12,7 +12,7 @@
 #include "grader/sandbox/sandbox.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
-#include "tracer/session/session.h"
+#include "tracer/host/session/session.h"
 
 #include <stdlib.h>
 #include <string.h>

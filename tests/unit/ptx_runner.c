@@ -1,8 +1,8 @@
 #include "tests/unit/ptx_runner.h"
 
-#include "tracer/analysis/recorder.h"
 #include "tracer/base/bounds.h"
 #include "tracer/cpu/cpu.h"
+#include "tracer/trace/recorder.h"
 
 #include <string.h>
 

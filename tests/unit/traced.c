@@ -2,8 +2,8 @@
 
 #include "tracer/base/map.h"
 #include "tracer/base/text.h"
+#include "tracer/host/session/session.h"
 #include "tracer/platform/resources.h"
-#include "tracer/session/session.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef WARPREEL_TESTS_UNIT_TRACED_H
 #define WARPREEL_TESTS_UNIT_TRACED_H
 
-#include "tracer/analysis/recorder.h"
+#include "tracer/trace/recorder.h"
 
 // Traces a program with one argument, or with none if it is NULL. The reel is kept for later calls,
 // until the suite ends. Ends the process if the program cannot be traced.

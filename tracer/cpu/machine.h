@@ -2,11 +2,11 @@
 #ifndef WARPREEL_CPU_MACHINE_H
 #define WARPREEL_CPU_MACHINE_H
 
-#include "tracer/analysis/trace.h"
 #include "tracer/base/bounds.h"
 #include "tracer/cpu/knowledge.h"
 #include "tracer/cpu/plan.h"
 #include "tracer/cpu/storage.h"
+#include "tracer/trace/trace.h"
 
 enum { BARRIER_COUNT = 16, WIDEST_ACCESS_BYTES = 16 };
 // What a piece of the heap costs besides its size, so that tiny ones are bounded too.

@@ -5,9 +5,9 @@
 #ifndef WARPREEL_ENGINE_ENGINE_H
 #define WARPREEL_ENGINE_ENGINE_H
 
-#include "tracer/compile/declarations.h"
 #include "tracer/engine/allocations.h"
 #include "tracer/engine/audit.h"
+#include "tracer/engine/declarations.h"
 #include "tracer/ptx/module.h"
 
 // The values are those of cudaTextureAddressMode and cudaChannelFormatKind.

@@ -2,10 +2,10 @@
 #ifndef WARPREEL_GPU_STATE_H
 #define WARPREEL_GPU_STATE_H
 
-#include "tracer/analysis/trace.h"
 #include "tracer/base/text.h"
 #include "tracer/gpu/card.h"
 #include "tracer/gpu/rewrite.h"
+#include "tracer/trace/trace.h"
 
 #include <inttypes.h>
 #include <time.h>

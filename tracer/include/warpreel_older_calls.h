@@ -1,5 +1,5 @@
 // Calls from older books that CUDA 13 removed, for both compilers. It follows the runtime's own
-// declarations. tracer/compile/spellings.c tells the user what they are called today.
+// declarations. tracer/host/compile/spellings.c tells the user what they are called today.
 #ifndef WARPREEL_OLDER_CALLS_H
 #define WARPREEL_OLDER_CALLS_H
 #pragma GCC system_header

@@ -1,5 +1,5 @@
 // GIF and MP4 files: the frames that the window would play, handed to ffmpeg as raw pixels.
-#include "tracer/compile/command.h"
+#include "tracer/platform/command.h"
 #include "viz/draw/raster.h"
 #include "viz/export/export.h"
 

@@ -1,0 +1,20 @@
+// Declarations as text, the form that the cache keeps. Each row is one line of tab-separated
+// fields: symbol, parameter index, offset, element size, columns, value kind, name, type name.
+#ifndef WARPREEL_ENGINE_DECLARATIONS_TABLE_H
+#define WARPREEL_ENGINE_DECLARATIONS_TABLE_H
+
+#include "tracer/base/text.h"
+#include "tracer/engine/declarations.h"
+
+// The index in a variable's row.
+#define NOT_A_PARAMETER UINT32_MAX
+
+void declarations_print_row(Text *table, const char *symbol, uint32_t index, uint32_t offset,
+                            const Declaration *declaration);
+// Where two rows have one symbol, index and offset, the first counts. Damaged rows are left out.
+Declarations *declarations_load(const char *table);
+// The text that was loaded.
+const char *declarations_table(const Declarations *declarations);
+void declarations_free(Declarations *declarations);
+
+#endif

@@ -1,0 +1,129 @@
+// A build from start to end: check the request, compile each file, link, and gather what was
+// learnt.
+#include "tracer/host/compile/compile.h"
+
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+#include "tracer/engine/declarations_table.h"
+#include "tracer/host/compile/cache.h"
+#include "tracer/host/compile/link.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SPARED_SECONDS = 10 * 60 };
+
+// LLVM's OpenMP library comes only as a shared one. With GCC's, clang runs regions on one thread.
+static void make_self_contained(Build *build) {
+    words_add(&build->flags.link, "-static");
+    if (build->toolchain.route == &clang_route && words_have(&build->flags.host, "-fopenmp"))
+        words_add(&build->flags.host, "-fopenmp=libgomp");
+}
+
+static bool prepare(const CompileRequest *request, Build *build, Error *error) {
+    if (request->file_count == 0)
+        return error_set(error, "there is no source file to compile");
+    for (size_t i = 0; i < request->file_count; i++)
+        if (!unit_check_source(request->files[i], error))
+            return false;
+    if (!flags_parse(request->flags, request->flag_count, &build->flags, error) ||
+        !toolchain_find(request, &build->toolchain, error))
+        return false;
+    build->flags.own_maths = request->own_maths;
+    if (request->self_contained)
+        make_self_contained(build);
+    build->cache = cache_root(error);
+    return build->cache != NULL;
+}
+
+// Device code that reaches into another file needs relocatable code, as with nvcc -rdc=true, and
+// may not even compile without. Other programs do without, since it forbids two files a device
+// variable of one name.
+static bool compile_units(const CompileRequest *request, Build *build, Unit *units, Error *error) {
+    build->may_relocate = request->file_count > 1 && !build->flags.relocatable;
+    for (size_t i = 0; i < request->file_count; i++) {
+        unit_free(&units[i]);
+        if (!unit_compile(build, request->files[i], &units[i], error))
+            return false;
+        if (build->may_relocate && units[i].imports.length) {
+            build->flags.relocatable = true;
+            return compile_units(request, build, units, error);
+        }
+    }
+    return true;
+}
+
+static bool link_units(const CompileRequest *request, Build *build, const Unit *units,
+                       CompiledProgram *program, Error *error) {
+    const char *first = file_base_name(request->files[0]);
+    int length = (int)(strrchr(first, '.') - first);
+    char *name = first[0] == '.' ? alloc_string("program") : text_format("%.*s", length, first);
+    Text messages = {0};
+    bool linked = link_program(build, units, request->file_count, name, program, &messages, error);
+    // Static libraries warn of calls that they never make here.
+    if (!linked || !request->self_contained)
+        fputs(text_string(&messages), stderr);
+    text_free(&messages);
+    free(name);
+    return linked;
+}
+
+static void gather(const Unit *units, size_t count, CompiledProgram *program) {
+    Text table = {0};
+    Words notes = {0};
+    for (const Unit *unit = units; unit < units + count; unit++) {
+        text_add(&table, text_string(&unit->declarations), unit->declarations.length);
+        for (const char *line = text_string(&unit->notes), *end; (end = strchr(line, '\n'));
+             line = end + 1) {
+            char *note = alloc_substring(line, (size_t)(end - line));
+            if (!words_have(&notes, note)) {
+                words_add(&notes, note);
+                *LIST_ADD(program->notes) = alloc_string(note);
+            }
+            free(note);
+        }
+    }
+    program->declarations = declarations_load(text_string(&table));
+    words_free(&notes);
+    text_free(&table);
+}
+
+static bool build_program(const CompileRequest *request, Build *build, CompiledProgram *program,
+                          Error *error) {
+    size_t count = request->file_count;
+    Unit *units = alloc_zeroed(count, sizeof *units);
+    bool built = compile_units(request, build, units, error);
+    for (size_t i = 0; i < count; i++)
+        fputs(text_string(&units[i].messages), stderr);
+    built = built && link_units(request, build, units, program, error);
+    if (built)
+        gather(units, count, program);
+    for (size_t i = 0; i < count; i++)
+        unit_free(&units[i]);
+    free(units);
+    return built;
+}
+
+bool compile_program(const CompileRequest *request, CompiledProgram *program, Error *error) {
+    *program = (CompiledProgram){0};
+    Build build = {0};
+    bool built = prepare(request, &build, error) && build_program(request, &build, program, error);
+    program->from_cache = built && !build.did_work;
+    if (build.did_work)
+        cache_trim(build.cache, LIMIT_CACHE_BYTES, SPARED_SECONDS);
+    toolchain_free(&build.toolchain);
+    flags_free(&build.flags);
+    free(build.cache);
+    return built;
+}
+
+void compiled_program_free(CompiledProgram *program) {
+    for (size_t i = 0; i < program->notes.count; i++)
+        free(program->notes.items[i]);
+    free(program->notes.items);
+    declarations_free(program->declarations);
+    free(program->executable);
+    free(program->compiler);
+    *program = (CompiledProgram){0};
+}

@@ -1,0 +1,37 @@
+// From source files to a host program that is linked with our runtime and holds its PTX as text.
+#ifndef WARPREEL_COMPILE_COMPILE_H
+#define WARPREEL_COMPILE_COMPILE_H
+
+#include "tracer/base/error.h"
+#include "tracer/engine/declarations.h"
+
+typedef enum { COMPILER_DEFAULT, COMPILER_NVCC, COMPILER_CLANG } CompilerChoice;
+
+typedef struct {
+    CompilerChoice compiler;
+    const char *const *files; // .cu, .cpp, .cc, .c
+    size_t file_count;
+    const char *const *flags; // -I.., -D.., -O.., -G, -std=.. and the like, each one word
+    size_t flag_count;
+    bool own_maths;      // kernels must bring their maths functions, since the engine has none
+    bool self_contained; // the program must run without opening a library
+    const char *headers, *runtime; // copies to use in place of warpreel's own, or both NULL
+} CompileRequest;
+
+typedef struct {
+    char *executable; // in the cache; has line tables for its host code
+    char *compiler;   // "nvcc 13.0.88"
+    Declarations *declarations;
+    LIST(char *) notes; // for the user: today's spelling of old calls
+    bool from_cache;
+} CompiledProgram;
+
+// How many words of the command line, from `words[0]`, make one flag for the compiler; 0 if it is
+// none. Two words ("-I", "dir") are joined, in a new string that the caller frees.
+size_t compile_take_flag(char *const *words, size_t count, char **flag);
+
+// The compiler's own messages go to standard error as it wrote them.
+bool compile_program(const CompileRequest *request, CompiledProgram *program, Error *error);
+void compiled_program_free(CompiledProgram *program);
+
+#endif

@@ -1,0 +1,316 @@
+// A reader of DWARF 2 to 4 as PTX carries it. The numbers are those of the DWARF standard.
+#include "tracer/host/compile/dwarf.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    AT_LOCATION = 0x02,
+    AT_NAME = 0x03,
+    AT_BYTE_SIZE = 0x0b,
+    AT_UPPER_BOUND = 0x2f,
+    AT_ABSTRACT_ORIGIN = 0x31,
+    AT_COUNT = 0x37,
+    AT_MEMBER_LOCATION = 0x38,
+    AT_DECLARATION = 0x3c,
+    AT_ENCODING = 0x3e,
+    AT_SPECIFICATION = 0x47,
+    AT_TYPE = 0x49,
+    AT_LINKAGE_NAME = 0x6e,
+    AT_MIPS_LINKAGE_NAME = 0x2007,
+};
+
+typedef enum { UNKNOWN, NUMBER, LOCAL_REFERENCE, BLOCK, STRING, PRESENT } FormKind;
+enum { VARIABLE_WIDTH = 0, ADDRESS_BYTES = 8 };
+
+// For a block, `width` is that of its length.
+static const struct {
+    FormKind kind;
+    unsigned width;
+} forms[] = {
+    [0x01] = {NUMBER, ADDRESS_BYTES},
+    [0x03] = {BLOCK, 2},
+    [0x04] = {BLOCK, 4},
+    [0x05] = {NUMBER, 2},
+    [0x06] = {NUMBER, 4},
+    [0x07] = {NUMBER, 8},
+    [0x08] = {STRING, 0},
+    [0x09] = {BLOCK, VARIABLE_WIDTH},
+    [0x0a] = {BLOCK, 1},
+    [0x0b] = {NUMBER, 1},
+    [0x0c] = {NUMBER, 1},
+    [0x0d] = {NUMBER, VARIABLE_WIDTH},
+    [0x0e] = {NUMBER, 4},
+    [0x0f] = {NUMBER, VARIABLE_WIDTH},
+    [0x10] = {NUMBER, ADDRESS_BYTES},
+    [0x11] = {LOCAL_REFERENCE, 1},
+    [0x12] = {LOCAL_REFERENCE, 2},
+    [0x13] = {LOCAL_REFERENCE, 4},
+    [0x14] = {LOCAL_REFERENCE, 8},
+    [0x15] = {LOCAL_REFERENCE, VARIABLE_WIDTH},
+    [0x17] = {NUMBER, 4},
+    [0x18] = {BLOCK, VARIABLE_WIDTH},
+    [0x19] = {PRESENT, 0},
+};
+
+// Reading past the end gives zeros, which end every list in the format.
+typedef struct {
+    const Text *bytes;
+    size_t at;
+} Cursor;
+
+// Entries refer to each other by offset, and by index plus one, until the list stops growing.
+typedef struct {
+    uint64_t type, declaration;
+    size_t child, sibling;
+} Links;
+
+typedef struct {
+    Dwarf *dwarf;
+    Text abbreviations;
+    Map layouts;     // from an abbreviation's code to the offset of its tag
+    Map relocations; // from an offset in the info to one in dwarf->symbols
+    Map indices;     // from an entry's offset to its index
+    LIST(Links) links;
+} Reader;
+
+typedef struct {
+    uint64_t number; // for a block, its length
+    size_t start;    // of a block or string
+    FormKind kind;
+} Value;
+
+static void add_datum(Reader *reader, Text *section, const char *word, size_t length,
+                      unsigned width) {
+    uint64_t number = strtoull(word, NULL, 0);
+    if (!isdigit((unsigned char)*word) && *word != '-' && section == &reader->dwarf->info) {
+        Text *symbols = &reader->dwarf->symbols;
+        *map_insert(&reader->relocations, section->length) = symbols->length;
+        text_add(symbols, word, length);
+        text_add(symbols, "", 1);
+    }
+    for (unsigned i = 0; i < width; i++)
+        text_add(section, &(uint8_t){(uint8_t)(number >> 8 * i)}, 1);
+}
+
+// data: ('.b8' | '.b16' | '.b32' | '.b64') datum (',' datum)*
+static void add_data(Reader *reader, Text *section, const char *line) {
+    char *at = NULL;
+    unsigned long bits = strtoul(line + strlen(".b"), &at, 10);
+    for (size_t length = 0; bits <= 64; at += length) {
+        at += strspn(at, " \t,");
+        length = strcspn(at, " \t,/\r\n");
+        if (!length)
+            break;
+        add_datum(reader, section, at, length, (unsigned)bits / 8);
+    }
+}
+
+static void assemble(Reader *reader, const char *ptx) {
+    Text *section = NULL;
+    for (const char *line = ptx; *(line += strspn(line, " \t\r\n")); line += strcspn(line, "\n")) {
+        if (text_starts_with(line, ".section")) {
+            const char *name = line + strlen(".section");
+            name += strspn(name, " \t");
+            section = text_starts_with(name, ".debug_info")     ? &reader->dwarf->info
+                      : text_starts_with(name, ".debug_abbrev") ? &reader->abbreviations
+                                                                : NULL;
+        } else if (*line == '}') {
+            section = NULL;
+        } else if (section && text_starts_with(line, ".b")) {
+            add_data(reader, section, line);
+        }
+    }
+}
+
+static bool has_more(const Cursor *cursor) {
+    return cursor->at < cursor->bytes->length;
+}
+
+static uint64_t read_byte(Cursor *cursor) {
+    return has_more(cursor) ? (uint8_t)cursor->bytes->bytes[cursor->at++] : 0;
+}
+
+static uint64_t read_number(Cursor *cursor, unsigned width) {
+    uint64_t number = 0;
+    for (unsigned i = 0; i < width; i++)
+        number |= read_byte(cursor) << 8 * i;
+    bool goes_on = width == VARIABLE_WIDTH;
+    for (unsigned shift = 0; goes_on; shift += 7) {
+        uint64_t byte = read_byte(cursor);
+        number |= shift < 64 ? (byte & 0x7f) << shift : 0;
+        goes_on = byte & 0x80;
+    }
+    return number;
+}
+
+// abbreviation: code tag has-children (attribute form)* 0 0
+static void index_abbreviations(Reader *reader) {
+    Cursor cursor = {&reader->abbreviations, 0};
+    for (uint64_t code; (code = read_number(&cursor, VARIABLE_WIDTH));) {
+        *map_insert(&reader->layouts, code) = cursor.at;
+        read_number(&cursor, VARIABLE_WIDTH);
+        read_byte(&cursor);
+        for (uint64_t attribute = 1; attribute; read_number(&cursor, VARIABLE_WIDTH))
+            attribute = read_number(&cursor, VARIABLE_WIDTH);
+    }
+}
+
+static Value read_value(Cursor *cursor, uint64_t form, size_t unit) {
+    Value value = {.start = cursor->at, .number = 1};
+    value.kind = form < COUNT_OF(forms) ? forms[form].kind : UNKNOWN;
+    if (value.kind == STRING) {
+        while (read_byte(cursor))
+            continue;
+    } else if (value.kind != PRESENT && value.kind != UNKNOWN) {
+        value.number = read_number(cursor, forms[form].width);
+    }
+    if (value.kind == LOCAL_REFERENCE)
+        value.number += unit;
+    if (value.kind == BLOCK) {
+        size_t left = cursor->bytes->length - cursor->at;
+        value.start = cursor->at;
+        value.number = value.number < left ? value.number : left;
+        cursor->at += value.number;
+    }
+    return value;
+}
+
+// A variable that the optimizer has split has several symbols, and none stands for the whole.
+static const char *only_symbol(const Reader *reader, Value block) {
+    const char *symbol = NULL;
+    for (size_t i = 0; block.kind == BLOCK && i < block.number; i++) {
+        const uint64_t *place = map_find(&reader->relocations, block.start + i);
+        if (place && symbol)
+            return NULL;
+        symbol = place ? reader->dwarf->symbols.bytes + *place : symbol;
+    }
+    return symbol;
+}
+
+static void keep_value(const Reader *reader, uint64_t attribute, Value value, DwarfEntry *entry,
+                       Links *links) {
+    const char *string = value.kind == STRING ? reader->dwarf->info.bytes + value.start : NULL;
+    Cursor operand = {&reader->dwarf->info, value.start + 1}; // of DW_OP_plus_uconst
+    switch (attribute) {
+    case AT_NAME:
+        entry->name = string;
+        break;
+    case AT_LINKAGE_NAME:
+    case AT_MIPS_LINKAGE_NAME:
+        entry->linkage_name = string;
+        break;
+    case AT_LOCATION:
+        entry->symbol = only_symbol(reader, value);
+        break;
+    case AT_BYTE_SIZE:
+        entry->size = value.number;
+        break;
+    case AT_ENCODING:
+        entry->encoding = value.number;
+        break;
+    case AT_COUNT:
+    case AT_UPPER_BOUND:
+        entry->count = value.number + (attribute == AT_UPPER_BOUND);
+        break;
+    case AT_MEMBER_LOCATION:
+        entry->member_offset =
+            value.kind == BLOCK ? read_number(&operand, VARIABLE_WIDTH) : value.number;
+        break;
+    case AT_DECLARATION:
+        entry->is_declaration = value.number != 0;
+        break;
+    case AT_TYPE:
+        links->type = value.number;
+        break;
+    case AT_SPECIFICATION:
+    case AT_ABSTRACT_ORIGIN:
+        links->declaration = value.number;
+        break;
+    default:
+        break;
+    }
+}
+
+// Adds the entry whose code has just been read. False if its layout is not one that we can follow.
+static bool read_entry(Reader *reader, Cursor *cursor, uint64_t code, size_t unit,
+                       bool *has_children) {
+    const uint64_t *place = map_find(&reader->layouts, code);
+    DwarfEntry *entry = LIST_ADD(reader->dwarf->entries);
+    Links *links = LIST_ADD(reader->links);
+    if (!place)
+        return false;
+    Cursor layout = {&reader->abbreviations, *place};
+    entry->tag = (uint32_t)read_number(&layout, VARIABLE_WIDTH);
+    *has_children = read_byte(&layout) != 0;
+    for (uint64_t attribute; (attribute = read_number(&layout, VARIABLE_WIDTH));) {
+        Value value = read_value(cursor, read_number(&layout, VARIABLE_WIDTH), unit);
+        if (value.kind == UNKNOWN)
+            return false;
+        keep_value(reader, attribute, value, entry, links);
+    }
+    return true;
+}
+
+// unit: length version abbreviations address-size entry*, where a code of 0 ends a list of children
+static void read_unit(Reader *reader, Cursor *cursor) {
+    enum { LENGTH_BYTES = 4, REST_OF_HEADER = 7 };
+    size_t unit = cursor->at, end = unit + LENGTH_BYTES + read_number(cursor, LENGTH_BYTES);
+    read_number(cursor, REST_OF_HEADER);
+    LIST(size_t) parents = {0};
+    size_t previous = 0; // among the children of the last parent
+    for (bool readable = true; readable && cursor->at < end && has_more(cursor);) {
+        size_t offset = cursor->at, index = reader->links.count;
+        uint64_t code = read_number(cursor, VARIABLE_WIDTH);
+        if (!code) {
+            previous = parents.count ? parents.items[--parents.count] : 0;
+            continue;
+        }
+        bool has_children = false;
+        readable = read_entry(reader, cursor, code, unit, &has_children);
+        *map_insert(&reader->indices, offset) = index;
+        if (previous)
+            reader->links.items[previous - 1].sibling = index + 1;
+        else if (parents.count)
+            reader->links.items[parents.items[parents.count - 1] - 1].child = index + 1;
+        previous = has_children ? 0 : index + 1;
+        if (has_children)
+            *LIST_ADD(parents) = index + 1;
+    }
+    free(parents.items);
+    cursor->at = end;
+}
+
+static const DwarfEntry *entry_at(const Reader *reader, uint64_t offset) {
+    const uint64_t *index = map_find(&reader->indices, offset);
+    return index ? &reader->dwarf->entries.items[*index] : NULL;
+}
+
+void dwarf_read(const char *ptx, Dwarf *dwarf) {
+    *dwarf = (Dwarf){0};
+    Reader reader = {.dwarf = dwarf};
+    assemble(&reader, ptx);
+    index_abbreviations(&reader);
+    for (Cursor cursor = {&dwarf->info, 0}; has_more(&cursor);)
+        read_unit(&reader, &cursor);
+    DwarfEntry *entries = dwarf->entries.items;
+    for (size_t i = 0; i < reader.links.count; i++) {
+        const Links *links = &reader.links.items[i];
+        entries[i].type = entry_at(&reader, links->type);
+        entries[i].declaration = entry_at(&reader, links->declaration);
+        entries[i].child = links->child ? &entries[links->child - 1] : NULL;
+        entries[i].sibling = links->sibling ? &entries[links->sibling - 1] : NULL;
+    }
+    free(reader.links.items);
+    map_free(&reader.layouts);
+    map_free(&reader.relocations);
+    map_free(&reader.indices);
+    text_free(&reader.abbreviations);
+}
+
+void dwarf_free(Dwarf *dwarf) {
+    free(dwarf->entries.items);
+    text_free(&dwarf->info);
+    text_free(&dwarf->symbols);
+}

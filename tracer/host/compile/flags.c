@@ -1,0 +1,222 @@
+// The compiler flags that `warpreel run` takes, in one table.
+#include "tracer/host/compile/flags.h"
+
+#include "tracer/host/compile/compile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { OLDEST_ARCHITECTURE = 75, NEWEST_ARCHITECTURE = 90 };
+
+typedef enum {
+    ALONE,    // -G
+    ATTACHED, // -O2
+    JOINED,   // -Idir or -I dir
+    ASSIGNED, // -std=c++17 or -std c++17
+} Shape;
+
+typedef enum {
+    PREPROCESSOR,
+    FOLDER,
+    PREPROCESSOR_PAIR,
+    HOST,
+    HOST_LIST,
+    LIBRARY,
+    LINK,
+    STANDARD,
+    ARCHITECTURE,
+    DEVICE_DEBUG,
+    RELOCATABLE,
+    FAST_MATH,
+    MULTIPLY_ADD,
+    QUIET,
+    NO_EFFECT, // already so, or a matter for the machine code that is never made
+} Meaning;
+
+typedef struct {
+    const char *name;
+    Shape shape;
+    Meaning meaning;
+} Rule;
+
+// The first row that fits is taken.
+static const Rule rules[] = {
+    {"-G", ALONE, DEVICE_DEBUG},
+    {"--device-debug", ALONE, DEVICE_DEBUG},
+    {"-g", ALONE, NO_EFFECT},
+    {"-lineinfo", ALONE, NO_EFFECT},
+    {"--generate-line-info", ALONE, NO_EFFECT},
+    {"-m64", ALONE, NO_EFFECT},
+    {"--extended-lambda", ALONE, NO_EFFECT},
+    {"--expt-extended-lambda", ALONE, NO_EFFECT},
+    {"--expt-relaxed-constexpr", ALONE, NO_EFFECT},
+    {"-Wno-deprecated-gpu-targets", ALONE, NO_EFFECT},
+    {"-Xptxas", ASSIGNED, NO_EFFECT},
+    {"--ptxas-options", ASSIGNED, NO_EFFECT},
+    {"-maxrregcount", ASSIGNED, NO_EFFECT},
+    {"-code", ASSIGNED, NO_EFFECT},
+    {"-gencode", ASSIGNED, NO_EFFECT},
+    {"-arch", ASSIGNED, ARCHITECTURE},
+    {"--gpu-architecture", ASSIGNED, ARCHITECTURE},
+    {"-std", ASSIGNED, STANDARD},
+    {"--std", ASSIGNED, STANDARD},
+    {"-rdc", ASSIGNED, RELOCATABLE},
+    {"--relocatable-device-code", ASSIGNED, RELOCATABLE},
+    {"-use_fast_math", ALONE, FAST_MATH},
+    {"--use_fast_math", ALONE, FAST_MATH},
+    {"-fmad", ASSIGNED, MULTIPLY_ADD},
+    {"--fmad", ASSIGNED, MULTIPLY_ADD},
+    {"-w", ALONE, QUIET},
+    {"-Xcompiler", ASSIGNED, HOST_LIST},
+    {"--compiler-options", ASSIGNED, HOST_LIST},
+    {"-fopenmp", ALONE, HOST},
+    {"-pthread", ALONE, HOST},
+    {"-Wall", ALONE, HOST},
+    {"-Wextra", ALONE, HOST},
+    {"-include", ASSIGNED, PREPROCESSOR_PAIR},
+    {"-isystem", ASSIGNED, PREPROCESSOR_PAIR},
+    {"-I", JOINED, FOLDER},
+    {"-D", JOINED, PREPROCESSOR},
+    {"-U", JOINED, PREPROCESSOR},
+    {"-O", ATTACHED, HOST},
+    {"-l", JOINED, LIBRARY},
+    {"-L", JOINED, LINK},
+};
+
+// The runtime takes the place of the first three. Calls into the rest are refused by name when
+// the program is linked, so they must not be found.
+static const char *const toolkit_libraries[] = {
+    "cudart",   "cudadevrt", "nvToolsExt", "cuda", "cublas", "cufft", "curand",
+    "cusparse", "cusolver",  "cudnn",      "nccl", "nvrtc",  "npp"};
+
+static const Rule *find_rule(const char *word) {
+    for (const Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+        if (!text_starts_with(word, rule->name))
+            continue;
+        char next = word[strlen(rule->name)];
+        if (next == '\0' || rule->shape == ATTACHED || rule->shape == JOINED ||
+            (rule->shape == ASSIGNED && next == '='))
+            return rule;
+    }
+    return NULL;
+}
+
+size_t compile_take_flag(char *const *words, size_t count, char **flag) {
+    const Rule *rule = count ? find_rule(words[0]) : NULL;
+    if (!rule)
+        return 0;
+    bool takes_next = (rule->shape == JOINED || rule->shape == ASSIGNED) &&
+                      strcmp(words[0], rule->name) == 0 && count > 1;
+    const char *between = takes_next && rule->shape == ASSIGNED ? "=" : "";
+    *flag = text_format("%s%s%s", words[0], between, takes_next ? words[1] : "");
+    return takes_next ? 2 : 1;
+}
+
+static void add_library(Flags *flags, const char *name) {
+    for (size_t i = 0; i < COUNT_OF(toolkit_libraries); i++)
+        if (text_starts_with(name, toolkit_libraries[i]))
+            return;
+    words_print(&flags->link, "-l%s", name);
+}
+
+static void add_host_flags(Flags *flags, const char *list) {
+    while (*list) {
+        size_t length = strcspn(list, ", ");
+        if (length)
+            words_print(&flags->host, "%.*s", (int)length, list);
+        list += length + (list[length] != '\0');
+    }
+}
+
+// "native" and "all" name no number, and give the default.
+static unsigned architecture_for(const char *name) {
+    static const unsigned known[] = {NEWEST_ARCHITECTURE, 89, 86, 80};
+    unsigned long number = strtoul(name + strcspn(name, "0123456789"), NULL, 10);
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (number >= known[i])
+            return known[i];
+    return OLDEST_ARCHITECTURE;
+}
+
+static void apply(const Rule *rule, const char *word, const char *value, Flags *flags) {
+    switch (rule->meaning) {
+    case FOLDER:
+        words_add(&flags->folders, value);
+        words_add(&flags->preprocessor, word);
+        break;
+    case PREPROCESSOR:
+        words_add(&flags->preprocessor, word);
+        break;
+    case PREPROCESSOR_PAIR:
+        words_add(&flags->preprocessor, rule->name);
+        words_add(&flags->preprocessor, value);
+        break;
+    case HOST:
+        words_add(&flags->host, word);
+        break;
+    case HOST_LIST:
+        add_host_flags(flags, value);
+        break;
+    case LIBRARY:
+        add_library(flags, value);
+        break;
+    case LINK:
+        words_add(&flags->link, word);
+        break;
+    case STANDARD:
+        free(flags->standard);
+        flags->standard = alloc_string(value);
+        break;
+    case ARCHITECTURE:
+        flags->architecture = architecture_for(value);
+        break;
+    case DEVICE_DEBUG:
+        flags->device_debug = true;
+        break;
+    case RELOCATABLE:
+        flags->relocatable = strcmp(value, "true") == 0;
+        break;
+    case FAST_MATH:
+        flags->fast_math = true;
+        break;
+    case MULTIPLY_ADD:
+        flags->separate_multiply_add = strcmp(value, "false") == 0;
+        break;
+    case QUIET:
+        flags->quiet = true;
+        break;
+    case NO_EFFECT:
+        break;
+    }
+}
+
+static bool parse_one(const char *word, Flags *flags, Error *error) {
+    const Rule *rule = find_rule(word);
+    if (!rule)
+        return error_set(error, "%s is not a compiler flag that warpreel takes", word);
+    const char *value = word + strlen(rule->name);
+    value += rule->shape == ASSIGNED && *value == '=';
+    if ((rule->shape == JOINED || rule->shape == ASSIGNED) && !*value)
+        return error_set(error, "%s needs a value", rule->name);
+    bool is_switch = rule->meaning == RELOCATABLE || rule->meaning == MULTIPLY_ADD;
+    if (is_switch && strcmp(value, "true") != 0 && strcmp(value, "false") != 0)
+        return error_set(error, "%s takes true or false, not '%s'", rule->name, value);
+    apply(rule, word, value, flags);
+    return true;
+}
+
+bool flags_parse(const char *const *words, size_t count, Flags *flags, Error *error) {
+    *flags = (Flags){.architecture = OLDEST_ARCHITECTURE};
+    for (size_t i = 0; i < count; i++)
+        if (!parse_one(words[i], flags, error))
+            return false;
+    return true;
+}
+
+void flags_free(Flags *flags) {
+    words_free(&flags->preprocessor);
+    words_free(&flags->folders);
+    words_free(&flags->host);
+    words_free(&flags->link);
+    free(flags->standard);
+}

@@ -1,0 +1,22 @@
+// The user's compiler flags, which are spelt as for nvcc, sorted by what they ask for.
+#ifndef WARPREEL_COMPILE_FLAGS_H
+#define WARPREEL_COMPILE_FLAGS_H
+
+#include "tracer/platform/command.h"
+
+typedef struct {
+    Words preprocessor; // both compilers take these as they are
+    Words folders;      // those that -I named
+    Words host;         // for the host compiler alone
+    Words link;
+    char *standard;        // "c++17", or NULL for the default
+    unsigned architecture; // 75 for sm_75
+    bool device_debug, relocatable, fast_math, separate_multiply_add, quiet;
+    bool own_maths; // from the request
+} Flags;
+
+// `words` are those that compile_take_flag made. Free the flags whatever the result.
+bool flags_parse(const char *const *words, size_t count, Flags *flags, Error *error);
+void flags_free(Flags *flags);
+
+#endif

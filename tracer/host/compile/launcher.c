@@ -1,0 +1,46 @@
+#include "tracer/host/compile/launcher.h"
+
+#include "tracer/base/file.h"
+#include "tracer/platform/command.h"
+
+#include <elf.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const Whereabouts nvcc_whereabouts = {"nvcc", "--dryrun -E -x cu /dev/null", "#$ _HERE_=", "/nvcc"};
+const Whereabouts clang_whereabouts = {"clang", "-### -E -x c /dev/null", "\n \"", ""};
+const Whereabouts gcc_whereabouts = {"g++", "-v", "COLLECT_GCC=", ""};
+
+// Telling this without running it saves each grading a start of the compiler.
+static bool is_compiler(const char *program, const char *name) {
+    char *real = realpath(program, NULL);
+    FILE *file = real && strstr(file_base_name(real), name) ? fopen(real, "rbe") : NULL;
+    free(real);
+    if (!file)
+        return false;
+    char magic[SELFMAG];
+    bool is_native =
+        fread(magic, 1, SELFMAG, file) == SELFMAG && memcmp(magic, ELFMAG, SELFMAG) == 0;
+    fclose(file);
+    return is_native;
+}
+
+char *launcher_find_compiler(const char *program, const Whereabouts *whereabouts) {
+    if (is_compiler(program, whereabouts->name))
+        return NULL;
+    Words command = {0};
+    words_add(&command, program);
+    words_split(&command, whereabouts->flags);
+    Text output = {0};
+    bool succeeded = false;
+    Error ignored;
+    words_run(&command, &output, &succeeded, &ignored);
+    const char *marked = strstr(text_string(&output), whereabouts->marker);
+    const char *start = marked ? marked + strlen(whereabouts->marker) : "";
+    char *path = *start == '/'
+                     ? text_format("%.*s%s", (int)strcspn(start, "\"\n"), start, whereabouts->rest)
+                     : NULL;
+    text_free(&output);
+    return path;
+}

@@ -1,0 +1,222 @@
+// Reading a failed build's messages for the name of something that warpreel, or its headers for
+// clang, do not have.
+#include "tracer/host/compile/refusals.h"
+
+#include "tracer/base/file.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SEE_MANUAL "docs/cuda-support.md lists what warpreel runs"
+enum { MOST_NAMED = 8 };
+
+typedef struct {
+    const char *prefixes; // of names or headers, with spaces between
+    const char *feature;
+    bool runs_with_nvcc;
+} Feature;
+
+// The first row that fits is taken.
+static const Feature features[] = {
+    {"thrust", "Thrust", true},
+    {"cub/", "CUB", true},
+    {"cuda/ nv/target", "libcu++", true},
+    {"curand_kernel.h", "cuRAND's device functions", true},
+    {"cuda_bf16.h cuda_fp8.h", "the bfloat16 and 8-bit float types", true},
+    {"cuda_pipeline cuda_awbarrier", "asynchronous copies and barriers", true},
+    {"nvtx3/nvtx3.hpp", "NVTX's C++ classes", true},
+    {"mma.h", "tensor cores", false},
+    {"cublas", "cuBLAS", false},
+    {"cufft", "cuFFT", false},
+    {"curand", "cuRAND's host library", false},
+    {"cusparse", "cuSPARSE", false},
+    {"cusolver", "cuSOLVER", false},
+    {"cudnn", "cuDNN", false},
+    {"nccl", "NCCL", false},
+    {"nvrtc", "NVRTC", false},
+    {"nvml", "NVML", false},
+    {"npp.h nppi npps", "NPP", false},
+    {"cudaGraphics cudaGL cuda_gl_interop.h", "graphics interoperation", false},
+    {"cudaGraph cudaStreamBeginCapture cudaStreamEndCapture cudaKernelNode", "CUDA graphs", false},
+    {"cudaIpc", "memory shared between processes", false},
+    {"cudaAccessPolicy cudaStreamSetAttribute cudaCtxResetPersisting", "access policies", false},
+    {"cudaMemPool cudaDeviceGetDefaultMemPool cudaMallocFromPool", "memory pools", false},
+    {"cudaSurface cudaCreateSurface cudaDestroySurface surf1D surf2D surf3D", "surfaces", false},
+    {"cudaMipmapped cudaMallocMipmapped tex1DL tex2DL texCubemap tex2Dgather",
+     "layered, cubemap and mipmapped textures", false},
+    {"texture cudaBindTexture cudaUnbindTexture",
+     "texture references, which CUDA 12 replaced with texture objects", false},
+    {"__cudaCDP cudaLaunchDevice", "dynamic parallelism", false},
+};
+static const Feature driver_api = {"", "the driver API", false};
+
+static const Feature *find_feature(const char *name) {
+    for (const Feature *feature = features; feature < features + COUNT_OF(features); feature++)
+        for (const char *prefix = feature->prefixes; *prefix;) {
+            size_t length = strcspn(prefix, " ");
+            bool whole_word = strncmp(prefix, "texture", length) == 0;
+            if (strncmp(name, prefix, length) == 0 && !(whole_word && name[length]))
+                return feature;
+            prefix += length + (prefix[length] == ' ');
+        }
+    bool is_driver_call = text_starts_with(name, "cu") && isupper((unsigned char)name[2]);
+    bool is_driver_type = text_starts_with(name, "CU") && islower((unsigned char)name[2]);
+    return is_driver_call || is_driver_type ? &driver_api : NULL;
+}
+
+// "file:line", from a line that begins with that or, as nvcc has it, with "file(line)".
+static char *place_of(const char *line) {
+    for (const char *at = line; *(at += strcspn(at, ":(")); at++) {
+        int digits = (int)strspn(at + 1, "0123456789");
+        if (digits && at[digits + 1] == (*at == '(' ? ')' : ':'))
+            return text_format("%.*s:%.*s", (int)(at - line), line, digits, at + 1);
+    }
+    return NULL;
+}
+
+// The name that a compiler's error says is missing, or NULL.
+static char *missing_name(const char *line) {
+    static const struct {
+        const char *before, *after;
+    } phrases[] = {
+        {"error: '", "' file not found"},  {"fatal error: ", ": No such file"},
+        {"undeclared identifier '", "'"},  {"unknown type name '", "'"},
+        {"no template named '", "'"},      {"error: identifier \"", "\" is undefined"},
+        {"error: ", " is not a template"}, {"error: '", "' was not declared"},
+    };
+    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+        const char *start = strstr(line, phrases[i].before);
+        const char *end =
+            start ? strstr(start += strlen(phrases[i].before), phrases[i].after) : NULL;
+        if (end)
+            return alloc_substring(start, (size_t)(end - start));
+    }
+    return NULL;
+}
+
+static bool explain_name(const Job *job, const char *place, const char *name, Error *error) {
+    const Feature *feature = find_feature(name);
+    if (feature && !feature->runs_with_nvcc)
+        error_set(error, "%s: %s belongs to %s; warpreel does not support that. " SEE_MANUAL, place,
+                  name, feature->feature);
+    else if (feature && job->toolchain->route == &clang_route)
+        error_set(error,
+                  "%s: %s belongs to %s, which only the CUDA Toolkit has; install the toolkit and "
+                  "use --compiler nvcc",
+                  place, name, feature->feature);
+    else if (text_starts_with(name, "helper_") && text_ends_with(name, ".h"))
+        error_set(error, "%s: %s comes with NVIDIA's samples; name their Common folder with -I",
+                  place, name);
+    else
+        return false;
+    return true;
+}
+
+static bool launches_from_device(const char *line) {
+    return strstr(line, "kernel launch from __device__ or __global__") ||
+           (strstr(line, "reference to __global__ function") && !strstr(line, "in __host__ f")) ||
+           strstr(line, "calling a __global__ function") ||
+           strstr(line, "'__cudaPushCallConfiguration' in __");
+}
+
+static bool explain_line(const Job *job, const char *line, Error *error) {
+    char *place = strstr(line, "error") ? place_of(line) : NULL;
+    char *name = place ? missing_name(line) : NULL;
+    bool explained = name && explain_name(job, place, name, error);
+    if (place && !explained && launches_from_device(line)) {
+        error_set(error,
+                  "%s: device code launches a kernel, which is dynamic parallelism; warpreel does "
+                  "not support that. Launch it from the host",
+                  place);
+        explained = true;
+    }
+    free(name);
+    free(place);
+    return explained;
+}
+
+// Some systems have the toolkit's headers on clang's own path, where they clash with ours. The
+// preprocessor marks each header that it enters with: # 1 "PATH" 1
+static bool explain_stray_header(const Job *job, Error *error) {
+    static const char marker[] = "\n# 1 \"/usr/", folder[] = "include/";
+    bool explained = false;
+    for (const char *at = text_string(&job->preprocessed);
+         !explained && (at = strstr(at, marker));) {
+        at += strlen(marker);
+        char *path = alloc_substring(at, strcspn(at, "\""));
+        const char *name = strstr(path, folder);
+        if (name && find_feature(name + strlen(folder)) != &driver_api)
+            explained = explain_name(job, job->source, name + strlen(folder), error);
+        free(path);
+    }
+    return explained;
+}
+
+bool refusal_for_compile(Job *job, Error *error) {
+    char *messages = alloc_string(text_string(&job->messages));
+    bool explained = false;
+    for (char *rest = messages; rest && !explained;)
+        explained = explain_line(job, strsep(&rest, "\n"), error);
+    free(messages);
+    if (!explained && job->toolchain->route == &clang_route && explain_stray_header(job, error)) {
+        text_free(&job->messages); // pages about the clash, and nothing about the program
+        return false;
+    }
+    return explained ? false : error_set(error, "%s did not compile", job->source);
+}
+
+typedef struct {
+    Words names;
+    Text lines;
+    bool has_others, lacks_main;
+} Undefined;
+
+// line: (linker ': ')? place ': undefined reference to `' symbol "'"
+static void read_undefined(const char *line, Undefined *undefined) {
+    static const char phrase[] = "undefined reference to `";
+    const char *symbol = strstr(line, phrase);
+    if (!symbol)
+        return;
+    symbol += strlen(phrase);
+    char *name = alloc_substring(symbol, strspn(symbol, NAME_LETTERS));
+    const Feature *feature = find_feature(name);
+    bool is_cudas = feature || text_starts_with(name, "cuda") || text_starts_with(name, "__cuda");
+    is_cudas = is_cudas && symbol[strlen(name)] == '\''; // a C++ name is the program's own
+    undefined->lacks_main |= strcmp(name, "main") == 0;
+    undefined->has_others |= !is_cudas;
+    if (is_cudas && !words_have(&undefined->names, name)) {
+        const char *linker = strstr(line, "ld: ");
+        char *place = place_of(linker ? linker + strlen("ld: ") : line);
+        if (undefined->names.count < MOST_NAMED)
+            text_print(&undefined->lines, "\n  %s%s%s (%s)", place ? file_base_name(place) : "",
+                       place ? ": " : "", name, feature ? feature->feature : "the runtime API");
+        words_add(&undefined->names, name);
+        free(place);
+    }
+    free(name);
+}
+
+bool refusal_for_link(Text *messages, Error *error) {
+    Undefined undefined = {0};
+    char *lines = alloc_string(text_string(messages));
+    for (char *rest = lines; rest;)
+        read_undefined(strsep(&rest, "\n"), &undefined);
+    if (undefined.names.count > MOST_NAMED)
+        text_print(&undefined.lines, "\n  and %zu more", undefined.names.count - MOST_NAMED);
+    if (undefined.names.count)
+        error_set(error, "the program calls what warpreel does not support:%s\n" SEE_MANUAL,
+                  text_string(&undefined.lines));
+    else if (undefined.lacks_main)
+        error_set(error, "the program has no main(); add one that launches the kernels, or name "
+                         "the file that has it");
+    else
+        error_set(error, "the program did not link%s",
+                  undefined.has_others ? "; name all of its source files" : "");
+    if (undefined.names.count ? !undefined.has_others : undefined.lacks_main)
+        text_free(messages);
+    words_free(&undefined.names);
+    text_free(&undefined.lines);
+    free(lines);
+    return false;
+}

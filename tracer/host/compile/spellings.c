@@ -1,0 +1,103 @@
+// The table of older spellings, with today's for each.
+#include "tracer/host/compile/spellings.h"
+
+#include <string.h>
+
+typedef enum {
+    CALL,
+    FIELD,    // of cudaDeviceProp
+    OVERLOAD, // a call whose name lives on with other parameters
+} Use;
+
+typedef struct {
+    Use use;
+    const char *name, *today;
+    const char *token;  // when the name is a macro, what it becomes
+    const char *symbol; // part of a symbol that the object has only if the old form was used
+} Spelling;
+
+#define RENAMED(name, today)                                                                       \
+    { CALL, "cudaThread" name, "cudaDevice" today, NULL, NULL }
+#define ATTRIBUTE(name, today)                                                                     \
+    { FIELD, name, "cudaDeviceGetAttribute(&value, cudaDevAttr" today ", device)", NULL, NULL }
+
+static const Spelling spellings[] = {
+    {CALL, "__shfl", "__shfl_sync(mask, value, lane)", NULL, NULL},
+    {CALL, "__shfl_up", "__shfl_up_sync(mask, value, delta)", NULL, NULL},
+    {CALL, "__shfl_down", "__shfl_down_sync(mask, value, delta)", NULL, NULL},
+    {CALL, "__shfl_xor", "__shfl_xor_sync(mask, value, bits)", NULL, NULL},
+    {CALL, "__ballot", "__ballot_sync(mask, predicate)", "warpreel_ballot", NULL},
+    {CALL, "__any", "__any_sync(mask, predicate)", "warpreel_any", NULL},
+    {CALL, "__all", "__all_sync(mask, predicate)", "warpreel_all", NULL},
+    RENAMED("Synchronize", "Synchronize"),
+    RENAMED("Exit", "Reset"),
+    RENAMED("SetLimit", "SetLimit"),
+    RENAMED("GetLimit", "GetLimit"),
+    RENAMED("SetCacheConfig", "SetCacheConfig"),
+    RENAMED("GetCacheConfig", "GetCacheConfig"),
+    ATTRIBUTE("clockRate", "ClockRate"),
+    ATTRIBUTE("memoryClockRate", "MemoryClockRate"),
+    ATTRIBUTE("computeMode", "ComputeMode"),
+    ATTRIBUTE("kernelExecTimeoutEnabled", "KernelExecTimeout"),
+    ATTRIBUTE("maxTexture1DLinear", "MaxTexture1DLinearWidth"),
+    ATTRIBUTE("singleToDoublePrecisionPerfRatio", "SingleToDoublePrecisionPerfRatio"),
+    {FIELD, "deviceOverlap", "asyncEngineCount > 0", NULL, NULL},
+    {FIELD, "cooperativeMultiDeviceLaunch", "one cooperative launch for each device", NULL, NULL},
+    {OVERLOAD, "cudaMemPrefetchAsync",
+     "cudaMemPrefetchAsync(pointer, size, {cudaMemLocationTypeDevice, device}, 0, stream)", NULL,
+     "cudaMemPrefetchAsyncPKvmi"},
+    {OVERLOAD, "cudaMemAdvise",
+     "cudaMemAdvise(pointer, size, advice, {cudaMemLocationTypeDevice, device})", NULL,
+     "cudaMemAdvisePKvm16cudaMemoryAdvisei"},
+};
+
+static bool is_used_at(const Spelling *spelling, const Tokens *tokens, size_t index) {
+    if (!tokens_match(tokens, index, spelling->token ? spelling->token : spelling->name))
+        return false;
+    bool is_member = tokens_match(tokens, index - 1, ".") ||
+                     (tokens_match(tokens, index - 1, ">") && tokens_match(tokens, index - 2, "-"));
+    bool is_call = tokens_match(tokens, index + 1, "(");
+    return spelling->use == FIELD ? is_member && !is_call : !is_member && is_call;
+}
+
+static bool mentions(const Tokens *tokens, const char *name) {
+    for (size_t i = 0; i < tokens->count; i++)
+        if (tokens_match(tokens, i, name))
+            return true;
+    return false;
+}
+
+static bool may_be_used(const Spelling *spelling, const Tokens *tokens, const Text *object) {
+    if (spelling->use == FIELD)
+        return mentions(tokens, "cudaDeviceProp");
+    return !spelling->symbol ||
+           memmem(text_string(object), object->length, spelling->symbol, strlen(spelling->symbol));
+}
+
+static void add_note(const Spelling *spelling, const Token *token, Text *notes) {
+    text_print(notes, "%.*s:%u: %s%s%s is gone from CUDA 13; today's spelling is %s\n",
+               token->file_length, token->file, token->line,
+               spelling->use == FIELD ? "cudaDeviceProp." : "", spelling->name,
+               spelling->use == OVERLOAD ? " with a device number" : "", spelling->today);
+}
+
+void spellings_note_header(const char *path, const char *own_headers, const char *source,
+                           Text *notes) {
+    if (text_starts_with(path, own_headers) &&
+        strcmp(path + strlen(own_headers), "/nvToolsExt.h") == 0)
+        text_print(notes,
+                   "%s: <nvToolsExt.h> is gone from CUDA 13; today's spelling is "
+                   "<nvtx3/nvToolsExt.h>\n",
+                   source);
+}
+
+void spellings_note(const Tokens *tokens, const Text *object, Text *notes) {
+    for (const Spelling *spelling = spellings; spelling < spellings + COUNT_OF(spellings);
+         spelling++) {
+        size_t index = 0;
+        while (index < tokens->count && !is_used_at(spelling, tokens, index))
+            index++;
+        if (index < tokens->count && may_be_used(spelling, tokens, object))
+            add_note(spelling, &tokens->items[index], notes);
+    }
+}

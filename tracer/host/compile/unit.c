@@ -1,0 +1,230 @@
+// Compiling one source file into a cache entry, with all that is learnt about it on the way.
+#include "tracer/host/compile/unit.h"
+
+#include "tracer/base/file.h"
+#include "tracer/base/map.h"
+#include "tracer/host/compile/cache.h"
+#include "tracer/host/compile/describe.h"
+#include "tracer/host/compile/refusals.h"
+#include "tracer/host/compile/spellings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const struct {
+    const char *ending;
+    Language language;
+} endings[] = {{".cu", LANGUAGE_CUDA},
+               {".cpp", LANGUAGE_CXX},
+               {".cc", LANGUAGE_CXX},
+               {".cxx", LANGUAGE_CXX},
+               {".c", LANGUAGE_C}};
+
+static const struct {
+    const char *name;
+    size_t offset;
+} saved_texts[] = {{"messages", offsetof(Unit, messages)},
+                   {"declarations", offsetof(Unit, declarations)},
+                   {"notes", offsetof(Unit, notes)},
+                   {"imports", offsetof(Unit, imports)}};
+
+static Text *saved_text(Unit *unit, size_t index) {
+    return (Text *)((char *)unit + saved_texts[index].offset);
+}
+
+static bool find_language(const char *source, Language *language) {
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        *language = endings[i].language;
+        if (text_ends_with(source, endings[i].ending))
+            return true;
+    }
+    return false;
+}
+
+bool unit_check_source(const char *source, Error *error) {
+    struct stat status;
+    if (stat(source, &status) != 0 || access(source, R_OK) != 0)
+        return error_set(error, "cannot read %s: %s", source, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return error_set(error, "%s is %s; name the program's source files", source,
+                         S_ISDIR(status.st_mode) ? "a folder" : "not an ordinary file");
+    Language language;
+    return find_language(source, &language) ||
+           error_set(error, "cannot compile %s: a source file ends in .cu, .cpp, .cc, .cxx or .c",
+                     source);
+}
+
+// Takes one path from a rule for make, where `\ `, `\#` and `$$` are escapes.
+static const char *take_path(const char *at, Text *path) {
+    for (; *at && !isspace((unsigned char)*at); at++) {
+        if (at[0] == '\\' && at[1] == '\n')
+            return at + 2;
+        if ((at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) || (at[0] == '$' && at[1] == '$'))
+            at++;
+        text_add(path, at, 1);
+    }
+    return at + (*at != '\0');
+}
+
+static void read_inputs(const Job *job, Words *inputs) {
+    Text rule = {0};
+    cache_read(job->folder, UNIT_RULE, &rule);
+    cache_remove(job->folder, UNIT_RULE);
+    words_add(inputs, job->source);
+    for (const char *at = text_string(&rule); *at;) {
+        Text path = {0};
+        at = take_path(at, &path);
+        bool is_target =
+            path.length && (text_ends_with(path.bytes, ":") || strcmp(path.bytes, "unit") == 0);
+        if (path.length && !is_target && !text_starts_with(path.bytes, job->folder) &&
+            !words_have(inputs, path.bytes))
+            words_add(inputs, path.bytes);
+        text_free(&path);
+    }
+    text_free(&rule);
+}
+
+static bool run_compiler(Job *job, Error *error) {
+    if (job->language == LANGUAGE_CUDA)
+        return job->toolchain->route->compile_cuda(job, error);
+    Process preprocessing;
+    if (!job_start_preprocessing(job, "", &preprocessing, error))
+        return false;
+    Words command = {0};
+    job->toolchain->route->begin_command(job, &command);
+    job_add_files(job, &command);
+    bool ran = words_run(&command, &job->messages, &job->succeeded, error);
+    job_finish_preprocessing(job, &preprocessing);
+    return ran;
+}
+
+// The engine supplies the maths library and these.
+static bool is_built_in(const char *name) {
+    static const char *const names[] = {"vprintf", "malloc", "free"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_starts_with(name, names[i]) && strspn(name, NAME_LETTERS) == strlen(names[i]))
+            return true;
+    return text_starts_with(name, "__");
+}
+
+// declaration: '.extern .func' ('(' results ')')? name
+static void list_imported_functions(const char *ptx, Text *imports) {
+    static const char directive[] = "\n.extern .func";
+    for (const char *at = ptx; (at = strstr(at, directive));) {
+        at += strlen(directive);
+        at += strspn(at, " \t");
+        at += *at == '(' ? strcspn(at, ")") : 0;
+        at += strspn(at, ") \t\n");
+        if (!is_built_in(at))
+            text_print(imports, "%.*s\n", (int)strspn(at, NAME_LETTERS), at);
+    }
+}
+
+// The PTX cannot tell these: unless the code is relocatable, nvcc takes such a declaration for the
+// definition of a second variable.
+static void list_imported_variables(const Tokens *tokens, Text *imports) {
+    for (size_t i = 0; i < tokens->count; i++) {
+        size_t first = 0, end = 0;
+        if (tokens_extern_declaration(tokens, i, &first, &end) &&
+            !tokens_match(tokens, end - 1, ")") &&
+            !tokens_have_attribute(tokens, first, end, "shared") &&
+            (tokens_have_attribute(tokens, first, end, "device") ||
+             tokens_have_attribute(tokens, first, end, "constant") ||
+             tokens_have_attribute(tokens, first, end, "managed")))
+            text_print(imports, "the variable on line %u\n", tokens->items[i].line);
+    }
+}
+
+static void study(const Job *job, const Tokens *tokens, const Words *inputs, Unit *unit) {
+    const char *headers = job->toolchain->headers;
+    Text object = {0};
+    cache_read(job->folder, UNIT_OBJECT, &object);
+    spellings_note(tokens, &object, &unit->notes);
+    for (size_t i = 0; i < inputs->count; i++)
+        spellings_note_header(inputs->items[i], headers, job->source, &unit->notes);
+    describe_module(text_string(&job->described), tokens, &unit->declarations);
+    text_free(&object);
+}
+
+static bool save(Job *job, const Tokens *tokens, CacheEntry *entry, Unit *unit, Error *error) {
+    Words inputs = {0};
+    read_inputs(job, &inputs);
+    study(job, tokens, &inputs, unit);
+    bool saved = true;
+    for (size_t i = 0; saved && i < COUNT_OF(saved_texts); i++)
+        if (saved_text(unit, i)->length)
+            saved = cache_write(entry->folder, saved_texts[i].name, saved_text(unit, i), error);
+    saved = saved && cache_commit(entry, &inputs, error);
+    words_free(&inputs);
+    return saved;
+}
+
+static bool build_entry(Job *job, bool may_relocate, CacheEntry *entry, Unit *unit, Error *error) {
+    if (!cache_begin(entry, error))
+        return false;
+    job->folder = entry->folder;
+    bool ran = run_compiler(job, error);
+    if (ran && !job->succeeded)
+        refusal_for_compile(job, error);
+    unit->messages = job->messages;
+    Tokens tokens = tokens_read(text_string(&job->preprocessed), job->toolchain->headers);
+    list_imported_functions(text_string(&job->ptx), &unit->imports);
+    list_imported_variables(&tokens, &unit->imports);
+    // Of a file that will be compiled again, only the imports are wanted.
+    bool is_worth_keeping = job->succeeded || (may_relocate && unit->imports.length);
+    bool built = ran && is_worth_keeping && save(job, &tokens, entry, unit, error);
+    free(tokens.items);
+    text_free(&job->ptx);
+    text_free(&job->described);
+    text_free(&job->preprocessed);
+    return built;
+}
+
+// The working folder counts because paths, as given and as resolved, end up in the program.
+static uint64_t key_for(const Job *job) {
+    Words recipe = {0};
+    job->toolchain->route->begin_command(job, &recipe);
+    words_add(&recipe, job->source);
+    char *here = getcwd(NULL, 0);
+    words_add(&recipe, here ? here : "");
+    free(here);
+    uint64_t key = words_hash(job->toolchain->identity, &recipe);
+    words_free(&recipe);
+    return key;
+}
+
+bool unit_compile(Build *build, const char *source, Unit *unit, Error *error) {
+    *unit = (Unit){0};
+    // The compiler would read a leading dash as a flag, and a leading @ as a file of flags.
+    char *path = text_format("%s%s", strchr("-@", source[0]) ? "./" : "", source);
+    Job job = {.toolchain = &build->toolchain, .flags = &build->flags, .source = path};
+    find_language(source, &job.language);
+    Words search = {0};
+    words_print(&search, "%.*s.", (int)(file_base_name(path) - path), path);
+    words_append(&search, &build->flags.folders);
+    CacheEntry entry = {.root = build->cache,
+                        .key = hash_word(key_for(&job), build->may_relocate),
+                        .search = &search};
+    bool found = cache_find(&entry);
+    for (size_t i = 0; found && i < COUNT_OF(saved_texts); i++)
+        cache_read(entry.folder, saved_texts[i].name, saved_text(unit, i));
+    build->did_work |= !found;
+    bool ready = found || build_entry(&job, build->may_relocate, &entry, unit, error);
+    if (!ready)
+        cache_abandon(&entry);
+    unit->folder = entry.folder;
+    words_free(&search);
+    free(path);
+    return ready;
+}
+
+void unit_free(Unit *unit) {
+    for (size_t i = 0; i < COUNT_OF(saved_texts); i++)
+        text_free(saved_text(unit, i));
+    free(unit->folder);
+    *unit = (Unit){0};
+}

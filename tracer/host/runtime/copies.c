@@ -1,0 +1,249 @@
+// The runtime's copies and fills, each put as one box between two sides.
+#include "tracer/host/runtime/runtime.h"
+
+static WireSide pointer(const void *start, size_t pitch) {
+    return (WireSide){.kind = SIDE_POINTER, .handle = WORD(start), .pitch = pitch};
+}
+
+static WireSide variable(const void *symbol, size_t offset) {
+    return (WireSide){.kind = SIDE_SYMBOL, .handle = WORD(symbol), .x = offset};
+}
+
+static WireSide array(cudaArray_const_t handle, size_t x, size_t y) {
+    return (WireSide){.kind = SIDE_ARRAY, .handle = WORD(handle), .x = x, .y = y};
+}
+
+static WireSide solid(cudaArray_const_t handle, struct cudaPitchedPtr pitched, struct cudaPos at) {
+    WireSide side = handle ? array(handle, 0, 0) : pointer(pitched.ptr, pitched.pitch);
+    return (WireSide){side.kind, side.handle, at.x, at.y, at.z, side.pitch, pitched.ysize};
+}
+
+static WireCopy line(WireSide to, WireSide from, size_t size, enum cudaMemcpyKind kind) {
+    return (WireCopy){to, from, SHAPE_LINE, size, 1, 1, .direction = kind};
+}
+
+static WireCopy rows(WireSide to, WireSide from, size_t width, size_t height,
+                     enum cudaMemcpyKind kind) {
+    return (WireCopy){to, from, SHAPE_BYTES, width, height, 1, .direction = kind};
+}
+
+static WireCopy box(const struct cudaMemcpy3DParms *copy) {
+    return (WireCopy){solid(copy->dstArray, copy->dstPtr, copy->dstPos),
+                      solid(copy->srcArray, copy->srcPtr, copy->srcPos),
+                      SHAPE_TEXELS,
+                      copy->extent.width,
+                      copy->extent.height,
+                      copy->extent.depth,
+                      .direction = copy->kind};
+}
+
+static WireCopy in_stream(WireCopy copy, cudaStream_t stream) {
+    copy.stream = WORD(stream);
+    copy.is_async = true;
+    return copy;
+}
+
+static cudaError_t send_copy(const char *name, WireCopy copy) {
+    return warpreel_call(name, &(WireRequest){.kind = REQUEST_COPY, .copy = copy});
+}
+
+cudaError_t cudaMemcpy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind) {
+    return send_copy(__func__, line(pointer(to, 0), pointer(from, 0), size, kind));
+}
+
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+    WireCopy copy = line(pointer(to, 0), pointer(from, 0), size, kind);
+    return send_copy(__func__, in_stream(copy, stream));
+}
+
+// An address tells which device it is on, so the numbers are only checked.
+static cudaError_t send_peer_copy(const char *name, WireCopy copy, int to_device, int from_device) {
+    const int devices[] = {to_device, from_device};
+    for (int i = 0; i < 2; i++) {
+        WireRequest check = {.kind = REQUEST_CHECK_DEVICE, .words = {WORD(devices[i])}};
+        if (warpreel_call(name, &check) != cudaSuccess)
+            return cudaErrorInvalidDevice;
+    }
+    return send_copy(name, copy);
+}
+
+cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device,
+                           size_t size) {
+    WireCopy copy = line(pointer(to, 0), pointer(from, 0), size, cudaMemcpyDeviceToDevice);
+    return send_peer_copy(__func__, copy, to_device, from_device);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
+                                size_t size, cudaStream_t stream) {
+    WireCopy copy = line(pointer(to, 0), pointer(from, 0), size, cudaMemcpyDeviceToDevice);
+    return send_peer_copy(__func__, in_stream(copy, stream), to_device, from_device);
+}
+
+cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                         size_t width, size_t height, enum cudaMemcpyKind kind) {
+    return send_copy(__func__,
+                     rows(pointer(to, to_pitch), pointer(from, from_pitch), width, height, kind));
+}
+
+cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                              size_t width, size_t height, enum cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+    WireCopy copy = rows(pointer(to, to_pitch), pointer(from, from_pitch), width, height, kind);
+    return send_copy(__func__, in_stream(copy, stream));
+}
+
+cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy) {
+    return copy ? send_copy(__func__, box(copy)) : warpreel_fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy, cudaStream_t stream) {
+    return copy ? send_copy(__func__, in_stream(box(copy), stream))
+                : warpreel_fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size, size_t offset,
+                               enum cudaMemcpyKind kind) {
+    return send_copy(__func__, line(variable(symbol, offset), pointer(from, 0), size, kind));
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size,
+                                    size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream) {
+    WireCopy copy = line(variable(symbol, offset), pointer(from, 0), size, kind);
+    return send_copy(__func__, in_stream(copy, stream));
+}
+
+cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size, size_t offset,
+                                 enum cudaMemcpyKind kind) {
+    return send_copy(__func__, line(pointer(to, 0), variable(symbol, offset), size, kind));
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
+                                      enum cudaMemcpyKind kind, cudaStream_t stream) {
+    WireCopy copy = line(pointer(to, 0), variable(symbol, offset), size, kind);
+    return send_copy(__func__, in_stream(copy, stream));
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void *from, size_t size,
+                              enum cudaMemcpyKind kind) {
+    return send_copy(__func__, line(array(to, x, y), pointer(from, 0), size, kind));
+}
+
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from,
+                                   size_t size, enum cudaMemcpyKind kind, cudaStream_t stream) {
+    WireCopy copy = line(array(to, x, y), pointer(from, 0), size, kind);
+    return send_copy(__func__, in_stream(copy, stream));
+}
+
+cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x, size_t y, size_t size,
+                                enum cudaMemcpyKind kind) {
+    return send_copy(__func__, line(pointer(to, 0), array(from, x, y), size, kind));
+}
+
+cudaError_t cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t from, size_t x, size_t y,
+                                     size_t size, enum cudaMemcpyKind kind, cudaStream_t stream) {
+    WireCopy copy = line(pointer(to, 0), array(from, x, y), size, kind);
+    return send_copy(__func__, in_stream(copy, stream));
+}
+
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y,
+                                     cudaArray_const_t from, size_t from_x, size_t from_y,
+                                     size_t width, size_t height, enum cudaMemcpyKind kind) {
+    return send_copy(__func__,
+                     rows(array(to, to_x, to_y), array(from, from_x, from_y), width, height, kind));
+}
+
+cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch,
+                                size_t width, size_t height, enum cudaMemcpyKind kind) {
+    return send_copy(__func__, rows(array(to, x, y), pointer(from, pitch), width, height, kind));
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from,
+                                     size_t pitch, size_t width, size_t height,
+                                     enum cudaMemcpyKind kind, cudaStream_t stream) {
+    WireCopy copy = rows(array(to, x, y), pointer(from, pitch), width, height, kind);
+    return send_copy(__func__, in_stream(copy, stream));
+}
+
+cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t x,
+                                  size_t y, size_t width, size_t height, enum cudaMemcpyKind kind) {
+    return send_copy(__func__, rows(pointer(to, pitch), array(from, x, y), width, height, kind));
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t from, size_t x,
+                                       size_t y, size_t width, size_t height,
+                                       enum cudaMemcpyKind kind, cudaStream_t stream) {
+    WireCopy copy = rows(pointer(to, pitch), array(from, x, y), width, height, kind);
+    return send_copy(__func__, in_stream(copy, stream));
+}
+
+static WireCopy run_of(void *to, size_t size) {
+    return line(pointer(to, 0), (WireSide){0}, size, cudaMemcpyDeviceToDevice);
+}
+
+static WireCopy block_of(struct cudaPitchedPtr to, struct cudaExtent extent) {
+    return box(&(struct cudaMemcpy3DParms){
+        .dstPtr = to, .extent = extent, .kind = cudaMemcpyDeviceToDevice});
+}
+
+static WireCopy rows_of(void *to, size_t pitch, size_t width, size_t height) {
+    return rows(pointer(to, pitch), (WireSide){0}, width, height, cudaMemcpyDeviceToDevice);
+}
+
+static cudaError_t send_fill(const char *name, WireCopy fill, int byte) {
+    fill.byte = (uint8_t)byte;
+    return warpreel_call(name, &(WireRequest){.kind = REQUEST_FILL, .copy = fill});
+}
+
+cudaError_t cudaMemset(void *to, int byte, size_t size) {
+    return send_fill(__func__, run_of(to, size), byte);
+}
+
+cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t stream) {
+    return send_fill(__func__, in_stream(run_of(to, size), stream), byte);
+}
+
+cudaError_t cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t height) {
+    return send_fill(__func__, rows_of(to, pitch, width, height), byte);
+}
+
+cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t width, size_t height,
+                              cudaStream_t stream) {
+    return send_fill(__func__, in_stream(rows_of(to, pitch, width, height), stream), byte);
+}
+
+cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int byte, struct cudaExtent extent) {
+    return send_fill(__func__, block_of(to, extent), byte);
+}
+
+cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int byte, struct cudaExtent extent,
+                              cudaStream_t stream) {
+    return send_fill(__func__, in_stream(block_of(to, extent), stream), byte);
+}
+
+// The names that nvcc uses with --default-stream per-thread.
+ALIAS(cudaMemcpy_ptds, cudaMemcpy);
+ALIAS(cudaMemcpyAsync_ptsz, cudaMemcpyAsync);
+ALIAS(cudaMemcpy2D_ptds, cudaMemcpy2D);
+ALIAS(cudaMemcpy2DAsync_ptsz, cudaMemcpy2DAsync);
+ALIAS(cudaMemcpy3D_ptds, cudaMemcpy3D);
+ALIAS(cudaMemcpy3DAsync_ptsz, cudaMemcpy3DAsync);
+ALIAS(cudaMemcpyToSymbol_ptds, cudaMemcpyToSymbol);
+ALIAS(cudaMemcpyToSymbolAsync_ptsz, cudaMemcpyToSymbolAsync);
+ALIAS(cudaMemcpyFromSymbol_ptds, cudaMemcpyFromSymbol);
+ALIAS(cudaMemcpyFromSymbolAsync_ptsz, cudaMemcpyFromSymbolAsync);
+ALIAS(cudaMemcpyToArray_ptds, cudaMemcpyToArray);
+ALIAS(cudaMemcpyToArrayAsync_ptsz, cudaMemcpyToArrayAsync);
+ALIAS(cudaMemcpyFromArray_ptds, cudaMemcpyFromArray);
+ALIAS(cudaMemcpyFromArrayAsync_ptsz, cudaMemcpyFromArrayAsync);
+ALIAS(cudaMemcpy2DArrayToArray_ptds, cudaMemcpy2DArrayToArray);
+ALIAS(cudaMemcpy2DToArray_ptds, cudaMemcpy2DToArray);
+ALIAS(cudaMemcpy2DToArrayAsync_ptsz, cudaMemcpy2DToArrayAsync);
+ALIAS(cudaMemcpy2DFromArray_ptds, cudaMemcpy2DFromArray);
+ALIAS(cudaMemcpy2DFromArrayAsync_ptsz, cudaMemcpy2DFromArrayAsync);
+ALIAS(cudaMemset_ptds, cudaMemset);
+ALIAS(cudaMemsetAsync_ptsz, cudaMemsetAsync);
+ALIAS(cudaMemset2D_ptds, cudaMemset2D);
+ALIAS(cudaMemset2DAsync_ptsz, cudaMemset2DAsync);
+ALIAS(cudaMemset3D_ptds, cudaMemset3D);
+ALIAS(cudaMemset3DAsync_ptsz, cudaMemset3DAsync);

@@ -1,0 +1,199 @@
+// The runtime's calls about errors, versions and devices.
+#include "tracer/host/runtime/runtime.h"
+#include "tracer/wire/cuda_errors.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { VERSION_PER_RELEASE = 1000 };
+
+cudaError_t cudaPeekAtLastError(void) {
+    FORWARD(REQUEST_STICKY_ERROR, 0);
+    return warpreel_last_error;
+}
+
+cudaError_t cudaGetLastError(void) {
+    cudaError_t error = cudaPeekAtLastError();
+    warpreel_last_error = cudaSuccess;
+    return error;
+}
+
+const char *cudaGetErrorName(cudaError_t error) {
+    return cuda_error(error).name;
+}
+
+const char *cudaGetErrorString(cudaError_t error) {
+    return cuda_error(error).text;
+}
+
+cudaError_t cudaRuntimeGetVersion(int *version) {
+    return warpreel_give(version, warpreel_toolkit * VERSION_PER_RELEASE);
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    return FORWARD(REQUEST_DEVICE_COUNT, WORD(count));
+}
+
+cudaError_t cudaGetDevice(int *device) {
+    return warpreel_give(device, warpreel_device);
+}
+
+cudaError_t cudaSetDevice(int device) {
+    cudaError_t error = FORWARD(REQUEST_CHECK_DEVICE, WORD(device));
+    if (error == cudaSuccess)
+        warpreel_device = device;
+    return error;
+}
+
+// Devices need no start, and their flags change nothing.
+cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int flags) {
+    (void)device_flags;
+    (void)flags;
+    return FORWARD(REQUEST_CHECK_DEVICE, WORD(device));
+}
+
+// The devices are all alike.
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted) {
+    return wanted ? warpreel_give(device, 0) : warpreel_fail(cudaErrorInvalidValue);
+}
+
+#define SPAN(first, last)                                                                          \
+    offsetof(struct cudaDeviceProp, first),                                                        \
+        offsetof(struct cudaDeviceProp, last) + sizeof(((struct cudaDeviceProp *)0)->last)
+
+// Where CUDA 11 and 12 keep each run of our fields.
+static const struct {
+    size_t older, start, end;
+} OLDER_LAYOUT[] = {
+    {0, SPAN(name, maxGridSize)},
+    {348, SPAN(clockRate, clockRate)},
+    {352, SPAN(totalConstMem, texturePitchAlignment)},
+    {384, SPAN(deviceOverlap, deviceOverlap)},
+    {388, SPAN(multiProcessorCount, multiProcessorCount)},
+    {392, SPAN(kernelExecTimeoutEnabled, kernelExecTimeoutEnabled)},
+    {396, SPAN(integrated, canMapHostMemory)},
+    {404, SPAN(computeMode, computeMode)},
+    {408, SPAN(maxTexture1D, maxTexture1DMipmap)},
+    {416, SPAN(maxTexture1DLinear, maxTexture1DLinear)},
+    {420, SPAN(maxTexture2D, maxSurfaceCubemapLayered)},
+    {568, SPAN(surfaceAlignment, unifiedAddressing)},
+    {608, SPAN(memoryClockRate, memoryClockRate)},
+    {612, SPAN(memoryBusWidth, localL1CacheSupported)},
+    {640, SPAN(sharedMemPerMultiprocessor, hostNativeAtomicSupported)},
+    {668, SPAN(singleToDoublePrecisionPerfRatio, singleToDoublePrecisionPerfRatio)},
+    {672, SPAN(pageableMemoryAccess, cooperativeLaunch)},
+    {692, SPAN(cooperativeMultiDeviceLaunch, cooperativeMultiDeviceLaunch)},
+    {696, SPAN(sharedMemPerBlockOptin, reservedSharedMemPerBlock)},
+    {728, SPAN(hostRegisterSupported, unifiedFunctionPointers)},
+};
+
+enum { CUDA_11_PROPERTY_BYTES = 728, CUDA_12_PROPERTY_BYTES = 1032 };
+
+static void lay_out_for_older_toolkit(const struct cudaDeviceProp *properties, char *older) {
+    size_t size = warpreel_toolkit < 12 ? CUDA_11_PROPERTY_BYTES : CUDA_12_PROPERTY_BYTES;
+    memset(older, 0, size);
+    for (size_t i = 0; i < sizeof OLDER_LAYOUT / sizeof OLDER_LAYOUT[0]; i++)
+        if (OLDER_LAYOUT[i].older < size)
+            memcpy(older + OLDER_LAYOUT[i].older, (const char *)properties + OLDER_LAYOUT[i].start,
+                   OLDER_LAYOUT[i].end - OLDER_LAYOUT[i].start);
+}
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
+    struct cudaDeviceProp newest = {0};
+    bool is_older = properties && warpreel_toolkit < 13;
+    cudaError_t error =
+        FORWARD(REQUEST_PROPERTIES, WORD(is_older ? &newest : properties), WORD(device));
+    if (is_older && error == cudaSuccess)
+        lay_out_for_older_toolkit(&newest, (char *)properties);
+    return error;
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
+    return FORWARD(REQUEST_ATTRIBUTE, WORD(value), attribute, WORD(device));
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device) {
+    if (!text || size <= 0)
+        return warpreel_fail(cudaErrorInvalidValue);
+    int bus = 0;
+    cudaError_t error = FORWARD(REQUEST_ATTRIBUTE, WORD(&bus), cudaDevAttrPciBusId, WORD(device));
+    if (error == cudaSuccess)
+        snprintf(text, (size_t)size, "0000:%02X:00.0", bus);
+    return error;
+}
+
+cudaError_t cudaDeviceSynchronize(void) {
+    return FORWARD(REQUEST_SYNCHRONIZE, 0);
+}
+
+cudaError_t cudaDeviceReset(void) {
+    warpreel_last_error = cudaSuccess;
+    return FORWARD(REQUEST_RESET, 0);
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned int flags) {
+    return FORWARD(REQUEST_SET, SETTING_FLAGS, flags);
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned int *flags) {
+    return FORWARD(REQUEST_GET, SETTING_FLAGS, WORD(flags));
+}
+
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
+    return FORWARD(REQUEST_SET, SETTING_LIMITS + WORD(limit), value);
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
+    return FORWARD(REQUEST_GET, SETTING_LIMITS + WORD(limit), WORD(value));
+}
+
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache choice) {
+    return FORWARD(REQUEST_SET, SETTING_CACHE, choice);
+}
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *choice) {
+    return FORWARD(REQUEST_GET, SETTING_CACHE, WORD(choice));
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig choice) {
+    return FORWARD(REQUEST_SET, SETTING_BANK_SIZE, choice);
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *choice) {
+    return FORWARD(REQUEST_GET, SETTING_BANK_SIZE, WORD(choice));
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int *possible, int device, int peer) {
+    return FORWARD(REQUEST_PEER_QUERY, WORD(possible), cudaDevP2PAttrAccessSupported, WORD(device),
+                   WORD(peer));
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int device,
+                                      int peer) {
+    if (device == peer)
+        return warpreel_fail(cudaErrorInvalidDevice);
+    return FORWARD(REQUEST_PEER_QUERY, WORD(value), attribute, WORD(device), WORD(peer));
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags) {
+    return FORWARD(REQUEST_PEER_ACCESS, WORD(peer), true, flags);
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+    return FORWARD(REQUEST_PEER_ACCESS, WORD(peer), false);
+}
+
+// As with no profiler attached: the whole run is traced either way.
+cudaError_t cudaProfilerStart(void) {
+    return cudaSuccess;
+}
+
+ALIAS(cudaProfilerStop, cudaProfilerStart);
+ALIAS(cudaDriverGetVersion, cudaRuntimeGetVersion);
+ALIAS(cudaGetDeviceProperties_v2, cudaGetDeviceProperties);
+ALIAS(cudaThreadSynchronize, cudaDeviceSynchronize);
+ALIAS(cudaThreadExit, cudaDeviceReset);
+ALIAS(cudaThreadSetLimit, cudaDeviceSetLimit);
+ALIAS(cudaThreadGetLimit, cudaDeviceGetLimit);
+ALIAS(cudaThreadSetCacheConfig, cudaDeviceSetCacheConfig);
+ALIAS(cudaThreadGetCacheConfig, cudaDeviceGetCacheConfig);

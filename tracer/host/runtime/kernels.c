@@ -1,0 +1,159 @@
+// The runtime's calls that launch kernels, or ask about them.
+#include "tracer/host/runtime/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// What stood between <<< and >>>, and where. The launch itself comes from a stub that the compiler
+// wrote, whose line is the kernel's own, so the frames are taken here.
+typedef struct Configuration {
+    dim3 grid, block;
+    size_t shared_bytes;
+    cudaStream_t stream;
+    WireFrames frames;
+    struct Configuration *outer; // an argument may itself launch a kernel
+} Configuration;
+
+static _Thread_local Configuration *pushed;
+static _Thread_local WireFrames popped_frames;
+
+cudaError_t __cudaGetKernel(const void **handle, const void *kernel);
+__typeof__(cudaLaunchKernel) cudaLaunchKernel_ptsz;
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     cudaStream_t stream) {
+    Configuration *configuration = malloc(sizeof *configuration);
+    if (!configuration)
+        return warpreel_fail(cudaErrorMemoryAllocation);
+    *configuration = (Configuration){grid, block, shared_bytes, stream, .outer = pushed};
+    warpreel_trace(&configuration->frames);
+    pushed = configuration;
+    return cudaSuccess;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
+                                       void *stream) {
+    Configuration *configuration = pushed;
+    if (!configuration)
+        return warpreel_fail(cudaErrorMissingConfiguration);
+    *grid = configuration->grid;
+    *block = configuration->block;
+    *shared_bytes = configuration->shared_bytes;
+    *(cudaStream_t *)stream = configuration->stream;
+    popped_frames = configuration->frames;
+    pushed = configuration->outer;
+    free(configuration);
+    return cudaSuccess;
+}
+
+// A kernel's handle is the address of its host function.
+cudaError_t __cudaGetKernel(const void **handle, const void *kernel) {
+    *handle = kernel;
+    return cudaSuccess;
+}
+
+static cudaError_t launch(const char *name, const void *kernel, void **arguments,
+                          cudaLaunchConfig_t shape, bool is_cooperative) {
+    WireRequest request = {
+        .kind = REQUEST_LAUNCH,
+        .frames = popped_frames,
+        .launch = {.kernel = WORD(kernel),
+                   .arguments = WORD(arguments),
+                   .grid = {shape.gridDim.x, shape.gridDim.y, shape.gridDim.z},
+                   .block = {shape.blockDim.x, shape.blockDim.y, shape.blockDim.z},
+                   .shared_bytes = shape.dynamicSmemBytes,
+                   .stream = WORD(shape.stream),
+                   .is_cooperative = is_cooperative},
+    };
+    popped_frames.count = 0;
+    warpreel_current_range(request.launch.range);
+    return warpreel_call(name, &request);
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
+    cudaLaunchConfig_t shape = {grid, block, shared_bytes, stream, NULL, 0};
+    return launch(__func__, kernel, arguments, shape, false);
+}
+
+cudaError_t cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                  size_t shared_bytes, cudaStream_t stream) {
+    return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes,
+                            stream ? stream : cudaStreamPerThread);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+    cudaLaunchConfig_t shape = {grid, block, shared_bytes, stream, NULL, 0};
+    return launch(__func__, kernel, arguments, shape, true);
+}
+
+// The attributes that are passed over only tune when or where a kernel runs.
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *configuration, const void *kernel,
+                                void **arguments) {
+    if (!configuration || (configuration->numAttrs > 0 && !configuration->attrs))
+        return warpreel_fail(cudaErrorInvalidValue);
+    bool is_cooperative = false;
+    for (unsigned i = 0; i < configuration->numAttrs; i++) {
+        const cudaLaunchAttribute *attribute = &configuration->attrs[i];
+        uint3 cluster = attribute->val.clusterDim;
+        if (attribute->id == cudaLaunchAttributeCooperative)
+            is_cooperative = attribute->val.cooperative != 0;
+        if (attribute->id == cudaLaunchAttributeClusterDimension &&
+            (cluster.x > 1 || cluster.y > 1 || cluster.z > 1))
+            return warpreel_refuse(__func__, "thread block clusters");
+    }
+    return launch(__func__, kernel, arguments, *configuration, is_cooperative);
+}
+
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel) {
+    cudaError_t error = FORWARD(REQUEST_KERNEL_ATTRIBUTES, WORD(attributes), WORD(kernel));
+    // The device fills in the fields that every toolkit has.
+    size_t filled = offsetof(struct cudaFuncAttributes, clusterDimMustBeSet);
+    if (error == cudaSuccess && warpreel_toolkit >= 12)
+        memset((char *)attributes + filled, 0, sizeof *attributes - filled);
+    return error;
+}
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value) {
+    return FORWARD(REQUEST_KERNEL_SET, WORD(kernel), attribute, WORD(value));
+}
+
+// There is no cache to share space with, and banks are always four bytes wide.
+static cudaError_t check_preference(const char *name, const void *kernel, bool is_known) {
+    struct cudaFuncAttributes unused;
+    WireRequest check = {.kind = REQUEST_KERNEL_ATTRIBUTES, .words = {WORD(&unused), WORD(kernel)}};
+    return is_known ? warpreel_call(name, &check) : warpreel_fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache choice) {
+    return check_preference(__func__, kernel, choice <= cudaFuncCachePreferEqual);
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig choice) {
+    return check_preference(__func__, kernel, choice <= cudaSharedMemBankSizeEightByte);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                          int threads, size_t shared_bytes) {
+    return FORWARD(REQUEST_OCCUPANCY, WORD(blocks), WORD(kernel), WORD(threads), shared_bytes);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
+                                                                   int threads, size_t shared_bytes,
+                                                                   unsigned int flags) {
+    if (flags > cudaOccupancyDisableCachingOverride)
+        return warpreel_fail(cudaErrorInvalidValue);
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared_bytes);
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, const void *kernel,
+                                                      int blocks, int threads) {
+    return FORWARD(REQUEST_AVAILABLE_SHARED, WORD(shared_bytes), WORD(kernel), WORD(blocks),
+                   WORD(threads));
+}
+
+ALIAS(__cudaLaunchKernel, cudaLaunchKernel);
+ALIAS(__cudaLaunchKernel_ptsz, cudaLaunchKernel_ptsz);
+ALIAS(cudaLaunchCooperativeKernel_ptsz, cudaLaunchCooperativeKernel);
+ALIAS(cudaLaunchKernelExC_ptsz, cudaLaunchKernelExC);

@@ -1,0 +1,179 @@
+// The runtime's calls that allocate memory, arrays and textures, or ask about them.
+#include "tracer/host/runtime/runtime.h"
+
+cudaError_t cudaMalloc(void **pointer, size_t size) {
+    return FORWARD(REQUEST_ALLOCATE, WORD(pointer), size, cudaMemoryTypeDevice);
+}
+
+cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream) {
+    return FORWARD(REQUEST_ALLOCATE, WORD(pointer), size, cudaMemoryTypeDevice, WORD(stream));
+}
+
+cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
+    return FORWARD(REQUEST_ALLOCATE_PITCHED, WORD(pointer), WORD(pitch), width, height, 1);
+}
+
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent extent) {
+    if (!pointer)
+        return warpreel_fail(cudaErrorInvalidValue);
+    *pointer = make_cudaPitchedPtr(NULL, 0, extent.width, extent.height);
+    return FORWARD(REQUEST_ALLOCATE_PITCHED, WORD(&pointer->ptr), WORD(&pointer->pitch),
+                   extent.width, extent.height, extent.depth);
+}
+
+cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned int flags) {
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+        return warpreel_fail(cudaErrorInvalidValue);
+    return FORWARD(REQUEST_ALLOCATE, WORD(pointer), size, cudaMemoryTypeManaged);
+}
+
+cudaError_t cudaMallocHost(void **pointer, size_t size) {
+    return FORWARD(REQUEST_ALLOCATE, WORD(pointer), size, cudaMemoryTypeHost);
+}
+
+cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned int flags) {
+    if (flags > (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined))
+        return warpreel_fail(cudaErrorInvalidValue);
+    return FORWARD(REQUEST_ALLOCATE, WORD(pointer), size, cudaMemoryTypeHost);
+}
+
+cudaError_t cudaFree(void *pointer) {
+    return FORWARD(REQUEST_FREE, WORD(pointer), cudaMemoryTypeDevice);
+}
+
+cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
+    return FORWARD(REQUEST_FREE, WORD(pointer), cudaMemoryTypeDevice, true, WORD(stream));
+}
+
+cudaError_t cudaFreeHost(void *pointer) {
+    return FORWARD(REQUEST_FREE, WORD(pointer), cudaMemoryTypeHost);
+}
+
+cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned int flags) {
+    return FORWARD(REQUEST_REGISTER, WORD(pointer), size, flags);
+}
+
+cudaError_t cudaHostUnregister(void *pointer) {
+    return FORWARD(REQUEST_UNREGISTER, WORD(pointer));
+}
+
+cudaError_t cudaHostGetDevicePointer(void **on_device, void *on_host, unsigned int flags) {
+    if (flags != 0)
+        return warpreel_fail(cudaErrorInvalidValue);
+    return FORWARD(REQUEST_DEVICE_POINTER, WORD(on_device), WORD(on_host));
+}
+
+// All devices have the one pool, which holds nothing back: tuning it has no effect.
+static char default_pool;
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
+    if (!pool)
+        return warpreel_fail(cudaErrorInvalidValue);
+    *pool = (cudaMemPool_t)&default_pool;
+    return FORWARD(REQUEST_CHECK_DEVICE, WORD(device));
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t kept) {
+    (void)kept;
+    return pool == (cudaMemPool_t)&default_pool ? cudaSuccess
+                                                : warpreel_fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
+                                    void *value) {
+    return attribute && value ? cudaMemPoolTrimTo(pool, 0) : warpreel_fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaMemGetInfo(size_t *unused, size_t *total) {
+    return FORWARD(REQUEST_MEMORY_INFO, WORD(unused), WORD(total));
+}
+
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
+                                     const void *pointer) {
+    return FORWARD(REQUEST_POINTER_ATTRIBUTES, WORD(attributes), WORD(pointer));
+}
+
+// Managed memory never moves here, so hints are only checked. Before CUDA 13 a device number stood
+// in place of the location and flags, so that the stream came fourth.
+cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, struct cudaMemLocation location,
+                                 unsigned int flags, cudaStream_t stream) {
+    (void)location;
+    (void)flags;
+    return FORWARD(REQUEST_ADVISE, WORD(pointer), size, warpreel_toolkit < 13 ? 0 : WORD(stream));
+}
+
+cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvise advice,
+                          struct cudaMemLocation location) {
+    (void)location;
+    if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy)
+        return warpreel_fail(cudaErrorInvalidValue);
+    return FORWARD(REQUEST_ADVISE, WORD(pointer), size);
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size,
+                                     unsigned int flags) {
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost && flags != cudaMemAttachSingle)
+        return warpreel_fail(cudaErrorInvalidValue);
+    return FORWARD(REQUEST_ADVISE, WORD(pointer), size, WORD(stream));
+}
+
+cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
+    size_t size = 0;
+    return FORWARD(REQUEST_FIND_SYMBOL, WORD(pointer), WORD(&size), WORD(symbol));
+}
+
+cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
+    void *pointer = NULL;
+    return FORWARD(REQUEST_FIND_SYMBOL, WORD(&pointer), WORD(size), WORD(symbol));
+}
+
+struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
+                                                   enum cudaChannelFormatKind kind) {
+    return (struct cudaChannelFormatDesc){x, y, z, w, kind};
+}
+
+cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
+                            size_t width, size_t height, unsigned int flags) {
+    return FORWARD(REQUEST_ARRAY_CREATE, WORD(array), WORD(format), width, height, 0, flags);
+}
+
+cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
+                              struct cudaExtent extent, unsigned int flags) {
+    return FORWARD(REQUEST_ARRAY_CREATE, WORD(array), WORD(format), extent.width, extent.height,
+                   extent.depth, flags);
+}
+
+cudaError_t cudaFreeArray(cudaArray_t array) {
+    return FORWARD(REQUEST_ARRAY_FREE, WORD(array));
+}
+
+cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format, cudaArray_const_t array) {
+    return FORWARD(REQUEST_ARRAY_DESCRIBE, WORD(array), WORD(format));
+}
+
+cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format, struct cudaExtent *extent,
+                             unsigned int *flags, cudaArray_t array) {
+    return FORWARD(REQUEST_ARRAY_DESCRIBE, WORD(array), WORD(format), WORD(extent), WORD(flags));
+}
+
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
+                                    const struct cudaResourceDesc *resource,
+                                    const struct cudaTextureDesc *sampling,
+                                    const struct cudaResourceViewDesc *view) {
+    if (view)
+        return warpreel_refuse(__func__, "a resource view");
+    return FORWARD(REQUEST_TEXTURE_CREATE, WORD(texture), WORD(resource), WORD(sampling));
+}
+
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
+    return FORWARD(REQUEST_TEXTURE_DESTROY, texture);
+}
+
+ALIAS(cudaDeviceGetMemPool, cudaDeviceGetDefaultMemPool);
+ALIAS(cudaMemPrefetchAsync_v2, cudaMemPrefetchAsync);
+ALIAS(cudaMemAdvise_v2, cudaMemAdvise);
+ALIAS(cudaCreateTextureObject_v2, cudaCreateTextureObject);
+ALIAS(cudaMallocAsync_ptsz, cudaMallocAsync);
+ALIAS(cudaFreeAsync_ptsz, cudaFreeAsync);
+ALIAS(cudaMemPrefetchAsync_ptsz, cudaMemPrefetchAsync);
+ALIAS(cudaStreamAttachMemAsync_ptsz, cudaStreamAttachMemAsync);

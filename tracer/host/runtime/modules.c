@@ -1,0 +1,125 @@
+// The calls by which compiled code announces its PTX, kernels and variables, before main.
+#include "tracer/host/runtime/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int warpreel_toolkit = 13;
+
+// What both compilers pass. With clang, `data` is the PTX itself.
+typedef struct {
+    int32_t magic, version;
+    const char *data;
+} Wrapper;
+
+// nvcc's container, and the head of each image in it.
+typedef struct {
+    uint32_t magic;
+    uint16_t version, header_bytes;
+    uint64_t bytes;
+} FatBinary;
+
+typedef struct {
+    uint16_t kind, version;
+    uint32_t header_bytes;
+    uint64_t bytes;
+    uint32_t compressed_bytes, options;
+    uint16_t ptx_minor, ptx_major;
+} FatImage;
+
+#define FAT_BINARY_MAGIC 0xba55ed50U
+// PTX 7 came with CUDA 11, 8 with 12, and 9 with 13.
+enum { IMAGE_PTX = 1, TOOLKIT_AHEAD_OF_PTX = 4 };
+
+// Compiled code takes the address of one as its `void **` handle.
+typedef struct {
+    uint64_t number;
+    bool has_managed;
+} Module;
+
+// clang has no __managed__, so our header makes such a variable __device__ and puts the host's copy
+// in a section of its own, whose ends the linker marks.
+extern const char __start_warpreel_managed[] __attribute__((weak));
+extern const char __stop_warpreel_managed[] __attribute__((weak));
+
+Module *__cudaRegisterFatBinary(const Wrapper *wrapper);
+void __cudaRegisterFatBinaryEnd(Module *module);
+void __cudaUnregisterFatBinary(Module *module);
+void __cudaRegisterFunction(Module *module, const void *function, char *unused, const char *name);
+void __cudaRegisterVar(Module *module, void *variable, char *unused, const char *name);
+void __cudaRegisterManagedVar(Module *module, void **pointer, char *unused, const char *name);
+char __cudaInitModule(Module *module);
+void warpreel_register_linked_binary(void (*announce)(Module *module), const Wrapper *wrapper);
+
+static const char *find_ptx(const char *data, size_t *length) {
+    FatBinary whole;
+    memcpy(&whole.magic, data, sizeof whole.magic);
+    if (whole.magic != FAT_BINARY_MAGIC) {
+        *length = strlen(data);
+        return data;
+    }
+    memcpy(&whole, data, sizeof whole);
+    const char *end = data + whole.header_bytes + whole.bytes;
+    FatImage image;
+    for (data += whole.header_bytes; data < end; data += image.header_bytes + image.bytes) {
+        memcpy(&image, data, sizeof image);
+        if (image.kind == IMAGE_PTX && image.compressed_bytes == 0) {
+            warpreel_toolkit = image.ptx_major + TOOLKIT_AHEAD_OF_PTX;
+            *length = strnlen(data + image.header_bytes, image.bytes);
+            return data + image.header_bytes;
+        }
+    }
+    return NULL;
+}
+
+Module *__cudaRegisterFatBinary(const Wrapper *wrapper) {
+    Module *module = calloc(1, sizeof *module);
+    size_t length = 0;
+    const char *ptx = find_ptx(wrapper->data, &length);
+    if (!ptx)
+        warpreel_refuse(__func__, "device code that is not plain PTX");
+    FORWARD(REQUEST_ADD_MODULE, WORD(&module->number), WORD(ptx), length);
+    return module;
+}
+
+// Host code reads those managed variables with no warning, so they need their first values now.
+void __cudaRegisterFatBinaryEnd(Module *module) {
+    if (module->has_managed)
+        FORWARD(REQUEST_LOAD_MODULES, 0);
+}
+
+// The device keeps the code, for destructors that launch kernels after this.
+void __cudaUnregisterFatBinary(Module *module) {
+    free(module);
+}
+
+// Compilers pass these three more arguments, which tell nothing that the PTX does not.
+void __cudaRegisterFunction(Module *module, const void *function, char *unused, const char *name) {
+    (void)unused;
+    FORWARD(REQUEST_ADD_KERNEL, module->number, WORD(function), WORD(name), strlen(name));
+}
+
+void __cudaRegisterVar(Module *module, void *variable, char *unused, const char *name) {
+    (void)unused;
+    bool is_managed = WORD(variable) >= WORD(__start_warpreel_managed) &&
+                      WORD(variable) < WORD(__stop_warpreel_managed);
+    module->has_managed |= is_managed;
+    FORWARD(is_managed ? REQUEST_ADD_IN_PLACE : REQUEST_ADD_VARIABLE, module->number,
+            WORD(variable), WORD(name), strlen(name));
+}
+
+void __cudaRegisterManagedVar(Module *module, void **pointer, char *unused, const char *name) {
+    (void)unused;
+    FORWARD(REQUEST_ADD_MANAGED, module->number, WORD(pointer), WORD(name), strlen(name));
+}
+
+// Called before host code first uses a __managed__ variable.
+char __cudaInitModule(Module *module) {
+    (void)module;
+    return (char)(FORWARD(REQUEST_LOAD_MODULES, 0) == cudaSuccess);
+}
+
+// With -rdc each file calls a function named after itself, which the linker points here.
+void warpreel_register_linked_binary(void (*announce)(Module *module), const Wrapper *wrapper) {
+    announce(__cudaRegisterFatBinary(wrapper));
+}

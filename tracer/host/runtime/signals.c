@@ -1,0 +1,112 @@
+// Where the program is: at a runtime call, and when a signal ends it.
+#include "tracer/host/runtime/runtime.h"
+
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <unwind.h>
+
+// The linker's marks around the program's own code.
+extern const char __executable_start[], __etext[];
+
+enum {
+    SPARE_STACK_BYTES = 1 << 17,
+    STACK_GAP_BYTES = 1 << 30,
+    DEEPEST_WALK = 512,
+    LAST_WORDS_SECONDS = 2,
+};
+
+static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS,  SIGFPE, SIGILL,
+                                    SIGTRAP, SIGABRT, SIGINT, SIGTERM};
+
+static uintptr_t stack_top;
+// Set while the thread follows an address that the program gave to a call.
+static _Thread_local sigjmp_buf *volatile guarded;
+
+typedef struct {
+    WireFrames *frames;
+    int depth;
+} Walk;
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data) {
+    Walk *walk = data;
+    int is_exact = 0; // the instruction that a signal stopped at, and not the one after a call
+    uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
+    if (address > (uintptr_t)__executable_start && address < (uintptr_t)__etext)
+        walk->frames->addresses[walk->frames->count++] = (uint32_t)(address - !is_exact);
+    bool more = walk->frames->count < WIRE_FRAMES && ++walk->depth < DEEPEST_WALK;
+    return more ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+void warpreel_trace(WireFrames *frames) {
+    frames->count = 0;
+    _Unwind_Backtrace(add_frame, &(Walk){.frames = frames});
+}
+
+bool warpreel_guard(bool (*action)(const WireOrder *order), const WireOrder *order) {
+    sigjmp_buf back;
+    volatile bool done = false;
+    if (sigsetjmp(back, 0) == 0) {
+        guarded = &back;
+        done = action(order);
+    }
+    guarded = NULL;
+    return done;
+}
+
+// The system keeps a wide gap free below the main thread's stack.
+static WireFault fault_of(const siginfo_t *details) {
+    if (details->si_code <= 0 || (details->si_signo != SIGSEGV && details->si_signo != SIGBUS))
+        return FAULT_NONE;
+    uintptr_t below = stack_top - (uintptr_t)details->si_addr;
+    struct rlimit stack;
+    bool is_past_stack = getrlimit(RLIMIT_STACK, &stack) == 0 && below > stack.rlim_cur / 2 &&
+                         below - stack.rlim_cur / 2 < STACK_GAP_BYTES;
+    return is_past_stack ? FAULT_STACK_OVERFLOW : FAULT_ACCESS;
+}
+
+// The process is lost anyway, so this risks calls that are not safe in a handler, and an alarm
+// ends it if they block.
+static void die_with_last_words(int number, const siginfo_t *details) {
+    signal(number, SIG_DFL);
+    signal(SIGALRM, SIG_DFL);
+    alarm(LAST_WORDS_SECONDS);
+    if (ftrylockfile(stdout) == 0)
+        fflush(stdout);
+    WireRequest request = {.kind = REQUEST_SIGNAL,
+                           .words = {WORD(number), WORD(details->si_addr), fault_of(details)}};
+    warpreel_trace(&request.frames);
+    warpreel_send(&request);
+    raise(number);
+}
+
+static void on_signal(int number, siginfo_t *details, void *context) {
+    (void)context;
+    if (guarded && (number == SIGSEGV || number == SIGBUS))
+        siglongjmp(*guarded, 1);
+    if (number == SIGSEGV && details->si_code == SEGV_ACCERR && warpreel_can_call() &&
+        FORWARD(REQUEST_CLOSED_PAGE, WORD(details->si_addr)) == cudaSuccess)
+        return;
+    die_with_last_words(number, details);
+}
+
+bool warpreel_catches_faults(void) {
+    struct sigaction action;
+    return sigaction(SIGSEGV, NULL, &action) == 0 && action.sa_sigaction == on_signal;
+}
+
+void warpreel_catch_signals(void) {
+    stack_top = (uintptr_t)__builtin_frame_address(0);
+    // For the main thread, whose stack a large local array overflows.
+    static char spare_stack[SPARE_STACK_BYTES];
+    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    struct sigaction action = {.sa_sigaction = on_signal,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    for (size_t i = 0; i < sizeof FATAL_SIGNALS / sizeof FATAL_SIGNALS[0]; i++) {
+        struct sigaction before;
+        if (sigaction(FATAL_SIGNALS[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+            sigaction(FATAL_SIGNALS[i], &action, NULL);
+    }
+}

@@ -1,0 +1,243 @@
+// A run from end to end: start the program, serve its calls, and see it off.
+#include "tracer/host/session/session.h"
+
+#include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+#include "tracer/cpu/cpu.h"
+#include "tracer/gpu/gpu.h"
+#include "tracer/host/session/ending.h"
+#include "tracer/host/session/watch.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+// How long a program that has been told to end has, to flush its output and say where it was.
+static const double GRACE_SECONDS = 1;
+
+typedef struct {
+    const char *name;
+    Engine *(*create)(EngineHost host);
+    bool (*prepare)(Error *error); // NULL if it needs nothing
+    bool can_check;
+} EngineEntry;
+
+static const EngineEntry ENGINES[] = {
+    [ENGINE_CPU] = {"cpu", cpu_engine_new, NULL, true},
+    [ENGINE_GPU] = {"gpu", gpu_engine_new, gpu_engine_prepare, false},
+    [ENGINE_GPU_UNTRACED] = {"gpu", gpu_engine_new_untraced, gpu_engine_prepare, false},
+};
+
+typedef struct {
+    const SessionOptions *options;
+    const CompiledProgram *program;
+    Reel *reel;
+    Device *device;
+    SharedFile file;
+    SharedPiece window;
+    WireLink link;
+    Child child;
+    Watch watch;
+    double grace_ends; // 0 until the program has been told to end
+} Session;
+
+SessionOptions session_defaults(void) {
+    return (SessionOptions){.descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+                            .engine = ENGINE_CPU,
+                            .checks = true,
+                            .device_count = 1,
+                            .recorder = {.budget_bytes = LIMIT_DEFAULT_RECORDING_BYTES},
+                            .progress = true};
+}
+
+static bool check_options(const SessionOptions *options, Error *error) {
+    if (ENGINES[options->engine].prepare && !ENGINES[options->engine].prepare(error))
+        return false;
+    if (options->device_count < 1 || options->device_count > LIMIT_DEVICES)
+        return error_set(error, "warpreel simulates from 1 to %d devices", LIMIT_DEVICES);
+    return true;
+}
+
+static bool keep_waiting(void *context) {
+    Session *session = context;
+    if (child_has_ended(&session->child))
+        return false;
+    return session->grace_ends > 0 ? watch_now() < session->grace_ends
+                                   : watch_stop_request(&session->watch) == STOP_NO;
+}
+
+// One call can give orders without end, so this too is a place to stop.
+static bool has_gone(void *context) {
+    Session *session = context;
+    if (session->link.state == LINK_OPEN && watch_stop_request(&session->watch) != STOP_NO)
+        session->link.state = LINK_CLOSED;
+    return session->link.state != LINK_OPEN;
+}
+
+static bool send_order(void *context, WireOrder order) {
+    return !has_gone(context) && link_order(&((Session *)context)->link, order);
+}
+
+// Another thread of the program may end it in the middle of a launch.
+static StopRequest on_progress(void *context, const Launch *launch, uint64_t blocks_done) {
+    Session *session = context;
+    watch_show(&session->watch, launch, blocks_done);
+    if (session->options->trial)
+        watch_pause(&session->watch, launch != NULL);
+    StopRequest stop = watch_stop_request(&session->watch);
+    return stop == STOP_NO && child_has_ended(&session->child) ? STOP_INTERRUPT : stop;
+}
+
+// The program is called after its first file, as it would be if the user had built it.
+static char *program_name(const SessionOptions *options) {
+    const char *name =
+        options->compile.file_count > 0 ? file_base_name(options->compile.files[0]) : "a.out";
+    const char *dot = options->compile.file_count > 0 ? strrchr(name, '.') : NULL;
+    return text_format("./%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+}
+
+static bool start_child(Session *session, int socket, Error *error) {
+    const SessionOptions *options = session->options;
+    char **words = alloc_zeroed(options->argument_count + 2, sizeof *words);
+    words[0] = program_name(options);
+    for (size_t i = 0; i < options->argument_count; i++)
+        words[i + 1] = options->arguments[i];
+    ChildRequest request = {.executable = session->program->executable,
+                            .words = words,
+                            .standard = options->descriptors,
+                            .kept = {socket, session->file.descriptor},
+                            .kept_under = WIRE_VARIABLE,
+                            .confinement = options->confinement};
+    fflush(NULL);
+    bool started = child_start(&request, &session->child, error);
+    free(words[0]);
+    free((void *)words);
+    return started;
+}
+
+static bool launch_program(Session *session, Error *error) {
+    if (!shared_file_take(&session->file, WIRE_WINDOW_BYTES, &session->window))
+        return error_set(error, "cannot make memory to share with the program. Check `ulimit -f`");
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_set(error, "cannot make a socket for the program: %s", strerror(errno));
+    session->link = (WireLink){.socket = ends[0], .keep_waiting = keep_waiting, .context = session};
+    bool started = start_child(session, ends[1], error);
+    close(ends[1]);
+    return started;
+}
+
+static void replace(char **string, const char *value) {
+    free(*string);
+    *string = alloc_string(value);
+}
+
+static Reel *begin_reel(const CompiledProgram *program, const SessionOptions *options) {
+    Reel *reel = reel_new();
+    replace(&reel->engine, ENGINES[options->engine].name);
+    replace(&reel->compiler, program->compiler);
+    replace(&reel->device_name, DEVICE_NAME);
+    reel->keeps_to_folder = options->trial != NULL;
+    reel->checked = options->checks && ENGINES[options->engine].can_check;
+    for (size_t i = 0; i < program->notes.count; i++)
+        reel_note(reel, "%s", program->notes.items[i]);
+    return reel;
+}
+
+// False if it was the device that ended the run.
+static bool serve(Session *session) {
+    WireRequest request;
+    while (link_receive(&session->link, &request) && !has_gone(session)) {
+        uint32_t status = 0;
+        if (!device_serve(session->device, &request, &status))
+            return false;
+        link_order(&session->link, (WireOrder){ORDER_RETURN, .value = status});
+    }
+    return true;
+}
+
+static void wait_for_child(Session *session) {
+    enum { LONGEST_NAP_MILLISECONDS = 20 };
+    for (int nap = 1; keep_waiting(session); nap += nap < LONGEST_NAP_MILLISECONDS)
+        poll(NULL, 0, nap);
+}
+
+// Gives whether the program had to be told to end.
+static bool end_program(Session *session, bool at_once) {
+    if (!at_once)
+        wait_for_child(session);
+    bool is_running = !child_has_ended(&session->child);
+    session->grace_ends = watch_now() + GRACE_SECONDS;
+    // After Ctrl-C it is dying already, of the same signal.
+    if (is_running && session->link.state != LINK_SIGNALLED)
+        child_send_signal(&session->child, SIGTERM);
+    link_await_last_words(&session->link);
+    wait_for_child(session);
+    child_kill(&session->child);
+    return is_running;
+}
+
+static void trace(Session *session) {
+    const SessionOptions *options = session->options;
+    Recorder *recorder = recorder_new(session->reel, options->recorder);
+    session->device = device_new(
+        (DeviceOptions){.reel = session->reel,
+                        .recorder = recorder,
+                        .declarations = session->program->declarations,
+                        .executable = session->program->executable,
+                        .new_engine = ENGINES[options->engine].create,
+                        .checks = session->reel->checked,
+                        .count = options->device_count,
+                        .trial = options->trial,
+                        .line_tools = options->confinement ? options->confinement->tools : NULL,
+                        .file = &session->file,
+                        .window = session->window.bytes,
+                        .context = session,
+                        .order = send_order,
+                        .has_gone = has_gone,
+                        .progress = on_progress});
+    EndingFacts facts = {
+        .timeout = options->timeout_seconds, .link = &session->link, .child = &session->child};
+    facts.device_stopped = !serve(session);
+    StopRequest stop = watch_stop_request(&session->watch);
+    bool at_once = facts.device_stopped || session->link.state == LINK_BROKEN;
+    facts.was_stopped = end_program(session, at_once);
+    facts.stop = at_once ? stop : watch_stop_request(&session->watch);
+    ending_record(session->reel, session->device, &facts);
+    device_finish(session->device, options->descriptors[1], options->descriptors[2]);
+    device_free(session->device);
+    recorder_free(recorder);
+}
+
+Reel *session_run_compiled(const CompiledProgram *program, const SessionOptions *options,
+                           Error *error) {
+    Session session = {.options = options, .program = program, .link = {.socket = -1}};
+    if (!check_options(options, error) || !shared_file_open(&session.file, error))
+        return NULL;
+    watch_begin(&session.watch, options->timeout_seconds, options->progress);
+    if (launch_program(&session, error)) {
+        session.reel = begin_reel(program, options);
+        trace(&session);
+    }
+    watch_end(&session.watch);
+    if (session.link.socket >= 0)
+        close(session.link.socket);
+    if (session.window.size > 0)
+        shared_file_release(&session.file, session.window);
+    shared_file_close(&session.file);
+    return session.reel;
+}
+
+Reel *session_run(const SessionOptions *options, Error *error) {
+    CompiledProgram program = {0};
+    CompileRequest request = options->compile;
+    request.own_maths = options->engine != ENGINE_CPU;
+    if (!check_options(options, error) || !compile_program(&request, &program, error))
+        return NULL;
+    Reel *reel = session_run_compiled(&program, options, error);
+    compiled_program_free(&program);
+    return reel;
+}

@@ -1,0 +1,53 @@
+// One traced run of a CUDA program, for any command that needs one.
+//
+//     SessionOptions options = session_defaults();
+//     options.compile = (CompileRequest){.files = &path, .file_count = 1};
+//     Reel *reel = session_run(&options, &error);
+//
+// A program that crashes, hangs, is interrupted or needs something that warpreel lacks still gives
+// a reel: its `ending` and `ending_message` say what happened.
+#ifndef WARPREEL_SESSION_SESSION_H
+#define WARPREEL_SESSION_SESSION_H
+
+#include "tracer/device/trial.h"
+#include "tracer/host/compile/compile.h"
+#include "tracer/platform/confine.h"
+#include "tracer/trace/recorder.h"
+
+#include <stdio.h>
+
+typedef enum { ENGINE_CPU, ENGINE_GPU, ENGINE_GPU_UNTRACED } EngineChoice;
+
+typedef struct {
+    CompileRequest compile;
+    char *const *arguments; // the program's, without its name
+    size_t argument_count;
+    int descriptors[3]; // the program's standard input, output and error
+    EngineChoice engine;
+    bool checks; // look for races and undefined values
+    uint32_t device_count;
+    double timeout_seconds; // for the run, compiling aside; 0 for none
+    RecorderOptions recorder;
+    bool progress; // show a progress line, if standard error is a terminal
+    // For grading; else NULL. The time that a trial's kernels take does not count to its timeout.
+    Trial *trial;
+    const Confinement *confinement;
+} SessionOptions;
+
+// The CPU engine with checks, one device, the default recording, and our own descriptors.
+SessionOptions session_defaults(void);
+
+// Compiles the program and runs it. NULL when it could not be started; else the caller's reel.
+// It handles SIGINT and SIGTERM while the program runs, so only one may run at a time.
+Reel *session_run(const SessionOptions *options, Error *error);
+// The same for a program that is already compiled; options->compile is not used.
+Reel *session_run_compiled(const CompiledProgram *program, const SessionOptions *options,
+                           Error *error);
+
+// Says how the program ended, in one message, unless it exited with status 0.
+void session_print_ending(FILE *out, const Reel *reel);
+// The exit status that the run deserves: 0 all well, 1 the program failed or has an error in it,
+// 2 warpreel could not do the job.
+int session_status(const Reel *reel);
+
+#endif

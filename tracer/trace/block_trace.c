@@ -1,0 +1,333 @@
+// Counts a block's events as they come, and logs them in case the block is kept.
+//
+// A finding can make any block worth keeping, and a block cannot be run twice. So while checks are
+// on every block is logged, into a buffer that the next block reuses.
+#include "tracer/reel/memory_model.h"
+#include "tracer/trace/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// When blocks wait for each other many are open at once, and those outside the sample log less.
+enum { FEW_OPEN_BLOCKS = 4, CROWDED_LOG_BYTES = 16 << 10, MAX_FINDING_BLOCKS = 8 };
+enum { ADDRESS_BYTES = WARP_SIZE * sizeof(uint64_t), ROW_BYTES = WARP_SIZE * sizeof(uint32_t) };
+
+static ReelTile *tile_of(BlockTrace *block, uint32_t warp) {
+    const LaunchTrace *launch = block->launch;
+    if (!launch->is_recorded)
+        return &block->unused_tile;
+    return &launch->record.tiles
+                .items[launch->blocks_per_tile ? block->index / launch->blocks_per_tile
+                                               : block->index * launch->warp_count + warp];
+}
+
+BlockTrace *trace_block_begin(LaunchTrace *launch, uint64_t index) {
+    Recorder *recorder = launch->recorder;
+    BlockTrace *block = recorder->spare_blocks.count
+                            ? recorder->spare_blocks.items[--recorder->spare_blocks.count]
+                            : alloc_zeroed(1, sizeof *block);
+    block->launch = launch;
+    block->index = index;
+    block->is_kept = trace_samples_block(launch, index);
+    block->is_logging = block->is_kept || launch->host->checks;
+    bool is_crowded = ++launch->open_blocks > FEW_OPEN_BLOCKS && !block->is_kept;
+    block->data_limit = is_crowded ? CROWDED_LOG_BYTES : LIMIT_BLOCK_LOG_BYTES;
+    block->step = (ReelStep){.phase = REEL_NONE};
+    block->step_has_phase = false;
+    block->span = block->step_count = block->events_omitted = 0;
+    block->steps.count = block->log.count = block->data_size = 0;
+    for (uint32_t warp = 0; warp < launch->warp_count; warp++)
+        block->warps[warp] = (WarpTally){.phase = REEL_NONE, .tile = tile_of(block, warp)};
+    return block;
+}
+
+void trace_keep_block(BlockTrace *block) {
+    if (!block->is_kept && block->log.count > 0)
+        block->is_kept = block->launch->finding_blocks++ < MAX_FINDING_BLOCKS;
+}
+
+static void grow_log(BlockTrace *block, size_t needed) {
+    if (needed > block->data_capacity) {
+        block->data_capacity = 2 * needed;
+        block->data = alloc_resize(block->data, block->data_capacity, 1);
+    }
+    if (block->log.count == block->log.capacity) {
+        block->log.capacity = 2 * block->log.capacity + 64;
+        block->log.items = alloc_resize(block->log.items, block->log.capacity, sizeof(LogEntry));
+    }
+}
+
+SPECIALIZED bool make_room(BlockTrace *block, size_t data_size) {
+    size_t needed = block->data_size + data_size;
+    if (block->log.count >= LIMIT_BLOCK_EVENTS ||
+        needed + block->log.count * sizeof(LogEntry) > block->data_limit)
+        return block->is_logging = false;
+    if (needed > block->data_capacity || block->log.count == block->log.capacity)
+        grow_log(block, needed);
+    return true;
+}
+
+// Gives where the entry's data goes, or NULL when it is not logged.
+SPECIALIZED uint8_t *log_entry(BlockTrace *block, LogEntry entry, size_t data_size) {
+    if (!block->is_logging || !make_room(block, data_size + 1)) {
+        block->events_omitted++;
+        return NULL;
+    }
+    const WarpTally *warp = &block->warps[entry.warp];
+    entry.step = (uint32_t)block->step_count;
+    entry.round = warp->rounds + (warp->shuffles ? warp->shuffles - 1 : 0);
+    entry.data = (uint32_t)block->data_size;
+    block->log.items[block->log.count++] = entry;
+    block->data_size += data_size;
+    return block->data + entry.data;
+}
+
+static LineTally *line_at(const BlockTrace *block, uint32_t at) {
+    return &block->launch->lines[block->launch->map->line_of[at]];
+}
+
+void trace_run(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t mask) {
+    LaunchTrace *launch = block->launch;
+    uint64_t length = launch->program->instructions.items[at].run, lanes = lanes_count(mask);
+    launch->runs[at].warps++;
+    launch->runs[at].lanes += lanes;
+    block->step.counters.warp_instructions += length;
+    block->step.counters.lane_instructions += length * lanes;
+    block->warps[warp].tile->warp_instructions += length;
+    block->warps[warp].tile->lane_instructions += length * lanes;
+    log_entry(block, (LogEntry){LOG_RUN, (uint8_t)warp, .at = at, .mask = mask}, 0);
+}
+
+// What accesses and shuffles have in common. `working` excludes lanes that repeat a poll.
+static void count_work(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t working) {
+    const LaunchTrace *launch = block->launch;
+    if (!block->step_has_phase)
+        block->step.phase = block->warps[warp].phase;
+    block->step_has_phase = true;
+    if (working == 0)
+        return;
+    uint32_t lanes = lanes_count(working);
+    line_at(block, at)->counters.work += lanes;
+    block->step.counters.work += lanes;
+    block->warps[warp].span++;
+    if (block->index == 0)
+        launch->line_spans[warp * launch->map->lines.count + launch->map->line_of[at]]++;
+}
+
+// Adds `cost` to the member of `counters` at `offset`.
+static void add_member(Counters *counters, size_t offset, const void *cost, size_t size) {
+    uint64_t *sums = (uint64_t *)counters + offset / sizeof(uint64_t);
+    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
+        sums[i] += ((const uint64_t *)cost)[i];
+}
+
+static inline void add_cost(BlockTrace *block, uint32_t at, size_t offset, const void *cost,
+                            size_t size) {
+    add_member(&line_at(block, at)->counters, offset, cost, size);
+    add_member(&block->step.counters, offset, cost, size);
+}
+
+// Each of these counts one request, and gives what it wasted.
+static uint64_t count_global(BlockTrace *block, ReelTile *tile, uint32_t at,
+                             const TracedAccess *access) {
+    const Instruction *instruction = &block->launch->program->instructions.items[at];
+    GlobalCounters cost =
+        model_global(access->addresses, access->mask, instruction_width(instruction));
+    size_t offset = instruction->opcode == OP_LD ? offsetof(Counters, global_load)
+                                                 : offsetof(Counters, global_store);
+    add_cost(block, at, offset, &cost, sizeof cost);
+    tile->sectors += cost.sectors;
+    tile->bytes += cost.bytes;
+    return cost.sectors - cost.ideal_sectors;
+}
+
+static uint64_t count_shared(BlockTrace *block, ReelTile *tile, uint32_t at,
+                             const TracedAccess *access) {
+    const Instruction *instruction = &block->launch->program->instructions.items[at];
+    bool is_load = instruction->opcode == OP_LD;
+    SharedCounters cost =
+        model_shared(access->addresses, access->mask, instruction_width(instruction), is_load);
+    size_t offset = is_load ? offsetof(Counters, shared_load) : offsetof(Counters, shared_store);
+    add_cost(block, at, offset, &cost, sizeof cost);
+    tile->wavefronts += cost.wavefronts;
+    tile->bank_conflicts += cost.bank_conflicts;
+    return cost.bank_conflicts;
+}
+
+static uint64_t count_atomic(BlockTrace *block, uint32_t at, const TracedAccess *access) {
+    AtomicCounters cost = model_atomic(access->addresses, access->mask);
+    size_t offset = access->space == SPACE_SHARED ? offsetof(Counters, shared_atomic)
+                                                  : offsetof(Counters, global_atomic);
+    add_cost(block, at, offset, &cost, sizeof cost);
+    return cost.collisions;
+}
+
+static void count_one(BlockTrace *block, uint32_t at, size_t offset) {
+    const uint64_t one = 1;
+    add_cost(block, at, offset, &one, sizeof one);
+}
+
+static void count_access(BlockTrace *block, uint32_t warp, uint32_t at,
+                         const TracedAccess *access) {
+    WarpTally *tally = &block->warps[warp];
+    uint64_t waste = 0;
+    if (access->space == SPACE_TEXTURE)
+        count_one(block, at, offsetof(Counters, texture_requests));
+    else if (access->found)
+        waste = count_atomic(block, at, access);
+    else if (access->space == SPACE_SHARED)
+        waste = count_shared(block, tally->tile, at, access);
+    else
+        waste = count_global(block, tally->tile, at, access);
+    LineTally *line = line_at(block, at);
+    if (waste >= line->worst_waste) {
+        line->worst_waste = waste + 1;
+        line->worst_space = access->space;
+        line->worst_address = access->addresses[lanes_first(access->mask)];
+    }
+    tally->busy |= access->mask;
+    tally->has_accesses = true;
+    count_work(block, warp, at, access->mask & ~access->repeats);
+}
+
+void trace_access(BlockTrace *block, uint32_t warp, uint32_t at, const TracedAccess *access) {
+    if (access->space == SPACE_LOCAL)
+        count_one(block, at, offsetof(Counters, local_requests));
+    else if (access->space == SPACE_CONSTANT)
+        count_one(block, at, offsetof(Counters, constant_requests));
+    else
+        count_access(block, warp, at, access);
+    size_t size = WARP_SIZE * instruction_width(&block->launch->program->instructions.items[at]);
+    size = access->space == SPACE_LOCAL ? 0 : size;
+    LogEntry entry = {LOG_ACCESS,   (uint8_t)warp,   (uint8_t)access->space,        at,
+                      access->mask, access->repeats, .undefined = access->undefined};
+    uint8_t *data = log_entry(block, entry, ADDRESS_BYTES + (access->found ? 2 * size : size));
+    if (!data)
+        return;
+    memcpy(data, access->addresses, ADDRESS_BYTES);
+    memcpy(data + ADDRESS_BYTES, access->values, size);
+    if (access->found)
+        memcpy(data + ADDRESS_BYTES + size, access->found, size);
+}
+
+void trace_shuffle(BlockTrace *block, uint32_t warp, uint32_t at, const TracedShuffle *shuffle) {
+    WarpTally *tally = &block->warps[warp];
+    count_one(block, at, offsetof(Counters, shuffles));
+    count_work(block, warp, at, shuffle->mask);
+    tally->shuffles++;
+    EACH_LANE(lane, shuffle->mask)
+    tally->busy |= shuffle->sources[lane] != lane ? lane_bit(lane) : 0;
+    LogEntry entry = {LOG_SHUFFLE, (uint8_t)warp, .at = at, .mask = shuffle->mask,
+                      .undefined = shuffle->undefined};
+    uint8_t *data = log_entry(block, entry, 3 * ROW_BYTES);
+    if (!data)
+        return;
+    memcpy(data, shuffle->sources, ROW_BYTES);
+    memcpy(data + ROW_BYTES, shuffle->received, ROW_BYTES);
+    memcpy(data + 2 * ROW_BYTES, shuffle->offered, ROW_BYTES);
+}
+
+void trace_guard(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t mask, uint32_t held) {
+    if (block->launch->program->instructions.items[at].opcode == OP_BRA) {
+        count_one(block, at, offsetof(Counters, branches));
+        block->warps[warp].tile->branches++;
+        if (held != 0 && held != mask) {
+            count_one(block, at, offsetof(Counters, divergent_branches));
+            block->warps[warp].tile->divergent_branches++;
+        }
+    }
+    log_entry(block, (LogEntry){LOG_GUARD, (uint8_t)warp, .at = at, .mask = mask, .detail = held},
+              0);
+}
+
+static void end_stretch(WarpTally *warp) {
+    warp->rounds += warp->shuffles ? warp->shuffles : warp->has_accesses;
+    warp->shuffles = 0;
+    warp->has_accesses = false;
+}
+
+void trace_mark(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t mask, uint32_t held) {
+    const Instruction *instruction = &block->launch->program->instructions.items[at];
+    if (instruction->opcode == OP_PHASE)
+        held = block->warps[warp].phase = block->launch->map->phases[instruction->target];
+    log_entry(block, (LogEntry){LOG_MARK, (uint8_t)warp, .at = at, .mask = mask, .detail = held},
+              0);
+    if (instruction->opcode == OP_BAR)
+        count_one(block, at, offsetof(Counters, barriers));
+    else if (instruction->opcode == OP_WARP_SYNC)
+        end_stretch(&block->warps[warp]);
+}
+
+void trace_combines(BlockTrace *block, uint32_t at, uint32_t count) {
+    line_at(block, at)->counters.combines += count;
+    block->step.counters.combines += count;
+}
+
+static void credit_lines_with_span(LaunchTrace *launch, uint32_t longest) {
+    size_t line_count = launch->map->lines.count;
+    for (size_t line = 0; line < line_count; line++)
+        launch->lines[line].span += launch->line_spans[longest * line_count + line];
+    memset(launch->line_spans, 0, launch->warp_count * line_count * sizeof *launch->line_spans);
+}
+
+void trace_step(BlockTrace *block) {
+    LaunchTrace *launch = block->launch;
+    ReelStep *step = &block->step;
+    uint32_t longest = 0;
+    for (uint32_t i = 0; i < launch->warp_count; i++) {
+        WarpTally *warp = &block->warps[i];
+        end_stretch(warp);
+        step->busy += lanes_count(warp->busy);
+        step->rounds = warp->rounds > step->rounds ? warp->rounds : step->rounds;
+        longest = warp->span > block->warps[longest].span ? i : longest;
+        warp->busy = warp->rounds = 0;
+    }
+    step->span = block->warps[longest].span - block->span;
+    block->span += step->span;
+    for (uint32_t i = 0; i < launch->warp_count; i++)
+        block->warps[i].span = block->span;
+    if (block->index == 0)
+        credit_lines_with_span(launch, longest);
+    bool is_logged =
+        block->log.count > 0 && block->log.items[block->log.count - 1].step >= block->step_count;
+    if (block->steps.count == block->step_count && block->step_count < LIMIT_STEPS &&
+        (block->index == 0 || block->is_logging || is_logged))
+        *LIST_ADD(block->steps) = *step;
+    block->is_logging &= ++block->step_count < LIMIT_STEPS;
+    *step = (ReelStep){.phase = REEL_NONE};
+    block->step_has_phase = false;
+}
+
+static void keep(const BlockTrace *block) {
+    Recorder *recorder = block->launch->recorder;
+    ReelBlock replayed = {0};
+    replay_block(block, &replayed);
+    ReelPackedBlock packed = reel_pack_block(block->index, &replayed);
+    reel_block_clear(&replayed);
+    recorder->spent_bytes += packed.packed_size;
+    recorder->logged_bytes += block->data_size + block->log.count * sizeof(LogEntry);
+    *LIST_ADD(block->launch->record.blocks) = packed;
+}
+
+void trace_block_end(BlockTrace *block) {
+    LaunchTrace *launch = block->launch;
+    trace_step(block);
+    if (block->span > launch->profile.span)
+        launch->profile.span = block->span;
+    if (block->index == 0) {
+        for (size_t i = 0; i < block->steps.count; i++)
+            *LIST_ADD(launch->profile.steps) = block->steps.items[i];
+        launch->profile.steps_omitted += block->step_count - block->steps.count;
+    }
+    if (block->is_kept && recorder_has_room(launch->recorder, true))
+        keep(block);
+    launch->open_blocks--;
+    *LIST_ADD(launch->recorder->spare_blocks) = block;
+}
+
+void block_trace_free(BlockTrace *block) {
+    free(block->steps.items);
+    free(block->log.items);
+    free(block->data);
+    free(block);
+}

@@ -1,0 +1,138 @@
+// Opens a launch's tallies, and sums them up into its entry in the reel.
+#include "tracer/trace/state.h"
+
+#include <stdlib.h>
+
+// A tile is one warp while they all fit, else one block or a run of blocks.
+static void lay_tiles(LaunchTrace *trace) {
+    bool by_warp = trace->block_count * trace->warp_count <= LIMIT_TILES;
+    trace->blocks_per_tile = by_warp ? 0 : (trace->block_count + LIMIT_TILES - 1) / LIMIT_TILES;
+    uint64_t stride = by_warp ? 1 : trace->blocks_per_tile;
+    for (uint64_t first = 0; first < trace->block_count; first += stride) {
+        uint64_t rest = trace->block_count - first;
+        for (uint32_t warp = 0; warp < (by_warp ? trace->warp_count : 1); warp++)
+            *LIST_ADD(trace->record.tiles) =
+                (ReelTile){first, rest < stride ? rest : stride, by_warp ? warp : REEL_NONE,
+                           .multiprocessor = REEL_NONE};
+    }
+}
+
+static ReelLaunch describe(const EngineHost *host, const Launch *launch, const Program *program) {
+    const HostLines *lines = &host->host_lines;
+    return (ReelLaunch){
+        .grid = launch->grid,
+        .block = launch->block,
+        .shared_bytes = program->static_shared_bytes + launch->dynamic_shared_bytes,
+        .device = launch->device,
+        .stream = launch->stream,
+        .range = alloc_string(launch->range ? launch->range : ""),
+        .host = lines->resolve ? lines->resolve(lines->context, launch->call)
+                               : (ReelLocation){REEL_NONE, 0},
+    };
+}
+
+LaunchTrace *trace_launch_begin(const EngineHost *host, const Launch *launch,
+                                const Program *program) {
+    LaunchTrace *trace = alloc_zeroed(1, sizeof *trace);
+    *trace = (LaunchTrace){host->recorder, host, launch, program,
+                           .map = recorder_map(host->recorder, program)};
+    trace->record = describe(host, launch, program);
+    trace->record.kernel = trace->map->kernel;
+    trace->block_count = dim3_volume(launch->grid);
+    trace->warp_count = (uint32_t)((dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE);
+    trace->lines = alloc_zeroed(trace->map->lines.count, sizeof *trace->lines);
+    trace->runs = alloc_zeroed(program->instructions.count, sizeof *trace->runs);
+    trace->line_spans =
+        alloc_zeroed(trace->warp_count * trace->map->lines.count, sizeof *trace->line_spans);
+    trace->arrays = (ArrayNames){host, launch, &trace->record};
+    arrays_begin(&trace->arrays, program);
+    recorder_choose(host->recorder, trace);
+    if (trace->is_recorded)
+        lay_tiles(trace);
+    return trace;
+}
+
+uint32_t trace_launch_repeat(const EngineHost *host, const Launch *launch, const Program *program,
+                             uint32_t earlier) {
+    if (recorder_is_asked_for_next(host->recorder))
+        return REEL_NONE;
+    Reel *reel = host->recorder->reel;
+    ReelLaunch record = describe(host, launch, program);
+    const ReelLaunch *same = &reel->launches.items[earlier];
+    record.kernel = same->kernel;
+    record.profile = same->profile;
+    record.repeats = same->blocks.count > 0 ? earlier : same->repeats;
+    *LIST_ADD(reel->launches) = record;
+    return (uint32_t)reel->launches.count - 1;
+}
+
+bool trace_samples_block(const LaunchTrace *launch, uint64_t index) {
+    const RecorderOptions *options = &launch->recorder->options;
+    bool is_named = false;
+    for (size_t i = 0; i < options->block_count; i++)
+        is_named |= options->blocks[i] == index;
+    return launch->is_recorded && (index == 0 || index == launch->block_count - 1 || is_named);
+}
+
+uint32_t trace_launch_index(const LaunchTrace *launch) {
+    return (uint32_t)launch->recorder->reel->launches.count;
+}
+
+ReelLocation trace_location(const LaunchTrace *launch, uint32_t at) {
+    return launch->map->lines.items[launch->map->line_of[at]];
+}
+
+const ReelArray *trace_array_near(LaunchTrace *launch, Space space, uint64_t address,
+                                  uint32_t width) {
+    return arrays_near(&launch->arrays, space, address, width);
+}
+
+static void spread_runs_over_lines(LaunchTrace *trace) {
+    const Program *program = trace->program;
+    RunTally run = {0};
+    for (size_t at = 0; at < program->instructions.count; at++) {
+        if (program->instructions.items[at].flags & FLAG_STARTS_RUN)
+            run = trace->runs[at];
+        Counters *counters = &trace->lines[trace->map->line_of[at]].counters;
+        counters->warp_instructions += run.warps;
+        counters->lane_instructions += run.lanes;
+    }
+}
+
+static void sum_lines(LaunchTrace *trace) {
+    for (size_t i = 0; i < trace->map->lines.count; i++) {
+        const LineTally *tally = &trace->lines[i];
+        if (tally->counters.warp_instructions == 0 && tally->counters.work == 0)
+            continue;
+        const ReelArray *array =
+            tally->worst_waste
+                ? arrays_near(&trace->arrays, tally->worst_space, tally->worst_address, 0)
+                : NULL;
+        *LIST_ADD(trace->profile.lines) =
+            (ReelLine){trace->map->lines.items[i], alloc_string(array ? array->name : ""),
+                       tally->counters, tally->span};
+        counters_add(&trace->profile.counters, &tally->counters);
+    }
+}
+
+static int compare_blocks(const void *left, const void *right) {
+    const ReelPackedBlock *one = left, *other = right;
+    return (one->index > other->index) - (one->index < other->index);
+}
+
+uint32_t trace_launch_end(LaunchTrace *launch, LaunchOutcome outcome, uint64_t measured_ns) {
+    ReelLaunch *record = &launch->record;
+    record->outcome = outcome;
+    record->measured_ns = measured_ns;
+    spread_runs_over_lines(launch);
+    sum_lines(launch);
+    if (record->blocks.count > 1)
+        qsort(record->blocks.items, record->blocks.count, sizeof(ReelPackedBlock), compare_blocks);
+    arrays_end(&launch->arrays, launch->is_recorded || record->blocks.count > 0);
+    uint32_t index = recorder_add_launch(launch->recorder, launch);
+    free(launch->lines);
+    free(launch->runs);
+    free(launch->line_spans);
+    free(launch);
+    return index;
+}

@@ -1,0 +1,24 @@
+// Decides what of a run goes into the reel. Every block is counted; a sample is kept lane by lane.
+#ifndef WARPREEL_TRACE_RECORDER_H
+#define WARPREEL_TRACE_RECORDER_H
+
+#include "tracer/reel/reel.h"
+
+typedef struct {
+    uint64_t budget_bytes; // of reel; LIMIT_DEFAULT_RECORDING_BYTES unless the user says otherwise
+    // Blocks and launches that the user names, kept besides the usual sample. Borrowed.
+    const uint64_t *blocks;
+    size_t block_count;
+    const uint64_t *launches;
+    size_t launch_count;
+} RecorderOptions;
+
+typedef struct Recorder Recorder;
+
+// The reel stays the caller's.
+Recorder *recorder_new(Reel *reel, RecorderOptions options);
+void recorder_free(Recorder *recorder);
+Reel *recorder_reel(const Recorder *recorder);
+uint64_t recorder_budget(const Recorder *recorder);
+
+#endif

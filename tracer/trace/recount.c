@@ -1,0 +1,52 @@
+// Takes a launch's counts from an engine that has made them itself.
+#include "tracer/trace/state.h"
+
+#include <string.h>
+
+size_t trace_sampled_blocks(const LaunchTrace *launch, uint64_t *indexes, size_t most) {
+    const RecorderOptions *options = &launch->recorder->options;
+    Map listed = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < 2 + options->block_count; i++) {
+        uint64_t index = i < 2 ? i * (launch->block_count - 1) : options->blocks[i - 2];
+        if (index >= launch->block_count || !trace_samples_block(launch, index) ||
+            (*map_insert(&listed, index))++)
+            continue;
+        if (count < most)
+            indexes[count] = index;
+        count++;
+    }
+    map_free(&listed);
+    return count;
+}
+
+void trace_block_cut(BlockTrace *block, uint64_t events, uint64_t steps) {
+    block->events_omitted += events;
+    if (block->index == 0)
+        block->launch->profile.steps_omitted += steps;
+}
+
+void trace_recount(LaunchTrace *launch, uint64_t span) {
+    launch->profile.span = span;
+    memset(launch->runs, 0, launch->program->instructions.count * sizeof *launch->runs);
+    for (size_t i = 0; i < launch->map->lines.count; i++)
+        launch->lines[i].counters = (Counters){0};
+}
+
+void trace_add_runs(LaunchTrace *launch, uint32_t at, uint64_t warps, uint64_t lanes) {
+    launch->runs[at].warps += warps;
+    launch->runs[at].lanes += lanes;
+}
+
+void trace_add_counters(LaunchTrace *launch, uint32_t at, const Counters *counters) {
+    counters_add(&launch->lines[launch->map->line_of[at]].counters, counters);
+}
+
+void trace_set_recording_time(LaunchTrace *launch, uint64_t nanoseconds) {
+    launch->record.recording_ns = nanoseconds;
+}
+
+ReelTile *trace_tiles(LaunchTrace *launch, size_t *count) {
+    *count = launch->record.tiles.count;
+    return launch->record.tiles.items;
+}

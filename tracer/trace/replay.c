@@ -1,0 +1,271 @@
+// Turns a block's log into the reel's events. It walks each warp's instructions again, to cut runs
+// at source lines and to follow values from the events that gave them to those that used them.
+#include "tracer/base/text.h"
+#include "tracer/trace/provenance.h"
+#include "tracer/trace/state.h"
+
+#include <string.h>
+
+// Where a warp stands in its current run.
+typedef struct {
+    uint32_t at, end; // the next instruction, and the first after the run
+    uint32_t shown;   // instructions before this have their EVENT_RUN
+    uint32_t mask, step, round;
+    uint32_t guarded, held; // an instruction whose guard was logged, and the lanes it held for
+} Cursor;
+
+typedef struct {
+    const BlockTrace *trace;
+    const Instruction *code;
+    ReelBlock *block;
+    Provenance provenance;
+    Cursor cursors[LIMIT_BLOCK_WARPS];
+} Replay;
+
+static ReelEvent *add_event(Replay *replay, EventKind kind, uint32_t warp, uint32_t at,
+                            uint32_t mask) {
+    const Cursor *cursor = &replay->cursors[warp];
+    ReelEvent *event = LIST_ADD(replay->block->events);
+    *event = (ReelEvent){(uint8_t)kind,        .warp = (uint8_t)warp,  .site = at,
+                         .step = cursor->step, .round = cursor->round, .mask = mask};
+    return event;
+}
+
+static void show_line(Replay *replay, uint32_t warp, uint32_t at) {
+    Cursor *cursor = &replay->cursors[warp];
+    const uint32_t *line_of = replay->trace->launch->map->line_of;
+    if (at < cursor->shown || at >= cursor->end)
+        return;
+    cursor->shown = at + 1;
+    while (cursor->shown < cursor->end && line_of[cursor->shown] == line_of[at])
+        cursor->shown++;
+    add_event(replay, EVENT_RUN, warp, at, cursor->mask)->detail = cursor->shown - at;
+}
+
+// Runs the instructions before `stop`, which have no event of their own.
+static void advance(Replay *replay, uint32_t warp, uint32_t stop) {
+    Cursor *cursor = &replay->cursors[warp];
+    for (; cursor->at < stop && cursor->at < cursor->end; cursor->at++) {
+        show_line(replay, warp, cursor->at);
+        uint32_t mask = cursor->guarded == cursor->at ? cursor->held : cursor->mask;
+        provenance_pass(&replay->provenance, warp, cursor->at, mask, NULL);
+    }
+}
+
+static ValueKind kind_of_type(PtxType type) {
+    return type_is_float(type) ? VALUE_FLOAT : VALUE_SIGNED;
+}
+
+// Compilers move floats and signed values as plain bits, so the array's declaration knows better.
+static ValueKind kind_of_access(Replay *replay, const LogEntry *entry, uint64_t address) {
+    const Instruction *access = &replay->code[entry->at];
+    uint32_t size = type_size(access->type);
+    ReelArray *array = arrays_near(&replay->trace->launch->arrays, entry->space, address, size);
+    if (array && !*array->type_name && array->element_size == size && type_is_float(access->type))
+        array->value_kind = VALUE_FLOAT;
+    if (type_is_float(access->type) || !array)
+        return kind_of_type(access->type);
+    bool is_component = (size == 4 && text_starts_with(array->type_name, "float")) ||
+                        (size == 8 && text_starts_with(array->type_name, "double"));
+    return is_component                  ? VALUE_FLOAT
+           : array->element_size == size ? array->value_kind
+                                         : VALUE_SIGNED;
+}
+
+// A shuffle moves 32 bits of anything. They are a float if they came from floats or go into one.
+static ValueKind kind_of_shuffle(const Replay *replay, const ReelEvent *event, uint32_t first) {
+    const Program *program = replay->trace->launch->program;
+    const Instruction *shuffle = &replay->code[event->site];
+    for (const Instruction *next = shuffle + 1;
+         next < replay->code + program->instructions.count && next < shuffle + 16; next++) {
+        for (uint32_t i = 0; i < next->source_count; i++) {
+            if (next->sources[i] != shuffle->destinations[0] || next->destination_count == 0)
+                continue;
+            if (type_is_float(program->registers.items[next->destinations[0]].type) &&
+                next->opcode != OP_CVT)
+                return VALUE_FLOAT;
+            if (type_is_float(next->opcode == OP_CVT ? next->second_type : next->type))
+                return VALUE_FLOAT;
+        }
+    }
+    if (type_is_float(program->registers.items[shuffle->sources[0]].type))
+        return VALUE_FLOAT;
+    const ReelBlock *block = replay->block;
+    bool has_origin =
+        first < block->origins.count && block->origins.items[first].role != ORIGIN_ADDRESS;
+    ValueKind kind = has_origin ? block->events.items[block->origins.items[first].event].value_kind
+                                : VALUE_SIGNED;
+    return kind == VALUE_UNSIGNED ? kind : VALUE_SIGNED;
+}
+
+static ReelLane *add_lane(Replay *replay, const LogEntry *entry, uint32_t lane) {
+    ReelLane *added = LIST_ADD(replay->block->lanes);
+    added->first_origin = (uint32_t)replay->block->origins.count;
+    added->undefined = lanes_have(entry->undefined, lane);
+    return added;
+}
+
+static uint32_t *node_of(const Replay *replay, const LogEntry *entry, uint32_t held,
+                         uint32_t lane) {
+    return &provenance_row(&replay->provenance, entry->warp, held)[lane];
+}
+
+static void collect_access(Replay *replay, const LogEntry *entry, uint32_t lane) {
+    const Instruction *access = &replay->code[entry->at];
+    Origins *origins = &replay->provenance.origins;
+    for (uint32_t i = 1; i <= access->source_count; i++) {
+        uint32_t source = i % access->source_count; // the address last, as it matters least
+        uint32_t node = *node_of(replay, entry, access->sources[source], lane);
+        bool is_value = source > 0 && access->opcode != OP_TEX;
+        bool is_stored = is_value && access->opcode == OP_ST;
+        uint32_t byte = is_stored ? (source - 1) * type_size(access->type) : 0;
+        origins_collect(origins, node, lane, is_value ? ORIGIN_VALUE : ORIGIN_ADDRESS, byte);
+        if (is_stored)
+            origins_copied(origins, node, lane, byte);
+    }
+}
+
+// The last event gives its lanes the instruction's first `count` destinations.
+static void give_results(Replay *replay, const LogEntry *entry, uint32_t count) {
+    const Instruction *instruction = &replay->code[entry->at];
+    uint32_t event = (uint32_t)replay->block->events.count - 1;
+    for (uint32_t i = 0; i < instruction->destination_count; i++) {
+        uint32_t byte = i * type_size(instruction->type);
+        uint32_t leaf = i < count ? origins_leaf(&replay->provenance.origins, event, byte) : 0;
+        EACH_LANE(lane, entry->mask) {
+            *node_of(replay, entry, instruction->destinations[i], lane) = leaf;
+        }
+    }
+}
+
+static void replay_access(Replay *replay, const LogEntry *entry) {
+    const Instruction *access = &replay->code[entry->at];
+    const uint8_t *data = replay->trace->data + entry->data;
+    const uint64_t *addresses = (const void *)data;
+    if (entry->space == SPACE_LOCAL) {
+        provenance_local(&replay->provenance, entry->warp, entry->at, entry->mask, addresses);
+        return;
+    }
+    EventKind kind = access->opcode == OP_ST                               ? EVENT_STORE
+                     : access->opcode == OP_LD || access->opcode == OP_TEX ? EVENT_LOAD
+                                                                           : EVENT_ATOMIC;
+    ReelEvent *event = add_event(replay, kind, entry->warp, entry->at, entry->mask);
+    size_t width = instruction_width(access);
+    event->space = entry->space;
+    event->width = (uint8_t)width;
+    event->value_size = (uint8_t)type_size(access->type);
+    event->detail = entry->detail;
+    event->first_lane = (uint32_t)replay->block->lanes.count;
+    const uint8_t *values = data + WARP_SIZE * sizeof *addresses;
+    uint64_t previous = 0;
+    EACH_LANE(lane, entry->mask) {
+        // Allocations lie megabytes apart, so this names every array that the lanes touch.
+        if ((addresses[lane] ^ previous) >> SHARED_SLOT_SHIFT || !previous)
+            event->value_kind = (uint8_t)kind_of_access(replay, entry, previous = addresses[lane]);
+        ReelLane *added = add_lane(replay, entry, lane);
+        added->address = addresses[lane];
+        memcpy(added->value, values + lane * width, width);
+        if (kind == EVENT_ATOMIC)
+            memcpy(&added->value[1], values + (WARP_SIZE + lane) * width, width);
+        collect_access(replay, entry, lane);
+    }
+    give_results(replay, entry, access->vector);
+}
+
+static void replay_shuffle(Replay *replay, const LogEntry *entry) {
+    const Instruction *shuffle = &replay->code[entry->at];
+    const uint32_t(*rows)[WARP_SIZE] = (const void *)(replay->trace->data + entry->data);
+    const Register *offered = &replay->trace->launch->program->registers.items[shuffle->sources[0]];
+    Origins *origins = &replay->provenance.origins;
+    uint32_t first_origin = (uint32_t)replay->block->origins.count, own_value = 0;
+    ReelEvent *event = add_event(replay, EVENT_SHUFFLE, entry->warp, entry->at, entry->mask);
+    event->width = event->value_size = sizeof(uint32_t);
+    event->first_lane = (uint32_t)replay->block->lanes.count;
+    EACH_LANE(lane, entry->mask) {
+        ReelLane *added = add_lane(replay, entry, lane);
+        added->address = rows[0][lane];
+        added->value[0] = rows[1][lane];
+        added->value[1] = rows[2][lane];
+        uint32_t *node = node_of(replay, entry, shuffle->sources[0], lane);
+        origins_collect(origins, *node, lane, ORIGIN_VALUE, 0);
+        origins_collect(origins, *node_of(replay, entry, shuffle->sources[1], lane), lane,
+                        ORIGIN_ADDRESS, 0);
+        // A value that came from no event is in the picture from here on.
+        if (*node == 0 && offered->kind != REGISTER_CONSTANT)
+            *node = own_value = own_value ? own_value : origins_leaf(origins, REEL_NONE, 0);
+        origins_copied(origins, *node, lane, 0);
+    }
+    event->value_kind = (uint8_t)kind_of_shuffle(replay, event, first_origin);
+    give_results(replay, entry, 1);
+}
+
+static void replay_mark(Replay *replay, const LogEntry *entry) {
+    static const EventKind kinds[OP_COUNT] = {
+        [OP_SELP] = EVENT_SELECT,  [OP_VOTE] = EVENT_VOTE,   [OP_MATCH] = EVENT_VOTE,
+        [OP_REDUX] = EVENT_VOTE,   [OP_BAR] = EVENT_BARRIER, [OP_WARP_SYNC] = EVENT_WARP_SYNC,
+        [OP_MEMBAR] = EVENT_FENCE, [OP_PHASE] = EVENT_PHASE, [OP_EXIT] = EVENT_EXIT,
+    };
+    Opcode opcode = replay->code[entry->at].opcode;
+    add_event(replay, kinds[opcode], entry->warp, entry->at, entry->mask)->detail = entry->detail;
+    provenance_pass(&replay->provenance, entry->warp, entry->at, entry->mask,
+                    opcode == OP_SELP ? &entry->detail : NULL);
+}
+
+static void replay_guard(Replay *replay, const LogEntry *entry) {
+    Cursor *cursor = &replay->cursors[entry->warp];
+    EventKind kind = replay->code[entry->at].opcode == OP_BRA ? EVENT_BRANCH : EVENT_SELECT;
+    add_event(replay, kind, entry->warp, entry->at, entry->mask)->detail = entry->detail;
+    cursor->guarded = entry->at;
+    cursor->held = entry->detail;
+}
+
+static void replay_entry(Replay *replay, const LogEntry *entry) {
+    Cursor *cursor = &replay->cursors[entry->warp];
+    if (entry->kind == LOG_RUN) {
+        advance(replay, entry->warp, cursor->end);
+        *cursor = (Cursor){entry->at,   entry->at + replay->code[entry->at].run,
+                           entry->at,   entry->mask,
+                           entry->step, entry->round,
+                           PTX_NONE,    0};
+        provenance_enter(&replay->provenance, entry->warp, entry->at, entry->mask);
+        // What ends a run may happen much later, once other lanes have come, and brings its event.
+        return;
+    }
+    cursor->step = entry->step;
+    // Lanes that waited for others have this event after the others' runs.
+    bool is_in_run =
+        entry->at < cursor->end && entry->at >= cursor->at && entry->mask & cursor->mask;
+    advance(replay, entry->warp, is_in_run ? entry->at : cursor->at);
+    if (is_in_run)
+        show_line(replay, entry->warp, entry->at);
+    cursor->round = entry->round;
+    if (is_in_run && entry->kind != LOG_GUARD)
+        cursor->at = entry->at + 1;
+    if (entry->kind == LOG_GUARD)
+        replay_guard(replay, entry);
+    else if (entry->kind == LOG_MARK)
+        replay_mark(replay, entry);
+    else if (entry->kind == LOG_ACCESS)
+        replay_access(replay, entry);
+    else
+        replay_shuffle(replay, entry);
+}
+
+void replay_block(const BlockTrace *trace, ReelBlock *block) {
+    const LaunchTrace *launch = trace->launch;
+    Replay replay = {trace, launch->program->instructions.items, block,
+                     .provenance = provenance_new(launch->program, launch->warp_count, block)};
+    size_t done = 0;
+    uint32_t step = 0;
+    for (; done < trace->log.count && !origins_are_spent(&replay.provenance.origins); done++) {
+        const LogEntry *entry = &trace->log.items[done];
+        for (uint32_t warp = 0; entry->step != step && warp < launch->warp_count; warp++)
+            advance(&replay, warp, replay.cursors[warp].end);
+        step = entry->step;
+        replay_entry(&replay, entry);
+    }
+    block->events_omitted = trace->events_omitted + (trace->log.count - done);
+    for (size_t i = 0; i < trace->steps.count && (i <= step || !block->events_omitted); i++)
+        *LIST_ADD(block->steps) = trace->steps.items[i];
+    provenance_free(&replay.provenance);
+}

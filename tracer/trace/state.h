@@ -1,0 +1,117 @@
+// What the parts of the analysis share. recorder.c keeps the reel's budget, launch_trace.c sums up
+// a launch, block_trace.c counts and logs a block's events, and replay.c turns a log into a reel's
+// block.
+#ifndef WARPREEL_TRACE_STATE_H
+#define WARPREEL_TRACE_STATE_H
+
+#include "tracer/base/bounds.h"
+#include "tracer/base/map.h"
+#include "tracer/trace/arrays.h"
+#include "tracer/trace/trace.h"
+
+// How a program's instructions map onto the reel.
+typedef struct {
+    uint32_t kernel;          // in the reel
+    uint32_t *line_of;        // for each instruction, an index in `lines`
+    LIST(ReelLocation) lines; // by source, then line
+    uint32_t *phases;         // for each of the program's, an index in the reel's
+} KernelMap;
+
+struct Recorder {
+    Reel *reel;
+    RecorderOptions options;
+    LIST(KernelMap *) kernels;
+    Map kernels_by_function;
+    Map profiles_by_hash;
+    Map shapes;            // by kernel and shape: how many launches were recorded
+    Map latest_of_shape;   // likewise: the last of those
+    Map large_recordings;  // by kernel, shape and parameters: a recorded launch, if it was large
+    uint64_t spent_bytes;  // on lane-level recordings and tiles, as they will be in the file
+    uint64_t logged_bytes; // raw, in the blocks that were kept
+    uint64_t profile_bytes;
+    LIST(BlockTrace *) spare_blocks;
+};
+
+typedef struct {
+    Counters counters;
+    uint64_t span;
+    uint64_t worst_waste, worst_address; // of its most wasteful access, plus 1
+    Space worst_space;
+} LineTally;
+
+typedef struct {
+    uint64_t warps, lanes;
+} RunTally;
+
+struct LaunchTrace {
+    Recorder *recorder;
+    const EngineHost *host;
+    const Launch *launch;
+    const Program *program;
+    const KernelMap *map;
+    ReelLaunch record;
+    ReelProfile profile;
+    ArrayNames arrays;
+    bool is_recorded; // has arrays, tiles and its sample of blocks
+    uint32_t warp_count, open_blocks, finding_blocks;
+    uint64_t block_count, blocks_per_tile;
+    LineTally *lines;
+    RunTally *runs;       // by the instruction that starts each
+    uint32_t *line_spans; // for block 0's current step, by warp and line
+};
+
+typedef enum { LOG_RUN, LOG_GUARD, LOG_MARK, LOG_ACCESS, LOG_SHUFFLE } LogKind;
+
+typedef struct {
+    uint8_t kind; // LogKind
+    uint8_t warp, space;
+    uint32_t at, mask, detail, undefined;
+    uint32_t step, round;
+    // In the log's bytes. An access has its addresses, values and, if atomic, what it found; a
+    // shuffle has its sources, what was received and what was offered.
+    uint32_t data;
+} LogEntry;
+
+typedef struct {
+    uint64_t span;
+    uint32_t busy, phase;
+    uint32_t rounds; // in the step's earlier stretches
+    uint32_t shuffles;
+    bool has_accesses; // these two of the current stretch
+    ReelTile *tile;
+} WarpTally;
+
+struct BlockTrace {
+    LaunchTrace *launch;
+    uint64_t index;
+    bool is_kept, is_logging;
+    WarpTally warps[LIMIT_BLOCK_WARPS];
+    ReelTile unused_tile;
+    ReelStep step; // the current one
+    bool step_has_phase;
+    uint64_t span; // when it began
+    uint64_t step_count;
+    LIST(ReelStep) steps;
+    LIST(LogEntry) log;
+    uint8_t *data;
+    size_t data_size, data_capacity, data_limit;
+    uint64_t events_omitted;
+};
+
+// recorder.c
+const KernelMap *recorder_map(Recorder *recorder, const Program *program);
+// Whether the user named the launch that comes next.
+bool recorder_is_asked_for_next(const Recorder *recorder);
+// Decides whether the launch is recorded, and if not, which earlier one stands for it.
+void recorder_choose(Recorder *recorder, LaunchTrace *launch);
+bool recorder_has_room(const Recorder *recorder, bool is_wanted);
+// Takes over the launch's record and profile.
+uint32_t recorder_add_launch(Recorder *recorder, LaunchTrace *launch);
+
+// block_trace.c
+void block_trace_free(BlockTrace *block);
+
+// replay.c: fills an empty block.
+void replay_block(const BlockTrace *trace, ReelBlock *block);
+
+#endif
