@@ -10,7 +10,7 @@ CORES := $(shell nproc 2>/dev/null || echo 2)
 # For targets that do a whole job: use every core unless the caller chose a number.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
 
-PACKAGES := libzstd zlib jansson libseccomp libarchive
+PACKAGES := libzstd zlib jansson libseccomp libarchive libutf8proc uchardet
 ifeq ($(HEADLESS),1)
 NEEDS := headless
 NOT_CORE := tracer/host/runtime/% viz/%

@@ -1,11 +1,12 @@
 #include "grader/class/csv.h"
 
+#include "tracer/base/encoding.h"
 #include "tracer/base/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf", SEPARATOR_LINE[] = "sep=";
+static const char SEPARATOR_LINE[] = "sep=";
 
 // The commonest outside quotes, in the first line that has any.
 static char find_separator(const char *at) {
@@ -21,14 +22,37 @@ static char find_separator(const char *at) {
     return SEPARATORS[best];
 }
 
-static char *trimmed(const Text *raw) {
-    char *text = utf8_from_source(text_string(raw), raw->length);
+// A cell that is valid UTF-8 is kept, because a table may be pasted together from two sources.
+static char *decode_cell(const char *encoding, const char *raw) {
+    size_t size = strlen(raw);
+    char *text = encoding_decode(utf8_is_valid(raw, size) ? "UTF-8" : encoding, raw, size);
     size_t start = strspn(text, " \t"), end = strlen(text);
     while (end > start && strchr(" \t", text[end - 1]))
         end--;
     char *result = alloc_substring(text + start, end - start);
     free(text);
     return result;
+}
+
+// One cell is too short to show its encoding, so it is detected from all that are not UTF-8.
+static void decode_cells(Csv *csv) {
+    Text sample = {0};
+    for (size_t i = 0; i < csv->rows.count; i++) {
+        for (size_t j = 0; j < csv->rows.items[i].count; j++) {
+            const char *raw = csv->rows.items[i].items[j].text;
+            if (!utf8_is_valid(raw, strlen(raw)))
+                text_print(&sample, "%s\n", raw);
+        }
+    }
+    const char *encoding = encoding_detect(text_string(&sample), sample.length);
+    text_free(&sample);
+    for (size_t i = 0; i < csv->rows.count; i++) {
+        for (size_t j = 0; j < csv->rows.items[i].count; j++) {
+            char *raw = csv->rows.items[i].items[j].text;
+            csv->rows.items[i].items[j].text = decode_cell(encoding, raw);
+            free(raw);
+        }
+    }
 }
 
 // False if a quote is never closed.
@@ -47,15 +71,14 @@ static bool read_cell(const Csv *csv, size_t *place, CsvCell *cell) {
         at += is_open && bytes[at] == '"';
         text_add(&text, bytes + at, 1);
     }
-    *cell = (CsvCell){trimmed(&text), *place, at};
+    *cell = (CsvCell){text_take(&text), *place, at};
     *place = at;
-    text_free(&text);
     return !is_open;
 }
 
 bool csv_parse(Csv *csv, Error *error) {
     const char *bytes = text_string(&csv->bytes);
-    size_t at = text_starts_with(bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    size_t at = text_starts_with(bytes, UTF8_BYTE_ORDER_MARK) ? strlen(UTF8_BYTE_ORDER_MARK) : 0;
     csv->separator = find_separator(bytes + at);
     if (text_starts_with(bytes + at, SEPARATOR_LINE))
         at += strcspn(bytes + at, "\r\n");
@@ -67,6 +90,7 @@ bool csv_parse(Csv *csv, Error *error) {
             has_more = bytes[at] == csv->separator;
         }
     }
+    decode_cells(csv);
     return csv->rows.count > 0 || error_set(error, "it is empty");
 }
 

@@ -2,7 +2,7 @@
 
 #include "grader/submission/unpack.h"
 #include "tracer/base/bounds.h"
-#include "tracer/base/utf8.h"
+#include "tracer/base/encoding.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,7 +102,7 @@ static void list(const char *top, const Unpacking *unpacking, Deliveries *delive
     for (size_t i = 0; i < names.count; i++)
         takes_loose &= !is_from_platform(top, names.items[i]);
     for (size_t i = 0; i < names.count; i++) {
-        Delivery delivery = {utf8_from_source(names.items[i], strlen(names.items[i])),
+        Delivery delivery = {encoding_to_utf8(names.items[i], strlen(names.items[i])),
                              .path = text_format("%s/%s", top, names.items[i])};
         add(delivery, path_is_folder(delivery.path), takes_loose, deliveries, notes);
     }

@@ -1,8 +1,8 @@
 // Matches students to rows, and writes their scores in.
 #include "grader/class/gradebook.h"
 
+#include "tracer/base/encoding.h"
 #include "tracer/base/phrase.h"
-#include "tracer/base/utf8.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -140,7 +140,7 @@ static void put_score(const Gradebook *book, const CsvRow *row, const char *scor
 static bool write_out(const Gradebook *book, const Class *class, const Text *filled, Error *error) {
     Text wide = {0};
     if (book->wide_encoding)
-        text_convert("UTF-8", book->wide_encoding, filled->bytes, filled->length, &wide);
+        encoding_convert("UTF-8", book->wide_encoding, filled->bytes, filled->length, &wide);
     const Text *out = book->wide_encoding ? &wide : filled;
     bool is_written = folder_write(class->folder, "gradebook.csv", out->bytes, out->length, error);
     text_free(&wide);

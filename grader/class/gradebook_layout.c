@@ -2,8 +2,8 @@
 #include "grader/class/gradebook.h"
 
 #include "tracer/base/bounds.h"
+#include "tracer/base/encoding.h"
 #include "tracer/base/file.h"
-#include "tracer/base/utf8.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -148,10 +148,10 @@ static void find_scale(Gradebook *book) {
 static bool read_bytes(const char *path, Gradebook *book, Error *error) {
     Text raw = {0};
     bool is_read = file_read(path, LIMIT_GRADEBOOK_BYTES, &raw, error);
-    const char *start = text_string(&raw);
-    if (text_starts_with(start, "\xff\xfe") || text_starts_with(start, "\xfe\xff")) {
-        book->wide_encoding = *start == '\xff' ? "UTF-16LE" : "UTF-16BE";
-        text_convert(book->wide_encoding, "UTF-8", start, raw.length, &book->csv.bytes);
+    const char *encoding = encoding_detect(text_string(&raw), raw.length);
+    if (encoding_is_utf16(encoding)) {
+        book->wide_encoding = encoding;
+        encoding_convert(encoding, "UTF-8", raw.bytes, raw.length, &book->csv.bytes);
         text_free(&raw);
     } else {
         book->csv.bytes = raw;

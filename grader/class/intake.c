@@ -3,9 +3,9 @@
 #include "grader/submission/choice.h"
 #include "grader/submission/handing.h"
 #include "tracer/base/bounds.h"
+#include "tracer/base/encoding.h"
 #include "tracer/base/file.h"
 #include "tracer/base/map.h"
-#include "tracer/base/utf8.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -124,7 +124,7 @@ static bool shelve(const char *fresh, const char *folder, uint64_t digest, Error
 static bool copy_source(const char *from, const char *name, const char *to, Error *error) {
     Text bytes = {0};
     bool is_read = folder_read(from, name, LIMIT_UNPACKED_FILE_BYTES, &bytes, error);
-    char *text = utf8_from_source(text_string(&bytes), bytes.length);
+    char *text = encoding_to_utf8(text_string(&bytes), bytes.length);
     char *flat = alloc_string(file_base_name(name));
     for (int copy = 2; folder_has(to, flat); copy++) {
         free(flat);

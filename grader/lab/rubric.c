@@ -3,8 +3,8 @@
 #include "grader/lab/formula.h"
 #include "grader/lab/tally.h"
 #include "tracer/base/bounds.h"
+#include "tracer/base/encoding.h"
 #include "tracer/base/file.h"
-#include "tracer/base/utf8.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -270,7 +270,7 @@ json_t *rubric_load(const char *path, Error *error) {
     Text bytes = {0};
     json_t *rubric = NULL;
     if (file_read(path, LIMIT_SOURCE_BYTES, &bytes, error)) {
-        char *text = utf8_from_source(text_string(&bytes), bytes.length);
+        char *text = encoding_to_utf8(text_string(&bytes), bytes.length);
         json_error_t fault;
         rubric = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
         if (!rubric)

@@ -3,10 +3,10 @@
 #include "grader/submission/choice.h"
 
 #include "tracer/base/bounds.h"
+#include "tracer/base/encoding.h"
 #include "tracer/base/file.h"
 #include "tracer/base/map.h"
 #include "tracer/base/phrase.h"
-#include "tracer/base/utf8.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -44,7 +44,7 @@ static char *read_source(const char *folder, const char *name) {
     Error ignored;
     if (!folder_read(folder, name, LIMIT_SUBMISSION_BYTES, &bytes, &ignored))
         text_free(&bytes);
-    char *text = utf8_from_source(text_string(&bytes), bytes.length);
+    char *text = encoding_to_utf8(text_string(&bytes), bytes.length);
     text_free(&bytes);
     return text;
 }

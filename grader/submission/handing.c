@@ -1,8 +1,8 @@
 #include "grader/submission/handing.h"
 
 #include "tracer/base/bounds.h"
+#include "tracer/base/encoding.h"
 #include "tracer/base/file.h"
-#include "tracer/base/utf8.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -95,7 +95,7 @@ static void take_folder(Handing *handing, const char *path, const char *name) {
     Words names = folder_list(path);
     for (size_t i = 0; i < names.count; i++) {
         char *inner_path = text_format("%s/%s", path, names.items[i]);
-        char *readable = utf8_from_source(names.items[i], strlen(names.items[i]));
+        char *readable = encoding_to_utf8(names.items[i], strlen(names.items[i]));
         char *inner = text_format("%s%s%s", name, *name ? "/" : "", readable);
         if (strcmp(readable, "__MACOSX") != 0 && *readable && *readable != '.')
             handing_take(handing, inner_path, inner);

@@ -1,8 +1,8 @@
 #include "grader/submission/staging.h"
 
 #include "tracer/base/bounds.h"
+#include "tracer/base/encoding.h"
 #include "tracer/base/file.h"
-#include "tracer/base/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +45,7 @@ static bool copy_source(const char *from, const char *folder, const char *name, 
                         Error *error) {
     Text bytes = {0};
     bool is_read = file_read(from, LIMIT_SUBMISSION_BYTES, &bytes, error);
-    *text = utf8_from_source(text_string(&bytes), bytes.length);
+    *text = encoding_to_utf8(text_string(&bytes), bytes.length);
     text_free(&bytes);
     return is_read && folder_write(folder, name, *text, strlen(*text), error);
 }

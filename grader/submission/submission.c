@@ -5,6 +5,7 @@
 #include "grader/submission/staging.h"
 #include "grader/submission/unpack.h"
 #include "tracer/base/bounds.h"
+#include "tracer/base/encoding.h"
 #include "tracer/base/file.h"
 #include "tracer/base/phrase.h"
 #include "tracer/base/utf8.h"
@@ -48,7 +49,7 @@ static char *decode(const Text *bytes, Submission *submission) {
             return NULL;
         }
     }
-    char *text = utf8_from_source(text_string(bytes), bytes->length);
+    char *text = encoding_to_utf8(text_string(bytes), bytes->length);
     if (text[strspn(text, " \t\n")] != '\0')
         return text;
     reject(submission, LOSS_UNREADABLE, "The file is empty. Was it saved?\n");

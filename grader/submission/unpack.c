@@ -2,8 +2,8 @@
 
 #include "tracer/base/alloc.h"
 #include "tracer/base/bounds.h"
+#include "tracer/base/encoding.h"
 #include "tracer/base/numbers.h"
-#include "tracer/base/utf8.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -27,7 +27,7 @@ typedef enum { NAME_PLAIN, NAME_HIDDEN, NAME_ESCAPES } NameKind;
 
 // Old Windows tools write backslashes, and the system's own encoding.
 static NameKind tidy_name(const char *raw, Text *name) {
-    char *copy = utf8_from_source(raw, strlen(raw)), *rest = copy;
+    char *copy = encoding_to_utf8(raw, strlen(raw)), *rest = copy;
     bool is_absolute = *copy == '/' || *copy == '\\', escapes = is_absolute, is_hidden = false;
     for (const char *part; (part = strsep(&rest, "/\\"));) {
         if (!*part || strcmp(part, ".") == 0)

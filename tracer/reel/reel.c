@@ -2,8 +2,8 @@
 #include "tracer/reel/reel.h"
 
 #include "tracer/base/bounds.h"
+#include "tracer/base/encoding.h"
 #include "tracer/base/file.h"
-#include "tracer/base/utf8.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -133,7 +133,7 @@ static char *read_source(const char *path) {
     Error ignored;
     bool readable = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
                     file_read(path, LIMIT_SOURCE_BYTES, &bytes, &ignored);
-    char *text = utf8_from_source(text_string(&bytes), readable ? bytes.length : 0);
+    char *text = encoding_to_utf8(text_string(&bytes), readable ? bytes.length : 0);
     text_free(&bytes);
     return text;
 }
