@@ -1,7 +1,7 @@
 // warpreel check-lab: grades a lab's solution and its starter, and shows the two side by side.
 #include "cli/commands.h"
 #include "cli/lab_list.h"
-#include "grader/feedback/results.h"
+#include "grader/results/results.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // warpreel grade: marks one file against a lab, and says what to mend.
-#include "grader/grade.h"
+#include "grader/grade/grade.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "grader/feedback/results.h"
+#include "grader/results/results.h"
 #include "tracer/base/file.h"
 #include "tracer/host/compile/cache.h"
 

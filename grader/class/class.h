@@ -5,8 +5,8 @@
 #ifndef WARPREEL_GRADER_CLASS_CLASS_H
 #define WARPREEL_GRADER_CLASS_CLASS_H
 
-#include "grader/class/naming.h"
-#include "grader/grade.h"
+#include "grader/class/entry_name.h"
+#include "grader/grade/grade.h"
 
 #include <jansson.h>
 

@@ -2,7 +2,7 @@
 // whole, so a student who has one is done.
 #include "grader/class/class.h"
 
-#include "grader/feedback/results.h"
+#include "grader/results/results.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/phrase.h"
 #include "tracer/base/utf8.h"

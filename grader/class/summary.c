@@ -2,7 +2,7 @@
 // projected.
 #include "grader/class/mistakes.h"
 
-#include "grader/feedback/results.h"
+#include "grader/results/results.h"
 #include "tracer/base/phrase.h"
 #include "tracer/base/utf8.h"
 

@@ -3,7 +3,7 @@
 #ifndef WARPREEL_GRADER_COURSE_COURSE_H
 #define WARPREEL_GRADER_COURSE_COURSE_H
 
-#include "grader/course/parcel.h"
+#include "grader/course/package.h"
 #include "grader/lab/lab.h"
 
 typedef LIST(Lab) Labs;

@@ -1,86 +1,65 @@
-// What the student reads: the marks as a table, a lesson for each loss, and one command.
-#include "grader/feedback/results.h"
-#include "tracer/base/text.h"
-#include "tracer/report/printer.h"
+// What all lessons share: the line to blame, and the moment to open in the viewer.
+#include "grader/feedback/feedback.h"
 
+#include "tracer/base/words.h"
+
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool mark_is_hidden(const Grade *grade, const Mark *mark) {
-    for (size_t i = 0; i < mark->criterion->cases.count; i++)
-        if (!grade->lab->cases.items[mark->criterion->cases.items[i]].is_hidden)
-            return false;
-    return true;
+void lesson_note_blame(Lesson *lesson, const Reel *reel, ReelLocation location) {
+    if (lesson->blamed.file || !has_source_line(reel, location))
+        return;
+    const char *text = reel_line(reel, location);
+    lesson->blamed = (BlamedLine){alloc_string(reel->sources.items[location.source].path),
+                                  alloc_substring(text, strcspn(text, "\n")), location.line};
 }
 
-static void print_table(const Printer *printer, const Grade *grade) {
-    const Lab *lab = grade->lab;
-    int width = 0;
-    for (size_t i = 0; i < lab->criteria.count; i++) {
-        int length = (int)strlen(lab->criteria.items[i].name);
-        width = length > width ? length : width;
+void lesson_blame(Lesson *lesson, const Reel *reel, ReelLocation location) {
+    if (!has_source_line(reel, location))
+        return;
+    Printer printer = {lesson->printer.out, reel, false};
+    print(&printer, INK_PLAIN, "  %5" PRIu32 " | ", location.line);
+    print_source_line(&printer, location);
+    lesson_note_blame(lesson, reel, location);
+}
+
+void lesson_show(Lesson *lesson, size_t index, const char *format, ...) {
+    if (lesson->moment.in_case != NO_CASE)
+        return;
+    lesson->moment.in_case = index;
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprint(&lesson->moment.options, format, arguments);
+    va_end(arguments);
+}
+
+void add_shell_word(Text *command, const char *word) {
+    if (*word && word[strspn(word, NAME_LETTERS "./+-=,:@")] == '\0') {
+        text_print(command, " %s", word);
+        return;
     }
-    for (size_t i = 0; i < lab->criteria.count; i++) {
-        const Mark *mark = &grade->marks[i];
-        Ink ink = !mark->loss ? INK_GREEN : mark->score > 0 ? INK_YELLOW : INK_RED;
-        print(printer, INK_PLAIN, "  %-*s  ", width, mark->criterion->name);
-        print(printer, ink, "%5g / %-3g", mark->score, mark->criterion->points);
-        print(printer, mark->loss ? INK_PLAIN : INK_FAINT, "  %s\n", mark->summary);
-    }
+    text_print(command, " '");
+    for (const char *at = word; *at; at++)
+        text_print(command, *at == '\'' ? "'\\'%c" : "%c", *at);
+    text_print(command, "'");
 }
 
-static void print_lessons(const Printer *printer, const Grade *grade) {
-    if (grade->refusal) {
-        print(printer, INK_BOLD, "\nIt earns nothing, for %s\n", loss_words(grade->loss));
-        print(printer, INK_PLAIN, "%s", grade->refusal);
-    }
-    for (size_t i = 0; i < grade->lab->criteria.count; i++) {
-        const Mark *mark = &grade->marks[i];
-        if (mark->lesson) {
-            print(printer, INK_BOLD, "\n%s\n", mark->criterion->name);
-            print(printer, INK_PLAIN, "%s", mark->lesson);
-        }
-    }
+char *lesson_keep_reel(const Exam *exam, const Moment *moment, Error *error) {
+    Reel *reel = attempt_reel(&exam->bench, &exam->problems[moment->in_case]);
+    bool is_kept = reel ? reel_write(reel, exam->request->reel_path, error)
+                        : error_set(error, "the case left no recording");
+    reel_free(reel);
+    if (!is_kept)
+        return NULL;
+    Text command = {0};
+    text_print(&command, "warpreel view");
+    add_shell_word(&command, exam->request->reel_name);
+    text_print(&command, "%s", text_string(&moment->options));
+    return text_take(&command);
 }
 
-void feedback_print(FILE *out, const Grade *grade) {
-    Printer printer = printer_begin(out, NULL);
-    print(&printer, INK_BOLD, "%s: %s\n", grade->lab->name, grade->lab->title);
-    print(&printer, INK_PLAIN, "%s, compiled with %s\n", grade->file, grade->compiler);
-    if (!grade->refusal) {
-        print(&printer, INK_PLAIN, "\n");
-        print_table(&printer, grade);
-    }
-    print_lessons(&printer, grade);
-    print(&printer, grade_is_full(grade) ? INK_GREEN : INK_BOLD, "\nScore: %g / %g\n", grade->score,
-          lab_points(grade->lab));
-    if (grade->note)
-        print(&printer, INK_FAINT, "%s\n", grade->note);
-    if (grade->view)
-        print(&printer, INK_PLAIN, "See the first failure: %s\n", grade->view);
-}
-
-char *feedback_text(const Grade *grade) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = alloc_or_exit(open_memstream(&text, &size));
-    feedback_print(out, grade);
-    fclose(out);
-    return text;
-}
-
-const char *mark_lesson(const Grade *grade, const Mark *mark) {
-    return mark == grade->marks && grade->refusal ? grade->refusal : mark->lesson;
-}
-
-char *feedback_of_mark(const Grade *grade, const Mark *mark) {
-    const char *lesson = mark_lesson(grade, mark);
-    return text_format("%s\n%s%s", mark->summary, lesson ? "\n" : "", lesson ? lesson : "");
-}
-
-bool feedback_keep(const Grade *grade, const char *folder, Error *error) {
-    char *feedback = feedback_text(grade);
-    bool is_kept = folder_write(folder, KEPT_FEEDBACK, feedback, strlen(feedback), error);
-    free(feedback);
-    return is_kept;
+void blamed_line_free(BlamedLine *blamed) {
+    free(blamed->file);
+    free(blamed->text);
 }

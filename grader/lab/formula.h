@@ -1,6 +1,6 @@
 // The arithmetic in a rubric: numbers, names, + - * /, brackets and log2().
-#ifndef WARPREEL_GRADER_FORMULA_H
-#define WARPREEL_GRADER_FORMULA_H
+#ifndef WARPREEL_GRADER_LAB_FORMULA_H
+#define WARPREEL_GRADER_LAB_FORMULA_H
 
 #include "tracer/base/error.h"
 

@@ -1,6 +1,6 @@
 // A lab: its folder and its rubric. docs/writing-labs.md describes both.
-#ifndef WARPREEL_GRADER_LAB_H
-#define WARPREEL_GRADER_LAB_H
+#ifndef WARPREEL_GRADER_LAB_LAB_H
+#define WARPREEL_GRADER_LAB_LAB_H
 
 #include "tracer/base/folder.h"
 

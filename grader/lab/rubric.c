@@ -1,7 +1,7 @@
 #include "grader/lab/rubric.h"
 
 #include "grader/lab/formula.h"
-#include "grader/lab/tally.h"
+#include "grader/lab/metrics.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/encoding.h"
 #include "tracer/base/file.h"

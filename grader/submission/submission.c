@@ -1,7 +1,7 @@
 #include "grader/submission/submission.h"
 
-#include "grader/submission/choice.h"
-#include "grader/submission/handing.h"
+#include "grader/submission/intake.h"
+#include "grader/submission/source_choice.h"
 #include "grader/submission/staging.h"
 #include "grader/submission/unpack.h"
 #include "tracer/base/bounds.h"

@@ -2,8 +2,8 @@
 #ifndef WARPREEL_GRADER_SUBMISSION_SUBMISSION_H
 #define WARPREEL_GRADER_SUBMISSION_SUBMISSION_H
 
+#include "grader/lab/deduction.h"
 #include "grader/lab/lab.h"
-#include "grader/loss.h"
 #include "grader/sandbox/sandbox.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 // Reads zip, tar and 7z archives that nobody has vouched for.
-#ifndef WARPREEL_GRADER_UNPACK_H
-#define WARPREEL_GRADER_UNPACK_H
+#ifndef WARPREEL_GRADER_SUBMISSION_UNPACK_H
+#define WARPREEL_GRADER_SUBMISSION_UNPACK_H
 
 #include "tracer/base/error.h"
 #include "tracer/base/text.h"

@@ -1,0 +1,32 @@
+// What the name of a file or folder at the top of a download says about who sent it.
+#ifndef WARPREEL_GRADER_CLASS_ENTRY_NAME_H
+#define WARPREEL_GRADER_CLASS_ENTRY_NAME_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { PLATFORM_NONE, PLATFORM_CANVAS, PLATFORM_MOODLE } Platform;
+
+typedef struct {
+    Platform platform;
+    char *name, *id; // the id is empty with no platform
+} Sender;
+
+typedef struct {
+    Sender sender;
+    const char *file; // the student's own name for it, within the entry's; may be empty
+    bool is_late;
+    uint64_t attachment; // Canvas's number for the upload, which grows with time
+} Label;
+
+// With no platform's marks, the sender is the entry's name, less a file's ending. Canvas
+// makes no folders, so team_1_2_final is only a folder's name.
+Label label_read(const char *entry, bool is_folder);
+// Canvas calls a second upload of scan.cu scan-1.cu. Gives "scan.cu", for the caller to free.
+char *label_first_name(const char *file);
+bool senders_are_one(const Sender *one, const Sender *other);
+// A name for the sender's folders, which the caller frees.
+char *sender_key(const Sender *sender);
+void sender_free(Sender *sender);
+
+#endif

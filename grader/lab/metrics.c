@@ -1,0 +1,136 @@
+#include "grader/lab/metrics.h"
+
+#include "grader/lab/formula.h"
+#include "tracer/base/numbers.h"
+
+#include <string.h>
+
+#define AT(member) offsetof(Tally, member)
+#define COUNTER(member) AT(counters.member)
+
+// A count is one member of the tally, or the sum of two. No second one lies at offset 0.
+typedef struct {
+    const char *name;
+    Topic topic;
+    size_t first, second;
+} Count;
+
+static const Count COUNTS[] = {
+    {"work", TOPIC_DATAFLOW, COUNTER(work), 0},
+    {"span", TOPIC_DATAFLOW, AT(span), 0},
+    {"combines", TOPIC_DATAFLOW, COUNTER(combines), 0},
+    {"launches", TOPIC_TIMELINE, AT(launches), 0},
+    {"requests", TOPIC_MEMORY, COUNTER(global_load.requests), COUNTER(global_store.requests)},
+    {"sectors", TOPIC_MEMORY, COUNTER(global_load.sectors), COUNTER(global_store.sectors)},
+    {"ideal_sectors", TOPIC_MEMORY, COUNTER(global_load.ideal_sectors),
+     COUNTER(global_store.ideal_sectors)},
+    {"bytes", TOPIC_MEMORY, COUNTER(global_load.bytes), COUNTER(global_store.bytes)},
+    {"load_requests", TOPIC_MEMORY, COUNTER(global_load.requests), 0},
+    {"load_sectors", TOPIC_MEMORY, COUNTER(global_load.sectors), 0},
+    {"load_ideal_sectors", TOPIC_MEMORY, COUNTER(global_load.ideal_sectors), 0},
+    {"load_bytes", TOPIC_MEMORY, COUNTER(global_load.bytes), 0},
+    {"store_requests", TOPIC_MEMORY, COUNTER(global_store.requests), 0},
+    {"store_sectors", TOPIC_MEMORY, COUNTER(global_store.sectors), 0},
+    {"store_ideal_sectors", TOPIC_MEMORY, COUNTER(global_store.ideal_sectors), 0},
+    {"store_bytes", TOPIC_MEMORY, COUNTER(global_store.bytes), 0},
+    {"shared_requests", TOPIC_MEMORY, COUNTER(shared_load.requests),
+     COUNTER(shared_store.requests)},
+    {"wavefronts", TOPIC_MEMORY, COUNTER(shared_load.wavefronts), COUNTER(shared_store.wavefronts)},
+    {"bank_conflicts", TOPIC_MEMORY, COUNTER(shared_load.bank_conflicts),
+     COUNTER(shared_store.bank_conflicts)},
+    {"constant_requests", TOPIC_MEMORY, COUNTER(constant_requests), 0},
+    {"local_requests", TOPIC_MEMORY, COUNTER(local_requests), 0},
+    {"texture_requests", TOPIC_MEMORY, COUNTER(texture_requests), 0},
+    {"global_atomics", TOPIC_MEMORY, COUNTER(global_atomic.operations), 0},
+    {"shared_atomics", TOPIC_MEMORY, COUNTER(shared_atomic.operations), 0},
+    {"global_collisions", TOPIC_MEMORY, COUNTER(global_atomic.collisions), 0},
+    {"shared_collisions", TOPIC_MEMORY, COUNTER(shared_atomic.collisions), 0},
+    {"warp_instructions", TOPIC_LANES, COUNTER(warp_instructions), 0},
+    {"lane_instructions", TOPIC_LANES, COUNTER(lane_instructions), 0},
+    {"branches", TOPIC_LANES, COUNTER(branches), 0},
+    {"divergent_branches", TOPIC_LANES, COUNTER(divergent_branches), 0},
+    {"shuffles", TOPIC_DATAFLOW, COUNTER(shuffles), 0},
+    {"barriers", TOPIC_DATAFLOW, COUNTER(barriers), 0},
+    {"elapsed_time", TOPIC_TIMELINE, AT(elapsed_time), 0},
+    {"busy_time", TOPIC_TIMELINE, AT(busy_time), 0},
+    {"copied_bytes", TOPIC_TIMELINE, AT(copied_bytes), 0},
+};
+
+typedef struct {
+    const Tally *tally;
+    const Numbers *numbers;
+} Scope;
+
+void tally_add_operation(Tally *tally, const ReelOperation *operation) {
+    tally->busy_time += operation->end_ns - operation->start_ns;
+    tally->copied_bytes += operation->kind == OPERATION_FILL ? 0 : operation->bytes;
+}
+
+Tally tally_of(const Reel *reel) {
+    Tally tally = {.launches = reel->launches.count};
+    for (size_t i = 0; i < reel->launches.count; i++) {
+        const ReelProfile *profile = &reel->profiles.items[reel->launches.items[i].profile];
+        counters_add(&tally.counters, &profile->counters);
+        tally.span += profile->span;
+    }
+    uint64_t first_ns = UINT64_MAX, last_ns = 0;
+    for (size_t i = 0; i < reel->operations.count; i++) {
+        const ReelOperation *operation = &reel->operations.items[i];
+        first_ns = smaller(first_ns, operation->start_ns);
+        last_ns = larger(last_ns, operation->end_ns);
+        tally_add_operation(&tally, operation);
+    }
+    tally.elapsed_time = last_ns - smaller(first_ns, last_ns);
+    return tally;
+}
+
+static const Count *find_count(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(COUNTS); i++)
+        if (strcmp(COUNTS[i].name, name) == 0)
+            return &COUNTS[i];
+    return NULL;
+}
+
+bool tally_has_name(const char *name) {
+    return find_count(name) != NULL;
+}
+
+static double member(const Tally *tally, size_t offset) {
+    uint64_t value = 0;
+    memcpy(&value, (const char *)tally + offset, sizeof value);
+    return (double)value;
+}
+
+static bool find_value(void *context, const char *name, double *value) {
+    const Scope *scope = context;
+    const Count *count = find_count(name);
+    const Number *number = numbers_find(scope->numbers, name);
+    if (count)
+        *value = member(scope->tally, count->first) +
+                 (count->second ? member(scope->tally, count->second) : 0);
+    else if (number)
+        *value = (double)number->value;
+    return count || number;
+}
+
+bool tally_formula(const Tally *tally, const Numbers *numbers, const char *formula, double *value,
+                   Error *error) {
+    return formula_value(formula, (FormulaNames){find_value, &(Scope){tally, numbers}}, value,
+                         error);
+}
+
+static bool note_topic(void *context, const char *name, double *value) {
+    Topic *topic = context;
+    const Count *count = find_count(name);
+    *topic = *topic == TOPIC_NONE && count ? count->topic : *topic;
+    *value = 1;
+    return true;
+}
+
+Topic tally_topic(const char *formula) {
+    Topic topic = TOPIC_NONE;
+    double value = 0;
+    Error ignored;
+    formula_value(formula, (FormulaNames){note_topic, &topic}, &value, &ignored);
+    return topic;
+}

@@ -1,0 +1,193 @@
+// The formats that are JSON. docs/grading.md describes ours; the others are their platforms'.
+#include "grader/results/results.h"
+
+#include "grader/lab/rubric.h"
+#include "tracer/base/text.h"
+#include "tracer/base/utf8.h"
+#include "tracer/base/version.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { RESULT_FORMAT = 1, DIGITS = 10 };
+
+static json_t *text(const char *string) {
+    char *clean = utf8_repair(string ? string : "", string ? strlen(string) : 0);
+    json_t *value = json_string(clean);
+    free(clean);
+    return value;
+}
+
+static json_t *taken_text(char *string) {
+    json_t *value = text(string);
+    free(string);
+    return value;
+}
+
+// JSON has no infinity.
+static json_t *number(double value) {
+    const double largest = 1e15;
+    value = fmin(value, largest);
+    return value == floor(value) ? json_integer((json_int_t)value) : json_real(value);
+}
+
+static void print_json(FILE *out, json_t *value, size_t layout) {
+    json_dumpf(value, out, layout | JSON_REAL_PRECISION(DIGITS));
+    fputc('\n', out);
+    json_decref(value);
+}
+
+static json_t *list_marks(const Grade *grade, json_t *(*describe)(const Grade *, const Mark *)) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < grade->lab->criteria.count; i++)
+        json_array_append_new(list, describe(grade, &grade->marks[i]));
+    return list;
+}
+
+static json_t *own_mark(const Grade *grade, const Mark *mark) {
+    const Criterion *criterion = mark->criterion;
+    json_t *object =
+        json_pack("{so ss so so sb ss so so}", "name", text(criterion->name), "kind",
+                  CRITERION_KIND_NAMES[criterion->kind], "score", number(mark->score), "max_score",
+                  number(criterion->points), "hidden", mark_is_hidden(grade, mark), "cause",
+                  loss_name(mark->loss), "summary", text(mark->summary), "feedback",
+                  text(mark_lesson(grade, mark)));
+    if (criterion_counts(criterion))
+        json_object_update_new(
+            object,
+            json_pack("{so so so}", "figure", mark->has_figure ? number(mark->figure) : json_null(),
+                      "full", number(criterion->full), "zero", number(criterion->zero)));
+    if (mark->blamed.file)
+        json_object_set_new(object, "location",
+                            json_pack("{so sI so}", "file", text(mark->blamed.file), "line",
+                                      (json_int_t)mark->blamed.line, "text",
+                                      text(mark->blamed.text)));
+    return object;
+}
+
+static json_t *own_cases(const Grade *grade) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < grade->lab->cases.count; i++) {
+        const LabCase *source = &grade->lab->cases.items[i];
+        Verdict verdict = grade->verdicts[i];
+        json_t *errors = json_array();
+        for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+            if (verdict.errors >> kind & 1)
+                json_array_append_new(errors, json_string(finding_kind_name(kind)));
+        json_array_append_new(list, json_pack("{so sb sb ss so}", "name", text(source->name),
+                                              "hidden", source->is_hidden, "right", !verdict.loss,
+                                              "cause", loss_name(verdict.loss), "errors", errors));
+    }
+    return list;
+}
+
+json_t *results_json(const Grade *grade) {
+    const Lab *lab = grade->lab;
+    return json_pack("{si so so so ss so so so so so ss so so}", "format", RESULT_FORMAT, "lab",
+                     text(lab->name), "title", text(lab->title), "file", text(grade->file),
+                     "version", WARPREEL_VERSION, "compiler", text(grade->compiler), "score",
+                     number(grade->score), "max_score", number(lab_points(lab)), "criteria",
+                     list_marks(grade, own_mark), "cases", own_cases(grade), "cause",
+                     loss_name(grade->loss), "view", text(grade->view), "feedback",
+                     taken_text(feedback_text(grade)));
+}
+
+// A figure ranks only where it counted, or a wrong answer would top the board.
+static bool ranks(const Mark *mark) {
+    return mark->has_figure && mark->loss != LOSS_NEEDS_CORRECT && !mark->waits;
+}
+
+static json_t *gradescope_test(const Grade *grade, const Mark *mark) {
+    return json_pack("{so so so ss so ss ss}", "name", text(mark->criterion->name), "score",
+                     number(mark->score), "max_score", number(mark->criterion->points), "status",
+                     mark->loss ? "failed" : "passed", "output",
+                     taken_text(feedback_of_mark(grade, mark)), "output_format", "text",
+                     "visibility", mark_is_hidden(grade, mark) ? "after_published" : "visible");
+}
+
+static json_t *gradescope_leaderboard(const Grade *grade) {
+    json_t *board = json_pack("[{ss so}]", "name", "Score", "value", number(grade->score));
+    for (size_t i = 0; i < grade->lab->criteria.count; i++) {
+        const Mark *mark = &grade->marks[i];
+        if (!ranks(mark) || mark_is_hidden(grade, mark))
+            continue;
+        json_t *entry = json_pack("{so so}", "name", text(mark->criterion->name), "value",
+                                  number(mark->figure));
+        if (criterion_wants_less(mark->criterion))
+            json_object_set_new(entry, "order", json_string("asc"));
+        json_array_append_new(board, entry);
+    }
+    return board;
+}
+
+static char *how_to_view(const Grade *grade) {
+    return text_format(
+        "%s was compiled with %s.%s%s%s", grade->file, grade->compiler,
+        grade->loss ? " Run `warpreel grade " : "", grade->loss ? grade->lab->name : "",
+        grade->loss ? " FILE` on your own machine to see a failure in the viewer." : "");
+}
+
+static json_t *gradescope(const Grade *grade) {
+    return json_pack("{so so ss ss ss so so}", "score", number(grade->score), "output",
+                     taken_text(how_to_view(grade)), "output_format", "text", "visibility",
+                     "visible", "stdout_visibility", "hidden", "tests",
+                     list_marks(grade, gradescope_test), "leaderboard",
+                     gradescope_leaderboard(grade));
+}
+
+// Autolab shows what is printed, and reads the last line.
+static json_t *autolab(FILE *out, const Grade *grade) {
+    json_t *scores = json_object(), *board = json_pack("[o]", number(grade->score));
+    for (size_t i = 0; i < grade->lab->criteria.count; i++) {
+        const Mark *mark = &grade->marks[i];
+        json_object_set_new(scores, mark->criterion->name, number(mark->score));
+        if (criterion_counts(mark->criterion))
+            json_array_append_new(board, ranks(mark) ? number(mark->figure) : json_string("-"));
+    }
+    feedback_print(out, grade);
+    return json_pack("{so so}", "scores", scores, "scoreboard", board);
+}
+
+static json_t *prairielearn_test(const Grade *grade, const Mark *mark) {
+    return json_pack("{so so so so so}", "name", text(mark->criterion->name), "description",
+                     text(mark->summary), "points", number(mark->score), "max_points",
+                     number(mark->criterion->points), "output",
+                     taken_text(feedback_of_mark(grade, mark)));
+}
+
+// A file that does not compile costs no attempt.
+static json_t *prairielearn(const Grade *grade) {
+    bool is_gradable = grade->loss != LOSS_UNREADABLE && grade->loss != LOSS_COMPILE_ERROR;
+    json_t *result = json_pack("{sb so so so so}", "gradable", is_gradable, "score",
+                               number(fmin(1, grade->score / lab_points(grade->lab))), "message",
+                               taken_text(how_to_view(grade)), "output", text(grade->refusal),
+                               "tests", list_marks(grade, prairielearn_test));
+    if (!is_gradable)
+        json_object_set_new(result, "format_errors",
+                            json_pack("[o]", text(loss_words(grade->loss))));
+    return result;
+}
+
+void results_print(FILE *out, const Grade *grade, ResultFormat format) {
+    switch (format) {
+    case RESULT_TEXT:
+        feedback_print(out, grade);
+        break;
+    case RESULT_JSON:
+        print_json(out, results_json(grade), JSON_INDENT(1));
+        break;
+    case RESULT_JUNIT:
+        results_print_junit(out, grade);
+        break;
+    case RESULT_GRADESCOPE:
+        print_json(out, gradescope(grade), JSON_INDENT(1));
+        break;
+    case RESULT_AUTOLAB:
+        print_json(out, autolab(out, grade), JSON_COMPACT);
+        break;
+    case RESULT_PRAIRIELEARN:
+        print_json(out, prairielearn(grade), JSON_INDENT(1));
+        break;
+    }
+}

@@ -1,0 +1,45 @@
+// A grade in words for the student, and in the formats that programs and course platforms read.
+#ifndef WARPREEL_GRADER_RESULTS_RESULTS_H
+#define WARPREEL_GRADER_RESULTS_RESULTS_H
+
+#include "grader/grade/grade.h"
+
+#include <jansson.h>
+
+// In the order of RESULT_FORMAT_NAMES.
+typedef enum {
+    RESULT_TEXT,
+    RESULT_JSON,
+    RESULT_JUNIT,
+    RESULT_GRADESCOPE,
+    RESULT_AUTOLAB,
+    RESULT_PRAIRIELEARN
+} ResultFormat;
+
+#define KEPT_FEEDBACK "feedback.txt"
+#define KEPT_REEL "failure.reel"
+#define RESULT_FORMAT_NAMES "text|json|junit|gradescope|autolab|prairielearn"
+
+static inline bool result_is_for_platform(ResultFormat format) {
+    return format >= RESULT_GRADESCOPE;
+}
+
+void results_print(FILE *out, const Grade *grade, ResultFormat format);
+// What RESULT_JSON prints. The caller drops the reference.
+json_t *results_json(const Grade *grade);
+
+// feedback.c. A criterion is hidden when all its cases are.
+void feedback_print(FILE *out, const Grade *grade);
+// All of it, or one mark's part, in a string that the caller frees.
+char *feedback_text(const Grade *grade);
+char *feedback_of_mark(const Grade *grade, const Mark *mark);
+// NULL if it has none. The first mark carries a refusal.
+const char *mark_lesson(const Grade *grade, const Mark *mark);
+// Writes KEPT_FEEDBACK in the folder.
+bool feedback_keep(const Grade *grade, const char *folder, Error *error);
+bool mark_is_hidden(const Grade *grade, const Mark *mark);
+
+// results_junit.c
+void results_print_junit(FILE *out, const Grade *grade);
+
+#endif

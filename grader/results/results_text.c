@@ -1,0 +1,86 @@
+// What the student reads: the marks as a table, a lesson for each loss, and one command.
+#include "grader/results/results.h"
+#include "tracer/base/text.h"
+#include "tracer/report/printer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool mark_is_hidden(const Grade *grade, const Mark *mark) {
+    for (size_t i = 0; i < mark->criterion->cases.count; i++)
+        if (!grade->lab->cases.items[mark->criterion->cases.items[i]].is_hidden)
+            return false;
+    return true;
+}
+
+static void print_table(const Printer *printer, const Grade *grade) {
+    const Lab *lab = grade->lab;
+    int width = 0;
+    for (size_t i = 0; i < lab->criteria.count; i++) {
+        int length = (int)strlen(lab->criteria.items[i].name);
+        width = length > width ? length : width;
+    }
+    for (size_t i = 0; i < lab->criteria.count; i++) {
+        const Mark *mark = &grade->marks[i];
+        Ink ink = !mark->loss ? INK_GREEN : mark->score > 0 ? INK_YELLOW : INK_RED;
+        print(printer, INK_PLAIN, "  %-*s  ", width, mark->criterion->name);
+        print(printer, ink, "%5g / %-3g", mark->score, mark->criterion->points);
+        print(printer, mark->loss ? INK_PLAIN : INK_FAINT, "  %s\n", mark->summary);
+    }
+}
+
+static void print_lessons(const Printer *printer, const Grade *grade) {
+    if (grade->refusal) {
+        print(printer, INK_BOLD, "\nIt earns nothing, for %s\n", loss_words(grade->loss));
+        print(printer, INK_PLAIN, "%s", grade->refusal);
+    }
+    for (size_t i = 0; i < grade->lab->criteria.count; i++) {
+        const Mark *mark = &grade->marks[i];
+        if (mark->lesson) {
+            print(printer, INK_BOLD, "\n%s\n", mark->criterion->name);
+            print(printer, INK_PLAIN, "%s", mark->lesson);
+        }
+    }
+}
+
+void feedback_print(FILE *out, const Grade *grade) {
+    Printer printer = printer_begin(out, NULL);
+    print(&printer, INK_BOLD, "%s: %s\n", grade->lab->name, grade->lab->title);
+    print(&printer, INK_PLAIN, "%s, compiled with %s\n", grade->file, grade->compiler);
+    if (!grade->refusal) {
+        print(&printer, INK_PLAIN, "\n");
+        print_table(&printer, grade);
+    }
+    print_lessons(&printer, grade);
+    print(&printer, grade_is_full(grade) ? INK_GREEN : INK_BOLD, "\nScore: %g / %g\n", grade->score,
+          lab_points(grade->lab));
+    if (grade->note)
+        print(&printer, INK_FAINT, "%s\n", grade->note);
+    if (grade->view)
+        print(&printer, INK_PLAIN, "See the first failure: %s\n", grade->view);
+}
+
+char *feedback_text(const Grade *grade) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = alloc_or_exit(open_memstream(&text, &size));
+    feedback_print(out, grade);
+    fclose(out);
+    return text;
+}
+
+const char *mark_lesson(const Grade *grade, const Mark *mark) {
+    return mark == grade->marks && grade->refusal ? grade->refusal : mark->lesson;
+}
+
+char *feedback_of_mark(const Grade *grade, const Mark *mark) {
+    const char *lesson = mark_lesson(grade, mark);
+    return text_format("%s\n%s%s", mark->summary, lesson ? "\n" : "", lesson ? lesson : "");
+}
+
+bool feedback_keep(const Grade *grade, const char *folder, Error *error) {
+    char *feedback = feedback_text(grade);
+    bool is_kept = folder_write(folder, KEPT_FEEDBACK, feedback, strlen(feedback), error);
+    free(feedback);
+    return is_kept;
+}

@@ -1,0 +1,32 @@
+// Turns the results of the cases into a score for each criterion.
+#ifndef WARPREEL_GRADER_RUN_MARKS_H
+#define WARPREEL_GRADER_RUN_MARKS_H
+
+#include "grader/run/grading_run.h"
+
+typedef struct {
+    char *file, *text; // NULL when no line is to blame
+    uint32_t line;
+} BlamedLine;
+
+// What one criterion gave. Strings are NULL where there is nothing to say.
+typedef struct {
+    const Criterion *criterion;
+    double score;
+    Loss loss;
+    bool waits; // it met its own target, and lost only through the criterion that it needs
+    bool has_figure;
+    double figure;
+    char *summary; // one line
+    char *lesson;  // whole lines, on what went wrong; an earlier mark may have said it already
+    BlamedLine blamed;
+} Mark;
+
+// Fills in all of each mark but its lesson and line.
+void marks_give(const Exam *exam, Mark *marks);
+// The case to explain a mark by: the smallest that lost it, and a public one where there is one.
+size_t marks_telling_case(const Exam *exam, const Mark *mark);
+double marks_figure(const Exam *exam, const Criterion *criterion, size_t index);
+Phrase figure_words(double figure);
+
+#endif
