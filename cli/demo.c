@@ -1,7 +1,7 @@
 // warpreel demo: traces a program of the gallery and opens it in the view that makes its point.
 #include "cli/commands.h"
 #include "cli/gallery.h"
-#include "cli/showing.h"
+#include "cli/view_options.h"
 #include "tracer/base/text.h"
 #include "tracer/host/session/session.h"
 #include "tracer/report/report.h"
@@ -21,7 +21,7 @@ static const char HELP[] =
     "  -o FILE           write a picture, or a .reel, and open no window\n"
     "  --stops N         end a film or a page after so many stops\n"
     "  -- SIZE           run on this many values, in place of the size that draws best\n"
-    "\n" SHOWING_HELP "\nexamples:\n"
+    "\n" VIEW_OPTIONS_HELP "\nexamples:\n"
     "  warpreel demo blelloch\n"
     "  warpreel demo hillis-steele --processors 32 -- 32\n";
 
@@ -31,11 +31,11 @@ typedef struct {
     Gallery gallery;
     CompilerChoice compiler;
     const char *output, *beside;
-    Showing showing; // its view is VIEW_COUNT until the user chooses one
+    ViewOptions view_options; // its view is VIEW_COUNT until the user chooses one
     bool alone;
     char **arguments;
     int argument_count;
-} Request;
+} DemoRequest;
 
 static void list_demos(const Gallery *gallery) {
     size_t width = 0;
@@ -46,7 +46,7 @@ static void list_demos(const Gallery *gallery) {
         printf("%-*s  %s\n", (int)width, gallery->items[i].name, gallery->items[i].summary);
 }
 
-static Reel *trace(const Request *request, const Demo *demo, Error *error) {
+static Reel *trace(const DemoRequest *request, const Demo *demo, Error *error) {
     LIST(const char *) flags = {0};
     char *words = alloc_string(demo->flags);
     for (char *rest = words, *flag; (flag = strsep(&rest, " "));)
@@ -67,7 +67,7 @@ static Reel *trace(const Request *request, const Demo *demo, Error *error) {
 }
 
 // Leaves the reel, if there is one, in `*reel`. A mistake is no failure in a demo that is about it.
-static int record(const Request *request, const Demo *demo, Reel **reel) {
+static int record(const DemoRequest *request, const Demo *demo, Reel **reel) {
     Error error;
     *reel = trace(request, demo, &error);
     if (!*reel)
@@ -81,18 +81,19 @@ static int record(const Request *request, const Demo *demo, Reel **reel) {
     return session_status(*reel);
 }
 
-static bool wants_reel(const Request *request) {
+static bool wants_reel(const DemoRequest *request) {
     return request->output && text_ends_with(request->output, ".reel");
 }
 
-static int present(const Request *request, const Demo *demo, const Showing *showing) {
+static int present(const DemoRequest *request, const Demo *demo, const ViewOptions *view_options) {
     Error error;
     if (!request->output && viewer_has_display())
-        return viewer_open(showing, NULL, &error) ? STATUS_OK : command_fail("%s", error.message);
+        return viewer_open(view_options, NULL, &error) ? STATUS_OK
+                                                       : command_fail("%s", error.message);
     char *path =
         request->output ? alloc_string(request->output) : text_format("%s-demo.png", demo->name);
-    bool written = wants_reel(request) ? reel_write(showing->reels[0], path, &error)
-                                       : viewer_export(showing, path, &error);
+    bool written = wants_reel(request) ? reel_write(view_options->reels[0], path, &error)
+                                       : viewer_export(view_options, path, &error);
     char *whole_path = realpath(path, NULL);
     if (written)
         printf("%s %s\n", request->output ? "Wrote" : "There is no display, so the picture is in",
@@ -102,33 +103,34 @@ static int present(const Request *request, const Demo *demo, const Showing *show
     return written ? STATUS_OK : command_fail("%s", error.message);
 }
 
-static bool has_place(const Showing *showing) {
-    return showing->cell || showing->worst ||
-           (showing->launch & showing->block & showing->step & showing->round & showing->warp &
-            showing->thread & showing->finding & showing->line) != UNCHOSEN;
+static bool has_start(const ViewOptions *view_options) {
+    return view_options->cell || view_options->worst ||
+           (view_options->launch & view_options->block & view_options->step & view_options->round &
+            view_options->warp & view_options->thread & view_options->finding &
+            view_options->line) != OPTION_UNSET;
 }
 
 // Fills in what the user left open. At another size, the launch that the demo names may not have
 // happened, and its steps may be empty.
-static void aim(Showing *showing, const Demo *demo, bool is_usual_size) {
-    const Reel *reel = showing->reels[0];
-    uint64_t launch = demo->launch == UNCHOSEN ? 0 : demo->launch;
-    bool is_placed = has_place(showing);
-    if (showing->view == VIEW_COUNT)
-        showing->view = demo->view;
+static void choose_start(ViewOptions *view_options, const Demo *demo, bool is_usual_size) {
+    const Reel *reel = view_options->reels[0];
+    uint64_t launch = demo->launch == OPTION_UNSET ? 0 : demo->launch;
+    bool start_chosen = has_start(view_options);
+    if (view_options->view == VIEW_COUNT)
+        view_options->view = demo->view;
     if (launch >= reel->launches.count)
         return;
-    if (showing->launch == UNCHOSEN)
-        showing->launch = demo->launch;
-    if (is_placed)
+    if (view_options->launch == OPTION_UNSET)
+        view_options->launch = demo->launch;
+    if (start_chosen)
         return;
-    showing->step = is_usual_size ? demo->step : UNCHOSEN;
-    showing->warp = demo->warp;
+    view_options->step = is_usual_size ? demo->step : OPTION_UNSET;
+    view_options->warp = demo->warp;
     if (demo->last_block)
-        showing->block = dim3_volume(reel->launches.items[launch].grid) - 1;
+        view_options->block = dim3_volume(reel->launches.items[launch].grid) - 1;
 }
 
-static int show_demo(const Request *request, const Demo *demo) {
+static int show_demo(const DemoRequest *request, const Demo *demo) {
     Error error;
     const Demo *demos[2] = {demo};
     const char *beside = request->beside ? request->beside : demo->beside;
@@ -143,15 +145,15 @@ static int show_demo(const Request *request, const Demo *demo) {
     for (int i = 0; i < 2 && demos[i] && status == STATUS_OK; i++)
         status = record(request, demos[i], &reels[i]);
     if (status == STATUS_OK) {
-        Showing showing = request->showing;
-        showing.reels[0] = reels[0];
-        showing.titles[0] = demo->name;
-        aim(&showing, demo, request->argument_count == 0);
+        ViewOptions view_options = request->view_options;
+        view_options.reels[0] = reels[0];
+        view_options.titles[0] = demo->name;
+        choose_start(&view_options, demo, request->argument_count == 0);
         if (demos[1]) {
-            showing.reels[1] = reels[1];
-            showing.titles[1] = demos[1]->name;
+            view_options.reels[1] = reels[1];
+            view_options.titles[1] = demos[1]->name;
         }
-        status = present(request, demo, &showing);
+        status = present(request, demo, &view_options);
     }
     reel_free(reels[0]);
     reel_free(reels[1]);
@@ -159,7 +161,7 @@ static int show_demo(const Request *request, const Demo *demo) {
 }
 
 // Goes back to the list after each demo, until the list is closed.
-static int browse(const Request *request, const Demo *first) {
+static int browse(const DemoRequest *request, const Demo *first) {
     const Gallery *gallery = &request->gallery;
     GalleryEntry *entries = alloc_zeroed(gallery->count, sizeof *entries);
     for (size_t i = 0; i < gallery->count; i++) {
@@ -176,7 +178,7 @@ static int browse(const Request *request, const Demo *first) {
     return working ? STATUS_OK : command_fail("%s", error.message);
 }
 
-static int obey(Request *request, const char *name, bool list) {
+static int run_request(DemoRequest *request, const char *name, bool list) {
     Error error;
     if (!gallery_read(&request->gallery, &error))
         return command_fail("%s", error.message);
@@ -194,8 +196,8 @@ static int obey(Request *request, const char *name, bool list) {
 }
 
 int command_demo(int count, char **words) {
-    Request request = {.showing = viewer_showing(NULL, NULL)};
-    request.showing.view = VIEW_COUNT;
+    DemoRequest request = {.view_options = view_options_default(NULL, NULL)};
+    request.view_options.view = VIEW_COUNT;
     const char *name = NULL;
     bool list = false;
     Options options = options_begin(count, words, HELP);
@@ -207,8 +209,8 @@ int command_demo(int count, char **words) {
         else if (!options_compiler(&options, &request.compiler) &&
                  !options_value(&options, "-o", &request.output) &&
                  !options_value(&options, "--beside", &request.beside) &&
-                 !showing_take_stops(&request.showing, &options) &&
-                 !showing_take(&request.showing, &options) &&
+                 !view_options_take_stops(&request.view_options, &options) &&
+                 !view_options_take(&request.view_options, &options) &&
                  !options_rest(&options, &request.arguments, &request.argument_count) &&
                  !options_operand(&options, &name))
             options_reject(&options);
@@ -219,7 +221,7 @@ int command_demo(int count, char **words) {
         options_fail(&options, "--alone and --beside do not go together");
     if (options.stopped)
         return options.status;
-    int status = obey(&request, name, list);
+    int status = run_request(&request, name, list);
     gallery_free(&request.gallery);
     return status;
 }

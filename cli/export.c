@@ -1,6 +1,6 @@
 // warpreel export: draws a view of a reel, or of two side by side, into a file.
 #include "cli/commands.h"
-#include "cli/screening.h"
+#include "cli/view_request.h"
 
 static const char HELP[] =
     "usage: warpreel export REEL [OTHER] -o FILE [OPTION...]\n\n"
@@ -8,27 +8,27 @@ static const char HELP[] =
     "  .png .svg   one frame; with no --step, the one that says most\n"
     "  .gif .mp4   a film from the start, or from --step; these need ffmpeg\n"
     "  .html       one page that steps and plays in a browser, offline\n\n"
-    "  --stops N         end a film or a page after so many stops\n\n" SCREENING_HELP
+    "  --stops N         end a film or a page after so many stops\n\n" VIEW_REQUEST_HELP
     "\nexamples:\n"
     "  warpreel export scan.reel --view dataflow --step 3 -o scan.png\n"
     "  warpreel export flat.reel tree.reel --processors 32 -o race.html\n";
 
 int command_export(int count, char **words) {
-    Screening screening = screening_new();
+    ViewRequest request = view_request_new();
     const char *output = NULL;
     Options options = options_begin(count, words, HELP);
     while (options_more(&options))
         if (!options_value(&options, "-o", &output) &&
-            !showing_take_stops(&screening.showing, &options))
-            screening_take(&screening, &options);
-    screening_check(&screening, &options);
+            !view_options_take_stops(&request.view_options, &options))
+            view_request_take(&request, &options);
+    view_request_check(&request, &options);
     if (!output)
         options_fail(&options, "where to? Name a file with -o, as in -o scan.png");
     Error error;
     int status = options.stopped ? options.status : STATUS_OK;
-    if (!options.stopped &&
-        !(screening_open(&screening, &error) && viewer_export(&screening.showing, output, &error)))
+    if (!options.stopped && !(view_request_open(&request, &error) &&
+                              viewer_export(&request.view_options, output, &error)))
         status = command_fail("%s", error.message);
-    screening_free(&screening);
+    view_request_free(&request);
     return status;
 }

@@ -52,9 +52,9 @@ static bool describe(Demo *demo, const char *source, Error *error) {
     demo->beside = comment_after(source, "// beside: ");
     demo->flags = comment_after(source, "// flags: ");
     demo->finding = comment_after(source, "// finding: ");
-    demo->launch = number_after(source, "// launch: ", UNCHOSEN);
-    demo->step = number_after(source, "// step: ", UNCHOSEN);
-    demo->warp = number_after(source, "// warp: ", UNCHOSEN);
+    demo->launch = number_after(source, "// launch: ", OPTION_UNSET);
+    demo->step = number_after(source, "// step: ", OPTION_UNSET);
+    demo->warp = number_after(source, "// warp: ", OPTION_UNSET);
     demo->last_block = strstr(source, "\n// block: last\n") != NULL;
     demo->devices = (uint32_t)number_after(source, "// devices: ", 1);
     char *view = comment_after(source, "// view: ");

@@ -16,8 +16,8 @@ int command_export(int count, char **words) {
     return command_view(count, words);
 }
 
-Showing viewer_showing(const Reel *reel, const char *title) {
-    return (Showing){.reels = {reel}, .titles = {title}};
+ViewOptions view_options_default(const Reel *reel, const char *title) {
+    return (ViewOptions){.reels = {reel}, .titles = {title}};
 }
 
 bool viewer_has_display(void) {
@@ -33,13 +33,13 @@ char *viewer_describe_fonts(Error *error) {
     return NULL;
 }
 
-bool viewer_open(const Showing *showing, const Feed *feed, Error *error) {
+bool viewer_open(const ViewOptions *view_options, const ReelFeed *feed, Error *error) {
     (void)feed;
-    return error_set(error, "showing %s " NO_VIEWER, showing->titles[0]);
+    return error_set(error, "showing %s " NO_VIEWER, view_options->titles[0]);
 }
 
-bool viewer_export(const Showing *showing, const char *path, Error *error) {
-    (void)showing;
+bool viewer_export(const ViewOptions *view_options, const char *path, Error *error) {
+    (void)view_options;
     return error_set(error, "drawing %s " NO_VIEWER " `-o NAME.reel` keeps the reel.", path);
 }
 

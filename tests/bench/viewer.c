@@ -16,12 +16,12 @@ enum { REPEATS = 7, STOPS = 12, LARGE_BLOCKS = 64 };
 static const double FRAME_GOAL = 0.016, OPENING_GOAL = 1, LARGE_BYTES = 64e6;
 
 static void open_player(Player *player, const Reel *reel, ViewKind view) {
-    Showing showing = viewer_showing(reel, "bench");
-    showing.view = view;
-    showing.width = 1920;
-    showing.height = 1080;
+    ViewOptions options = view_options_default(reel, "bench");
+    options.view = view;
+    options.width = 1920;
+    options.height = 1080;
     Error error;
-    if (!player_open(player, &showing, false, &error)) {
+    if (!player_open(player, &options, false, &error)) {
         fprintf(stderr, "%s\n", error.message);
         exit(2);
     }
@@ -36,7 +36,7 @@ static double processor_seconds(void) {
 // The slowest of a view's stops, halfway through its move and at rest; each the best of a few
 // tries.
 static double time_frames(Player *player, Canvas *canvas) {
-    uint32_t count = (uint32_t)player->decks->stops.count;
+    uint32_t count = (uint32_t)player->cursors->stops.count;
     double slowest = 0;
     for (uint32_t i = 0; i < 2 * STOPS; i++) {
         player_seek(player, i / 2 * count / STOPS);

@@ -1,8 +1,8 @@
 // The viewer's shape lists, for real recordings: the right cells, the right arrows, no overlaps.
+#include "tests/unit/frames.h"
 #include "tests/unit/harness.h"
 #include "tests/unit/sample_reel.h"
 #include "tests/unit/traced.h"
-#include "tests/unit/viewing.h"
 #include "viz/draw/raster.h"
 
 #include <math.h>
@@ -19,20 +19,20 @@ __attribute__((destructor)) static void close_last_player(void) {
     player_close(&player);
 }
 
-static Showing showing_of(const Reel *reel, const Reel *other) {
-    Showing showing = viewer_showing(reel, "one");
-    showing.reels[1] = other;
-    showing.titles[1] = "other";
-    showing.width = 1280;
-    showing.height = 720;
-    return showing;
+static ViewOptions options_for(const Reel *reel, const Reel *other) {
+    ViewOptions options = view_options_default(reel, "one");
+    options.reels[1] = other;
+    options.titles[1] = "other";
+    options.width = 1280;
+    options.height = 720;
+    return options;
 }
 
 static void open_player(const Reel *reel, const Reel *other) {
-    Showing showing = showing_of(reel, other);
+    ViewOptions options = options_for(reel, other);
     Error error;
     player_close(&player);
-    REQUIRE(player_open(&player, &showing, false, &error));
+    REQUIRE(player_open(&player, &options, false, &error));
     player.controls.interactive = true;
     player_build(&player);
 }
@@ -151,14 +151,14 @@ TEST(values_travel_along_their_arrows_slowly_at_first) {
     double travelled[3];
     for (int i = 0; i < 3; i++) {
         player_tick(&player, i ? MOVE_SECONDS / 4 : 0);
-        REQUIRE(player_build(&player)->rides.count == 16);
-        const Ride *ride = player.scene.rides.items;
-        travelled[i] = (ride->at.y - ride->path[0].y) / (ride->path[3].y - ride->path[0].y);
+        REQUIRE(player_build(&player)->tweens.count == 16);
+        const Tween *tween = player.scene.tweens.items;
+        travelled[i] = (tween->at.y - tween->path[0].y) / (tween->path[3].y - tween->path[0].y);
     }
     EXPECT(travelled[0] == 0 && travelled[1] > 0 && travelled[1] < 0.25);
     EXPECT(fabs(travelled[2] - 0.5) < 0.01);
     player_tick(&player, MOVE_SECONDS);
-    EXPECT(player_build(&player)->rides.count == 0 && isinf(player_patience(&player)));
+    EXPECT(player_build(&player)->tweens.count == 0 && isinf(player_idle_seconds(&player)));
 }
 
 TEST(a_shuffle_scan_of_floats_draws_like_one_in_shared_memory) {
@@ -189,11 +189,11 @@ TEST(arrows_cross_launches_and_an_index_is_dashed) {
 TEST(a_clicked_cell_names_its_writer_and_lights_all_that_flowed_into_it) {
     open_player(traced(BLELLOCH, NULL), NULL);
     press("End");
-    Color lit = cell_at(0, 0)->fill;
+    Color highlighted = cell_at(0, 0)->fill;
     click(cell_at(11, 5));
     EXPECT_CONTAINS(description(), "out[5] = 15, written by thread 5 of block 0 at blelloch.cu:");
     for (uint32_t column = 0; column < 16; column++)
-        EXPECT_THAT((cell_at(0, column)->fill == lit) == (column < 5), "in[%u]", column);
+        EXPECT_THAT((cell_at(0, column)->fill == highlighted) == (column < 5), "in[%u]", column);
 }
 
 TEST(a_lane_can_be_followed_and_a_line_gone_to) {
@@ -223,9 +223,9 @@ TEST(hovering_explains_a_cell) {
 TEST(a_race_is_marked_on_its_cell_and_in_the_source) {
     open_player(PROGRAM("racy_scan"), NULL);
     press("f");
-    const Deck *deck = player.decks;
-    const ReelPlace *place = deck->reel->findings.items[0].places.items;
-    uint32_t slot = flow_slot_at(deck->flow, SPACE_SHARED, place->address), on_cell = 0,
+    const ViewCursor *cursor = player.cursors;
+    const ReelPlace *place = cursor->reel->findings.items[0].places.items;
+    uint32_t slot = flow_slot_at(cursor->flow, SPACE_SHARED, place->address), on_cell = 0,
              on_line = 0;
     for (size_t i = 0; i < player.scene.shapes.count; i++) {
         const Shape *shape = &player.scene.shapes.items[i];
@@ -267,7 +267,7 @@ TEST(the_worst_access_has_a_box_for_each_sector) {
     uint32_t sectors = 0;
     for (size_t i = 0; i < player.scene.shapes.count; i++)
         sectors += player.scene.shapes.items[i].target.kind == TARGET_SECTOR &&
-                   player.scene.shapes.items[i].target.within == player.decks->position;
+                   player.scene.shapes.items[i].target.within == player.cursors->position;
     EXPECT_EQUAL(sectors, 8);
 }
 
@@ -294,8 +294,8 @@ TEST(the_tree_wins_on_4_processors_and_loses_on_32) {
     press("> > >");
     EXPECT(shows("With 32 processors, a block takes 6 ticks on the left and 11 on the right"));
     press("End Left Left Left Left Left Left");
-    EXPECT_EQUAL(deck_stop(&player.decks[0]), 4);
-    EXPECT_EQUAL(deck_stop(&player.decks[1]), 4);
+    EXPECT_EQUAL(cursor_stop(&player.cursors[0]), 4);
+    EXPECT_EQUAL(cursor_stop(&player.cursors[1]), 4);
 }
 
 TEST(zooming_into_a_large_block_brings_its_numbers_back) {
@@ -327,13 +327,13 @@ TEST(no_text_overlaps_or_leaves_the_frame_and_fidgeting_breaks_nothing) {
                               {PROGRAM("two_launches"), PROGRAM("shuffle_scan")},
                               {by_hand, empty}};
     for (size_t i = 0; i < COUNT_OF(reels); i++) {
-        Showing showing = showing_of(reels[i][0], reels[i][1]);
+        ViewOptions options = options_for(reels[i][0], reels[i][1]);
         Text faults = {0};
-        EXPECT(survey_layouts(&showing, false, &faults) > 40);
+        EXPECT(check_layouts(&options, false, &faults) > 40);
         EXPECT_STRING(text_string(&faults), "");
         text_free(&faults);
         open_player(reels[i][0], reels[i][1]);
-        fidget(&player, i, 150);
+        send_random_input(&player, i, 150);
     }
     open_player(traced(BLELLOCH, NULL), NULL);
     reel_free(by_hand);
@@ -343,7 +343,7 @@ TEST(no_text_overlaps_or_leaves_the_frame_and_fidgeting_breaks_nothing) {
 TEST(the_search_for_overlaps_finds_one) {
     open_player(traced(BLELLOCH, NULL), NULL);
     player.scene.overlay = 0;
-    scene_text(&player.scene, box_center(cell_at(0, 0)->box), (Style){.size = 12}, "intruder");
+    scene_text(&player.scene, box_center(cell_at(0, 0)->box), (TextStyle){.size = 12}, "intruder");
     EXPECT(frame_has_fault(&player.scene, &answer));
 }
 

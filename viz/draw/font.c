@@ -19,8 +19,8 @@ typedef struct {
 struct Fonts {
     FcConfig *config;
     Typeface typefaces[FONT_COUNT];
-    Map advances; // font and character to thousandths of an em, plus 1
-    Map places;   // font, character, size and phase to a place in `glyphs`, plus 1
+    Map advances;      // font and character to thousandths of an em, plus 1
+    Map glyph_indexes; // font, character, size and phase to a place in `glyphs`, plus 1
     LIST(Glyph *) glyphs;
 };
 
@@ -46,20 +46,20 @@ uint32_t next_character(const char **text) {
     return more ? character : REPLACEMENT;
 }
 
-static TTF_Font *open_candidate(Typeface *typeface, int place) {
-    FcPattern *pattern = typeface->candidates->fonts[place];
+static TTF_Font *open_candidate(Typeface *typeface, int index) {
+    FcPattern *pattern = typeface->candidates->fonts[index];
     FcChar8 *path;
-    int index = 0;
+    int face_index = 0;
     FcBool outline = FcFalse;
     FcPatternGetBool(pattern, FC_OUTLINE, 0, &outline);
-    if (typeface->opened[place] || !outline ||
+    if (typeface->opened[index] || !outline ||
         FcPatternGetString(pattern, FC_FILE, 0, &path) != FcResultMatch)
-        return typeface->opened[place];
-    FcPatternGetInteger(pattern, FC_INDEX, 0, &index);
-    typeface->opened[place] = TTF_OpenFontIndex((const char *)path, MEASURING_SIZE, index);
-    if (typeface->opened[place])
-        TTF_SetFontHinting(typeface->opened[place], TTF_HINTING_NONE);
-    return typeface->opened[place];
+        return typeface->opened[index];
+    FcPatternGetInteger(pattern, FC_INDEX, 0, &face_index);
+    typeface->opened[index] = TTF_OpenFontIndex((const char *)path, MEASURING_SIZE, face_index);
+    if (typeface->opened[index])
+        TTF_SetFontHinting(typeface->opened[index], TTF_HINTING_NONE);
+    return typeface->opened[index];
 }
 
 // The best face that has the character, else the best face, set to a size.
@@ -122,8 +122,8 @@ static void forget_glyphs(Fonts *fonts) {
     for (size_t i = 0; i < fonts->glyphs.count; i++)
         free(fonts->glyphs.items[i]);
     fonts->glyphs.count = 0;
-    map_free(&fonts->places);
-    fonts->places = (Map){0};
+    map_free(&fonts->glyph_indexes);
+    fonts->glyph_indexes = (Map){0};
 }
 
 void fonts_close(Fonts *fonts) {
@@ -216,10 +216,10 @@ const Glyph *fonts_glyph(Fonts *fonts, Font font, uint32_t character, double pix
         forget_glyphs(fonts);
     int size = (int)fmax(1, round(pixels * GLYPH_PHASES));
     uint64_t key = (uint64_t)size << 40 | (uint64_t)phase << 36 | (uint64_t)font << 32 | character;
-    uint64_t *place = map_insert(&fonts->places, key);
-    if (!*place) {
+    uint64_t *index = map_insert(&fonts->glyph_indexes, key);
+    if (!*index) {
         *LIST_ADD(fonts->glyphs) = render(&fonts->typefaces[font], character, size, phase);
-        *place = fonts->glyphs.count;
+        *index = fonts->glyphs.count;
     }
-    return fonts->glyphs.items[*place - 1];
+    return fonts->glyphs.items[*index - 1];
 }

@@ -9,7 +9,7 @@ typedef struct {
     Canvas *canvas;
     int left, top, right, bottom;
     double scale;
-} Brush;
+} Painter;
 
 static inline int round_down(double number) {
     int whole = (int)number;
@@ -28,8 +28,8 @@ static inline int smaller(int a, int b) {
     return a < b ? a : b;
 }
 
-static inline Color *pixel_at(const Brush *brush, int x, int y) {
-    return brush->canvas->pixels + (ptrdiff_t)y * brush->canvas->width + x;
+static inline Color *pixel_at(const Painter *painter, int x, int y) {
+    return painter->canvas->pixels + (ptrdiff_t)y * painter->canvas->width + x;
 }
 
 // `weight` runs from 0 to 256.
@@ -80,16 +80,16 @@ static inline double ring_coverage(Box box, double radius, double ring, int x, i
 }
 
 // Fills a rounded box, or only a ring inside its edge. Between the corners a row is of one shade.
-static void paint_box(const Brush *brush, Box box, double radius, double ring, Color color) {
-    int left = larger(brush->left, round_down(box.x));
-    int right = smaller(brush->right, round_up(box_right(box)));
-    int bottom = smaller(brush->bottom, round_up(box_bottom(box)));
+static void paint_box(const Painter *painter, Box box, double radius, double ring, Color color) {
+    int left = larger(painter->left, round_down(box.x));
+    int right = smaller(painter->right, round_up(box_right(box)));
+    int bottom = smaller(painter->bottom, round_up(box_bottom(box)));
     double corner = radius > ring ? radius : ring;
-    for (int y = larger(brush->top, round_down(box.y)); y < bottom; y++) {
+    for (int y = larger(painter->top, round_down(box.y)); y < bottom; y++) {
         double side = y < box.y + corner || y + 1 > box_bottom(box) - corner ? corner : ring;
         int from = smaller(right, larger(left, round_up(box.x + side)));
         int to = larger(from, smaller(right, round_down(box_right(box) - side)));
-        Color *row = pixel_at(brush, 0, y);
+        Color *row = pixel_at(painter, 0, y);
         for (int x = left; x < right; x++) {
             uint32_t weight = weight_of(color, ring_coverage(box, radius, ring, x, y));
             if (x == from && to > from) {
@@ -103,18 +103,18 @@ static void paint_box(const Brush *brush, Box box, double radius, double ring, C
 }
 
 // A box with square corners and edges on whole pixels, of which a summary has thousands.
-static void paint_block(const Brush *brush, Box box, Color color) {
+static void paint_block(const Painter *painter, Box box, Color color) {
     int left = round_down(box.x + 0.5), top = round_down(box.y + 0.5);
-    int right = smaller(brush->right, larger(left + 1, round_down(box_right(box) + 0.5)));
-    int bottom = smaller(brush->bottom, larger(top + 1, round_down(box_bottom(box) + 0.5)));
+    int right = smaller(painter->right, larger(left + 1, round_down(box_right(box) + 0.5)));
+    int bottom = smaller(painter->bottom, larger(top + 1, round_down(box_bottom(box) + 0.5)));
     uint32_t weight = weight_of(color, 1);
-    left = larger(left, brush->left);
-    for (int y = larger(top, brush->top); y < bottom; y++)
-        blend_run(pixel_at(brush, left, y), right - left, color, weight);
+    left = larger(left, painter->left);
+    for (int y = larger(top, painter->top); y < bottom; y++)
+        blend_run(pixel_at(painter, left, y), right - left, color, weight);
 }
 
 // Walks along the longer axis and shades across it. Segments that meet share no pixel.
-static void paint_segment(const Brush *brush, Point from, Point to, double width, Color color) {
+static void paint_segment(const Painter *painter, Point from, Point to, double width, Color color) {
     bool steep = fabs(to.y - from.y) > fabs(to.x - from.x);
     if (steep) {
         from = (Point){from.y, from.x};
@@ -124,46 +124,46 @@ static void paint_segment(const Brush *brush, Point from, Point to, double width
         return;
     double slope = (to.y - from.y) / (to.x - from.x);
     double half = width / 2 * sqrt(1 + slope * slope);
-    int first =
-        larger(steep ? brush->top : brush->left, round_up((from.x < to.x ? from.x : to.x) - 0.5));
-    int end = smaller(steep ? brush->bottom : brush->right,
+    int first = larger(steep ? painter->top : painter->left,
+                       round_up((from.x < to.x ? from.x : to.x) - 0.5));
+    int end = smaller(steep ? painter->bottom : painter->right,
                       round_up((from.x < to.x ? to.x : from.x) - 0.5));
     for (int along = first; along < end; along++) {
         double middle = from.y + (along + 0.5 - from.x) * slope;
-        int low = larger(steep ? brush->left : brush->top, round_down(middle - half));
-        int high = smaller(steep ? brush->right : brush->bottom, round_up(middle + half));
+        int low = larger(steep ? painter->left : painter->top, round_down(middle - half));
+        int high = smaller(steep ? painter->right : painter->bottom, round_up(middle + half));
         for (int across = low; across < high; across++)
-            blend(steep ? pixel_at(brush, across, along) : pixel_at(brush, along, across), color,
-                  weight_of(color, overlap(across, middle - half, middle + half)));
+            blend(steep ? pixel_at(painter, across, along) : pixel_at(painter, along, across),
+                  color, weight_of(color, overlap(across, middle - half, middle + half)));
     }
 }
 
-static Point scaled(const Brush *brush, Point point) {
-    return (Point){point.x * brush->scale, point.y * brush->scale};
+static Point scaled(const Painter *painter, Point point) {
+    return (Point){point.x * painter->scale, point.y * painter->scale};
 }
 
-static void paint_curve(const Brush *brush, const Shape *shape) {
-    double extent = (shape->box.width + shape->box.height) * brush->scale;
+static void paint_curve(const Painter *painter, const Shape *shape) {
+    double extent = (shape->box.width + shape->box.height) * painter->scale;
     bool straight = shape->box.width == 0 || shape->box.height == 0;
     int pieces = (int)(shape->dashed ? clamp(extent, 4, 4000)
                        : straight    ? 1
                                      : clamp(sqrt(extent) * 1.6, 4, 64));
-    Point from = scaled(brush, shape->points[0]);
+    Point from = scaled(painter, shape->points[0]);
     double travelled = 0;
     for (int i = 1; i <= pieces; i++) {
-        Point to = scaled(brush, curve_point(shape->points, (double)i / pieces));
+        Point to = scaled(painter, curve_point(shape->points, (double)i / pieces));
         if (shape->dashed)
-            travelled += hypot(to.x - from.x, to.y - from.y) / brush->scale;
+            travelled += hypot(to.x - from.x, to.y - from.y) / painter->scale;
         if ((int)(travelled / DASH_LENGTH) % 2 == 0)
-            paint_segment(brush, from, to, shape->stroke_width * brush->scale, shape->stroke);
+            paint_segment(painter, from, to, shape->stroke_width * painter->scale, shape->stroke);
         from = to;
     }
 }
 
-static void paint_triangle(const Brush *brush, const Shape *shape, Box box) {
+static void paint_triangle(const Painter *painter, const Shape *shape, Box box) {
     Point corners[3], normals[3];
     for (int i = 0; i < 3; i++)
-        corners[i] = scaled(brush, shape->points[i]);
+        corners[i] = scaled(painter, shape->points[i]);
     for (int i = 0; i < 3; i++) {
         Point a = corners[i], b = corners[(i + 1) % 3], c = corners[(i + 2) % 3];
         Point normal = {b.y - a.y, a.x - b.x};
@@ -171,69 +171,70 @@ static void paint_triangle(const Brush *brush, const Shape *shape, Box box) {
                                  normal.x * (c.x - a.x) + normal.y * (c.y - a.y));
         normals[i] = (Point){normal.x / length, normal.y / length};
     }
-    int right = smaller(brush->right, round_up(box_right(box)));
-    int bottom = smaller(brush->bottom, round_up(box_bottom(box)));
-    for (int y = larger(brush->top, round_down(box.y)); y < bottom; y++) {
-        for (int x = larger(brush->left, round_down(box.x)); x < right; x++) {
+    int right = smaller(painter->right, round_up(box_right(box)));
+    int bottom = smaller(painter->bottom, round_up(box_bottom(box)));
+    for (int y = larger(painter->top, round_down(box.y)); y < bottom; y++) {
+        for (int x = larger(painter->left, round_down(box.x)); x < right; x++) {
             double coverage = 1;
             for (int i = 0; i < 3; i++)
                 coverage *= clamp(0.5 + normals[i].x * (x + 0.5 - corners[i].x) +
                                       normals[i].y * (y + 0.5 - corners[i].y),
                                   0, 1);
-            blend(pixel_at(brush, x, y), shape->fill, weight_of(shape->fill, coverage));
+            blend(pixel_at(painter, x, y), shape->fill, weight_of(shape->fill, coverage));
         }
     }
 }
 
-static void paint_glyph(const Brush *brush, const Glyph *glyph, int left, int top, Color color) {
-    int right = smaller(brush->right, left + glyph->width);
-    int bottom = smaller(brush->bottom, top + glyph->height);
+static void paint_glyph(const Painter *painter, const Glyph *glyph, int left, int top,
+                        Color color) {
+    int right = smaller(painter->right, left + glyph->width);
+    int bottom = smaller(painter->bottom, top + glyph->height);
     uint32_t opacity = weight_of(color, 1);
-    for (int y = larger(brush->top, top); y < bottom; y++) {
+    for (int y = larger(painter->top, top); y < bottom; y++) {
         const uint8_t *coverage = glyph->coverage + (ptrdiff_t)(y - top) * glyph->width;
-        for (int x = larger(brush->left, left); x < right; x++)
+        for (int x = larger(painter->left, left); x < right; x++)
             if (coverage[x - left])
-                blend(pixel_at(brush, x, y), color, coverage[x - left] * opacity / 252);
+                blend(pixel_at(painter, x, y), color, coverage[x - left] * opacity / 252);
     }
 }
 
-static void paint_text(const Brush *brush, const Scene *scene, const Shape *shape) {
-    double size = shape->box.height * brush->scale, pen = shape->box.x * brush->scale;
-    int baseline = round_down(shape_baseline(shape) * brush->scale + 0.5);
+static void paint_text(const Painter *painter, const Scene *scene, const Shape *shape) {
+    double size = shape->box.height * painter->scale, pen = shape->box.x * painter->scale;
+    int baseline = round_down(shape_baseline(shape) * painter->scale + 0.5);
     for (const char *text = shape_string(scene, shape); *text;) {
         uint32_t character = next_character(&text);
         int x = round_down(pen);
         if (character != ' ') {
             const Glyph *glyph = fonts_glyph(scene->fonts, shape->font, character, size,
                                              (int)((pen - x) * GLYPH_PHASES));
-            paint_glyph(brush, glyph, x + glyph->left, baseline + glyph->top, shape->fill);
+            paint_glyph(painter, glyph, x + glyph->left, baseline + glyph->top, shape->fill);
         }
         pen += size * fonts_advance(scene->fonts, shape->font, character);
     }
 }
 
-static void paint_shape(const Brush *brush, const Scene *scene, const Shape *shape) {
-    double scale = brush->scale;
+static void paint_shape(const Painter *painter, const Scene *scene, const Shape *shape) {
+    double scale = painter->scale;
     Box box = {shape->box.x * scale, shape->box.y * scale, shape->box.width * scale,
                shape->box.height * scale};
     switch (shape->kind) {
     case SHAPE_BOX:
         if (shape->fill && shape->radius == 0)
-            paint_block(brush, box, shape->fill);
+            paint_block(painter, box, shape->fill);
         else if (shape->fill)
-            paint_box(brush, box, shape->radius * scale, 0, shape->fill);
+            paint_box(painter, box, shape->radius * scale, 0, shape->fill);
         if (shape->stroke && shape->stroke_width > 0)
-            paint_box(brush, box, shape->radius * scale, shape->stroke_width * scale,
+            paint_box(painter, box, shape->radius * scale, shape->stroke_width * scale,
                       shape->stroke);
         break;
     case SHAPE_CURVE:
-        paint_curve(brush, shape);
+        paint_curve(painter, shape);
         break;
     case SHAPE_TRIANGLE:
-        paint_triangle(brush, shape, box);
+        paint_triangle(painter, shape, box);
         break;
     case SHAPE_TEXT:
-        paint_text(brush, scene, shape);
+        paint_text(painter, scene, shape);
         break;
     }
 }
@@ -244,18 +245,18 @@ void raster_paint(Canvas *canvas, const Scene *scene) {
     if (width != canvas->width || height != canvas->height)
         *canvas = (Canvas){width, height,
                            alloc_resize(canvas->pixels, (size_t)width * (size_t)height, 4)};
-    Brush brush = {.canvas = canvas, .scale = scale};
+    Painter painter = {.canvas = canvas, .scale = scale};
     for (int y = 0; y < height; y++)
-        blend_run(pixel_at(&brush, 0, y), width, scene->background, 256);
+        blend_run(pixel_at(&painter, 0, y), width, scene->background, 256);
     for (size_t i = 0; i < scene->shapes.count; i++) {
         const Shape *shape = &scene->shapes.items[i];
         Box clip = scene->clips.items[shape->clip];
         if (!box_overlaps(box_inset(shape->box, -shape->stroke_width), clip))
             continue;
-        brush.left = larger(0, round_down(clip.x * scale));
-        brush.top = larger(0, round_down(clip.y * scale));
-        brush.right = smaller(width, round_up(box_right(clip) * scale));
-        brush.bottom = smaller(height, round_up(box_bottom(clip) * scale));
-        paint_shape(&brush, scene, shape);
+        painter.left = larger(0, round_down(clip.x * scale));
+        painter.top = larger(0, round_down(clip.y * scale));
+        painter.right = smaller(width, round_up(box_right(clip) * scale));
+        painter.bottom = smaller(height, round_up(box_bottom(clip) * scale));
+        paint_shape(&painter, scene, shape);
     }
 }

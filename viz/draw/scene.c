@@ -14,7 +14,7 @@ static const double SLACK = 0.01;
 #define USUAL_WIDTH 1180.0
 #define USUAL_HEIGHT 720.0
 
-double scene_lowness(int width, int height) {
+double scene_height_shrink(int width, int height) {
     return fmax(1, width / USUAL_WIDTH / (height / USUAL_HEIGHT));
 }
 
@@ -24,14 +24,14 @@ void scene_begin(Scene *scene, int width, int height, double text_size, Color ba
     scene->height = height / scene->scale;
     scene->background = background;
     scene->shapes.count = scene->clips.count = scene->strings.length = scene->overlay = 0;
-    scene->rides.count = scene->side = 0;
+    scene->tweens.count = scene->side = 0;
     scene_unclip(scene);
 }
 
 void scene_free(Scene *scene) {
     free(scene->shapes.items);
     free(scene->clips.items);
-    free(scene->rides.items);
+    free(scene->tweens.items);
     text_free(&scene->strings);
 }
 
@@ -107,36 +107,37 @@ Shape *scene_triangle(Scene *scene, Point a, Point b, Point c, Color fill) {
 
 void scene_tag(Scene *scene, TargetKind kind, uint32_t index, uint32_t within) {
     scene->shapes.items[scene->shapes.count - 1].target =
-        (Target){kind, index, within, scene->side};
+        (HitTarget){kind, index, within, scene->side};
 }
 
-void scene_ride(Scene *scene, size_t first, const Point path[4], Point at) {
-    *LIST_ADD(scene->rides) =
-        (Ride){first, scene->shapes.count, {path[0], path[1], path[2], path[3]}, at};
+void scene_tween(Scene *scene, size_t first, const Point path[4], Point at) {
+    *LIST_ADD(scene->tweens) =
+        (Tween){first, scene->shapes.count, {path[0], path[1], path[2], path[3]}, at};
 }
 
-void scene_spot(Scene *scene, Box box, TargetKind kind, uint32_t index, uint32_t within) {
+void scene_hit_area(Scene *scene, Box box, TargetKind kind, uint32_t index, uint32_t within) {
     scene_fill(scene, box, 0, 0);
     scene_tag(scene, kind, index, within);
 }
 
-double scene_measure(const Scene *scene, Style style, const char *text) {
+double scene_measure(const Scene *scene, TextStyle style, const char *text) {
     return style.size * fonts_measure(scene->fonts, style.font, text, strlen(text));
 }
 
-// How many bytes, up to a line end, are no wider than `room`.
-static size_t fitting_length(const Scene *scene, Style style, const char *text, double room) {
+// How many bytes, up to a line end, are no wider than `max_width`.
+static size_t fitting_length(const Scene *scene, TextStyle style, const char *text,
+                             double max_width) {
     const char *end = text;
     for (const char *next = text; *next && *next != '\n'; end = next) {
-        room -= style.size * fonts_advance(scene->fonts, style.font, next_character(&next));
-        if (room < -SLACK)
+        max_width -= style.size * fonts_advance(scene->fonts, style.font, next_character(&next));
+        if (max_width < -SLACK)
             break;
     }
     return (size_t)(end - text);
 }
 
-size_t scene_fit(const Scene *scene, Style style, const char *text) {
-    size_t length = fitting_length(scene, style, text, style.room);
+size_t scene_fit(const Scene *scene, TextStyle style, const char *text) {
+    size_t length = fitting_length(scene, style, text, style.max_width);
     if (!text[length] || text[length] == '\n')
         return length;
     for (size_t space = length; space > length / 3; space--)
@@ -163,7 +164,7 @@ static void add_printable(Scene *scene, const char *text, size_t length) {
     }
 }
 
-static double add_text(Scene *scene, Point at, Style style, const char *text, size_t length,
+static double add_text(Scene *scene, Point at, TextStyle style, const char *text, size_t length,
                        bool cut_short) {
     size_t start = scene->strings.length;
     add_printable(scene, text, length);
@@ -185,15 +186,16 @@ static double add_text(Scene *scene, Point at, Style style, const char *text, si
     return width;
 }
 
-static double add_line(Scene *scene, Point at, Style style, const char *text) {
+static double add_line(Scene *scene, Point at, TextStyle style, const char *text) {
     size_t length = strlen(text);
-    if (style.room == 0 || fitting_length(scene, style, text, style.room) == length)
+    if (style.max_width == 0 || fitting_length(scene, style, text, style.max_width) == length)
         return add_text(scene, at, style, text, length, false);
-    length = fitting_length(scene, style, text, style.room - scene_measure(scene, style, ELLIPSIS));
+    length =
+        fitting_length(scene, style, text, style.max_width - scene_measure(scene, style, ELLIPSIS));
     return add_text(scene, at, style, text, length, true);
 }
 
-double scene_text(Scene *scene, Point at, Style style, const char *format, ...) {
+double scene_text(Scene *scene, Point at, TextStyle style, const char *format, ...) {
     char text[1024];
     va_list arguments;
     va_start(arguments, format);
@@ -206,12 +208,12 @@ static const char *next_line(const char *text, size_t length) {
     return text + length + (text[length] == ' ' || text[length] == '\n');
 }
 
-uint32_t scene_paragraph(Scene *scene, Point at, Style style, uint32_t most_lines,
+uint32_t scene_paragraph(Scene *scene, Point at, TextStyle style, uint32_t max_lines,
                          const char *text) {
     uint32_t lines = 0;
-    for (; *text && lines < most_lines; lines++, at.y += style.size * LINE_SPACING) {
+    for (; *text && lines < max_lines; lines++, at.y += style.size * LINE_SPACING) {
         size_t length = scene_fit(scene, style, text);
-        if (lines + 1 == most_lines)
+        if (lines + 1 == max_lines)
             add_line(scene, at, style, text);
         else
             add_text(scene, at, style, text, length, false);
@@ -220,7 +222,7 @@ uint32_t scene_paragraph(Scene *scene, Point at, Style style, uint32_t most_line
     return lines;
 }
 
-uint32_t scene_count_lines(const Scene *scene, Style style, const char *text) {
+uint32_t scene_count_lines(const Scene *scene, TextStyle style, const char *text) {
     uint32_t lines = 0;
     for (; *text; lines++)
         text = next_line(text, scene_fit(scene, style, text));

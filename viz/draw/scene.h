@@ -32,7 +32,7 @@ typedef enum {
     TARGET_ARROW,      // index: an edge of the flow. Not for the pointer
     TARGET_ROUND,      // index: a round
     TARGET_THREAD,     // index: a thread; within: an event's position, or REEL_NONE
-    TARGET_STRETCH,    // index: a stretch
+    TARGET_SEGMENT,    // index: a stretch
     TARGET_REQUEST,    // index: an event's position
     TARGET_SECTOR,     // index: a lane that asks for it; within: an event's position
     TARGET_WORD,       // the same, for a word in a bank
@@ -48,7 +48,7 @@ typedef struct {
     TargetKind kind;
     uint32_t index, within;
     uint32_t side; // which reel; the scene fills it in
-} Target;
+} HitTarget;
 
 typedef enum { SHAPE_BOX, SHAPE_CURVE, SHAPE_TRIANGLE, SHAPE_TEXT } ShapeKind;
 
@@ -56,7 +56,7 @@ typedef struct {
     ShapeKind kind;
     Color fill, stroke;
     uint32_t clip; // indexes the scene's clips
-    Target target;
+    HitTarget target;
     Box box;             // bounds
     double stroke_width; // a box's outline lies inside it
     union {
@@ -77,7 +77,7 @@ typedef struct {
     size_t first, end;
     Point path[4];
     Point at; // where on the path they are drawn
-} Ride;
+} Tween;
 
 typedef struct {
     Fonts *fonts;
@@ -86,7 +86,7 @@ typedef struct {
     Color background;
     LIST(Shape) shapes;
     LIST(Box) clips;
-    LIST(Ride) rides;
+    LIST(Tween) tweens;
     Text strings;
     uint32_t side;
     size_t overlay; // shapes from here on float above the rest; 0 when none do
@@ -99,15 +99,15 @@ typedef struct {
     double size;
     Color color;
     Align align;
-    double room; // longer text ends in an ellipsis; 0 for no limit
-} Style;
+    double max_width; // longer text ends in an ellipsis; 0 for no limit
+} TextStyle;
 
 #define DASH_LENGTH 3.5
 
 // Empties the scene for a frame of so many pixels. A zeroed scene with `fonts` set is ready for it.
 void scene_begin(Scene *scene, int width, int height, double text_size, Color background);
 // By how much a frame's height, rather than its width, makes its type smaller: 1 or more.
-double scene_lowness(int width, int height);
+double scene_height_shrink(int width, int height);
 void scene_free(Scene *scene);
 // Keeps the shapes that follow inside a box. Text that it would cut is left out.
 void scene_clip(Scene *scene, Box box);
@@ -125,20 +125,20 @@ Shape *scene_triangle(Scene *scene, Point a, Point b, Point c, Color fill);
 // Says what the latest shape stands for.
 void scene_tag(Scene *scene, TargetKind kind, uint32_t index, uint32_t within);
 // Says that the shapes from `first` on are travelling, and are now at a point of their path.
-void scene_ride(Scene *scene, size_t first, const Point path[4], Point at);
+void scene_tween(Scene *scene, size_t first, const Point path[4], Point at);
 // An unseen box for the pointer.
-void scene_spot(Scene *scene, Box box, TargetKind kind, uint32_t index, uint32_t within);
+void scene_hit_area(Scene *scene, Box box, TargetKind kind, uint32_t index, uint32_t within);
 
 // One line of text, whose middle is at `at.y`. Gives its width.
-double scene_text(Scene *scene, Point at, Style style, const char *format, ...)
+double scene_text(Scene *scene, Point at, TextStyle style, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
-double scene_measure(const Scene *scene, Style style, const char *text);
+double scene_measure(const Scene *scene, TextStyle style, const char *text);
 // How many bytes of the text fit on a line of `style.room`, breaking at a space where one is near.
-size_t scene_fit(const Scene *scene, Style style, const char *text);
+size_t scene_fit(const Scene *scene, TextStyle style, const char *text);
 // Text wrapped to `style.room`, its first line's middle at `at.y`. Gives the lines drawn.
-uint32_t scene_paragraph(Scene *scene, Point at, Style style, uint32_t most_lines,
+uint32_t scene_paragraph(Scene *scene, Point at, TextStyle style, uint32_t max_lines,
                          const char *text);
-uint32_t scene_count_lines(const Scene *scene, Style style, const char *text);
+uint32_t scene_count_lines(const Scene *scene, TextStyle style, const char *text);
 #define LINE_SPACING 1.35
 
 const char *shape_string(const Scene *scene, const Shape *shape);

@@ -48,13 +48,13 @@ static bool export_svg(Player *player, uint32_t steps, const char *path, Error *
 }
 
 typedef struct {
-    const char *ending;
-    int width;           // unless the user chooses; the height makes it 16:9
-    uint32_t most_stops; // likewise; 1 for a still
+    const char *extension;
+    int width;          // unless the user chooses; the height makes it 16:9
+    uint32_t max_stops; // likewise; 1 for a still
     bool (*write)(Player *player, uint32_t steps, const char *path, Error *error);
-} Format;
+} ExportFormat;
 
-static const Format FORMATS[] = {
+static const ExportFormat FORMATS[] = {
     {".png", 1920, 1, export_png},
     {".svg", 1280, 1, export_svg},
     {".gif", 1280, LIMIT_DEFAULT_FILM_STOPS, export_gif},
@@ -62,10 +62,10 @@ static const Format FORMATS[] = {
     {".html", 1280, LIMIT_DEFAULT_PAGE_STOPS, export_html},
 };
 
-static const Format *find_format(const char *path, Error *error) {
-    const char *ending = strrchr(file_base_name(path), '.');
-    for (size_t i = 0; ending && i < COUNT_OF(FORMATS); i++)
-        if (strcasecmp(ending, FORMATS[i].ending) == 0)
+static const ExportFormat *find_format(const char *path, Error *error) {
+    const char *extension = strrchr(file_base_name(path), '.');
+    for (size_t i = 0; extension && i < COUNT_OF(FORMATS); i++)
+        if (strcasecmp(extension, FORMATS[i].extension) == 0)
             return &FORMATS[i];
     error_set(error,
               "cannot tell what to write to '%s'. End it in .png, .svg, .gif, .mp4 or .html.",
@@ -75,18 +75,19 @@ static const Format *find_format(const char *path, Error *error) {
 
 // A window can say that it has nothing to show, but a file that says so is no picture.
 static bool check_content(const Player *player, Error *error) {
-    const Deck *deck = player->decks;
-    if (deck->view == VIEW_TIMELINE ||
-        (deck_shows_block(deck) ? deck->take != NULL : deck->launch != REEL_NONE))
+    const ViewCursor *cursor = player->cursors;
+    if (cursor->view == VIEW_TIMELINE ||
+        (cursor_shows_block(cursor) ? cursor->recording != NULL : cursor->launch != REEL_NONE))
         return true;
-    return error_set(error, "%s has nothing to draw: %s", deck->title, deck->absence.message);
+    return error_set(error, "%s has nothing to draw: %s", cursor->title,
+                     cursor->empty_reason.message);
 }
 
-static uint32_t count_steps(Player *player, const Format *format, uint64_t asked) {
-    const Deck *deck = player_leader(player);
-    uint64_t ahead = deck->stops.count - deck_stop(deck);
-    uint64_t stops = asked == UNCHOSEN ? format->most_stops : asked;
-    if (asked == UNCHOSEN && stops > 1 && ahead > stops)
+static uint32_t count_steps(Player *player, const ExportFormat *format, uint64_t asked) {
+    const ViewCursor *cursor = player_leader(player);
+    uint64_t ahead = cursor->stops.count - cursor_stop(cursor);
+    uint64_t stops = asked == OPTION_UNSET ? format->max_stops : asked;
+    if (asked == OPTION_UNSET && stops > 1 && ahead > stops)
         fprintf(stderr,
                 "warpreel: the first %s of %s stops are drawn. --step and --stops choose others.\n",
                 count_words(stops).text, count_words(ahead).text);
@@ -94,19 +95,19 @@ static uint32_t count_steps(Player *player, const Format *format, uint64_t asked
     return (uint32_t)stops * (player->controls.hidden ? 2 : 1) - 1;
 }
 
-bool viewer_export(const Showing *showing, const char *path, Error *error) {
-    const Format *format = find_format(path, error);
+bool viewer_export(const ViewOptions *options, const char *path, Error *error) {
+    const ExportFormat *format = find_format(path, error);
     if (!format)
         return false;
     Player player;
-    bool written = player_open(&player, showing, format->most_stops == 1, error) &&
+    bool written = player_open(&player, options, format->max_stops == 1, error) &&
                    check_content(&player, error);
-    if (showing->width == 0) {
+    if (options->width == 0) {
         player.controls.width = format->width;
         player.controls.height = format->width * 9 / 16;
     }
     written = written &&
-              format->write(&player, count_steps(&player, format, showing->stops), path, error);
+              format->write(&player, count_steps(&player, format, options->stops), path, error);
     player_close(&player);
     return written;
 }

@@ -93,9 +93,9 @@ static const char SCRIPT[] =
 typedef struct {
     Text shapes, stops;
     Map numbers; // the hash of a shape's SVG to its number, plus 1
-} Page;
+} PageWriter;
 
-static void add_numbers(Page *page, const Scene *scene, size_t first, size_t end) {
+static void add_numbers(PageWriter *page, const Scene *scene, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         size_t start = page->shapes.length;
         svg_shape(&page->shapes, scene, &scene->shapes.items[i]);
@@ -112,27 +112,27 @@ static void add_numbers(Page *page, const Scene *scene, size_t first, size_t end
 }
 
 // A ride's path is given from where its shapes were drawn.
-static void add_ride(Page *page, const Scene *scene, const Ride *ride) {
+static void add_tween(PageWriter *page, const Scene *scene, const Tween *tween) {
     text_print(&page->stops, "{path:[");
-    for (size_t i = 0; i < COUNT_OF(ride->path); i++)
-        text_print(&page->stops, "%.1f,%.1f,", ride->path[i].x - ride->at.x,
-                   ride->path[i].y - ride->at.y);
+    for (size_t i = 0; i < COUNT_OF(tween->path); i++)
+        text_print(&page->stops, "%.1f,%.1f,", tween->path[i].x - tween->at.x,
+                   tween->path[i].y - tween->at.y);
     text_print(&page->stops, "],shapes:[");
-    add_numbers(page, scene, ride->first, ride->end);
+    add_numbers(page, scene, tween->first, tween->end);
     text_print(&page->stops, "]},");
 }
 
-static void add_stop(Page *page, Player *player) {
+static void add_stop(PageWriter *page, Player *player) {
     player->controls.progress = player->controls.progress < 1 ? LATE_PROGRESS : 1;
     const Scene *scene = player_build(player);
-    const Ride *rides = scene->rides.items;
+    const Tween *tweens = scene->tweens.items;
     text_print(&page->stops, "{rides:[");
-    for (size_t i = 0; i < scene->rides.count; i++)
-        add_ride(page, scene, &rides[i]);
+    for (size_t i = 0; i < scene->tweens.count; i++)
+        add_tween(page, scene, &tweens[i]);
     text_print(&page->stops, "],moving:[");
-    for (size_t i = 0; scene->rides.count > 0 && i <= scene->rides.count; i++)
-        add_numbers(page, scene, i > 0 ? rides[i - 1].end : 0,
-                    i < scene->rides.count ? rides[i].first : scene->shapes.count);
+    for (size_t i = 0; scene->tweens.count > 0 && i <= scene->tweens.count; i++)
+        add_numbers(page, scene, i > 0 ? tweens[i - 1].end : 0,
+                    i < scene->tweens.count ? tweens[i].first : scene->shapes.count);
     text_print(&page->stops, "],rest:[");
     player->controls.progress = 1;
     scene = player_build(player);
@@ -141,17 +141,17 @@ static void add_stop(Page *page, Player *player) {
 }
 
 // The first frame is written out, for a reader with no scripts.
-static void write_opening(Text *out, Player *player) {
+static void write_first_frame(Text *out, Player *player) {
     const Scene *scene = player_build(player);
     const Theme *theme = player->controls.dark ? &THEME_DARK : &THEME_LIGHT;
     text_print(out, "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>\n"
                     "<meta name=viewport content=\"width=device-width\">\n<title>");
-    for (uint32_t side = 0; side < player->deck_count; side++) {
-        utf8_add_markup(out, player->decks[side].title);
+    for (uint32_t side = 0; side < player->cursor_count; side++) {
+        utf8_add_markup(out, player->cursors[side].title);
         text_print(out, " · ");
     }
     text_print(out, "%s</title>\n<style>\n%sbody{background:#%06x;color:#%06x}\n</style>\n",
-               view_name(player->decks->view), STYLE, theme->paper & 0xffffff,
+               view_name(player->cursors->view), STYLE, theme->paper & 0xffffff,
                theme->ink & 0xffffff);
     text_print(out, "<body><div id=stage>");
     svg_open(out, scene);
@@ -162,9 +162,9 @@ static void write_opening(Text *out, Player *player) {
 }
 
 bool export_html(Player *player, uint32_t steps, const char *path, Error *error) {
-    Page page = {0};
+    PageWriter page = {0};
     Text out = {0};
-    write_opening(&out, player);
+    write_first_frame(&out, player);
     player_replay(player);
     add_stop(&page, player);
     for (; steps > 0 && player_step(player, 1); steps--)

@@ -7,47 +7,47 @@
 // How many strips up an arrow's tail is looked for, before it falls back to where it was written.
 enum { SOURCE_SEARCH = 16 };
 
-Flow *flow_new(const Take *take) {
-    Flow *flow = alloc_zeroed(1, sizeof *flow);
-    flow_find_parts(flow, take);
-    flow_trace(flow);
+DataflowGraph *flow_new(const BlockRecording *recording) {
+    DataflowGraph *flow = alloc_zeroed(1, sizeof *flow);
+    flow_find_parts(flow, recording);
+    flow_build(flow);
     flow_arrange(flow);
     return flow;
 }
 
-void flow_free(Flow *flow) {
+void flow_free(DataflowGraph *flow) {
     if (!flow)
         return;
     for (uint32_t i = 0; i < flow->part_count; i++) {
-        free(flow->parts[i].first_touch);
+        free(flow->parts[i].first_lane_node);
         if (i + 1 < flow->part_count)
-            take_free((Take *)flow->parts[i].take);
+            recording_free((BlockRecording *)flow->parts[i].recording);
     }
-    void *owned[] = {flow->tracks.items,  flow->nodes.items, flow->edges.items,
-                     flow->strips.items,  flow->cells.items, flow->members,
-                     flow->touches.items, flow->versions,    flow->first_version};
+    void *owned[] = {flow->tracks.items,     flow->nodes.items, flow->edges.items,
+                     flow->strips.items,     flow->cells.items, flow->members,
+                     flow->lane_nodes.items, flow->versions,    flow->first_version};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         free(owned[i]);
     free(flow);
 }
 
-const Part *flow_band_part(const Flow *flow, uint32_t band) {
-    const Part *part = flow_last_part(flow);
+const FlowPart *flow_band_part(const DataflowGraph *flow, uint32_t band) {
+    const FlowPart *part = flow_last_part(flow);
     while (part->first_band > band)
         part--;
     return part;
 }
 
-const Round *flow_band_round(const Flow *flow, uint32_t band) {
-    const Part *part = flow_band_part(flow, band);
-    return &part->take->rounds.items[band - part->first_band];
+const BlockRound *flow_band_round(const DataflowGraph *flow, uint32_t band) {
+    const FlowPart *part = flow_band_part(flow, band);
+    return &part->recording->rounds.items[band - part->first_band];
 }
 
-uint32_t flow_version(const Flow *flow, uint32_t slot, uint32_t strip, uint32_t position) {
+uint32_t flow_version(const DataflowGraph *flow, uint32_t slot, uint32_t strip, uint32_t position) {
     uint32_t low = flow->first_version[slot], high = flow->first_version[slot + 1];
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        const Node *node = &flow->nodes.items[flow->versions[middle]];
+        const FlowNode *node = &flow->nodes.items[flow->versions[middle]];
         if (node->strip < strip || (node->strip == strip && node->position <= position))
             low = middle + 1;
         else
@@ -55,21 +55,22 @@ uint32_t flow_version(const Flow *flow, uint32_t slot, uint32_t strip, uint32_t 
     }
     if (low == flow->first_version[slot])
         return REEL_NONE;
-    const Node *node = &flow->nodes.items[flow->versions[low - 1]];
+    const FlowNode *node = &flow->nodes.items[flow->versions[low - 1]];
     // A register is known only while it is offered.
-    return node->kind == NODE_OFFERED && node->strip != strip ? REEL_NONE : flow->versions[low - 1];
+    return node->kind == NODE_SHUFFLED && node->strip != strip ? REEL_NONE
+                                                               : flow->versions[low - 1];
 }
 
-bool flow_strip_shows(const Flow *flow, const Strip *strip, uint32_t slot) {
-    const Track *track = &flow->tracks.items[strip->track];
-    uint32_t place = slot - track->first_slot;
+bool flow_strip_shows(const DataflowGraph *flow, const FlowStrip *strip, uint32_t slot) {
+    const FlowTrack *track = &flow->tracks.items[strip->track];
+    uint32_t offset = slot - track->first_slot;
     return slot >= track->first_slot &&
-           place / track->columns - strip->window.row < strip->window.rows &&
-           place % track->columns - strip->window.column < strip->window.columns;
+           offset / track->columns - strip->window.row < strip->window.rows &&
+           offset % track->columns - strip->window.column < strip->window.columns;
 }
 
-uint32_t flow_source_strip(const Flow *flow, uint32_t node, uint32_t below) {
-    const Node *source = &flow->nodes.items[node];
+uint32_t flow_source_strip(const DataflowGraph *flow, uint32_t node, uint32_t below) {
+    const FlowNode *source = &flow->nodes.items[node];
     for (uint32_t strip = below; strip-- > source->strip && below - strip <= SOURCE_SEARCH;)
         if (flow->strips.items[strip].track == source->track &&
             flow_strip_shows(flow, &flow->strips.items[strip], source->slot) &&
@@ -78,31 +79,31 @@ uint32_t flow_source_strip(const Flow *flow, uint32_t node, uint32_t below) {
     return source->strip;
 }
 
-static uint64_t slot_address(const Flow *flow, const Track *track, uint32_t slot) {
+static uint64_t slot_address(const DataflowGraph *flow, const FlowTrack *track, uint32_t slot) {
     return track->origin + (uint64_t)flow->cells.items[slot] * track->unit;
 }
 
-bool flow_slot_is_outside(const Flow *flow, const Track *track, uint32_t slot) {
+bool flow_slot_is_outside(const DataflowGraph *flow, const FlowTrack *track, uint32_t slot) {
     return track->overrun &&
            slot_address(flow, track, slot) - track->array->address >= track->array->size;
 }
 
-uint32_t flow_slot_at(const Flow *flow, Space space, uint64_t address) {
+uint32_t flow_slot_at(const DataflowGraph *flow, Space space, uint64_t address) {
     for (size_t i = flow->tracks.count; i-- > 0;) {
-        const Track *track = &flow->tracks.items[i];
+        const FlowTrack *track = &flow->tracks.items[i];
         if (track->space != space || (space != SPACE_GLOBAL && track->part + 1 != flow->part_count))
             continue;
-        for (uint32_t place = 0; place < track->rows * track->columns; place++)
-            if (address - slot_address(flow, track, track->first_slot + place) < track->unit)
-                return track->first_slot + place;
+        for (uint32_t offset = 0; offset < track->rows * track->columns; offset++)
+            if (address - slot_address(flow, track, track->first_slot + offset) < track->unit)
+                return track->first_slot + offset;
     }
     return REEL_NONE;
 }
 
-uint32_t flow_strip_near(const Flow *flow, uint32_t slot, uint32_t band) {
+uint32_t flow_strip_near(const DataflowGraph *flow, uint32_t slot, uint32_t band) {
     uint32_t nearest = REEL_NONE;
     for (uint32_t i = 0; i < flow->strips.count; i++) {
-        const Strip *strip = &flow->strips.items[i];
+        const FlowStrip *strip = &flow->strips.items[i];
         if ((strip->band > band && nearest != REEL_NONE) || !flow_strip_shows(flow, strip, slot))
             continue;
         uint32_t node = flow_version(flow, slot, i, REEL_NONE);
@@ -113,32 +114,33 @@ uint32_t flow_strip_near(const Flow *flow, uint32_t slot, uint32_t band) {
     return nearest;
 }
 
-Phrase flow_slot_name(const Flow *flow, const Strip *strip, uint32_t slot) {
-    const Track *track = &flow->tracks.items[strip->track];
+Phrase flow_slot_name(const DataflowGraph *flow, const FlowStrip *strip, uint32_t slot) {
+    const FlowTrack *track = &flow->tracks.items[strip->track];
     if (track->space == SPACE_NONE)
         return phrase("a register of thread %" PRId64, flow->cells.items[slot]);
-    return words_element(strip->array, slot_address(flow, track, slot), track->unit);
+    return format_element(strip->array, slot_address(flow, track, slot), track->unit);
 }
 
-uint64_t track_field(const Track *track, int64_t cell) {
+uint64_t track_field(const FlowTrack *track, int64_t cell) {
     uint32_t fields = track->array ? track->array->element_size / track->unit : 1;
     return fields > 1 ? 1ULL << (uint64_t)cell % fields % 64 : 0;
 }
 
-static ValueKind kind_of(const Track *track, const Node *node) {
-    return track->whole_fields && track->whole_fields & track_field(track, node->cell)
+static ValueKind kind_of(const FlowTrack *track, const FlowNode *node) {
+    return track->integer_fields && track->integer_fields & track_field(track, node->cell)
                ? VALUE_SIGNED
                : track->kind;
 }
 
-double flow_node_number(const Flow *flow, const Node *node) {
-    const Track *track = &flow->tracks.items[node->track];
+double flow_node_number(const DataflowGraph *flow, const FlowNode *node) {
+    const FlowTrack *track = &flow->tracks.items[node->track];
     return value_number(node->value, track->unit, kind_of(track, node));
 }
 
-Phrase flow_node_value(const Flow *flow, uint32_t node, int digits) {
-    const Node *held = &flow->nodes.items[node];
-    const Track *track = &flow->tracks.items[held->track];
-    return held->undefined ? (Phrase){"?"}
-                           : words_value(held->value, track->unit, kind_of(track, held), digits);
+Phrase flow_node_value(const DataflowGraph *flow, uint32_t node, int digits) {
+    const FlowNode *version = &flow->nodes.items[node];
+    const FlowTrack *track = &flow->tracks.items[version->track];
+    return version->undefined
+               ? (Phrase){"?"}
+               : format_cell_value(version->value, track->unit, kind_of(track, version), digits);
 }

@@ -6,18 +6,18 @@
 #include <string.h>
 
 enum {
-    LEAST_PITCH = 4, // narrower rows are not worth a second dimension
-    FEW_ROWS = 3,    // so few are buffers that take turns, and are shown one at a time
+    MIN_ROW_CELLS = 4, // narrower rows are not worth a second dimension
+    FEW_ROWS = 3,      // so few are buffers that take turns, and are shown one at a time
 };
 
-typedef LIST(int64_t) Cells;
+typedef LIST(int64_t) CellList;
 
 static int compare_cells(const void *left, const void *right) {
     int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
     return (a > b) - (a < b);
 }
 
-static void sort_distinct(Cells *cells) {
+static void sort_distinct(CellList *cells) {
     if (cells->count == 0)
         return;
     qsort(cells->items, cells->count, sizeof *cells->items, compare_cells);
@@ -28,20 +28,21 @@ static void sort_distinct(Cells *cells) {
     cells->count = kept;
 }
 
-static void add_range(Cells *cells, int64_t first, uint64_t count) {
+static void add_range(CellList *cells, int64_t first, uint64_t count) {
     for (uint64_t i = 0; i < count; i++)
         *LIST_ADD(*cells) = first + (int64_t)i;
     sort_distinct(cells);
 }
 
 // Adds untouched cells, where they are few enough to keep the picture true to the array.
-static void fill_gaps(const Flow *flow, const Track *track, Cells *cells, bool flat) {
+static void fill_gaps(const DataflowGraph *flow, const FlowTrack *track, CellList *cells,
+                      bool flat) {
     const ReelArray *array = track->array;
     uint64_t whole = array ? array->size / track->unit : 0;
     uint64_t span = (uint64_t)cells->items[cells->count - 1] - (uint64_t)cells->items[0];
     if (track->space == SPACE_NONE) {
         uint32_t end = (uint32_t)(cells->items[cells->count - 1] / WARP_SIZE + 1) * WARP_SIZE;
-        uint32_t threads = flow->parts[track->part].take->threads;
+        uint32_t threads = flow->parts[track->part].recording->threads;
         add_range(cells, 0, end < threads ? end : threads);
     } else if (array && (whole <= SMALL_TRACK / 2 || whole <= cells->count + cells->count / 4)) {
         add_range(cells, (int64_t)(array->address - array->origin) / track->unit, whole);
@@ -51,11 +52,11 @@ static void fill_gaps(const Flow *flow, const Track *track, Cells *cells, bool f
 }
 
 // The distance between runs of consecutive cells, if there are several and it is always the same.
-static int64_t pitch_of_runs(const Cells *cells) {
+static int64_t pitch_of_runs(const CellList *cells) {
     size_t run = 1;
     while (run < cells->count && cells->items[run] == cells->items[run - 1] + 1)
         run++;
-    if (run < LEAST_PITCH || cells->count < 3 * run)
+    if (run < MIN_ROW_CELLS || cells->count < 3 * run)
         return 0;
     uint64_t pitch = (uint64_t)cells->items[run] - (uint64_t)cells->items[0];
     for (size_t i = run; i < cells->count; i++)
@@ -65,28 +66,29 @@ static int64_t pitch_of_runs(const Cells *cells) {
 }
 
 // A flat array has rows when a block of two dimensions steps through it by rows.
-static int64_t find_pitch(const Flow *flow, const Track *track, const Cells *cells) {
+static int64_t find_pitch(const DataflowGraph *flow, const FlowTrack *track,
+                          const CellList *cells) {
     const ReelArray *array = track->array;
     if (!array)
         return 0;
     if (array->columns)
         return (int64_t)((uint64_t)array->columns * array->element_size / track->unit % INT32_MAX);
-    if (flow->parts[track->part].take->launch->block.y == 1)
+    if (flow->parts[track->part].recording->launch->block.y == 1)
         return 0;
     int64_t pitch = 0;
-    for (int i = 1; i < 3 && track->probes[0] != INT64_MIN; i++) {
-        double apart = fabs((double)track->probes[i] - (double)track->probes[0]);
+    for (int i = 1; i < 3 && track->first_cells[0] != INT64_MIN; i++) {
+        double apart = fabs((double)track->first_cells[i] - (double)track->first_cells[0]);
         if (apart < INT32_MAX && apart > (double)pitch)
             pitch = (int64_t)apart;
     }
-    return pitch >= LEAST_PITCH ? pitch : pitch_of_runs(cells);
+    return pitch >= MIN_ROW_CELLS ? pitch : pitch_of_runs(cells);
 }
 
 // Slots for the rows and columns that were touched, unless most of those slots would be empty.
-static bool add_grid(Flow *flow, Track *track, const Cells *cells, int64_t pitch) {
-    Cells rows = {0}, columns = {0};
+static bool add_grid(DataflowGraph *flow, FlowTrack *track, const CellList *cells, int64_t pitch) {
+    CellList rows = {0}, columns = {0};
     for (size_t i = 0; i < cells->count; i++) {
-        int64_t row = divide_down(cells->items[i], pitch);
+        int64_t row = floor_divide(cells->items[i], pitch);
         *LIST_ADD(rows) = row;
         *LIST_ADD(columns) = cells->items[i] - row * pitch;
     }
@@ -106,7 +108,7 @@ static bool add_grid(Flow *flow, Track *track, const Cells *cells, int64_t pitch
     return dense;
 }
 
-static void add_slots(Flow *flow, Track *track, Cells *cells) {
+static void add_slots(DataflowGraph *flow, FlowTrack *track, CellList *cells) {
     track->first_slot = (uint32_t)flow->cells.count;
     if (cells->count == 0)
         return;
@@ -121,47 +123,50 @@ static void add_slots(Flow *flow, Track *track, Cells *cells) {
         *LIST_ADD(flow->cells) = cells->items[i];
 }
 
-static void place_node(Flow *flow, Node *node) {
-    Track *track = &flow->tracks.items[node->track];
+static void place_node(DataflowGraph *flow, FlowNode *node) {
+    FlowTrack *track = &flow->tracks.items[node->track];
     const int64_t *slot =
         bsearch(&node->cell, flow->cells.items + track->first_slot,
                 (size_t)track->rows * track->columns, sizeof *slot, compare_cells);
     node->slot = (uint32_t)(slot - flow->cells.items);
     double number = flow_node_number(flow, node);
     if (isfinite(number) && !node->undefined) {
-        Strip *strip = &flow->strips.items[node->strip];
+        FlowStrip *strip = &flow->strips.items[node->strip];
         strip->least = fmin(strip->least, number);
         strip->most = fmax(strip->most, number);
     }
 }
 
 // An access that faults is never made, so no node stands for its cell.
-static void add_place(Flow *flow, const ReelPlace *place, Cells *touched) {
-    const Take *take = flow_last_part(flow)->take;
-    if (place->site == REEL_NONE || place->block != take->block_index || place->space == SPACE_NONE)
+static void add_finding_cell(DataflowGraph *flow, const ReelPlace *place, CellList *touched) {
+    const BlockRecording *recording = flow_last_part(flow)->recording;
+    if (place->site == REEL_NONE || place->block != recording->block_index ||
+        place->space == SPACE_NONE)
         return;
-    const ReelArray *array = take_array(take, place->space, place->address);
+    const ReelArray *array = recording_array(recording, place->space, place->address);
     for (size_t i = 0; array && i < flow->tracks.count; i++) {
-        Track *track = &flow->tracks.items[i];
+        FlowTrack *track = &flow->tracks.items[i];
         if (touched[i].count == 0 || !track->array || track->space != array->space ||
             track->array->address != array->address)
             continue;
         track->overrun |= place->address - array->address >= array->size;
-        *LIST_ADD(touched[i]) = divide_down((int64_t)(place->address - track->origin), track->unit);
+        *LIST_ADD(touched[i]) =
+            floor_divide((int64_t)(place->address - track->origin), track->unit);
     }
 }
 
-static void assign_slots(Flow *flow) {
-    Cells *touched = alloc_zeroed(flow->tracks.count + 1, sizeof *touched);
-    Node *nodes = flow->nodes.items;
+static void assign_slots(DataflowGraph *flow) {
+    CellList *touched = alloc_zeroed(flow->tracks.count + 1, sizeof *touched);
+    FlowNode *nodes = flow->nodes.items;
     for (size_t i = 0; i < flow->nodes.count; i++)
         if (nodes[i].strip != REEL_NONE)
             *LIST_ADD(touched[nodes[i].track]) = nodes[i].cell;
-    const Take *take = flow_last_part(flow)->take;
-    for (size_t i = 0; i < take->reel->findings.count; i++) {
-        const ReelFinding *finding = &take->reel->findings.items[i];
-        for (size_t j = 0; finding->launch == take->launch_index && j < finding->places.count; j++)
-            add_place(flow, &finding->places.items[j], touched);
+    const BlockRecording *recording = flow_last_part(flow)->recording;
+    for (size_t i = 0; i < recording->reel->findings.count; i++) {
+        const ReelFinding *finding = &recording->reel->findings.items[i];
+        for (size_t j = 0; finding->launch == recording->launch_index && j < finding->places.count;
+             j++)
+            add_finding_cell(flow, &finding->places.items[j], touched);
     }
     for (size_t i = 0; i < flow->tracks.count; i++) {
         add_slots(flow, &flow->tracks.items[i], &touched[i]);
@@ -173,14 +178,14 @@ static void assign_slots(Flow *flow) {
             place_node(flow, &nodes[i]);
 }
 
-static int rank(const Strip *strip) {
-    return strip->only_indexes ? 2 : !strip->found;
+static int rank(const FlowStrip *strip) {
+    return strip->only_indexes ? 2 : !strip->is_input;
 }
 
 // By band; within one, what was found, what was made, and then indexes, where they are out of the
 // way of values. Strips of one rank keep their order of appearance.
 static int compare_strips(const void *left, const void *right) {
-    const Strip *a = left, *b = right;
+    const FlowStrip *a = left, *b = right;
     if (a->band != b->band)
         return a->band < b->band ? -1 : 1;
     if (rank(a) != rank(b))
@@ -188,15 +193,15 @@ static int compare_strips(const void *left, const void *right) {
     return (a->first_member > b->first_member) - (a->first_member < b->first_member);
 }
 
-static void mark_indexes(Flow *flow) {
-    Strip *strips = flow->strips.items;
-    const Node *nodes = flow->nodes.items;
+static void mark_indexes(DataflowGraph *flow) {
+    FlowStrip *strips = flow->strips.items;
+    const FlowNode *nodes = flow->nodes.items;
     bool *has_values = alloc_zeroed(flow->tracks.count + 1, sizeof *has_values);
     for (size_t i = 0; i < flow->strips.count; i++)
-        has_values[strips[i].track] |= !strips[i].found;
+        has_values[strips[i].track] |= !strips[i].is_input;
     for (size_t i = 0; i < flow->edges.count; i++) {
-        const Edge *edge = &flow->edges.items[i];
-        const Node *from = &nodes[edge->from], *to = &nodes[edge->to];
+        const FlowEdge *edge = &flow->edges.items[i];
+        const FlowNode *from = &nodes[edge->from], *to = &nodes[edge->to];
         has_values[from->track] |= !edge->chose_address;
         if (to->strip != REEL_NONE)
             strips[from->strip].only_indexes |= strips[from->strip].band == strips[to->strip].band;
@@ -206,13 +211,13 @@ static void mark_indexes(Flow *flow) {
     free(has_values);
 }
 
-static void sort_strips(Flow *flow) {
+static void sort_strips(DataflowGraph *flow) {
     uint32_t count = (uint32_t)flow->strips.count;
     uint32_t *moved_to = alloc_zeroed(count + 1, sizeof *moved_to);
     for (uint32_t i = 0; i < count; i++)
         flow->strips.items[i].first_member = i;
     if (count > 0)
-        qsort(flow->strips.items, count, sizeof(Strip), compare_strips);
+        qsort(flow->strips.items, count, sizeof(FlowStrip), compare_strips);
     for (uint32_t i = 0; i < count; i++)
         moved_to[flow->strips.items[i].first_member] = i;
     for (size_t i = 0; i < flow->nodes.count; i++)
@@ -223,15 +228,15 @@ static void sort_strips(Flow *flow) {
 
 // Groups the drawn nodes by slot or by strip, keeping the order of `within` if there is one.
 // Gives where each group starts.
-static uint32_t *group_nodes(const Flow *flow, bool by_slot, const uint32_t *within, size_t count,
-                             uint32_t **grouped) {
+static uint32_t *group_nodes(const DataflowGraph *flow, bool by_slot, const uint32_t *within,
+                             size_t count, uint32_t **grouped) {
     size_t groups = by_slot ? flow->cells.count : flow->strips.count;
     uint32_t *starts = alloc_zeroed(groups + 2, sizeof *starts);
     *grouped = alloc_zeroed(count + 1, sizeof **grouped);
     for (int placing = 0; placing < 2; placing++) {
         for (uint32_t i = 0; i < count; i++) {
             uint32_t index = within ? within[i] : i;
-            const Node *node = &flow->nodes.items[index];
+            const FlowNode *node = &flow->nodes.items[index];
             uint32_t group = by_slot ? node->slot : node->strip;
             if (group != REEL_NONE && placing)
                 (*grouped)[starts[group + 1]++] = index;
@@ -244,8 +249,8 @@ static uint32_t *group_nodes(const Flow *flow, bool by_slot, const uint32_t *wit
     return starts;
 }
 
-static Window bounds_of(const Flow *flow, const Strip *strip) {
-    const Track *track = &flow->tracks.items[strip->track];
+static SlotWindow bounds_of(const DataflowGraph *flow, const FlowStrip *strip) {
+    const FlowTrack *track = &flow->tracks.items[strip->track];
     uint32_t top = REEL_NONE, left = REEL_NONE, bottom = 0, right = 0;
     for (uint32_t i = 0; i < strip->member_count; i++) {
         uint32_t place = flow->nodes.items[flow->members[strip->first_member + i]].slot;
@@ -256,25 +261,25 @@ static Window bounds_of(const Flow *flow, const Strip *strip) {
         left = column < left ? column : left;
         right = column > right ? column : right;
     }
-    return (Window){top, left, bottom - top + 1, right - left + 1};
+    return (SlotWindow){top, left, bottom - top + 1, right - left + 1};
 }
 
-static bool windows_meet(Window a, Window b) {
+static bool windows_meet(SlotWindow a, SlotWindow b) {
     return a.row < b.row + b.rows && b.row < a.row + a.rows && a.column < b.column + b.columns &&
            b.column < a.column + a.columns;
 }
 
 // What the strips of one track have shown so far.
 typedef struct {
-    Window last;
-    bool reworked;    // one strip went over part of the cells of the strip before
+    SlotWindow last;
+    bool overlapped;  // one strip went over part of the cells of the strip before
     bool straddles;   // one strip has cells in both halves of the row
     uint32_t changes; // from one half to the other
-} History;
+} WindowHistory;
 
-static void note_window(History *history, const Track *track, Window window) {
+static void note_window(WindowHistory *history, const FlowTrack *track, SlotWindow window) {
     uint32_t half = (track->columns + 1) / 2;
-    history->reworked |=
+    history->overlapped |=
         windows_meet(window, history->last) && memcmp(&window, &history->last, sizeof window) != 0;
     history->straddles |= track->rows > 1 || track->columns % 2 ||
                           window.column / half != (window.column + window.columns - 1) / half;
@@ -284,33 +289,33 @@ static void note_window(History *history, const Track *track, Window window) {
 
 // A large global array that is worked through piece by piece is shown piece by piece. An array
 // whose halves take turns as buffers is shown half by half.
-static Window widen(const History *history, const Track *track, Window window) {
+static SlotWindow widen(const WindowHistory *history, const FlowTrack *track, SlotWindow window) {
     uint32_t size = track->rows * track->columns, half = track->columns / 2;
     if (track->overrun)
-        return (Window){0, 0, track->rows, track->columns};
+        return (SlotWindow){0, 0, track->rows, track->columns};
     if (!history->straddles && history->changes >= 2)
-        return (Window){0, window.column / half * half, 1, half};
-    if (track->space == SPACE_GLOBAL && size > SMALL_TRACK && !history->reworked &&
+        return (SlotWindow){0, window.column / half * half, 1, half};
+    if (track->space == SPACE_GLOBAL && size > SMALL_TRACK && !history->overlapped &&
         window.rows * window.columns <= size / 2)
         return window;
-    return track->rows <= FEW_ROWS ? (Window){window.row, 0, window.rows, track->columns}
-                                   : (Window){0, 0, track->rows, track->columns};
+    return track->rows <= FEW_ROWS ? (SlotWindow){window.row, 0, window.rows, track->columns}
+                                   : (SlotWindow){0, 0, track->rows, track->columns};
 }
 
-static void choose_windows(Flow *flow) {
-    History *histories = alloc_zeroed(flow->tracks.count + 1, sizeof *histories);
-    Strip *strips = flow->strips.items, *end = strips + flow->strips.count;
-    for (Strip *strip = strips; strip < end; strip++) {
+static void choose_windows(DataflowGraph *flow) {
+    WindowHistory *histories = alloc_zeroed(flow->tracks.count + 1, sizeof *histories);
+    FlowStrip *strips = flow->strips.items, *end = strips + flow->strips.count;
+    for (FlowStrip *strip = strips; strip < end; strip++) {
         strip->window = bounds_of(flow, strip);
         note_window(&histories[strip->track], &flow->tracks.items[strip->track], strip->window);
     }
-    for (Strip *strip = strips; strip < end; strip++)
+    for (FlowStrip *strip = strips; strip < end; strip++)
         strip->window =
             widen(&histories[strip->track], &flow->tracks.items[strip->track], strip->window);
     free(histories);
 }
 
-void flow_arrange(Flow *flow) {
+void flow_arrange(DataflowGraph *flow) {
     mark_indexes(flow);
     sort_strips(flow);
     assign_slots(flow);

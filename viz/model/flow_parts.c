@@ -12,9 +12,9 @@ enum { LAUNCHES_SEARCHED = 32, LANES_SEARCHED = 1 << 19, WORD_BYTES = 4 };
 typedef struct {
     Map read;    // address to value, for words that the block read before it wrote them
     Map written; // address to the last value written
-} Footprint;
+} BlockFootprint;
 
-static void note_word(Footprint *footprint, const ReelEvent *event, const ReelLane *lane,
+static void note_word(BlockFootprint *footprint, const ReelEvent *event, const ReelLane *lane,
                       uint32_t offset) {
     uint32_t size = event->width < WORD_BYTES ? event->width : WORD_BYTES;
     uint64_t address = lane->address + offset;
@@ -26,30 +26,30 @@ static void note_word(Footprint *footprint, const ReelEvent *event, const ReelLa
         *map_insert(&footprint->written, address) = lane_bits(lane, offset, size);
 }
 
-static Footprint find_footprint(const Take *take) {
-    Footprint footprint = {0};
-    for (uint32_t position = 0; position < take->length; position++) {
-        const ReelEvent *event = take_event(take, position);
+static BlockFootprint find_footprint(const BlockRecording *recording) {
+    BlockFootprint footprint = {0};
+    for (uint32_t position = 0; position < recording->length; position++) {
+        const ReelEvent *event = recording_event(recording, position);
         EACH_LANE(lane, event_is_access(event) && event->space == SPACE_GLOBAL ? event->mask : 0) {
             for (uint32_t offset = 0; offset < event->width; offset += WORD_BYTES)
-                note_word(&footprint, event, reel_lane(&take->block, event, lane), offset);
+                note_word(&footprint, event, reel_lane(&recording->block, event, lane), offset);
         }
     }
     return footprint;
 }
 
 // Whether the block wrote wanted words. Those are wanted no longer; what it read is, if it did.
-static bool supplies(const Take *take, Map *wanted, bool is_reader) {
-    static const uint64_t SETTLED = UINT64_MAX;
-    Footprint footprint = find_footprint(take);
+static bool supplies(const BlockRecording *recording, Map *wanted, bool is_reader) {
+    static const uint64_t RESOLVED = UINT64_MAX;
+    BlockFootprint footprint = find_footprint(recording);
     size_t same = 0, different = 0;
     for (size_t i = 0; i < footprint.written.capacity; i++) {
         const MapEntry *entry = &footprint.written.entries[i];
         uint64_t *value = entry->used ? map_find(wanted, entry->key) : NULL;
-        if (value && *value != SETTLED) {
+        if (value && *value != RESOLVED) {
             same += *value == entry->value;
             different += *value != entry->value;
-            *value = SETTLED;
+            *value = RESOLVED;
         }
     }
     bool supplied = is_reader || (same > 0 && different == 0);
@@ -62,8 +62,8 @@ static bool supplies(const Take *take, Map *wanted, bool is_reader) {
 }
 
 // Lists the writers, latest first, after the reader in takes[0]. Gives the length of the list.
-static uint32_t find_writers(const Take **takes) {
-    const Take *reader = takes[0];
+static uint32_t find_writers(const BlockRecording **recordings) {
+    const BlockRecording *reader = recordings[0];
     uint32_t count = 1;
     size_t lanes = reader->block.lanes.count;
     Map wanted = {0};
@@ -71,28 +71,28 @@ static uint32_t find_writers(const Take **takes) {
         supplies(reader, &wanted, true);
     for (uint32_t launch = reader->launch_index;
          wanted.count > 0 && launch-- > 0 && reader->launch_index - launch <= LAUNCHES_SEARCHED;) {
-        size_t place = reader->reel->launches.items[launch].blocks.count;
-        while (place-- > 0 && count < FLOW_PARTS && lanes < LANES_SEARCHED) {
+        size_t index = reader->reel->launches.items[launch].blocks.count;
+        while (index-- > 0 && count < FLOW_PARTS && lanes < LANES_SEARCHED) {
             Error ignored;
-            Take *take = take_open(reader->reel, launch, place, &ignored);
-            lanes += take ? take->block.lanes.count : 0;
-            if (take && lanes < LANES_SEARCHED && supplies(take, &wanted, false))
-                takes[count++] = take;
+            BlockRecording *recording = recording_open(reader->reel, launch, index, &ignored);
+            lanes += recording ? recording->block.lanes.count : 0;
+            if (recording && lanes < LANES_SEARCHED && supplies(recording, &wanted, false))
+                recordings[count++] = recording;
             else
-                take_free(take);
+                recording_free(recording);
         }
     }
     map_free(&wanted);
     return count;
 }
 
-void flow_find_parts(Flow *flow, const Take *take) {
-    const Take *takes[FLOW_PARTS] = {take};
-    flow->part_count = find_writers(takes);
+void flow_find_parts(DataflowGraph *flow, const BlockRecording *recording) {
+    const BlockRecording *recordings[FLOW_PARTS] = {recording};
+    flow->part_count = find_writers(recordings);
     for (uint32_t i = 0; i < flow->part_count; i++) {
-        const Take *part = takes[flow->part_count - 1 - i];
-        flow->parts[i] = (Part){part, flow->band_count,
-                                alloc_zeroed(part->block.lanes.count + 1, sizeof(uint32_t))};
+        const BlockRecording *part = recordings[flow->part_count - 1 - i];
+        flow->parts[i] = (FlowPart){part, flow->band_count,
+                                    alloc_zeroed(part->block.lanes.count + 1, sizeof(uint32_t))};
         flow->band_count += (uint32_t)part->rounds.count;
     }
 }

@@ -1,69 +1,71 @@
 // Ways to move a deck's cursor: by stop, step, event, block or launch, and to places of interest.
-#include "viz/model/deck.h"
+#include "viz/model/cursor.h"
 #include "viz/model/request.h"
 
 // How many recorded blocks of a launch are opened in search of something.
 enum { BLOCKS_SEARCHED = 8 };
 
-bool deck_move_stop(Deck *deck, int direction) {
-    if (deck->stops.count == 0)
+bool cursor_move_stop(ViewCursor *cursor, int direction) {
+    if (cursor->stops.count == 0)
         return false;
-    uint32_t stop = deck_stop(deck);
-    bool inside = deck->view != VIEW_MEMORY && deck_shows_block(deck) &&
-                  deck->position < deck->stops.items[stop].last;
+    uint32_t stop = cursor_stop(cursor);
+    bool inside = cursor->view != VIEW_MEMORY && cursor_shows_block(cursor) &&
+                  cursor->position < cursor->stops.items[stop].last;
     stop += direction > 0 && inside ? 0 : (uint32_t)direction;
-    deck_set_stop(deck, stop);
-    return stop < deck->stops.count;
+    cursor_set_stop(cursor, stop);
+    return stop < cursor->stops.count;
 }
 
-bool deck_move_step(Deck *deck, int direction) {
-    if (!deck_shows_block(deck) || deck->stops.count == 0)
-        return deck_move_stop(deck, direction);
-    const Stop *stops = deck->stops.items;
-    uint32_t stop = deck_stop(deck), step = take_event(deck->take, stops[stop].first)->step;
-    while (stop < deck->stops.count && take_event(deck->take, stops[stop].first)->step == step)
+bool cursor_move_step(ViewCursor *cursor, int direction) {
+    if (!cursor_shows_block(cursor) || cursor->stops.count == 0)
+        return cursor_move_stop(cursor, direction);
+    const Stop *stops = cursor->stops.items;
+    uint32_t stop = cursor_stop(cursor),
+             step = recording_event(cursor->recording, stops[stop].first)->step;
+    while (stop < cursor->stops.count &&
+           recording_event(cursor->recording, stops[stop].first)->step == step)
         stop += (uint32_t)direction;
-    deck_set_stop(deck, stop);
-    return stop < deck->stops.count;
+    cursor_set_stop(cursor, stop);
+    return stop < cursor->stops.count;
 }
 
-bool deck_move_event(Deck *deck, int direction) {
-    if (!deck->take || deck->view > VIEW_LANES)
-        return deck_move_stop(deck, direction);
-    for (uint32_t position = deck->position + (uint32_t)direction; position < deck->take->length;
-         position += (uint32_t)direction) {
-        const ReelEvent *event = take_event(deck->take, position);
+bool cursor_move_event(ViewCursor *cursor, int direction) {
+    if (!cursor->recording || cursor->view > VIEW_LANES)
+        return cursor_move_stop(cursor, direction);
+    for (uint32_t position = cursor->position + (uint32_t)direction;
+         position < cursor->recording->length; position += (uint32_t)direction) {
+        const ReelEvent *event = recording_event(cursor->recording, position);
         if (event->kind == EVENT_RUN || event->kind == EVENT_PHASE ||
-            (deck->view == VIEW_LANES && event->warp != deck->warp))
+            (cursor->view == VIEW_LANES && event->warp != cursor->warp))
             continue;
-        deck_set_warp(deck, event->warp);
-        deck_set_position(deck, position);
+        cursor_set_warp(cursor, event->warp);
+        cursor_set_position(cursor, position);
         return true;
     }
     return false;
 }
 
-bool deck_move_warp(Deck *deck, int direction) {
-    uint32_t before = deck->warp;
-    deck_set_warp(deck, deck->warp + (uint32_t)direction);
-    return deck->warp != before;
+bool cursor_move_warp(ViewCursor *cursor, int direction) {
+    uint32_t before = cursor->warp;
+    cursor_set_warp(cursor, cursor->warp + (uint32_t)direction);
+    return cursor->warp != before;
 }
 
-bool deck_move_block(Deck *deck, int direction) {
-    size_t place = deck_block_place(deck) + (size_t)direction;
-    if (!deck->take || place >= deck->take->launch->blocks.count)
+bool cursor_move_block(ViewCursor *cursor, int direction) {
+    size_t place = cursor_block_number(cursor) + (size_t)direction;
+    if (!cursor->recording || place >= cursor->recording->launch->blocks.count)
         return false;
-    uint32_t stop = deck_stop(deck);
-    deck_set_launch(deck, deck->launch, place);
-    deck_set_stop(deck, stop);
+    uint32_t stop = cursor_stop(cursor);
+    cursor_set_launch(cursor, cursor->launch, place);
+    cursor_set_stop(cursor, stop);
     return true;
 }
 
-bool deck_move_launch(Deck *deck, int direction) {
-    for (uint32_t launch = deck->launch + (uint32_t)direction; launch < deck->reel->launches.count;
-         launch += (uint32_t)direction) {
-        if (deck->reel->launches.items[launch].blocks.count > 0) {
-            deck_set_launch(deck, launch, 0);
+bool cursor_move_launch(ViewCursor *cursor, int direction) {
+    for (uint32_t launch = cursor->launch + (uint32_t)direction;
+         launch < cursor->reel->launches.count; launch += (uint32_t)direction) {
+        if (cursor->reel->launches.items[launch].blocks.count > 0) {
+            cursor_set_launch(cursor, launch, 0);
             return true;
         }
     }
@@ -71,23 +73,23 @@ bool deck_move_launch(Deck *deck, int direction) {
 }
 
 // Puts the cursor on an event, or on the end of its round where the view goes by rounds.
-static void go_to_event(Deck *deck, uint32_t position) {
-    deck_set_warp(deck, take_event(deck->take, position)->warp);
-    deck_set_position(deck, position);
-    deck_set_stop(deck, deck_stop(deck));
+static void go_to_event(ViewCursor *cursor, uint32_t position) {
+    cursor_set_warp(cursor, recording_event(cursor->recording, position)->warp);
+    cursor_set_position(cursor, position);
+    cursor_set_stop(cursor, cursor_stop(cursor));
 }
 
 // The line's first event after the cursor's stop, going round; an access if the view needs one.
-static uint32_t next_on_line(const Deck *deck, ReelLocation line) {
-    const Take *take = deck->take;
+static uint32_t next_on_line(const ViewCursor *cursor, ReelLocation line) {
+    const BlockRecording *recording = cursor->recording;
     uint32_t other_warp = REEL_NONE;
-    for (uint32_t i = 1; take && i <= take->length; i++) {
-        uint32_t position = (deck->position + i) % take->length;
-        const ReelEvent *event = take_event(take, position);
-        if (!location_equal(take_location(take, event), line) ||
-            (deck->view == VIEW_MEMORY && !event_is_access(event)))
+    for (uint32_t i = 1; recording && i <= recording->length; i++) {
+        uint32_t position = (cursor->position + i) % recording->length;
+        const ReelEvent *event = recording_event(recording, position);
+        if (!location_equal(recording_location(recording, event), line) ||
+            (cursor->view == VIEW_MEMORY && !event_is_access(event)))
             continue;
-        if (deck->view == VIEW_DATAFLOW || event->warp == deck->warp)
+        if (cursor->view == VIEW_DATAFLOW || event->warp == cursor->warp)
             return position;
         other_warp = other_warp == REEL_NONE ? position : other_warp;
     }
@@ -105,32 +107,32 @@ static uint32_t launch_that_runs(const Reel *reel, ReelLocation line) {
     return REEL_NONE;
 }
 
-static bool go_to_host_line(Deck *deck, ReelLocation line) {
-    uint32_t count = (uint32_t)deck->reel->operations.count;
+static bool go_to_host_line(ViewCursor *cursor, ReelLocation line) {
+    uint32_t count = (uint32_t)cursor->reel->operations.count;
     for (uint32_t i = 1; i <= count; i++) {
-        uint32_t operation = (deck->operation + i) % count;
-        if (location_equal(deck->reel->operations.items[operation].host, line)) {
-            deck_set_view(deck, VIEW_TIMELINE);
-            deck_set_stop(deck, operation);
+        uint32_t operation = (cursor->operation + i) % count;
+        if (location_equal(cursor->reel->operations.items[operation].host, line)) {
+            cursor_set_view(cursor, VIEW_TIMELINE);
+            cursor_set_stop(cursor, operation);
             return true;
         }
     }
     return false;
 }
 
-bool deck_go_to_line(Deck *deck, ReelLocation line) {
-    uint32_t launch = launch_that_runs(deck->reel, line);
-    if (launch == REEL_NONE && next_on_line(deck, line) == REEL_NONE)
-        return go_to_host_line(deck, line);
-    if (!deck_shows_block(deck) ||
-        (deck->view == VIEW_MEMORY && next_on_line(deck, line) == REEL_NONE))
-        deck_set_view(deck, VIEW_LANES);
-    for (size_t place = 0; next_on_line(deck, line) == REEL_NONE; place++) {
-        if (place == BLOCKS_SEARCHED || place == deck->reel->launches.items[launch].blocks.count)
+bool cursor_go_to_line(ViewCursor *cursor, ReelLocation line) {
+    uint32_t launch = launch_that_runs(cursor->reel, line);
+    if (launch == REEL_NONE && next_on_line(cursor, line) == REEL_NONE)
+        return go_to_host_line(cursor, line);
+    if (!cursor_shows_block(cursor) ||
+        (cursor->view == VIEW_MEMORY && next_on_line(cursor, line) == REEL_NONE))
+        cursor_set_view(cursor, VIEW_LANES);
+    for (size_t place = 0; next_on_line(cursor, line) == REEL_NONE; place++) {
+        if (place == BLOCKS_SEARCHED || place == cursor->reel->launches.items[launch].blocks.count)
             return false;
-        deck_set_launch(deck, launch, place);
+        cursor_set_launch(cursor, launch, place);
     }
-    go_to_event(deck, next_on_line(deck, line));
+    go_to_event(cursor, next_on_line(cursor, line));
     return true;
 }
 
@@ -152,176 +154,182 @@ static uint32_t worst_line(const Reel *reel, ReelLocation *line) {
     return worst;
 }
 
-bool deck_go_to_worst(Deck *deck) {
+bool cursor_go_to_worst(ViewCursor *cursor) {
     ReelLocation line;
-    uint32_t launch = worst_line(deck->reel, &line);
-    size_t blocks = launch == REEL_NONE ? 0 : deck->reel->launches.items[launch].blocks.count;
+    uint32_t launch = worst_line(cursor->reel, &line);
+    size_t blocks = launch == REEL_NONE ? 0 : cursor->reel->launches.items[launch].blocks.count;
     for (size_t place = 0; place < blocks && place < BLOCKS_SEARCHED; place++) {
         Error ignored;
-        Take *take = take_open(deck->reel, launch, place, &ignored);
-        uint32_t position = take ? request_worst(take, &line, REEL_NONE) : REEL_NONE;
-        take_free(take);
+        BlockRecording *recording = recording_open(cursor->reel, launch, place, &ignored);
+        uint32_t position = recording ? request_worst(recording, &line, REEL_NONE) : REEL_NONE;
+        recording_free(recording);
         if (position != REEL_NONE) {
-            deck_set_view(deck, VIEW_MEMORY);
-            deck_set_launch(deck, launch, place);
-            go_to_event(deck, position);
+            cursor_set_view(cursor, VIEW_MEMORY);
+            cursor_set_launch(cursor, launch, place);
+            go_to_event(cursor, position);
             return true;
         }
     }
     return false;
 }
 
-static int interest_of(const Deck *deck, const ReelEvent *event) {
+static int interest_of(const ViewCursor *cursor, const ReelEvent *event) {
     bool splits = event->kind == EVENT_BRANCH && event->detail && event->detail != event->mask;
     bool is_partial = event->kind == EVENT_RUN && event->mask != ALL_LANES;
-    if (deck->view == VIEW_LANES)
+    if (cursor->view == VIEW_LANES)
         return splits ? 3 : is_partial ? 2 : 1;
     return event_has_lanes(event->kind) ? 2 : 1;
 }
 
-bool deck_go_to_line_here(Deck *deck, uint32_t line) {
-    const Take *take = deck->take;
+bool cursor_go_to_line_here(ViewCursor *cursor, uint32_t line) {
+    const BlockRecording *recording = cursor->recording;
     uint32_t best = REEL_NONE;
     int most = 0;
-    for (uint32_t position = 0; take && position < take->length; position++) {
-        const ReelEvent *event = take_event(take, position);
-        if (take_location(take, event).line == line && interest_of(deck, event) > most) {
-            most = interest_of(deck, event);
+    for (uint32_t position = 0; recording && position < recording->length; position++) {
+        const ReelEvent *event = recording_event(recording, position);
+        if (recording_location(recording, event).line == line &&
+            interest_of(cursor, event) > most) {
+            most = interest_of(cursor, event);
             best = position;
         }
     }
     if (best == REEL_NONE)
         return false;
-    ReelLocation location = take_location(take, take_event(take, best));
+    ReelLocation location = recording_location(recording, recording_event(recording, best));
     uint32_t worst =
-        deck->view == VIEW_MEMORY ? request_worst(take, &location, REEL_NONE) : REEL_NONE;
-    go_to_event(deck, worst == REEL_NONE ? best : worst);
+        cursor->view == VIEW_MEMORY ? request_worst(recording, &location, REEL_NONE) : REEL_NONE;
+    go_to_event(cursor, worst == REEL_NONE ? best : worst);
     return true;
 }
 
-static bool is_place(const Take *take, const ReelEvent *event, const ReelPlace *place) {
+static bool is_place(const BlockRecording *recording, const ReelEvent *event,
+                     const ReelPlace *place) {
     uint32_t lane = place->thread % WARP_SIZE;
     if (event->site != place->site || event->warp != place->thread / WARP_SIZE ||
         !lanes_have(event->mask, lane))
         return false;
     return place->space == SPACE_NONE ||
            (event_is_access(event) &&
-            place->address - reel_lane(&take->block, event, lane)->address < event->width);
+            place->address - reel_lane(&recording->block, event, lane)->address < event->width);
 }
 
 // The first event of a place from a position on, or REEL_NONE.
-static uint32_t find_place(const Take *take, const ReelPlace *place, uint32_t position) {
-    for (; place->block == take->block_index && position < take->length; position++)
-        if (is_place(take, take_event(take, position), place))
+static uint32_t find_place(const BlockRecording *recording, const ReelPlace *place,
+                           uint32_t position) {
+    for (; place->block == recording->block_index && position < recording->length; position++)
+        if (is_place(recording, recording_event(recording, position), place))
             return position;
     return REEL_NONE;
 }
 
 // The later of a finding's two places, in the first step that has both; failing that, either one.
-static uint32_t find_finding(const Take *take, const ReelFinding *finding) {
+static uint32_t find_finding(const BlockRecording *recording, const ReelFinding *finding) {
     const ReelPlace *places = finding->places.items;
-    uint32_t first = find_place(take, &places[0], 0);
-    uint32_t second = finding->places.count > 1 ? find_place(take, &places[1], 0) : REEL_NONE;
+    uint32_t first = find_place(recording, &places[0], 0);
+    uint32_t second = finding->places.count > 1 ? find_place(recording, &places[1], 0) : REEL_NONE;
     uint32_t either = first == REEL_NONE ? second : first;
     while (first != REEL_NONE && second != REEL_NONE) {
-        if (take_event(take, first)->step == take_event(take, second)->step)
+        if (recording_event(recording, first)->step == recording_event(recording, second)->step)
             return first > second ? first : second;
         if (first < second)
-            first = find_place(take, &places[0], first + 1);
+            first = find_place(recording, &places[0], first + 1);
         else
-            second = find_place(take, &places[1], second + 1);
+            second = find_place(recording, &places[1], second + 1);
     }
     return either;
 }
 
-static bool open_place(Deck *deck, uint32_t launch, const ReelPlace *place) {
+static bool open_place(ViewCursor *cursor, uint32_t launch, const ReelPlace *place) {
     Error ignored;
-    return place->site != REEL_NONE && deck_set_block(deck, launch, place->block, &ignored) &&
-           deck->take;
+    return place->site != REEL_NONE && cursor_set_block(cursor, launch, place->block, &ignored) &&
+           cursor->recording;
 }
 
-void deck_go_to_finding(Deck *deck, uint32_t index) {
-    const ReelFinding *finding = &deck->reel->findings.items[index];
+void cursor_go_to_finding(ViewCursor *cursor, uint32_t index) {
+    const ReelFinding *finding = &cursor->reel->findings.items[index];
     const ReelPlace *place = NULL;
     for (size_t i = 0; !place && finding->launch != REEL_NONE && i < finding->places.count; i++)
-        if (open_place(deck, finding->launch, &finding->places.items[i]))
+        if (open_place(cursor, finding->launch, &finding->places.items[i]))
             place = &finding->places.items[i];
     if (place) {
-        deck_set_view(deck, place->space == SPACE_NONE ? VIEW_LANES : VIEW_DATAFLOW);
-        if (deck->view == VIEW_DATAFLOW && deck->flow->strips.count == 0)
-            deck_set_view(deck, VIEW_LANES);
-        uint32_t position = find_finding(deck->take, finding);
+        cursor_set_view(cursor, place->space == SPACE_NONE ? VIEW_LANES : VIEW_DATAFLOW);
+        if (cursor->view == VIEW_DATAFLOW && cursor->flow->strips.count == 0)
+            cursor_set_view(cursor, VIEW_LANES);
+        uint32_t position = find_finding(cursor->recording, finding);
         if (position != REEL_NONE)
-            go_to_event(deck, position);
+            go_to_event(cursor, position);
         else
-            deck_set_stop(deck, (uint32_t)deck->stops.count - 1);
+            cursor_set_stop(cursor, (uint32_t)cursor->stops.count - 1);
     } else {
-        deck_set_view(deck, finding->launch == REEL_NONE ? VIEW_TIMELINE : VIEW_GRID);
-        deck_set_stop(deck, finding->launch);
+        cursor_set_view(cursor, finding->launch == REEL_NONE ? VIEW_TIMELINE : VIEW_GRID);
+        cursor_set_stop(cursor, finding->launch);
     }
-    deck_pick_nothing(deck);
-    deck->finding = index;
-    deck->camera.seeks_cell = true;
+    cursor_pick_nothing(cursor);
+    cursor->finding = index;
+    cursor->camera.seeks_cell = true;
 }
 
 // The longest stretch that only some lanes run; in a warp that never splits, the last.
-static uint32_t telling_stretch(const Deck *deck) {
-    uint32_t best = (uint32_t)deck->stretches.count - 1, most = 0;
-    for (uint32_t i = 0; i < deck->stretches.count; i++) {
-        const Stretch *stretch = &deck->stretches.items[i];
-        if (stretch->path && stretch->instructions > most) {
-            most = stretch->instructions;
+static uint32_t longest_divergent_segment(const ViewCursor *cursor) {
+    uint32_t best = (uint32_t)cursor->segments.count - 1, most = 0;
+    for (uint32_t i = 0; i < cursor->segments.count; i++) {
+        const WarpSegment *segment = &cursor->segments.items[i];
+        if (segment->path && segment->instructions > most) {
+            most = segment->instructions;
             best = i;
         }
     }
     return best;
 }
 
-static void go_to_split_warp(Deck *deck) {
-    for (uint32_t position = 0; position < deck->take->length; position++) {
-        const ReelEvent *event = take_event(deck->take, position);
-        uint32_t jumped = event->detail & event->mask;
-        if (event->kind == EVENT_BRANCH && jumped && jumped != event->mask) {
-            deck_set_warp(deck, event->warp);
+static void go_to_split_warp(ViewCursor *cursor) {
+    for (uint32_t position = 0; position < cursor->recording->length; position++) {
+        const ReelEvent *event = recording_event(cursor->recording, position);
+        uint32_t taken_mask = event->detail & event->mask;
+        if (event->kind == EVENT_BRANCH && taken_mask && taken_mask != event->mask) {
+            cursor_set_warp(cursor, event->warp);
             return;
         }
     }
 }
 
-void deck_go_to_highlight(Deck *deck, bool any_warp) {
-    if (!deck->take || !deck_shows_block(deck))
+void cursor_go_to_highlight(ViewCursor *cursor, bool any_warp) {
+    if (!cursor->recording || !cursor_shows_block(cursor))
         return;
-    if (deck->view == VIEW_LANES && any_warp)
-        go_to_split_warp(deck);
-    if (deck->view == VIEW_MEMORY) {
-        uint32_t worst = request_worst(deck->take, NULL, any_warp ? REEL_NONE : deck->warp);
+    if (cursor->view == VIEW_LANES && any_warp)
+        go_to_split_warp(cursor);
+    if (cursor->view == VIEW_MEMORY) {
+        uint32_t worst =
+            request_worst(cursor->recording, NULL, any_warp ? REEL_NONE : cursor->warp);
         if (worst != REEL_NONE) {
-            go_to_event(deck, worst);
+            go_to_event(cursor, worst);
             return;
         }
     }
-    uint32_t stop = (uint32_t)deck->stops.count - 1;
-    while (deck->view == VIEW_DATAFLOW && stop > 0 && deck->take->rounds.items[stop].busy == 0)
+    uint32_t stop = (uint32_t)cursor->stops.count - 1;
+    while (cursor->view == VIEW_DATAFLOW && stop > 0 &&
+           cursor->recording->rounds.items[stop].busy == 0)
         stop--;
-    deck_set_stop(deck, deck->view == VIEW_LANES ? telling_stretch(deck) : stop);
+    cursor_set_stop(cursor, cursor->view == VIEW_LANES ? longest_divergent_segment(cursor) : stop);
 }
 
-void deck_replace_reel(Deck *deck, const Reel *reel) {
-    Deck old = *deck;
+void cursor_replace_reel(ViewCursor *cursor, const Reel *reel) {
+    ViewCursor old = *cursor;
     Error ignored;
-    deck_open(deck, reel, old.title, old.view);
+    cursor_open(cursor, reel, old.title, old.view);
     if (old.launch < reel->launches.count &&
-        !(old.take && deck_set_block(deck, old.launch, old.take->block_index, &ignored)))
-        deck_set_launch(deck, old.launch, 0);
-    deck_set_warp(deck, old.warp);
-    uint32_t stop = deck_stop(&old);
-    deck_set_stop(deck, stop < deck->stops.count ? stop : (uint32_t)deck->stops.count - 1);
+        !(old.recording &&
+          cursor_set_block(cursor, old.launch, old.recording->block_index, &ignored)))
+        cursor_set_launch(cursor, old.launch, 0);
+    cursor_set_warp(cursor, old.warp);
+    uint32_t stop = cursor_stop(&old);
+    cursor_set_stop(cursor, stop < cursor->stops.count ? stop : (uint32_t)cursor->stops.count - 1);
     if (old.thread != REEL_NONE)
-        deck_pick_thread(deck, old.thread);
+        cursor_pick_thread(cursor, old.thread);
     if (old.slot != REEL_NONE && old.view == VIEW_DATAFLOW)
-        deck_pick_named_cell(
-            deck, flow_slot_name(old.flow, &old.flow->strips.items[old.strip], old.slot).text,
+        cursor_pick_named_cell(
+            cursor, flow_slot_name(old.flow, &old.flow->strips.items[old.strip], old.slot).text,
             &ignored);
-    deck->camera = old.camera;
-    deck_close(&old);
+    cursor->camera = old.camera;
+    cursor_close(&old);
 }

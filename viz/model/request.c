@@ -4,7 +4,7 @@
 #include "tracer/reel/memory_model.h"
 
 // The most lanes that ask for one address, or else the number of different addresses.
-static uint64_t count_turns(const Request *request, bool same_address) {
+static uint64_t count_serialized(const MemoryRequest *request, bool same_address) {
     uint64_t longest = 0, different = 0;
     EACH_LANE(lane, request->event->mask) {
         uint64_t queue = 0;
@@ -17,12 +17,12 @@ static uint64_t count_turns(const Request *request, bool same_address) {
     return same_address ? longest : different;
 }
 
-static void price(Request *request) {
+static void compute_cost(MemoryRequest *request) {
     const ReelEvent *event = request->event;
     request->unit = "turn";
     request->cost = request->ideal = 1;
     if (event->kind == EVENT_ATOMIC || event->space == SPACE_CONSTANT) {
-        request->cost = count_turns(request, event->kind == EVENT_ATOMIC);
+        request->cost = count_serialized(request, event->kind == EVENT_ATOMIC);
     } else if (event->space == SPACE_SHARED) {
         SharedCounters counted =
             model_shared(request->addresses, event->mask, event->width, event->kind == EVENT_LOAD);
@@ -40,23 +40,24 @@ static void price(Request *request) {
     }
 }
 
-Request request_at(const Take *take, uint32_t position) {
-    const ReelEvent *event = take_event(take, position);
-    Request request = {.event = event};
+MemoryRequest request_at(const BlockRecording *recording, uint32_t position) {
+    const ReelEvent *event = recording_event(recording, position);
+    MemoryRequest request = {.event = event};
     request.verb = event->kind == EVENT_LOAD    ? "load"
                    : event->kind == EVENT_STORE ? "store"
                                                 : "atomic";
     // The last access of a faulty program may be misaligned, which the model does not allow.
     EACH_LANE(lane, event->mask) {
         request.addresses[lane] =
-            reel_lane(&take->block, event, lane)->address / event->width * event->width;
+            reel_lane(&recording->block, event, lane)->address / event->width * event->width;
     }
-    request.array = take_array(take, event->space, request.addresses[lanes_first(event->mask)]);
-    price(&request);
+    request.array =
+        recording_array(recording, event->space, request.addresses[lanes_first(event->mask)]);
+    compute_cost(&request);
     return request;
 }
 
-Phrase request_verdict(const Request *request) {
+Phrase request_verdict(const MemoryRequest *request) {
     Phrase cost = plural_words(request->cost, request->unit);
     bool ideal = request->cost <= request->ideal;
     if (request->bytes == request->cost * SECTOR_BYTES)
@@ -64,7 +65,7 @@ Phrase request_verdict(const Request *request) {
     if (request->bytes)
         return phrase(
             "%s: %s, %s of bytes used", ideal ? "coalesced" : "wasteful", cost.text,
-            words_percent((double)request->bytes / (double)request->cost / SECTOR_BYTES).text);
+            format_percent((double)request->bytes / (double)request->cost / SECTOR_BYTES).text);
     if (request->event->kind == EVENT_ATOMIC)
         return ideal
                    ? phrase("no two lanes collide")
@@ -75,20 +76,20 @@ Phrase request_verdict(const Request *request) {
                               count_words(request->ideal).text);
     if (request->event->space == SPACE_CONSTANT)
         return ideal ? phrase("broadcast: one address") : phrase("serialized: %s", cost.text);
-    return phrase("%s memory: its cost is not modelled", words_space(request->event->space));
+    return phrase("%s memory: its cost is not modelled", format_space(request->event->space));
 }
 
-uint32_t request_worst(const Take *take, const ReelLocation *line, uint32_t warp) {
+uint32_t request_worst(const BlockRecording *recording, const ReelLocation *line, uint32_t warp) {
     uint32_t worst = REEL_NONE;
     uint64_t most = 0;
-    for (uint32_t position = 0; position < take->length; position++) {
-        const ReelEvent *event = take_event(take, position);
+    for (uint32_t position = 0; position < recording->length; position++) {
+        const ReelEvent *event = recording_event(recording, position);
         if (!event_is_access(event) || (warp != REEL_NONE && event->warp != warp) ||
-            (line && !location_equal(*line, take_location(take, event))))
+            (line && !location_equal(*line, recording_location(recording, event))))
             continue;
-        Request request = request_at(take, position);
+        MemoryRequest request = request_at(recording, position);
         bool ties = most > 0 && request.cost == request.ideal + most &&
-                    event->warp < take_event(take, worst)->warp;
+                    event->warp < recording_event(recording, worst)->warp;
         if (ties || request.cost > request.ideal + most) {
             most = request.cost - request.ideal;
             worst = position;

@@ -1,15 +1,15 @@
 // Lists the stops of each view, with the colour and label that the scrubber gives them.
-#include "viz/model/deck.h"
+#include "viz/model/cursor.h"
 #include "viz/model/request.h"
 
 #include <stdio.h>
 
-uint32_t round_tone(const Round *round) {
+uint32_t round_tone(const BlockRound *round) {
     return round->hue == REEL_NONE ? TONE_NEUTRAL : TONE_HUE + round->hue;
 }
 
-uint32_t stretch_tone(const Stretch *stretch) {
-    return TONE_HUE + stretch->path;
+uint32_t segment_tone(const WarpSegment *segment) {
+    return TONE_HUE + segment->path;
 }
 
 uint32_t operation_tone(const ReelOperation *operation) {
@@ -25,7 +25,7 @@ uint32_t operation_tone(const ReelOperation *operation) {
     }
 }
 
-Phrase words_operation(const Reel *reel, const ReelOperation *operation) {
+Phrase format_operation(const Reel *reel, const ReelOperation *operation) {
     static const char *const NAMES[OPERATION_KIND_COUNT] = {
         "launch", "copy to device", "copy to host", "copy on device", "copy on host", "fill"};
     if (operation->launch == REEL_NONE)
@@ -33,8 +33,9 @@ Phrase words_operation(const Reel *reel, const ReelOperation *operation) {
     return phrase("%s", reel->kernels.items[reel->launches.items[operation->launch].kernel].name);
 }
 
-static void add_stop(Deck *deck, uint32_t first, uint32_t last, uint32_t tone, const char *label) {
-    Stop *stop = LIST_ADD(deck->stops);
+static void add_stop(ViewCursor *cursor, uint32_t first, uint32_t last, uint32_t tone,
+                     const char *label) {
+    Stop *stop = LIST_ADD(cursor->stops);
     *stop = (Stop){.first = first, .last = last, .tone = tone};
     int length = (int)sizeof stop->label - 4;
     if (snprintf(stop->label, sizeof stop->label, "%s", label) <= length)
@@ -44,49 +45,49 @@ static void add_stop(Deck *deck, uint32_t first, uint32_t last, uint32_t tone, c
     snprintf(stop->label + length, 4, "…");
 }
 
-static void add_rounds(Deck *deck) {
-    for (size_t i = 0; i < deck->take->rounds.count; i++) {
-        const Round *round = &deck->take->rounds.items[i];
-        add_stop(deck, round->first, round->last, round_tone(round),
-                 round->phase != REEL_NONE ? deck->reel->phases.items[round->phase]
+static void add_rounds(ViewCursor *cursor) {
+    for (size_t i = 0; i < cursor->recording->rounds.count; i++) {
+        const BlockRound *round = &cursor->recording->rounds.items[i];
+        add_stop(cursor, round->first, round->last, round_tone(round),
+                 round->phase != REEL_NONE ? cursor->reel->phases.items[round->phase]
                                            : phrase("line %u", round->location.line).text);
     }
 }
 
-static void add_stretches(Deck *deck) {
-    for (size_t i = 0; i < deck->stretches.count; i++) {
-        const Stretch *stretch = &deck->stretches.items[i];
-        add_stop(deck, stretch->first, stretch->last, stretch_tone(stretch),
-                 stretch->path ? "apart" : "together");
+static void add_segments(ViewCursor *cursor) {
+    for (size_t i = 0; i < cursor->segments.count; i++) {
+        const WarpSegment *segment = &cursor->segments.items[i];
+        add_stop(cursor, segment->first, segment->last, segment_tone(segment),
+                 segment->path ? "apart" : "together");
     }
 }
 
-static void add_requests(Deck *deck) {
-    for (uint32_t position = 0; position < deck->take->length; position++) {
-        const ReelEvent *event = take_event(deck->take, position);
-        if (event->warp != deck->warp || !event_is_access(event))
+static void add_requests(ViewCursor *cursor) {
+    for (uint32_t position = 0; position < cursor->recording->length; position++) {
+        const ReelEvent *event = recording_event(cursor->recording, position);
+        if (event->warp != cursor->warp || !event_is_access(event))
             continue;
-        Request request = request_at(deck->take, position);
-        add_stop(deck, position, position, request.cost > request.ideal ? TONE_BAD : TONE_GOOD,
-                 phrase("%s %s", request.verb, words_array(request.array)).text);
+        MemoryRequest request = request_at(cursor->recording, position);
+        add_stop(cursor, position, position, request.cost > request.ideal ? TONE_BAD : TONE_GOOD,
+                 phrase("%s %s", request.verb, format_array(request.array)).text);
     }
 }
 
-void deck_find_stops(Deck *deck) {
-    const Reel *reel = deck->reel;
-    deck->stops.count = 0;
-    if (deck->take && deck->view == VIEW_DATAFLOW)
-        add_rounds(deck);
-    if (deck->take && deck->view == VIEW_LANES)
-        add_stretches(deck);
-    if (deck->take && deck->view == VIEW_MEMORY)
-        add_requests(deck);
-    for (uint32_t i = 0; deck->view == VIEW_GRID && i < reel->launches.count; i++) {
+void cursor_find_stops(ViewCursor *cursor) {
+    const Reel *reel = cursor->reel;
+    cursor->stops.count = 0;
+    if (cursor->recording && cursor->view == VIEW_DATAFLOW)
+        add_rounds(cursor);
+    if (cursor->recording && cursor->view == VIEW_LANES)
+        add_segments(cursor);
+    if (cursor->recording && cursor->view == VIEW_MEMORY)
+        add_requests(cursor);
+    for (uint32_t i = 0; cursor->view == VIEW_GRID && i < reel->launches.count; i++) {
         uint32_t kernel = reel->launches.items[i].kernel;
-        add_stop(deck, i, i, TONE_HUE + kernel, reel->kernels.items[kernel].name);
+        add_stop(cursor, i, i, TONE_HUE + kernel, reel->kernels.items[kernel].name);
     }
-    for (uint32_t i = 0; deck->view == VIEW_TIMELINE && i < reel->operations.count; i++) {
+    for (uint32_t i = 0; cursor->view == VIEW_TIMELINE && i < reel->operations.count; i++) {
         const ReelOperation *operation = &reel->operations.items[i];
-        add_stop(deck, i, i, operation_tone(operation), words_operation(reel, operation).text);
+        add_stop(cursor, i, i, operation_tone(operation), format_operation(reel, operation).text);
     }
 }

@@ -11,7 +11,7 @@ typedef struct {
     KeyHelp help;
     const char *backward, *forward; // names of keys, each followed by a space
     void (*act)(Player *player, int direction);
-} Binding;
+} KeyBinding;
 
 static void step(Player *player, int direction) {
     player->controls.playing = false;
@@ -19,17 +19,17 @@ static void step(Player *player, int direction) {
 }
 
 static void step_by_barrier(Player *player, int direction) {
-    player_settle(player);
-    player_move(player, deck_move_step, direction);
+    player_pause(player);
+    player_move(player, cursor_move_step, direction);
 }
 
 static void step_by_event(Player *player, int direction) {
-    player_settle(player);
-    player_move(player, deck_move_event, direction);
+    player_pause(player);
+    player_move(player, cursor_move_event, direction);
 }
 
 static void go_to_end(Player *player, int direction) {
-    player_settle(player);
+    player_pause(player);
     player_seek(player, direction < 0 ? 0 : REEL_NONE);
 }
 
@@ -47,113 +47,116 @@ static void change_speed(Player *player, int direction) {
 
 static void change_view(Player *player, int direction) {
     player_set_view(player,
-                    (ViewKind)((int)player->decks->view + direction + VIEW_COUNT) % VIEW_COUNT);
+                    (ViewKind)((int)player->cursors->view + direction + VIEW_COUNT) % VIEW_COUNT);
 }
 
-static void jump(Player *player, Move *move, int direction, const char *what) {
+static void jump(Player *player, CursorMove *move, int direction, const char *what) {
     if (!player_move(player, move, direction))
         player_notify(player, "There is no %s %s.", direction < 0 ? "earlier" : "later", what);
-    player_settle(player);
+    player_pause(player);
 }
 
 static void change_warp(Player *player, int direction) {
-    if (player->decks->view != VIEW_MEMORY)
+    if (player->cursors->view != VIEW_MEMORY)
         player_set_view(player, VIEW_LANES);
-    jump(player, deck_move_warp, direction, "warp in this block");
+    jump(player, cursor_move_warp, direction, "warp in this block");
 }
 
 static void change_block(Player *player, int direction) {
-    jump(player, deck_move_block, direction, "recorded block in this launch");
+    jump(player, cursor_move_block, direction, "recorded block in this launch");
 }
 
 static void change_launch(Player *player, int direction) {
-    jump(player, deck_move_launch, direction, "recorded launch");
+    jump(player, cursor_move_launch, direction, "recorded launch");
 }
 
 static void go_to_finding(Player *player, int direction) {
     bool found = false;
-    for (Deck *deck = player->decks; deck < player->decks + player->deck_count; deck++) {
-        uint32_t count = (uint32_t)deck->reel->findings.count;
+    for (ViewCursor *cursor = player->cursors; cursor < player->cursors + player->cursor_count;
+         cursor++) {
+        uint32_t count = (uint32_t)cursor->reel->findings.count;
         if (count == 0)
             continue;
-        uint32_t back = deck->finding == REEL_NONE ? count : deck->finding + count;
-        deck_go_to_finding(deck, (direction > 0 ? deck->finding + 1 : back - 1) % count);
-        player_set_view(player, deck->view);
+        uint32_t back = cursor->finding == REEL_NONE ? count : cursor->finding + count;
+        cursor_go_to_finding(cursor, (direction > 0 ? cursor->finding + 1 : back - 1) % count);
+        player_set_view(player, cursor->view);
         found = true;
     }
     if (!found)
         player_notify(player, "No mistake was found%s.",
-                      player->decks->reel->checked ? "" : ", but this run did not look for races");
+                      player->cursors->reel->checked ? ""
+                                                     : ", but this run did not look for races");
 }
 
 static void go_to_worst(Player *player, int direction) {
     (void)direction;
     bool found = false;
-    for (uint32_t side = 0; side < player->deck_count; side++)
-        found |= deck_go_to_worst(&player->decks[side]);
+    for (uint32_t side = 0; side < player->cursor_count; side++)
+        found |= cursor_go_to_worst(&player->cursors[side]);
     if (found)
         player_set_view(player, VIEW_MEMORY);
     else
         player_notify(player, "No recorded access costs more than its ideal.");
 }
 
-static void show_question(Player *player) {
-    player_notify(player, "Go to which cell? Type out[33], or 33, and Enter:  %s_", player->answer);
+static void show_prompt(Player *player) {
+    player_notify(player, "Go to which cell? Type out[33], or 33, and Enter:  %s_",
+                  player->prompt_text);
 }
 
 static void ask_for_cell(Player *player, int direction) {
     (void)direction;
-    player_settle(player);
-    player->asking = true;
-    player->answer[0] = '\0';
-    show_question(player);
+    player_pause(player);
+    player->prompting = true;
+    player->prompt_text[0] = '\0';
+    show_prompt(player);
 }
 
-static void go_to_answer(Player *player) {
+static void go_to_prompted_cell(Player *player) {
     Error error;
     bool found = false;
-    for (uint32_t side = player->deck_count; side-- > 0;)
-        found |= deck_find_cell(&player->decks[side], player->answer, true, &error);
+    for (uint32_t side = player->cursor_count; side-- > 0;)
+        found |= cursor_find_cell(&player->cursors[side], player->prompt_text, true, &error);
     if (!found)
-        player_complain(player, &error);
+        player_show_error(player, &error);
 }
 
-static void spell(Player *player, const char *key) {
-    size_t length = strlen(player->answer);
+static void edit_prompt(Player *player, const char *key) {
+    size_t length = strlen(player->prompt_text);
     const char *rest = key;
     next_character(&rest);
-    player->asking = strcmp(key, "Return") != 0 && strcmp(key, "Escape") != 0;
+    player->prompting = strcmp(key, "Return") != 0 && strcmp(key, "Escape") != 0;
     if (strcmp(key, "Backspace") == 0) {
-        while (length > 0 && (player->answer[--length] & 0xc0) == 0x80)
+        while (length > 0 && (player->prompt_text[--length] & 0xc0) == 0x80)
             continue;
-        player->answer[length] = '\0';
-    } else if (!*rest && length + strlen(key) < sizeof player->answer) {
-        memcpy(player->answer + length, key, strlen(key) + 1);
+        player->prompt_text[length] = '\0';
+    } else if (!*rest && length + strlen(key) < sizeof player->prompt_text) {
+        memcpy(player->prompt_text + length, key, strlen(key) + 1);
     }
-    if (player->asking)
-        show_question(player);
+    if (player->prompting)
+        show_prompt(player);
     else if (strcmp(key, "Return") == 0 && length > 0)
-        go_to_answer(player);
+        go_to_prompted_cell(player);
 }
 
 static void zoom(Player *player, int direction) {
-    for (uint32_t side = 0; side < player->deck_count; side++)
+    for (uint32_t side = 0; side < player->cursor_count; side++)
         player_zoom(player, side, pow(ZOOM_FACTOR, direction), (Point){0.5, 0.5});
 }
 
 static void fit(Player *player, int direction) {
     (void)direction;
-    for (uint32_t side = 0; side < player->deck_count; side++)
-        player->decks[side].camera = (Camera){.zoom = 1};
+    for (uint32_t side = 0; side < player->cursor_count; side++)
+        player->cursors[side].camera = (Camera){.zoom = 1};
 }
 
 static void pan(Player *player, int direction) {
-    for (uint32_t side = 0; side < player->deck_count; side++)
+    for (uint32_t side = 0; side < player->cursor_count; side++)
         player_pan(player, side, (Point){direction * PAN_UNITS, 0});
 }
 
 static void scroll(Player *player, int direction) {
-    for (uint32_t side = 0; side < player->deck_count; side++)
+    for (uint32_t side = 0; side < player->cursor_count; side++)
         player_pan(player, side, (Point){0, direction * PAN_UNITS / 2});
 }
 
@@ -164,7 +167,7 @@ static void change_text_size(Player *player, int direction) {
 }
 
 static void change_processors(Player *player, int direction) {
-    if (player->deck_count == 1)
+    if (player->cursor_count == 1)
         player_notify(player, "Processors are for comparing: warpreel view ONE.reel OTHER.reel");
     else
         player_set_view(player, VIEW_DATAFLOW);
@@ -173,14 +176,14 @@ static void change_processors(Player *player, int direction) {
 
 static void change_metric(Player *player, int direction) {
     (void)direction;
-    if (player->decks->view == VIEW_GRID)
+    if (player->cursors->view == VIEW_GRID)
         player->controls.metric = (player->controls.metric + 1) % METRIC_COUNT;
     player_set_view(player, VIEW_GRID);
 }
 
 static void toggle_quiz(Player *player, int direction) {
     (void)direction;
-    player_settle(player);
+    player_pause(player);
     player->controls.quiz = !player->controls.quiz;
     player_notify(player, player->controls.quiz ? "Each step now hides its result until the next."
                                                 : "Results are shown at once.");
@@ -203,12 +206,13 @@ static void toggle_full_screen(Player *player, int direction) {
 }
 
 // Clickers send Esc too, so it never closes the window.
-static void back_out(Player *player, int direction) {
+static void escape(Player *player, int direction) {
     (void)direction;
     bool picked = false;
-    for (Deck *deck = player->decks; deck < player->decks + player->deck_count; deck++) {
-        picked |= (deck->slot & deck->thread & deck->finding) != REEL_NONE;
-        deck_pick_nothing(deck);
+    for (ViewCursor *cursor = player->cursors; cursor < player->cursors + player->cursor_count;
+         cursor++) {
+        picked |= (cursor->slot & cursor->thread & cursor->finding) != REEL_NONE;
+        cursor_pick_nothing(cursor);
     }
     player->full_screen &= picked;
 }
@@ -220,7 +224,7 @@ static void help_or_quit(Player *player, int direction) {
         player->closed = true;
 }
 
-static const Binding BINDINGS[] = {
+static const KeyBinding BINDINGS[] = {
     {{"←  →   PgUp  PgDn", "step back, forward"}, "Left PageUp ", "Right PageDown ", step},
     {{"Shift+←  Shift+→", "by barrier"}, "Shift+Left ", "Shift+Right ", step_by_barrier},
     {{",  .", "by single event"}, ", ", ". ", step_by_event},
@@ -236,7 +240,7 @@ static const Binding BINDINGS[] = {
     {{"g", "go to a cell by name, as out[33]"}, "", "g / ", ask_for_cell},
     {{"h", "hide each result: what happens next?"}, "", "h ", toggle_quiz},
     {{"Click", "a cell, a lane, a line or a block"}, "", "", NULL},
-    {{"Esc", "drop what is picked"}, "", "Escape ", back_out},
+    {{"Esc", "drop what is picked"}, "", "Escape ", escape},
     {{"+  −   Ctrl+wheel", "zoom in, out"}, "- ", "+ = ", zoom},
     {{"0", "fit the picture"}, "", "0 ", fit},
     {{"Ctrl+←  →   drag", "pan"}, "Ctrl+Left ", "Ctrl+Right ", pan},
@@ -270,8 +274,8 @@ static bool is_among(const char *key, const char *names) {
 void player_press(Player *player, const char *key) {
     player->controls.notice[0] = '\0';
     player->controls.pointing = false;
-    if (player->asking) {
-        spell(player, key);
+    if (player->prompting) {
+        edit_prompt(player, key);
         return;
     }
     if (player->controls.help) {
@@ -281,7 +285,7 @@ void player_press(Player *player, const char *key) {
     }
     if (key[0] >= '1' && key[0] < '1' + VIEW_COUNT && !key[1])
         player_set_view(player, (ViewKind)(key[0] - '1'));
-    for (const Binding *binding = BINDINGS; binding < BINDINGS + COUNT_OF(BINDINGS); binding++)
+    for (const KeyBinding *binding = BINDINGS; binding < BINDINGS + COUNT_OF(BINDINGS); binding++)
         if (is_among(key, binding->backward) || is_among(key, binding->forward))
             binding->act(player, is_among(key, binding->forward) ? 1 : -1);
 }

@@ -1,19 +1,19 @@
 // Steps and plays a player's decks together.
 #include "viz/player/player.h"
 
-#include "viz/model/sentences.h"
+#include "viz/model/describe.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 
 const Scene *player_build(Player *player) {
-    frame_build(&player->scene, player->decks, player->deck_count, &player->controls);
+    frame_build(&player->scene, player->cursors, player->cursor_count, &player->controls);
     return &player->scene;
 }
 
-Deck *player_leader(Player *player) {
-    return &player->decks[frame_leading_deck(player->decks, player->deck_count)];
+ViewCursor *player_leader(Player *player) {
+    return &player->cursors[frame_leading_side(player->cursors, player->cursor_count)];
 }
 
 static void start_moving(Player *player) {
@@ -21,11 +21,12 @@ static void start_moving(Player *player) {
     player->rested = 0;
 }
 
-bool player_move(Player *player, Move *move, int direction) {
+bool player_move(Player *player, CursorMove *move, int direction) {
     bool moved = false;
-    for (Deck *deck = player->decks; deck < player->decks + player->deck_count; deck++) {
-        deck->came_from = deck->position;
-        moved |= move(deck, direction);
+    for (ViewCursor *cursor = player->cursors; cursor < player->cursors + player->cursor_count;
+         cursor++) {
+        cursor->previous_position = cursor->position;
+        moved |= move(cursor, direction);
     }
     player->controls.hidden = false;
     if (moved)
@@ -34,27 +35,30 @@ bool player_move(Player *player, Move *move, int direction) {
 }
 
 void player_seek(Player *player, uint32_t stop) {
-    for (Deck *deck = player->decks; deck < player->decks + player->deck_count; deck++)
-        deck_set_stop(deck, stop < deck->stops.count ? stop : (uint32_t)deck->stops.count - 1);
+    for (ViewCursor *cursor = player->cursors; cursor < player->cursors + player->cursor_count;
+         cursor++)
+        cursor_set_stop(cursor,
+                        stop < cursor->stops.count ? stop : (uint32_t)cursor->stops.count - 1);
     player->controls.hidden = false;
     player->controls.progress = 1;
     player->rested = 0;
 }
 
 void player_replay(Player *player) {
-    for (Deck *deck = player->decks; deck < player->decks + player->deck_count; deck++) {
-        uint32_t first = deck->stops.count ? deck->stops.items[deck_stop(deck)].first : 0;
-        deck->came_from = deck_shows_block(deck) && first > 0 ? first - 1 : 0;
+    for (ViewCursor *cursor = player->cursors; cursor < player->cursors + player->cursor_count;
+         cursor++) {
+        uint32_t first = cursor->stops.count ? cursor->stops.items[cursor_stop(cursor)].first : 0;
+        cursor->previous_position = cursor_shows_block(cursor) && first > 0 ? first - 1 : 0;
     }
-    if (deck_shows_block(player->decks) && !player->controls.hidden)
+    if (cursor_shows_block(player->cursors) && !player->controls.hidden)
         start_moving(player);
 }
 
 // The shorter of two decks waits at its end, and so sets off again only when the longer is back.
 static bool step_within_launch(Player *player, int direction) {
-    if (direction > 0 || player->deck_count == 1)
-        return player_move(player, deck_move_stop, direction);
-    uint32_t stop = deck_stop(player_leader(player));
+    if (direction > 0 || player->cursor_count == 1)
+        return player_move(player, cursor_move_stop, direction);
+    uint32_t stop = cursor_stop(player_leader(player));
     if (stop > 0)
         player_seek(player, stop - 1);
     return stop > 0;
@@ -68,12 +72,12 @@ bool player_step(Player *player, int direction) {
         return true;
     }
     bool moved = step_within_launch(player, direction);
-    if (!moved && controls->interactive && deck_shows_block(player->decks) &&
-        player_move(player, deck_move_launch, direction)) {
+    if (!moved && controls->interactive && cursor_shows_block(player->cursors) &&
+        player_move(player, cursor_move_launch, direction)) {
         player_seek(player, direction > 0 ? 0 : REEL_NONE);
         moved = true;
     }
-    if (moved && direction > 0 && controls->quiz && deck_shows_block(player->decks)) {
+    if (moved && direction > 0 && controls->quiz && cursor_shows_block(player->cursors)) {
         controls->hidden = true;
         controls->progress = 1;
     }
@@ -88,7 +92,7 @@ void player_toggle_play(Player *player) {
     }
 }
 
-void player_settle(Player *player) {
+void player_pause(Player *player) {
     player->controls.playing = player->controls.hidden = false;
     player->controls.progress = 1;
 }
@@ -105,7 +109,7 @@ void player_tick(Player *player, double seconds) {
     }
 }
 
-double player_patience(const Player *player) {
+double player_idle_seconds(const Player *player) {
     const Controls *controls = &player->controls;
     if (controls->progress < 1)
         return 0;
@@ -113,9 +117,9 @@ double player_patience(const Player *player) {
 }
 
 void player_set_view(Player *player, ViewKind view) {
-    for (uint32_t side = 0; side < player->deck_count; side++)
-        deck_set_view(&player->decks[side], view);
-    player_settle(player);
+    for (uint32_t side = 0; side < player->cursor_count; side++)
+        cursor_set_view(&player->cursors[side], view);
+    player_pause(player);
 }
 
 void player_notify(Player *player, const char *format, ...) {
@@ -125,29 +129,31 @@ void player_notify(Player *player, const char *format, ...) {
     va_end(arguments);
 }
 
-void player_complain(Player *player, const Error *error) {
+void player_show_error(Player *player, const Error *error) {
     player_notify(player, "%c%s", toupper((unsigned char)*error->message), error->message + 1);
 }
 
 void player_describe(Player *player, Text *out) {
-    const Deck *deck = player_leader(player);
-    text_print(out, "%s", player->decks[0].title);
-    if (player->deck_count > 1)
-        text_print(out, " | %s", player->decks[1].title);
-    text_print(out, " · %s", view_name(deck->view));
-    if (deck->take && deck_shows_block(deck))
-        text_print(out, ", launch %u, %s", deck->launch,
-                   words_member("block", deck->take->block_index, deck->take->launch->grid).text);
+    const ViewCursor *cursor = player_leader(player);
+    text_print(out, "%s", player->cursors[0].title);
+    if (player->cursor_count > 1)
+        text_print(out, " | %s", player->cursors[1].title);
+    text_print(out, " · %s", view_name(cursor->view));
+    if (cursor->recording && cursor_shows_block(cursor))
+        text_print(
+            out, ", launch %u, %s", cursor->launch,
+            format_index("block", cursor->recording->block_index, cursor->recording->launch->grid)
+                .text);
     text_print(out, " · ");
     size_t start = out->length;
     if (player->controls.hidden)
         text_print(out, "What happens next?");
-    else if (deck->finding != REEL_NONE && !deck->moved_on)
-        text_print(out, "%s", deck->reel->findings.items[deck->finding].message);
-    else if (!deck->moved_on || deck->thread != REEL_NONE)
-        say_pick(out, deck);
+    else if (cursor->finding != REEL_NONE && !cursor->moved_since_pick)
+        text_print(out, "%s", cursor->reel->findings.items[cursor->finding].message);
+    else if (!cursor->moved_since_pick || cursor->thread != REEL_NONE)
+        describe_pick(out, cursor);
     if (out->length == start)
-        text_print(out, "%s", text_string(&deck->caption));
+        text_print(out, "%s", text_string(&cursor->caption));
     for (size_t i = 0; i < out->length; i++)
         out->bytes[i] = out->bytes[i] == '\n' ? ' ' : out->bytes[i];
 }

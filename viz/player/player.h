@@ -15,39 +15,39 @@ typedef enum { DRAG_NONE, DRAG_UNDECIDED, DRAG_PICTURE, DRAG_SCRUBBER } Drag;
 
 // A block that the user picked from the grid, and that the reel lacks.
 typedef struct {
-    bool made;
+    bool pending;
     uint32_t side, tile;
     uint64_t block;
-} Wish;
+} RecordRequest;
 
 typedef struct {
-    Deck decks[2];
-    uint32_t deck_count;
+    ViewCursor cursors[2];
+    uint32_t cursor_count;
     Controls controls;
     Scene scene;
-    double rested; // seconds since the last move ended, while playing
-    bool asking;   // keys spell the name of a cell
-    char answer[80];
+    double rested;  // seconds since the last move ended, while playing
+    bool prompting; // keys spell the name of a cell
+    char prompt_text[80];
     Drag drag;
     Point drag_start;
     // For the window to act on.
     bool full_screen, closed;
-    Wish wish;
+    RecordRequest record_request;
 } Player;
 
-typedef bool Move(Deck *deck, int direction);
+typedef bool CursorMove(ViewCursor *cursor, int direction);
 
 // opening.c. A still starts at the most telling moment of what is chosen, and not at its beginning.
 // Close the player after a failure too.
-bool player_open(Player *player, const Showing *showing, bool still, Error *error);
+bool player_open(Player *player, const ViewOptions *options, bool still, Error *error);
 void player_close(Player *player);
 
 // player.c
 const Scene *player_build(Player *player);
 // The deck with most stops.
-Deck *player_leader(Player *player);
+ViewCursor *player_leader(Player *player);
 // Moves every deck, and starts the animation. False when none had anywhere to go.
-bool player_move(Player *player, Move *move, int direction);
+bool player_move(Player *player, CursorMove *move, int direction);
 // One press of a clicker. In a quiz, every other one reveals; in a window, it runs on into the next
 // recorded launch.
 bool player_step(Player *player, int direction);
@@ -57,14 +57,14 @@ void player_seek(Player *player, uint32_t stop);
 void player_replay(Player *player);
 void player_toggle_play(Player *player);
 // Ends animation and playing, as after a jump to somewhere else.
-void player_settle(Player *player);
+void player_pause(Player *player);
 void player_tick(Player *player, double seconds);
 // Seconds until a tick changes the frame: 0 during a move, INFINITY when paused.
-double player_patience(const Player *player);
+double player_idle_seconds(const Player *player);
 void player_set_view(Player *player, ViewKind view);
 // Shows a message until the next key or click.
 void player_notify(Player *player, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void player_complain(Player *player, const Error *error);
+void player_show_error(Player *player, const Error *error);
 // Where the cursor is and what is there, in one line, for a title bar or a screen reader.
 void player_describe(Player *player, Text *out);
 

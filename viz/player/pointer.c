@@ -21,10 +21,10 @@ static Box picture_box(const Player *player, uint32_t side) {
 }
 
 void player_zoom(Player *player, uint32_t side, double factor, Point about) {
-    Camera *camera = &player->decks[side].camera;
-    double zoom = clamp(camera->zoom * factor, 1, clamp(camera->most_zoom, 1, MOST_ZOOM));
+    Camera *camera = &player->cursors[side].camera;
+    double zoom = clamp(camera->zoom * factor, 1, clamp(camera->max_zoom, 1, MOST_ZOOM));
     double fixed = (camera->pan * (camera->zoom - 1) + about.x) / camera->zoom;
-    if (camera->zooms_down) {
+    if (camera->zooms_vertically) {
         double down = about.y * picture_box(player, side).height;
         camera->offset = (camera->offset + down) * zoom / camera->zoom - down;
         camera->holds_offset = true;
@@ -34,7 +34,7 @@ void player_zoom(Player *player, uint32_t side, double factor, Point about) {
 }
 
 void player_pan(Player *player, uint32_t side, Point by) {
-    Camera *camera = &player->decks[side].camera;
+    Camera *camera = &player->cursors[side].camera;
     if (camera->zoom > 1)
         camera->pan =
             clamp(camera->pan + by.x / picture_box(player, side).width / (camera->zoom - 1), 0, 1);
@@ -42,79 +42,79 @@ void player_pan(Player *player, uint32_t side, Point by) {
 }
 
 void player_open_tile(Player *player, uint32_t side, uint32_t index) {
-    Deck *deck = &player->decks[side];
-    const ReelLaunch *launch = reel_recording(deck->reel, deck->launch);
+    ViewCursor *cursor = &player->cursors[side];
+    const ReelLaunch *launch = recorded_launch(cursor->reel, cursor->launch);
     const ReelTile *tile = &launch->tiles.items[index];
     uint64_t block = tile->first_block;
     for (size_t place = launch->blocks.count; place-- > 0;)
         if (launch->blocks.items[place].index - tile->first_block < tile->block_count)
             block = launch->blocks.items[place].index;
     Error error;
-    if (!deck_set_block(deck, deck->launch, block, &error)) {
-        player_complain(player, &error);
-        player->wish = (Wish){true, side, index, block};
+    if (!cursor_set_block(cursor, cursor->launch, block, &error)) {
+        player_show_error(player, &error);
+        player->record_request = (RecordRequest){true, side, index, block};
         return;
     }
     static const ViewKind EXPLAINING[METRIC_COUNT] = {VIEW_DATAFLOW, VIEW_LANES, VIEW_MEMORY};
     player_set_view(player, EXPLAINING[player->controls.metric]);
-    deck_set_warp(deck, tile->warp);
+    cursor_set_warp(cursor, tile->warp);
 }
 
 // A second click on a launch opens it.
-static void open_operation(Player *player, Deck *deck, uint32_t index) {
-    if (index == deck->operation && deck->reel->operations.items[index].launch != REEL_NONE)
+static void open_operation(Player *player, ViewCursor *cursor, uint32_t index) {
+    if (index == cursor->operation && cursor->reel->operations.items[index].launch != REEL_NONE)
         player_set_view(player, VIEW_GRID);
     else
-        deck_set_stop(deck, index);
+        cursor_set_stop(cursor, index);
 }
 
-static void click_in_picture(Player *player, Deck *deck, Target target) {
+static void click_in_picture(Player *player, ViewCursor *cursor, HitTarget target) {
     switch (target.kind) {
     case TARGET_CELL:
-        if (deck->slot == target.index && deck->strip == target.within)
-            deck_pick_nothing(deck);
+        if (cursor->slot == target.index && cursor->strip == target.within)
+            cursor_pick_nothing(cursor);
         else
-            deck_pick_cell(deck, target.index, target.within);
+            cursor_pick_cell(cursor, target.index, target.within);
         break;
     case TARGET_THREAD:
-        deck_pick_thread(deck, deck->thread == target.index ? REEL_NONE : target.index);
+        cursor_pick_thread(cursor, cursor->thread == target.index ? REEL_NONE : target.index);
         break;
     case TARGET_SECTOR:
     case TARGET_WORD:
-        deck_pick_thread(deck, deck->warp * WARP_SIZE + target.index);
+        cursor_pick_thread(cursor, cursor->warp * WARP_SIZE + target.index);
         break;
     case TARGET_ROUND:
-    case TARGET_STRETCH:
-        deck_set_stop(deck, target.index);
+    case TARGET_SEGMENT:
+        cursor_set_stop(cursor, target.index);
         break;
     case TARGET_REQUEST:
-        deck_set_position(deck, target.index);
+        cursor_set_position(cursor, target.index);
         break;
     case TARGET_TILE:
         player_open_tile(player, target.side, target.index);
         break;
     case TARGET_OPERATION:
-        open_operation(player, deck, target.index);
+        open_operation(player, cursor, target.index);
         break;
     case TARGET_PICTURE:
-        deck_pick_nothing(deck);
+        cursor_pick_nothing(cursor);
         break;
     default:
         break;
     }
 }
 
-static void go_to_line(Player *player, Deck *deck, ReelLocation line) {
-    if (deck->thread == REEL_NONE)
-        deck_pick_nothing(deck);
-    if (!deck_go_to_line(deck, line))
+static void go_to_line(Player *player, ViewCursor *cursor, ReelLocation line) {
+    if (cursor->thread == REEL_NONE)
+        cursor_pick_nothing(cursor);
+    if (!cursor_go_to_line(cursor, line))
         player_notify(player, "Nothing recorded runs at %s.",
-                      words_location(deck->reel, line).text);
-    player_set_view(player, deck->view);
+                      format_location(cursor->reel, line).text);
+    player_set_view(player, cursor->view);
 }
 
-static void click(Player *player, Target target) {
-    Deck *deck = &player->decks[target.side];
+static void click(Player *player, HitTarget target) {
+    ViewCursor *cursor = &player->cursors[target.side];
     switch (target.kind) {
     case TARGET_VIEW:
         player_set_view(player, (ViewKind)target.index);
@@ -132,15 +132,15 @@ static void click(Player *player, Target target) {
         player->controls.processors = target.index;
         break;
     case TARGET_FINDING:
-        deck_go_to_finding(deck, target.index);
-        player_set_view(player, deck->view);
+        cursor_go_to_finding(cursor, target.index);
+        player_set_view(player, cursor->view);
         break;
     case TARGET_LINE:
-        go_to_line(player, deck, (ReelLocation){target.within, target.index});
+        go_to_line(player, cursor, (ReelLocation){target.within, target.index});
         break;
     default:
-        player_settle(player);
-        click_in_picture(player, deck, target);
+        player_pause(player);
+        click_in_picture(player, cursor, target);
     }
 }
 
@@ -155,7 +155,7 @@ static void scrub(Player *player, double x) {
     if (!nearest)
         return;
     double share = clamp((x - nearest->box.x) / nearest->box.width, 0, 0.999);
-    player_settle(player);
+    player_pause(player);
     player_seek(player, nearest->target.index + (uint32_t)(share * nearest->target.within));
 }
 
@@ -179,7 +179,7 @@ void player_button(Player *player, Point at, bool down) {
     player->controls.pointing = false;
     if (down) {
         player->controls.notice[0] = '\0';
-        player->asking = false;
+        player->prompting = false;
         player->drag_start = at;
         player->drag = shape && shape->target.kind == TARGET_STOP ? DRAG_SCRUBBER : DRAG_UNDECIDED;
         player_point(player, at);
@@ -196,7 +196,7 @@ void player_wheel(Player *player, Point turns, bool zooms) {
     const Shape *picture = scene_hit(&player->scene, at, TARGET_PICTURE);
     player->controls.pointing = false;
     if (source) {
-        player->decks[source->target.side].camera.source_scroll += (int)(turns.y * WHEEL_LINES);
+        player->cursors[source->target.side].camera.source_scroll += (int)(turns.y * WHEEL_LINES);
     } else if (picture && zooms) {
         Box box = picture_box(player, picture->target.side);
         player_zoom(player, picture->target.side, pow(WHEEL_ZOOM, -turns.y),

@@ -4,20 +4,22 @@
 #include <stdlib.h>
 
 // Sets `shown[slot]` to 1 plus the strip above `below` that shows each slot read so far.
-static void find_reads(const Picture *picture, uint32_t below, uint32_t *shown) {
-    const Deck *deck = picture->stage->deck;
-    const Flow *flow = picture->flow;
-    for (uint32_t position = deck_round(deck)->first; position <= deck->position; position++) {
-        const ReelEvent *event = take_event(deck->take, position);
+static void find_reads(const DataflowLayout *layout, uint32_t below, uint32_t *shown) {
+    const ViewCursor *cursor = layout->context->cursor;
+    const DataflowGraph *flow = layout->flow;
+    for (uint32_t position = cursor_round(cursor)->first; position <= cursor->position;
+         position++) {
+        const ReelEvent *event = recording_event(cursor->recording, position);
         uint32_t lanes = event->kind == EVENT_LOAD ? lanes_count(event->mask) : 0;
         for (uint32_t i = 0; i < lanes; i++) {
-            const uint32_t *touch =
-                &flow->touches.items[flow_last_part(flow)->first_touch[event->first_lane + i]];
-            uint32_t unit = flow->tracks.items[flow->nodes.items[*touch].track].unit;
-            for (uint32_t byte = 0; byte < event->width; byte += unit, touch++) {
-                uint32_t slot = flow->nodes.items[*touch].slot;
+            const uint32_t *lane_node =
+                &flow->lane_nodes
+                     .items[flow_last_part(flow)->first_lane_node[event->first_lane + i]];
+            uint32_t unit = flow->tracks.items[flow->nodes.items[*lane_node].track].unit;
+            for (uint32_t byte = 0; byte < event->width; byte += unit, lane_node++) {
+                uint32_t slot = flow->nodes.items[*lane_node].slot;
                 if (slot != REEL_NONE && !shown[slot])
-                    shown[slot] = flow_source_strip(flow, *touch, below) + 1;
+                    shown[slot] = flow_source_strip(flow, *lane_node, below) + 1;
             }
         }
     }
@@ -31,39 +33,39 @@ static bool is_run(const uint32_t *shown, uint32_t first, uint32_t count, uint32
 }
 
 // Outlines the largest rectangle of read cells that starts at a slot, and strikes them off.
-static void outline_from(const Picture *picture, uint32_t *shown, uint32_t slot) {
+static void outline_from(const DataflowLayout *layout, uint32_t *shown, uint32_t slot) {
     uint32_t mark = shown[slot], strip = mark - 1, columns = 1, rows = 0;
-    const Track *track = &picture->flow->tracks.items[picture->flow->strips.items[strip].track];
-    uint32_t place = slot - track->first_slot;
-    while (place % track->columns + columns < track->columns && shown[slot + columns] == mark)
+    const FlowTrack *track = &layout->flow->tracks.items[layout->flow->strips.items[strip].track];
+    uint32_t offset = slot - track->first_slot;
+    while (offset % track->columns + columns < track->columns && shown[slot + columns] == mark)
         columns++;
-    for (; place / track->columns + rows < track->rows &&
+    for (; offset / track->columns + rows < track->rows &&
            is_run(shown, slot + rows * track->columns, columns, mark);
          rows++)
         for (uint32_t i = 0; i < columns; i++)
             shown[slot + rows * track->columns + i] = 0;
-    Box box = picture_cell(picture, strip, slot);
-    Box last = picture_cell(picture, strip, slot + (rows - 1) * track->columns + columns - 1);
+    Box box = dataflow_cell(layout, strip, slot);
+    Box last = dataflow_cell(layout, strip, slot + (rows - 1) * track->columns + columns - 1);
     box = (Box){box.x, box.y, box_right(last) - box.x, box_bottom(last) - box.y};
     double width = clamp(fmin(box.width, box.height) / 6, 0.8, 2.4);
-    scene_outline(picture->stage->scene, box_inset(box, -width), 2 * width,
-                  picture->stage->theme->ink, width);
+    scene_outline(layout->context->scene, box_inset(box, -width), 2 * width,
+                  layout->context->theme->ink, width);
 }
 
-void picture_outline_reads(Picture *picture) {
-    const Flow *flow = picture->flow;
+void dataflow_outline_reads(DataflowLayout *layout) {
+    const DataflowGraph *flow = layout->flow;
     uint32_t below = 0;
-    while (below < flow->strips.count && flow->strips.items[below].band <= picture->band) {
-        if (flow->strips.items[below].band == picture->band && !flow->strips.items[below].found)
+    while (below < flow->strips.count && flow->strips.items[below].band <= layout->band) {
+        if (flow->strips.items[below].band == layout->band && !flow->strips.items[below].is_input)
             return;
         below++;
     }
     uint32_t *shown = alloc_zeroed(flow->cells.count + 1, sizeof *shown);
-    find_reads(picture, below, shown);
+    find_reads(layout, below, shown);
     for (uint32_t slot = 0; slot < flow->cells.count; slot++) {
-        picture->outlined |= shown[slot] != 0;
+        layout->outlined |= shown[slot] != 0;
         if (shown[slot])
-            outline_from(picture, shown, slot);
+            outline_from(layout, shown, slot);
     }
     free(shown);
 }

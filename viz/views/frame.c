@@ -1,5 +1,5 @@
 // Divides a frame among the header, the source, the view, the caption and the scrubber.
-#include "viz/views/stage.h"
+#include "viz/views/context.h"
 
 #include <ctype.h>
 
@@ -9,7 +9,7 @@
 
 static const struct {
     const char *name;
-    void (*draw)(const Stage *stage, Box box);
+    void (*draw)(const DrawContext *context, Box box);
 } VIEWS[VIEW_COUNT] = {
     {"Dataflow", draw_dataflow}, {"Lanes", draw_lanes},       {"Memory", draw_memory},
     {"Grid", draw_grid},         {"Timeline", draw_timeline},
@@ -19,256 +19,260 @@ const char *view_name(ViewKind view) {
     return VIEWS[view].name;
 }
 
-uint32_t frame_leading_deck(const Deck *decks, uint32_t deck_count) {
-    return deck_count > 1 && decks[1].stops.count > decks[0].stops.count;
+uint32_t frame_leading_side(const ViewCursor *cursors, uint32_t cursor_count) {
+    return cursor_count > 1 && cursors[1].stops.count > cursors[0].stops.count;
 }
 
 // Takes a pill off the right of a box.
-static void draw_pill(const Stage *stage, Box *box, const char *label, Color fill, Target target) {
-    Style style = {FONT_BOLD, TYPE_BODY, fill ? stage->theme->paper : stage->theme->muted,
-                   ALIGN_CENTER, 0};
-    Box pill = box_cut_right(box, scene_measure(stage->scene, style, label) + 24);
-    scene_fill(stage->scene, pill, pill.height / 2, fill);
-    scene_tag(stage->scene, target.kind, target.index, 0);
-    scene_text(stage->scene, box_center(pill), style, "%s", label);
+static void draw_pill(const DrawContext *context, Box *box, const char *label, Color fill,
+                      HitTarget target) {
+    TextStyle style = {FONT_BOLD, FONT_SIZE_BODY,
+                       fill ? context->theme->paper : context->theme->muted, ALIGN_CENTER, 0};
+    Box pill = box_cut_right(box, scene_measure(context->scene, style, label) + 24);
+    scene_fill(context->scene, pill, pill.height / 2, fill);
+    scene_tag(context->scene, target.kind, target.index, 0);
+    scene_text(context->scene, box_center(pill), style, "%s", label);
     box_cut_right(box, 4);
 }
 
 // A file cannot change its view, so it shows only the tab that it has.
-static void draw_tabs(const Stage *stage, Box *box) {
+static void draw_tabs(const DrawContext *context, Box *box) {
     for (ViewKind view = VIEW_COUNT; view-- > 0;) {
-        bool current = view == stage->deck->view;
-        Phrase label = !stage->controls->interactive ? phrase("%s", view_name(view))
-                       : stage->scene->width > 1000 || current
+        bool current = view == context->cursor->view;
+        Phrase label = !context->controls->interactive ? phrase("%s", view_name(view))
+                       : context->scene->width > 1000 || current
                            ? phrase("%u %s", view + 1, view_name(view))
                            : phrase("%u", view + 1);
-        if (current || stage->controls->interactive)
-            draw_pill(stage, box, label.text, current ? stage->theme->ink : 0,
-                      (Target){.kind = TARGET_VIEW, .index = view});
+        if (current || context->controls->interactive)
+            draw_pill(context, box, label.text, current ? context->theme->ink : 0,
+                      (HitTarget){.kind = TARGET_VIEW, .index = view});
     }
 }
 
-static void draw_findings_pill(const Stage *stage, Box *box) {
-    const Reel *reel = stage->deck->reel;
+static void draw_findings_pill(const DrawContext *context, Box *box) {
+    const Reel *reel = context->cursor->reel;
     if (reel->findings.count == 0)
         return;
-    uint32_t next = (stage->deck->finding + 1) % (uint32_t)reel->findings.count;
+    uint32_t next = (context->cursor->finding + 1) % (uint32_t)reel->findings.count;
     box_cut_right(box, 8);
-    draw_pill(stage, box,
+    draw_pill(context, box,
               phrase("%s%s", plural_words(reel->findings.count, "finding").text,
-                     stage->controls->interactive ? ": press f" : "")
+                     context->controls->interactive ? ": press f" : "")
                   .text,
-              stage->theme->bad, (Target){.kind = TARGET_FINDING, .index = next});
+              context->theme->bad, (HitTarget){.kind = TARGET_FINDING, .index = next});
 }
 
-static void say_whereabouts(Text *out, const Deck *deck) {
-    const Reel *reel = deck->reel;
+static void describe_position(Text *out, const ViewCursor *cursor) {
+    const Reel *reel = cursor->reel;
     if (reel->launches.count > 1)
-        text_print(out, "launch %u of %s" SEPARATOR, deck->launch,
+        text_print(out, "launch %u of %s" SEPARATOR, cursor->launch,
                    count_words(reel->launches.count).text);
-    if (deck->take && deck_shows_block(deck)) {
-        const Take *take = deck->take;
+    if (cursor->recording && cursor_shows_block(cursor)) {
+        const BlockRecording *recording = cursor->recording;
         text_print(out, "%s of %s" SEPARATOR,
-                   words_member("block", take->block_index, take->launch->grid).text,
-                   count_words(dim3_volume(take->launch->grid)).text);
-        if (deck->view != VIEW_DATAFLOW)
-            text_print(out, "warp %u of %u" SEPARATOR, deck->warp, take->warps);
-        text_print(out, "%s thread%s" SEPARATOR, words_extent(take->launch->block).text,
-                   take->threads > 1 ? "s" : "");
+                   format_index("block", recording->block_index, recording->launch->grid).text,
+                   count_words(dim3_volume(recording->launch->grid)).text);
+        if (cursor->view != VIEW_DATAFLOW)
+            text_print(out, "warp %u of %u" SEPARATOR, cursor->warp, recording->warps);
+        text_print(out, "%s thread%s" SEPARATOR, format_extent(recording->launch->block).text,
+                   recording->threads > 1 ? "s" : "");
     }
     for (const char *letter = reel->engine; *letter; letter++)
         text_print(out, "%c", toupper((unsigned char)*letter));
     text_print(out, " engine");
 }
 
-static void draw_heading(const Stage *stage, Box title, Box details, double size) {
-    const Deck *deck = stage->deck;
-    const ReelKernel *kernel = deck->view == VIEW_TIMELINE ? NULL : deck_kernel(deck);
-    draw_findings_pill(stage, &title);
+static void draw_heading(const DrawContext *context, Box title, Box details, double size) {
+    const ViewCursor *cursor = context->cursor;
+    const ReelKernel *kernel = cursor->view == VIEW_TIMELINE ? NULL : cursor_kernel(cursor);
+    draw_findings_pill(context, &title);
     double used =
-        scene_text(stage->scene, box_start(title),
-                   (Style){FONT_BOLD, size, stage->theme->ink, ALIGN_LEFT, title.width - 8}, "%s",
-                   kernel ? kernel->name : deck->title);
+        scene_text(context->scene, box_start(title),
+                   (TextStyle){FONT_BOLD, size, context->theme->ink, ALIGN_LEFT, title.width - 8},
+                   "%s", kernel ? kernel->name : cursor->title);
     if (kernel && title.width - used > 90)
-        scene_text(stage->scene, (Point){title.x + used + 12, box_center(title).y + 2},
-                   muted_style(stage, TYPE_BODY, ALIGN_LEFT, title.width - used - 20), "%s",
-                   deck->title);
+        scene_text(context->scene, (Point){title.x + used + 12, box_center(title).y + 2},
+                   muted_style(context, FONT_SIZE_BODY, ALIGN_LEFT, title.width - used - 20), "%s",
+                   cursor->title);
     Text text = {0};
-    say_whereabouts(&text, deck);
-    scene_text(
-        stage->scene, box_start(details),
-        muted_style(stage, size < TYPE_TITLE ? TYPE_SMALL : TYPE_BODY, ALIGN_LEFT, details.width),
-        "%s", text_string(&text));
+    describe_position(&text, cursor);
+    scene_text(context->scene, box_start(details),
+               muted_style(context, size < FONT_SIZE_TITLE ? FONT_SIZE_SMALL : FONT_SIZE_BODY,
+                           ALIGN_LEFT, details.width),
+               "%s", text_string(&text));
     text_free(&text);
 }
 
-static void draw_omissions(const Stage *stage, Box *box) {
+static void draw_omissions(const DrawContext *context, Box *box) {
     Text text = {0};
-    say_omissions(&text, stage->deck);
-    Style style = muted_style(stage, 11.5, ALIGN_LEFT, box->width);
+    describe_omissions(&text, context->cursor);
+    TextStyle style = muted_style(context, 11.5, ALIGN_LEFT, box->width);
     uint32_t lines =
-        scene_paragraph(stage->scene, (Point){box->x, box->y + 6}, style, 3, text_string(&text));
+        scene_paragraph(context->scene, (Point){box->x, box->y + 6}, style, 3, text_string(&text));
     box_cut_top(box, lines * style.size * LINE_SPACING + (lines ? 4 : 0));
     text_free(&text);
 }
 
-static void draw_view(const Stage *stage, Box box) {
-    const Deck *deck = stage->deck;
-    draw_omissions(stage, &box);
-    if (deck_finding(deck))
-        box_cut_top(&box, draw_finding(stage, box) + 8);
-    scene_spot(stage->scene, box, TARGET_PICTURE, 0, 0);
-    if (deck->launch == REEL_NONE ? deck->view != VIEW_TIMELINE
-                                  : deck_shows_block(deck) && !deck->take)
-        draw_absence(stage, box, phrase("Nothing to show: %s", deck->absence.message).text);
+static void draw_view(const DrawContext *context, Box box) {
+    const ViewCursor *cursor = context->cursor;
+    draw_omissions(context, &box);
+    if (cursor_finding(cursor))
+        box_cut_top(&box, draw_finding(context, box) + 8);
+    scene_hit_area(context->scene, box, TARGET_PICTURE, 0, 0);
+    if (cursor->launch == REEL_NONE ? cursor->view != VIEW_TIMELINE
+                                    : cursor_shows_block(cursor) && !cursor->recording)
+        draw_placeholder(context, box,
+                         phrase("Nothing to show: %s", cursor->empty_reason.message).text);
     else
-        VIEWS[deck->view].draw(stage, box);
+        VIEWS[cursor->view].draw(context, box);
 }
 
-static void draw_pick_card(const Stage *stage, Box *column) {
+static void draw_pick_card(const DrawContext *context, Box *column) {
     Text text = {0};
-    if (!stage->controls->hidden)
-        say_pick(&text, stage->deck);
-    Style style = {FONT_TEXT, 13, stage->theme->ink, ALIGN_LEFT, column->width - 26};
+    if (!context->controls->hidden)
+        describe_pick(&text, context->cursor);
+    TextStyle style = {FONT_TEXT, 13, context->theme->ink, ALIGN_LEFT, column->width - 26};
     double spacing = style.size * LINE_SPACING;
-    uint32_t lines = (uint32_t)fmin(scene_count_lines(stage->scene, style, text_string(&text)),
+    uint32_t lines = (uint32_t)fmin(scene_count_lines(context->scene, style, text_string(&text)),
                                     column->height * 0.42 / spacing);
     if (lines > 0) {
         Box card = box_cut_bottom(column, lines * spacing + 16);
-        scene_fill(stage->scene, card, 6, tint(stage, stage->theme->mark));
-        scene_paragraph(stage->scene, (Point){card.x + 13, card.y + 8 + spacing / 2}, style, lines,
-                        text_string(&text));
+        scene_fill(context->scene, card, 6, tint(context, context->theme->mark));
+        scene_paragraph(context->scene, (Point){card.x + 13, card.y + 8 + spacing / 2}, style,
+                        lines, text_string(&text));
         box_cut_bottom(column, 10);
     }
     text_free(&text);
 }
 
-static void draw_column(const Stage *stage, Box column) {
-    const Deck *deck = stage->deck;
-    draw_pick_card(stage, &column);
-    bool has_warps = deck->take && deck_shows_block(deck);
-    double warps = has_warps ? warps_height(deck) + 12 : 0;
-    double bars = has_warps && deck->view == VIEW_MEMORY ? 110 : 0;
+static void draw_column(const DrawContext *context, Box column) {
+    const ViewCursor *cursor = context->cursor;
+    draw_pick_card(context, &column);
+    bool has_warps = cursor->recording && cursor_shows_block(cursor);
+    double warps = has_warps ? warps_height(cursor) + 12 : 0;
+    double bars = has_warps && cursor->view == VIEW_MEMORY ? 110 : 0;
     if (column.height - warps - bars < 170)
         bars = 0;
     if (column.height - warps < 130)
         warps = 0;
     Box source = {column.x, column.y, column.width, column.height - warps - bars};
-    box_cut_top(&column, draw_source(stage, source) + 12);
+    box_cut_top(&column, draw_source(context, source) + 12);
     if (warps > 0)
-        box_cut_top(&column, draw_warps(stage, column) + 12);
+        box_cut_top(&column, draw_warps(context, column) + 12);
     if (bars > 0)
-        draw_request_bars(stage, column);
+        draw_request_bars(context, column);
 }
 
 // With no column to hold it, what is picked takes the caption's place.
-static void draw_caption(const Stage *stage, Box box, double size, bool has_column) {
+static void draw_caption(const DrawContext *context, Box box, double size, bool has_column) {
     Text pick = {0};
     if (!has_column)
-        say_pick(&pick, stage->deck);
+        describe_pick(&pick, context->cursor);
     for (size_t i = 0; i < pick.length; i++)
         pick.bytes[i] = pick.bytes[i] == '\n' ? ' ' : pick.bytes[i];
-    const char *caption = stage->controls->hidden ? "What happens next? Step once more to see."
-                          : pick.length           ? pick.bytes
-                                                  : text_string(&stage->deck->caption);
-    Style style = {FONT_TEXT, size, stage->theme->ink, ALIGN_LEFT, box.width};
-    uint32_t lines = scene_count_lines(stage->scene, style, caption);
+    const char *caption = context->controls->hidden ? "What happens next? Step once more to see."
+                          : pick.length             ? pick.bytes
+                                                    : text_string(&context->cursor->caption);
+    TextStyle style = {FONT_TEXT, size, context->theme->ink, ALIGN_LEFT, box.width};
+    uint32_t lines = scene_count_lines(context->scene, style, caption);
     while (lines * style.size * LINE_SPACING > box.height && style.size > 11) {
         style.size--;
-        lines = scene_count_lines(stage->scene, style, caption);
+        lines = scene_count_lines(context->scene, style, caption);
     }
     lines = (uint32_t)fmin(lines, box.height / style.size / LINE_SPACING);
     Point at = {box.x, box_center(box).y - (lines - 1.0) * style.size * LINE_SPACING / 2};
-    scene_paragraph(stage->scene, at, style, lines, caption);
+    scene_paragraph(context->scene, at, style, lines, caption);
     text_free(&pick);
 }
 
-static void draw_single(const Stage *stage, Box box) {
+static void draw_single(const DrawContext *context, Box box) {
     Box title = box_cut_top(&box, 30);
-    draw_tabs(stage, &title);
-    draw_heading(stage, title, box_cut_top(&box, 24), TYPE_TITLE);
+    draw_tabs(context, &title);
+    draw_heading(context, title, box_cut_top(&box, 24), FONT_SIZE_TITLE);
     box_cut_top(&box, 10);
-    draw_scrubber(stage, box_cut_bottom(&box, 40), true);
-    draw_caption(stage, box_cut_bottom(&box, 48), TYPE_CAPTION, stage->controls->source);
+    draw_scrubber(context, box_cut_bottom(&box, 40), true);
+    draw_caption(context, box_cut_bottom(&box, 48), FONT_SIZE_CAPTION, context->controls->source);
     box_cut_bottom(&box, 2);
-    if (stage->controls->source) {
-        draw_column(stage, box_cut_left(&box, fmin(box.width * 0.32, 460)));
+    if (context->controls->source) {
+        draw_column(context, box_cut_left(&box, fmin(box.width * 0.32, 460)));
         box_cut_left(&box, GUTTER);
     }
-    draw_view(stage, box);
+    draw_view(context, box);
 }
 
-static void draw_side(const Stage *stage, const Deck *other, Box box) {
+static void draw_side(const DrawContext *context, const ViewCursor *other, Box box) {
     Box title = box_cut_top(&box, 24);
-    draw_heading(stage, title, box_cut_top(&box, 20), TYPE_CAPTION);
-    draw_totals(stage, other, box_cut_bottom(&box, 40));
-    draw_caption(stage, box_cut_bottom(&box, 42), TYPE_BODY, false);
-    if (stage->controls->source && box.height > 380) {
-        draw_source(stage, box_cut_bottom(&box, 66));
+    draw_heading(context, title, box_cut_top(&box, 20), FONT_SIZE_CAPTION);
+    draw_totals(context, other, box_cut_bottom(&box, 40));
+    draw_caption(context, box_cut_bottom(&box, 42), FONT_SIZE_BODY, false);
+    if (context->controls->source && box.height > 380) {
+        draw_source(context, box_cut_bottom(&box, 66));
         box_cut_bottom(&box, 4);
     }
-    draw_view(stage, box);
+    draw_view(context, box);
 }
 
-static void draw_pair(const Stage *stages, uint32_t leader, Box box) {
-    Scene *scene = stages->scene;
+static void draw_pair(const DrawContext *contexts, uint32_t leader, Box box) {
+    Scene *scene = contexts->scene;
     Box top = box_cut_top(&box, 30);
-    draw_tabs(stages, &top);
-    draw_processors(stages, top);
+    draw_tabs(contexts, &top);
+    draw_processors(contexts, top);
     box_cut_top(&box, 6);
     scene->side = leader;
-    draw_scrubber(&stages[leader], box_cut_bottom(&box, 22), false);
+    draw_scrubber(&contexts[leader], box_cut_bottom(&box, 22), false);
     box_cut_bottom(&box, 8);
     Point middle = {box_center(box).x, box.y};
-    scene_line(scene, middle, (Point){middle.x, box_bottom(box)}, stages->theme->rule, 1);
+    scene_line(scene, middle, (Point){middle.x, box_bottom(box)}, contexts->theme->rule, 1);
     double width = box.width / 2 - 20;
     for (scene->side = 0; scene->side < 2; scene->side++)
-        draw_side(&stages[scene->side], stages[1 - scene->side].deck,
+        draw_side(&contexts[scene->side], contexts[1 - scene->side].cursor,
                   scene->side ? box_cut_right(&box, width) : box_cut_left(&box, width));
     scene->side = 0;
 }
 
 // For a slide or a paper, which has a title of its own. Only a pair needs names.
-static void draw_bare(const Stage *stages, uint32_t count, Box box) {
-    Scene *scene = stages->scene;
+static void draw_bare(const DrawContext *contexts, uint32_t count, Box box) {
+    Scene *scene = contexts->scene;
     double width = (box.width - (count - 1) * GUTTER) / count;
     for (scene->side = 0; scene->side < count; scene->side++) {
-        const Stage *stage = &stages[scene->side];
+        const DrawContext *context = &contexts[scene->side];
         Box side = scene->side ? box_cut_right(&box, width) : box_cut_left(&box, width);
         if (count > 1)
-            scene_text(scene, box_start(box_cut_top(&side, 26)),
-                       (Style){FONT_BOLD, TYPE_CAPTION, stage->theme->ink, ALIGN_LEFT, width}, "%s",
-                       stage->deck->title);
-        draw_caption(stage, box_cut_bottom(&side, 42), TYPE_BODY + 1, false);
-        draw_view(stage, side);
+            scene_text(
+                scene, box_start(box_cut_top(&side, 26)),
+                (TextStyle){FONT_BOLD, FONT_SIZE_CAPTION, context->theme->ink, ALIGN_LEFT, width},
+                "%s", context->cursor->title);
+        draw_caption(context, box_cut_bottom(&side, 42), FONT_SIZE_BODY + 1, false);
+        draw_view(context, side);
     }
     scene->side = 0;
 }
 
-void frame_build(Scene *scene, Deck *decks, uint32_t deck_count, const Controls *controls) {
+void frame_build(Scene *scene, ViewCursor *cursors, uint32_t cursor_count,
+                 const Controls *controls) {
     const Theme *theme = controls->dark ? &THEME_DARK : &THEME_LIGHT;
     // A bare picture is often wide and low, so the size of its type goes by its width alone.
-    double lowness = controls->bare ? scene_lowness(controls->width, controls->height) : 1;
-    scene_begin(scene, controls->width, controls->height, controls->text_size * lowness,
+    double shrink = controls->bare ? scene_height_shrink(controls->width, controls->height) : 1;
+    scene_begin(scene, controls->width, controls->height, controls->text_size * shrink,
                 theme->paper);
     double eased = controls->progress * controls->progress * (3 - 2 * controls->progress);
-    Stage stages[2];
-    for (uint32_t i = 0; i < COUNT_OF(stages); i++) {
-        Deck *deck = &decks[i < deck_count ? i : 0];
-        stages[i] =
-            (Stage){scene, theme, controls, deck, deck->came_from == deck->position ? 1 : eased};
+    DrawContext contexts[2];
+    for (uint32_t i = 0; i < COUNT_OF(contexts); i++) {
+        ViewCursor *cursor = &cursors[i < cursor_count ? i : 0];
+        contexts[i] = (DrawContext){scene, theme, controls, cursor,
+                                    cursor->previous_position == cursor->position ? 1 : eased};
     }
     Box box = {MARGIN, 16, scene->width - 2 * MARGIN, scene->height - 26};
     if (controls->bare)
-        draw_bare(stages, deck_count, box_inset((Box){0, 0, scene->width, scene->height}, 8));
-    else if (deck_count == 1)
-        draw_single(stages, box);
+        draw_bare(contexts, cursor_count, box_inset((Box){0, 0, scene->width, scene->height}, 8));
+    else if (cursor_count == 1)
+        draw_single(contexts, box);
     else
-        draw_pair(stages, frame_leading_deck(decks, deck_count), box);
+        draw_pair(contexts, frame_leading_side(cursors, cursor_count), box);
     scene->overlay = scene->shapes.count;
     if (controls->help)
-        draw_help(stages);
+        draw_help(contexts);
     else if (controls->pointing)
-        draw_tooltip(stages);
-    draw_notice(stages);
+        draw_tooltip(contexts);
+    draw_notice(contexts);
 }

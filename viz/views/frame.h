@@ -3,7 +3,7 @@
 #define WARPREEL_VIZ_VIEWS_FRAME_H
 
 #include "viz/draw/scene.h"
-#include "viz/model/deck.h"
+#include "viz/model/cursor.h"
 
 // A line of the list of keys.
 typedef struct {
@@ -34,9 +34,10 @@ typedef struct {
 } Controls;
 
 // Clamps each deck's camera to what there is to see, and otherwise leaves the decks alone.
-void frame_build(Scene *scene, Deck *decks, uint32_t deck_count, const Controls *controls);
+void frame_build(Scene *scene, ViewCursor *cursors, uint32_t cursor_count,
+                 const Controls *controls);
 // The deck with most stops, which the scrubber shows.
-uint32_t frame_leading_deck(const Deck *decks, uint32_t deck_count);
+uint32_t frame_leading_side(const ViewCursor *cursors, uint32_t cursor_count);
 void gallery_build(Scene *scene, const GalleryEntry *entries, uint32_t count, uint32_t chosen,
                    Camera *camera, const Controls *controls);
 // The next number of processors to offer, up or down.

@@ -1,26 +1,27 @@
 // The gallery to pick a program from: its entries in columns, under their topics.
-#include "viz/views/stage.h"
+#include "viz/views/context.h"
 
 #include <string.h>
 
 #define ENTRY_HEIGHT 66.0
 #define TOPIC_HEIGHT 34.0
 
-static void draw_entry(const Stage *stage, Box box, const GalleryEntry *entry, uint32_t index,
-                       bool chosen) {
-    const Theme *theme = stage->theme;
-    scene_fill(stage->scene, box, 8, chosen ? tint(stage, theme->hues[0]) : theme->panel);
-    scene_tag(stage->scene, TARGET_ENTRY, index, 0);
+static void draw_entry(const DrawContext *context, Box box, const GalleryEntry *entry,
+                       uint32_t index, bool chosen) {
+    const Theme *theme = context->theme;
+    scene_fill(context->scene, box, 8, chosen ? tint(context, theme->hues[0]) : theme->panel);
+    scene_tag(context->scene, TARGET_ENTRY, index, 0);
     if (chosen)
-        scene_outline(stage->scene, box, 8, theme->hues[0], 2);
-    scene_text(stage->scene, (Point){box.x + 12, box.y + 15},
-               (Style){FONT_BOLD, 15, theme->ink, ALIGN_LEFT, box.width - 24}, "%s", entry->name);
-    scene_paragraph(stage->scene, (Point){box.x + 12, box.y + 33},
-                    muted_style(stage, 11.5, ALIGN_LEFT, box.width - 24), 2, entry->summary);
+        scene_outline(context->scene, box, 8, theme->hues[0], 2);
+    scene_text(context->scene, (Point){box.x + 12, box.y + 15},
+               (TextStyle){FONT_BOLD, 15, theme->ink, ALIGN_LEFT, box.width - 24}, "%s",
+               entry->name);
+    scene_paragraph(context->scene, (Point){box.x + 12, box.y + 33},
+                    muted_style(context, 11.5, ALIGN_LEFT, box.width - 24), 2, entry->summary);
 }
 
 // Gives the height. Draws nothing when `view` has no height, and then finds the chosen entry.
-static double lay_out(const Stage *stage, const GalleryEntry *entries, uint32_t count,
+static double lay_out(const DrawContext *context, const GalleryEntry *entries, uint32_t count,
                       uint32_t chosen, Box view, double *focus) {
     uint32_t columns = (uint32_t)fmax(1, view.width / 380), column = 0;
     double width = (view.width + 10) / columns, y = -ENTRY_HEIGHT;
@@ -31,11 +32,12 @@ static double lay_out(const Stage *stage, const GalleryEntry *entries, uint32_t 
         if (i == chosen)
             *focus = y + ENTRY_HEIGHT / 2;
         if (view.height > 0 && opens_topic)
-            scene_text(stage->scene, (Point){view.x, view.y + y - 15},
-                       (Style){FONT_BOLD, TYPE_BODY, stage->theme->muted, ALIGN_LEFT, view.width},
+            scene_text(context->scene, (Point){view.x, view.y + y - 15},
+                       (TextStyle){FONT_BOLD, FONT_SIZE_BODY, context->theme->muted, ALIGN_LEFT,
+                                   view.width},
                        "%s", entries[i].topic);
         if (view.height > 0)
-            draw_entry(stage,
+            draw_entry(context,
                        (Box){view.x + column * width, view.y + y, width - 10, ENTRY_HEIGHT - 7},
                        &entries[i], i, i == chosen);
     }
@@ -44,20 +46,22 @@ static double lay_out(const Stage *stage, const GalleryEntry *entries, uint32_t 
 
 void gallery_build(Scene *scene, const GalleryEntry *entries, uint32_t count, uint32_t chosen,
                    Camera *camera, const Controls *controls) {
-    Stage stage = {scene, controls->dark ? &THEME_DARK : &THEME_LIGHT, controls, NULL, 1};
-    scene_begin(scene, controls->width, controls->height, controls->text_size, stage.theme->paper);
+    DrawContext context = {scene, controls->dark ? &THEME_DARK : &THEME_LIGHT, controls, NULL, 1};
+    scene_begin(scene, controls->width, controls->height, controls->text_size,
+                context.theme->paper);
     Box view = box_inset((Box){0, 0, scene->width, scene->height}, 26);
     Box title = box_cut_top(&view, 30);
     scene_text(scene, box_start(title),
-               (Style){FONT_BOLD, TYPE_TITLE, stage.theme->ink, ALIGN_LEFT, 0}, "Gallery");
-    scene_text(scene, box_end(title), muted_style(&stage, TYPE_BODY, ALIGN_RIGHT, 0),
+               (TextStyle){FONT_BOLD, FONT_SIZE_TITLE, context.theme->ink, ALIGN_LEFT, 0},
+               "Gallery");
+    scene_text(scene, box_end(title), muted_style(&context, FONT_SIZE_BODY, ALIGN_RIGHT, 0),
                "Click a program, or use the arrow keys and Enter. Esc leaves.");
     double focus = 0;
-    double height = lay_out(&stage, entries, count, chosen, (Box){0, 0, view.width, 0}, &focus);
+    double height = lay_out(&context, entries, count, chosen, (Box){0, 0, view.width, 0}, &focus);
     double offset = camera_offset(camera, focus, height, view);
-    draw_scroll_thumb(&stage, view, offset, height);
+    draw_scroll_thumb(&context, view, offset, height);
     scene_clip(scene, view);
     view.y -= offset;
-    lay_out(&stage, entries, count, chosen, view, &focus);
+    lay_out(&context, entries, count, chosen, view, &focus);
     scene_unclip(scene);
 }

@@ -1,7 +1,7 @@
 // The memory view: a warp's lanes, joined to the sectors or the banks that they ask for.
 #include "tracer/reel/memory_model.h"
 #include "viz/model/request.h"
-#include "viz/views/stage.h"
+#include "viz/views/context.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -10,82 +10,82 @@
 enum { LINE_SECTORS = CACHE_LINE_BYTES / SECTOR_BYTES, LEAST_LINES = 6, CONTIGUOUS_LINES = 16 };
 
 typedef struct {
-    const Stage *stage;
-    Request request;
+    const DrawContext *context;
+    MemoryRequest request;
     uint32_t position;
     Color color;
     bool is_current;
     Box lanes;
-} Panel;
+} RequestPanel;
 
 // Sorted, and without repeats.
 typedef struct {
     uint64_t items[WARP_SIZE];
     uint32_t count;
-} Set;
+} SortedSet;
 
 // The place of a value in the set, where it is put if it is new.
-static uint32_t set_place(Set *set, uint64_t value) {
-    uint32_t place = 0;
-    while (place < set->count && set->items[place] < value)
-        place++;
-    if (place == set->count || set->items[place] != value) {
-        memmove(set->items + place + 1, set->items + place, (set->count++ - place) * sizeof value);
-        set->items[place] = value;
+static uint32_t set_insert(SortedSet *set, uint64_t value) {
+    uint32_t index = 0;
+    while (index < set->count && set->items[index] < value)
+        index++;
+    if (index == set->count || set->items[index] != value) {
+        memmove(set->items + index + 1, set->items + index, (set->count++ - index) * sizeof value);
+        set->items[index] = value;
     }
-    return place;
+    return index;
 }
 
-static Box lane_box(const Panel *panel, uint32_t lane) {
+static Box lane_box(const RequestPanel *panel, uint32_t lane) {
     double pitch = panel->lanes.width / WARP_SIZE;
     return (Box){panel->lanes.x + (lane + 0.05) * pitch, panel->lanes.y, pitch * 0.9,
                  panel->lanes.height};
 }
 
-static void draw_lane_row(const Panel *panel) {
-    const Stage *stage = panel->stage;
+static void draw_lane_row(const RequestPanel *panel) {
+    const DrawContext *context = panel->context;
     const ReelEvent *event = panel->request.event;
     EACH_LANE(lane, ALL_LANES) {
         Box box = lane_box(panel, lane);
         bool active = lanes_have(event->mask, lane);
         if (active)
-            scene_fill(stage->scene, box, 4, panel->color);
+            scene_fill(context->scene, box, 4, panel->color);
         else
-            scene_outline(stage->scene, box, 4, stage->theme->rule, 1);
-        if (!lanes_have(take_launched_lanes(stage->deck->take, event->warp), lane))
+            scene_outline(context->scene, box, 4, context->theme->rule, 1);
+        if (!lanes_have(recording_launched_lanes(context->cursor->recording, event->warp), lane))
             continue;
-        scene_tag(stage->scene, TARGET_THREAD, event_thread(event, lane), panel->position);
-        Style style = {active ? FONT_BOLD : FONT_TEXT, TYPE_SMALL,
-                       active ? stage->theme->paper : stage->theme->muted, ALIGN_CENTER, 0};
-        style.size = fitted_size(stage, style, "000", box_inset(box, -2));
-        draw_fitted(stage, box, style, phrase("%u", lane).text);
-        if (event_thread(event, lane) == stage->deck->thread)
-            draw_pick_ring(stage, box, 4);
+        scene_tag(context->scene, TARGET_THREAD, event_thread(event, lane), panel->position);
+        TextStyle style = {active ? FONT_BOLD : FONT_TEXT, FONT_SIZE_SMALL,
+                           active ? context->theme->paper : context->theme->muted, ALIGN_CENTER, 0};
+        style.size = fitted_size(context, style, "000", box_inset(box, -2));
+        draw_fitted(context, box, style, phrase("%u", lane).text);
+        if (event_thread(event, lane) == context->cursor->thread)
+            draw_pick_ring(context, box, 4);
     }
 }
 
 // A value travels up to the lane for a load, and down from it otherwise.
-static void draw_link(const Panel *panel, uint32_t lane, Point end) {
-    const Stage *stage = panel->stage;
+static void draw_link(const RequestPanel *panel, uint32_t lane, Point end) {
+    const DrawContext *context = panel->context;
     const ReelEvent *event = panel->request.event;
     Point start = {box_center(lane_box(panel, lane)).x, box_bottom(panel->lanes)};
-    bool followed = event_thread(event, lane) == stage->deck->thread;
+    bool followed = event_thread(event, lane) == context->cursor->thread;
     bool loads = event->kind == EVENT_LOAD;
-    Shape *link = scene_link(stage->scene, loads ? end : start, loads ? start : end,
-                             followed ? stage->theme->ink : color_fade(panel->color, 0.65),
+    Shape *link = scene_link(context->scene, loads ? end : start, loads ? start : end,
+                             followed ? context->theme->ink : color_fade(panel->color, 0.65),
                              followed ? 2.4 : 1.2);
     Point path[4];
     memcpy(path, link->points, sizeof path);
-    scene_dot(stage->scene, end, 2, panel->color);
-    if (!panel->is_current || stage->progress == 1)
+    scene_dot(context->scene, end, 2, panel->color);
+    if (!panel->is_current || context->progress == 1)
         return;
-    Point token = curve_point(path, stage->progress);
-    scene_dot(stage->scene, token, 3.5, panel->color);
-    scene_ride(stage->scene, stage->scene->shapes.count - 1, path, token);
+    Point token = curve_point(path, context->progress);
+    scene_dot(context->scene, token, 3.5, panel->color);
+    scene_tween(context->scene, context->scene->shapes.count - 1, path, token);
 }
 
-static Phrase short_index(const Request *request, uint64_t address) {
-    Phrase name = words_element(request->array, address, UINT32_MAX);
+static Phrase short_index(const MemoryRequest *request, uint64_t address) {
+    Phrase name = format_element(request->array, address, UINT32_MAX);
     char *close = strrchr(name.text, ']');
     if (!request->array || !close || !text_starts_with(name.text, request->array->name))
         return (Phrase){""};
@@ -94,10 +94,10 @@ static Phrase short_index(const Request *request, uint64_t address) {
 }
 
 // The cache lines to draw: all from the lowest to the highest if they are few, else those touched.
-static Set find_lines(const Request *request) {
-    Set lines = {0};
+static SortedSet find_lines(const MemoryRequest *request) {
+    SortedSet lines = {0};
     EACH_LANE(lane, request->event->mask) {
-        set_place(&lines, request->addresses[lane] / CACHE_LINE_BYTES);
+        set_insert(&lines, request->addresses[lane] / CACHE_LINE_BYTES);
     }
     uint64_t first = lines.items[0], span = lines.items[lines.count - 1] - first + 1;
     // Lines beyond those give the scale, as far as the array goes.
@@ -105,36 +105,37 @@ static Set find_lines(const Request *request) {
     uint64_t end = array ? (array->address + array->size - 1) / CACHE_LINE_BYTES + 1 : UINT64_MAX;
     for (uint64_t i = 0;
          span <= CONTIGUOUS_LINES && (i < span || (i < LEAST_LINES && first + i < end)); i++)
-        set_place(&lines, first + i);
+        set_insert(&lines, first + i);
     return lines;
 }
 
-static void draw_line_labels(const Panel *panel, const Set *lines, Box row) {
-    const Stage *stage = panel->stage;
+static void draw_line_labels(const RequestPanel *panel, const SortedSet *lines, Box row) {
+    const DrawContext *context = panel->context;
     double width = row.width / lines->count, free_from = row.x;
-    Style style = muted_style(stage, 11, ALIGN_LEFT, 0);
+    TextStyle style = muted_style(context, 11, ALIGN_LEFT, 0);
     for (uint32_t i = 0; i < lines->count; i++) {
         double x = row.x + i * width;
         bool apart = i + 1 < lines->count && lines->items[i + 1] != lines->items[i] + 1;
-        scene_fill(stage->scene,
+        scene_fill(context->scene,
                    (Box){x + 1, box_bottom(row) + 5, width * (apart ? 0.6 : 1) - 2, 2}, 1,
-                   stage->theme->rule);
+                   context->theme->rule);
         if (apart)
-            scene_line(stage->scene, (Point){x + width * 0.6 + 1, box_bottom(row) + 6},
-                       (Point){x + width, box_bottom(row) + 6}, stage->theme->muted, 1)
+            scene_line(context->scene, (Point){x + width * 0.6 + 1, box_bottom(row) + 6},
+                       (Point){x + width, box_bottom(row) + 6}, context->theme->muted, 1)
                 ->dashed = true;
         Phrase label = short_index(&panel->request, lines->items[i] * CACHE_LINE_BYTES);
-        if (x >= free_from && x + scene_measure(stage->scene, style, label.text) <= box_right(row))
-            free_from =
-                x + 8 +
-                scene_text(stage->scene, (Point){x, box_bottom(row) + 17}, style, "%s", label.text);
+        if (x >= free_from &&
+            x + scene_measure(context->scene, style, label.text) <= box_right(row))
+            free_from = x + 8 +
+                        scene_text(context->scene, (Point){x, box_bottom(row) + 17}, style, "%s",
+                                   label.text);
     }
 }
 
-static void draw_sectors(const Panel *panel, Box box) {
-    const Stage *stage = panel->stage;
-    const Request *request = &panel->request;
-    Set lines = find_lines(request);
+static void draw_sectors(const RequestPanel *panel, Box box) {
+    const DrawContext *context = panel->context;
+    const MemoryRequest *request = &panel->request;
+    SortedSet lines = find_lines(request);
     box_cut_bottom(&box, 26);
     Box row = box_cut_bottom(&box, clamp(box.height * 0.3, 14, 38));
     // A sector is never wider than this, so that few look few.
@@ -143,64 +144,65 @@ static void draw_sectors(const Panel *panel, Box box) {
     for (uint32_t i = 0; i < lines.count * LINE_SECTORS; i++) {
         Box sector = {row.x + i * pitch + gap / 2, row.y, pitch - gap, row.height};
         uint64_t number = lines.items[i / LINE_SECTORS] * LINE_SECTORS + i % LINE_SECTORS;
-        uint32_t askers = 0;
+        uint32_t lanes = 0;
         EACH_LANE(lane, request->event->mask) {
-            askers |= request->addresses[lane] / SECTOR_BYTES == number ? lane_bit(lane) : 0;
+            lanes |= request->addresses[lane] / SECTOR_BYTES == number ? lane_bit(lane) : 0;
         }
-        scene_outline(stage->scene, sector, gap, askers ? panel->color : stage->theme->rule, 1)
-            ->fill = askers ? tint(stage, panel->color) : 0;
-        if (askers)
-            scene_tag(stage->scene, TARGET_SECTOR, lanes_first(askers), panel->position);
-        EACH_LANE(lane, askers) {
+        scene_outline(context->scene, sector, gap, lanes ? panel->color : context->theme->rule, 1)
+            ->fill = lanes ? tint(context, panel->color) : 0;
+        if (lanes)
+            scene_tag(context->scene, TARGET_SECTOR, lanes_first(lanes), panel->position);
+        EACH_LANE(lane, lanes) {
             double byte = sector.width / SECTOR_BYTES, width = request->event->width * byte;
             Box asked = {sector.x + (double)(request->addresses[lane] % SECTOR_BYTES) * byte, row.y,
                          fmax(1.2, width > 3 ? width - 0.8 : width), row.height};
-            scene_fill(stage->scene, asked, 0.5, panel->color);
+            scene_fill(context->scene, asked, 0.5, panel->color);
             draw_link(panel, lane, (Point){box_center(asked).x, row.y - 1});
         }
     }
     draw_line_labels(panel, &lines, row);
 }
 
-static void draw_word(const Panel *panel, Box box, uint32_t lane, bool is_first) {
-    const Stage *stage = panel->stage;
-    const Request *request = &panel->request;
-    scene_fill(stage->scene, box, fmin(3, box.height / 4),
-               is_first ? panel->color : color_mix(stage->theme->paper, panel->color, 0.6));
-    scene_tag(stage->scene, TARGET_WORD, lane, panel->position);
+static void draw_word(const RequestPanel *panel, Box box, uint32_t lane, bool is_first) {
+    const DrawContext *context = panel->context;
+    const MemoryRequest *request = &panel->request;
+    scene_fill(context->scene, box, fmin(3, box.height / 4),
+               is_first ? panel->color : color_mix(context->theme->paper, panel->color, 0.6));
+    scene_tag(context->scene, TARGET_WORD, lane, panel->position);
     if (is_first && request->array)
-        draw_fitted(stage, box, (Style){FONT_BOLD, 11, stage->theme->paper, ALIGN_CENTER, 0},
-                    phrase("%" PRId64,
-                           divide_down((int64_t)(request->addresses[lane] - request->array->origin),
-                                       request->array->element_size))
-                        .text);
+        draw_fitted(
+            context, box, (TextStyle){FONT_BOLD, 11, context->theme->paper, ALIGN_CENTER, 0},
+            phrase("%" PRId64,
+                   floor_divide((int64_t)(request->addresses[lane] - request->array->origin),
+                                request->array->element_size))
+                .text);
 }
 
 // Each bank is a column, with the different words that are asked of it piled up in it.
-static void draw_banks(const Panel *panel, Box box) {
-    const Stage *stage = panel->stage;
-    const Request *request = &panel->request;
+static void draw_banks(const RequestPanel *panel, Box box) {
+    const DrawContext *context = panel->context;
+    const MemoryRequest *request = &panel->request;
     uint32_t words = (request->event->width + BANK_BYTES - 1U) / BANK_BYTES, deepest = 1;
-    Set piles[BANK_COUNT] = {0};
+    SortedSet bank_words[BANK_COUNT] = {0};
     EACH_LANE(lane, request->event->mask) {
-        Set *pile = &piles[request->addresses[lane] / BANK_BYTES % BANK_COUNT];
-        set_place(pile, request->addresses[lane] / BANK_BYTES);
-        deepest = pile->count > deepest ? pile->count : deepest;
+        SortedSet *words_in_bank = &bank_words[request->addresses[lane] / BANK_BYTES % BANK_COUNT];
+        set_insert(words_in_bank, request->addresses[lane] / BANK_BYTES);
+        deepest = words_in_bank->count > deepest ? words_in_bank->count : deepest;
     }
     Box numbers = box_cut_bottom(&box, 22);
     double depth = fmin(24, box.height * 0.62 / deepest), pitch = box.width / BANK_COUNT;
     Box banks = box_cut_bottom(&box, depth * deepest + 2);
     for (uint32_t bank = 0; bank < BANK_COUNT; bank++) {
         Box column = {banks.x + (bank + 0.04) * pitch, banks.y, pitch * 0.92, banks.height};
-        scene_fill(stage->scene, column, 3, stage->theme->trough);
+        scene_fill(context->scene, column, 3, context->theme->trough);
         if (bank % label_stride(pitch, 16) == 0)
-            scene_text(stage->scene, (Point){box_center(column).x, numbers.y + 10},
-                       muted_style(stage, TYPE_TINY, ALIGN_CENTER, 0), "%u", bank);
+            scene_text(context->scene, (Point){box_center(column).x, numbers.y + 10},
+                       muted_style(context, FONT_SIZE_TINY, ALIGN_CENTER, 0), "%u", bank);
     }
     uint32_t drawn[BANK_COUNT] = {0};
     EACH_LANE(lane, request->event->mask) {
         uint32_t bank = request->addresses[lane] / BANK_BYTES % BANK_COUNT;
-        uint32_t level = set_place(&piles[bank], request->addresses[lane] / BANK_BYTES);
+        uint32_t level = set_insert(&bank_words[bank], request->addresses[lane] / BANK_BYTES);
         for (uint32_t word = 0; word < words && !lanes_have(drawn[bank], level); word++)
             draw_word(panel,
                       (Box){banks.x + (bank + word + 0.04) * pitch, banks.y + 1 + level * depth,
@@ -211,26 +213,28 @@ static void draw_banks(const Panel *panel, Box box) {
     }
 }
 
-static void draw_panel(const Stage *stage, Box box, uint32_t stop) {
-    const Deck *deck = stage->deck;
-    Panel panel = {.stage = stage, .position = deck->stops.items[stop].first};
-    panel.request = request_at(deck->take, panel.position);
-    panel.is_current = stop == deck_stop(deck);
-    bool hidden = panel.is_current && stage->controls->hidden;
-    panel.color = tone_color(stage->theme, hidden ? TONE_NEUTRAL : deck->stops.items[stop].tone);
+static void draw_panel(const DrawContext *context, Box box, uint32_t stop) {
+    const ViewCursor *cursor = context->cursor;
+    RequestPanel panel = {.context = context, .position = cursor->stops.items[stop].first};
+    panel.request = request_at(cursor->recording, panel.position);
+    panel.is_current = stop == cursor_stop(cursor);
+    bool hidden = panel.is_current && context->controls->hidden;
+    panel.color =
+        tone_color(context->theme, hidden ? TONE_NEUTRAL : cursor->stops.items[stop].tone);
     Box title = box_cut_top(&box, 26);
     title.height -= 6;
-    scene_spot(stage->scene, title, TARGET_REQUEST, panel.position, 0);
+    scene_hit_area(context->scene, title, TARGET_REQUEST, panel.position, 0);
     double size = title.width > 640 ? 15 : 13;
-    Style style = {FONT_CODE_BOLD, size, stage->theme->ink, ALIGN_LEFT, title.width * 0.33};
-    box_cut_left(&title, 12 + scene_text(stage->scene, box_start(title), style, "%s %s",
-                                         panel.request.verb, words_array(panel.request.array)));
-    box_cut_right(&title, 8 + scene_text(stage->scene, box_end(title),
-                                         muted_style(stage, TYPE_SMALL, ALIGN_RIGHT, 0),
-                                         "%s, line %u", words_space(panel.request.event->space),
-                                         take_location(deck->take, panel.request.event).line));
-    scene_text(stage->scene, box_start(title),
-               (Style){FONT_BOLD, size, panel.color, ALIGN_LEFT, title.width}, "%s",
+    TextStyle style = {FONT_CODE_BOLD, size, context->theme->ink, ALIGN_LEFT, title.width * 0.33};
+    box_cut_left(&title, 12 + scene_text(context->scene, box_start(title), style, "%s %s",
+                                         panel.request.verb, format_array(panel.request.array)));
+    box_cut_right(&title,
+                  8 + scene_text(context->scene, box_end(title),
+                                 muted_style(context, FONT_SIZE_SMALL, ALIGN_RIGHT, 0),
+                                 "%s, line %u", format_space(panel.request.event->space),
+                                 recording_location(cursor->recording, panel.request.event).line));
+    scene_text(context->scene, box_start(title),
+               (TextStyle){FONT_BOLD, size, panel.color, ALIGN_LEFT, title.width}, "%s",
                hidden ? "What will it cost?" : request_verdict(&panel.request).text);
     panel.lanes = box_cut_top(&box, clamp(box.height * 0.16, 16, 26));
     if (!hidden && panel.request.event->space == SPACE_SHARED)
@@ -240,61 +244,63 @@ static void draw_panel(const Stage *stage, Box box, uint32_t stop) {
     draw_lane_row(&panel);
 }
 
-void draw_memory(const Stage *stage, Box box) {
-    const Deck *deck = stage->deck;
-    if (deck->stops.count == 0) {
-        draw_absence(stage, box, phrase("Warp %u makes no access to memory.", deck->warp).text);
+void draw_memory(const DrawContext *context, Box box) {
+    const ViewCursor *cursor = context->cursor;
+    if (cursor->stops.count == 0) {
+        draw_placeholder(context, box,
+                         phrase("Warp %u makes no access to memory.", cursor->warp).text);
         return;
     }
-    uint32_t stop = deck_stop(deck);
-    bool banks = take_event(deck->take, deck->stops.items[stop].first)->space == SPACE_SHARED;
+    uint32_t stop = cursor_stop(cursor);
+    bool banks =
+        recording_event(cursor->recording, cursor->stops.items[stop].first)->space == SPACE_SHARED;
     draw_legend(
-        stage, &box,
+        context, &box,
         banks ? "column: one of the 32 banks   ·   box: a word asked for, with its index   ·   "
                 "words piled in one bank take turns"
               : "box: a 32-byte sector   ·   solid: bytes a lane asked for   ·   "
                 "pale: bytes moved and wasted   ·   rule: a 128-byte line");
     // The access before stays in sight, above, to compare with.
     if (box.height >= 2 * LEAST_PANEL && stop > 0) {
-        draw_panel(stage, box_cut_top(&box, fmax(LEAST_PANEL - 30, box.height * 0.38)), stop - 1);
+        draw_panel(context, box_cut_top(&box, fmax(LEAST_PANEL - 30, box.height * 0.38)), stop - 1);
         box_cut_top(&box, 10);
-        scene_fill(stage->scene, (Box){box.x - 12, box.y, 3, box.height - 4}, 1.5,
-                   stage->theme->ink);
+        scene_fill(context->scene, (Box){box.x - 12, box.y, 3, box.height - 4}, 1.5,
+                   context->theme->ink);
     }
     box.height = fmin(box.height, 440);
-    draw_panel(stage, box, stop);
+    draw_panel(context, box, stop);
 }
 
-void draw_request_bars(const Stage *stage, Box box) {
-    const Deck *deck = stage->deck;
+void draw_request_bars(const DrawContext *context, Box box) {
+    const ViewCursor *cursor = context->cursor;
     const double pitch = 22;
-    scene_text(stage->scene, (Point){box.x, box_cut_top(&box, 18).y + 6},
-               muted_style(stage, TYPE_SMALL, ALIGN_LEFT, box.width),
+    scene_text(context->scene, (Point){box.x, box_cut_top(&box, 18).y + 6},
+               muted_style(context, FONT_SIZE_SMALL, ALIGN_LEFT, box.width),
                "cost of each access; the tick is the ideal");
-    uint32_t count = (uint32_t)deck->stops.count, current = deck_stop(deck);
+    uint32_t count = (uint32_t)cursor->stops.count, current = cursor_stop(cursor);
     uint32_t rows = (uint32_t)clamp(box.height / pitch, 0, count);
     uint32_t first = (uint32_t)clamp(current - floor(rows / 2.0), 0, count - rows);
     for (uint32_t stop = first; stop < first + rows; stop++) {
-        const Stop *listed = &deck->stops.items[stop];
-        Request request = request_at(deck->take, listed->first);
+        const Stop *listed = &cursor->stops.items[stop];
+        MemoryRequest request = request_at(cursor->recording, listed->first);
         Box row = box_cut_top(&box, pitch);
-        scene_spot(stage->scene, row, TARGET_REQUEST, listed->first, 0);
+        scene_hit_area(context->scene, row, TARGET_REQUEST, listed->first, 0);
         Box label = box_cut_left(&row, row.width * 0.4);
-        scene_text(stage->scene, box_start(label),
-                   (Style){stop == current ? FONT_CODE_BOLD : FONT_CODE, TYPE_SMALL,
-                           stage->theme->ink, ALIGN_LEFT, label.width - 4},
+        scene_text(context->scene, box_start(label),
+                   (TextStyle){stop == current ? FONT_CODE_BOLD : FONT_CODE, FONT_SIZE_SMALL,
+                               context->theme->ink, ALIGN_LEFT, label.width - 4},
                    "%s", listed->label);
-        if (stage->controls->quiz && stop + stage->controls->hidden > current)
+        if (context->controls->quiz && stop + context->controls->hidden > current)
             continue;
-        scene_text(stage->scene, box_end(box_cut_right(&row, 26)),
-                   (Style){FONT_BOLD, 13, stage->theme->ink, ALIGN_RIGHT, 0}, "%" PRIu64,
+        scene_text(context->scene, box_end(box_cut_right(&row, 26)),
+                   (TextStyle){FONT_BOLD, 13, context->theme->ink, ALIGN_RIGHT, 0}, "%" PRIu64,
                    request.cost);
         Box bar = {row.x, row.y + 4, row.width, pitch - 8};
-        draw_bar(stage, bar, (double)request.cost / WARP_SIZE,
-                 tone_color(stage->theme, listed->tone));
-        scene_fill(stage->scene,
+        draw_bar(context, bar, (double)request.cost / WARP_SIZE,
+                 tone_color(context->theme, listed->tone));
+        scene_fill(context->scene,
                    (Box){bar.x + bar.width * fmin(1, (double)request.ideal / WARP_SIZE) - 0.7,
                          row.y + 2, 1.4, pitch - 4},
-                   0, stage->theme->ink);
+                   0, context->theme->ink);
     }
 }

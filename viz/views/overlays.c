@@ -1,13 +1,13 @@
 // What floats above a frame: the explanation under the pointer, a notice, and the list of keys.
 #include "tracer/reel/memory_model.h"
 #include "viz/model/request.h"
-#include "viz/views/stage.h"
+#include "viz/views/context.h"
 
 #define PADDING 10.0
 
 // All the lanes of an access that ask for the same sector, or the same bank, as one of them.
-static void say_sharers(Text *out, const Take *take, Target target) {
-    Request request = request_at(take, target.within);
+static void describe_sharers(Text *out, const BlockRecording *recording, HitTarget target) {
+    MemoryRequest request = request_at(recording, target.within);
     uint64_t address = request.addresses[target.index];
     bool bank = target.kind == TARGET_WORD;
     uint32_t sharers = 0;
@@ -17,7 +17,7 @@ static void say_sharers(Text *out, const Take *take, Target target) {
                         : other / SECTOR_BYTES == address / SECTOR_BYTES;
     }
     text_print(out, "Lane %u ", target.index);
-    say_lane(out, take, request.event, target.index);
+    describe_lane(out, recording, request.event, target.index);
     if (bank)
         text_print(out, ".\nThat is in bank %u, which %s use%s. A bank serves one word at a time.",
                    (uint32_t)(address / BANK_BYTES % BANK_COUNT),
@@ -27,27 +27,27 @@ static void say_sharers(Text *out, const Take *take, Target target) {
                    plural_words(sharers, "lane").text);
 }
 
-static void say_lane_or_thread(Text *out, const Deck *deck, Target target) {
+static void describe_lane_or_thread(Text *out, const ViewCursor *cursor, HitTarget target) {
     if (target.within == REEL_NONE) {
-        say_thread(out, deck, target.index);
+        describe_thread(out, cursor, target.index);
     } else {
-        const ReelEvent *event = take_event(deck->take, target.within);
+        const ReelEvent *event = recording_event(cursor->recording, target.within);
         uint32_t lane = target.index % WARP_SIZE;
         text_print(out, "%s, lane %u of warp %u, ",
-                   words_member("Thread", target.index, deck->take->launch->block).text, lane,
-                   event->warp);
+                   format_index("Thread", target.index, cursor->recording->launch->block).text,
+                   lane, event->warp);
         if (!lanes_have(event->mask, lane))
             text_print(out, "is masked off");
         else if (event_has_lanes(event->kind))
-            say_lane(out, deck->take, event, lane);
+            describe_lane(out, cursor->recording, event, lane);
         else
             text_print(out, "runs");
-        text_print(out, " at line %u.", take_location(deck->take, event).line);
+        text_print(out, " at line %u.", recording_location(cursor->recording, event).line);
     }
     text_print(out, "\nClick to follow it.");
 }
 
-static void say_control(Text *out, const Deck *deck, Target target) {
+static void describe_control(Text *out, const ViewCursor *cursor, HitTarget target) {
     static const char *const VIEWS[VIEW_COUNT] = {
         "Values in memory, round by round, and which came from which.",
         "One warp's lanes against time: which ran, and where they split and rejoined.",
@@ -64,111 +64,115 @@ static void say_control(Text *out, const Deck *deck, Target target) {
     else if (target.kind == TARGET_PLAY)
         text_print(out, "Play or pause (Space).");
     else if (target.kind == TARGET_FINDING)
-        text_print(out, "%s", deck->reel->findings.items[target.index].message);
+        text_print(out, "%s", cursor->reel->findings.items[target.index].message);
     else if (target.kind == TARGET_STOP)
-        text_print(out, "%s", deck->stops.items[target.index].label);
+        text_print(out, "%s", cursor->stops.items[target.index].label);
     else if (target.kind == TARGET_PROCESSORS)
         text_print(out, "Each round costs its busy threads over the number of processors, "
                         "rounded up. The keys < and > change that number.");
 }
 
-static void say_target(Text *out, const Deck *deck, Target target) {
+static void describe_target(Text *out, const ViewCursor *cursor, HitTarget target) {
     switch (target.kind) {
     case TARGET_LINE:
-        say_line(out, deck, (ReelLocation){target.within, target.index});
+        describe_line(out, cursor, (ReelLocation){target.within, target.index});
         break;
     case TARGET_CELL:
-        say_cell(out, deck->flow, target.index, target.within);
+        describe_cell(out, cursor->flow, target.index, target.within);
         break;
     case TARGET_ROUND:
-        say_round(out, deck->take, &deck->take->rounds.items[target.index]);
+        describe_round(out, cursor->recording, &cursor->recording->rounds.items[target.index]);
         break;
     case TARGET_THREAD:
-        say_lane_or_thread(out, deck, target);
+        describe_lane_or_thread(out, cursor, target);
         break;
-    case TARGET_STRETCH:
-        say_stretch(out, deck, &deck->stretches.items[target.index]);
+    case TARGET_SEGMENT:
+        describe_segment(out, cursor, &cursor->segments.items[target.index]);
         break;
     case TARGET_REQUEST:
-        say_request(out, deck->take, target.index);
+        describe_request(out, cursor->recording, target.index);
         break;
     case TARGET_SECTOR:
     case TARGET_WORD:
-        say_sharers(out, deck->take, target);
+        describe_sharers(out, cursor->recording, target);
         break;
     case TARGET_TILE:
-        say_tile(out, deck, &reel_recording(deck->reel, deck->launch)->tiles.items[target.index]);
+        describe_tile(out, cursor,
+                      &recorded_launch(cursor->reel, cursor->launch)->tiles.items[target.index]);
         break;
     case TARGET_OPERATION:
-        say_operation(out, deck->reel, &deck->reel->operations.items[target.index]);
+        describe_operation(out, cursor->reel, &cursor->reel->operations.items[target.index]);
         break;
     default:
-        say_control(out, deck, target);
+        describe_control(out, cursor, target);
     }
 }
 
 // Light words on a dark card, whose corner is as near to `at` as the frame allows.
-static void draw_card(const Stage *stage, Point at, Style style, const char *text) {
-    Scene *scene = stage->scene;
+static void draw_card(const DrawContext *context, Point at, TextStyle style, const char *text) {
+    Scene *scene = context->scene;
     double spacing = style.size * LINE_SPACING;
     uint32_t lines =
         (uint32_t)fmin(scene_count_lines(scene, style, text), scene->height / spacing - 6);
-    Box card = {0, 0, fmin(style.room, scene_measure(scene, style, text)) + 2 * PADDING,
+    Box card = {0, 0, fmin(style.max_width, scene_measure(scene, style, text)) + 2 * PADDING,
                 lines * spacing + PADDING};
     card.x = clamp(at.x - card.width * (int)style.align / 2, 6, scene->width - card.width - 6);
     card.y = fmax(6, at.y + card.height > scene->height - 6 ? at.y - card.height - 34 : at.y);
     style.align = ALIGN_LEFT;
-    scene_fill(scene, card, 6, stage->theme->ink);
+    scene_fill(scene, card, 6, context->theme->ink);
     scene_paragraph(scene, (Point){card.x + PADDING, card.y + (PADDING + spacing) / 2}, style,
                     lines, text);
 }
 
-void draw_tooltip(const Stage *stages) {
-    Point pointer = stages->controls->pointer;
-    const Shape *shape = scene_hit(stages->scene, pointer, TARGET_NONE);
-    if (!shape || stages->controls->quiz)
+void draw_tooltip(const DrawContext *contexts) {
+    Point pointer = contexts->controls->pointer;
+    const Shape *shape = scene_hit(contexts->scene, pointer, TARGET_NONE);
+    if (!shape || contexts->controls->quiz)
         return;
     Text text = {0};
-    say_target(&text, stages[shape->target.side].deck, shape->target);
+    describe_target(&text, contexts[shape->target.side].cursor, shape->target);
     if (text.length > 0)
-        draw_card(stages, (Point){pointer.x + 12, pointer.y + 22},
-                  (Style){FONT_TEXT, 13, stages->theme->paper, ALIGN_LEFT, 360}, text.bytes);
+        draw_card(contexts, (Point){pointer.x + 12, pointer.y + 22},
+                  (TextStyle){FONT_TEXT, 13, contexts->theme->paper, ALIGN_LEFT, 360}, text.bytes);
     text_free(&text);
 }
 
-void draw_notice(const Stage *stage) {
-    const Scene *scene = stage->scene;
-    if (*stage->controls->notice)
-        draw_card(stage, (Point){scene->width / 2, 76},
-                  (Style){FONT_TEXT, 15, stage->theme->paper, ALIGN_CENTER, scene->width * 0.7},
-                  stage->controls->notice);
+void draw_notice(const DrawContext *context) {
+    const Scene *scene = context->scene;
+    if (*context->controls->notice)
+        draw_card(
+            context, (Point){scene->width / 2, 76},
+            (TextStyle){FONT_TEXT, 15, context->theme->paper, ALIGN_CENTER, scene->width * 0.7},
+            context->controls->notice);
 }
 
-void draw_help(const Stage *stage) {
-    Scene *scene = stage->scene;
+void draw_help(const DrawContext *context) {
+    Scene *scene = context->scene;
     Box frame = {0, 0, scene->width, scene->height};
-    scene_fill(scene, frame, 0, color_fade(stage->theme->paper, 0.85));
+    scene_fill(scene, frame, 0, color_fade(context->theme->paper, 0.85));
     scene_tag(scene, TARGET_HELP, 0, 0);
-    uint32_t rows = (uint32_t)(stage->controls->help_count + 1) / 2;
+    uint32_t rows = (uint32_t)(context->controls->help_count + 1) / 2;
     double unit = fmin(1, fmin(frame.width / 1100, frame.height / (rows * 29 + 130)));
     Box card = {0, 0, 1060 * unit, (rows * 29 + 90) * unit};
     card.x = (frame.width - card.width) / 2;
     card.y = (frame.height - card.height) / 2;
-    scene_fill(scene, card, 12, stage->theme->panel);
-    scene_outline(scene, card, 12, stage->theme->rule, 1);
+    scene_fill(scene, card, 12, context->theme->panel);
+    scene_outline(scene, card, 12, context->theme->rule, 1);
     card = box_inset(card, 22 * unit);
     scene_text(scene, (Point){card.x, box_cut_top(&card, 46 * unit).y + 14 * unit},
-               (Style){FONT_BOLD, TYPE_TITLE * unit, stage->theme->ink, ALIGN_LEFT, 0}, "Keys");
-    for (uint32_t i = 0; i < stage->controls->help_count; i++) {
+               (TextStyle){FONT_BOLD, FONT_SIZE_TITLE * unit, context->theme->ink, ALIGN_LEFT, 0},
+               "Keys");
+    for (uint32_t i = 0; i < context->controls->help_count; i++) {
         uint32_t column = i >= rows;
         Point at = {card.x + column * card.width / 2,
                     card.y + (i - column * rows + 0.5) * 29 * unit};
-        const KeyHelp *help = &stage->controls->help[i];
+        const KeyHelp *help = &context->controls->help[i];
         scene_text(scene, at,
-                   (Style){FONT_CODE_BOLD, 13 * unit, stage->theme->hues[0], ALIGN_LEFT, 0}, "%s",
-                   help->keys);
+                   (TextStyle){FONT_CODE_BOLD, 13 * unit, context->theme->hues[0], ALIGN_LEFT, 0},
+                   "%s", help->keys);
         scene_text(scene, (Point){at.x + 160 * unit, at.y},
-                   (Style){FONT_TEXT, TYPE_BODY * unit, stage->theme->ink, ALIGN_LEFT, 340 * unit},
+                   (TextStyle){FONT_TEXT, FONT_SIZE_BODY * unit, context->theme->ink, ALIGN_LEFT,
+                               340 * unit},
                    "%s", help->meaning);
     }
 }

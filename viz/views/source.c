@@ -1,6 +1,6 @@
 // The source panel: the lines at the cursor, what each costs, and on request their PTX.
 #include "viz/model/request.h"
-#include "viz/views/stage.h"
+#include "viz/views/context.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -8,9 +8,9 @@
 
 #define PADDING 7.0
 #define COST_WIDTH 26.0
-#define LARGEST_TYPE 14.0
-#define USUAL_TYPE 12.5
-#define SMALLEST_TYPE 11.0
+#define LARGEST_FONT 14.0
+#define USUAL_FONT 12.5
+#define SMALLEST_FONT 11.0
 #define LEAST_HEIGHT 86.0 // for any type but the smallest
 enum {
     CONTEXT_LINES = 80,
@@ -28,10 +28,10 @@ typedef struct {
     double indent;      // in units
     size_t code_length; // the rest is comment
     bool wrapped, is_ptx, is_running;
-} Row;
+} SourceRow;
 
 typedef struct {
-    const Stage *stage;
+    const DrawContext *context;
     ReelLocation focus;
     uint32_t site;                 // of the event at the cursor, or REEL_NONE
     uint32_t marked[MARKED_LINES]; // lines of the focus's file that run at this stop
@@ -39,63 +39,67 @@ typedef struct {
     Color color;          // of the marks
     uint32_t first, last; // the lines on offer
     LIST(char *) lines;
-    LIST(Row) rows;
-    Style style;
+    LIST(SourceRow) rows;
+    TextStyle style;
     double number_width;
-} Panel;
+} SourcePanel;
 
-static bool is_marked(const Panel *panel, uint32_t line) {
+static bool is_marked(const SourcePanel *panel, uint32_t line) {
     for (uint32_t i = 0; i < panel->marked_count; i++)
         if (panel->marked[i] == line)
             return true;
     return false;
 }
 
-static void mark(Panel *panel, ReelLocation location) {
+static void mark(SourcePanel *panel, ReelLocation location) {
     if (location.source == panel->focus.source && !is_marked(panel, location.line) &&
         panel->marked_count < MARKED_LINES)
         panel->marked[panel->marked_count++] = location.line;
 }
 
-static void focus_on_events(Panel *panel) {
-    const Deck *deck = panel->stage->deck;
-    const Stop *stop = &deck->stops.items[deck_stop(deck)];
-    bool within =
-        deck->view != VIEW_MEMORY && deck->position < stop->last && deck->position >= stop->first;
-    const ReelEvent *event = take_event(deck->take, within ? deck->position : stop->first);
-    panel->color = tone_color(panel->stage->theme, panel->stage->controls->hidden ? 0 : stop->tone);
-    panel->focus = take_location(deck->take, event);
+static void focus_on_events(SourcePanel *panel) {
+    const ViewCursor *cursor = panel->context->cursor;
+    const Stop *stop = &cursor->stops.items[cursor_stop(cursor)];
+    bool within = cursor->view != VIEW_MEMORY && cursor->position < stop->last &&
+                  cursor->position >= stop->first;
+    const ReelEvent *event =
+        recording_event(cursor->recording, within ? cursor->position : stop->first);
+    panel->color =
+        tone_color(panel->context->theme, panel->context->controls->hidden ? 0 : stop->tone);
+    panel->focus = recording_location(cursor->recording, event);
     panel->site = event->site;
-    if (within || deck->view != VIEW_DATAFLOW)
+    if (within || cursor->view != VIEW_DATAFLOW)
         return;
-    panel->focus = deck_round(deck)->location;
+    panel->focus = cursor_round(cursor)->location;
     panel->site = REEL_NONE;
     for (uint32_t position = stop->first; position <= stop->last; position++)
-        if (event_has_lanes(take_event(deck->take, position)->kind))
-            mark(panel, take_location(deck->take, take_event(deck->take, position)));
+        if (event_has_lanes(recording_event(cursor->recording, position)->kind))
+            mark(panel, recording_location(cursor->recording,
+                                           recording_event(cursor->recording, position)));
 }
 
-static void find_focus(Panel *panel) {
-    const Deck *deck = panel->stage->deck;
-    const ReelFinding *finding = deck_finding(deck);
-    uint32_t picked = deck->view == VIEW_DATAFLOW ? deck_picked_node(deck) : REEL_NONE;
-    panel->color = panel->stage->theme->neutral;
-    if (finding && finding->places.count > 0 && !deck->moved_on) {
+static void find_focus(SourcePanel *panel) {
+    const ViewCursor *cursor = panel->context->cursor;
+    const ReelFinding *finding = cursor_finding(cursor);
+    uint32_t picked = cursor->view == VIEW_DATAFLOW ? cursor_picked_node(cursor) : REEL_NONE;
+    panel->color = panel->context->theme->neutral;
+    if (finding && finding->places.count > 0 && !cursor->moved_since_pick) {
         panel->focus = finding->places.items[0].location;
-        panel->color = panel->stage->theme->bad;
+        panel->color = panel->context->theme->bad;
         for (size_t i = 0; i < finding->places.count; i++)
             mark(panel, finding->places.items[i].location);
-    } else if (picked != REEL_NONE && !deck->moved_on) {
-        const Node *node = &deck->flow->nodes.items[picked];
-        panel->focus = deck->flow->parts[node->part].take->kernel->sites.items[node->site].location;
-        panel->color = panel->stage->theme->mark;
-    } else if (deck_shows_block(deck) && deck->stops.count > 0) {
+    } else if (picked != REEL_NONE && !cursor->moved_since_pick) {
+        const FlowNode *node = &cursor->flow->nodes.items[picked];
+        panel->focus =
+            cursor->flow->parts[node->part].recording->kernel->sites.items[node->site].location;
+        panel->color = panel->context->theme->mark;
+    } else if (cursor_shows_block(cursor) && cursor->stops.count > 0) {
         focus_on_events(panel);
-    } else if (deck->view == VIEW_TIMELINE && deck->operation != REEL_NONE) {
-        panel->focus = deck->reel->operations.items[deck->operation].host;
+    } else if (cursor->view == VIEW_TIMELINE && cursor->operation != REEL_NONE) {
+        panel->focus = cursor->reel->operations.items[cursor->operation].host;
     }
-    if (panel->focus.source == REEL_NONE && deck_kernel(deck))
-        panel->focus = deck_kernel(deck)->location;
+    if (panel->focus.source == REEL_NONE && cursor_kernel(cursor))
+        panel->focus = cursor_kernel(cursor)->location;
     mark(panel, panel->focus);
 }
 
@@ -117,9 +121,9 @@ static void widen(const char *text, uint32_t *first, uint32_t *last) {
 }
 
 // The kernel's lines where the focus is among them and the user has not scrolled; else any.
-static void choose_range(Panel *panel, const char *text) {
-    const Deck *deck = panel->stage->deck;
-    const ReelKernel *kernel = deck_kernel(deck);
+static void choose_range(SourcePanel *panel, const char *text) {
+    const ViewCursor *cursor = panel->context->cursor;
+    const ReelKernel *kernel = cursor_kernel(cursor);
     uint32_t count = 1, first = REEL_NONE, last = 0;
     for (const char *end = strchr(text, '\n'); end && end[1]; end = strchr(end + 1, '\n'))
         count++;
@@ -133,11 +137,12 @@ static void choose_range(Panel *panel, const char *text) {
     }
     if (first != REEL_NONE)
         widen(text, &first, &last);
-    for (uint32_t i = 0; first != REEL_NONE && deck_finding(deck) && i < panel->marked_count; i++) {
+    for (uint32_t i = 0; first != REEL_NONE && cursor_finding(cursor) && i < panel->marked_count;
+         i++) {
         first = panel->marked[i] < first ? panel->marked[i] : first;
         last = panel->marked[i] > last ? panel->marked[i] : last;
     }
-    int *scroll = &panel->stage->deck->camera.source_scroll;
+    int *scroll = &panel->context->cursor->camera.source_scroll;
     double middle = clamp((double)panel->focus.line + *scroll, 1, count);
     *scroll = *scroll ? (int)(middle - panel->focus.line) : 0;
     bool in_kernel = *scroll == 0 && panel->focus.line >= first && panel->focus.line <= last;
@@ -156,7 +161,7 @@ static char *expand_line(const char *start, size_t length) {
     return text_take(&line);
 }
 
-static void read_lines(Panel *panel, const char *text) {
+static void read_lines(SourcePanel *panel, const char *text) {
     for (uint32_t line = 1; line <= panel->last; line++) {
         size_t length = strcspn(text, "\n");
         if (line >= panel->first)
@@ -180,38 +185,38 @@ static size_t code_length(const char *text) {
     return length;
 }
 
-static double row_spacing(const Panel *panel) {
+static double row_spacing(const SourcePanel *panel) {
     return round(panel->style.size * 1.55);
 }
 
 // The largest type in which few lines wrap; above the usual size, all must be in sight too.
-static void choose_type(Panel *panel, double width, double height) {
-    const Scene *scene = panel->stage->scene;
-    Style *style = &panel->style;
-    *style = (Style){FONT_CODE, LARGEST_TYPE + 0.5, panel->stage->theme->ink, ALIGN_LEFT, 0};
-    for (bool fits = false; !fits && style->size > SMALLEST_TYPE;) {
+static void choose_font_size(SourcePanel *panel, double width, double height) {
+    const Scene *scene = panel->context->scene;
+    TextStyle *style = &panel->style;
+    *style = (TextStyle){FONT_CODE, LARGEST_FONT + 0.5, panel->context->theme->ink, ALIGN_LEFT, 0};
+    for (bool fits = false; !fits && style->size > SMALLEST_FONT;) {
         style->size -= 0.5;
         panel->number_width = scene_measure(scene, *style, phrase("%u ", panel->last).text);
-        style->room = width - panel->number_width;
+        style->max_width = width - panel->number_width;
         size_t wrapping = 0;
         for (size_t i = 0; i < panel->lines.count; i++) {
             const char *line = panel->lines.items[i];
             wrapping += indent_in_ems(line) * style->size +
                             scene_measure(scene, *style, line + strspn(line, " ")) >
-                        style->room;
+                        style->max_width;
         }
         fits = wrapping <= panel->lines.count / 6 && height >= LEAST_HEIGHT &&
-               (style->size <= USUAL_TYPE ||
+               (style->size <= USUAL_FONT ||
                 (double)(panel->lines.count + wrapping) * row_spacing(panel) <= height);
     }
 }
 
-static void add_rows(Panel *panel, const char *text, Row row) {
-    Style style = panel->style;
+static void add_rows(SourcePanel *panel, const char *text, SourceRow row) {
+    TextStyle style = panel->style;
     size_t code = row.is_ptx ? 0 : code_length(text);
     do {
-        style.room = panel->style.room - row.indent;
-        size_t length = scene_fit(panel->stage->scene, style, text);
+        style.max_width = panel->style.max_width - row.indent;
+        size_t length = scene_fit(panel->context->scene, style, text);
         row.text = alloc_substring(text, length);
         row.code_length = code < length ? code : length;
         *LIST_ADD(panel->rows) = row;
@@ -224,8 +229,8 @@ static void add_rows(Panel *panel, const char *text, Row row) {
 }
 
 // The focused line's instructions, from a little before the one at the cursor.
-static void add_ptx(Panel *panel) {
-    const ReelKernel *kernel = deck_kernel(panel->stage->deck);
+static void add_ptx(SourcePanel *panel) {
+    const ReelKernel *kernel = cursor_kernel(panel->context->cursor);
     uint32_t first = 0, shown = 0, before = 0;
     for (uint32_t i = panel->site; kernel && i != REEL_NONE && before < PTX_ROWS / 2; i--) {
         before += location_equal(kernel->sites.items[i].location, panel->focus);
@@ -236,20 +241,22 @@ static void add_ptx(Panel *panel) {
         if (!location_equal(kernel->sites.items[i].location, panel->focus))
             continue;
         if (i >= first && shown++ < PTX_ROWS)
-            add_rows(
-                panel, kernel->sites.items[i].ptx,
-                (Row){.line = panel->focus.line, .is_ptx = true, .is_running = i == panel->site});
+            add_rows(panel, kernel->sites.items[i].ptx,
+                     (SourceRow){.line = panel->focus.line,
+                                 .is_ptx = true,
+                                 .is_running = i == panel->site});
         else
             others++;
     }
     if (others > 0)
         add_rows(panel, phrase("(and %u more)", others).text,
-                 (Row){.line = panel->focus.line, .is_ptx = true});
+                 (SourceRow){.line = panel->focus.line, .is_ptx = true});
 }
 
-static void draw_cost(const Panel *panel, Box box, uint32_t line) {
-    const Stage *stage = panel->stage;
-    const ReelLine *counted = deck_line(stage->deck, (ReelLocation){panel->focus.source, line});
+static void draw_cost(const SourcePanel *panel, Box box, uint32_t line) {
+    const DrawContext *context = panel->context;
+    const ReelLine *counted =
+        cursor_line(context->cursor, (ReelLocation){panel->focus.source, line});
     if (!counted)
         return;
     const Counters *own = &counted->counters;
@@ -258,63 +265,64 @@ static void draw_cost(const Panel *panel, Box box, uint32_t line) {
                            own->global_atomic.collisions + own->global_atomic.requests +
                            own->shared_atomic.collisions + own->shared_atomic.requests);
     double factor = cost / fmax(1, cost - (double)counters_waste(own));
-    if (factor >= 1.05 && !stage->controls->quiz) {
-        draw_fitted(stage, box, (Style){FONT_BOLD, TYPE_TINY, stage->theme->bad, ALIGN_CENTER, 0},
+    if (factor >= 1.05 && !context->controls->quiz) {
+        draw_fitted(context, box,
+                    (TextStyle){FONT_BOLD, FONT_SIZE_TINY, context->theme->bad, ALIGN_CENTER, 0},
                     phrase(factor < 9.95 ? "%.2g×" : "%.0f×", factor).text);
         return;
     }
-    const ReelProfile *profile = deck_profile(stage->deck);
+    const ReelProfile *profile = cursor_profile(context->cursor);
     double most = 1;
     for (size_t i = 0; i < profile->lines.count; i++)
         most = fmax(most, (double)profile->lines.items[i].counters.warp_instructions);
     double width = fmax(2, (box.width - 6) * (double)own->warp_instructions / most);
-    scene_fill(stage->scene, (Box){box_right(box) - 3 - width, box_center(box).y - 2.5, width, 5},
-               1.5, color_fade(stage->theme->neutral, 0.55));
+    scene_fill(context->scene, (Box){box_right(box) - 3 - width, box_center(box).y - 2.5, width, 5},
+               1.5, color_fade(context->theme->neutral, 0.55));
 }
 
-static bool draw_badges(const Panel *panel, Box box, uint32_t line) {
-    const ReelFinding *finding = deck_finding(panel->stage->deck);
+static bool draw_badges(const SourcePanel *panel, Box box, uint32_t line) {
+    const ReelFinding *finding = cursor_finding(panel->context->cursor);
     uint32_t drawn = 0;
     for (uint32_t i = 0; finding && i < finding->places.count && drawn < 2; i++)
         if (location_equal(finding->places.items[i].location,
                            (ReelLocation){panel->focus.source, line}))
-            draw_badge(panel->stage, (Point){box.x + 6.5 + 13 * drawn++, box_center(box).y}, 6.5,
+            draw_badge(panel->context, (Point){box.x + 6.5 + 13 * drawn++, box_center(box).y}, 6.5,
                        i);
     return drawn > 0;
 }
 
-static void draw_row(const Panel *panel, const Row *row, Box box) {
-    const Stage *stage = panel->stage;
-    Scene *scene = stage->scene;
+static void draw_row(const SourcePanel *panel, const SourceRow *row, Box box) {
+    const DrawContext *context = panel->context;
+    Scene *scene = context->scene;
     if (!row->is_ptx && is_marked(panel, row->line)) {
-        scene_fill(scene, box, 0, color_mix(stage->theme->panel, panel->color, 0.2));
+        scene_fill(scene, box, 0, color_mix(context->theme->panel, panel->color, 0.2));
         scene_fill(scene, (Box){box.x, box.y, 3, box.height}, 0, panel->color);
     }
-    scene_spot(scene, box, TARGET_LINE, row->line, panel->focus.source);
+    scene_hit_area(scene, box, TARGET_LINE, row->line, panel->focus.source);
     box_cut_left(&box, 4);
     Box cost = box_cut_left(&box, COST_WIDTH), number = box_cut_left(&box, panel->number_width);
-    Style style = panel->style;
-    style.room = 0;
+    TextStyle style = panel->style;
+    style.max_width = 0;
     if (!row->wrapped && !row->is_ptx) {
         if (!draw_badges(panel, cost, row->line))
             draw_cost(panel, cost, row->line);
         scene_text(scene, (Point){box_right(number) - 0.6 * style.size, box_center(box).y},
-                   (Style){FONT_CODE, style.size - 1, stage->theme->muted, ALIGN_RIGHT, 0}, "%u",
-                   row->line);
+                   (TextStyle){FONT_CODE, style.size - 1, context->theme->muted, ALIGN_RIGHT, 0},
+                   "%u", row->line);
     }
     Point at = {box.x + row->indent, box_center(box).y};
     at.x += scene_text(scene, at, style, "%.*s", (int)row->code_length, row->text);
-    style.color = row->is_ptx ? stage->theme->hues[0] : stage->theme->muted;
+    style.color = row->is_ptx ? context->theme->hues[0] : context->theme->muted;
     style.font = row->is_running ? FONT_CODE_BOLD : FONT_CODE;
     scene_text(scene, at, style, "%s", row->text + row->code_length);
 }
 
 // The first row to show: the top while the marks are in sight from there, else centred on them.
-static uint32_t first_row(const Panel *panel, uint32_t visible) {
-    int scroll = panel->stage->deck->camera.source_scroll;
+static uint32_t first_row(const SourcePanel *panel, uint32_t visible) {
+    int scroll = panel->context->cursor->camera.source_scroll;
     double focus = 0, low = INFINITY, high = 0;
     for (uint32_t i = 0; i < panel->rows.count; i++) {
-        const Row *row = &panel->rows.items[i];
+        const SourceRow *row = &panel->rows.items[i];
         if (row->line < panel->focus.line + (uint32_t)scroll)
             focus = i + 1;
         if (is_marked(panel, row->line)) {
@@ -325,44 +333,45 @@ static uint32_t first_row(const Panel *panel, uint32_t visible) {
     if (scroll == 0 && high + 1 < visible)
         return 0;
     double middle = scroll == 0 && high - low < visible ? (low + high + 1) / 2
-                    : panel->stage->controls->ptx       ? focus + visible / 2.0 - 1
+                    : panel->context->controls->ptx     ? focus + visible / 2.0 - 1
                                                         : focus + 0.5;
     return (uint32_t)clamp(round(middle - visible / 2.0), 0, (double)panel->rows.count - visible);
 }
 
-static double draw_rows(Panel *panel, Box box) {
-    const Stage *stage = panel->stage;
+static double draw_rows(SourcePanel *panel, Box box) {
+    const DrawContext *context = panel->context;
     double spacing = row_spacing(panel);
     uint32_t visible =
         (uint32_t)clamp((box.height - 2 * PADDING) / spacing, 0, (double)panel->rows.count);
     uint32_t first = first_row(panel, visible);
     box.height = visible * spacing + 2 * PADDING;
-    scene_fill(stage->scene, box, 7, stage->theme->panel);
-    scene_tag(stage->scene, TARGET_SOURCE, 0, 0);
+    scene_fill(context->scene, box, 7, context->theme->panel);
+    scene_tag(context->scene, TARGET_SOURCE, 0, 0);
     for (uint32_t i = 0; i < visible && first + i < panel->rows.count; i++)
         draw_row(panel, &panel->rows.items[first + i],
                  (Box){box.x, box.y + PADDING + i * spacing, box.width, spacing});
     return box.height;
 }
 
-double draw_source(const Stage *stage, Box box) {
-    Panel panel = {.stage = stage, .focus = {REEL_NONE, 0}, .site = REEL_NONE};
+double draw_source(const DrawContext *context, Box box) {
+    SourcePanel panel = {.context = context, .focus = {REEL_NONE, 0}, .site = REEL_NONE};
     find_focus(&panel);
-    const ReelSource *sources = stage->deck->reel->sources.items;
+    const ReelSource *sources = context->cursor->reel->sources.items;
     if (panel.focus.source == REEL_NONE || !*sources[panel.focus.source].text) {
-        scene_text(stage->scene, (Point){box.x, box.y + 10},
-                   muted_style(stage, TYPE_SMALL, ALIGN_LEFT, box.width), "No source for %s.",
-                   words_location(stage->deck->reel, panel.focus).text);
+        scene_text(context->scene, (Point){box.x, box.y + 10},
+                   muted_style(context, FONT_SIZE_SMALL, ALIGN_LEFT, box.width),
+                   "No source for %s.", format_location(context->cursor->reel, panel.focus).text);
         return 20;
     }
     choose_range(&panel, sources[panel.focus.source].text);
     read_lines(&panel, sources[panel.focus.source].text);
-    choose_type(&panel, box.width - COST_WIDTH - 4 - PADDING, box.height - 2 * PADDING);
+    choose_font_size(&panel, box.width - COST_WIDTH - 4 - PADDING, box.height - 2 * PADDING);
     for (uint32_t i = 0; i < panel.lines.count; i++) {
         char *line = panel.lines.items[i];
-        add_rows(&panel, line + strspn(line, " "),
-                 (Row){.line = panel.first + i, .indent = indent_in_ems(line) * panel.style.size});
-        if (stage->controls->ptx && panel.first + i == panel.focus.line)
+        add_rows(
+            &panel, line + strspn(line, " "),
+            (SourceRow){.line = panel.first + i, .indent = indent_in_ems(line) * panel.style.size});
+        if (context->controls->ptx && panel.first + i == panel.focus.line)
             add_ptx(&panel);
         free(line);
     }

@@ -1,6 +1,6 @@
 // The timeline view: launches and copies against time, a row for each stream of each device.
 #include "tracer/base/map.h"
-#include "viz/views/stage.h"
+#include "viz/views/context.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -10,49 +10,49 @@
 typedef struct {
     uint64_t key;     // device and stream
     double free_from; // where its last bar ended
-} Stream;
+} StreamRow;
 
 typedef struct {
-    const Stage *stage;
-    LIST(Stream) streams;
+    const DrawContext *context;
+    LIST(StreamRow) streams;
     Box view;
     double pitch, top;
     double origin, scale; // where time 0 is, and units in a nanosecond
     double duration;
-} Chart;
+} TimelineChart;
 
 static uint64_t stream_key(const ReelOperation *operation) {
     return (uint64_t)operation->device << 32 | operation->stream;
 }
 
 static int compare_streams(const void *left, const void *right) {
-    uint64_t a = ((const Stream *)left)->key, b = ((const Stream *)right)->key;
+    uint64_t a = ((const StreamRow *)left)->key, b = ((const StreamRow *)right)->key;
     return (a > b) - (a < b);
 }
 
-static void find_streams(Chart *chart) {
-    const Reel *reel = chart->stage->deck->reel;
+static void find_streams(TimelineChart *chart) {
+    const Reel *reel = chart->context->cursor->reel;
     Map seen = {0};
     for (size_t i = 0; i < reel->operations.count; i++) {
         const ReelOperation *operation = &reel->operations.items[i];
         if (++*map_insert(&seen, stream_key(operation)) == 1)
-            *LIST_ADD(chart->streams) = (Stream){stream_key(operation), -INFINITY};
+            *LIST_ADD(chart->streams) = (StreamRow){stream_key(operation), -INFINITY};
         chart->duration = fmax(chart->duration, (double)operation->end_ns);
     }
     map_free(&seen);
     assert(chart->streams.items);
-    qsort(chart->streams.items, chart->streams.count, sizeof(Stream), compare_streams);
+    qsort(chart->streams.items, chart->streams.count, sizeof(StreamRow), compare_streams);
 }
 
-static uint32_t row_of(const Chart *chart, const ReelOperation *operation) {
-    Stream wanted = {.key = stream_key(operation)};
-    const Stream *found = bsearch(&wanted, chart->streams.items, chart->streams.count,
-                                  sizeof wanted, compare_streams);
+static uint32_t row_of(const TimelineChart *chart, const ReelOperation *operation) {
+    StreamRow wanted = {.key = stream_key(operation)};
+    const StreamRow *found = bsearch(&wanted, chart->streams.items, chart->streams.count,
+                                     sizeof wanted, compare_streams);
     return (uint32_t)(found - chart->streams.items);
 }
 
 // The part of an operation's bar that is in sight, or near it.
-static Box bar_of(const Chart *chart, const ReelOperation *operation) {
+static Box bar_of(const TimelineChart *chart, const ReelOperation *operation) {
     double left =
         fmax(chart->view.x - 8, chart->origin + (double)operation->start_ns * chart->scale);
     double right =
@@ -61,10 +61,10 @@ static Box bar_of(const Chart *chart, const ReelOperation *operation) {
                  fmax(2, right - left - 1), chart->pitch - 10};
 }
 
-static void draw_operation(Chart *chart, uint32_t index) {
-    const Stage *stage = chart->stage;
-    const ReelOperation *operation = &stage->deck->reel->operations.items[index];
-    Stream *stream = &chart->streams.items[row_of(chart, operation)];
+static void draw_operation(TimelineChart *chart, uint32_t index) {
+    const DrawContext *context = chart->context;
+    const ReelOperation *operation = &context->cursor->reel->operations.items[index];
+    StreamRow *stream = &chart->streams.items[row_of(chart, operation)];
     Box bar = bar_of(chart, operation);
     if (!box_overlaps(bar, chart->view) || box_right(bar) < stream->free_from + 1 ||
         chart->origin + (double)operation->end_ns * chart->scale < chart->view.x)
@@ -72,30 +72,31 @@ static void draw_operation(Chart *chart, uint32_t index) {
     // Copies are lower than launches, so that the two differ in more than colour.
     if (operation->kind != OPERATION_LAUNCH)
         bar = (Box){bar.x, bar.y + bar.height * 0.15, bar.width, bar.height * 0.7};
-    Color color = tone_color(stage->theme, operation_tone(operation));
-    bool future = index > stage->deck->operation && !stage->controls->overview;
-    scene_fill(stage->scene, bar, bar.width > 6 ? 3 : 0,
-               future ? color_mix(stage->theme->paper, color, 0.4) : color);
-    scene_tag(stage->scene, TARGET_OPERATION, index, 0);
+    Color color = tone_color(context->theme, operation_tone(operation));
+    bool future = index > context->cursor->operation && !context->controls->overview;
+    scene_fill(context->scene, bar, bar.width > 6 ? 3 : 0,
+               future ? color_mix(context->theme->paper, color, 0.4) : color);
+    scene_tag(context->scene, TARGET_OPERATION, index, 0);
     bool clear = bar.x >= stream->free_from - 1;
     stream->free_from = box_right(bar);
     if (bar.width < 16 || !clear)
         return;
-    Style style = {FONT_BOLD, TYPE_SMALL, future ? stage->theme->ink : stage->theme->paper,
-                   ALIGN_CENTER, bar.width - 6};
-    Phrase name = words_operation(stage->deck->reel, operation);
-    if (scene_measure(stage->scene, style, name.text) > style.room &&
+    TextStyle style = {FONT_BOLD, FONT_SIZE_SMALL,
+                       future ? context->theme->ink : context->theme->paper, ALIGN_CENTER,
+                       bar.width - 6};
+    Phrase name = format_operation(context->cursor->reel, operation);
+    if (scene_measure(context->scene, style, name.text) > style.max_width &&
         operation->launch == REEL_NONE)
         name = phrase(operation->kind == OPERATION_COPY_TO_DEVICE ? "in"
                       : operation->kind == OPERATION_COPY_TO_HOST ? "out"
                       : operation->kind == OPERATION_FILL         ? "fill"
                                                                   : "copy");
-    if (style.room > 34 || scene_measure(stage->scene, style, name.text) <= style.room)
-        scene_text(stage->scene, box_center(bar), style, "%s", name.text);
+    if (style.max_width > 34 || scene_measure(context->scene, style, name.text) <= style.max_width)
+        scene_text(context->scene, box_center(bar), style, "%s", name.text);
 }
 
-static void draw_axis(const Chart *chart, double height) {
-    const Stage *stage = chart->stage;
+static void draw_axis(const TimelineChart *chart, double height) {
+    const DrawContext *context = chart->context;
     double least = fmax(1, 90 / chart->scale), tick = pow(10, floor(log10(least)));
     tick *= least <= tick ? 1 : least <= 2 * tick ? 2 : least <= 5 * tick ? 5 : 10;
     double first = ceil((chart->view.x - chart->origin) / chart->scale / tick);
@@ -105,70 +106,73 @@ static void draw_axis(const Chart *chart, double height) {
         double time = (first + i) * tick, x = chart->origin + time * chart->scale;
         if (x > box_right(chart->view))
             return;
-        scene_line(stage->scene, (Point){x, chart->view.y - AXIS_HEIGHT + 4},
-                   (Point){x, chart->view.y + height}, stage->theme->rule, 0.8);
+        scene_line(context->scene, (Point){x, chart->view.y - AXIS_HEIGHT + 4},
+                   (Point){x, chart->view.y + height}, context->theme->rule, 0.8);
         Phrase label = phrase("%.10g %s", time / pow(1000, power),
                               (const char *[]){"ns", "µs", "ms", "s"}[power]);
-        Style style = muted_style(stage, 11, ALIGN_LEFT, 84);
-        if (x + 4 + scene_measure(stage->scene, style, label.text) <= box_right(chart->view))
-            scene_text(stage->scene, (Point){x + 4, chart->view.y - 12}, style, "%s", label.text);
+        TextStyle style = muted_style(context, 11, ALIGN_LEFT, 84);
+        if (x + 4 + scene_measure(context->scene, style, label.text) <= box_right(chart->view))
+            scene_text(context->scene, (Point){x + 4, chart->view.y - 12}, style, "%s", label.text);
     }
 }
 
-static void draw_streams(const Chart *chart, Box names) {
-    const Stage *stage = chart->stage;
+static void draw_streams(const TimelineChart *chart, Box names) {
+    const DrawContext *context = chart->context;
     for (uint32_t row = 0; row < chart->streams.count; row++) {
         Box box = {names.x, chart->top + row * chart->pitch + 1, box_right(chart->view) - names.x,
                    chart->pitch - 2};
         if (!box_overlaps(box, names))
             continue;
         uint64_t key = chart->streams.items[row].key;
-        scene_fill(stage->scene, box, 5, color_fade(stage->theme->neutral, 0.08));
-        scene_text(stage->scene, (Point){box.x + 8, box_center(box).y - 6},
-                   (Style){FONT_BOLD, TYPE_SMALL, stage->theme->ink, ALIGN_LEFT, names.width - 10},
+        scene_fill(context->scene, box, 5, color_fade(context->theme->neutral, 0.08));
+        scene_text(context->scene, (Point){box.x + 8, box_center(box).y - 6},
+                   (TextStyle){FONT_BOLD, FONT_SIZE_SMALL, context->theme->ink, ALIGN_LEFT,
+                               names.width - 10},
                    "%s", (uint32_t)key ? phrase("stream %u", (uint32_t)key).text : "default");
-        scene_text(stage->scene, (Point){box.x + 8, box_center(box).y + 7},
-                   muted_style(stage, TYPE_TINY, ALIGN_LEFT, names.width - 10), "device %u",
+        scene_text(context->scene, (Point){box.x + 8, box_center(box).y + 7},
+                   muted_style(context, FONT_SIZE_TINY, ALIGN_LEFT, names.width - 10), "device %u",
                    (uint32_t)(key >> 32));
     }
 }
 
-void draw_timeline(const Stage *stage, Box box) {
-    Deck *deck = stage->deck;
-    if (deck->reel->operations.count == 0) {
-        draw_absence(stage, box, "No launch and no copy ran.");
+void draw_timeline(const DrawContext *context, Box box) {
+    ViewCursor *cursor = context->cursor;
+    if (cursor->reel->operations.count == 0) {
+        draw_placeholder(context, box, "No launch and no copy ran.");
         return;
     }
-    Chart chart = {.stage = stage, .duration = 1};
+    TimelineChart chart = {.context = context, .duration = 1};
     find_streams(&chart);
-    scene_text(stage->scene, box_start(box_cut_top(&box, 20)),
-               (Style){FONT_BOLD, 13, stage->theme->ink, ALIGN_LEFT, box.width}, "%s",
-               deck->reel->measured_times ? phrase("Measured on %s", deck->reel->device_name).text
-                                          : "These times are a model, not a measurement.");
-    draw_legend(stage, &box,
+    scene_text(context->scene, box_start(box_cut_top(&box, 20)),
+               (TextStyle){FONT_BOLD, 13, context->theme->ink, ALIGN_LEFT, box.width}, "%s",
+               cursor->reel->measured_times
+                   ? phrase("Measured on %s", cursor->reel->device_name).text
+                   : "These times are a model, not a measurement.");
+    draw_legend(context, &box,
                 "tall: a launch   ·   low: a copy or a fill   ·   in: to the device   ·   "
                 "out: to the host");
     box_cut_top(&box, AXIS_HEIGHT + 6);
     Box whole = box, names = box_cut_left(&box, 84);
     double rows = (double)chart.streams.count;
     chart.view = box;
-    scene_spot(stage->scene, box, TARGET_PICTURE, 0, 0);
-    deck->camera.most_zoom = chart.duration / 100;
+    scene_hit_area(context->scene, box, TARGET_PICTURE, 0, 0);
+    cursor->camera.max_zoom = chart.duration / 100;
     chart.pitch = clamp(box.height / rows, 34, 72);
-    chart.scale = (box.width - 4) * deck->camera.zoom / chart.duration;
-    chart.origin = box.x - deck->camera.pan * box.width * (deck->camera.zoom - 1);
-    const ReelOperation *current = &deck->reel->operations.items[deck->operation];
-    double offset = camera_offset(&deck->camera, row_of(&chart, current) * chart.pitch,
+    chart.scale = (box.width - 4) * cursor->camera.zoom / chart.duration;
+    chart.origin = box.x - cursor->camera.pan * box.width * (cursor->camera.zoom - 1);
+    const ReelOperation *current = &cursor->reel->operations.items[cursor->operation];
+    double offset = camera_offset(&cursor->camera, row_of(&chart, current) * chart.pitch,
                                   rows * chart.pitch, box);
     chart.top = box.y - offset;
     draw_axis(&chart, fmin(box.height, rows * chart.pitch));
-    draw_scroll_thumb(stage, box, offset, rows * chart.pitch);
-    scene_clip(stage->scene, whole);
+    draw_scroll_thumb(context, box, offset, rows * chart.pitch);
+    scene_clip(context->scene, whole);
     draw_streams(&chart, names);
-    scene_clip(stage->scene, (Box){box.x - 3, box.y, box.width + 3, box.height});
-    for (uint32_t i = 0; i < deck->reel->operations.count; i++)
+    scene_clip(context->scene, (Box){box.x - 3, box.y, box.width + 3, box.height});
+    for (uint32_t i = 0; i < cursor->reel->operations.count; i++)
         draw_operation(&chart, i);
-    scene_outline(stage->scene, box_inset(bar_of(&chart, current), -2.5), 5, stage->theme->ink, 2);
-    scene_unclip(stage->scene);
+    scene_outline(context->scene, box_inset(bar_of(&chart, current), -2.5), 5, context->theme->ink,
+                  2);
+    scene_unclip(context->scene);
     free(chart.streams.items);
 }

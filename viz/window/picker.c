@@ -11,10 +11,10 @@ typedef struct {
     uint32_t count, chosen;
     Camera camera;
     bool done;
-} Picker;
+} GalleryPicker;
 
 // The entry in the next row up or down that is nearest to the chosen one.
-static uint32_t neighbour(const Picker *picker, int direction) {
+static uint32_t neighbour(const GalleryPicker *picker, int direction) {
     const Shape *shapes = picker->scene.shapes.items, *end = shapes + picker->scene.shapes.count;
     Box from = {0};
     for (const Shape *shape = shapes; shape < end; shape++)
@@ -33,7 +33,7 @@ static uint32_t neighbour(const Picker *picker, int direction) {
     return best;
 }
 
-static void press(Picker *picker, const char *key) {
+static void press(GalleryPicker *picker, const char *key) {
     picker->camera.scroll = 0;
     if (strcmp(key, "Right") == 0 || strcmp(key, "PageDown") == 0)
         picker->chosen += picker->chosen + 1 < picker->count;
@@ -51,7 +51,7 @@ static void press(Picker *picker, const char *key) {
         picker->chosen == picker->count || strcmp(key, "Return") == 0 || strcmp(key, "Space") == 0;
 }
 
-static void obey(Picker *picker, const Input *input) {
+static void handle_input(GalleryPicker *picker, const ScreenInput *input) {
     const Shape *entry = scene_hit(&picker->scene, input->at, TARGET_ENTRY);
     if (input->kind == INPUT_KEY) {
         press(picker, input->key);
@@ -64,7 +64,7 @@ static void obey(Picker *picker, const Input *input) {
 }
 
 bool viewer_pick(const GalleryEntry *entries, size_t count, size_t *choice, Error *error) {
-    Picker picker = {
+    GalleryPicker picker = {
         .controls.text_size = 1, .count = (uint32_t)count, .chosen = (uint32_t)*choice};
     picker.scene.fonts = fonts_open(error);
     Screen *screen = picker.scene.fonts ? screen_open(0, 0, false, error) : NULL;
@@ -74,10 +74,10 @@ bool viewer_pick(const GalleryEntry *entries, size_t count, size_t *choice, Erro
                       &picker.controls);
         screen_show(screen, &picker.scene,
                     phrase("Gallery · %s · warpreel", entries[picker.chosen].name).text);
-        Input input = {0};
+        ScreenInput input = {0};
         while (input.kind == INPUT_NONE || input.kind == INPUT_MOTION)
             input = screen_wait(screen, INFINITY);
-        obey(&picker, &input);
+        handle_input(&picker, &input);
     }
     *choice = picker.chosen;
     if (screen)

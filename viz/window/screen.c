@@ -158,19 +158,19 @@ void screen_set_full(Screen *screen, bool full) {
     screen->full = full;
 }
 
-static Input pointer_input(const Screen *screen, InputKind kind, int x, int y) {
+static ScreenInput pointer_input(const Screen *screen, InputKind kind, int x, int y) {
     int width = 1;
     SDL_GetWindowSize(screen->window, &width, NULL);
     double scale = screen->units_wide / width;
-    return (Input){.kind = kind, .at = {x * scale, y * scale}};
+    return (ScreenInput){.kind = kind, .at = {x * scale, y * scale}};
 }
 
 // Keys that type a character arrive as text instead, which follows the keyboard's layout.
-static Input key_input(SDL_Keysym key) {
+static ScreenInput key_input(SDL_Keysym key) {
     bool control = key.mod & KMOD_CTRL;
     bool types = key.sym >= ' ' && key.sym != SDLK_DELETE && !(key.sym & SDLK_SCANCODE_MASK);
     bool modifies = key.scancode >= SDL_SCANCODE_LCTRL && key.scancode <= SDL_SCANCODE_RGUI;
-    Input input = {.kind = modifies || (types && !control) ? INPUT_NONE : INPUT_KEY};
+    ScreenInput input = {.kind = modifies || (types && !control) ? INPUT_NONE : INPUT_KEY};
     snprintf(input.key, sizeof input.key, "%s%s",
              control                ? "Ctrl+"
              : key.mod & KMOD_SHIFT ? "Shift+"
@@ -179,25 +179,25 @@ static Input key_input(SDL_Keysym key) {
     return input;
 }
 
-static Input text_input(const char *text) {
-    Input input = {.kind = SDL_GetModState() & KMOD_CTRL ? INPUT_NONE : INPUT_KEY};
+static ScreenInput text_input(const char *text) {
+    ScreenInput input = {.kind = SDL_GetModState() & KMOD_CTRL ? INPUT_NONE : INPUT_KEY};
     snprintf(input.key, sizeof input.key, "%s", strcmp(text, " ") == 0 ? "Space" : text);
     return input;
 }
 
-static Input wheel_input(const SDL_MouseWheelEvent *wheel) {
+static ScreenInput wheel_input(const SDL_MouseWheelEvent *wheel) {
     SDL_Keymod held = SDL_GetModState();
     Point turns = held & KMOD_SHIFT ? (Point){-wheel->y, 0} : (Point){wheel->x, -wheel->y};
-    return (Input){.kind = held & KMOD_CTRL ? INPUT_ZOOM : INPUT_WHEEL, .at = turns};
+    return (ScreenInput){.kind = held & KMOD_CTRL ? INPUT_ZOOM : INPUT_WHEEL, .at = turns};
 }
 
-static Input translate(const Screen *screen, const SDL_Event *event) {
+static ScreenInput translate(const Screen *screen, const SDL_Event *event) {
     switch (event->type) {
     case SDL_QUIT:
-        return (Input){.kind = INPUT_CLOSE};
+        return (ScreenInput){.kind = INPUT_CLOSE};
     case SDL_WINDOWEVENT:
-        return (Input){.kind = event->window.event == SDL_WINDOWEVENT_LEAVE ? INPUT_LEAVE
-                                                                            : INPUT_REDRAW};
+        return (ScreenInput){.kind = event->window.event == SDL_WINDOWEVENT_LEAVE ? INPUT_LEAVE
+                                                                                  : INPUT_REDRAW};
     case SDL_KEYDOWN:
         return key_input(event->key.keysym);
     case SDL_TEXTINPUT:
@@ -207,25 +207,25 @@ static Input translate(const Screen *screen, const SDL_Event *event) {
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         if (event->button.button != SDL_BUTTON_LEFT)
-            return (Input){0};
+            return (ScreenInput){0};
         return pointer_input(screen, event->button.state ? INPUT_DOWN : INPUT_UP, event->button.x,
                              event->button.y);
     case SDL_MOUSEWHEEL:
         return wheel_input(&event->wheel);
     default:
-        return (Input){0};
+        return (ScreenInput){0};
     }
 }
 
-Input screen_wait(Screen *screen, double seconds) {
+ScreenInput screen_wait(Screen *screen, double seconds) {
     SDL_Event event;
     int milliseconds = isinf(seconds) ? -1 : (int)ceil(fmax(0, seconds) * 1000);
     for (; SDL_WaitEventTimeout(&event, milliseconds); milliseconds = 0) {
-        Input input = translate(screen, &event);
+        ScreenInput input = translate(screen, &event);
         if (input.kind != INPUT_NONE)
             return input;
     }
-    return (Input){0};
+    return (ScreenInput){0};
 }
 
 double screen_clock(void) {

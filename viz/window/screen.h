@@ -21,7 +21,7 @@ typedef struct {
     InputKind kind;
     char key[48]; // as player_press takes it
     Point at;     // in the units of the scene shown last; for the wheel, its turns
-} Input;
+} ScreenInput;
 
 typedef struct Screen Screen;
 
@@ -34,7 +34,7 @@ void screen_size(const Screen *screen, int *width, int *height);
 void screen_show(Screen *screen, const Scene *scene, const char *title);
 void screen_set_full(Screen *screen, bool full);
 // Sleeps until there is input, or for so many seconds, which may be INFINITY.
-Input screen_wait(Screen *screen, double seconds);
+ScreenInput screen_wait(Screen *screen, double seconds);
 // Seconds from some fixed moment.
 double screen_clock(void);
 

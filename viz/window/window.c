@@ -12,73 +12,73 @@
 typedef struct {
     Player player;
     Screen *screen;
-    const Feed *feed;
-    Reel *fed[2]; // the latest reels from the feed
-    Wish awaited;
+    const ReelFeed *feed;
+    Reel *reloaded[2]; // the latest reels from the feed
+    RecordRequest awaited;
     double ticked, polled, pointed;
     bool hovering; // an explanation is waiting for the pointer to rest
     bool stale;    // the screen is behind the player
-} Viewing;
+} WindowState;
 
-static void build(Viewing *viewing) {
-    Controls *controls = &viewing->player.controls;
-    screen_size(viewing->screen, &controls->width, &controls->height);
-    player_build(&viewing->player);
+static void build(WindowState *window) {
+    Controls *controls = &window->player.controls;
+    screen_size(window->screen, &controls->width, &controls->height);
+    player_build(&window->player);
 }
 
-static void show(Viewing *viewing) {
+static void show(WindowState *window) {
     Text title = {0};
-    player_describe(&viewing->player, &title);
+    player_describe(&window->player, &title);
     text_print(&title, " · warpreel");
-    build(viewing);
-    screen_show(viewing->screen, &viewing->player.scene, title.bytes);
+    build(window);
+    screen_show(window->screen, &window->player.scene, title.bytes);
     text_free(&title);
-    viewing->stale = false;
+    window->stale = false;
 }
 
-static void point(Viewing *viewing, Point at) {
-    Player *player = &viewing->player;
-    viewing->stale |= player->controls.pointing || player->drag != DRAG_NONE;
+static void point(WindowState *window, Point at) {
+    Player *player = &window->player;
+    window->stale |= player->controls.pointing || player->drag != DRAG_NONE;
     player_point(player, at);
-    viewing->hovering = player->controls.pointing;
-    viewing->pointed = screen_clock();
+    window->hovering = player->controls.pointing;
+    window->pointed = screen_clock();
     player->controls.pointing = false;
 }
 
-static void pass_on_wish(Viewing *viewing) {
-    Player *player = &viewing->player;
-    Wish wish = player->wish;
-    player->wish.made = false;
-    if (wish.made && viewing->feed &&
-        viewing->feed->record(viewing->feed->context, wish.side, player->decks[wish.side].launch,
-                              wish.block)) {
-        viewing->awaited = wish;
+static void send_record_request(WindowState *window) {
+    Player *player = &window->player;
+    RecordRequest record_request = player->record_request;
+    player->record_request.pending = false;
+    if (record_request.pending && window->feed &&
+        window->feed->record(window->feed->context, record_request.side,
+                             player->cursors[record_request.side].launch, record_request.block)) {
+        window->awaited = record_request;
         player_notify(player, "Recording that block…");
     }
 }
 
 // Unless the user has gone elsewhere in the meantime.
-static void grant_wish(Viewing *viewing, uint32_t side) {
-    Player *player = &viewing->player;
-    const Deck *deck = &player->decks[side];
-    Wish *wish = &viewing->awaited;
-    if (!wish->made || wish->side != side)
+static void finish_record_request(WindowState *window, uint32_t side) {
+    Player *player = &window->player;
+    const ViewCursor *cursor = &player->cursors[side];
+    RecordRequest *record_request = &window->awaited;
+    if (!record_request->pending || record_request->side != side)
         return;
-    if (deck->view == VIEW_GRID && deck->launch != REEL_NONE &&
-        wish->tile < reel_recording(deck->reel, deck->launch)->tiles.count)
-        player_open_tile(player, side, wish->tile);
-    wish->made = player->wish.made = false;
+    if (cursor->view == VIEW_GRID && cursor->launch != REEL_NONE &&
+        record_request->tile < recorded_launch(cursor->reel, cursor->launch)->tiles.count)
+        player_open_tile(player, side, record_request->tile);
+    record_request->pending = player->record_request.pending = false;
 }
 
-static void obey(Viewing *viewing, const Input *input) {
-    Player *player = &viewing->player;
+static void handle_input(WindowState *window, const ScreenInput *input) {
+    Player *player = &window->player;
     if (input->kind == INPUT_MOTION) {
-        point(viewing, input->at);
+        point(window, input->at);
         return;
     }
     // Targets are indexes, and hold only in a frame of the decks as they are now.
-    if (viewing->stale && input->kind != INPUT_REDRAW)
-        build(viewing);
+    if (window->stale && input->kind != INPUT_REDRAW)
+        build(window);
     if (input->kind == INPUT_KEY)
         player_press(player, input->key);
     else if (input->kind == INPUT_DOWN || input->kind == INPUT_UP)
@@ -87,79 +87,78 @@ static void obey(Viewing *viewing, const Input *input) {
         player_wheel(player, input->at, input->kind == INPUT_ZOOM);
     player->controls.pointing &= input->kind != INPUT_LEAVE;
     player->closed |= input->kind == INPUT_CLOSE;
-    pass_on_wish(viewing);
-    screen_set_full(viewing->screen, player->full_screen);
-    viewing->hovering &= input->kind == INPUT_REDRAW;
-    viewing->stale = true;
+    send_record_request(window);
+    screen_set_full(window->screen, player->full_screen);
+    window->hovering &= input->kind == INPUT_REDRAW;
+    window->stale = true;
 }
 
-static void poll_feed(Viewing *viewing, uint32_t side) {
-    Error news = {""};
-    Reel *reel = viewing->feed->poll(viewing->feed->context, side, &news);
-    if (reel || *news.message) {
-        player_notify(&viewing->player, "%s", news.message);
-        viewing->stale = true;
+static void poll_feed(WindowState *window, uint32_t side) {
+    Error notice = {""};
+    Reel *reel = window->feed->poll(window->feed->context, side, &notice);
+    if (reel || *notice.message) {
+        player_notify(&window->player, "%s", notice.message);
+        window->stale = true;
     }
     if (!reel)
         return;
-    deck_replace_reel(&viewing->player.decks[side], reel);
-    reel_free(viewing->fed[side]);
-    viewing->fed[side] = reel;
-    viewing->player.controls.progress = 1;
-    grant_wish(viewing, side);
+    cursor_replace_reel(&window->player.cursors[side], reel);
+    reel_free(window->reloaded[side]);
+    window->reloaded[side] = reel;
+    window->player.controls.progress = 1;
+    finish_record_request(window, side);
 }
 
-static void pass_time(Viewing *viewing) {
-    Player *player = &viewing->player;
+static void advance_time(WindowState *window) {
+    Player *player = &window->player;
     double now = screen_clock();
-    viewing->stale |= player_patience(player) <= now - viewing->ticked;
-    player_tick(player, now - viewing->ticked);
-    viewing->ticked = now;
-    if (viewing->hovering && now - viewing->pointed >= HOVER_SECONDS) {
-        viewing->hovering = false;
-        viewing->stale = player->controls.pointing = true;
+    window->stale |= player_idle_seconds(player) <= now - window->ticked;
+    player_tick(player, now - window->ticked);
+    window->ticked = now;
+    if (window->hovering && now - window->pointed >= HOVER_SECONDS) {
+        window->hovering = false;
+        window->stale = player->controls.pointing = true;
     }
-    if (viewing->feed && now - viewing->polled >= FEED_SECONDS) {
-        viewing->polled = now;
-        for (uint32_t side = 0; side < player->deck_count; side++)
-            poll_feed(viewing, side);
+    if (window->feed && now - window->polled >= FEED_SECONDS) {
+        window->polled = now;
+        for (uint32_t side = 0; side < player->cursor_count; side++)
+            poll_feed(window, side);
     }
 }
 
 // When there is next something to do without input.
-static double deadline(const Viewing *viewing) {
-    double time = viewing->ticked + fmax(player_patience(&viewing->player), FRAME_SECONDS);
-    if (viewing->feed)
-        time = fmin(time, viewing->polled + FEED_SECONDS);
-    return viewing->hovering ? fmin(time, viewing->pointed + HOVER_SECONDS) : time;
+static double deadline(const WindowState *window) {
+    double time = window->ticked + fmax(player_idle_seconds(&window->player), FRAME_SECONDS);
+    if (window->feed)
+        time = fmin(time, window->polled + FEED_SECONDS);
+    return window->hovering ? fmin(time, window->pointed + HOVER_SECONDS) : time;
 }
 
-static void run(Viewing *viewing) {
-    viewing->stale = viewing->player.controls.interactive = true;
-    viewing->ticked = screen_clock();
-    while (!viewing->player.closed) {
-        if (viewing->stale)
-            show(viewing);
-        Input input = screen_wait(viewing->screen, deadline(viewing) - screen_clock());
-        pass_time(viewing);
-        for (; input.kind != INPUT_NONE; input = screen_wait(viewing->screen, 0))
-            obey(viewing, &input);
+static void run(WindowState *window) {
+    window->stale = window->player.controls.interactive = true;
+    window->ticked = screen_clock();
+    while (!window->player.closed) {
+        if (window->stale)
+            show(window);
+        ScreenInput input = screen_wait(window->screen, deadline(window) - screen_clock());
+        advance_time(window);
+        for (; input.kind != INPUT_NONE; input = screen_wait(window->screen, 0))
+            handle_input(window, &input);
     }
 }
 
-bool viewer_open(const Showing *showing, const Feed *feed, Error *error) {
-    Viewing viewing = {.feed = feed};
-    if (player_open(&viewing.player, showing, false, error))
-        viewing.screen =
-            screen_open((int)showing->width, (int)showing->height, feed != NULL, error);
-    if (viewing.screen) {
-        viewing.player.full_screen = showing->full_screen;
-        screen_set_full(viewing.screen, showing->full_screen);
-        run(&viewing);
-        screen_close(viewing.screen);
+bool viewer_open(const ViewOptions *options, const ReelFeed *feed, Error *error) {
+    WindowState window = {.feed = feed};
+    if (player_open(&window.player, options, false, error))
+        window.screen = screen_open((int)options->width, (int)options->height, feed != NULL, error);
+    if (window.screen) {
+        window.player.full_screen = options->full_screen;
+        screen_set_full(window.screen, options->full_screen);
+        run(&window);
+        screen_close(window.screen);
     }
-    player_close(&viewing.player);
-    reel_free(viewing.fed[0]);
-    reel_free(viewing.fed[1]);
-    return viewing.screen != NULL;
+    player_close(&window.player);
+    reel_free(window.reloaded[0]);
+    reel_free(window.reloaded[1]);
+    return window.screen != NULL;
 }

@@ -1,6 +1,6 @@
 // For tests of the viewer: reading a frame's shapes as a person would read the picture.
-#ifndef WARPREEL_TESTS_UNIT_VIEWING_H
-#define WARPREEL_TESTS_UNIT_VIEWING_H
+#ifndef WARPREEL_TESTS_UNIT_FRAMES_H
+#define WARPREEL_TESTS_UNIT_FRAMES_H
 
 #include "viz/player/player.h"
 
@@ -14,8 +14,8 @@ bool frame_has_fault(const Scene *scene, Text *fault);
 
 // Looks for such faults in each view, at some stops, in frames of several sizes and settings.
 // `thorough` tries more of them. Gives the number of frames tried.
-uint32_t survey_layouts(const Showing *showing, bool thorough, Text *faults);
+uint32_t check_layouts(const ViewOptions *options, bool thorough, Text *faults);
 // Sends keys, clicks and turns of the wheel at random, and paints some of the frames.
-void fidget(Player *player, uint64_t seed, uint32_t count);
+void send_random_input(Player *player, uint64_t seed, uint32_t count);
 
 #endif

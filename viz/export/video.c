@@ -23,121 +23,121 @@ typedef struct {
     int socket; // to its standard input; -1 once it has stopped reading
     Canvas canvas;
     char *temporary;
-} Film;
+} VideoWriter;
 
 // A socket, unlike a pipe, can be written to without SIGPIPE.
-static void send_canvas(Film *film) {
-    const char *bytes = (const char *)film->canvas.pixels;
-    size_t left = (size_t)film->canvas.width * (size_t)film->canvas.height * sizeof(Color);
-    while (left > 0 && film->socket >= 0) {
-        ssize_t sent = send(film->socket, bytes, left, MSG_NOSIGNAL);
+static void send_canvas(VideoWriter *video) {
+    const char *bytes = (const char *)video->canvas.pixels;
+    size_t left = (size_t)video->canvas.width * (size_t)video->canvas.height * sizeof(Color);
+    while (left > 0 && video->socket >= 0) {
+        ssize_t sent = send(video->socket, bytes, left, MSG_NOSIGNAL);
         if (sent >= 0) {
             bytes += sent;
             left -= (size_t)sent;
         } else if (errno != EINTR) {
-            close(film->socket);
-            film->socket = -1;
+            close(video->socket);
+            video->socket = -1;
         }
     }
 }
 
-static void hold(Film *film, long frames) {
-    raster_paint(&film->canvas, player_build(film->player));
+static void send_frame(VideoWriter *video, long frames) {
+    raster_paint(&video->canvas, player_build(video->player));
     for (; frames > 0; frames--)
-        send_canvas(film);
+        send_canvas(video);
 }
 
-static void shoot(Film *film, uint32_t steps) {
-    Player *player = film->player;
-    long rest = lround(ceil(REST_SECONDS * film->rate / player->controls.speed));
+static void send_animation(VideoWriter *video, uint32_t steps) {
+    Player *player = video->player;
+    long rest = lround(ceil(REST_SECONDS * video->rate / player->controls.speed));
     player_replay(player);
-    hold(film, rest);
+    send_frame(video, rest);
     do {
-        for (; player->controls.progress < 1; player_tick(player, 1.0 / film->rate))
-            hold(film, 1);
-        hold(film, rest);
-    } while (steps-- > 0 && film->socket >= 0 && player_step(player, 1));
-    hold(film, rest * CLOSING_RESTS);
+        for (; player->controls.progress < 1; player_tick(player, 1.0 / video->rate))
+            send_frame(video, 1);
+        send_frame(video, rest);
+    } while (steps-- > 0 && video->socket >= 0 && player_step(player, 1));
+    send_frame(video, rest * CLOSING_RESTS);
 }
 
 // Finds out, before any frame is drawn, whether the film can be made.
-static bool prepare(Film *film, const char *path, Error *error) {
+static bool prepare(VideoWriter *video, const char *path, Error *error) {
     char *program = process_find_program("ffmpeg");
     if (!program)
         return error_set(error, "GIF and MP4 need ffmpeg, which is not installed. On Debian and "
                                 "Ubuntu: sudo apt-get install ffmpeg. PNG, SVG and HTML do not.");
     free(program);
-    FILE *file = fopen(film->temporary, "wbxe");
+    FILE *file = fopen(video->temporary, "wbxe");
     return (file && fclose(file) == 0) ||
            error_set(error, "cannot write %s: %s", path, strerror(errno));
 }
 
 // `encoding` is ffmpeg's options for the file, between spaces.
-static bool start(Film *film, const char *encoding, Error *error) {
+static bool start(VideoWriter *video, const char *encoding, Error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return error_set(error, "cannot make a socket for ffmpeg: %s", strerror(errno));
-    const Controls *controls = &film->player->controls;
+    const Controls *controls = &video->player->controls;
     Words command = {0};
     words_split(&command, phrase("ffmpeg -v error -y -f rawvideo -pix_fmt bgr0 -s %dx%d -r %d -i -",
-                                 controls->width, controls->height, film->rate)
+                                 controls->width, controls->height, video->rate)
                               .text);
     words_split(&command, encoding);
     // The prefix keeps a name with a colon or a leading dash a file's name.
-    words_print(&command, "file:%s", film->temporary);
+    words_print(&command, "file:%s", video->temporary);
     *LIST_ADD(command) = NULL;
     bool started =
-        process_start_reading((const char *const *)command.items, ends[1], &film->encoder, error);
+        process_start_reading((const char *const *)command.items, ends[1], &video->encoder, error);
     words_free(&command);
     close(ends[1]);
-    film->socket = ends[0];
+    video->socket = ends[0];
     if (!started)
         close(ends[0]);
     return started;
 }
 
-static bool finish(Film *film, const char *path, Error *error) {
-    if (film->socket >= 0)
-        close(film->socket);
+static bool finish(VideoWriter *video, const char *path, Error *error) {
+    if (video->socket >= 0)
+        close(video->socket);
     ProcessResult result;
-    process_finish(&film->encoder, &result);
-    const char *complaint = text_string(&result.errors);
+    process_finish(&video->encoder, &result);
+    const char *message = text_string(&result.errors);
     bool written = result.status == 0 || error_set(error, "ffmpeg could not write %s: %.*s", path,
-                                                   (int)strcspn(complaint, "\n"), complaint);
-    if (written && rename(film->temporary, path) != 0)
+                                                   (int)strcspn(message, "\n"), message);
+    if (written && rename(video->temporary, path) != 0)
         written = error_set(error, "cannot write %s: %s", path, strerror(errno));
     process_result_free(&result);
     return written;
 }
 
 // Stops from all through the film, for its palette to be chosen from.
-static void send_samples(Film *film, uint32_t steps) {
-    Player *player = film->player;
+static void send_samples(VideoWriter *video, uint32_t steps) {
+    Player *player = video->player;
     bool hidden = player->controls.hidden;
-    uint32_t first = deck_stop(player_leader(player));
+    uint32_t first = cursor_stop(player_leader(player));
     uint32_t span = (uint32_t)fmin(steps, (double)player_leader(player)->stops.count - first);
     for (uint32_t sample = PALETTE_FRAMES; sample-- > 0;) {
         player_seek(player, first + span * sample / (PALETTE_FRAMES - 1));
-        hold(film, 1);
+        send_frame(video, 1);
     }
     player->controls.hidden = hidden;
 }
 
-static bool export_film(Film film, uint32_t steps, const char *encoding, const char *path,
-                        Error *error) {
-    film.temporary = text_format("%s.%ld.part", path, (long)getpid());
-    bool prepared = prepare(&film, path, error);
-    bool written = prepared && start(&film, encoding, error);
+static bool export_video(VideoWriter video, uint32_t steps, const char *encoding, const char *path,
+                         Error *error) {
+    video.temporary = text_format("%s.%ld.part", path, (long)getpid());
+    bool prepared = prepare(&video, path, error);
+    bool written = prepared && start(&video, encoding, error);
     if (written) {
-        if (film.has_palette)
-            send_samples(&film, steps);
-        shoot(&film, steps);
-        written = finish(&film, path, error);
+        if (video.has_palette)
+            send_samples(&video, steps);
+        send_animation(&video, steps);
+        written = finish(&video, path, error);
     }
     if (prepared && !written)
-        unlink(film.temporary);
-    free(film.canvas.pixels);
-    free(film.temporary);
+        unlink(video.temporary);
+    free(video.canvas.pixels);
+    free(video.temporary);
     return written;
 }
 
@@ -147,14 +147,14 @@ bool export_gif(Player *player, uint32_t steps, const char *path, Error *error) 
                              "[b]trim=start_frame=%d,setpts=PTS-STARTPTS[c];"
                              "[c][p]paletteuse=dither=none:diff_mode=rectangle -f gif",
                              PALETTE_FRAMES, PALETTE_FRAMES);
-    return export_film((Film){.player = player, .rate = GIF_RATE, .has_palette = true}, steps,
-                       encoding.text, path, error);
+    return export_video((VideoWriter){.player = player, .rate = GIF_RATE, .has_palette = true},
+                        steps, encoding.text, path, error);
 }
 
 // What every player takes: H.264 with 4:2:0 colour, which needs even sides.
 bool export_mp4(Player *player, uint32_t steps, const char *path, Error *error) {
-    return export_film((Film){.player = player, .rate = MP4_RATE}, steps,
-                       "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p -c:v libx264 "
-                       "-preset veryfast -crf 18 -movflags +faststart -f mp4",
-                       path, error);
+    return export_video((VideoWriter){.player = player, .rate = MP4_RATE}, steps,
+                        "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p -c:v libx264 "
+                        "-preset veryfast -crf 18 -movflags +faststart -f mp4",
+                        path, error);
 }

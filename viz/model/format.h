@@ -1,42 +1,42 @@
 // Things of a reel in the student's words: tree[17], scan.cu:21, thread 8.
 //
 // A Phrase is returned by value, so `plural_words(4, "cell").text` can be an argument to printf.
-#ifndef WARPREEL_VIZ_MODEL_WORDS_H
-#define WARPREEL_VIZ_MODEL_WORDS_H
+#ifndef WARPREEL_VIZ_MODEL_FORMAT_H
+#define WARPREEL_VIZ_MODEL_FORMAT_H
 
 #include "tracer/base/phrase.h"
-#include "viz/model/take.h"
+#include "viz/model/recording.h"
 
 // The fewest write floats as 507. and .37
 enum { FEWEST_DIGITS = 1, ALL_DIGITS = 17 };
 
 // 1.2k, 34M
-Phrase words_short_number(uint64_t number);
-Phrase words_bytes(uint64_t bytes);
-Phrase words_duration(uint64_t nanoseconds);
+Phrase format_short_number(uint64_t number);
+Phrase format_bytes(uint64_t bytes);
+Phrase format_duration(uint64_t nanoseconds);
 // Rounded, but never to 0% or 100% unless it is that.
-Phrase words_percent(double share);
+Phrase format_percent(double share);
 // 256, or 16 x 16
-Phrase words_extent(Dim3 size);
+Phrase format_extent(Dim3 size);
 // "thread 17", or in a shape of more dimensions "thread 17 (1, 1)".
-Phrase words_member(const char *noun, uint64_t index, Dim3 shape);
-Phrase words_location(const Reel *reel, ReelLocation location);
+Phrase format_index(const char *noun, uint64_t index, Dim3 shape);
+Phrase format_location(const Reel *reel, ReelLocation location);
 // "step 3", or "step 0, round 2" in a step of several.
-Phrase words_round(const Take *take, const Round *round);
-const char *words_space(Space space);
+Phrase format_round_name(const BlockRecording *recording, const BlockRound *round);
+const char *format_space(Space space);
 // The array's name; it may be NULL.
-const char *words_array(const ReelArray *array);
+const char *format_array(const ReelArray *array);
 // tree[17], tile[2][5], points[3].y. `size` is the bytes meant.
-Phrase words_element(const ReelArray *array, uint64_t address, uint32_t size);
+Phrase format_element(const ReelArray *array, uint64_t address, uint32_t size);
 
 // `size` bytes of `bits` as a number.
 double value_number(uint64_t bits, uint32_t size, ValueKind kind);
 // Floats get a point or an exponent, and at most `digits` significant digits after it.
-Phrase words_value(uint64_t bits, uint32_t size, ValueKind kind, int digits);
+Phrase format_cell_value(uint64_t bits, uint32_t size, ValueKind kind, int digits);
 // The `size` bytes, at most 8, at an offset into what a lane moved.
 uint64_t lane_bits(const ReelLane *lane, uint32_t offset, uint32_t size);
 
-static inline int64_t divide_down(int64_t number, int64_t divisor) {
+static inline int64_t floor_divide(int64_t number, int64_t divisor) {
     return number / divisor - (number % divisor < 0);
 }
 

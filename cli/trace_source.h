@@ -2,8 +2,8 @@
 //
 // A program is traced by `warpreel run` in a process of its own. So the window stays alive through
 // a hang, a newer save can end the trace, and the compiler's message can be shown.
-#ifndef WARPREEL_CLI_FOOTAGE_H
-#define WARPREEL_CLI_FOOTAGE_H
+#ifndef WARPREEL_CLI_TRACE_SOURCE_H
+#define WARPREEL_CLI_TRACE_SOURCE_H
 
 #include "tracer/platform/command.h"
 #include "tracer/reel/reel.h"
@@ -13,18 +13,18 @@ typedef struct {
     Reel *reel;           // the first recording
     Words run, arguments; // for a program: the options of `run`, and its words from "--" on
     Words watched;        // its files, and those that its kernels came from
-    uint64_t stamp;       // of those files, when tracing last began
+    uint64_t fingerprint; // of those files, when tracing last began
     char *folder;         // where the latest trace put its reel; NULL unless this is a program
     Process tracer;       // its id is 0 unless tracing is under way
-} Footage;
+} TraceSource;
 
-bool footage_is_program(const char *path);
+bool trace_source_is_program(const char *path);
 // Reads or traces. Close it after a failure too.
-bool footage_open(Footage *footage, Error *error);
+bool trace_source_open(TraceSource *source, Error *error);
 // A Feed's `poll`, for an array of footage: traces a program again when its files have changed.
-Reel *footage_poll(void *sides, uint32_t side, Error *news);
+Reel *trace_source_poll(void *sides, uint32_t side, Error *notice);
 // A Feed's `record`, likewise.
-bool footage_record(void *sides, uint32_t side, uint32_t launch, uint64_t block);
-void footage_close(Footage *footage);
+bool trace_source_record(void *sides, uint32_t side, uint32_t launch, uint64_t block);
+void trace_source_close(TraceSource *source);
 
 #endif

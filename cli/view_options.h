@@ -1,11 +1,11 @@
 // The options that say where a picture starts and how it looks: for `view`, `export` and `demo`.
-#ifndef WARPREEL_CLI_SHOWING_H
-#define WARPREEL_CLI_SHOWING_H
+#ifndef WARPREEL_CLI_VIEW_OPTIONS_H
+#define WARPREEL_CLI_VIEW_OPTIONS_H
 
 #include "cli/options.h"
 #include "viz/viewer.h"
 
-#define SHOWING_HELP                                                                               \
+#define VIEW_OPTIONS_HELP                                                                          \
     "Where to start (all count from 0):\n"                                                         \
     "  --view NAME       dataflow, lanes, memory, grid or timeline\n"                              \
     "  --launch N, --block N, --step N, --round N, --warp N\n"                                     \
@@ -27,8 +27,8 @@
     "  --processors N    time a comparison on so many; 4 by default\n"
 
 // Takes the next word if it is one of these.
-bool showing_take(Showing *showing, Options *options);
+bool view_options_take(ViewOptions *view_options, Options *options);
 // The same for --stops, which only a file has use for.
-bool showing_take_stops(Showing *showing, Options *options);
+bool view_options_take_stops(ViewOptions *view_options, Options *options);
 
 #endif

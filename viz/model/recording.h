@@ -2,8 +2,8 @@
 //
 // That order is round by round, and within a round as recorded. An event's place in it is its
 // position, which is what a cursor holds.
-#ifndef WARPREEL_VIZ_MODEL_TAKE_H
-#define WARPREEL_VIZ_MODEL_TAKE_H
+#ifndef WARPREEL_VIZ_MODEL_RECORDING_H
+#define WARPREEL_VIZ_MODEL_RECORDING_H
 
 #include "tracer/base/bounds.h"
 #include "tracer/reel/reel.h"
@@ -17,7 +17,7 @@ typedef struct {
     ReelLocation location; // of its first write, failing that of its first access
     uint32_t hue;          // shared by the rounds of one phase or loop; REEL_NONE for a lone round
     bool ends_at_barrier;
-} Round;
+} BlockRound;
 
 typedef struct {
     const Reel *reel;
@@ -29,19 +29,20 @@ typedef struct {
     ReelBlock block;
     uint32_t length; // events; at least 1
     uint32_t *order; // position to event
-    LIST(Round) rounds;
-} Take;
+    LIST(BlockRound) rounds;
+} BlockRecording;
 
 // Opens launch->blocks.items[place].
-Take *take_open(const Reel *reel, uint32_t launch, size_t place, Error *error);
-void take_free(Take *take);
+BlockRecording *recording_open(const Reel *reel, uint32_t launch, size_t index, Error *error);
+void recording_free(BlockRecording *recording);
 
-static inline const ReelEvent *take_event(const Take *take, uint32_t position) {
-    return &take->block.events.items[take->order[position]];
+static inline const ReelEvent *recording_event(const BlockRecording *recording, uint32_t position) {
+    return &recording->block.events.items[recording->order[position]];
 }
 
-static inline ReelLocation take_location(const Take *take, const ReelEvent *event) {
-    return take->kernel->sites.items[event->site].location;
+static inline ReelLocation recording_location(const BlockRecording *recording,
+                                              const ReelEvent *event) {
+    return recording->kernel->sites.items[event->site].location;
 }
 
 static inline bool location_equal(ReelLocation a, ReelLocation b) {
@@ -57,12 +58,12 @@ static inline uint32_t event_thread(const ReelEvent *event, uint32_t lane) {
 }
 
 // The index of the round that holds a position.
-uint32_t take_round_at(const Take *take, uint32_t position);
+uint32_t recording_round_at(const BlockRecording *recording, uint32_t position);
 // The lanes of a warp that were launched.
-uint32_t take_launched_lanes(const Take *take, uint32_t warp);
+uint32_t recording_launched_lanes(const BlockRecording *recording, uint32_t warp);
 // The time that P processors need: each round costs its busy threads over P, rounded up.
-uint64_t take_time(const Take *take, uint64_t processors);
+uint64_t recording_parallel_time(const BlockRecording *recording, uint64_t processors);
 // The array that an access is in, or has run off; NULL when it is near none.
-const ReelArray *take_array(const Take *take, Space space, uint64_t address);
+const ReelArray *recording_array(const BlockRecording *recording, Space space, uint64_t address);
 
 #endif

@@ -1,32 +1,32 @@
 // What `view` and `export` have in common: the reels or programs to show, and how.
-#ifndef WARPREEL_CLI_SCREENING_H
-#define WARPREEL_CLI_SCREENING_H
+#ifndef WARPREEL_CLI_VIEW_REQUEST_H
+#define WARPREEL_CLI_VIEW_REQUEST_H
 
-#include "cli/footage.h"
-#include "cli/showing.h"
+#include "cli/trace_source.h"
+#include "cli/view_options.h"
 
-#define SCREENING_HELP                                                                             \
-    SHOWING_HELP                                                                                   \
+#define VIEW_REQUEST_HELP                                                                          \
+    VIEW_OPTIONS_HELP                                                                              \
     "\n"                                                                                           \
     "A .cu file is traced first, with empty standard input. It takes the compiler's flags,\n"      \
     "--compiler, --engine, --devices, --timeout, --no-checks and -- ARGUMENTS as `run` "           \
     "does.\n"
 
 typedef struct {
-    Showing showing;
-    Footage sides[2];
+    ViewOptions view_options;
+    TraceSource sides[2];
     uint32_t side_count;
     Words run;       // options for tracing
     Words arguments; // the program's, from "--" on
-} Screening;
+} ViewRequest;
 
-Screening screening_new(void);
+ViewRequest view_request_new(void);
 // Takes the next word, which the command itself does not know, or rejects it.
-void screening_take(Screening *screening, Options *options);
+void view_request_take(ViewRequest *request, Options *options);
 // Once all words are taken: stops the options if they do not go together.
-void screening_check(const Screening *screening, Options *options);
+void view_request_check(const ViewRequest *request, Options *options);
 // Reads or traces each side, and completes the showing.
-bool screening_open(Screening *screening, Error *error);
-void screening_free(Screening *screening);
+bool view_request_open(ViewRequest *request, Error *error);
+void view_request_free(ViewRequest *request);
 
 #endif

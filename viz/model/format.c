@@ -1,5 +1,5 @@
 // Formats numbers, values and names.
-#include "viz/model/words.h"
+#include "viz/model/format.h"
 
 #include "tracer/base/file.h"
 
@@ -16,34 +16,34 @@ static Phrase scaled_number(double number, double base, const char *const *units
     return phrase(number < 999.5 ? "%.3g%s" : "%.0f%s", number, units[unit]);
 }
 
-Phrase words_short_number(uint64_t number) {
+Phrase format_short_number(uint64_t number) {
     static const char *const UNITS[] = {"", "k", "M", "G", "T", "P"};
     return scaled_number((double)number, 1000, UNITS, COUNT_OF(UNITS));
 }
 
-Phrase words_bytes(uint64_t bytes) {
+Phrase format_bytes(uint64_t bytes) {
     static const char *const UNITS[] = {" bytes", " KiB", " MiB", " GiB"};
     return bytes < 1024 ? plural_words(bytes, "byte")
                         : scaled_number((double)bytes, 1024, UNITS, COUNT_OF(UNITS));
 }
 
-Phrase words_duration(uint64_t nanoseconds) {
+Phrase format_duration(uint64_t nanoseconds) {
     static const char *const UNITS[] = {" ns", " µs", " ms", " s"};
     return scaled_number((double)nanoseconds, 1000, UNITS, COUNT_OF(UNITS));
 }
 
-Phrase words_percent(double share) {
+Phrase format_percent(double share) {
     double percent = round(100 * share);
     return phrase("%.0f%%", share > 0 && share < 1 ? fmin(fmax(percent, 1), 99) : percent);
 }
 
-Phrase words_extent(Dim3 size) {
+Phrase format_extent(Dim3 size) {
     return size.z > 1   ? phrase("%u × %u × %u", size.x, size.y, size.z)
            : size.y > 1 ? phrase("%u × %u", size.x, size.y)
                         : count_words(size.x);
 }
 
-Phrase words_member(const char *noun, uint64_t index, Dim3 shape) {
+Phrase format_index(const char *noun, uint64_t index, Dim3 shape) {
     if ((shape.y == 1 && shape.z == 1) || shape.x == 0 || shape.y == 0)
         return phrase("%s %" PRIu64, noun, index);
     Phrase depth = shape.z > 1 ? phrase(", %" PRIu64, index / shape.x / shape.y) : (Phrase){""};
@@ -51,30 +51,30 @@ Phrase words_member(const char *noun, uint64_t index, Dim3 shape) {
                   index / shape.x % shape.y, depth.text);
 }
 
-Phrase words_location(const Reel *reel, ReelLocation location) {
+Phrase format_location(const Reel *reel, ReelLocation location) {
     if (location.source == REEL_NONE)
         return phrase("an unknown line");
     return phrase("%s:%u", file_base_name(reel->sources.items[location.source].path),
                   location.line);
 }
 
-Phrase words_round(const Take *take, const Round *round) {
-    return take->block.steps.items[round->step].rounds > 1
+Phrase format_round_name(const BlockRecording *recording, const BlockRound *round) {
+    return recording->block.steps.items[round->step].rounds > 1
                ? phrase("step %u, round %u", round->step, round->number)
                : phrase("step %u", round->step);
 }
 
-const char *words_space(Space space) {
+const char *format_space(Space space) {
     static const char *const NAMES[SPACE_COUNT] = {"registers", "global",   "shared",
                                                    "local",     "constant", "texture"};
     return NAMES[space];
 }
 
-const char *words_array(const ReelArray *array) {
+const char *format_array(const ReelArray *array) {
     return array ? array->name : "unnamed memory";
 }
 
-static Phrase words_part(const ReelArray *array, uint32_t offset, uint32_t size) {
+static Phrase format_field(const ReelArray *array, uint32_t offset, uint32_t size) {
     size_t length = strlen(array->type_name);
     uint32_t values = array->element_size / size;
     if (offset == 0 && size >= array->element_size)
@@ -85,12 +85,12 @@ static Phrase words_part(const ReelArray *array, uint32_t offset, uint32_t size)
     return phrase(" at byte %u", offset);
 }
 
-Phrase words_element(const ReelArray *array, uint64_t address, uint32_t size) {
+Phrase format_element(const ReelArray *array, uint64_t address, uint32_t size) {
     if (!array)
         return phrase("address 0x%" PRIx64, address);
     int64_t offset = (int64_t)(address - array->origin);
-    int64_t index = divide_down(offset, array->element_size);
-    Phrase part = words_part(array, (uint32_t)(offset - index * array->element_size), size);
+    int64_t index = floor_divide(offset, array->element_size);
+    Phrase part = format_field(array, (uint32_t)(offset - index * array->element_size), size);
     if (array->columns && index >= 0)
         return phrase("%s[%" PRId64 "][%" PRId64 "]%s", array->name, index / array->columns,
                       index % array->columns, part.text);
@@ -113,11 +113,13 @@ static int64_t sign_extend(uint64_t bits, uint32_t size) {
 double value_number(uint64_t bits, uint32_t size, ValueKind kind) {
     union {
         uint64_t bits;
-        float single;
-        double twice;
+        float single_precision;
+        double double_precision;
     } value = {bits};
     if (kind == VALUE_FLOAT && size > 1)
-        return size == 8 ? value.twice : size == 4 ? value.single : half_number(bits);
+        return size == 8   ? value.double_precision
+               : size == 4 ? value.single_precision
+                           : half_number(bits);
     return kind == VALUE_SIGNED ? (double)sign_extend(bits, size) : (double)bits;
 }
 
@@ -132,7 +134,7 @@ static int exact_digits(double number, uint32_t size) {
     return digits;
 }
 
-Phrase words_value(uint64_t bits, uint32_t size, ValueKind kind, int digits) {
+Phrase format_cell_value(uint64_t bits, uint32_t size, ValueKind kind, int digits) {
     if (kind != VALUE_FLOAT || size == 1)
         return kind == VALUE_SIGNED ? phrase("%" PRId64, sign_extend(bits, size))
                                     : phrase("%" PRIu64, bits);

@@ -1,4 +1,4 @@
-#include "tests/unit/viewing.h"
+#include "tests/unit/frames.h"
 
 #include "tracer/base/map.h"
 #include "viz/draw/raster.h"
@@ -75,21 +75,22 @@ typedef struct {
     int width, height;
     double text_size;
     const char *keys; // pressed first, one character each
-} Setting;
+} FrameSetting;
 
-static const Setting SETTINGS[] = {
+static const FrameSetting SETTINGS[] = {
     {1024, 768, 1, "f"},    {3840, 2160, 1, ""},    {1024, 768, 1.6, "p"},  {1920, 1080, 1.6, "f"},
     {1920, 1080, 1, "+++"}, {1280, 720, 0.7, "sh"}, {1280, 1024, 1.3, "?"}, {2560, 1080, 1, "x"},
 };
 
-static uint32_t survey_view(Player *player, const Setting *setting, uint32_t stops, Text *faults) {
+static uint32_t check_view(Player *player, const FrameSetting *setting, uint32_t stops,
+                           Text *faults) {
     uint32_t count = (uint32_t)player_leader(player)->stops.count, frames = 0;
     for (; frames < stops && frames <= count; frames++) {
         player_build(player);
         if (frame_has_fault(&player->scene, faults)) {
             text_print(faults, " in %s, %s, stop %u, %dx%d, text %g, keys '%s'\n",
-                       player->decks->title, view_name(player->decks->view),
-                       deck_stop(player_leader(player)), setting->width, setting->height,
+                       player->cursors->title, view_name(player->cursors->view),
+                       cursor_stop(player_leader(player)), setting->width, setting->height,
                        setting->text_size, setting->keys);
             break;
         }
@@ -98,16 +99,16 @@ static uint32_t survey_view(Player *player, const Setting *setting, uint32_t sto
     return frames;
 }
 
-uint32_t survey_layouts(const Showing *showing, bool thorough, Text *faults) {
+uint32_t check_layouts(const ViewOptions *options, bool thorough, Text *faults) {
     Player player;
     Error error;
     uint32_t frames = 0;
-    bool opened = player_open(&player, showing, false, &error);
+    bool opened = player_open(&player, options, false, &error);
     if (!opened)
         text_print(faults, "%s\n", error.message);
     Controls usual = player.controls;
     for (size_t i = 0; opened && i < (thorough ? COUNT_OF(SETTINGS) : 4) * VIEW_COUNT; i++) {
-        const Setting *setting = &SETTINGS[i / VIEW_COUNT];
+        const FrameSetting *setting = &SETTINGS[i / VIEW_COUNT];
         player_press(&player, "Escape");
         player_press(&player, "0");
         player_set_view(&player, (ViewKind)(i % VIEW_COUNT));
@@ -121,36 +122,36 @@ uint32_t survey_layouts(const Showing *showing, bool thorough, Text *faults) {
             player_press(&player, (char[]){*key, '\0'});
         }
         player_set_view(&player, (ViewKind)(i % VIEW_COUNT));
-        frames += survey_view(&player, setting, thorough ? 14 : 4, faults);
+        frames += check_view(&player, setting, thorough ? 14 : 4, faults);
     }
     player_close(&player);
     return frames;
 }
 
-static uint64_t draw(uint64_t *seed, uint64_t below) {
+static uint64_t random_below(uint64_t *seed, uint64_t below) {
     *seed = hash_word(*seed, 1);
     return (*seed >> 16) % below;
 }
 
-static void fidget_once(Player *player, uint64_t *seed) {
+static void send_one_input(Player *player, uint64_t *seed) {
     static const char *const NAMED[] = {"Right",  "Right",       "Left",       "End",
                                         "Home",   "Space",       "Return",     "Escape",
                                         "Tab",    "Down",        "Ctrl+Right", "Ctrl+=",
                                         "Ctrl+-", "Shift+Right", "Shift+Left", "Backspace"};
     static const char TYPED[] = "12345012345,..[]wWbBlLfFxgh++-spm<>t?";
     const Scene *scene = &player->scene;
-    Point at = box_center(scene->shapes.items[draw(seed, scene->shapes.count)].box);
-    switch (draw(seed, 6)) {
+    Point at = box_center(scene->shapes.items[random_below(seed, scene->shapes.count)].box);
+    switch (random_below(seed, 6)) {
     case 0:
-        player_press(player, NAMED[draw(seed, COUNT_OF(NAMED))]);
+        player_press(player, NAMED[random_below(seed, COUNT_OF(NAMED))]);
         break;
     case 1:
     case 2:
-        player_press(player, (char[]){TYPED[draw(seed, strlen(TYPED))], '\0'});
+        player_press(player, (char[]){TYPED[random_below(seed, strlen(TYPED))], '\0'});
         break;
     case 3:
         player_button(player, at, true);
-        player_point(player, (Point){at.x + 90 * (double)(draw(seed, 4) == 0), at.y});
+        player_point(player, (Point){at.x + 90 * (double)(random_below(seed, 4) == 0), at.y});
         player_build(player);
         player_button(player, at, false);
         break;
@@ -158,17 +159,17 @@ static void fidget_once(Player *player, uint64_t *seed) {
         player_point(player, at);
         break;
     default:
-        player_wheel(player, (Point){0, (double)draw(seed, 9) - 5}, draw(seed, 2));
+        player_wheel(player, (Point){0, (double)random_below(seed, 9) - 5}, random_below(seed, 2));
     }
 }
 
-void fidget(Player *player, uint64_t seed, uint32_t count) {
+void send_random_input(Player *player, uint64_t seed, uint32_t count) {
     Canvas canvas = {0};
     for (uint32_t i = 0; i < count; i++) {
         player_build(player);
         if (i % 50 == 49)
             raster_paint(&canvas, &player->scene);
-        fidget_once(player, &seed);
+        send_one_input(player, &seed);
         player_tick(player, 0.3);
     }
     free(canvas.pixels);

@@ -1,0 +1,88 @@
+#include "cli/view_request.h"
+
+#include "tracer/base/file.h"
+#include "tracer/host/compile/compile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+ViewRequest view_request_new(void) {
+    return (ViewRequest){.view_options = view_options_default(NULL, NULL)};
+}
+
+static bool take_tracing(Options *options, ViewRequest *request) {
+    static const char *const RUN_OPTIONS[] = {"--compiler", "--engine", "--devices", "--timeout"};
+    char *flag = NULL, **rest = NULL;
+    const char *value = NULL;
+    int count = 0;
+    if (options_rest(options, &rest, &count)) {
+        for (int i = -1; i < count; i++)
+            words_add(&request->arguments, rest[i]);
+        return true;
+    }
+    for (size_t i = 0; !flag && i < COUNT_OF(RUN_OPTIONS); i++)
+        if (options_value(options, RUN_OPTIONS[i], &value))
+            flag = text_format("%s=%s", RUN_OPTIONS[i], value);
+    if (!flag && options_flag(options, "--no-checks"))
+        flag = alloc_string("--no-checks");
+    if (!flag)
+        options->next += (int)compile_take_flag(options->words + options->next,
+                                                (size_t)(options->count - options->next), &flag);
+    if (flag)
+        *LIST_ADD(request->run) = flag;
+    return flag != NULL;
+}
+
+void view_request_take(ViewRequest *request, Options *options) {
+    if (view_options_take(&request->view_options, options) || take_tracing(options, request))
+        return;
+    if (request->side_count < 2 &&
+        options_operand(options, &request->sides[request->side_count].path))
+        request->side_count++;
+    else
+        options_reject(options);
+}
+
+void view_request_check(const ViewRequest *request, Options *options) {
+    bool traces = false;
+    for (uint32_t side = 0; side < request->side_count; side++)
+        traces |= trace_source_is_program(request->sides[side].path);
+    if (request->side_count == 0)
+        options_fail(options, "which reel? Name one, or a .cu file");
+    else if (!traces && request->run.count + request->arguments.count > 0)
+        options_fail(options, "'%s' is for tracing a .cu file, and a reel is traced already",
+                     request->run.count ? request->run.items[0] : "--");
+}
+
+// The block and the launch that are to be shown are also to be recorded.
+static void add_run_options(const ViewRequest *request, Words *run) {
+    words_append(run, &request->run);
+    if (request->view_options.launch != OPTION_UNSET)
+        words_print(run, "--record-launch=%" PRIu64, request->view_options.launch);
+    if (request->view_options.block != OPTION_UNSET)
+        words_print(run, "--record-block=%" PRIu64, request->view_options.block);
+}
+
+bool view_request_open(ViewRequest *request, Error *error) {
+    TraceSource *sides = request->sides;
+    bool same_name = request->side_count == 2 &&
+                     strcmp(file_base_name(sides[0].path), file_base_name(sides[1].path)) == 0;
+    for (uint32_t side = 0; side < request->side_count; side++) {
+        add_run_options(request, &sides[side].run);
+        words_append(&sides[side].arguments, &request->arguments);
+        if (!trace_source_open(&sides[side], error))
+            return false;
+        request->view_options.reels[side] = sides[side].reel;
+        request->view_options.titles[side] =
+            same_name ? sides[side].path : file_base_name(sides[side].path);
+    }
+    return true;
+}
+
+void view_request_free(ViewRequest *request) {
+    for (uint32_t side = 0; side < request->side_count; side++)
+        trace_source_close(&request->sides[side]);
+    words_free(&request->run);
+    words_free(&request->arguments);
+}

@@ -1,0 +1,234 @@
+// Keeps a deck's take, flow, stops and caption true to its cursor.
+#include "viz/model/cursor.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+const ReelLaunch *recorded_launch(const Reel *reel, uint32_t launch) {
+    const ReelLaunch *own = &reel->launches.items[launch];
+    return own->blocks.count == 0 && own->repeats != REEL_NONE ? &reel->launches.items[own->repeats]
+                                                               : own;
+}
+
+bool cursor_shows_block(const ViewCursor *cursor) {
+    return cursor->view <= VIEW_MEMORY;
+}
+
+const ReelKernel *cursor_kernel(const ViewCursor *cursor) {
+    if (cursor->launch == REEL_NONE)
+        return NULL;
+    return &cursor->reel->kernels.items[cursor->reel->launches.items[cursor->launch].kernel];
+}
+
+const ReelProfile *cursor_profile(const ViewCursor *cursor) {
+    if (cursor->launch == REEL_NONE)
+        return NULL;
+    return &cursor->reel->profiles.items[cursor->reel->launches.items[cursor->launch].profile];
+}
+
+const BlockRound *cursor_round(const ViewCursor *cursor) {
+    return &cursor->recording->rounds
+                .items[recording_round_at(cursor->recording, cursor->position)];
+}
+
+size_t cursor_block_number(const ViewCursor *cursor) {
+    size_t index = 0;
+    while (cursor->recording &&
+           cursor->recording->launch->blocks.items[index].index != cursor->recording->block_index)
+        index++;
+    return index;
+}
+
+static void refresh(ViewCursor *cursor) {
+    if (cursor->recording && cursor->view == VIEW_DATAFLOW && !cursor->flow) {
+        cursor->flow = flow_new(cursor->recording);
+        if (cursor->thread != REEL_NONE)
+            cursor_pick_thread(cursor, cursor->thread);
+    }
+    if (cursor->recording)
+        segments_find(&cursor->segments, cursor->recording, cursor->warp);
+    cursor_find_stops(cursor);
+    cursor_write_caption(cursor);
+}
+
+static void close_recording(ViewCursor *cursor) {
+    cursor_pick_nothing(cursor);
+    flow_free(cursor->flow);
+    recording_free(cursor->recording);
+    cursor->flow = NULL;
+    cursor->recording = NULL;
+    cursor->position = cursor->previous_position = cursor->warp = 0;
+}
+
+static void open_recording(ViewCursor *cursor, uint32_t launch, size_t index) {
+    const ReelLaunch *recorded = recorded_launch(cursor->reel, launch);
+    close_recording(cursor);
+    cursor->launch = launch;
+    if (index < recorded->blocks.count)
+        cursor->recording =
+            recording_open(cursor->reel, (uint32_t)(recorded - cursor->reel->launches.items), index,
+                           &cursor->empty_reason);
+    else if (!profile_is_counted(&cursor->reel->profiles.items[recorded->profile]))
+        error_set(&cursor->empty_reason,
+                  "launch %u was only timed. To record it, run again without --no-trace.", launch);
+    else
+        error_set(&cursor->empty_reason,
+                  "launch %u was counted, but none of its blocks was recorded lane by lane. To "
+                  "record it, trace again with `warpreel run --record-launch %u`.",
+                  launch, launch);
+}
+
+static void select_launch_operation(ViewCursor *cursor) {
+    for (uint32_t i = 0; i < cursor->reel->operations.count; i++)
+        if (cursor->reel->operations.items[i].launch == cursor->launch)
+            cursor->operation = i;
+}
+
+void cursor_set_launch(ViewCursor *cursor, uint32_t launch, size_t index) {
+    open_recording(cursor, launch, index);
+    select_launch_operation(cursor);
+    refresh(cursor);
+    if (cursor_shows_block(cursor)) {
+        cursor->camera = (Camera){.zoom = 1};
+        cursor_set_stop(cursor, 0);
+    }
+}
+
+bool cursor_set_block(ViewCursor *cursor, uint32_t launch, uint64_t block, Error *error) {
+    const ReelLaunch *recorded = recorded_launch(cursor->reel, launch);
+    uint64_t blocks = dim3_volume(recorded->grid);
+    if (block >= blocks)
+        return error_set(error, "there is no block %" PRIu64 ": launch %u has %s, counted from 0.",
+                         block, launch, plural_words(blocks, "block").text);
+    for (size_t index = 0; index < recorded->blocks.count; index++) {
+        if (recorded->blocks.items[index].index == block) {
+            cursor_set_launch(cursor, launch, index);
+            return true;
+        }
+    }
+    Text listed = {0};
+    for (size_t index = 0; index < recorded->blocks.count && index < 8; index++)
+        text_print(&listed, "%s%" PRIu64,
+                   index ? ", " : " Recorded: ", recorded->blocks.items[index].index);
+    error_set(error,
+              "block %" PRIu64 " was counted, but not recorded lane by lane.%s%s To record it, "
+              "trace again with `warpreel run --record-block %" PRIu64 "`.",
+              block, text_string(&listed),
+              recorded->blocks.count > 8 ? " and more."
+              : listed.length            ? "."
+                                         : "",
+              block);
+    text_free(&listed);
+    return false;
+}
+
+// The first recorded launch of the user's own kernels, or as near to that as there is.
+static uint32_t initial_launch(const Reel *reel) {
+    uint32_t best = 0;
+    int best_rank = 0;
+    for (uint32_t i = 0; i < reel->launches.count && best_rank < 2; i++) {
+        const ReelLaunch *launch = &reel->launches.items[i];
+        int rank = launch->blocks.count ? 2 - reel->kernels.items[launch->kernel].is_library : 0;
+        if (rank > best_rank) {
+            best = i;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+void cursor_open(ViewCursor *cursor, const Reel *reel, const char *title, ViewKind view) {
+    *cursor = (ViewCursor){.reel = reel, .title = title, .view = view, .camera.zoom = 1};
+    cursor->launch = cursor->operation = REEL_NONE;
+    cursor_pick_nothing(cursor);
+    error_set(&cursor->empty_reason, "the program launched no kernel. %s", reel->ending_message);
+    if (reel->launches.count > 0)
+        cursor_set_launch(cursor, initial_launch(reel), 0);
+    if (reel->operations.count > 0 && (view == VIEW_TIMELINE || cursor->operation == REEL_NONE))
+        cursor->operation = 0;
+    refresh(cursor);
+}
+
+void cursor_close(ViewCursor *cursor) {
+    close_recording(cursor);
+    free(cursor->segments.items);
+    free(cursor->stops.items);
+    text_free(&cursor->caption);
+}
+
+void cursor_set_view(ViewCursor *cursor, ViewKind view) {
+    bool at_start = !cursor_shows_block(cursor) && cursor->position == 0;
+    if (view != cursor->view)
+        cursor->camera = (Camera){.zoom = 1};
+    cursor->view = view;
+    refresh(cursor);
+    if (at_start && cursor_shows_block(cursor))
+        cursor_set_stop(cursor, 0);
+}
+
+void cursor_set_warp(ViewCursor *cursor, uint32_t warp) {
+    if (!cursor->recording || warp >= cursor->recording->warps || warp == cursor->warp)
+        return;
+    // The new warp is shown as far into the round as the old one was.
+    uint32_t round_first = cursor_round(cursor)->first, round_last = cursor_round(cursor)->last;
+    uint32_t into_round = 0, stop = 0;
+    for (uint32_t i = cursor_stop(cursor); i > 0 && cursor->stops.items[i - 1].first >= round_first;
+         i--)
+        into_round++;
+    cursor->warp = warp;
+    refresh(cursor);
+    if (cursor->view != VIEW_LANES && cursor->view != VIEW_MEMORY)
+        return;
+    while (stop + 1 < cursor->stops.count && cursor->stops.items[stop].first < round_first)
+        stop++;
+    for (; into_round > 0 && stop + 1 < cursor->stops.count; into_round--)
+        stop += cursor->stops.items[stop + 1].first <= round_last;
+    cursor_set_stop(cursor, stop);
+}
+
+static void after_moving(ViewCursor *cursor) {
+    cursor->moved_since_pick = true;
+    cursor->camera.scroll = 0;
+    cursor->camera.source_scroll = 0;
+    cursor_write_caption(cursor);
+}
+
+void cursor_set_position(ViewCursor *cursor, uint32_t position) {
+    cursor->previous_position = cursor->position;
+    cursor->position = position;
+    after_moving(cursor);
+}
+
+void cursor_set_stop(ViewCursor *cursor, uint32_t stop) {
+    if (stop >= cursor->stops.count)
+        return;
+    uint32_t last = cursor->stops.items[stop].last;
+    if (cursor_shows_block(cursor)) {
+        cursor_set_position(cursor, last);
+        return;
+    }
+    uint32_t launch =
+        cursor->view == VIEW_GRID ? last : cursor->reel->operations.items[last].launch;
+    if (launch != REEL_NONE && launch != cursor->launch)
+        open_recording(cursor, launch, 0);
+    if (cursor->view == VIEW_GRID)
+        select_launch_operation(cursor);
+    else
+        cursor->operation = last;
+    after_moving(cursor);
+}
+
+uint32_t cursor_stop(const ViewCursor *cursor) {
+    uint32_t at = cursor_shows_block(cursor)  ? cursor->position
+                  : cursor->view == VIEW_GRID ? cursor->launch
+                                              : cursor->operation;
+    uint32_t low = 0, high = (uint32_t)cursor->stops.count;
+    while (low + 1 < high) {
+        uint32_t middle = (low + high) / 2;
+        if (cursor->stops.items[middle].first <= at)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,0 +1,167 @@
+// Orders a block's events and divides them into rounds.
+#include "viz/model/recording.h"
+
+#include "tracer/base/map.h"
+
+#include <stdlib.h>
+
+// How far outside an array an access may be and still be counted from it.
+enum { NEAR_BYTES = 1 << 16 };
+
+// What follows a step's last round, such as the way to the barrier, is played with that round.
+static uint32_t round_of(const ReelBlock *block, const ReelEvent *event) {
+    uint32_t rounds = block->steps.items[event->step].rounds;
+    return event->round < rounds ? event->round : rounds - (rounds > 0);
+}
+
+static int compare_events(const void *left, const void *right, void *context) {
+    const ReelBlock *block = context;
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    const ReelEvent *first = &block->events.items[a], *second = &block->events.items[b];
+    if (first->step != second->step)
+        return first->step < second->step ? -1 : 1;
+    if (round_of(block, first) != round_of(block, second))
+        return round_of(block, first) < round_of(block, second) ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+static uint32_t busy_lanes(const ReelBlock *block, const ReelEvent *event) {
+    if (event_is_access(event))
+        return event->space == SPACE_GLOBAL || event->space == SPACE_SHARED ? event->mask : 0;
+    uint32_t receivers = 0;
+    EACH_LANE(lane, event->kind == EVENT_SHUFFLE ? event->mask : 0) {
+        if (reel_lane(block, event, lane)->address != lane)
+            receivers |= lane_bit(lane);
+    }
+    return receivers;
+}
+
+// How well an event's line stands for its round.
+static int prominence(const ReelEvent *event) {
+    if (!event_has_lanes(event->kind) || event->space == SPACE_LOCAL)
+        return 1;
+    return event->kind == EVENT_SHUFFLE ? 4 : event->kind == EVENT_LOAD ? 2 : 3;
+}
+
+static void find_rounds(BlockRecording *recording) {
+    BlockRound *round = NULL;
+    int best = 0;
+    for (uint32_t position = 0; position < recording->length; position++) {
+        const ReelEvent *event = recording_event(recording, position);
+        uint32_t number = round_of(&recording->block, event);
+        if (!round || round->step != event->step || round->number != number) {
+            round = LIST_ADD(recording->rounds);
+            *round = (BlockRound){.step = event->step, .number = number, .first = position};
+            round->phase = recording->block.steps.items[event->step].phase;
+            best = 0;
+        }
+        if (prominence(event) > best) {
+            best = prominence(event);
+            round->location = recording_location(recording, event);
+        }
+        uint32_t fresh = busy_lanes(&recording->block, event) & ~round->busy_lanes[event->warp];
+        round->busy_lanes[event->warp] |= fresh;
+        round->busy += lanes_count(fresh);
+        round->ends_at_barrier |= event->kind == EVENT_BARRIER;
+        round->last = position;
+    }
+}
+
+static uint64_t hue_key(const BlockRound *round) {
+    return round->phase != REEL_NONE
+               ? hash_word(1, round->phase)
+               : (uint64_t)round->location.source << 32 | round->location.line;
+}
+
+// Phases, or without them lines, that have several rounds get a hue each. If none has, all do.
+static void choose_hues(BlockRecording *recording) {
+    Map sizes = {0}, hues = {0};
+    for (size_t i = 0; i < recording->rounds.count; i++)
+        ++*map_insert(&sizes, hue_key(&recording->rounds.items[i]));
+    bool all_alone = sizes.count == recording->rounds.count;
+    for (size_t i = 0; i < recording->rounds.count; i++) {
+        BlockRound *round = &recording->rounds.items[i];
+        round->hue = REEL_NONE;
+        if (!all_alone && *map_insert(&sizes, hue_key(round)) == 1)
+            continue;
+        uint64_t *hue = map_insert(&hues, hue_key(round));
+        if (!*hue)
+            *hue = hues.count;
+        round->hue = (uint32_t)*hue - 1;
+    }
+    map_free(&sizes);
+    map_free(&hues);
+}
+
+BlockRecording *recording_open(const Reel *reel, uint32_t launch, size_t index, Error *error) {
+    BlockRecording *recording = alloc_zeroed(1, sizeof *recording);
+    recording->reel = reel;
+    recording->launch_index = launch;
+    recording->launch = &reel->launches.items[launch];
+    recording->kernel = &reel->kernels.items[recording->launch->kernel];
+    recording->block_index = recording->launch->blocks.items[index].index;
+    recording->threads = (uint32_t)dim3_volume(recording->launch->block);
+    recording->warps = (recording->threads + WARP_SIZE - 1) / WARP_SIZE;
+    if (!reel_unpack_block(reel, recording->launch, index, &recording->block, error) ||
+        (recording->block.events.count == 0 &&
+         !error_set(error, "the launch ended before this block ran an instruction."))) {
+        recording_free(recording);
+        return NULL;
+    }
+    recording->length = (uint32_t)recording->block.events.count;
+    recording->order = alloc_zeroed(recording->length, sizeof *recording->order);
+    for (uint32_t i = 0; i < recording->length; i++)
+        recording->order[i] = i;
+    qsort_r(recording->order, recording->length, sizeof *recording->order, compare_events,
+            &recording->block);
+    find_rounds(recording);
+    choose_hues(recording);
+    return recording;
+}
+
+void recording_free(BlockRecording *recording) {
+    if (!recording)
+        return;
+    reel_block_clear(&recording->block);
+    free(recording->order);
+    free(recording->rounds.items);
+    free(recording);
+}
+
+uint32_t recording_round_at(const BlockRecording *recording, uint32_t position) {
+    uint32_t low = 0, high = (uint32_t)recording->rounds.count - 1;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (recording->rounds.items[middle].last < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint32_t recording_launched_lanes(const BlockRecording *recording, uint32_t warp) {
+    return warp < recording->warps ? lanes_below(recording->threads - warp * WARP_SIZE) : 0;
+}
+
+uint64_t recording_parallel_time(const BlockRecording *recording, uint64_t processors) {
+    uint64_t time = 0;
+    for (size_t i = 0; i < recording->rounds.count; i++)
+        time += (recording->rounds.items[i].busy + processors - 1) / processors;
+    return time;
+}
+
+const ReelArray *recording_array(const BlockRecording *recording, Space space, uint64_t address) {
+    const ReelArray *nearest = reel_array_at(recording->launch, space, address);
+    uint64_t least = nearest ? 0 : NEAR_BYTES;
+    for (size_t i = 0; least > 0 && i < recording->launch->arrays.count; i++) {
+        const ReelArray *array = &recording->launch->arrays.items[i];
+        uint64_t distance = address < array->address ? array->address - address
+                                                     : address - array->address - array->size;
+        if (array->space == space && distance < least) {
+            least = distance;
+            nearest = array;
+        }
+    }
+    return nearest;
+}

@@ -1,0 +1,191 @@
+// Sets a player to what a ViewOptions asks for, and says so when the reel has no such place.
+#include "viz/model/request.h"
+#include "viz/player/player.h"
+
+#include <inttypes.h>
+
+ViewOptions view_options_default(const Reel *reel, const char *title) {
+    return (ViewOptions){.reels = {reel},
+                         .titles = {title},
+                         .launch = OPTION_UNSET,
+                         .block = OPTION_UNSET,
+                         .step = OPTION_UNSET,
+                         .round = OPTION_UNSET,
+                         .warp = OPTION_UNSET,
+                         .thread = OPTION_UNSET,
+                         .finding = OPTION_UNSET,
+                         .line = OPTION_UNSET,
+                         .stops = OPTION_UNSET,
+                         .processors = 4,
+                         .text_percent = 100,
+                         .speed_percent = 100};
+}
+
+static bool check_index(uint64_t index, uint64_t count, const char *noun, const char *owner,
+                        Error *error) {
+    return index == OPTION_UNSET || index < count ||
+           error_set(error, "there is no %s %" PRIu64 ": %s has %s%s.", noun, index, owner,
+                     plural_words(count, noun).text, count ? ", counted from 0" : "");
+}
+
+static bool is_within(const BlockRecording *recording, uint32_t position, uint64_t step,
+                      uint64_t number) {
+    const BlockRound *round = &recording->rounds.items[recording_round_at(recording, position)];
+    return round->step == step && (number == OPTION_UNSET || round->number == number);
+}
+
+static uint64_t waste_at(const ViewCursor *cursor, uint32_t stop) {
+    if (cursor->view != VIEW_MEMORY)
+        return 0;
+    MemoryRequest request = request_at(cursor->recording, cursor->stops.items[stop].first);
+    return request.cost > request.ideal ? request.cost - request.ideal : 0;
+}
+
+// The step's first stop, or for a still its most wasteful, and of those the last.
+static uint32_t stop_in_step(const ViewCursor *cursor, uint64_t step, uint64_t number, bool still) {
+    uint32_t best = REEL_NONE;
+    for (uint32_t stop = 0; stop < cursor->stops.count; stop++)
+        if (is_within(cursor->recording, cursor->stops.items[stop].last, step, number) &&
+            (best == REEL_NONE || (still && waste_at(cursor, stop) >= waste_at(cursor, best))))
+            best = stop;
+    return best;
+}
+
+static bool go_to_step(ViewCursor *cursor, const ViewOptions *options, bool still, Error *error) {
+    const BlockRecording *recording = cursor->recording;
+    uint64_t step = options->step == OPTION_UNSET ? 0 : options->step;
+    if (!check_index(step, recording->block.steps.count, "step", "the block", error))
+        return false;
+    uint32_t rounds = recording->block.steps.items[step].rounds;
+    if (!check_index(options->round, rounds ? rounds : 1, "round", "the step", error))
+        return false;
+    bool any_warp = options->warp == OPTION_UNSET && options->thread == OPTION_UNSET;
+    uint32_t stop = stop_in_step(cursor, step, options->round, still);
+    for (uint32_t warp = 1; stop == REEL_NONE && any_warp && warp < recording->warps; warp++) {
+        cursor_set_warp(cursor, warp);
+        stop = stop_in_step(cursor, step, options->round, still);
+    }
+    if (stop == REEL_NONE)
+        return error_set(error, "step %" PRIu64 " has no %s%s.", step,
+                         cursor->view == VIEW_MEMORY ? "access to memory" : "recorded event",
+                         any_warp ? "" : phrase(" by warp %u", cursor->warp).text);
+    cursor_set_stop(cursor, stop);
+    return true;
+}
+
+static bool go_to_block(ViewCursor *cursor, const ViewOptions *options, Error *error) {
+    const Reel *reel = cursor->reel;
+    if (!check_index(options->launch, reel->launches.count, "launch", cursor->title, error) ||
+        !check_index(options->finding, reel->findings.count, "finding", cursor->title, error))
+        return false;
+    if (options->launch != OPTION_UNSET)
+        cursor_set_launch(cursor, (uint32_t)options->launch, 0);
+    if (options->block == OPTION_UNSET)
+        return true;
+    return cursor->launch == REEL_NONE
+               ? error_set(error, "%s", cursor->empty_reason.message)
+               : cursor_set_block(cursor, cursor->launch, options->block, error);
+}
+
+static bool go_within_block(ViewCursor *cursor, const ViewOptions *options, bool still,
+                            Error *error) {
+    bool has_step = options->step != OPTION_UNSET || options->round != OPTION_UNSET;
+    bool has_warp = options->warp != OPTION_UNSET || options->thread != OPTION_UNSET;
+    if (!cursor->recording)
+        return !(has_step || has_warp) || error_set(error, "%s", cursor->empty_reason.message);
+    if (!check_index(options->warp, cursor->recording->warps, "warp", "the block", error) ||
+        !check_index(options->thread, cursor->recording->threads, "thread", "the block", error))
+        return false;
+    if (options->thread != OPTION_UNSET)
+        cursor_pick_thread(cursor, (uint32_t)options->thread);
+    if (options->warp != OPTION_UNSET)
+        cursor_set_warp(cursor, (uint32_t)options->warp);
+    if (has_step && cursor_shows_block(cursor))
+        return go_to_step(cursor, options, still, error);
+    if (still)
+        cursor_go_to_highlight(cursor, !has_warp);
+    return true;
+}
+
+static bool go_to_cell(ViewCursor *cursor, const ViewOptions *options, Error *error) {
+    bool anywhere = (options->launch & options->block & options->step) == OPTION_UNSET;
+    return cursor_find_cell(cursor, options->cell, anywhere, error);
+}
+
+// The second of two reels follows the first's choices as far as it has such places.
+static void follow(ViewCursor *cursor, const ViewOptions *options, bool still) {
+    Error ignored;
+    ViewOptions place = *options;
+    place.finding = OPTION_UNSET;
+    go_to_block(cursor, &place, &ignored);
+    if (!go_within_block(cursor, &place, still, &ignored))
+        cursor_set_stop(cursor, (uint32_t)cursor->stops.count - 1);
+    if (options->cell)
+        go_to_cell(cursor, options, &ignored);
+}
+
+// A side with no wasteful access shows the one that stands where the other's worst does.
+static void align_accesses(ViewCursor *cursors) {
+    if (cursors[0].stops.count == 0 || cursors[1].stops.count == 0)
+        return;
+    for (uint32_t side = 0; side < 2; side++)
+        if (waste_at(&cursors[side], cursor_stop(&cursors[side])) == 0)
+            cursor_set_stop(&cursors[side], cursor_stop(&cursors[1 - side]));
+}
+
+static Controls controls_for(const ViewOptions *options, bool still) {
+    return (Controls){.width = (int)options->width,
+                      .height = (int)options->height,
+                      .text_size = (double)options->text_percent / 100,
+                      .dark = options->dark,
+                      .source = !options->no_source && !options->bare,
+                      .bare = options->bare,
+                      .ptx = options->ptx,
+                      .quiz = options->quiz,
+                      .hidden = options->quiz && options->view <= VIEW_MEMORY,
+                      .overview = still && options->step == OPTION_UNSET && !options->quiz,
+                      .metric = options->metric,
+                      .processors = (uint32_t)options->processors,
+                      .speed = (double)options->speed_percent / 100,
+                      .progress = 1};
+}
+
+bool player_open(Player *player, const ViewOptions *options, bool still, Error *error) {
+    *player = (Player){.controls = controls_for(options, still)};
+    player->scene.fonts = fonts_open(error);
+    if (!player->scene.fonts)
+        return false;
+    for (uint32_t side = 0; side < 2 && options->reels[side]; side++, player->cursor_count++)
+        cursor_open(&player->cursors[side], options->reels[side], options->titles[side],
+                    options->view);
+    ViewCursor *cursor = player->cursors;
+    if (!go_to_block(cursor, options, error) || !go_within_block(cursor, options, still, error))
+        return false;
+    if (options->cell && !go_to_cell(cursor, options, error))
+        return false;
+    if (options->line != OPTION_UNSET && !cursor_go_to_line_here(cursor, (uint32_t)options->line))
+        return error_set(
+            error,
+            "line %" PRIu64
+            " does not run in the block that is shown. Choose its --launch and --block.",
+            options->line);
+    if (options->worst && !cursor_go_to_worst(cursor))
+        return error_set(error, "no recorded access of %s costs more than its ideal.",
+                         cursor->title);
+    if (options->finding != OPTION_UNSET)
+        cursor_go_to_finding(cursor, (uint32_t)options->finding);
+    if (player->cursor_count > 1) {
+        cursor_set_view(&player->cursors[1], cursor->view);
+        follow(&player->cursors[1], options, still);
+        if (player->controls.overview && cursor->view == VIEW_MEMORY)
+            align_accesses(player->cursors);
+    }
+    return true;
+}
+
+void player_close(Player *player) {
+    for (uint32_t side = 0; side < player->cursor_count; side++)
+        cursor_close(&player->cursors[side]);
+    scene_free(&player->scene);
+    fonts_close(player->scene.fonts);
+}
