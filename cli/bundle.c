@@ -20,13 +20,13 @@ static const char HELP[] =
 
 static int make_bundle(const Lab *lab, const char *output) {
     char *path = output ? alloc_string(output) : text_format("%s-autograder.zip", lab->name);
-    Parcel parcel = {0};
+    Package package = {0};
     Error error;
-    bool is_made = bundle_pack(lab, &parcel, &error) && parcel_write(&parcel, path, "", &error);
+    bool is_made = bundle_pack(lab, &package, &error) && package_write(&package, path, "", &error);
     if (is_made)
         printf("Wrote %s. Upload it to a programming assignment of %g points.\n", path,
                lab_points(lab));
-    parcel_free(&parcel);
+    package_free(&package);
     free(path);
     return is_made ? STATUS_OK : command_fail("%s", error.message);
 }

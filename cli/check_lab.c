@@ -33,16 +33,16 @@ static void print_table(const Grade *solution, const Grade *starter) {
 }
 
 static bool is_built(const Grade *grade) {
-    return grade->loss != LOSS_COMPILE_ERROR && grade->loss != LOSS_UNREADABLE;
+    return grade->deduction != DEDUCTION_COMPILE_ERROR && grade->deduction != DEDUCTION_UNREADABLE;
 }
 
-static int judge(const Grade *solution, const Grade *starter) {
+static int print_verdict(const Grade *solution, const Grade *starter) {
     print_table(solution, starter);
     if (!grade_is_full(solution) || !is_built(starter)) {
         bool blames_starter = grade_is_full(solution);
         puts(blames_starter ? "Not ready: the starter does not compile.\n"
                             : "Not ready: the solution loses marks.\n");
-        feedback_print(stdout, blames_starter ? starter : solution);
+        results_print_text(stdout, blames_starter ? starter : solution);
         return STATUS_FAILED;
     }
     puts(grade_is_full(starter)
@@ -54,7 +54,7 @@ static int judge(const Grade *solution, const Grade *starter) {
 static int check(const Lab *lab, GradeRequest request) {
     char *usual = lab_solution_path(lab),
          *starter_path = text_format("%s/" LAB_STARTER, lab->folder);
-    GradeRequest starting = {starter_path, .compiler = request.compiler};
+    GradeRequest starter_request = {starter_path, .compiler = request.compiler};
     request.file = request.file ? request.file : usual;
     Grade solution = {0}, starter = {0};
     Error error;
@@ -62,8 +62,8 @@ static int check(const Lab *lab, GradeRequest request) {
                       error_set(&error, "%s has no solution at %s. Name one with --solution",
                                 lab->name, request.file)) &&
                      grade_file(lab, &request, &solution, &error) &&
-                     grade_file(lab, &starting, &starter, &error);
-    int status = is_graded ? judge(&solution, &starter) : command_fail("%s", error.message);
+                     grade_file(lab, &starter_request, &starter, &error);
+    int status = is_graded ? print_verdict(&solution, &starter) : command_fail("%s", error.message);
     fflush(stdout);
     grade_free(&solution);
     grade_free(&starter);

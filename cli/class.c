@@ -42,9 +42,9 @@ typedef struct {
     uint64_t jobs;
     bool regrades, uses_slurm;
     SlurmRequest slurm;
-} Order;
+} ClassArguments;
 
-static bool take_listed(Options *options, const char *name, Words *list) {
+static bool take_repeated(Options *options, const char *name, Words *list) {
     const char *value = NULL;
     bool is_taken = options_value(options, name, &value);
     if (value)
@@ -52,80 +52,82 @@ static bool take_listed(Options *options, const char *name, Words *list) {
     return is_taken;
 }
 
-static bool take_value(Options *options, Order *order) {
-    return options_value(options, "-o", &order->folder) ||
-           options_value(options, "--gradebook", &order->gradebook) ||
-           options_value(options, "--column", &order->column) ||
-           options_value(options, "--student", &order->student) ||
-           options_value(options, "--seed", &order->seed) ||
-           options_value(options, "--slurm-task", &order->task_folder) ||
-           options_number(options, "--jobs", MOST_JOBS, &order->jobs) ||
-           options_compiler(options, &order->compiler) ||
-           take_listed(options, "--file", &order->preferred) ||
-           take_listed(options, "--sbatch", &order->slurm.options) ||
-           options_operand(options, &order->lab) || options_operand(options, &order->submissions);
+static bool take_value(Options *options, ClassArguments *arguments) {
+    return options_value(options, "-o", &arguments->folder) ||
+           options_value(options, "--gradebook", &arguments->gradebook) ||
+           options_value(options, "--column", &arguments->column) ||
+           options_value(options, "--student", &arguments->student) ||
+           options_value(options, "--seed", &arguments->seed) ||
+           options_value(options, "--slurm-task", &arguments->task_folder) ||
+           options_number(options, "--jobs", MOST_JOBS, &arguments->jobs) ||
+           options_compiler(options, &arguments->compiler) ||
+           take_repeated(options, "--file", &arguments->preferred) ||
+           take_repeated(options, "--sbatch", &arguments->slurm.options) ||
+           options_operand(options, &arguments->lab) ||
+           options_operand(options, &arguments->submissions);
 }
 
-static void read_options(Options *options, Order *order) {
+static void read_options(Options *options, ClassArguments *arguments) {
     while (options_more(options)) {
         if (options_flag(options, "--regrade"))
-            order->regrades = true;
+            arguments->regrades = true;
         else if (options_flag(options, "--slurm"))
-            order->uses_slurm = true;
+            arguments->uses_slurm = true;
         else if (options_flag(options, "--weak-isolation"))
-            order->slurm.allows_weakness = true;
-        else if (!take_value(options, order))
+            arguments->slurm.allows_weak_isolation = true;
+        else if (!take_value(options, arguments))
             options_reject(options);
     }
-    order->slurm.tasks = order->jobs;
-    if (!order->task_folder && (!order->submissions || !order->folder))
+    arguments->slurm.tasks = arguments->jobs;
+    if (!arguments->task_folder && (!arguments->submissions || !arguments->folder))
         options_fail(options, "name the lab, the submissions, and with -o a folder for results");
-    if (order->column && !order->gradebook)
+    if (arguments->column && !arguments->gradebook)
         options_fail(options, "--column is a column of the file that --gradebook names");
-    if (order->slurm.options.count && !order->uses_slurm)
+    if (arguments->slurm.options.count && !arguments->uses_slurm)
         options_fail(options, "--sbatch goes with --slurm");
 }
 
-static bool grade_due(const Order *order, Class *class, Error *error) {
-    const Student *only = order->student ? class_find(class, order->student, error) : NULL;
-    if (order->student && !only)
+static bool grade_pending(const ClassArguments *arguments, Class *class, Error *error) {
+    const Student *only = arguments->student ? class_find(class, arguments->student, error) : NULL;
+    if (arguments->student && !only)
         return false;
-    class_show_progress(0, class_plan(class, only, order->regrades));
-    if (order->uses_slurm)
-        return slurm_grade(class, &order->slurm, class_show_progress, error);
-    return class_grade(class, order->jobs ? order->jobs : process_processor_count(),
+    class_show_progress(0, class_plan(class, only, arguments->regrades));
+    if (arguments->uses_slurm)
+        return slurm_grade(class, &arguments->slurm, class_show_progress, error);
+    return class_grade(class, arguments->jobs ? arguments->jobs : process_processor_count(),
                        class_show_progress, error);
 }
 
-static int write_results(const Order *order, Class *class, const Gradebook *book) {
+static int write_results(const ClassArguments *arguments, Class *class, const Gradebook *book) {
     size_t failed = class_collect(class), filled = 0;
-    class_find_moves(class);
+    class_find_mark_changes(class);
     Error error;
     if ((book && !gradebook_fill(book, class, &filled, &error)) ||
         !class_write_tables(class, &error) || !class_write_summary(class, &error) ||
-        (!failed && !class_keep_marks(class, &error)))
+        (!failed && !class_save_marks(class, &error)))
         return command_fail("%s", error.message);
-    class_print_outcome(class, order->folder, book, filled);
-    if (!book && class->moves.count && folder_has(class->folder, "gradebook.csv"))
+    class_print_outcome(class, arguments->folder, book, filled);
+    if (!book && class->mark_changes.count && folder_has(class->folder, "gradebook.csv"))
         puts("gradebook.csv is from an earlier run. Add --gradebook to bring it up to date.");
     fflush(stdout);
     return failed ? command_fail("%zu could not be graded. notes.csv says why.", failed)
                   : STATUS_OK;
 }
 
-static int obey(const Order *order, const Lab *lab) {
-    Class class = {lab, .compiler = order->compiler, .seed = order->seed, .lock = -1};
+static int execute(const ClassArguments *arguments, const Lab *lab) {
+    Class class = {lab, .compiler = arguments->compiler, .seed = arguments->seed, .lock = -1};
     Gradebook book = {0};
     Error error;
     bool is_graded =
-        (!order->gradebook ||
-         gradebook_open(order->gradebook, order->column, lab, &book, &error)) &&
-        (order->uses_slurm ||
-         grade_check_isolation(lab, order->submissions, !order->slurm.allows_weakness, &error)) &&
-        class_open(&class, order->folder, order->submissions, &error) &&
-        class_take_in(&class, order->submissions, &order->preferred, &error) &&
-        grade_due(order, &class, &error);
-    int status = is_graded ? write_results(order, &class, order->gradebook ? &book : NULL)
+        (!arguments->gradebook ||
+         gradebook_open(arguments->gradebook, arguments->column, lab, &book, &error)) &&
+        (arguments->uses_slurm ||
+         grade_check_isolation(lab, arguments->submissions, !arguments->slurm.allows_weak_isolation,
+                               &error)) &&
+        class_open(&class, arguments->folder, arguments->submissions, &error) &&
+        class_import(&class, arguments->submissions, &arguments->preferred, &error) &&
+        grade_pending(arguments, &class, &error);
+    int status = is_graded ? write_results(arguments, &class, arguments->gradebook ? &book : NULL)
                            : command_fail("%s", error.message);
     class_close(&class);
     csv_free(&book.csv);
@@ -133,19 +135,19 @@ static int obey(const Order *order, const Lab *lab) {
 }
 
 int command_class(int count, char **words) {
-    Order order = {0};
+    ClassArguments arguments = {0};
     Options options = options_begin(count, words, HELP);
-    read_options(&options, &order);
+    read_options(&options, &arguments);
     Lab lab = {0};
     Error error;
     int status = options.stopped ? options.status : STATUS_OK;
-    if (!options.stopped && !(order.task_folder ? slurm_run_task(order.task_folder, &error)
-                                                : lab_open(order.lab, &lab, &error)))
+    if (!options.stopped && !(arguments.task_folder ? slurm_run_task(arguments.task_folder, &error)
+                                                    : lab_open(arguments.lab, &lab, &error)))
         status = command_fail("%s", error.message);
-    else if (!options.stopped && !order.task_folder)
-        status = obey(&order, &lab);
+    else if (!options.stopped && !arguments.task_folder)
+        status = execute(&arguments, &lab);
     lab_free(&lab);
-    words_free(&order.preferred);
-    words_free(&order.slurm.options);
+    words_free(&arguments.preferred);
+    words_free(&arguments.slurm.options);
     return status;
 }

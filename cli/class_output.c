@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BAR_COLUMNS = 30, TENTHS = 10, MOST_NOTES_OF_A_KIND = 10, MINUTE = 60 };
+enum { BAR_COLUMNS = 30, TENTHS = 10, MAX_NOTES_PER_KIND = 10, MINUTE = 60 };
 
 void class_show_progress(size_t done, size_t count) {
     static time_t start;
@@ -30,20 +30,21 @@ void class_show_progress(size_t done, size_t count) {
 // A name in a download could hold a terminal's commands.
 static void print_line(const char *name, const char *text) {
     char *line = text_format("  %s%s%s", name, *name ? ": " : "", text);
-    for (char *at = line; *at; at++)
-        if ((unsigned char)*at < ' ')
-            *at = '?';
+    for (char *cursor = line; *cursor; cursor++)
+        if ((unsigned char)*cursor < ' ')
+            *cursor = '?';
     puts(line);
     free(line);
 }
 
-static void print_notes(const char *name, const Notes *notes, const char *kind, size_t *count) {
+static void print_notes(const char *name, const ClassNotes *notes, const char *kind,
+                        size_t *count) {
     for (size_t i = 0; i < notes->count; i++) {
         if (strcmp(notes->items[i].kind, kind) != 0)
             continue;
         if (*count == 0)
             printf("\n%s:\n", kind);
-        if (++*count <= MOST_NOTES_OF_A_KIND)
+        if (++*count <= MAX_NOTES_PER_KIND)
             print_line(name, notes->items[i].text);
     }
 }
@@ -53,8 +54,8 @@ static void print_kind(const Class *class, const char *kind) {
     for (size_t i = 0; i < class->students.count; i++)
         print_notes(class->students.items[i].key, &class->students.items[i].notes, kind, &count);
     print_notes("", &class->notes, kind, &count);
-    if (count > MOST_NOTES_OF_A_KIND)
-        printf("  and %zu more, in notes.csv\n", count - MOST_NOTES_OF_A_KIND);
+    if (count > MAX_NOTES_PER_KIND)
+        printf("  and %zu more, in notes.csv\n", count - MAX_NOTES_PER_KIND);
 }
 
 static void print_counts(const Class *class) {
@@ -63,7 +64,7 @@ static void print_counts(const Class *class) {
     for (size_t i = 0; i < class->students.count; i++) {
         const Student *student = &class->students.items[i];
         graded += student->marks != NULL;
-        fresh += student->marks && student->is_due;
+        fresh += student->marks && student->is_pending;
         sum += student->score;
     }
     printf("\n%s: %zu graded now, %zu graded before, %zu not graded.",
@@ -83,9 +84,9 @@ void class_print_outcome(const Class *class, const char *folder, const Gradebook
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
         print_kind(class, KINDS[i]);
     if (class->has_earlier_marks)
-        printf("\n%s\n", class->moves.count ? "Marks that moved:" : "No marks moved.");
-    for (size_t i = 0; i < class->moves.count; i++)
-        print_line("", class->moves.items[i]);
+        printf("\n%s\n", class->mark_changes.count ? "Marks that moved:" : "No marks moved.");
+    for (size_t i = 0; i < class->mark_changes.count; i++)
+        print_line("", class->mark_changes.items[i]);
     print_counts(class);
     printf("In %s: grades.csv, notes.csv, summary.html, feedback/ and sources/.\n", folder);
     if (!book)

@@ -21,7 +21,7 @@ static const char HELP[] =
 enum { LABEL_COLUMNS = 21, TEXT_COLUMNS = 78 };
 
 // Gives `is_there`.
-static bool say(bool is_there, const char *what, const char *text) {
+static bool print_check(bool is_there, const char *what, const char *text) {
     printf("%-8s %-*s", is_there ? "ok" : "missing", LABEL_COLUMNS - 9, what);
     while (strlen(text) > TEXT_COLUMNS) {
         const char *gap = memrchr(text, ' ', TEXT_COLUMNS);
@@ -39,7 +39,7 @@ static bool check_compiler(CompilerChoice choice, const char *name) {
     Error error;
     bool is_there = toolchain_describe(choice, &version, &program, &error);
     text_print(&version, ", at %s", text_string(&program));
-    say(is_there, name, is_there ? text_string(&version) : error.message);
+    print_check(is_there, name, is_there ? text_string(&version) : error.message);
     text_free(&version);
     text_free(&program);
     return is_there;
@@ -47,15 +47,16 @@ static bool check_compiler(CompilerChoice choice, const char *name) {
 
 static void check_isolation(void) {
     char *weakness = sandbox_weakness((const char *[]){NULL});
-    say(!weakness, "isolation", weakness ? weakness : "other people's code can be graded here");
+    print_check(!weakness, "isolation",
+                weakness ? weakness : "other people's code can be graded here");
     free(weakness);
 }
 
 static bool check_program(const char *name, const char *use, const char *package) {
     char *path = process_find_program(name);
-    char *remedy = text_format("needed for %s; install it (sudo apt install %s)", use, package);
-    bool is_there = say(path != NULL, name, path ? path : remedy);
-    free(remedy);
+    char *advice = text_format("needed for %s; install it (sudo apt install %s)", use, package);
+    bool is_there = print_check(path != NULL, name, path ? path : advice);
+    free(advice);
     free(path);
     return is_there;
 }
@@ -68,7 +69,7 @@ static void check_gpu(void) {
                                     card->memory_bytes >> 20, card->driver_version / 1000,
                                     card->driver_version % 1000 / 10)
                       : text_format("%s. Only `--engine gpu` needs a GPU", error.message);
-    say(card != NULL, "GPU", text);
+    print_check(card != NULL, "GPU", text);
     free(text);
 }
 
@@ -79,9 +80,9 @@ static void check_viewer(void) {
         error_set(&error,
                   "%s%s `warpreel view` needs a desktop, or `ssh -X`; `warpreel export` does not",
                   error.message, text_ends_with(error.message, ".") ? "" : ".");
-    say(has_display, "display", has_display ? "windows can be opened" : error.message);
+    print_check(has_display, "display", has_display ? "windows can be opened" : error.message);
     char *fonts = viewer_describe_fonts(&error);
-    say(fonts != NULL, "fonts", fonts ? fonts : error.message);
+    print_check(fonts != NULL, "fonts", fonts ? fonts : error.message);
     free(fonts);
 }
 

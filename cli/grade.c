@@ -40,48 +40,49 @@ typedef struct {
     GradeRequest request;
     const char *lab, *case_name, *keep, *reel;
     ResultFormat format;
-    bool allows_weakness, lists;
-} Order;
+    bool allows_weak_isolation, lists;
+} GradeArguments;
 
-static bool take_choice(Options *options, Order *order) {
+static bool take_choice(Options *options, GradeArguments *arguments) {
     int choice = 0;
-    if (options_compiler(options, &order->request.compiler))
+    if (options_compiler(options, &arguments->request.compiler))
         return true;
     if (options_choice(options, "--format", RESULT_FORMAT_NAMES, &choice))
-        order->format = (ResultFormat)choice;
+        arguments->format = (ResultFormat)choice;
     else if (options_flag(options, "--others"))
-        order->request.is_others = true;
+        arguments->request.is_untrusted = true;
     else if (options_flag(options, "--weak-isolation"))
-        order->allows_weakness = true;
+        arguments->allows_weak_isolation = true;
     else if (options_flag(options, "--list"))
-        order->lists = true;
+        arguments->lists = true;
     else
         return false;
     return true;
 }
 
-static void read_options(Options *options, Order *order) {
-    GradeRequest *request = &order->request;
+static void read_options(Options *options, GradeArguments *arguments) {
+    GradeRequest *request = &arguments->request;
     while (options_more(options))
-        if (!take_choice(options, order) && !options_value(options, "--case", &order->case_name) &&
-            !options_value(options, "-o", &order->reel) &&
+        if (!take_choice(options, arguments) &&
+            !options_value(options, "--case", &arguments->case_name) &&
+            !options_value(options, "-o", &arguments->reel) &&
             !options_value(options, "--seed", &request->seed) &&
-            !options_value(options, "--keep", &order->keep) &&
-            !options_operand(options, &order->lab) && !options_operand(options, &request->file))
+            !options_value(options, "--keep", &arguments->keep) &&
+            !options_operand(options, &arguments->lab) && !options_operand(options, &request->file))
             options_reject(options);
-    request->is_others |= result_is_for_platform(order->format);
-    if (order->lab && !request->file && text_ends_with(order->lab, ".cu")) {
-        request->file = order->lab;
-        order->lab = NULL;
+    request->is_untrusted |= result_is_for_platform(arguments->format);
+    if (arguments->lab && !request->file && text_ends_with(arguments->lab, ".cu")) {
+        request->file = arguments->lab;
+        arguments->lab = NULL;
     }
-    if (!order->lab && !order->lists && !lab_is_folder("."))
+    if (!arguments->lab && !arguments->lists && !lab_is_folder("."))
         options_fail(options,
                      "name the lab, or go to its folder. `warpreel grade --list` names them");
-    if (order->case_name && (order->format != RESULT_TEXT || order->keep))
+    if (arguments->case_name && (arguments->format != RESULT_TEXT || arguments->keep))
         options_fail(options, "--case gives no score, so it takes neither --format nor --keep");
-    if (order->reel && (order->keep || !text_ends_with(order->reel, ".reel")))
-        options_fail(options, order->keep ? "--keep says where the reel goes, so leave out -o"
-                                          : "-o names a file that ends in .reel");
+    if (arguments->reel && (arguments->keep || !text_ends_with(arguments->reel, ".reel")))
+        options_fail(options, arguments->keep ? "--keep says where the reel goes, so leave out -o"
+                                              : "-o names a file that ends in .reel");
 }
 
 static int list_labs(void) {
@@ -109,87 +110,90 @@ static char *default_file(const Lab *lab) {
 }
 
 // NULL when none is wanted. Beside a read-only lab, the reel goes to the user's cache.
-static char *choose_reel(const Order *order, const Lab *lab) {
-    if (order->reel)
-        return alloc_string(order->reel);
-    if (order->keep)
-        return text_format("%s/" KEPT_REEL, order->keep);
-    if (order->format != RESULT_TEXT)
+static char *choose_reel(const GradeArguments *arguments, const Lab *lab) {
+    if (arguments->reel)
+        return alloc_string(arguments->reel);
+    if (arguments->keep)
+        return text_format("%s/" FAILURE_REEL_FILE, arguments->keep);
+    if (arguments->format != RESULT_TEXT)
         return NULL;
     Error ignored;
     char *cache = access(".", W_OK) == 0 ? NULL : cache_root(&ignored);
     char *path = text_format("%s%s%s-%s.reel", cache ? cache : "", cache ? "/" : "", lab->name,
-                             order->case_name ? order->case_name : "failure");
+                             arguments->case_name ? arguments->case_name : "failure");
     free(cache);
     return path;
 }
 
-static int try_case(const Order *order, const Lab *lab) {
-    const LabCase *chosen = lab_find_case(lab, order->case_name);
+static int run_one_case(const GradeArguments *arguments, const Lab *lab) {
+    const LabCase *chosen = lab_find_case(lab, arguments->case_name);
     Error error;
     bool is_right = false;
-    if (chosen && !(chosen->is_hidden && order->request.is_others))
-        return grade_one_case(lab, &order->request, chosen, stdout, &is_right, &error)
+    if (chosen && !(chosen->is_hidden && arguments->request.is_untrusted))
+        return grade_one_case(lab, &arguments->request, chosen, stdout, &is_right, &error)
                    ? (is_right ? STATUS_OK : STATUS_FAILED)
                    : command_fail("%s", error.message);
     Text names = {0};
     for (size_t i = 0; i < lab->cases.count; i++)
         if (!lab->cases.items[i].is_hidden)
             text_print(&names, "%s%s", names.length ? ", " : "", lab->cases.items[i].name);
-    command_fail("%s has no public case '%s'. It has: %s.", lab->name, order->case_name,
+    command_fail("%s has no public case '%s'. It has: %s.", lab->name, arguments->case_name,
                  text_string(&names));
     text_free(&names);
     return STATUS_UNABLE;
 }
 
-static int give_grade(const Order *order, const Lab *lab) {
+static int grade_and_print(const GradeArguments *arguments, const Lab *lab) {
     Error error;
-    if (order->keep && !folder_make(order->keep, &error))
+    if (arguments->keep && !folder_make(arguments->keep, &error))
         return command_fail("%s", error.message);
-    if (order->keep)
-        unlink(order->request.reel_path);
+    if (arguments->keep)
+        unlink(arguments->request.reel_path);
     Grade grade;
     int status = STATUS_OK;
-    if (!grade_file(lab, &order->request, &grade, &error) ||
-        (order->keep && !feedback_keep(&grade, order->keep, &error))) {
+    if (!grade_file(lab, &arguments->request, &grade, &error) ||
+        (arguments->keep && !results_save_text(&grade, arguments->keep, &error))) {
         status = command_fail("%s", error.message);
     } else {
-        results_print(stdout, &grade, order->format);
-        status = order->format != RESULT_TEXT || grade_is_full(&grade) ? STATUS_OK : STATUS_FAILED;
+        results_print(stdout, &grade, arguments->format);
+        status =
+            arguments->format != RESULT_TEXT || grade_is_full(&grade) ? STATUS_OK : STATUS_FAILED;
     }
     grade_free(&grade);
     return status;
 }
 
-static int obey(Order order, const Lab *lab) {
+static int execute(GradeArguments arguments, const Lab *lab) {
     Error error;
-    if (!grade_check_isolation(lab, NULL, order.request.is_others && !order.allows_weakness,
-                               &error))
+    if (!grade_check_isolation(
+            lab, NULL, arguments.request.is_untrusted && !arguments.allows_weak_isolation, &error))
         return command_fail("%s", error.message);
-    char *file = order.request.file ? NULL : default_file(lab), *reel = choose_reel(&order, lab);
-    order.request.file = file ? file : order.request.file;
-    order.request.reel_path = reel;
+    char *file = arguments.request.file ? NULL : default_file(lab),
+         *reel = choose_reel(&arguments, lab);
+    arguments.request.file = file ? file : arguments.request.file;
+    arguments.request.reel_path = reel;
     // Kept feedback is read beside its reel, wherever the two are sent.
-    order.request.reel_name = order.keep ? KEPT_REEL : reel;
-    int status = order.case_name ? try_case(&order, lab) : give_grade(&order, lab);
+    arguments.request.reel_name = arguments.keep ? FAILURE_REEL_FILE : reel;
+    int status =
+        arguments.case_name ? run_one_case(&arguments, lab) : grade_and_print(&arguments, lab);
     free(reel);
     free(file);
     return status;
 }
 
 int command_grade(int count, char **words) {
-    Order order = {0};
+    GradeArguments arguments = {0};
     Options options = options_begin(count, words, HELP);
-    read_options(&options, &order);
+    read_options(&options, &arguments);
     if (options.stopped)
         return options.status;
-    if (order.lists)
+    if (arguments.lists)
         return list_labs();
     Lab lab;
     Error error;
-    if (!lab_open(order.lab ? order.lab : ".", &lab, &error))
+    if (!lab_open(arguments.lab ? arguments.lab : ".", &lab, &error))
         return command_fail("%s", error.message);
-    int status = obey(order, &lab);
+    int status = execute(arguments, &lab);
     lab_free(&lab);
     return status;
 }

@@ -35,20 +35,20 @@ static void print_notes(const KitNotes *notes) {
 static char *top_folder(const char *output) {
     const char *name = file_base_name(output);
     size_t ending = strlen(text_ends_with(name, ".zip") ? ".zip" : ".tar.gz");
-    bool has_stem = parcel_is_archive(name) && strlen(name) > ending;
+    bool has_stem = package_is_archive(name) && strlen(name) > ending;
     return has_stem ? text_format("%.*s/", (int)(strlen(name) - ending), name)
                     : alloc_string("kit/");
 }
 
 static int make_kit(const Words *names, const char *output, bool has_whole_gallery) {
     Labs labs = {0};
-    Parcel parcel = {0};
+    Package package = {0};
     KitNotes notes = {0};
     Error error;
     char *prefix = top_folder(output);
     bool is_made = lab_list_open(names, &labs, &error) &&
-                   kit_pack(&labs, has_whole_gallery, &parcel, &notes, &error) &&
-                   parcel_write(&parcel, output, prefix, &error);
+                   kit_pack(&labs, has_whole_gallery, &package, &notes, &error) &&
+                   package_write(&package, output, prefix, &error);
     if (is_made) {
         print_notes(&notes);
         printf("Wrote %s, with %s.\n", output, plural_words(labs.count, "lab").text);
@@ -56,7 +56,7 @@ static int make_kit(const Words *names, const char *output, bool has_whole_galle
     free(prefix);
     words_free(&notes.withheld);
     words_free(&notes.warnings);
-    parcel_free(&parcel);
+    package_free(&package);
     lab_list_free(&labs);
     return is_made ? STATUS_OK : command_fail("%s", error.message);
 }

@@ -12,9 +12,9 @@ typedef struct {
     const char *name;
     int (*function)(int count, char **words);
     const char *summary;
-} Command;
+} Subcommand;
 
-static const Command COMMANDS[] = {
+static const Subcommand COMMANDS[] = {
     {"run", command_run, "compile a CUDA program, run it and record a reel"},
     {"report", command_report, "print a reel's mistakes and costs, line by line"},
     {"view", command_view, "replay a reel in a window"},
@@ -55,7 +55,7 @@ static int dispatch(int count, char **words) {
     return command_fail("unknown command '%s'. See `warpreel --help`.", name);
 }
 
-static int obey(int count, char **words) {
+static int execute(int count, char **words) {
     if (count == 0) {
         print_help(stderr);
         return STATUS_UNABLE;
@@ -74,7 +74,7 @@ static int obey(int count, char **words) {
 }
 
 int main(int count, char **words) {
-    int status = obey(count - 1, words + 1);
+    int status = execute(count - 1, words + 1);
     if (fflush(stdout) != 0 || ferror(stdout))
         return command_fail("cannot write to standard output. Is the disk full?");
     return status;

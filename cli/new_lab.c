@@ -25,13 +25,14 @@ int command_new_lab(int count, char **words) {
         return options_fail(&options, "what is the lab to be called?");
     if (options.stopped)
         return options.status;
-    Parcel parcel = {0};
+    Package package = {0};
     Error error;
-    bool is_made = new_lab_pack(name, &parcel, &error) && parcel_merge(&parcel, ".", &error);
-    for (size_t i = 0; is_made && i < parcel.count; i++)
-        printf("  %s\n", parcel.items[i].name);
+    bool is_made =
+        new_lab_pack(name, &package, &error) && package_write_into(&package, ".", &error);
+    for (size_t i = 0; is_made && i < package.count; i++)
+        printf("  %s\n", package.items[i].name);
     if (is_made)
         printf("Edit these, and try them with `warpreel check-lab %s`.\n", name);
-    parcel_free(&parcel);
+    package_free(&package);
     return is_made ? STATUS_OK : command_fail("%s", error.message);
 }

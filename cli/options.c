@@ -14,12 +14,12 @@ Options options_begin(int count, char **words, const char *help) {
     return (Options){.words = words, .count = count, .next = 1, .help = help};
 }
 
-static const char *next_word(const Options *options) {
+static const char *next_argument(const Options *options) {
     return options->words[options->next];
 }
 
-static bool is_option(const char *word) {
-    return word[0] == '-' && word[1] != '\0';
+static bool is_option(const char *argument) {
+    return argument[0] == '-' && argument[1] != '\0';
 }
 
 bool options_more(Options *options) {
@@ -34,20 +34,21 @@ bool options_more(Options *options) {
 }
 
 bool options_flag(Options *options, const char *name) {
-    if (strcmp(next_word(options), name) != 0)
+    if (strcmp(next_argument(options), name) != 0)
         return false;
     options->next++;
     return true;
 }
 
 bool options_value(Options *options, const char *name, const char **value) {
-    const char *word = next_word(options);
+    const char *argument = next_argument(options);
     size_t length = strlen(name);
-    if (strncmp(word, name, length) != 0 || (word[length] != '\0' && word[length] != '='))
+    if (strncmp(argument, name, length) != 0 ||
+        (argument[length] != '\0' && argument[length] != '='))
         return false;
     options->next++;
-    if (word[length] == '=')
-        *value = word + length + 1;
+    if (argument[length] == '=')
+        *value = argument + length + 1;
     else
         *value = options->next < options->count ? options->words[options->next++] : "";
     if (**value == '\0')
@@ -55,7 +56,7 @@ bool options_value(Options *options, const char *name, const char **value) {
     return true;
 }
 
-bool options_number(Options *options, const char *name, uint64_t most, uint64_t *value) {
+bool options_number(Options *options, const char *name, uint64_t max, uint64_t *value) {
     const char *text = NULL;
     if (!options_value(options, name, &text))
         return false;
@@ -64,18 +65,18 @@ bool options_number(Options *options, const char *name, uint64_t most, uint64_t 
     uint64_t number = strtoull(text, &end, 10);
     if (!isdigit((unsigned char)text[0]) || *end != '\0')
         options_fail(options, "%s takes a whole number, not '%s'", name, text);
-    else if (errno || number > most)
-        options_fail(options, "%s takes at most %" PRIu64 ", not %s", name, most, text);
+    else if (errno || number > max)
+        options_fail(options, "%s takes at most %" PRIu64 ", not %s", name, max, text);
     else
         *value = number;
     return true;
 }
 
-int choice_place(const char *choices, const char *word) {
-    for (int place = 0; *choices; place++) {
+int choice_place(const char *choices, const char *argument) {
+    for (int position = 0; *choices; position++) {
         size_t length = strcspn(choices, "|");
-        if (length == strlen(word) && strncmp(choices, word, length) == 0)
-            return place;
+        if (length == strlen(argument) && strncmp(choices, argument, length) == 0)
+            return position;
         choices += length + (choices[length] == '|');
     }
     return -1;
@@ -85,11 +86,11 @@ bool options_choice(Options *options, const char *name, const char *choices, int
     const char *text = NULL;
     if (!options_value(options, name, &text))
         return false;
-    int place = choice_place(choices, text);
-    if (place < 0)
+    int position = choice_place(choices, text);
+    if (position < 0)
         options_fail(options, "%s takes %s, not '%s'", name, choices, text);
     else
-        *index = place;
+        *index = position;
     return true;
 }
 
@@ -102,7 +103,7 @@ bool options_compiler(Options *options, CompilerChoice *compiler) {
 }
 
 bool options_operand(Options *options, const char **operand) {
-    if (*operand || is_option(next_word(options)))
+    if (*operand || is_option(next_argument(options)))
         return false;
     *operand = options->words[options->next++];
     return true;
@@ -118,9 +119,9 @@ bool options_rest(Options *options, char ***rest, int *rest_count) {
 }
 
 void options_reject(Options *options) {
-    const char *word = next_word(options);
-    options_fail(options, "%s '%s'", is_option(word) ? "unknown option" : "unexpected argument",
-                 word);
+    const char *argument = next_argument(options);
+    options_fail(options, "%s '%s'", is_option(argument) ? "unknown option" : "unexpected argument",
+                 argument);
 }
 
 int options_fail(Options *options, const char *format, ...) {

@@ -36,8 +36,8 @@ bool options_more(Options *options);
 
 bool options_flag(Options *options, const char *name);
 bool options_value(Options *options, const char *name, const char **value);
-// A whole number from 0 to `most`.
-bool options_number(Options *options, const char *name, uint64_t most, uint64_t *value);
+// A whole number from 0 to `max`.
+bool options_number(Options *options, const char *name, uint64_t max, uint64_t *value);
 // One of `choices`, which is written "cpu|gpu"; `index` is its place there, from 0.
 bool options_choice(Options *options, const char *name, const char *choices, int *index);
 bool options_compiler(Options *options, CompilerChoice *compiler);
@@ -52,7 +52,7 @@ void options_reject(Options *options);
 int options_fail(Options *options, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // The place of a word among `choices`, as options_choice counts it, or -1.
-int choice_place(const char *choices, const char *word);
+int choice_place(const char *choices, const char *argument);
 
 // Prints "warpreel: ..." on standard error and gives STATUS_UNABLE.
 int command_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -43,7 +43,7 @@ static const char HELP[] =
 
 enum { LARGEST_BUDGET_MEGABYTES = 1024 };
 
-typedef LIST(uint64_t) Numbers;
+typedef LIST(uint64_t) IndexList;
 
 typedef struct {
     SessionOptions session;
@@ -51,8 +51,8 @@ typedef struct {
     bool quiet, is_untraced;
     LIST(const char *) files;
     LIST(char *) flags;
-    Numbers blocks, launches;
-} Run;
+    IndexList blocks, launches;
+} RunArguments;
 
 static bool take_timeout(Options *options, double *seconds) {
     const char *text = NULL;
@@ -65,11 +65,11 @@ static bool take_timeout(Options *options, double *seconds) {
     return true;
 }
 
-static bool take_number(Options *options, const char *name, Numbers *numbers) {
+static bool take_index(Options *options, const char *name, IndexList *indices) {
     uint64_t number = 0;
     if (!options_number(options, name, UINT64_MAX, &number))
         return false;
-    *LIST_ADD(*numbers) = number;
+    *LIST_ADD(*indices) = number;
     return true;
 }
 
@@ -91,7 +91,7 @@ static bool take_session_option(Options *options, SessionOptions *session) {
     return true;
 }
 
-static bool take_compiler_input(Options *options, Run *run) {
+static bool take_compiler_input(Options *options, RunArguments *run) {
     const char *file = NULL;
     char *flag = NULL;
     if (options_operand(options, &file)) {
@@ -106,7 +106,7 @@ static bool take_compiler_input(Options *options, Run *run) {
     return taken > 0;
 }
 
-static void read_options(Options *options, Run *run) {
+static void read_options(Options *options, RunArguments *run) {
     char **arguments = NULL;
     int argument_count = 0;
     while (options_more(options)) {
@@ -116,8 +116,8 @@ static void read_options(Options *options, Run *run) {
             run->is_untraced = true;
         else if (!options_value(options, "-o", &run->reel_path) &&
                  !options_value(options, "--report", &run->json_path) &&
-                 !take_number(options, "--record-block", &run->blocks) &&
-                 !take_number(options, "--record-launch", &run->launches) &&
+                 !take_index(options, "--record-block", &run->blocks) &&
+                 !take_index(options, "--record-launch", &run->launches) &&
                  !take_session_option(options, &run->session) &&
                  !options_rest(options, &arguments, &argument_count) &&
                  !take_compiler_input(options, run))
@@ -166,7 +166,7 @@ static bool check_output(const char *path, Error *error) {
     return cause == 0 || error_set(error, "cannot write %s: %s", path, strerror(cause));
 }
 
-static bool check_outputs(const Run *run, Error *error) {
+static bool check_outputs(const RunArguments *run, Error *error) {
     if (run->reel_path && run->json_path && strcmp(run->reel_path, run->json_path) == 0)
         return error_set(error, "-o and --report both name %s. Give each its own file",
                          run->reel_path);
@@ -187,7 +187,7 @@ static bool write_json(const Reel *reel, const char *path, Error *error) {
 }
 
 // The files come first, so that they are kept even if nobody reads what is said.
-static int report(const Run *run, const Reel *reel) {
+static int report(const RunArguments *run, const Reel *reel) {
     Error reel_error;
     Error json_error;
     bool has_reel = !run->reel_path || reel_write(reel, run->reel_path, &reel_error);
@@ -205,7 +205,7 @@ static int report(const Run *run, const Reel *reel) {
     return has_reel && has_json ? session_status(reel) : STATUS_UNABLE;
 }
 
-static int trace(const Run *run) {
+static int trace(const RunArguments *run) {
     Error error;
     Reel *reel = check_outputs(run, &error) ? session_run(&run->session, &error) : NULL;
     int status = reel ? report(run, reel) : command_fail("%s", error.message);
@@ -214,7 +214,7 @@ static int trace(const Run *run) {
 }
 
 int command_run(int count, char **words) {
-    Run run = {.session = session_defaults()};
+    RunArguments run = {.session = session_defaults()};
     Options options = options_begin(count, words, HELP);
     read_options(&options, &run);
     int status = options.stopped ? options.status : trace(&run);

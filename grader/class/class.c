@@ -13,7 +13,7 @@
 
 enum { DIGITS = 15 };
 
-static const char LABEL[] = "class.json";
+static const char MANIFEST[] = "class.json";
 
 const char *json_text(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
@@ -37,24 +37,24 @@ bool class_save(const Class *class, const char *name, json_t *value, Error *erro
 }
 
 // Runs replace whole folders in there, so it must be ours.
-static bool claim(const Class *class, const char *folder, Error *error) {
-    json_t *label = class_load(class, LABEL);
-    const char *lab = json_string_value(json_object_get(label, "lab"));
+static bool claim_folder(const Class *class, const char *folder, Error *error) {
+    json_t *manifest = class_load(class, MANIFEST);
+    const char *lab = json_string_value(json_object_get(manifest, "lab"));
     Words present = folder_list(folder);
     bool is_ours = false;
     if (!lab && present.count > 0)
         error_set(error, "%s has files in it, and is no class's folder. Name a new one", folder);
-    else if (json_integer_value(json_object_get(label, "format")) > CLASS_FORMAT)
+    else if (json_integer_value(json_object_get(manifest, "format")) > CLASS_FORMAT)
         error_set(error, "%s was written by a later release of warpreel", folder);
     else if (lab && strcmp(lab, class->lab->name) != 0)
         error_set(error, "%s has the results of the lab %s. Name another folder", folder, lab);
     else
         is_ours =
-            lab || class_save(class, LABEL,
+            lab || class_save(class, MANIFEST,
                               json_pack("{si ss}", "format", CLASS_FORMAT, "lab", class->lab->name),
                               error);
     words_free(&present);
-    json_decref(label);
+    json_decref(manifest);
     return is_ours;
 }
 
@@ -94,11 +94,11 @@ bool class_open(Class *class, const char *folder, const char *submissions, Error
     }
     if (is_new)
         chmod(folder, S_IRWXU);
-    return claim(class, folder, error) && lock(class, folder, error);
+    return claim_folder(class, folder, error) && lock(class, folder, error);
 }
 
-char *class_path(const Class *class, const char *shelf, const Student *student) {
-    return text_format("%s/%s/%s", class->folder, shelf, student->key);
+char *class_path(const Class *class, const char *subfolder, const Student *student) {
+    return text_format("%s/%s/%s", class->folder, subfolder, student->key);
 }
 
 Student *class_find(const Class *class, const char *who, Error *error) {
@@ -108,7 +108,7 @@ Student *class_find(const Class *class, const char *who, Error *error) {
         Student *student = &class->students.items[i];
         if (strcmp(student->key, who) == 0)
             return student;
-        if (strcmp(student->sender.id, who) == 0 || strcmp(student->sender.name, who) == 0) {
+        if (strcmp(student->submitter.id, who) == 0 || strcmp(student->submitter.name, who) == 0) {
             found = student;
             count++;
         }
@@ -119,17 +119,17 @@ Student *class_find(const Class *class, const char *who, Error *error) {
     return count == 1 ? found : NULL;
 }
 
-void notes_add(Notes *notes, const char *kind, const char *format, ...) {
+void notes_add(ClassNotes *notes, const char *kind, const char *format, ...) {
     Text text = {0};
     va_list arguments;
     va_start(arguments, format);
     text_vprint(&text, format, arguments);
     va_end(arguments);
-    *LIST_ADD(*notes) = (Note){kind, utf8_repair(text_string(&text), text.length)};
+    *LIST_ADD(*notes) = (ClassNote){kind, utf8_repair(text_string(&text), text.length)};
     text_free(&text);
 }
 
-static void notes_free(Notes *notes) {
+static void notes_free(ClassNotes *notes) {
     for (size_t i = 0; i < notes->count; i++)
         free(notes->items[i].text);
     free(notes->items);
@@ -138,7 +138,7 @@ static void notes_free(Notes *notes) {
 void class_close(Class *class) {
     for (size_t i = 0; i < class->students.count; i++) {
         Student *student = &class->students.items[i];
-        sender_free(&student->sender);
+        submitter_free(&student->submitter);
         notes_free(&student->notes);
         free(student->key);
         free(student->file);
@@ -146,7 +146,7 @@ void class_close(Class *class) {
     }
     free(class->students.items);
     notes_free(&class->notes);
-    words_free(&class->moves);
+    words_free(&class->mark_changes);
     text_free(&class->compiler_name);
     free(class->folder);
     if (class->lock >= 0)

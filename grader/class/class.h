@@ -1,6 +1,6 @@
 // Grading a whole class. docs/instructors.md says what is read and what is written.
 //
-// A run is: class_open, class_take_in, class_plan, class_grade (or slurm_grade), class_collect, and
+// A run is: class_open, class_import, class_plan, class_grade (or slurm_grade), class_collect, and
 // then the writers. All that must outlast a run is in the class's folder, so any run may be killed.
 #ifndef WARPREEL_GRADER_CLASS_CLASS_H
 #define WARPREEL_GRADER_CLASS_CLASS_H
@@ -16,19 +16,19 @@ enum { CLASS_FORMAT = 1, NO_MARK = -1 };
 typedef struct {
     const char *kind; // "late", "ambiguous" and so on
     char *text;
-} Note;
+} ClassNote;
 
-typedef LIST(Note) Notes;
+typedef LIST(ClassNote) ClassNotes;
 
 typedef struct {
-    Sender sender;
+    Submitter submitter;
     char *key;       // names the student's folders and files
     char *file;      // to grade, within their folder in received/; or NULL
     uint64_t digest; // of all that they handed in
-    bool is_due;     // to be graded in this run
+    bool is_pending; // to be graded in this run
     double *marks;   // by criterion; NULL unless there is a grade
-    double score, most;
-    Notes notes;
+    double score, max_score;
+    ClassNotes notes;
 } Student;
 
 typedef struct {
@@ -39,8 +39,8 @@ typedef struct {
     const char *seed;
     int lock;
     LIST(Student) students; // by key
-    Notes notes;            // on no one student
-    Words moves;            // a line for each grade that differs from the last run's
+    ClassNotes notes;       // on no one student
+    Words mark_changes;     // a line for each grade that differs from the last run's
     bool has_earlier_marks;
 } Class;
 
@@ -50,11 +50,11 @@ typedef void (*ClassProgress)(size_t done, size_t count);
 // class.c. Fill in the lab, the compiler and the seed first. Close it whatever the result.
 bool class_open(Class *class, const char *folder, const char *submissions, Error *error);
 void class_close(Class *class);
-// The student's own folder under `shelf`. The caller frees it.
-char *class_path(const Class *class, const char *shelf, const Student *student);
+// The student's own folder under `subfolder`. The caller frees it.
+char *class_path(const Class *class, const char *subfolder, const Student *student);
 // By id, name or key. NULL unless exactly one fits.
 Student *class_find(const Class *class, const char *who, Error *error);
-void notes_add(Notes *notes, const char *kind, const char *format, ...)
+void notes_add(ClassNotes *notes, const char *kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 // The text under a key, or else an empty one.
 const char *json_text(const json_t *object, const char *key);
@@ -64,7 +64,7 @@ json_t *class_load(const Class *class, const char *name);
 bool class_save(const Class *class, const char *name, json_t *value, Error *error);
 
 // intake.c: finds the students, and fills received/ and sources/.
-bool class_take_in(Class *class, const char *submissions, const Words *preferred, Error *error);
+bool class_import(Class *class, const char *submissions, const Words *preferred, Error *error);
 
 // record.c
 // Decides who is due: `only`, or if that is NULL all whose results are missing or out of date.
@@ -79,8 +79,8 @@ size_t class_collect(Class *class);
 // tables.c: grades.csv and notes.csv.
 bool class_write_tables(const Class *class, Error *error);
 // moves.c: compares with the marks of the last whole run. The second makes this run that one.
-void class_find_moves(Class *class);
-bool class_keep_marks(const Class *class, Error *error);
+void class_find_mark_changes(Class *class);
+bool class_save_marks(const Class *class, Error *error);
 // summary.c: summary.html.
 bool class_write_summary(const Class *class, Error *error);
 

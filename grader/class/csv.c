@@ -9,13 +9,13 @@
 static const char SEPARATOR_LINE[] = "sep=";
 
 // The commonest outside quotes, in the first line that has any.
-static char find_separator(const char *at) {
+static char find_separator(const char *position) {
     static const char SEPARATORS[] = ",;\t";
     size_t counts[sizeof SEPARATORS] = {0}, best = 0;
-    for (bool is_quoted = false; *at && (is_quoted || !strchr("\r\n", *at) || !counts[best]);
-         at++) {
-        const char *found = strchr(SEPARATORS, *at);
-        is_quoted ^= *at == '"';
+    for (bool is_quoted = false;
+         *position && (is_quoted || !strchr("\r\n", *position) || !counts[best]); position++) {
+        const char *found = strchr(SEPARATORS, *position);
+        is_quoted ^= *position == '"';
         if (found && !is_quoted && ++counts[found - SEPARATORS] > counts[best])
             best = (size_t)(found - SEPARATORS);
     }
@@ -56,38 +56,40 @@ static void decode_cells(Csv *csv) {
 }
 
 // False if a quote is never closed.
-static bool read_cell(const Csv *csv, size_t *place, CsvCell *cell) {
+static bool read_cell(const Csv *csv, size_t *offset, CsvCell *cell) {
     const char *bytes = csv->bytes.bytes;
-    size_t at = *place, size = csv->bytes.length;
+    size_t position = *offset, size = csv->bytes.length;
     Text text = {0};
-    bool is_open = bytes[at] == '"';
-    for (at += is_open; at < size; at++) {
-        if (!is_open && (bytes[at] == csv->separator || bytes[at] == '\r' || bytes[at] == '\n'))
+    bool is_open = bytes[position] == '"';
+    for (position += is_open; position < size; position++) {
+        if (!is_open && (bytes[position] == csv->separator || bytes[position] == '\r' ||
+                         bytes[position] == '\n'))
             break;
-        if (is_open && bytes[at] == '"' && bytes[at + 1] != '"') {
+        if (is_open && bytes[position] == '"' && bytes[position + 1] != '"') {
             is_open = false;
             continue;
         }
-        at += is_open && bytes[at] == '"';
-        text_add(&text, bytes + at, 1);
+        position += is_open && bytes[position] == '"';
+        text_add(&text, bytes + position, 1);
     }
-    *cell = (CsvCell){text_take(&text), *place, at};
-    *place = at;
+    *cell = (CsvCell){text_take(&text), *offset, position};
+    *offset = position;
     return !is_open;
 }
 
 bool csv_parse(Csv *csv, Error *error) {
     const char *bytes = text_string(&csv->bytes);
-    size_t at = text_starts_with(bytes, UTF8_BYTE_ORDER_MARK) ? strlen(UTF8_BYTE_ORDER_MARK) : 0;
-    csv->separator = find_separator(bytes + at);
-    if (text_starts_with(bytes + at, SEPARATOR_LINE))
-        at += strcspn(bytes + at, "\r\n");
-    while ((at += strspn(bytes + at, "\r\n")) < csv->bytes.length) {
+    size_t position =
+        text_starts_with(bytes, UTF8_BYTE_ORDER_MARK) ? strlen(UTF8_BYTE_ORDER_MARK) : 0;
+    csv->separator = find_separator(bytes + position);
+    if (text_starts_with(bytes + position, SEPARATOR_LINE))
+        position += strcspn(bytes + position, "\r\n");
+    while ((position += strspn(bytes + position, "\r\n")) < csv->bytes.length) {
         CsvRow *row = LIST_ADD(csv->rows);
-        for (bool has_more = true; has_more; at += has_more) {
-            if (!read_cell(csv, &at, LIST_ADD(*row)))
+        for (bool has_more = true; has_more; position += has_more) {
+            if (!read_cell(csv, &position, LIST_ADD(*row)))
                 return error_set(error, "a quote in row %zu is never closed", csv->rows.count);
-            has_more = bytes[at] == csv->separator;
+            has_more = bytes[position] == csv->separator;
         }
     }
     decode_cells(csv);

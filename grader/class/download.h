@@ -9,15 +9,15 @@ typedef struct {
     char *entry; // its name, as UTF-8
     char *path;
     const char
-        *refusal; // if it, or something in it, was not unpacked: why. `path` is then its name
-    Label label;
-} Delivery;
+        *skip_reason; // if it, or something in it, was not unpacked: why. `path` is then its name
+    EntryName parsed;
+} DownloadEntry;
 
-typedef LIST(Delivery) Deliveries;
+typedef LIST(DownloadEntry) DownloadEntries;
 
 // An archive is unpacked into `scratch`. What belongs to no student gets a note.
-bool download_read(const char *submissions, const char *scratch, Deliveries *deliveries,
-                   Notes *notes, Error *error);
-void deliveries_free(Deliveries *deliveries);
+bool download_read(const char *submissions, const char *scratch, DownloadEntries *entries,
+                   ClassNotes *notes, Error *error);
+void download_entries_free(DownloadEntries *entries);
 
 #endif

@@ -5,28 +5,28 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum { PLATFORM_NONE, PLATFORM_CANVAS, PLATFORM_MOODLE } Platform;
+typedef enum { PLATFORM_NONE, PLATFORM_CANVAS, PLATFORM_MOODLE } CoursePlatform;
 
 typedef struct {
-    Platform platform;
+    CoursePlatform platform;
     char *name, *id; // the id is empty with no platform
-} Sender;
+} Submitter;
 
 typedef struct {
-    Sender sender;
+    Submitter submitter;
     const char *file; // the student's own name for it, within the entry's; may be empty
     bool is_late;
     uint64_t attachment; // Canvas's number for the upload, which grows with time
-} Label;
+} EntryName;
 
 // With no platform's marks, the sender is the entry's name, less a file's ending. Canvas
 // makes no folders, so team_1_2_final is only a folder's name.
-Label label_read(const char *entry, bool is_folder);
+EntryName entry_name_parse(const char *entry, bool is_folder);
 // Canvas calls a second upload of scan.cu scan-1.cu. Gives "scan.cu", for the caller to free.
-char *label_first_name(const char *file);
-bool senders_are_one(const Sender *one, const Sender *other);
+char *original_file_name(const char *file);
+bool submitters_are_equal(const Submitter *one, const Submitter *other);
 // A name for the sender's folders, which the caller frees.
-char *sender_key(const Sender *sender);
-void sender_free(Sender *sender);
+char *submitter_key(const Submitter *submitter);
+void submitter_free(Submitter *submitter);
 
 #endif

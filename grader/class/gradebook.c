@@ -14,47 +14,47 @@ static const char *const NAMING_COLUMNS[] = {"|Student|Full name|Name|", "|SIS U
 // A row, as students are matched to it.
 typedef struct {
     const char *id;
-    Words aliases; // each as gradebook_plain gives it
+    Words aliases; // each as gradebook_normalize gives it
     Phrase name;
     Student *student;
-    size_t claims;
-} Seat;
+    size_t match_count;
+} RosterEntry;
 
-static void add_alias(Seat *seat, const char *first, const char *second) {
-    char *joined = text_format("%s%s", first, second), *plain = gradebook_plain(joined);
-    if (*plain)
-        *LIST_ADD(seat->aliases) = plain;
+static void add_alias(RosterEntry *entry, const char *first, const char *second) {
+    char *joined = text_format("%s%s", first, second), *normalized = gradebook_normalize(joined);
+    if (*normalized)
+        *LIST_ADD(entry->aliases) = normalized;
     else
-        free(plain);
+        free(normalized);
     free(joined);
 }
 
 // "Lovelace, Ada" is also "Ada Lovelace", and an address also its part before the @.
-static void add_aliases(Seat *seat, const char *cell) {
+static void add_aliases(RosterEntry *entry, const char *cell) {
     size_t cut = strcspn(cell, ",@");
     char *front = alloc_substring(cell, cut);
-    add_alias(seat, cell, "");
+    add_alias(entry, cell, "");
     if (cell[cut])
-        add_alias(seat, cell[cut] == ',' ? cell + cut : "", front);
+        add_alias(entry, cell[cut] == ',' ? cell + cut : "", front);
     free(front);
 }
 
-static Seat seat_of(const Gradebook *book, const CsvRow *row) {
+static RosterEntry roster_entry_of(const Gradebook *book, const CsvRow *row) {
     const char *id = book->platform ? csv_cell(row, book->id_column) : "";
     const char *first = csv_cell(row, gradebook_find(book, "|First name|FirstName|"));
     const char *last = csv_cell(row, gradebook_find(book, "|Last name|LastName|Surname|"));
     size_t named = gradebook_find(book, NAMING_COLUMNS[0]);
     const char *name =
         csv_cell(row, named < row->count ? named : book->platform == PLATFORM_MOODLE);
-    Seat seat = {id + (book->platform == PLATFORM_MOODLE ? strcspn(id, "0123456789") : 0),
-                 .name = *first ? phrase("%s %s", first, last) : phrase("%s", name)};
-    add_alias(&seat, seat.id, "");
-    add_alias(&seat, first, last);
-    add_alias(&seat, last, first);
-    add_aliases(&seat, seat.name.text);
+    RosterEntry entry = {id + (book->platform == PLATFORM_MOODLE ? strcspn(id, "0123456789") : 0),
+                         .name = *first ? phrase("%s %s", first, last) : phrase("%s", name)};
+    add_alias(&entry, entry.id, "");
+    add_alias(&entry, first, last);
+    add_alias(&entry, last, first);
+    add_aliases(&entry, entry.name.text);
     for (size_t i = 0; i < COUNT_OF(NAMING_COLUMNS); i++)
-        add_aliases(&seat, csv_cell(row, gradebook_find(book, NAMING_COLUMNS[i])));
-    return seat;
+        add_aliases(&entry, csv_cell(row, gradebook_find(book, NAMING_COLUMNS[i])));
+    return entry;
 }
 
 // A spreadsheet may have turned 11 into 11.0.
@@ -64,33 +64,34 @@ static bool is_same_id(const char *cell, const char *id) {
 }
 
 // Where both have the platform's id, a name counts for nothing: two students may share one.
-static void find_seat(const Gradebook *book, Student *student, Seat *seats, size_t count) {
-    const Sender *sender = &student->sender;
-    bool is_by_id = sender->platform && sender->platform == book->platform;
-    char *name = gradebook_plain(sender->name);
-    Seat *found = NULL;
-    size_t fits = 0;
-    for (Seat *seat = seats; seat < seats + count; seat++) {
-        if (is_by_id ? is_same_id(seat->id, sender->id) : words_have(&seat->aliases, name)) {
-            found = seat;
-            fits++;
+static void match_student(const Gradebook *book, Student *student, RosterEntry *roster,
+                          size_t count) {
+    const Submitter *submitter = &student->submitter;
+    bool is_by_id = submitter->platform && submitter->platform == book->platform;
+    char *name = gradebook_normalize(submitter->name);
+    RosterEntry *found = NULL;
+    size_t matches = 0;
+    for (RosterEntry *entry = roster; entry < roster + count; entry++) {
+        if (is_by_id ? is_same_id(entry->id, submitter->id) : words_have(&entry->aliases, name)) {
+            found = entry;
+            matches++;
         }
     }
-    if (fits == 1) {
+    if (matches == 1) {
         found->student = student;
-        found->claims++;
+        found->match_count++;
     } else if (student->marks) {
-        notes_add(&student->notes, "gradebook",
-                  "%s of the gradebook has this %s. Enter %g by hand.",
-                  fits ? "More than one row" : "No row", is_by_id ? "id" : "name", student->score);
+        notes_add(
+            &student->notes, "gradebook", "%s of the gradebook has this %s. Enter %g by hand.",
+            matches ? "More than one row" : "No row", is_by_id ? "id" : "name", student->score);
     }
     free(name);
 }
 
-static Phrase score_words(const Gradebook *book, const Student *student) {
+static Phrase format_score(const Gradebook *book, const Student *student) {
     const double hundred = 100;
     double scaled =
-        book->points > 0 ? student->score * book->points / student->most : student->score;
+        book->points > 0 ? student->score * book->points / student->max_score : student->score;
     Phrase words = phrase("%.10g", round(scaled * hundred) / hundred);
     char *point = strchr(words.text, '.');
     if (point && book->has_decimal_comma)
@@ -98,21 +99,21 @@ static Phrase score_words(const Gradebook *book, const Student *student) {
     return words;
 }
 
-static bool is_to_be_filled(const Gradebook *book, const CsvRow *row, const Seat *seat,
+static bool is_to_be_filled(const Gradebook *book, const CsvRow *row, const RosterEntry *entry,
                             Class *class) {
     const char *old = csv_cell(row, book->column);
-    Student *student = seat->student;
-    if (seat->claims != 1) {
-        if (*seat->name.text || *seat->id)
-            notes_add(&class->notes, seat->claims ? "gradebook" : "absent",
-                      "%s has %s, so that row of the gradebook is as it was.", seat->name.text,
-                      seat->claims ? "more than one submission" : "no submission");
+    Student *student = entry->student;
+    if (entry->match_count != 1) {
+        if (*entry->name.text || *entry->id)
+            notes_add(&class->notes, entry->match_count ? "gradebook" : "absent",
+                      "%s has %s, so that row of the gradebook is as it was.", entry->name.text,
+                      entry->match_count ? "more than one submission" : "no submission");
         return false;
     }
     if (!student->marks)
         return false;
     bool is_excused = strcasecmp(old, "EX") == 0;
-    Phrase score = score_words(book, student);
+    Phrase score = format_score(book, student);
     if (is_excused)
         notes_add(&student->notes, "gradebook", "The gradebook says excused, and still does.");
     else if (*old && strcmp(old, "-") != 0 && strtod(old, NULL) != strtod(score.text, NULL))
@@ -138,35 +139,35 @@ static void put_score(const Gradebook *book, const CsvRow *row, const char *scor
 }
 
 static bool write_out(const Gradebook *book, const Class *class, const Text *filled, Error *error) {
-    Text wide = {0};
-    if (book->wide_encoding)
-        encoding_convert("UTF-8", book->wide_encoding, filled->bytes, filled->length, &wide);
-    const Text *out = book->wide_encoding ? &wide : filled;
+    Text utf16 = {0};
+    if (book->utf16_encoding)
+        encoding_convert("UTF-8", book->utf16_encoding, filled->bytes, filled->length, &utf16);
+    const Text *out = book->utf16_encoding ? &utf16 : filled;
     bool is_written = folder_write(class->folder, "gradebook.csv", out->bytes, out->length, error);
-    text_free(&wide);
+    text_free(&utf16);
     return is_written;
 }
 
 bool gradebook_fill(const Gradebook *book, Class *class, size_t *filled, Error *error) {
     const CsvRow *rows = book->csv.rows.items + book->first_student;
     size_t count = book->csv.rows.count - book->first_student, copied = 0;
-    Seat *seats = alloc_zeroed(count, sizeof *seats);
+    RosterEntry *roster = alloc_zeroed(count, sizeof *roster);
     for (size_t i = 0; i < count; i++)
-        seats[i] = seat_of(book, &rows[i]);
+        roster[i] = roster_entry_of(book, &rows[i]);
     for (size_t i = 0; i < class->students.count; i++)
-        find_seat(book, &class->students.items[i], seats, count);
+        match_student(book, &class->students.items[i], roster, count);
     Text out = {0};
     *filled = 0;
     for (size_t i = 0; i < count; i++) {
-        if (is_to_be_filled(book, &rows[i], &seats[i], class)) {
-            put_score(book, &rows[i], score_words(book, seats[i].student).text, &copied, &out);
+        if (is_to_be_filled(book, &rows[i], &roster[i], class)) {
+            put_score(book, &rows[i], format_score(book, roster[i].student).text, &copied, &out);
             ++*filled;
         }
-        words_free(&seats[i].aliases);
+        words_free(&roster[i].aliases);
     }
     text_add(&out, book->csv.bytes.bytes + copied, book->csv.bytes.length - copied);
     bool is_written = write_out(book, class, &out, error);
     text_free(&out);
-    free(seats);
+    free(roster);
     return is_written;
 }

@@ -7,8 +7,8 @@
 
 typedef struct {
     Csv csv;
-    const char *wide_encoding; // if it was saved as UTF-16; else NULL
-    Platform platform;         // whose ids it has: PLATFORM_NONE for Moodle's whole gradebook
+    const char *utf16_encoding; // if it was saved as UTF-16; else NULL
+    CoursePlatform platform;    // whose ids it has: PLATFORM_NONE for Moodle's whole gradebook
     size_t id_column, column;
     size_t first_student; // row
     double points;        // that the column is out of, or 0 if it does not say
@@ -21,7 +21,7 @@ bool gradebook_open(const char *path, const char *column, const Lab *lab, Gradeb
 // The place of the first of these headings, which have | on each side; else past the last column.
 size_t gradebook_find(const Gradebook *book, const char *headings);
 // Letters and digits only, in lower case, so that "O'Neil, Ann" is "oneilann". The caller frees it.
-char *gradebook_plain(const char *text);
+char *gradebook_normalize(const char *text);
 
 // gradebook.c: writes gradebook.csv, and adds a note for each row or student that it leaves out.
 bool gradebook_fill(const Gradebook *book, Class *class, size_t *filled, Error *error);

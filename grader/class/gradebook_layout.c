@@ -15,28 +15,28 @@
 static const char GRADE[] = "|Grade|Bewertung|Note|Calificación|Valutazione|Cijfer|Nota|Avaliação|"
                             "Ocena|Betyg|Оценка|成绩|成績|評点|";
 
-typedef LIST(size_t) Columns;
+typedef LIST(size_t) GradebookColumns;
 
-char *gradebook_plain(const char *text) {
-    Text plain = {0};
+char *gradebook_normalize(const char *text) {
+    Text normalized = {0};
     for (; *text; text++)
         if ((unsigned char)*text >= 0x80 || isalnum((unsigned char)*text))
-            text_print(&plain, "%c", tolower((unsigned char)*text));
-    return text_take(&plain);
+            text_print(&normalized, "%c", tolower((unsigned char)*text));
+    return text_take(&normalized);
 }
 
 size_t gradebook_find(const Gradebook *book, const char *headings) {
     const CsvRow *head = book->csv.rows.items;
     size_t column = 0;
     for (bool is_found = false; !is_found && column < head->count; column += !is_found) {
-        char *barred = text_format("|%s|", csv_cell(head, column));
-        is_found = strcasestr(headings, barred) != NULL;
-        free(barred);
+        char *delimited = text_format("|%s|", csv_cell(head, column));
+        is_found = strcasestr(headings, delimited) != NULL;
+        free(delimited);
     }
     return column;
 }
 
-static bool fits(const char *pattern, const char *text) {
+static bool matches(const char *pattern, const char *text) {
     return fnmatch(pattern, text, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
@@ -44,7 +44,7 @@ static double number_in(const char *cell) {
     char *copy = alloc_string(cell), *comma = strchr(copy, ',');
     if (comma)
         *comma = '.';
-    double number = fits("+([0-9])?(.*([0-9]))", copy) ? strtod(copy, NULL) : 0;
+    double number = matches("+([0-9])?(.*([0-9]))", copy) ? strtod(copy, NULL) : 0;
     free(copy);
     return number;
 }
@@ -59,7 +59,7 @@ static void find_platform(Gradebook *book) {
         while (book->first_student < csv->rows.count &&
                !*csv_cell(&csv->rows.items[book->first_student], book->id_column))
             book->first_student++;
-    } else if (csv->rows.count > 1 && fits("[!0-9]*[0-9]", csv_cell(&csv->rows.items[1], 0))) {
+    } else if (csv->rows.count > 1 && matches("[!0-9]*[0-9]", csv_cell(&csv->rows.items[1], 0))) {
         book->platform = PLATFORM_MOODLE;
         book->id_column = 0;
     }
@@ -67,15 +67,15 @@ static void find_platform(Gradebook *book) {
 
 // Whether the words of `part` stand together in the heading.
 static bool mentions(const char *heading, const char *part) {
-    char *wanted = gradebook_plain(part);
+    char *wanted = gradebook_normalize(part);
     bool is_there = false;
-    for (const char *at = heading; *wanted && *at && !is_there; at++) {
-        if (at > heading && isalnum((unsigned char)at[-1]))
+    for (const char *cursor = heading; *wanted && *cursor && !is_there; cursor++) {
+        if (cursor > heading && isalnum((unsigned char)cursor[-1]))
             continue;
-        for (size_t length = 1; !is_there && at[length - 1]; length++) {
-            char *piece = alloc_substring(at, length), *plain = gradebook_plain(piece);
-            is_there = !isalnum((unsigned char)at[length]) && strcmp(plain, wanted) == 0;
-            free(plain);
+        for (size_t length = 1; !is_there && cursor[length - 1]; length++) {
+            char *piece = alloc_substring(cursor, length), *normalized = gradebook_normalize(piece);
+            is_there = !isalnum((unsigned char)cursor[length]) && strcmp(normalized, wanted) == 0;
+            free(normalized);
             free(piece);
         }
     }
@@ -87,35 +87,35 @@ static bool is_assignment(const Gradebook *book, size_t column) {
     const char *heading = csv_cell(book->csv.rows.items, column);
     if (book->platform == PLATFORM_MOODLE)
         return column == gradebook_find(book, GRADE);
-    return fits(book->platform == PLATFORM_CANVAS ? "* \\(+([0-9])\\)" : "*: * \\(Real\\)",
-                heading);
+    return matches(book->platform == PLATFORM_CANVAS ? "* \\(+([0-9])\\)" : "*: * \\(Real\\)",
+                   heading);
 }
 
 // Canvas puts an assignment's number after its title.
 static bool is_called(const char *heading, const char *name) {
     size_t length = strlen(name);
-    return strncasecmp(heading, name, length) == 0 && fits("?( \\(*\\))", heading + length);
+    return strncasecmp(heading, name, length) == 0 && matches("?( \\(*\\))", heading + length);
 }
 
-static Columns find_columns(const Gradebook *book, const char *name, const Lab *lab) {
+static GradebookColumns find_columns(const Gradebook *book, const char *name, const Lab *lab) {
     const CsvRow *head = book->csv.rows.items;
-    Columns all = {0}, fitting = {0};
+    GradebookColumns all = {0}, matching = {0};
     for (size_t i = 0; i < head->count; i++) {
         const char *heading = csv_cell(head, i);
         if (name ? is_called(heading, name) : is_assignment(book, i)) {
             *LIST_ADD(all) = i;
             if (name ? strcmp(heading, name) == 0
                      : mentions(heading, lab->name) || mentions(heading, lab->title))
-                *LIST_ADD(fitting) = i;
+                *LIST_ADD(matching) = i;
         }
     }
-    free(fitting.count ? all.items : fitting.items);
-    return fitting.count ? fitting : all;
+    free(matching.count ? all.items : matching.items);
+    return matching.count ? matching : all;
 }
 
 static bool choose_column(Gradebook *book, const char *name, const Lab *lab, Error *error) {
     const CsvRow *head = book->csv.rows.items;
-    Columns columns = find_columns(book, name, lab);
+    GradebookColumns columns = find_columns(book, name, lab);
     book->column = columns.count ? columns.items[0] : 0;
     Text list = {0};
     for (size_t i = 0; i < (columns.count ? columns.count : head->count); i++)
@@ -135,14 +135,15 @@ static void find_scale(Gradebook *book) {
     const Csv *csv = &book->csv;
     for (size_t i = 1; i < book->first_student; i++)
         book->points = fmax(book->points, number_in(csv_cell(&csv->rows.items[i], book->column)));
-    size_t most = gradebook_find(book, "|Maximum Grade|");
+    size_t max_column = gradebook_find(book, "|Maximum Grade|");
     if (book->platform == PLATFORM_MOODLE)
-        book->points = number_in(
-            csv_cell(&csv->rows.items[1], most < csv->rows.items->count ? most : book->column + 1));
+        book->points = number_in(csv_cell(&csv->rows.items[1], max_column < csv->rows.items->count
+                                                                   ? max_column
+                                                                   : book->column + 1));
     for (size_t i = 1; i < csv->rows.count; i++)
         for (size_t j = 0; j < csv->rows.items[i].count; j++)
             book->has_decimal_comma |=
-                fits("+([0-9]),[0-9]?([0-9])", csv_cell(&csv->rows.items[i], j));
+                matches("+([0-9]),[0-9]?([0-9])", csv_cell(&csv->rows.items[i], j));
 }
 
 static bool read_bytes(const char *path, Gradebook *book, Error *error) {
@@ -150,7 +151,7 @@ static bool read_bytes(const char *path, Gradebook *book, Error *error) {
     bool is_read = file_read(path, LIMIT_GRADEBOOK_BYTES, &raw, error);
     const char *encoding = encoding_detect(text_string(&raw), raw.length);
     if (encoding_is_utf16(encoding)) {
-        book->wide_encoding = encoding;
+        book->utf16_encoding = encoding;
         encoding_convert(encoding, "UTF-8", raw.bytes, raw.length, &book->csv.bytes);
         text_free(&raw);
     } else {

@@ -16,8 +16,8 @@ typedef struct {
     Class *class;
     const Words *preferred;
     char *scratch;
-    Deliveries deliveries;
-} Intake;
+    DownloadEntries entries;
+} ClassImport;
 
 static bool has_key(const Class *class, const char *key) {
     for (size_t i = 0; i < class->students.count; i++)
@@ -26,18 +26,19 @@ static bool has_key(const Class *class, const char *key) {
     return false;
 }
 
-static void enrol(Class *class, const Sender *sender) {
+static void add_student(Class *class, const Submitter *submitter) {
     for (size_t i = 0; i < class->students.count; i++)
-        if (senders_are_one(&class->students.items[i].sender, sender))
+        if (submitters_are_equal(&class->students.items[i].submitter, submitter))
             return;
-    char *plain = sender_key(sender), *key = alloc_string(plain);
+    char *plain = submitter_key(submitter), *key = alloc_string(plain);
     for (int copy = 2; has_key(class, key); copy++) {
         free(key);
         key = text_format("%s-%d", plain, copy);
     }
     free(plain);
-    *LIST_ADD(class->students) = (Student){
-        {sender->platform, alloc_string(sender->name), alloc_string(sender->id)}, .key = key};
+    *LIST_ADD(class->students) =
+        (Student){{submitter->platform, alloc_string(submitter->name), alloc_string(submitter->id)},
+                  .key = key};
 }
 
 static int by_key(const void *one, const void *other) {
@@ -45,57 +46,57 @@ static int by_key(const void *one, const void *other) {
 }
 
 // The student's latest upload of the same file, if this one is not it.
-static const Label *find_later(const Intake *intake, const Label *label) {
-    const Label *latest = label;
-    char *name = label_first_name(label->file);
-    for (size_t i = 0; label->attachment && i < intake->deliveries.count; i++) {
-        const Label *other = &intake->deliveries.items[i].label;
-        if (!senders_are_one(&other->sender, &label->sender))
+static const EntryName *find_later(const ClassImport *import, const EntryName *parsed) {
+    const EntryName *latest = parsed;
+    char *name = original_file_name(parsed->file);
+    for (size_t i = 0; parsed->attachment && i < import->entries.count; i++) {
+        const EntryName *other = &import->entries.items[i].parsed;
+        if (!submitters_are_equal(&other->submitter, &parsed->submitter))
             continue;
-        char *other_name = label_first_name(other->file);
+        char *other_name = original_file_name(other->file);
         if (other->attachment > latest->attachment && strcmp(name, other_name) == 0)
             latest = other;
         free(other_name);
     }
     free(name);
-    return latest == label ? NULL : latest;
+    return latest == parsed ? NULL : latest;
 }
 
-static void take_delivery(const Intake *intake, const Delivery *delivery, Student *student,
-                          Handing *handing) {
-    const Label *label = &delivery->label, *later = find_later(intake, label);
-    if (delivery->refusal) {
-        handing_skip(handing, delivery->path, delivery->refusal);
+static void add_entry(const ClassImport *import, const DownloadEntry *item, Student *student,
+                      Intake *intake) {
+    const EntryName *parsed = &item->parsed, *later = find_later(import, parsed);
+    if (item->skip_reason) {
+        intake_skip(intake, item->path, item->skip_reason);
     } else if (later) {
         notes_add(&student->notes, "resubmitted", "%s was replaced by a later upload, %s.",
-                  label->file, later->file);
+                  parsed->file, later->file);
     } else {
-        bool is_unnamed = !*label->file && !path_is_folder(delivery->path);
-        handing_take(handing, delivery->path,
-                     is_unnamed || *label->file == '.' ? delivery->entry : label->file);
+        bool is_unnamed = !*parsed->file && !path_is_folder(item->path);
+        intake_add(intake, item->path,
+                   is_unnamed || *parsed->file == '.' ? item->entry : parsed->file);
         // The source still includes a header by its first name.
-        char *first = label_first_name(label->file);
-        if (label->attachment && lab_is_header(first) && strcmp(first, label->file) != 0)
-            handing_take(handing, delivery->path, first);
+        char *first = original_file_name(parsed->file);
+        if (parsed->attachment && lab_is_header(first) && strcmp(first, parsed->file) != 0)
+            intake_add(intake, item->path, first);
         free(first);
     }
 }
 
-static void gather(const Intake *intake, Student *student, const char *folder) {
-    Handing handing = handing_begin(folder);
+static void collect_files(const ClassImport *import, Student *student, const char *folder) {
+    Intake intake = intake_begin(folder);
     bool is_late = false;
-    for (size_t i = 0; i < intake->deliveries.count; i++) {
-        const Delivery *delivery = &intake->deliveries.items[i];
-        if (senders_are_one(&delivery->label.sender, &student->sender)) {
-            is_late |= delivery->label.is_late;
-            take_delivery(intake, delivery, student, &handing);
+    for (size_t i = 0; i < import->entries.count; i++) {
+        const DownloadEntry *item = &import->entries.items[i];
+        if (submitters_are_equal(&item->parsed.submitter, &student->submitter)) {
+            is_late |= item->parsed.is_late;
+            add_entry(import, item, student, &intake);
         }
     }
     if (is_late)
         notes_add(&student->notes, "late", "It was handed in late. No points were taken for that.");
-    for (size_t i = 0; i < handing.skipped.count; i++)
-        notes_add(&student->notes, "skipped", "%s", handing.skipped.items[i]);
-    handing_free(&handing);
+    for (size_t i = 0; i < intake.skipped.count; i++)
+        notes_add(&student->notes, "skipped", "%s", intake.skipped.items[i]);
+    intake_free(&intake);
 }
 
 static uint64_t digest_folder(const char *folder) {
@@ -109,7 +110,8 @@ static uint64_t digest_folder(const char *folder) {
 }
 
 // An unchanged folder stays as it is, since tasks of an interrupted run may still be reading it.
-static bool shelve(const char *fresh, const char *folder, uint64_t digest, Error *error) {
+static bool replace_if_changed(const char *fresh, const char *folder, uint64_t digest,
+                               Error *error) {
     if (digest_folder(folder) == digest) {
         folder_remove(fresh);
         return true;
@@ -138,7 +140,7 @@ static bool copy_source(const char *from, const char *name, const char *to, Erro
 }
 
 static bool copy_sources(const Class *class, const Student *student, const char *from,
-                         const Choice *choice, Error *error) {
+                         const SourceChoice *choice, Error *error) {
     char *to = class_path(class, "sources", student);
     Words files = folder_files(from);
     bool is_copied = true;
@@ -147,7 +149,7 @@ static bool copy_sources(const Class *class, const Student *student, const char 
         bool is_own_header = lab_is_header(name) && !folder_has(class->lab->folder, base) &&
                              !(class->lab->primitives && folder_has(class->lab->primitives, base));
         bool is_chosen = choice->file && strcmp(name, choice->file) == 0;
-        if (is_own_header || is_chosen || words_have(&choice->rivals, name))
+        if (is_own_header || is_chosen || words_have(&choice->tied, name))
             is_copied = copy_source(from, name, to, error);
     }
     words_free(&files);
@@ -155,56 +157,57 @@ static bool copy_sources(const Class *class, const Student *student, const char 
     return is_copied;
 }
 
-static bool choose(const Intake *intake, Student *student, const char *folder, Error *error) {
-    Choice choice = choose_source(intake->class->lab, folder, intake->preferred);
-    if (choice.rivals.count)
-        notes_add(&student->notes, "ambiguous", "%s Name one with --file.", choice.remark);
-    else if (choice.remark)
-        notes_add(&student->notes, choice.file ? "chosen" : "missing", "%s", choice.remark);
+static bool choose(const ClassImport *import, Student *student, const char *folder, Error *error) {
+    SourceChoice choice = source_choice_make(import->class->lab, folder, import->preferred);
+    if (choice.tied.count)
+        notes_add(&student->notes, "ambiguous", "%s Name one with --file.", choice.note);
+    else if (choice.note)
+        notes_add(&student->notes, choice.file ? "chosen" : "missing", "%s", choice.note);
     if (choice.file) {
         student->file = alloc_string(choice.file);
         student->digest = hash_bytes(student->digest, choice.file, strlen(choice.file));
     }
-    bool is_copied = copy_sources(intake->class, student, folder, &choice, error);
-    choice_free(&choice);
+    bool is_copied = copy_sources(import->class, student, folder, &choice, error);
+    source_choice_free(&choice);
     return is_copied;
 }
 
-static bool receive(const Intake *intake, Student *student, Error *error) {
-    char *fresh = text_format("%s/fresh", intake->scratch);
-    char *folder = class_path(intake->class, "received", student);
+static bool import_student(const ClassImport *import, Student *student, Error *error) {
+    char *fresh = text_format("%s/fresh", import->scratch);
+    char *folder = class_path(import->class, "received", student);
     bool is_received = folder_make(fresh, error);
     if (is_received) {
-        gather(intake, student, fresh);
+        collect_files(import, student, fresh);
         student->digest = digest_folder(fresh);
-        is_received = shelve(fresh, folder, student->digest, error);
+        is_received = replace_if_changed(fresh, folder, student->digest, error);
     }
-    Error own;
-    if (is_received && !choose(intake, student, folder, &own))
-        notes_add(&student->notes, "skipped", "Not all sources were copied: %s.", own.message);
+    Error copy_error;
+    if (is_received && !choose(import, student, folder, &copy_error))
+        notes_add(&student->notes, "skipped", "Not all sources were copied: %s.",
+                  copy_error.message);
     free(folder);
     free(fresh);
     return is_received;
 }
 
-bool class_take_in(Class *class, const char *submissions, const Words *preferred, Error *error) {
-    Intake intake = {class, preferred, .scratch = text_format("%s/.intake", class->folder)};
-    char *download = text_format("%s/download", intake.scratch);
+bool class_import(Class *class, const char *submissions, const Words *preferred, Error *error) {
+    ClassImport import = {class, preferred, .scratch = text_format("%s/.intake", class->folder)};
+    char *download = text_format("%s/download", import.scratch);
     char *sources = text_format("%s/sources", class->folder);
-    folder_remove(intake.scratch);
-    bool is_taken = download_read(submissions, download, &intake.deliveries, &class->notes, error);
-    if (is_taken) {
-        for (size_t i = 0; i < intake.deliveries.count; i++)
-            enrol(class, &intake.deliveries.items[i].label.sender);
+    folder_remove(import.scratch);
+    bool is_imported = download_read(submissions, download, &import.entries, &class->notes, error);
+    if (is_imported) {
+        for (size_t i = 0; i < import.entries.count; i++)
+            add_student(class, &import.entries.items[i].parsed.submitter);
         qsort(class->students.items, class->students.count, sizeof(Student), by_key);
         folder_remove(sources);
     }
-    for (size_t i = 0; is_taken && i < class->students.count; i++)
-        is_taken = receive(&intake, &class->students.items[i], error);
-    folder_remove(intake.scratch);
-    deliveries_free(&intake.deliveries);
-    free(intake.scratch);
+    for (size_t i = 0; is_imported && i < class->students.count; i++)
+        is_imported = import_student(&import, &class->students.items[i], error);
+    folder_remove(import.scratch);
+    download_entries_free(&import.entries);
+    free(import.scratch);
     free(download);
     free(sources);
-    return is_taken;
+    return is_imported;
 }

@@ -18,7 +18,7 @@ static json_t *marks_of(const Lab *lab, const Student *student) {
                      "criteria", criteria);
 }
 
-static Phrase mark_words(const json_t *mark) {
+static Phrase format_mark(const json_t *mark) {
     return json_is_number(mark) ? phrase("%.10g", json_number_value(mark)) : phrase("none");
 }
 
@@ -30,7 +30,7 @@ static void add_changes(json_t *before, json_t *now, Text *changes) {
         const json_t *was = json_object_get(before, name), *is = json_object_get(now, name);
         if (!json_equal(was, is))
             text_print(changes, "%s%s %s -> %s", changes->length ? ", " : " (", name,
-                       mark_words(was).text, mark_words(is).text);
+                       format_mark(was).text, format_mark(is).text);
     }
     text_print(changes, "%s", changes->length ? ")" : "");
     json_decref(all);
@@ -44,13 +44,13 @@ static void compare(Class *class, const Student *student, const json_t *before) 
         add_changes(json_object_get(before, "criteria"), json_object_get(now, "criteria"),
                     &changes);
     if (!json_equal(before, now))
-        words_print(&class->moves, "%s: %s -> %s%s", student->key, mark_words(was).text,
-                    mark_words(is).text, text_string(&changes));
+        words_print(&class->mark_changes, "%s: %s -> %s%s", student->key, format_mark(was).text,
+                    format_mark(is).text, text_string(&changes));
     text_free(&changes);
     json_decref(now);
 }
 
-void class_find_moves(Class *class) {
+void class_find_mark_changes(Class *class) {
     json_t *all = class_load(class, MARKS), *before = NULL;
     class->has_earlier_marks = all != NULL;
     for (size_t i = 0; i < class->students.count; i++) {
@@ -63,12 +63,12 @@ void class_find_moves(Class *class) {
     json_object_foreach(all, key, before) {
         notes_add(&class->notes, "gone",
                   "%s was in an earlier download, with the score %s, and is not in this one.", key,
-                  mark_words(json_object_get(before, "score")).text);
+                  format_mark(json_object_get(before, "score")).text);
     }
     json_decref(all);
 }
 
-bool class_keep_marks(const Class *class, Error *error) {
+bool class_save_marks(const Class *class, Error *error) {
     json_t *all = class_load(class, MARKS);
     if (!json_is_object(all)) {
         json_decref(all);

@@ -7,16 +7,16 @@
 typedef struct {
     char *title; // "a race on shared memory", or the name of a criterion whose target was missed
     size_t count;
-    const Student *last; // to have been counted
+    const Student *last_counted; // to have been counted
     const Student *example;
-    int merit;           // of the example
-    char *lesson, *view; // its feedback, and the command that shows it; either may be empty
-} Mistake;
+    int quality;           // of the example
+    char *feedback, *view; // its feedback, and the command that shows it; either may be empty
+} CommonMistake;
 
-typedef LIST(Mistake) Mistakes;
+typedef LIST(CommonMistake) CommonMistakes;
 
 // The commonest first.
-Mistakes mistakes_find(const Class *class);
-void mistakes_free(Mistakes *mistakes);
+CommonMistakes mistakes_find(const Class *class);
+void mistakes_free(CommonMistakes *mistakes);
 
 #endif

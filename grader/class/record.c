@@ -17,7 +17,7 @@ static Phrase record_name(const Student *student) {
     return phrase("results/%s.json", student->key);
 }
 
-static Phrase trouble_name(const Student *student) {
+static Phrase error_file_name(const Student *student) {
     return phrase("results/%s.error", student->key);
 }
 
@@ -27,7 +27,7 @@ static void discard(const Class *class, Phrase name) {
     free(path);
 }
 
-static json_t *stamp(const Class *class, const Student *student) {
+static json_t *fingerprint(const Class *class, const Student *student) {
     char *seed = utf8_repair(class->seed, strlen(class->seed));
     json_t *value =
         json_pack("{ss ss ss ss ss}", "submission", phrase("%016" PRIx64, student->digest).text,
@@ -38,7 +38,8 @@ static json_t *stamp(const Class *class, const Student *student) {
 }
 
 json_t *record_grade(const Class *class, const Student *student, bool *is_current) {
-    json_t *record = class_load(class, record_name(student).text), *now = stamp(class, student);
+    json_t *record = class_load(class, record_name(student).text),
+           *now = fingerprint(class, student);
     json_t *grade = json_incref(json_object_get(record, "grade"));
     *is_current = grade && json_equal(json_object_get(record, "stamp"), now);
     json_decref(now);
@@ -57,10 +58,10 @@ size_t class_plan(Class *class, const Student *only, bool regrades) {
     for (size_t i = 0; i < class->students.count; i++) {
         Student *student = &class->students.items[i];
         bool is_current = student->file && record_is_current(class, student);
-        student->is_due = student->file && (only ? student == only : regrades || !is_current);
-        count += student->is_due;
-        discard(class, trouble_name(student));
-        if (!student->file || (student->is_due && is_current))
+        student->is_pending = student->file && (only ? student == only : regrades || !is_current);
+        count += student->is_pending;
+        discard(class, error_file_name(student));
+        if (!student->file || (student->is_pending && is_current))
             discard(class, record_name(student));
         if (!student->file)
             discard(class, phrase("feedback/%s", student->key));
@@ -69,72 +70,75 @@ size_t class_plan(Class *class, const Student *only, bool regrades) {
 }
 
 // Leaves a record, or the reason why there is none.
-static void record_make(const Class *class, const Student *student, const Problem *problems) {
+static void record_make(const Class *class, const Student *student, const CaseData *case_data) {
     char *received = class_path(class, "received", student);
-    char *feedback = class_path(class, "feedback", student);
+    char *feedback_folder = class_path(class, "feedback", student);
     char *file = text_format("%s/%s", received, student->file);
-    char *reel = text_format("%s/" KEPT_REEL, feedback);
-    GradeRequest request = {file, class->compiler, class->seed, true, reel, KEPT_REEL, problems};
+    char *reel = text_format("%s/" FAILURE_REEL_FILE, feedback_folder);
+    GradeRequest request = {file, class->compiler,   class->seed, true,
+                            reel, FAILURE_REEL_FILE, case_data};
     Grade grade = {0};
     Error error, ignored;
     discard(class, record_name(student));
-    folder_remove(feedback);
-    if (!folder_make(feedback, &error) || !grade_file(class->lab, &request, &grade, &error) ||
-        !feedback_keep(&grade, feedback, &error) ||
+    folder_remove(feedback_folder);
+    if (!folder_make(feedback_folder, &error) ||
+        !grade_file(class->lab, &request, &grade, &error) ||
+        !results_save_text(&grade, feedback_folder, &error) ||
         !class_save(class, record_name(student).text,
                     json_pack("{si ss ss so so}", "format", CLASS_FORMAT, "student",
-                              student->sender.name, "id", student->sender.id, "stamp",
-                              stamp(class, student), "grade", results_json(&grade)),
+                              student->submitter.name, "id", student->submitter.id, "stamp",
+                              fingerprint(class, student), "grade", results_json(&grade)),
                     &error))
-        folder_write(class->folder, trouble_name(student).text, error.message,
+        folder_write(class->folder, error_file_name(student).text, error.message,
                      strlen(error.message), &ignored);
     grade_free(&grade);
     free(reel);
     free(file);
-    free(feedback);
+    free(feedback_folder);
     free(received);
 }
 
 typedef struct {
     const Class *class;
-    Problem *problems;
-    LIST(size_t) due;
+    CaseData *case_data;
+    LIST(size_t) pending;
     size_t done;
     ClassProgress progress;
-} Round;
+} GradingBatch;
 
-static void work(void *context, size_t index) {
-    const Round *round = context;
-    record_make(round->class, &round->class->students.items[round->due.items[index]],
-                round->problems);
+static void grade_student(void *context, size_t index) {
+    const GradingBatch *batch = context;
+    record_make(batch->class, &batch->class->students.items[batch->pending.items[index]],
+                batch->case_data);
 }
 
 static void count_done(void *context, size_t index) {
     (void)index;
-    Round *round = context;
-    round->progress(++round->done, round->due.count);
+    GradingBatch *batch = context;
+    batch->progress(++batch->done, batch->pending.count);
 }
 
 bool class_grade(Class *class, size_t jobs, ClassProgress progress, Error *error) {
-    Round round = {class, .progress = progress};
+    GradingBatch batch = {class, .progress = progress};
     for (size_t i = 0; i < class->students.count; i++)
-        if (class->students.items[i].is_due)
-            *LIST_ADD(round.due) = i;
-    if (round.due.count == 0)
+        if (class->students.items[i].is_pending)
+            *LIST_ADD(batch.pending) = i;
+    if (batch.pending.count == 0)
         return true;
-    round.problems = problems_make(class->lab, class->seed, error);
-    bool is_done = round.problems &&
-                   worker_each((Chores){work, count_done, &round, round.due.count, jobs}, error);
-    problems_free(round.problems, class->lab->cases.count);
-    free(round.due.items);
+    batch.case_data = case_data_generate(class->lab, class->seed, error);
+    bool is_done =
+        batch.case_data &&
+        worker_each((Chores){grade_student, count_done, &batch, batch.pending.count, jobs}, error);
+    case_data_free(batch.case_data, class->lab->cases.count);
+    free(batch.pending.items);
     return is_done;
 }
 
 // A result from under another rubric may lack a criterion, which then has no mark.
-static void take_marks(const Lab *lab, const json_t *grade, Student *student) {
+static void read_marks(const Lab *lab, const json_t *grade, Student *student) {
     const json_t *marks = json_object_get(grade, "criteria");
     student->score = json_number_value(json_object_get(grade, "score"));
-    student->most = json_number_value(json_object_get(grade, "max_score"));
+    student->max_score = json_number_value(json_object_get(grade, "max_score"));
     student->marks = alloc_zeroed(lab->criteria.count, sizeof *student->marks);
     for (size_t i = 0; i < lab->criteria.count; i++) {
         student->marks[i] = NO_MARK;
@@ -149,7 +153,7 @@ static void take_marks(const Lab *lab, const json_t *grade, Student *student) {
 static void note_failure(const Class *class, Student *student) {
     Text why = {0};
     Error ignored;
-    folder_read(class->folder, trouble_name(student).text, LIMIT_SOURCE_BYTES, &why, &ignored);
+    folder_read(class->folder, error_file_name(student).text, LIMIT_SOURCE_BYTES, &why, &ignored);
     notes_add(&student->notes, "failed", "warpreel could not grade it: %s. Run it again.",
               why.length ? why.bytes : "the grader was stopped");
     text_free(&why);
@@ -161,13 +165,13 @@ size_t class_collect(Class *class) {
         Student *student = &class->students.items[i];
         bool is_current = false;
         json_t *grade = record_grade(class, student, &is_current);
-        if (student->is_due && !is_current) {
+        if (student->is_pending && !is_current) {
             note_failure(class, student);
             failed++;
         } else if (grade) {
-            take_marks(class->lab, grade, student);
+            read_marks(class->lab, grade, student);
         }
-        if (student->file && !student->is_due && !is_current)
+        if (student->file && !student->is_pending && !is_current)
             notes_add(&student->notes, "stale", "%s. Run again without --student.",
                       grade ? "This grade is out of date" : "It has not been graded yet");
         json_decref(grade);

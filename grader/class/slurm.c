@@ -10,26 +10,27 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ROUNDS = 3, STUDENTS_A_TASK = 10, MOST_TASKS = 1000, HEXADECIMAL = 16 };
+enum { MAX_SUBMITS = 3, STUDENTS_PER_TASK = 10, MOST_TASKS = 1000, HEXADECIMAL = 16 };
 
 static const char PLAN[] = "slurm/plan.json", SCRIPT[] = "slurm/task.sh";
 static const char TASK[] = "#!/bin/sh\nexec \"$1\" class --slurm-task \"$2\"\n";
 
-static json_t *list_undone(const Class *class) {
+static json_t *list_ungraded(const Class *class) {
     json_t *students = json_array();
     for (size_t i = 0; i < class->students.count; i++) {
         const Student *student = &class->students.items[i];
-        if (student->is_due && !record_is_current(class, student))
-            json_array_append_new(
-                students, json_pack("{ss ss ss ss ss}", "name", student->sender.name, "id",
-                                    student->sender.id, "key", student->key, "file", student->file,
-                                    "digest", phrase("%" PRIx64, student->digest).text));
+        if (student->is_pending && !record_is_current(class, student))
+            json_array_append_new(students,
+                                  json_pack("{ss ss ss ss ss}", "name", student->submitter.name,
+                                            "id", student->submitter.id, "key", student->key,
+                                            "file", student->file, "digest",
+                                            phrase("%" PRIx64, student->digest).text));
     }
     return students;
 }
 
-static size_t count_undone(const Class *class) {
-    json_t *students = list_undone(class);
+static size_t count_ungraded(const Class *class) {
+    json_t *students = list_ungraded(class);
     size_t count = json_array_size(students);
     json_decref(students);
     return count;
@@ -40,8 +41,8 @@ static bool write_plan(const Class *class, const SlurmRequest *request, size_t t
     json_t *plan =
         json_pack("{ss ss sb ss sb sI so}", "lab", class->lab->folder, "seed", class->seed, "nvcc",
                   class->compiler == COMPILER_NVCC, "compiler", text_string(&class->compiler_name),
-                  "allows_weakness", request->allows_weakness, "tasks", (json_int_t)tasks,
-                  "students", list_undone(class));
+                  "allows_weakness", request->allows_weak_isolation, "tasks", (json_int_t)tasks,
+                  "students", list_ungraded(class));
     return class_save(class, PLAN, plan, error) &&
            folder_write(class->folder, SCRIPT, TASK, strlen(TASK), error);
 }
@@ -65,53 +66,53 @@ static bool submit(const Class *class, const SlurmRequest *request, size_t tasks
 }
 
 // sbatch prints the job's number once it is queued, and afterwards fails if any task does.
-static bool await(const Class *class, Process *process, size_t due, ClassProgress progress,
-                  Error *error) {
+static bool wait_for_job(const Class *class, Process *process, size_t pending,
+                         ClassProgress progress, Error *error) {
     while (!process_has_ended(process)) {
         sleep(1);
-        progress(due - count_undone(class), due);
+        progress(pending - count_ungraded(class), pending);
     }
     ProcessResult result;
     process_finish(process, &result);
-    const char *said = text_string(&result.errors);
+    const char *messages = text_string(&result.errors);
     bool was_queued = result.output.length > 0 ||
                       error_set(error, "Slurm did not take the job: %.*s",
-                                (int)(strlen(said) - text_ends_with(said, "\n")), said);
+                                (int)(strlen(messages) - text_ends_with(messages, "\n")), messages);
     process_result_free(&result);
     return was_queued;
 }
 
 bool slurm_grade(Class *class, const SlurmRequest *request, ClassProgress progress, Error *error) {
-    size_t due = count_undone(class), left = due;
-    for (int round = 0; round < ROUNDS && left > 0; round++) {
-        size_t usual = smaller((left - 1) / STUDENTS_A_TASK + 1, MOST_TASKS);
+    size_t pending = count_ungraded(class), left = pending;
+    for (int round = 0; round < MAX_SUBMITS && left > 0; round++) {
+        size_t usual = smaller((left - 1) / STUDENTS_PER_TASK + 1, MOST_TASKS);
         size_t tasks = smaller(request->tasks ? request->tasks : usual, left);
         if (round > 0)
             fprintf(stderr, "\nSubmitting %s again.\n", plural_words(left, "student").text);
         Process process;
         if (!write_plan(class, request, tasks, error) ||
             !submit(class, request, tasks, &process, error) ||
-            !await(class, &process, due, progress, error))
+            !wait_for_job(class, &process, pending, progress, error))
             return false;
-        left = count_undone(class);
+        left = count_ungraded(class);
     }
     if (left > 0)
         notes_add(&class->notes, "failed", "Slurm's tasks left work undone. See slurm/*.log.");
     return true;
 }
 
-static void take_share(Class *class, const json_t *plan, size_t task) {
+static void load_task_students(Class *class, const json_t *plan, size_t task) {
     const json_t *students = json_object_get(plan, "students");
     size_t tasks = larger((uint64_t)json_integer_value(json_object_get(plan, "tasks")), 1);
     for (size_t i = task; i < json_array_size(students); i += tasks) {
         const json_t *entry = json_array_get(students, i);
         Student *student = LIST_ADD(class->students);
-        student->sender.name = alloc_string(json_text(entry, "name"));
-        student->sender.id = alloc_string(json_text(entry, "id"));
+        student->submitter.name = alloc_string(json_text(entry, "name"));
+        student->submitter.id = alloc_string(json_text(entry, "id"));
         student->key = alloc_string(json_text(entry, "key"));
         student->file = alloc_string(json_text(entry, "file"));
         student->digest = strtoull(json_text(entry, "digest"), NULL, HEXADECIMAL);
-        student->is_due = !record_is_current(class, student);
+        student->is_pending = !record_is_current(class, student);
     }
 }
 
@@ -119,8 +120,8 @@ static void log_progress(size_t done, size_t count) {
     fprintf(stderr, "graded %zu of %zu\n", done, count);
 }
 
-static bool run_share(const char *folder, const json_t *plan, size_t task, const Lab *lab,
-                      Error *error) {
+static bool run_task(const char *folder, const json_t *plan, size_t task, const Lab *lab,
+                     Error *error) {
     bool is_nvcc = json_is_true(json_object_get(plan, "nvcc"));
     Class class = {lab, .compiler = is_nvcc ? COMPILER_NVCC : COMPILER_CLANG,
                    .seed = json_text(plan, "seed")};
@@ -132,7 +133,7 @@ static bool run_share(const char *folder, const json_t *plan, size_t task, const
                        lab, folder, !json_is_true(json_object_get(plan, "allows_weakness")), error);
     if (is_done) {
         const char *cores = getenv("SLURM_CPUS_PER_TASK");
-        take_share(&class, plan, task);
+        load_task_students(&class, plan, task);
         is_done = class_grade(&class, larger(cores ? strtoull(cores, NULL, 10) : 1, 1),
                               log_progress, error);
     }
@@ -146,7 +147,7 @@ bool slurm_run_task(const char *folder, Error *error) {
     Lab lab = {0};
     bool is_done = task && plan
                        ? lab_open(json_text(plan, "lab"), &lab, error) &&
-                             run_share(folder, plan, strtoull(task, NULL, 10), &lab, error)
+                             run_task(folder, plan, strtoull(task, NULL, 10), &lab, error)
                        : error_set(error,
                                    "--slurm-task is for the tasks that --slurm submits, on "
                                    "nodes that can read %s",

@@ -8,7 +8,7 @@
 typedef struct {
     size_t tasks;  // 0 to choose by the size of the class
     Words options; // for sbatch
-    bool allows_weakness;
+    bool allows_weak_isolation;
 } SlurmRequest;
 
 // Waits for the array, and submits what a killed task left undone again.

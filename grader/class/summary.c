@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BANDS = 10, TALLEST_BAR = 150, MOST_MISTAKES = 8 };
+enum { BINS = 10, TALLEST_BAR = 150, MAX_MISTAKES_SHOWN = 8 };
 
 static const char HEAD[] =
     "<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
@@ -45,22 +45,22 @@ static int by_value(const void *one, const void *other) {
     return (first > second) - (first < second);
 }
 
-static void add_bands(Text *page, const double *scores, size_t count, double points) {
-    size_t bands[BANDS + 1] = {0}, fullest = 1;
+static void add_histogram(Text *page, const double *scores, size_t count, double points) {
+    size_t bins[BINS + 1] = {0}, fullest = 1;
     for (size_t i = 0; i < count; i++) {
-        size_t *band = &bands[(size_t)fmax(0, fmin(BANDS, BANDS * scores[i] / points))];
-        fullest = ++*band > fullest ? *band : fullest;
+        size_t *bin = &bins[(size_t)fmax(0, fmin(BINS, BINS * scores[i] / points))];
+        fullest = ++*bin > fullest ? *bin : fullest;
     }
     text_print(page, "<div class=\"spread\">\n");
-    for (size_t i = 0; i <= BANDS; i++)
+    for (size_t i = 0; i <= BINS; i++)
         text_print(page, "<div>%s<i style=\"height:%zupx\"></i><small>%g%s</small></div>\n",
-                   bands[i] ? count_words(bands[i]).text : "", TALLEST_BAR * bands[i] / fullest,
-                   points * (double)i / BANDS, i < BANDS ? "+" : "");
+                   bins[i] ? count_words(bins[i]).text : "", TALLEST_BAR * bins[i] / fullest,
+                   points * (double)i / BINS, i < BINS ? "+" : "");
     text_print(page, "</div>\n");
 }
 
 // Gives the number of students who have a grade.
-static size_t add_spread(Text *page, const Class *class) {
+static size_t add_distribution(Text *page, const Class *class) {
     double *scores = alloc_zeroed(class->students.count, sizeof *scores), sum = 0;
     size_t count = 0;
     for (size_t i = 0; i < class->students.count; i++)
@@ -73,7 +73,7 @@ static size_t add_spread(Text *page, const Class *class) {
         text_print(page, " The median is <b>%g</b> and the mean <b>%.1f</b>, out of %g.</p>\n",
                    (scores[(count - 1) / 2] + scores[count / 2]) / 2, sum / (double)count,
                    lab_points(class->lab));
-        add_bands(page, scores, count, lab_points(class->lab));
+        add_histogram(page, scores, count, lab_points(class->lab));
     }
     free(scores);
     return count;
@@ -102,42 +102,42 @@ static void add_criteria(Text *page, const Class *class, size_t graded) {
 }
 
 static void add_mistakes(Text *page, const Class *class) {
-    Mistakes mistakes = mistakes_find(class);
+    CommonMistakes mistakes = mistakes_find(class);
     text_print(page, "<h2>The commonest mistakes</h2>\n%s", mistakes.count ? "" : "<p>None.</p>\n");
-    for (size_t i = 0; i < mistakes.count && i < MOST_MISTAKES; i++) {
-        const Mistake *mistake = &mistakes.items[i];
+    for (size_t i = 0; i < mistakes.count && i < MAX_MISTAKES_SHOWN; i++) {
+        const CommonMistake *mistake = &mistakes.items[i];
         mistake->title[0] = (char)toupper((unsigned char)mistake->title[0]);
         add(page, "<h3>", mistake->title, "");
         text_print(page, " <small>%s</small></h3>\n", plural_words(mistake->count, "student").text);
-        if (*mistake->lesson)
-            add(page, "<pre>", mistake->lesson, "</pre>\n");
+        if (*mistake->feedback)
+            add(page, "<pre>", mistake->feedback, "</pre>\n");
         add(page, "<details><summary>Show this example in a lecture</summary><pre>cd feedback/",
             mistake->example->key, "\n");
-        add(page, "", *mistake->view ? mistake->view : "cat " KEPT_FEEDBACK, "</pre></details>\n");
+        add(page, "", *mistake->view ? mistake->view : "cat " FEEDBACK_FILE, "</pre></details>\n");
     }
     mistakes_free(&mistakes);
 }
 
-static void add_notes(Text *page, const Notes *notes) {
+static void add_notes(Text *page, const ClassNotes *notes) {
     for (size_t i = 0; i < notes->count; i++)
         add(page, "<div>", notes->items[i].text, "</div>");
 }
 
 static void add_students(Text *page, const Class *class) {
     text_print(page, "<h2>Students</h2>\n");
-    if (class->moves.count) {
+    if (class->mark_changes.count) {
         text_print(page, "<details><summary>Marks that moved in this run: %zu</summary>\n",
-                   class->moves.count);
-        for (size_t i = 0; i < class->moves.count; i++)
-            add(page, "<div>", class->moves.items[i], "</div>\n");
+                   class->mark_changes.count);
+        for (size_t i = 0; i < class->mark_changes.count; i++)
+            add(page, "<div>", class->mark_changes.items[i], "</div>\n");
         text_print(page, "</details>\n");
     }
     text_print(page, "<details><summary>Each student, with notes</summary>\n"
                      "<table><tr><th>Student<th>Id<th>Score<th>Notes\n");
     for (size_t i = 0; i < class->students.count; i++) {
         const Student *student = &class->students.items[i];
-        add(page, "<tr><td>", student->sender.name, "");
-        add(page, "<td>", student->sender.id, "");
+        add(page, "<tr><td>", student->submitter.name, "");
+        add(page, "<td>", student->submitter.id, "");
         add(page, "<td>", student->marks ? phrase("%g", student->score).text : "none", "<td>");
         add_notes(page, &student->notes);
         text_print(page, "\n");
@@ -154,7 +154,7 @@ bool class_write_summary(const Class *class, Error *error) {
     add(&page, "<h1>", class->lab->title, "</h1>\n");
     add(&page, "<div class=\"faint\">", class->lab->name, ", graded with ");
     add(&page, "", text_string(&class->compiler_name), "</div>\n");
-    size_t graded = add_spread(&page, class);
+    size_t graded = add_distribution(&page, class);
     if (graded > 0) {
         add_criteria(&page, class, graded);
         add_mistakes(&page, class);

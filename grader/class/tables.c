@@ -3,9 +3,9 @@
 #include "grader/class/csv.h"
 
 static void add_student(Text *out, const Student *student) {
-    csv_add_text(out, student ? student->sender.name : "");
+    csv_add_text(out, student ? student->submitter.name : "");
     text_print(out, ",");
-    csv_add_text(out, student ? student->sender.id : "");
+    csv_add_text(out, student ? student->submitter.id : "");
 }
 
 // A student with no grade has empty cells, since 0 would be a grade.
@@ -27,14 +27,14 @@ static void add_grades(const Class *class, Text *out) {
         const Student *student = &class->students.items[i];
         add_student(out, student);
         add_mark(out, student->marks ? student->score : NO_MARK);
-        add_mark(out, student->marks ? student->most : lab_points(lab));
+        add_mark(out, student->marks ? student->max_score : lab_points(lab));
         for (size_t j = 0; j < lab->criteria.count; j++)
             add_mark(out, student->marks ? student->marks[j] : NO_MARK);
         text_print(out, "\n");
     }
 }
 
-static void add_notes(const Student *student, const Notes *notes, Text *out) {
+static void add_notes(const Student *student, const ClassNotes *notes, Text *out) {
     for (size_t i = 0; i < notes->count; i++) {
         add_student(out, student);
         text_print(out, ",%s,", notes->items[i].kind);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool bundle_pack(const Lab *lab, Parcel *parcel, Error *error) {
+bool bundle_pack(const Lab *lab, Package *package, Error *error) {
     const char *name = file_base_name(lab->folder);
     if (name[strspn(name, NAME_LETTERS "-.")])
         return error_set(error,
@@ -16,13 +16,14 @@ bool bundle_pack(const Lab *lab, Parcel *parcel, Error *error) {
     char *prefix = text_format("labs/%s/", name);
     Words files = folder_list(lab->folder);
     bool is_packed =
-        parcel_add_template(parcel, "setup.sh", "gradescope/setup.sh", name, error) &&
-        parcel_add_template(parcel, "run_autograder", "gradescope/run_autograder", name, error) &&
-        parcel_add_tool(parcel, "warpreel/", error) &&
-        (!lab->primitives || parcel_add_own(parcel, "warpreel/", "kernels/primitives", error));
+        package_add_template(package, "setup.sh", "gradescope/setup.sh", name, error) &&
+        package_add_template(package, "run_autograder", "gradescope/run_autograder", name, error) &&
+        package_add_tool(package, "warpreel/", error) &&
+        (!lab->primitives ||
+         package_add_resource(package, "warpreel/", "kernels/primitives", error));
     for (size_t i = 0; is_packed && i < files.count; i++)
         is_packed = !lab_needs_file(files.items[i]) ||
-                    parcel_add(parcel, prefix, lab->folder, files.items[i], error);
+                    package_add(package, prefix, lab->folder, files.items[i], error);
     words_free(&files);
     free(prefix);
     return is_packed;

@@ -14,18 +14,18 @@ typedef struct {
 } KitNotes;
 
 // kit.c
-bool kit_pack(const Labs *labs, bool has_whole_gallery, Parcel *parcel, KitNotes *notes,
+bool kit_pack(const Labs *labs, bool has_whole_gallery, Package *package, KitNotes *notes,
               Error *error);
 // kit_gallery.c: adds the programs that answer none of the labs, and the headers that they need.
-bool kit_pack_gallery(const Labs *labs, bool is_whole, Parcel *parcel, KitNotes *notes,
+bool kit_pack_gallery(const Labs *labs, bool is_whole, Package *package, KitNotes *notes,
                       Error *error);
 // kit_rubric.c: the rubric with no hidden case or private seed. The caller frees it.
 char *kit_public_rubric(const Lab *lab, KitNotes *notes, Error *error);
 
 // bundle.c
-bool bundle_pack(const Lab *lab, Parcel *parcel, Error *error);
+bool bundle_pack(const Lab *lab, Package *package, Error *error);
 
 // new_lab.c: labs/NAME and solutions/NAME.cu.
-bool new_lab_pack(const char *name, Parcel *parcel, Error *error);
+bool new_lab_pack(const char *name, Package *package, Error *error);
 
 #endif

@@ -20,17 +20,17 @@ static bool check_starter(const Lab *lab, Error *error) {
     char *path = lab_solution_path(lab);
     Text starter = {0}, solution = {0};
     Error ignored;
-    bool is_sound = folder_read(lab->folder, LAB_STARTER, LIMIT_SOURCE_BYTES, &starter, error);
-    if (is_sound && file_read(path, LIMIT_SOURCE_BYTES, &solution, &ignored) &&
+    bool is_valid = folder_read(lab->folder, LAB_STARTER, LIMIT_SOURCE_BYTES, &starter, error);
+    if (is_valid && file_read(path, LIMIT_SOURCE_BYTES, &solution, &ignored) &&
         strcmp(text_string(&starter), text_string(&solution)) == 0)
-        is_sound = error_set(error, "%s/" LAB_STARTER " is a copy of the solution", lab->folder);
+        is_valid = error_set(error, "%s/" LAB_STARTER " is a copy of the solution", lab->folder);
     text_free(&starter);
     text_free(&solution);
     free(path);
-    return is_sound;
+    return is_valid;
 }
 
-static bool add_lab(const Lab *lab, Parcel *parcel, KitNotes *notes, Error *error) {
+static bool add_lab(const Lab *lab, Package *package, KitNotes *notes, Error *error) {
     char *rubric = check_starter(lab, error) ? kit_public_rubric(lab, notes, error) : NULL;
     char *prefix = text_format("labs/%s/", file_base_name(lab->folder));
     Words files = folder_files(lab->folder);
@@ -39,9 +39,9 @@ static bool add_lab(const Lab *lab, Parcel *parcel, KitNotes *notes, Error *erro
         const char *name = files.items[i];
         char *path = text_format("%s%s", prefix, name);
         if (strcmp(name, LAB_RUBRIC) == 0)
-            parcel_add_text(parcel, path, rubric);
+            package_add_text(package, path, rubric);
         else if (is_for_students(name))
-            is_added = parcel_add(parcel, prefix, lab->folder, name, error);
+            is_added = package_add(package, prefix, lab->folder, name, error);
         else
             words_print(&notes->withheld, "%s: the file %s", lab->name, name);
         free(path);
@@ -52,7 +52,7 @@ static bool add_lab(const Lab *lab, Parcel *parcel, KitNotes *notes, Error *erro
     return is_added;
 }
 
-static bool add_front_page(const Labs *labs, Parcel *parcel, Error *error) {
+static bool add_front_page(const Labs *labs, Package *package, Error *error) {
     Text list = {0};
     for (size_t i = 0; i < labs->count; i++) {
         const Lab *lab = &labs->items[i];
@@ -60,20 +60,20 @@ static bool add_front_page(const Labs *labs, Parcel *parcel, Error *error) {
                    file_base_name(lab->folder), lab->title);
     }
     bool is_added =
-        parcel_add_template(parcel, "README.md", "kit/README.md", text_string(&list), error) &&
-        parcel_add_template(parcel, ".gitignore", "kit/gitignore", "", error);
+        package_add_template(package, "README.md", "kit/README.md", text_string(&list), error) &&
+        package_add_template(package, ".gitignore", "kit/gitignore", "", error);
     text_free(&list);
     return is_added;
 }
 
-bool kit_pack(const Labs *labs, bool has_whole_gallery, Parcel *parcel, KitNotes *notes,
+bool kit_pack(const Labs *labs, bool has_whole_gallery, Package *package, KitNotes *notes,
               Error *error) {
     words_add(&notes->withheld, "the solutions, the tests and the lectures");
     for (size_t i = 0; i < labs->count; i++)
-        if (!add_lab(&labs->items[i], parcel, notes, error))
+        if (!add_lab(&labs->items[i], package, notes, error))
             return false;
-    return add_front_page(labs, parcel, error) && parcel_add_tool(parcel, "", error) &&
-           parcel_add_own(parcel, "", "docs", error) &&
-           parcel_add_own(parcel, "", ".devcontainer", error) &&
-           kit_pack_gallery(labs, has_whole_gallery, parcel, notes, error);
+    return add_front_page(labs, package, error) && package_add_tool(package, "", error) &&
+           package_add_resource(package, "", "docs", error) &&
+           package_add_resource(package, "", ".devcontainer", error) &&
+           kit_pack_gallery(labs, has_whole_gallery, package, notes, error);
 }

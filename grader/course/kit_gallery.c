@@ -16,22 +16,22 @@ static const char PRIMITIVES[] = "primitives/primitives.h";
 typedef struct {
     const Labs *labs;
     char *root;
-    Words files; // all of the gallery's
-    Words given; // the headers that the labs give out
-} Shelf;
+    Words files;    // all of the gallery's
+    Words provided; // the headers that the labs give out
+} KitGallery;
 
 // Adds the file, and all that it includes from the gallery.
-static void reach(const Shelf *shelf, const char *name, Words *reached) {
+static void add_with_includes(const KitGallery *gallery, const char *name, Words *reached) {
     if (words_have(reached, name))
         return;
     words_add(reached, name);
     Text source = {0};
     Error ignored; // packing the file will say so
-    folder_read(shelf->root, name, LIMIT_SOURCE_BYTES, &source, &ignored);
+    folder_read(gallery->root, name, LIMIT_SOURCE_BYTES, &source, &ignored);
     for (const char *line = text_string(&source); line; line = strchr(line, '\n'), line += !!line) {
-        char *included = staging_find_included(shelf->root, name, line);
+        char *included = staging_find_included(gallery->root, name, line);
         if (included)
-            reach(shelf, included, reached);
+            add_with_includes(gallery, included, reached);
         free(included);
     }
     text_free(&source);
@@ -41,20 +41,20 @@ static bool is_program(const char *file) {
     return text_ends_with(file, ".cu") && strchr(file, '/') == strrchr(file, '/');
 }
 
-static Phrase demo_words(const char *file) {
+static Phrase demo_name(const char *file) {
     const char *base = file_base_name(file);
     Phrase name = phrase("%.*s", (int)(strlen(base) - strlen(".cu")), base);
-    for (char *at = name.text; (at = strchr(at, '_'));)
-        *at = '-';
+    for (char *cursor = name.text; (cursor = strchr(cursor, '_'));)
+        *cursor = '-';
     return name;
 }
 
 static bool is_named_by(const char *entry, const char *file) {
     return strcmp(entry, file) == 0 ||
-           (is_program(file) && strcmp(entry, demo_words(file).text) == 0);
+           (is_program(file) && strcmp(entry, demo_name(file).text) == 0);
 }
 
-static bool answers(const Lab *lab, const char *file) {
+static bool is_solution_to(const Lab *lab, const char *file) {
     for (size_t i = 0; i < lab->gallery.count; i++)
         if (is_named_by(lab->gallery.items[i], file))
             return true;
@@ -62,11 +62,11 @@ static bool answers(const Lab *lab, const char *file) {
 }
 
 // A misspelt name would let an answer through.
-static bool check_names(const Shelf *shelf, const Lab *lab, Error *error) {
+static bool check_names(const KitGallery *gallery, const Lab *lab, Error *error) {
     for (size_t i = 0; i < lab->gallery.count; i++) {
         bool is_there = false;
-        for (size_t j = 0; j < shelf->files.count; j++)
-            is_there |= is_named_by(lab->gallery.items[i], shelf->files.items[j]);
+        for (size_t j = 0; j < gallery->files.count; j++)
+            is_there |= is_named_by(lab->gallery.items[i], gallery->files.items[j]);
         if (!is_there)
             return error_set(error,
                              "%s/" LAB_RUBRIC ": \"gallery\" has \"%s\", which is no demo's name "
@@ -76,47 +76,48 @@ static bool check_names(const Shelf *shelf, const Lab *lab, Error *error) {
     return true;
 }
 
-static const Lab *first_answered(const Shelf *shelf, const Words *files) {
-    for (size_t i = 0; i < shelf->labs->count; i++)
+static const Lab *first_lab_solved(const KitGallery *gallery, const Words *files) {
+    for (size_t i = 0; i < gallery->labs->count; i++)
         for (size_t j = 0; j < files->count; j++)
-            if (!words_have(&shelf->given, files->items[j]) &&
-                answers(&shelf->labs->items[i], files->items[j]))
-                return &shelf->labs->items[i];
+            if (!words_have(&gallery->provided, files->items[j]) &&
+                is_solution_to(&gallery->labs->items[i], files->items[j]))
+                return &gallery->labs->items[i];
     return NULL;
 }
 
-static void choose_programs(const Shelf *shelf, Words *kept, KitNotes *notes) {
-    Text *lines = alloc_zeroed(shelf->labs->count + 1, sizeof *lines);
-    for (size_t i = 0; i < shelf->files.count; i++) {
-        const char *file = shelf->files.items[i];
+static void choose_programs(const KitGallery *gallery, Words *kept, KitNotes *notes) {
+    Text *lines = alloc_zeroed(gallery->labs->count + 1, sizeof *lines);
+    for (size_t i = 0; i < gallery->files.count; i++) {
+        const char *file = gallery->files.items[i];
         if (!is_program(file))
             continue;
         Words needed = {0};
-        reach(shelf, file, &needed);
-        const Lab *lab = first_answered(shelf, &needed);
+        add_with_includes(gallery, file, &needed);
+        const Lab *lab = first_lab_solved(gallery, &needed);
         if (lab)
-            text_print(&lines[lab - shelf->labs->items], " %s", demo_words(file).text);
+            text_print(&lines[lab - gallery->labs->items], " %s", demo_name(file).text);
         else
-            reach(shelf, file, kept);
+            add_with_includes(gallery, file, kept);
         words_free(&needed);
     }
-    for (size_t i = 0; i < shelf->labs->count; i++) {
+    for (size_t i = 0; i < gallery->labs->count; i++) {
         if (lines[i].length)
-            words_print(&notes->withheld, "%s: demos:%s", shelf->labs->items[i].name,
+            words_print(&notes->withheld, "%s: demos:%s", gallery->labs->items[i].name,
                         lines[i].bytes);
         text_free(&lines[i]);
     }
     free(lines);
 }
 
-static void warn_of_primitives(const Shelf *shelf, KitNotes *notes) {
+static void warn_of_primitives(const KitGallery *gallery, KitNotes *notes) {
     Text answered = {0};
-    for (size_t i = 0; i < shelf->labs->count; i++) {
+    for (size_t i = 0; i < gallery->labs->count; i++) {
         bool is_answered = false;
-        for (size_t j = 0; j < shelf->given.count; j++)
-            is_answered |= answers(&shelf->labs->items[i], shelf->given.items[j]);
+        for (size_t j = 0; j < gallery->provided.count; j++)
+            is_answered |= is_solution_to(&gallery->labs->items[i], gallery->provided.items[j]);
         if (is_answered)
-            text_print(&answered, "%s%s", answered.length ? ", " : "", shelf->labs->items[i].name);
+            text_print(&answered, "%s%s", answered.length ? ", " : "",
+                       gallery->labs->items[i].name);
     }
     if (answered.length)
         words_print(
@@ -127,37 +128,37 @@ static void warn_of_primitives(const Shelf *shelf, KitNotes *notes) {
     text_free(&answered);
 }
 
-static bool pack(Shelf *shelf, Parcel *parcel, KitNotes *notes, Error *error) {
+static bool pack(KitGallery *gallery, Package *package, KitNotes *notes, Error *error) {
     Words kept = {0};
     words_add(&kept, "README.md");
-    for (size_t i = 0; i < shelf->labs->count; i++) {
-        if (shelf->labs->items[i].gives_primitives) {
-            reach(shelf, PRIMITIVES, &shelf->given);
-            reach(shelf, PRIMITIVES, &kept);
+    for (size_t i = 0; i < gallery->labs->count; i++) {
+        if (gallery->labs->items[i].provides_primitives) {
+            add_with_includes(gallery, PRIMITIVES, &gallery->provided);
+            add_with_includes(gallery, PRIMITIVES, &kept);
         }
     }
-    choose_programs(shelf, &kept, notes);
-    warn_of_primitives(shelf, notes);
+    choose_programs(gallery, &kept, notes);
+    warn_of_primitives(gallery, notes);
     bool is_packed = true;
-    for (size_t i = 0; is_packed && i < shelf->labs->count; i++)
-        is_packed = check_names(shelf, &shelf->labs->items[i], error);
+    for (size_t i = 0; is_packed && i < gallery->labs->count; i++)
+        is_packed = check_names(gallery, &gallery->labs->items[i], error);
     for (size_t i = 0; is_packed && i < kept.count; i++)
-        is_packed = parcel_add(parcel, "kernels/", shelf->root, kept.items[i], error);
+        is_packed = package_add(package, "kernels/", gallery->root, kept.items[i], error);
     words_free(&kept);
     return is_packed;
 }
 
-bool kit_pack_gallery(const Labs *labs, bool is_whole, Parcel *parcel, KitNotes *notes,
+bool kit_pack_gallery(const Labs *labs, bool is_whole, Package *package, KitNotes *notes,
                       Error *error) {
     if (is_whole)
-        return parcel_add_own(parcel, "", "kernels", error);
-    Shelf shelf = {labs, .root = resources_data("kernels", error)};
-    if (!shelf.root)
+        return package_add_resource(package, "", "kernels", error);
+    KitGallery gallery = {labs, .root = resources_data("kernels", error)};
+    if (!gallery.root)
         return false;
-    shelf.files = folder_files(shelf.root);
-    bool is_packed = pack(&shelf, parcel, notes, error);
-    words_free(&shelf.files);
-    words_free(&shelf.given);
-    free(shelf.root);
+    gallery.files = folder_files(gallery.root);
+    bool is_packed = pack(&gallery, package, notes, error);
+    words_free(&gallery.files);
+    words_free(&gallery.provided);
+    free(gallery.root);
     return is_packed;
 }

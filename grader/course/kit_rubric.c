@@ -28,7 +28,7 @@ static double keep_public_criteria(const Lab *lab, json_t *rubric, KitNotes *not
         const Criterion *criterion = &lab->criteria.items[i];
         json_t *object = json_array_get(all, i);
         is_kept[i] = keep_public_cases(lab, criterion, object);
-        if (criterion->has_need && !is_kept[criterion->need])
+        if (criterion->has_prerequisite && !is_kept[criterion->prerequisite])
             json_object_del(object, "needs");
         if (is_kept[i])
             json_array_append(public, object);
@@ -44,9 +44,9 @@ static double keep_public_criteria(const Lab *lab, json_t *rubric, KitNotes *not
 
 static void drop_secrets(const Lab *lab, json_t *rubric, KitNotes *notes) {
     Text hidden = {0};
-    for (size_t i = 0, place = 0; i < lab->cases.count; i++, place++) {
+    for (size_t i = 0, position = 0; i < lab->cases.count; i++, position++) {
         if (lab->cases.items[i].is_hidden) {
-            json_array_remove(json_object_get(rubric, "cases"), place--);
+            json_array_remove(json_object_get(rubric, "cases"), position--);
             text_print(&hidden, "%s%s", hidden.length ? ", " : "", lab->cases.items[i].name);
         }
     }

@@ -8,22 +8,22 @@
 
 enum { LONGEST_NAME = 60 };
 
-static bool add(Parcel *parcel, char *path, const char *file, const char *name, Error *error) {
-    bool is_added =
-        parcel_add_template(parcel, path, phrase("lab/%s", file).text, lab_short_name(name), error);
+static bool add(Package *package, char *path, const char *file, const char *name, Error *error) {
+    bool is_added = package_add_template(package, path, phrase("lab/%s", file).text,
+                                         lab_short_name(name), error);
     free(path);
     return is_added;
 }
 
-bool new_lab_pack(const char *name, Parcel *parcel, Error *error) {
+bool new_lab_pack(const char *name, Package *package, Error *error) {
     static const char *const FILES[] = {"README.md", LAB_STARTER, LAB_DRIVER, LAB_CASES,
                                         LAB_RUBRIC};
     if (!*name || name[strspn(name, NAME_LETTERS "-")] || strlen(name) > LONGEST_NAME)
         return error_set(error, "a lab's name is up to %d letters, digits, - and _, unlike '%s'",
                          LONGEST_NAME, name);
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
-        if (!add(parcel, text_format("labs/%s/%s", name, FILES[i]), FILES[i], name, error))
+        if (!add(package, text_format("labs/%s/%s", name, FILES[i]), FILES[i], name, error))
             return false;
-    return add(parcel, text_format("solutions/%s.cu", name), "solution.cu", name, error) &&
-           add(parcel, text_format("solutions/%s.md", name), "answers.md", name, error);
+    return add(package, text_format("solutions/%s.cu", name), "solution.cu", name, error) &&
+           add(package, text_format("solutions/%s.md", name), "answers.md", name, error);
 }

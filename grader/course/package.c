@@ -16,75 +16,76 @@ enum { PROGRAM_MODE = 0755, FILE_MODE = 0644 };
 
 static const char PLACEHOLDER[] = "@LAB@";
 
-static void add_bytes(Parcel *parcel, char *name, Text bytes) {
-    *LIST_ADD(*parcel) = (ParcelFile){name, bytes, text_starts_with(text_string(&bytes), "#!")};
+static void add_bytes(Package *package, char *name, Text bytes) {
+    *LIST_ADD(*package) = (PackageFile){name, bytes, text_starts_with(text_string(&bytes), "#!")};
 }
 
-void parcel_add_text(Parcel *parcel, const char *name, const char *text) {
+void package_add_text(Package *package, const char *name, const char *text) {
     Text bytes = {0};
     text_add(&bytes, text, strlen(text));
-    add_bytes(parcel, alloc_string(name), bytes);
+    add_bytes(package, alloc_string(name), bytes);
 }
 
-bool parcel_add(Parcel *parcel, const char *prefix, const char *folder, const char *name,
-                Error *error) {
+bool package_add(Package *package, const char *prefix, const char *folder, const char *name,
+                 Error *error) {
     char *path = text_format("%s/%s", folder, name);
     bool is_added = true;
     if (path_is_folder(path)) {
         char *inner = text_format("%s%s/", prefix, name);
         Words files = folder_files(path);
         for (size_t i = 0; is_added && i < files.count; i++)
-            is_added = parcel_add(parcel, inner, path, files.items[i], error);
+            is_added = package_add(package, inner, path, files.items[i], error);
         words_free(&files);
         free(inner);
     } else {
         Text bytes = {0};
         is_added = file_read(path, LIMIT_UNPACKED_FILE_BYTES, &bytes, error);
-        add_bytes(parcel, text_format("%s%s", prefix, name), bytes);
+        add_bytes(package, text_format("%s%s", prefix, name), bytes);
     }
     free(path);
     return is_added;
 }
 
-bool parcel_add_own(Parcel *parcel, const char *prefix, const char *name, Error *error) {
+bool package_add_resource(Package *package, const char *prefix, const char *name, Error *error) {
     char *root = resources_data(".", error);
-    bool is_added = root && parcel_add(parcel, prefix, root, name, error);
+    bool is_added = root && package_add(package, prefix, root, name, error);
     free(root);
     return is_added;
 }
 
-bool parcel_add_tool(Parcel *parcel, const char *prefix, Error *error) {
+bool package_add_tool(Package *package, const char *prefix, Error *error) {
     char *list = resources_data("scripts/shipped.txt", error);
     Text names = {0};
     bool is_added = list && file_read(list, LIMIT_SOURCE_BYTES, &names, error);
     char *rest = names.bytes;
     for (const char *name; is_added && (name = strsep(&rest, "\n"));)
-        is_added = !*name || *name == '#' || parcel_add_own(parcel, prefix, name, error);
+        is_added = !*name || *name == '#' || package_add_resource(package, prefix, name, error);
     text_free(&names);
     free(list);
     return is_added;
 }
 
-bool parcel_add_template(Parcel *parcel, const char *name, const char *template, const char *value,
-                         Error *error) {
+bool package_add_template(Package *package, const char *name, const char *template,
+                          const char *value, Error *error) {
     char *folder = resources_data("templates", error);
     Text source = {0}, filled = {0};
     bool is_read = folder && folder_read(folder, template, LIMIT_SOURCE_BYTES, &source, error);
     const char *rest = text_string(&source);
-    for (const char *at; (at = strstr(rest, PLACEHOLDER)); rest = at + strlen(PLACEHOLDER))
-        text_print(&filled, "%.*s%s", (int)(at - rest), rest, value);
+    for (const char *cursor; (cursor = strstr(rest, PLACEHOLDER));
+         rest = cursor + strlen(PLACEHOLDER))
+        text_print(&filled, "%.*s%s", (int)(cursor - rest), rest, value);
     text_print(&filled, "%s", rest);
-    add_bytes(parcel, alloc_string(name), filled);
+    add_bytes(package, alloc_string(name), filled);
     text_free(&source);
     free(folder);
     return is_read;
 }
 
-bool parcel_is_archive(const char *path) {
+bool package_is_archive(const char *path) {
     return text_ends_with(path, ".zip") || text_ends_with(path, ".tar.gz");
 }
 
-static bool write_entry(struct archive *archive, const char *prefix, const ParcelFile *file) {
+static bool write_entry(struct archive *archive, const char *prefix, const PackageFile *file) {
     struct archive_entry *entry = alloc_or_exit(archive_entry_new());
     char *name = text_format("%s%s", prefix, file->name);
     archive_entry_set_pathname(entry, name);
@@ -101,7 +102,7 @@ static bool write_entry(struct archive *archive, const char *prefix, const Parce
     return is_written;
 }
 
-static bool write_archive(const Parcel *parcel, const char *path, const char *prefix,
+static bool write_archive(const Package *package, const char *path, const char *prefix,
                           Error *error) {
     Text packed = {0};
     FILE *memory = alloc_or_exit(open_memstream(&packed.bytes, &packed.length));
@@ -109,8 +110,8 @@ static bool write_archive(const Parcel *parcel, const char *path, const char *pr
     archive_write_set_bytes_in_last_block(archive, 1);
     bool is_packed = archive_write_set_format_filter_by_ext(archive, path) == ARCHIVE_OK &&
                      archive_write_open_FILE(archive, memory) == ARCHIVE_OK;
-    for (size_t i = 0; is_packed && i < parcel->count; i++)
-        is_packed = write_entry(archive, prefix, &parcel->items[i]);
+    for (size_t i = 0; is_packed && i < package->count; i++)
+        is_packed = write_entry(archive, prefix, &package->items[i]);
     is_packed = (is_packed && archive_write_close(archive) == ARCHIVE_OK) ||
                 error_set(error, "cannot pack %s: %s", path, archive_error_string(archive));
     archive_write_free(archive);
@@ -120,7 +121,7 @@ static bool write_archive(const Parcel *parcel, const char *path, const char *pr
     return is_packed;
 }
 
-static bool write_file(const ParcelFile *file, const char *folder, Error *error) {
+static bool write_file(const PackageFile *file, const char *folder, Error *error) {
     char *path = text_format("%s/%s", folder, file->name);
     bool is_written =
         folder_write(folder, file->name, file->bytes.bytes, file->bytes.length, error) &&
@@ -130,32 +131,32 @@ static bool write_file(const ParcelFile *file, const char *folder, Error *error)
     return is_written;
 }
 
-bool parcel_merge(const Parcel *parcel, const char *folder, Error *error) {
-    for (size_t i = 0; i < parcel->count; i++)
-        if (folder_has(folder, parcel->items[i].name))
+bool package_write_into(const Package *package, const char *folder, Error *error) {
+    for (size_t i = 0; i < package->count; i++)
+        if (folder_has(folder, package->items[i].name))
             return error_set(error, "%s/%s is there already, so nothing was written", folder,
-                             parcel->items[i].name);
+                             package->items[i].name);
     bool is_written = true;
-    for (size_t i = 0; is_written && i < parcel->count; i++)
-        is_written = write_file(&parcel->items[i], folder, error);
+    for (size_t i = 0; is_written && i < package->count; i++)
+        is_written = write_file(&package->items[i], folder, error);
     return is_written;
 }
 
-bool parcel_write(const Parcel *parcel, const char *path, const char *prefix, Error *error) {
-    if (parcel_is_archive(path))
-        return write_archive(parcel, path, prefix, error);
+bool package_write(const Package *package, const char *path, const char *prefix, Error *error) {
+    if (package_is_archive(path))
+        return write_archive(package, path, prefix, error);
     Words present = folder_list(path);
     size_t count = present.count;
     words_free(&present);
     if (count > 0)
         return error_set(error, "%s is not empty. Remove it, or name a new folder", path);
-    return parcel_merge(parcel, path, error);
+    return package_write_into(package, path, error);
 }
 
-void parcel_free(Parcel *parcel) {
-    for (size_t i = 0; i < parcel->count; i++) {
-        free(parcel->items[i].name);
-        text_free(&parcel->items[i].bytes);
+void package_free(Package *package) {
+    for (size_t i = 0; i < package->count; i++) {
+        free(package->items[i].name);
+        text_free(&package->items[i].bytes);
     }
-    free(parcel->items);
+    free(package->items);
 }

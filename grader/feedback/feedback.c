@@ -7,55 +7,55 @@
 #include <stdlib.h>
 #include <string.h>
 
-void lesson_note_blame(Lesson *lesson, const Reel *reel, ReelLocation location) {
-    if (lesson->blamed.file || !has_source_line(reel, location))
+void feedback_set_blame(Feedback *feedback, const Reel *reel, ReelLocation location) {
+    if (feedback->blamed.file || !has_source_line(reel, location))
         return;
     const char *text = reel_line(reel, location);
-    lesson->blamed = (BlamedLine){alloc_string(reel->sources.items[location.source].path),
-                                  alloc_substring(text, strcspn(text, "\n")), location.line};
+    feedback->blamed = (BlamedLine){alloc_string(reel->sources.items[location.source].path),
+                                    alloc_substring(text, strcspn(text, "\n")), location.line};
 }
 
-void lesson_blame(Lesson *lesson, const Reel *reel, ReelLocation location) {
+void feedback_print_blame(Feedback *feedback, const Reel *reel, ReelLocation location) {
     if (!has_source_line(reel, location))
         return;
-    Printer printer = {lesson->printer.out, reel, false};
+    Printer printer = {feedback->printer.out, reel, false};
     print(&printer, INK_PLAIN, "  %5" PRIu32 " | ", location.line);
     print_source_line(&printer, location);
-    lesson_note_blame(lesson, reel, location);
+    feedback_set_blame(feedback, reel, location);
 }
 
-void lesson_show(Lesson *lesson, size_t index, const char *format, ...) {
-    if (lesson->moment.in_case != NO_CASE)
+void feedback_set_view(Feedback *feedback, size_t index, const char *format, ...) {
+    if (feedback->view.case_index != NO_CASE)
         return;
-    lesson->moment.in_case = index;
+    feedback->view.case_index = index;
     va_list arguments;
     va_start(arguments, format);
-    text_vprint(&lesson->moment.options, format, arguments);
+    text_vprint(&feedback->view.options, format, arguments);
     va_end(arguments);
 }
 
-void add_shell_word(Text *command, const char *word) {
+void add_shell_argument(Text *command, const char *word) {
     if (*word && word[strspn(word, NAME_LETTERS "./+-=,:@")] == '\0') {
         text_print(command, " %s", word);
         return;
     }
     text_print(command, " '");
-    for (const char *at = word; *at; at++)
-        text_print(command, *at == '\'' ? "'\\'%c" : "%c", *at);
+    for (const char *cursor = word; *cursor; cursor++)
+        text_print(command, *cursor == '\'' ? "'\\'%c" : "%c", *cursor);
     text_print(command, "'");
 }
 
-char *lesson_keep_reel(const Exam *exam, const Moment *moment, Error *error) {
-    Reel *reel = attempt_reel(&exam->bench, &exam->problems[moment->in_case]);
-    bool is_kept = reel ? reel_write(reel, exam->request->reel_path, error)
+char *feedback_save_reel(const GradingRun *grading, const ViewTarget *view, Error *error) {
+    Reel *reel = case_run_reel(&grading->fixture, &grading->case_data[view->case_index]);
+    bool is_kept = reel ? reel_write(reel, grading->request->reel_path, error)
                         : error_set(error, "the case left no recording");
     reel_free(reel);
     if (!is_kept)
         return NULL;
     Text command = {0};
     text_print(&command, "warpreel view");
-    add_shell_word(&command, exam->request->reel_name);
-    text_print(&command, "%s", text_string(&moment->options));
+    add_shell_argument(&command, grading->request->reel_name);
+    text_print(&command, "%s", text_string(&view->options));
     return text_take(&command);
 }
 

@@ -9,115 +9,121 @@
 #include <string.h>
 
 typedef struct {
-    const Exam *exam;
+    const GradingRun *grading;
     Grade *grade;
-    bool *is_explained; // by case
-    Moment first;       // of the first lesson that has one
+    bool *is_explained;    // by case
+    ViewTarget first_view; // of the first lesson that has one
     char *text;
     size_t size;
-    Lesson lesson; // the one being written, into `text`
-} Teacher;
+    Feedback feedback; // the one being written, into `text`
+} FeedbackWriter;
 
-static void begin_lesson(Teacher *teacher) {
-    FILE *out = alloc_or_exit(open_memstream(&teacher->text, &teacher->size));
-    teacher->lesson = (Lesson){{.out = out}, .moment.in_case = NO_CASE};
+static void begin_feedback(FeedbackWriter *writer) {
+    FILE *out = alloc_or_exit(open_memstream(&writer->text, &writer->size));
+    writer->feedback = (Feedback){{.out = out}, .view.case_index = NO_CASE};
 }
 
 // Gives the text, or NULL if nothing was said.
-static char *end_lesson(Teacher *teacher, Loss loss) {
-    fclose(teacher->lesson.printer.out);
-    if (teacher->first.in_case == NO_CASE) {
-        text_free(&teacher->first.options);
-        teacher->first = teacher->lesson.moment;
+static char *end_feedback(FeedbackWriter *writer, Deduction deduction) {
+    fclose(writer->feedback.printer.out);
+    if (writer->first_view.case_index == NO_CASE) {
+        text_free(&writer->first_view.options);
+        writer->first_view = writer->feedback.view;
     } else {
-        text_free(&teacher->lesson.moment.options);
+        text_free(&writer->feedback.view.options);
     }
-    char *text = teacher->size > 0 ? utf8_repair(teacher->text, teacher->size) : NULL;
-    free(teacher->text);
-    if (text && !teacher->grade->loss)
-        teacher->grade->loss = loss;
+    char *text = writer->size > 0 ? utf8_repair(writer->text, writer->size) : NULL;
+    free(writer->text);
+    if (text && !writer->grade->deduction)
+        writer->grade->deduction = deduction;
     return text;
 }
 
-static void teach_refusal(Teacher *teacher) {
-    const Exam *exam = teacher->exam;
-    begin_lesson(teacher);
-    if (exam->void_case == NO_CASE)
-        print(&teacher->lesson.printer, INK_PLAIN, "%s", text_string(&exam->submission.why));
+static void explain_rejection(FeedbackWriter *writer) {
+    const GradingRun *grading = writer->grading;
+    begin_feedback(writer);
+    if (grading->rejection_case == NO_CASE)
+        print(&writer->feedback.printer, INK_PLAIN, "%s", text_string(&grading->submission.why));
     else
-        lesson_of_failure(exam, exam->void_case, &teacher->lesson);
-    teacher->grade->marks[0].blamed = teacher->lesson.blamed;
-    teacher->grade->refusal = end_lesson(teacher, exam->void_loss);
+        feedback_explain_failure(grading, grading->rejection_case, &writer->feedback);
+    writer->grade->marks[0].blamed = writer->feedback.blamed;
+    writer->grade->rejection_text = end_feedback(writer, grading->rejection);
 }
 
 // A case is explained once, and a failure's lesson holds its errors too.
-static void teach_mark(Teacher *teacher, Mark *mark) {
-    const Exam *exam = teacher->exam;
-    size_t index = marks_telling_case(exam, mark);
-    bool is_of_errors = mark->criterion->kind == CRITERION_SOUND && mark->loss >= LOSS_FINDING;
-    if (index == NO_CASE || mark->waits ||
-        (mark->loss != LOSS_INEFFICIENT && teacher->is_explained[index]))
+static void explain_mark(FeedbackWriter *writer, Mark *mark) {
+    const GradingRun *grading = writer->grading;
+    size_t index = marks_case_to_explain(grading, mark);
+    bool is_about_findings =
+        mark->criterion->kind == CRITERION_SOUND && mark->deduction >= DEDUCTION_FINDING;
+    if (index == NO_CASE || mark->is_capped ||
+        (mark->deduction != DEDUCTION_INEFFICIENT && writer->is_explained[index]))
         return;
-    Loss loss = mark->loss == LOSS_NEEDS_CORRECT ? exam->attempts[index].loss : mark->loss;
-    begin_lesson(teacher);
-    if (mark->loss == LOSS_INEFFICIENT)
-        lesson_of_cost(exam, mark, index, &teacher->lesson);
+    Deduction deduction = mark->deduction == DEDUCTION_NEEDS_CORRECT
+                              ? grading->results[index].deduction
+                              : mark->deduction;
+    begin_feedback(writer);
+    if (mark->deduction == DEDUCTION_INEFFICIENT)
+        feedback_explain_cost(grading, mark, index, &writer->feedback);
     else
-        (is_of_errors ? lesson_of_errors : lesson_of_failure)(exam, index, &teacher->lesson);
-    teacher->is_explained[index] |= mark->loss != LOSS_INEFFICIENT && !is_of_errors;
-    if (*mark->criterion->advice && mark->loss != LOSS_NEEDS_CORRECT)
-        print_paragraph(&teacher->lesson.printer, 2, "%s", mark->criterion->advice);
-    mark->blamed = teacher->lesson.blamed;
-    mark->lesson = end_lesson(teacher, loss);
+        (is_about_findings ? feedback_explain_errors : feedback_explain_failure)(grading, index,
+                                                                                 &writer->feedback);
+    writer->is_explained[index] |= mark->deduction != DEDUCTION_INEFFICIENT && !is_about_findings;
+    if (*mark->criterion->advice && mark->deduction != DEDUCTION_NEEDS_CORRECT)
+        print_paragraph(&writer->feedback.printer, 2, "%s", mark->criterion->advice);
+    mark->blamed = writer->feedback.blamed;
+    mark->feedback = end_feedback(writer, deduction);
 }
 
-static void teach(const Exam *exam, Grade *grade) {
-    const Lab *lab = exam->lab;
-    Teacher teacher = {exam, grade, alloc_zeroed(lab->cases.count, sizeof(bool)),
-                       .first.in_case = NO_CASE};
-    if (exam->void_loss)
-        teach_refusal(&teacher);
-    for (size_t i = 0; !exam->void_loss && i < lab->criteria.count; i++)
-        if (grade->marks[i].loss)
-            teach_mark(&teacher, &grade->marks[i]);
+static void write_feedback(const GradingRun *grading, Grade *grade) {
+    const Lab *lab = grading->lab;
+    FeedbackWriter writer = {grading, grade, alloc_zeroed(lab->cases.count, sizeof(bool)),
+                             .first_view.case_index = NO_CASE};
+    if (grading->rejection)
+        explain_rejection(&writer);
+    for (size_t i = 0; !grading->rejection && i < lab->criteria.count; i++)
+        if (grade->marks[i].deduction)
+            explain_mark(&writer, &grade->marks[i]);
     Error error;
-    if (teacher.first.in_case != NO_CASE && exam->request->reel_path &&
-        !(grade->view = lesson_keep_reel(exam, &teacher.first, &error)))
+    if (writer.first_view.case_index != NO_CASE && grading->request->reel_path &&
+        !(grade->view = feedback_save_reel(grading, &writer.first_view, &error)))
         grade->note = text_format("There is no reel to view: %s.", error.message);
-    else if (exam->submission.mentions_printf && teacher.first.in_case != NO_CASE)
+    else if (grading->submission.mentions_printf && writer.first_view.case_index != NO_CASE)
         grade->note = text_format("Kernels print nothing while they are graded. To see it, add "
                                   "--case '%s'.",
-                                  lab->cases.items[teacher.first.in_case].name);
-    text_free(&teacher.first.options);
-    free(teacher.is_explained);
+                                  lab->cases.items[writer.first_view.case_index].name);
+    text_free(&writer.first_view.options);
+    free(writer.is_explained);
 }
 
-static void sum_up(const Exam *exam, Grade *grade) {
-    const Lab *lab = exam->lab;
-    const char *compiler = exam->submission.program.compiler;
-    bool is_nvcc = exam->request->compiler == COMPILER_NVCC;
+static void compute_scores(const GradingRun *grading, Grade *grade) {
+    const Lab *lab = grading->lab;
+    const char *compiler = grading->submission.program.compiler;
+    bool is_nvcc = grading->request->compiler == COMPILER_NVCC;
     grade->compiler = alloc_string(compiler ? compiler : is_nvcc ? "nvcc" : "clang");
-    grade->file = alloc_string(exam->submission.file);
-    marks_give(exam, grade->marks);
+    grade->file = alloc_string(grading->submission.file);
+    marks_compute(grading, grade->marks);
     for (size_t i = 0; i < lab->criteria.count; i++)
         grade->score += grade->marks[i].score;
     const double million = 1e6; // so that 33.33 + 33.33 is 66.66
     grade->score = round(grade->score * million) / million;
     for (size_t i = 0; i < lab->cases.count; i++)
-        grade->verdicts[i] = (Verdict){exam->void_loss ? exam->void_loss : exam->attempts[i].loss,
-                                       exam->attempts[i].errors};
+        grade->verdicts[i] =
+            (CaseVerdict){grading->rejection ? grading->rejection : grading->results[i].deduction,
+                          grading->results[i].errors};
 }
 
 bool grade_file(const Lab *lab, const GradeRequest *request, Grade *grade, Error *error) {
     *grade = (Grade){lab, .marks = alloc_zeroed(lab->criteria.count, sizeof(Mark)),
-                     .verdicts = alloc_zeroed(lab->cases.count, sizeof(Verdict))};
-    Exam exam;
-    bool is_graded = exam_open(&exam, lab, request, false, error) && exam_run(&exam, error);
+                     .verdicts = alloc_zeroed(lab->cases.count, sizeof(CaseVerdict))};
+    GradingRun grading;
+    bool is_graded =
+        grading_open(&grading, lab, request, false, error) && grading_run_all(&grading, error);
     if (is_graded) {
-        sum_up(&exam, grade);
-        teach(&exam, grade);
+        compute_scores(&grading, grade);
+        write_feedback(&grading, grade);
     }
-    exam_close(&exam);
+    grading_close(&grading);
     return is_graded;
 }
 
@@ -149,14 +155,14 @@ bool grade_is_full(const Grade *grade) {
 void grade_free(Grade *grade) {
     for (size_t i = 0; grade->marks && i < grade->lab->criteria.count; i++) {
         free(grade->marks[i].summary);
-        free(grade->marks[i].lesson);
+        free(grade->marks[i].feedback);
         blamed_line_free(&grade->marks[i].blamed);
     }
     free(grade->marks);
     free(grade->verdicts);
     free(grade->file);
     free(grade->compiler);
-    free(grade->refusal);
+    free(grade->rejection_text);
     free(grade->view);
     free(grade->note);
 }

@@ -7,20 +7,20 @@
 #include <stdio.h>
 
 typedef struct {
-    Loss loss;       // LOSS_NONE if its outputs are right
-    uint32_t errors; // a bit for each kind of error finding
-} Verdict;
+    Deduction deduction; // DEDUCTION_NONE if its outputs are right
+    uint32_t errors;     // a bit for each kind of error finding
+} CaseVerdict;
 
 typedef struct {
     const Lab *lab;
     char *file, *compiler;
     double score;
-    Mark *marks;       // one for each criterion
-    Verdict *verdicts; // one for each case
-    Loss loss;         // of the first lesson
-    char *refusal;     // why it earns nothing at all, in whole lines; or NULL
-    char *view;        // the command that shows the first failure, or NULL
-    char *note;        // why the reel could not be kept, or NULL
+    Mark *marks;           // one for each criterion
+    CaseVerdict *verdicts; // one for each case
+    Deduction deduction;   // of the first lesson
+    char *rejection_text;  // why it earns nothing at all, in whole lines; or NULL
+    char *view;            // the command that shows the first failure, or NULL
+    char *note;            // why the reel could not be kept, or NULL
 } Grade;
 
 // False only if warpreel could not grade it: a bad submission gets a grade. Free it either way.

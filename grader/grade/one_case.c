@@ -5,52 +5,54 @@
 
 #include <stdlib.h>
 
-static void print_run(const Exam *exam, size_t index, const Printer *printer) {
-    char *output = attempt_output(&exam->bench, &exam->problems[index]);
-    bool is_open = *output && !text_ends_with(output, "\n");
-    print(printer, INK_PLAIN, "%s%s", output, is_open ? "\n" : "");
+static void print_run(const GradingRun *grading, size_t index, const Printer *printer) {
+    char *output = case_run_output(&grading->fixture, &grading->case_data[index]);
+    bool lacks_newline = *output && !text_ends_with(output, "\n");
+    print(printer, INK_PLAIN, "%s%s", output, lacks_newline ? "\n" : "");
     free(output);
-    const Attempt *attempt = &exam->attempts[index];
-    Reel *reel = attempt_reel(&exam->bench, &exam->problems[index]);
-    if (reel && !attempt->loss && !attempt->errors)
+    const CaseResult *result = &grading->results[index];
+    Reel *reel = case_run_reel(&grading->fixture, &grading->case_data[index]);
+    if (reel && !result->deduction && !result->errors)
         report_print_summary(printer->out, reel);
     reel_free(reel);
 }
 
-static bool tell(const Exam *exam, size_t index, FILE *out, Error *error) {
-    const Attempt *attempt = &exam->attempts[index];
-    Lesson lesson = {printer_begin(out, NULL), .moment.in_case = NO_CASE, .has_output = true};
-    print_run(exam, index, &lesson.printer);
-    if (attempt->loss)
-        lesson_of_failure(exam, index, &lesson);
-    else if (attempt->errors)
-        lesson_of_errors(exam, index, &lesson);
+static bool print_case_result(const GradingRun *grading, size_t index, FILE *out, Error *error) {
+    const CaseResult *result = &grading->results[index];
+    Feedback feedback = {printer_begin(out, NULL), .view.case_index = NO_CASE, .has_output = true};
+    print_run(grading, index, &feedback.printer);
+    if (result->deduction)
+        feedback_explain_failure(grading, index, &feedback);
+    else if (result->errors)
+        feedback_explain_errors(grading, index, &feedback);
     else
-        print(&lesson.printer, INK_GREEN, "The case %s is right.\n",
-              exam_case_words(exam, index).text);
-    lesson_show(&lesson, index, "%s", "");
-    char *view = lesson_keep_reel(exam, &lesson.moment, error);
+        print(&feedback.printer, INK_GREEN, "The case %s is right.\n",
+              grading_describe_case(grading, index).text);
+    feedback_set_view(&feedback, index, "%s", "");
+    char *view = feedback_save_reel(grading, &feedback.view, error);
     bool is_kept = view != NULL;
     if (view)
-        print(&lesson.printer, INK_PLAIN, "\nSee it: %s\n", view);
+        print(&feedback.printer, INK_PLAIN, "\nSee it: %s\n", view);
     free(view);
-    text_free(&lesson.moment.options);
-    blamed_line_free(&lesson.blamed);
+    text_free(&feedback.view.options);
+    blamed_line_free(&feedback.blamed);
     return is_kept;
 }
 
 bool grade_one_case(const Lab *lab, const GradeRequest *request, const LabCase *chosen, FILE *out,
                     bool *is_right, Error *error) {
     size_t index = (size_t)(chosen - lab->cases.items);
-    Exam exam;
-    bool is_done = exam_open(&exam, lab, request, true, error);
-    if (is_done && exam.void_loss) {
+    GradingRun grading;
+    bool is_done = grading_open(&grading, lab, request, true, error);
+    if (is_done && grading.rejection) {
         Printer printer = printer_begin(out, NULL);
-        print(&printer, INK_PLAIN, "%s", text_string(&exam.submission.why));
+        print(&printer, INK_PLAIN, "%s", text_string(&grading.submission.why));
     } else if (is_done) {
-        is_done = exam_run_case(&exam, index, error) && tell(&exam, index, out, error);
+        is_done = grading_run_case(&grading, index, error) &&
+                  print_case_result(&grading, index, out, error);
     }
-    *is_right = !exam.void_loss && !exam.attempts[index].loss && !exam.attempts[index].errors;
-    exam_close(&exam);
+    *is_right =
+        !grading.rejection && !grading.results[index].deduction && !grading.results[index].errors;
+    grading_close(&grading);
     return is_done;
 }

@@ -13,8 +13,8 @@
 #define CASES_FLAGS "-std=gnu11 -O1 -fwrapv -ffp-contract=off -Werror=implicit-function-declaration"
 
 typedef struct {
-    const char *at, *end;
-} Stream;
+    const char *cursor, *end;
+} GeneratorOutput;
 
 static bool build_generator(const Lab *lab, const char *program, Error *error) {
     char *headers = resources_headers(error);
@@ -40,137 +40,138 @@ static bool build_generator(const Lab *lab, const char *program, Error *error) {
 }
 
 // NULL if the stream is too short.
-static void *take(Stream *stream, uint64_t size) {
-    if (size > (uint64_t)(stream->end - stream->at))
+static void *read_bytes(GeneratorOutput *input, uint64_t size) {
+    if (size > (uint64_t)(input->end - input->cursor))
         return NULL;
-    void *bytes = memcpy(alloc_zeroed(size + 1, 1), stream->at, size);
-    stream->at += size;
+    void *bytes = memcpy(alloc_zeroed(size + 1, 1), input->cursor, size);
+    input->cursor += size;
     return bytes;
 }
 
-static bool read_array(Stream *stream, const LabRecord *record, Problem *problem) {
-    ProblemArray *array = LIST_ADD(problem->arrays);
+static bool read_array(GeneratorOutput *input, const LabRecord *record, CaseData *data) {
+    CaseArray *array = LIST_ADD(data->arrays);
     array->record = *record;
-    uint64_t size = problem_array_size(array);
+    uint64_t size = case_array_size(array);
     uint32_t width = record->element_size;
-    problem->elements += (uint64_t)record->value * (record->has_input + record->has_output);
-    problem->device_bytes += record->has_input && !record->is_on_host ? size : 0;
+    data->elements += (uint64_t)record->value * (record->has_input + record->has_output);
+    data->device_bytes += record->has_input && !record->is_on_host ? size : 0;
     return (width == 1 || width == 2 || width == 4 || width == 8) &&
-           (!record->has_input || (array->input = take(stream, size))) &&
-           (!record->has_output || (array->output = take(stream, size))) &&
+           (!record->has_input || (array->input = read_bytes(input, size))) &&
+           (!record->has_output || (array->output = read_bytes(input, size))) &&
            (!record->groups ||
-            (array->starts = take(stream, (uint64_t)(record->groups + 1) * sizeof(int))));
+            (array->starts = read_bytes(input, (uint64_t)(record->groups + 1) * sizeof(int))));
 }
 
-static bool read_records(const Text *bytes, Problem *problem) {
-    Stream stream = {text_string(bytes), text_string(bytes) + bytes->length};
+static bool read_records(const Text *bytes, CaseData *data) {
+    GeneratorOutput input = {text_string(bytes), text_string(bytes) + bytes->length};
     bool is_whole = true;
-    while (is_whole && stream.at < stream.end) {
-        LabRecord *record = take(&stream, sizeof *record);
+    while (is_whole && input.cursor < input.end) {
+        LabRecord *record = read_bytes(&input, sizeof *record);
         is_whole = record && record->name[sizeof record->name - 1] == '\0';
         if (is_whole && record->kind == LAB_RECORD_ARRAY) {
-            is_whole = read_array(&stream, record, problem);
+            is_whole = read_array(&input, record, data);
         } else if (is_whole) {
-            Numbers *list =
-                record->kind == LAB_RECORD_ANSWER ? &problem->answers : &problem->numbers;
-            *LIST_ADD(*list) = (Number){alloc_string(record->name), record->value};
+            NamedNumbers *list =
+                record->kind == LAB_RECORD_ANSWER ? &data->answers : &data->numbers;
+            *LIST_ADD(*list) = (NamedNumber){alloc_string(record->name), record->value};
         }
         free(record);
     }
     return is_whole;
 }
 
-static bool has_something_to_judge(const Problem *problem) {
-    bool has = problem->answers.count > 0;
-    for (size_t i = 0; i < problem->arrays.count; i++)
-        has |= problem->arrays.items[i].output != NULL;
+static bool has_expected_output(const CaseData *data) {
+    bool has = data->answers.count > 0;
+    for (size_t i = 0; i < data->arrays.count; i++)
+        has |= data->arrays.items[i].output != NULL;
     return has;
 }
 
-static bool take_result(ProcessResult *result, Problem *problem, Error *error) {
+static bool read_result(ProcessResult *result, CaseData *data, Error *error) {
     enum { SIGNALLED = 128 };
-    Text *said = &result->errors;
-    while (said->length > 0 && said->bytes[said->length - 1] == '\n')
-        said->bytes[--said->length] = '\0';
+    Text *messages = &result->errors;
+    while (messages->length > 0 && messages->bytes[messages->length - 1] == '\n')
+        messages->bytes[--messages->length] = '\0';
     if (result->status > SIGNALLED)
         return error_set(error, "it died: %s", strsignal(result->status - SIGNALLED));
     if (result->status != 0)
-        return error_set(error, "%s", said->length ? said->bytes : "it exited with a failure");
-    if (!read_records(&result->output, problem))
+        return error_set(error, "%s",
+                         messages->length ? messages->bytes : "it exited with a failure");
+    if (!read_records(&result->output, data))
         return error_set(error, "its results are damaged. Does it write past the end of an array?");
-    return has_something_to_judge(problem) ||
+    return has_expected_output(data) ||
            error_set(error, "it calls neither lab_output nor lab_expect, so nothing is judged");
 }
 
-static bool generate(const char *program, const char *seed, Problem *problem, Error *error) {
-    const LabCase *source = problem->source;
+static bool generate(const char *program, const char *seed, CaseData *data, Error *error) {
+    const LabCase *spec = data->spec;
     Words command = {0};
     words_add(&command, program);
     words_add(&command, seed);
-    words_add(&command, source->name);
-    for (size_t i = 0; i < source->numbers.count; i++) {
-        words_add(&command, source->numbers.items[i].name);
-        words_print(&command, "%" PRId64, source->numbers.items[i].value);
+    words_add(&command, spec->name);
+    for (size_t i = 0; i < spec->numbers.count; i++) {
+        words_add(&command, spec->numbers.items[i].name);
+        words_print(&command, "%" PRId64, spec->numbers.items[i].value);
     }
     Process process;
     if (!words_start(&command, &process, error))
         return false;
     ProcessResult result;
     process_finish(&process, &result);
-    bool is_made = take_result(&result, problem, error) ||
+    bool is_made = read_result(&result, data, error) ||
                    error_set(error, "the lab's " LAB_CASES " fails for the case \"%s\": %s",
-                             source->name, error->message);
+                             spec->name, error->message);
     process_result_free(&result);
     return is_made;
 }
 
-static bool check_formulas(const Lab *lab, const Problem *problems, Error *error) {
-    const Tally nothing = {0};
+static bool check_formulas(const Lab *lab, const CaseData *case_data, Error *error) {
+    const CaseMetrics nothing = {0};
     double value = 0;
     for (size_t i = 0; i < lab->criteria.count; i++) {
         const Criterion *criterion = &lab->criteria.items[i];
-        for (size_t j = 0; criterion_counts(criterion) && j < criterion->cases.count; j++) {
-            const Problem *problem = &problems[criterion->cases.items[j]];
-            if (!tally_formula(&nothing, &problem->numbers, criterion->count, &value, error) ||
-                !tally_formula(&nothing, &problem->numbers, criterion->per, &value, error))
+        for (size_t j = 0; criterion_is_measured(criterion) && j < criterion->cases.count; j++) {
+            const CaseData *data = &case_data[criterion->cases.items[j]];
+            if (!metrics_evaluate(&nothing, &data->numbers, criterion->count, &value, error) ||
+                !metrics_evaluate(&nothing, &data->numbers, criterion->per, &value, error))
                 return error_set(error, "%s/" LAB_RUBRIC ": criterion %zu (\"%s\"): %s \"%s\"",
                                  lab->folder, i + 1, criterion->name, error->message,
-                                 problem->source->name);
+                                 data->spec->name);
         }
     }
     return true;
 }
 
-Problem *problems_make(const Lab *lab, const char *seed, Error *error) {
+CaseData *case_data_generate(const Lab *lab, const char *seed, Error *error) {
     Sandbox *scratch = sandbox_open(error);
     if (!scratch)
         return NULL;
     char *program = text_format("%s/cases", sandbox_private(scratch));
-    Problem *problems = alloc_zeroed(lab->cases.count, sizeof *problems);
+    CaseData *case_data = alloc_zeroed(lab->cases.count, sizeof *case_data);
     bool is_made = build_generator(lab, program, error);
     for (size_t i = 0; is_made && i < lab->cases.count; i++) {
-        problems[i].source = &lab->cases.items[i];
-        is_made = generate(program, seed, &problems[i], error);
+        case_data[i].spec = &lab->cases.items[i];
+        is_made = generate(program, seed, &case_data[i], error);
     }
     free(program);
     sandbox_close(scratch);
-    if (is_made && check_formulas(lab, problems, error))
-        return problems;
-    problems_free(problems, lab->cases.count);
+    if (is_made && check_formulas(lab, case_data, error))
+        return case_data;
+    case_data_free(case_data, lab->cases.count);
     return NULL;
 }
 
-void problems_free(Problem *problems, size_t count) {
-    for (size_t i = 0; problems && i < count; i++) {
-        Problem *problem = &problems[i];
-        for (size_t j = 0; j < problem->arrays.count; j++) {
-            free(problem->arrays.items[j].input);
-            free(problem->arrays.items[j].output);
-            free(problem->arrays.items[j].starts);
+void case_data_free(CaseData *case_data, size_t count) {
+    for (size_t i = 0; case_data && i < count; i++) {
+        CaseData *data = &case_data[i];
+        for (size_t j = 0; j < data->arrays.count; j++) {
+            free(data->arrays.items[j].input);
+            free(data->arrays.items[j].output);
+            free(data->arrays.items[j].starts);
         }
-        free(problem->arrays.items);
-        numbers_free(&problem->numbers);
-        numbers_free(&problem->answers);
+        free(data->arrays.items);
+        numbers_free(&data->numbers);
+        numbers_free(&data->answers);
     }
-    free(problems);
+    free(case_data);
 }

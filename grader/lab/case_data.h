@@ -9,22 +9,22 @@ typedef struct {
     LabRecord record;
     uint8_t *input, *output; // NULL where it is not one
     int *starts;             // of its groups, if it has any
-} ProblemArray;
+} CaseArray;
 
 typedef struct {
-    const LabCase *source;
-    Numbers numbers, answers;
-    LIST(ProblemArray) arrays;
+    const LabCase *spec;
+    NamedNumbers numbers, answers;
+    LIST(CaseArray) arrays;
     uint64_t elements;     // in all its arrays: its size, for finding the smallest failure
     uint64_t device_bytes; // of its inputs on the device
-} Problem;
+} CaseData;
 
 // Gives one for each of the lab's cases, having checked the rubric's formulas against their
 // numbers.
-Problem *problems_make(const Lab *lab, const char *seed, Error *error);
-void problems_free(Problem *problems, size_t count);
+CaseData *case_data_generate(const Lab *lab, const char *seed, Error *error);
+void case_data_free(CaseData *case_data, size_t count);
 
-static inline uint64_t problem_array_size(const ProblemArray *array) {
+static inline uint64_t case_array_size(const CaseArray *array) {
     return (uint64_t)array->record.value * array->record.element_size;
 }
 

@@ -5,32 +5,32 @@
 #include "tracer/reel/reel.h"
 
 typedef enum {
-    LOSS_NONE,
-    LOSS_UNREADABLE,
-    LOSS_COMPILE_ERROR,
-    LOSS_WRONG_OUTPUT,
-    LOSS_CHANGED_INPUT,
-    LOSS_CRASH,
-    LOSS_EARLY_EXIT,
-    LOSS_KERNEL_FAULT,
-    LOSS_INSTRUCTION_LIMIT,
-    LOSS_TIME_LIMIT,
-    LOSS_UNSUPPORTED,
-    LOSS_HOST_COMPUTING,
-    LOSS_LIBRARY,
-    LOSS_INEFFICIENT,
-    LOSS_NEEDS_CORRECT,
-    LOSS_FINDING, // plus a FindingKind
-    LOSS_COUNT = LOSS_FINDING + FINDING_KIND_COUNT
-} Loss;
+    DEDUCTION_NONE,
+    DEDUCTION_UNREADABLE,
+    DEDUCTION_COMPILE_ERROR,
+    DEDUCTION_WRONG_OUTPUT,
+    DEDUCTION_CHANGED_INPUT,
+    DEDUCTION_CRASH,
+    DEDUCTION_EARLY_EXIT,
+    DEDUCTION_KERNEL_FAULT,
+    DEDUCTION_INSTRUCTION_LIMIT,
+    DEDUCTION_TIME_LIMIT,
+    DEDUCTION_UNSUPPORTED,
+    DEDUCTION_HOST_COMPUTING,
+    DEDUCTION_LIBRARY,
+    DEDUCTION_INEFFICIENT,
+    DEDUCTION_NEEDS_CORRECT,
+    DEDUCTION_FINDING, // plus a FindingKind
+    DEDUCTION_COUNT = DEDUCTION_FINDING + FINDING_KIND_COUNT
+} Deduction;
 
-static inline Loss loss_of_finding(FindingKind kind) {
-    return (Loss)(LOSS_FINDING + (int)kind);
+static inline Deduction deduction_for_finding(FindingKind kind) {
+    return (Deduction)(DEDUCTION_FINDING + (int)kind);
 }
 
-// "wrong-output", or empty for LOSS_NONE.
-const char *loss_name(Loss loss);
+// "wrong-output", or empty for DEDUCTION_NONE.
+const char *deduction_name(Deduction deduction);
 // "a wrong answer"
-const char *loss_words(Loss loss);
+const char *deduction_description(Deduction deduction);
 
 #endif

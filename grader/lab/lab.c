@@ -32,7 +32,7 @@ static void add_labs(const char *parent, Words *folders) {
     free(real);
 }
 
-static Words list_own(void) {
+static Words list_builtin(void) {
     Error ignored;
     Words folders = {0};
     char *parent = resources_data("labs", &ignored);
@@ -45,7 +45,7 @@ static Words list_own(void) {
 Words lab_list(void) {
     Words folders = {0};
     add_labs("labs", &folders);
-    return folders.count ? folders : list_own();
+    return folders.count ? folders : list_builtin();
 }
 
 // Leaves `*found` alone if none of the folders has the name.
@@ -62,7 +62,7 @@ static bool find_among(const Words *folders, const char *name, char **found, Err
     return true;
 }
 
-static bool say_which_exist(const char *name, const Words *folders, Error *error) {
+static bool report_unknown_lab(const char *name, const Words *folders, Error *error) {
     if (path_is_folder(name))
         return error_set(error, "the folder %s is no lab: it has no " LAB_RUBRIC, name);
     Text known = {0};
@@ -77,16 +77,16 @@ static bool say_which_exist(const char *name, const Words *folders, Error *error
 static bool find_folder(const char *name, char **folder, Error *error) {
     if (lab_is_folder(name) && (*folder = realpath(name, NULL)))
         return true;
-    Words near = {0}, own = list_own();
+    Words local = {0}, builtin = list_builtin();
     char *here = lab_is_folder(".") ? realpath(".", NULL) : NULL;
     if (here)
-        *LIST_ADD(near) = here;
-    add_labs("labs", &near);
-    bool is_found = find_among(&near, name, folder, error) &&
-                    (*folder || find_among(&own, name, folder, error)) &&
-                    (*folder || say_which_exist(name, &own, error));
-    words_free(&near);
-    words_free(&own);
+        *LIST_ADD(local) = here;
+    add_labs("labs", &local);
+    bool is_found = find_among(&local, name, folder, error) &&
+                    (*folder || find_among(&builtin, name, folder, error)) &&
+                    (*folder || report_unknown_lab(name, &builtin, error));
+    words_free(&local);
+    words_free(&builtin);
     return is_found;
 }
 
@@ -120,7 +120,8 @@ static bool digest_headers(Lab *lab, const char *folder, Error *error) {
 }
 
 static bool digest_lab(Lab *lab, Error *error) {
-    if (lab->gives_primitives && !(lab->primitives = resources_data("kernels/primitives", error)))
+    if (lab->provides_primitives &&
+        !(lab->primitives = resources_data("kernels/primitives", error)))
         return false;
     return digest_file(&lab->digest, lab->folder, LAB_RUBRIC, error) &&
            digest_file(&lab->digest, lab->folder, LAB_DRIVER, error) &&
@@ -191,16 +192,16 @@ char *lab_solution_path(const Lab *lab) {
     return text_format("%.*s/solutions/%s.cu", (int)(end - lab->folder), lab->folder, base);
 }
 
-bool criterion_counts(const Criterion *criterion) {
+bool criterion_is_measured(const Criterion *criterion) {
     return criterion->kind == CRITERION_LEVEL || criterion->kind == CRITERION_GROWTH;
 }
 
-bool criterion_wants_less(const Criterion *criterion) {
+bool criterion_lower_is_better(const Criterion *criterion) {
     return criterion->full < criterion->zero;
 }
 
-const char *criterion_bound_words(const Criterion *criterion) {
-    return criterion_wants_less(criterion) ? "at most" : "at least";
+const char *criterion_bound_text(const Criterion *criterion) {
+    return criterion_lower_is_better(criterion) ? "at most" : "at least";
 }
 
 bool criterion_has_case(const Criterion *criterion, size_t index) {
@@ -210,16 +211,16 @@ bool criterion_has_case(const Criterion *criterion, size_t index) {
     return false;
 }
 
-const Number *numbers_find(const Numbers *numbers, const char *name) {
+const NamedNumber *numbers_find(const NamedNumbers *numbers, const char *name) {
     for (size_t i = 0; i < numbers->count; i++)
         if (strcmp(numbers->items[i].name, name) == 0)
             return &numbers->items[i];
     return NULL;
 }
 
-void numbers_free(Numbers *numbers) {
+void numbers_free(NamedNumbers *numbers) {
     for (size_t i = 0; i < numbers->count; i++)
         free(numbers->items[i].name);
     free(numbers->items);
-    *numbers = (Numbers){0};
+    *numbers = (NamedNumbers){0};
 }

@@ -14,15 +14,15 @@
 typedef struct {
     char *name;
     int64_t value;
-} Number;
+} NamedNumber;
 
-typedef LIST(Number) Numbers;
+typedef LIST(NamedNumber) NamedNumbers;
 
 typedef struct {
     char *name;
     bool is_hidden;
     uint64_t instructions; // its limit, or 0 for the usual one
-    Numbers numbers;
+    NamedNumbers numbers;
 } LabCase;
 
 typedef enum {
@@ -41,8 +41,8 @@ typedef struct {
     // For CRITERION_LEVEL and CRITERION_GROWTH.
     char *count, *per, *unit;
     double full, zero;
-    bool has_need;
-    size_t need; // an earlier criterion, whose share of its points scales this one's
+    bool has_prerequisite;
+    size_t prerequisite; // an earlier criterion, whose share of its points scales this one's
 } Criterion;
 
 typedef struct {
@@ -51,7 +51,7 @@ typedef struct {
     char *title;
     char *seed;      // the private one, if the rubric has it
     uint64_t digest; // of every file that a grade depends on
-    bool gives_primitives, allows_libraries;
+    bool provides_primitives, allows_libraries;
     char *primitives; // their folder, if it gives them
     Words gallery;
     LIST(LabCase) cases;
@@ -81,13 +81,13 @@ char *lab_solution_path(const Lab *lab);
 bool digest_file(uint64_t *digest, const char *folder, const char *name, Error *error);
 
 // Whether it is one of the kinds that judge a count.
-bool criterion_counts(const Criterion *criterion);
+bool criterion_is_measured(const Criterion *criterion);
 // For one that counts: whether a smaller figure is better, and so "at most" or "at least".
-bool criterion_wants_less(const Criterion *criterion);
-const char *criterion_bound_words(const Criterion *criterion);
+bool criterion_lower_is_better(const Criterion *criterion);
+const char *criterion_bound_text(const Criterion *criterion);
 bool criterion_has_case(const Criterion *criterion, size_t index);
 
-const Number *numbers_find(const Numbers *numbers, const char *name);
-void numbers_free(Numbers *numbers);
+const NamedNumber *numbers_find(const NamedNumbers *numbers, const char *name);
+void numbers_free(NamedNumbers *numbers);
 
 #endif

@@ -5,21 +5,21 @@
 
 #include <string.h>
 
-#define AT(member) offsetof(Tally, member)
-#define COUNTER(member) AT(counters.member)
+#define OFFSET(member) offsetof(CaseMetrics, member)
+#define COUNTER(member) OFFSET(counters.member)
 
 // A count is one member of the tally, or the sum of two. No second one lies at offset 0.
 typedef struct {
     const char *name;
-    Topic topic;
+    MetricTopic topic;
     size_t first, second;
-} Count;
+} MetricColumn;
 
-static const Count COUNTS[] = {
+static const MetricColumn METRICS[] = {
     {"work", TOPIC_DATAFLOW, COUNTER(work), 0},
-    {"span", TOPIC_DATAFLOW, AT(span), 0},
+    {"span", TOPIC_DATAFLOW, OFFSET(span), 0},
     {"combines", TOPIC_DATAFLOW, COUNTER(combines), 0},
-    {"launches", TOPIC_TIMELINE, AT(launches), 0},
+    {"launches", TOPIC_TIMELINE, OFFSET(launches), 0},
     {"requests", TOPIC_MEMORY, COUNTER(global_load.requests), COUNTER(global_store.requests)},
     {"sectors", TOPIC_MEMORY, COUNTER(global_load.sectors), COUNTER(global_store.sectors)},
     {"ideal_sectors", TOPIC_MEMORY, COUNTER(global_load.ideal_sectors),
@@ -51,84 +51,84 @@ static const Count COUNTS[] = {
     {"divergent_branches", TOPIC_LANES, COUNTER(divergent_branches), 0},
     {"shuffles", TOPIC_DATAFLOW, COUNTER(shuffles), 0},
     {"barriers", TOPIC_DATAFLOW, COUNTER(barriers), 0},
-    {"elapsed_time", TOPIC_TIMELINE, AT(elapsed_time), 0},
-    {"busy_time", TOPIC_TIMELINE, AT(busy_time), 0},
-    {"copied_bytes", TOPIC_TIMELINE, AT(copied_bytes), 0},
+    {"elapsed_time", TOPIC_TIMELINE, OFFSET(elapsed_time), 0},
+    {"busy_time", TOPIC_TIMELINE, OFFSET(busy_time), 0},
+    {"copied_bytes", TOPIC_TIMELINE, OFFSET(copied_bytes), 0},
 };
 
 typedef struct {
-    const Tally *tally;
-    const Numbers *numbers;
-} Scope;
+    const CaseMetrics *metrics;
+    const NamedNumbers *numbers;
+} FormulaScope;
 
-void tally_add_operation(Tally *tally, const ReelOperation *operation) {
-    tally->busy_time += operation->end_ns - operation->start_ns;
-    tally->copied_bytes += operation->kind == OPERATION_FILL ? 0 : operation->bytes;
+void metrics_add_operation(CaseMetrics *metrics, const ReelOperation *operation) {
+    metrics->busy_time += operation->end_ns - operation->start_ns;
+    metrics->copied_bytes += operation->kind == OPERATION_FILL ? 0 : operation->bytes;
 }
 
-Tally tally_of(const Reel *reel) {
-    Tally tally = {.launches = reel->launches.count};
+CaseMetrics metrics_from_reel(const Reel *reel) {
+    CaseMetrics metrics = {.launches = reel->launches.count};
     for (size_t i = 0; i < reel->launches.count; i++) {
         const ReelProfile *profile = &reel->profiles.items[reel->launches.items[i].profile];
-        counters_add(&tally.counters, &profile->counters);
-        tally.span += profile->span;
+        counters_add(&metrics.counters, &profile->counters);
+        metrics.span += profile->span;
     }
     uint64_t first_ns = UINT64_MAX, last_ns = 0;
     for (size_t i = 0; i < reel->operations.count; i++) {
         const ReelOperation *operation = &reel->operations.items[i];
         first_ns = smaller(first_ns, operation->start_ns);
         last_ns = larger(last_ns, operation->end_ns);
-        tally_add_operation(&tally, operation);
+        metrics_add_operation(&metrics, operation);
     }
-    tally.elapsed_time = last_ns - smaller(first_ns, last_ns);
-    return tally;
+    metrics.elapsed_time = last_ns - smaller(first_ns, last_ns);
+    return metrics;
 }
 
-static const Count *find_count(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(COUNTS); i++)
-        if (strcmp(COUNTS[i].name, name) == 0)
-            return &COUNTS[i];
+static const MetricColumn *find_metric(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(METRICS); i++)
+        if (strcmp(METRICS[i].name, name) == 0)
+            return &METRICS[i];
     return NULL;
 }
 
-bool tally_has_name(const char *name) {
-    return find_count(name) != NULL;
+bool metrics_has_name(const char *name) {
+    return find_metric(name) != NULL;
 }
 
-static double member(const Tally *tally, size_t offset) {
+static double member(const CaseMetrics *metrics, size_t offset) {
     uint64_t value = 0;
-    memcpy(&value, (const char *)tally + offset, sizeof value);
+    memcpy(&value, (const char *)metrics + offset, sizeof value);
     return (double)value;
 }
 
 static bool find_value(void *context, const char *name, double *value) {
-    const Scope *scope = context;
-    const Count *count = find_count(name);
-    const Number *number = numbers_find(scope->numbers, name);
+    const FormulaScope *scope = context;
+    const MetricColumn *count = find_metric(name);
+    const NamedNumber *number = numbers_find(scope->numbers, name);
     if (count)
-        *value = member(scope->tally, count->first) +
-                 (count->second ? member(scope->tally, count->second) : 0);
+        *value = member(scope->metrics, count->first) +
+                 (count->second ? member(scope->metrics, count->second) : 0);
     else if (number)
         *value = (double)number->value;
     return count || number;
 }
 
-bool tally_formula(const Tally *tally, const Numbers *numbers, const char *formula, double *value,
-                   Error *error) {
-    return formula_value(formula, (FormulaNames){find_value, &(Scope){tally, numbers}}, value,
-                         error);
+bool metrics_evaluate(const CaseMetrics *metrics, const NamedNumbers *numbers, const char *formula,
+                      double *value, Error *error) {
+    return formula_value(formula, (FormulaNames){find_value, &(FormulaScope){metrics, numbers}},
+                         value, error);
 }
 
 static bool note_topic(void *context, const char *name, double *value) {
-    Topic *topic = context;
-    const Count *count = find_count(name);
+    MetricTopic *topic = context;
+    const MetricColumn *count = find_metric(name);
     *topic = *topic == TOPIC_NONE && count ? count->topic : *topic;
     *value = 1;
     return true;
 }
 
-Topic tally_topic(const char *formula) {
-    Topic topic = TOPIC_NONE;
+MetricTopic metrics_topic(const char *formula) {
+    MetricTopic topic = TOPIC_NONE;
     double value = 0;
     Error ignored;
     formula_value(formula, (FormulaNames){note_topic, &topic}, &value, &ignored);

@@ -9,19 +9,19 @@ typedef struct {
     Counters counters;
     uint64_t span, launches;
     uint64_t elapsed_time, busy_time, copied_bytes;
-} Tally;
+} CaseMetrics;
 
 // What a count is about, and so which view of the viewer shows it.
-typedef enum { TOPIC_NONE, TOPIC_DATAFLOW, TOPIC_MEMORY, TOPIC_LANES, TOPIC_TIMELINE } Topic;
+typedef enum { TOPIC_NONE, TOPIC_DATAFLOW, TOPIC_MEMORY, TOPIC_LANES, TOPIC_TIMELINE } MetricTopic;
 
-Tally tally_of(const Reel *reel);
+CaseMetrics metrics_from_reel(const Reel *reel);
 // Adds its busy time, and the bytes that it copied.
-void tally_add_operation(Tally *tally, const ReelOperation *operation);
-bool tally_has_name(const char *name);
+void metrics_add_operation(CaseMetrics *metrics, const ReelOperation *operation);
+bool metrics_has_name(const char *name);
 // Works out a formula over the tally's counts and the numbers.
-bool tally_formula(const Tally *tally, const Numbers *numbers, const char *formula, double *value,
-                   Error *error);
+bool metrics_evaluate(const CaseMetrics *metrics, const NamedNumbers *numbers, const char *formula,
+                      double *value, Error *error);
 // The topic of the first count that a well-formed formula names.
-Topic tally_topic(const char *formula);
+MetricTopic metrics_topic(const char *formula);
 
 #endif

@@ -19,7 +19,7 @@ static json_t *text(const char *string) {
     return value;
 }
 
-static json_t *taken_text(char *string) {
+static json_t *text_and_free(char *string) {
     json_t *value = text(string);
     free(string);
     return value;
@@ -45,15 +45,15 @@ static json_t *list_marks(const Grade *grade, json_t *(*describe)(const Grade *,
     return list;
 }
 
-static json_t *own_mark(const Grade *grade, const Mark *mark) {
+static json_t *mark_json(const Grade *grade, const Mark *mark) {
     const Criterion *criterion = mark->criterion;
     json_t *object =
         json_pack("{so ss so so sb ss so so}", "name", text(criterion->name), "kind",
                   CRITERION_KIND_NAMES[criterion->kind], "score", number(mark->score), "max_score",
                   number(criterion->points), "hidden", mark_is_hidden(grade, mark), "cause",
-                  loss_name(mark->loss), "summary", text(mark->summary), "feedback",
-                  text(mark_lesson(grade, mark)));
-    if (criterion_counts(criterion))
+                  deduction_name(mark->deduction), "summary", text(mark->summary), "feedback",
+                  text(mark_feedback(grade, mark)));
+    if (criterion_is_measured(criterion))
         json_object_update_new(
             object,
             json_pack("{so so so}", "figure", mark->has_figure ? number(mark->figure) : json_null(),
@@ -66,18 +66,19 @@ static json_t *own_mark(const Grade *grade, const Mark *mark) {
     return object;
 }
 
-static json_t *own_cases(const Grade *grade) {
+static json_t *cases_json(const Grade *grade) {
     json_t *list = json_array();
     for (size_t i = 0; i < grade->lab->cases.count; i++) {
-        const LabCase *source = &grade->lab->cases.items[i];
-        Verdict verdict = grade->verdicts[i];
+        const LabCase *spec = &grade->lab->cases.items[i];
+        CaseVerdict verdict = grade->verdicts[i];
         json_t *errors = json_array();
         for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
             if (verdict.errors >> kind & 1)
                 json_array_append_new(errors, json_string(finding_kind_name(kind)));
-        json_array_append_new(list, json_pack("{so sb sb ss so}", "name", text(source->name),
-                                              "hidden", source->is_hidden, "right", !verdict.loss,
-                                              "cause", loss_name(verdict.loss), "errors", errors));
+        json_array_append_new(list,
+                              json_pack("{so sb sb ss so}", "name", text(spec->name), "hidden",
+                                        spec->is_hidden, "right", !verdict.deduction, "cause",
+                                        deduction_name(verdict.deduction), "errors", errors));
     }
     return list;
 }
@@ -88,21 +89,21 @@ json_t *results_json(const Grade *grade) {
                      text(lab->name), "title", text(lab->title), "file", text(grade->file),
                      "version", WARPREEL_VERSION, "compiler", text(grade->compiler), "score",
                      number(grade->score), "max_score", number(lab_points(lab)), "criteria",
-                     list_marks(grade, own_mark), "cases", own_cases(grade), "cause",
-                     loss_name(grade->loss), "view", text(grade->view), "feedback",
-                     taken_text(feedback_text(grade)));
+                     list_marks(grade, mark_json), "cases", cases_json(grade), "cause",
+                     deduction_name(grade->deduction), "view", text(grade->view), "feedback",
+                     text_and_free(results_text(grade)));
 }
 
 // A figure ranks only where it counted, or a wrong answer would top the board.
-static bool ranks(const Mark *mark) {
-    return mark->has_figure && mark->loss != LOSS_NEEDS_CORRECT && !mark->waits;
+static bool is_ranked(const Mark *mark) {
+    return mark->has_figure && mark->deduction != DEDUCTION_NEEDS_CORRECT && !mark->is_capped;
 }
 
 static json_t *gradescope_test(const Grade *grade, const Mark *mark) {
     return json_pack("{so so so ss so ss ss}", "name", text(mark->criterion->name), "score",
                      number(mark->score), "max_score", number(mark->criterion->points), "status",
-                     mark->loss ? "failed" : "passed", "output",
-                     taken_text(feedback_of_mark(grade, mark)), "output_format", "text",
+                     mark->deduction ? "failed" : "passed", "output",
+                     text_and_free(results_text_of_mark(grade, mark)), "output_format", "text",
                      "visibility", mark_is_hidden(grade, mark) ? "after_published" : "visible");
 }
 
@@ -110,11 +111,11 @@ static json_t *gradescope_leaderboard(const Grade *grade) {
     json_t *board = json_pack("[{ss so}]", "name", "Score", "value", number(grade->score));
     for (size_t i = 0; i < grade->lab->criteria.count; i++) {
         const Mark *mark = &grade->marks[i];
-        if (!ranks(mark) || mark_is_hidden(grade, mark))
+        if (!is_ranked(mark) || mark_is_hidden(grade, mark))
             continue;
         json_t *entry = json_pack("{so so}", "name", text(mark->criterion->name), "value",
                                   number(mark->figure));
-        if (criterion_wants_less(mark->criterion))
+        if (criterion_lower_is_better(mark->criterion))
             json_object_set_new(entry, "order", json_string("asc"));
         json_array_append_new(board, entry);
     }
@@ -124,13 +125,13 @@ static json_t *gradescope_leaderboard(const Grade *grade) {
 static char *how_to_view(const Grade *grade) {
     return text_format(
         "%s was compiled with %s.%s%s%s", grade->file, grade->compiler,
-        grade->loss ? " Run `warpreel grade " : "", grade->loss ? grade->lab->name : "",
-        grade->loss ? " FILE` on your own machine to see a failure in the viewer." : "");
+        grade->deduction ? " Run `warpreel grade " : "", grade->deduction ? grade->lab->name : "",
+        grade->deduction ? " FILE` on your own machine to see a failure in the viewer." : "");
 }
 
 static json_t *gradescope(const Grade *grade) {
     return json_pack("{so so ss ss ss so so}", "score", number(grade->score), "output",
-                     taken_text(how_to_view(grade)), "output_format", "text", "visibility",
+                     text_and_free(how_to_view(grade)), "output_format", "text", "visibility",
                      "visible", "stdout_visibility", "hidden", "tests",
                      list_marks(grade, gradescope_test), "leaderboard",
                      gradescope_leaderboard(grade));
@@ -142,10 +143,10 @@ static json_t *autolab(FILE *out, const Grade *grade) {
     for (size_t i = 0; i < grade->lab->criteria.count; i++) {
         const Mark *mark = &grade->marks[i];
         json_object_set_new(scores, mark->criterion->name, number(mark->score));
-        if (criterion_counts(mark->criterion))
-            json_array_append_new(board, ranks(mark) ? number(mark->figure) : json_string("-"));
+        if (criterion_is_measured(mark->criterion))
+            json_array_append_new(board, is_ranked(mark) ? number(mark->figure) : json_string("-"));
     }
-    feedback_print(out, grade);
+    results_print_text(out, grade);
     return json_pack("{so so}", "scores", scores, "scoreboard", board);
 }
 
@@ -153,26 +154,28 @@ static json_t *prairielearn_test(const Grade *grade, const Mark *mark) {
     return json_pack("{so so so so so}", "name", text(mark->criterion->name), "description",
                      text(mark->summary), "points", number(mark->score), "max_points",
                      number(mark->criterion->points), "output",
-                     taken_text(feedback_of_mark(grade, mark)));
+                     text_and_free(results_text_of_mark(grade, mark)));
 }
 
 // A file that does not compile costs no attempt.
 static json_t *prairielearn(const Grade *grade) {
-    bool is_gradable = grade->loss != LOSS_UNREADABLE && grade->loss != LOSS_COMPILE_ERROR;
-    json_t *result = json_pack("{sb so so so so}", "gradable", is_gradable, "score",
-                               number(fmin(1, grade->score / lab_points(grade->lab))), "message",
-                               taken_text(how_to_view(grade)), "output", text(grade->refusal),
-                               "tests", list_marks(grade, prairielearn_test));
+    bool is_gradable =
+        grade->deduction != DEDUCTION_UNREADABLE && grade->deduction != DEDUCTION_COMPILE_ERROR;
+    json_t *result =
+        json_pack("{sb so so so so}", "gradable", is_gradable, "score",
+                  number(fmin(1, grade->score / lab_points(grade->lab))), "message",
+                  text_and_free(how_to_view(grade)), "output", text(grade->rejection_text), "tests",
+                  list_marks(grade, prairielearn_test));
     if (!is_gradable)
         json_object_set_new(result, "format_errors",
-                            json_pack("[o]", text(loss_words(grade->loss))));
+                            json_pack("[o]", text(deduction_description(grade->deduction))));
     return result;
 }
 
 void results_print(FILE *out, const Grade *grade, ResultFormat format) {
     switch (format) {
     case RESULT_TEXT:
-        feedback_print(out, grade);
+        results_print_text(out, grade);
         break;
     case RESULT_JSON:
         print_json(out, results_json(grade), JSON_INDENT(1));

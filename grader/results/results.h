@@ -16,8 +16,8 @@ typedef enum {
     RESULT_PRAIRIELEARN
 } ResultFormat;
 
-#define KEPT_FEEDBACK "feedback.txt"
-#define KEPT_REEL "failure.reel"
+#define FEEDBACK_FILE "feedback.txt"
+#define FAILURE_REEL_FILE "failure.reel"
 #define RESULT_FORMAT_NAMES "text|json|junit|gradescope|autolab|prairielearn"
 
 static inline bool result_is_for_platform(ResultFormat format) {
@@ -29,14 +29,14 @@ void results_print(FILE *out, const Grade *grade, ResultFormat format);
 json_t *results_json(const Grade *grade);
 
 // feedback.c. A criterion is hidden when all its cases are.
-void feedback_print(FILE *out, const Grade *grade);
+void results_print_text(FILE *out, const Grade *grade);
 // All of it, or one mark's part, in a string that the caller frees.
-char *feedback_text(const Grade *grade);
-char *feedback_of_mark(const Grade *grade, const Mark *mark);
+char *results_text(const Grade *grade);
+char *results_text_of_mark(const Grade *grade, const Mark *mark);
 // NULL if it has none. The first mark carries a refusal.
-const char *mark_lesson(const Grade *grade, const Mark *mark);
-// Writes KEPT_FEEDBACK in the folder.
-bool feedback_keep(const Grade *grade, const char *folder, Error *error);
+const char *mark_feedback(const Grade *grade, const Mark *mark);
+// Writes FEEDBACK_FILE in the folder.
+bool results_save_text(const Grade *grade, const char *folder, Error *error);
 bool mark_is_hidden(const Grade *grade, const Mark *mark);
 
 // results_junit.c

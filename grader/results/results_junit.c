@@ -15,10 +15,10 @@ static void add_case(Text *xml, const Grade *grade, const Mark *mark) {
     add_attribute(xml, "classname", grade->lab->name);
     add_attribute(xml, "name", mark->criterion->name);
     text_print(xml, " time=\"0\">\n");
-    if (mark->loss) {
-        char *feedback = feedback_of_mark(grade, mark);
+    if (mark->deduction) {
+        char *feedback = results_text_of_mark(grade, mark);
         text_print(xml, "      <failure");
-        add_attribute(xml, "type", loss_name(mark->loss));
+        add_attribute(xml, "type", deduction_name(mark->deduction));
         add_attribute(xml, "message", mark->summary);
         text_print(xml, ">");
         utf8_add_markup(xml, feedback);
@@ -33,7 +33,7 @@ void results_print_junit(FILE *out, const Grade *grade) {
     const Lab *lab = grade->lab;
     size_t failures = 0;
     for (size_t i = 0; i < lab->criteria.count; i++)
-        failures += grade->marks[i].loss != LOSS_NONE;
+        failures += grade->marks[i].deduction != DEDUCTION_NONE;
     Text xml = {0};
     text_print(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite");
     add_attribute(&xml, "name", lab->name);

@@ -22,36 +22,37 @@ static void print_table(const Printer *printer, const Grade *grade) {
     }
     for (size_t i = 0; i < lab->criteria.count; i++) {
         const Mark *mark = &grade->marks[i];
-        Ink ink = !mark->loss ? INK_GREEN : mark->score > 0 ? INK_YELLOW : INK_RED;
+        Ink ink = !mark->deduction ? INK_GREEN : mark->score > 0 ? INK_YELLOW : INK_RED;
         print(printer, INK_PLAIN, "  %-*s  ", width, mark->criterion->name);
         print(printer, ink, "%5g / %-3g", mark->score, mark->criterion->points);
-        print(printer, mark->loss ? INK_PLAIN : INK_FAINT, "  %s\n", mark->summary);
+        print(printer, mark->deduction ? INK_PLAIN : INK_FAINT, "  %s\n", mark->summary);
     }
 }
 
-static void print_lessons(const Printer *printer, const Grade *grade) {
-    if (grade->refusal) {
-        print(printer, INK_BOLD, "\nIt earns nothing, for %s\n", loss_words(grade->loss));
-        print(printer, INK_PLAIN, "%s", grade->refusal);
+static void print_feedback(const Printer *printer, const Grade *grade) {
+    if (grade->rejection_text) {
+        print(printer, INK_BOLD, "\nIt earns nothing, for %s\n",
+              deduction_description(grade->deduction));
+        print(printer, INK_PLAIN, "%s", grade->rejection_text);
     }
     for (size_t i = 0; i < grade->lab->criteria.count; i++) {
         const Mark *mark = &grade->marks[i];
-        if (mark->lesson) {
+        if (mark->feedback) {
             print(printer, INK_BOLD, "\n%s\n", mark->criterion->name);
-            print(printer, INK_PLAIN, "%s", mark->lesson);
+            print(printer, INK_PLAIN, "%s", mark->feedback);
         }
     }
 }
 
-void feedback_print(FILE *out, const Grade *grade) {
+void results_print_text(FILE *out, const Grade *grade) {
     Printer printer = printer_begin(out, NULL);
     print(&printer, INK_BOLD, "%s: %s\n", grade->lab->name, grade->lab->title);
     print(&printer, INK_PLAIN, "%s, compiled with %s\n", grade->file, grade->compiler);
-    if (!grade->refusal) {
+    if (!grade->rejection_text) {
         print(&printer, INK_PLAIN, "\n");
         print_table(&printer, grade);
     }
-    print_lessons(&printer, grade);
+    print_feedback(&printer, grade);
     print(&printer, grade_is_full(grade) ? INK_GREEN : INK_BOLD, "\nScore: %g / %g\n", grade->score,
           lab_points(grade->lab));
     if (grade->note)
@@ -60,27 +61,27 @@ void feedback_print(FILE *out, const Grade *grade) {
         print(&printer, INK_PLAIN, "See the first failure: %s\n", grade->view);
 }
 
-char *feedback_text(const Grade *grade) {
+char *results_text(const Grade *grade) {
     char *text = NULL;
     size_t size = 0;
     FILE *out = alloc_or_exit(open_memstream(&text, &size));
-    feedback_print(out, grade);
+    results_print_text(out, grade);
     fclose(out);
     return text;
 }
 
-const char *mark_lesson(const Grade *grade, const Mark *mark) {
-    return mark == grade->marks && grade->refusal ? grade->refusal : mark->lesson;
+const char *mark_feedback(const Grade *grade, const Mark *mark) {
+    return mark == grade->marks && grade->rejection_text ? grade->rejection_text : mark->feedback;
 }
 
-char *feedback_of_mark(const Grade *grade, const Mark *mark) {
-    const char *lesson = mark_lesson(grade, mark);
-    return text_format("%s\n%s%s", mark->summary, lesson ? "\n" : "", lesson ? lesson : "");
+char *results_text_of_mark(const Grade *grade, const Mark *mark) {
+    const char *feedback = mark_feedback(grade, mark);
+    return text_format("%s\n%s%s", mark->summary, feedback ? "\n" : "", feedback ? feedback : "");
 }
 
-bool feedback_keep(const Grade *grade, const char *folder, Error *error) {
-    char *feedback = feedback_text(grade);
-    bool is_kept = folder_write(folder, KEPT_FEEDBACK, feedback, strlen(feedback), error);
+bool results_save_text(const Grade *grade, const char *folder, Error *error) {
+    char *feedback = results_text(grade);
+    bool is_kept = folder_write(folder, FEEDBACK_FILE, feedback, strlen(feedback), error);
     free(feedback);
     return is_kept;
 }

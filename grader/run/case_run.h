@@ -14,32 +14,32 @@ typedef struct {
     const Lab *lab;
     Sandbox *sandbox;
     const Submission *submission;
-} Bench;
+} Fixture;
 
 typedef struct {
     bool is_blind;           // see tracer/device/trial.h; nothing is kept of such a run
     const Mismatch *watched; // find who last wrote this element
     const Writer *recorded;  // record this launch and block
-} AttemptRequest;
+} CaseRunOptions;
 
 // It holds no pointers, since it crosses from the worker.
 typedef struct {
-    Loss loss;       // LOSS_NONE if the case is right
-    uint32_t errors; // a bit for each kind of error finding
-    Loss first_error;
+    Deduction deduction; // DEDUCTION_NONE if the case is right
+    uint32_t errors;     // a bit for each kind of error finding
+    Deduction first_error;
     bool was_run;
     Mismatch mismatch;
-    Tally tally;
+    CaseMetrics metrics;
     Audit audit;
     uint64_t private_bytes;
-} Attempt;
+} CaseResult;
 
 // False only if the fault is not the submission's.
-bool attempt_run(const Bench *bench, const Problem *problem, AttemptRequest request,
-                 Attempt *attempt, Error *error);
+bool case_run(const Fixture *fixture, const CaseData *data, CaseRunOptions request,
+              CaseResult *result, Error *error);
 // What the latest attempt at the problem left, for the caller to free. The reel is NULL if the
 // worker died.
-Reel *attempt_reel(const Bench *bench, const Problem *problem);
-char *attempt_output(const Bench *bench, const Problem *problem);
+Reel *case_run_reel(const Fixture *fixture, const CaseData *data);
+char *case_run_output(const Fixture *fixture, const CaseData *data);
 
 #endif

@@ -13,7 +13,7 @@ uint64_t value_at(const LabRecord *record, const uint8_t *values, uint64_t index
     return bits;
 }
 
-static double as_real(const LabRecord *record, uint64_t bits) {
+static double as_double(const LabRecord *record, uint64_t bits) {
     float narrow = 0;
     double wide = 0;
     memcpy(&narrow, &bits, sizeof narrow);
@@ -22,15 +22,15 @@ static double as_real(const LabRecord *record, uint64_t bits) {
 }
 
 static int64_t as_signed(const LabRecord *record, uint64_t bits) {
-    uint32_t spare = 64 - 8 * record->element_size;
-    return (int64_t)(bits << spare) >> spare;
+    uint32_t unused_bits = 64 - 8 * record->element_size;
+    return (int64_t)(bits << unused_bits) >> unused_bits;
 }
 
 // Zero has two signs, and which one a sum gets depends on its order.
 bool values_are_equal(const LabRecord *record, uint64_t one, uint64_t other) {
     if (one == other || record->value_kind != LAB_FLOAT)
         return one == other;
-    double first = as_real(record, one), second = as_real(record, other);
+    double first = as_double(record, one), second = as_double(record, other);
     return first == second || (isnan(first) && isnan(second));
 }
 
@@ -40,16 +40,16 @@ bool value_is_unwritten(const LabRecord *record, uint64_t bits) {
     return bits == unwritten && !record->has_input;
 }
 
-Phrase value_words(const LabRecord *record, uint64_t bits) {
+Phrase format_value(const LabRecord *record, uint64_t bits) {
     if (record->value_kind == LAB_FLOAT)
         return phrase("%.*g", record->element_size == sizeof(float) ? 9 : 17,
-                      as_real(record, bits));
+                      as_double(record, bits));
     if (record->value_kind == LAB_SIGNED)
         return phrase("%" PRId64, as_signed(record, bits));
     return phrase("%" PRIu64, bits);
 }
 
-Phrase element_words(const LabRecord *record, uint64_t index) {
+Phrase format_element(const LabRecord *record, uint64_t index) {
     uint64_t columns = (uint64_t)record->columns;
     if (columns == 0)
         return phrase("%s[%" PRIu64 "]", record->name, index);
@@ -66,10 +66,10 @@ static int by_value(const void *one, const void *other, void *context) {
     return as_signed(record, first) < as_signed(record, second) ? -1 : 1;
 }
 
-static uint8_t *with_groups_sorted(const ProblemArray *array, const uint8_t *values) {
+static uint8_t *with_groups_sorted(const CaseArray *array, const uint8_t *values) {
     LabRecord record = array->record;
-    uint8_t *sorted = alloc_zeroed(problem_array_size(array) + 1, 1);
-    memcpy(sorted, values, problem_array_size(array));
+    uint8_t *sorted = alloc_zeroed(case_array_size(array) + 1, 1);
+    memcpy(sorted, values, case_array_size(array));
     for (int64_t group = 0; group < record.groups; group++)
         qsort_r(sorted + (size_t)array->starts[group] * record.element_size,
                 (size_t)(array->starts[group + 1] - array->starts[group]), record.element_size,
@@ -78,13 +78,13 @@ static uint8_t *with_groups_sorted(const ProblemArray *array, const uint8_t *val
 }
 
 // Where a value that sorting moved to `index` came from.
-static uint64_t place_of(const ProblemArray *array, const uint8_t *unsorted, uint64_t index,
-                         uint64_t bits) {
+static uint64_t unsorted_index(const CaseArray *array, const uint8_t *unsorted, uint64_t index,
+                               uint64_t bits) {
     for (int64_t group = 0; group < array->record.groups; group++) {
         uint64_t start = (uint64_t)array->starts[group], end = (uint64_t)array->starts[group + 1];
-        for (uint64_t at = start; start <= index && index < end && at < end; at++)
-            if (value_at(&array->record, unsorted, at) == bits)
-                return at;
+        for (uint64_t cursor = start; start <= index && index < end && cursor < end; cursor++)
+            if (value_at(&array->record, unsorted, cursor) == bits)
+                return cursor;
     }
     return index;
 }
@@ -94,7 +94,7 @@ static Mismatch compare_values(const LabRecord *record, const uint8_t *expected,
     Mismatch found = {0};
     for (uint64_t i = count; i-- > 0;) {
         if (!values_are_equal(record, value_at(record, expected, i), value_at(record, actual, i))) {
-            found.index = found.place = i;
+            found.index = found.memory_index = i;
             found.wrong_count++;
         }
     }
@@ -107,44 +107,46 @@ static Mismatch compare_values(const LabRecord *record, const uint8_t *expected,
     return found;
 }
 
-static Mismatch compare_output(const ProblemArray *array, const uint8_t *result) {
+static Mismatch compare_output(const CaseArray *array, const uint8_t *result) {
     uint8_t *expected = with_groups_sorted(array, array->output);
     uint8_t *actual = with_groups_sorted(array, result);
     Mismatch found =
         compare_values(&array->record, expected, actual, (uint64_t)array->record.judged);
-    found.place = place_of(array, result, found.index, found.actual[found.index - found.first_row]);
+    found.memory_index =
+        unsorted_index(array, result, found.index, found.actual[found.index - found.first_row]);
     free(expected);
     free(actual);
     return found;
 }
 
-static Mismatch compare_array(const ProblemArray *array, const TrialArray *tried) {
-    if (tried->was_freed)
+static Mismatch compare_array(const CaseArray *array, const TrialArray *actual_array) {
+    if (actual_array->was_freed)
         return (Mismatch){.kind = MISMATCH_FREED};
-    Mismatch found = array->output ? compare_output(array, tried->result)
-                                   : compare_values(&array->record, array->input, tried->result,
-                                                    (uint64_t)array->record.value);
+    Mismatch found = array->output
+                         ? compare_output(array, actual_array->result)
+                         : compare_values(&array->record, array->input, actual_array->result,
+                                          (uint64_t)array->record.value);
     if (found.wrong_count > 0)
         found.kind = array->output ? MISMATCH_OUTPUT : MISMATCH_INPUT;
     return found;
 }
 
 // An output shows where things went wrong, which an answer cannot, so outputs come first.
-Mismatch compare_results(const Problem *problem, const Trial *trial) {
-    Mismatch of_input = {0};
-    for (size_t i = 0; i < problem->arrays.count; i++) {
-        Mismatch found = compare_array(&problem->arrays.items[i], &trial->arrays[i]);
+Mismatch compare_results(const CaseData *data, const Trial *trial) {
+    Mismatch input_mismatch = {0};
+    for (size_t i = 0; i < data->arrays.count; i++) {
+        Mismatch found = compare_array(&data->arrays.items[i], &trial->arrays[i]);
         found.which = i;
         if (found.kind == MISMATCH_OUTPUT || found.kind == MISMATCH_FREED)
             return found;
-        of_input = of_input.kind ? of_input : found;
+        input_mismatch = input_mismatch.kind ? input_mismatch : found;
     }
-    for (size_t i = 0; i < problem->answers.count; i++) {
+    for (size_t i = 0; i < data->answers.count; i++) {
         const TrialNumber *given = &trial->numbers[i];
-        int64_t right = problem->answers.items[i].value;
-        if (!given->is_given || given->value != right)
+        int64_t expected = data->answers.items[i].value;
+        if (!given->is_given || given->value != expected)
             return (Mismatch){MISMATCH_ANSWER, i, .row_count = given->is_given,
-                              .expected = {(uint64_t)right}, .actual = {(uint64_t)given->value}};
+                              .expected = {(uint64_t)expected}, .actual = {(uint64_t)given->value}};
     }
-    return of_input;
+    return input_mismatch;
 }

@@ -19,19 +19,19 @@ typedef enum {
 // The first difference. Values are an element's bytes, at the low end.
 typedef struct {
     MismatchKind kind;
-    size_t which;         // among the problem's arrays or answers
-    uint64_t index;       // of the first wrong element, once any groups are sorted
-    uint64_t place;       // where that element is in memory
-    uint64_t wrong_count; // elements
+    size_t which;          // among the problem's arrays or answers
+    uint64_t index;        // of the first wrong element, once any groups are sorted
+    uint64_t memory_index; // where that element is in memory
+    uint64_t wrong_count;  // elements
     uint64_t first_row, row_count;
     uint64_t expected[MISMATCH_ROWS], actual[MISMATCH_ROWS];
 } Mismatch;
 
 // The trial's arrays are the problem's, and its numbers begin with the problem's answers.
-Mismatch compare_results(const Problem *problem, const Trial *trial);
+Mismatch compare_results(const CaseData *data, const Trial *trial);
 
-Phrase element_words(const LabRecord *record, uint64_t index); // "out[17]", "out[2][5]"
-Phrase value_words(const LabRecord *record, uint64_t bits);
+Phrase format_element(const LabRecord *record, uint64_t index); // "out[17]", "out[2][5]"
+Phrase format_value(const LabRecord *record, uint64_t bits);
 bool values_are_equal(const LabRecord *record, uint64_t one, uint64_t other);
 bool value_is_unwritten(const LabRecord *record, uint64_t bits);
 uint64_t value_at(const LabRecord *record, const uint8_t *values, uint64_t index);

@@ -7,119 +7,128 @@
 #include <stdlib.h>
 
 static int by_elements(const void *one, const void *other, void *context) {
-    const Problem *problems = context;
+    const CaseData *case_data = context;
     size_t first = *(const size_t *)one, second = *(const size_t *)other;
-    if (problems[first].elements != problems[second].elements)
-        return problems[first].elements < problems[second].elements ? -1 : 1;
+    if (case_data[first].elements != case_data[second].elements)
+        return case_data[first].elements < case_data[second].elements ? -1 : 1;
     return first < second ? -1 : 1;
 }
 
-bool exam_open(Exam *exam, const Lab *lab, const GradeRequest *request, bool prints, Error *error) {
+bool grading_open(GradingRun *grading, const Lab *lab, const GradeRequest *request,
+                  bool allows_printf, Error *error) {
     size_t count = lab->cases.count;
-    *exam = (Exam){lab, request, sandbox_open(error), .void_case = NO_CASE};
-    exam->bench = (Bench){lab, exam->sandbox, &exam->submission};
-    exam->attempts = alloc_zeroed(count, sizeof *exam->attempts);
-    exam->by_size = alloc_zeroed(count, sizeof *exam->by_size);
+    *grading = (GradingRun){lab, request, sandbox_open(error), .rejection_case = NO_CASE};
+    grading->fixture = (Fixture){lab, grading->sandbox, &grading->submission};
+    grading->results = alloc_zeroed(count, sizeof *grading->results);
+    grading->by_size = alloc_zeroed(count, sizeof *grading->by_size);
     CompilerChoice compiler = request->compiler ? request->compiler : COMPILER_CLANG;
-    SubmissionRequest building = {request->file, compiler, request->is_others, prints};
-    if (!exam->sandbox || !submission_build(lab, exam->sandbox, building, &exam->submission, error))
+    SubmissionRequest build_request = {request->file, compiler, request->is_untrusted,
+                                       allows_printf};
+    if (!grading->sandbox ||
+        !submission_build(lab, grading->sandbox, build_request, &grading->submission, error))
         return false;
-    if (!request->problems)
-        exam->own_problems = problems_make(lab, request->seed ? request->seed : lab->seed, error);
-    exam->problems = request->problems ? request->problems : exam->own_problems;
-    if (!exam->problems)
+    if (!request->case_data)
+        grading->owned_case_data =
+            case_data_generate(lab, request->seed ? request->seed : lab->seed, error);
+    grading->case_data = request->case_data ? request->case_data : grading->owned_case_data;
+    if (!grading->case_data)
         return false;
     for (size_t i = 0; i < count; i++)
-        exam->by_size[i] = i;
-    qsort_r(exam->by_size, count, sizeof *exam->by_size, by_elements, (void *)exam->problems);
-    exam->void_loss = exam->submission.loss;
+        grading->by_size[i] = i;
+    qsort_r(grading->by_size, count, sizeof *grading->by_size, by_elements,
+            (void *)grading->case_data);
+    grading->rejection = grading->submission.deduction;
     return true;
 }
 
 // An answer that is right only while host code can see the data was computed by host code.
-bool exam_run_case(Exam *exam, size_t index, Error *error) {
-    const Problem *problem = &exam->problems[index];
-    Attempt *attempt = &exam->attempts[index], blind;
-    if (!attempt_run(&exam->bench, problem, (AttemptRequest){0}, attempt, error))
+bool grading_run_case(GradingRun *grading, size_t index, Error *error) {
+    const CaseData *data = &grading->case_data[index];
+    CaseResult *result = &grading->results[index], blind;
+    if (!case_run(&grading->fixture, data, (CaseRunOptions){0}, result, error))
         return false;
-    if (attempt->loss != LOSS_NONE || attempt->private_bytes == 0)
+    if (result->deduction != DEDUCTION_NONE || result->private_bytes == 0)
         return true;
-    if (!attempt_run(&exam->bench, problem, (AttemptRequest){.is_blind = true}, &blind, error))
+    if (!case_run(&grading->fixture, data, (CaseRunOptions){.is_blind = true}, &blind, error))
         return false;
     if (blind.mismatch.kind != MISMATCH_NONE)
-        attempt->loss = LOSS_HOST_COMPUTING;
+        result->deduction = DEDUCTION_HOST_COMPUTING;
     return true;
 }
 
 // Finishing a few totals on the host fails those cases. Doing the whole job there voids the rest,
 // whose inputs are small enough to pass for counts.
-static bool is_hosts_work(const Exam *exam, size_t index) {
-    const Attempt *attempt = &exam->attempts[index];
-    const Problem *problem = &exam->problems[index];
-    if (attempt->loss == LOSS_HOST_COMPUTING)
-        return attempt->tally.launches == 0 || 2 * attempt->private_bytes >= problem->device_bytes;
-    return index == exam->by_size[exam->lab->cases.count - 1] && attempt->tally.launches == 0;
+static bool is_computed_on_host(const GradingRun *grading, size_t index) {
+    const CaseResult *result = &grading->results[index];
+    const CaseData *data = &grading->case_data[index];
+    if (result->deduction == DEDUCTION_HOST_COMPUTING)
+        return result->metrics.launches == 0 || 2 * result->private_bytes >= data->device_bytes;
+    return index == grading->by_size[grading->lab->cases.count - 1] &&
+           result->metrics.launches == 0;
 }
 
-static void look_for_void(Exam *exam) {
+static void check_for_rejection(GradingRun *grading) {
     bool has_seen_answer = false;
-    for (size_t place = exam->lab->cases.count; place-- > 0;) {
-        size_t index = exam->by_size[place];
-        Loss loss = exam->attempts[index].loss;
-        bool is_answer = loss == LOSS_NONE || loss == LOSS_HOST_COMPUTING;
-        if (loss == LOSS_LIBRARY || (is_answer && !has_seen_answer && is_hosts_work(exam, index))) {
-            exam->void_loss = loss == LOSS_LIBRARY ? LOSS_LIBRARY : LOSS_HOST_COMPUTING;
-            exam->void_case = index;
+    for (size_t rank = grading->lab->cases.count; rank-- > 0;) {
+        size_t index = grading->by_size[rank];
+        Deduction deduction = grading->results[index].deduction;
+        bool is_answer = deduction == DEDUCTION_NONE || deduction == DEDUCTION_HOST_COMPUTING;
+        if (deduction == DEDUCTION_LIBRARY ||
+            (is_answer && !has_seen_answer && is_computed_on_host(grading, index))) {
+            grading->rejection =
+                deduction == DEDUCTION_LIBRARY ? DEDUCTION_LIBRARY : DEDUCTION_HOST_COMPUTING;
+            grading->rejection_case = index;
         }
         has_seen_answer |= is_answer;
     }
 }
 
 // Larger cases would only overrun again, and take longer over it.
-bool exam_run(Exam *exam, Error *error) {
-    if (exam->void_loss)
+bool grading_run_all(GradingRun *grading, Error *error) {
+    if (grading->rejection)
         return true;
-    uint32_t overruns = 0;
-    Loss overrun = LOSS_NONE;
-    for (size_t place = 0; place < exam->lab->cases.count; place++) {
-        size_t index = exam->by_size[place];
-        Attempt *attempt = &exam->attempts[index];
-        if (overruns >= LIMIT_GRADED_OVERRUNS) {
-            attempt->loss = overrun;
-        } else if (!exam_run_case(exam, index, error)) {
+    uint32_t timeouts = 0;
+    Deduction timeout = DEDUCTION_NONE;
+    for (size_t rank = 0; rank < grading->lab->cases.count; rank++) {
+        size_t index = grading->by_size[rank];
+        CaseResult *result = &grading->results[index];
+        if (timeouts >= LIMIT_GRADED_OVERRUNS) {
+            result->deduction = timeout;
+        } else if (!grading_run_case(grading, index, error)) {
             return false;
-        } else if (attempt->loss == LOSS_TIME_LIMIT || attempt->loss == LOSS_INSTRUCTION_LIMIT) {
-            overrun = attempt->loss;
-            overruns++;
-        } else if (attempt->loss == LOSS_NONE) {
-            overruns = 0;
+        } else if (result->deduction == DEDUCTION_TIME_LIMIT ||
+                   result->deduction == DEDUCTION_INSTRUCTION_LIMIT) {
+            timeout = result->deduction;
+            timeouts++;
+        } else if (result->deduction == DEDUCTION_NONE) {
+            timeouts = 0;
         }
     }
-    look_for_void(exam);
+    check_for_rejection(grading);
     return true;
 }
 
-void exam_close(Exam *exam) {
-    problems_free(exam->own_problems, exam->lab->cases.count);
-    submission_free(&exam->submission);
-    sandbox_close(exam->sandbox);
-    free(exam->attempts);
-    free(exam->by_size);
+void grading_close(GradingRun *grading) {
+    case_data_free(grading->owned_case_data, grading->lab->cases.count);
+    submission_free(&grading->submission);
+    sandbox_close(grading->sandbox);
+    free(grading->results);
+    free(grading->by_size);
 }
 
-bool exam_hides(const Exam *exam, size_t index) {
-    return exam->request->is_others && exam->lab->cases.items[index].is_hidden;
+bool grading_hides_case(const GradingRun *grading, size_t index) {
+    return grading->request->is_untrusted && grading->lab->cases.items[index].is_hidden;
 }
 
-Phrase exam_case_words(const Exam *exam, size_t index) {
-    const LabCase *source = &exam->lab->cases.items[index];
+Phrase grading_describe_case(const GradingRun *grading, size_t index) {
+    const LabCase *spec = &grading->lab->cases.items[index];
     Text numbers = {0};
-    for (size_t i = 0; i < source->numbers.count; i++) {
-        const Number *number = &source->numbers.items[i];
+    for (size_t i = 0; i < spec->numbers.count; i++) {
+        const NamedNumber *number = &spec->numbers.items[i];
         text_print(&numbers, "%s%s = %" PRId64, i ? ", " : " (", number->name, number->value);
     }
-    Phrase words =
-        phrase("\"%s\"%s%s", source->name, text_string(&numbers), numbers.length ? ")" : "");
+    Phrase description =
+        phrase("\"%s\"%s%s", spec->name, text_string(&numbers), numbers.length ? ")" : "");
     text_free(&numbers);
-    return words;
+    return description;
 }

@@ -8,12 +8,12 @@
 
 typedef struct {
     const char *file;
-    CompilerChoice compiler; // COMPILER_DEFAULT is clang here
-    const char *seed;        // NULL for the lab's
-    bool is_others;          // someone else's: nothing of a hidden case is shown
-    const char *reel_path;   // where to keep the reel of the first failure, or NULL
-    const char *reel_name;   // what the feedback calls that file
-    const Problem *problems; // already made from the seed, for many files; or NULL
+    CompilerChoice compiler;   // COMPILER_DEFAULT is clang here
+    const char *seed;          // NULL for the lab's
+    bool is_untrusted;         // someone else's: nothing of a hidden case is shown
+    const char *reel_path;     // where to keep the reel of the first failure, or NULL
+    const char *reel_name;     // what the feedback calls that file
+    const CaseData *case_data; // already made from the seed, for many files; or NULL
 } GradeRequest;
 
 typedef struct {
@@ -21,23 +21,24 @@ typedef struct {
     const GradeRequest *request;
     Sandbox *sandbox;
     Submission submission;
-    Bench bench;
-    Problem *own_problems;   // unless the request has them
-    const Problem *problems; // these two are by case
-    Attempt *attempts;
-    size_t *by_size;  // the cases, smallest first
-    Loss void_loss;   // why the whole submission earns nothing, or LOSS_NONE
-    size_t void_case; // the case that showed it, or NO_CASE
-} Exam;
+    Fixture fixture;
+    CaseData *owned_case_data; // unless the request has them
+    const CaseData *case_data; // these two are by case
+    CaseResult *results;
+    size_t *by_size;       // the cases, smallest first
+    Deduction rejection;   // why the whole submission earns nothing, or DEDUCTION_NONE
+    size_t rejection_case; // the case that showed it, or NO_CASE
+} GradingRun;
 
 // Close it whatever the result.
-bool exam_open(Exam *exam, const Lab *lab, const GradeRequest *request, bool prints, Error *error);
-bool exam_run_case(Exam *exam, size_t index, Error *error);
-// Runs them all, and sets `void_loss`.
-bool exam_run(Exam *exam, Error *error);
-void exam_close(Exam *exam);
-bool exam_hides(const Exam *exam, size_t index);
+bool grading_open(GradingRun *grading, const Lab *lab, const GradeRequest *request,
+                  bool allows_printf, Error *error);
+bool grading_run_case(GradingRun *grading, size_t index, Error *error);
+// Runs them all, and sets `rejection`.
+bool grading_run_all(GradingRun *grading, Error *error);
+void grading_close(GradingRun *grading);
+bool grading_hides_case(const GradingRun *grading, size_t index);
 // "odd (n = 777)"
-Phrase exam_case_words(const Exam *exam, size_t index);
+Phrase grading_describe_case(const GradingRun *grading, size_t index);
 
 #endif

@@ -6,12 +6,12 @@
 #include <stdlib.h>
 
 // Scores are cut to hundredths, so that nearly full is never shown as full.
-static double share_of(double points, double share) {
+static double partial_score(double points, double share) {
     const double hundred = 100, rounding_error = 1e-7;
     return share >= 1 ? points : floor(points * share * hundred + rounding_error) / hundred;
 }
 
-Phrase figure_words(double figure) {
+Phrase format_figure(double figure) {
     if (isinf(figure))
         return phrase("infinitely many");
     if (figure >= 100)
@@ -19,84 +19,86 @@ Phrase figure_words(double figure) {
     return phrase("%.3g", figure);
 }
 
-double marks_figure(const Exam *exam, const Criterion *criterion, size_t index) {
-    const Tally *tally = &exam->attempts[index].tally;
-    const Numbers *numbers = &exam->problems[index].numbers;
+double marks_figure(const GradingRun *grading, const Criterion *criterion, size_t index) {
+    const CaseMetrics *metrics = &grading->results[index].metrics;
+    const NamedNumbers *numbers = &grading->case_data[index].numbers;
     double count = 0, per = 0;
     Error ignored; // the formulas were checked as the problems were made
-    tally_formula(tally, numbers, criterion->count, &count, &ignored);
-    tally_formula(tally, numbers, criterion->per, &per, &ignored);
+    metrics_evaluate(metrics, numbers, criterion->count, &count, &ignored);
+    metrics_evaluate(metrics, numbers, criterion->per, &per, &ignored);
     return formula_quotient(count, per);
 }
 
 static bool is_worse(const Criterion *criterion, double one, double other) {
-    return criterion_wants_less(criterion) ? one > other : one < other;
+    return criterion_lower_is_better(criterion) ? one > other : one < other;
 }
 
-static size_t worst_case(const Exam *exam, const Criterion *criterion) {
+static size_t worst_case(const GradingRun *grading, const Criterion *criterion) {
     size_t worst = criterion->cases.items[0];
     for (size_t i = 1; i < criterion->cases.count; i++) {
         size_t index = criterion->cases.items[i];
         if (criterion->kind == CRITERION_GROWTH ||
-            is_worse(criterion, marks_figure(exam, criterion, index),
-                     marks_figure(exam, criterion, worst)))
+            is_worse(criterion, marks_figure(grading, criterion, index),
+                     marks_figure(grading, criterion, worst)))
             worst = index;
     }
     return worst;
 }
 
 // With no criterion, among all cases.
-static size_t smallest_case(const Exam *exam, const Criterion *criterion, bool wants_errors) {
+static size_t smallest_case(const GradingRun *grading, const Criterion *criterion,
+                            bool wants_errors) {
     size_t hidden = NO_CASE;
-    for (size_t place = 0; place < exam->lab->cases.count; place++) {
-        size_t index = exam->by_size[place];
-        const Attempt *attempt = &exam->attempts[index];
+    for (size_t rank = 0; rank < grading->lab->cases.count; rank++) {
+        size_t index = grading->by_size[rank];
+        const CaseResult *result = &grading->results[index];
         if ((criterion && !criterion_has_case(criterion, index)) ||
-            !(wants_errors ? attempt->errors != 0 : attempt->loss != LOSS_NONE))
+            !(wants_errors ? result->errors != 0 : result->deduction != DEDUCTION_NONE))
             continue;
-        if (!exam_hides(exam, index))
+        if (!grading_hides_case(grading, index))
             return index;
         hidden = hidden == NO_CASE ? index : hidden;
     }
     return hidden;
 }
 
-size_t marks_telling_case(const Exam *exam, const Mark *mark) {
+size_t marks_case_to_explain(const GradingRun *grading, const Mark *mark) {
     const Criterion *criterion = mark->criterion;
-    if (mark->loss == LOSS_NEEDS_CORRECT)
-        return smallest_case(exam, NULL, false);
-    if (criterion_counts(criterion))
-        return worst_case(exam, criterion);
-    return smallest_case(exam, criterion, criterion->kind == CRITERION_SOUND);
+    if (mark->deduction == DEDUCTION_NEEDS_CORRECT)
+        return smallest_case(grading, NULL, false);
+    if (criterion_is_measured(criterion))
+        return worst_case(grading, criterion);
+    return smallest_case(grading, criterion, criterion->kind == CRITERION_SOUND);
 }
 
-static size_t count_right(const Exam *exam, const Criterion *criterion) {
+static size_t count_right(const GradingRun *grading, const Criterion *criterion) {
     size_t count = 0;
     for (size_t i = 0; i < criterion->cases.count; i++)
-        count += exam->attempts[criterion->cases.items[i]].loss == LOSS_NONE;
+        count += grading->results[criterion->cases.items[i]].deduction == DEDUCTION_NONE;
     return count;
 }
 
 // Doing nothing is the right answer to an empty case, but no work to be paid for.
-static bool has_done_something(const Exam *exam) {
-    for (size_t i = 0; i < exam->lab->cases.count; i++) {
-        const Attempt *attempt = &exam->attempts[i];
-        if (attempt->loss == LOSS_NONE && attempt->tally.counters.work > 0)
+static bool has_done_something(const GradingRun *grading) {
+    for (size_t i = 0; i < grading->lab->cases.count; i++) {
+        const CaseResult *result = &grading->results[i];
+        if (result->deduction == DEDUCTION_NONE && result->metrics.counters.work > 0)
             return true;
     }
     return false;
 }
 
-static double right_share(const Exam *exam, const Criterion *criterion) {
-    double right = has_done_something(exam) ? (double)count_right(exam, criterion) : 0;
+static double right_share(const GradingRun *grading, const Criterion *criterion) {
+    double right = has_done_something(grading) ? (double)count_right(grading, criterion) : 0;
     return right / (double)criterion->cases.count;
 }
 
-static double mark_correct(const Exam *exam, Mark *mark) {
-    size_t right = count_right(exam, mark->criterion), count = mark->criterion->cases.count;
-    size_t failed = smallest_case(exam, mark->criterion, false);
-    double share = right_share(exam, mark->criterion);
-    mark->loss = failed == NO_CASE ? LOSS_NEEDS_CORRECT : exam->attempts[failed].loss;
+static double mark_correct(const GradingRun *grading, Mark *mark) {
+    size_t right = count_right(grading, mark->criterion), count = mark->criterion->cases.count;
+    size_t failed = smallest_case(grading, mark->criterion, false);
+    double share = right_share(grading, mark->criterion);
+    mark->deduction =
+        failed == NO_CASE ? DEDUCTION_NEEDS_CORRECT : grading->results[failed].deduction;
     if (right > 0 && share == 0)
         mark->summary = alloc_string("no case is right yet that needs a kernel");
     else
@@ -104,30 +106,31 @@ static double mark_correct(const Exam *exam, Mark *mark) {
     return share;
 }
 
-static double mark_sound(const Exam *exam, Mark *mark) {
-    size_t faulty = smallest_case(exam, mark->criterion, true);
-    double share = faulty == NO_CASE ? right_share(exam, mark->criterion) : 0;
-    mark->loss = faulty == NO_CASE ? LOSS_NEEDS_CORRECT : exam->attempts[faulty].first_error;
+static double mark_sound(const GradingRun *grading, Mark *mark) {
+    size_t faulty = smallest_case(grading, mark->criterion, true);
+    double share = faulty == NO_CASE ? right_share(grading, mark->criterion) : 0;
+    mark->deduction =
+        faulty == NO_CASE ? DEDUCTION_NEEDS_CORRECT : grading->results[faulty].first_error;
     if (faulty != NO_CASE)
-        mark->summary = alloc_string(loss_words(mark->loss));
+        mark->summary = alloc_string(deduction_description(mark->deduction));
     else
         mark->summary = alloc_string(share < 1 ? "none found, but only right cases count"
                                                : "no error found in any case");
     return share;
 }
 
-static double measure(const Exam *exam, const Criterion *criterion) {
-    double figure = marks_figure(exam, criterion, worst_case(exam, criterion));
+static double measure(const GradingRun *grading, const Criterion *criterion) {
+    double figure = marks_figure(grading, criterion, worst_case(grading, criterion));
     if (criterion->kind != CRITERION_GROWTH)
         return figure;
-    double before = marks_figure(exam, criterion, criterion->cases.items[0]);
+    double before = marks_figure(grading, criterion, criterion->cases.items[0]);
     return before == figure ? 1 : formula_quotient(figure, before);
 }
 
 static char *describe_figure(const Mark *mark) {
     const Criterion *criterion = mark->criterion;
-    const char *bound = criterion_bound_words(criterion);
-    Phrase figure = figure_words(mark->figure), target = figure_words(criterion->full);
+    const char *bound = criterion_bound_text(criterion);
+    Phrase figure = format_figure(mark->figure), target = format_figure(criterion->full);
     if (criterion->kind == CRITERION_GROWTH)
         return text_format("%s: grows %sx; the target is %s %sx", criterion->unit, figure.text,
                            bound, target.text);
@@ -135,51 +138,53 @@ static char *describe_figure(const Mark *mark) {
                        target.text);
 }
 
-static double mark_count(const Exam *exam, Mark *mark) {
+static double mark_count(const GradingRun *grading, Mark *mark) {
     const Criterion *criterion = mark->criterion;
-    mark->has_figure = count_right(exam, criterion) == criterion->cases.count;
-    mark->figure = mark->has_figure ? measure(exam, criterion) : 0;
-    if (smallest_case(exam, NULL, false) != NO_CASE) {
-        mark->loss = LOSS_NEEDS_CORRECT;
+    mark->has_figure = count_right(grading, criterion) == criterion->cases.count;
+    mark->figure = mark->has_figure ? measure(grading, criterion) : 0;
+    if (smallest_case(grading, NULL, false) != NO_CASE) {
+        mark->deduction = DEDUCTION_NEEDS_CORRECT;
         mark->summary = alloc_string("counts once every case is right");
         return 0;
     }
-    mark->loss = LOSS_INEFFICIENT;
+    mark->deduction = DEDUCTION_INEFFICIENT;
     mark->summary = describe_figure(mark);
     double share = (mark->figure - criterion->zero) / (criterion->full - criterion->zero);
     return fmin(1, fmax(0, share));
 }
 
 // One thread has no conflicts and no divergence, so such marks can be made to wait for another.
-static double apply_need(const Mark *needed, double needed_share, Mark *mark, double share) {
-    if (needed_share < 1 && share >= 1) {
+static double apply_prerequisite(const Mark *prerequisite, double prerequisite_share, Mark *mark,
+                                 double share) {
+    if (prerequisite_share < 1 && share >= 1) {
         free(mark->summary);
-        mark->summary =
-            text_format("met, but counts only as far as \"%s\" does", needed->criterion->name);
-        mark->waits = true;
+        mark->summary = text_format("met, but counts only as far as \"%s\" does",
+                                    prerequisite->criterion->name);
+        mark->is_capped = true;
     }
-    return share * needed_share;
+    return share * prerequisite_share;
 }
 
-void marks_give(const Exam *exam, Mark *marks) {
-    size_t count = exam->lab->criteria.count;
+void marks_compute(const GradingRun *grading, Mark *marks) {
+    size_t count = grading->lab->criteria.count;
     double *shares = alloc_zeroed(count, sizeof *shares);
     for (size_t i = 0; i < count; i++) {
-        const Criterion *criterion = &exam->lab->criteria.items[i];
+        const Criterion *criterion = &grading->lab->criteria.items[i];
         Mark *mark = &marks[i];
-        *mark = (Mark){criterion, .loss = exam->void_loss};
-        if (exam->void_loss)
-            mark->summary = text_format("nothing, for %s", loss_words(exam->void_loss));
-        else if (criterion_counts(criterion))
-            shares[i] = mark_count(exam, mark);
+        *mark = (Mark){criterion, .deduction = grading->rejection};
+        if (grading->rejection)
+            mark->summary =
+                text_format("nothing, for %s", deduction_description(grading->rejection));
+        else if (criterion_is_measured(criterion))
+            shares[i] = mark_count(grading, mark);
         else
             shares[i] =
-                (criterion->kind == CRITERION_SOUND ? mark_sound : mark_correct)(exam, mark);
-        if (criterion->has_need)
-            shares[i] =
-                apply_need(&marks[criterion->need], shares[criterion->need], mark, shares[i]);
-        mark->score = share_of(criterion->points, shares[i]);
-        mark->loss = shares[i] >= 1 ? LOSS_NONE : mark->loss;
+                (criterion->kind == CRITERION_SOUND ? mark_sound : mark_correct)(grading, mark);
+        if (criterion->has_prerequisite)
+            shares[i] = apply_prerequisite(&marks[criterion->prerequisite],
+                                           shares[criterion->prerequisite], mark, shares[i]);
+        mark->score = partial_score(criterion->points, shares[i]);
+        mark->deduction = shares[i] >= 1 ? DEDUCTION_NONE : mark->deduction;
     }
     free(shares);
 }

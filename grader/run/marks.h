@@ -13,20 +13,20 @@ typedef struct {
 typedef struct {
     const Criterion *criterion;
     double score;
-    Loss loss;
-    bool waits; // it met its own target, and lost only through the criterion that it needs
+    Deduction deduction;
+    bool is_capped; // it met its own target, and lost only through the criterion that it needs
     bool has_figure;
     double figure;
-    char *summary; // one line
-    char *lesson;  // whole lines, on what went wrong; an earlier mark may have said it already
+    char *summary;  // one line
+    char *feedback; // whole lines, on what went wrong; an earlier mark may have said it already
     BlamedLine blamed;
 } Mark;
 
 // Fills in all of each mark but its lesson and line.
-void marks_give(const Exam *exam, Mark *marks);
+void marks_compute(const GradingRun *grading, Mark *marks);
 // The case to explain a mark by: the smallest that lost it, and a public one where there is one.
-size_t marks_telling_case(const Exam *exam, const Mark *mark);
-double marks_figure(const Exam *exam, const Criterion *criterion, size_t index);
-Phrase figure_words(double figure);
+size_t marks_case_to_explain(const GradingRun *grading, const Mark *mark);
+double marks_figure(const GradingRun *grading, const Criterion *criterion, size_t index);
+Phrase format_figure(double figure);
 
 #endif

@@ -10,95 +10,96 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_SENTENCES = 20 };
+enum { MAX_SKIPS_LISTED = 20 };
 
 // A place in the student's folder, inside so many archives.
 typedef struct {
-    Handing *handing;
+    Intake *intake;
     const char *name;
     int depth;
-} Place;
+} IntakeTarget;
 
-Handing handing_begin(const char *folder) {
-    return (Handing){alloc_string(folder), .allowance = {LIMIT_STUDENT_BYTES, LIMIT_STUDENT_FILES}};
+Intake intake_begin(const char *folder) {
+    return (Intake){alloc_string(folder), .quota = {LIMIT_STUDENT_BYTES, LIMIT_STUDENT_FILES}};
 }
 
-void handing_skip(Handing *handing, const char *name, const char *reason) {
-    if (handing->skipped.count < MOST_SENTENCES)
-        words_print(&handing->skipped, "%.200s was left out: %s.", name, reason);
-    else if (handing->skipped.count == MOST_SENTENCES)
-        words_add(&handing->skipped, "More files were left out.");
+void intake_skip(Intake *intake, const char *name, const char *reason) {
+    if (intake->skipped.count < MAX_SKIPS_LISTED)
+        words_print(&intake->skipped, "%.200s was left out: %s.", name, reason);
+    else if (intake->skipped.count == MAX_SKIPS_LISTED)
+        words_add(&intake->skipped, "More files were left out.");
 }
 
-static void store(Place place, const Text *bytes);
+static void store(IntakeTarget target, const Text *bytes);
 
-static void take_entry(void *context, const char *name, const Text *bytes, const char *refusal) {
-    const Place *archive = context;
+static void add_archive_entry(void *context, const char *name, const Text *bytes,
+                              const char *skip_reason) {
+    const IntakeTarget *archive = context;
     char *inner = text_format("%s/%s", archive->name, name);
-    if (refusal)
-        handing_skip(archive->handing, inner, refusal);
+    if (skip_reason)
+        intake_skip(archive->intake, inner, skip_reason);
     else if (bytes)
-        store((Place){archive->handing, inner, archive->depth + 1}, bytes);
+        store((IntakeTarget){archive->intake, inner, archive->depth + 1}, bytes);
     free(inner);
 }
 
 // The archive becomes a folder of the same name.
-static void store_archive(Place place, const Text *bytes) {
-    Handing *handing = place.handing;
-    char *path = text_format("%s/.archive-%d", handing->folder, place.depth);
+static void store_archive(IntakeTarget target, const Text *bytes) {
+    Intake *intake = target.intake;
+    char *path = text_format("%s/.archive-%d", intake->folder, target.depth);
     Error error;
-    if (place.depth >= LIMIT_ARCHIVE_DEPTH)
-        handing_skip(handing, place.name, "it lies inside too many other archives");
-    else if (!folder_write(handing->folder, file_base_name(path), bytes->bytes, bytes->length,
+    if (target.depth >= LIMIT_ARCHIVE_DEPTH)
+        intake_skip(intake, target.name, "it lies inside too many other archives");
+    else if (!folder_write(intake->folder, file_base_name(path), bytes->bytes, bytes->length,
                            &error) ||
-             !unpack(path, (Unpacker){take_entry, &place}, &handing->allowance, &error))
-        handing_skip(handing, place.name, error.message);
+             !unpack(path, (UnpackCallback){add_archive_entry, &target}, &intake->quota, &error))
+        intake_skip(intake, target.name, error.message);
     unlink(path);
     free(path);
 }
 
 // A second file of one name is kept too, so that neither is graded in silence.
-static void store(Place place, const Text *bytes) {
-    Handing *handing = place.handing;
-    char *name = alloc_string(place.name);
-    for (int copy = 2; folder_has(handing->folder, name); copy++) {
+static void store(IntakeTarget target, const Text *bytes) {
+    Intake *intake = target.intake;
+    char *name = alloc_string(target.name);
+    for (int copy = 2; folder_has(intake->folder, name); copy++) {
         free(name);
-        name = text_format("copy %d/%s", copy, place.name);
+        name = text_format("copy %d/%s", copy, target.name);
     }
     Error ignored;
-    if (unpack_knows(name))
-        store_archive(place, bytes);
-    else if (!folder_write(handing->folder, name, bytes->bytes, bytes->length, &ignored))
-        handing_skip(handing, place.name, "no file of that name could be written");
+    if (unpack_is_archive(name))
+        store_archive(target, bytes);
+    else if (!folder_write(intake->folder, name, bytes->bytes, bytes->length, &ignored))
+        intake_skip(intake, target.name, "no file of that name could be written");
     free(name);
 }
 
-static void take_file(Handing *handing, const char *path, const char *name, uint64_t size) {
-    Allowance *allowance = &handing->allowance;
+static void add_file(Intake *intake, const char *path, const char *name, uint64_t size) {
+    UnpackQuota *quota = &intake->quota;
     Text bytes = {0};
     Error ignored;
     if (size > LIMIT_UNPACKED_FILE_BYTES) {
-        handing_skip(handing, name, "it is larger than the limit for a file");
-    } else if (size > allowance->bytes || allowance->files == 0) {
-        handing_skip(handing, name, "the files before it use up the limit for a student");
+        intake_skip(intake, name, "it is larger than the limit for a file");
+    } else if (size > quota->bytes || quota->files == 0) {
+        intake_skip(intake, name, "the files before it use up the limit for a student");
     } else if (!file_read(path, size, &bytes, &ignored)) {
-        handing_skip(handing, name, "it cannot be read");
+        intake_skip(intake, name, "it cannot be read");
     } else {
-        allowance->bytes -= size;
-        allowance->files--;
-        store((Place){handing, name, 0}, &bytes);
+        quota->bytes -= size;
+        quota->files--;
+        store((IntakeTarget){intake, name, 0}, &bytes);
     }
     text_free(&bytes);
 }
 
-static void take_folder(Handing *handing, const char *path, const char *name) {
+static void add_folder(Intake *intake, const char *path, const char *name) {
     Words names = folder_list(path);
     for (size_t i = 0; i < names.count; i++) {
         char *inner_path = text_format("%s/%s", path, names.items[i]);
         char *readable = encoding_to_utf8(names.items[i], strlen(names.items[i]));
         char *inner = text_format("%s%s%s", name, *name ? "/" : "", readable);
         if (strcmp(readable, "__MACOSX") != 0 && *readable && *readable != '.')
-            handing_take(handing, inner_path, inner);
+            intake_add(intake, inner_path, inner);
         free(inner);
         free(readable);
         free(inner_path);
@@ -107,19 +108,19 @@ static void take_folder(Handing *handing, const char *path, const char *name) {
 }
 
 // A link could lead to a solution, or to a classmate's work.
-void handing_take(Handing *handing, const char *path, const char *name) {
+void intake_add(Intake *intake, const char *path, const char *name) {
     struct stat status;
     if ((*name ? lstat : stat)(path, &status) != 0)
-        handing_skip(handing, name, strerror(errno));
+        intake_skip(intake, name, strerror(errno));
     else if (S_ISDIR(status.st_mode))
-        take_folder(handing, path, name);
+        add_folder(intake, path, name);
     else if (S_ISREG(status.st_mode))
-        take_file(handing, path, name, (uint64_t)status.st_size);
+        add_file(intake, path, name, (uint64_t)status.st_size);
     else
-        handing_skip(handing, name, "it is a link or a device");
+        intake_skip(intake, name, "it is a link or a device");
 }
 
-void handing_free(Handing *handing) {
-    free(handing->folder);
-    words_free(&handing->skipped);
+void intake_free(Intake *intake) {
+    free(intake->folder);
+    words_free(&intake->skipped);
 }

@@ -7,14 +7,14 @@
 
 typedef struct {
     char *folder;
-    Allowance allowance;
+    UnpackQuota quota;
     Words skipped; // a sentence on each thing that was left out
-} Handing;
+} Intake;
 
-Handing handing_begin(const char *folder);
+Intake intake_begin(const char *folder);
 // Takes a file, folder or archive under this name. An empty name takes a folder's contents.
-void handing_take(Handing *handing, const char *path, const char *name);
-void handing_skip(Handing *handing, const char *name, const char *reason);
-void handing_free(Handing *handing);
+void intake_add(Intake *intake, const char *path, const char *name);
+void intake_skip(Intake *intake, const char *name, const char *reason);
+void intake_free(Intake *intake);
 
 #endif

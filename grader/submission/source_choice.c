@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMED = 8 };
+enum { MAX_FILES_LISTED = 8 };
 
 typedef enum {
     IS_PREFERRED = 1,
@@ -20,15 +20,15 @@ typedef enum {
     IS_EDITED = 4,
     IS_CUDA = 8,
     IS_WELL_NAMED = 16,
-} Merit;
+} SourceTrait;
 
 typedef struct {
     const char *name;
     uint64_t digest;
-    unsigned merits;
-} Candidate;
+    unsigned traits;
+} SourceCandidate;
 
-typedef LIST(Candidate) Candidates;
+typedef LIST(SourceCandidate) SourceCandidates;
 
 // What to know the lab's own files by.
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
     const Words *preferred;
     char *starter, *driver;
     Words functions; // that the driver calls and the starter has
-} Clues;
+} LabSignature;
 
 // Empty if it cannot be read.
 static char *read_source(const char *folder, const char *name) {
@@ -50,87 +50,90 @@ static char *read_source(const char *folder, const char *name) {
 }
 
 static bool has_call(const char *text, const char *function) {
-    for (const char *at = text; (at = strstr(at, function)); at++) {
-        const char *after = at + strlen(function);
-        if ((at == text || !strchr(NAME_LETTERS, at[-1])) && after[strspn(after, " \t\n")] == '(')
+    for (const char *cursor = text; (cursor = strstr(cursor, function)); cursor++) {
+        const char *after = cursor + strlen(function);
+        if ((cursor == text || !strchr(NAME_LETTERS, cursor[-1])) &&
+            after[strspn(after, " \t\n")] == '(')
             return true;
     }
     return false;
 }
 
-static void find_functions(Clues *clues) {
-    for (const char *at = clues->driver; *(at += strcspn(at, NAME_LETTERS));) {
-        char *word = alloc_substring(at, strspn(at, NAME_LETTERS));
-        at += strlen(word);
-        bool is_called = *at == '(' || text_starts_with(at, "<<<");
-        if (is_called && strcmp(word, "sizeof") != 0 && has_call(clues->starter, word))
-            *LIST_ADD(clues->functions) = word;
+static void find_functions(LabSignature *signature) {
+    for (const char *cursor = signature->driver; *(cursor += strcspn(cursor, NAME_LETTERS));) {
+        char *word = alloc_substring(cursor, strspn(cursor, NAME_LETTERS));
+        cursor += strlen(word);
+        bool is_called = *cursor == '(' || text_starts_with(cursor, "<<<");
+        if (is_called && strcmp(word, "sizeof") != 0 && has_call(signature->starter, word))
+            *LIST_ADD(signature->functions) = word;
         else
             free(word);
     }
 }
 
-static bool fits(const char *pattern, const char *name) {
+static bool matches(const char *pattern, const char *name) {
     return fnmatch(pattern, name, FNM_CASEFOLD) == 0;
 }
 
 static bool is_well_named(const Lab *lab, const char *base) {
     char *pattern = text_format("%s.cu", lab->name);
-    for (char *at = pattern; (at = strpbrk(at, "-_")); at++)
-        *at = '?';
-    bool is_named = fits(pattern, base) || fits(LAB_STARTER, base);
+    for (char *cursor = pattern; (cursor = strpbrk(cursor, "-_")); cursor++)
+        *cursor = '?';
+    bool is_named = matches(pattern, base) || matches(LAB_STARTER, base);
     free(pattern);
     return is_named;
 }
 
-static unsigned merits_of(const Clues *clues, const char *name, const char *text) {
+static unsigned traits_of(const LabSignature *signature, const char *name, const char *text) {
     const char *base = file_base_name(name);
-    bool has_functions = clues->functions.count > 0;
-    for (size_t i = 0; i < clues->functions.count; i++)
-        has_functions &= has_call(text, clues->functions.items[i]);
-    bool is_preferred = words_have(clues->preferred, name) || words_have(clues->preferred, base);
+    bool has_functions = signature->functions.count > 0;
+    for (size_t i = 0; i < signature->functions.count; i++)
+        has_functions &= has_call(text, signature->functions.items[i]);
+    bool is_preferred =
+        words_have(signature->preferred, name) || words_have(signature->preferred, base);
     return (is_preferred ? IS_PREFERRED : 0U) | (has_functions ? HAS_FUNCTIONS : 0U) |
-           (strcmp(text, clues->starter) != 0 ? IS_EDITED : 0U) |
-           (fits("*.cu", base) ? IS_CUDA : 0U) |
-           (is_well_named(clues->lab, base) ? IS_WELL_NAMED : 0U);
+           (strcmp(text, signature->starter) != 0 ? IS_EDITED : 0U) |
+           (matches("*.cu", base) ? IS_CUDA : 0U) |
+           (is_well_named(signature->lab, base) ? IS_WELL_NAMED : 0U);
 }
 
 // Under another ending, only a file with a kernel or an #include counts: not a report about it.
-static bool may_be_source(const char *name, const char *text, unsigned merits) {
+static bool may_be_source(const char *name, const char *text, unsigned traits) {
     static const char *const RENAMED[] = {"*.c", "*.cc", "*.cpp", "*.cxx", "*.cuda", "*.txt"};
     const char *base = file_base_name(name);
     bool is_renamed = !strchr(base, '.');
     for (size_t i = 0; i < COUNT_OF(RENAMED); i++)
-        is_renamed |= fits(RENAMED[i], base);
+        is_renamed |= matches(RENAMED[i], base);
     bool has_code = strstr(text, "__global__") || strstr(text, "#include");
-    return merits & (IS_PREFERRED | IS_CUDA) || (is_renamed && has_code && merits & HAS_FUNCTIONS);
+    return traits & (IS_PREFERRED | IS_CUDA) || (is_renamed && has_code && traits & HAS_FUNCTIONS);
 }
 
-static void consider(const Clues *clues, const char *folder, const char *name,
-                     Candidates *candidates) {
+static void consider(const LabSignature *signature, const char *folder, const char *name,
+                     SourceCandidates *candidates) {
     char *text = read_source(folder, name);
-    Candidate candidate = {name, hash_bytes(0, text, strlen(text)), merits_of(clues, name, text)};
-    if (may_be_source(name, text, candidate.merits) && strcmp(text, clues->driver) != 0)
+    SourceCandidate candidate = {name, hash_bytes(0, text, strlen(text)),
+                                 traits_of(signature, name, text)};
+    if (may_be_source(name, text, candidate.traits) && strcmp(text, signature->driver) != 0)
         *LIST_ADD(*candidates) = candidate;
     free(text);
 }
 
-static void narrow(Candidates *candidates, Merit merit) {
+static void filter_by_trait(SourceCandidates *candidates, SourceTrait trait) {
     size_t kept = 0;
     for (size_t i = 0; i < candidates->count; i++)
-        if (candidates->items[i].merits & merit)
+        if (candidates->items[i].traits & trait)
             candidates->items[kept++] = candidates->items[i];
     candidates->count = kept ? kept : candidates->count;
 }
 
-static Words names_of(const Candidates *candidates) {
+static Words names_of(const SourceCandidates *candidates) {
     Words names = {0};
     for (size_t i = 0; i < candidates->count; i++)
         words_add(&names, candidates->items[i].name);
     return names;
 }
 
-static bool are_alike(const Candidates *candidates) {
+static bool are_identical(const SourceCandidates *candidates) {
     for (size_t i = 1; i < candidates->count; i++)
         if (candidates->items[i].digest != candidates->items[0].digest)
             return false;
@@ -140,59 +143,59 @@ static bool are_alike(const Candidates *candidates) {
 static char *with_names(const char *opening, const Words *names) {
     Text text = {0};
     text_print(&text, "%s", opening);
-    for (size_t i = 0; i < names->count && i <= MOST_NAMED; i++)
+    for (size_t i = 0; i < names->count && i <= MAX_FILES_LISTED; i++)
         text_print(&text, "%s%.200s", i ? ", " : " ",
-                   i < MOST_NAMED ? names->items[i] : "and more");
+                   i < MAX_FILES_LISTED ? names->items[i] : "and more");
     text_print(&text, ".");
     return text_take(&text);
 }
 
-static Choice decide(Candidates *candidates, const Words *files) {
+static SourceChoice decide(SourceCandidates *candidates, const Words *files) {
     if (candidates->count == 0)
-        return (Choice){.remark = files->count
-                                      ? with_names("No CUDA source was handed in, only", files)
-                                      : alloc_string("No file was handed in.")};
-    for (Merit merit = IS_PREFERRED; merit <= IS_CUDA; merit *= 2)
-        narrow(candidates, merit);
-    Choice choice = {.rivals = names_of(candidates)};
-    bool is_by_name = !are_alike(candidates);
-    narrow(candidates, IS_WELL_NAMED);
-    if (!are_alike(candidates)) {
-        choice.remark = with_names("Several files could be the one to grade:", &choice.rivals);
+        return (SourceChoice){.note = files->count
+                                          ? with_names("No CUDA source was handed in, only", files)
+                                          : alloc_string("No file was handed in.")};
+    for (SourceTrait trait = IS_PREFERRED; trait <= IS_CUDA; trait *= 2)
+        filter_by_trait(candidates, trait);
+    SourceChoice choice = {.tied = names_of(candidates)};
+    bool is_by_name = !are_identical(candidates);
+    filter_by_trait(candidates, IS_WELL_NAMED);
+    if (!are_identical(candidates)) {
+        choice.note = with_names("Several files could be the one to grade:", &choice.tied);
         return choice;
     }
-    const Candidate *chosen = candidates->items;
+    const SourceCandidate *chosen = candidates->items;
     choice.file = alloc_string(chosen->name);
     Phrase opening = phrase("%.100s was graded, for its name, out of", chosen->name);
     if (is_by_name)
-        choice.remark = with_names(opening.text, &choice.rivals);
-    else if (!(chosen->merits & IS_CUDA))
-        choice.remark = text_format("%s was graded, though it is no .cu file.", chosen->name);
-    else if (!(chosen->merits & IS_EDITED))
-        choice.remark = text_format("%s is the starter, unchanged.", chosen->name);
-    words_free(&choice.rivals);
+        choice.note = with_names(opening.text, &choice.tied);
+    else if (!(chosen->traits & IS_CUDA))
+        choice.note = text_format("%s was graded, though it is no .cu file.", chosen->name);
+    else if (!(chosen->traits & IS_EDITED))
+        choice.note = text_format("%s is the starter, unchanged.", chosen->name);
+    words_free(&choice.tied);
     return choice;
 }
 
-Choice choose_source(const Lab *lab, const char *folder, const Words *preferred) {
-    Clues clues = {lab, preferred, read_source(lab->folder, LAB_STARTER),
-                   .driver = read_source(lab->folder, LAB_DRIVER)};
-    find_functions(&clues);
+SourceChoice source_choice_make(const Lab *lab, const char *folder, const Words *preferred) {
+    LabSignature signature = {lab, preferred, read_source(lab->folder, LAB_STARTER),
+                              .driver = read_source(lab->folder, LAB_DRIVER)};
+    find_functions(&signature);
     Words files = folder_files(folder);
-    Candidates candidates = {0};
+    SourceCandidates candidates = {0};
     for (size_t i = 0; i < files.count; i++)
-        consider(&clues, folder, files.items[i], &candidates);
-    Choice choice = decide(&candidates, &files);
+        consider(&signature, folder, files.items[i], &candidates);
+    SourceChoice choice = decide(&candidates, &files);
     free(candidates.items);
     words_free(&files);
-    words_free(&clues.functions);
-    free(clues.starter);
-    free(clues.driver);
+    words_free(&signature.functions);
+    free(signature.starter);
+    free(signature.driver);
     return choice;
 }
 
-void choice_free(Choice *choice) {
+void source_choice_free(SourceChoice *choice) {
     free(choice->file);
-    free(choice->remark);
-    words_free(&choice->rivals);
+    free(choice->note);
+    words_free(&choice->tied);
 }

@@ -5,13 +5,13 @@
 #include "grader/lab/lab.h"
 
 typedef struct {
-    char *file;   // within the folder; NULL if there is none, or no telling which
-    char *remark; // why that is, or what a person should know of the choice; else NULL
-    Words rivals; // the files between which there is no telling
-} Choice;
+    char *file; // within the folder; NULL if there is none, or no telling which
+    char *note; // why that is, or what a person should know of the choice; else NULL
+    Words tied; // the files between which there is no telling
+} SourceChoice;
 
 // `preferred` is names that settle a tie, with or without folders in front.
-Choice choose_source(const Lab *lab, const char *folder, const Words *preferred);
-void choice_free(Choice *choice);
+SourceChoice source_choice_make(const Lab *lab, const char *folder, const Words *preferred);
+void source_choice_free(SourceChoice *choice);
 
 #endif

@@ -7,22 +7,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 100 };
+enum { MAX_STEM_BYTES = 100 };
 
 typedef struct {
-    const char *folder; // to write in
-    char *home;         // the real path of the folder that the student's file is in
-    Words headers;      // already copied
-    Text undefinitions; // of the student's macros
-} Stage;
+    const char *folder;  // to write in
+    char *source_folder; // the real path of the folder that the student's file is in
+    Words headers;       // already copied
+    Text undef_lines;    // of the student's macros
+} StagingArea;
 
 char *staging_name(const char *path) {
     const char *base = file_base_name(path);
     size_t length = strlen(base) - (text_ends_with(base, ".cu") ? strlen(".cu") : 0);
-    char *name = text_format("%.*s.cu", (int)(length < LONGEST_NAME ? length : LONGEST_NAME), base);
-    for (char *at = name; *(at += strspn(at, NAME_LETTERS "-. ()+"));)
-        *at = '_';
-    if (strcmp(name, LAB_DRIVER) != 0 && strcmp(name, STAGED_WHOLE) != 0 && !strchr("-. ", *name))
+    char *name =
+        text_format("%.*s.cu", (int)(length < MAX_STEM_BYTES ? length : MAX_STEM_BYTES), base);
+    for (char *cursor = name; *(cursor += strspn(cursor, NAME_LETTERS "-. ()+"));)
+        *cursor = '_';
+    if (strcmp(name, LAB_DRIVER) != 0 && strcmp(name, STAGED_MAIN_FILE) != 0 &&
+        !strchr("-. ", *name))
         return name;
     char *other = text_format("my%s", name);
     free(name);
@@ -50,17 +52,20 @@ static bool copy_source(const char *from, const char *folder, const char *name, 
     return is_read && folder_write(folder, name, *text, strlen(*text), error);
 }
 
-static void follow(Stage *stage, const char *includer, const char *text);
+static void scan_directives(StagingArea *area, const char *includer, const char *text);
 
-char *staging_find_included(const char *home, const char *includer, const char *line) {
+char *staging_find_included(const char *source_folder, const char *includer, const char *line) {
     const char *quoted = after_directive(line, "include");
     if (!quoted || *quoted++ != '"')
         return NULL;
-    char *wanted = text_format("%s/%.*s%.*s", home, (int)(file_base_name(includer) - includer),
-                               includer, (int)strcspn(quoted, "\"\n"), quoted);
+    char *wanted =
+        text_format("%s/%.*s%.*s", source_folder, (int)(file_base_name(includer) - includer),
+                    includer, (int)strcspn(quoted, "\"\n"), quoted);
     char *real = realpath(wanted, NULL);
-    bool is_theirs = real && path_is_file(real) && path_is_within(real, home);
-    char *name = is_theirs ? alloc_string(real + strlen(home) + (strcmp(home, "/") != 0)) : NULL;
+    bool is_inside = real && path_is_file(real) && path_is_within(real, source_folder);
+    char *name =
+        is_inside ? alloc_string(real + strlen(source_folder) + (strcmp(source_folder, "/") != 0))
+                  : NULL;
     free(real);
     free(wanted);
     return name;
@@ -68,33 +73,33 @@ char *staging_find_included(const char *home, const char *includer, const char *
 
 // Only a header at or below the student's file is theirs: a .cu beside it may be a classmate's.
 // One that cannot be taken is left for the compiler to miss.
-static void take_header(Stage *stage, const char *name) {
-    if (!lab_is_header(name) || words_have(&stage->headers, name) ||
-        stage->headers.count >= LIMIT_SUBMISSION_HEADERS)
+static void copy_header(StagingArea *area, const char *name) {
+    if (!lab_is_header(name) || words_have(&area->headers, name) ||
+        area->headers.count >= LIMIT_SUBMISSION_HEADERS)
         return;
-    words_add(&stage->headers, name);
-    char *path = text_format("%s/%s", stage->home, name), *text = NULL;
+    words_add(&area->headers, name);
+    char *path = text_format("%s/%s", area->source_folder, name), *text = NULL;
     Error ignored;
-    if (copy_source(path, stage->folder, name, &text, &ignored))
-        follow(stage, name, text);
+    if (copy_source(path, area->folder, name, &text, &ignored))
+        scan_directives(area, name, text);
     free(text);
     free(path);
 }
 
-static void follow(Stage *stage, const char *includer, const char *text) {
+static void scan_directives(StagingArea *area, const char *includer, const char *text) {
     for (const char *line = text; line; line = strchr(line, '\n'), line += line != NULL) {
-        char *included = staging_find_included(stage->home, includer, line);
+        char *included = staging_find_included(area->source_folder, includer, line);
         const char *macro = after_directive(line, "define");
         if (included)
-            take_header(stage, included);
+            copy_header(area, included);
         free(included);
         int length = macro && !strchr("0123456789", *macro) ? (int)strspn(macro, NAME_LETTERS) : 0;
         if (length > 0)
-            text_print(&stage->undefinitions, "#undef %.*s\n", length, macro);
+            text_print(&area->undef_lines, "#undef %.*s\n", length, macro);
     }
 }
 
-static bool copy_given(const char *from, const char *name, const char *folder, Error *error) {
+static bool copy_lab_file(const char *from, const char *name, const char *folder, Error *error) {
     char *path = text_format("%s/%s", from, name), *text = NULL;
     bool is_copied = copy_source(path, folder, name, &text, error);
     free(text);
@@ -102,27 +107,27 @@ static bool copy_given(const char *from, const char *name, const char *folder, E
     return is_copied;
 }
 
-static bool copy_given_headers(const char *from, const char *folder, Error *error) {
+static bool copy_lab_headers(const char *from, const char *folder, Error *error) {
     Words names = folder_list(from);
     bool is_copied = true;
     for (size_t i = 0; is_copied && i < names.count; i++)
         is_copied =
-            !lab_is_header(names.items[i]) || copy_given(from, names.items[i], folder, error);
+            !lab_is_header(names.items[i]) || copy_lab_file(from, names.items[i], folder, error);
     words_free(&names);
     return is_copied;
 }
 
 static bool copy_lab(const Lab *lab, const char *folder, Error *error) {
     char *primitives = text_format("%s/primitives", folder);
-    bool is_copied = copy_given(lab->folder, LAB_DRIVER, folder, error) &&
-                     copy_given_headers(lab->folder, folder, error) &&
-                     (!lab->primitives || copy_given_headers(lab->primitives, primitives, error));
+    bool is_copied = copy_lab_file(lab->folder, LAB_DRIVER, folder, error) &&
+                     copy_lab_headers(lab->folder, folder, error) &&
+                     (!lab->primitives || copy_lab_headers(lab->primitives, primitives, error));
     free(primitives);
     return is_copied;
 }
 
 // The lab's own headers are not the student's, so that the driver keeps their macros.
-static void list_given_headers(const Lab *lab, Words *headers) {
+static void list_lab_headers(const Lab *lab, Words *headers) {
     Words names = folder_list(lab->folder);
     for (size_t i = 0; i < names.count; i++)
         if (lab_is_header(names.items[i]))
@@ -130,36 +135,36 @@ static void list_given_headers(const Lab *lab, Words *headers) {
     words_free(&names);
 }
 
-static bool write_whole(const Stage *stage, const char *name, Error *error) {
-    char *whole = text_format("#include <warpreel_lab.h>\n"
-                              "#define main warpreel_leftover_main\n"
-                              "#include \"%s\"\n"
-                              "#undef main\n"
-                              "%s"
-                              "#include \"" LAB_DRIVER "\"\n"
-                              "int main() {\n"
-                              "    warpreel_lab_begin();\n"
-                              "    lab_run();\n"
-                              "    warpreel_lab_end();\n"
-                              "}\n",
-                              name, text_string(&stage->undefinitions));
-    bool is_written = folder_write(stage->folder, STAGED_WHOLE, whole, strlen(whole), error);
-    free(whole);
+static bool write_main_file(const StagingArea *area, const char *name, Error *error) {
+    char *text = text_format("#include <warpreel_lab.h>\n"
+                             "#define main warpreel_leftover_main\n"
+                             "#include \"%s\"\n"
+                             "#undef main\n"
+                             "%s"
+                             "#include \"" LAB_DRIVER "\"\n"
+                             "int main() {\n"
+                             "    warpreel_lab_begin();\n"
+                             "    lab_run();\n"
+                             "    warpreel_lab_end();\n"
+                             "}\n",
+                             name, text_string(&area->undef_lines));
+    bool is_written = folder_write(area->folder, STAGED_MAIN_FILE, text, strlen(text), error);
+    free(text);
     return is_written;
 }
 
 bool staging_write(const Lab *lab, const char *folder, const char *path, const char *name,
                    const char *text, Error *error) {
-    char *beside = text_format("%.*s.", (int)(file_base_name(path) - path), path);
-    Stage stage = {folder, .home = realpath(beside, NULL)};
-    list_given_headers(lab, &stage.headers);
-    if (stage.home)
-        follow(&stage, name, text);
+    char *parent = text_format("%.*s.", (int)(file_base_name(path) - path), path);
+    StagingArea area = {folder, .source_folder = realpath(parent, NULL)};
+    list_lab_headers(lab, &area.headers);
+    if (area.source_folder)
+        scan_directives(&area, name, text);
     bool is_written = folder_write(folder, name, text, strlen(text), error) &&
-                      copy_lab(lab, folder, error) && write_whole(&stage, name, error);
-    text_free(&stage.undefinitions);
-    words_free(&stage.headers);
-    free(stage.home);
-    free(beside);
+                      copy_lab(lab, folder, error) && write_main_file(&area, name, error);
+    text_free(&area.undef_lines);
+    words_free(&area.headers);
+    free(area.source_folder);
+    free(parent);
     return is_written;
 }

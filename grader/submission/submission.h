@@ -9,15 +9,15 @@
 typedef struct {
     const char *path; // a file, or a folder or an archive to choose it from
     CompilerChoice compiler;
-    bool is_others; // so that a link is not followed to a file of ours
-    bool prints;    // printf works in kernels, and changes their counts
+    bool is_untrusted;  // so that a link is not followed to a file of ours
+    bool allows_printf; // printf works in kernels, and changes their counts
 } SubmissionRequest;
 
 typedef struct {
-    char *file; // its own name, without folders
-    char *name; // of its copy in the sandbox, as reels and feedback have it
-    Loss loss;  // LOSS_NONE if it is built;
-    Text why;   // otherwise this says why not
+    char *file;          // its own name, without folders
+    char *name;          // of its copy in the sandbox, as reels and feedback have it
+    Deduction deduction; // DEDUCTION_NONE if it is built;
+    Text why;            // otherwise this says why not
     bool mentions_printf;
     CompiledProgram program;
 } Submission;

@@ -12,9 +12,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PIECE_BYTES = 1 << 16 };
+enum { BUFFER_BYTES = 1 << 16 };
 
-bool unpack_knows(const char *path) {
+bool unpack_is_archive(const char *path) {
     static const char *const ENDINGS[] = {"*.zip",    "*.tar",     "*.tar.gz", "*.tgz",
                                           "*.tar.xz", "*.tar.bz2", "*.7z"};
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
@@ -23,10 +23,10 @@ bool unpack_knows(const char *path) {
     return false;
 }
 
-typedef enum { NAME_PLAIN, NAME_HIDDEN, NAME_ESCAPES } NameKind;
+typedef enum { ARCHIVE_PATH_PLAIN, ARCHIVE_PATH_HIDDEN, ARCHIVE_PATH_ESCAPES } ArchivePathKind;
 
 // Old Windows tools write backslashes, and the system's own encoding.
-static NameKind tidy_name(const char *raw, Text *name) {
+static ArchivePathKind normalize_path(const char *raw, Text *name) {
     char *copy = encoding_to_utf8(raw, strlen(raw)), *rest = copy;
     bool is_absolute = *copy == '/' || *copy == '\\', escapes = is_absolute, is_hidden = false;
     for (const char *part; (part = strsep(&rest, "/\\"));) {
@@ -37,53 +37,56 @@ static NameKind tidy_name(const char *raw, Text *name) {
         text_print(name, "%s%s", name->length || is_absolute ? "/" : "", part);
     }
     free(copy);
-    return escapes ? NAME_ESCAPES : is_hidden || !name->length ? NAME_HIDDEN : NAME_PLAIN;
+    return escapes                      ? ARCHIVE_PATH_ESCAPES
+           : is_hidden || !name->length ? ARCHIVE_PATH_HIDDEN
+                                        : ARCHIVE_PATH_PLAIN;
 }
 
 // An archive's own word on sizes is not trusted. Gives a refusal, or NULL.
 static const char *read_bytes(struct archive *archive, Text *bytes) {
-    char piece[PIECE_BYTES];
+    char buffer[BUFFER_BYTES];
     while (bytes->length <= LIMIT_UNPACKED_FILE_BYTES) {
-        la_ssize_t got = archive_read_data(archive, piece, sizeof piece);
+        la_ssize_t got = archive_read_data(archive, buffer, sizeof buffer);
         if (got <= 0)
             return got == 0 ? NULL : "it is damaged, or needs a password";
-        text_add(bytes, piece, (size_t)got);
+        text_add(bytes, buffer, (size_t)got);
     }
     return "it is larger than the limit for a file";
 }
 
 // False once the allowance is spent.
-static bool take_entry(struct archive *archive, struct archive_entry *entry, Unpacker unpacker,
-                       Allowance *allowance) {
-    const char *raw = archive_entry_pathname(entry), *refusal = NULL;
+static bool read_entry(struct archive *archive, struct archive_entry *entry,
+                       UnpackCallback callback, UnpackQuota *quota) {
+    const char *raw = archive_entry_pathname(entry), *skip_reason = NULL;
     Text name = {0}, bytes = {0};
-    NameKind kind = tidy_name(raw ? raw : "unreadable name", &name);
+    ArchivePathKind kind = normalize_path(raw ? raw : "unreadable name", &name);
     bool is_folder = archive_entry_filetype(entry) == AE_IFDIR;
-    if (kind == NAME_ESCAPES)
-        refusal = "its name leads out of its folder";
+    if (kind == ARCHIVE_PATH_ESCAPES)
+        skip_reason = "its name leads out of its folder";
     else if (!is_folder &&
              (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry)))
-        refusal = "it is a link or a device";
+        skip_reason = "it is a link or a device";
     else if (!is_folder)
-        refusal = read_bytes(archive, &bytes);
-    uint64_t files = kind != NAME_HIDDEN;
-    bool fits = files <= allowance->files && bytes.length <= allowance->bytes;
-    allowance->bytes -= smaller(bytes.length, allowance->bytes);
-    allowance->files -= smaller(files, allowance->files);
-    if (fits && kind != NAME_HIDDEN)
-        unpacker.take(unpacker.context, text_string(&name), is_folder ? NULL : &bytes, refusal);
+        skip_reason = read_bytes(archive, &bytes);
+    uint64_t files = kind != ARCHIVE_PATH_HIDDEN;
+    bool fits = files <= quota->files && bytes.length <= quota->bytes;
+    quota->bytes -= smaller(bytes.length, quota->bytes);
+    quota->files -= smaller(files, quota->files);
+    if (fits && kind != ARCHIVE_PATH_HIDDEN)
+        callback.on_entry(callback.context, text_string(&name), is_folder ? NULL : &bytes,
+                          skip_reason);
     text_free(&name);
     text_free(&bytes);
     return fits;
 }
 
-static bool take_entries(struct archive *archive, const char *path, Unpacker unpacker,
-                         Allowance *allowance, Error *error) {
-    int status = archive_read_open_filename(archive, path, PIECE_BYTES);
+static bool read_entries(struct archive *archive, const char *path, UnpackCallback callback,
+                         UnpackQuota *quota, Error *error) {
+    int status = archive_read_open_filename(archive, path, BUFFER_BYTES);
     for (struct archive_entry *entry; status == ARCHIVE_OK || status == ARCHIVE_WARN;) {
         status = archive_read_next_header(archive, &entry);
         bool is_read = status == ARCHIVE_OK || status == ARCHIVE_WARN;
-        if (is_read && !take_entry(archive, entry, unpacker, allowance))
+        if (is_read && !read_entry(archive, entry, callback, quota))
             return error_set(error, "it unpacks to more bytes or files than the limit");
     }
     const char *cause = archive_error_string(archive);
@@ -91,7 +94,7 @@ static bool take_entries(struct archive *archive, const char *path, Unpacker unp
            error_set(error, "it is no archive, or a damaged one (%s)", cause ? cause : "cut short");
 }
 
-bool unpack(const char *path, Unpacker unpacker, Allowance *allowance, Error *error) {
+bool unpack(const char *path, UnpackCallback callback, UnpackQuota *quota, Error *error) {
     // libarchive gives names in the locale's encoding, and none at all that it cannot hold.
     locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(unicode);
     struct archive *archive = alloc_or_exit(archive_read_new());
@@ -101,7 +104,7 @@ bool unpack(const char *path, Unpacker unpacker, Allowance *allowance, Error *er
     archive_read_support_filter_gzip(archive);
     archive_read_support_filter_bzip2(archive);
     archive_read_support_filter_xz(archive);
-    bool is_whole = take_entries(archive, path, unpacker, allowance, error);
+    bool is_whole = read_entries(archive, path, callback, quota, error);
     archive_read_free(archive);
     uselocale(before);
     if (unicode)

@@ -10,19 +10,19 @@
 // What may still be unpacked.
 typedef struct {
     uint64_t bytes, files;
-} Allowance;
+} UnpackQuota;
 
 typedef struct {
     // `name` is UTF-8. Unless the entry is refused, it is relative and has no "." or ".." in it;
-    // otherwise `refusal` says why. `bytes` is NULL for a folder.
-    void (*take)(void *context, const char *name, const Text *bytes, const char *refusal);
+    // otherwise `skip_reason` says why. `bytes` is NULL for a folder.
+    void (*on_entry)(void *context, const char *name, const Text *bytes, const char *skip_reason);
     void *context;
-} Unpacker;
+} UnpackCallback;
 
 // By its ending.
-bool unpack_knows(const char *path);
+bool unpack_is_archive(const char *path);
 // Gives each entry to the unpacker, but for those that systems hide: .git,
 // __MACOSX and the like. False if the archive is damaged or passes the allowance.
-bool unpack(const char *path, Unpacker unpacker, Allowance *allowance, Error *error);
+bool unpack(const char *path, UnpackCallback callback, UnpackQuota *quota, Error *error);
 
 #endif
