@@ -21,21 +21,23 @@ static void print_table(const CaseData *data, const Mismatch *mismatch, const Pr
     const CaseArray *array = &data->arrays.items[mismatch->which];
     const CaseArray *input = matching_input(data, array);
     const LabRecord *record = &array->record;
-    int width = (int)strlen(format_element(record, mismatch->first_row + mismatch->row_count).text);
+    int width =
+        (int)strlen(format_element_name(record, mismatch->first_row + mismatch->row_count).text);
     print(printer, INK_PLAIN, "\n    %*s %*s %*s %*s\n", width, "", input ? COLUMN : 0,
           input ? input->record.name : "", COLUMN, array->output ? "expected" : "before", COLUMN,
           array->output ? "yours" : "after");
     for (uint64_t row = 0; row < mismatch->row_count; row++) {
         uint64_t index = mismatch->first_row + row, actual = mismatch->actual[row];
         bool is_right = values_are_equal(record, mismatch->expected[row], actual);
-        Phrase given =
-            input ? format_value(&input->record, value_at(&input->record, input->input, index))
-                  : phrase("%s", "");
+        Phrase given = input ? format_element_value(&input->record,
+                                                    value_at(&input->record, input->input, index))
+                             : phrase("%s", "");
         print(printer, INK_PLAIN, "    %-*s %*s %*s %*s%s\n", width,
-              format_element(record, index).text, input ? COLUMN : 0, given.text, COLUMN,
-              format_value(record, mismatch->expected[row]).text, COLUMN,
-              !is_right && value_is_unwritten(record, actual) ? "unwritten"
-                                                              : format_value(record, actual).text,
+              format_element_name(record, index).text, input ? COLUMN : 0, given.text, COLUMN,
+              format_element_value(record, mismatch->expected[row]).text, COLUMN,
+              !is_right && value_is_unwritten(record, actual)
+                  ? "unwritten"
+                  : format_element_value(record, actual).text,
               index == mismatch->index ? "  <- first wrong"
               : is_right               ? ""
                                        : "  <-");
@@ -172,5 +174,6 @@ void feedback_explain_mismatch(const GradingRun *grading, size_t index, Feedback
                     mismatch->kind == MISMATCH_INPUT ? "changed" : "wrong",
                     record->groups ? " Each group is shown sorted, since its order is free." : "");
     print_table(data, mismatch, &feedback->printer);
-    trace_writer(grading, index, format_element(record, mismatch->memory_index).text, feedback);
+    trace_writer(grading, index, format_element_name(record, mismatch->memory_index).text,
+                 feedback);
 }

@@ -40,7 +40,7 @@ bool value_is_unwritten(const LabRecord *record, uint64_t bits) {
     return bits == unwritten && !record->has_input;
 }
 
-Phrase format_value(const LabRecord *record, uint64_t bits) {
+Phrase format_element_value(const LabRecord *record, uint64_t bits) {
     if (record->value_kind == LAB_FLOAT)
         return phrase("%.*g", record->element_size == sizeof(float) ? 9 : 17,
                       as_double(record, bits));
@@ -49,7 +49,7 @@ Phrase format_value(const LabRecord *record, uint64_t bits) {
     return phrase("%" PRIu64, bits);
 }
 
-Phrase format_element(const LabRecord *record, uint64_t index) {
+Phrase format_element_name(const LabRecord *record, uint64_t index) {
     uint64_t columns = (uint64_t)record->columns;
     if (columns == 0)
         return phrase("%s[%" PRIu64 "]", record->name, index);

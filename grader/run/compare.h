@@ -30,8 +30,8 @@ typedef struct {
 // The trial's arrays are the problem's, and its numbers begin with the problem's answers.
 Mismatch compare_results(const CaseData *data, const Trial *trial);
 
-Phrase format_element(const LabRecord *record, uint64_t index); // "out[17]", "out[2][5]"
-Phrase format_value(const LabRecord *record, uint64_t bits);
+Phrase format_element_name(const LabRecord *record, uint64_t index); // "out[17]", "out[2][5]"
+Phrase format_element_value(const LabRecord *record, uint64_t bits);
 bool values_are_equal(const LabRecord *record, uint64_t one, uint64_t other);
 bool value_is_unwritten(const LabRecord *record, uint64_t bits);
 uint64_t value_at(const LabRecord *record, const uint8_t *values, uint64_t index);
