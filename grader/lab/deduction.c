@@ -2,7 +2,7 @@
 
 static const struct {
     const char *name, *description;
-} DEDUCTIONS[DEDUCTION_COUNT] = {
+} DEDUCTIONS[DEDUCTION_FINDING] = {
     [DEDUCTION_NONE] = {"", ""},
     [DEDUCTION_UNREADABLE] = {"unreadable", "a file that is not CUDA source"},
     [DEDUCTION_COMPILE_ERROR] = {"compile-error", "a compile error"},
@@ -18,17 +18,6 @@ static const struct {
     [DEDUCTION_LIBRARY] = {"library", "an answer computed by a library"},
     [DEDUCTION_INEFFICIENT] = {"inefficient", "a missed efficiency target"},
     [DEDUCTION_NEEDS_CORRECT] = {"needs-correct", "answers that are not all right yet"},
-    [DEDUCTION_FINDING + FINDING_SHARED_RACE] = {NULL, "a race on shared memory"},
-    [DEDUCTION_FINDING + FINDING_GLOBAL_RACE] = {NULL, "a race on global memory"},
-    [DEDUCTION_FINDING + FINDING_OUT_OF_BOUNDS] = {NULL, "an access out of bounds"},
-    [DEDUCTION_FINDING + FINDING_UNINITIALIZED_READ] = {NULL, "a use of memory that nothing wrote"},
-    [DEDUCTION_FINDING + FINDING_BARRIER_DIVERGENCE] = {NULL, "a barrier that some threads miss"},
-    [DEDUCTION_FINDING + FINDING_BAD_WARP_MASK] = {NULL, "a wrong warp mask"},
-    [DEDUCTION_FINDING + FINDING_MISALIGNED] = {NULL, "a misaligned access"},
-    [DEDUCTION_FINDING + FINDING_INVALID_POINTER] = {NULL, "an invalid pointer"},
-    [DEDUCTION_FINDING + FINDING_INVALID_LAUNCH] = {NULL, "an invalid launch"},
-    [DEDUCTION_FINDING + FINDING_INVALID_COPY] = {NULL, "an invalid copy"},
-    [DEDUCTION_FINDING + FINDING_HANG] = {NULL, "a kernel that never ends"},
 };
 
 const char *deduction_name(Deduction deduction) {
@@ -38,5 +27,6 @@ const char *deduction_name(Deduction deduction) {
 }
 
 const char *deduction_description(Deduction deduction) {
-    return DEDUCTIONS[deduction].description;
+    return deduction < DEDUCTION_FINDING ? DEDUCTIONS[deduction].description
+                                         : FINDING_KINDS[deduction - DEDUCTION_FINDING].title;
 }

@@ -70,8 +70,7 @@ static Deduction deduction_for_launch(const Reel *reel, size_t launch) {
     Deduction deduction = is_hung ? deduction_for_finding(FINDING_HANG) : DEDUCTION_KERNEL_FAULT;
     for (size_t i = 0; !is_hung && i < reel->findings.count; i++) {
         const ReelFinding *finding = &reel->findings.items[i];
-        bool can_stop =
-            finding->kind > FINDING_GLOBAL_RACE && finding->kind != FINDING_UNINITIALIZED_READ;
+        bool can_stop = FINDING_KINDS[finding->kind].can_stop_kernel;
         if (finding->launch == launch && finding->severity == SEVERITY_ERROR && can_stop)
             deduction = deduction_for_finding(finding->kind);
     }

@@ -57,7 +57,7 @@ void add_host_place(Device *device, ReelFinding *finding, uint32_t site, char *l
 // Takes over the label and the message.
 static void record(Device *device, uint32_t site, Mistake details, char *label, char *message) {
     ReelFinding finding = {.kind = details.kind,
-                           .severity = SEVERITY_ERROR,
+                           .severity = FINDING_KINDS[details.kind].severity,
                            .message = message,
                            .advice = alloc_string(details.advice),
                            .launch = REEL_NONE};

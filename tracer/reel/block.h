@@ -7,37 +7,10 @@
 #include "tracer/base/alloc.h"
 #include "tracer/base/lanes.h"
 #include "tracer/reel/counters.h"
+#include "tracer/reel/kinds.h"
 
 // An index that refers to nothing.
 #define REEL_NONE UINT32_MAX
-
-typedef enum {
-    EVENT_RUN,       // `mask` ran `detail` instructions in a row, all of one source line. Every
-                     // instruction is in one run, which comes before the events of its instructions
-    EVENT_LOAD,      // has lanes
-    EVENT_STORE,     // has lanes
-    EVENT_ATOMIC,    // has lanes
-    EVENT_SHUFFLE,   // has lanes
-    EVENT_VOTE,      // vote, match or redux; `detail` is the lanes that voted true
-    EVENT_BRANCH,    // conditional; `detail` is the lanes that jumped
-    EVENT_SELECT,    // a choice made with no branch; `detail` is the lanes whose condition held
-    EVENT_BARRIER,   // these lanes arrive at a block barrier
-    EVENT_WARP_SYNC, // __syncwarp
-    EVENT_FENCE,
-    EVENT_PHASE, // warpreel_phase; `detail` indexes the reel's phases
-    EVENT_EXIT,  // these lanes end
-    EVENT_KIND_COUNT
-} EventKind;
-
-typedef enum {
-    SPACE_NONE,
-    SPACE_GLOBAL,
-    SPACE_SHARED,
-    SPACE_LOCAL,
-    SPACE_CONSTANT,
-    SPACE_TEXTURE,
-    SPACE_COUNT
-} Space;
 
 typedef enum { VALUE_SIGNED, VALUE_UNSIGNED, VALUE_FLOAT, VALUE_KIND_COUNT } ValueKind;
 
@@ -102,10 +75,6 @@ typedef struct {
     LIST(ReelStep) steps;
     uint64_t events_omitted; // the block went on for this many more
 } ReelBlock;
-
-static inline bool event_has_lanes(EventKind kind) {
-    return kind >= EVENT_LOAD && kind <= EVENT_SHUFFLE;
-}
 
 // The lane must be in the event's mask.
 static inline const ReelLane *reel_lane(const ReelBlock *block, const ReelEvent *event,

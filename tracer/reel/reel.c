@@ -5,25 +5,10 @@
 #include "tracer/base/encoding.h"
 #include "tracer/base/file.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const char *const FINDING_KIND_NAMES[FINDING_KIND_COUNT] = {
-    [FINDING_SHARED_RACE] = "shared-race",
-    [FINDING_GLOBAL_RACE] = "global-race",
-    [FINDING_OUT_OF_BOUNDS] = "out-of-bounds",
-    [FINDING_UNINITIALIZED_READ] = "uninitialized-read",
-    [FINDING_BARRIER_DIVERGENCE] = "barrier-divergence",
-    [FINDING_BAD_WARP_MASK] = "bad-warp-mask",
-    [FINDING_MISALIGNED] = "misaligned",
-    [FINDING_INVALID_POINTER] = "invalid-pointer",
-    [FINDING_INVALID_LAUNCH] = "invalid-launch",
-    [FINDING_INVALID_COPY] = "invalid-copy",
-    [FINDING_HANG] = "hang",
-};
 
 Reel *reel_new(void) {
     Reel *reel = alloc_zeroed(1, sizeof *reel);
@@ -247,11 +232,6 @@ bool reel_has_errors(const Reel *reel) {
         if (reel->findings.items[i].severity == SEVERITY_ERROR)
             return true;
     return false;
-}
-
-const char *finding_kind_name(FindingKind kind) {
-    assert(kind < FINDING_KIND_COUNT);
-    return FINDING_KIND_NAMES[kind];
 }
 
 const ReelArray *reel_array_at(const ReelLaunch *launch, Space space, uint64_t address) {

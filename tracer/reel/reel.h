@@ -94,15 +94,6 @@ typedef struct {
     size_t packed_size;
 } ReelPackedBlock;
 
-typedef enum {
-    LAUNCH_COMPLETED,
-    LAUNCH_FAULTED,     // an error finding or a trap stopped it
-    LAUNCH_HUNG,        // it would never end, or ran out of time
-    LAUNCH_INTERRUPTED, // Ctrl-C
-    LAUNCH_UNSUPPORTED, // it met something that the engine lacks
-    LAUNCH_OUTCOME_COUNT
-} LaunchOutcome;
-
 typedef struct {
     uint32_t kernel, profile;
     Dim3 grid, block;
@@ -120,23 +111,6 @@ typedef struct {
     LIST(ReelPackedBlock) blocks; // by index
     uint64_t recording_ns;        // how much longer a real GPU was held, to record it
 } ReelLaunch;
-
-typedef enum {
-    FINDING_SHARED_RACE,
-    FINDING_GLOBAL_RACE,
-    FINDING_OUT_OF_BOUNDS,
-    FINDING_UNINITIALIZED_READ,
-    FINDING_BARRIER_DIVERGENCE,
-    FINDING_BAD_WARP_MASK,
-    FINDING_MISALIGNED,
-    FINDING_INVALID_POINTER,
-    FINDING_INVALID_LAUNCH,
-    FINDING_INVALID_COPY,
-    FINDING_HANG,
-    FINDING_KIND_COUNT
-} FindingKind;
-
-typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_COUNT } Severity;
 
 // One side of a finding.
 typedef struct {
@@ -159,16 +133,6 @@ typedef struct {
     LIST(ReelPlace) places;
 } ReelFinding;
 
-typedef enum {
-    OPERATION_LAUNCH,
-    OPERATION_COPY_TO_DEVICE,
-    OPERATION_COPY_TO_HOST,
-    OPERATION_COPY_ON_DEVICE,
-    OPERATION_COPY_ON_HOST,
-    OPERATION_FILL,
-    OPERATION_KIND_COUNT
-} OperationKind;
-
 // An entry of the timeline.
 typedef struct {
     OperationKind kind;
@@ -178,15 +142,6 @@ typedef struct {
     uint32_t launch; // for OPERATION_LAUNCH, else REEL_NONE
     ReelLocation host;
 } ReelOperation;
-
-typedef enum {
-    ENDING_EXITED,      // `status` is the program's exit status
-    ENDING_CRASHED,     // `status` is the signal
-    ENDING_INTERRUPTED, // Ctrl-C
-    ENDING_TIMED_OUT,
-    ENDING_REFUSED, // warpreel lacks something, or a limit was passed
-    ENDING_COUNT
-} Ending;
 
 typedef struct Reel {
     char *engine;        // "cpu" or "gpu"
@@ -225,7 +180,6 @@ void reel_note(Reel *reel, const char *format, ...) __attribute__((format(printf
 bool reel_add_finding(Reel *reel, ReelFinding finding);
 void reel_finding_free(ReelFinding *finding);
 bool reel_has_errors(const Reel *reel);
-const char *finding_kind_name(FindingKind kind);
 // The array that holds an address, or NULL.
 const ReelArray *reel_array_at(const ReelLaunch *launch, Space space, uint64_t address);
 

@@ -20,7 +20,7 @@ static void print_finding_title(const Printer *printer, const ReelFinding *findi
     bool is_error = finding->severity == SEVERITY_ERROR;
     if (finding->places.count > 0 && finding->places.items[0].location.source != REEL_NONE)
         print(printer, INK_BOLD, "%s: ", place_words(reel, finding->places.items[0].location).text);
-    print(printer, is_error ? INK_RED : INK_YELLOW, "%s: %s", is_error ? "error" : "warning",
+    print(printer, is_error ? INK_RED : INK_YELLOW, "%s: %s", SEVERITY_NAMES[finding->severity],
           finding_kind_name(finding->kind));
     if (finding->launch != REEL_NONE) {
         const ReelLaunch *launch = &reel->launches.items[finding->launch];
@@ -58,9 +58,11 @@ void print_findings(const Printer *printer, size_t most) {
         print_no_findings(printer);
         return;
     }
+    static const Severity ORDER[SEVERITY_COUNT] = {SEVERITY_ERROR, SEVERITY_WARNING};
     size_t counts[SEVERITY_COUNT] = {0};
     size_t shown = 0;
-    for (Severity severity = 0; severity < SEVERITY_COUNT; severity++) {
+    for (size_t rank = 0; rank < SEVERITY_COUNT; rank++) {
+        Severity severity = ORDER[rank];
         for (size_t i = 0; i < reel->findings.count; i++) {
             if (reel->findings.items[i].severity != severity)
                 continue;

@@ -11,13 +11,6 @@
 
 enum { JSON_FORMAT = 1 };
 
-static const char *const OUTCOME_NAMES[LAUNCH_OUTCOME_COUNT] = {"completed", "faulted", "hung",
-                                                                "interrupted", "unsupported"};
-static const char *const ENDING_NAMES[ENDING_COUNT] = {"exited", "crashed", "interrupted",
-                                                       "timed-out", "refused"};
-static const char *const OPERATION_NAMES[OPERATION_KIND_COUNT] = {
-    "launch", "copy-to-device", "copy-to-host", "copy-on-device", "copy-on-host", "fill"};
-
 typedef struct {
     FILE *out;
     const Reel *reel;
@@ -166,7 +159,7 @@ static void put_launch(Json *json, uint32_t index) {
     put_number(json, "device", launch->device);
     put_number(json, "stream", launch->stream);
     put_string(json, "range", launch->range);
-    put_string(json, "outcome", OUTCOME_NAMES[launch->outcome]);
+    put_string(json, "outcome", LAUNCH_OUTCOMES[launch->outcome].name);
     put_number(json, "measured_ns", launch->measured_ns);
     put_number(json, "recording_ns", launch->recording_ns);
     put_counters(json, &profile->counters, profile->span);
@@ -184,7 +177,7 @@ static void put_launch(Json *json, uint32_t index) {
 static void put_finding(Json *json, uint32_t index) {
     const ReelFinding *finding = &json->reel->findings.items[index];
     put_string(json, "kind", finding_kind_name(finding->kind));
-    put_string(json, "severity", finding->severity == SEVERITY_ERROR ? "error" : "warning");
+    put_string(json, "severity", SEVERITY_NAMES[finding->severity]);
     put_string(json, "message", finding->message);
     put_string(json, "advice", finding->advice);
     put_index(json, "launch", finding->launch);
@@ -201,7 +194,7 @@ static void put_finding(Json *json, uint32_t index) {
 
 static void put_operation(Json *json, uint32_t index) {
     const ReelOperation *operation = &json->reel->operations.items[index];
-    put_string(json, "kind", OPERATION_NAMES[operation->kind]);
+    put_string(json, "kind", OPERATION_KINDS[operation->kind].name);
     put_number(json, "device", operation->device);
     put_number(json, "stream", operation->stream);
     put_number(json, "start_ns", operation->start_ns);

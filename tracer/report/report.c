@@ -162,14 +162,6 @@ static void print_group(Report *report, const Group *group) {
 }
 
 static void print_timeline(const Printer *printer) {
-    static const char *const NAMES[OPERATION_KIND_COUNT] = {
-        [OPERATION_LAUNCH] = "kernels",
-        [OPERATION_COPY_TO_DEVICE] = "copies to device",
-        [OPERATION_COPY_TO_HOST] = "copies to host",
-        [OPERATION_COPY_ON_DEVICE] = "copies on device",
-        [OPERATION_COPY_ON_HOST] = "copies on host",
-        [OPERATION_FILL] = "fills",
-    };
     const Reel *reel = printer->reel;
     struct {
         uint64_t count, bytes, nanoseconds;
@@ -186,7 +178,7 @@ static void print_timeline(const Printer *printer) {
                                : ", by a model: a real GPU will differ\n");
     for (size_t kind = 0; kind < OPERATION_KIND_COUNT; kind++)
         if (totals[kind].count > 0)
-            print(printer, INK_PLAIN, "  %-18s %9s %13s %13s\n", NAMES[kind],
+            print(printer, INK_PLAIN, "  %-18s %9s %13s %13s\n", OPERATION_KINDS[kind].plural,
                   count_words(totals[kind].count).text,
                   kind == OPERATION_LAUNCH ? "" : byte_words(totals[kind].bytes).text,
                   time_words(totals[kind].nanoseconds).text);

@@ -10,13 +10,6 @@ enum { MOST_GROUPS = 8, MOST_FINDINGS = 5 };
 // A cost is worth a line of the summary when the kernel as a whole pays this many times the ideal.
 static const double NOTABLE_RATIO = 1.2;
 
-static const char *const OUTCOME_WORDS[LAUNCH_OUTCOME_COUNT] = {
-    [LAUNCH_FAULTED] = "stopped by a fault",
-    [LAUNCH_HUNG] = "did not finish",
-    [LAUNCH_INTERRUPTED] = "interrupted",
-    [LAUNCH_UNSUPPORTED] = "stopped at something that warpreel lacks",
-};
-
 void print_headline(const Printer *printer) {
     const Reel *reel = printer->reel;
     if (reel->launches.count == 0) {
@@ -38,7 +31,7 @@ void print_group_title(const Printer *printer, const Group *group) {
         print(printer, INK_PLAIN, ", %s %s", plural_words(group->launch_count, "launch").text,
               group->summed ? "added up" : "alike, each");
     if (launch->outcome != LAUNCH_COMPLETED)
-        print(printer, INK_YELLOW, " (%s)", OUTCOME_WORDS[launch->outcome]);
+        print(printer, INK_YELLOW, " (%s)", LAUNCH_OUTCOMES[launch->outcome].remark);
 }
 
 void print_folded(const Printer *printer, const Groups *groups, int indent) {

@@ -65,9 +65,7 @@ Phrase format_round_name(const BlockRecording *recording, const BlockRound *roun
 }
 
 const char *format_space(Space space) {
-    static const char *const NAMES[SPACE_COUNT] = {"registers", "global",   "shared",
-                                                   "local",     "constant", "texture"};
-    return NAMES[space];
+    return MEMORY_SPACES[space].name;
 }
 
 const char *format_array(const ReelArray *array) {

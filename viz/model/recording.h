@@ -50,7 +50,7 @@ static inline bool location_equal(ReelLocation a, ReelLocation b) {
 }
 
 static inline bool event_is_access(const ReelEvent *event) {
-    return event->kind >= EVENT_LOAD && event->kind <= EVENT_ATOMIC;
+    return EVENT_KINDS[event->kind].is_access;
 }
 
 static inline uint32_t event_thread(const ReelEvent *event, uint32_t lane) {

@@ -26,10 +26,8 @@ uint32_t operation_tone(const ReelOperation *operation) {
 }
 
 Phrase format_operation(const Reel *reel, const ReelOperation *operation) {
-    static const char *const NAMES[OPERATION_KIND_COUNT] = {
-        "launch", "copy to device", "copy to host", "copy on device", "copy on host", "fill"};
     if (operation->launch == REEL_NONE)
-        return phrase("%s", NAMES[operation->kind]);
+        return phrase("%s", OPERATION_KINDS[operation->kind].label);
     return phrase("%s", reel->kernels.items[reel->launches.items[operation->launch].kernel].name);
 }
 
