@@ -3,6 +3,6 @@
 $(BUILD)/tracer/cpu/row_kernels.o: ALL_CFLAGS += -ftree-vectorize -fno-math-errno -fno-trapping-math \
 	$(if $(filter-out -O0,$(filter -O%,$(CFLAGS))),,-O1)
 # The other loops over lanes that every access runs.
-$(addprefix $(BUILD)/tracer/,cpu/access.o cpu/races.o reel/memory_model.o): ALL_CFLAGS += -ftree-vectorize
+$(addprefix $(BUILD)/tracer/,cpu/access.o cpu/races.o model/memory_cost.o): ALL_CFLAGS += -ftree-vectorize
 # Painting is plain loops that should become vector code. None of these flags changes a pixel.
 $(BUILD)/viz/draw/raster.o: ALL_CFLAGS += -ftree-vectorize -fno-math-errno -fno-trapping-math

@@ -63,7 +63,7 @@ typedef struct {
 
 void metrics_add_operation(CaseMetrics *metrics, const ReelOperation *operation) {
     metrics->busy_time += operation->end_ns - operation->start_ns;
-    metrics->copied_bytes += operation->kind == OPERATION_FILL ? 0 : operation->bytes;
+    metrics->copied_bytes += operation->kind == OPERATION_MEMSET ? 0 : operation->bytes;
 }
 
 CaseMetrics metrics_from_reel(const Reel *reel) {

@@ -29,39 +29,39 @@ static char *case_file_path(const Fixture *fixture, const CaseData *data, const 
                        data->spec - fixture->lab->cases.items, ending);
 }
 
-static void add_numbers(Trial *trial, const NamedNumbers *numbers, bool are_answers) {
+static void add_numbers(TestIo *test_io, const NamedNumbers *numbers, bool are_answers) {
     for (size_t i = 0; i < numbers->count; i++)
-        trial->numbers[trial->number_count++] =
-            (TrialNumber){numbers->items[i].name, are_answers ? 0 : numbers->items[i].value,
-                          .is_answer = are_answers};
+        test_io->numbers[test_io->number_count++] =
+            (TestNumber){numbers->items[i].name, are_answers ? 0 : numbers->items[i].value,
+                         .is_answer = are_answers};
 }
 
 // The worker ends soon after, so nothing here is freed.
-static Trial trial_for(const CaseData *data, CaseRunOptions request) {
-    Trial trial = {
-        .arrays = alloc_zeroed(data->arrays.count + 1, sizeof(TrialArray)),
+static TestIo test_io_for(const CaseData *data, CaseRunOptions request) {
+    TestIo test_io = {
+        .arrays = alloc_zeroed(data->arrays.count + 1, sizeof(TestArray)),
         .array_count = data->arrays.count,
-        .numbers = alloc_zeroed(data->numbers.count + data->answers.count + 1, sizeof(TrialNumber)),
-        .is_blind = request.is_blind};
+        .numbers = alloc_zeroed(data->numbers.count + data->answers.count + 1, sizeof(TestNumber)),
+        .masks_readback = request.is_blind};
     for (size_t i = 0; i < data->arrays.count; i++) {
         const CaseArray *array = &data->arrays.items[i];
         uint64_t size = case_array_size(array);
-        trial.arrays[i] =
-            (TrialArray){array->record.name, size, array->input, array->record.is_on_host,
-                         .result = alloc_zeroed(size + 1, 1)};
+        test_io.arrays[i] =
+            (TestArray){array->record.name, size, array->input, array->record.is_on_host,
+                        .result = alloc_zeroed(size + 1, 1)};
     }
-    add_numbers(&trial, &data->answers, true);
-    add_numbers(&trial, &data->numbers, false);
-    trial.audit.instruction_limit =
+    add_numbers(&test_io, &data->answers, true);
+    add_numbers(&test_io, &data->numbers, false);
+    test_io.audit.instruction_limit =
         data->spec->instructions
             ? data->spec->instructions
             : LIMIT_GRADED_INSTRUCTIONS + LIMIT_GRADED_INSTRUCTIONS_PER_ELEMENT * data->elements;
     if (request.watched) {
         const CaseArray *array = &data->arrays.items[request.watched->which];
-        trial.watched = &trial.arrays[request.watched->which];
-        trial.watched_offset = request.watched->memory_index * array->record.element_size;
+        test_io.watched = &test_io.arrays[request.watched->which];
+        test_io.watched_offset = request.watched->memory_index * array->record.element_size;
     }
-    return trial;
+    return test_io;
 }
 
 // The finding that stopped a launch is its last error.
@@ -85,31 +85,31 @@ static Deduction deduction_for_ending(const Reel *reel) {
     return reel->ending == ENDING_TIMED_OUT ? DEDUCTION_TIME_LIMIT : DEDUCTION_UNSUPPORTED;
 }
 
-static Deduction deduction_for_case(const Lab *lab, const Reel *reel, const Trial *trial,
+static Deduction deduction_for_case(const Lab *lab, const Reel *reel, const TestIo *test_io,
                                     MismatchKind mismatch) {
-    if (trial->audit.ran_library && !lab->allows_libraries)
+    if (test_io->audit.ran_library && !lab->allows_libraries)
         return DEDUCTION_LIBRARY;
-    if (trial->audit.is_spent)
+    if (test_io->audit.is_spent)
         return DEDUCTION_INSTRUCTION_LIMIT;
     for (size_t i = 0; i < reel->launches.count; i++) {
         LaunchOutcome outcome = reel->launches.items[i].outcome;
         if (outcome == LAUNCH_FAULTED || outcome == LAUNCH_HUNG)
             return deduction_for_launch(reel, i);
     }
-    if (!trial->is_done)
+    if (!test_io->is_done)
         return deduction_for_ending(reel);
     if (mismatch == MISMATCH_NONE)
         return DEDUCTION_NONE;
     return mismatch == MISMATCH_INPUT ? DEDUCTION_CHANGED_INPUT : DEDUCTION_WRONG_OUTPUT;
 }
 
-static CaseResult make_result(const CaseJob *job, const Reel *reel, const Trial *trial) {
+static CaseResult make_result(const CaseJob *job, const Reel *reel, const TestIo *test_io) {
     CaseResult result = {.was_run = true,
-                         .mismatch = compare_results(job->data, trial),
+                         .mismatch = compare_results(job->data, test_io),
                          .metrics = metrics_from_reel(reel),
-                         .audit = trial->audit,
-                         .private_bytes = trial->private_bytes};
-    result.deduction = deduction_for_case(job->fixture->lab, reel, trial, result.mismatch.kind);
+                         .audit = test_io->audit,
+                         .private_bytes = test_io->readback_bytes};
+    result.deduction = deduction_for_case(job->fixture->lab, reel, test_io, result.mismatch.kind);
     for (size_t i = reel->findings.count; i-- > 0;) {
         const ReelFinding *finding = &reel->findings.items[i];
         if (finding->severity == SEVERITY_ERROR) {
@@ -120,7 +120,7 @@ static CaseResult make_result(const CaseJob *job, const Reel *reel, const Trial 
     return result;
 }
 
-static Reel *run_session(const CaseJob *job, Trial *trial, Error *error) {
+static Reel *run_session(const CaseJob *job, TestIo *test_io, Error *error) {
     const Fixture *fixture = job->fixture;
     const char *path =
         job->request.is_blind ? "/dev/null" : case_file_path(fixture, job->data, "txt");
@@ -134,7 +134,7 @@ static Reel *run_session(const CaseJob *job, Trial *trial, Error *error) {
     memcpy(options.descriptors, (int[]){input, output, output}, sizeof options.descriptors);
     options.progress = false;
     options.timeout_seconds = LIMIT_GRADED_HOST_SECONDS;
-    options.trial = trial;
+    options.test_io = test_io;
     options.confinement = sandbox_confinement(fixture->sandbox);
     const Writer *recorded = job->request.recorded;
     uint64_t launch = recorded ? recorded->launch : 0;
@@ -147,14 +147,14 @@ static Reel *run_session(const CaseJob *job, Trial *trial, Error *error) {
 static void run_in_worker(void *context, void *reply_buffer) {
     const CaseJob *job = context;
     CaseReply *reply = reply_buffer;
-    Trial trial = trial_for(job->data, job->request);
-    Reel *reel = run_session(job, &trial, &reply->error);
+    TestIo test_io = test_io_for(job->data, job->request);
+    Reel *reel = run_session(job, &test_io, &reply->error);
     if (reel && reel->ending == ENDING_INTERRUPTED)
         error_set(&reply->error, "grading was interrupted");
     else if (reel &&
              (job->request.is_blind ||
               reel_write(reel, case_file_path(job->fixture, job->data, "reel"), &reply->error)))
-        reply->result = make_result(job, reel, &trial);
+        reply->result = make_result(job, reel, &test_io);
 }
 
 bool case_run(const Fixture *fixture, const CaseData *data, CaseRunOptions request,

@@ -36,7 +36,7 @@ bool values_are_equal(const LabRecord *record, uint64_t one, uint64_t other) {
 
 bool value_is_unwritten(const LabRecord *record, uint64_t bits) {
     uint64_t unwritten = 0;
-    memset(&unwritten, TRIAL_UNWRITTEN_BYTE, record->element_size);
+    memset(&unwritten, TEST_UNWRITTEN_BYTE, record->element_size);
     return bits == unwritten && !record->has_input;
 }
 
@@ -119,7 +119,7 @@ static Mismatch compare_output(const CaseArray *array, const uint8_t *result) {
     return found;
 }
 
-static Mismatch compare_array(const CaseArray *array, const TrialArray *actual_array) {
+static Mismatch compare_array(const CaseArray *array, const TestArray *actual_array) {
     if (actual_array->was_freed)
         return (Mismatch){.kind = MISMATCH_FREED};
     Mismatch found = array->output
@@ -132,17 +132,17 @@ static Mismatch compare_array(const CaseArray *array, const TrialArray *actual_a
 }
 
 // An output shows where things went wrong, which an answer cannot, so outputs come first.
-Mismatch compare_results(const CaseData *data, const Trial *trial) {
+Mismatch compare_results(const CaseData *data, const TestIo *test_io) {
     Mismatch input_mismatch = {0};
     for (size_t i = 0; i < data->arrays.count; i++) {
-        Mismatch found = compare_array(&data->arrays.items[i], &trial->arrays[i]);
+        Mismatch found = compare_array(&data->arrays.items[i], &test_io->arrays[i]);
         found.which = i;
         if (found.kind == MISMATCH_OUTPUT || found.kind == MISMATCH_FREED)
             return found;
         input_mismatch = input_mismatch.kind ? input_mismatch : found;
     }
     for (size_t i = 0; i < data->answers.count; i++) {
-        const TrialNumber *given = &trial->numbers[i];
+        const TestNumber *given = &test_io->numbers[i];
         int64_t expected = data->answers.items[i].value;
         if (!given->is_given || given->value != expected)
             return (Mismatch){MISMATCH_ANSWER, i, .row_count = given->is_given,

@@ -1,9 +1,9 @@
-// A trial's results against the right answers.
+// A test case's results against the right answers.
 #ifndef WARPREEL_GRADER_RUN_COMPARE_H
 #define WARPREEL_GRADER_RUN_COMPARE_H
 
 #include "grader/lab/case_data.h"
-#include "tracer/device/trial.h"
+#include "tracer/device/grading/test_io.h"
 #include "tracer/report/printer.h"
 
 enum { MISMATCH_ROWS = 7 };
@@ -27,8 +27,8 @@ typedef struct {
     uint64_t expected[MISMATCH_ROWS], actual[MISMATCH_ROWS];
 } Mismatch;
 
-// The trial's arrays are the problem's, and its numbers begin with the problem's answers.
-Mismatch compare_results(const CaseData *data, const Trial *trial);
+// test_io's arrays are the problem's, and its numbers begin with the problem's answers.
+Mismatch compare_results(const CaseData *data, const TestIo *test_io);
 
 Phrase format_element_name(const LabRecord *record, uint64_t index); // "out[17]", "out[2][5]"
 Phrase format_element_value(const LabRecord *record, uint64_t bits);

@@ -69,7 +69,8 @@ static void expect_no_holes(const Schema *schema) {
             expect_no_holes(field->schema);
     }
     bool ends_with_bytes = schema->size == sizeof(ReelPackedBlock) && schema->field_count == 1;
-    size_t stored = schema == &REEL_SCHEMA ? offsetof(Reel, keeps_to_folder) : schema->size;
+    size_t stored =
+        schema == &REEL_SCHEMA ? offsetof(Reel, reads_only_local_sources) : schema->size;
     EXPECT_THAT(ends_with_bytes || stored - covered < 8, "a member after '%s' is not stored",
                 schema->fields[schema->field_count - 1].name);
 }

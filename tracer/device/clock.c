@@ -63,8 +63,8 @@ static uint64_t record(Call *call, Stream *stream, ReelOperation operation) {
 }
 
 static uint64_t rate_of(OperationKind kind, bool is_pinned) {
-    if (kind == OPERATION_FILL || kind == OPERATION_COPY_ON_DEVICE)
-        return kind == OPERATION_FILL ? DEVICE_RATE : DEVICE_RATE / 2;
+    if (kind == OPERATION_MEMSET || kind == OPERATION_COPY_ON_DEVICE)
+        return kind == OPERATION_MEMSET ? DEVICE_RATE : DEVICE_RATE / 2;
     return is_pinned ? PINNED_RATE : PAGEABLE_RATE;
 }
 

@@ -353,7 +353,7 @@ cudaError_t serve_fill(Call *call) {
     error = write_box(call, &to, NULL, box);
     if (error)
         return error;
-    uint64_t end_ns = clock_copy(call, stream, OPERATION_FILL, volume(box), true);
+    uint64_t end_ns = clock_copy(call, stream, OPERATION_MEMSET, volume(box), true);
     if (fill->is_async || counts_as_device(&to))
         return cudaSuccess;
     return gpu_wait(call->device, &call->device->gpus[stream->gpu], end_ns);

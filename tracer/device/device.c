@@ -96,7 +96,7 @@ Device *device_new(DeviceOptions options) {
         .context = device,
         .progress = pass_on_progress,
         .output = printed_add,
-        .audit = options.trial ? &options.trial->audit : NULL,
+        .audit = options.test_io ? &options.test_io->audit : NULL,
     });
     const Hardware *hardware = device->engine->hardware;
     if (hardware) {

@@ -5,7 +5,7 @@
 #ifndef WARPREEL_DEVICE_DEVICE_H
 #define WARPREEL_DEVICE_DEVICE_H
 
-#include "tracer/device/trial.h"
+#include "tracer/device/grading/test_io.h"
 #include "tracer/engine/engine.h"
 #include "tracer/platform/confine.h"
 #include "tracer/platform/shared_file.h"
@@ -21,8 +21,8 @@ typedef struct {
     const Confinement *line_tools;    // for what reads those; NULL if the executable is trusted
     Engine *(*new_engine)(EngineHost host);
     bool checks;
-    uint32_t count; // of devices, from 1 to LIMIT_DEVICES
-    Trial *trial;   // NULL unless a submission is being graded
+    uint32_t count;  // of devices, from 1 to LIMIT_DEVICES
+    TestIo *test_io; // NULL unless a submission is being graded
 
     SharedFile *file; // holds the window, and managed and pinned memory
     uint8_t *window;

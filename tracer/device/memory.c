@@ -27,7 +27,7 @@ static void unshare(Device *device, uint64_t address, SharedPiece piece) {
 }
 
 uint64_t memory_limit(const Device *device, bool is_shared) {
-    if (device->options.trial)
+    if (device->options.test_io)
         return is_shared ? LIMIT_GRADED_HOST_SHARED_BYTES : LIMIT_GRADED_DEVICE_BYTES;
     return is_shared ? LIMIT_HOST_SHARED_BYTES : properties_memory_bytes(device);
 }

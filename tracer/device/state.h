@@ -115,7 +115,7 @@ typedef struct {
     size_t word_count;
     uint32_t *truth;  // as the device last had it
     bool *is_covered; // by word
-} Veil;
+} ReadbackMask;
 
 typedef struct {
     int descriptor;
@@ -145,7 +145,7 @@ struct Device {
     LIST(Mapping) mappings;
     LIST(Registration) registrations;
     LIST(InFlight) in_flight;
-    LIST(Veil) veils;
+    LIST(ReadbackMask) veils;
     uint64_t count_bytes; // that host code has read in a trial, a few at a time
     Map uses_by_site;
     uint32_t stray_faults;

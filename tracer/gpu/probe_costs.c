@@ -1,6 +1,6 @@
-// The rules of reel/memory_model.c, as a warp works them out for itself.
+// The rules of model/memory_cost.c, as a warp works them out for itself.
 #include "tracer/gpu/probe.h"
-#include "tracer/reel/memory_model.h"
+#include "tracer/model/memory_cost.h"
 
 enum { SECTOR_SHIFT = 5, WORD_SHIFT = 2 };
 _Static_assert(1 << SECTOR_SHIFT == SECTOR_BYTES && 1 << WORD_SHIFT == BANK_BYTES, "the model's");

@@ -40,7 +40,7 @@ const OperationKindInfo OPERATION_KINDS[OPERATION_KIND_COUNT] = {
     [OPERATION_COPY_TO_HOST] = {"copy-to-host", "copy to host", "copies to host"},
     [OPERATION_COPY_ON_DEVICE] = {"copy-on-device", "copy on device", "copies on device"},
     [OPERATION_COPY_ON_HOST] = {"copy-on-host", "copy on host", "copies on host"},
-    [OPERATION_FILL] = {"fill", "fill", "fills"},
+    [OPERATION_MEMSET] = {"fill", "fill", "fills"},
 };
 
 const LaunchOutcomeInfo LAUNCH_OUTCOMES[LAUNCH_OUTCOME_COUNT] = {

@@ -39,7 +39,7 @@ const char *finding_kind_name(FindingKind kind);
 typedef enum {
     // `mask` executed `detail` consecutive instructions of one source line. Every instruction is in
     // one such event, which comes before the instruction's own events.
-    EVENT_RUN,
+    EVENT_INSTRUCTIONS,
     EVENT_LOAD,
     EVENT_STORE,
     EVENT_ATOMIC,
@@ -91,7 +91,7 @@ typedef enum {
     OPERATION_COPY_TO_HOST,
     OPERATION_COPY_ON_DEVICE,
     OPERATION_COPY_ON_HOST,
-    OPERATION_FILL,
+    OPERATION_MEMSET,
     OPERATION_KIND_COUNT
 } OperationKind;
 

@@ -140,7 +140,7 @@ uint32_t reel_source(Reel *reel, const char *path) {
         free(tidy);
         return index;
     }
-    bool is_barred = reel->keeps_to_folder && (tidy[0] == '/' || strstr(tidy, "../"));
+    bool is_barred = reel->reads_only_local_sources && (tidy[0] == '/' || strstr(tidy, "../"));
     *LIST_ADD(reel->sources) = (ReelSource){tidy, is_barred ? alloc_string("") : read_source(path)};
     return (uint32_t)reel->sources.count - 1;
 }

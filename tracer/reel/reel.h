@@ -162,7 +162,7 @@ typedef struct Reel {
     uint64_t operations_omitted;
     LIST(char *) notes; // for the user: what was left out, today's spelling of an old call
     // Not stored. The program is not trusted, so only sources under the working folder are read.
-    bool keeps_to_folder;
+    bool reads_only_local_sources;
 } Reel;
 
 // reel.c: building and freeing. Functions copy the strings they are given, unless they say not.

@@ -2,7 +2,7 @@
 //
 // A finding can make any block worth keeping, and a block cannot be run twice. So while checks are
 // on every block is logged, into a buffer that the next block reuses.
-#include "tracer/reel/memory_model.h"
+#include "tracer/model/memory_cost.h"
 #include "tracer/trace/state.h"
 
 #include <stdlib.h>

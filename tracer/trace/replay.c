@@ -9,7 +9,7 @@
 // Where a warp stands in its current run.
 typedef struct {
     uint32_t at, end; // the next instruction, and the first after the run
-    uint32_t shown;   // instructions before this have their EVENT_RUN
+    uint32_t shown;   // instructions before this have their EVENT_INSTRUCTIONS
     uint32_t mask, step, round;
     uint32_t guarded, held; // an instruction whose guard was logged, and the lanes it held for
 } Cursor;
@@ -39,7 +39,7 @@ static void show_line(Replay *replay, uint32_t warp, uint32_t at) {
     cursor->shown = at + 1;
     while (cursor->shown < cursor->end && line_of[cursor->shown] == line_of[at])
         cursor->shown++;
-    add_event(replay, EVENT_RUN, warp, at, cursor->mask)->detail = cursor->shown - at;
+    add_event(replay, EVENT_INSTRUCTIONS, warp, at, cursor->mask)->detail = cursor->shown - at;
 }
 
 // Runs the instructions before `stop`, which have no event of their own.

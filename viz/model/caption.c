@@ -1,6 +1,6 @@
 // The one sentence under each stop, computed from its events.
 #include "tracer/base/map.h"
-#include "tracer/reel/memory_model.h"
+#include "tracer/model/memory_cost.h"
 #include "viz/model/describe.h"
 #include "viz/model/request.h"
 

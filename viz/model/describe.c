@@ -1,7 +1,7 @@
 // Explains a cell, a thread, a line or a tile, and what the recording left out.
 #include "viz/model/describe.h"
 
-#include "tracer/reel/memory_model.h"
+#include "tracer/model/memory_cost.h"
 
 #include <inttypes.h>
 

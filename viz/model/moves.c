@@ -35,7 +35,7 @@ bool cursor_move_event(ViewCursor *cursor, int direction) {
     for (uint32_t position = cursor->position + (uint32_t)direction;
          position < cursor->recording->length; position += (uint32_t)direction) {
         const ReelEvent *event = recording_event(cursor->recording, position);
-        if (event->kind == EVENT_RUN || event->kind == EVENT_PHASE ||
+        if (event->kind == EVENT_INSTRUCTIONS || event->kind == EVENT_PHASE ||
             (cursor->view == VIEW_LANES && event->warp != cursor->warp))
             continue;
         cursor_set_warp(cursor, event->warp);
@@ -175,7 +175,7 @@ bool cursor_go_to_worst(ViewCursor *cursor) {
 
 static int interest_of(const ViewCursor *cursor, const ReelEvent *event) {
     bool splits = event->kind == EVENT_BRANCH && event->detail && event->detail != event->mask;
-    bool is_partial = event->kind == EVENT_RUN && event->mask != ALL_LANES;
+    bool is_partial = event->kind == EVENT_INSTRUCTIONS && event->mask != ALL_LANES;
     if (cursor->view == VIEW_LANES)
         return splits ? 3 : is_partial ? 2 : 1;
     return event_has_lanes(event->kind) ? 2 : 1;

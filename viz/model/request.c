@@ -1,7 +1,7 @@
 // Prices one access with the reel's memory model.
 #include "viz/model/request.h"
 
-#include "tracer/reel/memory_model.h"
+#include "tracer/model/memory_cost.h"
 
 // The most lanes that ask for one address, or else the number of different addresses.
 static uint64_t count_serialized(const MemoryRequest *request, bool same_address) {

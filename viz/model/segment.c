@@ -19,7 +19,7 @@ static void set_last_mask(WarpDivergence *warp, uint32_t mask) {
 }
 
 static bool continues(const WarpSegment *segment, const ReelEvent *event, ReelLocation location) {
-    if (event->kind != EVENT_RUN)
+    if (event->kind != EVENT_INSTRUCTIONS)
         return true;
     return segment->mask == event->mask && location_equal(segment->location, location) &&
            !segment->taken_mask && !segment_has(segment, EVENT_BARRIER) &&
@@ -54,7 +54,7 @@ static void extend(WarpSegment *segment, WarpDivergence *warp, const ReelEvent *
         segment->moved |= event->mask;
     if (event_is_access(event) && partial(event->mask, segment->mask))
         segment->selected = event->mask;
-    if (event->kind == EVENT_RUN)
+    if (event->kind == EVENT_INSTRUCTIONS)
         segment->instructions += event->detail;
     else if (event->kind == EVENT_SELECT && partial(event->detail, event->mask))
         segment->selected = event->detail & event->mask;

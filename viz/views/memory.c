@@ -1,5 +1,5 @@
 // The memory view: a warp's lanes, joined to the sectors or the banks that they ask for.
-#include "tracer/reel/memory_model.h"
+#include "tracer/model/memory_cost.h"
 #include "viz/model/request.h"
 #include "viz/views/context.h"
 

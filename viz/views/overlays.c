@@ -1,5 +1,5 @@
 // What floats above a frame: the explanation under the pointer, a notice, and the list of keys.
-#include "tracer/reel/memory_model.h"
+#include "tracer/model/memory_cost.h"
 #include "viz/model/request.h"
 #include "viz/views/context.h"
 

@@ -89,7 +89,7 @@ static void draw_operation(TimelineChart *chart, uint32_t index) {
         operation->launch == REEL_NONE)
         name = phrase(operation->kind == OPERATION_COPY_TO_DEVICE ? "in"
                       : operation->kind == OPERATION_COPY_TO_HOST ? "out"
-                      : operation->kind == OPERATION_FILL         ? "fill"
+                      : operation->kind == OPERATION_MEMSET       ? "fill"
                                                                   : "copy");
     if (style.max_width > 34 || scene_measure(context->scene, style, name.text) <= style.max_width)
         scene_text(context->scene, box_center(bar), style, "%s", name.text);

@@ -85,7 +85,7 @@ static bool send_order(void *context, WireOrder order) {
 static StopRequest on_progress(void *context, const Launch *launch, uint64_t blocks_done) {
     Session *session = context;
     watch_show(&session->watch, launch, blocks_done);
-    if (session->options->trial)
+    if (session->options->test_io)
         watch_pause(&session->watch, launch != NULL);
     StopRequest stop = watch_stop_request(&session->watch);
     return stop == STOP_NO && child_has_ended(&session->child) ? STOP_INTERRUPT : stop;
@@ -140,7 +140,7 @@ static Reel *begin_reel(const CompiledProgram *program, const SessionOptions *op
     replace(&reel->engine, ENGINES[options->engine].name);
     replace(&reel->compiler, program->compiler);
     replace(&reel->device_name, DEVICE_NAME);
-    reel->keeps_to_folder = options->trial != NULL;
+    reel->reads_only_local_sources = options->test_io != NULL;
     reel->checked = options->checks && ENGINES[options->engine].can_check;
     for (size_t i = 0; i < program->notes.count; i++)
         reel_note(reel, "%s", program->notes.items[i]);
@@ -191,7 +191,7 @@ static void trace(Session *session) {
                         .new_engine = ENGINES[options->engine].create,
                         .checks = session->reel->checked,
                         .count = options->device_count,
-                        .trial = options->trial,
+                        .test_io = options->test_io,
                         .line_tools = options->confinement ? options->confinement->tools : NULL,
                         .file = &session->file,
                         .window = session->window.bytes,

@@ -9,7 +9,7 @@
 #ifndef WARPREEL_SESSION_SESSION_H
 #define WARPREEL_SESSION_SESSION_H
 
-#include "tracer/device/trial.h"
+#include "tracer/device/grading/test_io.h"
 #include "tracer/host/compile/compile.h"
 #include "tracer/platform/confine.h"
 #include "tracer/trace/recorder.h"
@@ -30,7 +30,7 @@ typedef struct {
     RecorderOptions recorder;
     bool progress; // show a progress line, if standard error is a terminal
     // For grading; else NULL. The time that a trial's kernels take does not count to its timeout.
-    Trial *trial;
+    TestIo *test_io;
     const Confinement *confinement;
 } SessionOptions;
 

@@ -19,37 +19,37 @@ static bool is_a_count(Device *device, uint64_t bytes) {
 }
 
 bool veil_hides(Device *device, uint64_t bytes) {
-    Trial *trial = device->options.trial;
-    if (!trial || trial->is_done || is_a_count(device, bytes))
+    TestIo *test_io = device->options.test_io;
+    if (!test_io || test_io->is_done || is_a_count(device, bytes))
         return false;
-    trial->private_bytes += bytes;
-    return trial->is_blind;
+    test_io->readback_bytes += bytes;
+    return test_io->masks_readback;
 }
 
 bool veil_guards(const Device *device, const Allocation *source) {
-    const Trial *trial = device->options.trial;
+    const TestIo *test_io = device->options.test_io;
     bool has_host_arrays = false, is_device_input = false;
-    for (size_t i = 0; trial && i < trial->array_count; i++) {
-        const TrialArray *array = &trial->arrays[i];
+    for (size_t i = 0; test_io && i < test_io->array_count; i++) {
+        const TestArray *array = &test_io->arrays[i];
         has_host_arrays |= array->is_on_host;
         is_device_input |=
             source && source->address == array->address && array->input && !array->is_on_host;
     }
-    return trial && (!has_host_arrays || is_device_input);
+    return test_io && (!has_host_arrays || is_device_input);
 }
 
-static Veil *veil_of(Device *device, const Allocation *allocation) {
+static ReadbackMask *veil_of(Device *device, const Allocation *allocation) {
     for (size_t i = 0; i < device->veils.count; i++)
         if (device->veils.items[i].allocation == allocation)
             return &device->veils.items[i];
     size_t words = allocation->size / sizeof(uint32_t);
-    Veil *veil = LIST_ADD(device->veils);
-    *veil = (Veil){allocation, words, alloc_zeroed(words + 1, sizeof(uint32_t)),
-                   alloc_zeroed(words + 1, sizeof(bool))};
+    ReadbackMask *veil = LIST_ADD(device->veils);
+    *veil = (ReadbackMask){allocation, words, alloc_zeroed(words + 1, sizeof(uint32_t)),
+                           alloc_zeroed(words + 1, sizeof(bool))};
     return veil;
 }
 
-static void lift(Veil *veil) {
+static void lift(ReadbackMask *veil) {
     uint32_t *shown = (uint32_t *)(void *)veil->allocation->bytes;
     for (size_t i = 0; i < veil->word_count; i++) {
         veil->is_covered[i] = veil->is_covered[i] && shown[i] == COVER;
@@ -72,7 +72,7 @@ void veil_before(Device *device, bool guards) {
     veil_lift(device);
 }
 
-static void lower(Device *device, Veil *veil, bool guards) {
+static void lower(Device *device, ReadbackMask *veil, bool guards) {
     uint32_t *shown = (uint32_t *)(void *)veil->allocation->bytes;
     uint64_t changed = 0;
     for (size_t i = 0; i < veil->word_count; i++)
@@ -94,7 +94,7 @@ void veil_after(Device *device, bool guards) {
 
 void veil_forget(Device *device, const Allocation *allocation) {
     for (size_t i = device->veils.count; i-- > 0;) {
-        Veil *veil = &device->veils.items[i];
+        ReadbackMask *veil = &device->veils.items[i];
         if (veil->allocation == allocation) {
             free(veil->truth);
             free(veil->is_covered);

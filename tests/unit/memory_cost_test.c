@@ -1,6 +1,6 @@
 // The model's short cuts against its rules, applied in the plainest way.
 #include "tests/unit/harness.h"
-#include "tracer/reel/memory_model.h"
+#include "tracer/model/memory_cost.h"
 
 enum { SPAN = 9000 };
 

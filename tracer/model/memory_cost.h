@@ -2,8 +2,8 @@
 //
 // `addresses` has an entry for each of the 32 lanes, and only those in `mask` count. Each
 // is a multiple of `width`, the bytes that a lane moves.
-#ifndef WARPREEL_REEL_MEMORY_MODEL_H
-#define WARPREEL_REEL_MEMORY_MODEL_H
+#ifndef WARPREEL_MODEL_MEMORY_COST_H
+#define WARPREEL_MODEL_MEMORY_COST_H
 
 #include "tracer/base/lanes.h"
 #include "tracer/reel/counters.h"

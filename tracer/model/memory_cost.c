@@ -1,4 +1,4 @@
-#include "tracer/reel/memory_model.h"
+#include "tracer/model/memory_cost.h"
 
 // Puts the distinct active addresses in ascending order and gives their number. An insertion sort,
 // because most accesses ascend already.
