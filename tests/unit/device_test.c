@@ -157,10 +157,10 @@ TEST(the_default_stream_excludes_all_but_non_blocking_streams) {
 
 TEST(kernels_that_fill_a_device_overlap_only_across_devices) {
     fake_start();
-    launch_in(new_stream(0), LIMIT_MULTIPROCESSORS);
+    launch_in(new_stream(0), GPU_MODEL_SMALL.sm_count);
     launch_in(new_stream(0), 1);
     fake.current = 1;
-    launch_in(0, LIMIT_MULTIPROCESSORS);
+    launch_in(0, GPU_MODEL_SMALL.sm_count);
     EXPECT(!overlap(0, 1) && overlap(0, 2));
     fake_end();
 }

@@ -158,7 +158,8 @@ static inline LaunchResult fake_launch(Engine *engine, const Launch *launch, Err
     (void)engine, (void)error;
     assert(dim3_volume(launch->block) >= 1 && dim3_volume(launch->block) <= LIMIT_BLOCK_THREADS);
     assert(dim3_volume(launch->grid) >= 1 && dim3_volume(launch->grid) <= LIMIT_LAUNCH_THREADS);
-    assert(launch->dynamic_shared_bytes <= LIMIT_SHARED_BYTES_OPT_IN && launch->kernel->is_kernel);
+    assert(launch->dynamic_shared_bytes <= fake.host.model->launch.shared_bytes_opt_in);
+    assert(launch->kernel->is_kernel);
     if (fake.speech)
         fake.host.output(fake.host.context, 1, fake.speech, strlen(fake.speech));
     StickyError failure = fake.failure;
@@ -220,7 +221,8 @@ static inline void fake_start(void) {
         !shared_file_take(&fake.file, WIRE_WINDOW_BYTES, &fake.window))
         abort();
     fake.reel = reel_new();
-    fake.device = device_new((DeviceOptions){.reel = fake.reel,
+    fake.device = device_new((DeviceOptions){.model = &GPU_MODEL_SMALL,
+                                             .reel = fake.reel,
                                              .new_engine = fake_engine,
                                              .checks = true,
                                              .count = 2,

@@ -8,15 +8,6 @@
 
 #include <stdlib.h>
 
-enum {
-    ISSUE_NS = 2000, // for the host to ask for a launch or copy
-    COPY_START_NS = 2000,
-    // In bytes a nanosecond, or GB/s. A copy on the device reads and writes each byte.
-    PAGEABLE_RATE = 6,
-    PINNED_RATE = 12,
-    DEVICE_RATE = 320,
-};
-
 static bool is_default(const Device *device, const Stream *stream) {
     return stream == &device->gpus[stream->gpu].default_stream;
 }
@@ -43,7 +34,7 @@ void clock_hold(Device *device, Stream *stream, uint64_t until_ns) {
 }
 
 static uint64_t issue(Device *device, const Stream *stream) {
-    device->host_ns += ISSUE_NS;
+    device->host_ns += device->model->host.issue_ns;
     return clock_ready(device, stream);
 }
 
@@ -62,19 +53,14 @@ static uint64_t record(Call *call, Stream *stream, ReelOperation operation) {
     return operation.end_ns;
 }
 
-static uint64_t rate_of(OperationKind kind, bool is_pinned) {
-    if (kind == OPERATION_MEMSET || kind == OPERATION_COPY_ON_DEVICE)
-        return kind == OPERATION_MEMSET ? DEVICE_RATE : DEVICE_RATE / 2;
-    return is_pinned ? PINNED_RATE : PAGEABLE_RATE;
-}
-
 uint64_t clock_copy(Call *call, Stream *stream, OperationKind kind, uint64_t bytes,
                     bool is_pinned) {
     uint64_t *copier_ns = &call->device->gpus[stream->gpu].copier_ns[kind];
     uint64_t start_ns = larger(issue(call->device, stream), *copier_ns);
     Engine *engine = call->device->engine;
-    *copier_ns = start_ns + (engine->hardware ? engine->hardware->take_copy_time(engine)
-                                              : COPY_START_NS + bytes / rate_of(kind, is_pinned));
+    *copier_ns =
+        start_ns + (engine->hardware ? engine->hardware->take_copy_time(engine)
+                                     : model_copy_ns(call->device->model, kind, bytes, is_pinned));
     return record(call, stream,
                   (ReelOperation){.kind = kind,
                                   .start_ns = start_ns,
@@ -94,8 +80,9 @@ static int by_time(const void *one, const void *other) {
 uint64_t clock_launch(Call *call, Stream *stream, uint64_t blocks, LaunchResult result) {
     uint64_t *free_ns = call->device->gpus[stream->gpu].multiprocessor_ns;
     uint64_t count = properties_multiprocessors(call->device);
-    uint64_t taken = (smaller(blocks, count) * LIMIT_MULTIPROCESSORS + count - 1) / count;
-    qsort(free_ns, LIMIT_MULTIPROCESSORS, sizeof *free_ns, by_time);
+    uint64_t shares = call->device->model->sm_count;
+    uint64_t taken = (smaller(blocks, count) * shares + count - 1) / count;
+    qsort(free_ns, shares, sizeof *free_ns, by_time);
     uint64_t start_ns = larger(issue(call->device, stream), free_ns[taken - 1]);
     uint64_t end_ns = start_ns + larger(result.duration_ns, 1);
     for (uint64_t i = 0; i < taken; i++)

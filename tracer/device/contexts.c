@@ -70,7 +70,7 @@ cudaError_t serve_reset(Call *call) {
     return cudaSuccess;
 }
 
-static uint64_t largest_setting(uint64_t setting) {
+static uint64_t largest_setting(const GpuModel *model, uint64_t setting) {
     switch (setting) {
     case SETTING_FLAGS:
         return UINT8_MAX;
@@ -81,7 +81,7 @@ static uint64_t largest_setting(uint64_t setting) {
     case SETTING_LIMITS + cudaLimitStackSize:
         return LIMIT_LOCAL_BYTES;
     default:
-        return LIMIT_DEVICE_BYTES;
+        return model->memory.global_bytes;
     }
 }
 
@@ -90,7 +90,7 @@ cudaError_t serve_set(Call *call) {
     uint64_t value = call->words[1];
     if (setting >= SETTING_COUNT)
         return cudaErrorUnsupportedLimit;
-    if (value > largest_setting(setting))
+    if (value > largest_setting(call->device->model, setting))
         return cudaErrorInvalidValue;
     // As on every GPU since Maxwell, banks keep their width and host memory can always be mapped.
     if (setting != SETTING_BANK_SIZE)

@@ -82,12 +82,16 @@ Device *device_new(DeviceOptions options) {
     assert(options.count >= 1 && options.count <= LIMIT_DEVICES);
     Device *device = alloc_zeroed(1, sizeof *device);
     device->options = options;
+    device->model = options.model;
     device->reel = options.reel;
     device->sites = (CallSites){
         .executable = options.executable, .tools = options.line_tools, .reel = options.reel};
-    for (uint32_t i = 0; i < options.count; i++)
+    for (uint32_t i = 0; i < options.count; i++) {
         gpu_start(&device->gpus[i], i);
+        device->gpus[i].multiprocessor_ns = alloc_zeroed(options.model->sm_count, sizeof(uint64_t));
+    }
     device->engine = options.new_engine((EngineHost){
+        .model = options.model,
         .recorder = options.recorder,
         .allocations = &device->allocations,
         .declarations = options.declarations,
@@ -99,11 +103,9 @@ Device *device_new(DeviceOptions options) {
         .audit = options.test_io ? &options.test_io->audit : NULL,
     });
     const Hardware *hardware = device->engine->hardware;
-    if (hardware) {
-        free(device->reel->device_name);
-        device->reel->device_name = alloc_string(hardware->name);
-        device->reel->measured_times = true;
-    }
+    free(device->reel->device_name);
+    device->reel->device_name = alloc_string(hardware ? hardware->name : options.model->name);
+    device->reel->measured_times = hardware != NULL;
     return device;
 }
 
@@ -160,6 +162,8 @@ void device_free(Device *device) {
     call_sites_free(&device->sites);
     for (size_t i = 0; i < device->printed.count; i++)
         text_free(&device->printed.items[i].text);
+    for (uint32_t i = 0; i < device->options.count; i++)
+        free(device->gpus[i].multiprocessor_ns);
     free(device->printed.items);
     free(device->mappings.items);
     free(device->registrations.items);

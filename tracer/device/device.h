@@ -11,9 +11,8 @@
 #include "tracer/platform/shared_file.h"
 #include "tracer/wire/protocol.h"
 
-#define DEVICE_NAME "warpreel simulated GPU"
-
 typedef struct {
+    const GpuModel *model;
     Reel *reel;
     struct Recorder *recorder;
     const Declarations *declarations; // may be NULL

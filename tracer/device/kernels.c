@@ -1,9 +1,6 @@
 // What a kernel needs and allows: its attributes, and how many of its blocks fit at once.
 #include "tracer/device/state.h"
 
-// PTX has no register allocation. This many never limit occupancy.
-enum { THREAD_REGISTERS = MULTIPROCESSOR_REGISTERS / LIMIT_THREADS_PER_MULTIPROCESSOR };
-
 static Launch question_about(const Device *device, const Kernel *kernel) {
     const Gpu *gpu = &device->gpus[kernel->gpu];
     return (Launch){gpu->modules.items, gpu->modules.count, .kernel = kernel->function};
@@ -11,9 +8,10 @@ static Launch question_about(const Device *device, const Kernel *kernel) {
 
 bool kernel_learn_facts(Device *device, Kernel *kernel, Error *error) {
     uint32_t bound = kernel->function->max_threads;
-    kernel->facts = (KernelFacts){
-        THREAD_REGISTERS, bound > 0 && bound < LIMIT_BLOCK_THREADS ? bound : LIMIT_BLOCK_THREADS,
-        (uint32_t)kernel->footprint.local_bytes};
+    uint32_t limit = device->model->launch.max_block_threads;
+    kernel->facts = (KernelFacts){model_thread_registers(device->model),
+                                  bound > 0 && bound < limit ? bound : limit,
+                                  (uint32_t)kernel->footprint.local_bytes};
     const Hardware *hardware = device->engine->hardware;
     Launch question = question_about(device, kernel);
     return !hardware || hardware->describe_kernel(device->engine, &question, &kernel->facts, error);
@@ -29,11 +27,8 @@ uint64_t kernel_occupancy(Device *device, const Kernel *kernel, uint64_t threads
         question.dynamic_shared_bytes = dynamic_shared_bytes;
         return device->engine->hardware->occupancy(device->engine, &question);
     }
-    uint64_t whole_warps = (threads + WARP_SIZE - 1) / WARP_SIZE * WARP_SIZE;
-    uint64_t shared_bytes = kernel->footprint.static_shared_bytes + dynamic_shared_bytes;
-    uint64_t blocks = LIMIT_THREADS_PER_MULTIPROCESSOR / whole_warps;
-    blocks = smaller(blocks, MULTIPROCESSOR_SHARED_BYTES / larger(shared_bytes, 1));
-    return smaller(blocks, LIMIT_BLOCKS_PER_MULTIPROCESSOR);
+    return model_blocks_per_sm(device->model, threads,
+                               kernel->footprint.static_shared_bytes + dynamic_shared_bytes);
 }
 
 cudaError_t serve_kernel_attributes(Call *call) {
@@ -47,7 +42,7 @@ cudaError_t serve_kernel_attributes(Call *call) {
         .maxThreadsPerBlock = (int)kernel->facts.most_threads,
         .numRegs = (int)kernel->facts.registers,
         .ptxVersion = (int)kernel->function->module->target,
-        .binaryVersion = COMPUTE_CAPABILITY,
+        .binaryVersion = (int)call->device->model->compute_capability,
         .maxDynamicSharedSizeBytes = (int)kernel->most_dynamic_shared,
         .preferredShmemCarveout = kernel->carveout,
     };
@@ -67,10 +62,10 @@ cudaError_t serve_kernel_set(Call *call) {
     }
     if (call->words[1] != cudaFuncAttributeMaxDynamicSharedMemorySize || value < 0)
         return cudaErrorInvalidValue;
-    if ((uint64_t)value + kernel->footprint.static_shared_bytes > LIMIT_SHARED_BYTES_OPT_IN)
+    uint64_t limit = call->device->model->launch.shared_bytes_opt_in;
+    if ((uint64_t)value + kernel->footprint.static_shared_bytes > limit)
         return note_failure(call, cudaErrorInvalidValue,
-                            "a block can have at most %" PRIu64 " bytes of shared memory",
-                            LIMIT_SHARED_BYTES_OPT_IN);
+                            "a block can have at most %" PRIu64 " bytes of shared memory", limit);
     kernel->most_dynamic_shared = (uint64_t)value;
     return cudaSuccess;
 }
@@ -94,6 +89,7 @@ cudaError_t serve_available_shared(Call *call) {
     uint64_t threads = call->words[3];
     if (blocks == 0 || threads == 0 || blocks > kernel_occupancy(call->device, kernel, threads, 0))
         return cudaErrorInvalidValue;
-    uint64_t share = MULTIPROCESSOR_SHARED_BYTES / blocks - kernel->footprint.static_shared_bytes;
+    uint64_t share =
+        call->device->model->sm.shared_bytes / blocks - kernel->footprint.static_shared_bytes;
     return give_word(call, call->words[0], smaller(share, kernel->most_dynamic_shared));
 }

@@ -14,6 +14,7 @@ static cudaError_t check_block(Call *call, const Kernel *kernel, Dim3 block) {
     const char *advice = "Use smaller blocks and more of them, such as 256 threads or 16 by 16. "
                          "The number of blocks comes first: kernel<<<blocks, threads>>>.";
     Mistake details = bad_launch(cudaErrorInvalidConfiguration, advice);
+    const LaunchModel *limits = &call->device->model->launch;
     double threads = (double)block.x * block.y * block.z;
     char shape[64] = "";
     if (block.y != 1 || block.z != 1)
@@ -23,13 +24,13 @@ static cudaError_t check_block(Call *call, const Kernel *kernel, Dim3 block) {
         return mistake(call, details, "%s never runs: its blocks have no threads%s.", kernel->name,
                        shape);
     }
-    if (threads > LIMIT_BLOCK_THREADS)
+    if (threads > limits->max_block_threads)
         return mistake(call, details,
-                       "%s never runs: its blocks have %.0f threads%s, and the limit is %d.",
-                       kernel->name, threads, shape, LIMIT_BLOCK_THREADS);
-    if (block.z > LIMIT_BLOCK_DEPTH)
-        return mistake(call, details, "%s never runs: blockDim.z is %u, and the limit is %d.",
-                       kernel->name, block.z, LIMIT_BLOCK_DEPTH);
+                       "%s never runs: its blocks have %.0f threads%s, and the limit is %u.",
+                       kernel->name, threads, shape, limits->max_block_threads);
+    if (block.z > limits->max_block.z)
+        return mistake(call, details, "%s never runs: blockDim.z is %u, and the limit is %u.",
+                       kernel->name, block.z, limits->max_block.z);
     uint32_t most = kernel->facts.most_threads;
     if (threads > most && most != kernel->function->max_threads)
         return mistake(
@@ -56,21 +57,22 @@ static cudaError_t check_grid(Call *call, const Kernel *kernel, Dim3 grid) {
                        "%s never runs: its grid has no blocks (%u x %u x %u).", kernel->name,
                        grid.x, grid.y, grid.z);
     }
-    if (grid.x > LIMIT_GRID_WIDTH || grid.y > LIMIT_GRID_HEIGHT || grid.z > LIMIT_GRID_HEIGHT) {
+    Dim3 limit = call->device->model->launch.max_grid;
+    if (grid.x > limit.x || grid.y > limit.y || grid.z > limit.z) {
         const char *advice = "Put the long dimension in x, or let each block loop over several "
                              "parts. A negative count becomes a huge one.";
         return mistake(call, bad_launch(cudaErrorInvalidConfiguration, advice),
                        "%s never runs: its grid is %u x %u x %u blocks, and the limit is "
-                       "%d x %d x %d.",
-                       kernel->name, grid.x, grid.y, grid.z, LIMIT_GRID_WIDTH, LIMIT_GRID_HEIGHT,
-                       LIMIT_GRID_HEIGHT);
+                       "%u x %u x %u.",
+                       kernel->name, grid.x, grid.y, grid.z, limit.x, limit.y, limit.z);
     }
     return cudaSuccess;
 }
 
 static cudaError_t check_shared(Call *call, const Kernel *kernel, uint64_t dynamic_bytes) {
     uint64_t static_bytes = kernel->footprint.static_shared_bytes;
-    if (static_bytes <= LIMIT_SHARED_BYTES && dynamic_bytes <= kernel->most_dynamic_shared)
+    uint64_t limit = call->device->model->launch.shared_bytes;
+    if (static_bytes <= limit && dynamic_bytes <= kernel->most_dynamic_shared)
         return cudaSuccess;
     const char *advice = "Shared memory is for one block's tile, not the whole array. For more "
                          "than 48 KiB make it dynamic, and first call cudaFuncSetAttribute with "
@@ -79,7 +81,7 @@ static cudaError_t check_shared(Call *call, const Kernel *kernel, uint64_t dynam
                    "%s never runs: a block asks for %" PRIu64 " bytes of dynamic and %" PRIu64
                    " of static shared memory, and may have %" PRIu64 " in all.",
                    kernel->name, dynamic_bytes, static_bytes,
-                   smaller(static_bytes, LIMIT_SHARED_BYTES) + kernel->most_dynamic_shared);
+                   smaller(static_bytes, limit) + kernel->most_dynamic_shared);
 }
 
 static cudaError_t check_residence(Call *call, const Kernel *kernel, const Launch *launch) {

@@ -135,7 +135,8 @@ cudaError_t serve_allocate(Call *call) {
 
 cudaError_t serve_allocate_pitched(Call *call) {
     uint64_t width = call->words[2];
-    uint64_t pitch = (width + TEXTURE_ALIGNMENT - 1) / TEXTURE_ALIGNMENT * TEXTURE_ALIGNMENT;
+    uint64_t alignment = call->device->model->texture.alignment;
+    uint64_t pitch = (width + alignment - 1) / alignment * alignment;
     uint64_t size = 0;
     if (pitch < width || __builtin_mul_overflow(pitch, call->words[3], &size) ||
         __builtin_mul_overflow(size, call->words[4], &size))

@@ -138,11 +138,12 @@ static bool parse_next(Call *call, PlacedList *placed) {
         return false;
     }
     *LIST_ADD(gpu->modules) = module;
-    if (modules_constant_bytes(module) > LIMIT_CONSTANT_BYTES) {
+    uint64_t limit = call->device->model->memory.constant_bytes;
+    if (modules_constant_bytes(module) > limit) {
         stop_run(call->device, ENDING_REFUSED,
                  text_format("one file has %" PRIu64 " bytes of __constant__ variables, and a GPU "
                              "has room for %" PRIu64 ". Make the large ones __device__",
-                             modules_constant_bytes(module), LIMIT_CONSTANT_BYTES));
+                             modules_constant_bytes(module), limit));
         return false;
     }
     for (size_t i = 0; i < module->variables.count; i++) {
@@ -267,8 +268,8 @@ static Kernel *make_kernel(Call *call, const Symbol *symbol) {
         return NULL;
     }
     kernel.name = ptx_demangle(symbol->name);
-    kernel.most_dynamic_shared =
-        LIMIT_SHARED_BYTES - smaller(kernel.footprint.static_shared_bytes, LIMIT_SHARED_BYTES);
+    uint64_t limit = call->device->model->launch.shared_bytes;
+    kernel.most_dynamic_shared = limit - smaller(kernel.footprint.static_shared_bytes, limit);
     return alloc_copy(&kernel, sizeof kernel);
 }
 

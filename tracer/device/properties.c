@@ -4,40 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-static const struct cudaDeviceProp PROPERTIES = {
-    .name = DEVICE_NAME,
+enum { KHZ_PER_MHZ = 1000 };
+
+// What warpreel supports on every GPU.
+static const struct cudaDeviceProp FEATURES = {
     .uuid = {"warpreel"},
-    .major = COMPUTE_CAPABILITY / 10,
-    .minor = COMPUTE_CAPABILITY % 10,
     .warpSize = WARP_SIZE,
-    .multiProcessorCount = LIMIT_MULTIPROCESSORS,
-    .maxThreadsPerBlock = LIMIT_BLOCK_THREADS,
-    .maxThreadsDim = {LIMIT_BLOCK_THREADS, LIMIT_BLOCK_THREADS, LIMIT_BLOCK_DEPTH},
-    .maxGridSize = {LIMIT_GRID_WIDTH, LIMIT_GRID_HEIGHT, LIMIT_GRID_HEIGHT},
-    .maxThreadsPerMultiProcessor = LIMIT_THREADS_PER_MULTIPROCESSOR,
-    .maxBlocksPerMultiProcessor = LIMIT_BLOCKS_PER_MULTIPROCESSOR,
-    .regsPerBlock = MULTIPROCESSOR_REGISTERS,
-    .regsPerMultiprocessor = MULTIPROCESSOR_REGISTERS,
-    .totalGlobalMem = LIMIT_DEVICE_BYTES,
-    .totalConstMem = LIMIT_CONSTANT_BYTES,
-    .sharedMemPerBlock = LIMIT_SHARED_BYTES,
-    .sharedMemPerBlockOptin = LIMIT_SHARED_BYTES_OPT_IN,
-    .sharedMemPerMultiprocessor = MULTIPROCESSOR_SHARED_BYTES,
     .memPitch = INT32_MAX,
-    .textureAlignment = TEXTURE_ALIGNMENT,
-    .texturePitchAlignment = PITCH_ALIGNMENT,
-    .surfaceAlignment = TEXTURE_ALIGNMENT,
-    .maxTexture1D = LIMIT_TEXTURE_WIDTH,
-    .maxTexture1DLinear = LIMIT_LINEAR_TEXTURE_WIDTH,
-    .maxTexture2D = {LIMIT_TEXTURE_WIDTH, LIMIT_TEXTURE_HEIGHT},
-    .maxTexture2DLinear = {LIMIT_TEXTURE_WIDTH, LIMIT_TEXTURE_HEIGHT, INT32_MAX},
-    // In kHz, bits and bytes. Programs work out a peak bandwidth from these: it is the model's.
-    .clockRate = 1000000,
-    .memoryClockRate = 5000000,
-    .memoryBusWidth = 256,
-    .l2CacheSize = MIB(4),
-    .singleToDoublePrecisionPerfRatio = 2,
-    .asyncEngineCount = 2,
     .deviceOverlap = true,
     .concurrentKernels = true,
     .canMapHostMemory = true,
@@ -137,23 +110,67 @@ static const enum cudaDeviceAttr MEASURED[] = {
 uint64_t properties_multiprocessors(const Device *device) {
     const Hardware *hardware = device->engine->hardware;
     return hardware ? (uint64_t)hardware->attribute(device->engine, cudaDevAttrMultiProcessorCount)
-                    : LIMIT_MULTIPROCESSORS;
+                    : device->model->sm_count;
 }
 
 uint64_t properties_memory_bytes(const Device *device) {
     const Hardware *hardware = device->engine->hardware;
-    return hardware ? hardware->memory_bytes : LIMIT_DEVICE_BYTES;
+    return hardware ? hardware->memory_bytes : device->model->memory.global_bytes;
+}
+
+static void set_dimensions(int dimensions[3], Dim3 size) {
+    dimensions[0] = (int)size.x;
+    dimensions[1] = (int)size.y;
+    dimensions[2] = (int)size.z;
+}
+
+static void describe_execution(const GpuModel *model, struct cudaDeviceProp *properties) {
+    properties->major = (int)model->compute_capability / 10;
+    properties->minor = (int)model->compute_capability % 10;
+    properties->multiProcessorCount = (int)model->sm_count;
+    properties->maxThreadsPerMultiProcessor = (int)model->sm.max_threads;
+    properties->maxBlocksPerMultiProcessor = (int)model->sm.max_blocks;
+    properties->regsPerBlock = properties->regsPerMultiprocessor = (int)model->sm.registers;
+    properties->clockRate = (int)model->sm.clock_mhz * KHZ_PER_MHZ;
+    properties->singleToDoublePrecisionPerfRatio = (int)model->sm.float_double_ratio;
+    properties->maxThreadsPerBlock = (int)model->launch.max_block_threads;
+    set_dimensions(properties->maxThreadsDim, model->launch.max_block);
+    set_dimensions(properties->maxGridSize, model->launch.max_grid);
+    properties->asyncEngineCount = (int)model->host.copy_engines;
+}
+
+static void describe_memories(const GpuModel *model, struct cudaDeviceProp *properties) {
+    properties->totalConstMem = model->memory.constant_bytes;
+    properties->l2CacheSize = (int)model->memory.l2_bytes;
+    properties->memoryClockRate = (int)model->memory.clock_mhz * KHZ_PER_MHZ;
+    properties->memoryBusWidth = (int)model->memory.bus_bits;
+    properties->sharedMemPerBlock = model->launch.shared_bytes;
+    properties->sharedMemPerBlockOptin = model->launch.shared_bytes_opt_in;
+    properties->sharedMemPerMultiprocessor = model->sm.shared_bytes;
+}
+
+static void describe_textures(const TextureModel *texture, struct cudaDeviceProp *properties) {
+    properties->textureAlignment = properties->surfaceAlignment = texture->alignment;
+    properties->texturePitchAlignment = texture->pitch_alignment;
+    properties->maxTexture1D = properties->maxTexture2D[0] = (int)texture->max_width;
+    properties->maxTexture2D[1] = (int)texture->max_height;
+    properties->maxTexture1DLinear = (int)texture->max_linear_width;
+    set_dimensions(properties->maxTexture2DLinear,
+                   (Dim3){texture->max_width, texture->max_height, INT32_MAX});
 }
 
 static struct cudaDeviceProp properties_of(const Device *device, const Gpu *gpu) {
-    struct cudaDeviceProp properties = PROPERTIES;
+    struct cudaDeviceProp properties = FEATURES;
+    describe_execution(device->model, &properties);
+    describe_memories(device->model, &properties);
+    describe_textures(&device->model->texture, &properties);
     const Hardware *hardware = device->engine->hardware;
     for (size_t i = 0; hardware && i < COUNT_OF(MEASURED); i++) {
         int32_t value = hardware->attribute(device->engine, MEASURED[i]);
         memcpy((char *)&properties + ATTRIBUTES[MEASURED[i]], &value, sizeof value);
     }
-    if (hardware)
-        snprintf(properties.name, sizeof properties.name, "%s", hardware->name);
+    snprintf(properties.name, sizeof properties.name, "%s",
+             hardware ? hardware->name : device->model->name);
     properties.totalGlobalMem = properties_memory_bytes(device);
     properties.pciBusID = (int)gpu->number + 1;
     properties.uuid.bytes[sizeof properties.uuid.bytes - 1] = (char)gpu->number;

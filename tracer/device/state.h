@@ -14,15 +14,7 @@
 
 #include <inttypes.h>
 
-enum {
-    SETTING_COUNT = SETTING_LIMITS + cudaLimitPersistingL2CacheSize + 1,
-    // What a multiprocessor has, beside the limits of bounds.h.
-    MULTIPROCESSOR_SHARED_BYTES = LIMIT_SHARED_BYTES_OPT_IN + KIB(1),
-    MULTIPROCESSOR_REGISTERS = 65536,
-    COMPUTE_CAPABILITY = 75,
-    PITCH_ALIGNMENT = 32,
-    TEXTURE_ALIGNMENT = 512,
-};
+enum { SETTING_COUNT = SETTING_LIMITS + cudaLimitPersistingL2CacheSize + 1 };
 
 // Handles are numbered from these, so that one kind is never taken for another. None is reused.
 #define FIRST_STREAM 0x1f1000000000U
@@ -82,9 +74,9 @@ typedef struct {
     bool fault_is_known;
 
     Stream default_stream;
-    uint64_t idle_ns;     // when all its work so far is done
-    uint64_t blocking_ns; // the same, for the streams that the default stream waits for
-    uint64_t multiprocessor_ns[LIMIT_MULTIPROCESSORS];
+    uint64_t idle_ns;            // when all its work so far is done
+    uint64_t blocking_ns;        // the same, for the streams that the default stream waits for
+    uint64_t *multiprocessor_ns; // one for each SM of the model
     uint64_t copier_ns[OPERATION_KIND_COUNT];
 } Gpu;
 
@@ -124,6 +116,7 @@ typedef struct {
 
 struct Device {
     DeviceOptions options;
+    const GpuModel *model;
     Reel *reel;
     Engine *engine;
     CallSites sites;

@@ -39,6 +39,7 @@ void arrays_forget(Device *device, const Allocation *allocation) {
 
 cudaError_t serve_array_create(Call *call) {
     Device *device = call->device;
+    const TextureModel *limits = &device->model->texture;
     Array array = {
         .width = call->words[2], .height = call->words[3], .flags = (uint32_t)call->words[5]};
     if (call->words[4] > 0 || (array.flags & (ARRAY_LAYERED | ARRAY_CUBEMAP)))
@@ -47,8 +48,7 @@ cudaError_t serve_array_create(Call *call) {
                       "textures of one and two dimensions only",
                       call->name);
     if (!program_read(device, call->words[1], &array.format, sizeof array.format) ||
-        array.width == 0 || array.width > LIMIT_TEXTURE_WIDTH ||
-        array.height > LIMIT_TEXTURE_HEIGHT)
+        array.width == 0 || array.width > limits->max_width || array.height > limits->max_height)
         return cudaErrorInvalidValue;
     Texture texels;
     if (!read_format(array.format, &texels))
@@ -109,14 +109,16 @@ static cudaError_t check_memory(Call *call, const Texture *texture) {
             call, (Mistake){FINDING_INVALID_POINTER, cudaErrorInvalidValue, advice, allocation},
             "The texture's %" PRIu64 " bytes do not lie within device memory.", bytes);
     }
-    if (texture->address % TEXTURE_ALIGNMENT != 0)
+    uint32_t alignment = call->device->model->texture.alignment;
+    if (texture->address % alignment != 0)
         return note_failure(call, cudaErrorInvalidValue,
-                            "the pointer must be a multiple of %d bytes", TEXTURE_ALIGNMENT);
+                            "the pointer must be a multiple of %u bytes", alignment);
     return cudaSuccess;
 }
 
 static cudaError_t lay_over_memory(Call *call, const struct cudaResourceDesc *resource,
                                    Texture *texture) {
+    const TextureModel *limits = &call->device->model->texture;
     // Both kinds begin with the pointer and the format.
     if (!read_format(resource->res.linear.desc, texture))
         return cudaErrorInvalidChannelDescriptor;
@@ -126,17 +128,17 @@ static cudaError_t lay_over_memory(Call *call, const struct cudaResourceDesc *re
     texture->width = is_flat ? resource->res.linear.sizeInBytes / texel_bytes(texture)
                              : resource->res.pitch2D.width;
     texture->height = is_flat ? 1 : resource->res.pitch2D.height;
-    if (texture->width == 0 || texture->height == 0 || texture->height > LIMIT_TEXTURE_HEIGHT ||
-        texture->width > (is_flat ? LIMIT_LINEAR_TEXTURE_WIDTH : LIMIT_TEXTURE_WIDTH))
+    if (texture->width == 0 || texture->height == 0 || texture->height > limits->max_height ||
+        texture->width > (is_flat ? limits->max_linear_width : limits->max_width))
         return cudaErrorInvalidValue;
     uint64_t row_bytes = texture->width * texel_bytes(texture);
     texture->pitch = is_flat ? row_bytes : resource->res.pitch2D.pitchInBytes;
     if (!is_flat && (texture->pitch < row_bytes || texture->pitch > INT32_MAX ||
-                     texture->pitch % PITCH_ALIGNMENT != 0))
+                     texture->pitch % limits->pitch_alignment != 0))
         return note_failure(call, cudaErrorInvalidValue,
-                            "the pitch must hold a row and be a multiple of %d bytes, as the one "
+                            "the pitch must hold a row and be a multiple of %u bytes, as the one "
                             "from cudaMallocPitch is",
-                            PITCH_ALIGNMENT);
+                            limits->pitch_alignment);
     return check_memory(call, texture);
 }
 

@@ -8,6 +8,7 @@
 #include "tracer/engine/allocations.h"
 #include "tracer/engine/audit.h"
 #include "tracer/engine/declarations.h"
+#include "tracer/model/gpu_model.h"
 #include "tracer/ptx/module.h"
 
 // The values are those of cudaTextureAddressMode and cudaChannelFormatKind.
@@ -83,6 +84,7 @@ typedef struct {
     // Device printf (descriptor 1) and failed asserts (2), for the program to print.
     void (*output)(void *context, int descriptor, const char *bytes, size_t size);
     Audit *audit; // NULL unless a submission is being graded
+    const GpuModel *model;
 } EngineHost;
 
 typedef struct Engine Engine;

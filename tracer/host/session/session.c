@@ -47,6 +47,7 @@ typedef struct {
 SessionOptions session_defaults(void) {
     return (SessionOptions){.descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
                             .engine = ENGINE_CPU,
+                            .model = &GPU_MODEL_SMALL,
                             .checks = true,
                             .device_count = 1,
                             .recorder = {.budget_bytes = LIMIT_DEFAULT_RECORDING_BYTES},
@@ -139,7 +140,6 @@ static Reel *begin_reel(const CompiledProgram *program, const SessionOptions *op
     Reel *reel = reel_new();
     replace(&reel->engine, ENGINES[options->engine].name);
     replace(&reel->compiler, program->compiler);
-    replace(&reel->device_name, DEVICE_NAME);
     reel->reads_only_local_sources = options->test_io != NULL;
     reel->checked = options->checks && ENGINES[options->engine].can_check;
     for (size_t i = 0; i < program->notes.count; i++)
@@ -184,7 +184,8 @@ static void trace(Session *session) {
     const SessionOptions *options = session->options;
     Recorder *recorder = recorder_new(session->reel, options->recorder);
     session->device = device_new(
-        (DeviceOptions){.reel = session->reel,
+        (DeviceOptions){.model = options->model,
+                        .reel = session->reel,
                         .recorder = recorder,
                         .declarations = session->program->declarations,
                         .executable = session->program->executable,

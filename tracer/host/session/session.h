@@ -11,6 +11,7 @@
 
 #include "tracer/device/grading/test_io.h"
 #include "tracer/host/compile/compile.h"
+#include "tracer/model/gpu_model.h"
 #include "tracer/platform/confine.h"
 #include "tracer/trace/recorder.h"
 
@@ -24,7 +25,8 @@ typedef struct {
     size_t argument_count;
     int descriptors[3]; // the program's standard input, output and error
     EngineChoice engine;
-    bool checks; // look for races and undefined values
+    const GpuModel *model; // the simulated GPU
+    bool checks;           // look for races and undefined values
     uint32_t device_count;
     double timeout_seconds; // for the run, compiling aside; 0 for none
     RecorderOptions recorder;
