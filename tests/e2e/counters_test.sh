@@ -6,7 +6,7 @@ source "$(dirname "$0")/../e2e/lib.sh"
 # expect_kernel NAME FILTER EXPECTED: with each compiler.
 expect_kernel() {
     for compiler in $(compilers); do
-        [[ -e $SHARED/$compiler.json ]] || warpreel run --quiet --compiler "$compiler" \
+        once "$compiler" warpreel run --quiet --compiler "$compiler" \
             --report "$SHARED/$compiler.json" "$PROGRAMS/engine/counted.cu"
         expect_json "$SHARED/$compiler.json" ".launches[] | select(.kernel == \"$1\") | $2" "$3"
     done

@@ -13,8 +13,12 @@
 #
 #   run_tests "$@"
 #
-# Each test_ function runs in an empty folder of its own, under `set -e`, and ends at its first
-# failed expectation. `bash tests/e2e/FILE WORD` runs only the tests with WORD in their names.
+# Each test_ function is a case. It runs in an empty folder of its own, under `set -e`, and ends at
+# its first failed expectation. Cases run side by side and in any order: they share files only
+# through `once`. For a list of like things, define a case for each with `add_case` or
+# `add_compiler_cases`. `bash tests/e2e/FILE WORD` runs only the cases with WORD in their names.
+#
+# CLANG_ONLY=1 leaves out nvcc wherever clang runs the same checks. TEST_ALL=1 is `make test-all`.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 export ROOT PROGRAMS=$ROOT/tests/programs DATA=$ROOT/tests/data
@@ -28,6 +32,12 @@ readonly SKIPPED=77
 
 warpreel() {
     "$WARPREEL" "$@"
+}
+
+# The working folder is part of the compile cache's key. Programs that many files of tests trace,
+# as the gallery's are, compile only once if all use this. Paths must be absolute.
+warpreel_from_root() {
+    env -C "$ROOT" "$WARPREEL" "$@"
 }
 
 # run COMMAND...: keeps its exit status in $STATUS, and its output in the files $STDOUT and $STDERR.
@@ -68,7 +78,7 @@ need_viewer() {
 }
 
 # The compilers that are installed, for `for compiler in $(compilers)`. Reports a missing nvcc.
-# nvcc is slow, so `make test` leaves its half to `make test-slow`.
+# This is for a case with a compile or two. For a list of programs, use `add_compiler_cases`.
 compilers() {
     echo clang
     [[ -z ${CLANG_ONLY:-} ]] || return 0
@@ -131,38 +141,70 @@ expect_json() {
     expect_equal "$actual" "$3" "$2"
 }
 
-run_case() {
-    mkdir -p "$CASE/work"
-    cd "$CASE/work" || exit 1
-    STDOUT=$CASE/stdout STDERR=$CASE/stderr
-    set -eE
-    trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
-    "$1"
+# once NAME COMMAND...: makes something in $SHARED for all the cases of this file. The first case
+# to ask runs the command, in a subshell, and the others wait for it.
+once() (
+    set -e
+    exec 9>"$SHARED/$1.lock"
+    flock 9
+    [[ ! -e $SHARED/$1.done ]] || exit 0
+    "${@:2}" 9>&-
+    touch "$SHARED/$1.done"
+)
+
+# add_case NAME COMMAND...: defines a case, as a function test_NAME would.
+add_case() {
+    local command
+    ! declare -F "test_$1" >/dev/null || fail "two cases are called $1"
+    printf -v command '%q ' "${@:2}"
+    eval "test_$1() { $command; }" || fail "$1 is no name for a case"
 }
 
-# $SHARED is a folder that lasts for the whole file, for what is costly to make.
+# with_compiler COMPILER COMMAND...
+with_compiler() {
+    need "$1"
+    # shellcheck disable=SC2034 # the command reads it
+    COMPILER=$1
+    "${@:2}"
+}
+
+# add_compiler_cases KIND NAME COMMAND...: defines NAME_with_clang and NAME_with_nvcc, which run the
+# command with $COMPILER set. nvcc is slow, so it gets a sample: in each file, the first case of
+# each KIND and every eighth of that kind after it. With TEST_ALL=1 it gets them all.
+readonly NVCC_STRIDE=8
+declare -A CASES_OF_KIND
+add_compiler_cases() {
+    local earlier=${CASES_OF_KIND[$1]:-0}
+    CASES_OF_KIND[$1]=$((earlier + 1))
+    add_case "$2_with_clang" with_compiler clang "${@:3}"
+    if [[ -z ${CLANG_ONLY:-} ]] && [[ -n ${TEST_ALL:-} || $((earlier % NVCC_STRIDE)) == 0 ]]; then
+        add_case "$2_with_nvcc" with_compiler nvcc "${@:3}"
+    fi
+}
+
+run_case() {
+    mkdir "$CASE/work" && cd "$CASE/work" || exit 1
+    STDOUT=$CASE/stdout STDERR=$CASE/stderr
+    set -eE
+    trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO failed: $BASH_COMMAND" >&2' ERR
+    "test_$1"
+}
+
+# tests/run.sh calls a file with --list and --case, and sets $CASE and $SHARED.
 run_tests() {
-    local name status passed=0 failed=0 skipped=0
-    SHARED=$(mktemp -d) || exit 2
-    trap 'rm -rf "$SHARED"' EXIT
-    for name in $(compgen -A function test_); do
-        [[ $name == *"${1:-}"* ]] || continue
-        CASE=$SHARED/$name
+    local request=${1:-} status
+    case $request in
+    --list) compgen -A function test_ | cut -d _ -f 2- ;;
+    --case)
         # Not in a condition, where bash would ignore `set -e`.
-        (run_case "$name") >"$SHARED/$name.log" 2>&1
+        (run_case "$2")
         status=$?
-        if ((status == 0)); then
-            echo "pass ${name#test_}"
-            ((++passed))
-        elif [[ $status == "$SKIPPED" && -e $CASE/skipped ]]; then
-            ((++skipped))
-        else
-            echo "FAIL ${name#test_}"
-            sed 's/^/    /' "$SHARED/$name.log"
-            ((++failed))
-        fi
-        [[ ! -e $CASE/skipped ]] || echo "skip ${name#test_}: $(<"$CASE/skipped")"
-    done
-    echo "$passed passed, $failed failed, $skipped skipped"
-    ((failed == 0 && passed + skipped > 0))
+        [[ ! -e $CASE/skipped ]] || printf '\nskip %s: %s\n' "$2" "$(<"$CASE/skipped")"
+        exit "$status"
+        ;;
+    *)
+        export JOBS=${JOBS:-1} VERBOSE=1
+        exec "$ROOT/tests/run.sh" --only "${request#test_}" "$(realpath "$0")"
+        ;;
+    esac
 }

@@ -3,18 +3,22 @@
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
-# demo_reel NAME [SIZE] prints the path of a reel of the gallery.
+# demo_reel NAME [SIZE]: prints the path of a reel of a gallery program.
 demo_reel() {
-    local reel=$SHARED/$1${2:-}.reel
-    [[ -e $reel ]] || warpreel demo "$1" --compiler clang -o "$reel" -- "${@:2}" >&2
-    echo "$reel"
+    local name=$1${2:-}.reel
+    once "$name" warpreel_from_root demo "$1" --compiler clang -o "$SHARED/$name" -- "${@:2}" >&2
+    echo "$SHARED/$name"
 }
 
-# program_reel NAME does so for a file of tests/programs/viewer, which may have mistakes.
+# A program with mistakes ends with status 1, and still has a reel.
+record_viewer_program() {
+    warpreel_from_root run --quiet --compiler clang "$PROGRAMS/viewer/$1.cu" -o "$2" || [[ -s $2 ]]
+}
+
+# program_reel NAME: the same for a file of tests/programs/viewer.
 program_reel() {
-    local reel=$SHARED/$1.reel
-    [[ -e $reel ]] || warpreel run --quiet --compiler clang "$PROGRAMS/viewer/$1.cu" -o "$reel" >&2 || true
-    echo "$reel"
+    once "$1.reel" record_viewer_program "$1" "$SHARED/$1.reel" >&2
+    echo "$SHARED/$1.reel"
 }
 
 # open_in_browser PAGE: with no network. Leaves the lines that start with SAID in `said`.

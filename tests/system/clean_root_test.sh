@@ -5,25 +5,27 @@ source "$(dirname "$0")/../e2e/lib.sh"
 # shellcheck source=tests/e2e/labs.sh
 source "$ROOT/tests/e2e/labs.sh"
 
-# make_root FOLDER: a copy of the least system there is. $SUITE and $MIRROR choose another release.
+# bootstrap FOLDER: a minimal system. $SUITE and $MIRROR choose another release.
+bootstrap() {
+    local mirror
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' | grep -v security | head -n 1)
+    eval "$(apt-config shell http_proxy Acquire::http::Proxy)"
+    env ${http_proxy:+"http_proxy=$http_proxy"} debootstrap --variant=minbase \
+        --include=ca-certificates ${COMPONENTS:+"--components=$COMPONENTS"} \
+        "${SUITE:-$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)}" "$1" \
+        "${MIRROR:-$mirror}" >debootstrap.log
+    apt-config dump Acquire::http Acquire::https >"$1/etc/apt/apt.conf.d/90network"
+    cp /etc/ssl/certs/ca-certificates.crt "$1/etc/ssl/certs"
+    cp /etc/hosts "$1/etc"
+}
+
+# make_root FOLDER: a fresh copy of that system.
 make_root() {
     [[ $EUID == 0 ]] || skip "only root can make a clean root"
     unshare -m true || skip "this container may not mount"
-    local base=$SHARED/base mirror
-    if [[ ! -e $base/made ]]; then
-        # shellcheck disable=SC2016
-        mirror=$(apt-get indextargets --format '$(REPO_URI)' | grep -v security | head -n 1)
-        eval "$(apt-config shell http_proxy Acquire::http::Proxy)"
-        env ${http_proxy:+"http_proxy=$http_proxy"} debootstrap --variant=minbase \
-            --include=ca-certificates ${COMPONENTS:+"--components=$COMPONENTS"} \
-            "${SUITE:-$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)}" "$base" \
-            "${MIRROR:-$mirror}" >debootstrap.log
-        apt-config dump Acquire::http Acquire::https >"$base/etc/apt/apt.conf.d/90network"
-        cp /etc/ssl/certs/ca-certificates.crt "$base/etc/ssl/certs"
-        cp /etc/hosts "$base/etc"
-        touch "$base/made"
-    fi
-    cp -a "$base" "$1"
+    once base bootstrap "$SHARED/base"
+    cp -a "$SHARED/base" "$1"
 }
 
 # inside FOLDER SCRIPT: the mounts last only as long as the script.

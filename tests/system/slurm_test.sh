@@ -31,7 +31,7 @@ stop_cluster() {
 start_cluster() {
     [[ $EUID == 0 ]] || skip "only root can run slurmd"
     # The path of a socket must be short.
-    local cluster=$SHARED/cluster port=$((20000 + RANDOM % 10000))
+    local cluster=$CASE/cluster port=$((20000 + RANDOM % 10000))
     mkdir -p "$cluster"/{state,spool}
     (umask 077 && head -c 1024 /dev/urandom >"$cluster/key")
     export SLURM_CONF=$cluster/slurm.conf

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FAILURES_SHOWN = 20 };
+enum { FAILURES_SHOWN = 20, EXIT_SKIPPED = 77 };
 
 typedef struct {
     const char *name;
@@ -115,19 +115,38 @@ static Verdict run_test(CU_pSuite suite, const Test *test) {
     return asserted ? PASSED : FAILED;
 }
 
-int main(int count, char **words) {
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    if (tests.count == 0 || CU_initialize_registry() != CUE_SUCCESS)
-        return 2;
-    CU_pSuite suite = CU_add_suite(words[0], NULL, NULL);
-    qsort(tests.items, tests.count, sizeof(Test), by_line);
-    int tally[VERDICT_COUNT] = {0};
-    for (size_t i = 0; i < tests.count; i++)
-        if (count < 2 || strstr(tests.items[i].name, words[1]))
-            tally[run_test(suite, &tests.items[i])]++;
+// Runs the test called `word`, or with `exact` false, all that have it in their names.
+static int run_tests(const char *suite_name, const char *word, bool exact) {
+    if (CU_initialize_registry() != CUE_SUCCESS)
+        return EXIT_FAILURE;
+    CU_pSuite suite = CU_add_suite(suite_name, NULL, NULL);
+    int totals[VERDICT_COUNT] = {0};
+    for (const Test *test = tests.items; test < tests.items + tests.count; test++)
+        if (exact ? strcmp(test->name, word) == 0 : strstr(test->name, word) != NULL)
+            totals[run_test(suite, test)]++;
     CU_cleanup_registry();
     if (folder)
         nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    printf("%d passed, %d failed, %d skipped\n", tally[PASSED], tally[FAILED], tally[SKIPPED]);
-    return tally[FAILED] > 0 || tally[PASSED] + tally[SKIPPED] == 0;
+    if (!exact)
+        printf("%d passed, %d failed, %d skipped\n", totals[PASSED], totals[FAILED],
+               totals[SKIPPED]);
+    if (totals[FAILED] > 0 || totals[PASSED] + totals[SKIPPED] == 0)
+        return EXIT_FAILURE;
+    return exact && totals[SKIPPED] > 0 ? EXIT_SKIPPED : EXIT_SUCCESS;
+}
+
+// tests/run.sh describes --list and --case.
+int main(int argc, char **argv) {
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    if (tests.count == 0)
+        return EXIT_FAILURE;
+    qsort(tests.items, tests.count, sizeof(Test), by_line);
+    if (argc == 2 && strcmp(argv[1], "--list") == 0) {
+        for (size_t i = 0; i < tests.count; i++)
+            puts(tests.items[i].name);
+        return EXIT_SUCCESS;
+    }
+    if (argc == 3 && strcmp(argv[1], "--case") == 0)
+        return run_tests(argv[0], argv[2], true);
+    return run_tests(argv[0], argc > 1 ? argv[1] : "", false);
 }

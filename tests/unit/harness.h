@@ -6,8 +6,9 @@
 //         EXPECT_EQUAL(map.count, 0);
 //     }
 //
-// Tests run in the order written, from the repository's root. `make test-unit ONLY=NAME` runs one
-// suite, and `build/tests/unit/NAME_test WORD` the tests with WORD in their names.
+// Tests run from the repository's root, each in a process of its own, side by side with others.
+// `make test-unit ONLY=NAME` runs one suite. `build/tests/unit/NAME_test WORD` runs the tests with
+// WORD in their names in one process, which suits a debugger.
 #ifndef WARPREEL_TESTS_UNIT_HARNESS_H
 #define WARPREEL_TESTS_UNIT_HARNESS_H
 
@@ -22,7 +23,8 @@
     }                                                                                              \
     static void test_##name(void)
 
-// Like CUnit's assertions, which work too, but a failure shows the values. Each gives its verdict.
+// Like CUnit's assertions, which work too, but a failure shows the values. Each returns whether it
+// held.
 #define EXPECT(condition) harness_expect((condition), __FILE__, __LINE__, "%s", #condition)
 #define EXPECT_THAT(condition, ...) harness_expect((condition), __FILE__, __LINE__, __VA_ARGS__)
 #define EXPECT_EQUAL(actual, expected)                                                             \
@@ -36,9 +38,9 @@
 
 // Says why the test cannot run here; the test then returns.
 void harness_skip(const char *reason);
-// A path in a folder that is removed when the suite ends. The harness owns the string.
+// A path in a folder that is removed when the process ends. The harness owns the string.
 const char *harness_path(const char *name);
-// The next of a sequence that the first value of `state` fixes, for property tests.
+// Returns a pseudo-random number, for property tests. The first value of `state` is the seed.
 uint64_t harness_random(uint64_t *state);
 
 // For the macros.
