@@ -126,9 +126,9 @@ bool class_grade(Class *class, size_t jobs, ClassProgress progress, Error *error
     if (batch.pending.count == 0)
         return true;
     batch.case_data = case_data_generate(class->lab, class->seed, error);
-    bool is_done =
-        batch.case_data &&
-        worker_each((Chores){grade_student, count_done, &batch, batch.pending.count, jobs}, error);
+    bool is_done = batch.case_data && worker_each((WorkerTasks){grade_student, count_done, &batch,
+                                                                batch.pending.count, jobs},
+                                                  error);
     case_data_free(batch.case_data, class->lab->cases.count);
     free(batch.pending.items);
     return is_done;

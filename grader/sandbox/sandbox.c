@@ -1,5 +1,5 @@
 // The scratch folder of a sandbox, and what its processes may reach.
-#include "grader/sandbox/sandbox_parts.h"
+#include "grader/sandbox/sandbox_internal.h"
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
@@ -26,30 +26,30 @@ static const char *const PREFIX_PARTS[] = {"bin",     "include", "lib",    "lib6
 // A thread's own arena would take 64 MiB of the addresses that the limit counts.
 static char *const PROGRAM_ENVIRONMENT[] = {"MALLOC_ARENA_MAX=1", "OMP_NUM_THREADS=4", NULL};
 
-static void admit(Sandbox *sandbox, const char *path) {
+static void allow_reading(Sandbox *sandbox, const char *path) {
     char *real = realpath(path, NULL);
     if (real && !words_have(&sandbox->readable, real))
         words_add(&sandbox->readable, real);
     free(real);
 }
 
-static void admit_prefix(Sandbox *sandbox, const char *prefix) {
+static void allow_prefix(Sandbox *sandbox, const char *prefix) {
     for (size_t i = 0; i < COUNT_OF(PREFIX_PARTS); i++) {
         char *path = text_format("%s/%s", prefix, PREFIX_PARTS[i]);
-        admit(sandbox, path);
+        allow_reading(sandbox, path);
         free(path);
     }
 }
 
-static void admit_program(Sandbox *sandbox, const char *program, Text *search) {
+static void allow_program(Sandbox *sandbox, const char *program, Text *search) {
     char *real = program ? realpath(program, NULL) : NULL;
     if (!real)
         return;
     char *prefix = text_format("%.*s..", (int)(file_base_name(real) - real), real);
     char *profile = text_format("%s.profile", real); // nvcc's, which Debian links into /etc
-    admit(sandbox, real);
-    admit(sandbox, profile);
-    admit_prefix(sandbox, prefix);
+    allow_reading(sandbox, real);
+    allow_reading(sandbox, profile);
+    allow_prefix(sandbox, prefix);
     text_print(search, "%.*s:", (int)(file_base_name(program) - program - 1), program);
     free(profile);
     free(prefix);
@@ -57,27 +57,27 @@ static void admit_program(Sandbox *sandbox, const char *program, Text *search) {
 }
 
 // A launcher is still what is run, since it may add flags that the compiler needs.
-static void admit_launched(Sandbox *sandbox, const char *program, const Whereabouts *whereabouts,
-                           Text *search) {
-    char *launched = program ? launcher_find_compiler(program, whereabouts) : NULL;
-    admit_program(sandbox, program, search);
-    admit_program(sandbox, launched, search);
+static void allow_launched(Sandbox *sandbox, const char *program,
+                           const CompilerPathQuery *path_query, Text *search) {
+    char *launched = program ? launcher_find_compiler(program, path_query) : NULL;
+    allow_program(sandbox, program, search);
+    allow_program(sandbox, launched, search);
     free(launched);
 }
 
 // Gives the list as an array that ends with NULL, which the count leaves out.
-static char *const *ended(Words *words) {
+static char *const *null_terminated(Words *words) {
     *LIST_ADD(*words) = NULL;
     words->count--;
     return words->items;
 }
 
-void sandbox_admit_compiler(Sandbox *sandbox, const Toolchain *toolchain) {
+void sandbox_allow_compiler(Sandbox *sandbox, const Toolchain *toolchain) {
     Text search = {0};
     char *host_compiler = process_find_program("g++");
     if (toolchain)
-        admit_launched(sandbox, toolchain->program, toolchain->route->whereabouts, &search);
-    admit_launched(sandbox, host_compiler, &gcc_whereabouts, &search);
+        allow_launched(sandbox, toolchain->program, toolchain->backend->path_query, &search);
+    allow_launched(sandbox, host_compiler, &gcc_path_query, &search);
     words_free(&sandbox->environment);
     words_print(&sandbox->environment, "PATH=%s/usr/bin:/bin", text_string(&search));
     words_print(&sandbox->environment, "HOME=%s", sandbox->work);
@@ -86,21 +86,21 @@ void sandbox_admit_compiler(Sandbox *sandbox, const Toolchain *toolchain) {
     const char *libraries = getenv("LD_LIBRARY_PATH"); // which a cluster's compilers may need
     if (libraries)
         words_print(&sandbox->environment, "LD_LIBRARY_PATH=%s", libraries);
-    sandbox->tools.readable = ended(&sandbox->readable);
-    sandbox->tools.environment = ended(&sandbox->environment);
+    sandbox->tools.readable = null_terminated(&sandbox->readable);
+    sandbox->tools.environment = null_terminated(&sandbox->environment);
     free(host_compiler);
     text_free(&search);
 }
 
-static void set_confinements(Sandbox *sandbox, ConfineMeans means) {
-    sandbox->tools = (Confinement){.means = means,
+static void set_confinements(Sandbox *sandbox, ConfineFeatures features) {
+    sandbox->tools = (Confinement){.features = features,
                                    .limits = {.cpu_seconds = LIMIT_COMPILER_CPU_SECONDS,
                                               .wall_seconds = LIMIT_COMPILER_WALL_SECONDS,
                                               .tasks = LIMIT_CONFINED_TASKS,
                                               .memory_bytes = LIMIT_CLANG_BYTES,
                                               .file_bytes = LIMIT_COMPILER_FILE_BYTES},
                                    .writable = sandbox->work};
-    sandbox->program = (Confinement){.means = means,
+    sandbox->program = (Confinement){.features = features,
                                      .limits = {.cpu_seconds = LIMIT_PROGRAM_CPU_SECONDS,
                                                 .tasks = LIMIT_CONFINED_TASKS,
                                                 .memory_bytes = LIMIT_PROGRAM_BYTES,
@@ -121,18 +121,18 @@ static bool can_all_enter(const char *folder) {
 }
 
 // nvcc hands paths to a shell, and clang takes some in lists.
-static bool suits(const char *folder, bool is_for_another) {
+static bool is_usable_parent(const char *folder, bool is_for_other_user) {
     struct statvfs system;
     return folder[strspn(folder, NAME_LETTERS "/.+-")] == '\0' &&
            access(folder, W_OK | X_OK) == 0 && statvfs(folder, &system) == 0 &&
-           !(system.f_flag & ST_NOEXEC) && (!is_for_another || can_all_enter(folder));
+           !(system.f_flag & ST_NOEXEC) && (!is_for_other_user || can_all_enter(folder));
 }
 
-static char *find_parent(bool is_for_another) {
+static char *find_parent(bool is_for_other_user) {
     const char *places[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         char *real = places[i] ? realpath(places[i], NULL) : NULL;
-        if (real && suits(real, is_for_another))
+        if (real && is_usable_parent(real, is_for_other_user))
             return real;
         free(real);
     }
@@ -162,19 +162,19 @@ static void sweep(const char *parent) {
     words_free(&names);
 }
 
-static bool make_part(const Sandbox *sandbox, const char *name, mode_t mode, char **path) {
+static bool make_subfolder(const Sandbox *sandbox, const char *name, mode_t mode, char **path) {
     *path = text_format("%s/%s", sandbox->folder, name);
     return mkdir(*path, mode) == 0 && chmod(*path, mode) == 0;
 }
 
 // Supplies are called so that path_is_library knows the headers.
-static bool make_parts(Sandbox *sandbox, uid_t user) {
+static bool make_subfolders(Sandbox *sandbox, uid_t user) {
     sandbox->lock = open(sandbox->folder, O_DIRECTORY | O_CLOEXEC);
     flock(sandbox->lock, LOCK_SH); // where locks do not work, nothing is swept either
-    return make_part(sandbox, "sources", OPEN_FOLDER, &sandbox->sources) &&
-           make_part(sandbox, "warpreel", OPEN_FOLDER, &sandbox->supplies) &&
-           make_part(sandbox, "work", S_IRWXU, &sandbox->work) &&
-           make_part(sandbox, "private", S_IRWXU, &sandbox->private) &&
+    return make_subfolder(sandbox, "sources", OPEN_FOLDER, &sandbox->sources) &&
+           make_subfolder(sandbox, "warpreel", OPEN_FOLDER, &sandbox->support) &&
+           make_subfolder(sandbox, "work", S_IRWXU, &sandbox->work) &&
+           make_subfolder(sandbox, "private", S_IRWXU, &sandbox->private) &&
            (!user || (chown(sandbox->work, user, user) == 0 &&
                       chown(sandbox->folder, (uid_t)-1, user) == 0 &&
                       chmod(sandbox->folder, S_IRWXU | S_IXGRP) == 0));
@@ -188,7 +188,7 @@ static bool make_folder(Sandbox *sandbox, uid_t user, Error *error) {
     sweep(parent);
     char *folder = text_format("%s/" FOLDER_PREFIX "XXXXXX", parent);
     sandbox->folder = mkdtemp(folder);
-    bool made = (sandbox->folder && make_parts(sandbox, user)) ||
+    bool made = (sandbox->folder && make_subfolders(sandbox, user)) ||
                 error_set(error, "cannot make a folder in %s: %s", parent, strerror(errno));
     if (!sandbox->folder)
         free(folder);
@@ -199,20 +199,20 @@ static bool make_folder(Sandbox *sandbox, uid_t user, Error *error) {
 Sandbox *sandbox_open(Error *error) {
     Sandbox *sandbox = alloc_zeroed(1, sizeof *sandbox);
     sandbox->lock = -1;
-    ConfineMeans means = confine_find_means();
-    bool made = make_folder(sandbox, means.user, error);
-    set_confinements(sandbox, means);
+    ConfineFeatures features = confine_probe_features();
+    bool made = make_folder(sandbox, features.user, error);
+    set_confinements(sandbox, features);
     if (!made) {
         sandbox_close(sandbox);
         return NULL;
     }
-    admit(sandbox, sandbox->sources);
-    admit(sandbox, sandbox->supplies);
-    admit(sandbox, "/etc/ld.so.cache");
-    admit(sandbox, "/usr/local/include");
-    admit_prefix(sandbox, "/usr");
-    admit_prefix(sandbox, "");
-    sandbox_admit_compiler(sandbox, NULL);
+    allow_reading(sandbox, sandbox->sources);
+    allow_reading(sandbox, sandbox->support);
+    allow_reading(sandbox, "/etc/ld.so.cache");
+    allow_reading(sandbox, "/usr/local/include");
+    allow_prefix(sandbox, "/usr");
+    allow_prefix(sandbox, "");
+    sandbox_allow_compiler(sandbox, NULL);
     return sandbox;
 }
 
@@ -243,12 +243,12 @@ void sandbox_close(Sandbox *sandbox) {
         folder_remove(sandbox->folder);
     if (sandbox->lock >= 0)
         close(sandbox->lock);
-    confine_release_means(&sandbox->tools.means);
+    confine_release_features(&sandbox->tools.features);
     words_free(&sandbox->readable);
     words_free(&sandbox->environment);
     free(sandbox->folder);
     free(sandbox->sources);
-    free(sandbox->supplies);
+    free(sandbox->support);
     free(sandbox->work);
     free(sandbox->private);
     free(sandbox);

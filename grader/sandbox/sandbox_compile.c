@@ -1,7 +1,7 @@
 // Compiling in a sandbox. All of compile_program runs confined, since it too reads what the
 // compiler made of a stranger's files. Its cache is in the sandbox, and so is a copy of our headers
 // and runtime, whose own folder may be closed or have solutions in it.
-#include "grader/sandbox/sandbox_parts.h"
+#include "grader/sandbox/sandbox_internal.h"
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
@@ -21,18 +21,18 @@
 
 #define HEADERS "include"
 #define RUNTIME "libwarpreel_runtime.a"
-#define SOUND_FILE "sound.cu"
+#define KNOWN_GOOD_FILE "sound.cu"
 enum { OPEN_FOLDER = 0755, OPEN_FILE = 0644, SIGNALLED = 128 };
 
-static const char SOUND_PROGRAM[] = "#include <cstdio>\n"
-                                    "__global__ void kernel() {}\n"
-                                    "int main() { kernel<<<1, 1>>>(); }\n";
+static const char KNOWN_GOOD_PROGRAM[] = "#include <cstdio>\n"
+                                         "__global__ void kernel() {}\n"
+                                         "int main() { kernel<<<1, 1>>>(); }\n";
 
 typedef struct {
     const char *folder;
     CompileRequest request;
     unsigned cpu_seconds;
-} Order;
+} ConfinedBuild;
 
 static bool put_file(const char *path, const char *bytes, size_t size, Error *error) {
     return file_write(path, bytes, size, error) &&
@@ -54,14 +54,13 @@ static bool copy_entry(const FTSENT *entry, const char *copy, Error *error) {
     return copied;
 }
 
-static bool supply(const Sandbox *sandbox, char *from, const char *name, Error *error) {
+static bool copy_support(const Sandbox *sandbox, char *from, const char *name, Error *error) {
     FTS *walk = fts_open((char *[]){from, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
     if (!walk)
         return error_set(error, "cannot read %s: %s", from, strerror(errno));
     bool copied = true;
     for (FTSENT *entry; copied && (entry = fts_read(walk));) {
-        char *copy =
-            text_format("%s/%s%s", sandbox->supplies, name, entry->fts_path + strlen(from));
+        char *copy = text_format("%s/%s%s", sandbox->support, name, entry->fts_path + strlen(from));
         copied = copy_entry(entry, copy, error);
         free(copy);
     }
@@ -69,18 +68,19 @@ static bool supply(const Sandbox *sandbox, char *from, const char *name, Error *
     return copied;
 }
 
-static bool supply_all(Sandbox *sandbox, const Toolchain *toolchain, Error *error) {
-    char *sound = text_format("%s/" SOUND_FILE, sandbox->supplies);
-    sandbox->is_supplied =
-        sandbox->is_supplied || (supply(sandbox, toolchain->headers, HEADERS, error) &&
-                                 supply(sandbox, toolchain->runtime, RUNTIME, error) &&
-                                 put_file(sound, SOUND_PROGRAM, strlen(SOUND_PROGRAM), error));
-    free(sound);
-    return sandbox->is_supplied;
+static bool copy_all_support(Sandbox *sandbox, const Toolchain *toolchain, Error *error) {
+    char *known_good = text_format("%s/" KNOWN_GOOD_FILE, sandbox->support);
+    sandbox->has_support =
+        sandbox->has_support ||
+        (copy_support(sandbox, toolchain->headers, HEADERS, error) &&
+         copy_support(sandbox, toolchain->runtime, RUNTIME, error) &&
+         put_file(known_good, KNOWN_GOOD_PROGRAM, strlen(KNOWN_GOOD_PROGRAM), error));
+    free(known_good);
+    return sandbox->has_support;
 }
 
 // Whatever the caller's umask was.
-static void open_up(char *folder) {
+static void make_world_readable(char *folder) {
     FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     if (!walk)
         return;
@@ -95,7 +95,7 @@ static void print_field(const char *field) {
 }
 
 // clang takes the signal of a limit for a crash of its own. The system's tally is a little short.
-static bool has_used(unsigned seconds) {
+static bool has_used_cpu(unsigned seconds) {
     struct rusage usage;
     return getrusage(RUSAGE_CHILDREN, &usage) == 0 &&
            usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + 1 >= seconds;
@@ -104,12 +104,12 @@ static bool has_used(unsigned seconds) {
 // Confined. It prints fields that each end with a NUL: the executable, the compiler, the
 // declarations and the notes; or, when it fails, the reason.
 static int compile_and_print(const void *context) {
-    const Order *order = context;
+    const ConfinedBuild *build = context;
     CompiledProgram program;
     Error error = {"the sources cannot be reached"};
-    if (chdir(order->folder) != 0 || !compile_program(&order->request, &program, &error)) {
+    if (chdir(build->folder) != 0 || !compile_program(&build->request, &program, &error)) {
         print_field(error.message);
-        return has_used(order->cpu_seconds) ? SIGNALLED + SIGXCPU : EXIT_FAILURE;
+        return has_used_cpu(build->cpu_seconds) ? SIGNALLED + SIGXCPU : EXIT_FAILURE;
     }
     print_field(program.executable);
     print_field(program.compiler);
@@ -125,8 +125,8 @@ static bool read_program(const Sandbox *sandbox, const Text *output, CompiledPro
     for (size_t at = 0; at < output->length; at += strlen(output->bytes + at) + 1)
         words_add(&fields, output->bytes + at);
     char *real = fields.count >= FIRST_NOTE ? realpath(fields.items[EXECUTABLE], NULL) : NULL;
-    bool is_sound = real && text_starts_with(real, sandbox->work);
-    if (is_sound) {
+    bool is_valid = real && text_starts_with(real, sandbox->work);
+    if (is_valid) {
         program->executable = alloc_string(real);
         program->compiler = alloc_string(fields.items[COMPILER]);
         program->declarations = declarations_load(fields.items[DECLARATIONS]);
@@ -135,7 +135,7 @@ static bool read_program(const Sandbox *sandbox, const Text *output, CompiledPro
     }
     free(real);
     words_free(&fields);
-    return is_sound;
+    return is_valid;
 }
 
 // The end of a process that a compiler started shows only in the compiler's words.
@@ -154,7 +154,8 @@ static bool ran_out_of_memory(const ProcessResult *result) {
 }
 
 // Gives whether the compiler was stopped, by a limit or a crash.
-static bool explain(const ProcessResult *result, const ConfineLimits *limits, Error *error) {
+static bool explain_failure(const ProcessResult *result, const ConfineLimits *limits,
+                            Error *error) {
     if (result->status == SIGNALLED + SIGALRM)
         error_set(error, "compiling took more than %u seconds", limits->wall_seconds);
     else if (ended_by(result, SIGXCPU))
@@ -206,33 +207,34 @@ static void add_messages(const Sandbox *sandbox, const Text *printed, Text *mess
     free(repaired);
 }
 
-static BuildOutcome attempt(const Sandbox *sandbox, const Confinement *tools, const Order *order,
-                            CompiledProgram *program, Text *messages, Error *error) {
+static BuildOutcome try_build(const Sandbox *sandbox, const Confinement *tools,
+                              const ConfinedBuild *build, CompiledProgram *program, Text *messages,
+                              Error *error) {
     ProcessResult result;
-    if (!confine_run(tools, compile_and_print, order, &result, error))
+    if (!confine_run(tools, compile_and_print, build, &result, error))
         return BUILD_IMPOSSIBLE;
     bool built = result.status == EXIT_SUCCESS && read_program(sandbox, &result.output, program);
     // What a compiler prints as a limit stops it is a plea to report the bug.
-    if (built || !explain(&result, &tools->limits, error))
+    if (built || !explain_failure(&result, &tools->limits, error))
         add_messages(sandbox, &result.errors, messages);
     process_result_free(&result);
     return built ? BUILD_DONE : BUILD_REJECTED;
 }
 
 // A failure is the submission's only if a sound program can be built in its place.
-static BuildOutcome assign_blame(const Sandbox *sandbox, Confinement tools, const Order *failed,
-                                 Error *error) {
-    const char *file = SOUND_FILE;
-    Order order = *failed;
-    order.folder = sandbox->supplies;
-    order.request.files = &file;
-    order.request.file_count = 1;
-    order.request.flag_count = 0;
+static BuildOutcome assign_blame(const Sandbox *sandbox, Confinement tools,
+                                 const ConfinedBuild *failed, Error *error) {
+    const char *file = KNOWN_GOOD_FILE;
+    ConfinedBuild build = *failed;
+    build.folder = sandbox->support;
+    build.request.files = &file;
+    build.request.file_count = 1;
+    build.request.flag_count = 0;
     tools.limits.wall_seconds = LIMIT_COMPILER_WALL_SECONDS;
     CompiledProgram program = {0};
     Text messages = {0};
     Error cause;
-    bool works = attempt(sandbox, &tools, &order, &program, &messages, &cause) == BUILD_DONE;
+    bool works = try_build(sandbox, &tools, &build, &program, &messages, &cause) == BUILD_DONE;
     if (!works)
         error_set(error,
                   "the compiler cannot build even a sound program when it is confined (%s). It "
@@ -245,20 +247,20 @@ static BuildOutcome assign_blame(const Sandbox *sandbox, Confinement tools, cons
     return works ? BUILD_REJECTED : BUILD_IMPOSSIBLE;
 }
 
-static BuildOutcome build(Sandbox *sandbox, const CompileRequest *request, CompiledProgram *program,
-                          Text *messages, Error *error) {
-    char *headers = text_format("%s/" HEADERS, sandbox->supplies);
-    char *runtime = text_format("%s/" RUNTIME, sandbox->supplies);
-    Order order = {sandbox->sources, *request, sandbox->tools.limits.cpu_seconds};
-    order.request.headers = headers;
-    order.request.runtime = runtime;
-    order.request.self_contained = true;
+static BuildOutcome build_or_blame(Sandbox *sandbox, const CompileRequest *request,
+                                   CompiledProgram *program, Text *messages, Error *error) {
+    char *headers = text_format("%s/" HEADERS, sandbox->support);
+    char *runtime = text_format("%s/" RUNTIME, sandbox->support);
+    ConfinedBuild build = {sandbox->sources, *request, sandbox->tools.limits.cpu_seconds};
+    build.request.headers = headers;
+    build.request.runtime = runtime;
+    build.request.self_contained = true;
     Confinement tools = sandbox->tools;
     if (request->compiler == COMPILER_NVCC)
         tools.limits.memory_bytes *= LIMIT_NVCC_BYTES / LIMIT_CLANG_BYTES;
-    BuildOutcome outcome = attempt(sandbox, &tools, &order, program, messages, error);
+    BuildOutcome outcome = try_build(sandbox, &tools, &build, program, messages, error);
     if (outcome == BUILD_REJECTED && !sandbox->has_built[request->compiler])
-        outcome = assign_blame(sandbox, tools, &order, error);
+        outcome = assign_blame(sandbox, tools, &build, error);
     sandbox->has_built[request->compiler] |= outcome != BUILD_IMPOSSIBLE;
     free(headers);
     free(runtime);
@@ -270,12 +272,13 @@ BuildOutcome sandbox_compile(Sandbox *sandbox, const CompileRequest *request,
     *program = (CompiledProgram){0};
     Toolchain toolchain;
     BuildOutcome outcome = BUILD_IMPOSSIBLE;
-    if (toolchain_find(request, &toolchain, error) && supply_all(sandbox, &toolchain, error)) {
+    if (toolchain_find(request, &toolchain, error) &&
+        copy_all_support(sandbox, &toolchain, error)) {
         CompileRequest settled = *request;
-        settled.compiler = toolchain.route == &nvcc_route ? COMPILER_NVCC : COMPILER_CLANG;
-        sandbox_admit_compiler(sandbox, &toolchain);
-        open_up(sandbox->sources);
-        outcome = build(sandbox, &settled, program, messages, error);
+        settled.compiler = toolchain.backend == &nvcc_backend ? COMPILER_NVCC : COMPILER_CLANG;
+        sandbox_allow_compiler(sandbox, &toolchain);
+        make_world_readable(sandbox->sources);
+        outcome = build_or_blame(sandbox, &settled, program, messages, error);
     }
     toolchain_free(&toolchain);
     return outcome;

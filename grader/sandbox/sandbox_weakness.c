@@ -1,5 +1,5 @@
 // How well this machine isolates a submission. Secrets are tried, from inside a sandbox.
-#include "grader/sandbox/sandbox_parts.h"
+#include "grader/sandbox/sandbox_internal.h"
 
 #include "tracer/host/compile/toolchain.h"
 
@@ -9,13 +9,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST_TRIED = 1000 }; // of the files in one folder of secrets
+enum { MAX_FILES_TRIED = 1000 }; // of the files in one folder of secrets
 
 // A folder may be closed to listing and yet let its files be opened.
 static void list_files(const char *secret, Words *paths) {
     char *real = realpath(secret, NULL);
     FTS *walk = real ? fts_open((char *[]){real, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL) : NULL;
-    size_t end = paths->count + MOST_TRIED;
+    size_t end = paths->count + MAX_FILES_TRIED;
     for (FTSENT *entry; walk && paths->count < end && (entry = fts_read(walk));)
         if (entry->fts_info == FTS_D || entry->fts_info == FTS_F)
             words_add(paths, entry->fts_path);
@@ -33,12 +33,12 @@ static int print_first_readable(const void *context) {
     return EXIT_SUCCESS;
 }
 
-static void admit_every_compiler(Sandbox *sandbox) {
+static void allow_every_compiler(Sandbox *sandbox) {
     for (CompilerChoice choice = COMPILER_NVCC; choice <= COMPILER_CLANG; choice++) {
         Toolchain toolchain;
         Error ignored;
         if (toolchain_find(&(CompileRequest){.compiler = choice}, &toolchain, &ignored))
-            sandbox_admit_compiler(sandbox, &toolchain);
+            sandbox_allow_compiler(sandbox, &toolchain);
         toolchain_free(&toolchain);
     }
 }
@@ -47,7 +47,7 @@ static char *try_secrets(Sandbox *sandbox, const char *const *secrets) {
     Words paths = {0};
     for (; secrets && *secrets; secrets++)
         list_files(*secrets, &paths);
-    admit_every_compiler(sandbox);
+    allow_every_compiler(sandbox);
     ProcessResult result;
     Error error = {"the trial was cut short"};
     char *weakness = NULL;
@@ -57,7 +57,7 @@ static char *try_secrets(Sandbox *sandbox, const char *const *secrets) {
     else if (result.output.length)
         weakness = text_format(
             "A submission could read %s while it is compiled, because %s.", result.output.bytes,
-            sandbox->tools.means.fence == FENCE_NONE
+            sandbox->tools.features.path_guard == PATH_GUARD_NONE
                 ? "this system has neither Landlock nor ptrace, and all users may read it"
                 : "it lies among the compiler's own files; keep it elsewhere");
     process_result_free(&result);
@@ -65,14 +65,14 @@ static char *try_secrets(Sandbox *sandbox, const char *const *secrets) {
     return weakness;
 }
 
-static const char *missing_means(const ConfineMeans *means) {
-    if (!means->filter)
+static const char *missing_feature(const ConfineFeatures *features) {
+    if (!features->filter)
         return "A submission could use the network, start processes and open files, because this "
                "system has no seccomp filters.";
-    if (!means->user && means->fence == FENCE_NONE)
+    if (!features->user && features->path_guard == PATH_GUARD_NONE)
         return "A submission could read any of your files while it is compiled, because this "
                "system has neither Landlock nor ptrace.";
-    if (!means->user && geteuid() == 0)
+    if (!features->user && geteuid() == 0)
         return "A submission could start threads without limit, because root cannot become "
                "another user here.";
     return NULL;
@@ -83,7 +83,7 @@ char *sandbox_weakness(const char *const *secrets) {
     Sandbox *sandbox = sandbox_open(&error);
     if (!sandbox)
         return text_format("A submission cannot be confined: %s.", error.message);
-    const char *missing = missing_means(&sandbox->tools.means);
+    const char *missing = missing_feature(&sandbox->tools.features);
     char *weakness = missing ? alloc_string(missing) : try_secrets(sandbox, secrets);
     sandbox_close(sandbox);
     return weakness;

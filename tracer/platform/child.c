@@ -35,7 +35,7 @@ static void execute(const ChildRequest *request, const int kept[2], pid_t parent
         execv(request->executable, request->words);
 }
 
-static _Noreturn void become(const ChildRequest *request, pid_t parent, int report) {
+static _Noreturn void run_child(const ChildRequest *request, pid_t parent, int report) {
     int kept[2];
     if (arrange_descriptors(request, kept))
         execute(request, kept, parent);
@@ -51,7 +51,7 @@ static int start(const ChildRequest *request, Child *child) {
     pid_t parent = getpid();
     child->id = fork();
     if (child->id == 0)
-        become(request, parent, report[1]);
+        run_child(request, parent, report[1]);
     int cause = child->id < 0 ? errno : 0;
     close(report[1]);
     while (read(report[0], &cause, sizeof cause) < 0 && errno == EINTR)
@@ -70,7 +70,7 @@ bool child_start(const ChildRequest *request, Child *child, Error *error) {
     return error_set(error, "cannot run %s: %s", request->executable, strerror(cause));
 }
 
-static bool collect(Child *child, int flags) {
+static bool reap(Child *child, int flags) {
     int status = 0;
     pid_t found = child->ended ? 0 : waitpid(child->id, &status, flags);
     if (found == 0 || (found < 0 && errno == EINTR))
@@ -82,7 +82,7 @@ static bool collect(Child *child, int flags) {
 }
 
 bool child_has_ended(Child *child) {
-    return collect(child, WNOHANG);
+    return reap(child, WNOHANG);
 }
 
 void child_send_signal(const Child *child, int signal) {
@@ -92,6 +92,6 @@ void child_send_signal(const Child *child, int signal) {
 
 void child_kill(Child *child) {
     child_send_signal(child, SIGKILL);
-    while (!collect(child, 0))
+    while (!reap(child, 0))
         continue;
 }

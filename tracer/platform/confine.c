@@ -1,5 +1,5 @@
 // The steps that every confinement takes, and the start of a confined program.
-#include "tracer/platform/confine_parts.h"
+#include "tracer/platform/confine_internal.h"
 
 #include "tracer/base/alloc.h"
 #include "tracer/base/bounds.h"
@@ -18,8 +18,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool confine_give_up_privileges(const ConfineMeans *means) {
-    uid_t user = means->user;
+bool confine_drop_privileges(const ConfineFeatures *features) {
+    uid_t user = features->user;
     if (user && (setgroups(0, NULL) != 0 || setresgid(user, user, user) != 0 ||
                  setresuid(user, user, user) != 0))
         return false;
@@ -57,7 +57,7 @@ static rlim_t tasks_in_use(void) {
 }
 
 bool confine_limit_tasks(const Confinement *confinement) {
-    rlim_t tasks = confinement->limits.tasks + (confinement->means.user ? 0 : tasks_in_use());
+    rlim_t tasks = confinement->limits.tasks + (confinement->features.user ? 0 : tasks_in_use());
     return confine_lower_limit(RLIMIT_NPROC, tasks, tasks);
 }
 
@@ -110,10 +110,10 @@ void confine_execute(const Confinement *confinement, const char *executable, cha
     // A change of user clears the death signal. Memory is limited last, as we may hold far more.
     if (file >= 0 && getrandom(&password, sizeof password, 0) == sizeof password &&
         confine_each_descriptor(close_on_execute, kept) &&
-        confine_give_up_privileges(&confinement->means) && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
+        confine_drop_privileges(&confinement->features) && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
         getppid() == parent && confine_limit_tasks(confinement) &&
         confine_set_limits(confinement) &&
-        (!confinement->means.filter || confine_filter_program(password)) &&
+        (!confinement->features.filter || confine_filter_program(password)) &&
         confine_lower_limit(RLIMIT_AS, memory, memory))
         syscall(SYS_execveat, file, "", words, environment.items, AT_EMPTY_PATH, password);
     free((void *)environment.items);

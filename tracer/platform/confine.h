@@ -11,15 +11,15 @@
 #include <stdint.h>
 
 // What keeps tools to their folders.
-typedef enum { FENCE_NONE, FENCE_LANDLOCK, FENCE_WATCHER } ConfineFence;
+typedef enum { PATH_GUARD_NONE, PATH_GUARD_LANDLOCK, PATH_GUARD_PTRACE } PathGuard;
 
 // What this machine offers. A confinement uses all of it, or fails.
 typedef struct {
     uid_t user; // and group, which no other process has; 0 to remain who we are
     int claim;  // a descriptor that keeps the user ours, or -1
     bool filter;
-    ConfineFence fence;
-} ConfineMeans;
+    PathGuard path_guard;
+} ConfineFeatures;
 
 typedef struct {
     unsigned cpu_seconds;  // of each process
@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct Confinement Confinement;
 struct Confinement {
-    ConfineMeans means;
+    ConfineFeatures features;
     ConfineLimits limits;
     char *const *environment; // the whole of it; ends with NULL
     const Confinement *tools; // for a program: how to confine the tools that read its file
@@ -39,8 +39,8 @@ struct Confinement {
 };
 
 // Tries each means. Release them when all that was confined has ended.
-ConfineMeans confine_find_means(void);
-void confine_release_means(ConfineMeans *means);
+ConfineFeatures confine_probe_features(void);
+void confine_release_features(ConfineFeatures *features);
 
 // Turns a forked child into the program, which dies with `parent`. It keeps descriptors 0 to 2 and
 // the two in `kept`, and has `setting` added to its environment. Returns only on failure, with

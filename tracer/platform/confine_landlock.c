@@ -1,6 +1,6 @@
 // Keeping tools to their folders with Landlock, which Linux has had since 5.13. Only the rights of
 // its first version are used, so that it acts alike on every kernel.
-#include "tracer/platform/confine_parts.h"
+#include "tracer/platform/confine_internal.h"
 
 #include <fcntl.h>
 #include <linux/landlock.h>

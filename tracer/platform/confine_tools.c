@@ -1,6 +1,6 @@
 // Confined tools. A keeper leads a new process group, which nothing can leave, and forks the job.
 // It keeps the time, watches the job where there is no Landlock, and ends the group if we die.
-#include "tracer/platform/confine_parts.h"
+#include "tracer/platform/confine_internal.h"
 
 #include "tracer/base/bounds.h"
 
@@ -22,14 +22,14 @@ typedef struct {
     const Confinement *confinement;
     int (*job)(const void *context);
     const void *context;
-    Process keeper;
+    Process supervisor;
     pid_t parent;
     int report; // takes an errno value if the job cannot be confined
-} Task;
+} ConfinedJob;
 
-static _Noreturn void give_up(const Task *task) {
+static _Noreturn void report_failure(const ConfinedJob *confined) {
     int cause = errno ? errno : EPERM;
-    _exit(write(task->report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : NOT_STARTED);
+    _exit(write(confined->report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : NOT_STARTED);
 }
 
 // A tool's libraries are large and cost little, so its data is what counts. The limit on all
@@ -44,21 +44,21 @@ static bool limit_memory(uint64_t bytes) {
 #endif
 }
 
-static _Noreturn void work(const Task *task) {
-    const Confinement *confinement = task->confinement;
-    ConfineFence fence = confinement->means.fence;
+static _Noreturn void run_job(const ConfinedJob *confined) {
+    const Confinement *confinement = confined->confinement;
+    PathGuard path_guard = confinement->features.path_guard;
     signal(SIGHUP, SIG_DFL);
     environ = (char **)confinement->environment;
     // Under a shared user, the limit on tasks would let one build fail because others are busy.
-    if ((confinement->means.user && !confine_limit_tasks(confinement)) ||
+    if ((confinement->features.user && !confine_limit_tasks(confinement)) ||
         !confine_set_limits(confinement) ||
-        (fence == FENCE_LANDLOCK && !confine_enter_landlock(confinement)) ||
-        (fence == FENCE_WATCHER && !confine_be_watched()) ||
-        (confinement->means.filter && !confine_filter_tools(fence == FENCE_WATCHER)) ||
+        (path_guard == PATH_GUARD_LANDLOCK && !confine_enter_landlock(confinement)) ||
+        (path_guard == PATH_GUARD_PTRACE && !confine_ptrace_me()) ||
+        (confinement->features.filter && !confine_filter_tools(path_guard == PATH_GUARD_PTRACE)) ||
         !limit_memory(confinement->limits.memory_bytes))
-        give_up(task);
-    close(task->report);
-    int status = task->job(task->context);
+        report_failure(confined);
+    close(confined->report);
+    int status = confined->job(confined->context);
     fflush(stdout);
     _exit(status);
 }
@@ -69,68 +69,70 @@ static void close_other(int descriptor, const int *kept) {
 }
 
 // Ours may have the numbers 0 to 2 themselves, if warpreel was started without those.
-static bool arrange_descriptors(Task *task) {
-    int wanted[] = {open("/dev/null", O_RDONLY), task->keeper.output, task->keeper.errors};
-    task->report = fcntl(task->report, F_DUPFD, STDERR_FILENO + 1);
+static bool arrange_descriptors(ConfinedJob *confined) {
+    int wanted[] = {open("/dev/null", O_RDONLY), confined->supervisor.output,
+                    confined->supervisor.errors};
+    confined->report = fcntl(confined->report, F_DUPFD, STDERR_FILENO + 1);
     for (int i = 0; i <= STDERR_FILENO; i++)
         wanted[i] = fcntl(wanted[i], F_DUPFD, STDERR_FILENO + 1);
     for (int i = 0; i <= STDERR_FILENO; i++)
         if (dup2(wanted[i], i) < 0)
             return false;
-    return confine_each_descriptor(close_other, &task->report);
+    return confine_each_descriptor(close_other, &confined->report);
 }
 
-static void end_group(int number) {
+static void kill_group(int number) {
     (void)number;
     kill(0, SIGKILL);
 }
 
-static _Noreturn void keep(Task *task) {
-    const Confinement *confinement = task->confinement;
+static _Noreturn void supervise(ConfinedJob *confined) {
+    const Confinement *confinement = confined->confinement;
     confine_reset_signals();
     umask(S_IRWXG | S_IRWXO);
-    if (setpgid(0, 0) != 0 || signal(SIGHUP, end_group) == SIG_ERR || !arrange_descriptors(task) ||
-        chdir(confinement->writable) != 0 || !confine_give_up_privileges(&confinement->means) ||
-        prctl(PR_SET_PDEATHSIG, SIGHUP) != 0 || getppid() != task->parent)
-        give_up(task);
+    if (setpgid(0, 0) != 0 || signal(SIGHUP, kill_group) == SIG_ERR ||
+        !arrange_descriptors(confined) || chdir(confinement->writable) != 0 ||
+        !confine_drop_privileges(&confinement->features) || prctl(PR_SET_PDEATHSIG, SIGHUP) != 0 ||
+        getppid() != confined->parent)
+        report_failure(confined);
     pid_t worker = fork();
     if (worker == 0)
-        work(task);
+        run_job(confined);
     if (worker < 0)
-        give_up(task);
+        report_failure(confined);
     alarm(confinement->limits.wall_seconds);
     int status = 0;
-    if (confinement->means.fence == FENCE_WATCHER)
-        status = confine_watch(confinement, worker);
+    if (confinement->features.path_guard == PATH_GUARD_PTRACE)
+        status = confine_ptrace_supervise(confinement, worker);
     else
         waitpid(worker, &status, 0);
     _exit(WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status));
 }
 
 // Until the keeper is collected, no other group can have its number.
-static void await_keeper(pid_t keeper) {
+static void await_supervisor(pid_t supervisor) {
     siginfo_t ending;
-    while (waitid(P_PID, (id_t)keeper, &ending, WEXITED | WNOWAIT) != 0)
+    while (waitid(P_PID, (id_t)supervisor, &ending, WEXITED | WNOWAIT) != 0)
         if (errno != EINTR)
             return;
-    kill(-keeper, SIGKILL);
+    kill(-supervisor, SIGKILL);
 }
 
 // Gives 0 or an errno value.
-static int carry_out(Task *task, ProcessResult *result) {
+static int run_supervised(ConfinedJob *confined, ProcessResult *result) {
     int report[2];
     if (pipe2(report, O_CLOEXEC | O_NONBLOCK) != 0)
         return errno;
-    task->report = report[1];
+    confined->report = report[1];
     fflush(NULL);
-    task->keeper.id = fork();
-    if (task->keeper.id == 0)
-        keep(task);
-    int cause = task->keeper.id < 0 ? errno : 0, reported = 0;
+    confined->supervisor.id = fork();
+    if (confined->supervisor.id == 0)
+        supervise(confined);
+    int cause = confined->supervisor.id < 0 ? errno : 0, reported = 0;
     if (cause == 0) {
-        await_keeper(task->keeper.id);
-        process_finish(&task->keeper, result);
-        task->keeper.output = task->keeper.errors = -1;
+        await_supervisor(confined->supervisor.id);
+        process_finish(&confined->supervisor, result);
+        confined->supervisor.output = confined->supervisor.errors = -1;
     }
     if (read(report[0], &reported, sizeof reported) == sizeof reported)
         cause = reported;
@@ -142,14 +144,17 @@ static int carry_out(Task *task, ProcessResult *result) {
 bool confine_run(const Confinement *confinement, int (*job)(const void *context),
                  const void *context, ProcessResult *result, Error *error) {
     *result = (ProcessResult){0};
-    Task task = {.confinement = confinement, .job = job, .context = context, .parent = getpid()};
-    task.keeper.output = memfd_create("output", MFD_CLOEXEC);
-    task.keeper.errors = memfd_create("errors", MFD_CLOEXEC);
-    int cause = task.keeper.output < 0 || task.keeper.errors < 0 ? errno : carry_out(&task, result);
-    if (task.keeper.output >= 0)
-        close(task.keeper.output);
-    if (task.keeper.errors >= 0)
-        close(task.keeper.errors);
+    ConfinedJob confined = {
+        .confinement = confinement, .job = job, .context = context, .parent = getpid()};
+    confined.supervisor.output = memfd_create("output", MFD_CLOEXEC);
+    confined.supervisor.errors = memfd_create("errors", MFD_CLOEXEC);
+    int cause = confined.supervisor.output < 0 || confined.supervisor.errors < 0
+                    ? errno
+                    : run_supervised(&confined, result);
+    if (confined.supervisor.output >= 0)
+        close(confined.supervisor.output);
+    if (confined.supervisor.errors >= 0)
+        close(confined.supervisor.errors);
     if (cause == 0)
         return true;
     process_result_free(result);

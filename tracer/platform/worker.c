@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void lower(int resource, uint64_t most) {
+static void lower_limit(int resource, uint64_t most) {
     struct rlimit limit;
     if (getrlimit((unsigned)resource, &limit) == 0 && most < limit.rlim_cur) {
         limit.rlim_cur = most;
@@ -29,13 +29,13 @@ static pid_t start(void) {
     return worker;
 }
 
-static void enter(WorkerLimits limits) {
-    lower(RLIMIT_CORE, 0);
-    lower(RLIMIT_CPU, limits.cpu_seconds);
-    lower(RLIMIT_FSIZE, limits.file_bytes);
+static void apply_limits(WorkerLimits limits) {
+    lower_limit(RLIMIT_CORE, 0);
+    lower_limit(RLIMIT_CPU, limits.cpu_seconds);
+    lower_limit(RLIMIT_FSIZE, limits.file_bytes);
     signal(SIGXFSZ, SIG_IGN);
 #ifndef __SANITIZE_ADDRESS__ // whose own tables count as data
-    lower(RLIMIT_DATA, limits.heap_bytes);
+    lower_limit(RLIMIT_DATA, limits.heap_bytes);
 #endif
 }
 
@@ -57,7 +57,7 @@ WorkerEnding worker_run(void (*work)(void *context, void *reply), void *context,
     void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t worker = shared == MAP_FAILED ? -1 : start();
     if (worker == 0) {
-        enter(limits);
+        apply_limits(limits);
         work(context, shared);
         _exit(0);
     }
@@ -71,14 +71,14 @@ WorkerEnding worker_run(void (*work)(void *context, void *reply), void *context,
     return ending;
 }
 
-bool worker_each(Chores chores, Error *error) {
+bool worker_each(WorkerTasks tasks, Error *error) {
     Map indexes = {0}; // by process id
     size_t started = 0, ended = 0;
-    while (ended < chores.count) {
-        bool has_room = started < chores.count && started - ended < chores.at_once;
+    while (ended < tasks.count) {
+        bool has_room = started < tasks.count && started - ended < tasks.at_once;
         pid_t worker = has_room ? start() : -1;
         if (worker == 0) {
-            chores.work(chores.context, started);
+            tasks.work(tasks.context, started);
             _exit(0);
         }
         if (worker > 0) {
@@ -91,9 +91,9 @@ bool worker_each(Chores chores, Error *error) {
         const uint64_t *index = worker > 0 ? map_find(&indexes, (uint64_t)worker) : NULL;
         ended += index != NULL;
         if (index)
-            chores.done(chores.context, *index);
+            tasks.done(tasks.context, *index);
     }
     int cause = errno;
     map_free(&indexes);
-    return ended == chores.count || error_set(error, "cannot start a process: %s", strerror(cause));
+    return ended == tasks.count || error_set(error, "cannot start a process: %s", strerror(cause));
 }

@@ -22,9 +22,9 @@ typedef struct {
     void (*done)(void *context, size_t index); // in this one, however the copy ended
     void *context;
     size_t count, at_once;
-} Chores;
+} WorkerTasks;
 
 // Does each chore in a worker with no limits. This process must have no other children meanwhile.
-bool worker_each(Chores chores, Error *error);
+bool worker_each(WorkerTasks tasks, Error *error);
 
 #endif

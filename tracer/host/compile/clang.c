@@ -5,7 +5,7 @@
 #include "tracer/base/map.h"
 #include "tracer/host/compile/cache.h"
 #include "tracer/host/compile/ir_edits.h"
-#include "tracer/host/compile/respell.h"
+#include "tracer/host/compile/source_fixups.h"
 #include "tracer/host/compile/toolchain.h"
 
 #include <stdlib.h>
@@ -13,8 +13,8 @@
 
 #define DEVICE_IR "device.ll"
 #define DEVICE_CODE "device.ptx"
-#define RESPELT "respelt-%zu"
-#define DEVICE_RULE "device.d"
+#define FIXED_COPY "fixed-%zu"
+#define DEVICE_DEPFILE "device.d"
 
 // The newest architecture that clang 14 knows.
 enum { NEWEST_ARCHITECTURE = 86 };
@@ -25,18 +25,18 @@ static const char lenient[] = "-Wno-c++11-narrowing -Wno-register "
 
 // Left alone, clang merges the barriers of two branches, flattens small branches, and deletes
 // endless loops and accesses that it can prove wrong: the very things a learner must see.
-static const char keep_lessons[] =
+static const char preserve_mistakes[] =
     "-fno-finite-loops -fno-strict-aliasing -fno-strict-return -fno-delete-null-pointer-checks "
     "-mllvm -simplifycfg-sink-common=false -mllvm -simplifycfg-hoist-common=false "
     "-mllvm -phi-node-folding-threshold=0 -mllvm -two-entry-phi-node-folding-threshold=0";
 
-static unsigned architecture_of(const Job *job) {
+static unsigned architecture_of(const CompileJob *job) {
     unsigned wanted = job->flags->architecture;
     return wanted < NEWEST_ARCHITECTURE ? wanted : NEWEST_ARCHITECTURE;
 }
 
-static void add_cuda_flags(const Job *job, Words *command) {
-    const Flags *flags = job->flags;
+static void add_cuda_flags(const CompileJob *job, Words *command) {
+    const CompilerFlags *flags = job->flags;
     words_split(command, "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent "
                          "-Xclang -target-sdk-version=11.0 -Qunused-arguments");
     words_print(command, "--cuda-gpu-arch=sm_%u", architecture_of(job));
@@ -48,20 +48,20 @@ static void add_cuda_flags(const Job *job, Words *command) {
         words_split(command, "-fuse-cuid=none -Xclang");
         words_print(command, "-cuid=%s", job->source);
     }
-    for (size_t i = 0; i < job->respelt.count; i++) {
+    for (size_t i = 0; i < job->fixed_files.count; i++) {
         words_split(command, "-Xclang -remap-file -Xclang");
-        words_print(command, "%s;%s/" RESPELT, job->respelt.items[i], job->folder, i);
+        words_print(command, "%s;%s/" FIXED_COPY, job->fixed_files.items[i], job->folder, i);
     }
     if (flags->device_debug)
         words_add(command, "-D__CUDACC_DEBUG__");
     if (flags->own_maths)
         words_add(command, "-DWARPREEL_OWN_MATHS");
-    if (flags->separate_multiply_add)
+    if (flags->no_fmad)
         words_add(command, "-ffp-contract=off");
 }
 
-static void begin_command(const Job *job, Words *command) {
-    const Flags *flags = job->flags;
+static void begin_command(const CompileJob *job, Words *command) {
+    const CompilerFlags *flags = job->flags;
     words_add(command, job->toolchain->program);
     if (job->language == LANGUAGE_CUDA)
         add_cuda_flags(job, command);
@@ -82,13 +82,13 @@ static void begin_command(const Job *job, Words *command) {
     words_split(command, HOST_LINE_FLAGS);
 }
 
-static void add_device_flags(const Job *job, Words *command) {
+static void add_device_flags(const CompileJob *job, Words *command) {
     words_split(command, "-S -Xclang -target-feature -Xclang +ptx71");
     words_add(command, job->flags->device_debug ? "-O0" : "-O2");
-    words_split(command, keep_lessons);
+    words_split(command, preserve_mistakes);
 }
 
-static bool make_ir(Job *job, Text *messages, Error *error) {
+static bool make_ir(CompileJob *job, Text *messages, Error *error) {
     Words command = {0};
     begin_command(job, &command);
     add_device_flags(job, &command);
@@ -96,14 +96,14 @@ static bool make_ir(Job *job, Text *messages, Error *error) {
                           "-g --cuda-noopt-device-debug -fno-openmp "
                           "-Xclang -debug-info-kind=standalone");
     words_split(&command, "-MD -MT unit -MF");
-    words_print(&command, "%s/" DEVICE_RULE, job->folder);
+    words_print(&command, "%s/" DEVICE_DEPFILE, job->folder);
     words_add(&command, "-o");
     words_print(&command, "%s/" DEVICE_IR, job->folder);
     words_add(&command, job->source);
-    return words_run(&command, messages, &job->succeeded, error);
+    return command_run(&command, messages, &job->succeeded, error);
 }
 
-static bool make_ptx(Job *job, Text *messages, Error *error) {
+static bool make_ptx(CompileJob *job, Text *messages, Error *error) {
     Text ir = {0}, edited = {0};
     cache_read(job->folder, DEVICE_IR, &ir);
     ir_edit(text_string(&ir), &edited);
@@ -119,16 +119,15 @@ static bool make_ptx(Job *job, Text *messages, Error *error) {
     // This pass would give a vector load the lines of the statements that use its parts.
     words_split(&command, "-mllvm -disable-vector-combine");
     words_print(&command, "-march=sm_%u", architecture_of(job));
-    words_add(&command,
-              job->flags->separate_multiply_add ? "-ffp-contract=off" : "-ffp-contract=fast");
+    words_add(&command, job->flags->no_fmad ? "-ffp-contract=off" : "-ffp-contract=fast");
     add_device_flags(job, &command);
     words_add(&command, "-o");
     words_print(&command, "%s/" DEVICE_CODE, job->folder);
     words_print(&command, "%s/" DEVICE_IR, job->folder);
-    return words_run(&command, messages, &job->succeeded, error);
+    return command_run(&command, messages, &job->succeeded, error);
 }
 
-static bool device_pass(Job *job, Text *messages, Error *error) {
+static bool device_pass(CompileJob *job, Text *messages, Error *error) {
     bool ran = make_ir(job, messages, error) && (!job->succeeded || make_ptx(job, messages, error));
     cache_remove(job->folder, DEVICE_IR);
     return ran;
@@ -148,20 +147,20 @@ static uint64_t first_operand(const char *directive) {
 }
 
 // Leaves the code, its line directives and the files that those name.
-static void cut_debug_data(const char *described, Text *ptx) {
+static void strip_debug_data(const char *debug_ptx, Text *ptx) {
     Map files = {0};
-    for (const char *at = described; (at = strstr(at, "\t.loc\t")); at++)
+    for (const char *at = debug_ptx; (at = strstr(at, "\t.loc\t")); at++)
         map_insert(&files, first_operand(at + 1));
     bool in_section = false;
-    for (const char *line = described, *end; *line; line = end + (*end == '\n')) {
+    for (const char *line = debug_ptx, *end; *line; line = end + (*end == '\n')) {
         end = line + strcspn(line, "\n");
         const char *word = line + strspn(line, " \t");
-        bool is_idle = text_starts_with(word, ".file") && !map_find(&files, first_operand(word));
+        bool is_unused = text_starts_with(word, ".file") && !map_find(&files, first_operand(word));
         if (in_section || text_starts_with(word, ".section"))
             in_section = !memchr(line, '}', strcspn(line, "/\n"));
         else if (text_starts_with(word, ".target"))
             text_print(ptx, "%.*s\n", (int)strcspn(line, ",\n"), line);
-        else if (!is_idle && !is_debug_label(line) && !text_starts_with(word, "//DEBUG_"))
+        else if (!is_unused && !is_debug_label(line) && !text_starts_with(word, "//DEBUG_"))
             text_print(ptx, "%.*s\n", (int)(end - line), line);
     }
     map_free(&files);
@@ -169,7 +168,7 @@ static void cut_debug_data(const char *described, Text *ptx) {
 
 // Newer releases leave it to a linker of their own to register relocatable code. Release 14 does
 // not know the flag that stops this.
-static bool add_registering(const Job *job, Words *command, Error *error) {
+static bool add_registration_flag(const CompileJob *job, Words *command, Error *error) {
     Text version = {0};
     bool known = !job->flags->relocatable || toolchain_version(job->toolchain, &version, error);
     if (version.length && !text_starts_with(version.bytes, "clang 14."))
@@ -178,36 +177,36 @@ static bool add_registering(const Job *job, Words *command, Error *error) {
     return known;
 }
 
-static bool host_pass(Job *job, Error *error) {
-    cache_read(job->folder, DEVICE_CODE, &job->described);
-    cut_debug_data(text_string(&job->described), &job->ptx);
+static bool host_pass(CompileJob *job, Error *error) {
+    cache_read(job->folder, DEVICE_CODE, &job->debug_ptx);
+    strip_debug_data(text_string(&job->debug_ptx), &job->ptx);
     text_add(&job->ptx, "", 1); // the runtime looks for this end, and newer releases add none
     Words command = {0};
     if (!cache_write(job->folder, DEVICE_CODE, &job->ptx, error))
         return false;
     begin_command(job, &command);
-    if (!add_registering(job, &command, error)) {
+    if (!add_registration_flag(job, &command, error)) {
         words_free(&command);
         return false;
     }
     words_split(&command, "--cuda-host-only -Xclang -fcuda-include-gpubinary -Xclang");
     words_print(&command, "%s/" DEVICE_CODE, job->folder);
     job_add_files(job, &command);
-    return words_run(&command, &job->messages, &job->succeeded, error);
+    return command_run(&command, &job->messages, &job->succeeded, error);
 }
 
 // The two passes may include different headers.
-static bool join_rules(const Job *job, Error *error) {
+static bool merge_depfiles(const CompileJob *job, Error *error) {
     Text rules = {0};
-    cache_read(job->folder, UNIT_RULE, &rules);
-    cache_read(job->folder, DEVICE_RULE, &rules);
-    cache_remove(job->folder, DEVICE_RULE);
-    bool written = cache_write(job->folder, UNIT_RULE, &rules, error);
+    cache_read(job->folder, UNIT_DEPFILE, &rules);
+    cache_read(job->folder, DEVICE_DEPFILE, &rules);
+    cache_remove(job->folder, DEVICE_DEPFILE);
+    bool written = cache_write(job->folder, UNIT_DEPFILE, &rules, error);
     text_free(&rules);
     return written;
 }
 
-static bool compile_passes(Job *job, Error *error) {
+static bool compile_passes(CompileJob *job, Error *error) {
     Text device_messages = {0};
     Process preprocessing;
     if (!job_start_preprocessing(job, "--cuda-device-only", &preprocessing, error))
@@ -215,7 +214,7 @@ static bool compile_passes(Job *job, Error *error) {
     bool ran = device_pass(job, &device_messages, error);
     job_finish_preprocessing(job, &preprocessing);
     if (ran && job->succeeded)
-        ran = host_pass(job, error) && join_rules(job, error);
+        ran = host_pass(job, error) && merge_depfiles(job, error);
     // Each pass warns about the whole file, so one of them is enough.
     if (!job->messages.length)
         text_add(&job->messages, text_string(&device_messages), device_messages.length);
@@ -224,37 +223,38 @@ static bool compile_passes(Job *job, Error *error) {
     return ran;
 }
 
-static void respell_file(Job *job, const char *path) {
-    Text source = {0}, mended = {0};
+static void fix_up_file(CompileJob *job, const char *path) {
+    Text source = {0}, fixed = {0};
     Error ignored; // the compiler's own errors then stand
-    char *name = text_format(RESPELT, job->respelt.count);
-    if (!words_have(&job->respelt, path) &&
+    char *name = text_format(FIXED_COPY, job->fixed_files.count);
+    if (!words_have(&job->fixed_files, path) &&
         file_read(path, LIMIT_SOURCE_BYTES, &source, &ignored) &&
-        respell(text_string(&source), &mended) && cache_write(job->folder, name, &mended, &ignored))
-        words_add(&job->respelt, path);
+        source_fixups_apply(text_string(&source), &fixed) &&
+        cache_write(job->folder, name, &fixed, &ignored))
+        words_add(&job->fixed_files, path);
     free(name);
     text_free(&source);
-    text_free(&mended);
+    text_free(&fixed);
 }
 
 // Offers clang a mended copy of each file that it has complained of. Gives whether any is new.
-static bool respell_files(Job *job) {
-    size_t before = job->respelt.count;
+static bool fix_up_files(CompileJob *job) {
+    size_t before = job->fixed_files.count;
     char *messages = alloc_string(text_string(&job->messages));
     for (char *rest = messages, *line; (line = strsep(&rest, "\n"));)
         if (strstr(line, ": error: "))
-            respell_file(job, strsep(&line, ":"));
+            fix_up_file(job, strsep(&line, ":"));
     free(messages);
-    return job->respelt.count > before;
+    return job->fixed_files.count > before;
 }
 
-static bool compile_cuda(Job *job, Error *error) {
+static bool compile_cuda(CompileJob *job, Error *error) {
     bool ran;
-    while ((ran = compile_passes(job, error)) && !job->succeeded && respell_files(job)) {
+    while ((ran = compile_passes(job, error)) && !job->succeeded && fix_up_files(job)) {
         text_free(&job->messages);
         text_free(&job->preprocessed);
     }
-    words_free(&job->respelt);
+    words_free(&job->fixed_files);
     return ran;
 }
 
@@ -263,10 +263,10 @@ static void begin_link(const Toolchain *toolchain, Words *command) {
     words_add(command, "--driver-mode=g++");
 }
 
-const Route clang_route = {
+const CompilerBackend clang_backend = {
     .name = "clang",
     .version_marker = "clang version ",
-    .whereabouts = &clang_whereabouts,
+    .path_query = &clang_path_query,
     .begin_command = begin_command,
     .compile_cuda = compile_cuda,
     .begin_link = begin_link,

@@ -15,13 +15,13 @@
 enum { SPARED_SECONDS = 10 * 60 };
 
 // LLVM's OpenMP library comes only as a shared one. With GCC's, clang runs regions on one thread.
-static void make_self_contained(Build *build) {
+static void make_self_contained(ProgramBuild *build) {
     words_add(&build->flags.link, "-static");
-    if (build->toolchain.route == &clang_route && words_have(&build->flags.host, "-fopenmp"))
+    if (build->toolchain.backend == &clang_backend && words_have(&build->flags.host, "-fopenmp"))
         words_add(&build->flags.host, "-fopenmp=libgomp");
 }
 
-static bool prepare(const CompileRequest *request, Build *build, Error *error) {
+static bool prepare(const CompileRequest *request, ProgramBuild *build, Error *error) {
     if (request->file_count == 0)
         return error_set(error, "there is no source file to compile");
     for (size_t i = 0; i < request->file_count; i++)
@@ -40,7 +40,8 @@ static bool prepare(const CompileRequest *request, Build *build, Error *error) {
 // Device code that reaches into another file needs relocatable code, as with nvcc -rdc=true, and
 // may not even compile without. Other programs do without, since it forbids two files a device
 // variable of one name.
-static bool compile_units(const CompileRequest *request, Build *build, Unit *units, Error *error) {
+static bool compile_units(const CompileRequest *request, ProgramBuild *build, CompiledUnit *units,
+                          Error *error) {
     build->may_relocate = request->file_count > 1 && !build->flags.relocatable;
     for (size_t i = 0; i < request->file_count; i++) {
         unit_free(&units[i]);
@@ -54,8 +55,8 @@ static bool compile_units(const CompileRequest *request, Build *build, Unit *uni
     return true;
 }
 
-static bool link_units(const CompileRequest *request, Build *build, const Unit *units,
-                       CompiledProgram *program, Error *error) {
+static bool link_units(const CompileRequest *request, ProgramBuild *build,
+                       const CompiledUnit *units, CompiledProgram *program, Error *error) {
     const char *first = file_base_name(request->files[0]);
     int length = (int)(strrchr(first, '.') - first);
     char *name = first[0] == '.' ? alloc_string("program") : text_format("%.*s", length, first);
@@ -69,10 +70,10 @@ static bool link_units(const CompileRequest *request, Build *build, const Unit *
     return linked;
 }
 
-static void gather(const Unit *units, size_t count, CompiledProgram *program) {
+static void merge_units(const CompiledUnit *units, size_t count, CompiledProgram *program) {
     Text table = {0};
     Words notes = {0};
-    for (const Unit *unit = units; unit < units + count; unit++) {
+    for (const CompiledUnit *unit = units; unit < units + count; unit++) {
         text_add(&table, text_string(&unit->declarations), unit->declarations.length);
         for (const char *line = text_string(&unit->notes), *end; (end = strchr(line, '\n'));
              line = end + 1) {
@@ -89,16 +90,16 @@ static void gather(const Unit *units, size_t count, CompiledProgram *program) {
     text_free(&table);
 }
 
-static bool build_program(const CompileRequest *request, Build *build, CompiledProgram *program,
-                          Error *error) {
+static bool build_program(const CompileRequest *request, ProgramBuild *build,
+                          CompiledProgram *program, Error *error) {
     size_t count = request->file_count;
-    Unit *units = alloc_zeroed(count, sizeof *units);
+    CompiledUnit *units = alloc_zeroed(count, sizeof *units);
     bool built = compile_units(request, build, units, error);
     for (size_t i = 0; i < count; i++)
         fputs(text_string(&units[i].messages), stderr);
     built = built && link_units(request, build, units, program, error);
     if (built)
-        gather(units, count, program);
+        merge_units(units, count, program);
     for (size_t i = 0; i < count; i++)
         unit_free(&units[i]);
     free(units);
@@ -107,7 +108,7 @@ static bool build_program(const CompileRequest *request, Build *build, CompiledP
 
 bool compile_program(const CompileRequest *request, CompiledProgram *program, Error *error) {
     *program = (CompiledProgram){0};
-    Build build = {0};
+    ProgramBuild build = {0};
     bool built = prepare(request, &build, error) && build_program(request, &build, program, error);
     program->from_cache = built && !build.did_work;
     if (build.did_work)

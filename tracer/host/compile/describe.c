@@ -9,31 +9,31 @@
 #include <string.h>
 
 // These bound the walk through types, which damaged data could make circular.
-enum { DEEPEST_TYPE = 16, MOST_MEMBERS = 4096, POINTER_BYTES = 8 };
+enum { MAX_TYPE_DEPTH = 16, MAX_MEMBERS = 4096, POINTER_BYTES = 8 };
 enum { BOOLEAN = 2, FLOAT = 4, SIGNED = 5, SIGNED_CHAR = 6, UNSIGNED = 7, UNSIGNED_CHAR = 8 };
 
-typedef const DwarfEntry *Type; // NULL is void
+typedef const DwarfEntry *DwarfType; // NULL is void
 
 typedef struct {
     Text *table;
     const char *symbol;
     uint32_t index, members_seen;
-} Subject;
+} DeclarationSite;
 
-static bool is_qualifier(Type type) {
+static bool is_qualifier(DwarfType type) {
     return type->tag == DWARF_CONST || type->tag == DWARF_VOLATILE || type->tag == DWARF_RESTRICT;
 }
 
-static bool is_pointer(Type type) {
+static bool is_pointer(DwarfType type) {
     return type && (type->tag == DWARF_POINTER || type->tag == DWARF_REFERENCE);
 }
 
-static bool is_record(Type type) {
+static bool is_record(DwarfType type) {
     return type &&
            (type->tag == DWARF_STRUCTURE || type->tag == DWARF_CLASS || type->tag == DWARF_UNION);
 }
 
-static bool is_array(Type type) {
+static bool is_array(DwarfType type) {
     return type && type->tag == DWARF_ARRAY;
 }
 
@@ -43,43 +43,44 @@ static bool is_stored_member(const DwarfEntry *entry) {
 }
 
 // Looks through qualifiers and typedefs.
-static Type plain(Type type) {
+static DwarfType strip_qualifiers(DwarfType type) {
     for (int depth = 0; type && (is_qualifier(type) || type->tag == DWARF_TYPEDEF); depth++)
-        type = depth < DEEPEST_TYPE ? type->type : NULL;
+        type = depth < MAX_TYPE_DEPTH ? type->type : NULL;
     return type;
 }
 
 typedef struct {
-    Type element;
+    DwarfType element;
     uint64_t dimensions, count, last;
-} Shape;
+} ArrayExtents;
 
-static Shape shape_of(Type type) {
-    Shape shape = {.element = type, .count = 1};
-    for (int depth = 0; depth < DEEPEST_TYPE && is_array(plain(shape.element)); depth++) {
-        Type array = plain(shape.element);
+static ArrayExtents extents_of(DwarfType type) {
+    ArrayExtents extents = {.element = type, .count = 1};
+    for (int depth = 0; depth < MAX_TYPE_DEPTH && is_array(strip_qualifiers(extents.element));
+         depth++) {
+        DwarfType array = strip_qualifiers(extents.element);
         for (const DwarfEntry *range = array->child; range; range = range->sibling) {
-            shape.dimensions++;
-            shape.count *= range->count;
-            shape.last = range->count;
+            extents.dimensions++;
+            extents.count *= range->count;
+            extents.last = range->count;
         }
-        shape.element = array->type;
+        extents.element = array->type;
     }
-    return shape;
+    return extents;
 }
 
-static uint64_t size_of(Type type) {
-    type = plain(type);
+static uint64_t size_of(DwarfType type) {
+    type = strip_qualifiers(type);
     return is_pointer(type) ? POINTER_BYTES : type ? type->size : 0;
 }
 
-static ValueKind kind_of(Type type) {
-    type = plain(type);
-    for (int depth = 0; depth < DEEPEST_TYPE && type && is_record(type); depth++) {
+static ValueKind kind_of(DwarfType type) {
+    type = strip_qualifiers(type);
+    for (int depth = 0; depth < MAX_TYPE_DEPTH && type && is_record(type); depth++) {
         const DwarfEntry *member = type->child;
         while (member && !is_stored_member(member))
             member = member->sibling;
-        type = member ? plain(shape_of(member->type).element) : NULL;
+        type = member ? strip_qualifiers(extents_of(member->type).element) : NULL;
     }
     if (!type || is_pointer(type))
         return VALUE_UNSIGNED;
@@ -92,7 +93,7 @@ static ValueKind kind_of(Type type) {
 
 // nvcc gives mangled names to what lies in a namespace or comes from a template. Like clang, we
 // leave the namespaces out.
-static char *readable(const char *name) {
+static char *demangle_unqualified(const char *name) {
     char *whole = text_starts_with(name, "_Z") ? ptx_demangle(name) : alloc_string(name);
     size_t start = strcspn(whole, "<");
     while (start > 0 && whole[start - 1] != ':')
@@ -101,57 +102,59 @@ static char *readable(const char *name) {
     return whole;
 }
 
-static char *name_of(Type type) {
+static char *name_of(DwarfType type) {
     int stars = 0;
-    for (int depth = 0; depth < DEEPEST_TYPE && type && (is_qualifier(type) || is_pointer(type));
+    for (int depth = 0; depth < MAX_TYPE_DEPTH && type && (is_qualifier(type) || is_pointer(type));
          depth++, type = type->type)
         stars += is_pointer(type);
-    char *name = readable(!type ? "void" : type->name ? type->name : "unnamed type");
-    char *spelling = text_format("%s%s%.*s", name, stars ? " " : "", stars, "****************");
+    char *name = demangle_unqualified(!type ? "void" : type->name ? type->name : "unnamed type");
+    char *type_text = text_format("%s%s%.*s", name, stars ? " " : "", stars, "****************");
     free(name);
-    return spelling;
+    return type_text;
 }
 
 // `rows` is 1 when `type` is what a pointer points at, which adds a dimension.
-static void add_row(Subject *subject, uint64_t offset, const char *name, Type type, unsigned rows) {
-    Shape shape = shape_of(type);
-    char *type_name = name_of(shape.element);
-    Declaration declaration = {name, type_name, (uint32_t)size_of(shape.element),
-                               shape.dimensions + rows > 1 ? (uint32_t)shape.last : 0,
-                               kind_of(shape.element)};
-    declarations_print_row(subject->table, subject->symbol, subject->index, (uint32_t)offset,
-                           &declaration);
+static void add_row(DeclarationSite *site, uint64_t offset, const char *name, DwarfType type,
+                    unsigned rows) {
+    ArrayExtents extents = extents_of(type);
+    char *type_name = name_of(extents.element);
+    Declaration declaration = {name, type_name, (uint32_t)size_of(extents.element),
+                               extents.dimensions + rows > 1 ? (uint32_t)extents.last : 0,
+                               kind_of(extents.element)};
+    declarations_print_row(site->table, site->symbol, site->index, (uint32_t)offset, &declaration);
     free(type_name);
 }
 
 // Adds a row for each pointer within a value.
-static void add_pointers(Subject *subject, uint64_t offset, const char *name, Type type,
+static void add_pointers(DeclarationSite *site, uint64_t offset, const char *name, DwarfType type,
                          int depth) {
-    type = plain(type);
-    if (depth > DEEPEST_TYPE || ++subject->members_seen > MOST_MEMBERS)
+    type = strip_qualifiers(type);
+    if (depth > MAX_TYPE_DEPTH || ++site->members_seen > MAX_MEMBERS)
         return;
     if (is_pointer(type))
-        add_row(subject, offset, name, type->type, 1);
-    Shape shape = shape_of(type);
-    bool may_hold_pointers = is_pointer(plain(shape.element)) || is_record(plain(shape.element));
-    for (uint64_t i = 0; is_array(type) && may_hold_pointers && i < shape.count &&
-                         subject->members_seen < MOST_MEMBERS;
+        add_row(site, offset, name, type->type, 1);
+    ArrayExtents extents = extents_of(type);
+    bool may_hold_pointers = is_pointer(strip_qualifiers(extents.element)) ||
+                             is_record(strip_qualifiers(extents.element));
+    for (uint64_t i = 0; is_array(type) && may_hold_pointers && i < extents.count &&
+                         site->members_seen < MAX_MEMBERS;
          i++) {
         char *path = text_format("%s[%u]", name, (unsigned)i);
-        add_pointers(subject, offset + i * size_of(shape.element), path, shape.element, depth + 1);
+        add_pointers(site, offset + i * size_of(extents.element), path, extents.element, depth + 1);
         free(path);
     }
-    for (Type member = is_record(type) ? type->child : NULL; member; member = member->sibling) {
+    for (DwarfType member = is_record(type) ? type->child : NULL; member;
+         member = member->sibling) {
         bool is_named = member->tag == DWARF_MEMBER && member->name;
         char *path = text_format("%s%s%s", name, is_named ? "." : "", is_named ? member->name : "");
         if (is_stored_member(member))
-            add_pointers(subject, offset + member->member_offset, path, member->type, depth + 1);
+            add_pointers(site, offset + member->member_offset, path, member->type, depth + 1);
         free(path);
     }
 }
 
 // A definition leaves to its declaration what the two have in common.
-static DwarfEntry completed(const DwarfEntry *entry) {
+static DwarfEntry merge_declaration(const DwarfEntry *entry) {
     DwarfEntry whole = *entry;
     if (entry->declaration) {
         whole.name = whole.name ? whole.name : entry->declaration->name;
@@ -167,19 +170,20 @@ static void describe_kernel(const DwarfEntry *kernel, const char *symbol, Text *
     for (const DwarfEntry *child = kernel->child; child; child = child->sibling) {
         if (child->tag != DWARF_PARAMETER)
             continue;
-        DwarfEntry parameter = completed(child);
-        Subject subject = {table, symbol, index++, 0};
+        DwarfEntry parameter = merge_declaration(child);
+        DeclarationSite site = {table, symbol, index++, 0};
         if (!parameter.name || !*parameter.name)
             continue;
-        add_pointers(&subject, 0, parameter.name, parameter.type, 0);
-        if (!is_pointer(plain(parameter.type)))
-            add_row(&subject, 0, parameter.name, parameter.type, 0);
+        add_pointers(&site, 0, parameter.name, parameter.type, 0);
+        if (!is_pointer(strip_qualifiers(parameter.type)))
+            add_row(&site, 0, parameter.name, parameter.type, 0);
     }
 }
 
 static void describe_variable(const DwarfEntry *variable, Text *table) {
-    char *name = readable(variable->name);
-    add_row(&(Subject){table, variable->symbol, NOT_A_PARAMETER, 0}, 0, name, variable->type, 0);
+    char *name = demangle_unqualified(variable->name);
+    add_row(&(DeclarationSite){table, variable->symbol, NOT_A_PARAMETER, 0}, 0, name,
+            variable->type, 0);
     free(name);
 }
 
@@ -195,8 +199,8 @@ static Map find_kernels(const char *ptx) {
 }
 
 static const DwarfEntry built_in_types[] = {
-#define BUILT_IN(spelling, bytes, kind)                                                            \
-    { .tag = DWARF_BASE_TYPE, .name = (spelling), .size = (bytes), .encoding = (kind) }
+#define BUILT_IN(type_text, bytes, kind)                                                           \
+    { .tag = DWARF_BASE_TYPE, .name = (type_text), .size = (bytes), .encoding = (kind) }
     BUILT_IN("bool", 1, BOOLEAN),
     BUILT_IN("char", 1, SIGNED_CHAR),
     BUILT_IN("signed char", 1, SIGNED_CHAR),
@@ -215,13 +219,13 @@ static const DwarfEntry built_in_types[] = {
 };
 
 // NULL when the name is unknown, or stands for types of different sizes.
-static Type type_named(const Dwarf *dwarf, const char *name) {
+static DwarfType type_named(const Dwarf *dwarf, const char *name) {
     for (size_t i = 0; i < COUNT_OF(built_in_types); i++)
         if (strcmp(built_in_types[i].name, name) == 0)
             return &built_in_types[i];
-    Type found = NULL;
+    DwarfType found = NULL;
     for (size_t i = 0; i < dwarf->entries.count; i++) {
-        Type type = &dwarf->entries.items[i];
+        DwarfType type = &dwarf->entries.items[i];
         bool is_type = type->tag == DWARF_TYPEDEF || type->tag == DWARF_TEMPLATE_TYPE ||
                        (is_record(type) && !type->is_declaration);
         if (!is_type || !type->name || strcmp(type->name, name) != 0)
@@ -234,7 +238,7 @@ static Type type_named(const Dwarf *dwarf, const char *name) {
     return found;
 }
 
-static size_t after_parentheses(const Tokens *tokens, size_t index) {
+static size_t after_parentheses(const SourceTokens *tokens, size_t index) {
     int depth = 0;
     do
         depth += tokens_match(tokens, index, "(") - tokens_match(tokens, index, ")");
@@ -243,49 +247,49 @@ static size_t after_parentheses(const Tokens *tokens, size_t index) {
 }
 
 // Spells the type in tokens [first, end), without attributes, qualifiers or namespaces.
-static char *spell_type(const Tokens *tokens, size_t first, size_t end) {
-    Text spelling = {0};
+static char *type_name_from_tokens(const SourceTokens *tokens, size_t first, size_t end) {
+    Text type_text = {0};
     for (size_t i = first; i < end; i++) {
-        const Token *token = &tokens->items[i];
+        const SourceToken *token = &tokens->items[i];
         if (tokens_match(tokens, i, "__attribute__") || tokens_match(tokens, i, "alignas"))
             i = after_parentheses(tokens, i + 1) - 1;
         else if (tokens_match(tokens, i, ":"))
-            text_free(&spelling);
+            text_free(&type_text);
         else if (!tokens_match(tokens, i, "extern") && !tokens_match(tokens, i, "volatile") &&
                  !tokens_match(tokens, i, "struct"))
-            text_print(&spelling, "%s%.*s", spelling.length ? " " : "", token->length,
+            text_print(&type_text, "%s%.*s", type_text.length ? " " : "", token->length,
                        token->start);
     }
-    char *name = text_take(&spelling);
+    char *name = text_take(&type_text);
     if (text_ends_with(name, "long int") || text_ends_with(name, "short int"))
         name[strlen(name) - strlen(" int")] = '\0';
     return name;
 }
 
 // declaration: type name '[' ']' ('[' number ']')?, in tokens [first, end)
-static void describe_dynamic_array(const Dwarf *dwarf, const Tokens *tokens, size_t first,
+static void describe_dynamic_array(const Dwarf *dwarf, const SourceTokens *tokens, size_t first,
                                    size_t end, Text *table) {
     size_t bracket = first + 1;
     while (bracket < end && !tokens_match(tokens, bracket, "["))
         bracket++;
     if (bracket >= end)
         return;
-    const Token *token = &tokens->items[bracket - 1];
+    const SourceToken *token = &tokens->items[bracket - 1];
     char *name = alloc_substring(token->start, (size_t)token->length);
-    char *spelling = spell_type(tokens, first, bracket - 1);
-    Type type = type_named(dwarf, spelling);
+    char *type_text = type_name_from_tokens(tokens, first, bracket - 1);
+    DwarfType type = type_named(dwarf, type_text);
     DwarfEntry range = {.tag = DWARF_SUBRANGE};
     if (tokens_match(tokens, bracket + 2, "[") && tokens_match(tokens, bracket + 4, "]"))
         range.count = strtoull(tokens->items[bracket + 3].start, NULL, 0);
     DwarfEntry row = {.tag = DWARF_ARRAY, .type = type, .child = &range};
-    Subject subject = {table, name, NOT_A_PARAMETER, 0};
+    DeclarationSite site = {table, name, NOT_A_PARAMETER, 0};
     if (type)
-        add_row(&subject, 0, name, &row, 1);
-    free(spelling);
+        add_row(&site, 0, name, &row, 1);
+    free(type_text);
     free(name);
 }
 
-static void describe_dynamic_arrays(const Dwarf *dwarf, const Tokens *tokens, Text *table) {
+static void describe_dynamic_arrays(const Dwarf *dwarf, const SourceTokens *tokens, Text *table) {
     for (size_t i = 0; i < tokens->count; i++) {
         size_t first = 0, end = 0;
         if (tokens_extern_declaration(tokens, i, &first, &end) &&
@@ -294,12 +298,12 @@ static void describe_dynamic_arrays(const Dwarf *dwarf, const Tokens *tokens, Te
     }
 }
 
-void describe_module(const char *ptx, const Tokens *tokens, Text *table) {
+void describe_module(const char *ptx, const SourceTokens *tokens, Text *table) {
     Dwarf dwarf;
     dwarf_read(ptx, &dwarf);
     Map kernels = find_kernels(ptx);
     for (size_t i = 0; i < dwarf.entries.count; i++) {
-        DwarfEntry entry = completed(&dwarf.entries.items[i]);
+        DwarfEntry entry = merge_declaration(&dwarf.entries.items[i]);
         const char *linked = entry.linkage_name ? entry.linkage_name : entry.name;
         if (entry.tag == DWARF_FUNCTION && linked && map_find(&kernels, hash_name(linked)))
             describe_kernel(&entry, linked, table);

@@ -6,6 +6,6 @@
 #include "tracer/host/compile/tokens.h"
 
 // `tokens` supply the types of `extern __shared__` arrays, of which clang's debug data is silent.
-void describe_module(const char *ptx, const Tokens *tokens, Text *table);
+void describe_module(const char *ptx, const SourceTokens *tokens, Text *table);
 
 #endif

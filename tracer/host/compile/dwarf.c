@@ -21,12 +21,12 @@ enum {
     AT_MIPS_LINKAGE_NAME = 0x2007,
 };
 
-typedef enum { UNKNOWN, NUMBER, LOCAL_REFERENCE, BLOCK, STRING, PRESENT } FormKind;
+typedef enum { UNKNOWN, NUMBER, LOCAL_REFERENCE, BLOCK, STRING, PRESENT } DwarfFormKind;
 enum { VARIABLE_WIDTH = 0, ADDRESS_BYTES = 8 };
 
 // For a block, `width` is that of its length.
 static const struct {
-    FormKind kind;
+    DwarfFormKind kind;
     unsigned width;
 } forms[] = {
     [0x01] = {NUMBER, ADDRESS_BYTES},
@@ -57,14 +57,14 @@ static const struct {
 // Reading past the end gives zeros, which end every list in the format.
 typedef struct {
     const Text *bytes;
-    size_t at;
-} Cursor;
+    size_t position;
+} DwarfStream;
 
 // Entries refer to each other by offset, and by index plus one, until the list stops growing.
 typedef struct {
     uint64_t type, declaration;
     size_t child, sibling;
-} Links;
+} DwarfLinks;
 
 typedef struct {
     Dwarf *dwarf;
@@ -72,16 +72,16 @@ typedef struct {
     Map layouts;     // from an abbreviation's code to the offset of its tag
     Map relocations; // from an offset in the info to one in dwarf->symbols
     Map indices;     // from an entry's offset to its index
-    LIST(Links) links;
-} Reader;
+    LIST(DwarfLinks) links;
+} DwarfReader;
 
 typedef struct {
     uint64_t number; // for a block, its length
     size_t start;    // of a block or string
-    FormKind kind;
-} Value;
+    DwarfFormKind kind;
+} DwarfValue;
 
-static void add_datum(Reader *reader, Text *section, const char *word, size_t length,
+static void add_datum(DwarfReader *reader, Text *section, const char *word, size_t length,
                       unsigned width) {
     uint64_t number = strtoull(word, NULL, 0);
     if (!isdigit((unsigned char)*word) && *word != '-' && section == &reader->dwarf->info) {
@@ -95,19 +95,19 @@ static void add_datum(Reader *reader, Text *section, const char *word, size_t le
 }
 
 // data: ('.b8' | '.b16' | '.b32' | '.b64') datum (',' datum)*
-static void add_data(Reader *reader, Text *section, const char *line) {
-    char *at = NULL;
-    unsigned long bits = strtoul(line + strlen(".b"), &at, 10);
-    for (size_t length = 0; bits <= 64; at += length) {
-        at += strspn(at, " \t,");
-        length = strcspn(at, " \t,/\r\n");
+static void add_data(DwarfReader *reader, Text *section, const char *line) {
+    char *position = NULL;
+    unsigned long bits = strtoul(line + strlen(".b"), &position, 10);
+    for (size_t length = 0; bits <= 64; position += length) {
+        position += strspn(position, " \t,");
+        length = strcspn(position, " \t,/\r\n");
         if (!length)
             break;
-        add_datum(reader, section, at, length, (unsigned)bits / 8);
+        add_datum(reader, section, position, length, (unsigned)bits / 8);
     }
 }
 
-static void assemble(Reader *reader, const char *ptx) {
+static void assemble(DwarfReader *reader, const char *ptx) {
     Text *section = NULL;
     for (const char *line = ptx; *(line += strspn(line, " \t\r\n")); line += strcspn(line, "\n")) {
         if (text_starts_with(line, ".section")) {
@@ -124,61 +124,61 @@ static void assemble(Reader *reader, const char *ptx) {
     }
 }
 
-static bool has_more(const Cursor *cursor) {
-    return cursor->at < cursor->bytes->length;
+static bool has_more(const DwarfStream *stream) {
+    return stream->position < stream->bytes->length;
 }
 
-static uint64_t read_byte(Cursor *cursor) {
-    return has_more(cursor) ? (uint8_t)cursor->bytes->bytes[cursor->at++] : 0;
+static uint64_t read_byte(DwarfStream *stream) {
+    return has_more(stream) ? (uint8_t)stream->bytes->bytes[stream->position++] : 0;
 }
 
-static uint64_t read_number(Cursor *cursor, unsigned width) {
+static uint64_t read_number(DwarfStream *stream, unsigned width) {
     uint64_t number = 0;
     for (unsigned i = 0; i < width; i++)
-        number |= read_byte(cursor) << 8 * i;
-    bool goes_on = width == VARIABLE_WIDTH;
-    for (unsigned shift = 0; goes_on; shift += 7) {
-        uint64_t byte = read_byte(cursor);
+        number |= read_byte(stream) << 8 * i;
+    bool continues = width == VARIABLE_WIDTH;
+    for (unsigned shift = 0; continues; shift += 7) {
+        uint64_t byte = read_byte(stream);
         number |= shift < 64 ? (byte & 0x7f) << shift : 0;
-        goes_on = byte & 0x80;
+        continues = byte & 0x80;
     }
     return number;
 }
 
 // abbreviation: code tag has-children (attribute form)* 0 0
-static void index_abbreviations(Reader *reader) {
-    Cursor cursor = {&reader->abbreviations, 0};
-    for (uint64_t code; (code = read_number(&cursor, VARIABLE_WIDTH));) {
-        *map_insert(&reader->layouts, code) = cursor.at;
-        read_number(&cursor, VARIABLE_WIDTH);
-        read_byte(&cursor);
-        for (uint64_t attribute = 1; attribute; read_number(&cursor, VARIABLE_WIDTH))
-            attribute = read_number(&cursor, VARIABLE_WIDTH);
+static void index_abbreviations(DwarfReader *reader) {
+    DwarfStream stream = {&reader->abbreviations, 0};
+    for (uint64_t code; (code = read_number(&stream, VARIABLE_WIDTH));) {
+        *map_insert(&reader->layouts, code) = stream.position;
+        read_number(&stream, VARIABLE_WIDTH);
+        read_byte(&stream);
+        for (uint64_t attribute = 1; attribute; read_number(&stream, VARIABLE_WIDTH))
+            attribute = read_number(&stream, VARIABLE_WIDTH);
     }
 }
 
-static Value read_value(Cursor *cursor, uint64_t form, size_t unit) {
-    Value value = {.start = cursor->at, .number = 1};
+static DwarfValue read_value(DwarfStream *stream, uint64_t form, size_t unit) {
+    DwarfValue value = {.start = stream->position, .number = 1};
     value.kind = form < COUNT_OF(forms) ? forms[form].kind : UNKNOWN;
     if (value.kind == STRING) {
-        while (read_byte(cursor))
+        while (read_byte(stream))
             continue;
     } else if (value.kind != PRESENT && value.kind != UNKNOWN) {
-        value.number = read_number(cursor, forms[form].width);
+        value.number = read_number(stream, forms[form].width);
     }
     if (value.kind == LOCAL_REFERENCE)
         value.number += unit;
     if (value.kind == BLOCK) {
-        size_t left = cursor->bytes->length - cursor->at;
-        value.start = cursor->at;
+        size_t left = stream->bytes->length - stream->position;
+        value.start = stream->position;
         value.number = value.number < left ? value.number : left;
-        cursor->at += value.number;
+        stream->position += value.number;
     }
     return value;
 }
 
 // A variable that the optimizer has split has several symbols, and none stands for the whole.
-static const char *only_symbol(const Reader *reader, Value block) {
+static const char *only_symbol(const DwarfReader *reader, DwarfValue block) {
     const char *symbol = NULL;
     for (size_t i = 0; block.kind == BLOCK && i < block.number; i++) {
         const uint64_t *place = map_find(&reader->relocations, block.start + i);
@@ -189,10 +189,10 @@ static const char *only_symbol(const Reader *reader, Value block) {
     return symbol;
 }
 
-static void keep_value(const Reader *reader, uint64_t attribute, Value value, DwarfEntry *entry,
-                       Links *links) {
+static void store_attribute(const DwarfReader *reader, uint64_t attribute, DwarfValue value,
+                            DwarfEntry *entry, DwarfLinks *links) {
     const char *string = value.kind == STRING ? reader->dwarf->info.bytes + value.start : NULL;
-    Cursor operand = {&reader->dwarf->info, value.start + 1}; // of DW_OP_plus_uconst
+    DwarfStream operand = {&reader->dwarf->info, value.start + 1}; // of DW_OP_plus_uconst
     switch (attribute) {
     case AT_NAME:
         entry->name = string;
@@ -234,41 +234,41 @@ static void keep_value(const Reader *reader, uint64_t attribute, Value value, Dw
 }
 
 // Adds the entry whose code has just been read. False if its layout is not one that we can follow.
-static bool read_entry(Reader *reader, Cursor *cursor, uint64_t code, size_t unit,
+static bool read_entry(DwarfReader *reader, DwarfStream *stream, uint64_t code, size_t unit,
                        bool *has_children) {
     const uint64_t *place = map_find(&reader->layouts, code);
     DwarfEntry *entry = LIST_ADD(reader->dwarf->entries);
-    Links *links = LIST_ADD(reader->links);
+    DwarfLinks *links = LIST_ADD(reader->links);
     if (!place)
         return false;
-    Cursor layout = {&reader->abbreviations, *place};
+    DwarfStream layout = {&reader->abbreviations, *place};
     entry->tag = (uint32_t)read_number(&layout, VARIABLE_WIDTH);
     *has_children = read_byte(&layout) != 0;
     for (uint64_t attribute; (attribute = read_number(&layout, VARIABLE_WIDTH));) {
-        Value value = read_value(cursor, read_number(&layout, VARIABLE_WIDTH), unit);
+        DwarfValue value = read_value(stream, read_number(&layout, VARIABLE_WIDTH), unit);
         if (value.kind == UNKNOWN)
             return false;
-        keep_value(reader, attribute, value, entry, links);
+        store_attribute(reader, attribute, value, entry, links);
     }
     return true;
 }
 
 // unit: length version abbreviations address-size entry*, where a code of 0 ends a list of children
-static void read_unit(Reader *reader, Cursor *cursor) {
+static void read_unit(DwarfReader *reader, DwarfStream *stream) {
     enum { LENGTH_BYTES = 4, REST_OF_HEADER = 7 };
-    size_t unit = cursor->at, end = unit + LENGTH_BYTES + read_number(cursor, LENGTH_BYTES);
-    read_number(cursor, REST_OF_HEADER);
+    size_t unit = stream->position, end = unit + LENGTH_BYTES + read_number(stream, LENGTH_BYTES);
+    read_number(stream, REST_OF_HEADER);
     LIST(size_t) parents = {0};
     size_t previous = 0; // among the children of the last parent
-    for (bool readable = true; readable && cursor->at < end && has_more(cursor);) {
-        size_t offset = cursor->at, index = reader->links.count;
-        uint64_t code = read_number(cursor, VARIABLE_WIDTH);
+    for (bool readable = true; readable && stream->position < end && has_more(stream);) {
+        size_t offset = stream->position, index = reader->links.count;
+        uint64_t code = read_number(stream, VARIABLE_WIDTH);
         if (!code) {
             previous = parents.count ? parents.items[--parents.count] : 0;
             continue;
         }
         bool has_children = false;
-        readable = read_entry(reader, cursor, code, unit, &has_children);
+        readable = read_entry(reader, stream, code, unit, &has_children);
         *map_insert(&reader->indices, offset) = index;
         if (previous)
             reader->links.items[previous - 1].sibling = index + 1;
@@ -279,24 +279,24 @@ static void read_unit(Reader *reader, Cursor *cursor) {
             *LIST_ADD(parents) = index + 1;
     }
     free(parents.items);
-    cursor->at = end;
+    stream->position = end;
 }
 
-static const DwarfEntry *entry_at(const Reader *reader, uint64_t offset) {
+static const DwarfEntry *entry_at(const DwarfReader *reader, uint64_t offset) {
     const uint64_t *index = map_find(&reader->indices, offset);
     return index ? &reader->dwarf->entries.items[*index] : NULL;
 }
 
 void dwarf_read(const char *ptx, Dwarf *dwarf) {
     *dwarf = (Dwarf){0};
-    Reader reader = {.dwarf = dwarf};
+    DwarfReader reader = {.dwarf = dwarf};
     assemble(&reader, ptx);
     index_abbreviations(&reader);
-    for (Cursor cursor = {&dwarf->info, 0}; has_more(&cursor);)
-        read_unit(&reader, &cursor);
+    for (DwarfStream stream = {&dwarf->info, 0}; has_more(&stream);)
+        read_unit(&reader, &stream);
     DwarfEntry *entries = dwarf->entries.items;
     for (size_t i = 0; i < reader.links.count; i++) {
-        const Links *links = &reader.links.items[i];
+        const DwarfLinks *links = &reader.links.items[i];
         entries[i].type = entry_at(&reader, links->type);
         entries[i].declaration = entry_at(&reader, links->declaration);
         entries[i].child = links->child ? &entries[links->child - 1] : NULL;

@@ -13,7 +13,7 @@ typedef enum {
     ATTACHED, // -O2
     JOINED,   // -Idir or -I dir
     ASSIGNED, // -std=c++17 or -std c++17
-} Shape;
+} FlagSyntax;
 
 typedef enum {
     PREPROCESSOR,
@@ -31,16 +31,16 @@ typedef enum {
     MULTIPLY_ADD,
     QUIET,
     NO_EFFECT, // already so, or a matter for the machine code that is never made
-} Meaning;
+} FlagEffect;
 
 typedef struct {
     const char *name;
-    Shape shape;
-    Meaning meaning;
-} Rule;
+    FlagSyntax syntax;
+    FlagEffect effect;
+} FlagRule;
 
 // The first row that fits is taken.
-static const Rule rules[] = {
+static const FlagRule rules[] = {
     {"-G", ALONE, DEVICE_DEBUG},
     {"--device-debug", ALONE, DEVICE_DEBUG},
     {"-g", ALONE, NO_EFFECT},
@@ -89,37 +89,37 @@ static const char *const toolkit_libraries[] = {
     "cudart",   "cudadevrt", "nvToolsExt", "cuda", "cublas", "cufft", "curand",
     "cusparse", "cusolver",  "cudnn",      "nccl", "nvrtc",  "npp"};
 
-static const Rule *find_rule(const char *word) {
-    for (const Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+static const FlagRule *find_rule(const char *word) {
+    for (const FlagRule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         if (!text_starts_with(word, rule->name))
             continue;
         char next = word[strlen(rule->name)];
-        if (next == '\0' || rule->shape == ATTACHED || rule->shape == JOINED ||
-            (rule->shape == ASSIGNED && next == '='))
+        if (next == '\0' || rule->syntax == ATTACHED || rule->syntax == JOINED ||
+            (rule->syntax == ASSIGNED && next == '='))
             return rule;
     }
     return NULL;
 }
 
 size_t compile_take_flag(char *const *words, size_t count, char **flag) {
-    const Rule *rule = count ? find_rule(words[0]) : NULL;
+    const FlagRule *rule = count ? find_rule(words[0]) : NULL;
     if (!rule)
         return 0;
-    bool takes_next = (rule->shape == JOINED || rule->shape == ASSIGNED) &&
+    bool takes_next = (rule->syntax == JOINED || rule->syntax == ASSIGNED) &&
                       strcmp(words[0], rule->name) == 0 && count > 1;
-    const char *between = takes_next && rule->shape == ASSIGNED ? "=" : "";
+    const char *between = takes_next && rule->syntax == ASSIGNED ? "=" : "";
     *flag = text_format("%s%s%s", words[0], between, takes_next ? words[1] : "");
     return takes_next ? 2 : 1;
 }
 
-static void add_library(Flags *flags, const char *name) {
+static void add_library(CompilerFlags *flags, const char *name) {
     for (size_t i = 0; i < COUNT_OF(toolkit_libraries); i++)
         if (text_starts_with(name, toolkit_libraries[i]))
             return;
     words_print(&flags->link, "-l%s", name);
 }
 
-static void add_host_flags(Flags *flags, const char *list) {
+static void add_host_flags(CompilerFlags *flags, const char *list) {
     while (*list) {
         size_t length = strcspn(list, ", ");
         if (length)
@@ -138,8 +138,8 @@ static unsigned architecture_for(const char *name) {
     return OLDEST_ARCHITECTURE;
 }
 
-static void apply(const Rule *rule, const char *word, const char *value, Flags *flags) {
-    switch (rule->meaning) {
+static void apply(const FlagRule *rule, const char *word, const char *value, CompilerFlags *flags) {
+    switch (rule->effect) {
     case FOLDER:
         words_add(&flags->folders, value);
         words_add(&flags->preprocessor, word);
@@ -180,7 +180,7 @@ static void apply(const Rule *rule, const char *word, const char *value, Flags *
         flags->fast_math = true;
         break;
     case MULTIPLY_ADD:
-        flags->separate_multiply_add = strcmp(value, "false") == 0;
+        flags->no_fmad = strcmp(value, "false") == 0;
         break;
     case QUIET:
         flags->quiet = true;
@@ -190,30 +190,30 @@ static void apply(const Rule *rule, const char *word, const char *value, Flags *
     }
 }
 
-static bool parse_one(const char *word, Flags *flags, Error *error) {
-    const Rule *rule = find_rule(word);
+static bool parse_one(const char *word, CompilerFlags *flags, Error *error) {
+    const FlagRule *rule = find_rule(word);
     if (!rule)
         return error_set(error, "%s is not a compiler flag that warpreel takes", word);
     const char *value = word + strlen(rule->name);
-    value += rule->shape == ASSIGNED && *value == '=';
-    if ((rule->shape == JOINED || rule->shape == ASSIGNED) && !*value)
+    value += rule->syntax == ASSIGNED && *value == '=';
+    if ((rule->syntax == JOINED || rule->syntax == ASSIGNED) && !*value)
         return error_set(error, "%s needs a value", rule->name);
-    bool is_switch = rule->meaning == RELOCATABLE || rule->meaning == MULTIPLY_ADD;
+    bool is_switch = rule->effect == RELOCATABLE || rule->effect == MULTIPLY_ADD;
     if (is_switch && strcmp(value, "true") != 0 && strcmp(value, "false") != 0)
         return error_set(error, "%s takes true or false, not '%s'", rule->name, value);
     apply(rule, word, value, flags);
     return true;
 }
 
-bool flags_parse(const char *const *words, size_t count, Flags *flags, Error *error) {
-    *flags = (Flags){.architecture = OLDEST_ARCHITECTURE};
+bool flags_parse(const char *const *words, size_t count, CompilerFlags *flags, Error *error) {
+    *flags = (CompilerFlags){.architecture = OLDEST_ARCHITECTURE};
     for (size_t i = 0; i < count; i++)
         if (!parse_one(words[i], flags, error))
             return false;
     return true;
 }
 
-void flags_free(Flags *flags) {
+void flags_free(CompilerFlags *flags) {
     words_free(&flags->preprocessor);
     words_free(&flags->folders);
     words_free(&flags->host);

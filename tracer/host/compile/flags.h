@@ -11,12 +11,12 @@ typedef struct {
     Words link;
     char *standard;        // "c++17", or NULL for the default
     unsigned architecture; // 75 for sm_75
-    bool device_debug, relocatable, fast_math, separate_multiply_add, quiet;
+    bool device_debug, relocatable, fast_math, no_fmad, quiet;
     bool own_maths; // from the request
-} Flags;
+} CompilerFlags;
 
 // `words` are those that compile_take_flag made. Free the flags whatever the result.
-bool flags_parse(const char *const *words, size_t count, Flags *flags, Error *error);
-void flags_free(Flags *flags);
+bool flags_parse(const char *const *words, size_t count, CompilerFlags *flags, Error *error);
+void flags_free(CompilerFlags *flags);
 
 #endif

@@ -8,9 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-const Whereabouts nvcc_whereabouts = {"nvcc", "--dryrun -E -x cu /dev/null", "#$ _HERE_=", "/nvcc"};
-const Whereabouts clang_whereabouts = {"clang", "-### -E -x c /dev/null", "\n \"", ""};
-const Whereabouts gcc_whereabouts = {"g++", "-v", "COLLECT_GCC=", ""};
+const CompilerPathQuery nvcc_path_query = {"nvcc", "--dryrun -E -x cu /dev/null",
+                                           "#$ _HERE_=", "/nvcc"};
+const CompilerPathQuery clang_path_query = {"clang", "-### -E -x c /dev/null", "\n \"", ""};
+const CompilerPathQuery gcc_path_query = {"g++", "-v", "COLLECT_GCC=", ""};
 
 // Telling this without running it saves each grading a start of the compiler.
 static bool is_compiler(const char *program, const char *name) {
@@ -26,20 +27,20 @@ static bool is_compiler(const char *program, const char *name) {
     return is_native;
 }
 
-char *launcher_find_compiler(const char *program, const Whereabouts *whereabouts) {
-    if (is_compiler(program, whereabouts->name))
+char *launcher_find_compiler(const char *program, const CompilerPathQuery *path_query) {
+    if (is_compiler(program, path_query->name))
         return NULL;
     Words command = {0};
     words_add(&command, program);
-    words_split(&command, whereabouts->flags);
+    words_split(&command, path_query->flags);
     Text output = {0};
     bool succeeded = false;
     Error ignored;
-    words_run(&command, &output, &succeeded, &ignored);
-    const char *marked = strstr(text_string(&output), whereabouts->marker);
-    const char *start = marked ? marked + strlen(whereabouts->marker) : "";
+    command_run(&command, &output, &succeeded, &ignored);
+    const char *marked = strstr(text_string(&output), path_query->marker);
+    const char *start = marked ? marked + strlen(path_query->marker) : "";
     char *path = *start == '/'
-                     ? text_format("%.*s%s", (int)strcspn(start, "\"\n"), start, whereabouts->rest)
+                     ? text_format("%.*s%s", (int)strcspn(start, "\"\n"), start, path_query->suffix)
                      : NULL;
     text_free(&output);
     return path;

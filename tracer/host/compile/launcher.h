@@ -7,13 +7,13 @@ typedef struct {
     const char *name;   // part of its own file's name
     const char *flags;  // that make it print its path
     const char *marker; // what comes before the path, which ends at a quote or with the line
-    const char *rest;   // what the printed path lacks
-} Whereabouts;
+    const char *suffix; // what the printed path lacks
+} CompilerPathQuery;
 
-extern const Whereabouts nvcc_whereabouts, clang_whereabouts, gcc_whereabouts;
+extern const CompilerPathQuery nvcc_path_query, clang_path_query, gcc_path_query;
 
 // The path of the compiler that `program` starts, which the caller frees. NULL if the program is
 // the compiler itself, or does not say.
-char *launcher_find_compiler(const char *program, const Whereabouts *whereabouts);
+char *launcher_find_compiler(const char *program, const CompilerPathQuery *path_query);
 
 #endif

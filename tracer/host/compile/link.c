@@ -2,8 +2,8 @@
 #include "tracer/host/compile/link.h"
 
 #include "tracer/base/map.h"
+#include "tracer/host/compile/build_errors.h"
 #include "tracer/host/compile/cache.h"
-#include "tracer/host/compile/refusals.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +14,7 @@
 
 // A relocatable object registers its device code through a function with a name of its own,
 // which the toolkit's device linker would write. The runtime has one that serves for all.
-static void add_registration(const Unit *unit, Words *command) {
+static void add_registration(const CompiledUnit *unit, Words *command) {
     Text object = {0};
     cache_read(unit->folder, UNIT_OBJECT, &object);
     const char *at = text_string(&object), *end = at + object.length;
@@ -26,8 +26,9 @@ static void add_registration(const Unit *unit, Words *command) {
     text_free(&object);
 }
 
-static void begin_command(const Build *build, const Unit *units, size_t count, Words *command) {
-    build->toolchain.route->begin_link(&build->toolchain, command);
+static void begin_command(const ProgramBuild *build, const CompiledUnit *units, size_t count,
+                          Words *command) {
+    build->toolchain.backend->begin_link(&build->toolchain, command);
     if (!words_have(&build->flags.link, "-static"))
         words_add(command, "-no-pie");
     words_append(command, &build->flags.host);
@@ -41,7 +42,7 @@ static void begin_command(const Build *build, const Unit *units, size_t count, W
 }
 
 // The runtime, and those of the user's libraries that -L leads to.
-static void list_inputs(const Build *build, Words *inputs) {
+static void list_inputs(const ProgramBuild *build, Words *inputs) {
     static const char *const kinds[] = {"a", "so"};
     const Words *flags = &build->flags.link;
     words_add(inputs, build->toolchain.runtime);
@@ -56,8 +57,8 @@ static void list_inputs(const Build *build, Words *inputs) {
     }
 }
 
-static bool run_linker(const Build *build, const Unit *units, size_t count, const char *folder,
-                       const char *name, Text *messages, Error *error) {
+static bool run_linker(const ProgramBuild *build, const CompiledUnit *units, size_t count,
+                       const char *folder, const char *name, Text *messages, Error *error) {
     Words command = {0};
     begin_command(build, units, count, &command);
     for (size_t i = 0; build->flags.relocatable && i < count; i++)
@@ -65,11 +66,11 @@ static bool run_linker(const Build *build, const Unit *units, size_t count, cons
     words_add(&command, "-o");
     words_print(&command, "%s/%s", folder, name);
     bool succeeded = false;
-    return words_run(&command, messages, &succeeded, error) &&
-           (succeeded || refusal_for_link(messages, error));
+    return command_run(&command, messages, &succeeded, error) &&
+           (succeeded || build_errors_explain_link(messages, error));
 }
 
-static bool save(const Build *build, CacheEntry *entry, Error *error) {
+static bool save(const ProgramBuild *build, CacheEntry *entry, Error *error) {
     Text version = {0};
     Words inputs = {0};
     list_inputs(build, &inputs);
@@ -81,7 +82,7 @@ static bool save(const Build *build, CacheEntry *entry, Error *error) {
     return saved;
 }
 
-bool link_program(Build *build, const Unit *units, size_t count, const char *name,
+bool link_program(ProgramBuild *build, const CompiledUnit *units, size_t count, const char *name,
                   CompiledProgram *program, Text *messages, Error *error) {
     Words recipe = {0};
     begin_command(build, units, count, &recipe);

@@ -5,7 +5,7 @@
 #include "tracer/host/compile/unit.h"
 
 // Sets the program's executable and compiler. The linker's own words are added to `messages`.
-bool link_program(Build *build, const Unit *units, size_t count, const char *name,
+bool link_program(ProgramBuild *build, const CompiledUnit *units, size_t count, const char *name,
                   CompiledProgram *program, Text *messages, Error *error);
 
 #endif

@@ -9,23 +9,23 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define DESCRIBED "described.ptx"
-#define KEPT "kept"
+#define DEBUG_PTX "debug.ptx"
+#define KEEP_FOLDER "kept"
 
-static void add_device_flags(const Flags *flags, Words *command) {
+static void add_device_flags(const CompilerFlags *flags, Words *command) {
     words_split(command, "-x cu --no-compress --extended-lambda --expt-relaxed-constexpr");
     if (flags->relocatable)
         words_add(command, "-rdc=true");
     if (flags->fast_math)
         words_add(command, "--use_fast_math");
-    if (flags->separate_multiply_add)
+    if (flags->no_fmad)
         words_add(command, "-fmad=false");
     if (flags->device_debug)
         words_add(command, "-G");
 }
 
-static void begin_command(const Job *job, Words *command) {
-    const Flags *flags = job->flags;
+static void begin_command(const CompileJob *job, Words *command) {
+    const CompilerFlags *flags = job->flags;
     words_add(command, job->toolchain->program);
     words_print(command, "-arch=compute_%u", flags->architecture);
     words_print(command, "-code=compute_%u", flags->architecture);
@@ -44,28 +44,28 @@ static void begin_command(const Job *job, Words *command) {
     words_add(command, "-Xcompiler=" HOST_LINE_FLAGS);
 }
 
-static bool start_describing(const Job *job, Process *process, Error *error) {
+static bool start_debug_compile(const CompileJob *job, Process *process, Error *error) {
     Words command = {0};
     begin_command(job, &command);
     words_split(&command, "-G -ptx -o");
-    words_print(&command, "%s/" DESCRIBED, job->folder);
+    words_print(&command, "%s/" DEBUG_PTX, job->folder);
     words_add(&command, job->source);
-    return words_start(&command, process, error);
+    return command_start(&command, process, error);
 }
 
-static void read_kept(const char *kept, const char *ending, Text *text) {
+static void read_kept(const char *kept, const char *extension, Text *text) {
     DIR *folder = opendir(kept);
     if (!folder)
         return;
     for (struct dirent *file; !text->length && (file = readdir(folder));)
-        if (text_ends_with(file->d_name, ending))
+        if (text_ends_with(file->d_name, extension))
             cache_read(kept, file->d_name, text);
     closedir(folder);
 }
 
 // Turns each pragma of warpreel_phase back into a comment of the same length, so that nothing in
 // the object moves.
-static bool restore_phases(const Job *job, Error *error) {
+static bool restore_phases(const CompileJob *job, Error *error) {
     static const char pragma[] = ".pragma \"warpreel:phase ", comment[] = "// warpreel:phase ";
     static const char closing[] = "\";\n";
     Text object = {0};
@@ -83,7 +83,7 @@ static bool restore_phases(const Job *job, Error *error) {
     return written;
 }
 
-static bool compile_object(Job *job, const char *kept, Error *error) {
+static bool compile_object(CompileJob *job, const char *kept, Error *error) {
     if (mkdir(kept, S_IRWXU) != 0)
         return error_set(error, "cannot make %s: %s", kept, strerror(errno));
     Words command = {0};
@@ -93,27 +93,27 @@ static bool compile_object(Job *job, const char *kept, Error *error) {
     words_split(&command, "--keep --keep-dir");
     words_add(&command, kept);
     job_add_files(job, &command);
-    if (!words_run(&command, &job->messages, &job->succeeded, error))
+    if (!command_run(&command, &job->messages, &job->succeeded, error))
         return false;
     read_kept(kept, ".ptx", &job->ptx);
     read_kept(kept, ".cpp1.ii", &job->preprocessed);
     return !job->succeeded || restore_phases(job, error);
 }
 
-static bool compile_cuda(Job *job, Error *error) {
-    Process describing;
-    bool alongside = !job->flags->device_debug;
-    if (alongside && !start_describing(job, &describing, error))
+static bool compile_cuda(CompileJob *job, Error *error) {
+    Process debug_compile;
+    bool needs_debug_compile = !job->flags->device_debug;
+    if (needs_debug_compile && !start_debug_compile(job, &debug_compile, error))
         return false;
-    char *kept = text_format("%s/" KEPT, job->folder);
+    char *kept = text_format("%s/" KEEP_FOLDER, job->folder);
     bool ran = compile_object(job, kept, error);
     free(kept);
-    if (!alongside)
-        text_add(&job->described, text_string(&job->ptx), job->ptx.length);
-    else if (words_finish(&describing, NULL))
-        cache_read(job->folder, DESCRIBED, &job->described);
-    cache_remove(job->folder, DESCRIBED);
-    cache_remove(job->folder, KEPT);
+    if (!needs_debug_compile)
+        text_add(&job->debug_ptx, text_string(&job->ptx), job->ptx.length);
+    else if (command_finish(&debug_compile, NULL))
+        cache_read(job->folder, DEBUG_PTX, &job->debug_ptx);
+    cache_remove(job->folder, DEBUG_PTX);
+    cache_remove(job->folder, KEEP_FOLDER);
     return ran;
 }
 
@@ -122,10 +122,10 @@ static void begin_link(const Toolchain *toolchain, Words *command) {
     words_add(command, "g++");
 }
 
-const Route nvcc_route = {
+const CompilerBackend nvcc_backend = {
     .name = "nvcc",
     .version_marker = ", V",
-    .whereabouts = &nvcc_whereabouts,
+    .path_query = &nvcc_path_query,
     .begin_command = begin_command,
     .compile_cuda = compile_cuda,
     .begin_link = begin_link,

@@ -9,9 +9,9 @@
 
 typedef struct {
     const char *at, *own_headers;
-    Token place;
-    bool is_users;
-} Reader;
+    SourceToken position;
+    bool in_user_file;
+} TokenReader;
 
 static const char *after_literal(const char *at) {
     char quote = *at++;
@@ -22,18 +22,18 @@ static const char *after_literal(const char *at) {
 
 // marker: '#' line '"' file '"' flag*, where flag 3 marks a system header.
 // gcc also sets that flag around a system macro's expansion, so only a change of file counts.
-static void read_marker(Reader *reader) {
+static void read_marker(TokenReader *reader) {
     char *rest = NULL;
     unsigned line = (unsigned)strtoul(reader->at + 1, &rest, 10);
     if (rest == reader->at + 1 || !text_starts_with(rest, " \""))
         return;
     const char *file = rest + 2, *flags = after_literal(rest + 1);
     int length = flags > file ? (int)(flags - file) - 1 : 0;
-    if (length != reader->place.file_length ||
-        strncmp(file, reader->place.file, (size_t)length) != 0)
-        reader->is_users = !memchr(flags, '3', strcspn(flags, "\n")) && *file != '<' &&
-                           !text_starts_with(file, reader->own_headers);
-    reader->place = (Token){.file = file, .file_length = length, .line = line - 1};
+    if (length != reader->position.file_length ||
+        strncmp(file, reader->position.file, (size_t)length) != 0)
+        reader->in_user_file = !memchr(flags, '3', strcspn(flags, "\n")) && *file != '<' &&
+                               !text_starts_with(file, reader->own_headers);
+    reader->position = (SourceToken){.file = file, .file_length = length, .line = line - 1};
 }
 
 static bool is_name_letter(char letter) {
@@ -51,51 +51,52 @@ static const char *after_token(const char *at) {
     return at;
 }
 
-static void read_line(Reader *reader, Tokens *tokens) {
+static void read_line(TokenReader *reader, SourceTokens *tokens) {
     for (const char *at = reader->at; at += strspn(at, " \t\r"), *at && *at != '\n';) {
-        Token *token = LIST_ADD(*tokens);
-        *token = reader->place;
+        SourceToken *token = LIST_ADD(*tokens);
+        *token = reader->position;
         token->start = at;
         at = after_token(at);
         token->length = (int)(at - token->start);
     }
 }
 
-Tokens tokens_read(const char *preprocessed, const char *own_headers) {
-    Tokens tokens = {0};
-    Reader reader = {.at = preprocessed, .own_headers = own_headers, .place.file = ""};
+SourceTokens tokens_read(const char *preprocessed, const char *own_headers) {
+    SourceTokens tokens = {0};
+    TokenReader reader = {.at = preprocessed, .own_headers = own_headers, .position.file = ""};
     while (*reader.at) {
         if (*reader.at == '#')
             read_marker(&reader);
-        else if (reader.is_users)
+        else if (reader.in_user_file)
             read_line(&reader, &tokens);
         reader.at += strcspn(reader.at, "\n");
         reader.at += *reader.at == '\n';
-        reader.place.line++;
+        reader.position.line++;
     }
     return tokens;
 }
 
-bool tokens_match(const Tokens *tokens, size_t index, const char *spelling) {
+bool tokens_match(const SourceTokens *tokens, size_t index, const char *spelling) {
     if (index >= tokens->count)
         return false;
-    const Token *token = &tokens->items[index];
+    const SourceToken *token = &tokens->items[index];
     return token->start[0] == spelling[0] && (size_t)token->length == strlen(spelling) &&
            text_starts_with(token->start, spelling);
 }
 
-bool tokens_have_attribute(const Tokens *tokens, size_t first, size_t end, const char *name) {
+bool tokens_have_attribute(const SourceTokens *tokens, size_t first, size_t end, const char *name) {
     for (size_t i = first; i < end; i++)
         if (tokens_match(tokens, i, "__attribute__") && tokens_match(tokens, i + 3, name))
             return true;
     return false;
 }
 
-static bool is_boundary(const Tokens *tokens, size_t index) {
+static bool is_boundary(const SourceTokens *tokens, size_t index) {
     return index >= tokens->count || strchr(";{}", tokens->items[index].start[0]);
 }
 
-bool tokens_extern_declaration(const Tokens *tokens, size_t index, size_t *first, size_t *end) {
+bool tokens_extern_declaration(const SourceTokens *tokens, size_t index, size_t *first,
+                               size_t *end) {
     if (!tokens_match(tokens, index, "extern"))
         return false;
     for (*first = index; !is_boundary(tokens, *first - 1);)

@@ -12,18 +12,19 @@ typedef struct {
     const char *start, *file;
     int length, file_length;
     unsigned line;
-} Token;
+} SourceToken;
 
-typedef LIST(Token) Tokens;
+typedef LIST(SourceToken) SourceTokens;
 
 // `own_headers` is the folder of our headers. Release the result with free(tokens.items).
-Tokens tokens_read(const char *preprocessed, const char *own_headers);
+SourceTokens tokens_read(const char *preprocessed, const char *own_headers);
 // False for an index outside the list, so that callers can look before and after freely.
-bool tokens_match(const Tokens *tokens, size_t index, const char *spelling);
+bool tokens_match(const SourceTokens *tokens, size_t index, const char *spelling);
 // Whether an `__attribute__((NAME))`, as CUDA's keywords expand, lies within [first, end).
-bool tokens_have_attribute(const Tokens *tokens, size_t first, size_t end, const char *name);
+bool tokens_have_attribute(const SourceTokens *tokens, size_t first, size_t end, const char *name);
 // Whether the token at `index` is an `extern` in a declaration, and if so the tokens of that
 // declaration, short of its semicolon.
-bool tokens_extern_declaration(const Tokens *tokens, size_t index, size_t *first, size_t *end);
+bool tokens_extern_declaration(const SourceTokens *tokens, size_t index, size_t *first,
+                               size_t *end);
 
 #endif

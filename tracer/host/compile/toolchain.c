@@ -24,7 +24,7 @@ static char *find_clang(void) {
 }
 
 static bool find_program(CompilerChoice choice, Toolchain *toolchain, Error *error) {
-    toolchain->route = &nvcc_route;
+    toolchain->backend = &nvcc_backend;
     if (choice != COMPILER_CLANG)
         toolchain->program = process_find_program("nvcc");
     if (!toolchain->program && choice == COMPILER_NVCC)
@@ -34,7 +34,7 @@ static bool find_program(CompilerChoice choice, Toolchain *toolchain, Error *err
     if (choice == COMPILER_NVCC)
         return error_set(error, "nvcc is not on PATH; install the CUDA Toolkit, or use --compiler "
                                 "clang, which needs none");
-    toolchain->route = &clang_route;
+    toolchain->backend = &clang_backend;
     toolchain->program = find_clang();
     return toolchain->program ||
            error_set(error, "%s on PATH; install clang %d or later (sudo apt install clang)",
@@ -85,36 +85,37 @@ bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error) 
     words_add(&command, "--version");
     Text output = {0};
     bool succeeded = false;
-    if (!words_run(&command, &output, &succeeded, error))
+    if (!command_run(&command, &output, &succeeded, error))
         return false;
-    const char *marker = toolchain->route->version_marker;
+    const char *marker = toolchain->backend->version_marker;
     const char *number = strstr(text_string(&output), marker);
     number = number ? number + strlen(marker) : "";
     int length = (int)strspn(number, "0123456789.");
-    text_print(version, "%s%s%.*s", toolchain->route->name, length ? " " : "", length, number);
+    text_print(version, "%s%s%.*s", toolchain->backend->name, length ? " " : "", length, number);
     text_free(&output);
     return true;
 }
 
-void job_add_files(const Job *job, Words *command) {
+void job_add_files(const CompileJob *job, Words *command) {
     words_split(command, "-c -MD -MT unit -MF");
-    words_print(command, "%s/" UNIT_RULE, job->folder);
+    words_print(command, "%s/" UNIT_DEPFILE, job->folder);
     words_add(command, "-o");
     words_print(command, "%s/" UNIT_OBJECT, job->folder);
     words_add(command, job->source);
 }
 
-bool job_start_preprocessing(const Job *job, const char *flags, Process *process, Error *error) {
+bool job_start_preprocessing(const CompileJob *job, const char *flags, Process *process,
+                             Error *error) {
     Words command = {0};
-    job->toolchain->route->begin_command(job, &command);
+    job->toolchain->backend->begin_command(job, &command);
     words_split(&command, flags);
     words_split(&command, "-E -w");
     words_add(&command, job->source);
-    return words_start(&command, process, error);
+    return command_start(&command, process, error);
 }
 
-void job_finish_preprocessing(Job *job, Process *process) {
-    words_finish(process, &job->preprocessed);
+void job_finish_preprocessing(CompileJob *job, Process *process) {
+    command_finish(process, &job->preprocessed);
 }
 
 void toolchain_free(Toolchain *toolchain) {

@@ -3,10 +3,10 @@
 
 #include "tracer/base/file.h"
 #include "tracer/base/map.h"
+#include "tracer/host/compile/build_errors.h"
 #include "tracer/host/compile/cache.h"
+#include "tracer/host/compile/deprecations.h"
 #include "tracer/host/compile/describe.h"
-#include "tracer/host/compile/refusals.h"
-#include "tracer/host/compile/spellings.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -16,30 +16,30 @@
 #include <unistd.h>
 
 static const struct {
-    const char *ending;
-    Language language;
-} endings[] = {{".cu", LANGUAGE_CUDA},
-               {".cpp", LANGUAGE_CXX},
-               {".cc", LANGUAGE_CXX},
-               {".cxx", LANGUAGE_CXX},
-               {".c", LANGUAGE_C}};
+    const char *extension;
+    SourceLanguage language;
+} extensions[] = {{".cu", LANGUAGE_CUDA},
+                  {".cpp", LANGUAGE_CXX},
+                  {".cc", LANGUAGE_CXX},
+                  {".cxx", LANGUAGE_CXX},
+                  {".c", LANGUAGE_C}};
 
 static const struct {
     const char *name;
     size_t offset;
-} saved_texts[] = {{"messages", offsetof(Unit, messages)},
-                   {"declarations", offsetof(Unit, declarations)},
-                   {"notes", offsetof(Unit, notes)},
-                   {"imports", offsetof(Unit, imports)}};
+} saved_texts[] = {{"messages", offsetof(CompiledUnit, messages)},
+                   {"declarations", offsetof(CompiledUnit, declarations)},
+                   {"notes", offsetof(CompiledUnit, notes)},
+                   {"imports", offsetof(CompiledUnit, imports)}};
 
-static Text *saved_text(Unit *unit, size_t index) {
+static Text *saved_text(CompiledUnit *unit, size_t index) {
     return (Text *)((char *)unit + saved_texts[index].offset);
 }
 
-static bool find_language(const char *source, Language *language) {
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        *language = endings[i].language;
-        if (text_ends_with(source, endings[i].ending))
+static bool find_language(const char *source, SourceLanguage *language) {
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        *language = extensions[i].language;
+        if (text_ends_with(source, extensions[i].extension))
             return true;
     }
     return false;
@@ -52,7 +52,7 @@ bool unit_check_source(const char *source, Error *error) {
     if (!S_ISREG(status.st_mode))
         return error_set(error, "%s is %s; name the program's source files", source,
                          S_ISDIR(status.st_mode) ? "a folder" : "not an ordinary file");
-    Language language;
+    SourceLanguage language;
     return find_language(source, &language) ||
            error_set(error, "cannot compile %s: a source file ends in .cu, .cpp, .cc, .cxx or .c",
                      source);
@@ -70,10 +70,10 @@ static const char *take_path(const char *at, Text *path) {
     return at + (*at != '\0');
 }
 
-static void read_inputs(const Job *job, Words *inputs) {
+static void read_inputs(const CompileJob *job, Words *inputs) {
     Text rule = {0};
-    cache_read(job->folder, UNIT_RULE, &rule);
-    cache_remove(job->folder, UNIT_RULE);
+    cache_read(job->folder, UNIT_DEPFILE, &rule);
+    cache_remove(job->folder, UNIT_DEPFILE);
     words_add(inputs, job->source);
     for (const char *at = text_string(&rule); *at;) {
         Text path = {0};
@@ -88,16 +88,16 @@ static void read_inputs(const Job *job, Words *inputs) {
     text_free(&rule);
 }
 
-static bool run_compiler(Job *job, Error *error) {
+static bool run_compiler(CompileJob *job, Error *error) {
     if (job->language == LANGUAGE_CUDA)
-        return job->toolchain->route->compile_cuda(job, error);
+        return job->toolchain->backend->compile_cuda(job, error);
     Process preprocessing;
     if (!job_start_preprocessing(job, "", &preprocessing, error))
         return false;
     Words command = {0};
-    job->toolchain->route->begin_command(job, &command);
+    job->toolchain->backend->begin_command(job, &command);
     job_add_files(job, &command);
-    bool ran = words_run(&command, &job->messages, &job->succeeded, error);
+    bool ran = command_run(&command, &job->messages, &job->succeeded, error);
     job_finish_preprocessing(job, &preprocessing);
     return ran;
 }
@@ -126,7 +126,7 @@ static void list_imported_functions(const char *ptx, Text *imports) {
 
 // The PTX cannot tell these: unless the code is relocatable, nvcc takes such a declaration for the
 // definition of a second variable.
-static void list_imported_variables(const Tokens *tokens, Text *imports) {
+static void list_imported_variables(const SourceTokens *tokens, Text *imports) {
     for (size_t i = 0; i < tokens->count; i++) {
         size_t first = 0, end = 0;
         if (tokens_extern_declaration(tokens, i, &first, &end) &&
@@ -139,21 +139,23 @@ static void list_imported_variables(const Tokens *tokens, Text *imports) {
     }
 }
 
-static void study(const Job *job, const Tokens *tokens, const Words *inputs, Unit *unit) {
+static void collect_notes_and_declarations(const CompileJob *job, const SourceTokens *tokens,
+                                           const Words *inputs, CompiledUnit *unit) {
     const char *headers = job->toolchain->headers;
     Text object = {0};
     cache_read(job->folder, UNIT_OBJECT, &object);
-    spellings_note(tokens, &object, &unit->notes);
+    deprecations_note(tokens, &object, &unit->notes);
     for (size_t i = 0; i < inputs->count; i++)
-        spellings_note_header(inputs->items[i], headers, job->source, &unit->notes);
-    describe_module(text_string(&job->described), tokens, &unit->declarations);
+        deprecations_note_header(inputs->items[i], headers, job->source, &unit->notes);
+    describe_module(text_string(&job->debug_ptx), tokens, &unit->declarations);
     text_free(&object);
 }
 
-static bool save(Job *job, const Tokens *tokens, CacheEntry *entry, Unit *unit, Error *error) {
+static bool save(CompileJob *job, const SourceTokens *tokens, CacheEntry *entry, CompiledUnit *unit,
+                 Error *error) {
     Words inputs = {0};
     read_inputs(job, &inputs);
-    study(job, tokens, &inputs, unit);
+    collect_notes_and_declarations(job, tokens, &inputs, unit);
     bool saved = true;
     for (size_t i = 0; saved && i < COUNT_OF(saved_texts); i++)
         if (saved_text(unit, i)->length)
@@ -163,15 +165,16 @@ static bool save(Job *job, const Tokens *tokens, CacheEntry *entry, Unit *unit, 
     return saved;
 }
 
-static bool build_entry(Job *job, bool may_relocate, CacheEntry *entry, Unit *unit, Error *error) {
+static bool build_entry(CompileJob *job, bool may_relocate, CacheEntry *entry, CompiledUnit *unit,
+                        Error *error) {
     if (!cache_begin(entry, error))
         return false;
     job->folder = entry->folder;
     bool ran = run_compiler(job, error);
     if (ran && !job->succeeded)
-        refusal_for_compile(job, error);
+        build_errors_explain_compile(job, error);
     unit->messages = job->messages;
-    Tokens tokens = tokens_read(text_string(&job->preprocessed), job->toolchain->headers);
+    SourceTokens tokens = tokens_read(text_string(&job->preprocessed), job->toolchain->headers);
     list_imported_functions(text_string(&job->ptx), &unit->imports);
     list_imported_variables(&tokens, &unit->imports);
     // Of a file that will be compiled again, only the imports are wanted.
@@ -179,15 +182,15 @@ static bool build_entry(Job *job, bool may_relocate, CacheEntry *entry, Unit *un
     bool built = ran && is_worth_keeping && save(job, &tokens, entry, unit, error);
     free(tokens.items);
     text_free(&job->ptx);
-    text_free(&job->described);
+    text_free(&job->debug_ptx);
     text_free(&job->preprocessed);
     return built;
 }
 
 // The working folder counts because paths, as given and as resolved, end up in the program.
-static uint64_t key_for(const Job *job) {
+static uint64_t key_for(const CompileJob *job) {
     Words recipe = {0};
-    job->toolchain->route->begin_command(job, &recipe);
+    job->toolchain->backend->begin_command(job, &recipe);
     words_add(&recipe, job->source);
     char *here = getcwd(NULL, 0);
     words_add(&recipe, here ? here : "");
@@ -197,11 +200,11 @@ static uint64_t key_for(const Job *job) {
     return key;
 }
 
-bool unit_compile(Build *build, const char *source, Unit *unit, Error *error) {
-    *unit = (Unit){0};
+bool unit_compile(ProgramBuild *build, const char *source, CompiledUnit *unit, Error *error) {
+    *unit = (CompiledUnit){0};
     // The compiler would read a leading dash as a flag, and a leading @ as a file of flags.
     char *path = text_format("%s%s", strchr("-@", source[0]) ? "./" : "", source);
-    Job job = {.toolchain = &build->toolchain, .flags = &build->flags, .source = path};
+    CompileJob job = {.toolchain = &build->toolchain, .flags = &build->flags, .source = path};
     find_language(source, &job.language);
     Words search = {0};
     words_print(&search, "%.*s.", (int)(file_base_name(path) - path), path);
@@ -222,9 +225,9 @@ bool unit_compile(Build *build, const char *source, Unit *unit, Error *error) {
     return ready;
 }
 
-void unit_free(Unit *unit) {
+void unit_free(CompiledUnit *unit) {
     for (size_t i = 0; i < COUNT_OF(saved_texts); i++)
         text_free(saved_text(unit, i));
     free(unit->folder);
-    *unit = (Unit){0};
+    *unit = (CompiledUnit){0};
 }

@@ -7,11 +7,11 @@
 // What all the steps of one build share.
 typedef struct {
     Toolchain toolchain;
-    Flags flags;
+    CompilerFlags flags;
     char *cache;
     bool may_relocate; // a file with imports will be compiled again, as relocatable code
     bool did_work;     // something was not in the cache
-} Build;
+} ProgramBuild;
 
 typedef struct {
     char *folder;      // its entry in the cache, which holds UNIT_OBJECT
@@ -19,12 +19,12 @@ typedef struct {
     Text declarations; // rows for declarations_add_table
     Text notes;        // one a line
     Text imports;      // device functions and variables that it uses but does not define, likewise
-} Unit;
+} CompiledUnit;
 
 // Refuses a file that is missing or in no language that we compile.
 bool unit_check_source(const char *source, Error *error);
 // Free the unit whatever the result.
-bool unit_compile(Build *build, const char *source, Unit *unit, Error *error);
-void unit_free(Unit *unit);
+bool unit_compile(ProgramBuild *build, const char *source, CompiledUnit *unit, Error *error);
+void unit_free(CompiledUnit *unit);
 
 #endif

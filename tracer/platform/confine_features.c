@@ -1,5 +1,5 @@
 // Finding out, by trying them, which means of confinement this machine has.
-#include "tracer/platform/confine_parts.h"
+#include "tracer/platform/confine_internal.h"
 
 #include "tracer/base/bounds.h"
 
@@ -27,11 +27,11 @@ static int claim(uid_t user) {
     return -1;
 }
 
-static void claim_user(ConfineMeans *means) {
-    for (uid_t i = 0; i < USER_COUNT && !means->user; i++) {
+static void claim_user(ConfineFeatures *features) {
+    for (uid_t i = 0; i < USER_COUNT && !features->user; i++) {
         uid_t user = FIRST_USER + ((uid_t)getpid() + i) % USER_COUNT;
-        if (!getpwuid(user) && !getgrgid(user) && (means->claim = claim(user)) >= 0)
-            means->user = user;
+        if (!getpwuid(user) && !getgrgid(user) && (features->claim = claim(user)) >= 0)
+            features->user = user;
     }
 }
 
@@ -45,14 +45,14 @@ static int try_filter(const void *context) {
     return socket(AF_UNIX, SOCK_STREAM, 0) >= 0;
 }
 
-static int try_fence(const void *context) {
+static int try_path_guard(const void *context) {
     (void)context;
     return open("/dev/null", O_RDONLY) < 0 || open("/dev/zero", O_RDONLY) >= 0 || errno != EACCES;
 }
 
-static bool works(ConfineMeans means, int (*trial)(const void *context)) {
+static bool works(ConfineFeatures features, int (*probe)(const void *context)) {
     static char *const none[] = {NULL};
-    Confinement confinement = {.means = means,
+    Confinement confinement = {.features = features,
                                .limits = {.cpu_seconds = LIMIT_COMPILER_CPU_SECONDS,
                                           .wall_seconds = LIMIT_COMPILER_WALL_SECONDS,
                                           .tasks = LIMIT_CONFINED_TASKS,
@@ -62,31 +62,31 @@ static bool works(ConfineMeans means, int (*trial)(const void *context)) {
                                .writable = "/proc"};
     ProcessResult result;
     Error ignored;
-    bool passed = confine_run(&confinement, trial, NULL, &result, &ignored) && result.status == 0;
+    bool passed = confine_run(&confinement, probe, NULL, &result, &ignored) && result.status == 0;
     process_result_free(&result);
     return passed;
 }
 
-ConfineMeans confine_find_means(void) {
-    ConfineMeans means = {.claim = -1};
+ConfineFeatures confine_probe_features(void) {
+    ConfineFeatures features = {.claim = -1};
     if (geteuid() == 0)
-        claim_user(&means);
-    if (means.user && !works(means, try_nothing))
-        confine_release_means(&means);
-    means.filter = true;
-    means.filter = works(means, try_filter);
-    means.fence = FENCE_LANDLOCK;
-    if (confine_has_landlock() && works(means, try_fence))
-        return means;
-    means.fence = FENCE_WATCHER;
-    if (!means.filter || !works(means, try_fence))
-        means.fence = FENCE_NONE;
-    return means;
+        claim_user(&features);
+    if (features.user && !works(features, try_nothing))
+        confine_release_features(&features);
+    features.filter = true;
+    features.filter = works(features, try_filter);
+    features.path_guard = PATH_GUARD_LANDLOCK;
+    if (confine_has_landlock() && works(features, try_path_guard))
+        return features;
+    features.path_guard = PATH_GUARD_PTRACE;
+    if (!features.filter || !works(features, try_path_guard))
+        features.path_guard = PATH_GUARD_NONE;
+    return features;
 }
 
-void confine_release_means(ConfineMeans *means) {
-    if (means->claim >= 0)
-        close(means->claim);
-    means->claim = -1;
-    means->user = 0;
+void confine_release_features(ConfineFeatures *features) {
+    if (features->claim >= 0)
+        close(features->claim);
+    features->claim = -1;
+    features->user = 0;
 }

@@ -1,6 +1,6 @@
 // Reading a failed build's messages for the name of something that warpreel, or its headers for
 // clang, do not have.
-#include "tracer/host/compile/refusals.h"
+#include "tracer/host/compile/build_errors.h"
 
 #include "tracer/base/file.h"
 
@@ -9,16 +9,16 @@
 #include <string.h>
 
 #define SEE_MANUAL "docs/cuda-support.md lists what warpreel runs"
-enum { MOST_NAMED = 8 };
+enum { MAX_LISTED_SYMBOLS = 8 };
 
 typedef struct {
     const char *prefixes; // of names or headers, with spaces between
     const char *feature;
     bool runs_with_nvcc;
-} Feature;
+} UnsupportedFeature;
 
 // The first row that fits is taken.
-static const Feature features[] = {
+static const UnsupportedFeature features[] = {
     {"thrust", "Thrust", true},
     {"cub/", "CUB", true},
     {"cuda/ nv/target", "libcu++", true},
@@ -49,10 +49,11 @@ static const Feature features[] = {
      "texture references, which CUDA 12 replaced with texture objects", false},
     {"__cudaCDP cudaLaunchDevice", "dynamic parallelism", false},
 };
-static const Feature driver_api = {"", "the driver API", false};
+static const UnsupportedFeature driver_api = {"", "the driver API", false};
 
-static const Feature *find_feature(const char *name) {
-    for (const Feature *feature = features; feature < features + COUNT_OF(features); feature++)
+static const UnsupportedFeature *find_feature(const char *name) {
+    for (const UnsupportedFeature *feature = features; feature < features + COUNT_OF(features);
+         feature++)
         for (const char *prefix = feature->prefixes; *prefix;) {
             size_t length = strcspn(prefix, " ");
             bool whole_word = strncmp(prefix, "texture", length) == 0;
@@ -66,7 +67,7 @@ static const Feature *find_feature(const char *name) {
 }
 
 // "file:line", from a line that begins with that or, as nvcc has it, with "file(line)".
-static char *place_of(const char *line) {
+static char *location_of(const char *line) {
     for (const char *at = line; *(at += strcspn(at, ":(")); at++) {
         int digits = (int)strspn(at + 1, "0123456789");
         if (digits && at[digits + 1] == (*at == '(' ? ')' : ':'))
@@ -95,19 +96,20 @@ static char *missing_name(const char *line) {
     return NULL;
 }
 
-static bool explain_name(const Job *job, const char *place, const char *name, Error *error) {
-    const Feature *feature = find_feature(name);
+static bool explain_name(const CompileJob *job, const char *location, const char *name,
+                         Error *error) {
+    const UnsupportedFeature *feature = find_feature(name);
     if (feature && !feature->runs_with_nvcc)
-        error_set(error, "%s: %s belongs to %s; warpreel does not support that. " SEE_MANUAL, place,
-                  name, feature->feature);
-    else if (feature && job->toolchain->route == &clang_route)
+        error_set(error, "%s: %s belongs to %s; warpreel does not support that. " SEE_MANUAL,
+                  location, name, feature->feature);
+    else if (feature && job->toolchain->backend == &clang_backend)
         error_set(error,
                   "%s: %s belongs to %s, which only the CUDA Toolkit has; install the toolkit and "
                   "use --compiler nvcc",
-                  place, name, feature->feature);
+                  location, name, feature->feature);
     else if (text_starts_with(name, "helper_") && text_ends_with(name, ".h"))
         error_set(error, "%s: %s comes with NVIDIA's samples; name their Common folder with -I",
-                  place, name);
+                  location, name);
     else
         return false;
     return true;
@@ -120,25 +122,25 @@ static bool launches_from_device(const char *line) {
            strstr(line, "'__cudaPushCallConfiguration' in __");
 }
 
-static bool explain_line(const Job *job, const char *line, Error *error) {
-    char *place = strstr(line, "error") ? place_of(line) : NULL;
-    char *name = place ? missing_name(line) : NULL;
-    bool explained = name && explain_name(job, place, name, error);
-    if (place && !explained && launches_from_device(line)) {
+static bool explain_line(const CompileJob *job, const char *line, Error *error) {
+    char *location = strstr(line, "error") ? location_of(line) : NULL;
+    char *name = location ? missing_name(line) : NULL;
+    bool explained = name && explain_name(job, location, name, error);
+    if (location && !explained && launches_from_device(line)) {
         error_set(error,
                   "%s: device code launches a kernel, which is dynamic parallelism; warpreel does "
                   "not support that. Launch it from the host",
-                  place);
+                  location);
         explained = true;
     }
     free(name);
-    free(place);
+    free(location);
     return explained;
 }
 
 // Some systems have the toolkit's headers on clang's own path, where they clash with ours. The
 // preprocessor marks each header that it enters with: # 1 "PATH" 1
-static bool explain_stray_header(const Job *job, Error *error) {
+static bool explain_stray_header(const CompileJob *job, Error *error) {
     static const char marker[] = "\n# 1 \"/usr/", folder[] = "include/";
     bool explained = false;
     for (const char *at = text_string(&job->preprocessed);
@@ -153,13 +155,14 @@ static bool explain_stray_header(const Job *job, Error *error) {
     return explained;
 }
 
-bool refusal_for_compile(Job *job, Error *error) {
+bool build_errors_explain_compile(CompileJob *job, Error *error) {
     char *messages = alloc_string(text_string(&job->messages));
     bool explained = false;
     for (char *rest = messages; rest && !explained;)
         explained = explain_line(job, strsep(&rest, "\n"), error);
     free(messages);
-    if (!explained && job->toolchain->route == &clang_route && explain_stray_header(job, error)) {
+    if (!explained && job->toolchain->backend == &clang_backend &&
+        explain_stray_header(job, error)) {
         text_free(&job->messages); // pages about the clash, and nothing about the program
         return false;
     }
@@ -170,40 +173,43 @@ typedef struct {
     Words names;
     Text lines;
     bool has_others, lacks_main;
-} Undefined;
+} UndefinedSymbols;
 
 // line: (linker ': ')? place ': undefined reference to `' symbol "'"
-static void read_undefined(const char *line, Undefined *undefined) {
+static void read_undefined(const char *line, UndefinedSymbols *undefined) {
     static const char phrase[] = "undefined reference to `";
     const char *symbol = strstr(line, phrase);
     if (!symbol)
         return;
     symbol += strlen(phrase);
     char *name = alloc_substring(symbol, strspn(symbol, NAME_LETTERS));
-    const Feature *feature = find_feature(name);
-    bool is_cudas = feature || text_starts_with(name, "cuda") || text_starts_with(name, "__cuda");
-    is_cudas = is_cudas && symbol[strlen(name)] == '\''; // a C++ name is the program's own
+    const UnsupportedFeature *feature = find_feature(name);
+    bool is_cuda_api =
+        feature || text_starts_with(name, "cuda") || text_starts_with(name, "__cuda");
+    is_cuda_api = is_cuda_api && symbol[strlen(name)] == '\''; // a C++ name is the program's own
     undefined->lacks_main |= strcmp(name, "main") == 0;
-    undefined->has_others |= !is_cudas;
-    if (is_cudas && !words_have(&undefined->names, name)) {
+    undefined->has_others |= !is_cuda_api;
+    if (is_cuda_api && !words_have(&undefined->names, name)) {
         const char *linker = strstr(line, "ld: ");
-        char *place = place_of(linker ? linker + strlen("ld: ") : line);
-        if (undefined->names.count < MOST_NAMED)
-            text_print(&undefined->lines, "\n  %s%s%s (%s)", place ? file_base_name(place) : "",
-                       place ? ": " : "", name, feature ? feature->feature : "the runtime API");
+        char *location = location_of(linker ? linker + strlen("ld: ") : line);
+        if (undefined->names.count < MAX_LISTED_SYMBOLS)
+            text_print(&undefined->lines, "\n  %s%s%s (%s)",
+                       location ? file_base_name(location) : "", location ? ": " : "", name,
+                       feature ? feature->feature : "the runtime API");
         words_add(&undefined->names, name);
-        free(place);
+        free(location);
     }
     free(name);
 }
 
-bool refusal_for_link(Text *messages, Error *error) {
-    Undefined undefined = {0};
+bool build_errors_explain_link(Text *messages, Error *error) {
+    UndefinedSymbols undefined = {0};
     char *lines = alloc_string(text_string(messages));
     for (char *rest = lines; rest;)
         read_undefined(strsep(&rest, "\n"), &undefined);
-    if (undefined.names.count > MOST_NAMED)
-        text_print(&undefined.lines, "\n  and %zu more", undefined.names.count - MOST_NAMED);
+    if (undefined.names.count > MAX_LISTED_SYMBOLS)
+        text_print(&undefined.lines, "\n  and %zu more",
+                   undefined.names.count - MAX_LISTED_SYMBOLS);
     if (undefined.names.count)
         error_set(error, "the program calls what warpreel does not support:%s\n" SEE_MANUAL,
                   text_string(&undefined.lines));

@@ -1,5 +1,5 @@
 // The system calls that a confined process may make. A forbidden call fails; it does not kill.
-#include "tracer/platform/confine_parts.h"
+#include "tracer/platform/confine_internal.h"
 
 #include "tracer/base/alloc.h"
 
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 // Without capabilities, limits can only be lowered.
-static const char PROGRAM_MAY[] =
+static const char PROGRAM_ALLOWED[] =
     "read readv write writev lseek fstat close sendto recvfrom "
     "brk mmap munmap mremap mprotect madvise "
     "futex set_robust_list set_tid_address rseq arch_prctl sched_yield exit exit_group "
@@ -20,7 +20,7 @@ static const char PROGRAM_MAY[] =
     "clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep "
     "getpid gettid getuid geteuid getgid getegid getrlimit getrandom uname";
 
-static const char TOOLS_MAY_NOT[] =
+static const char TOOLS_DENIED[] =
     "socket socketpair io_uring_setup bpf perf_event_open userfaultfd keyctl add_key request_key "
     "ptrace process_vm_readv process_vm_writev pidfd_open pidfd_getfd pidfd_send_signal "
     "kill tkill rt_sigqueueinfo rt_tgsigqueueinfo setsid setpgid unshare setns mount chroot "
@@ -43,8 +43,8 @@ static bool allow_if(scmp_filter_ctx filter, int call, struct scmp_arg_cmp condi
     return seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 1, condition) == 0;
 }
 
-static bool load(scmp_filter_ctx filter, bool is_whole) {
-    bool loaded = is_whole && seccomp_load(filter) == 0;
+static bool load(scmp_filter_ctx filter, bool is_complete) {
+    bool loaded = is_complete && seccomp_load(filter) == 0;
     seccomp_release(filter);
     errno = ENOTSUP;
     return loaded;
@@ -55,7 +55,7 @@ bool confine_filter_program(uint64_t password) {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
     scmp_datum_t self = (scmp_datum_t)getpid();
     return filter &&
-           load(filter, add_all(filter, SCMP_ACT_ALLOW, PROGRAM_MAY) &&
+           load(filter, add_all(filter, SCMP_ACT_ALLOW, PROGRAM_ALLOWED) &&
                             add_all(filter, SCMP_ACT_ERRNO(ENOSYS), "clone3") &&
                             allow_if(filter, SCMP_SYS(clone),
                                      SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD)) &&
@@ -66,9 +66,9 @@ bool confine_filter_program(uint64_t password) {
                             allow_if(filter, SCMP_SYS(execveat), SCMP_A5(SCMP_CMP_EQ, password)));
 }
 
-bool confine_filter_tools(bool is_watched) {
+bool confine_filter_tools(bool is_ptraced) {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
     return filter &&
-           load(filter, add_all(filter, SCMP_ACT_ERRNO(EPERM), TOOLS_MAY_NOT) &&
-                            (!is_watched || add_all(filter, SCMP_ACT_TRACE(0), "open openat")));
+           load(filter, add_all(filter, SCMP_ACT_ERRNO(EPERM), TOOLS_DENIED) &&
+                            (!is_ptraced || add_all(filter, SCMP_ACT_TRACE(0), "open openat")));
 }

@@ -1,5 +1,5 @@
 // The table of older spellings, with today's for each.
-#include "tracer/host/compile/spellings.h"
+#include "tracer/host/compile/deprecations.h"
 
 #include <string.h>
 
@@ -7,21 +7,24 @@ typedef enum {
     CALL,
     FIELD,    // of cudaDeviceProp
     OVERLOAD, // a call whose name lives on with other parameters
-} Use;
+} DeprecationKind;
 
 typedef struct {
-    Use use;
-    const char *name, *today;
+    DeprecationKind kind;
+    const char *name, *replacement;
     const char *token;  // when the name is a macro, what it becomes
     const char *symbol; // part of a symbol that the object has only if the old form was used
-} Spelling;
+} Deprecation;
 
-#define RENAMED(name, today)                                                                       \
-    { CALL, "cudaThread" name, "cudaDevice" today, NULL, NULL }
-#define ATTRIBUTE(name, today)                                                                     \
-    { FIELD, name, "cudaDeviceGetAttribute(&value, cudaDevAttr" today ", device)", NULL, NULL }
+#define RENAMED(name, replacement)                                                                 \
+    { CALL, "cudaThread" name, "cudaDevice" replacement, NULL, NULL }
+#define ATTRIBUTE(name, replacement)                                                               \
+    {                                                                                              \
+        FIELD, name, "cudaDeviceGetAttribute(&value, cudaDevAttr" replacement ", device)", NULL,   \
+            NULL                                                                                   \
+    }
 
-static const Spelling spellings[] = {
+static const Deprecation deprecations[] = {
     {CALL, "__shfl", "__shfl_sync(mask, value, lane)", NULL, NULL},
     {CALL, "__shfl_up", "__shfl_up_sync(mask, value, delta)", NULL, NULL},
     {CALL, "__shfl_down", "__shfl_down_sync(mask, value, delta)", NULL, NULL},
@@ -51,38 +54,40 @@ static const Spelling spellings[] = {
      "cudaMemAdvisePKvm16cudaMemoryAdvisei"},
 };
 
-static bool is_used_at(const Spelling *spelling, const Tokens *tokens, size_t index) {
-    if (!tokens_match(tokens, index, spelling->token ? spelling->token : spelling->name))
+static bool is_used_at(const Deprecation *deprecation, const SourceTokens *tokens, size_t index) {
+    if (!tokens_match(tokens, index, deprecation->token ? deprecation->token : deprecation->name))
         return false;
     bool is_member = tokens_match(tokens, index - 1, ".") ||
                      (tokens_match(tokens, index - 1, ">") && tokens_match(tokens, index - 2, "-"));
     bool is_call = tokens_match(tokens, index + 1, "(");
-    return spelling->use == FIELD ? is_member && !is_call : !is_member && is_call;
+    return deprecation->kind == FIELD ? is_member && !is_call : !is_member && is_call;
 }
 
-static bool mentions(const Tokens *tokens, const char *name) {
+static bool mentions(const SourceTokens *tokens, const char *name) {
     for (size_t i = 0; i < tokens->count; i++)
         if (tokens_match(tokens, i, name))
             return true;
     return false;
 }
 
-static bool may_be_used(const Spelling *spelling, const Tokens *tokens, const Text *object) {
-    if (spelling->use == FIELD)
+static bool may_be_used(const Deprecation *deprecation, const SourceTokens *tokens,
+                        const Text *object) {
+    if (deprecation->kind == FIELD)
         return mentions(tokens, "cudaDeviceProp");
-    return !spelling->symbol ||
-           memmem(text_string(object), object->length, spelling->symbol, strlen(spelling->symbol));
+    return !deprecation->symbol || memmem(text_string(object), object->length, deprecation->symbol,
+                                          strlen(deprecation->symbol));
 }
 
-static void add_note(const Spelling *spelling, const Token *token, Text *notes) {
+static void add_note(const Deprecation *deprecation, const SourceToken *token, Text *notes) {
     text_print(notes, "%.*s:%u: %s%s%s is gone from CUDA 13; today's spelling is %s\n",
                token->file_length, token->file, token->line,
-               spelling->use == FIELD ? "cudaDeviceProp." : "", spelling->name,
-               spelling->use == OVERLOAD ? " with a device number" : "", spelling->today);
+               deprecation->kind == FIELD ? "cudaDeviceProp." : "", deprecation->name,
+               deprecation->kind == OVERLOAD ? " with a device number" : "",
+               deprecation->replacement);
 }
 
-void spellings_note_header(const char *path, const char *own_headers, const char *source,
-                           Text *notes) {
+void deprecations_note_header(const char *path, const char *own_headers, const char *source,
+                              Text *notes) {
     if (text_starts_with(path, own_headers) &&
         strcmp(path + strlen(own_headers), "/nvToolsExt.h") == 0)
         text_print(notes,
@@ -91,13 +96,13 @@ void spellings_note_header(const char *path, const char *own_headers, const char
                    source);
 }
 
-void spellings_note(const Tokens *tokens, const Text *object, Text *notes) {
-    for (const Spelling *spelling = spellings; spelling < spellings + COUNT_OF(spellings);
-         spelling++) {
+void deprecations_note(const SourceTokens *tokens, const Text *object, Text *notes) {
+    for (const Deprecation *deprecation = deprecations;
+         deprecation < deprecations + COUNT_OF(deprecations); deprecation++) {
         size_t index = 0;
-        while (index < tokens->count && !is_used_at(spelling, tokens, index))
+        while (index < tokens->count && !is_used_at(deprecation, tokens, index))
             index++;
-        if (index < tokens->count && may_be_used(spelling, tokens, object))
-            add_note(spelling, &tokens->items[index], notes);
+        if (index < tokens->count && may_be_used(deprecation, tokens, object))
+            add_note(deprecation, &tokens->items[index], notes);
     }
 }

@@ -1,4 +1,4 @@
-#include "tracer/host/compile/respell.h"
+#include "tracer/host/compile/source_fixups.h"
 
 #include "tracer/base/alloc.h"
 
@@ -8,7 +8,7 @@
 #define BLANKS " \t\r\n"
 
 // The last of three marks from `first`, with only blanks between them; or NULL.
-static char *third_mark(char *first) {
+static char *third_chevron(char *first) {
     char *at = first;
     for (int more = 0; at && more < 2; more++) {
         at += 1 + strspn(at + 1, BLANKS);
@@ -19,11 +19,11 @@ static char *third_mark(char *first) {
 
 // Line ends stay in their order, after the marks.
 static void join(char *first, char *last) {
-    char mark = *first, *blank = last;
+    char chevron = *first, *blank = last;
     for (const char *at = last; at > first; at--)
-        if (*at != mark)
+        if (*at != chevron)
             *blank-- = *at;
-    memset(first, mark, 3);
+    memset(first, chevron, 3);
 }
 
 // As in `operator<< <int>`.
@@ -38,7 +38,7 @@ static bool names_operator(const char *source, const char *at) {
 // The chevrons that end a launch are the first in its statement that arguments follow.
 static char *find_closing(char *at) {
     for (; *(at += strcspn(at, ">;")) == '>'; at++) {
-        const char *last = third_mark(at);
+        const char *last = third_chevron(at);
         if (last && last[1 + strspn(last + 1, BLANKS)] == '(')
             return at;
     }
@@ -47,11 +47,11 @@ static char *find_closing(char *at) {
 
 static void join_chevrons(char *source) {
     for (char *at = source; (at = strchr(at, '<')); at++) {
-        char *last = names_operator(source, at) ? NULL : third_mark(at);
+        char *last = names_operator(source, at) ? NULL : third_chevron(at);
         char *closing = last ? find_closing(last) : NULL;
         if (closing) {
             join(at, last);
-            join(closing, third_mark(closing));
+            join(closing, third_chevron(closing));
             at = closing;
         }
     }
@@ -72,15 +72,15 @@ static bool names_register(const char *at) {
     return false;
 }
 
-bool respell(const char *source, Text *mended) {
+bool source_fixups_apply(const char *source, Text *fixed) {
     bool in_string = false;
     for (const char *at = source; *at; at++) {
         in_string = *at == '"' ? !in_string : in_string && *at != '\n';
         if (in_string && names_register(at) && at[-1] != '%')
-            text_add(mended, "%", 1);
-        text_add(mended, at, 1);
+            text_add(fixed, "%", 1);
+        text_add(fixed, at, 1);
     }
-    if (mended->length)
-        join_chevrons(mended->bytes);
-    return strcmp(text_string(mended), source) != 0;
+    if (fixed->length)
+        join_chevrons(fixed->bytes);
+    return strcmp(text_string(fixed), source) != 0;
 }

@@ -1,6 +1,6 @@
 // What the confine*.c files share. Functions that give false leave the cause in errno.
-#ifndef WARPREEL_PLATFORM_CONFINE_PARTS_H
-#define WARPREEL_PLATFORM_CONFINE_PARTS_H
+#ifndef WARPREEL_PLATFORM_CONFINE_INTERNAL_H
+#define WARPREEL_PLATFORM_CONFINE_INTERNAL_H
 
 #include "tracer/platform/confine.h"
 
@@ -8,7 +8,7 @@
 
 // confine.c
 // Becomes the user, if there is one, and gives up every privilege for good.
-bool confine_give_up_privileges(const ConfineMeans *means);
+bool confine_drop_privileges(const ConfineFeatures *features);
 // Never raises a limit that is lower already.
 bool confine_lower_limit(int resource, rlim_t soft, rlim_t hard);
 bool confine_limit_tasks(const Confinement *confinement);
@@ -18,19 +18,19 @@ void confine_reset_signals(void);
 // Calls `action` on each open descriptor above 2.
 bool confine_each_descriptor(void (*action)(int descriptor, const int *kept), const int *kept);
 
-// confine_calls.c
+// confine_seccomp.c
 // `password` is what the one execveat that is allowed must have as its sixth argument.
 bool confine_filter_program(uint64_t password);
-bool confine_filter_tools(bool is_watched);
+bool confine_filter_tools(bool is_ptraced);
 
 // confine_landlock.c
 bool confine_has_landlock(void);
 bool confine_enter_landlock(const Confinement *confinement);
 
-// confine_watcher.c
+// confine_ptrace.c
 // For the child, before its filter: stops until the parent watches.
-bool confine_be_watched(void);
+bool confine_ptrace_me(void);
 // For the parent: judges every open by the child and its descendants. Gives its wait status.
-int confine_watch(const Confinement *confinement, pid_t child);
+int confine_ptrace_supervise(const Confinement *confinement, pid_t child);
 
 #endif

@@ -1,7 +1,7 @@
 // Keeping tools to their folders where there is no Landlock: their filter stops them at each open,
 // and we judge it with ptrace. Code that meant to could change a path after we have read it, which
 // is why this serves for tools alone.
-#include "tracer/platform/confine_parts.h"
+#include "tracer/platform/confine_internal.h"
 
 #include "tracer/base/alloc.h"
 
@@ -21,34 +21,35 @@ typedef struct {
     int folder; // a descriptor, or AT_FDCWD
     uintptr_t path;
     int flags;
-} Opening;
+} OpenCall;
 
 #ifdef __x86_64__
-static bool read_opening(pid_t task, Opening *opening) {
-    struct user_regs_struct at;
-    if (ptrace(PTRACE_GETREGS, task, NULL, &at) != 0)
+static bool read_open_call(pid_t task, OpenCall *call) {
+    struct user_regs_struct registers;
+    if (ptrace(PTRACE_GETREGS, task, NULL, &registers) != 0)
         return false;
-    *opening = at.orig_rax == SYS_open ? (Opening){AT_FDCWD, at.rdi, (int)at.rsi}
-                                       : (Opening){(int)at.rdi, at.rsi, (int)at.rdx};
+    *call = registers.orig_rax == SYS_open
+                ? (OpenCall){AT_FDCWD, registers.rdi, (int)registers.rsi}
+                : (OpenCall){(int)registers.rdi, registers.rsi, (int)registers.rdx};
     return true;
 }
 
-static bool fail_opening(pid_t task, int cause) {
-    struct user_regs_struct at;
-    if (ptrace(PTRACE_GETREGS, task, NULL, &at) != 0)
+static bool fail_open_call(pid_t task, int cause) {
+    struct user_regs_struct registers;
+    if (ptrace(PTRACE_GETREGS, task, NULL, &registers) != 0)
         return false;
-    at.orig_rax = ULLONG_MAX; // no call at all
-    at.rax = (unsigned long long)-cause;
-    return ptrace(PTRACE_SETREGS, task, NULL, &at) == 0;
+    registers.orig_rax = ULLONG_MAX; // no call at all
+    registers.rax = (unsigned long long)-cause;
+    return ptrace(PTRACE_SETREGS, task, NULL, &registers) == 0;
 }
 #else
-// On other processors the trial in confine_find_means fails, and no watcher is used.
-static bool read_opening(pid_t task, Opening *opening) {
-    (void)task, (void)opening;
+// On other processors the trial in confine_probe_features fails, and no watcher is used.
+static bool read_open_call(pid_t task, OpenCall *call) {
+    (void)task, (void)call;
     return false;
 }
 
-static bool fail_opening(pid_t task, int cause) {
+static bool fail_open_call(pid_t task, int cause) {
     (void)task, (void)cause;
     return false;
 }
@@ -86,48 +87,46 @@ static bool may_open(const Confinement *confinement, const char *real, int flags
     return false;
 }
 
-static char *whole_path(pid_t task, const Opening *opening, const char *path) {
+static char *absolute_path(pid_t task, const OpenCall *call, const char *path) {
     if (path[0] == '/')
         return alloc_string(path);
-    return opening->folder == AT_FDCWD
-               ? text_format("/proc/%d/cwd/%s", task, path)
-               : text_format("/proc/%d/fd/%d/%s", task, opening->folder, path);
+    return call->folder == AT_FDCWD ? text_format("/proc/%d/cwd/%s", task, path)
+                                    : text_format("/proc/%d/fd/%d/%s", task, call->folder, path);
 }
 
 // Gives 0, or the errno value that the call is to fail with.
-static int judge(const Confinement *confinement, pid_t task, const Opening *opening) {
+static int check_open(const Confinement *confinement, pid_t task, const OpenCall *call) {
     Text path = {0};
-    char *whole = read_path(task, opening->path, &path)
-                      ? whole_path(task, opening, text_string(&path))
-                      : NULL;
+    char *absolute =
+        read_path(task, call->path, &path) ? absolute_path(task, call, text_string(&path)) : NULL;
     text_free(&path);
-    if (!whole)
+    if (!absolute)
         return EFAULT;
-    char *real = realpath(whole, NULL);
-    if (!real && errno == ENOENT && (opening->flags & O_CREAT)) {
-        strrchr(whole, '/')[1] = '\0';
-        real = realpath(whole, NULL);
+    char *real = realpath(absolute, NULL);
+    if (!real && errno == ENOENT && (call->flags & O_CREAT)) {
+        strrchr(absolute, '/')[1] = '\0';
+        real = realpath(absolute, NULL);
     }
-    int cause = !real ? errno : may_open(confinement, real, opening->flags) ? 0 : EACCES;
+    int cause = !real ? errno : may_open(confinement, real, call->flags) ? 0 : EACCES;
     free(real);
-    free(whole);
+    free(absolute);
     return cause;
 }
 
-static void answer(const Confinement *confinement, pid_t task) {
-    Opening opening;
-    int cause = read_opening(task, &opening) ? judge(confinement, task, &opening) : EACCES;
-    if (cause && !fail_opening(task, cause))
+static void handle_open(const Confinement *confinement, pid_t task) {
+    OpenCall call;
+    int cause = read_open_call(task, &call) ? check_open(confinement, task, &call) : EACCES;
+    if (cause && !fail_open_call(task, cause))
         kill(task, SIGKILL);
 }
 
 // A change of user has hidden our memory from our parent.
-bool confine_be_watched(void) {
+bool confine_ptrace_me(void) {
     return prctl(PR_SET_DUMPABLE, 1, 0, 0, 0) == 0 && ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0 &&
            raise(SIGSTOP) == 0;
 }
 
-int confine_watch(const Confinement *confinement, pid_t child) {
+int confine_ptrace_supervise(const Confinement *confinement, pid_t child) {
     enum { EVENT_SHIFT = 16 };
     const long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
                          PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL;
@@ -142,7 +141,7 @@ int confine_watch(const Confinement *confinement, pid_t child) {
         if (is_new && task == child)
             ptrace(PTRACE_SETOPTIONS, task, NULL, options);
         if (event == PTRACE_EVENT_SECCOMP)
-            answer(confinement, task);
+            handle_open(confinement, task);
         ptrace(PTRACE_CONT, task, NULL, (long)(event || is_new ? 0 : WSTOPSIG(status)));
     }
     return status;

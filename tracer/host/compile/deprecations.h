@@ -1,15 +1,15 @@
 // Notes on the spellings of older books, which warpreel's headers accept and CUDA 13 does not.
-#ifndef WARPREEL_COMPILE_SPELLINGS_H
-#define WARPREEL_COMPILE_SPELLINGS_H
+#ifndef WARPREEL_COMPILE_DEPRECATIONS_H
+#define WARPREEL_COMPILE_DEPRECATIONS_H
 
 #include "tracer/base/text.h"
 #include "tracer/host/compile/tokens.h"
 
 // Adds one line for the first use of each. `object` is the compiled file, whose symbols show
 // which of two overloads was called.
-void spellings_note(const Tokens *tokens, const Text *object, Text *notes);
+void deprecations_note(const SourceTokens *tokens, const Text *object, Text *notes);
 // Adds a line if `path`, which `source` included, is one of our stand-ins for an older header.
-void spellings_note_header(const char *path, const char *own_headers, const char *source,
-                           Text *notes);
+void deprecations_note_header(const char *path, const char *own_headers, const char *source,
+                              Text *notes);
 
 #endif

@@ -1,12 +1,12 @@
 // Why a program did not build, when the cause is something that warpreel or one compiler lacks.
-#ifndef WARPREEL_COMPILE_REFUSALS_H
-#define WARPREEL_COMPILE_REFUSALS_H
+#ifndef WARPREEL_COMPILE_BUILD_ERRORS_H
+#define WARPREEL_COMPILE_BUILD_ERRORS_H
 
 #include "tracer/host/compile/toolchain.h"
 
 // Both set the error, and give false.
-bool refusal_for_compile(Job *job, Error *error);
+bool build_errors_explain_compile(CompileJob *job, Error *error);
 // Empties the linker's messages when the error says all that they do.
-bool refusal_for_link(Text *messages, Error *error);
+bool build_errors_explain_link(Text *messages, Error *error);
 
 #endif
