@@ -62,7 +62,7 @@ static bool submit(const Class *class, const SlurmRequest *request, size_t tasks
     words_add(&command, self);
     words_add(&command, class->folder);
     free(self);
-    return command_start(&command, process, error);
+    return tool_start(&command, process, error);
 }
 
 // sbatch prints the job's number once it is queued, and afterwards fails if any task does.

@@ -30,7 +30,7 @@ static bool build_generator(const Lab *lab, const char *program, Error *error) {
     words_add(&command, program);
     Text messages = {0};
     bool succeeded = false;
-    bool is_built = command_run(&command, &messages, &succeeded, error) &&
+    bool is_built = tool_run(&command, &messages, &succeeded, error) &&
                     (succeeded || error_set(error, "the lab's " LAB_CASES " does not compile:\n%s",
                                             text_string(&messages)));
     text_free(&messages);
@@ -114,7 +114,7 @@ static bool generate(const char *program, const char *seed, CaseData *data, Erro
         words_print(&command, "%" PRId64, spec->numbers.items[i].value);
     }
     Process process;
-    if (!command_start(&command, &process, error))
+    if (!tool_start(&command, &process, error))
         return false;
     ProcessResult result;
     process_finish(&process, &result);

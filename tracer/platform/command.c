@@ -1,6 +1,6 @@
 #include "tracer/platform/command.h"
 
-bool command_start(Words *command, Process *process, Error *error) {
+bool tool_start(Words *command, Process *process, Error *error) {
     // We have a cache of our own, which also keeps the PTX that ccache knows nothing of.
     static const char *const settings[] = {"LC_ALL=C", "CCACHE_DISABLE=1", NULL};
     *LIST_ADD(*command) = NULL;
@@ -9,7 +9,7 @@ bool command_start(Words *command, Process *process, Error *error) {
     return started;
 }
 
-bool command_finish(Process *process, Text *messages) {
+bool tool_finish(Process *process, Text *messages) {
     ProcessResult result;
     process_finish(process, &result);
     if (messages) {
@@ -21,10 +21,10 @@ bool command_finish(Process *process, Text *messages) {
     return succeeded;
 }
 
-bool command_run(Words *command, Text *messages, bool *succeeded, Error *error) {
+bool tool_run(Words *command, Text *messages, bool *succeeded, Error *error) {
     Process process;
-    if (!command_start(command, &process, error))
+    if (!tool_start(command, &process, error))
         return false;
-    *succeeded = command_finish(&process, messages);
+    *succeeded = tool_finish(&process, messages);
     return true;
 }

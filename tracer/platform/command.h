@@ -6,10 +6,10 @@
 #include "tracer/platform/process.h"
 
 // Both free the words. Messages are asked for in English, since we read them too.
-bool command_start(Words *command, Process *process, Error *error);
+bool tool_start(Words *command, Process *process, Error *error);
 // Adds what the program printed to `messages`.
-bool command_run(Words *command, Text *messages, bool *succeeded, Error *error);
+bool tool_run(Words *command, Text *messages, bool *succeeded, Error *error);
 // Waits for a started command, likewise. `messages` may be NULL. True if it succeeded.
-bool command_finish(Process *process, Text *messages);
+bool tool_finish(Process *process, Text *messages);
 
 #endif

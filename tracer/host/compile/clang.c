@@ -100,7 +100,7 @@ static bool make_ir(CompileJob *job, Text *messages, Error *error) {
     words_add(&command, "-o");
     words_print(&command, "%s/" DEVICE_IR, job->folder);
     words_add(&command, job->source);
-    return command_run(&command, messages, &job->succeeded, error);
+    return tool_run(&command, messages, &job->succeeded, error);
 }
 
 static bool make_ptx(CompileJob *job, Text *messages, Error *error) {
@@ -124,7 +124,7 @@ static bool make_ptx(CompileJob *job, Text *messages, Error *error) {
     words_add(&command, "-o");
     words_print(&command, "%s/" DEVICE_CODE, job->folder);
     words_print(&command, "%s/" DEVICE_IR, job->folder);
-    return command_run(&command, messages, &job->succeeded, error);
+    return tool_run(&command, messages, &job->succeeded, error);
 }
 
 static bool device_pass(CompileJob *job, Text *messages, Error *error) {
@@ -192,7 +192,7 @@ static bool host_pass(CompileJob *job, Error *error) {
     words_split(&command, "--cuda-host-only -Xclang -fcuda-include-gpubinary -Xclang");
     words_print(&command, "%s/" DEVICE_CODE, job->folder);
     job_add_files(job, &command);
-    return command_run(&command, &job->messages, &job->succeeded, error);
+    return tool_run(&command, &job->messages, &job->succeeded, error);
 }
 
 // The two passes may include different headers.

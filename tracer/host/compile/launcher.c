@@ -36,7 +36,7 @@ char *launcher_find_compiler(const char *program, const CompilerPathQuery *path_
     Text output = {0};
     bool succeeded = false;
     Error ignored;
-    command_run(&command, &output, &succeeded, &ignored);
+    tool_run(&command, &output, &succeeded, &ignored);
     const char *marked = strstr(text_string(&output), path_query->marker);
     const char *start = marked ? marked + strlen(path_query->marker) : "";
     char *path = *start == '/'

@@ -66,7 +66,7 @@ static bool run_linker(const ProgramBuild *build, const CompiledUnit *units, siz
     words_add(&command, "-o");
     words_print(&command, "%s/%s", folder, name);
     bool succeeded = false;
-    return command_run(&command, messages, &succeeded, error) &&
+    return tool_run(&command, messages, &succeeded, error) &&
            (succeeded || build_errors_explain_link(messages, error));
 }
 

@@ -50,7 +50,7 @@ static bool start_debug_compile(const CompileJob *job, Process *process, Error *
     words_split(&command, "-G -ptx -o");
     words_print(&command, "%s/" DEBUG_PTX, job->folder);
     words_add(&command, job->source);
-    return command_start(&command, process, error);
+    return tool_start(&command, process, error);
 }
 
 static void read_kept(const char *kept, const char *extension, Text *text) {
@@ -93,7 +93,7 @@ static bool compile_object(CompileJob *job, const char *kept, Error *error) {
     words_split(&command, "--keep --keep-dir");
     words_add(&command, kept);
     job_add_files(job, &command);
-    if (!command_run(&command, &job->messages, &job->succeeded, error))
+    if (!tool_run(&command, &job->messages, &job->succeeded, error))
         return false;
     read_kept(kept, ".ptx", &job->ptx);
     read_kept(kept, ".cpp1.ii", &job->preprocessed);
@@ -110,7 +110,7 @@ static bool compile_cuda(CompileJob *job, Error *error) {
     free(kept);
     if (!needs_debug_compile)
         text_add(&job->debug_ptx, text_string(&job->ptx), job->ptx.length);
-    else if (command_finish(&debug_compile, NULL))
+    else if (tool_finish(&debug_compile, NULL))
         cache_read(job->folder, DEBUG_PTX, &job->debug_ptx);
     cache_remove(job->folder, DEBUG_PTX);
     cache_remove(job->folder, KEEP_FOLDER);

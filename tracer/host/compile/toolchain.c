@@ -85,7 +85,7 @@ bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error) 
     words_add(&command, "--version");
     Text output = {0};
     bool succeeded = false;
-    if (!command_run(&command, &output, &succeeded, error))
+    if (!tool_run(&command, &output, &succeeded, error))
         return false;
     const char *marker = toolchain->backend->version_marker;
     const char *number = strstr(text_string(&output), marker);
@@ -111,11 +111,11 @@ bool job_start_preprocessing(const CompileJob *job, const char *flags, Process *
     words_split(&command, flags);
     words_split(&command, "-E -w");
     words_add(&command, job->source);
-    return command_start(&command, process, error);
+    return tool_start(&command, process, error);
 }
 
 void job_finish_preprocessing(CompileJob *job, Process *process) {
-    command_finish(process, &job->preprocessed);
+    tool_finish(process, &job->preprocessed);
 }
 
 void toolchain_free(Toolchain *toolchain) {

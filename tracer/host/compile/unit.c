@@ -97,7 +97,7 @@ static bool run_compiler(CompileJob *job, Error *error) {
     Words command = {0};
     job->toolchain->backend->begin_command(job, &command);
     job_add_files(job, &command);
-    bool ran = command_run(&command, &job->messages, &job->succeeded, error);
+    bool ran = tool_run(&command, &job->messages, &job->succeeded, error);
     job_finish_preprocessing(job, &preprocessing);
     return ran;
 }
