@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "grader/sandbox/sandbox.h"
-#include "tracer/gpu/card.h"
+#include "tracer/gpu/driver/card.h"
 #include "tracer/host/compile/toolchain.h"
 #include "viz/viewer.h"
 

@@ -1,6 +1,6 @@
 # Row kernels are plain loops that must become vector code. None of these flags changes a result.
 # Without optimization the compiler cannot see that a kernel reads only the row that it has made.
-$(BUILD)/tracer/cpu/row_kernels.o: ALL_CFLAGS += -ftree-vectorize -fno-math-errno -fno-trapping-math \
+$(BUILD)/tracer/isa/simd.o: ALL_CFLAGS += -ftree-vectorize -fno-math-errno -fno-trapping-math \
 	$(if $(filter-out -O0,$(filter -O%,$(CFLAGS))),,-O1)
 # The other loops over lanes that every access runs.
 $(addprefix $(BUILD)/tracer/,cpu/access.o cpu/races.o model/memory_cost.o): ALL_CFLAGS += -ftree-vectorize

@@ -7,7 +7,7 @@
 #include "tracer/base/file.h"
 #include "tracer/base/text.h"
 #include "tracer/cpu/cpu.h"
-#include "tracer/gpu/driver.h"
+#include "tracer/gpu/driver/driver.h"
 #include "tracer/trace/recorder.h"
 
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #include "tracer/cpu/ordering.h"
 #include "tracer/cpu/races.h"
 #include "tracer/cpu/region.h"
-#include "tracer/cpu/texture.h"
+#include "tracer/isa/texture.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #define WARPREEL_CPU_PLAN_H
 
 #include "tracer/base/map.h"
-#include "tracer/cpu/library.h"
-#include "tracer/cpu/row_kernels.h"
-#include "tracer/cpu/scalar.h"
+#include "tracer/isa/library.h"
+#include "tracer/isa/scalar.h"
+#include "tracer/isa/simd.h"
 
 typedef enum {
     ROLE_TAGGED = 1 << 0,          // a destination may hold something that was loaded or shuffled

@@ -1,6 +1,6 @@
 // A launch on the GPU. The kernel runs with probes, its memory is put back, and it runs again as it
 // is. So the program gets the results and the time of the second run alone.
-#include "tracer/gpu/capture.h"
+#include "tracer/gpu/driver/capture.h"
 #include "tracer/gpu/state.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // Reads a sampled block's log, and tells the trace of each event as the CPU engine would have.
 //
 // A kernel can write anywhere, and a fault can cut a record short, so every field is checked.
-#include "tracer/cpu/scalar.h"
-#include "tracer/cpu/texture.h"
 #include "tracer/gpu/state.h"
+#include "tracer/isa/scalar.h"
+#include "tracer/isa/texture.h"
 
 #include <stdlib.h>
 #include <string.h>

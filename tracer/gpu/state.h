@@ -3,8 +3,8 @@
 #define WARPREEL_GPU_STATE_H
 
 #include "tracer/base/text.h"
-#include "tracer/gpu/card.h"
-#include "tracer/gpu/rewrite.h"
+#include "tracer/gpu/driver/card.h"
+#include "tracer/gpu/instrument/rewrite.h"
 #include "tracer/trace/trace.h"
 
 #include <inttypes.h>

@@ -1,0 +1,105 @@
+// Probes: the PTX that goes around a kernel's own instructions to count and log what they do.
+//
+// All lanes of a straight run go through its probes together, and never part there, so probes do
+// not change how a warp diverges. Their registers begin with '$'. These mean the same everywhere:
+//
+//   $run      the lanes of the run           $lanes    those of them that the probe is about
+//   $member   this lane is one of $lanes     $leader   and the highest
+//   $address  of an access, in its space     $logs     the block is sampled
+//
+// They are written for what ptxas makes of them. No address of an atomic is plainly the same for
+// all lanes, or it would add code to merge them; nothing divides; and see HERE. And only barriers
+// and exits have an atomic in shared memory, or one with a result: ptxas takes a loop or function
+// with either for one that may wait, and has it yield, after which lanes that parted stay apart.
+#ifndef WARPREEL_GPU_INSTRUMENT_PROBE_H
+#define WARPREEL_GPU_INSTRUMENT_PROBE_H
+
+#include "tracer/base/text.h"
+#include "tracer/cpu/plan.h"
+#include "tracer/gpu/instrument/rewrite.h"
+#include "tracer/gpu/instrument/statement.h"
+
+#include <inttypes.h>
+
+// Comes before votes and shuffles, which name $here as their lanes. These are the lanes of $run,
+// but ptxas trusts only a fresh mask, and for any other adds a check and a slow path.
+#define HERE "activemask.b32 $here; "
+
+// A warp's words of the block's state are its own, and its paths take turns only where one branches
+// or waits, so they need no atomic. The barrier keeps ptxas from using a value that it had before.
+#define REREAD HERE "bar.warp.sync $here; "
+
+typedef struct {
+    const Program *program;
+    uint64_t workspace;
+    bool has_redux;
+    Rewritten *result;
+    Text *text;
+    Plan plan;                        // only for the roles of instructions
+    uint8_t *shadows;                 // by register: which tags it has, as in probe_tags.c
+    bool holds_loaded[PTX_FRAME + 1]; // by space: a value read from it counts as loaded
+    bool reads_back_loaded;           // from local memory or a call
+    uint32_t labels;
+    bool has_polls;    // the current routine
+    uint32_t late_run; // a run whose probe is still owed, or PTX_NONE
+
+    // The current instruction.
+    uint32_t at;
+    const Instruction *instruction;
+    Statement statement;
+} Probe;
+
+// probe.c. Probes are added to `text`, and their tallies to `result`.
+Probe *probe_new(const RewriteRequest *request, Rewritten *result, Text *text);
+void probe_free(Probe *probe);
+// Comes first in a routine's body.
+void probe_routine(Probe *probe, const Routine *routine);
+// Adds the instruction, whose PTX is `text`, with its probes.
+void probe_instruction(Probe *probe, uint32_t at, const char *text);
+
+// probe_parts.c: what probes are made of. Arguments that are strings name registers or literals.
+void emit(Probe *probe, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *probe_destination(const Probe *probe, uint32_t index);
+const char *probe_source(const Probe *probe, uint32_t index);
+// Puts the bits of an operand, whose register is `held`, in a 64-bit register.
+void probe_widen(Probe *probe, const char *wide, const char *operand, uint32_t held);
+uint32_t probe_add_tallies(Probe *probe, uint32_t count);
+// Makes $lanes those of the run for which `condition` holds, or all of them for NULL.
+void probe_choose_lanes(Probe *probe, const char *condition);
+// Adds a 32-bit value to the member of a tally at `offset`, where `condition` holds.
+void probe_count(Probe *probe, const char *condition, uint32_t tally, size_t offset,
+                 const char *value);
+void probe_count_lanes(Probe *probe, uint32_t tally);
+void probe_count_for_tile(Probe *probe, const char *condition, TileSum sum, const char *value);
+void probe_lengthen_span(Probe *probe, const char *condition);
+// Only sampled blocks run what comes between these two.
+uint32_t probe_log_begin(Probe *probe);
+void probe_log_end(Probe *probe, uint32_t label);
+// Writes a record of $lanes. If it has parts for lanes, those for which $fits holds then have the
+// address of theirs in $part.
+void probe_record(Probe *probe, RecordKind kind, Space space, const char *detail);
+// A record with no parts, in sampled blocks only.
+void probe_log(Probe *probe, RecordKind kind, const char *detail);
+
+// probe_block.c: a thread's way into and out of a routine, and through a barrier.
+void probe_enter(Probe *probe, bool is_kernel);
+void probe_leave(Probe *probe);
+// For a jump back: empties the sums for the tile before they can overflow.
+void probe_turn(Probe *probe);
+void probe_barrier(Probe *probe);
+
+// probe_access.c
+void probe_access(Probe *probe);
+void probe_shuffle(Probe *probe);
+bool probe_is_poll(const Probe *probe, uint32_t at);
+
+// probe_costs.c: the memory model, for $lanes and $address.
+void probe_cost(Probe *probe, Space space, uint32_t tally);
+
+// probe_tags.c
+void tags_find(Probe *probe);
+void tags_declare(Probe *probe, const Routine *routine);
+// Comes before the instruction.
+void tags_follow(Probe *probe);
+
+#endif

@@ -1,0 +1,202 @@
+// The probes of loads, stores, atomics, texture fetches and shuffles.
+//
+// What an instruction could overwrite is copied before it. All else comes after, when its results
+// are known.
+#include "tracer/gpu/instrument/probe.h"
+
+#include <string.h>
+
+static bool is_atomic(const Instruction *access) {
+    return access->opcode == OP_ATOM || access->opcode == OP_RED;
+}
+
+bool probe_is_poll(const Probe *probe, uint32_t at) {
+    const Instruction *access = &probe->program->instructions.items[at];
+    bool rereads = access->opcode == OP_ATOM ||
+                   (access->opcode == OP_LD && access->flags & (FLAG_VOLATILE | FLAG_STRONG));
+    return rereads && probe->plan.prepared[at].roles & ROLE_STEERS_LOOP;
+}
+
+static void find_address(Probe *probe) {
+    const Instruction *access = probe->instruction;
+    const Operand *base = &probe->statement.operands.items[access->destination_count];
+    const Register *held = &probe->program->registers.items[access->sources[0]];
+    if (register_is_wide(held))
+        emit(probe, "mov.u64 $whole, %s; add.s64 $whole, $whole, %" PRId64 ";", base->text,
+             (int64_t)base->offset);
+    else
+        emit(probe, "add.s32 $bits32, %s, %" PRId64 "; cvt.u64.u32 $whole, $bits32;", base->text,
+             (int64_t)base->offset);
+}
+
+static void keep_operand(Probe *probe, uint32_t source) {
+    char name[] = "$operand0";
+    name[sizeof name - 2] = (char)('0' + source);
+    if (source < probe->instruction->source_count)
+        probe_widen(probe, name, probe_source(probe, source), probe->instruction->sources[source]);
+    else
+        emit(probe, "mov.b64 %s, 0;", name);
+}
+
+// A reduction becomes an atomic, and both put what they found in $operand0.
+static void run_atomic(Probe *probe) {
+    const Instruction *atomic = probe->instruction;
+    const Statement *statement = &probe->statement;
+    uint32_t bits = 8 * type_size(atomic->type);
+    bool has_result = atomic->opcode == OP_ATOM && atomic->destinations[0] != REGISTER_SINK;
+    if (has_result) {
+        emit(probe, "%s", statement->text);
+        probe_widen(probe, "$operand0", probe_destination(probe, 0), atomic->destinations[0]);
+        return;
+    }
+    emit(probe, "%satom%s $found%u, %s", statement->guard ? "@$member " : "",
+         strchr(statement->opcode, '.'), bits, strchr(statement->rest, '['));
+    emit(probe, "cvt.u64.u%u $operand0, $found%u;", bits, bits);
+}
+
+// Sets $first where the atomic left memory as it was.
+static void find_unchanged(Probe *probe) {
+    Mode mode = probe->instruction->mode;
+    if (mode == MODE_CAS)
+        emit(probe, "setp.ne.u64 $first, $operand0, $operand1; "
+                    "setp.eq.or.u64 $first, $operand0, $operand2, $first;");
+    else if (mode == MODE_OR || mode == MODE_AND)
+        emit(probe, "%s.b64 $key, $operand0, $operand1; setp.eq.u64 $first, $key, $operand0;",
+             mode == MODE_OR ? "or" : "and");
+    else
+        emit(probe, "setp.eq.u64 $first, $operand1, %s;", mode == MODE_EXCH ? "$operand0" : "0");
+}
+
+// A lane repeats a poll if it reads what it read here last time, with nothing done in between.
+static void find_repeats(Probe *probe, uint32_t tally) {
+    const Instruction *poll = probe->instruction;
+    if (poll->opcode == OP_ATOM) {
+        find_unchanged(probe);
+        emit(probe, "@!$first add.u32 $accesses, $accesses, 1;");
+    } else {
+        probe_widen(probe, "$operand0", probe_destination(probe, 0), poll->destinations[0]);
+    }
+    emit(probe,
+         "mad.lo.u64 $key, $operand0, 0x1e3779b97f4a7c15, $whole; cvt.u64.u32 $bits64, $accesses;\n"
+         "mad.lo.u64 $key, $bits64, 0x42b2ae3d27d4eb4f, $key;\n"
+         "setp.eq.and.u64 $repeat, $key, $poll%u, $member; @$member mov.b64 $poll%u, $key;\n" HERE
+         "vote.sync.ballot.b32 $repeats, $repeat, $here; popc.b32 $count, $repeats;",
+         probe->at, probe->at);
+    probe_count(probe, "$leader", tally, offsetof(Tally, repeats), "$count");
+}
+
+static void count_work(Probe *probe, uint32_t tally) {
+    if (probe_is_poll(probe, probe->at))
+        find_repeats(probe, tally);
+    else if (probe->has_polls)
+        emit(probe, "@$member add.u32 $accesses, $accesses, 1;");
+    emit(probe, "setp.ne.and.u32 $test, $repeats, $lanes, $leader;");
+    probe_lengthen_span(probe, "$test");
+}
+
+static void log_values(Probe *probe, uint32_t offset) {
+    const Instruction *access = probe->instruction;
+    for (uint32_t i = 0, size = type_size(access->type); i < access->vector; i++) {
+        const char *value =
+            access->opcode == OP_ST ? probe_source(probe, 1 + i) : probe_destination(probe, i);
+        if (strcmp(value, "_") != 0)
+            emit(probe, "@$fits st.global.b%u [$part+%u], %s;", 8 * size, offset + i * size, value);
+    }
+}
+
+static void log_access(Probe *probe, Space space) {
+    uint32_t label = probe_log_begin(probe);
+    probe_record(probe, RECORD_ACCESS, space, "$repeats");
+    emit(probe, "@$fits st.global.b64 [$part], $address;");
+    if (space == SPACE_TEXTURE) {
+        emit(probe, "@$fits st.global.b32 [$part+8], $operand1; "
+                    "@$fits st.global.b32 [$part+12], $operand2;");
+        log_values(probe, 16);
+    } else if (space != SPACE_LOCAL && is_atomic(probe->instruction)) {
+        for (uint32_t i = 0; i < 3; i++)
+            emit(probe, "@$fits st.global.b64 [$part+%u], $operand%u;", 8 + 8 * i, i);
+    } else if (space != SPACE_LOCAL) {
+        log_values(probe, 8);
+    }
+    probe_log_end(probe, label);
+}
+
+static void trace_in_space(Probe *probe, Space space, uint32_t tally) {
+    if (probe->instruction->guard != PTX_NONE || access_space(probe->instruction) != space)
+        probe_count_lanes(probe, tally);
+    emit(probe, "mov.b32 $repeats, 0;");
+    if (space == SPACE_GLOBAL || space == SPACE_SHARED)
+        probe_cost(probe, space, tally);
+    if (space != SPACE_LOCAL && space != SPACE_CONSTANT)
+        count_work(probe, tally);
+    log_access(probe, space);
+}
+
+// What lies in no other space counts as global.
+static void trace_generic(Probe *probe, uint32_t tallies) {
+    static const char *const NAMES[] = {
+        [SPACE_SHARED] = "shared", [SPACE_LOCAL] = "local", [SPACE_CONSTANT] = "const"};
+    bool reads_constants = probe->instruction->opcode == OP_LD && probe->result->constants.count;
+    emit(probe, "mov.pred $guard, $member;");
+    for (Space space = reads_constants ? SPACE_CONSTANT : SPACE_LOCAL; space >= SPACE_GLOBAL;
+         space--) {
+        uint32_t label = probe->labels++;
+        if (space == SPACE_GLOBAL)
+            emit(probe, "mov.pred $test, $guard; mov.b64 $address, $whole;");
+        else
+            emit(probe,
+                 "isspacep.%s $test, $whole; and.pred $test, $test, $guard;\n"
+                 "xor.pred $guard, $guard, $test; cvta.to.%s.u64 $address, $whole;",
+                 NAMES[space], NAMES[space]);
+        probe_choose_lanes(probe, "$test");
+        emit(probe, "setp.eq.u32 $test, $lanes, 0; @$test bra.uni $skip%u;", label);
+        trace_in_space(probe, space, tallies + space - SPACE_GLOBAL);
+        emit(probe, "$skip%u:", label);
+    }
+    probe_choose_lanes(probe, NULL);
+}
+
+void probe_access(Probe *probe) {
+    const Instruction *access = probe->instruction;
+    Space space = access_space(access);
+    uint32_t tally = probe_add_tallies(probe, space == SPACE_NONE ? GENERIC_TALLIES : 1);
+    probe->result->places[probe->at].own = tally;
+    find_address(probe);
+    if (access->opcode > OP_ST) {
+        keep_operand(probe, 1);
+        keep_operand(probe, 2);
+    }
+    if (is_atomic(access))
+        run_atomic(probe);
+    else
+        emit(probe, "%s", probe->statement.text);
+    if (space == SPACE_NONE) {
+        trace_generic(probe, tally);
+    } else {
+        emit(probe, "mov.b64 $address, $whole;");
+        trace_in_space(probe, space, tally);
+    }
+}
+
+// The same shuffle of lane numbers tells where each value comes from.
+void probe_shuffle(Probe *probe) {
+    const Statement *statement = &probe->statement;
+    if (statement->guard) {
+        probe->result->places[probe->at].own = probe_add_tallies(probe, 1);
+        probe_count_lanes(probe, probe->result->places[probe->at].own);
+    }
+    probe_lengthen_span(probe, "$leader");
+    emit(probe, "mov.b32 $word, %s;", probe_source(probe, 0));
+    uint32_t label = probe_log_begin(probe);
+    emit(probe, "%s%s $source, $lane, %s, %s, %s;", statement->guard ? "@$member " : "",
+         statement->opcode, probe_source(probe, 1), probe_source(probe, 2), probe_source(probe, 3));
+    probe_log_end(probe, label);
+    emit(probe, "%s", statement->text);
+    label = probe_log_begin(probe);
+    probe_record(probe, RECORD_SHUFFLE, SPACE_NONE, "0");
+    emit(probe,
+         "@$fits st.global.b32 [$part], $source; @$fits st.global.b32 [$part+8], %s;\n"
+         "@$fits st.global.b32 [$part+12], $word;",
+         probe_destination(probe, 0));
+    probe_log_end(probe, label);
+}

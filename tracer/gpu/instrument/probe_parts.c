@@ -1,0 +1,116 @@
+// The pieces of PTX that many probes share: adding to a tally, and writing to a log.
+#include "tracer/gpu/instrument/probe.h"
+
+#include <assert.h>
+
+void emit(Probe *probe, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprint(probe->text, format, arguments);
+    va_end(arguments);
+    text_add(probe->text, "\n", 1);
+}
+
+const char *probe_destination(const Probe *probe, uint32_t index) {
+    assert(index < probe->statement.operands.count);
+    return probe->statement.operands.items[index].text;
+}
+
+const char *probe_source(const Probe *probe, uint32_t index) {
+    return probe_destination(probe, probe->instruction->destination_count + index);
+}
+
+void probe_widen(Probe *probe, const char *wide, const char *operand, uint32_t held) {
+    uint32_t bits = 8 * type_size(probe->program->registers.items[held].type);
+    if (bits == 64)
+        emit(probe, "mov.b64 %s, %s;", wide, operand);
+    else if (bits == 8)
+        emit(probe, "cvt.u64.u8 %s, %s;", wide, operand);
+    else
+        emit(probe, "mov.b%u $bits%u, %s; cvt.u64.u%u %s, $bits%u;", bits, bits, operand, bits,
+             wide, bits);
+}
+
+uint32_t probe_add_tallies(Probe *probe, uint32_t count) {
+    probe->result->tally_count += count;
+    return probe->result->tally_count - count;
+}
+
+void probe_choose_lanes(Probe *probe, const char *condition) {
+    if (condition)
+        emit(probe, HERE "mov.pred $member, %s; vote.sync.ballot.b32 $lanes, $member, $here;",
+             condition);
+    else
+        emit(probe, "mov.pred $member, 1; mov.b32 $lanes, $run;");
+    emit(probe, "and.b32 $bits32, $lanes, $above; setp.eq.and.u32 $leader, $bits32, 0, $member;");
+}
+
+void probe_count(Probe *probe, const char *condition, uint32_t tally, size_t offset,
+                 const char *value) {
+    emit(probe,
+         "mov.b32 $bits32, %s; setp.ne.and.u32 $adds, $bits32, 0, %s;\n"
+         "cvt.u64.u32 $bits64, $bits32; @$adds red.global.add.u64 [$tallies+%zu], $bits64;",
+         value, condition, tally * sizeof(Tally) + offset);
+}
+
+void probe_count_lanes(Probe *probe, uint32_t tally) {
+    probe_count(probe, "$leader", tally, offsetof(Tally, warps), "1");
+    emit(probe, "not.b32 $count, $lanes; popc.b32 $count, $count;");
+    probe_count(probe, "$leader", tally, offsetof(Tally, idle_lanes), "$count");
+}
+
+// Each lane sums in registers, and adds them to the tile as it leaves the routine.
+void probe_count_for_tile(Probe *probe, const char *condition, TileSum sum, const char *value) {
+    emit(probe, "@%s add.u32 $sum%d, $sum%d, %s;", condition, sum, sum, value);
+}
+
+void probe_lengthen_span(Probe *probe, const char *condition) {
+    emit(probe,
+         REREAD "ld.shared.u32 $count, [$warp_span];\n"
+                "add.u32 $count, $count, %d; @%s st.shared.u32 [$warp_span], $count;",
+         SPAN_UNIT, condition);
+}
+
+uint32_t probe_log_begin(Probe *probe) {
+    emit(probe, "@!$logs bra.uni $skip%u;", probe->labels);
+    return probe->labels++;
+}
+
+void probe_log_end(Probe *probe, uint32_t label) {
+    emit(probe, "$skip%u:", label);
+}
+
+// Takes room at $place in the warp's log. Once a record has not fitted, no later one does.
+static void claim(Probe *probe, uint32_t lane_bytes) {
+    size_t cursor = offsetof(BlockState, cursors) - offsetof(BlockState, warp_spans);
+    emit(probe,
+         REREAD "ld.shared.u32 $place, [$warp_span+%zu]; min.u32 $place, $place, $room;\n"
+                "and.b32 $place, $place, -%zu; popc.b32 $size, $lanes;\n"
+                "mad.lo.u32 $size, $size, %u, $place; add.u32 $size, $size, %zu;\n"
+                "setp.le.and.u32 $fits, $size, $room, $member;\n"
+                "@$leader st.shared.u32 [$warp_span+%zu], $size;",
+         cursor, sizeof(Record), lane_bytes, sizeof(Record), cursor);
+}
+
+void probe_record(Probe *probe, RecordKind kind, Space space, const char *detail) {
+    uint32_t lane_bytes = record_lane_bytes(kind, probe->instruction, space);
+    const char *count = kind == RECORD_STEP ? "$steps" : "$records";
+    claim(probe, lane_bytes);
+    emit(probe,
+         "@$leader add.u32 %s, %s, 1; cvt.u64.u32 $part, $place; add.u64 $part, $part, $log;\n"
+         "mov.b32 $size, %d; mov.b32 $place, %u; mov.b32 $bits32, %s;\n"
+         "and.pred $adds, $fits, $leader;\n"
+         "@$adds st.global.v4.u32 [$part], {$place, $lanes, $bits32, $size};",
+         count, count, kind | space << 16, probe->at, detail);
+    if (lane_bytes > 0)
+        emit(probe,
+             "and.b32 $place, $lanes, $below; popc.b32 $place, $place;\n"
+             "mad.wide.u32 $part, $place, %u, $part; add.u64 $part, $part, %zu;",
+             lane_bytes, sizeof(Record));
+}
+
+void probe_log(Probe *probe, RecordKind kind, const char *detail) {
+    uint32_t label = probe_log_begin(probe);
+    probe_record(probe, kind, SPACE_NONE, detail);
+    probe_log_end(probe, label);
+}

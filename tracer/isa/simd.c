@@ -1,0 +1,120 @@
+// Makes a kernel of each form in simd_forms.h, and matches instructions to them. On x86-64
+// each kernel is compiled a second time for processors with AVX2.
+#include "tracer/isa/simd.h"
+
+#include "tracer/isa/scalar_rules.h"
+#include "tracer/isa/simd_lanes.h"
+
+typedef struct {
+    RowKernel portable, accelerated;
+    uint8_t held[4]; // Holding, of the result and the sources
+    Opcode opcode;
+    uint32_t types, second_types;
+    Mode mode;
+    PtxSpace space;
+    Rounding rounding;
+    uint32_t flags;
+} Form;
+
+#ifdef __x86_64__
+#define ACCELERATED __attribute__((target("avx2,fma")))
+#define HAS_ACCELERATION (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+#else
+#define ACCELERATED
+#define HAS_ACCELERATION false
+#endif
+
+// Results are gathered apart from `out`, so that the compiler need fear no overlap.
+#define BODY(result, x_kind, y_kind, z_kind, expression)                                           \
+    (Row * out, const Row *first, const Row *second, const Row *third, uint32_t mask) {            \
+        uint32_t narrow[WARP_SIZE], bits = 0;                                                      \
+        uint64_t wide[WARP_SIZE];                                                                  \
+        for (int lane = 0; lane < WARP_SIZE; lane++) {                                             \
+            READ_##x_kind(x, first);                                                               \
+            READ_##y_kind(y, second);                                                              \
+            READ_##z_kind(z, third);                                                               \
+            MAKE_##result(expression);                                                             \
+        }                                                                                          \
+        store(out, (Holding)HELD_##result, narrow, wide, bits, mask);                              \
+    }
+
+SPECIALIZED void store(Row *out, Holding held, const uint32_t *narrow, const uint64_t *wide,
+                       uint32_t bits, uint32_t mask) {
+    if (held == HELD_MASK) {
+        out->mask = (bits & mask) | (out->mask & ~mask);
+    } else if (mask == ALL_LANES) {
+        for (int lane = 0; lane < WARP_SIZE; lane++) {
+            if (held == HELD_WIDE)
+                out->wide[lane] = wide[lane];
+            else
+                out->narrow[lane] = narrow[lane];
+        }
+    } else if (held == HELD_WIDE) {
+        store_wide(out, wide, mask);
+    } else {
+        store_narrow(out, narrow, mask);
+    }
+}
+
+#define SPREAD(...) __VA_ARGS__
+#define APPLY(macro, ...) macro(__VA_ARGS__)
+#define HOLDINGS(result, x, y, z) HELD_##result, HELD_##x, HELD_##y, HELD_##z
+
+#define FORM(name, kinds, expression, ...)                                                         \
+    static void name##_portable APPLY(BODY, SPREAD kinds, expression)                              \
+    ACCELERATED static void name##_accelerated APPLY(BODY, SPREAD kinds, expression)
+#include "tracer/isa/simd_forms.h"
+#undef FORM
+
+#define FORM(name, kinds, expression, code, set, ...)                                              \
+    {name##_portable, name##_accelerated, {HOLDINGS kinds},                                        \
+     .opcode = code,  .types = set,       __VA_ARGS__},
+static const Form FORMS[] = {
+#include "tracer/isa/simd_forms.h" // NOLINT(readability-duplicate-include)
+};
+
+static Holding holding(const Program *program, uint32_t index) {
+    const Register *held = &program->registers.items[index];
+    return held->type == TYPE_PRED ? HELD_MASK : register_is_wide(held) ? HELD_WIDE : HELD_NARROW;
+}
+
+static bool registers_match(const Form *form, const Program *program,
+                            const Instruction *instruction) {
+    for (uint32_t i = 0; i < 3; i++) {
+        bool is_used = i < instruction->source_count;
+        if (form->held[1 + i] != (is_used ? holding(program, instruction->sources[i]) : 0))
+            return false;
+    }
+    uint32_t destination = instruction->destinations[0];
+    return destination != REGISTER_SINK && form->held[0] == holding(program, destination);
+}
+
+static bool modifiers_match(const Form *form, const Instruction *instruction) {
+    const uint32_t meaningful = FLAG_FTZ | FLAG_SAT | FLAG_APPROX | FLAG_CARRY | FLAG_TO_INTEGER |
+                                FLAG_CLAMP | FLAG_SHIFT_AMOUNT | FLAG_TO;
+    uint32_t second_types = form->second_types ? form->second_types : ONLY(NONE);
+    return form->opcode == instruction->opcode && types_have(form->types, instruction->type) &&
+           types_have(second_types, instruction->second_type) && form->mode == instruction->mode &&
+           form->space == instruction->space && form->rounding == instruction->rounding &&
+           form->flags == (instruction->flags & meaningful);
+}
+
+static const Form *find_form(const Program *program, const Instruction *instruction) {
+    if (instruction->destination_count != 1 || instruction->source_count > 3 ||
+        instruction->negated || instruction->offset)
+        return NULL;
+    for (const Form *form = FORMS; form < FORMS + COUNT_OF(FORMS); form++)
+        if (modifiers_match(form, instruction) && registers_match(form, program, instruction))
+            return form;
+    return NULL;
+}
+
+RowKernel row_kernel(const Program *program, const Instruction *instruction) {
+    const Form *form = find_form(program, instruction);
+    return !form ? NULL : HAS_ACCELERATION ? form->accelerated : form->portable;
+}
+
+RowKernel row_kernel_portable(const Program *program, const Instruction *instruction) {
+    const Form *form = find_form(program, instruction);
+    return form ? form->portable : NULL;
+}
