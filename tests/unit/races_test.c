@@ -4,7 +4,7 @@
 #include "tests/unit/harness.h"
 #include "tests/unit/ptx_runner.h"
 #include "tracer/base/text.h"
-#include "tracer/cpu/knowledge.h"
+#include "tracer/cpu/vector_clock.h"
 
 #include <stdlib.h>
 
@@ -141,23 +141,23 @@ TEST(global_races_agree_with_the_search) {
 TEST(knowledge_keeps_the_latest_clock_under_each_key_and_never_changes) {
     enum { MAPS = 400, KEYS = 24 };
     static uint32_t clocks[MAPS][KEYS];
-    Knowledge maps[MAPS] = {0};
+    VectorClock maps[MAPS] = {0};
     uint64_t keys[KEYS], state = 3;
-    KnowledgeStore store = {0};
+    VectorClockPool store = {0};
     for (uint64_t key = 0; key < KEYS; key++)
         keys[key] = harness_random(&state) >> (6 + 2 * key) << 5 | key;
     for (size_t map = 1; map < MAPS; map++) {
         size_t one = harness_random(&state) % map, other = harness_random(&state) % map;
         size_t added = harness_random(&state) % KEYS;
         uint32_t clock = (uint32_t)(harness_random(&state) % 100);
-        maps[map] = knowledge_add(&store, knowledge_merge(&store, maps[one], maps[other]),
-                                  keys[added], clock);
+        maps[map] = vector_clock_raise(&store, vector_clock_join(&store, maps[one], maps[other]),
+                                       keys[added], clock);
         for (size_t key = 0; key < KEYS; key++)
             clocks[map][key] = clocks[clocks[one][key] > clocks[other][key] ? one : other][key];
         clocks[map][added] = clock > clocks[map][added] ? clock : clocks[map][added];
     }
     for (size_t map = 0; map < MAPS; map++)
         for (size_t key = 0; key < KEYS; key++)
-            EXPECT_EQUAL(knowledge_clock(&store, maps[map], keys[key]), clocks[map][key]);
+            EXPECT_EQUAL(vector_clock_get(&store, maps[map], keys[key]), clocks[map][key]);
     free(store.items);
 }

@@ -30,8 +30,8 @@ static uint64_t random_value(uint64_t *state, bool is_wide) {
                    : NARROW_EDGES[bits % COUNT_OF(NARROW_EDGES)];
 }
 
-static Row random_row(uint64_t *state, uint32_t held) {
-    Row row = {0};
+static WarpRegister random_row(uint64_t *state, uint32_t held) {
+    WarpRegister row = {0};
     for (int lane = 0; lane < WARP_SIZE; lane++) {
         if (held == WIDE)
             row.wide[lane] = random_value(state, true);
@@ -43,7 +43,7 @@ static Row random_row(uint64_t *state, uint32_t held) {
     return row;
 }
 
-static uint64_t lane_value(const Row *row, uint32_t held, uint32_t lane) {
+static uint64_t lane_value(const WarpRegister *row, uint32_t held, uint32_t lane) {
     return held == WIDE     ? row->wide[lane]
            : held == NARROW ? row->narrow[lane]
                             : row->mask >> lane & 1;
@@ -55,13 +55,13 @@ static uint64_t result_bits(const Instruction *form) {
     return form->destinations[0] == WIDE ? UINT64_MAX : is_short ? 0xffff : UINT32_MAX;
 }
 
-static bool agrees(const Instruction *form, RowKernel kernel, uint64_t *state, uint32_t mask) {
-    Row sources[3];
+static bool agrees(const Instruction *form, SimdFunction kernel, uint64_t *state, uint32_t mask) {
+    WarpRegister sources[3];
     for (int i = 0; i < 3; i++)
         sources[i] = random_row(state, form->sources[i]);
     uint32_t held = form->destinations[0];
     bool in_place = held == form->sources[0];
-    Row before = in_place ? sources[0] : random_row(state, held), out = before;
+    WarpRegister before = in_place ? sources[0] : random_row(state, held), out = before;
     kernel(&out, in_place ? &out : &sources[0], &sources[1], &sources[2], mask);
     for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
         uint64_t in[MAX_SOURCES] = {0},
@@ -102,10 +102,10 @@ static void add_registers(Instruction *form, int source_count) {
 
 // Gives 1 if the form has a kernel.
 static int check(const Instruction *form) {
-    RowKernel kernels[] = {row_kernel(&PROGRAM, form), NULL};
+    SimdFunction kernels[] = {simd_function(&PROGRAM, form), NULL};
     if (!kernels[0])
         return 0;
-    kernels[1] = row_kernel_portable(&PROGRAM, form);
+    kernels[1] = simd_function_portable(&PROGRAM, form);
     uint64_t state = 1;
     bool holds = true;
     for (int round = 0; round < ROUNDS && holds; round++)

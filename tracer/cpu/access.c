@@ -14,7 +14,7 @@ enum { REREADS_PER_YIELD = 16 };
 typedef struct {
     Warp *warp;
     const Instruction *instruction;
-    uint32_t at, width;
+    uint32_t pc, width;
     uint64_t addresses[WARP_SIZE];
     uint8_t *values; // lane after lane: a register's own row where the sizes agree, else `buffer`
     uint32_t by_space[SPACE_COUNT]; // lanes
@@ -28,7 +28,7 @@ typedef struct {
 
 static void find_addresses(Access *access) {
     const Instruction *instruction = access->instruction;
-    const Row *restrict base = &access->warp->rows[instruction->sources[0]];
+    const WarpRegister *restrict base = &access->warp->registers[instruction->sources[0]];
     uint64_t *restrict addresses = access->addresses;
     uint64_t offset = instruction->offset;
     if (register_is_wide(&access->warp->run->program->registers.items[instruction->sources[0]]))
@@ -39,10 +39,10 @@ static void find_addresses(Access *access) {
             addresses[lane] = (uint32_t)(base->narrow[lane] + (uint32_t)offset);
 }
 
-static inline uint8_t *values_in_place(Access *access, uint32_t held) {
-    bool is_wide = register_is_wide(&access->warp->run->program->registers.items[held]);
+static inline uint8_t *values_in_place(Access *access, uint32_t reg) {
+    bool is_wide = register_is_wide(&access->warp->run->program->registers.items[reg]);
     bool fits = access->instruction->vector == 1 && access->width == (is_wide ? 8 : 4);
-    return fits ? (uint8_t *)&access->warp->rows[held] : access->buffer;
+    return fits ? (uint8_t *)&access->warp->registers[reg] : access->buffer;
 }
 
 static void take_from_registers(Access *access, uint32_t mask) {
@@ -61,7 +61,7 @@ static void take_from_registers(Access *access, uint32_t mask) {
 static void give_to_registers(Access *access, uint32_t mask, const uint8_t *values) {
     const Instruction *load = access->instruction;
     for (uint32_t i = 0, size = type_size(load->type); i < load->destination_count; i++) {
-        bool is_in_place = values == (uint8_t *)&access->warp->rows[load->destinations[i]];
+        bool is_in_place = values == (uint8_t *)&access->warp->registers[load->destinations[i]];
         EACH_LANE(lane, is_in_place ? 0 : mask) {
             uint64_t bits = 0;
             memcpy(&bits, values + lane * access->width + i * size, size);
@@ -101,7 +101,7 @@ SPECIALIZED void load_lanes(Access *access, const Region *region, uint32_t mask,
 static void store_undefined(Access *access, const Region *region, uint32_t mask) {
     EACH_LANE(lane, mask) {
         uint64_t address = access->addresses[lane];
-        uint32_t bytes = undefined_store(access->warp, access->at, lane, region->space, address);
+        uint32_t bytes = undefined_store(access->warp, access->pc, lane, region->space, address);
         if (region->storage->defined)
             storage_set_undefined(region->storage, address - region->start + region->offset,
                                   access->width, bytes);
@@ -168,7 +168,7 @@ SPECIALIZED void move_lanes(Access *access, const Region *region, uint32_t mask,
 static void update_lanes(Access *access, const Region *region, uint32_t mask) {
     Warp *warp = access->warp;
     const Instruction *atomic = access->instruction;
-    AtomicFunction function = warp->run->plan->prepared[access->at].atomic;
+    AtomicFunction function = warp->run->plan->prepared[access->pc].atomic;
     Storage *storage = region->storage;
     uint32_t width = access->width;
     EACH_LANE(lane, mask) {
@@ -190,8 +190,9 @@ static void update_lanes(Access *access, const Region *region, uint32_t mask) {
             access->undefined |= lane_bit(lane);
             access->undefined_bytes[lane] = (uint16_t)undefined;
         } else {
-            Shadow origin = undefined_origin(warp, access->at, lane, region->space, address);
-            finding_undefined(warp, access->at, lane, origin, USE_ATOMIC);
+            UndefinedValue origin =
+                undefined_origin(warp, access->pc, lane, region->space, address);
+            finding_undefined(warp, access->pc, lane, origin, USE_ATOMIC);
         }
     }
 }
@@ -213,25 +214,25 @@ static void serve(Access *access, const Region *region, uint32_t mask) {
         access->loaded |= mask;
     access->by_space[region->space] |= mask;
     if (region->space == SPACE_GLOBAL) {
-        Run *run = access->warp->run;
+        LaunchState *run = access->warp->run;
         run->has_changed_memory |=
             access->instruction->opcode != OP_LD && mask & (~access->unchanged | access->undefined);
         run->is_unrepeatable |= !region->storage->owns_bytes;
         if (run->cpu->host.audit && access->instruction->opcode != OP_LD)
-            audit_writes(access->warp, access->at, access->addresses, mask, access->width);
+            audit_writes(access->warp, access->pc, access->addresses, mask, access->width);
     }
     if (access->warp->run->checks_races && region->is_writable)
-        races_check(access->warp, access->at, region, access->addresses, mask, access->unchanged);
+        races_check(access->warp, access->pc, region, access->addresses, mask, access->unchanged);
 }
 
 static bool serve_local(Access *access, uint32_t lane, PtxSpace space) {
     Warp *warp = access->warp;
     uint64_t address = access->addresses[lane], width = access->width;
-    uint64_t end = region_local_end(warp, access->at, lane, space);
+    uint64_t end = region_local_end(warp, access->pc, lane, space);
     if (address > end || width > end - address || access->instruction->opcode > OP_ST)
-        return finding_stray(warp, access->at, lane, PTX_LOCAL, address);
+        return finding_stray(warp, access->pc, lane, PTX_LOCAL, address);
     if (address % width && space != PTX_FRAME)
-        return finding_misaligned(warp, access->at, lane, SPACE_LOCAL, address);
+        return finding_misaligned(warp, access->pc, lane, SPACE_LOCAL, address);
     uint8_t *bytes = warp->local + region_local_index(warp, lane, address);
     uint8_t *flags = warp->local_flags + region_local_index(warp, lane, address);
     uint8_t *value = access->values + lane * width;
@@ -249,7 +250,7 @@ static bool serve_local(Access *access, uint32_t lane, PtxSpace space) {
     access->unchanged |= memcmp(bytes, value, width) ? 0 : lane_bit(lane);
     memcpy(bytes, value, width);
     if (lanes_have(access->undefined, lane))
-        undefined = undefined_store(warp, access->at, lane, SPACE_LOCAL, address);
+        undefined = undefined_store(warp, access->pc, lane, SPACE_LOCAL, address);
     for (uint32_t byte = 0; byte < width; byte++)
         flags[byte] = (uint8_t)((undefined >> byte & LOCAL_UNDEFINED) |
                                 (lanes_have(access->loaded, lane) ? LOCAL_LOADED : 0));
@@ -291,9 +292,9 @@ static uint32_t serve_some(Access *access, uint32_t mask) {
     Region region = region_find(warp, space, address);
     if (!region_holds(&region, address, access->width) ||
         (access->instruction->opcode != OP_LD && !region.is_writable))
-        return finding_stray(warp, access->at, first, space, address);
+        return finding_stray(warp, access->pc, first, space, address);
     if (address % access->width)
-        return finding_misaligned(warp, access->at, first, region.space, address);
+        return finding_misaligned(warp, access->pc, first, region.space, address);
     uint32_t inside = lanes_inside(access, mask, region.start + window, region.size);
     EACH_LANE(lane, window ? inside : 0) {
         addresses[lane] -= window;
@@ -304,10 +305,10 @@ static uint32_t serve_some(Access *access, uint32_t mask) {
 
 // A lane repeats a poll if it reads what it read here last time, with nothing done in between.
 // One that keeps busy while it waits must yield too, though less often.
-static uint32_t find_repeats(Access *access, uint32_t mask, uint32_t poll) {
+static uint32_t find_spinning_lanes(Access *access, uint32_t mask, uint32_t poll) {
     Warp *warp = access->warp;
     bool is_atomic = access->instruction->opcode == OP_ATOM, rereads = false;
-    uint32_t repeats = 0;
+    uint32_t spin_mask = 0;
     if (is_atomic && mask & ~access->unchanged)
         warp->accesses++;
     EACH_LANE(lane, is_atomic ? mask & access->unchanged : mask) {
@@ -316,22 +317,22 @@ static uint32_t find_repeats(Access *access, uint32_t mask, uint32_t poll) {
                                    access->values + lane * access->width, access->width);
         uint64_t now = read >> 32 << 32 | (uint32_t)warp->accesses;
         rereads |= *last >> 32 == now >> 32;
-        repeats |= *last == now ? lane_bit(lane) : 0;
+        spin_mask |= *last == now ? lane_bit(lane) : 0;
         *last = now;
     }
-    warp->repeated_poll |= repeats != 0 || (rereads && ++warp->rereads % REREADS_PER_YIELD == 0);
-    return repeats;
+    warp->repeated_poll |= spin_mask != 0 || (rereads && ++warp->rereads % REREADS_PER_YIELD == 0);
+    return spin_mask;
 }
 
 static void conclude(Access *access, uint32_t mask) {
     Warp *warp = access->warp;
-    const Prepared *prepared = &warp->run->plan->prepared[access->at];
+    const PlannedInstruction *prepared = &warp->run->plan->prepared[access->pc];
     Opcode opcode = access->instruction->opcode;
     uint32_t outward = access->by_space[SPACE_GLOBAL] | access->by_space[SPACE_SHARED];
     bool polls = prepared->poll != PTX_NONE && outward;
-    uint32_t repeats = polls ? find_repeats(access, outward, prepared->poll) : 0;
+    uint32_t spin_mask = polls ? find_spinning_lanes(access, outward, prepared->poll) : 0;
     warp->accesses += outward && !polls;
-    warp->watch.read_memory |= (prepared->roles & ROLE_WATCHED) != 0;
+    warp->watch.read_memory |= (prepared->facts & FACT_AFFECTS_CONTROL) != 0;
     warp->run->memory_version += opcode != OP_LD && mask & ~access->unchanged;
     if (opcode != OP_ST)
         give_to_registers(access, mask, opcode == OP_LD ? access->values : access->found);
@@ -340,28 +341,28 @@ static void conclude(Access *access, uint32_t mask) {
         if (!lanes)
             continue;
         EACH_LANE(lane, opcode == OP_LD || opcode == OP_ATOM ? lanes & access->undefined : 0) {
-            undefined_load(warp, access->at, lane, space == SPACE_NONE ? SPACE_LOCAL : space,
+            undefined_load(warp, access->pc, lane, space == SPACE_NONE ? SPACE_LOCAL : space,
                            access->addresses[lane], access->undefined_bytes[lane]);
         }
         if (space != SPACE_NONE)
-            trace_access(warp->block->trace, warp->index, access->at,
+            trace_access(warp->block->trace, warp->index, access->pc,
                          &(TracedAccess){space, lanes, access->addresses, access->values,
-                                         opcode > OP_ST ? access->found : NULL, repeats & lanes,
+                                         opcode > OP_ST ? access->found : NULL, spin_mask & lanes,
                                          access->undefined & lanes});
     }
 }
 
-bool access_memory(Warp *warp, uint32_t at, uint32_t mask) {
-    const Instruction *instruction = &warp->run->code[at];
+bool access_memory(Warp *warp, uint32_t pc, uint32_t mask) {
+    const Instruction *instruction = &warp->run->code[pc];
     Access access;
     access.warp = warp;
     access.instruction = instruction;
-    access.at = at;
+    access.pc = pc;
     access.width = instruction_width(instruction);
     access.values = access.buffer;
     access.loaded = access.undefined = access.unchanged = 0;
     memset(access.by_space, 0, sizeof access.by_space);
-    undefined_use(warp, at, instruction->sources[0], mask, USE_ADDRESS);
+    undefined_use(warp, pc, instruction->sources[0], mask, USE_ADDRESS);
     find_addresses(&access);
     access.is_consecutive = lanes_are_consecutive(access.addresses, access.width);
     if (instruction->opcode == OP_ST)
@@ -369,7 +370,7 @@ bool access_memory(Warp *warp, uint32_t at, uint32_t mask) {
     else if (instruction->opcode == OP_LD)
         access.values = values_in_place(&access, instruction->destinations[0]);
     for (uint32_t i = 1; instruction->opcode > OP_ST && i < instruction->source_count; i++)
-        undefined_use(warp, at, instruction->sources[i], mask, USE_ATOMIC);
+        undefined_use(warp, pc, instruction->sources[i], mask, USE_ATOMIC);
     if (instruction->flags & FLAG_RELEASE)
         ordering_fence(warp, mask, instruction->flags & FLAG_BLOCK_SCOPE);
     for (uint32_t rest = mask, served = 0; rest; rest &= ~served)
@@ -379,16 +380,16 @@ bool access_memory(Warp *warp, uint32_t at, uint32_t mask) {
     return true;
 }
 
-bool access_bytes(Warp *warp, uint32_t at, uint32_t lane, uint64_t address, void *bytes,
+bool access_bytes(Warp *warp, uint32_t pc, uint32_t lane, uint64_t address, void *bytes,
                   size_t size, bool writes) {
     uint64_t window = 0;
     PtxSpace space = region_space(PTX_GENERIC, address, &window);
     address -= window;
-    Region region = space == PTX_LOCAL ? (Region){.size = region_local_end(warp, at, lane, space),
+    Region region = space == PTX_LOCAL ? (Region){.size = region_local_end(warp, pc, lane, space),
                                                   .is_writable = true}
                                        : region_find(warp, space, address);
     if (!region_holds(&region, address, size) || (writes && !region.is_writable))
-        return finding_stray(warp, at, lane, space, address);
+        return finding_stray(warp, pc, lane, space, address);
     uint64_t offset = address - region.start + region.offset;
     uint8_t *place = space == PTX_LOCAL ? warp->local + region_local_index(warp, lane, address)
                      : region.storage   ? region.storage->bytes + offset
@@ -404,20 +405,20 @@ bool access_bytes(Warp *warp, uint32_t at, uint32_t lane, uint64_t address, void
     return true;
 }
 
-bool access_texture(Warp *warp, uint32_t at, uint32_t mask) {
+bool access_texture(Warp *warp, uint32_t pc, uint32_t mask) {
     const Launch *launch = warp->run->launch;
-    const Instruction *tex = &warp->run->code[at];
+    const Instruction *tex = &warp->run->code[pc];
     uint64_t addresses[WARP_SIZE] = {0};
     uint32_t channels[WARP_SIZE][4] = {0};
     for (uint32_t i = 0; i < (tex->mode == MODE_2D ? 3 : 2); i++)
-        undefined_use(warp, at, tex->sources[i], mask, USE_ADDRESS);
+        undefined_use(warp, pc, tex->sources[i], mask, USE_ADDRESS);
     EACH_LANE(lane, mask) {
         uint64_t handle = register_read(warp, tex->sources[0], lane);
         const Texture *texture =
             handle - 1 < launch->texture_count ? &launch->textures[handle - 1] : NULL;
         Region region = region_find(warp, PTX_GLOBAL, texture ? texture->address : 0);
         if (!texture || !region.storage)
-            return finding_bad_texture(warp, at, lane);
+            return finding_bad_texture(warp, pc, lane);
         uint32_t coordinates[] = {(uint32_t)register_read(warp, tex->sources[1], lane),
                                   (uint32_t)register_read(warp, tex->sources[2], lane)};
         const uint8_t *texels = region.storage->bytes + (texture->address - region.start);
@@ -429,7 +430,7 @@ bool access_texture(Warp *warp, uint32_t at, uint32_t mask) {
     for (uint32_t i = 0; i < tex->destination_count; i++)
         register_tag(warp, tex->destinations[i], mask, ALL_LANES);
     warp->watch.read_memory = warp->run->is_unrepeatable = true;
-    trace_access(warp->block->trace, warp->index, at,
+    trace_access(warp->block->trace, warp->index, pc,
                  &(TracedAccess){SPACE_TEXTURE, mask, addresses, .values = channels});
     return true;
 }

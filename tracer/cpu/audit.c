@@ -5,21 +5,21 @@
 // What a launch costs besides its instructions, so that endless tiny ones are stopped too.
 enum { LAUNCH_INSTRUCTIONS = 200 };
 
-bool audit_is_spent(const Run *run) {
+bool audit_is_spent(const LaunchState *run) {
     Audit *audit = run->cpu->host.audit;
     if (audit)
         audit->is_spent = audit->instructions + run->instructions > audit->instruction_limit;
     return audit && audit->is_spent;
 }
 
-void audit_writes(const Warp *warp, uint32_t at, const uint64_t *addresses, uint32_t mask,
+void audit_writes(const Warp *warp, uint32_t pc, const uint64_t *addresses, uint32_t mask,
                   uint32_t width) {
-    const Run *run = warp->run;
+    const LaunchState *run = warp->run;
     Audit *audit = run->cpu->host.audit;
     EACH_LANE(lane, audit->watched ? mask : 0) {
         if (audit->watched - addresses[lane] < width)
             audit->writer =
-                (Writer){WRITER_THREAD, trace_location(run->trace, at),
+                (Writer){WRITER_THREAD, trace_location(run->trace, pc),
                          trace_launch_index(run->trace), thread_of(warp, lane), warp->block->index};
     }
 }
@@ -41,7 +41,7 @@ static bool runs_library(const Program *program) {
     return found;
 }
 
-void audit_launch_end(const Run *run) {
+void audit_launch_end(const LaunchState *run) {
     Audit *audit = run->cpu->host.audit;
     if (!audit)
         return;

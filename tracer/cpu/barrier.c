@@ -2,14 +2,14 @@
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/findings.h"
 #include "tracer/cpu/ordering.h"
-#include "tracer/cpu/paths.h"
+#include "tracer/cpu/splits.h"
 #include "tracer/cpu/undefined.h"
 
 // Equal for threads that the source has at one barrier, though unrolling may have made it several.
-static uint64_t signature_of(const Warp *warp, Path path) {
-    uint32_t lineage = warp->run->program->sites.items[path.at].location.lineage;
-    uint64_t own = lineage ? (uint64_t)lineage << 32 : path.at;
-    return path.depth ? hash_word(call_signature(warp, lanes_first(path.mask)), own) : own;
+static uint64_t signature_of(const Warp *warp, WarpSplit split) {
+    uint32_t lineage = warp->run->program->sites.items[split.pc].location.lineage;
+    uint64_t own = lineage ? (uint64_t)lineage << 32 : split.pc;
+    return split.depth ? hash_word(call_signature(warp, lanes_first(split.mask)), own) : own;
 }
 
 // A barrier with a count takes whole warps, and none waits for threads that have ended.
@@ -25,15 +25,15 @@ static bool is_complete(const Block *block, const Barrier *barrier) {
     return !absent || (barrier->expected && counted >= barrier->expected);
 }
 
-static void give_votes(Warp *warp, Path path, const Barrier *barrier) {
-    const Instruction *instruction = &warp->run->code[path.at];
+static void give_votes(Warp *warp, WarpSplit split, const Barrier *barrier) {
+    const Instruction *instruction = &warp->run->code[split.pc];
     uint64_t result = instruction->mode == MODE_POPC  ? barrier->votes
                       : instruction->mode == MODE_AND ? barrier->votes == barrier->threads
                                                       : barrier->votes > 0;
-    EACH_LANE(lane, path.mask) {
+    EACH_LANE(lane, split.mask) {
         register_write(warp, instruction->destinations[0], lane, result);
     }
-    register_tag(warp, instruction->destinations[0], path.mask, 0);
+    register_tag(warp, instruction->destinations[0], split.mask, 0);
     // The votes come from other warps, as if through memory.
     warp->watch.read_memory = true;
     warp->run->memory_version++;
@@ -42,13 +42,13 @@ static void give_votes(Warp *warp, Path path, const Barrier *barrier) {
 static void let_go(Warp *warp, const Barrier *barrier) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < warp->waiting.count; i++) {
-        Path path = warp->waiting.items[i];
-        Path going = {path.at, path.mask & barrier->waiting[warp->index], path.depth};
-        if (going.mask && warp->run->code[path.at].mode != MODE_NONE)
+        WarpSplit split = warp->waiting.items[i];
+        WarpSplit going = {split.pc, split.mask & barrier->waiting[warp->index], split.depth};
+        if (going.mask && warp->run->code[split.pc].mode != MODE_NONE)
             give_votes(warp, going, barrier);
-        paths_add(&warp->ready, (Path){path.at + 1, going.mask, path.depth});
-        if ((path.mask &= ~going.mask))
-            warp->waiting.items[kept++] = path;
+        splits_add(&warp->ready, (WarpSplit){split.pc + 1, going.mask, split.depth});
+        if ((split.mask &= ~going.mask))
+            warp->waiting.items[kept++] = split;
     }
     warp->waiting.count = kept;
 }
@@ -68,39 +68,39 @@ static void open_if_complete(Block *block, uint32_t number) {
     block->open_barriers &= ~lane_bit(number);
 }
 
-static bool is_aligned(const Warp *warp, uint32_t at) {
-    return warp->run->code[at].flags & FLAG_ALIGNED;
+static bool is_aligned(const Warp *warp, uint32_t pc) {
+    return warp->run->code[pc].flags & FLAG_ALIGNED;
 }
 
-void barrier_arrive(Warp *warp, Path path) {
+void barrier_arrive(Warp *warp, WarpSplit split) {
     Block *block = warp->block;
-    const Instruction *instruction = &warp->run->code[path.at];
-    uint32_t lane = lanes_first(path.mask);
+    const Instruction *instruction = &warp->run->code[split.pc];
+    uint32_t lane = lanes_first(split.mask);
     uint32_t number = register_read(warp, instruction->sources[0], lane) % BARRIER_COUNT;
     Barrier *barrier = &block->barriers[number];
-    uint64_t signature = signature_of(warp, path);
-    trace_mark(block->trace, warp->index, path.at, path.mask, 0);
+    uint64_t signature = signature_of(warp, split);
+    trace_mark(block->trace, warp->index, split.pc, split.mask, 0);
     if (!lanes_have(block->open_barriers, number)) {
         *barrier =
             (Barrier){.expected = (uint32_t)register_read(warp, instruction->sources[1], lane),
-                      .first = actor_of(warp, path.at, lane),
+                      .first = thread_site(warp, split.pc, lane),
                       .signature = signature};
         block->open_barriers |= lane_bit(number);
     } else if (signature != barrier->signature && barrier->expected == 0 &&
-               is_aligned(warp, path.at) && is_aligned(warp, barrier->first.at)) {
-        finding_barriers(block, barrier->first, actor_of(warp, path.at, lane));
+               is_aligned(warp, split.pc) && is_aligned(warp, barrier->first.pc)) {
+        finding_barriers(block, barrier->first, thread_site(warp, split.pc, lane));
     }
-    barrier->arrived[warp->index] |= path.mask;
-    barrier->threads += lanes_count(path.mask);
+    barrier->arrived[warp->index] |= split.mask;
+    barrier->threads += lanes_count(split.mask);
     if (instruction->mode != MODE_NONE) {
-        undefined_use(warp, path.at, instruction->sources[2], path.mask, USE_BRANCH);
-        barrier->votes += lanes_count(source_mask(warp, instruction, 2) & path.mask);
+        undefined_use(warp, split.pc, instruction->sources[2], split.mask, USE_BRANCH);
+        barrier->votes += lanes_count(source_mask(warp, instruction, 2) & split.mask);
     }
     if (instruction->flags & FLAG_ARRIVE) {
-        paths_add(&warp->ready, (Path){path.at + 1, path.mask, path.depth});
+        splits_add(&warp->ready, (WarpSplit){split.pc + 1, split.mask, split.depth});
     } else {
-        barrier->waiting[warp->index] |= path.mask;
-        paths_add(&warp->waiting, path);
+        barrier->waiting[warp->index] |= split.mask;
+        splits_add(&warp->waiting, split);
     }
     open_if_complete(block, number);
 }

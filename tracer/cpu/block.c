@@ -1,8 +1,8 @@
 // A block's warps and registers. One Block serves for many blocks of a launch in turn.
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/ordering.h"
-#include "tracer/cpu/race_cells.h"
 #include "tracer/cpu/region.h"
+#include "tracer/cpu/shadow_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +32,7 @@ static uint64_t lane_special(const Warp *warp, Special special, uint32_t lane) {
 }
 
 static uint64_t special_value(const Warp *warp, Special special, uint32_t lane) {
-    const Run *run = warp->run;
+    const LaunchState *run = warp->run;
     switch (special) {
     case SPECIAL_NTID_X:
     case SPECIAL_NTID_Y:
@@ -70,69 +70,70 @@ static uint64_t special_value(const Warp *warp, Special special, uint32_t lane) 
     }
 }
 
-static void fill_register(Warp *warp, uint32_t held) {
-    const Register *declared = &warp->run->program->registers.items[held];
+static void fill_register(Warp *warp, uint32_t reg) {
+    const Register *declared = &warp->run->program->registers.items[reg];
     if (declared->kind == REGISTER_CONSTANT)
-        register_fill(warp, held, ALL_LANES, declared->value);
+        register_fill(warp, reg, ALL_LANES, declared->value);
     for (uint32_t lane = 0; declared->kind == REGISTER_SPECIAL && lane < WARP_SIZE; lane++)
-        register_write(warp, held, lane, special_value(warp, (Special)declared->value, lane));
+        register_write(warp, reg, lane, special_value(warp, (Special)declared->value, lane));
 }
 
 static void init_warp(Warp *warp, Block *block) {
-    const Run *run = block->run;
+    const LaunchState *run = block->run;
     size_t count = run->program->registers.count;
     *warp = (Warp){block, block->run, .index = (uint32_t)(warp - block->warps)};
-    warp->row_memory = alloc_zeroed(count + 1, sizeof(Row));
-    warp->rows = (Row *)(warp->row_memory + -(uintptr_t)warp->row_memory % _Alignof(Row));
+    warp->register_memory = alloc_zeroed(count + 1, sizeof(WarpRegister));
+    warp->registers = (WarpRegister *)(warp->register_memory +
+                                       -(uintptr_t)warp->register_memory % _Alignof(WarpRegister));
     warp->tags = alloc_zeroed(count, sizeof *warp->tags);
     warp->polls = alloc_zeroed((size_t)run->plan->poll_count * WARP_SIZE + 1, sizeof *warp->polls);
-    for (uint32_t held = 0; held < count; held++)
-        fill_register(warp, held);
+    for (uint32_t reg = 0; reg < count; reg++)
+        fill_register(warp, reg);
 }
 
-Block *block_new(Run *run) {
+Block *block_new(LaunchState *run) {
     Block *block = alloc_zeroed(1, sizeof *block);
     block->run = run;
     block->shared = alloc_or_exit(storage_new(run->shared_bytes, NULL, run->checks));
     block->warps = alloc_zeroed(run->warp_count, sizeof *block->warps);
     for (uint32_t i = 0; i < run->warp_count; i++)
         init_warp(&block->warps[i], block);
-    for (uint32_t held = 0; held < run->program->registers.count; held++) {
-        const Register *declared = &run->program->registers.items[held];
+    for (uint32_t reg = 0; reg < run->program->registers.count; reg++) {
+        const Register *declared = &run->program->registers.items[reg];
         if (declared->kind == REGISTER_SPECIAL && declared->value >= SPECIAL_CTAID_X)
-            *LIST_ADD(block->own_specials) = held;
+            *LIST_ADD(block->own_specials) = reg;
     }
     return block;
 }
 
 // The block before may have ended anywhere, even inside a call.
 static void start_warp(Warp *warp) {
-    const Run *run = warp->run;
+    const LaunchState *run = warp->run;
     const Block *block = warp->block;
     warp->live = lanes_below(run->thread_count - thread_of(warp, 0));
-    warp->ready.items[0] = (Path){0, warp->live, 0};
+    warp->ready.items[0] = (WarpSplit){0, warp->live, 0};
     warp->ready.count = 1;
     warp->syncing.count = warp->waiting.count = warp->forced = 0;
-    warp->joins.count = 0;
+    warp->reconvergence_points.count = 0;
     warp->accesses++;
     warp->repeated_poll = false;
     warp->rereads = 0;
-    warp->watch = (LoopWatch){.next_look = LONG_LOOP_TURNS};
+    warp->watch = (LoopMonitor){.next_look = LONG_LOOP_TURNS};
     memset(warp->tags, 0, run->program->registers.count * sizeof *warp->tags);
     for (uint32_t lane = 0; warp->stacks && lane < WARP_SIZE; lane++) {
         warp->stacks[lane].calls.count = warp->stacks[lane].saved.count = 0;
-        warp->rows[REGISTER_FRAME].wide[lane] = 0;
+        warp->registers[REGISTER_FRAME].wide[lane] = 0;
     }
     region_open_frame(warp, ALL_LANES, 0, run->program->routines.items[0].frame_bytes);
     for (size_t i = 0; i < block->own_specials.count; i++) {
-        uint32_t held = block->own_specials.items[i];
-        Special special = (Special)run->program->registers.items[held].value;
-        register_fill(warp, held, ALL_LANES, special_value(warp, special, 0));
+        uint32_t reg = block->own_specials.items[i];
+        Special special = (Special)run->program->registers.items[reg].value;
+        register_fill(warp, reg, ALL_LANES, special_value(warp, special, 0));
     }
 }
 
 void block_start(Block *block, uint64_t index) {
-    Run *run = block->run;
+    LaunchState *run = block->run;
     block->index = index;
     block->trace = trace_block_begin(run->trace, index);
     block->live_threads = run->thread_count;
@@ -150,10 +151,10 @@ static void free_warp(Warp *warp) {
         free(warp->stacks[lane].saved.items);
     }
     free(warp->stacks);
-    free(warp->row_memory);
+    free(warp->register_memory);
     free(warp->tags);
     free(warp->shadows);
-    free(warp->joins.items);
+    free(warp->reconvergence_points.items);
     free(warp->local);
     free(warp->local_flags);
     free(warp->polls);

@@ -2,8 +2,8 @@
 #include "tracer/base/numbers.h"
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/findings.h"
-#include "tracer/cpu/paths.h"
 #include "tracer/cpu/region.h"
+#include "tracer/cpu/splits.h"
 #include "tracer/cpu/undefined.h"
 #include "tracer/ptx/symbols.h"
 
@@ -18,15 +18,15 @@ uint64_t call_signature(const Warp *warp, uint32_t lane) {
     return hash;
 }
 
-static const Call *call_at(const Program *program, uint32_t at) {
-    return &program->calls.items[program->instructions.items[at].target];
+static const CallInfo *call_at(const Program *program, uint32_t pc) {
+    return &program->calls.items[program->instructions.items[pc].target];
 }
 
-static uint32_t frame_bytes_at(const Program *program, uint32_t at) {
-    return program->routines.items[program->sites.items[at].routine].frame_bytes;
+static uint32_t frame_bytes_at(const Program *program, uint32_t pc) {
+    return program->routines.items[program->sites.items[pc].routine].frame_bytes;
 }
 
-static void copy_local(Warp *warp, uint32_t at, uint32_t lane, uint64_t to, uint64_t from,
+static void copy_local(Warp *warp, uint32_t pc, uint32_t lane, uint64_t to, uint64_t from,
                        uint64_t size) {
     size_t target = region_local_index(warp, lane, to),
            source = region_local_index(warp, lane, from);
@@ -35,7 +35,7 @@ static void copy_local(Warp *warp, uint32_t at, uint32_t lane, uint64_t to, uint
     for (uint64_t byte = 0; byte < size; byte++)
         if (warp->local_flags[source + byte] & LOCAL_UNDEFINED)
             undefined_carry(warp, lane, SPACE_LOCAL, to + byte,
-                            undefined_origin(warp, at, lane, SPACE_LOCAL, from + byte));
+                            undefined_origin(warp, pc, lane, SPACE_LOCAL, from + byte));
 }
 
 // Saved registers are state that the search for endless loops does not see, like memory.
@@ -53,99 +53,100 @@ static size_t save_registers(Warp *warp, uint32_t lane, uint32_t index) {
     if (!recurs)
         return NOTHING_SAVED;
     size_t first = stack->saved.count;
-    for (uint32_t held = routine->first_register; held < routine->register_end; held++)
+    for (uint32_t reg = routine->first_register; reg < routine->register_end; reg++)
         *LIST_ADD(stack->saved) =
-            (SavedRegister){register_read(warp, held, lane), undefined_shadow(warp, held, lane),
-                            lanes_have(warp->tags[held].loaded, lane)};
+            (SavedRegister){register_read(warp, reg, lane), undefined_shadow(warp, reg, lane),
+                            lanes_have(warp->tags[reg].loaded, lane)};
     note_hidden_state(warp);
     return first;
 }
 
-static void restore_registers(Warp *warp, uint32_t lane, Activation activation) {
+static void restore_registers(Warp *warp, uint32_t lane, CallFrame activation) {
     const Routine *routine = &warp->run->program->routines.items[activation.routine];
     CallStack *stack = &warp->stacks[lane];
     const SavedRegister *saved = stack->saved.items + activation.saved;
-    for (uint32_t held = routine->first_register; held < routine->register_end; held++, saved++) {
-        register_write(warp, held, lane, saved->bits);
+    for (uint32_t reg = routine->first_register; reg < routine->register_end; reg++, saved++) {
+        register_write(warp, reg, lane, saved->bits);
         if (saved->shadow.bits)
-            undefined_set(warp, held, lane, saved->shadow);
+            undefined_set(warp, reg, lane, saved->shadow);
         else
-            register_tag(warp, held, lane_bit(lane), saved->loaded ? ALL_LANES : 0);
+            register_tag(warp, reg, lane_bit(lane), saved->loaded ? ALL_LANES : 0);
     }
     stack->saved.count = activation.saved;
     note_hidden_state(warp);
 }
 
-static uint32_t find_callee(const Warp *warp, uint32_t at, uint32_t lane) {
+static uint32_t find_callee(const Warp *warp, uint32_t pc, uint32_t lane) {
     const Program *program = warp->run->program;
-    if (call_at(program, at)->routine != PTX_NONE)
-        return call_at(program, at)->routine;
-    uint64_t pointer = register_read(warp, warp->run->code[at].sources[0], lane);
+    if (call_at(program, pc)->routine != PTX_NONE)
+        return call_at(program, pc)->routine;
+    uint64_t pointer = register_read(warp, warp->run->code[pc].sources[0], lane);
     for (uint32_t i = 1; i < program->routines.count; i++)
         if (symbols_function_address(program->routines.items[i].function) == pointer)
             return i;
     return PTX_NONE;
 }
 
-static bool enter_lane(Warp *warp, Path path, uint32_t lane) {
+static bool enter_lane(Warp *warp, WarpSplit split, uint32_t lane) {
     const Program *program = warp->run->program;
-    uint32_t index = find_callee(warp, path.at, lane);
+    uint32_t index = find_callee(warp, split.pc, lane);
     if (index == PTX_NONE)
-        return finding_bad_call(warp, path.at, lane, CALL_WITHOUT_FUNCTION);
+        return finding_bad_call(warp, split.pc, lane, CALL_WITHOUT_FUNCTION);
     const Routine *routine = &program->routines.items[index];
-    uint64_t *frame = &warp->rows[REGISTER_FRAME].wide[lane];
-    uint64_t inner = *frame + frame_bytes_at(program, path.at);
-    if (path.depth >= LIMIT_CALL_DEPTH || inner + routine->frame_bytes > LIMIT_LOCAL_BYTES)
-        return finding_bad_call(warp, path.at, lane, CALL_TOO_DEEP);
+    uint64_t *frame = &warp->registers[REGISTER_FRAME].wide[lane];
+    uint64_t inner = *frame + frame_bytes_at(program, split.pc);
+    if (split.depth >= LIMIT_CALL_DEPTH || inner + routine->frame_bytes > LIMIT_LOCAL_BYTES)
+        return finding_bad_call(warp, split.pc, lane, CALL_TOO_DEEP);
     region_open_frame(warp, lane_bit(lane), inner, routine->frame_bytes);
-    const Call *call = call_at(program, path.at);
+    const CallInfo *call = call_at(program, split.pc);
     const PtxVariable *parameters = routine->function->parameters.items;
     for (size_t i = 0; i < call->arguments.count && i < routine->function->parameters.count; i++)
-        copy_local(warp, path.at, lane, inner + parameters[i].address,
+        copy_local(warp, split.pc, lane, inner + parameters[i].address,
                    *frame + call->arguments.items[i].offset,
                    smaller(parameters[i].size, call->arguments.items[i].size));
     size_t saved = save_registers(warp, lane, index);
-    *LIST_ADD(warp->stacks[lane].calls) = (Activation){path.at, index, saved};
+    *LIST_ADD(warp->stacks[lane].calls) = (CallFrame){split.pc, index, saved};
     *frame = inner;
-    paths_add(&warp->ready, (Path){routine->entry, lane_bit(lane), path.depth + 1});
+    splits_add(&warp->ready, (WarpSplit){routine->entry, lane_bit(lane), split.depth + 1});
     return true;
 }
 
-bool call_enter(Warp *warp, Path path) {
-    const Call *call = call_at(warp->run->program, path.at);
+bool call_enter(Warp *warp, WarpSplit split) {
+    const CallInfo *call = call_at(warp->run->program, split.pc);
     if (call->external) {
-        paths_add(&warp->ready, (Path){path.at + 1, path.mask, path.depth});
-        return call_library(warp, path.at, path.mask);
+        splits_add(&warp->ready, (WarpSplit){split.pc + 1, split.mask, split.depth});
+        return call_library(warp, split.pc, split.mask);
     }
     if (call->routine == PTX_NONE)
-        undefined_use(warp, path.at, warp->run->code[path.at].sources[0], path.mask, USE_ADDRESS);
+        undefined_use(warp, split.pc, warp->run->code[split.pc].sources[0], split.mask,
+                      USE_ADDRESS);
     if (!warp->stacks)
         warp->stacks = alloc_zeroed(WARP_SIZE, sizeof *warp->stacks);
-    paths_expect(warp, path, path.at + 1);
-    EACH_LANE(lane, path.mask) {
-        if (!enter_lane(warp, path, lane))
+    splits_diverge(warp, split, split.pc + 1);
+    EACH_LANE(lane, split.mask) {
+        if (!enter_lane(warp, split, lane))
             return false;
     }
     return true;
 }
 
-void call_return(Warp *warp, Path path) {
+void call_return(Warp *warp, WarpSplit split) {
     const Program *program = warp->run->program;
-    EACH_LANE(lane, path.mask) {
+    EACH_LANE(lane, split.mask) {
         CallStack *stack = &warp->stacks[lane];
-        Activation activation = stack->calls.items[--stack->calls.count];
+        CallFrame activation = stack->calls.items[--stack->calls.count];
         const PtxFunction *function = program->routines.items[activation.routine].function;
-        const Call *call = call_at(program, activation.call);
-        uint64_t *frame = &warp->rows[REGISTER_FRAME].wide[lane];
+        const CallInfo *call = call_at(program, activation.call);
+        uint64_t *frame = &warp->registers[REGISTER_FRAME].wide[lane];
         uint64_t outer = *frame - frame_bytes_at(program, activation.call);
         for (size_t i = 0; i < call->results.count && i < function->results.count; i++)
-            copy_local(warp, path.at, lane, outer + call->results.items[i].offset,
+            copy_local(warp, split.pc, lane, outer + call->results.items[i].offset,
                        *frame + function->results.items[i].address,
                        smaller(function->results.items[i].size, call->results.items[i].size));
         *frame = outer;
         if (activation.saved != NOTHING_SAVED)
             restore_registers(warp, lane, activation);
-        paths_add(&warp->ready, (Path){activation.call + 1, lane_bit(lane), path.depth - 1});
+        splits_add(&warp->ready, (WarpSplit){activation.call + 1, lane_bit(lane), split.depth - 1});
     }
-    paths_leave(warp, path);
+    splits_return(warp, split);
 }

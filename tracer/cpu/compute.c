@@ -16,20 +16,20 @@ static void compute_by_lane(Warp *warp, const Instruction *instruction, ScalarFu
     }
 }
 
-static void count_combines(const Warp *warp, uint32_t at, const uint32_t *combined) {
+static void count_combines(const Warp *warp, uint32_t pc, const uint32_t *combined) {
     if (combined[0])
-        trace_combines(warp->block->trace, at, lanes_count(combined[0]) + lanes_count(combined[1]));
+        trace_combines(warp->block->trace, pc, lanes_count(combined[0]) + lanes_count(combined[1]));
 }
 
 // A compiler turns `if (c) x += y` into an add for all lanes and a select. The add counts only in
 // the lanes where the select takes it.
-static uint32_t select_tags(Warp *warp, uint32_t at, uint32_t mask, uint32_t held) {
-    const uint32_t *sources = warp->run->code[at].sources;
+static uint32_t select_tags(Warp *warp, uint32_t pc, uint32_t mask, uint32_t taken_mask) {
+    const uint32_t *sources = warp->run->code[pc].sources;
     uint32_t loaded = warp->tags[sources[2]].loaded;
     for (uint32_t side = 0; side < 2; side++) {
-        Tags *tags = &warp->tags[sources[side]];
-        uint32_t taken = mask & (side ? ~held : held);
-        count_combines(warp, at,
+        RegisterTags *tags = &warp->tags[sources[side]];
+        uint32_t taken = mask & (side ? ~taken_mask : taken_mask);
+        count_combines(warp, pc,
                        (uint32_t[]){tags->combined[0] & taken, tags->combined[1] & taken});
         tags->combined[0] &= ~taken;
         tags->combined[1] &= ~taken;
@@ -50,9 +50,9 @@ static void find_combined(const Warp *warp, const Instruction *instruction, uint
     combined[1] = mask & first & second & third;
 }
 
-void compute(Warp *warp, uint32_t at, uint32_t mask) {
-    const Instruction *instruction = &warp->run->code[at];
-    const Prepared *prepared = &warp->run->plan->prepared[at];
+void compute(Warp *warp, uint32_t pc, uint32_t mask) {
+    const Instruction *instruction = &warp->run->code[pc];
+    const PlannedInstruction *prepared = &warp->run->plan->prepared[pc];
     const uint32_t *sources = instruction->sources;
     uint32_t loaded = 0, undefined = 0, combined[2] = {0};
     for (uint32_t i = 0; i < instruction->source_count; i++) {
@@ -60,26 +60,26 @@ void compute(Warp *warp, uint32_t at, uint32_t mask) {
         undefined |= warp->tags[sources[i]].undefined & mask;
     }
     if (instruction->opcode == OP_SELP) {
-        uint32_t held = source_mask(warp, instruction, 2) & mask;
-        trace_mark(warp->block->trace, warp->index, at, mask, held);
-        loaded = select_tags(warp, at, mask, held);
-    } else if (prepared->roles & ROLE_COMBINES) {
+        uint32_t taken_mask = source_mask(warp, instruction, 2) & mask;
+        trace_mark(warp->block->trace, warp->index, pc, mask, taken_mask);
+        loaded = select_tags(warp, pc, mask, taken_mask);
+    } else if (prepared->facts & FACT_COMBINES) {
         find_combined(warp, instruction, mask, combined);
     }
     if (undefined)
-        undefined_compute(warp, at, undefined);
-    Row *rows = warp->rows;
-    if (prepared->row_kernel)
-        prepared->row_kernel(&rows[instruction->destinations[0]], &rows[sources[0]],
-                             &rows[sources[1]], &rows[sources[2]], mask);
+        undefined_compute(warp, pc, undefined);
+    WarpRegister *registers = warp->registers;
+    if (prepared->simd_function)
+        prepared->simd_function(&registers[instruction->destinations[0]], &registers[sources[0]],
+                                &registers[sources[1]], &registers[sources[2]], mask);
     else
         compute_by_lane(warp, instruction, prepared->scalar, mask);
     for (uint32_t i = 0; i < instruction->destination_count; i++)
         register_tag(warp, instruction->destinations[i], mask & ~undefined, loaded);
-    if (prepared->roles & ROLE_SPECULATED) {
+    if (prepared->facts & FACT_SPECULATED) {
         warp->tags[instruction->destinations[0]].combined[0] |= combined[0];
         warp->tags[instruction->destinations[0]].combined[1] |= combined[1];
     } else {
-        count_combines(warp, at, combined);
+        count_combines(warp, pc, combined);
     }
 }

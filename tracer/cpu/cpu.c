@@ -3,9 +3,9 @@
 #include "tracer/cpu/audit.h"
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/findings.h"
-#include "tracer/cpu/race_cells.h"
+#include "tracer/cpu/launch_cache.h"
 #include "tracer/cpu/races.h"
-#include "tracer/cpu/repeats.h"
+#include "tracer/cpu/shadow_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,9 +88,9 @@ static uint64_t shared_bytes(const Program *program, const Launch *launch) {
     return program->static_shared_bytes;
 }
 
-static Run run_new(Cpu *cpu, const Launch *launch, Plan *plan) {
+static LaunchState run_new(Cpu *cpu, const Launch *launch, Plan *plan) {
     const Program *program = plan->program;
-    Run run = {cpu, launch, plan, program, .code = program->instructions.items};
+    LaunchState run = {cpu, launch, plan, program, .code = program->instructions.items};
     run.thread_count = (uint32_t)dim3_volume(launch->block);
     run.warp_count = (run.thread_count + WARP_SIZE - 1) / WARP_SIZE;
     run.shared_bytes = shared_bytes(program, launch);
@@ -113,7 +113,7 @@ static LaunchResult launch_kernel(Engine *engine, const Launch *launch, Error *e
     LaunchResult result;
     if (repeats_recall(cpu, plan, launch, &result))
         return result;
-    Run run = run_new(cpu, launch, plan);
+    LaunchState run = run_new(cpu, launch, plan);
     run.trace = trace_launch_begin(&cpu->host, launch, run.program);
     races_begin(&run);
     scheduler_run(&run);

@@ -7,23 +7,23 @@
 typedef struct {
     uint64_t values[WARP_SIZE];
     uint32_t undefined;
-    Shadow shadows[WARP_SIZE]; // for the lanes in `undefined`
+    UndefinedValue shadows[WARP_SIZE]; // for the lanes in `undefined`
 } Offers;
 
-static void take_offers(Warp *warp, Path path, Offers *offers) {
-    const Instruction *instruction = &warp->run->code[path.at];
-    uint32_t held = instruction->sources[0];
+static void take_offers(Warp *warp, WarpSplit split, Offers *offers) {
+    const Instruction *instruction = &warp->run->code[split.pc];
+    uint32_t reg = instruction->sources[0];
     if (instruction->opcode != OP_SHFL)
-        undefined_use(warp, path.at, held, path.mask,
+        undefined_use(warp, split.pc, reg, split.mask,
                       instruction->opcode == OP_REDUX ? USE_ARITHMETIC : USE_BRANCH);
-    EACH_LANE(lane, path.mask) {
+    EACH_LANE(lane, split.mask) {
         offers->values[lane] = instruction->opcode == OP_SHFL
-                                   ? warp->rows[held].narrow[lane]
-                                   : register_read(warp, held, lane) ^ (instruction->negated & 1);
+                                   ? warp->registers[reg].narrow[lane]
+                                   : register_read(warp, reg, lane) ^ (instruction->negated & 1);
     }
-    EACH_LANE(lane, path.mask & warp->tags[held].undefined) {
+    EACH_LANE(lane, split.mask & warp->tags[reg].undefined) {
         offers->undefined |= lane_bit(lane);
-        offers->shadows[lane] = undefined_shadow(warp, held, lane);
+        offers->shadows[lane] = undefined_shadow(warp, reg, lane);
     }
 }
 
@@ -42,41 +42,42 @@ static int source_lane(Mode mode, uint32_t lane, uint32_t operand, uint32_t boun
 
 static void give_predicate(Warp *warp, const Instruction *instruction, uint32_t mask,
                            uint32_t holds) {
-    uint32_t held = instruction->destinations[1];
+    uint32_t reg = instruction->destinations[1];
     if (instruction->destination_count < 2)
         return;
-    warp->rows[held].mask = (warp->rows[held].mask & ~mask) | (holds & mask);
-    register_tag(warp, held, mask, 0);
+    warp->registers[reg].mask = (warp->registers[reg].mask & ~mask) | (holds & mask);
+    register_tag(warp, reg, mask, 0);
 }
 
-static void shuffle(Warp *warp, const Meeting *meeting, Path path, const Offers *offers) {
-    const Instruction *instruction = &warp->run->code[path.at];
-    undefined_use(warp, path.at, instruction->sources[1], path.mask, USE_ADDRESS);
-    const uint32_t *operands = warp->rows[instruction->sources[1]].narrow;
-    const uint32_t *bounds = warp->rows[instruction->sources[2]].narrow;
+static void shuffle(Warp *warp, const Collective *collective, WarpSplit split,
+                    const Offers *offers) {
+    const Instruction *instruction = &warp->run->code[split.pc];
+    undefined_use(warp, split.pc, instruction->sources[1], split.mask, USE_ADDRESS);
+    const uint32_t *operands = warp->registers[instruction->sources[1]].narrow;
+    const uint32_t *bounds = warp->registers[instruction->sources[2]].narrow;
     uint32_t sources[WARP_SIZE] = {0}, received[WARP_SIZE] = {0}, offered[WARP_SIZE] = {0};
     uint32_t in_range = 0, absent = 0, undefined = 0, result = instruction->destinations[0];
-    EACH_LANE(lane, path.mask) {
+    EACH_LANE(lane, split.mask) {
         int wanted = source_lane(instruction->mode, lane, operands[lane], bounds[lane]);
         uint32_t source = sources[lane] = wanted < 0 ? lane : (uint32_t)wanted;
-        bool is_there = lanes_have(meeting->present & meeting->members[lane], source);
+        bool is_there = lanes_have(collective->present & collective->members[lane], source);
         in_range |= wanted < 0 ? 0 : lane_bit(lane);
         absent |= is_there ? 0 : lane_bit(lane);
         undefined |= !is_there || lanes_have(offers->undefined, source) ? lane_bit(lane) : 0;
         offered[lane] = (uint32_t)offers->values[lane];
-        warp->rows[result].narrow[lane] = received[lane] =
+        warp->registers[result].narrow[lane] = received[lane] =
             is_there ? (uint32_t)offers->values[source] : 0;
     }
-    register_tag(warp, result, path.mask, ALL_LANES);
+    register_tag(warp, result, split.mask, ALL_LANES);
     EACH_LANE(lane, warp->run->checks ? undefined : 0) {
-        Shadow fresh = {UINT32_MAX, sources[lane], path.at, (uint16_t)thread_of(warp, lane),
-                        .space = SPACE_NONE};
+        UndefinedValue fresh = {UINT32_MAX, sources[lane], split.pc,
+                                (uint16_t)thread_of(warp, lane), .space = SPACE_NONE};
         undefined_set(warp, result, lane,
                       lanes_have(absent, lane) ? fresh : offers->shadows[sources[lane]]);
     }
-    give_predicate(warp, instruction, path.mask, in_range);
-    trace_shuffle(warp->block->trace, warp->index, path.at,
-                  &(TracedShuffle){path.mask, sources, received, offered, undefined});
+    give_predicate(warp, instruction, split.mask, in_range);
+    trace_shuffle(warp->block->trace, warp->index, split.pc,
+                  &(TracedShuffle){split.mask, sources, received, offered, undefined});
 }
 
 static uint32_t lanes_offering(const Offers *offers, uint32_t members, uint64_t value) {
@@ -100,27 +101,29 @@ static uint64_t vote(Mode mode, uint32_t members, uint32_t ayes) {
     }
 }
 
-static uint64_t reduce(const Warp *warp, uint32_t at, const Offers *offers, uint32_t members) {
-    AtomicFunction join = warp->run->plan->prepared[at].atomic;
+static uint64_t reduce(const Warp *warp, uint32_t pc, const Offers *offers, uint32_t members) {
+    AtomicFunction operation = warp->run->plan->prepared[pc].atomic;
     uint64_t result = offers->values[lanes_first(members)];
     EACH_LANE(lane, members & (members - 1)) {
-        result = join(&warp->run->code[at], result, (uint64_t[]){offers->values[lane], 0}, false);
+        result =
+            operation(&warp->run->code[pc], result, (uint64_t[]){offers->values[lane], 0}, false);
     }
     return result;
 }
 
-static void summarize(Warp *warp, const Meeting *meeting, Path path, const Offers *offers) {
-    const Instruction *instruction = &warp->run->code[path.at];
+static void summarize(Warp *warp, const Collective *collective, WarpSplit split,
+                      const Offers *offers) {
+    const Instruction *instruction = &warp->run->code[split.pc];
     uint32_t ayes =
-        instruction->opcode == OP_VOTE ? lanes_offering(offers, meeting->present, 1) : 0;
+        instruction->opcode == OP_VOTE ? lanes_offering(offers, collective->present, 1) : 0;
     uint32_t all_match = 0;
-    EACH_LANE(lane, path.mask) {
-        uint32_t members = meeting->members[lane] & meeting->present;
+    EACH_LANE(lane, split.mask) {
+        uint32_t members = collective->members[lane] & collective->present;
         uint64_t result = 0;
         if (instruction->opcode == OP_VOTE) {
             result = vote(instruction->mode, members, ayes & members);
         } else if (instruction->opcode == OP_REDUX) {
-            result = reduce(warp, path.at, offers, members);
+            result = reduce(warp, split.pc, offers, members);
         } else {
             uint32_t same = lanes_offering(offers, members, offers->values[lane]);
             all_match |= same == members ? lane_bit(lane) : 0;
@@ -128,34 +131,34 @@ static void summarize(Warp *warp, const Meeting *meeting, Path path, const Offer
         }
         register_write(warp, instruction->destinations[0], lane, result);
     }
-    register_tag(warp, instruction->destinations[0], path.mask, 0);
-    give_predicate(warp, instruction, path.mask, all_match);
-    trace_mark(warp->block->trace, warp->index, path.at, path.mask, ayes & path.mask);
+    register_tag(warp, instruction->destinations[0], split.mask, 0);
+    give_predicate(warp, instruction, split.mask, all_match);
+    trace_mark(warp->block->trace, warp->index, split.pc, split.mask, ayes & split.mask);
 }
 
-static void synchronize(Warp *warp, const Meeting *meeting) {
-    for (uint32_t rest = meeting->present; rest;) {
-        uint32_t group = meeting->members[lanes_first(rest)] & meeting->present;
+static void synchronize(Warp *warp, const Collective *collective) {
+    for (uint32_t rest = collective->present; rest;) {
+        uint32_t group = collective->members[lanes_first(rest)] & collective->present;
         ordering_warp_sync(warp, group);
         rest &= ~group;
     }
-    for (uint32_t i = 0; i < meeting->paths.count; i++)
-        trace_mark(warp->block->trace, warp->index, meeting->paths.items[i].at,
-                   meeting->paths.items[i].mask, 0);
+    for (uint32_t i = 0; i < collective->splits.count; i++)
+        trace_mark(warp->block->trace, warp->index, collective->splits.items[i].pc,
+                   collective->splits.items[i].mask, 0);
 }
 
-void exchange(Warp *warp, const Meeting *meeting) {
-    const Paths *paths = &meeting->paths;
-    Opcode opcode = warp->run->code[paths->items[0].at].opcode;
+void exchange(Warp *warp, const Collective *collective) {
+    const SplitList *splits = &collective->splits;
+    Opcode opcode = warp->run->code[splits->items[0].pc].opcode;
     if (opcode == OP_WARP_SYNC) {
-        synchronize(warp, meeting);
+        synchronize(warp, collective);
         return;
     }
     Offers offers;
     offers.undefined = 0;
-    for (uint32_t i = 0; i < paths->count; i++)
-        take_offers(warp, paths->items[i], &offers);
-    for (uint32_t i = 0; i < paths->count; i++)
-        (opcode == OP_SHFL ? shuffle : summarize)(warp, meeting, paths->items[i], &offers);
+    for (uint32_t i = 0; i < splits->count; i++)
+        take_offers(warp, splits->items[i], &offers);
+    for (uint32_t i = 0; i < splits->count; i++)
+        (opcode == OP_SHFL ? shuffle : summarize)(warp, collective, splits->items[i], &offers);
     ordering_exchange(warp);
 }

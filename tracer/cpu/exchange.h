@@ -5,12 +5,12 @@
 #include "tracer/cpu/machine.h"
 
 typedef struct {
-    Paths paths;                 // each at an instruction of the same kind
+    SplitList splits;            // each at an instruction of the same kind
     uint32_t present;            // all their lanes
     uint32_t outsiders;          // those whose mask leaves themselves out
     uint32_t members[WARP_SIZE]; // for each, the live lanes that its mask names
-} Meeting;
+} Collective;
 
-void exchange(Warp *warp, const Meeting *meeting);
+void exchange(Warp *warp, const Collective *collective);
 
 #endif

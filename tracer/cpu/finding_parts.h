@@ -7,24 +7,25 @@
 #include "tracer/cpu/findings.h"
 
 // "thread 8 of block 2", or "thread (8, 0) of block (2, 1)".
-Phrase thread_words(const Run *run, Actor actor);
+Phrase thread_words(const LaunchState *run, ThreadSite site);
 // "tree[17]", "tile[3][4]", "total"; an address if no array is near.
-Phrase cell_words(const Run *run, Space space, uint64_t address, uint32_t at);
+Phrase cell_words(const LaunchState *run, Space space, uint64_t address, uint32_t pc);
 // "reads", "writes" or "atomically updates".
-const char *access_verb(const Run *run, uint32_t at);
-// The array that the access at `at` is in or near, or NULL. Holds until the next such lookup.
-const ReelArray *array_for(const Run *run, Space space, uint64_t address, uint32_t at);
+const char *access_verb(const LaunchState *run, uint32_t pc);
+// The array that the access at `pc` is in or near, or NULL. Holds until the next such lookup.
+const ReelArray *array_for(const LaunchState *run, Space space, uint64_t address, uint32_t pc);
 
 // Starts a finding, or counts it and gives NULL if the launch has one with this cause.
 PendingFinding *finding_begin(Block *block, FindingKind kind, uint64_t cause);
 // Takes over the message, whose first letter it makes a capital.
 void finding_explain(PendingFinding *pending, char *message, const char *advice);
 // These take over the label. A thread's place starts with its name.
-ReelPlace *finding_add_thread(const Run *run, PendingFinding *pending, Actor actor, char *label);
-void finding_add_access(const Run *run, PendingFinding *pending, Actor actor, Space space,
-                        uint64_t address);
-void finding_add_host(const Run *run, PendingFinding *pending, uint32_t call, char *label);
+ReelPlace *finding_add_thread(const LaunchState *run, PendingFinding *pending, ThreadSite site,
+                              char *label);
+void finding_add_access(const LaunchState *run, PendingFinding *pending, ThreadSite site,
+                        Space space, uint64_t address);
+void finding_add_host(const LaunchState *run, PendingFinding *pending, uint32_t call, char *label);
 // A hash of an instruction's source line.
-uint64_t line_key(const Run *run, uint32_t at);
+uint64_t line_key(const LaunchState *run, uint32_t pc);
 
 #endif

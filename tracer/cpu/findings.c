@@ -8,31 +8,31 @@
 
 static Phrase position_words(Dim3 size, uint64_t index) {
     Phrase words;
-    Dim3 at = position_in(size, index);
+    Dim3 position = position_in(size, index);
     if (size.z > 1)
-        snprintf(words.text, sizeof words.text, "(%u, %u, %u)", at.x, at.y, at.z);
+        snprintf(words.text, sizeof words.text, "(%u, %u, %u)", position.x, position.y, position.z);
     else if (size.y > 1)
-        snprintf(words.text, sizeof words.text, "(%u, %u)", at.x, at.y);
+        snprintf(words.text, sizeof words.text, "(%u, %u)", position.x, position.y);
     else
-        snprintf(words.text, sizeof words.text, "%u", at.x);
+        snprintf(words.text, sizeof words.text, "%u", position.x);
     return words;
 }
 
-Phrase thread_words(const Run *run, Actor actor) {
+Phrase thread_words(const LaunchState *run, ThreadSite site) {
     Phrase words;
     snprintf(words.text, sizeof words.text, "thread %.40s of block %.40s",
-             position_words(run->launch->block, actor.thread).text,
-             position_words(run->launch->grid, actor.block).text);
+             position_words(run->launch->block, site.thread).text,
+             position_words(run->launch->grid, site.block).text);
     return words;
 }
 
-const ReelArray *array_for(const Run *run, Space space, uint64_t address, uint32_t at) {
-    return trace_array_near(run->trace, space, address, type_size(run->code[at].type));
+const ReelArray *array_for(const LaunchState *run, Space space, uint64_t address, uint32_t pc) {
+    return trace_array_near(run->trace, space, address, type_size(run->code[pc].type));
 }
 
-Phrase cell_words(const Run *run, Space space, uint64_t address, uint32_t at) {
+Phrase cell_words(const LaunchState *run, Space space, uint64_t address, uint32_t pc) {
     Phrase words = {"a local variable"};
-    const ReelArray *array = array_for(run, space, address, at);
+    const ReelArray *array = array_for(run, space, address, pc);
     if (!array) {
         if (space != SPACE_LOCAL)
             snprintf(words.text, sizeof words.text, "address 0x%" PRIx64, address);
@@ -52,21 +52,21 @@ Phrase cell_words(const Run *run, Space space, uint64_t address, uint32_t at) {
     return words;
 }
 
-const char *access_verb(const Run *run, uint32_t at) {
-    Opcode opcode = run->code[at].opcode;
+const char *access_verb(const LaunchState *run, uint32_t pc) {
+    Opcode opcode = run->code[pc].opcode;
     return opcode == OP_ST                         ? "writes"
            : opcode == OP_ATOM || opcode == OP_RED ? "atomically updates"
            : opcode == OP_CALL                     ? "passes a function"
                                                    : "reads";
 }
 
-uint64_t line_key(const Run *run, uint32_t at) {
-    ReelLocation location = trace_location(run->trace, at);
+uint64_t line_key(const LaunchState *run, uint32_t pc) {
+    ReelLocation location = trace_location(run->trace, pc);
     return hash_word(location.source, location.line);
 }
 
 PendingFinding *finding_begin(Block *block, FindingKind kind, uint64_t cause) {
-    Run *run = block->run;
+    LaunchState *run = block->run;
     run->is_unrepeatable = true;
     cause = hash_word(cause, kind);
     uint64_t *known = map_insert(&run->findings_by_cause, cause);
@@ -88,27 +88,28 @@ void finding_explain(PendingFinding *pending, char *message, const char *advice)
     pending->finding.advice = alloc_string(advice);
 }
 
-ReelPlace *finding_add_thread(const Run *run, PendingFinding *pending, Actor actor, char *label) {
+ReelPlace *finding_add_thread(const LaunchState *run, PendingFinding *pending, ThreadSite site,
+                              char *label) {
     ReelPlace *place = LIST_ADD(pending->finding.places);
-    *place = (ReelPlace){trace_location(run->trace, actor.at),
-                         text_format("%s %s", thread_words(run, actor).text, label), actor.at,
-                         actor.block, .thread = actor.thread};
+    *place = (ReelPlace){trace_location(run->trace, site.pc),
+                         text_format("%s %s", thread_words(run, site).text, label), site.pc,
+                         site.block, .thread = site.thread};
     free(label);
     return place;
 }
 
-void finding_add_access(const Run *run, PendingFinding *pending, Actor actor, Space space,
-                        uint64_t address) {
-    Phrase cell = cell_words(run, space, address, actor.at);
+void finding_add_access(const LaunchState *run, PendingFinding *pending, ThreadSite site,
+                        Space space, uint64_t address) {
+    Phrase cell = cell_words(run, space, address, site.pc);
     ReelPlace *place = finding_add_thread(
-        run, pending, actor, text_format("%s %s", access_verb(run, actor.at), cell.text));
+        run, pending, site, text_format("%s %s", access_verb(run, site.pc), cell.text));
     place->space = space;
     place->address = address;
-    const ReelArray *array = array_for(run, space, address, actor.at);
+    const ReelArray *array = array_for(run, space, address, site.pc);
     pending->array = array ? array->origin : 0;
 }
 
-void finding_add_host(const Run *run, PendingFinding *pending, uint32_t call, char *label) {
+void finding_add_host(const LaunchState *run, PendingFinding *pending, uint32_t call, char *label) {
     const HostLines *lines = &run->cpu->host.host_lines;
     ReelLocation location = call != REEL_NONE && lines->resolve
                                 ? lines->resolve(lines->context, call)
@@ -162,7 +163,7 @@ static bool explains(const PendingFinding *cause, const PendingFinding *effect) 
                                                 : first->severity == SEVERITY_ERROR);
 }
 
-void findings_deliver(Run *run) {
+void findings_deliver(LaunchState *run) {
     PendingFinding *all = run->findings.items;
     size_t count = run->findings.count;
     bool *follows = alloc_zeroed(count + 1, sizeof *follows);

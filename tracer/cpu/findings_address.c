@@ -11,8 +11,8 @@
 #define NULL_REACH MIB(1)
 
 typedef struct {
-    const Run *run;
-    Actor actor;
+    const LaunchState *run;
+    ThreadSite site;
     Phrase thread;
     const char *verb;
     uint64_t address;
@@ -36,9 +36,9 @@ static Phrase extent_words(const ReelArray *array, uint64_t end) {
 
 static void explain_index(const Stray *stray, PendingFinding *pending, Space space,
                           const char *advice) {
-    const Run *run = stray->run;
-    Phrase cell = cell_words(run, space, stray->address, stray->actor.at);
-    const ReelArray *array = array_for(run, space, stray->address, stray->actor.at);
+    const LaunchState *run = stray->run;
+    Phrase cell = cell_words(run, space, stray->address, stray->site.pc);
+    const ReelArray *array = array_for(run, space, stray->address, stray->site.pc);
     uint64_t end = array->address + array->size;
     char *message = NULL;
     if (stray->address < array->origin) {
@@ -48,29 +48,29 @@ static void explain_index(const Stray *stray, PendingFinding *pending, Space spa
                  "threadIdx.x is unsigned, so `threadIdx.x - distance >= 0` is always true.";
     } else if (stray->address < end) {
         message = text_format("%s %s %u bytes from %s on, but %s has only %s.", stray->thread.text,
-                              stray->verb, instruction_width(&run->code[stray->actor.at]),
-                              cell.text, array->name, extent_words(array, end).text);
+                              stray->verb, instruction_width(&run->code[stray->site.pc]), cell.text,
+                              array->name, extent_words(array, end).text);
     } else {
         message = text_format("%s %s %s, but %s has %s.", stray->thread.text, stray->verb,
                               cell.text, array->name, extent_words(array, end).text);
     }
     finding_explain(pending, message, advice);
-    finding_add_access(run, pending, stray->actor, space, stray->address);
+    finding_add_access(run, pending, stray->site, space, stray->address);
 }
 
 static void explain_vaguely(const Stray *stray, PendingFinding *pending, const char *where,
                             const char *advice) {
     finding_explain(pending, text_format("%s %s %s.", stray->thread.text, stray->verb, where),
                     advice);
-    finding_add_thread(stray->run, pending, stray->actor, text_format("%s here", stray->verb));
+    finding_add_thread(stray->run, pending, stray->site, text_format("%s here", stray->verb));
 }
 
 // An index of 2^32 - 1 leads far away, but the array is just where -1 would have led.
 static bool explain_wrapped(const Stray *stray, PendingFinding *pending) {
-    const Run *run = stray->run;
-    uint64_t width = instruction_width(&run->code[stray->actor.at]);
+    const LaunchState *run = stray->run;
+    uint64_t width = instruction_width(&run->code[stray->site.pc]);
     uint64_t meant = stray->address - (width << 32);
-    const ReelArray *array = array_for(run, SPACE_GLOBAL, meant, stray->actor.at);
+    const ReelArray *array = array_for(run, SPACE_GLOBAL, meant, stray->site.pc);
     if (!array || meant >= array->origin)
         return false;
     char *cell = text_format("%s[%" PRIu64 "]", array->name,
@@ -90,8 +90,8 @@ static void explain_wild(const Stray *stray, PendingFinding *pending) {
 }
 
 static void explain_shared(const Stray *stray, PendingFinding *pending) {
-    const Run *run = stray->run;
-    if (!array_for(run, SPACE_SHARED, stray->address, stray->actor.at)) {
+    const LaunchState *run = stray->run;
+    if (!array_for(run, SPACE_SHARED, stray->address, stray->site.pc)) {
         explain_wild(stray, pending);
         return;
     }
@@ -110,9 +110,9 @@ static void explain_shared(const Stray *stray, PendingFinding *pending) {
 
 static void explain_allocation(const Stray *stray, PendingFinding *pending,
                                const Allocation *allocation) {
-    const Run *run = stray->run;
+    const LaunchState *run = stray->run;
     Space space = allocation->kind == MEMORY_CONSTANT ? SPACE_CONSTANT : SPACE_GLOBAL;
-    if (allocation->size == 0 || !array_for(run, space, stray->address, stray->actor.at))
+    if (allocation->size == 0 || !array_for(run, space, stray->address, stray->site.pc))
         explain_vaguely(stray, pending, "outside its allocation", GUARD_ADVICE);
     else
         explain_index(stray, pending, space, GUARD_ADVICE);
@@ -122,7 +122,7 @@ static void explain_allocation(const Stray *stray, PendingFinding *pending,
 
 // "the argument indices", if one of the kernel's is a bad pointer just below the address.
 static Phrase pointer_words(const Stray *stray) {
-    const Run *run = stray->run;
+    const LaunchState *run = stray->run;
     const PtxFunction *kernel = run->launch->kernel;
     Phrase words = {"a pointer"};
     uint64_t nearest = stray->address < NULL_REACH ? NULL_REACH : GIB(4);
@@ -144,7 +144,7 @@ static Phrase pointer_words(const Stray *stray) {
 }
 
 static void explain_pointer(const Stray *stray, PendingFinding *pending, const Allocation *freed) {
-    const Run *run = stray->run;
+    const LaunchState *run = stray->run;
     const char *fault = "points to host memory";
     const char *advice = "A kernel cannot reach the host's arrays. Make a copy with cudaMalloc and "
                          "cudaMemcpy and pass that, or use cudaMallocManaged. This holds for "
@@ -172,7 +172,7 @@ static bool is_within_reach(uint64_t address) {
 static void report_global(Block *block, const Stray *stray) {
     const Allocation *near = allocations_near(stray->run->cpu->host.allocations, stray->address);
     bool is_constant = near && !near->freed && near->kind == MEMORY_CONSTANT &&
-                       stray->run->code[stray->actor.at].opcode != OP_LD;
+                       stray->run->code[stray->site.pc].opcode != OP_LD;
     bool is_index = near ? !near->freed && !is_constant : is_within_reach(stray->address);
     PendingFinding *pending =
         finding_begin(block, is_index ? FINDING_OUT_OF_BOUNDS : FINDING_INVALID_POINTER, 0);
@@ -189,15 +189,15 @@ static void report_global(Block *block, const Stray *stray) {
         explain_wild(stray, pending);
 }
 
-static Stray stray_of(const Warp *warp, uint32_t at, uint32_t lane, uint64_t address) {
-    Actor actor = actor_of(warp, at, lane);
-    return (Stray){warp->run, actor, thread_words(warp->run, actor), access_verb(warp->run, at),
+static Stray stray_of(const Warp *warp, uint32_t pc, uint32_t lane, uint64_t address) {
+    ThreadSite site = thread_site(warp, pc, lane);
+    return (Stray){warp->run, site, thread_words(warp->run, site), access_verb(warp->run, pc),
                    address};
 }
 
-bool finding_stray(Warp *warp, uint32_t at, uint32_t lane, PtxSpace space, uint64_t address) {
-    Stray stray = stray_of(warp, at, lane, address);
-    Opcode opcode = warp->run->code[at].opcode;
+bool finding_stray(Warp *warp, uint32_t pc, uint32_t lane, PtxSpace space, uint64_t address) {
+    Stray stray = stray_of(warp, pc, lane, address);
+    Opcode opcode = warp->run->code[pc].opcode;
     bool is_atomic = space == PTX_LOCAL && (opcode == OP_ATOM || opcode == OP_RED);
     PendingFinding *pending = NULL;
     if (space == PTX_GLOBAL || space == PTX_CONST)
@@ -220,9 +220,9 @@ bool finding_stray(Warp *warp, uint32_t at, uint32_t lane, PtxSpace space, uint6
     return run_stop(warp->run, LAUNCH_FAULTED, STICKY_ILLEGAL_ADDRESS);
 }
 
-bool finding_misaligned(Warp *warp, uint32_t at, uint32_t lane, Space space, uint64_t address) {
-    Stray stray = stray_of(warp, at, lane, address);
-    uint32_t width = instruction_width(&warp->run->code[at]);
+bool finding_misaligned(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64_t address) {
+    Stray stray = stray_of(warp, pc, lane, address);
+    uint32_t width = instruction_width(&warp->run->code[pc]);
     PendingFinding *pending = finding_begin(warp->block, FINDING_MISALIGNED, 0);
     if (pending) {
         finding_explain(
@@ -230,17 +230,17 @@ bool finding_misaligned(Warp *warp, uint32_t at, uint32_t lane, Space space, uin
             text_format("%s %s %u bytes at once at %s. That needs an address that is a "
                         "multiple of %u, and this one is %" PRIu64 " past one.",
                         stray.thread.text, stray.verb, width,
-                        cell_words(warp->run, space, address, at).text, width, address % width),
+                        cell_words(warp->run, space, address, pc).text, width, address % width),
             "Cast a pointer to a wider type only at a multiple of that type's size: pad "
             "the rows, or move the odd elements one by one. When several arrays share "
             "one buffer, put those with the widest elements first.");
-        finding_add_access(warp->run, pending, stray.actor, space, address);
+        finding_add_access(warp->run, pending, stray.site, space, address);
     }
     return run_stop(warp->run, LAUNCH_FAULTED, STICKY_MISALIGNED);
 }
 
-bool finding_bad_texture(Warp *warp, uint32_t at, uint32_t lane) {
-    Stray stray = stray_of(warp, at, lane, 0);
+bool finding_bad_texture(Warp *warp, uint32_t pc, uint32_t lane) {
+    Stray stray = stray_of(warp, pc, lane, 0);
     PendingFinding *pending = finding_begin(warp->block, FINDING_INVALID_POINTER, 0);
     if (pending)
         explain_vaguely(&stray, pending, "a texture that does not exist, or whose memory was freed",
@@ -249,7 +249,7 @@ bool finding_bad_texture(Warp *warp, uint32_t at, uint32_t lane) {
     return run_stop(warp->run, LAUNCH_FAULTED, STICKY_ILLEGAL_ADDRESS);
 }
 
-bool finding_bad_call(Warp *warp, uint32_t at, uint32_t lane, BadCall what) {
+bool finding_bad_call(Warp *warp, uint32_t pc, uint32_t lane, BadCall what) {
     static const struct {
         FindingKind kind;
         const char *verb, *object, *advice;
@@ -266,7 +266,7 @@ bool finding_bad_call(Warp *warp, uint32_t at, uint32_t lane, BadCall what) {
                                 "Let one thread free each piece, once. Memory from cudaMalloc is "
                                 "for the host to free, with cudaFree."},
     };
-    Stray stray = stray_of(warp, at, lane, 0);
+    Stray stray = stray_of(warp, pc, lane, 0);
     stray.verb = CALLS[what].verb;
     PendingFinding *pending = finding_begin(warp->block, CALLS[what].kind, 0);
     if (pending)

@@ -4,21 +4,21 @@
 #include "tracer/cpu/loop_lines.h"
 
 // For a barrier inside a function, the line that calls the function says more.
-static void add_barrier(const Block *block, PendingFinding *pending, Actor actor,
+static void add_barrier(const Block *block, PendingFinding *pending, ThreadSite site,
                         const char *label) {
-    const Warp *warp = &block->warps[actor.thread / WARP_SIZE];
-    const CallStack *stack = warp->stacks ? &warp->stacks[actor.thread % WARP_SIZE] : NULL;
-    finding_add_thread(block->run, pending, actor, alloc_string(label));
+    const Warp *warp = &block->warps[site.thread / WARP_SIZE];
+    const CallStack *stack = warp->stacks ? &warp->stacks[site.thread % WARP_SIZE] : NULL;
+    finding_add_thread(block->run, pending, site, alloc_string(label));
     if (!stack || stack->calls.count == 0)
         return;
-    Actor caller = {actor.block, actor.thread, stack->calls.items[0].call};
-    if (line_key(block->run, caller.at) != line_key(block->run, actor.at))
+    ThreadSite caller = {site.block, site.thread, stack->calls.items[0].call};
+    if (line_key(block->run, caller.pc) != line_key(block->run, site.pc))
         finding_add_thread(block->run, pending, caller, alloc_string("came there from here"));
 }
 
-void finding_barriers(Block *block, Actor one, Actor other) {
-    const Run *run = block->run;
-    uint64_t first = line_key(run, one.at), second = line_key(run, other.at);
+void finding_barriers(Block *block, ThreadSite one, ThreadSite other) {
+    const LaunchState *run = block->run;
+    uint64_t first = line_key(run, one.pc), second = line_key(run, other.pc);
     PendingFinding *pending = finding_begin(block, FINDING_BARRIER_DIVERGENCE, first + second);
     if (!pending)
         return;
@@ -35,22 +35,22 @@ void finding_barriers(Block *block, Actor one, Actor other) {
     add_barrier(block, pending, other, "waits here instead");
 }
 
-static const char *collective_name(const Run *run, uint32_t at) {
-    Opcode opcode = run->code[at].opcode;
+static const char *collective_name(const LaunchState *run, uint32_t pc) {
+    Opcode opcode = run->code[pc].opcode;
     return opcode == OP_SHFL ? "a shuffle" : opcode == OP_WARP_SYNC ? "__syncwarp" : "a warp vote";
 }
 
 static void add_absent(const Warp *warp, PendingFinding *pending, uint32_t lane) {
-    const Paths *both[] = {&warp->waiting, &warp->syncing};
+    const SplitList *both[] = {&warp->waiting, &warp->syncing};
     for (size_t which = 0; which < COUNT_OF(both); which++)
         for (uint32_t i = 0; i < both[which]->count; i++)
             if (lanes_have(both[which]->items[i].mask, lane))
                 finding_add_thread(warp->run, pending,
-                                   actor_of(warp, both[which]->items[i].at, lane),
+                                   thread_site(warp, both[which]->items[i].pc, lane),
                                    alloc_string("waits here instead"));
 }
 
-void finding_mask(Warp *warp, uint32_t at, BadMask what, uint32_t lane, uint32_t other,
+void finding_mask(Warp *warp, uint32_t pc, BadMask what, uint32_t lane, uint32_t other,
                   uint32_t mask) {
     static const struct {
         const char *before, *after, *advice;
@@ -65,29 +65,29 @@ void finding_mask(Warp *warp, uint32_t at, BadMask what, uint32_t lane, uint32_t
         [MASKS_DIFFER] = {"names lane", ", but that lane gives a different mask",
                           "All lanes that a mask names must give that same mask."},
     };
-    const Run *run = warp->run;
-    PendingFinding *pending = finding_begin(warp->block, FINDING_BAD_WARP_MASK, line_key(run, at));
+    const LaunchState *run = warp->run;
+    PendingFinding *pending = finding_begin(warp->block, FINDING_BAD_WARP_MASK, line_key(run, pc));
     if (!pending)
         return;
-    Actor actor = actor_of(warp, at, lane);
+    ThreadSite site = thread_site(warp, pc, lane);
     finding_explain(pending,
                     text_format("%s calls %s with the mask 0x%08x, which %s %u%s. What a GPU then "
                                 "does is undefined.",
-                                thread_words(run, actor).text, collective_name(run, at), mask,
+                                thread_words(run, site).text, collective_name(run, pc), mask,
                                 MASKS[what].before, other, MASKS[what].after),
                     MASKS[what].advice);
-    finding_add_thread(run, pending, actor, text_format("is lane %u", lane));
+    finding_add_thread(run, pending, site, text_format("is lane %u", lane));
     if (what == MASK_NAMES_ABSENT)
         add_absent(warp, pending, other);
 }
 
-static void add_loop(const Run *run, PendingFinding *pending, Actor actor) {
-    ReelLocation statement = loop_statement(run, actor.at);
-    ReelPlace *place = finding_add_thread(run, pending, actor, alloc_string("goes round here"));
+static void add_loop(const LaunchState *run, PendingFinding *pending, ThreadSite site) {
+    ReelLocation statement = loop_statement(run, site.pc);
+    ReelPlace *place = finding_add_thread(run, pending, site, alloc_string("goes round here"));
     if (statement.line == 0 || statement.line == place->location.line)
         return;
     place->location = statement;
-    finding_add_thread(run, pending, actor, alloc_string("keeps coming to this line"));
+    finding_add_thread(run, pending, site, alloc_string("keeps coming to this line"));
 }
 
 bool finding_hang(const Warp *warp, uint32_t lane, Hang why) {
@@ -113,23 +113,23 @@ bool finding_hang(const Warp *warp, uint32_t lane, Hang why) {
                             "stepped over. If the loop is only long, raise --timeout or use a "
                             "smaller input."},
     };
-    Run *run = warp->run;
-    const LoopWatch *watch = &warp->watch;
+    LaunchState *run = warp->run;
+    const LoopMonitor *watch = &warp->watch;
     bool is_recent = why != HANG_TIMED_OUT || watch->widest.span >= watch->earlier_widest.span;
     Loop loop = is_recent && watch->widest.span ? watch->widest : watch->earlier_widest;
     PendingFinding *pending = finding_begin(warp->block, FINDING_HANG, 0);
     if (pending) {
-        Actor actor = actor_of(warp, loop_test(run, loop), lane);
+        ThreadSite site = thread_site(warp, loop_test(run, loop), lane);
         finding_explain(pending,
-                        text_format("%s %s.", thread_words(run, actor).text, HANGS[why].fate),
+                        text_format("%s %s.", thread_words(run, site).text, HANGS[why].fate),
                         HANGS[why].advice);
-        add_loop(run, pending, actor);
+        add_loop(run, pending, site);
     }
     return run_stop(run, LAUNCH_HUNG, STICKY_TIMEOUT);
 }
 
 bool finding_deadlock(Block *block) {
-    Run *run = block->run;
+    LaunchState *run = block->run;
     PendingFinding *pending = finding_begin(block, FINDING_HANG, 0);
     if (pending) {
         finding_explain(
@@ -146,10 +146,10 @@ bool finding_deadlock(Block *block) {
     return run_stop(run, LAUNCH_HUNG, STICKY_TIMEOUT);
 }
 
-bool finding_note_stop(Warp *warp, uint32_t at, const char *cause, StickyError sticky) {
-    Run *run = warp->run;
+bool finding_note_stop(Warp *warp, uint32_t pc, const char *cause, StickyError sticky) {
+    LaunchState *run = warp->run;
     Reel *reel = recorder_reel(run->cpu->host.recorder);
-    ReelLocation location = trace_location(run->trace, at);
+    ReelLocation location = trace_location(run->trace, pc);
     if (location.source != REEL_NONE)
         reel_note(reel, "%s:%u: the kernel was ended by %s.",
                   file_base_name(reel->sources.items[location.source].path), location.line, cause);

@@ -4,38 +4,38 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static bool is_in_library(const Run *run, uint32_t at) {
-    return run->program->location.in_library || run->program->sites.items[at].location.in_library;
+static bool is_in_library(const LaunchState *run, uint32_t pc) {
+    return run->program->location.in_library || run->program->sites.items[pc].location.in_library;
 }
 
-static bool is_at(const Run *run, Actor actor, Opcode opcode) {
-    return run->code[actor.at].opcode == opcode;
+static bool is_at(const LaunchState *run, ThreadSite site, Opcode opcode) {
+    return run->code[site.pc].opcode == opcode;
 }
 
-static bool is_atomic(const Run *run, Actor actor) {
-    return is_at(run, actor, OP_ATOM) || is_at(run, actor, OP_RED);
+static bool is_atomic(const LaunchState *run, ThreadSite site) {
+    return is_at(run, site, OP_ATOM) || is_at(run, site, OP_RED);
 }
 
 // For a store as in `bins[key]++`, the load from the same address just before it; else PTX_NONE.
-static uint32_t load_updated_by(const Run *run, uint32_t at) {
-    const Instruction *store = &run->code[at];
-    for (uint32_t back = 1; store->opcode == OP_ST && back <= at && back < 16; back++) {
+static uint32_t load_updated_by(const LaunchState *run, uint32_t pc) {
+    const Instruction *store = &run->code[pc];
+    for (uint32_t back = 1; store->opcode == OP_ST && back <= pc && back < 16; back++) {
         const Instruction *load = store - back;
         if (load->opcode == OP_LD && load->sources[0] == store->sources[0] &&
             load->offset == store->offset)
-            return at - back;
+            return pc - back;
     }
     return PTX_NONE;
 }
 
-static bool loses_update(const Run *run, Race race) {
-    uint32_t first = load_updated_by(run, race.earlier.at),
-             second = load_updated_by(run, race.later.at);
-    return first == race.later.at || second == race.earlier.at ||
+static bool loses_update(const LaunchState *run, Race race) {
+    uint32_t first = load_updated_by(run, race.earlier.pc),
+             second = load_updated_by(run, race.later.pc);
+    return first == race.later.pc || second == race.earlier.pc ||
            (first != PTX_NONE && first == second);
 }
 
-static const char *race_advice(const Run *run, Race race) {
+static const char *race_advice(const LaunchState *run, Race race) {
     bool is_same_block = race.earlier.block == race.later.block;
     if (loses_update(run, race))
         return "If several threads add to one place, use atomicAdd or its kin; under a lock, call "
@@ -61,34 +61,34 @@ static const char *race_advice(const Run *run, Race race) {
            "loop, one is often needed after the reads as well as after the writes.";
 }
 
-static char *race_message(const Run *run, Race race) {
-    Phrase cell = cell_words(run, race.space, race.address, race.later.at);
+static char *race_message(const LaunchState *run, Race race) {
+    Phrase cell = cell_words(run, race.space, race.address, race.later.pc);
     const char *outcome = is_at(run, race.earlier, OP_LD) || is_at(run, race.later, OP_LD)
                               ? "the read may get the old value or the new"
                               : "either value may be the one that stays";
     return text_format("%s %s %s, and %s %s it. Nothing makes one wait for the other, so %s.",
-                       thread_words(run, race.earlier).text, access_verb(run, race.earlier.at),
+                       thread_words(run, race.earlier).text, access_verb(run, race.earlier.pc),
                        cell.text, thread_words(run, race.later).text,
-                       access_verb(run, race.later.at), outcome);
+                       access_verb(run, race.later.pc), outcome);
 }
 
 // As in `if (value > *largest) atomicMax(largest, value)`.
-static bool tests_before_atomic(const Run *run, Actor load, Actor atomic) {
-    return run->plan->prepared[load.at].roles & ROLE_ATOMIC_TEST && is_atomic(run, atomic);
+static bool tests_before_atomic(const LaunchState *run, ThreadSite load, ThreadSite atomic) {
+    return run->plan->prepared[load.pc].facts & FACT_GUARDS_ATOMIC && is_atomic(run, atomic);
 }
 
 void finding_race(Warp *warp, Race race) {
-    const Run *run = warp->run;
-    if (is_in_library(run, race.earlier.at) && is_in_library(run, race.later.at))
+    const LaunchState *run = warp->run;
+    if (is_in_library(run, race.earlier.pc) && is_in_library(run, race.later.pc))
         return;
     bool is_equal = race.is_unchanged && is_at(run, race.earlier, OP_ST);
     const PtxSite *sites = run->program->sites.items;
-    if (is_equal && sites[race.earlier.at].location.from_library &&
-        sites[race.later.at].location.from_library)
+    if (is_equal && sites[race.earlier.pc].location.from_library &&
+        sites[race.later.pc].location.from_library)
         return;
     bool is_test = tests_before_atomic(run, race.earlier, race.later) ||
                    tests_before_atomic(run, race.later, race.earlier);
-    uint64_t cause = hash_word(hash_word(race.earlier.at, race.later.at), is_equal);
+    uint64_t cause = hash_word(hash_word(race.earlier.pc, race.later.pc), is_equal);
     PendingFinding *pending = finding_begin(
         warp->block, race.space == SPACE_SHARED ? FINDING_SHARED_RACE : FINDING_GLOBAL_RACE, cause);
     if (!pending)
@@ -100,7 +100,7 @@ void finding_race(Warp *warp, Race race) {
                                     "same value, so no harm is done with this input.",
                                     thread_words(run, race.earlier).text,
                                     thread_words(run, race.later).text,
-                                    cell_words(run, race.space, race.address, race.later.at).text),
+                                    cell_words(run, race.space, race.address, race.later.pc).text),
                         "None, if the values are always equal, as for a flag. Otherwise let one "
                         "thread write, or use an atomic.");
     else
@@ -112,7 +112,7 @@ void finding_race(Warp *warp, Race race) {
     finding_add_access(run, pending, race.later, race.space, race.address);
 }
 
-static const char *use_words(Shadow shadow, Use use) {
+static const char *use_words(UndefinedValue shadow, Use use) {
     static const char *const WORDS[USE_COUNT] = {[USE_BRANCH] = "decides a branch",
                                                  [USE_ADDRESS] = "is used as an index",
                                                  [USE_ATOMIC] = "goes into an atomic",
@@ -121,8 +121,8 @@ static const char *use_words(Shadow shadow, Use use) {
     return WORDS[shadow.computed && use == USE_ATOMIC ? USE_ARITHMETIC : use];
 }
 
-static void explain_shuffle(const Run *run, PendingFinding *pending, Actor origin, Shadow shadow,
-                            Use use) {
+static void explain_shuffle(const LaunchState *run, PendingFinding *pending, ThreadSite origin,
+                            UndefinedValue shadow, Use use) {
     finding_explain(pending,
                     text_format("%s takes a value from lane %" PRIu64 " of its warp, which has no "
                                 "part in this shuffle. The value is undefined, and it %s.",
@@ -144,35 +144,36 @@ static const char *fresh_advice(Space space) {
            "and check that their size is in bytes and covers all that is read.";
 }
 
-static void explain_load(const Run *run, PendingFinding *pending, Actor origin, Shadow shadow,
-                         Use use) {
-    Phrase cell = cell_words(run, shadow.space, shadow.address, origin.at);
+static void explain_load(const LaunchState *run, PendingFinding *pending, ThreadSite origin,
+                         UndefinedValue shadow, Use use) {
+    Phrase cell = cell_words(run, shadow.space, shadow.address, origin.pc);
     char *consequence = is_atomic(run, origin)
                             ? alloc_string("so the result is undefined too")
                             : text_format("and the value %s", use_words(shadow, use));
     finding_explain(pending,
                     text_format("%s %s %s, which was never given a value, %s.",
-                                thread_words(run, origin).text, access_verb(run, origin.at),
+                                thread_words(run, origin).text, access_verb(run, origin.pc),
                                 cell.text, consequence),
                     fresh_advice(shadow.space));
     free(consequence);
     finding_add_access(run, pending, origin, shadow.space, shadow.address);
 }
 
-void finding_undefined(Warp *warp, uint32_t at, uint32_t lane, Shadow shadow, Use use) {
-    const Run *run = warp->run;
-    if (is_in_library(run, shadow.at))
+void finding_undefined(Warp *warp, uint32_t pc, uint32_t lane, UndefinedValue shadow, Use use) {
+    const LaunchState *run = warp->run;
+    if (is_in_library(run, shadow.pc))
         return;
     bool is_shuffle = shadow.space == SPACE_NONE;
     PendingFinding *pending =
         finding_begin(warp->block, is_shuffle ? FINDING_BAD_WARP_MASK : FINDING_UNINITIALIZED_READ,
-                      line_key(run, shadow.at));
+                      line_key(run, shadow.pc));
     if (!pending)
         return;
-    Actor origin = {warp->block->index, shadow.thread, shadow.at};
+    ThreadSite origin = {warp->block->index, shadow.thread, shadow.pc};
     (is_shuffle ? explain_shuffle : explain_load)(run, pending, origin, shadow, use);
-    if (line_key(run, at) != line_key(run, shadow.at))
-        finding_add_thread(run, pending, actor_of(warp, at, lane), alloc_string("uses the value"));
+    if (line_key(run, pc) != line_key(run, shadow.pc))
+        finding_add_thread(run, pending, thread_site(warp, pc, lane),
+                           alloc_string("uses the value"));
     const Allocation *allocation = allocations_find(run->cpu->host.allocations, shadow.address);
     if (allocation && shadow.space == SPACE_GLOBAL)
         finding_add_host(run, pending, allocation->allocated_by,

@@ -1,8 +1,8 @@
 // The memory of malloc and new in kernels. Each piece is an allocation, checked like any other.
 #include "tracer/cpu/execute.h"
-#include "tracer/cpu/race_cells.h"
+#include "tracer/cpu/shadow_memory.h"
 
-uint64_t heap_allocate(Run *run, uint64_t size, const char *name) {
+uint64_t heap_allocate(LaunchState *run, uint64_t size, const char *name) {
     Cpu *cpu = run->cpu;
     run->is_unrepeatable = true;
     if (size > LIMIT_HEAP_BYTES || cpu->heap_bytes + size + HEAP_PIECE_BYTES > LIMIT_HEAP_BYTES)
@@ -19,7 +19,7 @@ uint64_t heap_allocate(Run *run, uint64_t size, const char *name) {
     return allocations_add(cpu->host.allocations, allocation)->address;
 }
 
-bool heap_release(Run *run, uint64_t address) {
+bool heap_release(LaunchState *run, uint64_t address) {
     Cpu *cpu = run->cpu;
     Allocation *allocation = allocations_near(cpu->host.allocations, address);
     if (!allocation || allocation->freed || allocation->address != address ||

@@ -9,39 +9,39 @@ typedef struct {
 } Range;
 
 // A compiler may lay one loop out as several that cross each other.
-static Range whole_loop(const Run *run, Loop loop) {
+static Range whole_loop(const LaunchState *run, Loop loop) {
     const Routine *routine =
-        &run->program->routines.items[run->program->sites.items[loop.at].routine];
-    Range range = {loop.at + 1 - loop.span, loop.at};
+        &run->program->routines.items[run->program->sites.items[loop.pc].routine];
+    Range range = {loop.pc + 1 - loop.span, loop.pc};
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
-        for (uint32_t at = range.first; at < routine->end; at++) {
-            uint32_t target = run->code[at].target;
-            bool starts_inside = target > range.first && target <= range.last && at > range.last;
-            bool ends_inside = target < range.first && at < range.last;
-            if (run->code[at].opcode != OP_BRA || !(starts_inside || ends_inside))
+        for (uint32_t pc = range.first; pc < routine->end; pc++) {
+            uint32_t target = run->code[pc].target;
+            bool starts_inside = target > range.first && target <= range.last && pc > range.last;
+            bool ends_inside = target < range.first && pc < range.last;
+            if (run->code[pc].opcode != OP_BRA || !(starts_inside || ends_inside))
                 continue;
-            range = starts_inside ? (Range){range.first, at} : (Range){target, range.last};
+            range = starts_inside ? (Range){range.first, pc} : (Range){target, range.last};
             has_grown = true;
         }
     }
     return range;
 }
 
-uint32_t loop_test(const Run *run, Loop loop) {
+uint32_t loop_test(const LaunchState *run, Loop loop) {
     Range range = whole_loop(run, loop);
     uint32_t chosen = PTX_NONE;
-    for (uint32_t at = range.first; at <= range.last; at++) {
-        const Instruction *branch = &run->code[at];
+    for (uint32_t pc = range.first; pc <= range.last; pc++) {
+        const Instruction *branch = &run->code[pc];
         if (branch->opcode != OP_BRA || branch->guard == PTX_NONE)
             continue;
-        uint32_t next = branch[1].opcode == OP_BRA ? branch[1].target : at + 1;
-        bool leaves = branch->target > range.last || next > range.last || at == range.last;
-        if (leaves && (chosen == PTX_NONE || trace_location(run->trace, at).line <
+        uint32_t next = branch[1].opcode == OP_BRA ? branch[1].target : pc + 1;
+        bool leaves = branch->target > range.last || next > range.last || pc == range.last;
+        if (leaves && (chosen == PTX_NONE || trace_location(run->trace, pc).line <
                                                  trace_location(run->trace, chosen).line))
-            chosen = at;
+            chosen = pc;
     }
-    return chosen == PTX_NONE ? loop.at : chosen;
+    return chosen == PTX_NONE ? loop.pc : chosen;
 }
 
 static bool starts_with_word(const char *text, const char *word) {
@@ -69,8 +69,8 @@ static uint32_t loop_under(const char *line) {
 }
 
 // What a line lies within is told by indentation: the nearest line above that has less.
-ReelLocation loop_statement(const Run *run, uint32_t at) {
-    ReelLocation location = trace_location(run->trace, at);
+ReelLocation loop_statement(const LaunchState *run, uint32_t pc) {
+    ReelLocation location = trace_location(run->trace, pc);
     if (location.source == REEL_NONE)
         return location;
     const char *text = recorder_reel(run->cpu->host.recorder)->sources.items[location.source].text;
@@ -81,7 +81,7 @@ ReelLocation loop_statement(const Run *run, uint32_t at) {
         text += *text == '\n';
     }
     // A loop that the compiler has emptied may have only the line of the `if` that leads to it.
-    bool is_emptied = run->code[at].target == at && !is_loop(lines[location.line]);
+    bool is_emptied = run->code[pc].target == pc && !is_loop(lines[location.line]);
     uint32_t below = is_emptied ? loop_under(lines[location.line]) : 0;
     for (size_t depth = SIZE_MAX; !below && location.line > 0; location.line--) {
         const char *line = lines[location.line];

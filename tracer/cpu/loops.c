@@ -6,26 +6,29 @@
 // loop is endless; otherwise it waits, and is stuck for as long as memory stays as it is.
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/findings.h"
-#include "tracer/cpu/paths.h"
+#include "tracer/cpu/splits.h"
 
 enum { TURNS_BETWEEN_LOOKS = 256, TURNS_PER_REGISTER = 16, TURNS_PER_YIELD = 16 };
 
-static uint64_t hash_paths(uint64_t hash, const Paths *paths) {
-    return hash_bytes(hash_word(hash, paths->count), paths->items, paths->count * sizeof(Path));
+static uint64_t hash_paths(uint64_t hash, const SplitList *splits) {
+    return hash_bytes(hash_word(hash, splits->count), splits->items,
+                      splits->count * sizeof(WarpSplit));
 }
 
-static uint64_t state_of(const Warp *warp, Path path) {
+static uint64_t state_of(const Warp *warp, WarpSplit split) {
     const Plan *plan = warp->run->plan;
-    uint64_t hash = hash_bytes(warp->live, &path, sizeof path);
+    uint64_t hash = hash_bytes(warp->live, &split, sizeof split);
     hash = hash_paths(hash_paths(hash_paths(hash, &warp->ready), &warp->syncing), &warp->waiting);
-    hash = hash_bytes(hash, warp->joins.items, warp->joins.count * sizeof(Join));
-    for (size_t i = 0; i < plan->steering.count; i++) {
-        const Register *declared = &plan->program->registers.items[plan->steering.items[i]];
-        const Row *row = &warp->rows[plan->steering.items[i]];
-        hash = hash_bytes(hash, row,
-                          declared->type == TYPE_PRED  ? sizeof row->mask
-                          : register_is_wide(declared) ? sizeof row->wide
-                                                       : sizeof row->narrow);
+    hash = hash_bytes(hash, warp->reconvergence_points.items,
+                      warp->reconvergence_points.count * sizeof(ReconvergencePoint));
+    for (size_t i = 0; i < plan->control_registers.count; i++) {
+        const Register *declared =
+            &plan->program->registers.items[plan->control_registers.items[i]];
+        const WarpRegister *value = &warp->registers[plan->control_registers.items[i]];
+        hash = hash_bytes(hash, value,
+                          declared->type == TYPE_PRED  ? sizeof value->mask
+                          : register_is_wide(declared) ? sizeof value->wide
+                                                       : sizeof value->narrow);
     }
     EACH_LANE(lane, warp->stacks ? warp->live : 0) {
         hash = hash_word(hash, call_signature(warp, lane));
@@ -41,14 +44,14 @@ static uint32_t ready_lanes(const Warp *warp) {
 }
 
 static bool has_lanes_at_joins(const Warp *warp) {
-    for (size_t i = 0; i < warp->joins.count; i++)
-        if (warp->joins.items[i].arrived)
+    for (size_t i = 0; i < warp->reconvergence_points.count; i++)
+        if (warp->reconvergence_points.items[i].arrived)
             return true;
     return false;
 }
 
 static void take_snapshot(Warp *warp, uint64_t state) {
-    LoopWatch *watch = &warp->watch;
+    LoopMonitor *watch = &warp->watch;
     watch->state = state;
     watch->memory_version = warp->run->memory_version;
     watch->barriers = warp->block->barriers_passed;
@@ -58,13 +61,13 @@ static void take_snapshot(Warp *warp, uint64_t state) {
     watch->read_memory = watch->is_stuck = watch->is_stuck_alone = false;
 }
 
-static void look(Warp *warp, Path path) {
-    LoopWatch *watch = &warp->watch;
-    Run *run = warp->run;
-    uint64_t interval = TURNS_PER_REGISTER * run->plan->steering.count;
+static void look(Warp *warp, WarpSplit split) {
+    LoopMonitor *watch = &warp->watch;
+    LaunchState *run = warp->run;
+    uint64_t interval = TURNS_PER_REGISTER * run->plan->control_registers.count;
     watch->next_look =
         watch->turns + (interval > TURNS_BETWEEN_LOOKS ? interval : TURNS_BETWEEN_LOOKS);
-    uint64_t state = state_of(warp, path);
+    uint64_t state = state_of(warp, split);
     if (watch->patience == 0 || state != watch->state) {
         if (++watch->looks < watch->patience)
             return;
@@ -72,7 +75,7 @@ static void look(Warp *warp, Path path) {
         watch->is_spinning = false;
         take_snapshot(warp, state);
     } else if (!watch->read_memory) {
-        finding_hang(warp, lanes_first(path.mask), HANG_ENDLESS);
+        finding_hang(warp, lanes_first(split.mask), HANG_ENDLESS);
     } else if (watch->memory_version == run->memory_version &&
                !(ready_lanes(warp) & ~watch->turned) && !has_lanes_at_joins(warp)) {
         watch->is_spinning = watch->is_stuck = true;
@@ -85,32 +88,32 @@ static void look(Warp *warp, Path path) {
 }
 
 // The warp's other lanes go first, then those that wait at a join, and only then other warps.
-static WarpOutcome yield(Warp *warp, Path path) {
-    LoopWatch *watch = &warp->watch;
+static WarpOutcome yield(Warp *warp, WarpSplit split) {
+    LoopMonitor *watch = &warp->watch;
     if (watch->spun_version != warp->run->memory_version)
         watch->spun = 0;
     watch->spun_version = warp->run->memory_version;
-    watch->spun |= path.mask;
-    bool has_other = ready_lanes(warp) & ~watch->spun || paths_release(warp);
-    paths_postpone(warp, path);
+    watch->spun |= split.mask;
+    bool has_other = ready_lanes(warp) & ~watch->spun || splits_release(warp);
+    splits_postpone(warp, split);
     return has_other ? WARP_SWITCHES : WARP_SPINS;
 }
 
-WarpOutcome loops_turn(Warp *warp, Path path, uint32_t at) {
-    LoopWatch *watch = &warp->watch;
+WarpOutcome loops_turn(Warp *warp, WarpSplit split, uint32_t pc) {
+    LoopMonitor *watch = &warp->watch;
     bool yields = warp->repeated_poll || watch->is_spinning;
     warp->repeated_poll = false;
-    if (at - path.at >= watch->widest.span)
-        watch->widest = (Loop){at, at - path.at + 1};
-    watch->turned |= path.mask;
+    if (pc - split.pc >= watch->widest.span)
+        watch->widest = (Loop){pc, pc - split.pc + 1};
+    watch->turned |= split.mask;
     watch->turns += yields ? TURNS_PER_YIELD : 1;
     if (watch->turns >= watch->next_look)
-        look(warp, path);
+        look(warp, split);
     if (warp->run->stopped || (warp->run->fuel < 0 && !yields)) {
-        paths_postpone(warp, path);
+        splits_postpone(warp, split);
         return WARP_PAUSES;
     }
-    WarpOutcome outcome = yields ? yield(warp, path) : WARP_GOES_ON;
+    WarpOutcome outcome = yields ? yield(warp, split) : WARP_GOES_ON;
     return outcome == WARP_SWITCHES && warp->run->fuel < 0 ? WARP_PAUSES : outcome;
 }
 
@@ -118,7 +121,7 @@ WarpOutcome loops_turn(Warp *warp, Path path, uint32_t at) {
 bool loops_hold_block(const Block *block) {
     bool all_stuck = true, ready_stuck_alone = true;
     for (const Warp *warp = block->warps; warp < block->warps + block->run->warp_count; warp++) {
-        const LoopWatch *watch = &warp->watch;
+        const LoopMonitor *watch = &warp->watch;
         bool is_stuck = watch->is_stuck && watch->memory_version == block->run->memory_version;
         all_stuck &= is_stuck || !warp->live;
         ready_stuck_alone &= (is_stuck && watch->is_stuck_alone) || warp->ready.count == 0;

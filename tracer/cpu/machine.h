@@ -3,9 +3,9 @@
 #define WARPREEL_CPU_MACHINE_H
 
 #include "tracer/base/bounds.h"
-#include "tracer/cpu/knowledge.h"
 #include "tracer/cpu/plan.h"
 #include "tracer/cpu/storage.h"
+#include "tracer/cpu/vector_clock.h"
 #include "tracer/trace/trace.h"
 
 enum { BARRIER_COUNT = 16, WIDEST_ACCESS_BYTES = 16 };
@@ -19,55 +19,55 @@ typedef struct {
     uint32_t loaded;      // came from a load or a shuffle
     uint32_t undefined;   // has a Shadow
     uint32_t combined[2]; // joined two, and three, loaded values in speculated arithmetic
-} Tags;
+} RegisterTags;
 
 // An undefined value in one lane's register.
 typedef struct {
     uint64_t bits;    // which of its bits are undefined
     uint64_t address; // that it was loaded from, or the lane that a shuffle asked for it
-    uint32_t at;      // that load or shuffle
+    uint32_t pc;      // that load or shuffle
     uint16_t thread;  // that ran it
     uint8_t space;    // SPACE_NONE for a shuffle
     bool computed;    // arithmetic has used it, so it is no mere copy
-} Shadow;
+} UndefinedValue;
 
 // Lanes that run together.
 typedef struct {
-    uint32_t at, mask;
+    uint32_t pc, mask;
     uint32_t depth; // of calls
-} Path;
+} WarpSplit;
 
 typedef struct {
-    Path items[WARP_SIZE];
+    WarpSplit items[WARP_SIZE];
     uint32_t count;
-} Paths;
+} SplitList;
 
 // A place where lanes that parted wait for each other.
 typedef struct {
-    uint32_t at, depth;
+    uint32_t pc, depth;
     uint32_t members, arrived;
-} Join;
+} ReconvergencePoint;
 
 // A call that a lane has yet to return from.
 typedef struct {
     uint32_t call, routine;
     size_t saved; // where the routine's registers are kept if the lane was in it already
-} Activation;
+} CallFrame;
 
 typedef struct {
     uint64_t bits;
-    Shadow shadow;
+    UndefinedValue shadow;
     bool loaded;
 } SavedRegister;
 
 typedef struct {
-    LIST(Activation) calls;
+    LIST(CallFrame) calls;
     LIST(SavedRegister) saved;
 } CallStack;
 
 // A jump back, and how many instructions it spans.
 typedef struct {
-    uint32_t at, span;
+    uint32_t pc, span;
 } Loop;
 
 // The search for a loop that comes back to a state it was in. See loops.c.
@@ -82,21 +82,21 @@ typedef struct {
     bool is_stuck, is_stuck_alone;            // with all its lanes; and passing no barrier
     uint32_t spun;                            // lanes that have yielded,
     uint64_t spun_version;                    // since memory had this version
-} LoopWatch;
+} LoopMonitor;
 
 typedef struct Warp {
     struct Block *block;
-    struct Run *run;
+    struct LaunchState *run;
     uint32_t index, live;
-    Row *rows;  // by register
-    Tags *tags; // likewise
-    char *row_memory;
-    Shadow *shadows;  // by register and lane; NULL until one is needed
-    Paths ready;      // the last runs next
-    Paths syncing;    // at a shuffle, vote or __syncwarp that needs more lanes
-    Paths waiting;    // at a block barrier
-    LIST(Join) joins; // innermost last
-    uint32_t forced;  // lanes let out of a join because `syncing` may need them
+    WarpRegister *registers; // by register
+    RegisterTags *tags;      // likewise
+    char *register_memory;
+    UndefinedValue *shadows; // by register and lane; NULL until one is needed
+    SplitList ready;         // the last runs next
+    SplitList syncing;       // at a shuffle, vote or __syncwarp that needs more lanes
+    SplitList waiting;       // at a block barrier
+    LIST(ReconvergencePoint) reconvergence_points; // innermost last
+    uint32_t forced; // lanes let out of a join because `syncing` may need them
     // Local memory: lane after lane, `local_stride` bytes each, and as many LocalFlags.
     uint8_t *local, *local_flags;
     size_t local_stride;
@@ -105,18 +105,18 @@ typedef struct Warp {
     uint64_t accesses;  // how many so far, polls aside
     uint32_t rereads;   // polls that read the same again, whatever was done in between
     bool repeated_poll; // since the last jump back
-    LoopWatch watch;
+    LoopMonitor watch;
     // ordering.c. Accesses stamped before these clocks come before what the warp does now.
     uint32_t sync_clock, read_clock;
     uint32_t (*lane_clocks)[WARP_SIZE]; // after a __syncwarp of some lanes: by later, earlier lane
-    Knowledge acquired, released;
+    VectorClock acquired, released;
 } Warp;
 
 // A thread at an instruction.
 typedef struct {
     uint64_t block;
-    uint32_t thread, at;
-} Actor;
+    uint32_t thread, pc;
+} ThreadSite;
 
 typedef struct {
     uint32_t arrived[LIMIT_BLOCK_WARPS];
@@ -124,12 +124,12 @@ typedef struct {
     uint32_t threads;                    // in all
     uint32_t expected;                   // 0 for every live thread
     uint32_t votes;                      // of those that arrived, how many had a true predicate
-    Actor first;                         // to arrive,
+    ThreadSite first;                    // to arrive,
     uint64_t signature;                  // and how it came there
 } Barrier;
 
 typedef struct Block {
-    struct Run *run;
+    struct LaunchState *run;
     uint64_t index;
     BlockTrace *trace;
     Storage *shared;
@@ -154,7 +154,7 @@ typedef struct {
     uint32_t thread_shift, clock_shift, block_shift;
     uint32_t last_clock;
     uint64_t identity; // the bits of block and thread
-} StampLayout;
+} EpochLayout;
 
 // What lasts from launch to launch.
 typedef struct {
@@ -169,7 +169,7 @@ typedef struct {
     uint64_t time;       // what clock() reads
 } Cpu;
 
-typedef struct Run {
+typedef struct LaunchState {
     Cpu *cpu;
     const Launch *launch;
     Plan *plan;
@@ -190,22 +190,22 @@ typedef struct Run {
                              // finding
     LIST(PendingFinding) findings;
     Map findings_by_cause;
-    LIST(Shadow) carried; // undefined values that were stored: where each came from
+    LIST(UndefinedValue) carried; // undefined values that were stored: where each came from
     Map carried_by_place;
-    StampLayout stamps;
+    EpochLayout stamps;
     LIST(Storage *) stamped;
     size_t slab_bytes;       // in use
     uint64_t bytewise_bytes; // of global memory with a race cell for each byte
-    KnowledgeStore knowledge;
+    VectorClockPool knowledge;
     Map flags; // by place: the Knowledge that reading it gives
-} Run;
+} LaunchState;
 
 static inline uint32_t thread_of(const Warp *warp, uint32_t lane) {
     return warp->index * WARP_SIZE + lane;
 }
 
-static inline Actor actor_of(const Warp *warp, uint32_t at, uint32_t lane) {
-    return (Actor){warp->block->index, thread_of(warp, lane), at};
+static inline ThreadSite thread_site(const Warp *warp, uint32_t pc, uint32_t lane) {
+    return (ThreadSite){warp->block->index, thread_of(warp, lane), pc};
 }
 
 static inline Dim3 position_in(Dim3 size, uint64_t index) {
@@ -213,36 +213,36 @@ static inline Dim3 position_in(Dim3 size, uint64_t index) {
                   (uint32_t)(index / size.x / size.y)};
 }
 
-static inline uint64_t register_read(const Warp *warp, uint32_t held, uint32_t lane) {
-    const Register *declared = &warp->run->program->registers.items[held];
-    const Row *row = &warp->rows[held];
+static inline uint64_t register_read(const Warp *warp, uint32_t reg, uint32_t lane) {
+    const Register *declared = &warp->run->program->registers.items[reg];
+    const WarpRegister *value = &warp->registers[reg];
     if (declared->type == TYPE_PRED)
-        return lanes_have(row->mask, lane);
-    return register_is_wide(declared) ? row->wide[lane] : row->narrow[lane];
+        return lanes_have(value->mask, lane);
+    return register_is_wide(declared) ? value->wide[lane] : value->narrow[lane];
 }
 
-static inline void register_write(Warp *warp, uint32_t held, uint32_t lane, uint64_t bits) {
-    const Register *declared = &warp->run->program->registers.items[held];
-    Row *row = &warp->rows[held];
+static inline void register_write(Warp *warp, uint32_t reg, uint32_t lane, uint64_t bits) {
+    const Register *declared = &warp->run->program->registers.items[reg];
+    WarpRegister *value = &warp->registers[reg];
     if (declared->type == TYPE_PRED)
-        row->mask = (row->mask & ~lane_bit(lane)) | (bits & 1 ? lane_bit(lane) : 0);
+        value->mask = (value->mask & ~lane_bit(lane)) | (bits & 1 ? lane_bit(lane) : 0);
     else if (register_is_wide(declared))
-        row->wide[lane] = bits;
+        value->wide[lane] = bits;
     else
-        row->narrow[lane] = (uint32_t)bits;
+        value->narrow[lane] = (uint32_t)bits;
 }
 
 // The lanes in which a source that is a predicate is true, with any '!' applied.
 static inline uint32_t source_mask(const Warp *warp, const Instruction *instruction,
                                    uint32_t source) {
-    uint32_t mask = warp->rows[instruction->sources[source]].mask;
+    uint32_t mask = warp->registers[instruction->sources[source]].mask;
     return instruction->negated >> source & 1 ? ~mask : mask;
 }
 
 // The lanes of `mask` now hold defined values, which in those of `loaded` came from memory.
-static inline void register_tag(Warp *warp, uint32_t held, uint32_t mask, uint32_t loaded) {
-    Tags *tags = &warp->tags[held];
-    if (held == REGISTER_SINK)
+static inline void register_tag(Warp *warp, uint32_t reg, uint32_t mask, uint32_t loaded) {
+    RegisterTags *tags = &warp->tags[reg];
+    if (reg == REGISTER_SINK)
         return;
     tags->loaded = (tags->loaded & ~mask) | (loaded & mask);
     tags->undefined &= ~mask;
@@ -251,25 +251,25 @@ static inline void register_tag(Warp *warp, uint32_t held, uint32_t mask, uint32
 }
 
 // Gives these lanes one value, which came from no load.
-static inline void register_fill(Warp *warp, uint32_t held, uint32_t mask, uint64_t bits) {
-    Row *row = &warp->rows[held];
-    const Register *declared = &warp->run->program->registers.items[held];
+static inline void register_fill(Warp *warp, uint32_t reg, uint32_t mask, uint64_t bits) {
+    WarpRegister *value = &warp->registers[reg];
+    const Register *declared = &warp->run->program->registers.items[reg];
     if (mask == ALL_LANES && register_is_wide(declared)) {
         for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-            row->wide[lane] = bits;
+            value->wide[lane] = bits;
     } else if (mask == ALL_LANES && declared->type != TYPE_PRED) {
         for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-            row->narrow[lane] = (uint32_t)bits;
+            value->narrow[lane] = (uint32_t)bits;
     } else {
         EACH_LANE(lane, mask) {
-            register_write(warp, held, lane, bits);
+            register_write(warp, reg, lane, bits);
         }
     }
-    register_tag(warp, held, mask, 0);
+    register_tag(warp, reg, mask, 0);
 }
 
 // Ends the launch at the next chance. Always gives false.
-static inline bool run_stop(Run *run, LaunchOutcome outcome, StickyError sticky) {
+static inline bool run_stop(LaunchState *run, LaunchOutcome outcome, StickyError sticky) {
     if (!run->stopped) {
         run->outcome = outcome;
         run->sticky = sticky;

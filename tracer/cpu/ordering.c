@@ -14,7 +14,7 @@ static uint64_t key_of(uint64_t block, uint32_t unit) {
 
 // Gives a clock that is later than every stamp so far.
 static uint32_t tick(Block *block) {
-    Run *run = block->run;
+    LaunchState *run = block->run;
     if (block->has_stamped && block->clock == run->stamps.last_clock) {
         run->checks_races = false;
         reel_note(recorder_reel(run->cpu->host.recorder),
@@ -41,7 +41,7 @@ void ordering_start_block(Block *block) {
 void ordering_barrier(Block *block, uint32_t warps) {
     if (!block->run->checks_races)
         return;
-    KnowledgeStore *store = &block->run->knowledge;
+    VectorClockPool *store = &block->run->knowledge;
     uint32_t clock = tick(block);
     bool is_whole = true;
     for (uint32_t i = 0; i < block->run->warp_count; i++)
@@ -50,12 +50,13 @@ void ordering_barrier(Block *block, uint32_t warps) {
         block->barrier_clock = clock;
     if (is_whole && store->count == 0)
         return;
-    Knowledge acquired = 0, released = 0;
+    VectorClock acquired = 0, released = 0;
     EACH_LANE(i, is_whole ? lanes_below(block->run->warp_count) : warps) {
-        acquired = knowledge_merge(store, acquired, block->warps[i].acquired);
-        released = knowledge_merge(store, released, block->warps[i].released);
+        acquired = vector_clock_join(store, acquired, block->warps[i].acquired);
+        released = vector_clock_join(store, released, block->warps[i].released);
         if (!is_whole)
-            acquired = knowledge_add(store, acquired, key_of(block->index, UNIT_WARPS + i), clock);
+            acquired =
+                vector_clock_raise(store, acquired, key_of(block->index, UNIT_WARPS + i), clock);
     }
     EACH_LANE(i, warps) {
         block->warps[i].acquired = acquired;
@@ -91,8 +92,8 @@ void ordering_exchange(Warp *warp) {
 }
 
 static void release(Warp *warp, uint32_t unit, uint32_t clock) {
-    warp->released = knowledge_add(&warp->run->knowledge, warp->released,
-                                   key_of(warp->block->index, unit), clock);
+    warp->released = vector_clock_raise(&warp->run->knowledge, warp->released,
+                                        key_of(warp->block->index, unit), clock);
 }
 
 // A fence passes on the lanes' own accesses, and all that they know to come before them.
@@ -108,7 +109,7 @@ void ordering_fence(Warp *warp, uint32_t mask, bool block_scope) {
         for (uint32_t other = 0; warp->lane_clocks && other < WARP_SIZE; other++)
             release(warp, scope | thread_of(warp, other), warp->lane_clocks[lane][other]);
     }
-    warp->released = knowledge_merge(&warp->run->knowledge, warp->released, warp->acquired);
+    warp->released = vector_clock_join(&warp->run->knowledge, warp->released, warp->acquired);
 }
 
 // Flags are told apart by word.
@@ -116,29 +117,29 @@ static uint64_t flag_key(const Warp *warp, Space space, uint64_t address) {
     return hash_word(address / 4, space == SPACE_SHARED ? warp->block->index + 1 : 0) | 1;
 }
 
-void ordering_publish(Warp *warp, Space space, uint64_t address) {
-    Run *run = warp->run;
+void ordering_release(Warp *warp, Space space, uint64_t address) {
+    LaunchState *run = warp->run;
     if (!warp->released)
         return;
     uint64_t key = flag_key(warp, space, address);
     bool has_room = run->flags.count < MAX_FLAGS || map_find(&run->flags, key);
     uint64_t *flag = map_insert(&run->flags, has_room ? key : 0);
-    *flag = knowledge_merge(&run->knowledge, (Knowledge)*flag, warp->released);
+    *flag = vector_clock_join(&run->knowledge, (VectorClock)*flag, warp->released);
 }
 
-void ordering_learn(Warp *warp, Space space, uint64_t address) {
-    Run *run = warp->run;
+void ordering_acquire(Warp *warp, Space space, uint64_t address) {
+    LaunchState *run = warp->run;
     const uint64_t *flag = map_find(&run->flags, flag_key(warp, space, address));
     flag = flag ? flag : map_find(&run->flags, 0);
     if (flag)
-        warp->acquired = knowledge_merge(&run->knowledge, warp->acquired, (Knowledge)*flag);
+        warp->acquired = vector_clock_join(&run->knowledge, warp->acquired, (VectorClock)*flag);
 }
 
-static bool is_known(const Warp *warp, Actor earlier, uint32_t clock, uint32_t scope) {
+static bool is_known(const Warp *warp, ThreadSite earlier, uint32_t clock, uint32_t scope) {
     const uint32_t units[] = {UNIT_BLOCK, UNIT_WARPS + earlier.thread / WARP_SIZE, earlier.thread};
     for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (clock < knowledge_clock(&warp->run->knowledge, warp->acquired,
-                                    key_of(earlier.block, scope | units[i])))
+        if (clock < vector_clock_get(&warp->run->knowledge, warp->acquired,
+                                     key_of(earlier.block, scope | units[i])))
             return true;
     return false;
 }
@@ -149,8 +150,8 @@ static bool precedes_in_warp(uint32_t other, uint32_t clock, bool is_read, const
            (warp->lane_clocks && clock < warp->lane_clocks[lane][other]);
 }
 
-bool ordering_precedes(Actor earlier, uint32_t clock, bool is_read, const Warp *warp,
-                       uint32_t lane) {
+bool happens_before(ThreadSite earlier, uint32_t clock, bool is_read, const Warp *warp,
+                    uint32_t lane) {
     if (earlier.block != warp->block->index)
         return is_known(warp, earlier, clock, 0);
     if (clock < warp->block->barrier_clock)

@@ -18,11 +18,11 @@ void ordering_exchange(Warp *warp);
 void ordering_fence(Warp *warp, uint32_t mask, bool block_scope);
 
 // The warp writes, or reads, a place that may be a flag: atomically, or as volatile.
-void ordering_publish(Warp *warp, Space space, uint64_t address);
-void ordering_learn(Warp *warp, Space space, uint64_t address);
+void ordering_release(Warp *warp, Space space, uint64_t address);
+void ordering_acquire(Warp *warp, Space space, uint64_t address);
 
 // Whether an access made at `clock` comes before what the lane does now.
-bool ordering_precedes(Actor earlier, uint32_t clock, bool is_read, const Warp *warp,
-                       uint32_t lane);
+bool happens_before(ThreadSite earlier, uint32_t clock, bool is_read, const Warp *warp,
+                    uint32_t lane);
 
 #endif

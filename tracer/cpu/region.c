@@ -27,7 +27,7 @@ PtxSpace region_space(PtxSpace space, uint64_t address, uint64_t *window) {
 }
 
 static Region shared_region(const Warp *warp, uint64_t address) {
-    const Run *run = warp->run;
+    const LaunchState *run = warp->run;
     uint64_t slot = address >> SHARED_SLOT_SHIFT;
     if (slot == 0 || slot > run->program->shared.count)
         return (Region){.space = SPACE_SHARED};
@@ -38,7 +38,7 @@ static Region shared_region(const Warp *warp, uint64_t address) {
 }
 
 Region region_find(const Warp *warp, PtxSpace space, uint64_t address) {
-    const Run *run = warp->run;
+    const LaunchState *run = warp->run;
     if (space == PTX_SHARED)
         return shared_region(warp, address);
     if (space == PTX_PARAM)
@@ -55,10 +55,10 @@ Region region_find(const Warp *warp, PtxSpace space, uint64_t address) {
                     !is_constant};
 }
 
-uint64_t region_local_end(const Warp *warp, uint32_t at, uint32_t lane, PtxSpace space) {
+uint64_t region_local_end(const Warp *warp, uint32_t pc, uint32_t lane, PtxSpace space) {
     const Program *program = warp->run->program;
-    const Routine *routine = &program->routines.items[program->sites.items[at].routine];
-    return warp->rows[REGISTER_FRAME].wide[lane] +
+    const Routine *routine = &program->routines.items[program->sites.items[pc].routine];
+    return warp->registers[REGISTER_FRAME].wide[lane] +
            (space == PTX_FRAME ? routine->frame_bytes : routine->local_end);
 }
 

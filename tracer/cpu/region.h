@@ -20,8 +20,8 @@ PtxSpace region_space(PtxSpace space, uint64_t address, uint64_t *window);
 // The region that the address is in or, for shared memory, belongs to. Its size is 0 if none.
 Region region_find(const Warp *warp, PtxSpace space, uint64_t address);
 
-// Where a lane's local memory ends, as seen from the instruction at `at`.
-uint64_t region_local_end(const Warp *warp, uint32_t at, uint32_t lane, PtxSpace space);
+// Where a lane's local memory ends, as seen from the instruction at `pc`.
+uint64_t region_local_end(const Warp *warp, uint32_t pc, uint32_t lane, PtxSpace space);
 // Makes room for a frame at this address in every lane, and leaves it undefined in those of `mask`.
 void region_open_frame(Warp *warp, uint32_t mask, uint64_t frame, uint64_t size);
 

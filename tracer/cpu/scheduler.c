@@ -14,7 +14,7 @@ enum { FUEL = 1 << 18 };
 enum { SPIN_PATIENCE = 64, IDLE_PASS_WEIGHT = 32 };
 
 typedef struct {
-    Run *run;
+    LaunchState *run;
     LIST(Block *) resident;
     LIST(Block *) spare;
     uint64_t started, finished, total;
@@ -44,7 +44,7 @@ static void time_out(const Schedule *schedule, const Block *block) {
 }
 
 static void refuel(const Schedule *schedule, const Block *block) {
-    Run *run = schedule->run;
+    LaunchState *run = schedule->run;
     const EngineHost *host = &run->cpu->host;
     run->instructions += (uint64_t)(FUEL - run->fuel);
     run->fuel = FUEL;
@@ -57,7 +57,7 @@ static void refuel(const Schedule *schedule, const Block *block) {
 
 // Gives each warp a turn, and tells whether one spun.
 static bool run_pass(const Schedule *schedule, Block *block) {
-    Run *run = schedule->run;
+    LaunchState *run = schedule->run;
     bool has_spun = false, has_run = false;
     for (Warp *warp = block->warps; warp < block->warps + run->warp_count && !run->stopped;
          warp++) {
@@ -74,7 +74,7 @@ static bool run_pass(const Schedule *schedule, Block *block) {
 }
 
 static void run_block(const Schedule *schedule, Block *block) {
-    const Run *run = schedule->run;
+    const LaunchState *run = schedule->run;
     for (uint32_t spins = 0; block->live_threads && !run->stopped && spins < SPIN_PATIENCE;) {
         uint64_t version = run->memory_version;
         if (run_pass(schedule, block))
@@ -140,13 +140,13 @@ static void look_for_hang(const Schedule *schedule) {
                 schedule->started < schedule->total ? HANG_CROWDED : HANG_WAITING);
 }
 
-static size_t most_resident(const Run *run) {
+static size_t most_resident(const LaunchState *run) {
     size_t blocks = LIMIT_THREADS_PER_MULTIPROCESSOR / (run->warp_count * WARP_SIZE);
     return LIMIT_WAITING_MULTIPROCESSORS *
            (blocks < LIMIT_BLOCKS_PER_MULTIPROCESSOR ? blocks : LIMIT_BLOCKS_PER_MULTIPROCESSOR);
 }
 
-void scheduler_run(Run *run) {
+void scheduler_run(LaunchState *run) {
     Schedule schedule = {run, .total = dim3_volume(run->launch->grid),
                          .most_resident = most_resident(run)};
     run->fuel = FUEL;

@@ -12,8 +12,8 @@ typedef struct {
     bool owns_bytes;
     uint8_t *defined; // a bit for each byte that something has written; NULL when all count as such
     // race_cells.c: who last touched each place, in this launch.
-    struct RaceCell *cells;
-    struct RaceLine **pages;
+    struct ShadowCell *cells;
+    struct ShadowLine **pages;
     size_t listed;       // its place among the run's stamped storages
     uint32_t cell_shift; // a cell covers 1 << this many bytes
 } Storage;

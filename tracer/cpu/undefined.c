@@ -4,27 +4,27 @@
 
 enum { MAX_CARRIED = 1 << 16 };
 
-Shadow undefined_shadow(const Warp *warp, uint32_t held, uint32_t lane) {
-    if (!lanes_have(warp->tags[held].undefined, lane))
-        return (Shadow){0};
-    return warp->shadows[(size_t)held * WARP_SIZE + lane];
+UndefinedValue undefined_shadow(const Warp *warp, uint32_t reg, uint32_t lane) {
+    if (!lanes_have(warp->tags[reg].undefined, lane))
+        return (UndefinedValue){0};
+    return warp->shadows[(size_t)reg * WARP_SIZE + lane];
 }
 
-static uint64_t all_bits(const Warp *warp, uint32_t held) {
-    PtxType type = warp->run->program->registers.items[held].type;
+static uint64_t all_bits(const Warp *warp, uint32_t reg) {
+    PtxType type = warp->run->program->registers.items[reg].type;
     return type == TYPE_PRED ? 1 : UINT64_MAX >> (64 - 8 * type_size(type));
 }
 
-void undefined_set(Warp *warp, uint32_t held, uint32_t lane, Shadow shadow) {
-    register_tag(warp, held, lane_bit(lane), ALL_LANES);
-    shadow.bits &= all_bits(warp, held);
-    if (shadow.bits == 0 || held == REGISTER_SINK)
+void undefined_set(Warp *warp, uint32_t reg, uint32_t lane, UndefinedValue shadow) {
+    register_tag(warp, reg, lane_bit(lane), ALL_LANES);
+    shadow.bits &= all_bits(warp, reg);
+    if (shadow.bits == 0 || reg == REGISTER_SINK)
         return;
     if (!warp->shadows)
         warp->shadows =
             alloc_zeroed(warp->run->program->registers.count * WARP_SIZE, sizeof shadow);
-    warp->shadows[(size_t)held * WARP_SIZE + lane] = shadow;
-    warp->tags[held].undefined |= lane_bit(lane);
+    warp->shadows[(size_t)reg * WARP_SIZE + lane] = shadow;
+    warp->tags[reg].undefined |= lane_bit(lane);
 }
 
 // The operands of one lane, with their undefined bits.
@@ -71,8 +71,8 @@ static bool mask_bits(const Instruction *instruction, const Operands *in, uint64
 }
 
 // Sets the results' undefined bits, and gives whether they are mere copies.
-static bool pass_bits(const Warp *warp, uint32_t at, const Operands *in, uint64_t *out) {
-    const Instruction *instruction = &warp->run->code[at];
+static bool pass_bits(const Warp *warp, uint32_t pc, const Operands *in, uint64_t *out) {
+    const Instruction *instruction = &warp->run->code[pc];
     if (instruction->opcode == OP_AND || instruction->opcode == OP_OR)
         return mask_bits(instruction, in, out);
     uint32_t moved = moved_sources(instruction);
@@ -83,7 +83,7 @@ static bool pass_bits(const Warp *warp, uint32_t at, const Operands *in, uint64_
         is_move &= i < moved || !in->bits[i];
     }
     if (is_move && instruction->opcode != OP_CVTA) {
-        warp->run->plan->prepared[at].scalar(instruction, mixed, out);
+        warp->run->plan->prepared[pc].scalar(instruction, mixed, out);
         return instruction->type == TYPE_PRED || has_whole_bytes(out[0]);
     }
     for (uint32_t i = 0; i < instruction->destination_count; i++)
@@ -91,12 +91,12 @@ static bool pass_bits(const Warp *warp, uint32_t at, const Operands *in, uint64_
     return is_move;
 }
 
-static void compute_lane(Warp *warp, uint32_t at, uint32_t lane) {
-    const Instruction *instruction = &warp->run->code[at];
+static void compute_lane(Warp *warp, uint32_t pc, uint32_t lane) {
+    const Instruction *instruction = &warp->run->code[pc];
     Operands in = {0};
-    Shadow origin = {0};
+    UndefinedValue origin = {0};
     for (uint32_t i = instruction->source_count; i-- > 0;) {
-        Shadow shadow = undefined_shadow(warp, instruction->sources[i], lane);
+        UndefinedValue shadow = undefined_shadow(warp, instruction->sources[i], lane);
         in.values[i] =
             register_read(warp, instruction->sources[i], lane) ^ (instruction->negated >> i & 1);
         bool is_passed_over = instruction->opcode == OP_SELP && i == in.values[2];
@@ -105,24 +105,24 @@ static void compute_lane(Warp *warp, uint32_t at, uint32_t lane) {
             origin = shadow;
     }
     uint64_t out[MAX_DESTINATIONS] = {0};
-    origin.computed |= !pass_bits(warp, at, &in, out);
+    origin.computed |= !pass_bits(warp, pc, &in, out);
     for (uint32_t i = 0; i < instruction->destination_count; i++) {
         origin.bits = out[i];
         undefined_set(warp, instruction->destinations[i], lane, origin);
     }
 }
 
-void undefined_compute(Warp *warp, uint32_t at, uint32_t mask) {
+void undefined_compute(Warp *warp, uint32_t pc, uint32_t mask) {
     EACH_LANE(lane, mask) {
-        compute_lane(warp, at, lane);
+        compute_lane(warp, pc, lane);
     }
 }
 
-void undefined_report(Warp *warp, uint32_t at, uint32_t held, uint32_t mask, Use use) {
-    EACH_LANE(lane, mask & warp->tags[held].undefined) {
-        finding_undefined(warp, at, lane, undefined_shadow(warp, held, lane), use);
+void undefined_report(Warp *warp, uint32_t pc, uint32_t reg, uint32_t mask, Use use) {
+    EACH_LANE(lane, mask & warp->tags[reg].undefined) {
+        finding_undefined(warp, pc, lane, undefined_shadow(warp, reg, lane), use);
     }
-    warp->tags[held].undefined &= ~mask;
+    warp->tags[reg].undefined &= ~mask;
 }
 
 static uint64_t place_key(const Warp *warp, uint32_t lane, Space space, uint64_t address) {
@@ -130,18 +130,19 @@ static uint64_t place_key(const Warp *warp, uint32_t lane, Space space, uint64_t
     return hash_word(hash_word(address, owner), space == SPACE_LOCAL ? thread_of(warp, lane) : 0);
 }
 
-Shadow undefined_origin(const Warp *warp, uint32_t at, uint32_t lane, Space space,
-                        uint64_t address) {
-    const Run *run = warp->run;
+UndefinedValue undefined_origin(const Warp *warp, uint32_t pc, uint32_t lane, Space space,
+                                uint64_t address) {
+    const LaunchState *run = warp->run;
     const uint64_t *carried =
         map_find(&run->carried_by_place, place_key(warp, lane, space, address));
     if (carried)
         return run->carried.items[*carried - 1];
-    return (Shadow){0, address, at, (uint16_t)thread_of(warp, lane), (uint8_t)space, false};
+    return (UndefinedValue){0, address, pc, (uint16_t)thread_of(warp, lane), (uint8_t)space, false};
 }
 
-void undefined_carry(Warp *warp, uint32_t lane, Space space, uint64_t address, Shadow shadow) {
-    Run *run = warp->run;
+void undefined_carry(Warp *warp, uint32_t lane, Space space, uint64_t address,
+                     UndefinedValue shadow) {
+    LaunchState *run = warp->run;
     if (space != SPACE_LOCAL && (shadow.space != SPACE_NONE || space == SPACE_GLOBAL))
         return;
     if (run->carried.count >= MAX_CARRIED) {
@@ -156,12 +157,12 @@ void undefined_carry(Warp *warp, uint32_t lane, Space space, uint64_t address, S
     run->carried.items[*known - 1] = shadow;
 }
 
-void undefined_load(Warp *warp, uint32_t at, uint32_t lane, Space space, uint64_t address,
+void undefined_load(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64_t address,
                     uint32_t bytes) {
-    const Instruction *load = &warp->run->code[at];
+    const Instruction *load = &warp->run->code[pc];
     uint32_t size = type_size(load->type);
     for (uint32_t i = 0; i < load->vector; i++, address += size, bytes >>= size) {
-        Shadow shadow = undefined_origin(warp, at, lane, space, address);
+        UndefinedValue shadow = undefined_origin(warp, pc, lane, space, address);
         shadow.bits = 0;
         for (uint32_t byte = 0; byte < size; byte++)
             shadow.bits |= bytes >> byte & 1 ? (uint64_t)0xff << 8 * byte : 0;
@@ -172,7 +173,7 @@ void undefined_load(Warp *warp, uint32_t at, uint32_t lane, Space space, uint64_
 
 // Setting a bit-field loads its word, masks it and stores it back. Memory has no finer record than
 // a byte, so each byte that the field touches counts as defined.
-static Shadow spare_bit_field(Shadow shadow, uint32_t size) {
+static UndefinedValue spare_bit_field(UndefinedValue shadow, uint32_t size) {
     uint64_t untouched = 0;
     for (uint32_t byte = 0; byte < size; byte++) {
         bool is_untouched = (shadow.bits >> 8 * byte & 0xff) == 0xff;
@@ -183,16 +184,16 @@ static Shadow spare_bit_field(Shadow shadow, uint32_t size) {
     return shadow;
 }
 
-uint32_t undefined_store(Warp *warp, uint32_t at, uint32_t lane, Space space, uint64_t address) {
-    const Instruction *store = &warp->run->code[at];
+uint32_t undefined_store(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64_t address) {
+    const Instruction *store = &warp->run->code[pc];
     uint32_t size = type_size(store->type), bytes = 0;
     for (uint32_t i = 0; i < store->vector; i++) {
-        Shadow shadow = undefined_shadow(warp, store->sources[1 + i], lane);
+        UndefinedValue shadow = undefined_shadow(warp, store->sources[1 + i], lane);
         shadow.bits = type_extend(store->type, shadow.bits);
         if (space == SPACE_LOCAL && shadow.space == SPACE_LOCAL)
             shadow = spare_bit_field(shadow, size);
         if (shadow.bits && shadow.computed) {
-            undefined_report(warp, at, store->sources[1 + i], lane_bit(lane), USE_ARITHMETIC);
+            undefined_report(warp, pc, store->sources[1 + i], lane_bit(lane), USE_ARITHMETIC);
         } else if (shadow.bits) {
             undefined_carry(warp, lane, space, address + i * size, shadow);
             for (uint32_t byte = 0; byte < size; byte++)

@@ -2,22 +2,22 @@
 #include "tracer/cpu/execute.h"
 #include "tracer/cpu/findings.h"
 #include "tracer/cpu/ordering.h"
-#include "tracer/cpu/paths.h"
+#include "tracer/cpu/splits.h"
 #include "tracer/cpu/undefined.h"
 
 #include <string.h>
 
-static uint32_t guard_holds(Warp *warp, uint32_t at, uint32_t mask) {
-    const Instruction *instruction = &warp->run->code[at];
-    uint32_t held = warp->rows[instruction->guard].mask;
-    held = mask & (instruction->guard_negated ? ~held : held);
-    undefined_use(warp, at, instruction->guard, mask, USE_BRANCH);
-    trace_guard(warp->block->trace, warp->index, at, mask, held);
-    return held;
+static uint32_t guard_holds(Warp *warp, uint32_t pc, uint32_t mask) {
+    const Instruction *instruction = &warp->run->code[pc];
+    uint32_t taken_mask = warp->registers[instruction->guard].mask;
+    taken_mask = mask & (instruction->guard_negated ? ~taken_mask : taken_mask);
+    undefined_use(warp, pc, instruction->guard, mask, USE_BRANCH);
+    trace_guard(warp->block->trace, warp->index, pc, mask, taken_mask);
+    return taken_mask;
 }
 
 static void read_parameter(Warp *warp, const Instruction *load, uint32_t mask) {
-    const Run *run = warp->run;
+    const LaunchState *run = warp->run;
     uint64_t offset = run->program->registers.items[load->sources[0]].value + load->offset;
     for (uint32_t i = 0, size = type_size(load->type); i < load->vector; i++) {
         uint64_t bits = 0;
@@ -27,18 +27,18 @@ static void read_parameter(Warp *warp, const Instruction *load, uint32_t mask) {
 }
 
 // An instruction that is no arithmetic and leaves the path as it is.
-static bool act(Warp *warp, uint32_t at, uint32_t mask) {
-    Run *run = warp->run;
-    const Instruction *instruction = &run->code[at];
+static bool act(Warp *warp, uint32_t pc, uint32_t mask) {
+    LaunchState *run = warp->run;
+    const Instruction *instruction = &run->code[pc];
     switch (instruction->opcode) {
     case OP_TEX:
-        return access_texture(warp, at, mask);
+        return access_texture(warp, pc, mask);
     case OP_MEMBAR:
         ordering_fence(warp, mask, instruction->flags & FLAG_BLOCK_SCOPE);
-        trace_mark(warp->block->trace, warp->index, at, mask, 0);
+        trace_mark(warp->block->trace, warp->index, pc, mask, 0);
         return true;
     case OP_PHASE:
-        trace_mark(warp->block->trace, warp->index, at, mask, 0);
+        trace_mark(warp->block->trace, warp->index, pc, mask, 0);
         return true;
     case OP_ACTIVEMASK:
         register_fill(warp, instruction->destinations[0], mask, mask);
@@ -51,121 +51,123 @@ static bool act(Warp *warp, uint32_t at, uint32_t mask) {
     case OP_NANOSLEEP:
         return true;
     default:
-        if (!(run->plan->prepared[at].roles & ROLE_READS_PARAMETER))
-            return access_memory(warp, at, mask);
+        if (!(run->plan->prepared[pc].facts & FACT_READS_PARAMETER))
+            return access_memory(warp, pc, mask);
         read_parameter(warp, instruction, mask);
         return true;
     }
 }
 
-// Runs instructions `at` to `end` - 1, none of which is a control instruction.
-static bool run_straight(Warp *warp, uint32_t at, uint32_t end, uint32_t mask) {
-    const Instruction *instruction = &warp->run->code[at];
-    const Prepared *prepared = &warp->run->plan->prepared[at];
-    Row *rows = warp->rows;
-    for (; at < end; at++, instruction++, prepared++) {
-        uint32_t active = instruction->guard == PTX_NONE ? mask : guard_holds(warp, at, mask);
+// Runs instructions `pc` to `end` - 1, none of which is a control instruction.
+static bool run_straight(Warp *warp, uint32_t pc, uint32_t end, uint32_t mask) {
+    const Instruction *instruction = &warp->run->code[pc];
+    const PlannedInstruction *prepared = &warp->run->plan->prepared[pc];
+    WarpRegister *registers = warp->registers;
+    for (; pc < end; pc++, instruction++, prepared++) {
+        uint32_t active = instruction->guard == PTX_NONE ? mask : guard_holds(warp, pc, mask);
         const uint32_t *sources = instruction->sources;
         if (!active)
             continue;
-        if (prepared->row_kernel && !(prepared->roles & ROLE_TAGGED) &&
+        if (prepared->simd_function && !(prepared->facts & FACT_TAINTED) &&
             instruction->opcode != OP_SELP)
-            prepared->row_kernel(&rows[instruction->destinations[0]], &rows[sources[0]],
-                                 &rows[sources[1]], &rows[sources[2]], active);
+            prepared->simd_function(&registers[instruction->destinations[0]],
+                                    &registers[sources[0]], &registers[sources[1]],
+                                    &registers[sources[2]], active);
         else if (instruction->opcode <= OP_LAST_SCALAR)
-            compute(warp, at, active);
-        else if (!act(warp, at, active))
+            compute(warp, pc, active);
+        else if (!act(warp, pc, active))
             return false;
     }
     return true;
 }
 
-static void end_lanes(Warp *warp, Path path) {
-    trace_mark(warp->block->trace, warp->index, path.at, path.mask, 0);
-    warp->live &= ~path.mask;
-    warp->block->live_threads -= lanes_count(path.mask);
+static void end_lanes(Warp *warp, WarpSplit split) {
+    trace_mark(warp->block->trace, warp->index, split.pc, split.mask, 0);
+    warp->live &= ~split.mask;
+    warp->block->live_threads -= lanes_count(split.mask);
     Plan *plan = warp->run->plan;
     plan->most_turns = warp->watch.turns > plan->most_turns ? warp->watch.turns : plan->most_turns;
-    paths_forget(warp, path.mask);
+    splits_exit(warp, split.mask);
     if (warp->block->open_barriers)
         barrier_review(warp->block);
 }
 
 // A control instruction other than a branch. Whatever goes on afterwards is made ready.
-static void control(Warp *warp, Path path) {
-    const Instruction *instruction = &warp->run->code[path.at];
+static void control(Warp *warp, WarpSplit split) {
+    const Instruction *instruction = &warp->run->code[split.pc];
     if (instruction->guard != PTX_NONE) {
-        uint32_t held = guard_holds(warp, path.at, path.mask);
-        if (held && held != path.mask && instruction->opcode <= OP_CALL)
-            paths_expect(warp, path, path.at + 1);
-        paths_add(&warp->ready, (Path){path.at + 1, path.mask & ~held, path.depth});
-        path.mask = held;
+        uint32_t taken_mask = guard_holds(warp, split.pc, split.mask);
+        if (taken_mask && taken_mask != split.mask && instruction->opcode <= OP_CALL)
+            splits_diverge(warp, split, split.pc + 1);
+        splits_add(&warp->ready, (WarpSplit){split.pc + 1, split.mask & ~taken_mask, split.depth});
+        split.mask = taken_mask;
     }
-    if (!path.mask)
+    if (!split.mask)
         return;
     switch (instruction->opcode) {
     case OP_BAR:
-        barrier_arrive(warp, path);
+        barrier_arrive(warp, split);
         break;
     case OP_CALL:
-        call_enter(warp, path);
+        call_enter(warp, split);
         break;
     case OP_RET:
-        call_return(warp, path);
+        call_return(warp, split);
         break;
     case OP_EXIT:
-        end_lanes(warp, path);
+        end_lanes(warp, split);
         break;
     case OP_TRAP:
-        finding_note_stop(warp, path.at, "a trap", STICKY_LAUNCH_FAILURE);
+        finding_note_stop(warp, split.pc, "a trap", STICKY_LAUNCH_FAILURE);
         break;
     default:
-        collective_arrive(warp, path);
+        collective_arrive(warp, split);
     }
 }
 
 // Gives the path that runs next. When lanes part, the side that comes first in the text goes first.
-static Path branch(Warp *warp, Path path) {
-    const Instruction *instruction = &warp->run->code[path.at];
-    uint32_t held =
-        instruction->guard == PTX_NONE ? path.mask : guard_holds(warp, path.at, path.mask);
-    Path jumps = {instruction->target, held, path.depth};
-    Path stays = {path.at + 1, path.mask & ~held, path.depth};
+static WarpSplit branch(Warp *warp, WarpSplit split) {
+    const Instruction *instruction = &warp->run->code[split.pc];
+    uint32_t taken_mask =
+        instruction->guard == PTX_NONE ? split.mask : guard_holds(warp, split.pc, split.mask);
+    WarpSplit jumps = {instruction->target, taken_mask, split.depth};
+    WarpSplit stays = {split.pc + 1, split.mask & ~taken_mask, split.depth};
     if (!jumps.mask || !stays.mask)
         return jumps.mask ? jumps : stays;
-    paths_expect(warp, path, instruction->rejoin);
-    Path later = jumps.at < stays.at ? stays : jumps;
-    if (later.at == instruction->rejoin)
-        later.mask = paths_arrive(warp, later);
-    paths_add(&warp->ready, later);
-    return jumps.at < stays.at ? jumps : stays;
+    splits_diverge(warp, split, instruction->reconvergence_pc);
+    WarpSplit later = jumps.pc < stays.pc ? stays : jumps;
+    if (later.pc == instruction->reconvergence_pc)
+        later.mask = splits_reconverge(warp, later);
+    splits_add(&warp->ready, later);
+    return jumps.pc < stays.pc ? jumps : stays;
 }
 
-static WarpOutcome follow(Warp *warp, Path path) {
-    Run *run = warp->run;
+static WarpOutcome follow(Warp *warp, WarpSplit split) {
+    LaunchState *run = warp->run;
     for (;;) {
-        if (warp->joins.count && run->plan->prepared[path.at].roles & ROLE_REJOINS &&
-            !(path.mask = paths_arrive(warp, path)))
+        if (warp->reconvergence_points.count &&
+            run->plan->prepared[split.pc].facts & FACT_RECONVERGES &&
+            !(split.mask = splits_reconverge(warp, split)))
             return WARP_GOES_ON;
-        uint32_t end = path.at + run->code[path.at].run, last = end - 1;
+        uint32_t end = split.pc + run->code[split.pc].basic_block_length, last = end - 1;
         Opcode ending = run->code[last].opcode;
-        run->fuel -= end - path.at;
-        trace_run(warp->block->trace, warp->index, path.at, path.mask);
-        if (!run_straight(warp, path.at, ending >= OP_FIRST_CONTROL ? last : end, path.mask))
+        run->fuel -= end - split.pc;
+        trace_basic_block(warp->block->trace, warp->index, split.pc, split.mask);
+        if (!run_straight(warp, split.pc, ending >= OP_FIRST_CONTROL ? last : end, split.mask))
             return WARP_PAUSES;
-        path.at = ending >= OP_FIRST_CONTROL ? last : end;
+        split.pc = ending >= OP_FIRST_CONTROL ? last : end;
         if (ending == OP_BRA) {
-            path = branch(warp, path);
-            WarpOutcome outcome = path.at <= last ? loops_turn(warp, path, last) : WARP_GOES_ON;
+            split = branch(warp, split);
+            WarpOutcome outcome = split.pc <= last ? loops_turn(warp, split, last) : WARP_GOES_ON;
             if (outcome != WARP_GOES_ON)
                 return outcome;
         } else if (ending >= OP_FIRST_CONTROL) {
-            control(warp, path);
+            control(warp, split);
             return run->stopped || (ending == OP_CALL && run->fuel < 0) ? WARP_PAUSES
                                                                         : WARP_GOES_ON;
         }
-        if (warp->ready.count && path.at > last)
-            path.mask |= paths_catch_up(&warp->ready, path);
+        if (warp->ready.count && split.pc > last)
+            split.mask |= splits_merge_next(&warp->ready, split);
     }
 }
 
@@ -173,7 +175,7 @@ static WarpOutcome follow(Warp *warp, Path path) {
 static bool unblock(Warp *warp) {
     if (warp->syncing.count && collective_complete(warp, false))
         return true;
-    uint32_t released = paths_release(warp);
+    uint32_t released = splits_release(warp);
     warp->forced |= warp->syncing.count ? released : 0;
     return released || (warp->syncing.count && collective_complete(warp, true));
 }

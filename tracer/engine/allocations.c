@@ -62,12 +62,13 @@ static void forget(Allocations *table, uint64_t start, uint64_t end, size_t most
 
 Allocation *allocations_add(Allocations *table, Allocation allocation) {
     forget(table, allocation.address, allocation.address + allocation.size, SIZE_MAX);
-    size_t at = rank(table, allocation.address);
+    size_t index = rank(table, allocation.address);
     (void)LIST_ADD(table->sorted);
     Allocation **items = table->sorted.items;
-    memmove(items + at + 1, items + at, (table->sorted.count - 1 - at) * sizeof(Allocation *));
-    items[at] = alloc_copy(&allocation, sizeof allocation);
-    return items[at];
+    memmove(items + index + 1, items + index,
+            (table->sorted.count - 1 - index) * sizeof(Allocation *));
+    items[index] = alloc_copy(&allocation, sizeof allocation);
+    return items[index];
 }
 
 void allocations_retire(Allocations *table, Allocation *allocation, uint32_t call) {
@@ -79,15 +80,15 @@ void allocations_retire(Allocations *table, Allocation *allocation, uint32_t cal
 }
 
 Allocation *allocations_find(const Allocations *table, uint64_t address) {
-    size_t at = rank(table, address);
-    Allocation *below = at ? table->sorted.items[at - 1] : NULL;
+    size_t index = rank(table, address);
+    Allocation *below = index ? table->sorted.items[index - 1] : NULL;
     return below && !below->freed && address - below->address < below->size ? below : NULL;
 }
 
 Allocation *allocations_near(const Allocations *table, uint64_t address) {
-    size_t at = rank(table, address);
-    Allocation *below = at ? table->sorted.items[at - 1] : NULL;
-    Allocation *above = at < table->sorted.count ? table->sorted.items[at] : NULL;
+    size_t index = rank(table, address);
+    Allocation *below = index ? table->sorted.items[index - 1] : NULL;
+    Allocation *above = index < table->sorted.count ? table->sorted.items[index] : NULL;
     if (below && address - below->address < below->size + ALLOCATION_GAP / 2)
         return below;
     return above && above->address - address <= ALLOCATION_GAP / 2 ? above : NULL;

@@ -8,7 +8,7 @@
 // With this many registers a thread, a block of any size fits.
 enum { PROBED_REGISTERS = 64, FEWEST_REGISTERS = 32, REGISTER_STEP = 8 };
 
-static bool refuse_call(const Program *program, uint32_t at, const char *callee, Error *error) {
+static bool refuse_call(const Program *program, uint32_t pc, const char *callee, Error *error) {
     char *kernel = ptx_demangle(program->routines.items[0].function->name);
     bool is_maths = text_starts_with(callee, "__nv_");
     char *name = ptx_demangle(callee + (is_maths ? strlen("__nv_") : 0));
@@ -18,7 +18,7 @@ static bool refuse_call(const Program *program, uint32_t at, const char *callee,
               : text_starts_with(callee, "__cudaCDP") || text_starts_with(callee, "cuda")
                   ? "and warpreel does not support dynamic parallelism. Launch from the host"
                   : "which no source file defines");
-    PtxLocation location = program->sites.items[at].location;
+    PtxLocation location = program->sites.items[pc].location;
     if (location.path)
         error_set(error, "%s:%u: %s", file_base_name(location.path), location.line, error->message);
     free(kernel);
@@ -26,24 +26,24 @@ static bool refuse_call(const Program *program, uint32_t at, const char *callee,
     return false;
 }
 
-static bool study_call(GpuEngine *gpu, GpuKernel *kernel, uint32_t at, Error *error) {
+static bool scan_call(GpuEngine *gpu, GpuKernel *kernel, uint32_t pc, Error *error) {
     const Program *program = kernel->program;
-    const Call *call = &program->calls.items[program->instructions.items[at].target];
+    const CallInfo *call = &program->calls.items[program->instructions.items[pc].target];
     const char *name = call->external;
-    if (gpu->traces && call->routine == program->sites.items[at].routine)
+    if (gpu->traces && call->routine == program->sites.items[pc].routine)
         reel_note(
             gpu_reel(gpu),
             "A kernel has a recursive function. With probes, lanes that go to different depths may "
             "stay apart afterwards, and count more requests than they would without.");
     if (!name)
         kernel->recurs |=
-            call->routine == PTX_NONE || call->routine <= program->sites.items[at].routine;
+            call->routine == PTX_NONE || call->routine <= program->sites.items[pc].routine;
     else if (strcmp(name, "vprintf") == 0 || strcmp(name, "__assertfail") == 0)
         kernel->prints = true;
     else if (strcmp(name, "malloc") == 0 || strcmp(name, "free") == 0)
         gpu->has_heap = true;
     else
-        return refuse_call(program, at, name, error);
+        return refuse_call(program, pc, name, error);
     return true;
 }
 
@@ -57,8 +57,8 @@ static bool may_make_pointer(const Instruction *instruction) {
            (is_wide && (opcode == OP_PACK || opcode == OP_OR || opcode == OP_BFI));
 }
 
-static void note_unknown(GpuEngine *gpu, const Program *program, uint32_t at) {
-    char *text = program_text(program, at);
+static void note_unknown(GpuEngine *gpu, const Program *program, uint32_t pc) {
+    char *text = program_text(program, pc);
     const char *opcode = *text == '@' ? text + strcspn(text, " ") + 1 : text;
     reel_note(gpu_reel(gpu),
               "A kernel uses the PTX instruction `%.*s`, which warpreel does not know. It ran, but "
@@ -67,15 +67,15 @@ static void note_unknown(GpuEngine *gpu, const Program *program, uint32_t at) {
     free(text);
 }
 
-static bool study(GpuEngine *gpu, GpuKernel *kernel, Error *error) {
+static bool scan_kernel(GpuEngine *gpu, GpuKernel *kernel, Error *error) {
     const Program *program = kernel->program;
-    for (uint32_t at = 0; at < program->instructions.count; at++) {
-        const Instruction *instruction = &program->instructions.items[at];
+    for (uint32_t pc = 0; pc < program->instructions.count; pc++) {
+        const Instruction *instruction = &program->instructions.items[pc];
         kernel->follows_pointers |= may_make_pointer(instruction);
         kernel->reads_textures |= instruction->opcode == OP_TEX;
         if (instruction->opcode == OP_UNKNOWN && gpu->traces)
-            note_unknown(gpu, program, at);
-        if (instruction->opcode == OP_CALL && !study_call(gpu, kernel, at, error))
+            note_unknown(gpu, program, pc);
+        if (instruction->opcode == OP_CALL && !scan_call(gpu, kernel, pc, error))
             return false;
     }
     return !kernel->reads_textures || textures_open(gpu, error);
@@ -94,20 +94,21 @@ static bool explain_refusal(const Card *card, const Rewritten *rewritten, int co
         return error_set(error,
                          "the program is compiled for sm_%u, and the %s is sm_%u. Lower -arch",
                          rewritten->target, card->name, card->capability);
-    card_check(card, code, rewritten->places ? "compile a kernel with probes" : "compile a kernel",
+    card_check(card, code,
+               rewritten->counter_slots ? "compile a kernel with probes" : "compile a kernel",
                error);
     return error_set(error, "%s%s%.*s%s", error->message, *log ? ": " : "", (int)strcspn(log, "\n"),
-                     log, rewritten->places ? ". --no-trace runs it without them" : "");
+                     log, rewritten->counter_slots ? ". --no-trace runs it without them" : "");
 }
 
 // `registers` is 0 for a kernel with no probes.
-static bool compile(GpuEngine *gpu, const GpuKernel *kernel, const Launch *launch, Build *build,
-                    uint32_t registers, Error *error) {
+static bool compile(GpuEngine *gpu, const GpuKernel *kernel, const Launch *launch,
+                    CompiledKernel *build, uint32_t registers, Error *error) {
     const Driver *api = &gpu->card->api;
-    build->rewritten = rewrite_kernel(
-        &(RewriteRequest){launch->modules, launch->module_count, kernel->program,
-                          registers ? gpu->workspace->start : 0, gpu->card->capability,
-                          gpu->texture_table ? gpu->texture_table->start : 0, memory_locate, gpu});
+    build->rewritten = rewrite_kernel(&(RewriteRequest){
+        launch->modules, launch->module_count, kernel->program,
+        registers ? gpu->workspace->start : 0, gpu->card->capability,
+        gpu->texture_table ? gpu->texture_table->start : 0, memory_gpu_address, gpu});
     char log[1024] = "";
     int options[] = {CU_JIT_ERROR_LOG, CU_JIT_ERROR_LOG_BYTES, CU_JIT_MAX_REGISTERS};
     uintptr_t values[] = {(uintptr_t)log, sizeof log - 1, registers};
@@ -128,7 +129,7 @@ GpuKernel *builds_find_kernel(GpuEngine *gpu, const Launch *launch, Error *error
         return gpu->kernels.items[*known];
     GpuKernel kernel = {
         .program = program_link(launch->modules, launch->module_count, launch->kernel, error)};
-    if (!kernel.program || !study(gpu, &kernel, error) ||
+    if (!kernel.program || !scan_kernel(gpu, &kernel, error) ||
         !compile(gpu, &kernel, launch, &kernel.native, 0, error)) {
         program_free(kernel.program);
         return NULL;
@@ -137,11 +138,11 @@ GpuKernel *builds_find_kernel(GpuEngine *gpu, const Launch *launch, Error *error
     return *LIST_ADD(gpu->kernels) = alloc_copy(&kernel, sizeof kernel);
 }
 
-uint64_t builds_shared_bytes(const Build *build, const Launch *launch) {
-    return launch->dynamic_shared_bytes + (build->rewritten.places ? BLOCK_STATE_BYTES : 0);
+uint64_t builds_shared_bytes(const CompiledKernel *build, const Launch *launch) {
+    return launch->dynamic_shared_bytes + (build->rewritten.counter_slots ? BLOCK_STATE_BYTES : 0);
 }
 
-static int allow_shared(const GpuEngine *gpu, Build *build, const Launch *launch) {
+static int allow_shared(const GpuEngine *gpu, CompiledKernel *build, const Launch *launch) {
     uint64_t bytes = builds_shared_bytes(build, launch);
     if (bytes <= build->dynamic_shared_bytes)
         return CUDA_SUCCESS;
@@ -151,7 +152,7 @@ static int allow_shared(const GpuEngine *gpu, Build *build, const Launch *launch
     return code;
 }
 
-uint64_t builds_occupancy(GpuEngine *gpu, Build *build, const Launch *launch) {
+uint64_t builds_occupancy(GpuEngine *gpu, CompiledKernel *build, const Launch *launch) {
     int blocks = 0;
     if (allow_shared(gpu, build, launch) == CUDA_SUCCESS)
         gpu->card->api.cuOccupancyMaxActiveBlocksPerMultiprocessor(
@@ -160,13 +161,14 @@ uint64_t builds_occupancy(GpuEngine *gpu, Build *build, const Launch *launch) {
     return (uint64_t)blocks;
 }
 
-static bool all_blocks_fit(GpuEngine *gpu, Build *build, const Launch *launch) {
+static bool all_blocks_fit(GpuEngine *gpu, CompiledKernel *build, const Launch *launch) {
     return dim3_volume(launch->grid) <=
            builds_occupancy(gpu, build, launch) * gpu->card->multiprocessors;
 }
 
 // Blocks that are all on the GPU at once may wait for each other, so probes must not push any out.
-Build *builds_probed(GpuEngine *gpu, GpuKernel *kernel, const Launch *launch, Error *error) {
+CompiledKernel *builds_probed(GpuEngine *gpu, GpuKernel *kernel, const Launch *launch,
+                              Error *error) {
     if (!kernel->probed.function &&
         !compile(gpu, kernel, launch, &kernel->probed, PROBED_REGISTERS, error))
         return NULL;
@@ -177,12 +179,12 @@ Build *builds_probed(GpuEngine *gpu, GpuKernel *kernel, const Launch *launch, Er
     gpu->card->api.cuFuncGetAttribute(&native, CU_FUNCTION_REGISTERS, kernel->native.function);
     uint32_t registers = (uint32_t)(native + REGISTER_STEP - 1) / REGISTER_STEP * REGISTER_STEP;
     registers = registers > FEWEST_REGISTERS ? registers : FEWEST_REGISTERS;
-    bool is_built = kernel->crowded.function ||
-                    compile(gpu, kernel, launch, &kernel->crowded, registers, error);
-    return is_built ? &kernel->crowded : NULL;
+    bool is_built = kernel->low_register.function ||
+                    compile(gpu, kernel, launch, &kernel->low_register, registers, error);
+    return is_built ? &kernel->low_register : NULL;
 }
 
-static int copy_constants(const GpuEngine *gpu, const Build *build) {
+static int copy_constants(const GpuEngine *gpu, const CompiledKernel *build) {
     const Driver *api = &gpu->card->api;
     int code = CUDA_SUCCESS;
     for (size_t i = 0; !code && i < build->rewritten.constants.count; i++) {
@@ -198,18 +200,19 @@ static int copy_constants(const GpuEngine *gpu, const Build *build) {
     return code;
 }
 
-bool builds_refresh(GpuEngine *gpu, Build *build, const Launch *launch, Error *error) {
+bool builds_refresh(GpuEngine *gpu, CompiledKernel *build, const Launch *launch, Error *error) {
     if (allow_shared(gpu, build, launch) != CUDA_SUCCESS)
         return error_set(
             error, "the %s cannot give a block %" PRIu64 " bytes of dynamic shared memory%s",
             gpu->card->name, launch->dynamic_shared_bytes,
-            build->rewritten.places ? " and 384 more for recording. --no-trace needs none" : "");
+            build->rewritten.counter_slots ? " and 384 more for recording. --no-trace needs none"
+                                           : "");
     bool is_stale = build->constants_version != gpu->constants_version;
     build->constants_version = gpu->constants_version;
     return !is_stale || card_check(gpu->card, copy_constants(gpu, build), "copy constants", error);
 }
 
-static void free_build(const Card *card, Build *build) {
+static void free_build(const Card *card, CompiledKernel *build) {
     if (build->module && !card->is_lost)
         card->api.cuModuleUnload(build->module);
     rewritten_free(&build->rewritten);
@@ -220,7 +223,7 @@ void builds_free(GpuEngine *gpu) {
         GpuKernel *kernel = gpu->kernels.items[i];
         free_build(gpu->card, &kernel->native);
         free_build(gpu->card, &kernel->probed);
-        free_build(gpu->card, &kernel->crowded);
+        free_build(gpu->card, &kernel->low_register);
         program_free(kernel->program);
         free(kernel);
     }

@@ -18,7 +18,7 @@ static int32_t attribute(Engine *engine, uint32_t number) {
     return card_attribute(((GpuEngine *)engine)->card, (int)number);
 }
 
-static uint32_t function_attribute(const Card *card, const Build *build, int number) {
+static uint32_t function_attribute(const Card *card, const CompiledKernel *build, int number) {
     int value = 0;
     card->api.cuFuncGetAttribute(&value, number, build->function);
     return (uint32_t)value;
@@ -57,10 +57,10 @@ static void destroy(Engine *engine) {
     textures_free(gpu);
     builds_free(gpu);
     recording_close_buffers(gpu);
-    memory_give_back(gpu, gpu->saved);
-    while (gpu->pieces.count > 0)
-        memory_give_back(gpu, gpu->pieces.items[0]);
-    free((void *)gpu->pieces.items);
+    memory_free_range(gpu, gpu->saved);
+    while (gpu->ranges.count > 0)
+        memory_free_range(gpu, gpu->ranges.items[0]);
+    free((void *)gpu->ranges.items);
     free(gpu);
 }
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // Probes make a function's frame several times larger.
-enum { PROBED_STACK_FACTOR = 8, EAGER_LOOKS = 20000, NAP_NANOSECONDS = 200000 };
+enum { PROBED_STACK_FACTOR = 8, BUSY_POLLS = 20000, SLEEP_NANOSECONDS = 200000 };
 
 typedef struct {
     GpuEngine *gpu;
@@ -17,10 +17,10 @@ typedef struct {
     Capture capture;
     LaunchResult result;
     Error *error;
-} Flight;
+} GpuLaunch;
 
-static bool refuse(Flight *flight) {
-    flight->result.outcome = LAUNCH_UNSUPPORTED;
+static bool refuse(GpuLaunch *state) {
+    state->result.outcome = LAUNCH_UNSUPPORTED;
     return false;
 }
 
@@ -28,11 +28,11 @@ static const char ADVICE[] =
     "Run it without `--engine gpu`: the CPU engine names the line and the thread.";
 
 // Takes over the message.
-static void add_finding(const Flight *flight, FindingKind kind, char *message) {
+static void add_finding(const GpuLaunch *state, FindingKind kind, char *message) {
     ReelFinding finding = {kind, SEVERITY_ERROR, message, alloc_string(ADVICE),
-                           .launch = trace_launch_index(flight->trace)};
-    Reel *reel = gpu_reel(flight->gpu);
-    PtxLocation location = flight->kernel->program->location;
+                           .launch = trace_launch_index(state->trace)};
+    Reel *reel = gpu_reel(state->gpu);
+    PtxLocation location = state->kernel->program->location;
     *LIST_ADD(finding.places) =
         (ReelPlace){{location.path ? reel_source(reel, location.path) : REEL_NONE, location.line},
                     alloc_string("somewhere in this kernel: a GPU does not say where"),
@@ -40,65 +40,65 @@ static void add_finding(const Flight *flight, FindingKind kind, char *message) {
     reel_add_finding(reel, finding);
 }
 
-static void report_fault(const Flight *flight, int code) {
-    char *name = ptx_demangle(flight->launch->kernel->name);
+static void report_fault(const GpuLaunch *state, int code) {
+    char *name = ptx_demangle(state->launch->kernel->name);
     char *message = text_format("The kernel %s faulted on the GPU: %s.", name,
-                                card_explain(flight->gpu->card, code));
+                                card_explain(state->gpu->card, code));
     if (code == STICKY_ILLEGAL_ADDRESS || code == STICKY_MISALIGNED) {
-        add_finding(flight, code == STICKY_MISALIGNED ? FINDING_MISALIGNED : FINDING_OUT_OF_BOUNDS,
+        add_finding(state, code == STICKY_MISALIGNED ? FINDING_MISALIGNED : FINDING_OUT_OF_BOUNDS,
                     message);
     } else {
-        reel_note(gpu_reel(flight->gpu), "%s %s", message, ADVICE);
+        reel_note(gpu_reel(state->gpu), "%s %s", message, ADVICE);
         free(message);
     }
     free(name);
 }
 
-static StopRequest ask_to_stop(const Flight *flight) {
-    const EngineHost *host = &flight->gpu->host;
-    capture_pause(&flight->capture, true);
-    StopRequest stop = host->progress(host->context, flight->launch, 0);
-    capture_pause(&flight->capture, false);
+static StopRequest ask_to_stop(const GpuLaunch *state) {
+    const EngineHost *host = &state->gpu->host;
+    capture_pause(&state->capture, true);
+    StopRequest stop = host->progress(host->context, state->launch, 0);
+    capture_pause(&state->capture, false);
     return stop;
 }
 
 // Nothing stops a kernel but the end of its process, so one that must stop is left running.
-static bool await(Flight *flight) {
-    Card *card = flight->gpu->card;
+static bool await(GpuLaunch *state) {
+    Card *card = state->gpu->card;
     int code = CUDA_SUCCESS;
-    for (uint64_t looks = 0;
+    for (uint64_t polls = 0;
          (code = card->api.cuStreamQuery(card->stream)) == CUDA_ERROR_NOT_READY;) {
-        if (++looks < EAGER_LOOKS)
+        if (++polls < BUSY_POLLS)
             continue;
-        StopRequest stop = ask_to_stop(flight);
+        StopRequest stop = ask_to_stop(state);
         if (stop == STOP_TIMEOUT)
-            add_finding(flight, FINDING_HANG,
+            add_finding(state, FINDING_HANG,
                         alloc_string("The kernel was still running when time ran out."));
         if (stop != STOP_NO) {
-            flight->result.outcome = stop == STOP_TIMEOUT ? LAUNCH_HUNG : LAUNCH_INTERRUPTED;
+            state->result.outcome = stop == STOP_TIMEOUT ? LAUNCH_HUNG : LAUNCH_INTERRUPTED;
             card->is_lost = true;
             return false;
         }
-        nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = SLEEP_NANOSECONDS}, NULL);
     }
     // Waiting is what makes the driver print.
     int waited = card->api.cuStreamSynchronize(card->stream);
     code = code ? code : waited;
     if (code == CUDA_SUCCESS)
         return true;
-    report_fault(flight, code);
-    flight->result.outcome = LAUNCH_FAULTED;
-    flight->result.sticky = (StickyError)code;
+    report_fault(state, code);
+    state->result.outcome = LAUNCH_FAULTED;
+    state->result.sticky = (StickyError)code;
     card->is_lost = true;
     return false;
 }
 
-static bool start(Flight *flight, Build *build) {
-    Card *card = flight->gpu->card;
-    const Launch *launch = flight->launch;
-    if (!builds_refresh(flight->gpu, build, launch, flight->error) ||
-        (flight->kernel->prints && !capture_begin(&flight->capture, flight->error)))
-        return refuse(flight);
+static bool start(GpuLaunch *state, CompiledKernel *build) {
+    Card *card = state->gpu->card;
+    const Launch *launch = state->launch;
+    if (!builds_refresh(state->gpu, build, launch, state->error) ||
+        (state->kernel->prints && !capture_begin(&state->capture, state->error)))
+        return refuse(state);
     Dim3 grid = launch->grid, block = launch->block;
     unsigned shared = (unsigned)builds_shared_bytes(build, launch);
     card_start_clock(card);
@@ -106,23 +106,24 @@ static bool start(Flight *flight, Build *build) {
         launch->cooperative
             ? card->api.cuLaunchCooperativeKernel(build->function, grid.x, grid.y, grid.z, block.x,
                                                   block.y, block.z, shared, card->stream,
-                                                  flight->arguments)
+                                                  state->arguments)
             : card->api.cuLaunchKernel(build->function, grid.x, grid.y, grid.z, block.x, block.y,
-                                       block.z, shared, card->stream, flight->arguments, NULL);
+                                       block.z, shared, card->stream, state->arguments, NULL);
     card_stop_clock(card);
-    const char *doing = build->rewritten.places ? "launch a kernel with probes, which --no-trace "
-                                                  "leaves out"
-                                                : "launch a kernel";
-    return card_check(card, code, doing, flight->error) || refuse(flight);
+    const char *doing = build->rewritten.counter_slots
+                            ? "launch a kernel with probes, which --no-trace "
+                              "leaves out"
+                            : "launch a kernel";
+    return card_check(card, code, doing, state->error) || refuse(state);
 }
 
-static void finish_native(Flight *flight) {
-    if (await(flight))
-        flight->result.duration_ns = card_read_clock(flight->gpu->card);
+static void finish_native(GpuLaunch *state) {
+    if (await(state))
+        state->result.duration_ns = card_read_clock(state->gpu->card);
 }
 
 static bool can_run_twice(GpuEngine *gpu) {
-    if (!gpu->has_heap && reach_save(gpu))
+    if (!gpu->has_heap && working_set_save(gpu))
         return true;
     reel_note(gpu_reel(gpu),
               "Some kernels were not timed, because %s. The timeline and the program's events show "
@@ -133,44 +134,43 @@ static bool can_run_twice(GpuEngine *gpu) {
 }
 
 // Gives whether the duration is the native kernel's.
-static bool run_traced(Flight *flight) {
-    GpuEngine *gpu = flight->gpu;
+static bool run_traced(GpuLaunch *state) {
+    GpuEngine *gpu = state->gpu;
     Card *card = gpu->card;
-    Build *build = recording_open_buffers(gpu, flight->error)
-                       ? builds_probed(gpu, flight->kernel, flight->launch, flight->error)
-                       : NULL;
+    CompiledKernel *build = recording_open_buffers(gpu, state->error)
+                                ? builds_probed(gpu, state->kernel, state->launch, state->error)
+                                : NULL;
     if (!build)
-        return refuse(flight);
-    Recording recording = {gpu, flight->launch, flight->kernel->program, &build->rewritten,
-                           .trace = flight->trace};
+        return refuse(state);
+    GpuRecording recording = {gpu, state->launch, state->kernel->program, &build->rewritten,
+                              .trace = state->trace};
     uint64_t began_ns = now_ns();
     bool runs_twice = can_run_twice(gpu);
-    if (!recording_begin(&recording, flight->error) || !start(flight, build))
-        return refuse(flight);
-    bool has_ended = await(flight);
-    bool is_fetched = flight->result.outcome != LAUNCH_FAULTED &&
+    if (!recording_begin(&recording, state->error) || !start(state, build))
+        return refuse(state);
+    bool has_ended = await(state);
+    bool is_fetched = state->result.outcome != LAUNCH_FAULTED &&
                       recording_fetch(&recording, has_ended ? card->stream : card->side_stream);
     if (has_ended && runs_twice) {
-        capture_end(&flight->capture, NULL);
-        reach_restore(gpu);
-        if (start(flight, &flight->kernel->native))
-            finish_native(flight);
+        capture_end(&state->capture, NULL);
+        working_set_restore(gpu);
+        if (start(state, &state->kernel->native))
+            finish_native(state);
     } else if (has_ended) {
-        flight->result.duration_ns = card_read_clock(card);
+        state->result.duration_ns = card_read_clock(card);
     }
-    uint64_t taken_ns = now_ns() - began_ns,
-             native_ns = runs_twice ? flight->result.duration_ns : 0;
-    trace_set_recording_time(flight->trace, taken_ns > native_ns ? taken_ns - native_ns : 0);
+    uint64_t taken_ns = now_ns() - began_ns, native_ns = runs_twice ? state->result.duration_ns : 0;
+    trace_set_recording_time(state->trace, taken_ns > native_ns ? taken_ns - native_ns : 0);
     recording_end(&recording, is_fetched);
     return runs_twice;
 }
 
 // The driver refuses to resize a heap or a printf buffer that is in use, as it would the program.
-static void set_limits(const Flight *flight) {
-    GpuEngine *gpu = flight->gpu;
+static void set_limits(const GpuLaunch *state) {
+    GpuEngine *gpu = state->gpu;
     for (int i = 0; i < DEVICE_LIMIT_COUNT; i++) {
-        bool grows = i == DEVICE_LIMIT_STACK && gpu->traces && flight->kernel->recurs;
-        uint64_t wanted = flight->launch->limits[i] * (grows ? PROBED_STACK_FACTOR : 1);
+        bool grows = i == DEVICE_LIMIT_STACK && gpu->traces && state->kernel->recurs;
+        uint64_t wanted = state->launch->limits[i] * (grows ? PROBED_STACK_FACTOR : 1);
         if (wanted > gpu->limits[i])
             gpu->card->api.cuCtxSetLimit(i, gpu->limits[i] = wanted);
     }
@@ -186,43 +186,43 @@ static void note_overlap(GpuEngine *gpu, const Launch *launch) {
 }
 
 // Gives whether the duration is the native kernel's.
-static bool run(Flight *flight) {
-    GpuEngine *gpu = flight->gpu;
-    const PtxFunction *function = flight->launch->kernel;
+static bool run(GpuLaunch *state) {
+    GpuEngine *gpu = state->gpu;
+    const PtxFunction *function = state->launch->kernel;
     uint8_t *parameters = alloc_zeroed(function->parameter_bytes + 1, 1);
-    flight->arguments = alloc_zeroed(function->parameters.count + 1, sizeof(void *));
+    state->arguments = alloc_zeroed(function->parameters.count + 1, sizeof(void *));
     for (size_t i = 0; i < function->parameters.count; i++)
-        flight->arguments[i] = parameters + function->parameters.items[i].address;
-    set_limits(flight);
+        state->arguments[i] = parameters + function->parameters.items[i].address;
+    set_limits(state);
     bool is_native = !gpu->traces;
-    if (!reach_begin(gpu, flight->kernel, flight->launch, parameters, flight->error) ||
-        (flight->kernel->reads_textures && !textures_refresh(gpu, flight->launch, flight->error)))
-        refuse(flight);
+    if (!working_set_begin(gpu, state->kernel, state->launch, parameters, state->error) ||
+        (state->kernel->reads_textures && !textures_refresh(gpu, state->launch, state->error)))
+        refuse(state);
     else if (gpu->traces)
-        is_native = run_traced(flight);
-    else if (start(flight, &flight->kernel->native))
-        finish_native(flight);
-    capture_end(&flight->capture, &gpu->host);
-    reach_end(gpu);
-    free((void *)flight->arguments);
+        is_native = run_traced(state);
+    else if (start(state, &state->kernel->native))
+        finish_native(state);
+    capture_end(&state->capture, &gpu->host);
+    working_set_end(gpu);
+    free((void *)state->arguments);
     free(parameters);
     return is_native;
 }
 
 LaunchResult launch_on_gpu(Engine *engine, const Launch *launch, Error *error) {
     GpuEngine *gpu = (GpuEngine *)engine;
-    Flight flight = {gpu, launch, .result = {.index = REEL_NONE}, .error = error};
+    GpuLaunch state = {gpu, launch, .result = {.index = REEL_NONE}, .error = error};
     if (gpu->card->is_lost)
         error_set(error, "the program launches a kernel after another has faulted. CUDA does not "
                          "allow that, even after cudaDeviceReset");
     else
-        flight.kernel = builds_find_kernel(gpu, launch, error);
-    if (!flight.kernel)
+        state.kernel = builds_find_kernel(gpu, launch, error);
+    if (!state.kernel)
         return (LaunchResult){LAUNCH_UNSUPPORTED, .index = REEL_NONE};
     note_overlap(gpu, launch);
-    flight.trace = trace_launch_begin(&gpu->host, launch, flight.kernel->program);
-    bool is_native = run(&flight);
-    flight.result.index = trace_launch_end(flight.trace, flight.result.outcome,
-                                           is_native ? flight.result.duration_ns : 0);
-    return flight.result;
+    state.trace = trace_launch_begin(&gpu->host, launch, state.kernel->program);
+    bool is_native = run(&state);
+    state.result.index = trace_launch_end(state.trace, state.result.outcome,
+                                          is_native ? state.result.duration_ns : 0);
+    return state.result;
 }

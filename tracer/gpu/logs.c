@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_VALUE_BYTES = 16, LARGEST_RECORD_BYTES = sizeof(Record) + 32 * WARP_SIZE };
+enum { WIDEST_VALUE_BYTES = 16, LARGEST_RECORD_BYTES = sizeof(LogRecord) + 32 * WARP_SIZE };
 
 // One warp's part of the log.
 typedef struct {
@@ -18,15 +18,15 @@ typedef struct {
 } WarpLog;
 
 typedef struct {
-    const Recording *recording;
+    const GpuRecording *recording;
     BlockTrace *block;
     const uint64_t *bases;
     WarpLog warps[LIMIT_BLOCK_WARPS];
     uint32_t warp;   // the one being read
     uint64_t events; // told so far
-} Reader;
+} LogReader;
 
-static uint64_t shared_address(const Reader *reader, uint64_t address) {
+static uint64_t shared_address(const LogReader *reader, uint64_t address) {
     const Program *program = reader->recording->program;
     uint64_t from_static = address - reader->bases[BASE_STATIC_SHARED];
     uint64_t from_dynamic = address - reader->bases[BASE_DYNAMIC_SHARED];
@@ -43,8 +43,8 @@ static uint64_t shared_address(const Reader *reader, uint64_t address) {
     return nearest ? nearest->address + from_static - nearest->offset : address;
 }
 
-static uint64_t constant_address(const Reader *reader, uint64_t address) {
-    const Recording *recording = reader->recording;
+static uint64_t constant_address(const LogReader *reader, uint64_t address) {
+    const GpuRecording *recording = reader->recording;
     for (size_t i = 0; i < recording->rewritten->constants.count; i++) {
         const PtxVariable *variable = recording->rewritten->constants.items[i];
         uint64_t offset = address - reader->bases[BASE_FIRST_CONSTANT + i];
@@ -55,15 +55,16 @@ static uint64_t constant_address(const Reader *reader, uint64_t address) {
 }
 
 // The address that the CPU engine would have had, which is how reels speak.
-static uint64_t reel_address(const Reader *reader, Space space, uint64_t address) {
+static uint64_t reel_address(const LogReader *reader, Space space, uint64_t address) {
     if (space == SPACE_SHARED)
         return shared_address(reader, address);
     if (space == SPACE_CONSTANT)
         return constant_address(reader, address);
-    return space == SPACE_GLOBAL ? memory_identify(reader->recording->gpu, address) : address;
+    return space == SPACE_GLOBAL ? memory_program_address(reader->recording->gpu, address)
+                                 : address;
 }
 
-static uint64_t texel_address(const Recording *recording, const Instruction *tex,
+static uint64_t texel_address(const GpuRecording *recording, const Instruction *tex,
                               const uint64_t *part) {
     const uint64_t *index = map_find(&recording->gpu->textures_by_handle, part[0]);
     if (!index)
@@ -73,9 +74,9 @@ static uint64_t texel_address(const Recording *recording, const Instruction *tex
     return texture->address + texture_nearest(texture, tex, coordinates);
 }
 
-static void replay_access(const Reader *reader, const Record *record, const uint64_t *part) {
-    const Recording *recording = reader->recording;
-    const Instruction *access = &recording->program->instructions.items[record->at];
+static void replay_access(const LogReader *reader, const LogRecord *record, const uint64_t *part) {
+    const GpuRecording *recording = reader->recording;
+    const Instruction *access = &recording->program->instructions.items[record->pc];
     bool is_atomic = access->opcode == OP_ATOM || access->opcode == OP_RED;
     AtomicFunction update = is_atomic ? scalar_atomic(access) : NULL;
     size_t width = instruction_width(access);
@@ -96,13 +97,13 @@ static void replay_access(const Reader *reader, const Record *record, const uint
         }
         part += record_lane_bytes(RECORD_ACCESS, access, record->space) / sizeof *part;
     }
-    trace_access(reader->block, reader->warp, record->at,
+    trace_access(reader->block, reader->warp, record->pc,
                  &(TracedAccess){record->space, record->mask, addresses, values,
                                  is_atomic ? found : NULL,
-                                 .repeats = record->detail & record->mask});
+                                 .spin_mask = record->detail & record->mask});
 }
 
-static void replay_shuffle(const Reader *reader, const Record *record, const uint64_t *part) {
+static void replay_shuffle(const LogReader *reader, const LogRecord *record, const uint64_t *part) {
     uint32_t sources[WARP_SIZE] = {0}, received[WARP_SIZE] = {0}, offered[WARP_SIZE] = {0};
     EACH_LANE(lane, record->mask) {
         sources[lane] = (uint32_t)part[0] % WARP_SIZE;
@@ -110,24 +111,24 @@ static void replay_shuffle(const Reader *reader, const Record *record, const uin
         offered[lane] = (uint32_t)(part[1] >> 32);
         part += 2;
     }
-    trace_shuffle(reader->block, reader->warp, record->at,
+    trace_shuffle(reader->block, reader->warp, record->pc,
                   &(TracedShuffle){record->mask, sources, received, .offered = offered});
 }
 
-static void replay(const Reader *reader, const Record *record, const uint64_t *parts) {
+static void replay(const LogReader *reader, const LogRecord *record, const uint64_t *parts) {
     BlockTrace *block = reader->block;
     switch (record->kind) {
-    case RECORD_RUN:
-        trace_run(block, reader->warp, record->at, record->mask);
+    case RECORD_BASIC_BLOCK:
+        trace_basic_block(block, reader->warp, record->pc, record->mask);
         break;
     case RECORD_GUARD:
-        trace_guard(block, reader->warp, record->at, record->mask, record->detail & record->mask);
+        trace_guard(block, reader->warp, record->pc, record->mask, record->detail & record->mask);
         break;
     case RECORD_MARK:
-        trace_mark(block, reader->warp, record->at, record->mask, record->detail & record->mask);
+        trace_mark(block, reader->warp, record->pc, record->mask, record->detail & record->mask);
         break;
     case RECORD_COMBINES:
-        trace_combines(block, record->at, record->detail);
+        trace_combines(block, record->pc, record->detail);
         break;
     case RECORD_ACCESS:
         replay_access(reader, record, parts);
@@ -142,12 +143,12 @@ static bool makes_marks(Opcode opcode) {
            (opcode >= OP_VOTE && opcode <= OP_BAR);
 }
 
-static bool is_sound(const Reader *reader, const Record *record) {
+static bool is_valid(const LogReader *reader, const LogRecord *record) {
     const Program *program = reader->recording->program;
     if (record->kind == RECORD_END || record->kind >= RECORD_KIND_COUNT || record->mask == 0 ||
-        record->at >= program->instructions.count)
+        record->pc >= program->instructions.count)
         return false;
-    const Instruction *instruction = &program->instructions.items[record->at];
+    const Instruction *instruction = &program->instructions.items[record->pc];
     if (record->kind == RECORD_ACCESS)
         return is_traced_access(instruction) && record->space >= SPACE_GLOBAL &&
                record->space < SPACE_COUNT &&
@@ -159,29 +160,29 @@ static bool is_sound(const Reader *reader, const Record *record) {
 }
 
 // Gives the size of the record, with its lanes' parts.
-static size_t read_record(const Reader *reader, const uint8_t *bytes, Record *record) {
+static size_t read_record(const LogReader *reader, const uint8_t *bytes, LogRecord *record) {
     memcpy(record, bytes, sizeof *record);
-    if (!is_sound(reader, record))
+    if (!is_valid(reader, record))
         return SIZE_MAX;
-    const Instruction *instruction = &reader->recording->program->instructions.items[record->at];
+    const Instruction *instruction = &reader->recording->program->instructions.items[record->pc];
     return sizeof *record + (size_t)lanes_count(record->mask) *
                                 record_lane_bytes(record->kind, instruction, record->space);
 }
 
 // Lanes that came to a barrier apart each tell of the same step.
-static bool starts_step(const Record *record, bool *is_odd) {
+static bool starts_step(const LogRecord *record, bool *is_odd) {
     bool starts = record->kind == RECORD_STEP && *is_odd != record->detail % SPAN_UNIT;
     *is_odd ^= starts;
     return starts;
 }
 
 // Finds where the sound records end, and counts them.
-static LogLength survey(const Reader *reader, WarpLog *log) {
-    size_t room = reader->recording->control->warp_log_bytes;
+static LogLength measure_log(const LogReader *reader, WarpLog *log) {
+    size_t room = reader->recording->header->warp_log_bytes;
     LogLength length = {0};
     bool is_odd = false;
     while (log->end < room) {
-        Record record;
+        LogRecord record;
         size_t size = read_record(reader, log->bytes + log->end, &record);
         if (size > room - log->end)
             break;
@@ -193,11 +194,11 @@ static LogLength survey(const Reader *reader, WarpLog *log) {
 }
 
 // Tells what the current warp did in this step, and gives whether it went on to another.
-static bool replay_step(Reader *reader) {
+static bool replay_step(LogReader *reader) {
     WarpLog *log = &reader->warps[reader->warp];
     while (log->next < log->end) {
         const uint8_t *bytes = log->bytes + log->next;
-        Record record;
+        LogRecord record;
         size_t size = read_record(reader, bytes, &record);
         if (size > log->end - log->next) // a kernel that is still running has written here
             break;
@@ -212,7 +213,7 @@ static bool replay_step(Reader *reader) {
 }
 
 // Gives how many barriers were passed.
-static uint64_t replay_steps(Reader *reader, uint64_t last_step) {
+static uint64_t replay_steps(LogReader *reader, uint64_t last_step) {
     for (uint64_t step = 0;; step++) {
         bool goes_on = false;
         for (reader->warp = 0; reader->warp < reader->recording->warp_count; reader->warp++)
@@ -223,7 +224,7 @@ static uint64_t replay_steps(Reader *reader, uint64_t last_step) {
     }
 }
 
-static void note_loss(const Recording *recording, bool is_full) {
+static void note_loss(const GpuRecording *recording, bool is_full) {
     char *name = ptx_demangle(recording->launch->kernel->name);
     if (is_full)
         reel_note(
@@ -245,20 +246,21 @@ static bool is_unwritten(const uint8_t *bytes, size_t size) {
 }
 
 // Lanes say how much they logged as they leave, which those of a kernel cut short never do.
-void logs_replay(Recording *recording, uint32_t sample) {
-    const Control *control = recording->control;
-    uint8_t *log = recording->gpu->logs + (size_t)sample * control->log_bytes;
+void logs_replay(GpuRecording *recording, uint32_t sample) {
+    const WorkspaceHeader *header = recording->header;
+    uint8_t *log = recording->gpu->logs + (size_t)sample * header->log_bytes;
     size_t head = log_head_bytes(recording->rewritten->constants.count);
     if (is_unwritten(log, head))
         return;
-    Reader reader = {recording, trace_block_begin(recording->trace, control->samples[sample]),
-                     .bases = (const void *)log};
+    LogReader reader = {recording, trace_block_begin(recording->trace, header->samples[sample]),
+                        .bases = (const void *)log};
     LogLength made = {0};
     uint64_t last_step = UINT64_MAX;
     for (uint32_t warp = 0; warp < recording->warp_count; warp++) {
-        reader.warps[warp].bytes = log + head + (size_t)warp * control->warp_log_bytes;
-        LogLength kept = survey(&reader, &reader.warps[warp]), own = control->lengths[sample][warp];
-        bool is_full = control->warp_log_bytes - reader.warps[warp].end < LARGEST_RECORD_BYTES;
+        reader.warps[warp].bytes = log + head + (size_t)warp * header->warp_log_bytes;
+        LogLength kept = measure_log(&reader, &reader.warps[warp]),
+                  own = header->lengths[sample][warp];
+        bool is_full = header->warp_log_bytes - reader.warps[warp].end < LARGEST_RECORD_BYTES;
         if (kept.events < own.events || (is_full && recording->gpu->card->is_lost)) {
             last_step = kept.steps < last_step ? kept.steps : last_step;
             note_loss(recording, is_full);
@@ -272,7 +274,7 @@ void logs_replay(Recording *recording, uint32_t sample) {
         trace_block_cut(reader.block, made.events > reader.events ? made.events - reader.events : 1,
                         made.steps > steps ? made.steps - steps : 0);
     trace_block_end(reader.block);
-    memset(log, 0, is_cut ? control->log_bytes : head);
+    memset(log, 0, is_cut ? header->log_bytes : head);
     for (uint32_t warp = 0; warp < recording->warp_count; warp++)
         memset(reader.warps[warp].bytes, 0, reader.warps[warp].end);
 }

@@ -1,5 +1,6 @@
 // Memory on the GPU, at addresses of our choosing: the ranges of allocations.h, which the program
-// keeps free. Managed and pinned memory stay with the host, and reach.c mirrors them for a launch.
+// keeps free. Managed and pinned memory stay with the host, and working_set.c mirrors them for a
+// launch.
 #include "tracer/gpu/state.h"
 #include "tracer/ptx/variable.h"
 
@@ -9,11 +10,11 @@
 // Small allocations share pages, as they do in CUDA, but never touch.
 enum { SMALL_BYTES = 256 << 10, SMALL_ALIGNMENT = 512 };
 
-static Piece *piece_around(const GpuEngine *gpu, uint64_t address, uint64_t size) {
+static PageRange *range_around(const GpuEngine *gpu, uint64_t address, uint64_t size) {
     uint64_t page = gpu->card->page_bytes;
-    Piece piece = {.start = address / page * page, .first = address, .used = size};
-    piece.size = align_up(address + size, page) - piece.start;
-    return alloc_copy(&piece, sizeof piece);
+    PageRange range = {.start = address / page * page, .first = address, .used = size};
+    range.size = align_up(address + size, page) - range.start;
+    return alloc_copy(&range, sizeof range);
 }
 
 // The start of a page, or 0 if no addresses are left.
@@ -23,111 +24,111 @@ static uint64_t fresh_address(const GpuEngine *gpu, uint64_t size) {
                     page);
 }
 
-Piece *memory_take(GpuEngine *gpu, uint64_t size) {
-    Piece *piece = piece_around(gpu, fresh_address(gpu, size), size);
-    piece->is_mapped = piece->start && !gpu->card->is_lost &&
-                       card_map(gpu->card, piece->start, piece->size, false);
+PageRange *memory_allocate_range(GpuEngine *gpu, uint64_t size) {
+    PageRange *range = range_around(gpu, fresh_address(gpu, size), size);
+    range->is_mapped = range->start && !gpu->card->is_lost &&
+                       card_map(gpu->card, range->start, range->size, false);
     // Once a kernel has faulted nothing runs, but the program may not know it yet.
-    if (piece->is_mapped || (piece->start && gpu->card->is_lost))
-        return piece;
-    free(piece);
+    if (range->is_mapped || (range->start && gpu->card->is_lost))
+        return range;
+    free(range);
     return NULL;
 }
 
-void memory_give_back(GpuEngine *gpu, Piece *piece) {
-    if (!piece)
+void memory_free_range(GpuEngine *gpu, PageRange *range) {
+    if (!range)
         return;
-    if (piece->is_mapped)
-        card_unmap(gpu->card, piece->start, piece->size);
-    if (piece->is_registered && !gpu->card->is_lost)
-        gpu->card->api.cuMemHostUnregister(piece->bytes);
-    for (size_t i = gpu->pieces.count; i-- > 0;) {
-        if (gpu->pieces.items[i] == piece) {
-            gpu->pieces.items[i] = gpu->pieces.items[--gpu->pieces.count];
+    if (range->is_mapped)
+        card_unmap(gpu->card, range->start, range->size);
+    if (range->is_registered && !gpu->card->is_lost)
+        gpu->card->api.cuMemHostUnregister(range->bytes);
+    for (size_t i = gpu->ranges.count; i-- > 0;) {
+        if (gpu->ranges.items[i] == range) {
+            gpu->ranges.items[i] = gpu->ranges.items[--gpu->ranges.count];
             break;
         }
     }
-    free(piece);
+    free(range);
 }
 
 // Memory that the program registered can lie anywhere, so its mirror needs an address of its own.
-static Piece *add_mirror(GpuEngine *gpu, const Allocation *allocation) {
+static PageRange *add_mirror(GpuEngine *gpu, const Allocation *allocation) {
     uint64_t address = allocation->address;
     bool is_shared = address >= HOST_SHARED_RANGE_START && address < HOST_SHARED_RANGE_END;
     if (!is_shared)
         address = fresh_address(gpu, allocation->size) + address % gpu->card->page_bytes;
-    Piece *piece = piece_around(gpu, address, allocation->size);
-    piece->bytes = allocation->bytes;
-    piece->shift = address - allocation->address;
-    piece->is_pinned = allocation->kind == MEMORY_PINNED;
-    piece->is_registered =
-        piece->is_pinned && !gpu->card->is_lost &&
-        gpu->card->api.cuMemHostRegister(piece->bytes, allocation->size, 0) == CUDA_SUCCESS;
-    return *LIST_ADD(gpu->pieces) = piece;
+    PageRange *range = range_around(gpu, address, allocation->size);
+    range->bytes = allocation->bytes;
+    range->shift = address - allocation->address;
+    range->is_pinned = allocation->kind == MEMORY_PINNED;
+    range->is_registered =
+        range->is_pinned && !gpu->card->is_lost &&
+        gpu->card->api.cuMemHostRegister(range->bytes, allocation->size, 0) == CUDA_SUCCESS;
+    return *LIST_ADD(gpu->ranges) = range;
 }
 
 // The copy that is kept for timing gives way to the program's own needs.
-static Piece *add_piece(GpuEngine *gpu, uint64_t size) {
-    Piece *piece = memory_take(gpu, size);
-    if (!piece && gpu->saved) {
-        memory_give_back(gpu, gpu->saved);
+static PageRange *add_range(GpuEngine *gpu, uint64_t size) {
+    PageRange *range = memory_allocate_range(gpu, size);
+    if (!range && gpu->saved) {
+        memory_free_range(gpu, gpu->saved);
         gpu->saved = NULL;
-        piece = memory_take(gpu, size);
+        range = memory_allocate_range(gpu, size);
     }
-    if (piece)
-        *LIST_ADD(gpu->pieces) = piece;
-    return piece;
+    if (range)
+        *LIST_ADD(gpu->ranges) = range;
+    return range;
 }
 
-static Piece *add_small(GpuEngine *gpu, Allocation *allocation) {
-    Piece *piece = gpu->open_piece;
-    uint64_t offset = piece ? align_up(piece->used + 1, SMALL_ALIGNMENT) : 0;
-    if (!piece || offset + allocation->size > piece->size) {
-        if (piece && piece->live == 0)
-            memory_give_back(gpu, piece);
-        piece = gpu->open_piece = add_piece(gpu, SMALL_BYTES);
+static PageRange *add_small(GpuEngine *gpu, Allocation *allocation) {
+    PageRange *range = gpu->open_range;
+    uint64_t offset = range ? align_up(range->used + 1, SMALL_ALIGNMENT) : 0;
+    if (!range || offset + allocation->size > range->size) {
+        if (range && range->live == 0)
+            memory_free_range(gpu, range);
+        range = gpu->open_range = add_range(gpu, SMALL_BYTES);
         offset = 0;
     }
-    if (!piece)
+    if (!range)
         return NULL;
-    allocation->address = piece->start + offset;
-    piece->used = offset + allocation->size;
-    return piece;
+    allocation->address = range->start + offset;
+    range->used = offset + allocation->size;
+    return range;
 }
 
 static bool allocate(Engine *engine, Allocation *allocation) {
     GpuEngine *gpu = (GpuEngine *)engine;
-    Piece *piece = allocation->bytes                 ? add_mirror(gpu, allocation)
-                   : allocation->size <= SMALL_BYTES ? add_small(gpu, allocation)
-                                                     : add_piece(gpu, allocation->size);
-    if (!piece)
+    PageRange *range = allocation->bytes                 ? add_mirror(gpu, allocation)
+                       : allocation->size <= SMALL_BYTES ? add_small(gpu, allocation)
+                                                         : add_range(gpu, allocation->size);
+    if (!range)
         return false;
-    allocation->address = allocation->address ? allocation->address : piece->start;
-    allocation->shadow = piece;
-    piece->live++;
-    piece->has_variable |= allocation->symbol != NULL;
+    allocation->address = allocation->address ? allocation->address : range->start;
+    allocation->shadow = range;
+    range->live++;
+    range->has_variable |= allocation->symbol != NULL;
     return true;
 }
 
 static void release(Engine *engine, Allocation *allocation) {
     GpuEngine *gpu = (GpuEngine *)engine;
-    Piece *piece = allocation->shadow;
-    if (--piece->live == 0 && piece != gpu->open_piece)
-        memory_give_back(gpu, piece);
+    PageRange *range = allocation->shadow;
+    if (--range->live == 0 && range != gpu->open_range)
+        memory_free_range(gpu, range);
     allocation->shadow = NULL;
 }
 
-uint64_t memory_locate(void *gpu, uint64_t address) {
+uint64_t memory_gpu_address(void *gpu, uint64_t address) {
     const Allocation *allocation = allocations_find(((GpuEngine *)gpu)->host.allocations, address);
-    return allocation ? address + ((const Piece *)allocation->shadow)->shift : address;
+    return allocation ? address + ((const PageRange *)allocation->shadow)->shift : address;
 }
 
-uint64_t memory_identify(const GpuEngine *gpu, uint64_t address) {
+uint64_t memory_program_address(const GpuEngine *gpu, uint64_t address) {
     if (allocations_find(gpu->host.allocations, address))
         return address;
-    for (size_t i = 0; i < gpu->pieces.count; i++)
-        if (address - gpu->pieces.items[i]->first < gpu->pieces.items[i]->used)
-            return address - gpu->pieces.items[i]->shift;
+    for (size_t i = 0; i < gpu->ranges.count; i++)
+        if (address - gpu->ranges.items[i]->first < gpu->ranges.items[i]->used)
+            return address - gpu->ranges.items[i]->shift;
     return address;
 }
 
@@ -135,14 +136,14 @@ uint64_t memory_identify(const GpuEngine *gpu, uint64_t address) {
 typedef struct {
     uint8_t *bytes;
     uint64_t address;
-} Side;
+} CopySide;
 
-static Side side_of(const Allocation *allocation, uint64_t offset) {
-    return (Side){allocation->bytes ? allocation->bytes + offset : NULL,
-                  allocation->address + offset};
+static CopySide side_of(const Allocation *allocation, uint64_t offset) {
+    return (CopySide){allocation->bytes ? allocation->bytes + offset : NULL,
+                      allocation->address + offset};
 }
 
-static Side written_side(GpuEngine *gpu, const Allocation *allocation, uint64_t offset) {
+static CopySide written_side(GpuEngine *gpu, const Allocation *allocation, uint64_t offset) {
     gpu->constants_version += allocation->kind == MEMORY_CONSTANT;
     return side_of(allocation, offset);
 }
@@ -155,7 +156,7 @@ static void finish_on_card(GpuEngine *gpu, int code) {
                   card_explain(gpu->card, code));
 }
 
-static void move(GpuEngine *gpu, Side to, Side from, size_t size) {
+static void move(GpuEngine *gpu, CopySide to, CopySide from, size_t size) {
     const Driver *api = &gpu->card->api;
     void *stream = gpu->card->stream;
     if (to.bytes && from.bytes) {
@@ -177,12 +178,12 @@ static void move(GpuEngine *gpu, Side to, Side from, size_t size) {
 static void write_bytes(Engine *engine, Allocation *to, uint64_t offset, const void *bytes,
                         size_t size) {
     GpuEngine *gpu = (GpuEngine *)engine;
-    move(gpu, written_side(gpu, to, offset), (Side){(uint8_t *)bytes, 0}, size);
+    move(gpu, written_side(gpu, to, offset), (CopySide){(uint8_t *)bytes, 0}, size);
 }
 
 static void read_bytes(Engine *engine, const Allocation *from, uint64_t offset, void *bytes,
                        size_t size) {
-    move((GpuEngine *)engine, (Side){bytes, 0}, side_of(from, offset), size);
+    move((GpuEngine *)engine, (CopySide){bytes, 0}, side_of(from, offset), size);
 }
 
 static void copy(Engine *engine, Allocation *to, uint64_t to_offset, const Allocation *from,
@@ -194,7 +195,7 @@ static void copy(Engine *engine, Allocation *to, uint64_t to_offset, const Alloc
 static void fill(Engine *engine, Allocation *allocation, uint64_t offset, uint8_t byte,
                  size_t size) {
     GpuEngine *gpu = (GpuEngine *)engine;
-    Side to = written_side(gpu, allocation, offset);
+    CopySide to = written_side(gpu, allocation, offset);
     if (to.bytes) {
         uint64_t start = now_ns();
         memset(to.bytes, byte, size);

@@ -15,7 +15,7 @@ bool recording_open_buffers(GpuEngine *gpu, Error *error) {
     const Driver *api = &gpu->card->api;
     uint64_t budget = recorder_budget(gpu->host.recorder);
     gpu->logs_size = budget > SMALLEST_LOGS_BYTES ? budget : SMALLEST_LOGS_BYTES;
-    gpu->workspace = memory_take(gpu, WORKSPACE_BYTES);
+    gpu->workspace = memory_allocate_range(gpu, WORKSPACE_BYTES);
     void *logs = NULL, *readback = NULL;
     int code = gpu->workspace ? api->cuMemHostAlloc(&readback, WORKSPACE_BYTES, 0)
                               : CUDA_ERROR_OUT_OF_MEMORY;
@@ -32,12 +32,12 @@ void recording_close_buffers(GpuEngine *gpu) {
         gpu->card->api.cuMemFreeHost(gpu->logs);
     if (gpu->readback && !gpu->card->is_lost)
         gpu->card->api.cuMemFreeHost(gpu->readback);
-    memory_give_back(gpu, gpu->workspace);
+    memory_free_range(gpu, gpu->workspace);
 }
 
 // Block 0 always writes a log, for the steps of the report.
-static void choose_samples(const Recording *recording) {
-    Control *control = recording->control;
+static void choose_samples(const GpuRecording *recording) {
+    WorkspaceHeader *header = recording->header;
     uint64_t blocks[LIMIT_GPU_SAMPLED_BLOCKS] = {0};
     size_t count = trace_sampled_blocks(recording->trace, blocks, COUNT_OF(blocks));
     if (count > COUNT_OF(blocks))
@@ -47,37 +47,37 @@ static void choose_samples(const Recording *recording) {
                   LIMIT_GPU_SAMPLED_BLOCKS);
     count = count == 0 ? 1 : count < COUNT_OF(blocks) ? count : COUNT_OF(blocks);
     for (size_t i = 0; i < count; i++)
-        control->samples[i] = (uint32_t)blocks[i];
-    control->sample_count = (uint32_t)count;
-    control->logs = recording->gpu->logs_address;
-    control->log_bytes = (uint32_t)(recording->gpu->logs_size / count / KIB(1) * KIB(1));
+        header->samples[i] = (uint32_t)blocks[i];
+    header->sample_count = (uint32_t)count;
+    header->logs = recording->gpu->logs_address;
+    header->log_bytes = (uint32_t)(recording->gpu->logs_size / count / KIB(1) * KIB(1));
     size_t head = log_head_bytes(recording->rewritten->constants.count);
-    size_t room = control->log_bytes > head ? control->log_bytes - head : 0;
-    control->warp_log_bytes =
-        (uint32_t)(room / recording->warp_count / sizeof(Record) * sizeof(Record));
+    size_t room = header->log_bytes > head ? header->log_bytes - head : 0;
+    header->warp_log_bytes =
+        (uint32_t)(room / recording->warp_count / sizeof(LogRecord) * sizeof(LogRecord));
 }
 
-static void lay_out(Recording *recording) {
-    Control *control = recording->control;
-    control->copy_bytes = recording->rewritten->tally_count * (uint32_t)sizeof(Tally);
+static void lay_out(GpuRecording *recording) {
+    WorkspaceHeader *header = recording->header;
+    header->copy_bytes = recording->rewritten->slot_count * (uint32_t)sizeof(ProbeCounters);
     uint64_t copies = 1;
     while (copies < MOST_COPIES && copies < dim3_volume(recording->launch->grid) / MOST_COPIES &&
-           2 * copies * control->copy_bytes <= COPIES_BYTES)
+           2 * copies * header->copy_bytes <= COPIES_BYTES)
         copies *= 2;
-    control->copy_mask = (uint32_t)copies - 1;
-    size_t tile_count = 0, tiles_offset = TALLIES_OFFSET + copies * control->copy_bytes;
+    header->copy_mask = (uint32_t)copies - 1;
+    size_t tile_count = 0, tiles_offset = COUNTERS_OFFSET + copies * header->copy_bytes;
     const ReelTile *tiles = trace_tiles(recording->trace, &tile_count);
     bool by_warp = tile_count > 0 && tiles[0].warp != REEL_NONE;
-    control->tiles = tile_count ? recording->gpu->workspace->start + tiles_offset : 0;
-    control->blocks_per_tile = tile_count ? (uint32_t)tiles[0].block_count : 1;
-    control->tiles_per_block =
+    header->tiles = tile_count ? recording->gpu->workspace->start + tiles_offset : 0;
+    header->blocks_per_tile = tile_count ? (uint32_t)tiles[0].block_count : 1;
+    header->tiles_per_block =
         by_warp ? (uint32_t)(tile_count / dim3_volume(recording->launch->grid)) : 1;
-    recording->workspace_bytes = tiles_offset + tile_count * sizeof(TileTally);
+    recording->workspace_bytes = tiles_offset + tile_count * sizeof(TileCounters);
 }
 
-bool recording_begin(Recording *recording, Error *error) {
+bool recording_begin(GpuRecording *recording, Error *error) {
     const Card *card = recording->gpu->card;
-    recording->control = memset(recording->gpu->readback, 0, sizeof(Control));
+    recording->header = memset(recording->gpu->readback, 0, sizeof(WorkspaceHeader));
     recording->warp_count =
         (uint32_t)((dim3_volume(recording->launch->block) + WARP_SIZE - 1) / WARP_SIZE);
     choose_samples(recording);
@@ -88,26 +88,26 @@ bool recording_begin(Recording *recording, Error *error) {
     uint64_t workspace = recording->gpu->workspace->start;
     int code = card->api.cuMemsetD8Async(workspace, 0, recording->workspace_bytes, card->stream);
     code = code ? code
-                : card->api.cuMemcpyHtoDAsync(workspace, recording->control,
-                                              offsetof(Control, lengths), card->stream);
+                : card->api.cuMemcpyHtoDAsync(workspace, recording->header,
+                                              offsetof(WorkspaceHeader, lengths), card->stream);
     return card_check(card, code, "clear the trace buffers", error);
 }
 
 // What the host wrote is left as it is, in case the kernel strayed there.
-bool recording_fetch(Recording *recording, void *stream) {
+bool recording_fetch(GpuRecording *recording, void *stream) {
     const GpuEngine *gpu = recording->gpu;
-    size_t start = offsetof(Control, lengths);
+    size_t start = offsetof(WorkspaceHeader, lengths);
     return gpu->card->api.cuMemcpyDtoHAsync(gpu->readback + start, gpu->workspace->start + start,
                                             recording->workspace_bytes - start,
                                             stream) == CUDA_SUCCESS &&
            gpu->card->api.cuStreamSynchronize(stream) == CUDA_SUCCESS;
 }
 
-void recording_end(Recording *recording, bool is_fetched) {
-    for (uint32_t i = 0; i < recording->control->sample_count; i++)
+void recording_end(GpuRecording *recording, bool is_fetched) {
+    for (uint32_t i = 0; i < recording->header->sample_count; i++)
         logs_replay(recording, i);
     if (is_fetched)
-        tallies_count(recording);
+        counters_collect(recording);
     else
         reel_note(gpu_reel(recording->gpu),
                   "A fault wipes the GPU's counters, so the counts of the launch that faulted come "

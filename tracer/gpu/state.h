@@ -17,13 +17,13 @@ typedef struct {
     uint64_t first, used; // the addresses that are given out
     uint32_t live;        // allocations
     bool is_mapped, has_variable;
-    bool is_reached; // by the current launch
+    bool in_working_set; // by the current launch
     // For a mirror.
     uint8_t *bytes;  // the host's
     uint8_t *before; // during a launch, what it was given
     uint64_t shift;  // the GPU's address less the program's
     bool is_pinned, is_registered;
-} Piece;
+} PageRange;
 
 // A kernel as the driver has compiled it.
 typedef struct {
@@ -31,12 +31,12 @@ typedef struct {
     void *module, *function;
     uint64_t constants_version;    // that its copies have
     uint64_t dynamic_shared_bytes; // that it has been allowed
-} Build;
+} CompiledKernel;
 
 typedef struct {
     Program *program;
-    Build native, probed;
-    Build crowded; // probed, in as few registers as the native kernel
+    CompiledKernel native, probed;
+    CompiledKernel low_register; // probed, in as few registers as the native kernel
     bool prints, recurs, reads_textures;
     bool follows_pointers; // may reach memory that its arguments do not point to
 } GpuKernel;
@@ -56,16 +56,16 @@ typedef struct {
     uint32_t first_stream;
     uint64_t limits[DEVICE_LIMIT_COUNT]; // that the driver has been given
 
-    LIST(Piece *) pieces;
-    Piece *open_piece; // where small allocations go
-    Piece *workspace, *saved;
+    LIST(PageRange *) ranges;
+    PageRange *open_range; // where small allocations go
+    PageRange *workspace, *saved;
     uint64_t constants_version; // goes up when one is written
     uint64_t copy_ns;
 
     LIST(GpuKernel *) kernels;
     Map kernels_by_function;
     LIST(GpuTexture) textures; // by the program's handle, less 1
-    Piece *texture_table;
+    PageRange *texture_table;
     Map textures_by_handle; // from the driver's, to the same index
 
     uint8_t *readback; // pinned, as large as the workspace
@@ -76,30 +76,31 @@ typedef struct {
 // memory.c
 void memory_connect(Engine *engine);
 // Pages that are the engine's own, or NULL.
-Piece *memory_take(GpuEngine *gpu, uint64_t size);
-void memory_give_back(GpuEngine *gpu, Piece *piece);
+PageRange *memory_allocate_range(GpuEngine *gpu, uint64_t size);
+void memory_free_range(GpuEngine *gpu, PageRange *range);
 // From the program's address to the GPU's, and back. They differ for registered memory only.
-uint64_t memory_locate(void *gpu, uint64_t address);
-uint64_t memory_identify(const GpuEngine *gpu, uint64_t address);
+uint64_t memory_gpu_address(void *gpu, uint64_t address);
+uint64_t memory_program_address(const GpuEngine *gpu, uint64_t address);
 
-// reach.c: the memory that a launch can use.
+// working_set.c: the memory that a launch can use.
 // Gives the GPU the host's part of it, and makes `parameters` the launch's as the GPU needs them.
-bool reach_begin(GpuEngine *gpu, const GpuKernel *kernel, const Launch *launch, uint8_t *parameters,
-                 Error *error);
+bool working_set_begin(GpuEngine *gpu, const GpuKernel *kernel, const Launch *launch,
+                       uint8_t *parameters, Error *error);
 // False if the GPU has no room for the copy.
-bool reach_save(GpuEngine *gpu);
-void reach_restore(GpuEngine *gpu);
+bool working_set_save(GpuEngine *gpu);
+void working_set_restore(GpuEngine *gpu);
 // Gives the host what the kernel changed.
-void reach_end(GpuEngine *gpu);
+void working_set_end(GpuEngine *gpu);
 
 // builds.c
 GpuKernel *builds_find_kernel(GpuEngine *gpu, const Launch *launch, Error *error);
 // The build with probes that suits the launch. The workspace must exist.
-Build *builds_probed(GpuEngine *gpu, GpuKernel *kernel, const Launch *launch, Error *error);
+CompiledKernel *builds_probed(GpuEngine *gpu, GpuKernel *kernel, const Launch *launch,
+                              Error *error);
 // Brings its constants and its allowance of shared memory up to date.
-bool builds_refresh(GpuEngine *gpu, Build *build, const Launch *launch, Error *error);
-uint64_t builds_shared_bytes(const Build *build, const Launch *launch);
-uint64_t builds_occupancy(GpuEngine *gpu, Build *build, const Launch *launch);
+bool builds_refresh(GpuEngine *gpu, CompiledKernel *build, const Launch *launch, Error *error);
+uint64_t builds_shared_bytes(const CompiledKernel *build, const Launch *launch);
+uint64_t builds_occupancy(GpuEngine *gpu, CompiledKernel *build, const Launch *launch);
 void builds_free(GpuEngine *gpu);
 
 // textures.c
@@ -115,24 +116,24 @@ typedef struct {
     const Rewritten *rewritten;
     LaunchTrace *trace;
     uint32_t warp_count;
-    Control *control;       // in `readback`
-    size_t workspace_bytes; // that it uses
-} Recording;
+    WorkspaceHeader *header; // in `readback`
+    size_t workspace_bytes;  // that it uses
+} GpuRecording;
 
 // recording.c
 bool recording_open_buffers(GpuEngine *gpu, Error *error);
-bool recording_begin(Recording *recording, Error *error);
+bool recording_begin(GpuRecording *recording, Error *error);
 // Reads the workspace through this stream. False if it is lost.
-bool recording_fetch(Recording *recording, void *stream);
+bool recording_fetch(GpuRecording *recording, void *stream);
 // Puts the logs in the trace, and the workspace if it was fetched.
-void recording_end(Recording *recording, bool is_fetched);
+void recording_end(GpuRecording *recording, bool is_fetched);
 void recording_close_buffers(GpuEngine *gpu);
 
 // logs.c
-void logs_replay(Recording *recording, uint32_t sample);
+void logs_replay(GpuRecording *recording, uint32_t sample);
 
-// tallies.c
-void tallies_count(const Recording *recording);
+// counters.c
+void counters_collect(const GpuRecording *recording);
 
 // launch.c
 LaunchResult launch_on_gpu(Engine *engine, const Launch *launch, Error *error);

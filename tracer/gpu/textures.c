@@ -37,7 +37,7 @@ static int make(GpuEngine *gpu, const Texture *texture, GpuTexture *made) {
     const Driver *api = &gpu->card->api;
     bool is_flat = texture->layout == TEXELS_FLAT;
     CuResource resource = {is_flat ? CU_RESOURCE_LINEAR : CU_RESOURCE_PITCHED,
-                           .memory = {memory_locate(gpu, texture->address), format_of(texture),
+                           .memory = {memory_gpu_address(gpu, texture->address), format_of(texture),
                                       texture->channels,
                                       is_flat ? row_bytes(texture) : texture->width,
                                       is_flat ? 0 : texture->height, is_flat ? 0 : texture->pitch}};
@@ -54,7 +54,7 @@ static int make(GpuEngine *gpu, const Texture *texture, GpuTexture *made) {
     return api->cuTexObjectCreate(&made->handle, &resource, &sampling, NULL);
 }
 
-static int fill_array(const Card *card, const Texture *texture, void *array) {
+static int copy_to_array(const Card *card, const Texture *texture, void *array) {
     CuCopy copy = {
         {.memory_type = CU_MEMORY_TYPE_DEVICE, .device = texture->address, .pitch = texture->pitch},
         {.memory_type = CU_MEMORY_TYPE_ARRAY, .array = array},
@@ -66,7 +66,7 @@ static int fill_array(const Card *card, const Texture *texture, void *array) {
 
 bool textures_open(GpuEngine *gpu, Error *error) {
     if (!gpu->texture_table)
-        gpu->texture_table = memory_take(gpu, (LIMIT_HANDLES + 1) * sizeof(uint64_t));
+        gpu->texture_table = memory_allocate_range(gpu, (LIMIT_HANDLES + 1) * sizeof(uint64_t));
     return gpu->texture_table ||
            card_check(gpu->card, CUDA_ERROR_OUT_OF_MEMORY, "make textures", error);
 }
@@ -101,7 +101,7 @@ bool textures_refresh(GpuEngine *gpu, const Launch *launch, Error *error) {
             code = code ? code : enter(gpu, i);
         }
         if (!code && made->array)
-            code = fill_array(gpu->card, texture, made->array);
+            code = copy_to_array(gpu->card, texture, made->array);
     }
     return card_check(gpu->card, code, "make a texture", error);
 }
@@ -111,5 +111,5 @@ void textures_free(GpuEngine *gpu) {
         destroy(gpu->card, &gpu->textures.items[i]);
     free(gpu->textures.items);
     map_free(&gpu->textures_by_handle);
-    memory_give_back(gpu, gpu->texture_table);
+    memory_free_range(gpu, gpu->texture_table);
 }

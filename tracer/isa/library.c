@@ -53,10 +53,10 @@ static LibraryOutcome release(LibraryCall *call) {
 }
 
 static const LibraryFunction SYSTEM[] = {
-    {"vprintf", .run = library_printf},
-    {"__assertfail", .run = fail_assertion},
-    {"malloc", .run = allocate},
-    {"free", .run = release},
+    {"vprintf", .evaluate = library_printf},
+    {"__assertfail", .evaluate = fail_assertion},
+    {"malloc", .evaluate = allocate},
+    {"free", .evaluate = release},
     {0},
 };
 
@@ -70,7 +70,7 @@ const LibraryFunction *library_find(const char *name) {
 LibraryOutcome library_call(const LibraryFunction *function, const LibraryCaller *caller,
                             const uint64_t *arguments, uint64_t *result) {
     LibraryCall call = {function, caller, arguments, 0};
-    LibraryOutcome outcome = function->run(&call);
+    LibraryOutcome outcome = function->evaluate(&call);
     *result = call.result;
     return outcome;
 }

@@ -14,8 +14,8 @@ typedef struct {
 
 struct LibraryFunction {
     const char *name;
-    LibraryOutcome (*run)(LibraryCall *call);
-    // For the maths: the precision, and the function that `run` applies.
+    LibraryOutcome (*evaluate)(LibraryCall *call);
+    // For the maths: the precision, and the function that `evaluate` applies.
     bool is_single;
     double (*of_one)(double);
     double (*of_two)(double, double);

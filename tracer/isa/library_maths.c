@@ -10,15 +10,15 @@ static PtxType precision(const LibraryCall *call) {
     return call->function->is_single ? TYPE_F32 : TYPE_F64;
 }
 
-static double real(const LibraryCall *call, int index) {
+static double real_argument(const LibraryCall *call, int index) {
     return format_value(precision(call), call->arguments[index]);
 }
 
-static int whole(const LibraryCall *call, int index) {
+static int integer_argument(const LibraryCall *call, int index) {
     return (int32_t)call->arguments[index];
 }
 
-static LibraryOutcome give(LibraryCall *call, double value) {
+static LibraryOutcome return_value(LibraryCall *call, double value) {
     call->result = format_bits(precision(call), value, ROUND_NEAREST);
     return LIBRARY_DONE;
 }
@@ -36,49 +36,53 @@ static LibraryOutcome put_real(const LibraryCall *call, int index, double value)
 }
 
 static LibraryOutcome one_real(LibraryCall *call) {
-    return give(call, call->function->of_one(real(call, 0)));
+    return return_value(call, call->function->of_one(real_argument(call, 0)));
 }
 
 static LibraryOutcome two_reals(LibraryCall *call) {
-    return give(call, call->function->of_two(real(call, 0), real(call, 1)));
+    return return_value(call,
+                        call->function->of_two(real_argument(call, 0), real_argument(call, 1)));
 }
 
 static LibraryOutcome real_and_whole(LibraryCall *call) {
-    return give(call, call->function->of_two(real(call, 0), whole(call, 1)));
+    return return_value(call,
+                        call->function->of_two(real_argument(call, 0), integer_argument(call, 1)));
 }
 
 static LibraryOutcome order_and_real(LibraryCall *call) {
-    int order = whole(call, 0);
-    return give(call, order < 0 ? NAN : call->function->of_two(order, real(call, 1)));
+    int order = integer_argument(call, 0);
+    return return_value(call,
+                        order < 0 ? NAN : call->function->of_two(order, real_argument(call, 1)));
 }
 
 static LibraryOutcome next_after(LibraryCall *call) {
     if (call->function->is_single)
-        return give(call, nextafterf((float)real(call, 0), (float)real(call, 1)));
-    return give(call, nextafter(real(call, 0), real(call, 1)));
+        return return_value(
+            call, nextafterf((float)real_argument(call, 0), (float)real_argument(call, 1)));
+    return return_value(call, nextafter(real_argument(call, 0), real_argument(call, 1)));
 }
 
 static LibraryOutcome whole_exponent(LibraryCall *call) {
-    double value = real(call, 0);
+    double value = real_argument(call, 0);
     call->result = (uint32_t)(value == 0 || isnan(value) ? INT_MIN : ilogb(value));
     return LIBRARY_DONE;
 }
 
 static LibraryOutcome split_exponent(LibraryCall *call) {
     int exponent = 0;
-    give(call, frexp(real(call, 0), &exponent));
+    return_value(call, frexp(real_argument(call, 0), &exponent));
     return put_bits(call, 1, (uint32_t)exponent, 4);
 }
 
 static LibraryOutcome split_fraction(LibraryCall *call) {
     double integral = 0;
-    give(call, modf(real(call, 0), &integral));
+    return_value(call, modf(real_argument(call, 0), &integral));
     return put_real(call, 1, integral);
 }
 
 static LibraryOutcome remainder_and_quotient(LibraryCall *call) {
     int quotient = 0;
-    give(call, remquo(real(call, 0), real(call, 1), &quotient));
+    return_value(call, remquo(real_argument(call, 0), real_argument(call, 1), &quotient));
     return put_bits(call, 2, (uint32_t)(quotient % 8), 4);
 }
 
@@ -184,11 +188,11 @@ const LibraryFunction LIBRARY_MATHS[] = {
     BOTH(powi, real_and_whole, .of_two = pow),
     BOTH(jn, order_and_real, .of_two = bessel_first),
     BOTH(yn, order_and_real, .of_two = bessel_second),
-    BOTH(nextafter, .run = next_after),
-    BOTH(ilogb, .run = whole_exponent),
-    BOTH(frexp, .run = split_exponent),
-    BOTH(modf, .run = split_fraction),
-    BOTH(remquo, .run = remainder_and_quotient),
+    BOTH(nextafter, .evaluate = next_after),
+    BOTH(ilogb, .evaluate = whole_exponent),
+    BOTH(frexp, .evaluate = split_exponent),
+    BOTH(modf, .evaluate = split_fraction),
+    BOTH(remquo, .evaluate = remainder_and_quotient),
     {0},
 };
 // clang-format on

@@ -14,7 +14,7 @@ typedef struct {
     uint32_t taken;
     bool faulted;
     Text output;
-} Printer;
+} PrintfState;
 
 // conversion = "%" flags [ width ] [ "." digits ] { "h" | "l" } letter
 // Anything else, even "%zu" or "%.*f", is printed as it stands and takes no argument.
@@ -26,7 +26,7 @@ typedef struct {
     char letter;
 } Conversion;
 
-static uint64_t take(Printer *printer, uint32_t size) {
+static uint64_t take(PrintfState *printer, uint32_t size) {
     uint64_t value = 0, offset = (printer->offset + size - 1) / size * size;
     const LibraryCaller *caller = printer->caller;
     if (!printer->faulted)
@@ -37,41 +37,41 @@ static uint64_t take(Printer *printer, uint32_t size) {
 }
 
 // number = "*" | { digit }
-static int number(Printer *printer, const char **at) {
+static int number(PrintfState *printer, const char **cursor) {
     int64_t value = 0;
-    if (**at == '*') {
+    if (**cursor == '*') {
         value = (int32_t)take(printer, 4);
-        ++*at;
+        ++*cursor;
     } else {
-        for (; isdigit((unsigned char)**at); ++*at)
-            value = value > MAX_FIELD_WIDTH ? value : 10 * value + (**at - '0');
+        for (; isdigit((unsigned char)**cursor); ++*cursor)
+            value = value > MAX_FIELD_WIDTH ? value : 10 * value + (**cursor - '0');
     }
     return llabs(value) <= MAX_FIELD_WIDTH ? (int)value
            : value < 0                     ? -MAX_FIELD_WIDTH
                                            : MAX_FIELD_WIDTH;
 }
 
-static Conversion conversion(Printer *printer, const char **at) {
+static Conversion conversion(PrintfState *printer, const char **cursor) {
     Conversion parsed = {.precision = -1};
-    for (++*at; **at && strchr("#0- +", **at); ++*at)
-        if (!strchr(parsed.flags, **at))
-            parsed.flags[strlen(parsed.flags)] = **at;
-    parsed.width = number(printer, at);
-    if (**at == '.') {
-        ++*at;
-        parsed.precision = **at == '*' ? -1 : number(printer, at);
+    for (++*cursor; **cursor && strchr("#0- +", **cursor); ++*cursor)
+        if (!strchr(parsed.flags, **cursor))
+            parsed.flags[strlen(parsed.flags)] = **cursor;
+    parsed.width = number(printer, cursor);
+    if (**cursor == '.') {
+        ++*cursor;
+        parsed.precision = **cursor == '*' ? -1 : number(printer, cursor);
     }
-    for (; **at && strchr("hl", **at); ++*at) {
-        parsed.shorts += **at == 'h';
-        parsed.is_long |= **at != 'h';
+    for (; **cursor && strchr("hl", **cursor); ++*cursor) {
+        parsed.shorts += **cursor == 'h';
+        parsed.is_long |= **cursor != 'h';
     }
-    parsed.letter = **at;
-    *at += **at != 0;
+    parsed.letter = **cursor;
+    *cursor += **cursor != 0;
     return parsed;
 }
 
 // Has the host's printf do the work. The values after `letter` are those of "%*.*".
-static void put(Printer *printer, const Conversion *parsed, const char *size, int letter, ...) {
+static void put(PrintfState *printer, const Conversion *parsed, const char *size, int letter, ...) {
     char *format = text_format("%%%s*.*%s%c", parsed->flags, size, letter);
     va_list values;
     va_start(values, letter);
@@ -80,7 +80,7 @@ static void put(Printer *printer, const Conversion *parsed, const char *size, in
     free(format);
 }
 
-static void put_string(Printer *printer, const Conversion *parsed) {
+static void put_string(PrintfState *printer, const Conversion *parsed) {
     uint64_t address = take(printer, 8);
     size_t limit = parsed->precision < 0 ? SIZE_MAX : (size_t)parsed->precision;
     Text string = {0};
@@ -92,7 +92,7 @@ static void put_string(Printer *printer, const Conversion *parsed) {
     text_free(&string);
 }
 
-static void put_integer(Printer *printer, const Conversion *parsed) {
+static void put_integer(PrintfState *printer, const Conversion *parsed) {
     const char *size = parsed->shorts > 1 ? "hh" : parsed->shorts ? "h" : "";
     int width = parsed->width, precision = parsed->precision;
     if (parsed->letter == 'p' || (parsed->is_long && parsed->letter != 'c'))
@@ -102,14 +102,14 @@ static void put_integer(Printer *printer, const Conversion *parsed) {
         put(printer, parsed, size, parsed->letter, width, precision, (unsigned)take(printer, 4));
 }
 
-// Prints the conversion that starts at `at`, and gives what follows it.
-static const char *convert(Printer *printer, const char *at) {
-    const char *start = at;
-    if (printer->taken >= MAX_PRINTF_ARGUMENTS && at[1] != '%') {
-        text_add(&printer->output, at, 1);
-        return at + 1;
+// Prints the conversion that starts at `cursor`, and gives what follows it.
+static const char *convert(PrintfState *printer, const char *cursor) {
+    const char *start = cursor;
+    if (printer->taken >= MAX_PRINTF_ARGUMENTS && cursor[1] != '%') {
+        text_add(&printer->output, cursor, 1);
+        return cursor + 1;
     }
-    Conversion parsed = conversion(printer, &at);
+    Conversion parsed = conversion(printer, &cursor);
     if (parsed.letter == '%')
         text_add(&printer->output, "%", 1);
     else if (parsed.letter == 's')
@@ -120,8 +120,8 @@ static const char *convert(Printer *printer, const char *at) {
         put(printer, &parsed, "", parsed.letter, parsed.width, parsed.precision,
             double_from_bits(take(printer, 8)));
     else
-        text_add(&printer->output, start, (size_t)(at - start));
-    return at;
+        text_add(&printer->output, start, (size_t)(cursor - start));
+    return cursor;
 }
 
 LibraryOutcome library_printf(LibraryCall *call) {
@@ -130,12 +130,12 @@ LibraryOutcome library_printf(LibraryCall *call) {
         return LIBRARY_DONE;
     }
     Text format = {0};
-    Printer printer = {call->caller, .buffer = call->arguments[1]};
+    PrintfState printer = {call->caller, .buffer = call->arguments[1]};
     printer.faulted = !library_string(call->caller, call->arguments[0], SIZE_MAX, &format);
-    for (const char *at = text_string(&format); *at && !printer.faulted;) {
-        size_t plain = strcspn(at, "%");
-        text_add(&printer.output, at, plain);
-        at = at[plain] ? convert(&printer, at + plain) : at + plain;
+    for (const char *cursor = text_string(&format); *cursor && !printer.faulted;) {
+        size_t plain = strcspn(cursor, "%");
+        text_add(&printer.output, cursor, plain);
+        cursor = cursor[plain] ? convert(&printer, cursor + plain) : cursor + plain;
     }
     if (!printer.faulted && printer.output.length > 0)
         call->caller->output(call->caller->context, 1, printer.output.bytes, printer.output.length);

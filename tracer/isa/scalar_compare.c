@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-typedef enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 } Order;
+typedef enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 } Ordering;
 
 // The orders for which each comparison holds.
 static const uint8_t HOLDS[MODE_COUNT] = {
@@ -28,8 +28,8 @@ static const uint8_t HOLDS[MODE_COUNT] = {
     [MODE_NAN] = UNORDERED,
 };
 
-static Order order_of(const Instruction *instruction, PtxType type, uint64_t first,
-                      uint64_t second) {
+static Ordering order_of(const Instruction *instruction, PtxType type, uint64_t first,
+                         uint64_t second) {
     if (type_is_integer(type)) {
         WideInteger difference = integer_value(type, first) - integer_value(type, second);
         return difference < 0 ? LESS : difference > 0 ? GREATER : EQUAL;

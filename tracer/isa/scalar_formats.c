@@ -8,9 +8,9 @@ typedef struct {
     int fraction_bits;
     int least_exponent; // of the smallest subnormal number
     uint64_t infinity, sign;
-} Format;
+} FloatFormat;
 
-static const Format FORMATS[TYPE_COUNT] = {
+static const FloatFormat FORMATS[TYPE_COUNT] = {
     [TYPE_F16] = {10, -24, 0x7c00, 0x8000},
     [TYPE_BF16] = {7, -133, 0x7f80, 0x8000},
     [TYPE_F32] = {23, -149, 0x7f800000, 0x80000000},
@@ -51,7 +51,7 @@ static uint64_t shifted_down(uint64_t magnitude, int shift, bool nearest, bool o
 
 uint64_t format_round(PtxType type, bool is_negative, uint64_t magnitude, int exponent,
                       Rounding rounding) {
-    const Format *format = &FORMATS[type];
+    const FloatFormat *format = &FORMATS[type];
     uint64_t sign = is_negative ? format->sign : 0;
     if (magnitude == 0)
         return sign;
@@ -72,7 +72,7 @@ uint64_t format_round(PtxType type, bool is_negative, uint64_t magnitude, int ex
 }
 
 uint64_t format_bits(PtxType type, double value, Rounding rounding) {
-    const Format *format = &FORMATS[type];
+    const FloatFormat *format = &FORMATS[type];
     if (isnan(value))
         return type == TYPE_F64 ? DOUBLE_NAN : format->sign - 1;
     if (type == TYPE_F64)

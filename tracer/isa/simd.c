@@ -6,15 +6,15 @@
 #include "tracer/isa/simd_lanes.h"
 
 typedef struct {
-    RowKernel portable, accelerated;
-    uint8_t held[4]; // Holding, of the result and the sources
+    SimdFunction portable, accelerated;
+    uint8_t layout[4]; // Holding, of the result and the sources
     Opcode opcode;
     uint32_t types, second_types;
     Mode mode;
     PtxSpace space;
     Rounding rounding;
     uint32_t flags;
-} Form;
+} SimdForm;
 
 #ifdef __x86_64__
 #define ACCELERATED __attribute__((target("avx2,fma")))
@@ -26,7 +26,8 @@ typedef struct {
 
 // Results are gathered apart from `out`, so that the compiler need fear no overlap.
 #define BODY(result, x_kind, y_kind, z_kind, expression)                                           \
-    (Row * out, const Row *first, const Row *second, const Row *third, uint32_t mask) {            \
+    (WarpRegister * out, const WarpRegister *first, const WarpRegister *second,                    \
+     const WarpRegister *third, uint32_t mask) {                                                   \
         uint32_t narrow[WARP_SIZE], bits = 0;                                                      \
         uint64_t wide[WARP_SIZE];                                                                  \
         for (int lane = 0; lane < WARP_SIZE; lane++) {                                             \
@@ -35,21 +36,21 @@ typedef struct {
             READ_##z_kind(z, third);                                                               \
             MAKE_##result(expression);                                                             \
         }                                                                                          \
-        store(out, (Holding)HELD_##result, narrow, wide, bits, mask);                              \
+        store(out, (RegisterLayout)LAYOUT_##result, narrow, wide, bits, mask);                     \
     }
 
-SPECIALIZED void store(Row *out, Holding held, const uint32_t *narrow, const uint64_t *wide,
-                       uint32_t bits, uint32_t mask) {
-    if (held == HELD_MASK) {
+SPECIALIZED void store(WarpRegister *out, RegisterLayout layout, const uint32_t *narrow,
+                       const uint64_t *wide, uint32_t bits, uint32_t mask) {
+    if (layout == LAYOUT_MASK) {
         out->mask = (bits & mask) | (out->mask & ~mask);
     } else if (mask == ALL_LANES) {
         for (int lane = 0; lane < WARP_SIZE; lane++) {
-            if (held == HELD_WIDE)
+            if (layout == LAYOUT_WIDE)
                 out->wide[lane] = wide[lane];
             else
                 out->narrow[lane] = narrow[lane];
         }
-    } else if (held == HELD_WIDE) {
+    } else if (layout == LAYOUT_WIDE) {
         store_wide(out, wide, mask);
     } else {
         store_narrow(out, narrow, mask);
@@ -58,7 +59,7 @@ SPECIALIZED void store(Row *out, Holding held, const uint32_t *narrow, const uin
 
 #define SPREAD(...) __VA_ARGS__
 #define APPLY(macro, ...) macro(__VA_ARGS__)
-#define HOLDINGS(result, x, y, z) HELD_##result, HELD_##x, HELD_##y, HELD_##z
+#define LAYOUTS(result, x, y, z) LAYOUT_##result, LAYOUT_##x, LAYOUT_##y, LAYOUT_##z
 
 #define FORM(name, kinds, expression, ...)                                                         \
     static void name##_portable APPLY(BODY, SPREAD kinds, expression)                              \
@@ -67,29 +68,31 @@ SPECIALIZED void store(Row *out, Holding held, const uint32_t *narrow, const uin
 #undef FORM
 
 #define FORM(name, kinds, expression, code, set, ...)                                              \
-    {name##_portable, name##_accelerated, {HOLDINGS kinds},                                        \
+    {name##_portable, name##_accelerated, {LAYOUTS kinds},                                         \
      .opcode = code,  .types = set,       __VA_ARGS__},
-static const Form FORMS[] = {
+static const SimdForm FORMS[] = {
 #include "tracer/isa/simd_forms.h" // NOLINT(readability-duplicate-include)
 };
 
-static Holding holding(const Program *program, uint32_t index) {
-    const Register *held = &program->registers.items[index];
-    return held->type == TYPE_PRED ? HELD_MASK : register_is_wide(held) ? HELD_WIDE : HELD_NARROW;
+static RegisterLayout layout_of(const Program *program, uint32_t index) {
+    const Register *declared = &program->registers.items[index];
+    return declared->type == TYPE_PRED  ? LAYOUT_MASK
+           : register_is_wide(declared) ? LAYOUT_WIDE
+                                        : LAYOUT_NARROW;
 }
 
-static bool registers_match(const Form *form, const Program *program,
+static bool registers_match(const SimdForm *form, const Program *program,
                             const Instruction *instruction) {
     for (uint32_t i = 0; i < 3; i++) {
         bool is_used = i < instruction->source_count;
-        if (form->held[1 + i] != (is_used ? holding(program, instruction->sources[i]) : 0))
+        if (form->layout[1 + i] != (is_used ? layout_of(program, instruction->sources[i]) : 0))
             return false;
     }
     uint32_t destination = instruction->destinations[0];
-    return destination != REGISTER_SINK && form->held[0] == holding(program, destination);
+    return destination != REGISTER_SINK && form->layout[0] == layout_of(program, destination);
 }
 
-static bool modifiers_match(const Form *form, const Instruction *instruction) {
+static bool modifiers_match(const SimdForm *form, const Instruction *instruction) {
     const uint32_t meaningful = FLAG_FTZ | FLAG_SAT | FLAG_APPROX | FLAG_CARRY | FLAG_TO_INTEGER |
                                 FLAG_CLAMP | FLAG_SHIFT_AMOUNT | FLAG_TO;
     uint32_t second_types = form->second_types ? form->second_types : ONLY(NONE);
@@ -99,22 +102,22 @@ static bool modifiers_match(const Form *form, const Instruction *instruction) {
            form->flags == (instruction->flags & meaningful);
 }
 
-static const Form *find_form(const Program *program, const Instruction *instruction) {
+static const SimdForm *find_form(const Program *program, const Instruction *instruction) {
     if (instruction->destination_count != 1 || instruction->source_count > 3 ||
         instruction->negated || instruction->offset)
         return NULL;
-    for (const Form *form = FORMS; form < FORMS + COUNT_OF(FORMS); form++)
+    for (const SimdForm *form = FORMS; form < FORMS + COUNT_OF(FORMS); form++)
         if (modifiers_match(form, instruction) && registers_match(form, program, instruction))
             return form;
     return NULL;
 }
 
-RowKernel row_kernel(const Program *program, const Instruction *instruction) {
-    const Form *form = find_form(program, instruction);
+SimdFunction simd_function(const Program *program, const Instruction *instruction) {
+    const SimdForm *form = find_form(program, instruction);
     return !form ? NULL : HAS_ACCELERATION ? form->accelerated : form->portable;
 }
 
-RowKernel row_kernel_portable(const Program *program, const Instruction *instruction) {
-    const Form *form = find_form(program, instruction);
+SimdFunction simd_function_portable(const Program *program, const Instruction *instruction) {
+    const SimdForm *form = find_form(program, instruction);
     return form ? form->portable : NULL;
 }

@@ -7,12 +7,12 @@
 
 // Changes only the lanes of `mask` in `out`, which may be a source too. The rows are the
 // instruction's first three sources; those that it lacks may be read but mean nothing.
-typedef void (*RowKernel)(Row *out, const Row *first, const Row *second, const Row *third,
-                          uint32_t mask);
+typedef void (*SimdFunction)(WarpRegister *out, const WarpRegister *first,
+                             const WarpRegister *second, const WarpRegister *third, uint32_t mask);
 
 // NULL when the instruction, with these registers, must go lane by lane.
-RowKernel row_kernel(const Program *program, const Instruction *instruction);
+SimdFunction simd_function(const Program *program, const Instruction *instruction);
 // The same kernel as a processor with no optional instructions runs it.
-RowKernel row_kernel_portable(const Program *program, const Instruction *instruction);
+SimdFunction simd_function_portable(const Program *program, const Instruction *instruction);
 
 #endif

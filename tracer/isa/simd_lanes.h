@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-typedef enum { HELD_NOWHERE, HELD_NARROW, HELD_WIDE, HELD_MASK } Holding;
+typedef enum { LAYOUT_NONE, LAYOUT_NARROW, LAYOUT_WIDE, LAYOUT_MASK } RegisterLayout;
 
 // A table, since not every processor can shift each lane by an amount of its own.
 #define EIGHT_BITS(first)                                                                          \
@@ -20,15 +20,15 @@ static const uint32_t LANE_BITS[WARP_SIZE] = {EIGHT_BITS(1U), EIGHT_BITS(1U << 8
 // For each kind: where it is held, its value in a lane, and how a result joins the row `made`.
 // BIT is a lane's part of a predicate; MASK is the whole predicate at once.
 enum {
-    HELD_NO = HELD_NOWHERE,
-    HELD_U16 = HELD_NARROW,
-    HELD_U32 = HELD_NARROW,
-    HELD_S32 = HELD_NARROW,
-    HELD_F32 = HELD_NARROW,
-    HELD_U64 = HELD_WIDE,
-    HELD_S64 = HELD_WIDE,
-    HELD_F64 = HELD_WIDE,
-    HELD_BIT = HELD_MASK,
+    LAYOUT_NO = LAYOUT_NONE,
+    LAYOUT_U16 = LAYOUT_NARROW,
+    LAYOUT_U32 = LAYOUT_NARROW,
+    LAYOUT_S32 = LAYOUT_NARROW,
+    LAYOUT_F32 = LAYOUT_NARROW,
+    LAYOUT_U64 = LAYOUT_WIDE,
+    LAYOUT_S64 = LAYOUT_WIDE,
+    LAYOUT_F64 = LAYOUT_WIDE,
+    LAYOUT_BIT = LAYOUT_MASK,
 };
 
 #define READ_NO(name, row) (void)(row)
@@ -51,14 +51,14 @@ enum {
 #define MAKE_BIT(value) (bits |= LANE_BITS[lane] & (0U - (uint32_t)(value)))
 #define MAKE_MASK(value) bits = (value)
 
-SPECIALIZED void store_narrow(Row *out, const uint32_t *made, uint32_t mask) {
+SPECIALIZED void store_narrow(WarpRegister *out, const uint32_t *made, uint32_t mask) {
     for (int lane = 0; lane < WARP_SIZE; lane++) {
         uint32_t taken = 0U - ((mask & LANE_BITS[lane]) != 0);
         out->narrow[lane] = (made[lane] & taken) | (out->narrow[lane] & ~taken);
     }
 }
 
-SPECIALIZED void store_wide(Row *out, const uint64_t *made, uint32_t mask) {
+SPECIALIZED void store_wide(WarpRegister *out, const uint64_t *made, uint32_t mask) {
     for (int lane = 0; lane < WARP_SIZE; lane++) {
         uint64_t taken = (uint64_t)(int64_t) - ((mask & LANE_BITS[lane]) != 0);
         out->wide[lane] = (made[lane] & taken) | (out->wide[lane] & ~taken);
@@ -86,8 +86,8 @@ SPECIALIZED float extreme(float first, float second, int first_wins) {
 }
 
 SPECIALIZED int32_t truncated(float value) {
-    float held = value < -0x1p31F ? -0x1p31F : value;
-    int32_t whole = (int32_t)(held < 0x1p31F ? held : 0);
+    float clamped = value < -0x1p31F ? -0x1p31F : value;
+    int32_t whole = (int32_t)(clamped < 0x1p31F ? clamped : 0);
     return value >= 0x1p31F ? INT32_MAX : whole;
 }
 

@@ -13,7 +13,7 @@ enum { COARSE_TEXELS = 8192, COARSE_STEPS = COARSE_TEXELS * WHOLE_WEIGHT };
 typedef struct {
     int64_t texels[2];
     int weight;
-} Span;
+} TexelPair;
 
 // Wrapping and mirroring need normalized coordinates; without them the hardware clamps.
 static int64_t addressed(const Texture *texture, int axis, int64_t index, int64_t size) {
@@ -29,13 +29,14 @@ static int64_t addressed(const Texture *texture, int axis, int64_t index, int64_
     return within < size ? within : period - 1 - within;
 }
 
-static Span locate(const Texture *texture, const Instruction *tex, int axis, uint32_t coordinate) {
+static TexelPair locate(const Texture *texture, const Instruction *tex, int axis,
+                        uint32_t coordinate) {
     int64_t size = (int64_t)(axis == 0 ? texture->width : texture->height);
     if (tex->second_type != TYPE_F32) {
         int64_t index = (int32_t)coordinate;
         if (tex->mode == MODE_2D)
-            return (Span){{addressed(texture, axis, index, size)}, 0};
-        return (Span){{index >= 0 && index < size ? index : OUTSIDE}, 0};
+            return (TexelPair){{addressed(texture, axis, index, size)}, 0};
+        return (TexelPair){{index >= 0 && index < size ? index : OUTSIDE}, 0};
     }
     double position = single_from_bits(coordinate);
     position = isnan(position) ? 0 : fmin(fmax(position, -0x1p30), 0x1p30);
@@ -46,7 +47,7 @@ static Span locate(const Texture *texture, const Instruction *tex, int axis, uin
     if (texture->linear_filter)
         position = floor((position - 0.5) * WHOLE_WEIGHT + 0.5) / WHOLE_WEIGHT;
     int64_t first = (int64_t)floor(position);
-    return (Span){
+    return (TexelPair){
         {addressed(texture, axis, first, size), addressed(texture, axis, first + 1, size)},
         texture->linear_filter ? (int)((position - (double)first) * WHOLE_WEIGHT) : 0};
 }
@@ -78,8 +79,8 @@ static uint32_t channel_at(const Texture *texture, const uint8_t *texels, int64_
 }
 
 // The four weights are 256ths too, and add up to one.
-static uint32_t filtered(const Texture *texture, const uint8_t *texels, Span across, Span down,
-                         uint32_t channel) {
+static uint32_t filtered(const Texture *texture, const uint8_t *texels, TexelPair across,
+                         TexelPair down, uint32_t channel) {
     int both = (across.weight * down.weight + WHOLE_WEIGHT / 2) / WHOLE_WEIGHT;
     const int weights[] = {WHOLE_WEIGHT - across.weight - down.weight + both, across.weight - both,
                            down.weight - both, both};
@@ -94,7 +95,7 @@ static uint32_t filtered(const Texture *texture, const uint8_t *texels, Span acr
     return (uint32_t)format_bits(TYPE_F32, sum / WHOLE_WEIGHT, ROUND_NEAREST);
 }
 
-static int64_t nearest(Span span) {
+static int64_t nearest(TexelPair span) {
     int64_t texel = span.texels[span.weight >= WHOLE_WEIGHT / 2];
     return texel == OUTSIDE ? 0 : texel;
 }
@@ -107,9 +108,9 @@ uint64_t texture_nearest(const Texture *texture, const Instruction *tex,
 
 uint64_t texture_fetch(const Texture *texture, const uint8_t *texels, const Instruction *tex,
                        const uint32_t *coordinates, uint32_t *channels) {
-    Span across = locate(texture, tex, 0, coordinates[0]);
+    TexelPair across = locate(texture, tex, 0, coordinates[0]);
     // One dimension is the top edge of two, so filtering blends in half of any border.
-    Span down = locate(texture, tex, 1, tex->mode == MODE_2D ? coordinates[1] : 0);
+    TexelPair down = locate(texture, tex, 1, tex->mode == MODE_2D ? coordinates[1] : 0);
     bool blends = (across.weight || down.weight) && reads_floats(texture);
     for (uint32_t channel = 0; channel < 4; channel++) {
         if (channel >= texture->channels)

@@ -10,7 +10,7 @@ typedef union {
     _Alignas(64) uint64_t wide[WARP_SIZE];
     uint32_t narrow[WARP_SIZE];
     uint32_t mask;
-} Row;
+} WarpRegister;
 
 // A generic address is a window's start plus the address within its space. Global and constant
 // addresses are generic as they stand.

@@ -8,31 +8,31 @@
 
 enum { FRAME_ALIGNMENT = 16 };
 
-static void declare(Decoder *decoder, Symbol symbol) {
+static void declare(Decoder *decoder, PtxSymbol symbol) {
     symbol.serial = decoder->symbol_serial++;
     *LIST_ADD(decoder->symbols) = symbol;
 }
 
 static void declare_parameters(Decoder *decoder, const PtxVariable *variables, size_t count) {
     for (const PtxVariable *variable = variables; count-- > 0; variable++)
-        declare(decoder, (Symbol){.name = {TOKEN_NAME, variable->name, strlen(variable->name)},
-                                  .space = decoder->function->is_kernel ? PTX_PARAM : PTX_FRAME,
-                                  .address = variable->address,
-                                  .size = variable->size});
+        declare(decoder, (PtxSymbol){.name = {TOKEN_NAME, variable->name, strlen(variable->name)},
+                                     .space = decoder->function->is_kernel ? PTX_PARAM : PTX_FRAME,
+                                     .address = variable->address,
+                                     .size = variable->size});
 }
 
 // registers = ".reg" type name [ "<" count ">" ] { "," name [ "<" count ">" ] } ";"
 // Those of a type that warpreel lacks stay undeclared, so that their instructions are unknown.
 static bool registers(Decoder *decoder) {
     Lexer *lexer = &decoder->lexer;
-    Token word = lexer->token;
+    PtxToken word = lexer->token;
     PtxType type =
         word.kind == TOKEN_DIRECTIVE ? type_named(word.start + 1, word.length - 1) : TYPE_NONE;
     if (type == TYPE_NONE)
         return lexer_skip_statement(lexer);
     lexer_take(lexer);
     do {
-        Symbol symbol = {.type = type};
+        PtxSymbol symbol = {.type = type};
         if (!lexer_name(lexer, &symbol.name))
             return false;
         if (lexer_accept(lexer, "<") &&
@@ -43,7 +43,7 @@ static bool registers(Decoder *decoder) {
     return lexer_expect(lexer, ";");
 }
 
-static bool place_in_frame(Decoder *decoder, const PtxVariable *variable, Symbol *symbol) {
+static bool place_in_frame(Decoder *decoder, const PtxVariable *variable, PtxSymbol *symbol) {
     symbol->space = variable->space == PTX_PARAM ? PTX_FRAME : PTX_LOCAL;
     symbol->address = align_up(decoder->frame_top, variable->alignment);
     decoder->frame_top = symbol->address + variable->size;
@@ -59,7 +59,7 @@ static bool place_in_frame(Decoder *decoder, const PtxVariable *variable, Symbol
 static bool place(Decoder *decoder, const PtxVariable *variable, const char *start) {
     const char *name =
         memmem(start, (size_t)(decoder->lexer.end - start), variable->name, strlen(variable->name));
-    Symbol symbol = {.name = {TOKEN_NAME, name, strlen(variable->name)}, .size = variable->size};
+    PtxSymbol symbol = {.name = {TOKEN_NAME, name, strlen(variable->name)}, .size = variable->size};
     bool placed = false;
     if (variable->space == PTX_SHARED) {
         symbol.space = PTX_SHARED;
@@ -83,12 +83,12 @@ static bool variable(Decoder *decoder) {
 
 static void open_scope(Decoder *decoder) {
     *LIST_ADD(decoder->scopes) =
-        (Scope){decoder->scope, decoder->symbols.count, decoder->frame_top};
+        (PtxScope){decoder->scope, decoder->symbols.count, decoder->frame_top};
     decoder->scope = (uint32_t)decoder->scopes.count - 1;
 }
 
 static void close_scope(Decoder *decoder) {
-    const Scope *scope = &decoder->scopes.items[decoder->scope];
+    const PtxScope *scope = &decoder->scopes.items[decoder->scope];
     decoder->symbols.count = scope->symbol_count;
     decoder->frame_top = scope->frame_top;
     decoder->scope = scope->parent;
@@ -97,7 +97,7 @@ static void close_scope(Decoder *decoder) {
 // label = name ":" [ ( ".callprototype" | ".calltargets" | ".branchtargets" ) ... ";" ]
 static bool label(Decoder *decoder) {
     Lexer *lexer = &decoder->lexer;
-    Token name = lexer_take(lexer);
+    PtxToken name = lexer_take(lexer);
     lexer_take(lexer);
     if (token_is(lexer->token, ".branchtargets"))
         *map_insert(&decoder->target_lists, token_hash(0, name)) =
@@ -119,7 +119,7 @@ static bool at_label(const Lexer *lexer) {
 }
 
 static void phase(Decoder *decoder) {
-    Token name = lexer_take(&decoder->lexer);
+    PtxToken name = lexer_take(&decoder->lexer);
     uint32_t index = (uint32_t)decoder->program->phases.count;
     *LIST_ADD(decoder->program->phases) = alloc_substring(name.start, name.length);
     body_emit(decoder, (Instruction){OP_PHASE, .guard = PTX_NONE, .target = index},
@@ -152,7 +152,7 @@ static bool statement(Decoder *decoder) {
 
 static bool resolve_jumps(Decoder *decoder) {
     for (size_t i = 0; i < decoder->jumps.count; i++) {
-        const Jump *jump = &decoder->jumps.items[i];
+        const PendingJump *jump = &decoder->jumps.items[i];
         uint32_t scope = jump->scope;
         const uint64_t *target = NULL;
         while (!(target = map_find(&decoder->labels, token_hash(scope, jump->label))) && scope > 0)
@@ -170,7 +170,7 @@ void body_emit(Decoder *decoder, Instruction instruction, const char *start) {
     const Lexer *lexer = &decoder->lexer;
     if (instruction.opcode == OP_RET && decoder->function->is_kernel)
         instruction.opcode = OP_EXIT;
-    instruction.rejoin = PTX_NONE;
+    instruction.reconvergence_pc = PTX_NONE;
     *LIST_ADD(decoder->program->instructions) = instruction;
     const char *end = lexer->previous_end > start ? lexer->previous_end : start;
     *LIST_ADD(decoder->program->sites) =

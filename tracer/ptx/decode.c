@@ -46,9 +46,9 @@ static bool values(Decoder *decoder, Instruction *instruction, PtxType type) {
     return !braced || lexer_accept(&decoder->lexer, "}");
 }
 
-static void jump_to(Decoder *decoder, Token label) {
+static void jump_to(Decoder *decoder, PtxToken label) {
     uint32_t next = (uint32_t)decoder->program->instructions.count;
-    *LIST_ADD(decoder->jumps) = (Jump){next, decoder->scope, label};
+    *LIST_ADD(decoder->jumps) = (PendingJump){next, decoder->scope, label};
 }
 
 static bool source(Decoder *decoder, Instruction *instruction, char letter) {
@@ -113,12 +113,12 @@ static bool barrier(Decoder *decoder, Instruction *instruction) {
 }
 
 // slots = "(" [ name { "," name } ] ")"
-static bool slots(Decoder *decoder, Call *call, bool are_results) {
+static bool slots(Decoder *decoder, CallInfo *call, bool are_results) {
     Lexer *lexer = &decoder->lexer;
     if (!lexer_accept(lexer, "("))
         return false;
     while (!lexer_accept(lexer, ")")) {
-        const Symbol *symbol = operand_symbol(decoder, lexer_take(lexer));
+        const PtxSymbol *symbol = operand_symbol(decoder, lexer_take(lexer));
         if (!symbol || symbol->space != PTX_FRAME)
             return false;
         FrameSlot slot = {(uint32_t)symbol->address, (uint32_t)symbol->size};
@@ -128,9 +128,9 @@ static bool slots(Decoder *decoder, Call *call, bool are_results) {
     return true;
 }
 
-static bool callee(Decoder *decoder, Instruction *instruction, Call *call) {
+static bool callee(Decoder *decoder, Instruction *instruction, CallInfo *call) {
     Linker *linker = decoder->linker;
-    Token name = lexer_take(&decoder->lexer);
+    PtxToken name = lexer_take(&decoder->lexer);
     if (operand_add_source(instruction, operand_register(decoder, name))) {
         linker->calls_indirectly = true;
         return true;
@@ -150,7 +150,7 @@ static bool callee(Decoder *decoder, Instruction *instruction, Call *call) {
 static bool call(Decoder *decoder, Instruction *instruction) {
     Lexer *lexer = &decoder->lexer;
     instruction->target = (uint32_t)decoder->program->calls.count;
-    Call *added = LIST_ADD(decoder->program->calls);
+    CallInfo *added = LIST_ADD(decoder->program->calls);
     added->routine = PTX_NONE;
     if (token_is(lexer->token, "(") && !(slots(decoder, added, true) && lexer_accept(lexer, ",")))
         return false;
@@ -191,7 +191,7 @@ static bool table_jump(Decoder *decoder, Instruction *instruction, const char *s
     return true;
 }
 
-static bool settle_move(Instruction *move) {
+static bool canonicalize_move(Instruction *move) {
     uint32_t parts = move->destination_count * move->source_count;
     if (parts > 1)
         move->opcode = move->source_count > 1 ? OP_PACK : OP_UNPACK;
@@ -200,7 +200,7 @@ static bool settle_move(Instruction *move) {
 }
 
 // Gives opcodes with one meaning one name, and checks the counts that engines rely on.
-static bool settle(Instruction *instruction) {
+static bool canonicalize(Instruction *instruction) {
     Opcode opcode = instruction->opcode;
     if (opcode == OP_ADDC || opcode == OP_SUBC || opcode == OP_MADC)
         operand_add_source(instruction, REGISTER_CARRY);
@@ -212,7 +212,7 @@ static bool settle(Instruction *instruction) {
                                                          : opcode);
     switch (instruction->opcode) {
     case OP_MOV:
-        return settle_move(instruction);
+        return canonicalize_move(instruction);
     case OP_LD:
         return instruction->destination_count == instruction->vector &&
                instruction_width(instruction) <= 16;
@@ -242,7 +242,7 @@ static bool after_guard(Decoder *decoder, Instruction *instruction, const char *
         return table_jump(decoder, instruction, start);
     default:
         return operands(decoder, instruction, modifiers_operands(instruction->opcode)) &&
-               settle(instruction);
+               canonicalize(instruction);
     }
 }
 

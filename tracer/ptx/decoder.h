@@ -10,25 +10,25 @@
 
 // A name declared in a routine.
 typedef struct {
-    Token name;
+    PtxToken name;
     PtxSpace space; // PTX_GENERIC for a register
     PtxType type;   // of a register
     uint64_t count; // of registers in a range such as %r<9>, else 0
     uint64_t address, size;
     uint32_t serial; // distinct among a routine's symbols
-} Symbol;
+} PtxSymbol;
 
 typedef struct {
     uint32_t parent;
     size_t symbol_count; // when it opened
     uint64_t frame_top;  // likewise
-} Scope;
+} PtxScope;
 
 // A branch whose label may be still to come.
 typedef struct {
     uint32_t instruction, scope;
-    Token label;
-} Jump;
+    PtxToken label;
+} PendingJump;
 
 typedef struct {
     PtxModule *const *modules;
@@ -46,9 +46,9 @@ typedef struct {
     const PtxFunction *function;
     uint32_t routine;
     Lexer lexer;
-    LIST(Symbol) symbols; // those in scope, innermost last
-    LIST(Scope) scopes;   // all so far
-    LIST(Jump) jumps;
+    LIST(PtxSymbol) symbols; // those in scope, innermost last
+    LIST(PtxScope) scopes;   // all so far
+    LIST(PendingJump) jumps;
     uint32_t scope, symbol_serial;
     uint64_t frame_top, frame_bytes, local_end;
     Map registers;    // by symbol and number
@@ -82,9 +82,9 @@ bool operand_destination(Decoder *decoder, Instruction *instruction);
 bool operand_source(Decoder *decoder, Instruction *instruction, PtxType type);
 bool operand_address(Decoder *decoder, Instruction *instruction);
 bool operand_add_source(Instruction *instruction, uint32_t source);
-const Symbol *operand_symbol(const Decoder *decoder, Token name);
+const PtxSymbol *operand_symbol(const Decoder *decoder, PtxToken name);
 // The register of that name, or PTX_NONE.
-uint32_t operand_register(Decoder *decoder, Token name);
+uint32_t operand_register(Decoder *decoder, PtxToken name);
 
 // locations.c
 bool locations_directive(Decoder *decoder);
@@ -96,7 +96,7 @@ void locations_complete(Program *program, const Routine *routine);
 // flow.c: marks the routine's runs and where its branches rejoin.
 void flow_analyze(Program *program, const Routine *routine);
 
-static inline uint64_t token_hash(uint64_t seed, Token token) {
+static inline uint64_t token_hash(uint64_t seed, PtxToken token) {
     return hash_bytes(hash_word(0, seed), token.start, token.length);
 }
 

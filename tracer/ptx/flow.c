@@ -14,49 +14,50 @@ typedef struct {
     uint32_t order;        // in a post-order walk backwards from the end; 0 if not reached
     uint32_t dominator;    // the immediate post-dominator
     LIST(uint32_t) predecessors;
-} Node;
+} FlowNode;
 
 typedef struct {
     Instruction *code;
-    Node *nodes; // the last stands for the routine's end
+    FlowNode *nodes; // the last stands for the routine's end
     uint32_t end;
     uint32_t *by_order; // from 1
     uint32_t reached;
-} Graph;
+} FlowGraph;
 
-static bool leaves(const Instruction *instruction) {
+static bool is_return(const Instruction *instruction) {
     return instruction->opcode == OP_RET || instruction->opcode == OP_EXIT ||
            instruction->opcode == OP_TRAP;
 }
 
-static void mark_runs(Instruction *code, const Routine *routine) {
-    code[routine->entry].flags |= FLAG_STARTS_RUN;
-    for (uint32_t at = routine->entry; at < routine->end; at++) {
-        if (code[at].opcode == OP_BRA)
-            code[code[at].target].flags |= FLAG_STARTS_RUN;
-        if (code[at].opcode >= OP_FIRST_CONTROL && at + 1 < routine->end)
-            code[at + 1].flags |= FLAG_STARTS_RUN;
+static void mark_basic_blocks(Instruction *code, const Routine *routine) {
+    code[routine->entry].flags |= FLAG_STARTS_BASIC_BLOCK;
+    for (uint32_t pc = routine->entry; pc < routine->end; pc++) {
+        if (code[pc].opcode == OP_BRA)
+            code[code[pc].target].flags |= FLAG_STARTS_BASIC_BLOCK;
+        if (code[pc].opcode >= OP_FIRST_CONTROL && pc + 1 < routine->end)
+            code[pc + 1].flags |= FLAG_STARTS_BASIC_BLOCK;
     }
-    for (uint32_t at = routine->end; at-- > routine->entry;) {
-        bool is_last = at + 1 == routine->end || code[at + 1].flags & FLAG_STARTS_RUN;
-        code[at].run = is_last ? 1 : code[at + 1].run + 1;
+    for (uint32_t pc = routine->end; pc-- > routine->entry;) {
+        bool is_last = pc + 1 == routine->end || code[pc + 1].flags & FLAG_STARTS_BASIC_BLOCK;
+        code[pc].basic_block_length = is_last ? 1 : code[pc + 1].basic_block_length + 1;
     }
 }
 
 // A function may still have its result to pass back.
-static void mark_leaving(Instruction *code, const Routine *routine) {
-    for (uint32_t at = routine->end; at-- > routine->entry;) {
-        Instruction *here = &code[at];
+static void mark_returning(Instruction *code, const Routine *routine) {
+    for (uint32_t pc = routine->end; pc-- > routine->entry;) {
+        Instruction *here = &code[pc];
         bool is_idle =
             here->opcode <= OP_LAST_SCALAR || (here->opcode == OP_ST && here->space == PTX_FRAME);
-        uint32_t next = here->opcode == OP_BRA ? here->target : at + 1;
-        bool passes_on = (is_idle || here->opcode == OP_BRA) && code[next].flags & FLAG_ONLY_LEAVES;
-        if (here->guard == PTX_NONE && (leaves(here) || passes_on))
-            here->flags |= FLAG_ONLY_LEAVES;
+        uint32_t next = here->opcode == OP_BRA ? here->target : pc + 1;
+        bool passes_on =
+            (is_idle || here->opcode == OP_BRA) && code[next].flags & FLAG_ONLY_RETURNS;
+        if (here->guard == PTX_NONE && (is_return(here) || passes_on))
+            here->flags |= FLAG_ONLY_RETURNS;
     }
 }
 
-static uint32_t node_at(const Graph *graph, uint32_t instruction) {
+static uint32_t node_at(const FlowGraph *graph, uint32_t instruction) {
     uint32_t low = 0, high = graph->end;
     while (high - low > 1) {
         uint32_t middle = (low + high) / 2;
@@ -65,34 +66,34 @@ static uint32_t node_at(const Graph *graph, uint32_t instruction) {
     return low;
 }
 
-static void connect(Graph *graph, uint32_t from, uint32_t to) {
-    Node *node = &graph->nodes[from];
+static void connect(FlowGraph *graph, uint32_t from, uint32_t to) {
+    FlowNode *node = &graph->nodes[from];
     node->successors[node->successors[0] != PTX_NONE] = to;
     *LIST_ADD(graph->nodes[to].predecessors) = from;
 }
 
-static bool only_leaves(const Graph *graph, uint32_t node) {
-    return node == graph->end || graph->code[graph->nodes[node].first].flags & FLAG_ONLY_LEAVES;
+static bool only_returns(const FlowGraph *graph, uint32_t node) {
+    return node == graph->end || graph->code[graph->nodes[node].first].flags & FLAG_ONLY_RETURNS;
 }
 
-static void connect_node(Graph *graph, uint32_t index, bool with_early_returns) {
-    Node *node = &graph->nodes[index];
+static void connect_node(FlowGraph *graph, uint32_t index, bool with_early_returns) {
+    FlowNode *node = &graph->nodes[index];
     const Instruction *last = &graph->code[node->last];
     uint32_t jump = last->opcode == OP_BRA ? node_at(graph, last->target)
-                    : leaves(last)         ? graph->end
+                    : is_return(last)      ? graph->end
                                            : index + 1;
     if (last->guard == PTX_NONE || jump == index + 1) {
         connect(graph, index, jump);
-    } else if (with_early_returns || only_leaves(graph, jump) == only_leaves(graph, index + 1)) {
+    } else if (with_early_returns || only_returns(graph, jump) == only_returns(graph, index + 1)) {
         connect(graph, index, jump);
         connect(graph, index, index + 1);
     } else {
-        node->early_return = only_leaves(graph, jump) ? jump : index + 1;
-        connect(graph, index, only_leaves(graph, jump) ? index + 1 : jump);
+        node->early_return = only_returns(graph, jump) ? jump : index + 1;
+        connect(graph, index, only_returns(graph, jump) ? index + 1 : jump);
     }
 }
 
-static void number_nodes(Graph *graph) {
+static void number_nodes(FlowGraph *graph) {
     uint32_t *stack = alloc_zeroed(graph->end + 1, sizeof *stack);
     uint32_t *visited = alloc_zeroed(graph->end + 1, sizeof *visited); // predecessors, plus 1
     for (uint32_t i = 0; i <= graph->end; i++)
@@ -102,7 +103,7 @@ static void number_nodes(Graph *graph) {
     visited[graph->end] = 1;
     for (uint32_t depth = 1; depth > 0;) {
         uint32_t top = stack[depth - 1];
-        Node *node = &graph->nodes[top];
+        FlowNode *node = &graph->nodes[top];
         if (visited[top] > node->predecessors.count) {
             node->order = ++graph->reached;
             graph->by_order[node->order] = top;
@@ -121,10 +122,10 @@ static void number_nodes(Graph *graph) {
 
 // A loop whose every way out is an early return needs one back: best its last test, else its first.
 // One with no way out is given one at its jump back.
-static bool reconnect_a_loop(Graph *graph) {
+static bool reconnect_a_loop(FlowGraph *graph) {
     uint32_t best = PTX_NONE, best_rank = 0;
     for (uint32_t i = 0; i < graph->end; i++) {
-        const Node *node = &graph->nodes[i];
+        const FlowNode *node = &graph->nodes[i];
         if (node->order || node->successors[1] != PTX_NONE)
             continue;
         uint32_t rank = 2U * (node->early_return != PTX_NONE) + (node->successors[0] <= i);
@@ -140,7 +141,7 @@ static bool reconnect_a_loop(Graph *graph) {
     return true;
 }
 
-static uint32_t common_dominator(const Graph *graph, uint32_t left, uint32_t right) {
+static uint32_t common_dominator(const FlowGraph *graph, uint32_t left, uint32_t right) {
     while (left != right) {
         if (graph->nodes[left].order < graph->nodes[right].order)
             left = graph->nodes[left].dominator;
@@ -151,12 +152,12 @@ static uint32_t common_dominator(const Graph *graph, uint32_t left, uint32_t rig
 }
 
 // The iterative method of Cooper, Harvey and Kennedy, on the reversed graph.
-static void find_dominators(Graph *graph) {
+static void find_dominators(FlowGraph *graph) {
     graph->nodes[graph->end].dominator = graph->end;
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t order = graph->reached - 1; order > 0; order--) {
-            Node *node = &graph->nodes[graph->by_order[order]];
+            FlowNode *node = &graph->nodes[graph->by_order[order]];
             uint32_t found = PTX_NONE;
             for (int i = 0; i < 2; i++) {
                 uint32_t next = node->successors[i];
@@ -169,23 +170,23 @@ static void find_dominators(Graph *graph) {
     }
 }
 
-static Graph graph_new(Instruction *code, const Routine *routine) {
-    Graph graph = {.code = code};
-    for (uint32_t at = routine->entry; at < routine->end; at += code[at].run)
+static FlowGraph graph_new(Instruction *code, const Routine *routine) {
+    FlowGraph graph = {.code = code};
+    for (uint32_t pc = routine->entry; pc < routine->end; pc += code[pc].basic_block_length)
         graph.end++;
     graph.nodes = alloc_zeroed(graph.end + 1, sizeof *graph.nodes);
     graph.by_order = alloc_zeroed(graph.end + 2, sizeof *graph.by_order);
-    for (uint32_t i = 0, at = routine->entry; i <= graph.end; i++) {
-        uint32_t length = i < graph.end ? code[at].run : 1;
+    for (uint32_t i = 0, pc = routine->entry; i <= graph.end; i++) {
+        uint32_t length = i < graph.end ? code[pc].basic_block_length : 1;
         graph.nodes[i] =
-            (Node){at, at + length - 1, {PTX_NONE, PTX_NONE}, PTX_NONE, .dominator = PTX_NONE};
-        at += length;
+            (FlowNode){pc, pc + length - 1, {PTX_NONE, PTX_NONE}, PTX_NONE, .dominator = PTX_NONE};
+        pc += length;
     }
     return graph;
 }
 
-static void mark_rejoins(Instruction *code, const Routine *routine, bool with_early_returns) {
-    Graph graph = graph_new(code, routine);
+static void mark_reconvergence(Instruction *code, const Routine *routine, bool with_early_returns) {
+    FlowGraph graph = graph_new(code, routine);
     for (uint32_t i = 0; i < graph.end; i++)
         connect_node(&graph, i, with_early_returns);
     do
@@ -193,9 +194,9 @@ static void mark_rejoins(Instruction *code, const Routine *routine, bool with_ea
     while (graph.reached <= graph.end && reconnect_a_loop(&graph));
     find_dominators(&graph);
     for (uint32_t i = 0; i < graph.end; i++) {
-        const Node *node = &graph.nodes[i];
+        const FlowNode *node = &graph.nodes[i];
         if (node->early_return == PTX_NONE && node->dominator < graph.end)
-            code[node->last].rejoin = graph.nodes[node->dominator].first;
+            code[node->last].reconvergence_pc = graph.nodes[node->dominator].first;
     }
     for (uint32_t i = 0; i <= graph.end; i++)
         free(graph.nodes[i].predecessors.items);
@@ -205,8 +206,8 @@ static void mark_rejoins(Instruction *code, const Routine *routine, bool with_ea
 
 void flow_analyze(Program *program, const Routine *routine) {
     Instruction *code = program->instructions.items;
-    mark_runs(code, routine);
-    mark_leaving(code, routine);
-    mark_rejoins(code, routine, true);
-    mark_rejoins(code, routine, false);
+    mark_basic_blocks(code, routine);
+    mark_returning(code, routine);
+    mark_reconvergence(code, routine, true);
+    mark_reconvergence(code, routine, false);
 }

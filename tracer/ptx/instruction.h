@@ -46,9 +46,10 @@ typedef enum {
     FLAG_ARRIVE = 1 << 12,
     FLAG_ALIGNED = 1 << 13, // a barrier that all threads must reach at this very instruction
     FLAG_WARP = 1 << 14,
-    FLAG_ROUNDED = 1 << 15,    // the rounding is spelled out, which forbids fusing
-    FLAG_STARTS_RUN = 1 << 16, // control can come here other than from the instruction before
-    FLAG_ONLY_LEAVES = 1 << 17 // from here the function returns with nothing else done
+    FLAG_ROUNDED = 1 << 15, // the rounding is spelled out, which forbids fusing
+    FLAG_STARTS_BASIC_BLOCK =
+        1 << 16,                // control can come here other than from the instruction before
+    FLAG_ONLY_RETURNS = 1 << 17 // from here the function returns with nothing else done
 } InstructionFlag;
 
 // Accesses have their base address as source 0. A store's values follow, as do an atomic's.
@@ -67,10 +68,10 @@ typedef struct {
     uint32_t flags;
     uint32_t guard; // a predicate, or PTX_NONE
     uint32_t destinations[MAX_DESTINATIONS], sources[MAX_SOURCES];
-    uint32_t target; // a branch's instruction; an index in the program's calls or phases
-    uint32_t rejoin; // where the lanes of a conditional branch meet again, or PTX_NONE
-    uint32_t run;    // instructions from this one to the end of its straight run
-    uint64_t offset; // added to an access's base
+    uint32_t target;           // a branch's instruction; an index in the program's calls or phases
+    uint32_t reconvergence_pc; // where the lanes of a conditional branch meet again, or PTX_NONE
+    uint32_t basic_block_length; // instructions from this one to the end of its straight run
+    uint64_t offset;             // added to an access's base
 } Instruction;
 
 static inline uint32_t instruction_width(const Instruction *access) {

@@ -11,66 +11,67 @@ static bool is_word(char letter) {
     return isalnum((unsigned char)letter) || letter == '_' || letter == '$' || letter == '%';
 }
 
-static bool begins(const Lexer *lexer, const char *at, const char *prefix) {
+static bool begins(const Lexer *lexer, const char *cursor, const char *prefix) {
     size_t length = strlen(prefix);
-    return (size_t)(lexer->end - at) >= length && memcmp(at, prefix, length) == 0;
+    return (size_t)(lexer->end - cursor) >= length && memcmp(cursor, prefix, length) == 0;
 }
 
-static const char *line_end(const Lexer *lexer, const char *at) {
-    const char *newline = memchr(at, '\n', (size_t)(lexer->end - at));
+static const char *line_end(const Lexer *lexer, const char *cursor) {
+    const char *newline = memchr(cursor, '\n', (size_t)(lexer->end - cursor));
     return newline ? newline : lexer->end;
 }
 
 // Stops at a token, which a phase comment is.
-static const char *skip_blanks(const Lexer *lexer, const char *at) {
-    while (at < lexer->end) {
-        if (isspace((unsigned char)*at)) {
-            at++;
-        } else if (*at != '/' || begins(lexer, at, PHASE_COMMENT)) {
+static const char *skip_blanks(const Lexer *lexer, const char *cursor) {
+    while (cursor < lexer->end) {
+        if (isspace((unsigned char)*cursor)) {
+            cursor++;
+        } else if (*cursor != '/' || begins(lexer, cursor, PHASE_COMMENT)) {
             break;
-        } else if (begins(lexer, at, "//")) {
-            at = line_end(lexer, at);
-        } else if (begins(lexer, at, "/*")) {
-            const char *close = memmem(at + 2, (size_t)(lexer->end - at - 2), "*/", 2);
-            at = close ? close + 2 : lexer->end;
+        } else if (begins(lexer, cursor, "//")) {
+            cursor = line_end(lexer, cursor);
+        } else if (begins(lexer, cursor, "/*")) {
+            const char *close = memmem(cursor + 2, (size_t)(lexer->end - cursor - 2), "*/", 2);
+            cursor = close ? close + 2 : lexer->end;
         } else {
-            return at;
+            return cursor;
         }
     }
-    return at;
+    return cursor;
 }
 
-static const char *word_end(const Lexer *lexer, const char *at, bool with_dots) {
-    while (at < lexer->end) {
-        if (is_word(*at) || (with_dots && *at == '.'))
-            at++;
-        else if (*at == ':' && begins(lexer, at, "::"))
-            at += 2;
+static const char *word_end(const Lexer *lexer, const char *cursor, bool with_dots) {
+    while (cursor < lexer->end) {
+        if (is_word(*cursor) || (with_dots && *cursor == '.'))
+            cursor++;
+        else if (*cursor == ':' && begins(lexer, cursor, "::"))
+            cursor += 2;
         else
             break;
     }
-    return at;
+    return cursor;
 }
 
 static const char *number_end(const Lexer *lexer, const char *start) {
-    const char *at = word_end(lexer, start, true);
-    bool is_decimal = at - start < 2 || !strchr("xXfFdD", start[1]);
-    if (is_decimal && at < lexer->end && (*at == '-' || *at == '+') && (at[-1] | 0x20) == 'e')
-        return word_end(lexer, at + 1, false);
-    return at;
+    const char *cursor = word_end(lexer, start, true);
+    bool is_decimal = cursor - start < 2 || !strchr("xXfFdD", start[1]);
+    if (is_decimal && cursor < lexer->end && (*cursor == '-' || *cursor == '+') &&
+        (cursor[-1] | 0x20) == 'e')
+        return word_end(lexer, cursor + 1, false);
+    return cursor;
 }
 
-static Token scan_string(Lexer *lexer, const char *start) {
-    const char *at = start;
-    while (at < lexer->end && *at != '"')
-        at += *at == '\\' && at + 1 < lexer->end ? 2 : 1;
-    lexer->next = at < lexer->end ? at + 1 : at;
-    return (Token){TOKEN_STRING, start, (size_t)(at - start)};
+static PtxToken scan_string(Lexer *lexer, const char *start) {
+    const char *cursor = start;
+    while (cursor < lexer->end && *cursor != '"')
+        cursor += *cursor == '\\' && cursor + 1 < lexer->end ? 2 : 1;
+    lexer->next = cursor < lexer->end ? cursor + 1 : cursor;
+    return (PtxToken){TOKEN_STRING, start, (size_t)(cursor - start)};
 }
 
-static Token scan(Lexer *lexer) {
+static PtxToken scan(Lexer *lexer) {
     const char *start = skip_blanks(lexer, lexer->next);
-    TokenKind kind = TOKEN_MARK;
+    PtxTokenKind kind = TOKEN_MARK;
     if (start == lexer->end) {
         kind = TOKEN_END;
         lexer->next = start;
@@ -89,7 +90,7 @@ static Token scan(Lexer *lexer) {
     } else {
         lexer->next = start + 1;
     }
-    return (Token){kind, start, (size_t)(lexer->next - start)};
+    return (PtxToken){kind, start, (size_t)(lexer->next - start)};
 }
 
 Lexer lexer_open(const char *text, size_t start, size_t end, Error *error) {
@@ -98,14 +99,14 @@ Lexer lexer_open(const char *text, size_t start, size_t end, Error *error) {
     return lexer;
 }
 
-Token lexer_take(Lexer *lexer) {
-    Token taken = lexer->token;
+PtxToken lexer_take(Lexer *lexer) {
+    PtxToken taken = lexer->token;
     lexer->previous_end = lexer->next;
     lexer->token = scan(lexer);
     return taken;
 }
 
-bool token_is(Token token, const char *spelling) {
+bool token_is(PtxToken token, const char *spelling) {
     return token.kind != TOKEN_STRING && token.kind != TOKEN_PHASE && token.length > 0 &&
            *token.start == *spelling && strlen(spelling) == token.length &&
            memcmp(token.start, spelling, token.length) == 0;
@@ -120,8 +121,8 @@ bool lexer_accept(Lexer *lexer, const char *spelling) {
 
 bool lexer_fail(Lexer *lexer, const char *what) {
     size_t line = 1;
-    for (const char *at = lexer->text; at < lexer->token.start; at++)
-        line += *at == '\n';
+    for (const char *cursor = lexer->text; cursor < lexer->token.start; cursor++)
+        line += *cursor == '\n';
     if (lexer->token.kind == TOKEN_END)
         return error_set(lexer->error, "line %zu of the PTX: expected %s, but it ends", line, what);
     int shown = lexer->token.length < 60 ? (int)lexer->token.length : 60;
@@ -137,7 +138,7 @@ bool lexer_expect(Lexer *lexer, const char *spelling) {
     return lexer_fail(lexer, quoted);
 }
 
-bool lexer_name(Lexer *lexer, Token *name) {
+bool lexer_name(Lexer *lexer, PtxToken *name) {
     *name = lexer->token;
     if (name->kind != TOKEN_NAME)
         return lexer_fail(lexer, "a name");

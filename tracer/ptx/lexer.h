@@ -15,19 +15,19 @@ typedef enum {
     TOKEN_STRING, // without its quotes
     TOKEN_MARK,   // one character of punctuation
     TOKEN_PHASE,  // the name in a comment left by warpreel_phase
-} TokenKind;
+} PtxTokenKind;
 
 typedef struct {
-    TokenKind kind;
+    PtxTokenKind kind;
     const char *start;
     size_t length;
-} Token;
+} PtxToken;
 
 typedef struct {
     const char *text, *end;
     const char *next;         // where the token after `token` is looked for
     const char *previous_end; // of the token before `token`
-    Token token;
+    PtxToken token;
     Error *error;
 } Lexer;
 
@@ -41,14 +41,14 @@ typedef struct {
 // Reads text[start] to text[end - 1], and stands at the first token.
 Lexer lexer_open(const char *text, size_t start, size_t end, Error *error);
 // Gives the current token and moves to the next.
-Token lexer_take(Lexer *lexer);
-bool token_is(Token token, const char *spelling);
+PtxToken lexer_take(Lexer *lexer);
+bool token_is(PtxToken token, const char *spelling);
 // Takes the current token if it is spelled so.
 bool lexer_accept(Lexer *lexer, const char *spelling);
 
 // These fail, through lexer_fail, when the text has something else.
 bool lexer_expect(Lexer *lexer, const char *spelling);
-bool lexer_name(Lexer *lexer, Token *name);
+bool lexer_name(Lexer *lexer, PtxToken *name);
 bool lexer_literal(Lexer *lexer, Literal *literal); // may have a minus sign
 bool lexer_count(Lexer *lexer, uint64_t limit, uint64_t *count);
 // Any number of "+ 4", "+ -4" and "- 4" terms, added to `sum`.

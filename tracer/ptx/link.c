@@ -14,11 +14,11 @@ uint32_t link_register(Program *program, Register added) {
 }
 
 uint32_t link_constant(Linker *linker, PtxType type, uint64_t bits) {
-    PtxType held = type == TYPE_PRED ? TYPE_PRED : type_size(type) == 8 ? TYPE_B64 : TYPE_B32;
-    bits = type == TYPE_PRED ? bits != 0 : type_extend(held, bits);
-    uint64_t *known = map_insert(&linker->constants, hash_word(hash_word(1, held), bits));
+    PtxType stored = type == TYPE_PRED ? TYPE_PRED : type_size(type) == 8 ? TYPE_B64 : TYPE_B32;
+    bits = type == TYPE_PRED ? bits != 0 : type_extend(stored, bits);
+    uint64_t *known = map_insert(&linker->constants, hash_word(hash_word(1, stored), bits));
     if (*known == 0)
-        *known = link_register(linker->program, (Register){REGISTER_CONSTANT, held, bits});
+        *known = link_register(linker->program, (Register){REGISTER_CONSTANT, stored, bits});
     return (uint32_t)*known;
 }
 
@@ -134,10 +134,10 @@ char *program_text(const Program *program, uint32_t instruction) {
     const PtxSite *site = &program->sites.items[instruction];
     const char *source = program->routines.items[site->routine].function->module->text;
     Text text = {0};
-    for (size_t at = site->start; at < site->end; at++) {
-        bool is_blank = isspace((unsigned char)source[at]);
-        if (!is_blank || (at > site->start && !isspace((unsigned char)source[at - 1])))
-            text_add(&text, is_blank ? " " : &source[at], 1);
+    for (size_t offset = site->start; offset < site->end; offset++) {
+        bool is_blank = isspace((unsigned char)source[offset]);
+        if (!is_blank || (offset > site->start && !isspace((unsigned char)source[offset - 1])))
+            text_add(&text, is_blank ? " " : &source[offset], 1);
     }
     if (text.length == 0)
         text_print(&text, "ret;");

@@ -80,8 +80,8 @@ bool locations_in_library(const PtxFunction *function) {
            first.in_library;
 }
 
-static bool has_line(const Program *program, uint32_t at, bool must_be_own) {
-    const PtxLocation *location = &program->sites.items[at].location;
+static bool has_line(const Program *program, uint32_t pc, bool must_be_own) {
+    const PtxLocation *location = &program->sites.items[pc].location;
     return location->path && location->line > 0 && !(must_be_own && location->in_library);
 }
 
@@ -97,14 +97,14 @@ static bool feeds(const Instruction *maker, const Instruction *user) {
 }
 
 // An instruction with a line that uses this one's result, or failing that makes its operand.
-static uint32_t relative_with_line(const Program *program, const Routine *routine, uint32_t at,
+static uint32_t relative_with_line(const Program *program, const Routine *routine, uint32_t pc,
                                    bool must_be_own) {
     const Instruction *code = program->instructions.items;
-    for (uint32_t next = at + 1; next < routine->end && next < at + NEIGHBOURHOOD; next++)
-        if (has_line(program, next, must_be_own) && feeds(&code[at], &code[next]))
+    for (uint32_t next = pc + 1; next < routine->end && next < pc + NEIGHBOURHOOD; next++)
+        if (has_line(program, next, must_be_own) && feeds(&code[pc], &code[next]))
             return next;
-    for (uint32_t before = at; before-- > routine->entry && before + NEIGHBOURHOOD > at;)
-        if (has_line(program, before, must_be_own) && feeds(&code[before], &code[at]))
+    for (uint32_t before = pc; before-- > routine->entry && before + NEIGHBOURHOOD > pc;)
+        if (has_line(program, before, must_be_own) && feeds(&code[before], &code[pc]))
             return before;
     return PTX_NONE;
 }
@@ -115,14 +115,14 @@ static bool is_access(const Instruction *instruction) {
 }
 
 // The instruction that control comes from: the one before, or else the first jump to here.
-static uint32_t predecessor(const Instruction *code, const Routine *routine, uint32_t at) {
-    if (code[at - 1].opcode < OP_BRA || code[at - 1].opcode == OP_CALL ||
-        code[at - 1].guard != PTX_NONE)
-        return at - 1;
-    for (uint32_t jump = routine->entry; jump < at; jump++)
-        if (code[jump].opcode == OP_BRA && code[jump].target == at)
+static uint32_t predecessor(const Instruction *code, const Routine *routine, uint32_t pc) {
+    if (code[pc - 1].opcode < OP_BRA || code[pc - 1].opcode == OP_CALL ||
+        code[pc - 1].guard != PTX_NONE)
+        return pc - 1;
+    for (uint32_t jump = routine->entry; jump < pc; jump++)
+        if (code[jump].opcode == OP_BRA && code[jump].target == pc)
             return jump;
-    return at - 1;
+    return pc - 1;
 }
 
 // An access takes the line of its relatives. The rest take that of a neighbour in the same run, so
@@ -131,21 +131,21 @@ void locations_complete(Program *program, const Routine *routine) {
     const Instruction *code = program->instructions.items;
     PtxSite *sites = program->sites.items;
     bool must_be_own = false;
-    for (uint32_t at = routine->entry; at < routine->end; at++)
-        must_be_own |= has_line(program, at, true);
-    for (uint32_t at = routine->entry; at < routine->end; at++) {
-        if (has_line(program, at, must_be_own) || !is_access(&code[at]))
+    for (uint32_t pc = routine->entry; pc < routine->end; pc++)
+        must_be_own |= has_line(program, pc, true);
+    for (uint32_t pc = routine->entry; pc < routine->end; pc++) {
+        if (has_line(program, pc, must_be_own) || !is_access(&code[pc]))
             continue;
-        uint32_t relative = relative_with_line(program, routine, at, must_be_own);
+        uint32_t relative = relative_with_line(program, routine, pc, must_be_own);
         if (relative != PTX_NONE)
-            sites[at].location = sites[relative].location;
+            sites[pc].location = sites[relative].location;
     }
-    for (uint32_t at = routine->end - 1; at-- > routine->entry;)
-        if (!has_line(program, at, must_be_own) && code[at].run > 1)
-            sites[at].location = sites[at + 1].location;
-    for (uint32_t at = routine->entry; at < routine->end; at++)
-        if (!has_line(program, at, must_be_own))
-            sites[at].location = at > routine->entry
-                                     ? sites[predecessor(code, routine, at)].location
+    for (uint32_t pc = routine->end - 1; pc-- > routine->entry;)
+        if (!has_line(program, pc, must_be_own) && code[pc].basic_block_length > 1)
+            sites[pc].location = sites[pc + 1].location;
+    for (uint32_t pc = routine->entry; pc < routine->end; pc++)
+        if (!has_line(program, pc, must_be_own))
+            sites[pc].location = pc > routine->entry
+                                     ? sites[predecessor(code, routine, pc)].location
                                      : program->location;
 }

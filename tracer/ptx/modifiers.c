@@ -54,7 +54,7 @@ static const struct {
     {"warp", .flags = FLAG_WARP},
 };
 
-static bool is_listed(const char *list, Token word) {
+static bool is_listed(const char *list, PtxToken word) {
     while (*list) {
         size_t length = strcspn(list, " ");
         if (length == word.length && memcmp(list, word.start, length) == 0)
@@ -72,7 +72,7 @@ static void apply_mode(Instruction *instruction, Mode mode) {
         instruction->mode = (uint8_t)mode;
 }
 
-static bool apply(Instruction *instruction, Token word) {
+static bool apply(Instruction *instruction, PtxToken word) {
     PtxType type = type_named(word.start, word.length);
     if (type != TYPE_NONE) {
         bool has_room = instruction->second_type == TYPE_NONE;
@@ -100,16 +100,16 @@ static bool apply(Instruction *instruction, Token word) {
 }
 
 // Splits off the text up to the next dot.
-static Token take_part(Token *rest) {
+static PtxToken take_part(PtxToken *rest) {
     const char *dot = memchr(rest->start, '.', rest->length);
-    Token part = {TOKEN_NAME, rest->start, dot ? (size_t)(dot - rest->start) : rest->length};
+    PtxToken part = {TOKEN_NAME, rest->start, dot ? (size_t)(dot - rest->start) : rest->length};
     rest->start += part.length + (dot != NULL);
     rest->length -= part.length + (dot != NULL);
     return part;
 }
 
-bool modifiers_decode(Token word, Instruction *instruction) {
-    Token name = take_part(&word);
+bool modifiers_decode(PtxToken word, Instruction *instruction) {
+    PtxToken name = take_part(&word);
     instruction->opcode = 0;
     instruction->vector = 1;
     while (instruction->opcode < OP_UNKNOWN &&

@@ -6,7 +6,7 @@
 #include "tracer/ptx/lexer.h"
 
 // Sets the opcode and all that modifiers say. False when one of them is not in opcodes.h.
-bool modifiers_decode(Token word, Instruction *instruction);
+bool modifiers_decode(PtxToken word, Instruction *instruction);
 // The opcode's operand letters.
 const char *modifiers_operands(Opcode opcode);
 

@@ -15,13 +15,13 @@ typedef struct {
     bool is_extern, is_visible;
 } Parser;
 
-static size_t offset_of(const Parser *parser, const char *at) {
-    return (size_t)(at - parser->module->text);
+static size_t offset_of(const Parser *parser, const char *cursor) {
+    return (size_t)(cursor - parser->module->text);
 }
 
 // version = ".version" major "." minor
 static bool version(Parser *parser) {
-    Token number = parser->lexer.token;
+    PtxToken number = parser->lexer.token;
     if (number.kind != TOKEN_NUMBER || number.length != 3)
         return lexer_fail(&parser->lexer, "a version such as 9.0");
     parser->module->version = (uint32_t)(10 * (number.start[0] - '0') + number.start[2] - '0');
@@ -32,7 +32,7 @@ static bool version(Parser *parser) {
 // target = ".target" name { "," name }
 static bool target(Parser *parser) {
     do {
-        Token name;
+        PtxToken name;
         if (!lexer_name(&parser->lexer, &name))
             return false;
         if (text_starts_with(name.start, "sm_"))
@@ -42,16 +42,17 @@ static bool target(Parser *parser) {
 }
 
 // Compilers write the bytes of a non-ASCII name as octal escapes.
-static void unescape(Token string, Text *text) {
+static void unescape(PtxToken string, Text *text) {
     const char *end = string.start + string.length;
-    for (const char *at = string.start; at < end;) {
-        char byte = *at++;
-        if (byte == '\\' && at < end && (*at < '0' || *at > '7')) {
-            byte = *at++;
+    for (const char *cursor = string.start; cursor < end;) {
+        char byte = *cursor++;
+        if (byte == '\\' && cursor < end && (*cursor < '0' || *cursor > '7')) {
+            byte = *cursor++;
         } else if (byte == '\\') {
             unsigned code = 0;
-            for (int digits = 0; digits < 3 && at < end && *at >= '0' && *at <= '7'; digits++)
-                code = 8 * code + (unsigned)(*at++ - '0');
+            for (int digits = 0; digits < 3 && cursor < end && *cursor >= '0' && *cursor <= '7';
+                 digits++)
+                code = 8 * code + (unsigned)(*cursor++ - '0');
             byte = (char)code;
         }
         text_add(text, &byte, 1);
@@ -87,7 +88,7 @@ static bool skip_braces(Lexer *lexer) {
     for (size_t depth = 1; depth > 0;) {
         if (lexer->token.kind == TOKEN_END)
             return lexer_fail(lexer, "'}'");
-        Token token = lexer_take(lexer);
+        PtxToken token = lexer_take(lexer);
         depth += token_is(token, "{");
         depth -= token_is(token, "}");
     }
@@ -114,7 +115,7 @@ static bool parameters(Lexer *lexer, PtxFunction *function, bool are_results) {
 // tuning = { directive [ count { "," count } ] | ".pragma" strings ";" }
 static bool tuning(Lexer *lexer, PtxFunction *function) {
     while (lexer->token.kind == TOKEN_DIRECTIVE) {
-        Token directive = lexer_take(lexer);
+        PtxToken directive = lexer_take(lexer);
         if (token_is(directive, ".pragma") && !lexer_skip_statement(lexer))
             return false;
         uint64_t product = 1, factor = 0;
@@ -160,7 +161,7 @@ static bool function(Parser *parser, bool is_kernel) {
                            .is_kernel = is_kernel,
                            .is_visible = parser->is_visible,
                            .start = parser->start};
-    Token name;
+    PtxToken name;
     if ((!is_kernel && !parameters(lexer, added, true)) || !lexer_name(lexer, &name))
         return false;
     added->name = alloc_substring(name.start, name.length);

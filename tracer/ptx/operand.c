@@ -13,10 +13,10 @@ static const char *const SPECIALS[SPECIAL_COUNT] = {PTX_SPECIALS(SPECIAL_SPELLIN
 typedef struct {
     PtxSpace space;
     uint64_t address; // within the frame, for PTX_LOCAL and PTX_FRAME
-} Place;
+} SymbolAddress;
 
 // Whether the name is the symbol's, or one of its range; `number` is its place in the range.
-static bool symbol_matches(const Symbol *symbol, Token name, uint64_t *number) {
+static bool symbol_matches(const PtxSymbol *symbol, PtxToken name, uint64_t *number) {
     size_t stem = symbol->name.length;
     if (name.length < stem || memcmp(name.start, symbol->name.start, stem) != 0)
         return false;
@@ -31,21 +31,21 @@ static bool symbol_matches(const Symbol *symbol, Token name, uint64_t *number) {
     return name.length > stem && *number < symbol->count;
 }
 
-static const Symbol *find_symbol(const Decoder *decoder, Token name, uint64_t *number) {
+static const PtxSymbol *find_symbol(const Decoder *decoder, PtxToken name, uint64_t *number) {
     for (size_t i = decoder->symbols.count; i-- > 0;)
         if (symbol_matches(&decoder->symbols.items[i], name, number))
             return &decoder->symbols.items[i];
     return NULL;
 }
 
-const Symbol *operand_symbol(const Decoder *decoder, Token name) {
+const PtxSymbol *operand_symbol(const Decoder *decoder, PtxToken name) {
     uint64_t number = 0;
     return find_symbol(decoder, name, &number);
 }
 
-uint32_t operand_register(Decoder *decoder, Token name) {
+uint32_t operand_register(Decoder *decoder, PtxToken name) {
     uint64_t number = 0;
-    const Symbol *symbol = find_symbol(decoder, name, &number);
+    const PtxSymbol *symbol = find_symbol(decoder, name, &number);
     if (!symbol || symbol->space != PTX_GENERIC)
         return PTX_NONE;
     uint64_t *known = map_insert(&decoder->registers, (uint64_t)symbol->serial << 32 | number);
@@ -54,7 +54,7 @@ uint32_t operand_register(Decoder *decoder, Token name) {
     return (uint32_t)*known;
 }
 
-static uint32_t special_register(Decoder *decoder, Token name, PtxType type) {
+static uint32_t special_register(Decoder *decoder, PtxToken name, PtxType type) {
     for (Special special = 0; special < SPECIAL_COUNT; special++) {
         if (!token_is(name, SPECIALS[special]))
             continue;
@@ -66,7 +66,7 @@ static uint32_t special_register(Decoder *decoder, Token name, PtxType type) {
     return token_is(name, "WARP_SZ") ? link_constant(decoder->linker, type, 32) : PTX_NONE;
 }
 
-static bool module_place(Decoder *decoder, const char *name, Place *place) {
+static bool module_place(Decoder *decoder, const char *name, SymbolAddress *place) {
     const Linker *linker = decoder->linker;
     const PtxModule *home = decoder->function->module;
     const PtxVariable *variable =
@@ -76,19 +76,19 @@ static bool module_place(Decoder *decoder, const char *name, Place *place) {
         return link_shared(decoder->linker, variable, variable, &place->address);
     }
     if (variable) {
-        *place = (Place){variable->space, variable->address};
+        *place = (SymbolAddress){variable->space, variable->address};
         return !variable->is_extern && variable->space != PTX_LOCAL;
     }
     const PtxFunction *function =
         symbols_function(linker->modules, linker->module_count, home, name);
-    *place = (Place){PTX_GLOBAL, function ? symbols_function_address(function) : 0};
+    *place = (SymbolAddress){PTX_GLOBAL, function ? symbols_function_address(function) : 0};
     return function != NULL;
 }
 
-static bool find_place(Decoder *decoder, Token name, Place *place) {
-    const Symbol *symbol = operand_symbol(decoder, name);
+static bool find_place(Decoder *decoder, PtxToken name, SymbolAddress *place) {
+    const PtxSymbol *symbol = operand_symbol(decoder, name);
     if (symbol) {
-        *place = (Place){symbol->space, symbol->address};
+        *place = (SymbolAddress){symbol->space, symbol->address};
         return true;
     }
     char *string = alloc_substring(name.start, name.length);
@@ -97,7 +97,7 @@ static bool find_place(Decoder *decoder, Token name, Place *place) {
     return found;
 }
 
-static bool in_frame(Place place) {
+static bool in_frame(SymbolAddress place) {
     return place.space == PTX_LOCAL || place.space == PTX_FRAME;
 }
 
@@ -109,7 +109,7 @@ bool operand_add_source(Instruction *instruction, uint32_t source) {
 }
 
 bool operand_destination(Decoder *decoder, Instruction *instruction) {
-    Token name = lexer_take(&decoder->lexer);
+    PtxToken name = lexer_take(&decoder->lexer);
     uint32_t found = token_is(name, "_") ? REGISTER_SINK : operand_register(decoder, name);
     if (found == PTX_NONE || instruction->destination_count == MAX_DESTINATIONS)
         return false;
@@ -118,8 +118,8 @@ bool operand_destination(Decoder *decoder, Instruction *instruction) {
 }
 
 // The address of something in the frame is known only when it runs, as the frame's plus an offset.
-static bool symbol_source(Decoder *decoder, Instruction *instruction, Token name, PtxType type) {
-    Place place;
+static bool symbol_source(Decoder *decoder, Instruction *instruction, PtxToken name, PtxType type) {
+    SymbolAddress place;
     if (!find_place(decoder, name, &place) || !lexer_offsets(&decoder->lexer, &place.address))
         return false;
     if (in_frame(place) && instruction->opcode == OP_CVTA) {
@@ -150,7 +150,7 @@ bool operand_source(Decoder *decoder, Instruction *instruction, PtxType type) {
         instruction->negated |= (uint8_t)(1U << instruction->source_count);
     if (lexer->token.kind != TOKEN_NAME)
         return literal_source(decoder, instruction, type);
-    Token name = lexer_take(lexer);
+    PtxToken name = lexer_take(lexer);
     uint32_t found = operand_register(decoder, name);
     if (found == PTX_NONE)
         found = special_register(decoder, name, type);
@@ -165,7 +165,7 @@ bool operand_source(Decoder *decoder, Instruction *instruction, PtxType type) {
     return symbol_source(decoder, instruction, name, type);
 }
 
-static uint32_t named_base(Decoder *decoder, Instruction *instruction, Token name) {
+static uint32_t named_base(Decoder *decoder, Instruction *instruction, PtxToken name) {
     uint32_t found = operand_register(decoder, name);
     if (found != PTX_NONE) {
         // A function's own parameters, once their address is taken, are in its frame.
@@ -173,7 +173,7 @@ static uint32_t named_base(Decoder *decoder, Instruction *instruction, Token nam
             instruction->space = PTX_FRAME;
         return found;
     }
-    Place place;
+    SymbolAddress place;
     if (!find_place(decoder, name, &place))
         return PTX_NONE;
     instruction->space = (uint8_t)place.space;

@@ -76,7 +76,7 @@ typedef struct {
     const char *external; // the name of a function that no module defines, else NULL
     LIST(FrameSlot) arguments;
     LIST(FrameSlot) results;
-} Call;
+} CallInfo;
 
 typedef struct {
     char *symbol;
@@ -90,7 +90,7 @@ typedef struct {
     LIST(PtxSite) sites;            // one for each instruction
     LIST(Register) registers;
     LIST(Routine) routines; // the kernel is the first
-    LIST(Call) calls;
+    LIST(CallInfo) calls;
     LIST(char *) phases;
     LIST(SharedVariable) shared; // by slot, from slot 1
     uint64_t static_shared_bytes;
@@ -105,8 +105,8 @@ void program_free(Program *program);
 // The instruction's PTX on one line, which the caller frees.
 char *program_text(const Program *program, uint32_t instruction);
 
-static inline bool register_is_wide(const Register *held) {
-    return type_size(held->type) == 8;
+static inline bool register_is_wide(const Register *declared) {
+    return type_size(declared->type) == 8;
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 enum { MAX_NESTING = 16 };
 
-PtxSpace variable_space(Token directive) {
+PtxSpace variable_space(PtxToken directive) {
     static const char *const names[] = {
         [PTX_GLOBAL] = ".global", [PTX_SHARED] = ".shared", [PTX_LOCAL] = ".local",
         [PTX_CONST] = ".const",   [PTX_PARAM] = ".param",
@@ -72,7 +72,7 @@ static bool dimensions(Lexer *lexer, PtxVariable *variable) {
 
 // address = ( name | "generic" "(" name ")" ) offsets
 static bool address(Lexer *lexer, PtxRelocation *relocation) {
-    Token name;
+    PtxToken name;
     if (!lexer_name(lexer, &name))
         return false;
     if (token_is(name, "generic") && lexer_accept(lexer, "(") &&
@@ -122,7 +122,7 @@ bool variable_parse(Lexer *lexer, PtxVariable *variable) {
         return lexer_fail(lexer, "a state space such as .param");
     lexer_take(lexer);
     PtxType type = TYPE_NONE;
-    Token name;
+    PtxToken name;
     if (!qualifiers(lexer, variable, &type) || !lexer_name(lexer, &name))
         return false;
     variable->name = alloc_substring(name.start, name.length);

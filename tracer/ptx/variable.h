@@ -6,7 +6,7 @@
 #include "tracer/ptx/module.h"
 
 // The state space that a directive names, or PTX_GENERIC.
-PtxSpace variable_space(Token directive);
+PtxSpace variable_space(PtxToken directive);
 // From the state space to just before the ';', ',' or ')'. Free the variable even on failure.
 bool variable_parse(Lexer *lexer, PtxVariable *variable);
 void variable_free(PtxVariable *variable);

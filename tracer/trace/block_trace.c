@@ -10,7 +10,10 @@
 
 // When blocks wait for each other many are open at once, and those outside the sample log less.
 enum { FEW_OPEN_BLOCKS = 4, CROWDED_LOG_BYTES = 16 << 10, MAX_FINDING_BLOCKS = 8 };
-enum { ADDRESS_BYTES = WARP_SIZE * sizeof(uint64_t), ROW_BYTES = WARP_SIZE * sizeof(uint32_t) };
+enum {
+    ADDRESS_BYTES = WARP_SIZE * sizeof(uint64_t),
+    WARP_WORDS_BYTES = WARP_SIZE * sizeof(uint32_t)
+};
 
 static ReelTile *tile_of(BlockTrace *block, uint32_t warp) {
     const LaunchTrace *launch = block->launch;
@@ -37,7 +40,7 @@ BlockTrace *trace_block_begin(LaunchTrace *launch, uint64_t index) {
     block->span = block->step_count = block->events_omitted = 0;
     block->steps.count = block->log.count = block->data_size = 0;
     for (uint32_t warp = 0; warp < launch->warp_count; warp++)
-        block->warps[warp] = (WarpTally){.phase = REEL_NONE, .tile = tile_of(block, warp)};
+        block->warps[warp] = (WarpCounts){.phase = REEL_NONE, .tile = tile_of(block, warp)};
     return block;
 }
 
@@ -73,7 +76,7 @@ SPECIALIZED uint8_t *log_entry(BlockTrace *block, LogEntry entry, size_t data_si
         block->events_omitted++;
         return NULL;
     }
-    const WarpTally *warp = &block->warps[entry.warp];
+    const WarpCounts *warp = &block->warps[entry.warp];
     entry.step = (uint32_t)block->step_count;
     entry.round = warp->rounds + (warp->shuffles ? warp->shuffles - 1 : 0);
     entry.data = (uint32_t)block->data_size;
@@ -82,24 +85,25 @@ SPECIALIZED uint8_t *log_entry(BlockTrace *block, LogEntry entry, size_t data_si
     return block->data + entry.data;
 }
 
-static LineTally *line_at(const BlockTrace *block, uint32_t at) {
-    return &block->launch->lines[block->launch->map->line_of[at]];
+static LineCounts *line_at(const BlockTrace *block, uint32_t pc) {
+    return &block->launch->lines[block->launch->map->line_of[pc]];
 }
 
-void trace_run(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t mask) {
+void trace_basic_block(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask) {
     LaunchTrace *launch = block->launch;
-    uint64_t length = launch->program->instructions.items[at].run, lanes = lanes_count(mask);
-    launch->runs[at].warps++;
-    launch->runs[at].lanes += lanes;
+    uint64_t length = launch->program->instructions.items[pc].basic_block_length,
+             lanes = lanes_count(mask);
+    launch->basic_blocks[pc].warps++;
+    launch->basic_blocks[pc].lanes += lanes;
     block->step.counters.warp_instructions += length;
     block->step.counters.lane_instructions += length * lanes;
     block->warps[warp].tile->warp_instructions += length;
     block->warps[warp].tile->lane_instructions += length * lanes;
-    log_entry(block, (LogEntry){LOG_RUN, (uint8_t)warp, .at = at, .mask = mask}, 0);
+    log_entry(block, (LogEntry){LOG_BASIC_BLOCK, (uint8_t)warp, .pc = pc, .mask = mask}, 0);
 }
 
 // What accesses and shuffles have in common. `working` excludes lanes that repeat a poll.
-static void count_work(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t working) {
+static void count_work(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t working) {
     const LaunchTrace *launch = block->launch;
     if (!block->step_has_phase)
         block->step.phase = block->warps[warp].phase;
@@ -107,11 +111,11 @@ static void count_work(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t w
     if (working == 0)
         return;
     uint32_t lanes = lanes_count(working);
-    line_at(block, at)->counters.work += lanes;
+    line_at(block, pc)->counters.work += lanes;
     block->step.counters.work += lanes;
     block->warps[warp].span++;
     if (block->index == 0)
-        launch->line_spans[warp * launch->map->lines.count + launch->map->line_of[at]]++;
+        launch->line_spans[warp * launch->map->lines.count + launch->map->line_of[pc]]++;
 }
 
 // Adds `cost` to the member of `counters` at `offset`.
@@ -121,86 +125,86 @@ static void add_member(Counters *counters, size_t offset, const void *cost, size
         sums[i] += ((const uint64_t *)cost)[i];
 }
 
-static inline void add_cost(BlockTrace *block, uint32_t at, size_t offset, const void *cost,
+static inline void add_cost(BlockTrace *block, uint32_t pc, size_t offset, const void *cost,
                             size_t size) {
-    add_member(&line_at(block, at)->counters, offset, cost, size);
+    add_member(&line_at(block, pc)->counters, offset, cost, size);
     add_member(&block->step.counters, offset, cost, size);
 }
 
 // Each of these counts one request, and gives what it wasted.
-static uint64_t count_global(BlockTrace *block, ReelTile *tile, uint32_t at,
+static uint64_t count_global(BlockTrace *block, ReelTile *tile, uint32_t pc,
                              const TracedAccess *access) {
-    const Instruction *instruction = &block->launch->program->instructions.items[at];
+    const Instruction *instruction = &block->launch->program->instructions.items[pc];
     GlobalCounters cost =
         model_global(access->addresses, access->mask, instruction_width(instruction));
     size_t offset = instruction->opcode == OP_LD ? offsetof(Counters, global_load)
                                                  : offsetof(Counters, global_store);
-    add_cost(block, at, offset, &cost, sizeof cost);
+    add_cost(block, pc, offset, &cost, sizeof cost);
     tile->sectors += cost.sectors;
     tile->bytes += cost.bytes;
     return cost.sectors - cost.ideal_sectors;
 }
 
-static uint64_t count_shared(BlockTrace *block, ReelTile *tile, uint32_t at,
+static uint64_t count_shared(BlockTrace *block, ReelTile *tile, uint32_t pc,
                              const TracedAccess *access) {
-    const Instruction *instruction = &block->launch->program->instructions.items[at];
+    const Instruction *instruction = &block->launch->program->instructions.items[pc];
     bool is_load = instruction->opcode == OP_LD;
     SharedCounters cost =
         model_shared(access->addresses, access->mask, instruction_width(instruction), is_load);
     size_t offset = is_load ? offsetof(Counters, shared_load) : offsetof(Counters, shared_store);
-    add_cost(block, at, offset, &cost, sizeof cost);
+    add_cost(block, pc, offset, &cost, sizeof cost);
     tile->wavefronts += cost.wavefronts;
     tile->bank_conflicts += cost.bank_conflicts;
     return cost.bank_conflicts;
 }
 
-static uint64_t count_atomic(BlockTrace *block, uint32_t at, const TracedAccess *access) {
+static uint64_t count_atomic(BlockTrace *block, uint32_t pc, const TracedAccess *access) {
     AtomicCounters cost = model_atomic(access->addresses, access->mask);
     size_t offset = access->space == SPACE_SHARED ? offsetof(Counters, shared_atomic)
                                                   : offsetof(Counters, global_atomic);
-    add_cost(block, at, offset, &cost, sizeof cost);
+    add_cost(block, pc, offset, &cost, sizeof cost);
     return cost.collisions;
 }
 
-static void count_one(BlockTrace *block, uint32_t at, size_t offset) {
+static void count_one(BlockTrace *block, uint32_t pc, size_t offset) {
     const uint64_t one = 1;
-    add_cost(block, at, offset, &one, sizeof one);
+    add_cost(block, pc, offset, &one, sizeof one);
 }
 
-static void count_access(BlockTrace *block, uint32_t warp, uint32_t at,
+static void count_access(BlockTrace *block, uint32_t warp, uint32_t pc,
                          const TracedAccess *access) {
-    WarpTally *tally = &block->warps[warp];
+    WarpCounts *counts = &block->warps[warp];
     uint64_t waste = 0;
     if (access->space == SPACE_TEXTURE)
-        count_one(block, at, offsetof(Counters, texture_requests));
+        count_one(block, pc, offsetof(Counters, texture_requests));
     else if (access->found)
-        waste = count_atomic(block, at, access);
+        waste = count_atomic(block, pc, access);
     else if (access->space == SPACE_SHARED)
-        waste = count_shared(block, tally->tile, at, access);
+        waste = count_shared(block, counts->tile, pc, access);
     else
-        waste = count_global(block, tally->tile, at, access);
-    LineTally *line = line_at(block, at);
+        waste = count_global(block, counts->tile, pc, access);
+    LineCounts *line = line_at(block, pc);
     if (waste >= line->worst_waste) {
         line->worst_waste = waste + 1;
         line->worst_space = access->space;
         line->worst_address = access->addresses[lanes_first(access->mask)];
     }
-    tally->busy |= access->mask;
-    tally->has_accesses = true;
-    count_work(block, warp, at, access->mask & ~access->repeats);
+    counts->busy |= access->mask;
+    counts->has_accesses = true;
+    count_work(block, warp, pc, access->mask & ~access->spin_mask);
 }
 
-void trace_access(BlockTrace *block, uint32_t warp, uint32_t at, const TracedAccess *access) {
+void trace_access(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedAccess *access) {
     if (access->space == SPACE_LOCAL)
-        count_one(block, at, offsetof(Counters, local_requests));
+        count_one(block, pc, offsetof(Counters, local_requests));
     else if (access->space == SPACE_CONSTANT)
-        count_one(block, at, offsetof(Counters, constant_requests));
+        count_one(block, pc, offsetof(Counters, constant_requests));
     else
-        count_access(block, warp, at, access);
-    size_t size = WARP_SIZE * instruction_width(&block->launch->program->instructions.items[at]);
+        count_access(block, warp, pc, access);
+    size_t size = WARP_SIZE * instruction_width(&block->launch->program->instructions.items[pc]);
     size = access->space == SPACE_LOCAL ? 0 : size;
-    LogEntry entry = {LOG_ACCESS,   (uint8_t)warp,   (uint8_t)access->space,        at,
-                      access->mask, access->repeats, .undefined = access->undefined};
+    LogEntry entry = {LOG_ACCESS,   (uint8_t)warp,     (uint8_t)access->space,        pc,
+                      access->mask, access->spin_mask, .undefined = access->undefined};
     uint8_t *data = log_entry(block, entry, ADDRESS_BYTES + (access->found ? 2 * size : size));
     if (!data)
         return;
@@ -210,56 +214,58 @@ void trace_access(BlockTrace *block, uint32_t warp, uint32_t at, const TracedAcc
         memcpy(data + ADDRESS_BYTES + size, access->found, size);
 }
 
-void trace_shuffle(BlockTrace *block, uint32_t warp, uint32_t at, const TracedShuffle *shuffle) {
-    WarpTally *tally = &block->warps[warp];
-    count_one(block, at, offsetof(Counters, shuffles));
-    count_work(block, warp, at, shuffle->mask);
-    tally->shuffles++;
+void trace_shuffle(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedShuffle *shuffle) {
+    WarpCounts *counts = &block->warps[warp];
+    count_one(block, pc, offsetof(Counters, shuffles));
+    count_work(block, warp, pc, shuffle->mask);
+    counts->shuffles++;
     EACH_LANE(lane, shuffle->mask)
-    tally->busy |= shuffle->sources[lane] != lane ? lane_bit(lane) : 0;
-    LogEntry entry = {LOG_SHUFFLE, (uint8_t)warp, .at = at, .mask = shuffle->mask,
+    counts->busy |= shuffle->sources[lane] != lane ? lane_bit(lane) : 0;
+    LogEntry entry = {LOG_SHUFFLE, (uint8_t)warp, .pc = pc, .mask = shuffle->mask,
                       .undefined = shuffle->undefined};
-    uint8_t *data = log_entry(block, entry, 3 * ROW_BYTES);
+    uint8_t *data = log_entry(block, entry, 3 * WARP_WORDS_BYTES);
     if (!data)
         return;
-    memcpy(data, shuffle->sources, ROW_BYTES);
-    memcpy(data + ROW_BYTES, shuffle->received, ROW_BYTES);
-    memcpy(data + 2 * ROW_BYTES, shuffle->offered, ROW_BYTES);
+    memcpy(data, shuffle->sources, WARP_WORDS_BYTES);
+    memcpy(data + WARP_WORDS_BYTES, shuffle->received, WARP_WORDS_BYTES);
+    memcpy(data + 2 * WARP_WORDS_BYTES, shuffle->offered, WARP_WORDS_BYTES);
 }
 
-void trace_guard(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t mask, uint32_t held) {
-    if (block->launch->program->instructions.items[at].opcode == OP_BRA) {
-        count_one(block, at, offsetof(Counters, branches));
+void trace_guard(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask,
+                 uint32_t taken_mask) {
+    if (block->launch->program->instructions.items[pc].opcode == OP_BRA) {
+        count_one(block, pc, offsetof(Counters, branches));
         block->warps[warp].tile->branches++;
-        if (held != 0 && held != mask) {
-            count_one(block, at, offsetof(Counters, divergent_branches));
+        if (taken_mask != 0 && taken_mask != mask) {
+            count_one(block, pc, offsetof(Counters, divergent_branches));
             block->warps[warp].tile->divergent_branches++;
         }
     }
-    log_entry(block, (LogEntry){LOG_GUARD, (uint8_t)warp, .at = at, .mask = mask, .detail = held},
+    log_entry(block,
+              (LogEntry){LOG_GUARD, (uint8_t)warp, .pc = pc, .mask = mask, .detail = taken_mask},
               0);
 }
 
-static void end_stretch(WarpTally *warp) {
+static void end_sync_interval(WarpCounts *warp) {
     warp->rounds += warp->shuffles ? warp->shuffles : warp->has_accesses;
     warp->shuffles = 0;
     warp->has_accesses = false;
 }
 
-void trace_mark(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t mask, uint32_t held) {
-    const Instruction *instruction = &block->launch->program->instructions.items[at];
+void trace_mark(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask, uint32_t taken_mask) {
+    const Instruction *instruction = &block->launch->program->instructions.items[pc];
     if (instruction->opcode == OP_PHASE)
-        held = block->warps[warp].phase = block->launch->map->phases[instruction->target];
-    log_entry(block, (LogEntry){LOG_MARK, (uint8_t)warp, .at = at, .mask = mask, .detail = held},
-              0);
+        taken_mask = block->warps[warp].phase = block->launch->map->phases[instruction->target];
+    log_entry(block,
+              (LogEntry){LOG_MARK, (uint8_t)warp, .pc = pc, .mask = mask, .detail = taken_mask}, 0);
     if (instruction->opcode == OP_BAR)
-        count_one(block, at, offsetof(Counters, barriers));
+        count_one(block, pc, offsetof(Counters, barriers));
     else if (instruction->opcode == OP_WARP_SYNC)
-        end_stretch(&block->warps[warp]);
+        end_sync_interval(&block->warps[warp]);
 }
 
-void trace_combines(BlockTrace *block, uint32_t at, uint32_t count) {
-    line_at(block, at)->counters.combines += count;
+void trace_combines(BlockTrace *block, uint32_t pc, uint32_t count) {
+    line_at(block, pc)->counters.combines += count;
     block->step.counters.combines += count;
 }
 
@@ -275,8 +281,8 @@ void trace_step(BlockTrace *block) {
     ReelStep *step = &block->step;
     uint32_t longest = 0;
     for (uint32_t i = 0; i < launch->warp_count; i++) {
-        WarpTally *warp = &block->warps[i];
-        end_stretch(warp);
+        WarpCounts *warp = &block->warps[i];
+        end_sync_interval(warp);
         step->busy += lanes_count(warp->busy);
         step->rounds = warp->rounds > step->rounds ? warp->rounds : step->rounds;
         longest = warp->span > block->warps[longest].span ? i : longest;

@@ -41,7 +41,7 @@ LaunchTrace *trace_launch_begin(const EngineHost *host, const Launch *launch,
     trace->block_count = dim3_volume(launch->grid);
     trace->warp_count = (uint32_t)((dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE);
     trace->lines = alloc_zeroed(trace->map->lines.count, sizeof *trace->lines);
-    trace->runs = alloc_zeroed(program->instructions.count, sizeof *trace->runs);
+    trace->basic_blocks = alloc_zeroed(program->instructions.count, sizeof *trace->basic_blocks);
     trace->line_spans =
         alloc_zeroed(trace->warp_count * trace->map->lines.count, sizeof *trace->line_spans);
     trace->arrays = (ArrayNames){host, launch, &trace->record};
@@ -52,7 +52,7 @@ LaunchTrace *trace_launch_begin(const EngineHost *host, const Launch *launch,
     return trace;
 }
 
-uint32_t trace_launch_repeat(const EngineHost *host, const Launch *launch, const Program *program,
+uint32_t trace_cached_launch(const EngineHost *host, const Launch *launch, const Program *program,
                              uint32_t earlier) {
     if (recorder_is_asked_for_next(host->recorder))
         return REEL_NONE;
@@ -78,8 +78,8 @@ uint32_t trace_launch_index(const LaunchTrace *launch) {
     return (uint32_t)launch->recorder->reel->launches.count;
 }
 
-ReelLocation trace_location(const LaunchTrace *launch, uint32_t at) {
-    return launch->map->lines.items[launch->map->line_of[at]];
+ReelLocation trace_location(const LaunchTrace *launch, uint32_t pc) {
+    return launch->map->lines.items[launch->map->line_of[pc]];
 }
 
 const ReelArray *trace_array_near(LaunchTrace *launch, Space space, uint64_t address,
@@ -87,31 +87,31 @@ const ReelArray *trace_array_near(LaunchTrace *launch, Space space, uint64_t add
     return arrays_near(&launch->arrays, space, address, width);
 }
 
-static void spread_runs_over_lines(LaunchTrace *trace) {
+static void count_instructions_by_line(LaunchTrace *trace) {
     const Program *program = trace->program;
-    RunTally run = {0};
-    for (size_t at = 0; at < program->instructions.count; at++) {
-        if (program->instructions.items[at].flags & FLAG_STARTS_RUN)
-            run = trace->runs[at];
-        Counters *counters = &trace->lines[trace->map->line_of[at]].counters;
-        counters->warp_instructions += run.warps;
-        counters->lane_instructions += run.lanes;
+    BasicBlockCounts basic_block = {0};
+    for (size_t pc = 0; pc < program->instructions.count; pc++) {
+        if (program->instructions.items[pc].flags & FLAG_STARTS_BASIC_BLOCK)
+            basic_block = trace->basic_blocks[pc];
+        Counters *counters = &trace->lines[trace->map->line_of[pc]].counters;
+        counters->warp_instructions += basic_block.warps;
+        counters->lane_instructions += basic_block.lanes;
     }
 }
 
 static void sum_lines(LaunchTrace *trace) {
     for (size_t i = 0; i < trace->map->lines.count; i++) {
-        const LineTally *tally = &trace->lines[i];
-        if (tally->counters.warp_instructions == 0 && tally->counters.work == 0)
+        const LineCounts *counts = &trace->lines[i];
+        if (counts->counters.warp_instructions == 0 && counts->counters.work == 0)
             continue;
         const ReelArray *array =
-            tally->worst_waste
-                ? arrays_near(&trace->arrays, tally->worst_space, tally->worst_address, 0)
+            counts->worst_waste
+                ? arrays_near(&trace->arrays, counts->worst_space, counts->worst_address, 0)
                 : NULL;
         *LIST_ADD(trace->profile.lines) =
             (ReelLine){trace->map->lines.items[i], alloc_string(array ? array->name : ""),
-                       tally->counters, tally->span};
-        counters_add(&trace->profile.counters, &tally->counters);
+                       counts->counters, counts->span};
+        counters_add(&trace->profile.counters, &counts->counters);
     }
 }
 
@@ -124,14 +124,14 @@ uint32_t trace_launch_end(LaunchTrace *launch, LaunchOutcome outcome, uint64_t m
     ReelLaunch *record = &launch->record;
     record->outcome = outcome;
     record->measured_ns = measured_ns;
-    spread_runs_over_lines(launch);
+    count_instructions_by_line(launch);
     sum_lines(launch);
     if (record->blocks.count > 1)
         qsort(record->blocks.items, record->blocks.count, sizeof(ReelPackedBlock), compare_blocks);
     arrays_end(&launch->arrays, launch->is_recorded || record->blocks.count > 0);
     uint32_t index = recorder_add_launch(launch->recorder, launch);
     free(launch->lines);
-    free(launch->runs);
+    free(launch->basic_blocks);
     free(launch->line_spans);
     free(launch);
     return index;

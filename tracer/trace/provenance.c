@@ -61,34 +61,34 @@ static void access_local(Provenance *provenance, const Instruction *access, uint
     for (uint32_t i = 0; i < access->vector; i++, address += size) {
         if (access->opcode == OP_ST)
             write_local(provenance, thread, address, size,
-                        provenance_row(provenance, warp, access->sources[1 + i])[lane]);
+                        provenance_register(provenance, warp, access->sources[1 + i])[lane]);
         else if (i < access->destination_count)
-            provenance_row(provenance, warp, access->destinations[i])[lane] =
+            provenance_register(provenance, warp, access->destinations[i])[lane] =
                 read_local(provenance, thread, address, size);
     }
 }
 
-void provenance_local(Provenance *provenance, uint32_t warp, uint32_t at, uint32_t mask,
+void provenance_local(Provenance *provenance, uint32_t warp, uint32_t pc, uint32_t mask,
                       const uint64_t *addresses) {
     EACH_LANE(lane, mask) {
-        access_local(provenance, &provenance->program->instructions.items[at],
+        access_local(provenance, &provenance->program->instructions.items[pc],
                      warp * WARP_SIZE + lane, addresses[lane]);
     }
 }
 
-static const Routine *routine_of(const Program *program, uint32_t at) {
-    return &program->routines.items[program->sites.items[at].routine];
+static const Routine *routine_of(const Program *program, uint32_t pc) {
+    return &program->routines.items[program->sites.items[pc].routine];
 }
 
-static const Call *call_at(const Program *program, uint32_t at) {
-    return &program->calls.items[program->instructions.items[at].target];
+static const CallInfo *call_at(const Program *program, uint32_t pc) {
+    return &program->calls.items[program->instructions.items[pc].target];
 }
 
-static void call(Provenance *provenance, uint32_t thread, uint32_t at) {
-    const Call *made = call_at(provenance->program, at);
+static void call(Provenance *provenance, uint32_t thread, uint32_t pc) {
+    const CallInfo *made = call_at(provenance->program, pc);
     ThreadStack *stack = &provenance->stacks[thread];
     if (!made->external) {
-        *LIST_ADD(stack->calls) = (OpenCall){at, PTX_NONE, NULL};
+        *LIST_ADD(stack->calls) = (OpenCall){pc, PTX_NONE, NULL};
         return;
     }
     uint32_t node = 0;
@@ -104,10 +104,11 @@ static void call(Provenance *provenance, uint32_t thread, uint32_t at) {
 
 static void swap_saved(Provenance *provenance, uint32_t thread, const OpenCall *open) {
     const Routine *routine = &provenance->program->routines.items[open->routine];
-    for (uint32_t held = routine->first_register; held < routine->register_end; held++) {
-        uint32_t *node = &provenance_row(provenance, thread / WARP_SIZE, held)[thread % WARP_SIZE];
-        uint32_t saved = open->saved[held - routine->first_register];
-        open->saved[held - routine->first_register] = *node;
+    for (uint32_t reg = routine->first_register; reg < routine->register_end; reg++) {
+        uint32_t *node =
+            &provenance_register(provenance, thread / WARP_SIZE, reg)[thread % WARP_SIZE];
+        uint32_t saved = open->saved[reg - routine->first_register];
+        open->saved[reg - routine->first_register] = *node;
         *node = saved;
     }
 }
@@ -125,7 +126,7 @@ static void enter(Provenance *provenance, uint32_t thread, uint32_t index) {
         open->saved = alloc_zeroed(routine->register_end - routine->first_register + 1, 4);
         swap_saved(provenance, thread, open);
     }
-    const Call *made = call_at(program, open->call);
+    const CallInfo *made = call_at(program, open->call);
     uint64_t outer_frame = stack->frame;
     stack->frame += routine_of(program, open->call)->frame_bytes;
     for (size_t i = 0; i < made->arguments.count && i < routine->function->parameters.count; i++)
@@ -141,7 +142,7 @@ static void leave(Provenance *provenance, uint32_t thread) {
         return;
     OpenCall *open = &stack->calls.items[--stack->calls.count];
     const PtxFunction *function = program->routines.items[open->routine].function;
-    const Call *made = call_at(program, open->call);
+    const CallInfo *made = call_at(program, open->call);
     uint64_t inner_frame = stack->frame;
     stack->frame -= routine_of(program, open->call)->frame_bytes;
     for (size_t i = 0; i < made->results.count && i < function->results.count; i++)
@@ -152,27 +153,27 @@ static void leave(Provenance *provenance, uint32_t thread) {
     free(open->saved);
 }
 
-void provenance_enter(Provenance *provenance, uint32_t warp, uint32_t at, uint32_t mask) {
-    if (at == 0 || routine_of(provenance->program, at)->entry != at)
+void provenance_enter(Provenance *provenance, uint32_t warp, uint32_t pc, uint32_t mask) {
+    if (pc == 0 || routine_of(provenance->program, pc)->entry != pc)
         return;
     EACH_LANE(lane, mask) {
         const ThreadStack *stack = &provenance->stacks[warp * WARP_SIZE + lane];
         if (stack->calls.count && stack->calls.items[stack->calls.count - 1].routine == PTX_NONE)
             enter(provenance, warp * WARP_SIZE + lane,
-                  provenance->program->sites.items[at].routine);
+                  provenance->program->sites.items[pc].routine);
     }
 }
 
 static void compute(Provenance *provenance, uint32_t warp, const Instruction *instruction,
-                    uint32_t mask, const uint32_t *held) {
+                    uint32_t mask, const uint32_t *taken_mask) {
     const uint32_t *sources[MAX_SOURCES];
     for (uint32_t i = 0; i < instruction->source_count; i++)
-        sources[i] = provenance_row(provenance, warp, instruction->sources[i]);
+        sources[i] = provenance_register(provenance, warp, instruction->sources[i]);
     uint32_t inputs[MAX_SOURCES] = {0}, node = 0;
     EACH_LANE(lane, mask) {
         bool is_as_before = true;
         for (uint32_t i = 0; i < instruction->source_count; i++) {
-            bool is_passed_over = held && i == (lanes_have(*held, lane) ? 1 : 0);
+            bool is_passed_over = taken_mask && i == (lanes_have(*taken_mask, lane) ? 1 : 0);
             uint32_t input = is_passed_over ? 0 : sources[i][lane];
             is_as_before &= input == inputs[i];
             inputs[i] = input;
@@ -180,24 +181,24 @@ static void compute(Provenance *provenance, uint32_t warp, const Instruction *in
         for (uint32_t i = 0; !is_as_before && i < instruction->source_count; i++)
             node = origins_join(&provenance->origins, i ? node : 0, inputs[i]);
         for (uint32_t i = 0; i < instruction->destination_count; i++)
-            provenance_row(provenance, warp, instruction->destinations[i])[lane] = node;
+            provenance_register(provenance, warp, instruction->destinations[i])[lane] = node;
     }
 }
 
-void provenance_pass(Provenance *provenance, uint32_t warp, uint32_t at, uint32_t mask,
-                     const uint32_t *held) {
-    const Instruction *instruction = &provenance->program->instructions.items[at];
+void provenance_pass(Provenance *provenance, uint32_t warp, uint32_t pc, uint32_t mask,
+                     const uint32_t *taken_mask) {
+    const Instruction *instruction = &provenance->program->instructions.items[pc];
     bool is_parameter =
         instruction->space == PTX_FRAME && instruction->sources[0] == REGISTER_FRAME;
     if (instruction->opcode != OP_CALL && instruction->opcode != OP_RET && !is_parameter) {
         if (instruction->destination_count > 0)
-            compute(provenance, warp, instruction, mask, held);
+            compute(provenance, warp, instruction, mask, taken_mask);
         return;
     }
     EACH_LANE(lane, mask) {
         uint32_t thread = warp * WARP_SIZE + lane;
         if (instruction->opcode == OP_CALL)
-            call(provenance, thread, at);
+            call(provenance, thread, pc);
         else if (instruction->opcode == OP_RET)
             leave(provenance, thread);
         else

@@ -30,19 +30,20 @@ Provenance provenance_new(const Program *program, uint32_t warp_count, ReelBlock
 void provenance_free(Provenance *provenance);
 
 // A register's 32 nodes.
-static inline uint32_t *provenance_row(const Provenance *provenance, uint32_t warp, uint32_t held) {
+static inline uint32_t *provenance_register(const Provenance *provenance, uint32_t warp,
+                                            uint32_t reg) {
     return &provenance
-                ->nodes[((size_t)warp * provenance->program->registers.count + held) * WARP_SIZE];
+                ->nodes[((size_t)warp * provenance->program->registers.count + reg) * WARP_SIZE];
 }
 
-// The lanes start a run at `at`.
-void provenance_enter(Provenance *provenance, uint32_t warp, uint32_t at, uint32_t mask);
+// The lanes start a run at `pc`.
+void provenance_enter(Provenance *provenance, uint32_t warp, uint32_t pc, uint32_t mask);
 // They run an instruction that makes no access and no shuffle. For a selp whose outcome is known,
-// `held` points to the lanes that take its first source.
-void provenance_pass(Provenance *provenance, uint32_t warp, uint32_t at, uint32_t mask,
-                     const uint32_t *held);
+// `taken_mask` points to the lanes that take its first source.
+void provenance_pass(Provenance *provenance, uint32_t warp, uint32_t pc, uint32_t mask,
+                     const uint32_t *taken_mask);
 // They load or store local memory.
-void provenance_local(Provenance *provenance, uint32_t warp, uint32_t at, uint32_t mask,
+void provenance_local(Provenance *provenance, uint32_t warp, uint32_t pc, uint32_t mask,
                       const uint64_t *addresses);
 
 #endif

@@ -89,10 +89,10 @@ static KernelMap *add_kernel(Reel *reel, const Program *program) {
     kernel->name = ptx_demangle(program->routines.items[0].function->name);
     kernel->is_library = program->location.in_library;
     kernel->location = locate(reel, &sources, program->location);
-    for (uint32_t at = 0; at < program->sites.count; at++) {
-        PtxLocation location = program->sites.items[at].location;
+    for (uint32_t pc = 0; pc < program->sites.count; pc++) {
+        PtxLocation location = program->sites.items[pc].location;
         *LIST_ADD(kernel->sites) = (ReelSite){locate(reel, &sources, location), location.column,
-                                              program_text(program, at)};
+                                              program_text(program, pc)};
     }
     map_free(&sources);
     number_lines(map, kernel);

@@ -28,18 +28,19 @@ void trace_block_cut(BlockTrace *block, uint64_t events, uint64_t steps) {
 
 void trace_recount(LaunchTrace *launch, uint64_t span) {
     launch->profile.span = span;
-    memset(launch->runs, 0, launch->program->instructions.count * sizeof *launch->runs);
+    memset(launch->basic_blocks, 0,
+           launch->program->instructions.count * sizeof *launch->basic_blocks);
     for (size_t i = 0; i < launch->map->lines.count; i++)
         launch->lines[i].counters = (Counters){0};
 }
 
-void trace_add_runs(LaunchTrace *launch, uint32_t at, uint64_t warps, uint64_t lanes) {
-    launch->runs[at].warps += warps;
-    launch->runs[at].lanes += lanes;
+void trace_add_basic_blocks(LaunchTrace *launch, uint32_t pc, uint64_t warps, uint64_t lanes) {
+    launch->basic_blocks[pc].warps += warps;
+    launch->basic_blocks[pc].lanes += lanes;
 }
 
-void trace_add_counters(LaunchTrace *launch, uint32_t at, const Counters *counters) {
-    counters_add(&launch->lines[launch->map->line_of[at]].counters, counters);
+void trace_add_counters(LaunchTrace *launch, uint32_t pc, const Counters *counters) {
+    counters_add(&launch->lines[launch->map->line_of[pc]].counters, counters);
 }
 
 void trace_set_recording_time(LaunchTrace *launch, uint64_t nanoseconds) {

@@ -8,47 +8,48 @@
 
 // Where a warp stands in its current run.
 typedef struct {
-    uint32_t at, end; // the next instruction, and the first after the run
+    uint32_t pc, end; // the next instruction, and the first after the run
     uint32_t shown;   // instructions before this have their EVENT_INSTRUCTIONS
     uint32_t mask, step, round;
-    uint32_t guarded, held; // an instruction whose guard was logged, and the lanes it held for
-} Cursor;
+    uint32_t guarded,
+        taken_mask; // an instruction whose guard was logged, and the lanes it held for
+} ReplayCursor;
 
 typedef struct {
     const BlockTrace *trace;
     const Instruction *code;
     ReelBlock *block;
     Provenance provenance;
-    Cursor cursors[LIMIT_BLOCK_WARPS];
+    ReplayCursor cursors[LIMIT_BLOCK_WARPS];
 } Replay;
 
-static ReelEvent *add_event(Replay *replay, EventKind kind, uint32_t warp, uint32_t at,
+static ReelEvent *add_event(Replay *replay, EventKind kind, uint32_t warp, uint32_t pc,
                             uint32_t mask) {
-    const Cursor *cursor = &replay->cursors[warp];
+    const ReplayCursor *cursor = &replay->cursors[warp];
     ReelEvent *event = LIST_ADD(replay->block->events);
-    *event = (ReelEvent){(uint8_t)kind,        .warp = (uint8_t)warp,  .site = at,
+    *event = (ReelEvent){(uint8_t)kind,        .warp = (uint8_t)warp,  .site = pc,
                          .step = cursor->step, .round = cursor->round, .mask = mask};
     return event;
 }
 
-static void show_line(Replay *replay, uint32_t warp, uint32_t at) {
-    Cursor *cursor = &replay->cursors[warp];
+static void show_line(Replay *replay, uint32_t warp, uint32_t pc) {
+    ReplayCursor *cursor = &replay->cursors[warp];
     const uint32_t *line_of = replay->trace->launch->map->line_of;
-    if (at < cursor->shown || at >= cursor->end)
+    if (pc < cursor->shown || pc >= cursor->end)
         return;
-    cursor->shown = at + 1;
-    while (cursor->shown < cursor->end && line_of[cursor->shown] == line_of[at])
+    cursor->shown = pc + 1;
+    while (cursor->shown < cursor->end && line_of[cursor->shown] == line_of[pc])
         cursor->shown++;
-    add_event(replay, EVENT_INSTRUCTIONS, warp, at, cursor->mask)->detail = cursor->shown - at;
+    add_event(replay, EVENT_INSTRUCTIONS, warp, pc, cursor->mask)->detail = cursor->shown - pc;
 }
 
 // Runs the instructions before `stop`, which have no event of their own.
 static void advance(Replay *replay, uint32_t warp, uint32_t stop) {
-    Cursor *cursor = &replay->cursors[warp];
-    for (; cursor->at < stop && cursor->at < cursor->end; cursor->at++) {
-        show_line(replay, warp, cursor->at);
-        uint32_t mask = cursor->guarded == cursor->at ? cursor->held : cursor->mask;
-        provenance_pass(&replay->provenance, warp, cursor->at, mask, NULL);
+    ReplayCursor *cursor = &replay->cursors[warp];
+    for (; cursor->pc < stop && cursor->pc < cursor->end; cursor->pc++) {
+        show_line(replay, warp, cursor->pc);
+        uint32_t mask = cursor->guarded == cursor->pc ? cursor->taken_mask : cursor->mask;
+        provenance_pass(&replay->provenance, warp, cursor->pc, mask, NULL);
     }
 }
 
@@ -58,7 +59,7 @@ static ValueKind kind_of_type(PtxType type) {
 
 // Compilers move floats and signed values as plain bits, so the array's declaration knows better.
 static ValueKind kind_of_access(Replay *replay, const LogEntry *entry, uint64_t address) {
-    const Instruction *access = &replay->code[entry->at];
+    const Instruction *access = &replay->code[entry->pc];
     uint32_t size = type_size(access->type);
     ReelArray *array = arrays_near(&replay->trace->launch->arrays, entry->space, address, size);
     if (array && !*array->type_name && array->element_size == size && type_is_float(access->type))
@@ -105,13 +106,12 @@ static ReelLane *add_lane(Replay *replay, const LogEntry *entry, uint32_t lane) 
     return added;
 }
 
-static uint32_t *node_of(const Replay *replay, const LogEntry *entry, uint32_t held,
-                         uint32_t lane) {
-    return &provenance_row(&replay->provenance, entry->warp, held)[lane];
+static uint32_t *node_of(const Replay *replay, const LogEntry *entry, uint32_t reg, uint32_t lane) {
+    return &provenance_register(&replay->provenance, entry->warp, reg)[lane];
 }
 
 static void collect_access(Replay *replay, const LogEntry *entry, uint32_t lane) {
-    const Instruction *access = &replay->code[entry->at];
+    const Instruction *access = &replay->code[entry->pc];
     Origins *origins = &replay->provenance.origins;
     for (uint32_t i = 1; i <= access->source_count; i++) {
         uint32_t source = i % access->source_count; // the address last, as it matters least
@@ -126,8 +126,8 @@ static void collect_access(Replay *replay, const LogEntry *entry, uint32_t lane)
 }
 
 // The last event gives its lanes the instruction's first `count` destinations.
-static void give_results(Replay *replay, const LogEntry *entry, uint32_t count) {
-    const Instruction *instruction = &replay->code[entry->at];
+static void set_results(Replay *replay, const LogEntry *entry, uint32_t count) {
+    const Instruction *instruction = &replay->code[entry->pc];
     uint32_t event = (uint32_t)replay->block->events.count - 1;
     for (uint32_t i = 0; i < instruction->destination_count; i++) {
         uint32_t byte = i * type_size(instruction->type);
@@ -139,17 +139,17 @@ static void give_results(Replay *replay, const LogEntry *entry, uint32_t count) 
 }
 
 static void replay_access(Replay *replay, const LogEntry *entry) {
-    const Instruction *access = &replay->code[entry->at];
+    const Instruction *access = &replay->code[entry->pc];
     const uint8_t *data = replay->trace->data + entry->data;
     const uint64_t *addresses = (const void *)data;
     if (entry->space == SPACE_LOCAL) {
-        provenance_local(&replay->provenance, entry->warp, entry->at, entry->mask, addresses);
+        provenance_local(&replay->provenance, entry->warp, entry->pc, entry->mask, addresses);
         return;
     }
     EventKind kind = access->opcode == OP_ST                               ? EVENT_STORE
                      : access->opcode == OP_LD || access->opcode == OP_TEX ? EVENT_LOAD
                                                                            : EVENT_ATOMIC;
-    ReelEvent *event = add_event(replay, kind, entry->warp, entry->at, entry->mask);
+    ReelEvent *event = add_event(replay, kind, entry->warp, entry->pc, entry->mask);
     size_t width = instruction_width(access);
     event->space = entry->space;
     event->width = (uint8_t)width;
@@ -169,16 +169,16 @@ static void replay_access(Replay *replay, const LogEntry *entry) {
             memcpy(&added->value[1], values + (WARP_SIZE + lane) * width, width);
         collect_access(replay, entry, lane);
     }
-    give_results(replay, entry, access->vector);
+    set_results(replay, entry, access->vector);
 }
 
 static void replay_shuffle(Replay *replay, const LogEntry *entry) {
-    const Instruction *shuffle = &replay->code[entry->at];
+    const Instruction *shuffle = &replay->code[entry->pc];
     const uint32_t(*rows)[WARP_SIZE] = (const void *)(replay->trace->data + entry->data);
     const Register *offered = &replay->trace->launch->program->registers.items[shuffle->sources[0]];
     Origins *origins = &replay->provenance.origins;
     uint32_t first_origin = (uint32_t)replay->block->origins.count, own_value = 0;
-    ReelEvent *event = add_event(replay, EVENT_SHUFFLE, entry->warp, entry->at, entry->mask);
+    ReelEvent *event = add_event(replay, EVENT_SHUFFLE, entry->warp, entry->pc, entry->mask);
     event->width = event->value_size = sizeof(uint32_t);
     event->first_lane = (uint32_t)replay->block->lanes.count;
     EACH_LANE(lane, entry->mask) {
@@ -196,7 +196,7 @@ static void replay_shuffle(Replay *replay, const LogEntry *entry) {
         origins_copied(origins, *node, lane, 0);
     }
     event->value_kind = (uint8_t)kind_of_shuffle(replay, event, first_origin);
-    give_results(replay, entry, 1);
+    set_results(replay, entry, 1);
 }
 
 static void replay_mark(Replay *replay, const LogEntry *entry) {
@@ -205,42 +205,43 @@ static void replay_mark(Replay *replay, const LogEntry *entry) {
         [OP_REDUX] = EVENT_VOTE,   [OP_BAR] = EVENT_BARRIER, [OP_WARP_SYNC] = EVENT_WARP_SYNC,
         [OP_MEMBAR] = EVENT_FENCE, [OP_PHASE] = EVENT_PHASE, [OP_EXIT] = EVENT_EXIT,
     };
-    Opcode opcode = replay->code[entry->at].opcode;
-    add_event(replay, kinds[opcode], entry->warp, entry->at, entry->mask)->detail = entry->detail;
-    provenance_pass(&replay->provenance, entry->warp, entry->at, entry->mask,
+    Opcode opcode = replay->code[entry->pc].opcode;
+    add_event(replay, kinds[opcode], entry->warp, entry->pc, entry->mask)->detail = entry->detail;
+    provenance_pass(&replay->provenance, entry->warp, entry->pc, entry->mask,
                     opcode == OP_SELP ? &entry->detail : NULL);
 }
 
 static void replay_guard(Replay *replay, const LogEntry *entry) {
-    Cursor *cursor = &replay->cursors[entry->warp];
-    EventKind kind = replay->code[entry->at].opcode == OP_BRA ? EVENT_BRANCH : EVENT_SELECT;
-    add_event(replay, kind, entry->warp, entry->at, entry->mask)->detail = entry->detail;
-    cursor->guarded = entry->at;
-    cursor->held = entry->detail;
+    ReplayCursor *cursor = &replay->cursors[entry->warp];
+    EventKind kind = replay->code[entry->pc].opcode == OP_BRA ? EVENT_BRANCH : EVENT_SELECT;
+    add_event(replay, kind, entry->warp, entry->pc, entry->mask)->detail = entry->detail;
+    cursor->guarded = entry->pc;
+    cursor->taken_mask = entry->detail;
 }
 
 static void replay_entry(Replay *replay, const LogEntry *entry) {
-    Cursor *cursor = &replay->cursors[entry->warp];
-    if (entry->kind == LOG_RUN) {
+    ReplayCursor *cursor = &replay->cursors[entry->warp];
+    if (entry->kind == LOG_BASIC_BLOCK) {
         advance(replay, entry->warp, cursor->end);
-        *cursor = (Cursor){entry->at,   entry->at + replay->code[entry->at].run,
-                           entry->at,   entry->mask,
+        *cursor =
+            (ReplayCursor){entry->pc,   entry->pc + replay->code[entry->pc].basic_block_length,
+                           entry->pc,   entry->mask,
                            entry->step, entry->round,
                            PTX_NONE,    0};
-        provenance_enter(&replay->provenance, entry->warp, entry->at, entry->mask);
+        provenance_enter(&replay->provenance, entry->warp, entry->pc, entry->mask);
         // What ends a run may happen much later, once other lanes have come, and brings its event.
         return;
     }
     cursor->step = entry->step;
     // Lanes that waited for others have this event after the others' runs.
     bool is_in_run =
-        entry->at < cursor->end && entry->at >= cursor->at && entry->mask & cursor->mask;
-    advance(replay, entry->warp, is_in_run ? entry->at : cursor->at);
+        entry->pc < cursor->end && entry->pc >= cursor->pc && entry->mask & cursor->mask;
+    advance(replay, entry->warp, is_in_run ? entry->pc : cursor->pc);
     if (is_in_run)
-        show_line(replay, entry->warp, entry->at);
+        show_line(replay, entry->warp, entry->pc);
     cursor->round = entry->round;
     if (is_in_run && entry->kind != LOG_GUARD)
-        cursor->at = entry->at + 1;
+        cursor->pc = entry->pc + 1;
     if (entry->kind == LOG_GUARD)
         replay_guard(replay, entry);
     else if (entry->kind == LOG_MARK)

@@ -37,11 +37,11 @@ typedef struct {
     uint64_t span;
     uint64_t worst_waste, worst_address; // of its most wasteful access, plus 1
     Space worst_space;
-} LineTally;
+} LineCounts;
 
 typedef struct {
     uint64_t warps, lanes;
-} RunTally;
+} BasicBlockCounts;
 
 struct LaunchTrace {
     Recorder *recorder;
@@ -55,17 +55,17 @@ struct LaunchTrace {
     bool is_recorded; // has arrays, tiles and its sample of blocks
     uint32_t warp_count, open_blocks, finding_blocks;
     uint64_t block_count, blocks_per_tile;
-    LineTally *lines;
-    RunTally *runs;       // by the instruction that starts each
-    uint32_t *line_spans; // for block 0's current step, by warp and line
+    LineCounts *lines;
+    BasicBlockCounts *basic_blocks; // by the instruction that starts each
+    uint32_t *line_spans;           // for block 0's current step, by warp and line
 };
 
-typedef enum { LOG_RUN, LOG_GUARD, LOG_MARK, LOG_ACCESS, LOG_SHUFFLE } LogKind;
+typedef enum { LOG_BASIC_BLOCK, LOG_GUARD, LOG_MARK, LOG_ACCESS, LOG_SHUFFLE } LogKind;
 
 typedef struct {
     uint8_t kind; // LogKind
     uint8_t warp, space;
-    uint32_t at, mask, detail, undefined;
+    uint32_t pc, mask, detail, undefined;
     uint32_t step, round;
     // In the log's bytes. An access has its addresses, values and, if atomic, what it found; a
     // shuffle has its sources, what was received and what was offered.
@@ -79,13 +79,13 @@ typedef struct {
     uint32_t shuffles;
     bool has_accesses; // these two of the current stretch
     ReelTile *tile;
-} WarpTally;
+} WarpCounts;
 
 struct BlockTrace {
     LaunchTrace *launch;
     uint64_t index;
     bool is_kept, is_logging;
-    WarpTally warps[LIMIT_BLOCK_WARPS];
+    WarpCounts warps[LIMIT_BLOCK_WARPS];
     ReelTile unused_tile;
     ReelStep step; // the current one
     bool step_has_phase;

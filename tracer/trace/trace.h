@@ -3,11 +3,11 @@
 //     launch = trace_launch_begin(...)
 //     for each block, in any order and several at a time:
 //         block = trace_block_begin(launch, index)
-//         trace_run, then the events of that run's instructions, ...; trace_step at each barrier
-//         trace_block_end(block)
+//         trace_basic_block, then the events of that run's instructions, ...; trace_step at each
+//         barrier trace_block_end(block)
 //     trace_launch_end(launch, ...)
 //
-// `at` indexes the program's instructions, and `mask` is the lanes that take part, never empty.
+// `pc` indexes the program's instructions, and `mask` is the lanes that take part, never empty.
 // Only the order within one warp matters, and that a step's events come before its trace_step.
 #ifndef WARPREEL_TRACE_TRACE_H
 #define WARPREEL_TRACE_TRACE_H
@@ -28,7 +28,7 @@ typedef struct {
     // 32 times the instruction's width in bytes: what each lane read or wrote, or an atomic left.
     const void *values;
     const void *found;  // likewise, what an atomic found; else NULL
-    uint32_t repeats;   // lanes that only repeat a poll
+    uint32_t spin_mask; // lanes that only repeat a poll
     uint32_t undefined; // lanes whose value nothing had written
 } TracedAccess;
 
@@ -45,13 +45,13 @@ LaunchTrace *trace_launch_begin(const EngineHost *host, const Launch *launch,
 uint32_t trace_launch_end(LaunchTrace *launch, LaunchOutcome outcome, uint64_t measured_ns);
 // Adds a launch that is known to count the same as an earlier one, and gives its index. Gives
 // REEL_NONE if the user asked for it to be recorded.
-uint32_t trace_launch_repeat(const EngineHost *host, const Launch *launch, const Program *program,
+uint32_t trace_cached_launch(const EngineHost *host, const Launch *launch, const Program *program,
                              uint32_t earlier);
 // Whether the block belongs to the sample that is kept lane by lane.
 bool trace_samples_block(const LaunchTrace *launch, uint64_t index);
 // What the launch's index in the reel will be.
 uint32_t trace_launch_index(const LaunchTrace *launch);
-ReelLocation trace_location(const LaunchTrace *launch, uint32_t at);
+ReelLocation trace_location(const LaunchTrace *launch, uint32_t pc);
 // The array that holds the address, or the nearest that it may have strayed from, or NULL. `width`
 // stands in for an element size that the source does not give. Holds until the next call.
 const ReelArray *trace_array_near(LaunchTrace *launch, Space space, uint64_t address,
@@ -62,17 +62,17 @@ BlockTrace *trace_block_begin(LaunchTrace *launch, uint64_t index);
 void trace_keep_block(BlockTrace *block);
 void trace_block_end(BlockTrace *block);
 
-// The warp starts the straight run of instructions at `at`.
-void trace_run(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t mask);
-void trace_access(BlockTrace *block, uint32_t warp, uint32_t at, const TracedAccess *access);
-void trace_shuffle(BlockTrace *block, uint32_t warp, uint32_t at, const TracedShuffle *shuffle);
-// `held` is the lanes whose guard held, for a conditional branch or any other guarded instruction;
-// this comes before that instruction's own event.
-void trace_guard(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t mask, uint32_t held);
-// A selp, vote, match, redux, barrier, warp sync, fence, phase or exit. `held` is the lanes whose
-// condition held, for the first two.
-void trace_mark(BlockTrace *block, uint32_t warp, uint32_t at, uint32_t mask, uint32_t held);
-void trace_combines(BlockTrace *block, uint32_t at, uint32_t count);
+// The warp starts the straight run of instructions at `pc`.
+void trace_basic_block(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask);
+void trace_access(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedAccess *access);
+void trace_shuffle(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedShuffle *shuffle);
+// `taken_mask` is the lanes whose guard held, for a conditional branch or any other guarded
+// instruction; this comes before that instruction's own event.
+void trace_guard(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask, uint32_t taken_mask);
+// A selp, vote, match, redux, barrier, warp sync, fence, phase or exit. `taken_mask` is the lanes
+// whose condition held, for the first two.
+void trace_mark(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask, uint32_t taken_mask);
+void trace_combines(BlockTrace *block, uint32_t pc, uint32_t count);
 // A block barrier has let its threads go.
 void trace_step(BlockTrace *block);
 
@@ -83,8 +83,8 @@ size_t trace_sampled_blocks(const LaunchTrace *launch, uint64_t *indexes, size_t
 void trace_block_cut(BlockTrace *block, uint64_t events, uint64_t steps);
 // Once all blocks have ended, forgets what their events added to the launch. The rest take over.
 void trace_recount(LaunchTrace *launch, uint64_t span);
-void trace_add_runs(LaunchTrace *launch, uint32_t at, uint64_t warps, uint64_t lanes);
-void trace_add_counters(LaunchTrace *launch, uint32_t at, const Counters *counters);
+void trace_add_basic_blocks(LaunchTrace *launch, uint32_t pc, uint64_t warps, uint64_t lanes);
+void trace_add_counters(LaunchTrace *launch, uint32_t pc, const Counters *counters);
 void trace_set_recording_time(LaunchTrace *launch, uint64_t nanoseconds);
 // For the engine to fill in.
 ReelTile *trace_tiles(LaunchTrace *launch, size_t *count);

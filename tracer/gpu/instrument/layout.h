@@ -24,7 +24,7 @@ typedef struct {
     uint32_t sample_count;
     uint32_t samples[LIMIT_GPU_SAMPLED_BLOCKS]; // the block that writes each log
     LogLength lengths[LIMIT_GPU_SAMPLED_BLOCKS][LIMIT_BLOCK_WARPS];
-} Control;
+} WorkspaceHeader;
 
 // The counts of one straight run, or of one instruction in one space. Each add costs an atomic, so
 // most members count departures from the usual case, and are seldom touched.
@@ -34,23 +34,23 @@ typedef struct {
         uint64_t unneeded; // the sectors that 32 distinct addresses would need, less the ideal
         uint64_t groups; // that a shared access was served in, if it is wide enough to need several
     };
-    uint64_t waste;      // sectors beyond the ideal, bank conflicts, or divergent branches
-    uint64_t duplicates; // lanes with the address of another
-    uint64_t repeats;    // lanes that repeat a poll
+    uint64_t waste;          // sectors beyond the ideal, bank conflicts, or divergent branches
+    uint64_t duplicates;     // lanes with the address of another
+    uint64_t spinning_lanes; // lanes that repeat a poll
     uint64_t combines;
-    uint64_t span; // a maximum, in SPAN_TALLY alone: that of the longest block
-} Tally;
+    uint64_t span; // a maximum, in SPAN_SLOT alone: that of the longest block
+} ProbeCounters;
 
 enum {
-    SPAN_TALLY = 0,
-    GENERIC_TALLIES = SPACE_CONSTANT - SPACE_GLOBAL + 1,
-    TALLIES_OFFSET = (sizeof(Control) + 255) / 256 * 256,
+    SPAN_SLOT = 0,
+    GENERIC_SLOTS = SPACE_CONSTANT - SPACE_GLOBAL + 1,
+    COUNTERS_OFFSET = (sizeof(WorkspaceHeader) + 255) / 256 * 256,
 };
 
 // Where an instruction counts; 0 for nowhere. A generic access has a tally for each space.
 typedef struct {
-    uint32_t run, own;
-} TallyPlaces;
+    uint32_t basic_block, own;
+} CounterSlots;
 
 typedef enum {
     TILE_WARP_INSTRUCTIONS,
@@ -68,7 +68,7 @@ typedef struct {
     uint64_t sums[TILE_SUM_COUNT];
     uint64_t not_start, end; // maxima of the GPU's clock, the first with its bits inverted
     uint64_t multiprocessor; // plus 1
-} TileTally;
+} TileCounters;
 
 // What a block keeps in shared memory, before the program's own dynamic bytes. A stray store can
 // reach it, so nothing here is trusted as an address.
@@ -79,7 +79,7 @@ typedef struct {
     uint32_t levels[2];
     uint32_t warp_spans[LIMIT_BLOCK_WARPS]; // in SPAN_UNITs, plus 1 after an odd barrier
     uint32_t cursors[LIMIT_BLOCK_WARPS];    // in the log
-} BlockState;
+} ProbeBlockState;
 
 enum { BLOCK_STATE_BYTES = 384, SPAN_UNIT = 2 };
 
@@ -88,7 +88,7 @@ enum { BASE_STATIC_SHARED, BASE_DYNAMIC_SHARED, BASE_FIRST_CONSTANT };
 
 typedef enum {
     RECORD_END,
-    RECORD_RUN,
+    RECORD_BASIC_BLOCK,
     RECORD_GUARD,
     RECORD_MARK,
     RECORD_COMBINES,
@@ -103,12 +103,12 @@ typedef enum {
 //   load, store   address, values              atomic    address, found, two operands
 //   shuffle       source, received, offered    texture   handle, two coordinates, four channels
 typedef struct {
-    uint32_t at, mask, detail;
+    uint32_t pc, mask, detail;
     uint16_t kind, space;
-} Record;
+} LogRecord;
 
 static inline size_t log_head_bytes(size_t constant_count) {
-    return (BASE_FIRST_CONSTANT + constant_count + 1) / 2 * sizeof(Record);
+    return (BASE_FIRST_CONSTANT + constant_count + 1) / 2 * sizeof(LogRecord);
 }
 
 // Records start at multiples of their own size.

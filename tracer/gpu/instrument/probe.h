@@ -3,7 +3,7 @@
 // All lanes of a straight run go through its probes together, and never part there, so probes do
 // not change how a warp diverges. Their registers begin with '$'. These mean the same everywhere:
 //
-//   $run      the lanes of the run           $lanes    those of them that the probe is about
+//   $active      the lanes of the run           $lanes    those of them that the probe is about
 //   $member   this lane is one of $lanes     $leader   and the highest
 //   $address  of an access, in its space     $logs     the block is sampled
 //
@@ -21,13 +21,13 @@
 
 #include <inttypes.h>
 
-// Comes before votes and shuffles, which name $here as their lanes. These are the lanes of $run,
+// Comes before votes and shuffles, which name $here as their lanes. These are the lanes of $active,
 // but ptxas trusts only a fresh mask, and for any other adds a check and a slow path.
 #define HERE "activemask.b32 $here; "
 
 // A warp's words of the block's state are its own, and its paths take turns only where one branches
 // or waits, so they need no atomic. The barrier keeps ptxas from using a value that it had before.
-#define REREAD HERE "bar.warp.sync $here; "
+#define RELOAD HERE "bar.warp.sync $here; "
 
 typedef struct {
     const Program *program;
@@ -36,15 +36,15 @@ typedef struct {
     Rewritten *result;
     Text *text;
     Plan plan;                        // only for the roles of instructions
-    uint8_t *shadows;                 // by register: which tags it has, as in probe_tags.c
+    uint8_t *tags;                    // by register: which tags it has, as in probe_tags.c
     bool holds_loaded[PTX_FRAME + 1]; // by space: a value read from it counts as loaded
     bool reads_back_loaded;           // from local memory or a call
     uint32_t labels;
-    bool has_polls;    // the current routine
-    uint32_t late_run; // a run whose probe is still owed, or PTX_NONE
+    bool has_polls;               // the current routine
+    uint32_t pending_basic_block; // a run whose probe is still owed, or PTX_NONE
 
     // The current instruction.
-    uint32_t at;
+    uint32_t pc;
     const Instruction *instruction;
     Statement statement;
 } Probe;
@@ -55,21 +55,21 @@ void probe_free(Probe *probe);
 // Comes first in a routine's body.
 void probe_routine(Probe *probe, const Routine *routine);
 // Adds the instruction, whose PTX is `text`, with its probes.
-void probe_instruction(Probe *probe, uint32_t at, const char *text);
+void probe_instruction(Probe *probe, uint32_t pc, const char *text);
 
 // probe_parts.c: what probes are made of. Arguments that are strings name registers or literals.
 void emit(Probe *probe, const char *format, ...) __attribute__((format(printf, 2, 3)));
 const char *probe_destination(const Probe *probe, uint32_t index);
 const char *probe_source(const Probe *probe, uint32_t index);
-// Puts the bits of an operand, whose register is `held`, in a 64-bit register.
-void probe_widen(Probe *probe, const char *wide, const char *operand, uint32_t held);
-uint32_t probe_add_tallies(Probe *probe, uint32_t count);
+// Puts the bits of an operand, whose register is `reg`, in a 64-bit register.
+void probe_widen(Probe *probe, const char *wide, const char *operand, uint32_t reg);
+uint32_t probe_add_slots(Probe *probe, uint32_t count);
 // Makes $lanes those of the run for which `condition` holds, or all of them for NULL.
 void probe_choose_lanes(Probe *probe, const char *condition);
 // Adds a 32-bit value to the member of a tally at `offset`, where `condition` holds.
-void probe_count(Probe *probe, const char *condition, uint32_t tally, size_t offset,
+void probe_count(Probe *probe, const char *condition, uint32_t slot, size_t offset,
                  const char *value);
-void probe_count_lanes(Probe *probe, uint32_t tally);
+void probe_count_lanes(Probe *probe, uint32_t slot);
 void probe_count_for_tile(Probe *probe, const char *condition, TileSum sum, const char *value);
 void probe_lengthen_span(Probe *probe, const char *condition);
 // Only sampled blocks run what comes between these two.
@@ -85,16 +85,16 @@ void probe_log(Probe *probe, RecordKind kind, const char *detail);
 void probe_enter(Probe *probe, bool is_kernel);
 void probe_leave(Probe *probe);
 // For a jump back: empties the sums for the tile before they can overflow.
-void probe_turn(Probe *probe);
+void probe_back_edge(Probe *probe);
 void probe_barrier(Probe *probe);
 
 // probe_access.c
 void probe_access(Probe *probe);
 void probe_shuffle(Probe *probe);
-bool probe_is_poll(const Probe *probe, uint32_t at);
+bool probe_is_poll(const Probe *probe, uint32_t pc);
 
 // probe_costs.c: the memory model, for $lanes and $address.
-void probe_cost(Probe *probe, Space space, uint32_t tally);
+void probe_cost(Probe *probe, Space space, uint32_t slot);
 
 // probe_tags.c
 void tags_find(Probe *probe);

@@ -10,18 +10,18 @@ static bool is_atomic(const Instruction *access) {
     return access->opcode == OP_ATOM || access->opcode == OP_RED;
 }
 
-bool probe_is_poll(const Probe *probe, uint32_t at) {
-    const Instruction *access = &probe->program->instructions.items[at];
+bool probe_is_poll(const Probe *probe, uint32_t pc) {
+    const Instruction *access = &probe->program->instructions.items[pc];
     bool rereads = access->opcode == OP_ATOM ||
                    (access->opcode == OP_LD && access->flags & (FLAG_VOLATILE | FLAG_STRONG));
-    return rereads && probe->plan.prepared[at].roles & ROLE_STEERS_LOOP;
+    return rereads && probe->plan.prepared[pc].facts & FACT_FEEDS_LOOP_BRANCH;
 }
 
 static void find_address(Probe *probe) {
     const Instruction *access = probe->instruction;
-    const Operand *base = &probe->statement.operands.items[access->destination_count];
-    const Register *held = &probe->program->registers.items[access->sources[0]];
-    if (register_is_wide(held))
+    const StatementOperand *base = &probe->statement.operands.items[access->destination_count];
+    const Register *declared = &probe->program->registers.items[access->sources[0]];
+    if (register_is_wide(declared))
         emit(probe, "mov.u64 $whole, %s; add.s64 $whole, $whole, %" PRId64 ";", base->text,
              (int64_t)base->offset);
     else
@@ -68,7 +68,7 @@ static void find_unchanged(Probe *probe) {
 }
 
 // A lane repeats a poll if it reads what it read here last time, with nothing done in between.
-static void find_repeats(Probe *probe, uint32_t tally) {
+static void find_spinning_lanes(Probe *probe, uint32_t slot) {
     const Instruction *poll = probe->instruction;
     if (poll->opcode == OP_ATOM) {
         find_unchanged(probe);
@@ -79,18 +79,18 @@ static void find_repeats(Probe *probe, uint32_t tally) {
     emit(probe,
          "mad.lo.u64 $key, $operand0, 0x1e3779b97f4a7c15, $whole; cvt.u64.u32 $bits64, $accesses;\n"
          "mad.lo.u64 $key, $bits64, 0x42b2ae3d27d4eb4f, $key;\n"
-         "setp.eq.and.u64 $repeat, $key, $poll%u, $member; @$member mov.b64 $poll%u, $key;\n" HERE
-         "vote.sync.ballot.b32 $repeats, $repeat, $here; popc.b32 $count, $repeats;",
-         probe->at, probe->at);
-    probe_count(probe, "$leader", tally, offsetof(Tally, repeats), "$count");
+         "setp.eq.and.u64 $spins, $key, $poll%u, $member; @$member mov.b64 $poll%u, $key;\n" HERE
+         "vote.sync.ballot.b32 $spin_mask, $spins, $here; popc.b32 $count, $spin_mask;",
+         probe->pc, probe->pc);
+    probe_count(probe, "$leader", slot, offsetof(ProbeCounters, spinning_lanes), "$count");
 }
 
-static void count_work(Probe *probe, uint32_t tally) {
-    if (probe_is_poll(probe, probe->at))
-        find_repeats(probe, tally);
+static void count_work(Probe *probe, uint32_t slot) {
+    if (probe_is_poll(probe, probe->pc))
+        find_spinning_lanes(probe, slot);
     else if (probe->has_polls)
         emit(probe, "@$member add.u32 $accesses, $accesses, 1;");
-    emit(probe, "setp.ne.and.u32 $test, $repeats, $lanes, $leader;");
+    emit(probe, "setp.ne.and.u32 $test, $spin_mask, $lanes, $leader;");
     probe_lengthen_span(probe, "$test");
 }
 
@@ -106,7 +106,7 @@ static void log_values(Probe *probe, uint32_t offset) {
 
 static void log_access(Probe *probe, Space space) {
     uint32_t label = probe_log_begin(probe);
-    probe_record(probe, RECORD_ACCESS, space, "$repeats");
+    probe_record(probe, RECORD_ACCESS, space, "$spin_mask");
     emit(probe, "@$fits st.global.b64 [$part], $address;");
     if (space == SPACE_TEXTURE) {
         emit(probe, "@$fits st.global.b32 [$part+8], $operand1; "
@@ -121,19 +121,19 @@ static void log_access(Probe *probe, Space space) {
     probe_log_end(probe, label);
 }
 
-static void trace_in_space(Probe *probe, Space space, uint32_t tally) {
+static void trace_in_space(Probe *probe, Space space, uint32_t slot) {
     if (probe->instruction->guard != PTX_NONE || access_space(probe->instruction) != space)
-        probe_count_lanes(probe, tally);
-    emit(probe, "mov.b32 $repeats, 0;");
+        probe_count_lanes(probe, slot);
+    emit(probe, "mov.b32 $spin_mask, 0;");
     if (space == SPACE_GLOBAL || space == SPACE_SHARED)
-        probe_cost(probe, space, tally);
+        probe_cost(probe, space, slot);
     if (space != SPACE_LOCAL && space != SPACE_CONSTANT)
-        count_work(probe, tally);
+        count_work(probe, slot);
     log_access(probe, space);
 }
 
 // What lies in no other space counts as global.
-static void trace_generic(Probe *probe, uint32_t tallies) {
+static void trace_generic(Probe *probe, uint32_t slots) {
     static const char *const NAMES[] = {
         [SPACE_SHARED] = "shared", [SPACE_LOCAL] = "local", [SPACE_CONSTANT] = "const"};
     bool reads_constants = probe->instruction->opcode == OP_LD && probe->result->constants.count;
@@ -150,7 +150,7 @@ static void trace_generic(Probe *probe, uint32_t tallies) {
                  NAMES[space], NAMES[space]);
         probe_choose_lanes(probe, "$test");
         emit(probe, "setp.eq.u32 $test, $lanes, 0; @$test bra.uni $skip%u;", label);
-        trace_in_space(probe, space, tallies + space - SPACE_GLOBAL);
+        trace_in_space(probe, space, slots + space - SPACE_GLOBAL);
         emit(probe, "$skip%u:", label);
     }
     probe_choose_lanes(probe, NULL);
@@ -159,8 +159,8 @@ static void trace_generic(Probe *probe, uint32_t tallies) {
 void probe_access(Probe *probe) {
     const Instruction *access = probe->instruction;
     Space space = access_space(access);
-    uint32_t tally = probe_add_tallies(probe, space == SPACE_NONE ? GENERIC_TALLIES : 1);
-    probe->result->places[probe->at].own = tally;
+    uint32_t slot = probe_add_slots(probe, space == SPACE_NONE ? GENERIC_SLOTS : 1);
+    probe->result->counter_slots[probe->pc].own = slot;
     find_address(probe);
     if (access->opcode > OP_ST) {
         keep_operand(probe, 1);
@@ -171,10 +171,10 @@ void probe_access(Probe *probe) {
     else
         emit(probe, "%s", probe->statement.text);
     if (space == SPACE_NONE) {
-        trace_generic(probe, tally);
+        trace_generic(probe, slot);
     } else {
         emit(probe, "mov.b64 $address, $whole;");
-        trace_in_space(probe, space, tally);
+        trace_in_space(probe, space, slot);
     }
 }
 
@@ -182,8 +182,8 @@ void probe_access(Probe *probe) {
 void probe_shuffle(Probe *probe) {
     const Statement *statement = &probe->statement;
     if (statement->guard) {
-        probe->result->places[probe->at].own = probe_add_tallies(probe, 1);
-        probe_count_lanes(probe, probe->result->places[probe->at].own);
+        probe->result->counter_slots[probe->pc].own = probe_add_slots(probe, 1);
+        probe_count_lanes(probe, probe->result->counter_slots[probe->pc].own);
     }
     probe_lengthen_span(probe, "$leader");
     emit(probe, "mov.b32 $word, %s;", probe_source(probe, 0));

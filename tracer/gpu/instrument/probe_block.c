@@ -20,7 +20,7 @@ static void find_thread(Probe *probe) {
          "mov.u32 $state, " DYNAMIC_SHARED_NAME "; shr.u32 $place, $warp, 5;\n"
          "add.u32 $state, $state, $place; mad.lo.u32 $warp_span, $warp, 4, $state;\n"
          "add.u32 $warp_span, $warp_span, %zu;",
-         offsetof(BlockState, warp_spans));
+         offsetof(ProbeBlockState, warp_spans));
 }
 
 static void clear_sums(Probe *probe) {
@@ -29,40 +29,40 @@ static void clear_sums(Probe *probe) {
     emit(probe, "mov.b32 $records, 0; mov.b32 $steps, 0;");
 }
 
-static void find_tallies(Probe *probe) {
+static void find_counters(Probe *probe) {
     emit(probe,
-         "mov.b64 $control, 0x%" PRIx64 "; mov.u32 $place, %%smid; add.u32 $place, $place, $warp;\n"
-         "ld.global.nc.u32 $size, [$control+%zu]; and.b32 $place, $place, $size;\n"
-         "ld.global.nc.u32 $size, [$control+%zu]; mad.wide.u32 $tallies, $place, $size, $control;\n"
-         "add.u64 $tallies, $tallies, %d;",
-         probe->workspace, offsetof(Control, copy_mask), offsetof(Control, copy_bytes),
-         TALLIES_OFFSET);
+         "mov.b64 $header, 0x%" PRIx64 "; mov.u32 $place, %%smid; add.u32 $place, $place, $warp;\n"
+         "ld.global.nc.u32 $size, [$header+%zu]; and.b32 $place, $place, $size;\n"
+         "ld.global.nc.u32 $size, [$header+%zu]; mad.wide.u32 $counters, $place, $size, $header;\n"
+         "add.u64 $counters, $counters, %d;",
+         probe->workspace, offsetof(WorkspaceHeader, copy_mask),
+         offsetof(WorkspaceHeader, copy_bytes), COUNTERS_OFFSET);
 }
 
 // Sets $tile, $test if there is one, and $first if this is the first block of it.
 static void find_tile(Probe *probe) {
     emit(probe,
-         "ld.global.nc.u32 $size, [$control+%zu]; div.u32 $place, $block, $size;\n"
+         "ld.global.nc.u32 $size, [$header+%zu]; div.u32 $place, $block, $size;\n"
          "mul.lo.u32 $size, $size, $place; setp.eq.u32 $first, $size, $block;\n"
-         "ld.global.nc.u32 $size, [$control+%zu]; sub.u32 $bits32, $size, 1;\n"
+         "ld.global.nc.u32 $size, [$header+%zu]; sub.u32 $bits32, $size, 1;\n"
          "min.u32 $bits32, $bits32, $warp; mad.lo.u32 $place, $place, $size, $bits32;\n"
-         "ld.global.nc.u64 $tile, [$control+%zu]; setp.ne.u64 $test, $tile, 0;\n"
+         "ld.global.nc.u64 $tile, [$header+%zu]; setp.ne.u64 $test, $tile, 0;\n"
          "mad.wide.u32 $tile, $place, %zu, $tile;",
-         offsetof(Control, blocks_per_tile), offsetof(Control, tiles_per_block),
-         offsetof(Control, tiles), sizeof(TileTally));
+         offsetof(WorkspaceHeader, blocks_per_tile), offsetof(WorkspaceHeader, tiles_per_block),
+         offsetof(WorkspaceHeader, tiles), sizeof(TileCounters));
 }
 
 static void find_log(Probe *probe) {
     uint32_t label = probe->labels++;
     emit(probe,
-         "ld.global.nc.u32 $sample, [$control+%zu];\n"
-         "$search%u: sub.u32 $sample, $sample, 1; mad.wide.u32 $part, $sample, 4, $control;\n"
+         "ld.global.nc.u32 $sample, [$header+%zu];\n"
+         "$search%u: sub.u32 $sample, $sample, 1; mad.wide.u32 $part, $sample, 4, $header;\n"
          "ld.global.nc.u32 $place, [$part+%zu]; setp.eq.u32 $logs, $place, $block;\n"
          "setp.ne.and.u32 $test, $sample, 0, !$logs; @$test bra.uni $search%u;\n"
-         "ld.global.nc.u64 $log, [$control+%zu]; ld.global.nc.u32 $room, [$control+%zu];\n"
+         "ld.global.nc.u64 $log, [$header+%zu]; ld.global.nc.u32 $room, [$header+%zu];\n"
          "mad.wide.u32 $log, $sample, $room, $log;",
-         offsetof(Control, sample_count), label, offsetof(Control, samples), label,
-         offsetof(Control, logs), offsetof(Control, log_bytes));
+         offsetof(WorkspaceHeader, sample_count), label, offsetof(WorkspaceHeader, samples), label,
+         offsetof(WorkspaceHeader, logs), offsetof(WorkspaceHeader, log_bytes));
 }
 
 static void log_base(Probe *probe, size_t base) {
@@ -90,26 +90,26 @@ static void start_block(Probe *probe) {
          "not.b64 $bits64, $bits64; @$adds red.global.max.u64 [$tile+%zu], $bits64;\n"
          "and.pred $adds, $adds, $first; mov.u32 $bits32, %%smid; add.u32 $bits32, $bits32, 1;\n"
          "@$adds st.global.u32 [$tile+%zu], $bits32;",
-         offsetof(TileTally, not_start), offsetof(TileTally, multiprocessor));
+         offsetof(TileCounters, not_start), offsetof(TileCounters, multiprocessor));
     log_bases(probe);
     emit(probe,
          "st.shared.u64 [$state+%zu], 0; st.shared.u32 [$warp_span], 0;\n"
          "st.shared.u32 [$warp_span+%zu], 0; bar.sync 0;",
-         offsetof(BlockState, levels),
-         offsetof(BlockState, cursors) - offsetof(BlockState, warp_spans));
+         offsetof(ProbeBlockState, levels),
+         offsetof(ProbeBlockState, cursors) - offsetof(ProbeBlockState, warp_spans));
 }
 
 void probe_enter(Probe *probe, bool is_kernel) {
     find_thread(probe);
-    find_tallies(probe);
+    find_counters(probe);
     clear_sums(probe);
     find_log(probe);
     if (is_kernel)
         start_block(probe);
     emit(probe,
-         "ld.global.nc.u32 $room, [$control+%zu]; mad.wide.u32 $log, $warp, $room, $log;\n"
+         "ld.global.nc.u32 $room, [$header+%zu]; mad.wide.u32 $log, $warp, $room, $log;\n"
          "add.u64 $log, $log, %zu;",
-         offsetof(Control, warp_log_bytes), log_head_bytes(probe->result->constants.count));
+         offsetof(WorkspaceHeader, warp_log_bytes), log_head_bytes(probe->result->constants.count));
 }
 
 static void add_sum(Probe *probe, const char *sum, const char *condition, const char *base,
@@ -121,31 +121,30 @@ static void add_sum(Probe *probe, const char *sum, const char *condition, const 
 }
 
 // For the lanes of $guard. Leaves $tile, and in $test those lanes if there is one.
-static void empty_sums(Probe *probe) {
+static void flush_sums(Probe *probe) {
     uint32_t label = probe_log_begin(probe);
-    emit(probe,
-         "mad.wide.u32 $part, $sample, %zu, $control; mad.wide.u32 $part, $warp, %zu, $part;",
+    emit(probe, "mad.wide.u32 $part, $sample, %zu, $header; mad.wide.u32 $part, $warp, %zu, $part;",
          LIMIT_BLOCK_WARPS * sizeof(LogLength), sizeof(LogLength));
     add_sum(probe, "$records", "$guard", "$part",
-            offsetof(Control, lengths) + offsetof(LogLength, events));
+            offsetof(WorkspaceHeader, lengths) + offsetof(LogLength, events));
     add_sum(probe, "$steps", "$guard", "$part",
-            offsetof(Control, lengths) + offsetof(LogLength, steps));
+            offsetof(WorkspaceHeader, lengths) + offsetof(LogLength, steps));
     probe_log_end(probe, label);
     find_tile(probe);
     emit(probe, "and.pred $test, $test, $guard;");
     for (int sum = 0; sum < TILE_SUM_COUNT; sum++) {
         char *name = text_format("$sum%d", sum);
         add_sum(probe, name, "$test", "$tile",
-                offsetof(TileTally, sums) + (size_t)sum * sizeof(uint64_t));
+                offsetof(TileCounters, sums) + (size_t)sum * sizeof(uint64_t));
         free(name);
     }
 }
 
-void probe_turn(Probe *probe) {
+void probe_back_edge(Probe *probe) {
     uint32_t label = probe->labels++;
     emit(probe, "setp.gt.u32 $guard, $sum%d, %d; @!$guard bra $skip%u;", TILE_WARP_INSTRUCTIONS,
          MOST_SUMMED_INSTRUCTIONS, label);
-    empty_sums(probe);
+    flush_sums(probe);
     clear_sums(probe);
     emit(probe, "$skip%u:", label);
 }
@@ -153,10 +152,10 @@ void probe_turn(Probe *probe) {
 // Leaves the warp's span in $count, and the address of the level in $source.
 static void raise_level(Probe *probe) {
     emit(probe,
-         REREAD "ld.shared.u32 $count, [$warp_span]; and.b32 $source, $count, 1;\n"
+         RELOAD "ld.shared.u32 $count, [$warp_span]; and.b32 $source, $count, 1;\n"
                 "mad.lo.u32 $source, $source, 4, $state;\n"
                 "@$leader red.shared.max.u32 [$source+%zu], $count;",
-         offsetof(BlockState, levels));
+         offsetof(ProbeBlockState, levels));
 }
 
 void probe_leave(Probe *probe) {
@@ -164,22 +163,23 @@ void probe_leave(Probe *probe) {
     if (exits)
         probe_log(probe, RECORD_MARK, "0");
     emit(probe, "mov.pred $guard, $member;");
-    empty_sums(probe);
+    flush_sums(probe);
     if (!exits)
         return;
     raise_level(probe);
     emit(probe,
          "and.pred $adds, $test, $leader; mov.u64 $bits64, %%globaltimer;\n"
          "@$adds red.global.max.u64 [$tile+%zu], $bits64;\n"
-         "cvt.u64.u32 $bits64, $count; @$leader red.global.max.u64 [$tallies+%zu], $bits64;",
-         offsetof(TileTally, end), SPAN_TALLY * sizeof(Tally) + offsetof(Tally, span));
+         "cvt.u64.u32 $bits64, $count; @$leader red.global.max.u64 [$counters+%zu], $bits64;",
+         offsetof(TileCounters, end),
+         SPAN_SLOT * sizeof(ProbeCounters) + offsetof(ProbeCounters, span));
 }
 
 void probe_barrier(Probe *probe) {
     const Instruction *barrier = probe->instruction;
     if (barrier->guard != PTX_NONE) {
-        probe->result->places[probe->at].own = probe_add_tallies(probe, 1);
-        probe_count_lanes(probe, probe->result->places[probe->at].own);
+        probe->result->counter_slots[probe->pc].own = probe_add_slots(probe, 1);
+        probe_count_lanes(probe, probe->result->counter_slots[probe->pc].own);
     }
     probe_log(probe, RECORD_MARK, "0");
     const Register *threads = &probe->program->registers.items[barrier->sources[1]];
@@ -192,6 +192,6 @@ void probe_barrier(Probe *probe) {
     emit(probe,
          "ld.shared.u32 $count, [$source+%zu]; xor.b32 $count, $count, 1;\n"
          "@$leader st.shared.u32 [$warp_span], $count;",
-         offsetof(BlockState, levels));
+         offsetof(ProbeBlockState, levels));
     probe_log(probe, RECORD_STEP, "$count");
 }

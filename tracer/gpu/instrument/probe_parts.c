@@ -20,8 +20,8 @@ const char *probe_source(const Probe *probe, uint32_t index) {
     return probe_destination(probe, probe->instruction->destination_count + index);
 }
 
-void probe_widen(Probe *probe, const char *wide, const char *operand, uint32_t held) {
-    uint32_t bits = 8 * type_size(probe->program->registers.items[held].type);
+void probe_widen(Probe *probe, const char *wide, const char *operand, uint32_t reg) {
+    uint32_t bits = 8 * type_size(probe->program->registers.items[reg].type);
     if (bits == 64)
         emit(probe, "mov.b64 %s, %s;", wide, operand);
     else if (bits == 8)
@@ -31,9 +31,9 @@ void probe_widen(Probe *probe, const char *wide, const char *operand, uint32_t h
              wide, bits);
 }
 
-uint32_t probe_add_tallies(Probe *probe, uint32_t count) {
-    probe->result->tally_count += count;
-    return probe->result->tally_count - count;
+uint32_t probe_add_slots(Probe *probe, uint32_t count) {
+    probe->result->slot_count += count;
+    return probe->result->slot_count - count;
 }
 
 void probe_choose_lanes(Probe *probe, const char *condition) {
@@ -41,22 +41,22 @@ void probe_choose_lanes(Probe *probe, const char *condition) {
         emit(probe, HERE "mov.pred $member, %s; vote.sync.ballot.b32 $lanes, $member, $here;",
              condition);
     else
-        emit(probe, "mov.pred $member, 1; mov.b32 $lanes, $run;");
+        emit(probe, "mov.pred $member, 1; mov.b32 $lanes, $active;");
     emit(probe, "and.b32 $bits32, $lanes, $above; setp.eq.and.u32 $leader, $bits32, 0, $member;");
 }
 
-void probe_count(Probe *probe, const char *condition, uint32_t tally, size_t offset,
+void probe_count(Probe *probe, const char *condition, uint32_t slot, size_t offset,
                  const char *value) {
     emit(probe,
          "mov.b32 $bits32, %s; setp.ne.and.u32 $adds, $bits32, 0, %s;\n"
-         "cvt.u64.u32 $bits64, $bits32; @$adds red.global.add.u64 [$tallies+%zu], $bits64;",
-         value, condition, tally * sizeof(Tally) + offset);
+         "cvt.u64.u32 $bits64, $bits32; @$adds red.global.add.u64 [$counters+%zu], $bits64;",
+         value, condition, slot * sizeof(ProbeCounters) + offset);
 }
 
-void probe_count_lanes(Probe *probe, uint32_t tally) {
-    probe_count(probe, "$leader", tally, offsetof(Tally, warps), "1");
+void probe_count_lanes(Probe *probe, uint32_t slot) {
+    probe_count(probe, "$leader", slot, offsetof(ProbeCounters, warps), "1");
     emit(probe, "not.b32 $count, $lanes; popc.b32 $count, $count;");
-    probe_count(probe, "$leader", tally, offsetof(Tally, idle_lanes), "$count");
+    probe_count(probe, "$leader", slot, offsetof(ProbeCounters, idle_lanes), "$count");
 }
 
 // Each lane sums in registers, and adds them to the tile as it leaves the routine.
@@ -66,7 +66,7 @@ void probe_count_for_tile(Probe *probe, const char *condition, TileSum sum, cons
 
 void probe_lengthen_span(Probe *probe, const char *condition) {
     emit(probe,
-         REREAD "ld.shared.u32 $count, [$warp_span];\n"
+         RELOAD "ld.shared.u32 $count, [$warp_span];\n"
                 "add.u32 $count, $count, %d; @%s st.shared.u32 [$warp_span], $count;",
          SPAN_UNIT, condition);
 }
@@ -82,14 +82,14 @@ void probe_log_end(Probe *probe, uint32_t label) {
 
 // Takes room at $place in the warp's log. Once a record has not fitted, no later one does.
 static void claim(Probe *probe, uint32_t lane_bytes) {
-    size_t cursor = offsetof(BlockState, cursors) - offsetof(BlockState, warp_spans);
+    size_t cursor = offsetof(ProbeBlockState, cursors) - offsetof(ProbeBlockState, warp_spans);
     emit(probe,
-         REREAD "ld.shared.u32 $place, [$warp_span+%zu]; min.u32 $place, $place, $room;\n"
+         RELOAD "ld.shared.u32 $place, [$warp_span+%zu]; min.u32 $place, $place, $room;\n"
                 "and.b32 $place, $place, -%zu; popc.b32 $size, $lanes;\n"
                 "mad.lo.u32 $size, $size, %u, $place; add.u32 $size, $size, %zu;\n"
                 "setp.le.and.u32 $fits, $size, $room, $member;\n"
                 "@$leader st.shared.u32 [$warp_span+%zu], $size;",
-         cursor, sizeof(Record), lane_bytes, sizeof(Record), cursor);
+         cursor, sizeof(LogRecord), lane_bytes, sizeof(LogRecord), cursor);
 }
 
 void probe_record(Probe *probe, RecordKind kind, Space space, const char *detail) {
@@ -101,12 +101,12 @@ void probe_record(Probe *probe, RecordKind kind, Space space, const char *detail
          "mov.b32 $size, %d; mov.b32 $place, %u; mov.b32 $bits32, %s;\n"
          "and.pred $adds, $fits, $leader;\n"
          "@$adds st.global.v4.u32 [$part], {$place, $lanes, $bits32, $size};",
-         count, count, kind | space << 16, probe->at, detail);
+         count, count, kind | space << 16, probe->pc, detail);
     if (lane_bytes > 0)
         emit(probe,
              "and.b32 $place, $lanes, $below; popc.b32 $place, $place;\n"
              "mad.wide.u32 $part, $place, %u, $part; add.u64 $part, $part, %zu;",
-             lane_bytes, sizeof(Record));
+             lane_bytes, sizeof(LogRecord));
 }
 
 void probe_log(Probe *probe, RecordKind kind, const char *detail) {

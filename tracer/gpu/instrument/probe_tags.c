@@ -15,81 +15,81 @@ enum {
 
 typedef struct {
     char text[32];
-} Name;
+} TagName;
 
-static bool gives_loaded(const Probe *probe, const Instruction *instruction) {
+static bool produces_loaded(const Probe *probe, const Instruction *instruction) {
     return instruction->opcode == OP_SHFL ||
            (instruction->opcode >= OP_LD && instruction->opcode <= OP_TEX &&
             probe->holds_loaded[instruction->space]);
 }
 
 // Gives whether it learned anything.
-static bool pass_on(Probe *probe, uint32_t at) {
-    const Instruction *instruction = &probe->program->instructions.items[at];
-    bool takes_loaded = false, has_learned = false;
+static bool propagate(Probe *probe, uint32_t pc) {
+    const Instruction *instruction = &probe->program->instructions.items[pc];
+    bool takes_loaded = false, changed = false;
     for (uint32_t i = instruction->opcode == OP_ST; i < instruction->source_count; i++)
-        takes_loaded |= probe->shadows[instruction->sources[i]] & HAS_LOADED;
+        takes_loaded |= probe->tags[instruction->sources[i]] & HAS_LOADED;
     if (instruction->opcode == OP_ST && takes_loaded) {
         bool *holds = &probe->holds_loaded[instruction->space == PTX_FRAME ? PTX_FRAME : PTX_LOCAL];
-        has_learned =
-            !*holds && instruction->space != PTX_GLOBAL && instruction->space != PTX_SHARED;
-        *holds |= has_learned;
+        changed = !*holds && instruction->space != PTX_GLOBAL && instruction->space != PTX_SHARED;
+        *holds |= changed;
     }
-    if (instruction->opcode <= OP_LAST_SCALAR ? !takes_loaded : !gives_loaded(probe, instruction))
-        return has_learned;
+    if (instruction->opcode <= OP_LAST_SCALAR ? !takes_loaded
+                                              : !produces_loaded(probe, instruction))
+        return changed;
     probe->reads_back_loaded |= instruction->opcode == OP_LD && (instruction->space == PTX_LOCAL ||
                                                                  instruction->space == PTX_FRAME);
     uint8_t tags =
-        HAS_LOADED | (probe->plan.prepared[at].roles & ROLE_SPECULATED ? HAS_COMBINED : 0);
+        HAS_LOADED | (probe->plan.prepared[pc].facts & FACT_SPECULATED ? HAS_COMBINED : 0);
     for (uint32_t i = 0; i < instruction->destination_count; i++) {
-        uint8_t *shadow = &probe->shadows[instruction->destinations[i]];
+        uint8_t *shadow = &probe->tags[instruction->destinations[i]];
         if (instruction->destinations[i] <= REGISTER_CARRY)
             continue;
-        has_learned |= (tags & ~*shadow) != 0;
+        changed |= (tags & ~*shadow) != 0;
         *shadow |= tags;
     }
-    return has_learned;
+    return changed;
 }
 
 void tags_find(Probe *probe) {
     const Program *program = probe->program;
-    probe->shadows = alloc_zeroed(program->registers.count, 1);
+    probe->tags = alloc_zeroed(program->registers.count, 1);
     for (PtxSpace space = PTX_GENERIC; space <= PTX_CONST; space++)
         probe->holds_loaded[space] = space != PTX_LOCAL;
-    for (bool has_learned = true; has_learned;) {
-        has_learned = false;
-        for (uint32_t at = 0; at < program->instructions.count; at++)
-            has_learned |= pass_on(probe, at);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t pc = 0; pc < program->instructions.count; pc++)
+            changed |= propagate(probe, pc);
     }
 }
 
 void tags_declare(Probe *probe, const Routine *routine) {
     emit(probe, ".reg .pred $never; mov.pred $never, 0;");
-    for (uint32_t held = routine->first_register; held < routine->register_end; held++) {
-        if (probe->shadows[held] & HAS_LOADED)
-            emit(probe, ".reg .pred $loaded%u; mov.pred $loaded%u, 0;", held, held);
-        if (probe->shadows[held] & HAS_COMBINED)
+    for (uint32_t reg = routine->first_register; reg < routine->register_end; reg++) {
+        if (probe->tags[reg] & HAS_LOADED)
+            emit(probe, ".reg .pred $loaded%u; mov.pred $loaded%u, 0;", reg, reg);
+        if (probe->tags[reg] & HAS_COMBINED)
             emit(probe, ".reg .pred $once%u, $twice%u; mov.pred $once%u, 0; mov.pred $twice%u, 0;",
-                 held, held, held, held);
+                 reg, reg, reg, reg);
     }
 }
 
-static Name loaded_tag(const Probe *probe, uint32_t held) {
-    Name name = {"$never"};
-    if (probe->shadows[held] & HAS_LOADED)
-        snprintf(name.text, sizeof name.text, "$loaded%u", held);
+static TagName loaded_tag(const Probe *probe, uint32_t reg) {
+    TagName name = {"$never"};
+    if (probe->tags[reg] & HAS_LOADED)
+        snprintf(name.text, sizeof name.text, "$loaded%u", reg);
     return name;
 }
 
 static void count_combines(Probe *probe) {
-    uint32_t tally = probe->result->places[probe->at].own = probe_add_tallies(probe, 1);
+    uint32_t slot = probe->result->counter_slots[probe->pc].own = probe_add_slots(probe, 1);
     probe->result->guesses_combines = probe->reads_back_loaded;
     emit(probe, HERE "vote.sync.ballot.b32 $votes, $once, $here; and.b32 $votes, $votes, $lanes;\n"
                      "popc.b32 $distinct, $votes;");
     if (probe->instruction->source_count > 2)
         emit(probe, "vote.sync.ballot.b32 $votes, $twice, $here; and.b32 $votes, $votes, $lanes;\n"
                     "popc.b32 $count, $votes; add.u32 $distinct, $distinct, $count;");
-    probe_count(probe, "$leader", tally, offsetof(Tally, combines), "$distinct");
+    probe_count(probe, "$leader", slot, offsetof(ProbeCounters, combines), "$distinct");
     probe_log(probe, RECORD_COMBINES, "$distinct");
 }
 
@@ -99,7 +99,7 @@ static bool find_combined(Probe *probe) {
     uint32_t tagged[3], count = 0;
     for (uint32_t i = 0; i < probe->instruction->source_count && i < COUNT_OF(tagged); i++) {
         bool is_new = (i < 1 || sources[i] != sources[0]) && (i < 2 || sources[i] != sources[1]);
-        if (is_new && probe->shadows[sources[i]] & HAS_LOADED)
+        if (is_new && probe->tags[sources[i]] & HAS_LOADED)
             tagged[count++] = sources[i];
     }
     if (count < 2)
@@ -123,52 +123,52 @@ static void follow_select(Probe *probe) {
          loaded_tag(probe, sources[2]).text, loaded_tag(probe, sources[0]).text,
          loaded_tag(probe, sources[1]).text);
     for (uint32_t side = 0; side < 2; side++) {
-        uint32_t held = sources[side];
-        if (probe->shadows[held] & HAS_COMBINED)
+        uint32_t reg = sources[side];
+        if (probe->tags[reg] & HAS_COMBINED)
             emit(probe,
                  "%s.pred $test, $first; and.pred $test, $test, $member;\n"
                  "@$test mov.pred $once, $once%u; @$test mov.pred $twice, $twice%u;\n"
                  "@$test mov.pred $once%u, 0; @$test mov.pred $twice%u, 0;",
-                 side ? "not" : "mov", held, held, held, held);
+                 side ? "not" : "mov", reg, reg, reg, reg);
     }
-    if ((probe->shadows[sources[0]] | probe->shadows[sources[1]]) & HAS_COMBINED)
+    if ((probe->tags[sources[0]] | probe->tags[sources[1]]) & HAS_COMBINED)
         count_combines(probe);
 }
 
 // Gives whether $once and $twice are to go with the result.
-static bool follow_arithmetic(Probe *probe, uint32_t roles) {
+static bool follow_arithmetic(Probe *probe, uint32_t facts) {
     const Instruction *instruction = probe->instruction;
     emit(probe, "mov.pred $tag, 0;");
     for (uint32_t i = 0; i < instruction->source_count; i++)
-        if (probe->shadows[instruction->sources[i]] & HAS_LOADED)
+        if (probe->tags[instruction->sources[i]] & HAS_LOADED)
             emit(probe, "or.pred $tag, $tag, $loaded%u;", instruction->sources[i]);
-    if (!(roles & ROLE_COMBINES) || !find_combined(probe))
+    if (!(facts & FACT_COMBINES) || !find_combined(probe))
         return false;
-    if (!(roles & ROLE_SPECULATED))
+    if (!(facts & FACT_SPECULATED))
         count_combines(probe);
-    return roles & ROLE_SPECULATED;
+    return facts & FACT_SPECULATED;
 }
 
 void tags_follow(Probe *probe) {
     const Instruction *instruction = probe->instruction;
-    uint32_t roles = probe->plan.prepared[probe->at].roles;
-    if (!(roles & ROLE_TAGGED))
+    uint32_t facts = probe->plan.prepared[probe->pc].facts;
+    if (!(facts & FACT_TAINTED))
         return;
     bool keeps_combined = false;
     if (instruction->opcode == OP_SELP)
         follow_select(probe);
     else if (instruction->opcode <= OP_LAST_SCALAR)
-        keeps_combined = follow_arithmetic(probe, roles);
+        keeps_combined = follow_arithmetic(probe, facts);
     else
-        emit(probe, "mov.pred $tag, %d;", gives_loaded(probe, instruction));
+        emit(probe, "mov.pred $tag, %d;", produces_loaded(probe, instruction));
     const char *guard = instruction->guard == PTX_NONE ? "" : "@$member ";
     for (uint32_t i = 0; i < instruction->destination_count; i++) {
-        uint32_t held = instruction->destinations[i];
+        uint32_t reg = instruction->destinations[i];
         bool is_validity = instruction->opcode == OP_SHFL && i > 0;
-        if (probe->shadows[held] & HAS_LOADED)
-            emit(probe, "%smov.pred $loaded%u, %s;", guard, held, is_validity ? "0" : "$tag");
-        if (probe->shadows[held] & HAS_COMBINED)
-            emit(probe, "%smov.pred $once%u, %s; %smov.pred $twice%u, %s;", guard, held,
-                 keeps_combined ? "$once" : "0", guard, held, keeps_combined ? "$twice" : "0");
+        if (probe->tags[reg] & HAS_LOADED)
+            emit(probe, "%smov.pred $loaded%u, %s;", guard, reg, is_validity ? "0" : "$tag");
+        if (probe->tags[reg] & HAS_COMBINED)
+            emit(probe, "%smov.pred $once%u, %s; %smov.pred $twice%u, %s;", guard, reg,
+                 keeps_combined ? "$once" : "0", guard, reg, keeps_combined ? "$twice" : "0");
     }
 }

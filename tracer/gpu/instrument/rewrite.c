@@ -26,7 +26,7 @@ static Lexer open_text(const PtxFunction *function, size_t start, size_t end, Er
 // Comments are left behind.
 static void copy_token(Lexer *lexer, Text *text) {
     bool is_apart = lexer->token.start != lexer->previous_end;
-    Token token = lexer_take(lexer);
+    PtxToken token = lexer_take(lexer);
     const char *quote = token.kind == TOKEN_STRING ? "\"" : "";
     text_print(text, "%s%s%.*s%s", is_apart ? " " : "", quote, (int)token.length, token.start,
                quote);
@@ -84,7 +84,7 @@ static bool rename_symbol(Rewriter *rewriter, Lexer *lexer, Text *text) {
     return true;
 }
 
-static void look_up_callee(Rewriter *rewriter, Token pointer) {
+static void look_up_callee(Rewriter *rewriter, PtxToken pointer) {
     const Program *program = rewriter->program;
     text_print(&rewriter->code, "mov.b64 $symbol, 0;\n");
     for (size_t i = 1; i < program->routines.count; i++)
@@ -96,7 +96,7 @@ static void look_up_callee(Rewriter *rewriter, Token pointer) {
 }
 
 // call = [ guard ] opcode [ "(" results ")" "," ] callee ...
-static void rename_callee(Rewriter *rewriter, Lexer *lexer, const Call *call, Text *text) {
+static void rename_callee(Rewriter *rewriter, Lexer *lexer, const CallInfo *call, Text *text) {
     while (!text_starts_with(lexer->token.start, "call"))
         copy_token(lexer, text);
     copy_token(lexer, text);
@@ -104,7 +104,7 @@ static void rename_callee(Rewriter *rewriter, Lexer *lexer, const Call *call, Te
         in_results = !token_is(lexer->token, ")");
     if (token_is(lexer->token, ","))
         copy_token(lexer, text);
-    Token callee = lexer_take(lexer);
+    PtxToken callee = lexer_take(lexer);
     if (call->external) {
         text_print(text, " %s", call->external);
     } else if (call->routine != PTX_NONE) {
@@ -119,16 +119,16 @@ static void rename_callee(Rewriter *rewriter, Lexer *lexer, const Call *call, Te
 static void rename_texture(Rewriter *rewriter, Lexer *lexer, Text *text) {
     while (!lexer_accept(lexer, "["))
         copy_token(lexer, text);
-    Token handle = lexer_take(lexer);
+    PtxToken handle = lexer_take(lexer);
     text_print(&rewriter->code,
                "mad.lo.u64 $symbol, %.*s, 8, 0x%" PRIx64 "; ld.global.nc.u64 $symbol, [$symbol];\n",
                (int)handle.length, handle.start, rewriter->request->textures);
     text_print(text, " [$symbol");
 }
 
-static char *renamed_instruction(Rewriter *rewriter, uint32_t at) {
-    const Instruction *instruction = &rewriter->program->instructions.items[at];
-    const PtxSite *site = &rewriter->program->sites.items[at];
+static char *renamed_instruction(Rewriter *rewriter, uint32_t pc) {
+    const Instruction *instruction = &rewriter->program->instructions.items[pc];
+    const PtxSite *site = &rewriter->program->sites.items[pc];
     if (instruction->opcode == OP_PHASE || site->start == site->end)
         return alloc_string(instruction->opcode == OP_PHASE ? "" : "ret;");
     Error unused;
@@ -167,8 +167,8 @@ static void copy_declarations(Rewriter *rewriter, size_t start, size_t end) {
 
 // The decoder made the jump a test and a branch for each entry, then a trap. With probes it runs
 // that way too, so that both engines count the same.
-static char *table_jump_part(Rewriter *rewriter, uint32_t at, const char *jump) {
-    const Instruction *part = &rewriter->program->instructions.items[at];
+static char *table_jump_part(Rewriter *rewriter, uint32_t pc, const char *jump) {
+    const Instruction *part = &rewriter->program->instructions.items[pc];
     if (part->opcode == OP_BRA)
         return text_format("@$matches bra $entry_%u;", part->target);
     if (part->opcode != OP_SETP)
@@ -181,26 +181,26 @@ static char *table_jump_part(Rewriter *rewriter, uint32_t at, const char *jump) 
     return test;
 }
 
-static bool is_table_jump(const Rewriter *rewriter, uint32_t at) {
+static bool is_table_jump(const Rewriter *rewriter, uint32_t pc) {
     const char *text = rewriter->function->module->text;
-    return rewriter->program->instructions.items[at].opcode != OP_UNKNOWN &&
-           text_starts_with(text + rewriter->program->sites.items[at].start, "brx.");
+    return rewriter->program->instructions.items[pc].opcode != OP_UNKNOWN &&
+           text_starts_with(text + rewriter->program->sites.items[pc].start, "brx.");
 }
 
-static void write_instruction(Rewriter *rewriter, uint32_t at) {
-    const Instruction *instruction = &rewriter->program->instructions.items[at];
-    if (rewriter->probe && instruction->flags & FLAG_STARTS_RUN &&
-        (at == 0 || instruction[-1].opcode != OP_CALL))
-        text_print(&rewriter->code, "$entry_%u:\n", at);
-    char *text = renamed_instruction(rewriter, at);
-    if (rewriter->probe && is_table_jump(rewriter, at)) {
-        char *part = table_jump_part(rewriter, at, text);
+static void write_instruction(Rewriter *rewriter, uint32_t pc) {
+    const Instruction *instruction = &rewriter->program->instructions.items[pc];
+    if (rewriter->probe && instruction->flags & FLAG_STARTS_BASIC_BLOCK &&
+        (pc == 0 || instruction[-1].opcode != OP_CALL))
+        text_print(&rewriter->code, "$entry_%u:\n", pc);
+    char *text = renamed_instruction(rewriter, pc);
+    if (rewriter->probe && is_table_jump(rewriter, pc)) {
+        char *part = table_jump_part(rewriter, pc, text);
         free(text);
         text = part;
     }
     if (rewriter->probe)
-        probe_instruction(rewriter->probe, at, text);
-    else if (!is_table_jump(rewriter, at) || instruction->opcode == OP_TRAP)
+        probe_instruction(rewriter->probe, pc, text);
+    else if (!is_table_jump(rewriter, pc) || instruction->opcode == OP_TRAP)
         text_print(&rewriter->code, "%s\n", text);
     free(text);
 }
@@ -234,11 +234,11 @@ static void write_routine(Rewriter *rewriter, uint32_t index) {
     if (rewriter->probe)
         probe_routine(rewriter->probe, routine);
     size_t done = function->body_start;
-    for (uint32_t at = routine->entry; at < routine->end; at++) {
-        const PtxSite *site = &rewriter->program->sites.items[at];
+    for (uint32_t pc = routine->entry; pc < routine->end; pc++) {
+        const PtxSite *site = &rewriter->program->sites.items[pc];
         if (site->start > done)
             copy_declarations(rewriter, done, site->start);
-        write_instruction(rewriter, at);
+        write_instruction(rewriter, pc);
         done = site->end;
     }
     text_print(&rewriter->code, "}\n");
@@ -247,14 +247,14 @@ static void write_routine(Rewriter *rewriter, uint32_t index) {
 static void declare_externals(const Rewriter *rewriter, Text *text) {
     const Program *program = rewriter->program;
     Map declared = {0};
-    for (size_t at = 0; at < program->instructions.count; at++) {
-        const Instruction *call = &program->instructions.items[at];
+    for (size_t pc = 0; pc < program->instructions.count; pc++) {
+        const Instruction *call = &program->instructions.items[pc];
         const char *name =
             call->opcode == OP_CALL ? program->calls.items[call->target].external : NULL;
         if (!name || (*map_insert(&declared, hash_bytes(0, name, strlen(name))))++)
             continue;
         const PtxFunction *caller =
-            program->routines.items[program->sites.items[at].routine].function;
+            program->routines.items[program->sites.items[pc].routine].function;
         write_heading(rewriter, ptx_find_function(caller->module, name), 0, text);
         text_print(text, ";\n");
     }
@@ -314,6 +314,6 @@ Rewritten rewrite_kernel(const RewriteRequest *request) {
 void rewritten_free(Rewritten *rewritten) {
     free(rewritten->ptx);
     free((void *)rewritten->constants.items);
-    free(rewritten->places);
+    free(rewritten->counter_slots);
     *rewritten = (Rewritten){0};
 }

@@ -28,8 +28,8 @@ typedef struct {
     char *ptx;
     uint32_t version, target;            // as in PtxModule
     LIST(const PtxVariable *) constants; // the module has its own copy of each, by CONSTANT_NAME
-    TallyPlaces *places;                 // with probes: for each instruction
-    uint32_t tally_count;
+    CounterSlots *counter_slots;         // with probes: for each instruction
+    uint32_t slot_count;
     bool guesses_combines; // see probe_tags.c
 } Rewritten;
 

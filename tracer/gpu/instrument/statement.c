@@ -27,7 +27,7 @@ Statement statement_parse(const char *text) {
             lexer_take(&lexer);
             continue;
         }
-        Operand *operand = LIST_ADD(statement.operands);
+        StatementOperand *operand = LIST_ADD(statement.operands);
         operand->text = take_word(&lexer);
         lexer_offsets(&lexer, &operand->offset);
     }

@@ -7,14 +7,14 @@
 typedef struct {
     char *text;      // without any '!' or offset
     uint64_t offset; // as in [base+4]
-} Operand;
+} StatementOperand;
 
 typedef struct {
     const char *text;
-    char *guard;            // the predicate, without '@' or '!'; NULL if it has none
-    char *opcode;           // with its modifiers
-    const char *rest;       // in `text`, after the opcode
-    LIST(Operand) operands; // as written, with each member of a vector on its own
+    char *guard;                     // the predicate, without '@' or '!'; NULL if it has none
+    char *opcode;                    // with its modifiers
+    const char *rest;                // in `text`, after the opcode
+    LIST(StatementOperand) operands; // as written, with each member of a vector on its own
 } Statement;
 
 // The text must outlive the statement.

@@ -1,4 +1,4 @@
-#include "tracer/cpu/repeats.h"
+#include "tracer/cpu/launch_cache.h"
 
 static uint64_t key_of(const Plan *plan, const Launch *launch) {
     uint64_t key = hash_word((uintptr_t)plan, launch->dynamic_shared_bytes);
@@ -12,7 +12,7 @@ bool repeats_recall(Cpu *cpu, const Plan *plan, const Launch *launch, LaunchResu
     if (!known)
         return false;
     *result = cpu->idle_launches.items[*known];
-    result->index = trace_launch_repeat(&cpu->host, launch, plan->program, result->index);
+    result->index = trace_cached_launch(&cpu->host, launch, plan->program, result->index);
     return result->index != REEL_NONE;
 }
 
@@ -24,7 +24,7 @@ static bool reads_launch_number(const Program *program) {
     return false;
 }
 
-void repeats_remember(const Run *run, LaunchResult result) {
+void repeats_remember(const LaunchState *run, LaunchResult result) {
     Cpu *cpu = run->cpu;
     if (run->has_changed_memory)
         repeats_forget(cpu);

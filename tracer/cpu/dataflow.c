@@ -6,12 +6,12 @@
 #include <stdlib.h>
 
 typedef enum {
-    MARK_TAGGED = 1 << 0,
-    MARK_STEERS = 1 << 1,
-    MARK_STEERS_LOOP = 1 << 2,
-    MARK_STEERS_AT_ALL = 1 << 3, // even by choosing the address of a load that steers
-    MARK_VALUE = 1 << 4,         // is stored, shuffled or passed on
-    MARK_GUESS = 1 << 5,
+    MARK_TAINTED = 1 << 0,
+    MARK_FEEDS_BRANCH = 1 << 1,
+    MARK_FEEDS_LOOP_BRANCH = 1 << 2,
+    MARK_AFFECTS_CONTROL = 1 << 3, // even by choosing the address of a load that steers
+    MARK_VALUE = 1 << 4,           // is stored, shuffled or passed on
+    MARK_CAS_EXPECTED = 1 << 5,
     MARK_NOT_ONLY_SELECTED = 1 << 6,
     MARK_FRAME = 1 << 7, // a generic pointer to local memory
 } Mark;
@@ -26,11 +26,11 @@ typedef struct {
     bool changed;
 } Flow;
 
-static void mark(Flow *flow, uint32_t held, uint32_t marks) {
-    if (held == REGISTER_SINK || held == PTX_NONE)
+static void mark(Flow *flow, uint32_t reg, uint32_t marks) {
+    if (reg == REGISTER_SINK || reg == PTX_NONE)
         return;
-    flow->changed |= (marks & ~(uint32_t)flow->marks[held]) != 0;
-    flow->marks[held] |= (uint8_t)marks;
+    flow->changed |= (marks & ~(uint32_t)flow->marks[reg]) != 0;
+    flow->marks[reg] |= (uint8_t)marks;
 }
 
 static uint32_t result_marks(const Flow *flow, const Instruction *instruction) {
@@ -70,11 +70,11 @@ static bool decides_a_loop(const Flow *flow, uint32_t branch, uint32_t *seen) {
         uint32_t next[] = {goes_on ? end + 1 : PTX_NONE,
                            last->opcode == OP_BRA ? last->target : PTX_NONE};
         for (size_t i = 0; i < COUNT_OF(next); i++) {
-            if (next[i] == PTX_NONE || next[i] == flow->code[branch].rejoin ||
+            if (next[i] == PTX_NONE || next[i] == flow->code[branch].reconvergence_pc ||
                 seen[next[i]] == branch + 1)
                 continue;
             seen[next[i]] = branch + 1;
-            *LIST_ADD(ends) = next[i] + flow->code[next[i]].run - 1;
+            *LIST_ADD(ends) = next[i] + flow->code[next[i]].basic_block_length - 1;
             comes_back |= ends.items[ends.count - 1] == branch;
         }
     }
@@ -82,41 +82,42 @@ static bool decides_a_loop(const Flow *flow, uint32_t branch, uint32_t *seen) {
     return comes_back;
 }
 
-static void mark_uses(Flow *flow, uint32_t at, uint32_t *seen) {
-    const Instruction *instruction = &flow->code[at];
+static void mark_uses(Flow *flow, uint32_t pc, uint32_t *seen) {
+    const Instruction *instruction = &flow->code[pc];
     Opcode opcode = instruction->opcode;
-    mark(flow, instruction->guard, MARK_STEERS_AT_ALL | MARK_STEERS);
+    mark(flow, instruction->guard, MARK_AFFECTS_CONTROL | MARK_FEEDS_BRANCH);
     if (opcode == OP_CVTA && instruction->space == PTX_LOCAL && !(instruction->flags & FLAG_TO))
         mark(flow, instruction->destinations[0], MARK_FRAME);
     uint32_t local = local_register(flow, instruction);
     bool sets_variable = local != PTX_NONE && local != flow->local;
-    if (opcode == OP_BRA && instruction->guard != PTX_NONE && decides_a_loop(flow, at, seen))
-        mark(flow, instruction->guard, MARK_STEERS_LOOP);
+    if (opcode == OP_BRA && instruction->guard != PTX_NONE && decides_a_loop(flow, pc, seen))
+        mark(flow, instruction->guard, MARK_FEEDS_LOOP_BRANCH);
     for (uint32_t i = 0; i < instruction->source_count; i++) {
         uint32_t marks = opcode == OP_SELP && i < 2 ? 0 : MARK_NOT_ONLY_SELECTED;
         if ((is_access(instruction) && i > 0 && !sets_variable) ||
             (opcode >= OP_FIRST_CONTROL && i == 0))
             marks |= MARK_VALUE;
         if (opcode >= OP_FIRST_CONTROL && opcode != OP_SHFL && opcode != OP_VOTE)
-            marks |= MARK_STEERS_AT_ALL;
+            marks |= MARK_AFFECTS_CONTROL;
         if (opcode == OP_ATOM && instruction->mode == MODE_CAS && i == 1)
-            marks |= MARK_GUESS;
+            marks |= MARK_CAS_EXPECTED;
         mark(flow, instruction->sources[i], marks);
     }
 }
 
 static void pass_back(Flow *flow, const Instruction *instruction) {
-    const uint32_t inherited = MARK_STEERS | MARK_STEERS_LOOP | MARK_STEERS_AT_ALL | MARK_VALUE;
+    const uint32_t inherited =
+        MARK_FEEDS_BRANCH | MARK_FEEDS_LOOP_BRANCH | MARK_AFFECTS_CONTROL | MARK_VALUE;
     uint32_t local = local_register(flow, instruction);
     bool stores_locally = local != PTX_NONE && instruction->opcode == OP_ST;
     uint32_t marks = stores_locally ? flow->marks[local] : result_marks(flow, instruction);
     bool copies = instruction->opcode <= OP_CVT || local != PTX_NONE;
-    marks &= inherited | (copies ? MARK_GUESS : 0);
+    marks &= inherited | (copies ? MARK_CAS_EXPECTED : 0);
     if (!stores_locally)
         mark(flow, local, marks);
     for (uint32_t i = 0; i < instruction->source_count; i++) {
         bool only_chooses = is_access(instruction) && (i == 0 || !stores_locally);
-        mark(flow, instruction->sources[i], only_chooses ? marks & MARK_STEERS_AT_ALL : marks);
+        mark(flow, instruction->sources[i], only_chooses ? marks & MARK_AFFECTS_CONTROL : marks);
     }
 }
 
@@ -124,9 +125,9 @@ static void pass_on(Flow *flow, const Instruction *instruction) {
     bool is_tagged = instruction->opcode == OP_SHFL ||
                      (is_access(instruction) && instruction->space != PTX_PARAM);
     for (uint32_t i = 0; i < instruction->source_count; i++)
-        is_tagged |= flow->marks[instruction->sources[i]] & MARK_TAGGED;
+        is_tagged |= flow->marks[instruction->sources[i]] & MARK_TAINTED;
     for (uint32_t i = 0; is_tagged && i < instruction->destination_count; i++)
-        mark(flow, instruction->destinations[i], MARK_TAGGED);
+        mark(flow, instruction->destinations[i], MARK_TAINTED);
 }
 
 static bool is_arithmetic(const Instruction *instruction) {
@@ -136,11 +137,11 @@ static bool is_arithmetic(const Instruction *instruction) {
 }
 
 // As in `if (value > *largest) atomicMax(largest, value)`.
-static bool tests_before_atomic(const Flow *flow, uint32_t at) {
-    const Instruction *load = &flow->code[at];
+static bool tests_before_atomic(const Flow *flow, uint32_t pc) {
+    const Instruction *load = &flow->code[pc];
     if (result_marks(flow, load) & MARK_VALUE)
         return false;
-    for (uint32_t next = at + 1; next < flow->count && next < at + 32; next++) {
+    for (uint32_t next = pc + 1; next < flow->count && next < pc + 32; next++) {
         const Instruction *atomic = &flow->code[next];
         if ((atomic->opcode == OP_ATOM || atomic->opcode == OP_RED) &&
             atomic->sources[0] == load->sources[0] && atomic->offset == load->offset)
@@ -149,43 +150,43 @@ static bool tests_before_atomic(const Flow *flow, uint32_t at) {
     return false;
 }
 
-static uint32_t roles_of(const Flow *flow, uint32_t at) {
-    const Instruction *instruction = &flow->code[at];
-    uint32_t marks = result_marks(flow, instruction), roles = 0;
-    roles |= marks & MARK_TAGGED ? ROLE_TAGGED : 0;
-    roles |= marks & MARK_STEERS ? ROLE_STEERS : 0;
-    roles |= marks & MARK_STEERS_AT_ALL ? ROLE_WATCHED : 0;
-    roles |= marks & MARK_STEERS_LOOP ? ROLE_STEERS_LOOP : 0;
-    if (is_arithmetic(instruction) && marks & (MARK_VALUE | MARK_STEERS))
-        roles |= ROLE_COMBINES | (marks & MARK_NOT_ONLY_SELECTED ? 0 : ROLE_SPECULATED);
+static uint32_t facts_of(const Flow *flow, uint32_t pc) {
+    const Instruction *instruction = &flow->code[pc];
+    uint32_t marks = result_marks(flow, instruction), facts = 0;
+    facts |= marks & MARK_TAINTED ? FACT_TAINTED : 0;
+    facts |= marks & MARK_FEEDS_BRANCH ? FACT_FEEDS_BRANCH : 0;
+    facts |= marks & MARK_AFFECTS_CONTROL ? FACT_AFFECTS_CONTROL : 0;
+    facts |= marks & MARK_FEEDS_LOOP_BRANCH ? FACT_FEEDS_LOOP_BRANCH : 0;
+    if (is_arithmetic(instruction) && marks & (MARK_VALUE | MARK_FEEDS_BRANCH))
+        facts |= FACT_COMBINES | (marks & MARK_NOT_ONLY_SELECTED ? 0 : FACT_SPECULATED);
     if (instruction->opcode == OP_LD) {
-        roles |= marks & MARK_GUESS ? ROLE_CAS_GUESS : 0;
-        roles |= tests_before_atomic(flow, at) ? ROLE_ATOMIC_TEST : 0;
+        facts |= marks & MARK_CAS_EXPECTED ? FACT_CAS_EXPECTED : 0;
+        facts |= tests_before_atomic(flow, pc) ? FACT_GUARDS_ATOMIC : 0;
     }
-    return roles;
+    return facts;
 }
 
-void roles_assign(Plan *plan) {
+void dataflow_analyze(Plan *plan) {
     const Program *program = plan->program;
     Flow flow = {program->instructions.items, (uint32_t)program->instructions.count,
                  alloc_zeroed(program->registers.count + 1 + VARIABLE_PLACES, 1),
                  (uint32_t)program->registers.count, true};
     uint32_t *seen = alloc_zeroed(flow.count, sizeof *seen);
-    for (uint32_t at = 0; at < flow.count; at++)
-        mark_uses(&flow, at, seen);
+    for (uint32_t pc = 0; pc < flow.count; pc++)
+        mark_uses(&flow, pc, seen);
     free(seen);
     do {
         flow.changed = false;
-        for (uint32_t at = 0; at < flow.count; at++) {
-            pass_on(&flow, &flow.code[at]);
-            pass_back(&flow, &flow.code[flow.count - 1 - at]);
+        for (uint32_t pc = 0; pc < flow.count; pc++) {
+            pass_on(&flow, &flow.code[pc]);
+            pass_back(&flow, &flow.code[flow.count - 1 - pc]);
         }
     } while (flow.changed);
-    for (uint32_t at = 0; at < flow.count; at++)
-        plan->prepared[at].roles |= roles_of(&flow, at);
-    for (uint32_t held = 0; held < program->registers.count; held++)
-        if (flow.marks[held] & MARK_STEERS_AT_ALL &&
-            program->registers.items[held].kind == REGISTER_VARIABLE)
-            *LIST_ADD(plan->steering) = held;
+    for (uint32_t pc = 0; pc < flow.count; pc++)
+        plan->prepared[pc].facts |= facts_of(&flow, pc);
+    for (uint32_t reg = 0; reg < program->registers.count; reg++)
+        if (flow.marks[reg] & MARK_AFFECTS_CONTROL &&
+            program->registers.items[reg].kind == REGISTER_VARIABLE)
+            *LIST_ADD(plan->control_registers) = reg;
     free(flow.marks);
 }

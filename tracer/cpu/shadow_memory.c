@@ -1,4 +1,4 @@
-#include "tracer/cpu/race_cells.h"
+#include "tracer/cpu/shadow_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,22 +12,22 @@ static size_t cell_count(const Storage *storage) {
     return (storage->size >> storage->cell_shift) + 1;
 }
 
-void race_cells_open(Run *run, Storage *storage, Space space) {
+void race_cells_open(LaunchState *run, Storage *storage, Space space) {
     bool is_shared = space == SPACE_SHARED;
     bool is_bytewise = run->plan->stores_bytes &&
                        (is_shared || run->bytewise_bytes + storage->size <= MAX_BYTEWISE_BYTES);
     run->bytewise_bytes += is_bytewise && !is_shared ? storage->size : 0;
     storage->cell_shift = is_bytewise ? 0 : WORD_SHIFT;
     if (is_shared)
-        storage->cells = alloc_zeroed(cell_count(storage), sizeof(RaceCell));
+        storage->cells = alloc_zeroed(cell_count(storage), sizeof(ShadowCell));
     else
         storage->pages =
-            alloc_zeroed(cell_count(storage) / LINE_CELLS / PAGE_LINES + 1, sizeof(RaceLine *));
+            alloc_zeroed(cell_count(storage) / LINE_CELLS / PAGE_LINES + 1, sizeof(ShadowLine *));
     storage->listed = run->stamped.count;
     *LIST_ADD(run->stamped) = storage;
 }
 
-void race_cells_close(Run *run, Storage *storage) {
+void race_cells_close(LaunchState *run, Storage *storage) {
     if (!storage->pages && !storage->cells)
         return;
     free((void *)storage->pages);
@@ -39,7 +39,7 @@ void race_cells_close(Run *run, Storage *storage) {
     run->stamped.items[last->listed] = last;
 }
 
-void race_cells_close_all(Run *run) {
+void race_cells_close_all(LaunchState *run) {
     while (run->stamped.count > 0)
         race_cells_close(run, run->stamped.items[0]);
     free((void *)run->stamped.items);
@@ -52,7 +52,7 @@ void race_cells_free(Cpu *cpu) {
 }
 
 // Every launch uses the same slabs again from their start.
-static void *take(Run *run, size_t size) {
+static void *take(LaunchState *run, size_t size) {
     Cpu *cpu = run->cpu;
     if (run->slab_bytes % SLAB_BYTES + size > SLAB_BYTES)
         run->slab_bytes += SLAB_BYTES - run->slab_bytes % SLAB_BYTES;
@@ -64,20 +64,20 @@ static void *take(Run *run, size_t size) {
 }
 
 // A small storage takes only what it needs, as a kernel may allocate very many.
-RaceLine *race_cells_add_page(Run *run, const Storage *storage) {
+ShadowLine *race_cells_add_page(LaunchState *run, const Storage *storage) {
     size_t lines = cell_count(storage) / LINE_CELLS + 1;
-    size_t size = (lines < PAGE_LINES ? lines : PAGE_LINES) * sizeof(RaceLine);
+    size_t size = (lines < PAGE_LINES ? lines : PAGE_LINES) * sizeof(ShadowLine);
     return memset(take(run, size), 0, size);
 }
 
-void race_cells_expand(Run *run, const Storage *storage, RaceLine *line) {
+void race_cells_expand(LaunchState *run, const Storage *storage, ShadowLine *line) {
     size_t count = cell_count(storage) < LINE_CELLS ? cell_count(storage) : LINE_CELLS;
-    RaceCell first = line->first;
-    line->cells = take(run, count * sizeof(RaceCell));
+    ShadowCell first = line->first;
+    line->cells = take(run, count * sizeof(ShadowCell));
     for (size_t i = 0; i < count; i++) {
         uint64_t threads = (uint64_t)(i >> line->spread) << run->stamps.thread_shift;
-        line->cells[i] = (RaceCell){first.store ? first.store + threads : 0,
-                                    {first.others[0] ? first.others[0] + threads : 0,
-                                     first.others[1] ? first.others[1] + threads : 0}};
+        line->cells[i] = (ShadowCell){first.store ? first.store + threads : 0,
+                                      {first.others[0] ? first.others[0] + threads : 0,
+                                       first.others[1] ? first.others[1] + threads : 0}};
     }
 }
