@@ -27,7 +27,7 @@ void class_show_progress(size_t done, size_t count) {
             is_terminal ? BAR_COLUMNS / 2 : 0, rest.text, is_terminal && done < count ? "" : "\n");
 }
 
-// A name in a download could hold a terminal's commands.
+// A name in a download could contain terminal escape sequences.
 static void print_line(const char *name, const char *text) {
     char *line = text_format("  %s%s%s", name, *name ? ": " : "", text);
     for (char *cursor = line; *cursor; cursor++)
@@ -77,7 +77,7 @@ static void print_counts(const Class *class) {
 
 void class_print_outcome(const Class *class, const char *folder, const Gradebook *book,
                          size_t filled) {
-    // What needs the instructor most comes last, where it stays in sight.
+    // The most important kinds come last, so that they do not scroll away.
     static const char *const KINDS[] = {"late",    "resubmitted", "chosen",   "skipped",   "stray",
                                         "gone",    "absent",      "replaced", "gradebook", "stale",
                                         "missing", "ambiguous",   "failed"};

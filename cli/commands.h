@@ -1,5 +1,5 @@
 // The commands. Each takes its part of the command line, with its own name in words[0], handles
-// its own --help, and gives the exit status.
+// its own --help, and returns the exit status.
 #ifndef WARPREEL_CLI_COMMANDS_H
 #define WARPREEL_CLI_COMMANDS_H
 

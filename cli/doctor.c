@@ -1,5 +1,5 @@
-// warpreel doctor: what this computer has of the things that warpreel uses, and how to get the
-// rest.
+// warpreel doctor: checks for the things that warpreel uses, and says how to get any that is
+// missing.
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "grader/sandbox/sandbox.h"
@@ -20,7 +20,7 @@ static const char HELP[] =
 
 enum { LABEL_COLUMNS = 21, TEXT_COLUMNS = 78 };
 
-// Gives `is_there`.
+// Returns `is_there`.
 static bool print_check(bool is_there, const char *what, const char *text) {
     printf("%-8s %-*s", is_there ? "ok" : "missing", LABEL_COLUMNS - 9, what);
     while (strlen(text) > TEXT_COLUMNS) {

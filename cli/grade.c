@@ -1,4 +1,4 @@
-// warpreel grade: marks one file against a lab, and says what to mend.
+// warpreel grade: grades one file against a lab, and says what to fix.
 #include "grader/grade/grade.h"
 #include "cli/commands.h"
 #include "cli/options.h"
@@ -109,7 +109,7 @@ static char *default_file(const Lab *lab) {
     return text_format("%s/" LAB_STARTER, lab->folder);
 }
 
-// NULL when none is wanted. Beside a read-only lab, the reel goes to the user's cache.
+// Returns NULL if no reel is wanted. In a read-only folder, the reel goes to the user's cache.
 static char *choose_reel(const GradeArguments *arguments, const Lab *lab) {
     if (arguments->reel)
         return alloc_string(arguments->reel);
@@ -172,7 +172,7 @@ static int execute(GradeArguments arguments, const Lab *lab) {
          *reel = choose_reel(&arguments, lab);
     arguments.request.file = file ? file : arguments.request.file;
     arguments.request.reel_path = reel;
-    // Kept feedback is read beside its reel, wherever the two are sent.
+    // Saved feedback names its reel by a relative path, so the two can be moved together.
     arguments.request.reel_name = arguments.keep ? FAILURE_REEL_FILE : reel;
     int status =
         arguments.case_name ? run_one_case(&arguments, lab) : grade_and_print(&arguments, lab);

@@ -5,9 +5,10 @@
 #include "cli/options.h"
 #include "grader/course/course.h"
 
-// Takes the next word as a lab's name, unless it is an option.
+// Consumes the next argument as a lab's name, unless it is an option.
 bool lab_list_take(Options *options, Words *names);
-// With no names, opens all that are in ./labs, or else all of warpreel's own. Free them either way.
+// With no names, opens all that are in ./labs, or else all the built-in labs. Call lab_list_free
+// even if this fails.
 bool lab_list_open(const Words *names, Labs *labs, Error *error);
 void lab_list_free(Labs *labs);
 

@@ -1,4 +1,4 @@
-// The warpreel command: finds the subcommand and hands over.
+// The warpreel command: finds the subcommand and calls it.
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "tracer/base/alloc.h"

@@ -1,4 +1,4 @@
-// Reading a command's words. Each options_ test looks at the next word and takes it if it fits:
+// Parses a command's arguments. Each options_ function consumes the next one if it matches:
 //
 //     Options options = options_begin(count, words, HELP);
 //     while (options_more(&options)) {
@@ -10,8 +10,8 @@
 //     if (options.stopped)
 //         return options.status;
 //
-// A value follows its option as the next word or after "=". After --help or the first mistake,
-// which is reported at once, the options are stopped.
+// A value follows its option as the next argument or after "=". Parsing stops after --help, or
+// after the first mistake, which is reported at once.
 #ifndef WARPREEL_CLI_OPTIONS_H
 #define WARPREEL_CLI_OPTIONS_H
 
@@ -24,37 +24,37 @@
 typedef struct {
     char **words;
     int count;
-    int next; // the first word not yet taken
+    int next; // the first argument not yet consumed
     const char *help;
     bool stopped;
-    int status; // for the command to give, once stopped
+    int status; // for the command to return, once stopped
 } Options;
 
 Options options_begin(int count, char **words, const char *help);
-// Whether a word is left to look at. Deals with --help and -h.
+// Whether any argument is left. Handles --help and -h.
 bool options_more(Options *options);
 
 bool options_flag(Options *options, const char *name);
 bool options_value(Options *options, const char *name, const char **value);
 // A whole number from 0 to `max`.
 bool options_number(Options *options, const char *name, uint64_t max, uint64_t *value);
-// One of `choices`, which is written "cpu|gpu"; `index` is its place there, from 0.
+// One of `choices`, which is written "cpu|gpu"; `index` is its position there, from 0.
 bool options_choice(Options *options, const char *name, const char *choices, int *index);
 bool options_compiler(Options *options, CompilerChoice *compiler);
-// A word that is no option, if `*operand` is still NULL.
+// An argument that is not an option, if `*operand` is still NULL.
 bool options_operand(Options *options, const char **operand);
-// "--" and all the words after it.
+// "--" and all the arguments after it.
 bool options_rest(Options *options, char ***rest, int *rest_count);
 
-// Stops at the next word, as one that the command does not know.
+// Stops, and reports the next argument as unknown.
 void options_reject(Options *options);
-// Stops with a usage message, unless already stopped. Gives the status.
+// Stops with a usage message, unless already stopped. Returns the status.
 int options_fail(Options *options, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // The place of a word among `choices`, as options_choice counts it, or -1.
 int choice_place(const char *choices, const char *argument);
 
-// Prints "warpreel: ..." on standard error and gives STATUS_UNABLE.
+// Prints "warpreel: ..." on standard error and returns STATUS_UNABLE.
 int command_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

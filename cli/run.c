@@ -149,7 +149,7 @@ static bool looks_like_source(const char *path) {
     return false;
 }
 
-// A long run must not end in finding that its results have nowhere to go.
+// Checked before the run, so that a long run is not wasted on a path that cannot be written.
 static bool check_output(const char *path, Error *error) {
     if (!path)
         return true;
@@ -186,7 +186,7 @@ static bool write_json(const Reel *reel, const char *path, Error *error) {
     return is_written;
 }
 
-// The files come first, so that they are kept even if nobody reads what is said.
+// Writes the files before printing, so that they are saved even if standard error is closed.
 static int report(const RunArguments *run, const Reel *reel) {
     Error reel_error;
     Error json_error;

@@ -36,7 +36,7 @@ bool class_save(const Class *class, const char *name, json_t *value, Error *erro
     return is_saved;
 }
 
-// Runs replace whole folders in there, so it must be ours.
+// A run replaces whole subfolders, so refuse a folder that warpreel did not create.
 static bool claim_folder(const Class *class, const char *folder, Error *error) {
     json_t *manifest = class_load(class, MANIFEST);
     const char *lab = json_string_value(json_object_get(manifest, "lab"));
@@ -58,7 +58,7 @@ static bool claim_folder(const Class *class, const char *folder, Error *error) {
     return is_ours;
 }
 
-// Where the file system has no locks, go on without.
+// On a file system that has no locks, continue without one.
 static bool lock(Class *class, const char *folder, Error *error) {
     char *path = text_format("%s/.lock", class->folder);
     class->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -70,7 +70,7 @@ static bool lock(Class *class, const char *folder, Error *error) {
            error_set(error, "another `warpreel class` is at work in %s", folder);
 }
 
-// With no submissions, it is only to grade some that a run has taken in.
+// `submissions` is NULL in a Slurm task, which only grades what the main run has imported.
 bool class_open(Class *class, const char *folder, const char *submissions, Error *error) {
     class->lock = -1;
     class->compiler = class->compiler ? class->compiler : COMPILER_CLANG;

@@ -1,7 +1,8 @@
 // Grading a whole class. docs/instructors.md says what is read and what is written.
 //
-// A run is: class_open, class_import, class_plan, class_grade (or slurm_grade), class_collect, and
-// then the writers. All that must outlast a run is in the class's folder, so any run may be killed.
+// A run calls class_open, class_import, class_plan, class_grade (or slurm_grade), class_collect,
+// and then the writers. All lasting state is in the class's folder, so a run may be killed at any
+// time.
 #ifndef WARPREEL_GRADER_CLASS_CLASS_H
 #define WARPREEL_GRADER_CLASS_CLASS_H
 
@@ -12,7 +13,7 @@
 
 enum { CLASS_FORMAT = 1, NO_MARK = -1 };
 
-// Something that a person should know or do.
+// Something that the instructor should know or do.
 typedef struct {
     const char *kind; // "late", "ambiguous" and so on
     char *text;
@@ -24,7 +25,7 @@ typedef struct {
     Submitter submitter;
     char *key;       // names the student's folders and files
     char *file;      // to grade, within their folder in received/; or NULL
-    uint64_t digest; // of all that they handed in
+    uint64_t digest; // hash of all that they submitted
     bool is_pending; // to be graded in this run
     double *marks;   // by criterion; NULL unless there is a grade
     double score, max_score;
@@ -39,46 +40,48 @@ typedef struct {
     const char *seed;
     int lock;
     LIST(Student) students; // by key
-    ClassNotes notes;       // on no one student
+    ClassNotes notes;       // those that are not about one student
     Words mark_changes;     // a line for each grade that differs from the last run's
     bool has_earlier_marks;
 } Class;
 
-// Told how many of the students who are due have been dealt with.
+// Called with the number of pending students that are finished so far.
 typedef void (*ClassProgress)(size_t done, size_t count);
 
-// class.c. Fill in the lab, the compiler and the seed first. Close it whatever the result.
+// class.c. Set the lab, the compiler and the seed first. Call class_close even if this fails.
 bool class_open(Class *class, const char *folder, const char *submissions, Error *error);
 void class_close(Class *class);
 // The student's own folder under `subfolder`. The caller frees it.
 char *class_path(const Class *class, const char *subfolder, const Student *student);
-// By id, name or key. NULL unless exactly one fits.
+// Finds a student by id, name or key. Returns NULL unless exactly one matches.
 Student *class_find(const Class *class, const char *who, Error *error);
 void notes_add(ClassNotes *notes, const char *kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-// The text under a key, or else an empty one.
+// The string under `key`, or "" if there is none.
 const char *json_text(const json_t *object, const char *key);
-// Reads one of the class's own files: NULL if it is missing or damaged.
+// Reads a JSON file in the class's folder. Returns NULL if it is missing or damaged.
 json_t *class_load(const Class *class, const char *name);
-// Writes one, and drops the reference.
+// Writes a JSON file in the class's folder, and drops the reference to `value`.
 bool class_save(const Class *class, const char *name, json_t *value, Error *error);
 
-// intake.c: finds the students, and fills received/ and sources/.
+// import.c: finds the students, and fills received/ and sources/.
 bool class_import(Class *class, const char *submissions, const Words *preferred, Error *error);
 
 // record.c
-// Decides who is due: `only`, or if that is NULL all whose results are missing or out of date.
+// Sets `is_pending` for `only`, or if that is NULL for all whose results are missing or out of
+// date. Returns the number pending.
 size_t class_plan(Class *class, const Student *only, bool regrades);
-// The grade as `grade --format json` gives it, if there is one. The caller drops the reference.
+// The stored grade, as `grade --format json` prints it, or NULL. The caller drops the reference.
 json_t *record_grade(const Class *class, const Student *student, bool *is_current);
 bool record_is_current(const Class *class, const Student *student);
 bool class_grade(Class *class, size_t jobs, ClassProgress progress, Error *error);
-// Reads every student's marks. Gives the number who were due and still have none.
+// Reads every student's marks. Returns the number of pending students who still have none.
 size_t class_collect(Class *class);
 
 // tables.c: grades.csv and notes.csv.
 bool class_write_tables(const Class *class, Error *error);
-// moves.c: compares with the marks of the last whole run. The second makes this run that one.
+// mark_changes.c: compares the marks with those of the last complete run, and saves them for the
+// next.
 void class_find_mark_changes(Class *class);
 bool class_save_marks(const Class *class, Error *error);
 // summary.c: summary.html.

@@ -8,7 +8,7 @@
 
 static const char SEPARATOR_LINE[] = "sep=";
 
-// The commonest outside quotes, in the first line that has any.
+// The most frequent separator outside quotes, in the first line that has any.
 static char find_separator(const char *position) {
     static const char SEPARATORS[] = ",;\t";
     size_t counts[sizeof SEPARATORS] = {0}, best = 0;

@@ -1,5 +1,5 @@
-// Tables as spreadsheets save them. Reading keeps each cell's place, so that one can be replaced
-// with every other byte left as it was.
+// CSV tables as spreadsheets save them. Each cell keeps its byte offsets, so that it can be
+// replaced with every other byte unchanged.
 #ifndef WARPREEL_GRADER_CLASS_CSV_H
 #define WARPREEL_GRADER_CLASS_CSV_H
 
@@ -20,7 +20,7 @@ typedef struct {
     LIST(CsvRow) rows; // none is blank
 } Csv;
 
-// Parses `csv->bytes`, whose separator is a comma, a semicolon or a tab. Free it either way.
+// Parses `csv->bytes`, separated by commas, semicolons or tabs. Call csv_free even if this fails.
 bool csv_parse(Csv *csv, Error *error);
 // Empty past the end of the row.
 const char *csv_cell(const CsvRow *row, size_t column);

@@ -52,7 +52,8 @@ static Words list_entries(const char *folder) {
     return names;
 }
 
-// Zipping a folder puts one more level on top. A lone folder may also be the only student.
+// Whether the folder is only the extra level that zipping a folder adds. A single folder may
+// instead belong to the only student.
 static bool is_wrapper(const char *folder, bool is_unpacked) {
     Words names = list_entries(folder);
     size_t from_platform = 0, containers = 0;
@@ -77,8 +78,8 @@ static char *find_top(const char *folder, bool is_unpacked) {
     return top;
 }
 
-// A loose file is a student's only where the download has no platform's names. Where it has, a
-// folder with a file's name is an archive that someone has unpacked.
+// A plain file counts as a submission only if no name in the download is in Canvas's or Moodle's
+// form. If some are, a folder that is named like a file is an archive that someone unpacked.
 static void add(DownloadEntry item, bool is_folder, bool accepts_loose_files,
                 DownloadEntries *entries, ClassNotes *notes) {
     const char *entry = item.entry;

@@ -8,14 +8,14 @@
 typedef struct {
     char *entry; // its name, as UTF-8
     char *path;
-    const char
-        *skip_reason; // if it, or something in it, was not unpacked: why. `path` is then its name
+    // Why it, or a file in it, was not unpacked; `path` is then that file's name. Otherwise NULL.
+    const char *skip_reason;
     EntryName parsed;
 } DownloadEntry;
 
 typedef LIST(DownloadEntry) DownloadEntries;
 
-// An archive is unpacked into `scratch`. What belongs to no student gets a note.
+// An archive is unpacked into `scratch`. An entry that belongs to no student gets a note.
 bool download_read(const char *submissions, const char *scratch, DownloadEntries *entries,
                    ClassNotes *notes, Error *error);
 void download_entries_free(DownloadEntries *entries);

@@ -13,7 +13,7 @@ enum { MAX_KEY_NAME_BYTES = 100, MAX_ID_DIGITS = 20, MAX_COPY_DIGITS = 2 };
 
 static const char DIGITS[] = "0123456789";
 
-// If `cursor` is "_DIGITS_", the place of the second underscore.
+// If the text starts with "_DIGITS_", returns the second underscore; otherwise NULL.
 static const char *after_number(const char *cursor) {
     size_t length = *cursor == '_' ? strspn(cursor + 1, DIGITS) : 0;
     return length > 0 && length <= MAX_ID_DIGITS && cursor[1 + length] == '_' ? cursor + 1 + length
@@ -43,7 +43,7 @@ static bool read_moodle(const char *entry, EntryName *parsed) {
     return false;
 }
 
-// What follows the student's id.
+// Parses what follows the student's id.
 static bool read_upload(const char *cursor, EntryName *parsed) {
     const char *end = after_number(cursor);
     if (!end && strcmp(cursor, "_text.html") != 0 && strcmp(cursor, "_link.html") != 0)
@@ -66,7 +66,7 @@ static bool read_anonymous(const char *entry, EntryName *parsed) {
     return true;
 }
 
-// The first pair of numbers counts, since the file's own name may start with another.
+// Uses the first pair of numbers, because the file's own name may start with another pair.
 static bool read_canvas(const char *entry, EntryName *parsed) {
     const size_t late = strlen("_LATE");
     for (const char *cursor = entry; (cursor = strchr(cursor, '_')); cursor++) {
@@ -113,7 +113,7 @@ bool submitters_are_equal(const Submitter *one, const Submitter *other) {
            (*one->id || strcmp(one->name, other->name) == 0);
 }
 
-// It is fit for any file system, and for a shell without quotes.
+// The key is safe on any file system, and in a shell without quotes.
 char *submitter_key(const Submitter *submitter) {
     char *name = utf8_repair(submitter->name, strnlen(submitter->name, MAX_KEY_NAME_BYTES));
     char *key =

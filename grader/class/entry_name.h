@@ -1,4 +1,4 @@
-// What the name of a file or folder at the top of a download says about who sent it.
+// Parses the name of a file or folder at the top of a download, to find who submitted it.
 #ifndef WARPREEL_GRADER_CLASS_ENTRY_NAME_H
 #define WARPREEL_GRADER_CLASS_ENTRY_NAME_H
 
@@ -9,23 +9,23 @@ typedef enum { PLATFORM_NONE, PLATFORM_CANVAS, PLATFORM_MOODLE } CoursePlatform;
 
 typedef struct {
     CoursePlatform platform;
-    char *name, *id; // the id is empty with no platform
+    char *name, *id; // the id is empty for PLATFORM_NONE
 } Submitter;
 
 typedef struct {
     Submitter submitter;
-    const char *file; // the student's own name for it, within the entry's; may be empty
+    const char *file; // the student's name for the file; points into the entry's name; may be empty
     bool is_late;
     uint64_t attachment; // Canvas's number for the upload, which grows with time
 } EntryName;
 
-// With no platform's marks, the sender is the entry's name, less a file's ending. Canvas
-// makes no folders, so team_1_2_final is only a folder's name.
+// If the name is in no platform's form, the submitter is the name without its extension. Canvas
+// makes no folders, so a folder called team_1_2_final is not parsed as one of its names.
 EntryName entry_name_parse(const char *entry, bool is_folder);
-// Canvas calls a second upload of scan.cu scan-1.cu. Gives "scan.cu", for the caller to free.
+// Canvas renames a second upload of scan.cu to scan-1.cu. Returns "scan.cu"; the caller frees it.
 char *original_file_name(const char *file);
 bool submitters_are_equal(const Submitter *one, const Submitter *other);
-// A name for the sender's folders, which the caller frees.
+// A name for the submitter's folders. The caller frees it.
 char *submitter_key(const Submitter *submitter);
 void submitter_free(Submitter *submitter);
 

@@ -11,10 +11,10 @@
 static const char *const NAMING_COLUMNS[] = {"|Student|Full name|Name|", "|SIS User ID|ID number|",
                                              "|SIS Login ID|Username|", "|Email address|Email|"};
 
-// A row, as students are matched to it.
+// One student's row of the gradebook, with the names that a submission can match.
 typedef struct {
     const char *id;
-    Words aliases; // each as gradebook_normalize gives it
+    Words aliases; // each from gradebook_normalize
     Phrase name;
     Student *student;
     size_t match_count;
@@ -29,7 +29,7 @@ static void add_alias(RosterEntry *entry, const char *first, const char *second)
     free(joined);
 }
 
-// "Lovelace, Ada" is also "Ada Lovelace", and an address also its part before the @.
+// "Lovelace, Ada" also matches "Ada Lovelace", and an email address its part before the @.
 static void add_aliases(RosterEntry *entry, const char *cell) {
     size_t cut = strcspn(cell, ",@");
     char *front = alloc_substring(cell, cut);
@@ -63,7 +63,7 @@ static bool is_same_id(const char *cell, const char *id) {
     return rest && (!*rest || (strchr(".,", *rest) && !rest[1 + strspn(rest + 1, "0")]));
 }
 
-// Where both have the platform's id, a name counts for nothing: two students may share one.
+// If both sides have the platform's id, names are ignored: two students may share one.
 static void match_student(const Gradebook *book, Student *student, RosterEntry *roster,
                           size_t count) {
     const Submitter *submitter = &student->submitter;

@@ -1,4 +1,4 @@
-// Tells the kinds of gradebook apart, and finds the column to fill.
+// Detects which kind of gradebook a file is, and finds the column to fill.
 #include "grader/class/gradebook.h"
 
 #include "tracer/base/bounds.h"
@@ -65,7 +65,7 @@ static void find_platform(Gradebook *book) {
     }
 }
 
-// Whether the words of `part` stand together in the heading.
+// Whether the heading contains `part` as whole words, ignoring case and punctuation.
 static bool mentions(const char *heading, const char *part) {
     char *wanted = gradebook_normalize(part);
     bool is_there = false;
@@ -130,7 +130,7 @@ static bool choose_column(Gradebook *book, const char *name, const Lab *lab, Err
     return columns.count == 1;
 }
 
-// The most that can be given is in Canvas's rows with no id, and beside each of Moodle's grades.
+// Canvas states the maximum in its rows that have no id, and Moodle beside each grade.
 static void find_scale(Gradebook *book) {
     const Csv *csv = &book->csv;
     for (size_t i = 1; i < book->first_student; i++)

@@ -1,4 +1,4 @@
-// From a download to a folder for each student, and the file in it to grade.
+// Sorts a download into a folder for each student, and chooses the file to grade in each.
 #include "grader/class/download.h"
 #include "grader/submission/intake.h"
 #include "grader/submission/source_choice.h"
@@ -45,7 +45,7 @@ static int by_key(const void *one, const void *other) {
     return strcmp(((const Student *)one)->key, ((const Student *)other)->key);
 }
 
-// The student's latest upload of the same file, if this one is not it.
+// The student's latest upload of the same file, or NULL if this one is the latest.
 static const EntryName *find_later(const ClassImport *import, const EntryName *parsed) {
     const EntryName *latest = parsed;
     char *name = original_file_name(parsed->file);
@@ -74,7 +74,7 @@ static void add_entry(const ClassImport *import, const DownloadEntry *item, Stud
         bool is_unnamed = !*parsed->file && !path_is_folder(item->path);
         intake_add(intake, item->path,
                    is_unnamed || *parsed->file == '.' ? item->entry : parsed->file);
-        // The source still includes a header by its first name.
+        // Canvas renamed the header, but the source still includes it by its original name.
         char *first = original_file_name(parsed->file);
         if (parsed->attachment && lab_is_header(first) && strcmp(first, parsed->file) != 0)
             intake_add(intake, item->path, first);
@@ -102,7 +102,7 @@ static void collect_files(const ClassImport *import, Student *student, const cha
 static uint64_t digest_folder(const char *folder) {
     uint64_t digest = path_is_folder(folder);
     Words files = folder_files(folder);
-    Error ignored; // what cannot be read has a digest of its own
+    Error ignored; // an unreadable file still adds its name to the digest
     for (size_t i = 0; i < files.count; i++)
         digest_file(&digest, folder, files.items[i], &ignored);
     words_free(&files);

@@ -1,5 +1,5 @@
-// marks.json has the marks as the last whole run gave them, so that a regrade lists all that moved
-// even if it is interrupted on the way.
+// Lists the marks that changed. marks.json holds those of the last complete run, so a regrade lists
+// every change even if it is interrupted and resumed.
 #include "grader/class/class.h"
 
 #include "tracer/base/phrase.h"

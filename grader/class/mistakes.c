@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// NULL where marks were lost only through another mistake.
+// Returns NULL if the marks were lost only as a result of another mistake.
 static char *title_of(const json_t *mark) {
     Deduction deduction = DEDUCTION_NONE;
     while (deduction < DEDUCTION_COUNT &&
@@ -18,7 +18,7 @@ static char *title_of(const json_t *mark) {
     return has_feedback ? text_format("missing the target \"%s\"", json_text(mark, "name")) : NULL;
 }
 
-// Takes the title.
+// Takes ownership of `title`.
 static CommonMistake *entry_for(CommonMistakes *mistakes, char *title) {
     for (size_t i = 0; i < mistakes->count; i++) {
         if (strcmp(mistakes->items[i].title, title) == 0) {
@@ -31,7 +31,7 @@ static CommonMistake *entry_for(CommonMistakes *mistakes, char *title) {
     return mistake;
 }
 
-// The best example has a lesson, a line to blame, a reel, and is otherwise nearly right.
+// The best example has feedback, a blamed line and a reel; among those, the highest score.
 static void consider_example(CommonMistake *mistake, const Student *student, const json_t *mark,
                              const char *view) {
     const char *feedback = json_text(mark, "feedback");
@@ -61,7 +61,7 @@ static void count_student(const Class *class, const Student *student, CommonMist
         char *title = title_of(mark);
         if (title)
             consider_example(entry_for(mistakes, title), student, mark, view);
-        // The reel is of the first lesson.
+        // The reel shows only the first failure that has feedback.
         view = *json_text(mark, "feedback") ? "" : view;
     }
     json_decref(grade);

@@ -7,10 +7,10 @@
 typedef struct {
     char *title; // "a race on shared memory", or the name of a criterion whose target was missed
     size_t count;
-    const Student *last_counted; // to have been counted
+    const Student *last_counted; // so that each student counts once
     const Student *example;
     int quality;           // of the example
-    char *feedback, *view; // its feedback, and the command that shows it; either may be empty
+    char *feedback, *view; // the example's; either may be empty
 } CommonMistake;
 
 typedef LIST(CommonMistake) CommonMistakes;

@@ -1,5 +1,5 @@
-// results/KEY.json: a student's grade, stamped with all that it depends on. It is written last and
-// whole, so a student who has one is done.
+// results/KEY.json: a student's grade, with a fingerprint of all that it depends on. It is written
+// last and atomically, so a student who has one is finished.
 #include "grader/class/class.h"
 
 #include "grader/results/results.h"
@@ -69,7 +69,7 @@ size_t class_plan(Class *class, const Student *only, bool regrades) {
     return count;
 }
 
-// Leaves a record, or the reason why there is none.
+// Grades one student. Writes results/KEY.json, or KEY.error with the reason for a failure.
 static void record_make(const Class *class, const Student *student, const CaseData *case_data) {
     char *received = class_path(class, "received", student);
     char *feedback_folder = class_path(class, "feedback", student);
@@ -134,7 +134,7 @@ bool class_grade(Class *class, size_t jobs, ClassProgress progress, Error *error
     return is_done;
 }
 
-// A result from under another rubric may lack a criterion, which then has no mark.
+// A result from an older rubric may lack a criterion, which then has no mark.
 static void read_marks(const Lab *lab, const json_t *grade, Student *student) {
     const json_t *marks = json_object_get(grade, "criteria");
     student->score = json_number_value(json_object_get(grade, "score"));

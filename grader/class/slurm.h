@@ -11,7 +11,7 @@ typedef struct {
     bool allows_weak_isolation;
 } SlurmRequest;
 
-// Waits for the array, and submits what a killed task left undone again.
+// Waits for the job array, and resubmits the students that a killed task did not finish.
 bool slurm_grade(Class *class, const SlurmRequest *request, ClassProgress progress, Error *error);
 // What each task runs: its share of the plan in the class's folder.
 bool slurm_run_task(const char *folder, Error *error);

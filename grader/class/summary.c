@@ -1,5 +1,5 @@
-// summary.html. It has no script, and names no student until a fold is opened, so that it can be
-// projected.
+// summary.html. It has no script, and shows no student's name until a section is expanded, so that
+// it can be projected in a lecture.
 #include "grader/class/mistakes.h"
 
 #include "grader/results/results.h"
@@ -33,7 +33,7 @@ static const char HEAD[] =
     "border-radius:6px;overflow-x:auto}\n"
     "summary{cursor:pointer;color:#0072b2;margin:.4em 0}\n</style>\n";
 
-// Everything that is not ours goes through this.
+// Escapes `text`. All text from a student or a rubric must go through this.
 static void add(Text *page, const char *before, const char *text, const char *after) {
     text_print(page, "%s", before);
     utf8_add_markup(page, text);
@@ -59,7 +59,7 @@ static void add_histogram(Text *page, const double *scores, size_t count, double
     text_print(page, "</div>\n");
 }
 
-// Gives the number of students who have a grade.
+// Returns the number of students who have a grade.
 static size_t add_distribution(Text *page, const Class *class) {
     double *scores = alloc_zeroed(class->students.count, sizeof *scores), sum = 0;
     size_t count = 0;

@@ -1,5 +1,5 @@
-// What an instructor hands out: a new lab, the students' kit, and an autograder. Each fills a
-// parcel. docs/instructors.md describes them.
+// What an instructor hands out: a new lab, the students' kit, and an autograder. Each function
+// fills a Package. docs/instructors.md describes them.
 #ifndef WARPREEL_GRADER_COURSE_COURSE_H
 #define WARPREEL_GRADER_COURSE_COURSE_H
 
@@ -16,7 +16,7 @@ typedef struct {
 // kit.c
 bool kit_pack(const Labs *labs, bool has_whole_gallery, Package *package, KitNotes *notes,
               Error *error);
-// kit_gallery.c: adds the programs that answer none of the labs, and the headers that they need.
+// kit_gallery.c: adds the programs that solve none of the labs, and the headers that they need.
 bool kit_pack_gallery(const Labs *labs, bool is_whole, Package *package, KitNotes *notes,
                       Error *error);
 // kit_rubric.c: the rubric with no hidden case or private seed. The caller frees it.

@@ -1,5 +1,5 @@
-// A program is withheld if a rubric names it or a header that it reaches. A header goes only where
-// a program that is kept, or a lab, needs it.
+// Chooses the gallery's files for a kit. A program is withheld if a rubric names it, or a header
+// that it includes. A header is added only if a lab or an added program needs it.
 #include "grader/course/course.h"
 
 #include "grader/submission/staging.h"
@@ -26,7 +26,7 @@ static void add_with_includes(const KitGallery *gallery, const char *name, Words
         return;
     words_add(reached, name);
     Text source = {0};
-    Error ignored; // packing the file will say so
+    Error ignored; // reported later, when the file is packed
     folder_read(gallery->root, name, LIMIT_SOURCE_BYTES, &source, &ignored);
     for (const char *line = text_string(&source); line; line = strchr(line, '\n'), line += !!line) {
         char *included = staging_find_included(gallery->root, name, line);
@@ -61,7 +61,7 @@ static bool is_solution_to(const Lab *lab, const char *file) {
     return false;
 }
 
-// A misspelt name would let an answer through.
+// A misspelt name would leave a solution in the kit.
 static bool check_names(const KitGallery *gallery, const Lab *lab, Error *error) {
     for (size_t i = 0; i < lab->gallery.count; i++) {
         bool is_there = false;

@@ -6,7 +6,7 @@
 
 enum { DIGITS = 15 };
 
-// Takes hidden cases out of the criterion's list, and tells whether it can still be judged.
+// Removes hidden cases from the criterion's list. Returns whether enough remain to grade it.
 static bool keep_public_cases(const Lab *lab, const Criterion *criterion, json_t *object) {
     json_t *names = json_object_get(object, "cases");
     size_t kept = criterion->cases.count;
@@ -19,7 +19,7 @@ static bool keep_public_cases(const Lab *lab, const Criterion *criterion, json_t
     return kept >= (criterion->kind == CRITERION_GROWTH ? 2 : 1);
 }
 
-// Gives the points that are left.
+// Returns the total points of the criteria that remain.
 static double keep_public_criteria(const Lab *lab, json_t *rubric, KitNotes *notes) {
     json_t *all = json_object_get(rubric, "criteria"), *public = json_array();
     bool *is_kept = alloc_zeroed(lab->criteria.count, sizeof *is_kept);

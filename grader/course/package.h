@@ -1,4 +1,4 @@
-// Files on their way out, to a new folder, a .zip or a .tar.gz.
+// A set of files in memory, to be written to a new folder, a .zip or a .tar.gz.
 #ifndef WARPREEL_GRADER_COURSE_PACKAGE_H
 #define WARPREEL_GRADER_COURSE_PACKAGE_H
 
@@ -12,7 +12,7 @@ typedef struct {
 
 typedef LIST(PackageFile) Package;
 
-// A text that begins with #! is a program.
+// A text that begins with #! is made executable.
 void package_add_text(Package *package, const char *name, const char *text);
 // Adds `folder`/`name` as `prefix``name`. It may be a folder.
 bool package_add(Package *package, const char *prefix, const char *folder, const char *name,
@@ -28,7 +28,7 @@ bool package_add_template(Package *package, const char *name, const char *templa
 bool package_is_archive(const char *path);
 // In an archive, each name has `prefix` in front. A folder must be new or empty.
 bool package_write(const Package *package, const char *path, const char *prefix, Error *error);
-// Into a folder that may hold other files, but none of these.
+// Writes into a folder that may hold other files. Fails rather than overwrite one.
 bool package_write_into(const Package *package, const char *folder, Error *error);
 void package_free(Package *package);
 

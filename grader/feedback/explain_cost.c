@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-// One source line, over all launches.
+// The cost of one source line, over all launches.
 typedef struct {
     ReelLocation location;
     CaseMetrics metrics;
-    size_t launch;                // that is recorded, and in which it ran most; or SIZE_MAX
+    size_t launch;                // the recorded launch in which it ran most, or SIZE_MAX
     uint64_t launch_instructions; // its warp instructions there
 } SourceLineCost;
 
@@ -89,7 +89,7 @@ static double value_of(const CaseMetrics *metrics, const NamedNumbers *numbers,
     return value;
 }
 
-// How far the line's count lies on the wrong side of the target.
+// The amount by which the line's count misses the target.
 static double excess_of(const Criterion *criterion, const CaseProfile *costs,
                         const CaseMetrics *metrics) {
     double count = value_of(metrics, costs->numbers, criterion->count);
@@ -131,7 +131,8 @@ static const SourceLineCost *find_worst_line(const Criterion *criterion, const C
     return worst;
 }
 
-// The first recorded block of the launch in which the line does what the view draws.
+// The launch's first recorded block that runs the line; for TOPIC_MEMORY, that accesses memory
+// there.
 static const ReelPackedBlock *find_block(const Reel *reel, const SourceLineCost *worst,
                                          MetricTopic topic) {
     const ReelLaunch *launch = &reel->launches.items[worst->launch];

@@ -41,7 +41,7 @@ static void print_notes_of(const Reel *reel, Feedback *feedback) {
             print_paragraph(&feedback->printer, 2, "Note: %s", reel->notes.items[i]);
 }
 
-// The end of it, where a program says why it gives up.
+// Prints the last lines of the output, where a program usually says why it stopped.
 static void print_output(const GradingRun *grading, size_t index, Feedback *feedback) {
     char *output = case_run_output(&grading->fixture, &grading->case_data[index]);
     size_t length = strlen(output), lines = 1;

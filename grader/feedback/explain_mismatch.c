@@ -1,4 +1,4 @@
-// Explains a wrong value: expected beside actual, and the line and thread that left it there.
+// Explains a wrong value: expected beside actual, and the line and thread that wrote it.
 #include "grader/feedback/feedback.h"
 
 #include <inttypes.h>
@@ -7,7 +7,7 @@
 
 enum { COLUMN = 12 };
 
-// The input to show beside an output: the first that is as long, and so likely to line up with it.
+// The input to show beside an output: the first one of the same length, or NULL.
 static const CaseArray *matching_input(const CaseData *data, const CaseArray *array) {
     for (size_t i = 0; array->output && !array->starts && i < data->arrays.count; i++) {
         const CaseArray *other = &data->arrays.items[i];

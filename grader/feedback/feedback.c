@@ -1,4 +1,4 @@
-// What all lessons share: the line to blame, and the moment to open in the viewer.
+// What all feedback shares: the blamed line, and the place to open in the viewer.
 #include "grader/feedback/feedback.h"
 
 #include "tracer/base/words.h"

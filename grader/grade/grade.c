@@ -1,4 +1,5 @@
-// A grading from end to end: build, run, mark, and explain each loss once.
+// Grades one submission: builds it, runs the cases, computes the marks, and explains each deduction
+// once.
 #include "grader/grade/grade.h"
 
 #include "grader/feedback/feedback.h"
@@ -12,7 +13,7 @@ typedef struct {
     const GradingRun *grading;
     Grade *grade;
     bool *is_explained;    // by case
-    ViewTarget first_view; // of the first lesson that has one
+    ViewTarget first_view; // from the first feedback that has one
     char *text;
     size_t size;
     Feedback feedback; // the one being written, into `text`
@@ -23,7 +24,7 @@ static void begin_feedback(FeedbackWriter *writer) {
     writer->feedback = (Feedback){{.out = out}, .view.case_index = NO_CASE};
 }
 
-// Gives the text, or NULL if nothing was said.
+// Returns the text, or NULL if nothing was written.
 static char *end_feedback(FeedbackWriter *writer, Deduction deduction) {
     fclose(writer->feedback.printer.out);
     if (writer->first_view.case_index == NO_CASE) {
@@ -50,7 +51,7 @@ static void explain_rejection(FeedbackWriter *writer) {
     writer->grade->rejection_text = end_feedback(writer, grading->rejection);
 }
 
-// A case is explained once, and a failure's lesson holds its errors too.
+// Each case is explained only once. The explanation of a failure includes its findings.
 static void explain_mark(FeedbackWriter *writer, Mark *mark) {
     const GradingRun *grading = writer->grading;
     size_t index = marks_case_to_explain(grading, mark);

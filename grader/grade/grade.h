@@ -17,22 +17,23 @@ typedef struct {
     double score;
     Mark *marks;           // one for each criterion
     CaseVerdict *verdicts; // one for each case
-    Deduction deduction;   // of the first lesson
-    char *rejection_text;  // why it earns nothing at all, in whole lines; or NULL
+    Deduction deduction;   // the first one that has feedback
+    char *rejection_text;  // why the whole submission scores 0, in whole lines; or NULL
     char *view;            // the command that shows the first failure, or NULL
     char *note;            // why the reel could not be kept, or NULL
 } Grade;
 
-// False only if warpreel could not grade it: a bad submission gets a grade. Free it either way.
+// Returns false only if warpreel itself failed: a bad submission still gets a grade. Call
+// grade_free even then.
 bool grade_file(const Lab *lab, const GradeRequest *request, Grade *grade, Error *error);
 void grade_free(Grade *grade);
 bool grade_is_full(const Grade *grade);
 
-// Where a submission to the lab cannot be wholly isolated, this fails if that is required, and
-// otherwise says so on standard error. `others` is where other students' work lies, or NULL.
+// Checks that a submission can be fully isolated. If not, this fails when `is_required`, and
+// otherwise warns on standard error. `others` is the folder of other students' work, or NULL.
 bool grade_check_isolation(const Lab *lab, const char *others, bool is_required, Error *error);
 
-// Runs one case with printf working, tells what happened, and keeps its reel. It gives no score.
+// Runs one case with printf enabled, prints what happened, and saves its reel. There is no score.
 bool grade_one_case(const Lab *lab, const GradeRequest *request, const LabCase *chosen, FILE *out,
                     bool *is_right, Error *error);
 

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Sums wrap, as a GPU's do, and are never fused, so that every machine gives the same answers.
+// Integers wrap as on a GPU, and no multiply-add is fused, so all machines get the same answers.
 #define CASES_FLAGS "-std=gnu11 -O1 -fwrapv -ffp-contract=off -Werror=implicit-function-declaration"
 
 typedef struct {
@@ -39,7 +39,7 @@ static bool build_generator(const Lab *lab, const char *program, Error *error) {
     return is_built;
 }
 
-// NULL if the stream is too short.
+// Returns a copy, or NULL if too few bytes remain.
 static void *read_bytes(GeneratorOutput *input, uint64_t size) {
     if (size > (uint64_t)(input->end - input->cursor))
         return NULL;

@@ -1,4 +1,4 @@
-// Why a case fails or marks are lost. docs/grading.md lists the names, which are in results.
+// Why a case fails or marks are lost. Results call it the "cause"; docs/grading.md lists the names.
 #ifndef WARPREEL_GRADER_LAB_DEDUCTION_H
 #define WARPREEL_GRADER_LAB_DEDUCTION_H
 

@@ -21,7 +21,7 @@ typedef LIST(NamedNumber) NamedNumbers;
 typedef struct {
     char *name;
     bool is_hidden;
-    uint64_t instructions; // its limit, or 0 for the usual one
+    uint64_t instructions; // its instruction limit, or 0 for the default
     NamedNumbers numbers;
 } LabCase;
 
@@ -37,7 +37,7 @@ typedef struct {
     char *name, *advice; // the advice may be empty
     double points;
     CriterionKind kind;
-    LIST(size_t) cases; // indexes the lab's; never empty
+    LIST(size_t) cases; // indices into Lab.cases; never empty
     // For CRITERION_LEVEL and CRITERION_GROWTH.
     char *count, *per, *unit;
     double full, zero;
@@ -52,7 +52,7 @@ typedef struct {
     char *seed;      // the private one, if the rubric has it
     uint64_t digest; // of every file that a grade depends on
     bool provides_primitives, allows_libraries;
-    char *primitives; // their folder, if it gives them
+    char *primitives; // their folder, if the lab provides them
     Words gallery;
     LIST(LabCase) cases;
     LIST(Criterion) criteria;
@@ -68,11 +68,11 @@ bool lab_is_folder(const char *path);
 const char *lab_short_name(const char *name);
 // Whether grading reads the file of this name in a lab's folder.
 bool lab_needs_file(const char *name);
-// By its name: whether a file is one that a starter or a submission may include.
+// Whether the name is that of a header, which a starter or a submission may include.
 bool lab_is_header(const char *name);
 // NULL if there is none of that name.
 const LabCase *lab_find_case(const Lab *lab, const char *name);
-// The folders of the labs in ./labs, or if there are none of warpreel's own, in order.
+// The sorted folders of the labs in ./labs or, if there are none, of the built-in labs.
 Words lab_list(void);
 // Where the lab's solution belongs, whether or not it is there. The caller frees it.
 char *lab_solution_path(const Lab *lab);
@@ -80,9 +80,9 @@ char *lab_solution_path(const Lab *lab);
 // Folds a file's name and bytes into a digest.
 bool digest_file(uint64_t *digest, const char *folder, const char *name, Error *error);
 
-// Whether it is one of the kinds that judge a count.
+// Whether it measures a count: CRITERION_LEVEL or CRITERION_GROWTH.
 bool criterion_is_measured(const Criterion *criterion);
-// For one that counts: whether a smaller figure is better, and so "at most" or "at least".
+// For a measured criterion: whether lower is better, and so "at most" or "at least".
 bool criterion_lower_is_better(const Criterion *criterion);
 const char *criterion_bound_text(const Criterion *criterion);
 bool criterion_has_case(const Criterion *criterion, size_t index);

@@ -8,7 +8,7 @@
 #define OFFSET(member) offsetof(CaseMetrics, member)
 #define COUNTER(member) OFFSET(counters.member)
 
-// A count is one member of the tally, or the sum of two. No second one lies at offset 0.
+// A metric is one member of CaseMetrics, or the sum of two. `second` is 0 if there is only one.
 typedef struct {
     const char *name;
     MetricTopic topic;

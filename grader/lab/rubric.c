@@ -41,7 +41,7 @@ static bool check_keys(const RubricObject *node, const char *known) {
     return true;
 }
 
-// With no fallback, the key must be there.
+// The key is required if `fallback` is NULL.
 static bool read_text(const RubricObject *node, const char *key, const char *fallback,
                       char **text) {
     json_t *value = json_object_get(node->object, key);

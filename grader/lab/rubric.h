@@ -1,4 +1,4 @@
-// Reading a lab's rubric.json. A mistake is named with its place: a line, or a path of keys.
+// Reads a lab's rubric.json. An error message names the line or the key that is wrong.
 #ifndef WARPREEL_GRADER_LAB_RUBRIC_H
 #define WARPREEL_GRADER_LAB_RUBRIC_H
 
@@ -12,7 +12,7 @@ extern const char *const CRITERION_KIND_NAMES[CRITERION_KIND_COUNT];
 
 // The file as JSON, in whatever encoding an editor saved it. The caller drops the reference.
 json_t *rubric_load(const char *path, Error *error);
-// Fills in all of the lab but its folder, name and digest. Free the lab whatever the result.
+// Fills in the lab, except its folder, name and digest. Call lab_free even if this fails.
 bool rubric_read(const char *path, Lab *lab, Error *error);
 
 #endif

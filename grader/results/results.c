@@ -94,7 +94,7 @@ json_t *results_json(const Grade *grade) {
                      text_and_free(results_text(grade)));
 }
 
-// A figure ranks only where it counted, or a wrong answer would top the board.
+// A figure is ranked only if it earned its points. Otherwise a wrong answer could lead the board.
 static bool is_ranked(const Mark *mark) {
     return mark->has_figure && mark->deduction != DEDUCTION_NEEDS_CORRECT && !mark->is_capped;
 }
@@ -157,7 +157,7 @@ static json_t *prairielearn_test(const Grade *grade, const Mark *mark) {
                      text_and_free(results_text_of_mark(grade, mark)));
 }
 
-// A file that does not compile costs no attempt.
+// PrairieLearn does not count an attempt that is not "gradable", such as a compile error.
 static json_t *prairielearn(const Grade *grade) {
     bool is_gradable =
         grade->deduction != DEDUCTION_UNREADABLE && grade->deduction != DEDUCTION_COMPILE_ERROR;

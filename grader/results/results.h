@@ -1,4 +1,4 @@
-// A grade in words for the student, and in the formats that programs and course platforms read.
+// A grade as text for the student, and in the formats that programs and course platforms read.
 #ifndef WARPREEL_GRADER_RESULTS_RESULTS_H
 #define WARPREEL_GRADER_RESULTS_RESULTS_H
 
@@ -28,15 +28,16 @@ void results_print(FILE *out, const Grade *grade, ResultFormat format);
 // What RESULT_JSON prints. The caller drops the reference.
 json_t *results_json(const Grade *grade);
 
-// feedback.c. A criterion is hidden when all its cases are.
+// results_text.c
 void results_print_text(FILE *out, const Grade *grade);
-// All of it, or one mark's part, in a string that the caller frees.
+// The whole text, or one mark's part of it. The caller frees the string.
 char *results_text(const Grade *grade);
 char *results_text_of_mark(const Grade *grade, const Mark *mark);
-// NULL if it has none. The first mark carries a refusal.
+// Returns NULL if the mark has none. The first mark carries the text of a rejection.
 const char *mark_feedback(const Grade *grade, const Mark *mark);
 // Writes FEEDBACK_FILE in the folder.
 bool results_save_text(const Grade *grade, const char *folder, Error *error);
+// A criterion is hidden if all its cases are.
 bool mark_is_hidden(const Grade *grade, const Mark *mark);
 
 // results_junit.c

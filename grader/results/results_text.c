@@ -1,4 +1,4 @@
-// What the student reads: the marks as a table, a lesson for each loss, and one command.
+// What the student reads: a table of marks, feedback on each deduction, and a viewer command.
 #include "grader/results/results.h"
 #include "tracer/base/text.h"
 #include "tracer/report/printer.h"

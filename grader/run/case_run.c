@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     CaseResult result;
-    Error error; // if the attempt was not run
+    Error error; // if the case could not be run
 } CaseReply;
 
 static char *case_file_path(const Fixture *fixture, const CaseData *data, const char *ending) {

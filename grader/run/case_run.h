@@ -1,7 +1,7 @@
-// One run of a submission on one case, judged.
+// Runs a submission on one case, and checks the result.
 //
-// The device and its engine run in a worker process, so that whatever a submission's kernels do to
-// them costs that case and no more.
+// The device and its engine run in a worker process, so a submission that crashes them loses only
+// that case.
 #ifndef WARPREEL_GRADER_RUN_CASE_RUN_H
 #define WARPREEL_GRADER_RUN_CASE_RUN_H
 
@@ -9,7 +9,7 @@
 #include "grader/run/compare.h"
 #include "grader/submission/submission.h"
 
-// What all of a submission's attempts share.
+// What all the runs of one submission share.
 typedef struct {
     const Lab *lab;
     Sandbox *sandbox;
@@ -22,7 +22,7 @@ typedef struct {
     const Writer *recorded;  // record this launch and block
 } CaseRunOptions;
 
-// It holds no pointers, since it crosses from the worker.
+// It holds no pointers, because it is copied out of the worker process.
 typedef struct {
     Deduction deduction; // DEDUCTION_NONE if the case is right
     uint32_t errors;     // a bit for each kind of error finding
@@ -34,10 +34,10 @@ typedef struct {
     uint64_t private_bytes;
 } CaseResult;
 
-// False only if the fault is not the submission's.
+// Returns false only if warpreel itself failed.
 bool case_run(const Fixture *fixture, const CaseData *data, CaseRunOptions request,
               CaseResult *result, Error *error);
-// What the latest attempt at the problem left, for the caller to free. The reel is NULL if the
+// The reel and the output of the case's latest run. The caller frees them. The reel is NULL if the
 // worker died.
 Reel *case_run_reel(const Fixture *fixture, const CaseData *data);
 char *case_run_output(const Fixture *fixture, const CaseData *data);

@@ -26,7 +26,7 @@ static int64_t as_signed(const LabRecord *record, uint64_t bits) {
     return (int64_t)(bits << unused_bits) >> unused_bits;
 }
 
-// Zero has two signs, and which one a sum gets depends on its order.
+// +0 equals -0, because the sign of a zero sum depends on the order of its additions.
 bool values_are_equal(const LabRecord *record, uint64_t one, uint64_t other) {
     if (one == other || record->value_kind != LAB_FLOAT)
         return one == other;
@@ -77,7 +77,7 @@ static uint8_t *with_groups_sorted(const CaseArray *array, const uint8_t *values
     return sorted;
 }
 
-// Where a value that sorting moved to `index` came from.
+// The index before sorting of the value that is now at `index`.
 static uint64_t unsorted_index(const CaseArray *array, const uint8_t *unsorted, uint64_t index,
                                uint64_t bits) {
     for (int64_t group = 0; group < array->record.groups; group++) {
@@ -131,7 +131,7 @@ static Mismatch compare_array(const CaseArray *array, const TestArray *actual_ar
     return found;
 }
 
-// An output shows where things went wrong, which an answer cannot, so outputs come first.
+// A wrong array is reported before a wrong return value, because it shows where the error is.
 Mismatch compare_results(const CaseData *data, const TestIo *test_io) {
     Mismatch input_mismatch = {0};
     for (size_t i = 0; i < data->arrays.count; i++) {

@@ -1,4 +1,4 @@
-// A test case's results against the right answers.
+// Compares the results of a case with the expected ones.
 #ifndef WARPREEL_GRADER_RUN_COMPARE_H
 #define WARPREEL_GRADER_RUN_COMPARE_H
 
@@ -11,15 +11,15 @@ enum { MISMATCH_ROWS = 7 };
 typedef enum {
     MISMATCH_NONE,
     MISMATCH_OUTPUT,
-    MISMATCH_INPUT, // it is no longer what it was
+    MISMATCH_INPUT, // an input array was overwritten
     MISMATCH_FREED,
     MISMATCH_ANSWER
 } MismatchKind;
 
-// The first difference. Values are an element's bytes, at the low end.
+// The first difference. Each value holds an element's bytes in its low bits.
 typedef struct {
     MismatchKind kind;
-    size_t which;          // among the problem's arrays or answers
+    size_t which;          // index into CaseData.arrays or CaseData.answers
     uint64_t index;        // of the first wrong element, once any groups are sorted
     uint64_t memory_index; // where that element is in memory
     uint64_t wrong_count;  // elements
@@ -27,7 +27,7 @@ typedef struct {
     uint64_t expected[MISMATCH_ROWS], actual[MISMATCH_ROWS];
 } Mismatch;
 
-// test_io's arrays are the problem's, and its numbers begin with the problem's answers.
+// The arrays must be in the order of `data->arrays`, and the numbers must begin with its answers.
 Mismatch compare_results(const CaseData *data, const TestIo *test_io);
 
 Phrase format_element_name(const LabRecord *record, uint64_t index); // "out[17]", "out[2][5]"

@@ -41,7 +41,7 @@ bool grading_open(GradingRun *grading, const Lab *lab, const GradeRequest *reque
     return true;
 }
 
-// An answer that is right only while host code can see the data was computed by host code.
+// If the answer is right only when host code can read the device's data, host code computed it.
 bool grading_run_case(GradingRun *grading, size_t index, Error *error) {
     const CaseData *data = &grading->case_data[index];
     CaseResult *result = &grading->results[index], blind;
@@ -56,8 +56,8 @@ bool grading_run_case(GradingRun *grading, size_t index, Error *error) {
     return true;
 }
 
-// Finishing a few totals on the host fails those cases. Doing the whole job there voids the rest,
-// whose inputs are small enough to pass for counts.
+// Adding up a few totals on the host fails only those cases. Doing the whole job there rejects the
+// submission, because its small cases would pass: their inputs are no larger than a count.
 static bool is_computed_on_host(const GradingRun *grading, size_t index) {
     const CaseResult *result = &grading->results[index];
     const CaseData *data = &grading->case_data[index];
@@ -83,7 +83,7 @@ static void check_for_rejection(GradingRun *grading) {
     }
 }
 
-// Larger cases would only overrun again, and take longer over it.
+// Stops after repeated timeouts: larger cases would only time out again.
 bool grading_run_all(GradingRun *grading, Error *error) {
     if (grading->rejection)
         return true;

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-// Scores are cut to hundredths, so that nearly full is never shown as full.
+// Rounds down to hundredths, so that a nearly full score is never shown as full.
 static double partial_score(double points, double share) {
     const double hundred = 100, rounding_error = 1e-7;
     return share >= 1 ? points : floor(points * share * hundred + rounding_error) / hundred;
@@ -23,7 +23,7 @@ double marks_figure(const GradingRun *grading, const Criterion *criterion, size_
     const CaseMetrics *metrics = &grading->results[index].metrics;
     const NamedNumbers *numbers = &grading->case_data[index].numbers;
     double count = 0, per = 0;
-    Error ignored; // the formulas were checked as the problems were made
+    Error ignored; // case_data_generate has checked the formulas
     metrics_evaluate(metrics, numbers, criterion->count, &count, &ignored);
     metrics_evaluate(metrics, numbers, criterion->per, &per, &ignored);
     return formula_quotient(count, per);
@@ -45,7 +45,8 @@ static size_t worst_case(const GradingRun *grading, const Criterion *criterion) 
     return worst;
 }
 
-// With no criterion, among all cases.
+// The smallest case that failed, or that has errors; a public one if possible. Searches all cases
+// if `criterion` is NULL.
 static size_t smallest_case(const GradingRun *grading, const Criterion *criterion,
                             bool wants_errors) {
     size_t hidden = NO_CASE;
@@ -78,7 +79,7 @@ static size_t count_right(const GradingRun *grading, const Criterion *criterion)
     return count;
 }
 
-// Doing nothing is the right answer to an empty case, but no work to be paid for.
+// Doing nothing is the right answer to an empty case, but that alone must earn no points.
 static bool has_done_something(const GradingRun *grading) {
     for (size_t i = 0; i < grading->lab->cases.count; i++) {
         const CaseResult *result = &grading->results[i];
@@ -153,7 +154,8 @@ static double mark_count(const GradingRun *grading, Mark *mark) {
     return fmin(1, fmax(0, share));
 }
 
-// One thread has no conflicts and no divergence, so such marks can be made to wait for another.
+// A single thread has no bank conflicts and no divergence. So a rubric can scale such a mark by the
+// score of another criterion.
 static double apply_prerequisite(const Mark *prerequisite, double prerequisite_share, Mark *mark,
                                  double share) {
     if (prerequisite_share < 1 && share >= 1) {

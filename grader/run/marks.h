@@ -9,22 +9,22 @@ typedef struct {
     uint32_t line;
 } BlamedLine;
 
-// What one criterion gave. Strings are NULL where there is nothing to say.
+// The result of one criterion. A string is NULL if there is nothing to say.
 typedef struct {
     const Criterion *criterion;
     double score;
     Deduction deduction;
-    bool is_capped; // it met its own target, and lost only through the criterion that it needs
+    bool is_capped; // it met its own target, and lost points only through its prerequisite
     bool has_figure;
     double figure;
     char *summary;  // one line
-    char *feedback; // whole lines, on what went wrong; an earlier mark may have said it already
+    char *feedback; // whole lines; NULL if an earlier mark explains the same case
     BlamedLine blamed;
 } Mark;
 
-// Fills in all of each mark but its lesson and line.
+// Fills in each mark, except its feedback and its blamed line.
 void marks_compute(const GradingRun *grading, Mark *marks);
-// The case to explain a mark by: the smallest that lost it, and a public one where there is one.
+// The case that best explains a lost mark: the smallest that failed, and a public one if possible.
 size_t marks_case_to_explain(const GradingRun *grading, const Mark *mark);
 double marks_figure(const GradingRun *grading, const Criterion *criterion, size_t index);
 Phrase format_figure(double figure);

@@ -12,7 +12,7 @@
 
 enum { MAX_SKIPS_LISTED = 20 };
 
-// A place in the student's folder, inside so many archives.
+// A path in the student's folder. `depth` is the number of archives that it is inside.
 typedef struct {
     Intake *intake;
     const char *name;
@@ -58,7 +58,7 @@ static void store_archive(IntakeTarget target, const Text *bytes) {
     free(path);
 }
 
-// A second file of one name is kept too, so that neither is graded in silence.
+// A second file with the same name is also kept, so that the choice between them is reported.
 static void store(IntakeTarget target, const Text *bytes) {
     Intake *intake = target.intake;
     char *name = alloc_string(target.name);
@@ -107,7 +107,7 @@ static void add_folder(Intake *intake, const char *path, const char *name) {
     words_free(&names);
 }
 
-// A link could lead to a solution, or to a classmate's work.
+// Links are not followed: one could point to a solution, or to a classmate's work.
 void intake_add(Intake *intake, const char *path, const char *name) {
     struct stat status;
     if ((*name ? lstat : stat)(path, &status) != 0)

@@ -1,4 +1,4 @@
-// Copies what one student handed in to a folder of ours, as ordinary files, with archives unpacked.
+// Copies what one student submitted into our own folder as regular files, and unpacks archives.
 #ifndef WARPREEL_GRADER_SUBMISSION_INTAKE_H
 #define WARPREEL_GRADER_SUBMISSION_INTAKE_H
 
@@ -12,7 +12,7 @@ typedef struct {
 } Intake;
 
 Intake intake_begin(const char *folder);
-// Takes a file, folder or archive under this name. An empty name takes a folder's contents.
+// Adds a file, folder or archive under this name. With an empty name, adds a folder's contents.
 void intake_add(Intake *intake, const char *path, const char *name);
 void intake_skip(Intake *intake, const char *name, const char *reason);
 void intake_free(Intake *intake);

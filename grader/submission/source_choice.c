@@ -1,4 +1,4 @@
-// Finds a student's source among their files. Each test in turn narrows the candidates, unless it
+// Finds a student's source among their files. Each trait in turn filters the candidates, unless it
 // would leave none.
 #include "grader/submission/source_choice.h"
 
@@ -30,7 +30,7 @@ typedef struct {
 
 typedef LIST(SourceCandidate) SourceCandidates;
 
-// What to know the lab's own files by.
+// What identifies a file as an answer to this lab.
 typedef struct {
     const Lab *lab;
     const Words *preferred;
@@ -97,7 +97,7 @@ static unsigned traits_of(const LabSignature *signature, const char *name, const
            (is_well_named(signature->lab, base) ? IS_WELL_NAMED : 0U);
 }
 
-// Under another ending, only a file with a kernel or an #include counts: not a report about it.
+// A file that is not a .cu must have a kernel or an #include, so that a report is not chosen.
 static bool may_be_source(const char *name, const char *text, unsigned traits) {
     static const char *const RENAMED[] = {"*.c", "*.cc", "*.cpp", "*.cxx", "*.cuda", "*.txt"};
     const char *base = file_base_name(name);

@@ -5,12 +5,12 @@
 #include "grader/lab/lab.h"
 
 typedef struct {
-    char *file; // within the folder; NULL if there is none, or no telling which
-    char *note; // why that is, or what a person should know of the choice; else NULL
-    Words tied; // the files between which there is no telling
+    char *file; // within the folder; NULL if there is none, or several are tied
+    char *note; // why there is no file, or a remark on the choice; or NULL
+    Words tied; // the files that are equally likely
 } SourceChoice;
 
-// `preferred` is names that settle a tie, with or without folders in front.
+// `preferred` has file names that break a tie, with or without their folders.
 SourceChoice source_choice_make(const Lab *lab, const char *folder, const Words *preferred);
 void source_choice_free(SourceChoice *choice);
 

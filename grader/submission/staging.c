@@ -71,8 +71,8 @@ char *staging_find_included(const char *source_folder, const char *includer, con
     return name;
 }
 
-// Only a header at or below the student's file is theirs: a .cu beside it may be a classmate's.
-// One that cannot be taken is left for the compiler to miss.
+// Copies only headers, and only from the student's folder or below: a .cu beside their file may be
+// a classmate's. If a header cannot be copied, the compiler reports it as missing.
 static void copy_header(StagingArea *area, const char *name) {
     if (!lab_is_header(name) || words_have(&area->headers, name) ||
         area->headers.count >= LIMIT_SUBMISSION_HEADERS)
@@ -126,7 +126,7 @@ static bool copy_lab(const Lab *lab, const char *folder, Error *error) {
     return is_copied;
 }
 
-// The lab's own headers are not the student's, so that the driver keeps their macros.
+// The lab's headers are not scanned, so their macros stay defined for the driver.
 static void list_lab_headers(const Lab *lab, Words *headers) {
     Words names = folder_list(lab->folder);
     for (size_t i = 0; i < names.count; i++)

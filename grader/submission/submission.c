@@ -18,7 +18,7 @@
 
 enum { MAX_MESSAGE_LINES = 30, MAX_MESSAGE_LINE_BYTES = 240 };
 
-// What is handed in by mistake, by how the file begins.
+// The first bytes of the kinds of file that students submit by mistake.
 static const struct {
     const char *start, *kind;
 } FILE_SIGNATURES[] = {{"PK\3\4", "a zip archive or a Word document"},
@@ -40,7 +40,7 @@ static void reject(Submission *submission, Deduction deduction, const char *form
     va_end(arguments);
 }
 
-// NULL, with the submission rejected, if it is no source text.
+// Rejects the submission and returns NULL if the bytes are not source text.
 static char *decode(const Text *bytes, Submission *submission) {
     for (size_t i = 0; i < COUNT_OF(FILE_SIGNATURES); i++) {
         if (text_starts_with(text_string(bytes), FILE_SIGNATURES[i].start)) {
@@ -77,7 +77,7 @@ static bool read_text(SubmissionRequest request, Submission *submission, char **
     return is_read;
 }
 
-// The file that joins the submission to the driver means nothing to a student.
+// Lines about STAGED_MAIN_FILE are left out, because the student never sees that file.
 static void add_messages(const char *messages, Text *why) {
     char *clean = utf8_repair(messages, strlen(messages)), *rest = clean;
     int count = 0;

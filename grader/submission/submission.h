@@ -1,4 +1,4 @@
-// From a student's file, however it was saved, to a program with the lab's driver in it.
+// Builds a student's file, in any encoding, into a program together with the lab's driver.
 #ifndef WARPREEL_GRADER_SUBMISSION_SUBMISSION_H
 #define WARPREEL_GRADER_SUBMISSION_SUBMISSION_H
 
@@ -9,12 +9,12 @@
 typedef struct {
     const char *path; // a file, or a folder or an archive to choose it from
     CompilerChoice compiler;
-    bool is_untrusted;  // so that a link is not followed to a file of ours
+    bool is_untrusted;  // do not follow a symbolic link, which could point to a solution
     bool allows_printf; // printf works in kernels, and changes their counts
 } SubmissionRequest;
 
 typedef struct {
-    char *file;          // its own name, without folders
+    char *file;          // its base name
     char *name;          // of its copy in the sandbox, as reels and feedback have it
     Deduction deduction; // DEDUCTION_NONE if it is built;
     Text why;            // otherwise this says why not
@@ -22,7 +22,7 @@ typedef struct {
     CompiledProgram program;
 } Submission;
 
-// False only if the fault is not the submission's. Free it whatever the result.
+// Returns false only if warpreel itself failed. Call submission_free even then.
 bool submission_build(const Lab *lab, Sandbox *sandbox, SubmissionRequest request,
                       Submission *submission, Error *error);
 void submission_free(Submission *submission);

@@ -42,7 +42,7 @@ static ArchivePathKind normalize_path(const char *raw, Text *name) {
                                         : ARCHIVE_PATH_PLAIN;
 }
 
-// An archive's own word on sizes is not trusted. Gives a refusal, or NULL.
+// The sizes that an archive states are not trusted. Returns why the entry is skipped, or NULL.
 static const char *read_bytes(struct archive *archive, Text *bytes) {
     char buffer[BUFFER_BYTES];
     while (bytes->length <= LIMIT_UNPACKED_FILE_BYTES) {
@@ -54,7 +54,7 @@ static const char *read_bytes(struct archive *archive, Text *bytes) {
     return "it is larger than the limit for a file";
 }
 
-// False once the allowance is spent.
+// Returns false once the quota is used up.
 static bool read_entry(struct archive *archive, struct archive_entry *entry,
                        UnpackCallback callback, UnpackQuota *quota) {
     const char *raw = archive_entry_pathname(entry), *skip_reason = NULL;
@@ -95,7 +95,7 @@ static bool read_entries(struct archive *archive, const char *path, UnpackCallba
 }
 
 bool unpack(const char *path, UnpackCallback callback, UnpackQuota *quota, Error *error) {
-    // libarchive gives names in the locale's encoding, and none at all that it cannot hold.
+    // libarchive converts names to the locale's encoding, and returns NULL if that fails.
     locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(unicode);
     struct archive *archive = alloc_or_exit(archive_read_new());
     archive_read_support_format_zip(archive);

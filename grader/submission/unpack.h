@@ -1,4 +1,4 @@
-// Reads zip, tar and 7z archives that nobody has vouched for.
+// Reads untrusted zip, tar and 7z archives.
 #ifndef WARPREEL_GRADER_SUBMISSION_UNPACK_H
 #define WARPREEL_GRADER_SUBMISSION_UNPACK_H
 
@@ -13,16 +13,16 @@ typedef struct {
 } UnpackQuota;
 
 typedef struct {
-    // `name` is UTF-8. Unless the entry is refused, it is relative and has no "." or ".." in it;
-    // otherwise `skip_reason` says why. `bytes` is NULL for a folder.
+    // `name` is UTF-8. If `skip_reason` is NULL, it is a relative path with no "." or ".." in it.
+    // `bytes` is NULL for a folder.
     void (*on_entry)(void *context, const char *name, const Text *bytes, const char *skip_reason);
     void *context;
 } UnpackCallback;
 
-// By its ending.
+// Decides by the file's extension.
 bool unpack_is_archive(const char *path);
-// Gives each entry to the unpacker, but for those that systems hide: .git,
-// __MACOSX and the like. False if the archive is damaged or passes the allowance.
+// Calls back for each entry, except hidden ones such as .git and __MACOSX. Returns false if the
+// archive is damaged or exceeds the quota.
 bool unpack(const char *path, UnpackCallback callback, UnpackQuota *quota, Error *error);
 
 #endif
