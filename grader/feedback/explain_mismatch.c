@@ -45,7 +45,7 @@ static void print_table(const CaseData *data, const Mismatch *mismatch, const Pr
     print(printer, INK_PLAIN, "\n");
 }
 
-// The thread's last write there, or NULL if the recording stops short of it.
+// The thread's last write to the watched address, or NULL if the recording ends before it.
 static const ReelEvent *find_write(const ReelBlock *block, const Audit *audit) {
     uint32_t lane = audit->writer.thread % WARP_SIZE;
     for (size_t i = block->events.count; i-- > 0;) {

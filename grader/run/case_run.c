@@ -42,7 +42,7 @@ static TestIo test_io_for(const CaseData *data, CaseRunOptions request) {
         .arrays = alloc_zeroed(data->arrays.count + 1, sizeof(TestArray)),
         .array_count = data->arrays.count,
         .numbers = alloc_zeroed(data->numbers.count + data->answers.count + 1, sizeof(TestNumber)),
-        .masks_readback = request.is_blind};
+        .masks_readback = request.masks_readback};
     for (size_t i = 0; i < data->arrays.count; i++) {
         const CaseArray *array = &data->arrays.items[i];
         uint64_t size = case_array_size(array);
@@ -123,7 +123,7 @@ static CaseResult make_result(const CaseJob *job, const Reel *reel, const TestIo
 static Reel *run_session(const CaseJob *job, TestIo *test_io, Error *error) {
     const Fixture *fixture = job->fixture;
     const char *path =
-        job->request.is_blind ? "/dev/null" : case_file_path(fixture, job->data, "txt");
+        job->request.masks_readback ? "/dev/null" : case_file_path(fixture, job->data, "txt");
     int input = open("/dev/null", O_RDONLY | O_CLOEXEC);
     int output = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (input < 0 || output < 0 || chdir(sandbox_sources(fixture->sandbox)) != 0) {
@@ -152,7 +152,7 @@ static void run_in_worker(void *context, void *reply_buffer) {
     if (reel && reel->ending == ENDING_INTERRUPTED)
         error_set(&reply->error, "grading was interrupted");
     else if (reel &&
-             (job->request.is_blind ||
+             (job->request.masks_readback ||
               reel_write(reel, case_file_path(job->fixture, job->data, "reel"), &reply->error)))
         reply->result = make_result(job, reel, &test_io);
 }

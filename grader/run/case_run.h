@@ -17,7 +17,7 @@ typedef struct {
 } Fixture;
 
 typedef struct {
-    bool is_blind;           // see tracer/device/grading/test_io.h; nothing is kept of such a run
+    bool masks_readback;     // see TestIo; such a run saves no reel and no output
     const Mismatch *watched; // find who last wrote this element
     const Writer *recorded;  // record this launch and block
 } CaseRunOptions;

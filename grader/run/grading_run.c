@@ -44,14 +44,15 @@ bool grading_open(GradingRun *grading, const Lab *lab, const GradeRequest *reque
 // If the answer is right only when host code can read the device's data, host code computed it.
 bool grading_run_case(GradingRun *grading, size_t index, Error *error) {
     const CaseData *data = &grading->case_data[index];
-    CaseResult *result = &grading->results[index], blind;
+    CaseResult *result = &grading->results[index], masked;
     if (!case_run(&grading->fixture, data, (CaseRunOptions){0}, result, error))
         return false;
     if (result->deduction != DEDUCTION_NONE || result->private_bytes == 0)
         return true;
-    if (!case_run(&grading->fixture, data, (CaseRunOptions){.is_blind = true}, &blind, error))
+    if (!case_run(&grading->fixture, data, (CaseRunOptions){.masks_readback = true}, &masked,
+                  error))
         return false;
-    if (blind.mismatch.kind != MISMATCH_NONE)
+    if (masked.mismatch.kind != MISMATCH_NONE)
         result->deduction = DEDUCTION_HOST_COMPUTING;
     return true;
 }
