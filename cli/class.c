@@ -3,11 +3,10 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "grader/class/slurm.h"
+#include "tracer/base/bounds.h"
 #include "tracer/platform/process.h"
 
 #include <stdlib.h>
-
-enum { MOST_JOBS = 4096 };
 
 static const char HELP[] =
     "usage: warpreel class LAB SUBMISSIONS -o DIR [OPTION...]\n"
@@ -59,7 +58,7 @@ static bool take_value(Options *options, ClassArguments *arguments) {
            options_value(options, "--student", &arguments->student) ||
            options_value(options, "--seed", &arguments->seed) ||
            options_value(options, "--slurm-task", &arguments->task_folder) ||
-           options_number(options, "--jobs", MOST_JOBS, &arguments->jobs) ||
+           options_number(options, "--jobs", LIMIT_CLASS_JOBS, &arguments->jobs) ||
            options_compiler(options, &arguments->compiler) ||
            take_repeated(options, "--file", &arguments->preferred) ||
            take_repeated(options, "--sbatch", &arguments->slurm.options) ||

@@ -2,6 +2,7 @@
 
 #include "tracer/report/printer.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -10,6 +11,7 @@
 enum { BAR_COLUMNS = 30, TENTHS = 10, MAX_NOTES_PER_KIND = 10, MINUTE = 60 };
 
 void class_show_progress(size_t done, size_t count) {
+    assert(done <= count);
     static time_t start;
     static size_t tenths_shown;
     bool is_terminal = isatty(STDERR_FILENO);

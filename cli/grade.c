@@ -43,13 +43,22 @@ typedef struct {
     bool allows_weak_isolation, lists;
 } GradeArguments;
 
+static bool take_format(Options *options, ResultFormat *format) {
+    Text names = {0};
+    for (size_t i = 0; i < RESULT_FORMAT_COUNT; i++)
+        text_print(&names, "%s%s", i ? "|" : "", RESULT_FORMATS[i].name);
+    int choice = (int)*format;
+    bool is_taken = options_choice(options, "--format", names.bytes, &choice);
+    *format = (ResultFormat)choice;
+    text_free(&names);
+    return is_taken;
+}
+
 static bool take_choice(Options *options, GradeArguments *arguments) {
-    int choice = 0;
-    if (options_compiler(options, &arguments->request.compiler))
+    if (options_compiler(options, &arguments->request.compiler) ||
+        take_format(options, &arguments->format))
         return true;
-    if (options_choice(options, "--format", RESULT_FORMAT_NAMES, &choice))
-        arguments->format = (ResultFormat)choice;
-    else if (options_flag(options, "--others"))
+    if (options_flag(options, "--others"))
         arguments->request.is_untrusted = true;
     else if (options_flag(options, "--weak-isolation"))
         arguments->allows_weak_isolation = true;
@@ -70,7 +79,7 @@ static void read_options(Options *options, GradeArguments *arguments) {
             !options_value(options, "--keep", &arguments->keep) &&
             !options_operand(options, &arguments->lab) && !options_operand(options, &request->file))
             options_reject(options);
-    request->is_untrusted |= result_is_for_platform(arguments->format);
+    request->is_untrusted |= RESULT_FORMATS[arguments->format].is_for_platform;
     if (arguments->lab && !request->file && text_ends_with(arguments->lab, ".cu")) {
         request->file = arguments->lab;
         arguments->lab = NULL;
@@ -155,7 +164,7 @@ static int grade_and_print(const GradeArguments *arguments, const Lab *lab) {
         (arguments->keep && !results_save_text(&grade, arguments->keep, &error))) {
         status = command_fail("%s", error.message);
     } else {
-        results_print(stdout, &grade, arguments->format);
+        RESULT_FORMATS[arguments->format].print(stdout, &grade);
         status =
             arguments->format != RESULT_TEXT || grade_is_full(&grade) ? STATUS_OK : STATUS_FAILED;
     }

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -15,6 +16,7 @@ Options options_begin(int count, char **words, const char *help) {
 }
 
 static const char *next_argument(const Options *options) {
+    assert(options->next < options->count);
     return options->words[options->next];
 }
 

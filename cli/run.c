@@ -41,8 +41,6 @@ static const char HELP[] =
     "example:\n"
     "  warpreel run scan.cu -o scan.reel\n";
 
-enum { LARGEST_BUDGET_MEGABYTES = 1024 };
-
 typedef LIST(uint64_t) IndexList;
 
 typedef struct {
@@ -84,7 +82,7 @@ static bool take_session_option(Options *options, SessionOptions *session) {
         session->checks = false;
     else if (options_number(options, "--devices", LIMIT_DEVICES, &number))
         session->device_count = (uint32_t)number;
-    else if (options_number(options, "--budget", LARGEST_BUDGET_MEGABYTES, &number))
+    else if (options_number(options, "--budget", LIMIT_RECORDING_MEGABYTES, &number))
         session->recorder.budget_bytes = MIB(number);
     else
         return take_timeout(options, &session->timeout_seconds);

@@ -4,6 +4,7 @@
 #include "tracer/base/encoding.h"
 #include "tracer/base/phrase.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,6 +128,7 @@ static bool is_to_be_filled(const Gradebook *book, const CsvRow *row, const Rost
 // Copies from `*copied` up to the cell, and writes the score in place of the cell.
 static void put_score(const Gradebook *book, const CsvRow *row, const char *score, size_t *copied,
                       Text *out) {
+    assert(row->count > 0 && *copied <= row->items[0].start);
     const char *bytes = book->csv.bytes.bytes;
     bool has_cell = book->column < row->count;
     const CsvCell *cell = &row->items[has_cell ? book->column : row->count - 1];
@@ -149,6 +151,7 @@ static bool write_out(const Gradebook *book, const Class *class, const Text *fil
 }
 
 bool gradebook_fill(const Gradebook *book, Class *class, size_t *filled, Error *error) {
+    assert(book->first_student < book->csv.rows.count);
     const CsvRow *rows = book->csv.rows.items + book->first_student;
     size_t count = book->csv.rows.count - book->first_student, copied = 0;
     RosterEntry *roster = alloc_zeroed(count, sizeof *roster);

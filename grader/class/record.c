@@ -9,6 +9,7 @@
 #include "tracer/base/version.h"
 #include "tracer/platform/worker.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +72,7 @@ size_t class_plan(Class *class, const Student *only, bool regrades) {
 
 // Grades one student. Writes results/KEY.json, or KEY.error with the reason for a failure.
 static void record_make(const Class *class, const Student *student, const CaseData *case_data) {
+    assert(student->file);
     char *received = class_path(class, "received", student);
     char *feedback_folder = class_path(class, "feedback", student);
     char *file = text_format("%s/%s", received, student->file);

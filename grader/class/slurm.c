@@ -1,16 +1,18 @@
 #include "grader/class/slurm.h"
 
+#include "tracer/base/bounds.h"
 #include "tracer/base/numbers.h"
 #include "tracer/base/phrase.h"
 #include "tracer/platform/command.h"
 #include "tracer/platform/resources.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_SUBMITS = 3, STUDENTS_PER_TASK = 10, MOST_TASKS = 1000, HEXADECIMAL = 16 };
+enum { STUDENTS_PER_TASK = 10, HEXADECIMAL = 16 };
 
 static const char PLAN[] = "slurm/plan.json", SCRIPT[] = "slurm/task.sh";
 static const char TASK[] = "#!/bin/sh\nexec \"$1\" class --slurm-task \"$2\"\n";
@@ -49,6 +51,7 @@ static bool write_plan(const Class *class, const SlurmRequest *request, size_t t
 
 static bool submit(const Class *class, const SlurmRequest *request, size_t tasks, Process *process,
                    Error *error) {
+    assert(tasks > 0);
     char *self = resources_executable(error);
     if (!self)
         return false;
@@ -84,8 +87,8 @@ static bool wait_for_job(const Class *class, Process *process, size_t pending,
 
 bool slurm_grade(Class *class, const SlurmRequest *request, ClassProgress progress, Error *error) {
     size_t pending = count_ungraded(class), left = pending;
-    for (int round = 0; round < MAX_SUBMITS && left > 0; round++) {
-        size_t usual = smaller((left - 1) / STUDENTS_PER_TASK + 1, MOST_TASKS);
+    for (int round = 0; round < LIMIT_SLURM_SUBMITS && left > 0; round++) {
+        size_t usual = smaller((left - 1) / STUDENTS_PER_TASK + 1, LIMIT_SLURM_DEFAULT_TASKS);
         size_t tasks = smaller(request->tasks ? request->tasks : usual, left);
         if (round > 0)
             fprintf(stderr, "\nSubmitting %s again.\n", plural_words(left, "student").text);

@@ -2,6 +2,7 @@
 #include "grader/feedback/feedback.h"
 #include "tracer/base/map.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -157,7 +158,12 @@ static const ReelPackedBlock *find_block(const Reel *reel, const SourceLineCost 
 
 static void set_view(const Reel *reel, const SourceLineCost *worst, MetricTopic topic, size_t index,
                      Feedback *feedback) {
-    static const char *const VIEWS[] = {"dataflow", "dataflow", "memory", "lanes", "timeline"};
+    static const char *const VIEWS[] = {[TOPIC_NONE] = "dataflow",
+                                        [TOPIC_DATAFLOW] = "dataflow",
+                                        [TOPIC_MEMORY] = "memory",
+                                        [TOPIC_LANES] = "lanes",
+                                        [TOPIC_TIMELINE] = "timeline"};
+    assert(topic < COUNT_OF(VIEWS) && VIEWS[topic]);
     bool is_in_kernel = worst && worst->launch != SIZE_MAX && topic != TOPIC_TIMELINE;
     const ReelPackedBlock *block = is_in_kernel ? find_block(reel, worst, topic) : NULL;
     if (block)

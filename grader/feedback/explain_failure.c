@@ -149,7 +149,7 @@ static void explain(const GradingRun *grading, size_t index, const Reel *reel, F
         feedback_set_view(feedback, index, " --view lanes --launch %zu", last);
     } else if (deduction == DEDUCTION_KERNEL_FAULT) {
         feedback_set_view(feedback, index, " --view lanes --launch %zu", last);
-    } else if (deduction < DEDUCTION_FINDING) {
+    } else if (!deduction_is_finding(deduction)) {
         explain_ending(reel, deduction, feedback);
     }
 }

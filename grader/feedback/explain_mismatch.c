@@ -1,6 +1,7 @@
 // Explains a wrong value: expected beside actual, and the line and thread that wrote it.
 #include "grader/feedback/feedback.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@ static const CaseArray *matching_input(const CaseData *data, const CaseArray *ar
 }
 
 static void print_table(const CaseData *data, const Mismatch *mismatch, const Printer *printer) {
+    assert(mismatch->row_count <= MISMATCH_ROWS);
     const CaseArray *array = &data->arrays.items[mismatch->which];
     const CaseArray *input = matching_input(data, array);
     const LabRecord *record = &array->record;

@@ -3,6 +3,7 @@
 
 #include "tracer/base/words.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +47,8 @@ void add_shell_argument(Text *command, const char *word) {
 }
 
 char *feedback_save_reel(const GradingRun *grading, const ViewTarget *view, Error *error) {
+    assert(view->case_index < grading->lab->cases.count);
+    assert(grading->request->reel_path && grading->request->reel_name);
     Reel *reel = case_run_reel(&grading->fixture, &grading->case_data[view->case_index]);
     bool is_kept = reel ? reel_write(reel, grading->request->reel_path, error)
                         : error_set(error, "the case left no recording");

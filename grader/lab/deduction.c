@@ -1,5 +1,7 @@
 #include "grader/lab/deduction.h"
 
+#include <assert.h>
+
 static const struct {
     const char *name, *description;
 } DEDUCTIONS[DEDUCTION_FINDING] = {
@@ -20,13 +22,25 @@ static const struct {
     [DEDUCTION_NEEDS_CORRECT] = {"needs-correct", "answers that are not all right yet"},
 };
 
+Deduction deduction_for_finding(FindingKind kind) {
+    assert((unsigned)kind < FINDING_KIND_COUNT);
+    return (Deduction)(DEDUCTION_FINDING + (int)kind);
+}
+
+bool deduction_is_finding(Deduction deduction) {
+    assert((unsigned)deduction < DEDUCTION_COUNT);
+    return deduction >= DEDUCTION_FINDING;
+}
+
 const char *deduction_name(Deduction deduction) {
-    return deduction < DEDUCTION_FINDING
-               ? DEDUCTIONS[deduction].name
-               : finding_kind_name((FindingKind)(deduction - DEDUCTION_FINDING));
+    const char *name = deduction_is_finding(deduction)
+                           ? FINDING_KINDS[deduction - DEDUCTION_FINDING].name
+                           : DEDUCTIONS[deduction].name;
+    assert(name && "every deduction has a row");
+    return name;
 }
 
 const char *deduction_description(Deduction deduction) {
-    return deduction < DEDUCTION_FINDING ? DEDUCTIONS[deduction].description
-                                         : FINDING_KINDS[deduction - DEDUCTION_FINDING].title;
+    return deduction_is_finding(deduction) ? FINDING_KINDS[deduction - DEDUCTION_FINDING].title
+                                           : DEDUCTIONS[deduction].description;
 }

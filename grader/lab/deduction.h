@@ -20,13 +20,12 @@ typedef enum {
     DEDUCTION_LIBRARY,
     DEDUCTION_INEFFICIENT,
     DEDUCTION_NEEDS_CORRECT,
-    DEDUCTION_FINDING, // plus a FindingKind
+    DEDUCTION_FINDING, // plus a FindingKind; stays last, and only deduction.c relies on that
     DEDUCTION_COUNT = DEDUCTION_FINDING + FINDING_KIND_COUNT
 } Deduction;
 
-static inline Deduction deduction_for_finding(FindingKind kind) {
-    return (Deduction)(DEDUCTION_FINDING + (int)kind);
-}
+Deduction deduction_for_finding(FindingKind kind);
+bool deduction_is_finding(Deduction deduction);
 
 // "wrong-output", or empty for DEDUCTION_NONE.
 const char *deduction_name(Deduction deduction);

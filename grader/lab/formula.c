@@ -1,14 +1,13 @@
 #include "grader/lab/formula.h"
 
 #include "tracer/base/alloc.h"
+#include "tracer/base/bounds.h"
 #include "tracer/base/words.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { DEEPEST_BRACKETS = 32 };
 
 typedef struct {
     const char *cursor;
@@ -40,8 +39,8 @@ static bool fail(const FormulaParser *parser, const char *expected) {
 static bool brackets(FormulaParser *parser, double *value) {
     if (!accept(parser, '('))
         return fail(parser, "a number, a name or (");
-    if (++parser->depth > DEEPEST_BRACKETS)
-        return error_set(parser->error, "its brackets lie more than %d deep", DEEPEST_BRACKETS);
+    if (++parser->depth > LIMIT_FORMULA_DEPTH)
+        return error_set(parser->error, "its brackets lie more than %d deep", LIMIT_FORMULA_DEPTH);
     bool is_whole = sum(parser, value) && (accept(parser, ')') || fail(parser, ")"));
     parser->depth--;
     return is_whole;

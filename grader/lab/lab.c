@@ -6,6 +6,7 @@
 #include "tracer/base/map.h"
 #include "tracer/platform/resources.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -197,6 +198,7 @@ bool criterion_is_measured(const Criterion *criterion) {
 }
 
 bool criterion_lower_is_better(const Criterion *criterion) {
+    assert(criterion_is_measured(criterion));
     return criterion->full < criterion->zero;
 }
 

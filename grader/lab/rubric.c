@@ -10,10 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NUMBER_NAME = 63 };
-
-const char *const CRITERION_KIND_NAMES[CRITERION_KIND_COUNT] = {"correct", "sound", "level",
-                                                                "growth"};
+const char *const CRITERION_KIND_NAMES[CRITERION_KIND_COUNT] = {[CRITERION_CORRECT] = "correct",
+                                                                [CRITERION_SOUND] = "sound",
+                                                                [CRITERION_LEVEL] = "level",
+                                                                [CRITERION_GROWTH] = "growth"};
 
 // An object of the rubric, and how to name it in a message.
 typedef struct {
@@ -99,7 +99,8 @@ static bool read_case_number(const RubricObject *node, const char *key, json_t *
         return json_integer_value(value) > 0 || key_error(node, key, "must be above 0");
     }
     size_t length = strspn(key, NAME_LETTERS);
-    if (length == 0 || key[length] || length > LONGEST_NUMBER_NAME || isdigit((unsigned char)*key))
+    if (length == 0 || key[length] || length > LIMIT_CASE_NUMBER_NAME_BYTES ||
+        isdigit((unsigned char)*key))
         return key_error(node, key, "must be a short name of letters, digits and _");
     if (metrics_has_name(key))
         return key_error(node, key, "is the name of a counter. Call the number something else");

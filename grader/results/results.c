@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RESULT_FORMAT = 1, DIGITS = 10 };
+enum { JSON_FORMAT_VERSION = 1, DIGITS = 10 };
 
 static json_t *text(const char *string) {
     char *clean = utf8_repair(string ? string : "", string ? strlen(string) : 0);
@@ -32,7 +32,7 @@ static json_t *number(double value) {
     return value == floor(value) ? json_integer((json_int_t)value) : json_real(value);
 }
 
-static void print_json(FILE *out, json_t *value, size_t layout) {
+static void dump_json(FILE *out, json_t *value, size_t layout) {
     json_dumpf(value, out, layout | JSON_REAL_PRECISION(DIGITS));
     fputc('\n', out);
     json_decref(value);
@@ -85,8 +85,8 @@ static json_t *cases_json(const Grade *grade) {
 
 json_t *results_json(const Grade *grade) {
     const Lab *lab = grade->lab;
-    return json_pack("{si so so so ss so so so so so ss so so}", "format", RESULT_FORMAT, "lab",
-                     text(lab->name), "title", text(lab->title), "file", text(grade->file),
+    return json_pack("{si so so so ss so so so so so ss so so}", "format", JSON_FORMAT_VERSION,
+                     "lab", text(lab->name), "title", text(lab->title), "file", text(grade->file),
                      "version", WARPREEL_VERSION, "compiler", text(grade->compiler), "score",
                      number(grade->score), "max_score", number(lab_points(lab)), "criteria",
                      list_marks(grade, mark_json), "cases", cases_json(grade), "cause",
@@ -172,25 +172,27 @@ static json_t *prairielearn(const Grade *grade) {
     return result;
 }
 
-void results_print(FILE *out, const Grade *grade, ResultFormat format) {
-    switch (format) {
-    case RESULT_TEXT:
-        results_print_text(out, grade);
-        break;
-    case RESULT_JSON:
-        print_json(out, results_json(grade), JSON_INDENT(1));
-        break;
-    case RESULT_JUNIT:
-        results_print_junit(out, grade);
-        break;
-    case RESULT_GRADESCOPE:
-        print_json(out, gradescope(grade), JSON_INDENT(1));
-        break;
-    case RESULT_AUTOLAB:
-        print_json(out, autolab(out, grade), JSON_COMPACT);
-        break;
-    case RESULT_PRAIRIELEARN:
-        print_json(out, prairielearn(grade), JSON_INDENT(1));
-        break;
-    }
+static void print_json(FILE *out, const Grade *grade) {
+    dump_json(out, results_json(grade), JSON_INDENT(1));
 }
+
+static void print_gradescope(FILE *out, const Grade *grade) {
+    dump_json(out, gradescope(grade), JSON_INDENT(1));
+}
+
+static void print_autolab(FILE *out, const Grade *grade) {
+    dump_json(out, autolab(out, grade), JSON_COMPACT);
+}
+
+static void print_prairielearn(FILE *out, const Grade *grade) {
+    dump_json(out, prairielearn(grade), JSON_INDENT(1));
+}
+
+const ResultFormatInfo RESULT_FORMATS[RESULT_FORMAT_COUNT] = {
+    [RESULT_TEXT] = {"text", false, results_print_text},
+    [RESULT_JSON] = {"json", false, print_json},
+    [RESULT_JUNIT] = {"junit", false, results_print_junit},
+    [RESULT_GRADESCOPE] = {"gradescope", true, print_gradescope},
+    [RESULT_AUTOLAB] = {"autolab", true, print_autolab},
+    [RESULT_PRAIRIELEARN] = {"prairielearn", true, print_prairielearn},
+};

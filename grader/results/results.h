@@ -6,25 +6,27 @@
 
 #include <jansson.h>
 
-// In the order of RESULT_FORMAT_NAMES.
 typedef enum {
     RESULT_TEXT,
     RESULT_JSON,
     RESULT_JUNIT,
     RESULT_GRADESCOPE,
     RESULT_AUTOLAB,
-    RESULT_PRAIRIELEARN
+    RESULT_PRAIRIELEARN,
+    RESULT_FORMAT_COUNT
 } ResultFormat;
 
 #define FEEDBACK_FILE "feedback.txt"
 #define FAILURE_REEL_FILE "failure.reel"
-#define RESULT_FORMAT_NAMES "text|json|junit|gradescope|autolab|prairielearn"
 
-static inline bool result_is_for_platform(ResultFormat format) {
-    return format >= RESULT_GRADESCOPE;
-}
+typedef struct {
+    const char *name;     // for `grade --format`
+    bool is_for_platform; // a course platform reads it, so the submission is someone else's
+    void (*print)(FILE *out, const Grade *grade);
+} ResultFormatInfo;
 
-void results_print(FILE *out, const Grade *grade, ResultFormat format);
+extern const ResultFormatInfo RESULT_FORMATS[RESULT_FORMAT_COUNT];
+
 // What RESULT_JSON prints. The caller drops the reference.
 json_t *results_json(const Grade *grade);
 

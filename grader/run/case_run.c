@@ -6,6 +6,7 @@
 #include "tracer/host/session/session.h"
 #include "tracer/platform/worker.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -159,6 +160,7 @@ static void run_in_worker(void *context, void *reply_buffer) {
 
 bool case_run(const Fixture *fixture, const CaseData *data, CaseRunOptions request,
               CaseResult *result, Error *error) {
+    assert(!request.watched || request.watched->which < data->arrays.count);
     CaseReply reply = {0};
     WorkerLimits limits = {LIMIT_GRADED_ENGINE_SECONDS, LIMIT_GRADED_ENGINE_BYTES,
                            LIMIT_GRADED_SHARED_FILE_BYTES};

@@ -2,12 +2,14 @@
 
 #include "tracer/base/numbers.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 uint64_t value_at(const LabRecord *record, const uint8_t *values, uint64_t index) {
+    assert(record->element_size <= sizeof(uint64_t));
     uint64_t bits = 0;
     memcpy(&bits, values + index * record->element_size, record->element_size);
     return bits;
@@ -133,6 +135,8 @@ static Mismatch compare_array(const CaseArray *array, const TestArray *actual_ar
 
 // A wrong array is reported before a wrong return value, because it shows where the error is.
 Mismatch compare_results(const CaseData *data, const TestIo *test_io) {
+    assert(test_io->array_count == data->arrays.count);
+    assert(test_io->number_count >= data->answers.count);
     Mismatch input_mismatch = {0};
     for (size_t i = 0; i < data->arrays.count; i++) {
         Mismatch found = compare_array(&data->arrays.items[i], &test_io->arrays[i]);

@@ -3,6 +3,7 @@
 
 #include "tracer/base/bounds.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -17,6 +18,7 @@ static int by_elements(const void *one, const void *other, void *context) {
 bool grading_open(GradingRun *grading, const Lab *lab, const GradeRequest *request,
                   bool allows_printf, Error *error) {
     size_t count = lab->cases.count;
+    assert(count > 0);
     *grading = (GradingRun){lab, request, sandbox_open(error), .rejection_case = NO_CASE};
     grading->fixture = (Fixture){lab, grading->sandbox, &grading->submission};
     grading->results = alloc_zeroed(count, sizeof *grading->results);
@@ -43,6 +45,8 @@ bool grading_open(GradingRun *grading, const Lab *lab, const GradeRequest *reque
 
 // If the answer is right only when host code can read the device's data, host code computed it.
 bool grading_run_case(GradingRun *grading, size_t index, Error *error) {
+    assert(index < grading->lab->cases.count);
+    assert(!grading->submission.deduction);
     const CaseData *data = &grading->case_data[index];
     CaseResult *result = &grading->results[index], masked;
     if (!case_run(&grading->fixture, data, (CaseRunOptions){0}, result, error))
@@ -118,6 +122,7 @@ void grading_close(GradingRun *grading) {
 }
 
 bool grading_hides_case(const GradingRun *grading, size_t index) {
+    assert(index < grading->lab->cases.count);
     return grading->request->is_untrusted && grading->lab->cases.items[index].is_hidden;
 }
 

@@ -2,11 +2,13 @@
 
 #include "grader/lab/formula.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
 // Rounds down to hundredths, so that a nearly full score is never shown as full.
 static double partial_score(double points, double share) {
+    assert(share >= 0 && share <= 1);
     const double hundred = 100, rounding_error = 1e-7;
     return share >= 1 ? points : floor(points * share * hundred + rounding_error) / hundred;
 }
@@ -34,6 +36,8 @@ static bool is_worse(const Criterion *criterion, double one, double other) {
 }
 
 static size_t worst_case(const GradingRun *grading, const Criterion *criterion) {
+    assert(criterion->cases.count > 0);
+    assert(criterion->kind != CRITERION_GROWTH || criterion->cases.count == 2);
     size_t worst = criterion->cases.items[0];
     for (size_t i = 1; i < criterion->cases.count; i++) {
         size_t index = criterion->cases.items[i];
@@ -150,6 +154,7 @@ static double mark_count(const GradingRun *grading, Mark *mark) {
     }
     mark->deduction = DEDUCTION_INEFFICIENT;
     mark->summary = describe_figure(mark);
+    assert(criterion->full != criterion->zero);
     double share = (mark->figure - criterion->zero) / (criterion->full - criterion->zero);
     return fmin(1, fmax(0, share));
 }
@@ -182,6 +187,7 @@ void marks_compute(const GradingRun *grading, Mark *marks) {
         else
             shares[i] =
                 (criterion->kind == CRITERION_SOUND ? mark_sound : mark_correct)(grading, mark);
+        assert(!criterion->has_prerequisite || criterion->prerequisite < i);
         if (criterion->has_prerequisite)
             shares[i] = apply_prerequisite(&marks[criterion->prerequisite],
                                            shares[criterion->prerequisite], mark, shares[i]);

@@ -155,8 +155,9 @@ static SourceChoice decide(SourceCandidates *candidates, const Words *files) {
         return (SourceChoice){.note = files->count
                                           ? with_names("No CUDA source was handed in, only", files)
                                           : alloc_string("No file was handed in.")};
-    for (SourceTrait trait = IS_PREFERRED; trait <= IS_CUDA; trait *= 2)
-        filter_by_trait(candidates, trait);
+    static const SourceTrait BY_PRIORITY[] = {IS_PREFERRED, HAS_FUNCTIONS, IS_EDITED, IS_CUDA};
+    for (size_t i = 0; i < COUNT_OF(BY_PRIORITY); i++)
+        filter_by_trait(candidates, BY_PRIORITY[i]);
     SourceChoice choice = {.tied = names_of(candidates)};
     bool is_by_name = !are_identical(candidates);
     filter_by_trait(candidates, IS_WELL_NAMED);
