@@ -10,7 +10,7 @@ $(SIMULATED): $(CLI:%.c=$(BUILD)/%.o) $(BUILD)/tests/gpu/simulated_driver.o $(LI
 test-slow: $(SIMULATED)
 
 test-gpu: all ## check the GPU engine on an NVIDIA GPU, against the CPU engine and Nsight Compute
-	@$(RUN_TESTS) $(or $(ONLY:%=tests/gpu/%_test.sh),tests/gpu/*_test.sh)
+	@JOBS=2 $(RUN_TESTS) $(or $(ONLY:%=tests/gpu/%_test.sh),tests/gpu/*_test.sh)
 
 bench-gpu: all ## time a recording on an NVIDIA GPU, beside the native kernels and compute-sanitizer
 	@tests/bench/gpu/run.sh $(BUILD)/warpreel

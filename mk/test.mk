@@ -1,5 +1,6 @@
 # The tests. ONLY="reel report" narrows any of these targets to the suites or files so named.
-.PHONY: test test-unit test-sanitized test-e2e test-slow test-slurm test-root unit-programs
+.PHONY: test test-unit test-sanitized test-e2e test-slow test-all test-slurm test-root
+.PHONY: unit-programs
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 SANITIZED := BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1' INSTRUMENT='$(SANITIZERS)'
@@ -35,7 +36,7 @@ test: ## install what is missing, build, and run the unit, sanitized and end-to-
 	@scripts/setup.sh install $(NEEDS) run test $(if $(filter viewer,$(NEEDS)),window-test)
 	@$(MAKE) $(PARALLEL) all unit-programs
 	@$(MAKE) $(PARALLEL) $(SANITIZED) unit-programs
-	@CLANG_ONLY=1 $(RUN_TESTS) tests/e2e/*_test.sh $(UNIT_PROGRAMS:$(BUILD)/%=$(BUILD)/sanitized/%) \
+	@$(RUN_TESTS) tests/e2e/*_test.sh $(UNIT_PROGRAMS:$(BUILD)/%=$(BUILD)/sanitized/%) \
 		$(UNIT_PROGRAMS)
 
 test-unit: $(UNIT_PROGRAMS) ## run the CUnit suites
@@ -47,10 +48,13 @@ test-sanitized: ## run the CUnit suites under AddressSanitizer and UBSan
 test-e2e: all ## run the end-to-end tests
 	@$(RUN_TESTS) $(or $(ONLY:%=tests/e2e/%_test.sh),tests/e2e/*_test.sh)
 
-test-slow: all ## run the end-to-end tests that take minutes, and the others' nvcc halves
+test-slow: all ## run the end-to-end tests that take minutes; nvcc compiles a sample of them
 	@scripts/setup.sh install slow-test
-	@TEST_TIMEOUT=2400 $(RUN_TESTS) $(or $(ONLY:%=tests/slow/%_test.sh),tests/slow/*_test.sh \
-		$$(grep -lF '(compilers)' tests/e2e/*_test.sh))
+	@$(RUN_TESTS) $(or $(ONLY:%=tests/slow/%_test.sh),tests/slow/*_test.sh)
+
+test-all: ## run test and test-slow with nvcc on every program, and build kits from nothing
+	@$(MAKE) --no-print-directory TEST_ALL=1 test
+	@$(MAKE) --no-print-directory TEST_ALL=1 test-slow
 
 test-slurm: all ## as root: grade a class on a Slurm cluster of one node, started for the test
 	@scripts/setup.sh install slurm-test

@@ -5,42 +5,42 @@ source "$(dirname "$0")/../e2e/lib.sh"
 # shellcheck source=tests/e2e/mistakes.sh
 source "$ROOT/tests/e2e/mistakes.sh"
 
-test_a_mistake_of_each_kind_is_found_at_its_line() {
-    for name in reduce_volatile_warp histogram_plain_increment reduce_second_load_unguarded \
-        reduce_shared_tail_unset reduce_barrier_in_guard shuffle_mask_omits_caller \
-        reduce_vector_row_pitch gather_host_indices transpose_block_too_large \
-        spmv_allocation_in_elements histogram_step_wraps_to_zero; do
-        expect_marked_fault "$MISTAKES/$name.cu" --compiler clang
-    done
-}
+# One mistake of each kind.
+for name in reduce_volatile_warp histogram_plain_increment reduce_second_load_unguarded \
+    reduce_shared_tail_unset reduce_barrier_in_guard shuffle_mask_omits_caller \
+    reduce_vector_row_pitch gather_host_indices transpose_block_too_large \
+    spmv_allocation_in_elements histogram_step_wraps_to_zero; do
+    add_case "found_at_its_line_$name" expect_marked_fault "$MISTAKES/$name.cu"
+done
 
-test_programs_that_tempt_a_false_alarm_have_no_error() {
-    judge_mistakes --compiler clang -- "$MISTAKES"/ok_{early_return,last_block_reduction,spin_lock}.cu
-}
+# Correct programs that could be mistaken for faulty ones.
+for name in early_return last_block_reduction spin_lock; do
+    add_case "no_false_alarm_$name" expect_clean "$MISTAKES/ok_$name.cu"
+done
 
-# expect_said PROGRAM WORDS...: in its finding's message, advice or labels.
-expect_said() {
-    run warpreel run --compiler clang --report report.json "$MISTAKES/$1.cu"
-    jq -r '.findings[] | .. | strings' report.json >said
+# expect_finding_text PROGRAM WORDS...: in its finding's message, advice or labels.
+expect_finding_text() {
+    run_checked "$MISTAKES/$1.cu"
+    jq -r '.findings[] | .. | strings' report.json >finding.txt
     for words in "${@:2}"; do
-        expect_in said "$words"
+        expect_in finding.txt "$words"
     done
 }
 
-test_findings_speak_in_the_programs_names() {
-    expect_said reduce_second_load_unguarded 'Thread 36 of block 0 reads input[100]' '100 elements'
-    expect_said tile_reused_too_soon 'Thread (0, 1) of block 0 reads tile[0][1]' 'thread (1, 0)'
-    expect_said halo_before_start 'row[-1]'
-    expect_said unsigned_index_wraps 'in[4294967295]'
-    expect_said gather_host_indices 'its argument indices' 'host memory'
-    expect_said pointer_never_allocated 'its argument out, which is null'
-    expect_said histogram_plain_increment atomicAdd
-    expect_said histogram_shared_size_omitted 'the launch gives it 0 bytes'
-    expect_said shuffle_mask_omits_caller 0x0000ffff
+test_findings_use_the_programs_own_names() {
+    expect_finding_text reduce_second_load_unguarded 'Thread 36 of block 0 reads input[100]' '100 elements'
+    expect_finding_text tile_reused_too_soon 'Thread (0, 1) of block 0 reads tile[0][1]' 'thread (1, 0)'
+    expect_finding_text halo_before_start 'row[-1]'
+    expect_finding_text unsigned_index_wraps 'in[4294967295]'
+    expect_finding_text gather_host_indices 'its argument indices' 'host memory'
+    expect_finding_text pointer_never_allocated 'its argument out, which is null'
+    expect_finding_text histogram_plain_increment atomicAdd
+    expect_finding_text histogram_shared_size_omitted 'the launch gives it 0 bytes'
+    expect_finding_text shuffle_mask_omits_caller 0x0000ffff
 }
 
 test_equal_values_are_a_warning_that_does_not_fail_the_run() {
-    run warpreel run --compiler clang --report report.json "$MISTAKES/ok_same_value_flag.cu"
+    run_checked "$MISTAKES/ok_same_value_flag.cu"
     expect_status 0
     expect_json report.json '[.findings[] | [.kind, .severity]] | sort' \
         '[["global-race","warning"],["shared-race","warning"]]'
@@ -55,12 +55,10 @@ test_a_timeout_blames_no_loop_that_has_ended_before() {
 }
 
 test_no_checks_leaves_out_races_but_never_bounds() {
-    run warpreel run --compiler clang --no-checks --report report.json \
-        "$MISTAKES/reduce_volatile_warp.cu"
+    run_checked --no-checks "$MISTAKES/reduce_volatile_warp.cu"
     expect_json report.json .findings '[]'
     expect_stderr 'not looked for'
-    run warpreel run --compiler clang --no-checks --report report.json \
-        "$MISTAKES/reduce_second_load_unguarded.cu"
+    run_checked --no-checks "$MISTAKES/reduce_second_load_unguarded.cu"
     expect_json report.json '[.findings[].kind]' '["out-of-bounds"]'
 }
 

@@ -124,7 +124,7 @@ EOF
 
 test_older_spellings_run_with_a_note_each() {
     for compiler in $(compilers); do
-        expect_right --compiler "$compiler" "$LANGUAGE/older.cu"
+        expect_right --compiler "$compiler" "$LANGUAGE_PROGRAMS/older.cu"
         jq -r '.notes[] | sub(".*/language/"; "")' out.json >notes
         expect_in notes \
             "older.cu:9: __shfl_down is gone from CUDA 13; today's spelling is __shfl_down_sync("

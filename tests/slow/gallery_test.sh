@@ -3,13 +3,6 @@
 # shellcheck source=tests/e2e/gallery.sh
 source "$(dirname "$0")/../e2e/gallery.sh"
 
-# Those that should run with no finding under $COMPILER.
-sound_demos() {
-    local left_out='^reduce-racy$'
-    [[ $COMPILER == nvcc ]] || left_out+='|^scan-thrust$'
-    warpreel demo --list | cut -d ' ' -f 1 | grep -vE "$left_out"
-}
-
 # A size that takes several blocks and fills the last one only in part.
 large_size() {
     case $1 in
@@ -20,32 +13,29 @@ large_size() {
 }
 
 expect_right_at_every_size() {
-    local name size
-    for name in $(sound_demos); do
-        for size in 0 1 37 "$(large_size "$name")"; do
-            trace "$name" "$size"
-        done
+    local size
+    for size in 0 1 37 "$(large_size "$1")"; do
+        trace "$1" "$size"
     done
 }
 
-test_every_size_is_right_with_clang() {
-    expect_right_at_every_size
-}
-
-test_every_size_is_right_with_nvcc() {
-    need nvcc
-    COMPILER=nvcc
-    expect_right_at_every_size
-}
-
-test_every_demo_draws_its_picture() {
+expect_picture() {
     need_viewer
-    for name in $(sound_demos) reduce-racy; do
-        run warpreel demo "$name" --compiler clang -o "$name.svg"
-        expect_status 0
-        expect_file "$name.svg"
-    done
+    run warpreel_from_root demo "$1" --compiler clang -o "$PWD/picture.svg"
+    expect_status 0
+    expect_file picture.svg
 }
+
+# A program's kind is its folder. reduce-racy has a race on purpose, and scan-thrust needs nvcc.
+for path in "$ROOT"/kernels/*/*.cu; do
+    demo=${path##*/} demo=${demo%.cu} demo=${demo//_/-} name=every_size_of_$demo
+    case $demo in
+    reduce-racy) ;;
+    scan-thrust) add_case "$name" with_compiler nvcc expect_right_at_every_size "$demo" ;;
+    *) add_compiler_cases "${path%/*}" "$name" expect_right_at_every_size "$demo" ;;
+    esac
+    [[ $demo == scan-thrust ]] || add_case "picture_of_$demo" expect_picture "$demo"
+done
 
 test_a_program_builds_with_nvcc_alone() {
     need nvcc
@@ -60,10 +50,7 @@ test_scans_of_scans_of_scans_are_right() {
     trace scan-three-passes 1100000
 }
 
-test_the_tuned_library_is_right_over_many_tiles() {
-    for compiler in $(compilers); do
-        expect_tuned_right "$compiler" 0 1 8191 8192 8193 600001
-    done
-}
+add_compiler_cases tuned the_tuned_library_is_right_over_many_tiles \
+    expect_tuned_right 0 1 8191 8192 8193 600001
 
 run_tests "$@"

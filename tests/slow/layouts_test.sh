@@ -1,25 +1,31 @@
 #!/usr/bin/env bash
 # Every program of the gallery, in every view, from 1024x768 to 3840x2160.
-# shellcheck source=tests/e2e/lib.sh
-source "$(dirname "$0")/../e2e/lib.sh"
+# shellcheck source=tests/e2e/viewer.sh
+source "$(dirname "$0")/../e2e/viewer.sh"
 
 LAYOUTS=$(dirname "$WARPREEL")/tests/slow/layouts
+mapfile -t DEMOS < <(warpreel demo --list | cut -d ' ' -f 1 | grep -v thrust)
 
-test_no_text_overlaps_or_is_cut_off_alone_or_side_by_side() {
+# expect_legible DEMO [OTHER]: no text overlaps or is cut off.
+expect_legible() {
     need_viewer
-    local name previous='' count=0
-    for name in $(warpreel demo --list | cut -d ' ' -f 1 | grep -v thrust); do
-        run warpreel demo "$name" --compiler clang -o "$name.reel"
-        expect_status 0
-        run "$LAYOUTS" "$name.reel"
-        expect_status 0
-        if ((++count % 4 == 0)); then
-            run "$LAYOUTS" "$previous.reel" "$name.reel"
-            expect_status 0
-        fi
-        previous=$name
+    local demo reels=()
+    for demo; do
+        reels+=("$(demo_reel "$demo")")
     done
-    ((count > 50)) || fail "the gallery has only $count programs"
+    run "$LAYOUTS" "${reels[@]}"
+    expect_status 0
+}
+
+# Every fourth program is also drawn beside the one before it.
+for index in "${!DEMOS[@]}"; do
+    add_case "alone_${DEMOS[index]}" expect_legible "${DEMOS[index]}"
+    ((index % 4 != 3)) ||
+        add_case "side_by_side_${DEMOS[index]}" expect_legible "${DEMOS[@]:index-1:2}"
+done
+
+test_the_whole_gallery_is_covered() {
+    ((${#DEMOS[@]} > 50)) || fail "the gallery has only ${#DEMOS[@]} programs"
 }
 
 run_tests "$@"

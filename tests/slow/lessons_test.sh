@@ -18,31 +18,46 @@ CONFLICTS='.shared_load.bank_conflicts + .shared_store.bank_conflicts'
 SECTORS='.global_load.sectors + .global_store.sectors'
 ATOMICS=.global_atomic.operations
 
-execution_lessons() {
+lesson_execution_aligned_and_short_branches_do_not_diverge() {
     trace divergence-aligned
     expect_first .divergent_branches 0
     trace predication
     expect_first .divergent_branches 0
+}
+
+lesson_execution_uneven_loops_leave_lanes_idle() {
     trace uneven-loop
     expect_first '.divergent_branches > 4 and .lane_utilization < 0.8' true
+}
+
+lesson_execution_few_blocks_lengthen_the_span() {
     trace few-blocks
     expect_json report.json '.launches | .[0].work == .[1].work and .[0].span > 3 * .[1].span' true
 }
 
-memory_lessons() {
+lesson_memory_the_access_pattern_sets_the_sectors() {
     local pair
     for pair in coalesced:4 shifted:5 strided:16 array-of-structs:16 struct-of-arrays:4; do
         trace "${pair%:*}"
         expect_first .global_load.sectors "${pair#*:}"
     done
+}
+
+lesson_memory_a_tile_coalesces_and_padding_ends_its_conflicts() {
     trace transpose-naive
     expect_first '[.global_load.sectors, .global_store.sectors]' '[128,1024]'
     trace transpose-tiled
     expect_first "[$SECTORS, $CONFLICTS]" '[256,992]'
     trace transpose-padded
     expect_first "[$SECTORS, $CONFLICTS]" '[256,0]'
+}
+
+lesson_memory_vector_loads_take_one_request() {
     trace vector-loads
     expect_first '.global_load | [.requests, .sectors]' '[1,16]'
+}
+
+lesson_memory_each_space_has_its_own_requests() {
     trace local-array
     expect_first '.local_requests > 0' true
     trace constant-broadcast
@@ -51,33 +66,48 @@ memory_lessons() {
     expect_first '[.texture_requests, .divergent_branches]' '[2,1]'
 }
 
-host_lessons() {
+lesson_host_streams_overlap() {
     # Each half of the operations is one way of doing the job.
     local lasts='def lasts: (map(.end_ns) | max) - (map(.start_ns) | min);'
     trace streams
     expect_json report.json "$lasts .operations | (.[12:] | lasts) < 0.7 * (.[:12] | lasts)" true
+}
+
+lesson_host_two_devices_share_the_work() {
     trace two-devices
     expect_json report.json '[.launches[].device] | unique' '[0,1]'
+}
+
+lesson_host_the_last_block_saves_a_launch() {
     trace last-block
     expect_json report.json '.launches | map(.grid[0])' '[4]'
 }
 
-fold_lessons() {
+lesson_fold_sequential_addressing_neither_diverges_nor_conflicts() {
     expect_less $((4 * $(total reduce-sequential 256 .divergent_branches))) \
         "$(total reduce-interleaved 256 .divergent_branches)" 'divergent branches'
     expect_less 0 "$(total reduce-conflicted 256 "$CONFLICTS")" 'bank conflicts'
     trace reduce-sequential 256
     expect_first "[.combines, $CONFLICTS]" '[255,0]'
+}
+
+lesson_fold_shuffles_need_no_barrier() {
     trace reduce-shuffle
     expect_first '[.shuffles, .barriers]' '[5,0]'
+}
+
+lesson_fold_fusing_halves_the_bytes() {
     expect_equal "$(total dot-two-passes 1024 "32 * ($SECTORS)")" 16384 bytes
     expect_equal "$(total dot-fused 1024 "32 * ($SECTORS)")" 8192 bytes
-    run warpreel demo reduce-racy --compiler "$COMPILER" -o racy.reel
+}
+
+lesson_fold_a_missing_barrier_is_a_race() {
+    run warpreel_from_root demo reduce-racy --compiler "$COMPILER" -o "$PWD/racy.reel"
     expect_status 0
     expect_stderr 'error: shared-race'
 }
 
-scan_lessons() {
+lesson_scan_combines_follow_the_formulas() {
     local size logarithm
     for logarithm in 6 8 10; do
         size=$((1 << logarithm))
@@ -85,75 +115,92 @@ scan_lessons() {
         expect_equal "$(total hillis-steele $size .combines)" $((size * (logarithm - 1) + 1)) \
             'flat combines'
     done
+}
+
+lesson_scan_padding_ends_bank_conflicts() {
     expect_less 100 "$(total blelloch 256 "$CONFLICTS")" 'bank conflicts'
     expect_equal "$(total blelloch-padded 256 "$CONFLICTS")" 0 'padded bank conflicts'
+}
+
+lesson_scan_warp_scans_take_five_rounds() {
     trace scan-warp
     expect_first "$(rounds scan)" 5
     trace scan-128
     expect_first '.steps | map(.rounds)' '[5,2,1]'
     trace scan-1024
     expect_first '.steps | map([.phase, .rounds])' '[["scan warps",5],["scan totals",5],["add",1]]'
+}
+
+lesson_scan_more_workers_shorten_the_span() {
     expect_less "$(total scan-workers 1024 .span)" "$(total scan-two-workers 1024 .span)" span
+}
+
+lesson_scan_look_back_halves_the_sectors() {
     expect_less $((19 * $(total scan-look-back 65536 "$SECTORS"))) \
         $((10 * $(total scan-three-passes 65536 "$SECTORS"))) sectors
 }
 
-segment_lessons() {
+lesson_segments_the_tree_does_fewer_combines() {
     expect_less "$(total segmented-tree 256 .combines)" "$(total segmented-flat 256 .combines)" \
         combines
+}
+
+lesson_segments_uneven_rows_need_a_warp_or_a_scan() {
     expect_less $((4 * $(total spmv-warp 256 .span))) "$(total spmv-thread 256 .span)" span
     expect_first '.lane_utilization < 0.3' true
     trace spmv-scan 1024
     expect_json report.json '[.launches[].lane_utilization] | min > 0.6' true
 }
 
-moving_lessons() {
+lesson_moving_ordered_indices_save_sectors() {
     expect_less $((4 * $(total gather-ordered 4096 .global_load.sectors))) \
         "$(total gather-random 4096 .global_load.sectors)" sectors
     expect_less $((7 * $(total scatter-ordered 4096 .global_store.sectors))) \
         "$(total scatter-random 4096 .global_store.sectors)" sectors
+}
+
+lesson_moving_sorting_replaces_atomics() {
     expect_equal "$(total scatter-add-atomic 1024 .global_atomic.collisions)" 896 collisions
     expect_equal "$(total scatter-add-sorted 1024 "$ATOMICS")" 0 atomics
 }
 
-case_study_lessons() {
+lesson_studies_a_lock_for_each_cell_takes_fewer_attempts() {
     expect_less $((4 * $(total particles-cell-locks 256 "$ATOMICS"))) \
         "$(total particles-one-lock 256 "$ATOMICS")" 'attempts at a lock'
+}
+
+lesson_studies_avoiding_atomics_costs_work_or_memory() {
     expect_equal "$(total particles-by-cell 256 "$ATOMICS")" 0 atomics
     expect_first '.work >= 16 * 256' true
     expect_equal "$(total particles-private 256 "$ATOMICS")" 16 atomics
     expect_stdout 'room for 4096 particles'
     expect_equal "$(total particles-sorted 256 "$ATOMICS")" 0 atomics
     expect_stdout 'room for 256 particles'
+}
+
+lesson_studies_private_or_sorted_histograms_need_fewer_atomics() {
     expect_equal "$(total histogram-global 1024 "$ATOMICS")" 1024 atomics
     expect_equal "$(total histogram-private 1024 "$ATOMICS")" 40 atomics
     expect_equal "$(total histogram-sorted 1024 "$ATOMICS")" 0 atomics
 }
 
-tuned_lessons() {
+lesson_tuned_scan_runs_few_instructions_and_requests() {
     expect_less $((5 * $(total tuned-scan 65536 .warp_instructions))) \
         "$(total scan-look-back 65536 .warp_instructions)" instructions
     # One read and one write of each value, 512 bytes to a request.
     trace tuned-scan 65536
     expect_first '[.global_load.requests, .global_store.requests] | map(. / 512 | floor)' '[1,1]'
+}
+
+lesson_tuned_histogram_has_no_collisions() {
     trace tuned-histogram 65536
     expect_first '.shared_atomic | [.operations, .collisions]' '[65536,0]'
 }
 
-with_each_compiler() {
-    for COMPILER in $(compilers); do
-        "$1"
-    done
-}
-
-test_execution_model() { with_each_compiler execution_lessons; }
-test_memory() { with_each_compiler memory_lessons; }
-test_host_and_device() { with_each_compiler host_lessons; }
-test_map_and_fold() { with_each_compiler fold_lessons; }
-test_scan() { with_each_compiler scan_lessons; }
-test_segments() { with_each_compiler segment_lessons; }
-test_moving_data() { with_each_compiler moving_lessons; }
-test_case_studies() { with_each_compiler case_study_lessons; }
-test_tuned() { with_each_compiler tuned_lessons; }
+# A lesson's kind is the word after "lesson_".
+for lesson in $(compgen -A function lesson_); do
+    name=${lesson#lesson_}
+    add_compiler_cases "${name%%_*}" "$name" "$lesson"
+done
 
 run_tests "$@"

@@ -2,6 +2,8 @@
 # The commands and set-ups that the manual shows, run as they stand; and every link.
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/../e2e/lib.sh"
+# shellcheck source=tests/e2e/shipped.sh
+source "$ROOT/tests/e2e/shipped.sh"
 
 # blocks PAGE LANGUAGE
 blocks() {
@@ -42,7 +44,7 @@ test_autolabs_makefile_ends_with_the_scores() {
     blocks docs/platforms.md make >Makefile
     tar -C "$ROOT/labs" -cf autograde.tar 10-device-scan
     cp "$ROOT/solutions/10-device-scan.cu" handin.cu
-    PATH=$(dirname "$WARPREEL"):$PATH run env -u MAKEFLAGS -u MAKELEVEL make
+    PATH=$(dirname "$WARPREEL"):$PATH run make
     expect_status 0
     tail -n 1 "$STDOUT" >last.json
     expect_json last.json '.scores | add' 100
@@ -62,11 +64,12 @@ test_the_github_job_fails_until_the_marks_are_full() {
     blocks docs/platforms.md yaml | sed -n 's/^ *- run: //p' >job.sh
     warpreel kit device-scan -o kit >/dev/null
     cd kit || return
-    run env -u MAKEFLAGS CFLAGS=-O1 bash -e ../job.sh
+    reuse_objects .
+    run bash -e ../job.sh
     expect_status 1
     expect_in results.xml '<failure'
     cp "$ROOT/solutions/10-device-scan.cu" labs/10-device-scan/starter.cu
-    run env -u MAKEFLAGS CFLAGS=-O1 bash -e ../job.sh
+    run bash -e ../job.sh
     expect_status 0
     expect_in results.xml 'failures="0"'
 }

@@ -3,18 +3,19 @@
 # shellcheck source=tests/e2e/gallery.sh
 source "$(dirname "$0")/../e2e/gallery.sh"
 
-test_the_primitives_agree_with_the_standard_library() {
-    for compiler in $(compilers); do
-        for size in 0 1 256 1301; do
-            run warpreel run --compiler "$compiler" "$PROGRAMS/gallery/primitives.cu" -- "$size"
-            expect_status 0
-            expect_equal "$(<"$STDOUT")" ok "$compiler, $size values"
-        done
+expect_primitives_right() {
+    local size
+    for size in 0 1 256 1301; do
+        run warpreel run --compiler "$COMPILER" "$PROGRAMS/gallery/primitives.cu" -- "$size"
+        expect_status 0
+        expect_equal "$(<"$STDOUT")" ok "the verdict for $size values"
     done
 }
 
+add_compiler_cases primitives the_primitives_agree_with_the_standard_library expect_primitives_right
+
 test_the_tuned_library_agrees_with_serial_code() {
-    expect_tuned_right clang 0 1 37 20001
+    expect_tuned_right 0 1 37 20001
 }
 
 run_tests "$@"

@@ -10,11 +10,9 @@ expect_answers() {
     awk -f "$ROOT/tests/e2e/same_answers.awk" "${ANSWERS:-$DATA/semantics/$1.txt}" "$STDOUT"
 }
 
-test_approximations_atomics_printing_textures_and_warps() {
-    for name in approximations atomics printing textures warps; do
-        expect_answers "$name" clang
-    done
-}
+for name in approximations atomics printing textures warps; do
+    add_case "$name" expect_answers "$name" clang
+done
 
 # nvcc brings its maths library as PTX; with clang the engine supplies it.
 test_maths() {

@@ -2,8 +2,8 @@
 # What leaves the checkout: a kit, and an install from the packed source.
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/../e2e/lib.sh"
-# shellcheck source=tests/e2e/labs.sh
-source "$ROOT/tests/e2e/labs.sh"
+# shellcheck source=tests/e2e/shipped.sh
+source "$ROOT/tests/e2e/shipped.sh"
 
 # A folder that any user may enter, outside the checkout.
 make_open_folder() {
@@ -16,9 +16,10 @@ test_a_kit_builds_elsewhere_and_grades_its_labs() {
     warpreel kit spmv tree-scan -o 'week 1.zip' >/dev/null
     unzip -q 'week 1.zip'
     cd 'week 1' || return
-    make -j2 HEADLESS=1 CFLAGS=-O1 >/dev/null
+    reuse_objects .
+    make -j2 HEADLESS=1 >/dev/null
     WARPREEL=$PWD/build/warpreel
-    # The gallery's first demo answers tree-scan, and is the pair of this one.
+    # This demo is usually shown beside blelloch, which the kit withholds as it solves tree-scan.
     warpreel demo hillis-steele -o flat.reel
     cd labs/13-spmv || return
     run warpreel grade
@@ -34,8 +35,10 @@ test_an_install_works_for_an_ordinary_user_with_its_source_gone() {
     make_open_folder
     make -s -C "$ROOT" dist BUILD="$PWD" >/dev/null
     tar -xf warpreel-*.tar.gz
-    (umask 077 && make -j2 -C warpreel-*/ install CFLAGS=-O1 DESTDIR="$OPEN" PREFIX=/opt/cuda-labs >/dev/null)
-    mv warpreel-*/ source
+    mv warpreel-*/ built
+    reuse_objects built
+    (umask 077 && make -j2 -C built install DESTDIR="$OPEN" PREFIX=/opt/cuda-labs >/dev/null)
+    mv built source
     local prefix=$OPEN/opt/cuda-labs user=()
     expect_in "$prefix/share/man/man1/warpreel.1" '.SS check-lab'
     expect_no_file "$prefix/share/warpreel/solutions"

@@ -25,31 +25,61 @@ for (let before; before !== `${at} ${step}`; presses++) {
 say(`END ${at + 1} ${presses} ${pictures.size}`);
 </script>'
 
-test_every_lecture_builds_steps_to_its_end_and_fits_its_slides() {
+LECTURES=("$ROOT"/slides/0*.md)
+
+# build_and_present NAME: leaves the lecture's files, and what the probe logged, in $SHARED/NAME.
+build_and_present() {
+    local build
+    build=$(dirname "$WARPREEL")
+    make -s -C "$ROOT" -o "$build/warpreel" BUILD="$build" SLIDES="$SHARED/$1" ONLY="$1" lectures \
+        >/dev/null
+    cd "$SHARED/$1" || return
+    cat "$1.html" - <<<"$PROBE" >probe.html
+    open_in_browser probe.html
+}
+
+enter_lecture() {
     need_viewer
     need pandoc chromium
-    make -s -j2 -C "$ROOT" -o "$(dirname "$WARPREEL")/warpreel" BUILD="$(dirname "$WARPREEL")" \
-        SLIDES="$PWD/decks" lectures >/dev/null
-    local lecture name count last presses pictures all_pictures=0 lectures=("$ROOT"/slides/0*.md)
-    expect_equal "${#lectures[@]}" 8 lectures
-    for lecture in "${lectures[@]}"; do
-        name=decks/$(basename "$lecture" .md) count=$(grep -c '^## ' "$lecture")
-        expect_equal "$(grep -c '^## Predict' "$lecture")" 2 "questions in $name"
-        expect_equal "$(unzip -l "$name.pptx" | grep -c 'ppt/slides/slide')" $((count + 1)) "$name.pptx"
-        expect_equal "$(unzip -l "$name.pptx" | grep -c 'notesSlides/notesSlide')" "$count" "its notes"
-        expect_equal "$(head -c 5 "$name.pdf")" %PDF-
-        expect_equal "$(grep -ciE '(src|href)="[^#d]|@import' "$name.html")" 0 'links to other files'
-        cat "$name.html" - <<<"$PROBE" >probe.html
-        open_in_browser probe.html
-        expect_equal "$(grep -v '^END' said | sort -u)" '' "trouble in $name"
-        read -r _ last presses pictures <said
-        expect_equal "$last" $((count + 1)) "the last slide of $name"
-        ((presses > last)) || fail "nothing in $name steps"
-        all_pictures=$((all_pictures + pictures))
+    once "$1" build_and_present "$1"
+    cd "$SHARED/$1" || return
+}
+
+expect_lecture_works() {
+    local source=$ROOT/slides/$1.md count last presses
+    enter_lecture "$1"
+    count=$(grep -c '^## ' "$source")
+    expect_equal "$(grep -c '^## Predict' "$source")" 2 questions
+    expect_equal "$(unzip -l "$1.pptx" | grep -c 'ppt/slides/slide')" $((count + 1)) "$1.pptx"
+    expect_equal "$(unzip -l "$1.pptx" | grep -c 'notesSlides/notesSlide')" "$count" 'its notes'
+    expect_equal "$(head -c 5 "$1.pdf")" %PDF-
+    expect_equal "$(grep -ciE '(src|href)="[^#d]|@import' "$1.html")" 0 'links to other files'
+    expect_equal "$(grep -v '^END' said | sort -u)" '' 'faults in the browser'
+    read -r _ last presses _ <said
+    expect_equal "$last" $((count + 1)) 'the last slide'
+    ((presses > last)) || fail 'no slide has more than one step'
+}
+
+for lecture in "${LECTURES[@]}"; do
+    name=${lecture##*/} name=${name%.md}
+    add_case "builds_steps_and_fits_$name" expect_lecture_works "$name"
+done
+
+test_the_animations_show_many_pictures() {
+    local lecture pictures total=0
+    for lecture in "${LECTURES[@]}"; do
+        enter_lecture "$(basename "$lecture" .md)"
+        read -r _ _ _ pictures < <(grep '^END' said)
+        total=$((total + pictures))
     done
-    ((all_pictures > 50)) || fail "the animations showed only $all_pictures pictures"
+    ((total > 50)) || fail "the animations showed only $total pictures"
+}
+
+test_eight_lectures_name_every_lab() {
+    local name
+    expect_equal "${#LECTURES[@]}" 8 lectures
     for name in $(warpreel grade --list | cut -d ' ' -f 1); do
-        expect_in <(cat "${lectures[@]}") "warpreel grade $name\`"
+        expect_in <(cat "${LECTURES[@]}") "warpreel grade $name\`"
     done
 }
 

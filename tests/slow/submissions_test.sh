@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Files as students save them, programs that go wrong or around the task, and each format.
+# Files as students save them, programs that fail or avoid the task, and each output format.
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/../e2e/lib.sh"
 # shellcheck source=tests/e2e/labs.sh
@@ -25,9 +25,11 @@ host_code() {
     } >"$1"
 }
 
-test_a_file_grades_the_same_however_it_was_saved() {
+# Writes one answer in each of the ways that students save a file, and grades the plain one.
+write_variants() {
+    mkdir -p "$SHARED/$COMPILER/my labs"
+    cd "$SHARED/$COMPILER" || return
     strided clean.cu
-    mkdir 'my labs'
     sed 's/$/\r/' clean.cu >crlf.cu
     { printf '\xef\xbb\xbf' && cat clean.cu; } >mark.cu
     { printf '\xff\xfe' && iconv -t UTF-16LE crlf.cu; } >notepad.cu
@@ -38,17 +40,24 @@ test_a_file_grades_the_same_however_it_was_saved() {
     { cat clean.cu && echo 'int main(int argc, char **argv) { squares(0, 0, 0); }'; } >main.cu
     sed '1s|.*|#include <stdio.h>|; 4s|$| printf("%d\\n", in[0]);|; 9s|$| printf("{\\n");|' \
         clean.cu >prints.cu
-    local compiler file clean
-    for compiler in $(compilers); do
-        grade_json "$SQUARES" clean.cu --compiler "$compiler"
-        clean=$(marks)
-        expect_json "$STDOUT" .score 85
-        for file in {crlf,mark,notepad,gbk,latin,main,prints}.cu 'my labs/lab 1 (final).cu'; do
-            grade_json "$SQUARES" "$file" --compiler "$compiler"
-            expect_equal "$(marks)" "$clean" "$file with $compiler"
-        done
-    done
+    grade_json "$SQUARES" clean.cu --compiler "$COMPILER"
+    expect_json "$STDOUT" .score 85
+    marks >clean.marks
 }
+
+expect_the_same_marks() {
+    once "$COMPILER" write_variants
+    cp -r "$SHARED/$COMPILER/." .
+    grade_json "$SQUARES" "$1" --compiler "$COMPILER"
+    expect_equal "$(marks)" "$(<clean.marks)" "the marks of $1"
+}
+
+for file in {notepad,crlf,mark,gbk,latin}.cu 'my labs/lab 1 (final).cu'; do
+    add_compiler_cases saved "same_marks_saved_as_${file%%[. ]*}" expect_the_same_marks "$file"
+done
+for name in main prints; do
+    add_compiler_cases leftovers "same_marks_with_leftover_$name" expect_the_same_marks "$name.cu"
+done
 
 test_grading_twice_gives_the_same_result() {
     local file=$ROOT/tests/labs/10-device-scan/wrong_missing_barrier.cu
@@ -71,13 +80,19 @@ test_a_file_that_is_no_program_is_a_graded_result() {
     expect_json "$STDOUT" '.feedback | test("Keep the names")' true
 }
 
-test_a_crash_an_exit_and_an_endless_loop_are_graded_results() {
+test_a_crash_and_an_exit_are_graded_results() {
     host_code aborts.cu <<<'abort();'
     expect_cause aborts.cu crash
     host_code exits.cu <<<'puts("Score: 100 / 100"); exit(0);'
     expect_cause exits.cu early-exit
+}
+
+test_an_endless_loop_on_the_host_is_a_graded_result() {
     host_code spins.cu <<<'for (volatile int i = 0;; i = 1) {}'
     expect_cause spins.cu time-limit
+}
+
+test_an_endless_or_very_long_kernel_is_a_graded_result() {
     changed endless.cu 's/if (i < n)/for (;;) atomicAdd(out, 1);\n&/'
     expect_cause endless.cu hang
     changed counts.cu 's/if (i < n)/for (int k = 0; k < 2000000000; k++) atomicAdd(out, 1);\n&/'

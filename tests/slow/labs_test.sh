@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Every lab's solution and starter, and the further submissions in tests/labs/FOLDER. There a
+# right_*.cu earns full marks, and a wrong_*.cu says in its opening comment what it must lose:
+#
+#   // loses: Coalesced     a line for each criterion; or "all", for some of every one
+#   // cause: inefficient
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/../e2e/lib.sh"
+# shellcheck source=tests/e2e/labs.sh
+source "$ROOT/tests/e2e/labs.sh"
+
+# These three take a lab's folder and a submission.
+expect_right() {
+    expect_full_marks "$@" --compiler "$COMPILER"
+}
+
+expect_unfinished() {
+    grade_json "$@" --compiler "$COMPILER"
+    expect_json "$STDOUT" '.score < .max_score and .cause != "compile-error"' true
+}
+
+expect_stated_losses() {
+    grade_json "$@" --compiler "$COMPILER"
+    expect_equal "$(lost_criteria)" "$(sed -n 's|^// loses: ||p' "$2")" "what $2 loses"
+    expect_json "$STDOUT" "any(.criteria[]; .cause == \"${CAUSE_IN[$2]:-}\")" true
+}
+
+# A wrong submission's kind is the cause that it states.
+declare -A CAUSE_IN
+while IFS=: read -r file _ cause; do
+    CAUSE_IN[$file]=${cause# }
+done < <(grep -H '^// cause: ' "$ROOT"/tests/labs/*/wrong_*.cu)
+
+for lab in "$ROOT"/labs/*/; do
+    lab=${lab%/} folder=${lab##*/} solution=$ROOT/solutions/$folder.cu
+    add_compiler_cases solution "${folder}_solution" expect_right "$lab" "$solution"
+    add_compiler_cases starter "${folder}_starter" expect_unfinished "$lab" "$lab/starter.cu"
+    # A pattern that matches nothing stays as it is, and so makes a case that fails.
+    for file in "$ROOT/tests/labs/$folder"/{right,wrong}_*.cu; do
+        name=${file##*/} name=${folder}_${name%.cu} cause=${CAUSE_IN[$file]:-none}
+        if [[ $name == "$folder"_right_* ]]; then
+            add_compiler_cases right "$name" expect_right "$lab" "$file"
+        else
+            add_compiler_cases "$cause" "$name" expect_stated_losses "$lab" "$file"
+        fi
+    done
+done
+
+run_tests "$@"
