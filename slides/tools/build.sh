@@ -10,7 +10,7 @@ export WARPREEL="$1" WORK="$folder/work/$name"
 rm -rf "$WORK" "$folder/$name.pdf"
 mkdir -p "$WORK"
 
-# face FAMILY WEIGHT PATTERN: the font goes in the page, for a lectern that lacks it.
+# face FAMILY WEIGHT PATTERN: embeds the font in the page, for a computer that lacks it.
 face() {
     [ "$(fc-match -f '%{family[0]}' "$3")" = "$1" ] || return 0
     printf '@font-face{font-family:"%s";font-weight:%s;src:url(data:font/otf;base64,%s)}\n' \
@@ -54,5 +54,5 @@ printf '<script>\n%s\n</script>\n' "$(cat "$tools/deck.js")" >"$WORK/script"
 convert --reference-doc "$folder/work/reference.pptx" -o "$folder/$name.pptx"
 page --metadata handout -o "$WORK/handout.html"
 print_handout
-# Last, since make goes by this file.
+# Last, since this file is make's target.
 page --include-after-body "$WORK/script" -o "$folder/$name.html"

@@ -7,7 +7,7 @@ local gallery, page = require("gallery"), require("page")
 local cells = {}
 local NAMES = 190
 
--- Filled with a hue, or pale if there is none.
+-- Returns a box that is filled with the hue, or is pale if there is none.
 function cells.cell(x, y, width, height, text, hue, step)
   text = tostring(text)
   return {x = x + 2, y = y, width = width - 4, height = height, text = text, step = step,
@@ -25,7 +25,8 @@ function cells.remark(x, y, width, height, text, step)
           align = "left", step = step}
 end
 
--- A row is {name, remark, and cells of {column, text, hue}}. Rows after `shown` come one a press.
+-- A row is {name, remark, and cells of {column, text, hue}}. Rows after the first `shown` appear
+-- one at a time.
 local function draw(rows, room, shown)
   local columns, remarks = 1, 0
   for _, row in ipairs(rows) do
@@ -39,7 +40,8 @@ local function draw(rows, room, shown)
     local y, step = (i - 0.5) * pitch - height / 2, math.max(0, i - (shown or #rows))
     shapes[#shapes + 1] = cells.name(0, y, height, row.name, step)
     for _, cell in ipairs(row) do
-      local shape = cells.cell(NAMES + (cell.column - 1) * width, y, width, height, cell.text, cell.hue, step)
+      local x = NAMES + (cell.column - 1) * width
+      local shape = cells.cell(x, y, width, height, cell.text, cell.hue, step)
       shape.fill = cell.text ~= "→" and shape.fill or nil
       shapes[#shapes + 1] = shape
     end
@@ -49,7 +51,8 @@ local function draw(rows, room, shown)
   return {shapes = shapes, height = #rows * pitch}
 end
 
--- After the demo, each line names a row that it prints. "?" after the name hides the values.
+-- The first line names a demo, and each other line a row that it prints.
+-- "?" after the name hides the values.
 function cells.from_output(block, attributes, room)
   local heads = attributes.heads and gallery.row(block[1], attributes.heads)
   local rows = {}
@@ -60,7 +63,8 @@ function cells.from_output(block, attributes, room)
       segment = segment + (heads and heads[column] or 0)
       local hue = heads and name ~= attributes.heads and page.hue(segment)
         or i == #block and page.hue(0)
-      row[column] = {column = column, text = hidden == "" and value or "?", hue = hidden == "" and hue or nil}
+      row[column] = hidden == "" and {column = column, text = value, hue = hue or nil}
+        or {column = column, text = "?"}
     end
     rows[#rows + 1] = row
   end
@@ -69,7 +73,8 @@ function cells.from_output(block, attributes, room)
   return exhibit
 end
 
--- A cell's column is, for now, where it ends in the line. "|" starts another colour.
+-- A cell's column is the position in the line where it ends, until number_columns renumbers it.
+-- "|" starts another colour.
 local function read_sketch_line(line)
   local start = line:find("^%a") and (line:find("  ") or #line + 1) or 1
   local row, group = {name = line:sub(1, start - 1)}, line:find("|") and 0
@@ -81,7 +86,8 @@ local function read_sketch_line(line)
       group = group + 1
     else
       local is_arrow = word == "->"
-      local hue = group and line:find("->", start + after, true) == nil and not is_arrow and page.hue(group)
+      local is_before_arrow = line:find("->", start + after, true) ~= nil
+      local hue = group and not is_before_arrow and not is_arrow and page.hue(group)
       row[#row + 1] = {column = start + after, text = is_arrow and "→" or word, hue = hue or nil}
     end
   end

@@ -58,8 +58,10 @@ local function draw_column(shapes, rows, column, box, hue)
     shapes[#shapes + 1] = {x = box.x, y = y + box.pitch / 2 - 30, width = box.width, height = 36,
                            text = texts[i], size = 28, bold = true, align = "left"}
     for _, bar in ipairs({{1, page.TROUGH}, {numbers[i] / most, hue}}) do
-      shapes[#shapes + 1] = bar[1] > 0 and {x = box.x, y = y + box.pitch / 2 + 8, height = 14,
-                                            width = math.max(3, box.width * bar[1]), fill = bar[2]} or nil
+      if bar[1] > 0 then
+        shapes[#shapes + 1] = {x = box.x, y = y + box.pitch / 2 + 8, height = 14,
+                               width = math.max(3, box.width * bar[1]), fill = bar[2]}
+      end
     end
   end
 end
@@ -75,8 +77,8 @@ function counts.chart(lines, _, room)
                            align = "left"}
   end
   for i, column in ipairs(columns) do
-    draw_column(shapes, rows, column, {x = names + (i - 1) * width, width = width - 32, pitch = pitch},
-                page.hue(i - 1))
+    local box = {x = names + (i - 1) * width, width = width - 32, pitch = pitch}
+    draw_column(shapes, rows, column, box, page.hue(i - 1))
   end
   return {shapes = shapes, height = 48 + #rows * pitch}
 end

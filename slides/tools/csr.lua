@@ -17,7 +17,8 @@ local function draw_matrix(add, matrix)
       add({x = 32 + column * SIDE, y = y, width = SIDE - 4, height = SIDE - 4, fill = page.PANEL})
     end
     for k = matrix.starts[row + 1] + 1, matrix.starts[row + 2] do
-      add(cells.cell(30 + matrix.columns[k] * SIDE, y, SIDE, SIDE - 4, matrix.values[k], page.hue(row)))
+      local x = 30 + matrix.columns[k] * SIDE
+      add(cells.cell(x, y, SIDE, SIDE - 4, matrix.values[k], page.hue(row)))
     end
   end
 end
@@ -35,16 +36,17 @@ local function draw_start(add, matrix, row, step, hidden)
   local start, is_end = matrix.starts[row + 1], row == #matrix.starts - 1
   local width = (#matrix.values + 1) * CELL / #matrix.starts
   local x, hue = ARRAYS + row * width, is_end and page.MUTED or page.hue(row)
-  add(cells.cell(x + 8, STARTS, width - 16, HEIGHT, hidden and "?" or start, not hidden and hue or nil, step))
+  add(cells.cell(x + 8, STARTS, width - 16, HEIGHT, hidden and "?" or start,
+                 not hidden and hue or nil, step))
   add(index(x, STARTS + HEIGHT + 4, width, 26, is_end and "end" or "row " .. row, hue))
   local shift = start == matrix.starts[row + 2] and -8 or start == matrix.starts[row] and 8 or 0
   if not hidden then
-    add({from = {x + width / 2, STARTS - 2}, to = {ARRAYS + (start + 0.5) * CELL + shift, PLACES + 32},
-         stroke = hue, step = step})
+    add({from = {x + width / 2, STARTS - 2},
+         to = {ARRAYS + (start + 0.5) * CELL + shift, PLACES + 32}, stroke = hue, step = step})
   end
 end
 
--- starts=none leaves row_starts out, and starts=hidden asks for it.
+-- starts=none leaves row_starts out, and starts=hidden shows "?" for its values.
 return function(block, attributes)
   local matrix, shapes = {}, {}
   local function add(shape) shapes[#shapes + 1] = shape end
@@ -64,7 +66,8 @@ return function(block, attributes)
   if attributes.starts ~= "none" then
     add(cells.name(NAMES - 20, STARTS, HEIGHT, "row_starts"))
     for row = 0, #matrix.starts - 1 do
-      draw_start(add, matrix, row, attributes.starts and 0 or row + 1, attributes.starts == "hidden")
+      local step = attributes.starts and 0 or row + 1
+      draw_start(add, matrix, row, step, attributes.starts == "hidden")
     end
   end
   return {shapes = shapes, height = 390, command = gallery.command(block[1])}

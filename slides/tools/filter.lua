@@ -4,7 +4,8 @@ package.path = PANDOC_SCRIPT_FILE:gsub("[^/]*$", "?.lua;") .. package.path
 local counts, gallery = require("counts"), require("gallery")
 local cells, listing, page = require("cells"), require("listing"), require("page")
 
--- Each takes the block's lines, its attributes and its room, and gives an exhibit.
+-- Each takes the block's lines, its attributes and the space that it has, and returns an
+-- exhibit: the slide's picture, listing or chart.
 local EXHIBITS = {
   figure = gallery.figure,
   animation = gallery.animation,

@@ -32,9 +32,9 @@ function gallery.command(demo)
   return "warpreel demo " .. with_options(demo:gsub(" %-%-stops %d+", ""), "--compiler clang")
 end
 
--- Gives the path of the file made. What was printed is beside it, in .out and .log.
-local function run(demo, options, ending)
-  local path = ("%s/%s.%s"):format(WORK, pandoc.utils.sha1(demo .. options):sub(1, 12), ending)
+-- Returns the path of the file made. The standard output and error are beside it, in .out and .log.
+local function run(demo, options, extension)
+  local path = ("%s/%s.%s"):format(WORK, pandoc.utils.sha1(demo .. options):sub(1, 12), extension)
   local made = io.open(path)
   if made then
     made:close()
@@ -70,13 +70,14 @@ function gallery.row(demo, name)
   error(("%s printed no row called '%s'"):format(demo, name), 0)
 end
 
--- `draw` gives the path of the picture in a format. Pixels are drawn at twice the page's size.
+-- The exhibit's `draw` returns the path of the picture in a format. A PNG is drawn at double size.
 local function picture(demo, attributes, room)
   local height = tonumber(attributes.height) or room.height
-  local function draw(ending, from)
-    local scale = ending == "png" and 2 or 1
-    return run(from or demo, ("%s --size %dx%d --text %s"):format(attributes.window and "" or "--bare",
-      scale * room.width, scale * height, attributes.text or 140), ending)
+  local function draw(extension, from)
+    local scale = extension == "png" and 2 or 1
+    local options = ("%s --size %dx%d --text %s"):format(attributes.window and "" or "--bare",
+      scale * room.width, scale * height, attributes.text or 140)
+    return run(from or demo, options, extension)
   end
   return {draw = draw, command = gallery.command(demo)}
 end
@@ -85,11 +86,11 @@ function gallery.figure(lines, attributes, room)
   return picture(lines[1], attributes, room)
 end
 
--- On paper an animation is one still: that of its second line, or else the most telling.
+-- On paper an animation is one picture: that of its second line, or else the demo's default one.
 function gallery.animation(lines, attributes, room)
   local exhibit = picture(lines[2] or lines[1], attributes, room)
   exhibit.command = gallery.command(lines[1])
-  exhibit.film = function() return exhibit.draw("html", lines[1]) end
+  exhibit.animate = function() return exhibit.draw("html", lines[1]) end
   return exhibit
 end
 

@@ -1,5 +1,5 @@
--- How the scans of groups of lanes join into one, a stage a press. The stages are worked back from
--- the `in` and `out` that a program prints.
+-- Shows how the scans of several warps combine into one. Each key press adds a stage. The stages
+-- are computed from the `in` and `out` that a program prints.
 local cells, gallery, page = require("cells"), require("gallery"), require("page")
 local NAMES, GAP, HEIGHT, LANES = 190, 22, 46, 4
 local STAGES = {"in", "warp scans", "totals", "scanned", "out"}
@@ -37,7 +37,8 @@ local function draw_warp(add, warp, values, sums, room)
     add({from = {left - GAP, y}, to = {last - 2, y}, stroke = earlier, step = 3})
     arrow(left - GAP - width / 2, left + width / 2, 5, earlier)
     add({x = left + width, y = top(5, room) - 32, width = 3 * width, height = 28, size = 21,
-         text = ("each adds %d"):format(before), ink = earlier, bold = true, align = "left", step = 4})
+         text = ("each adds %d"):format(before), ink = earlier, bold = true, align = "left",
+         step = 4})
   end
 end
 

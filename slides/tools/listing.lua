@@ -1,4 +1,4 @@
--- Excerpts of a gallery program's source, or of what warpreel says about it, as coloured runs.
+-- Excerpts of a gallery program's source, or of its output and report, as runs of coloured text.
 local gallery, page = require("gallery"), require("page")
 local listing = {SPACING = 1.36, PADDING = 18}
 local LARGEST, SMALLEST, CHARACTER_WIDTH = 28, 18, 0.603
@@ -76,17 +76,17 @@ local function fit(lines, room)
   return size >= SMALLEST and size or error("the listing is too large to read: shorten it", 0)
 end
 
--- After the first, each line of the block is a range, or "mark: TEXT" to light up lines.
+-- After the first, each line of the block is a range, or "mark: TEXT" to highlight a line.
 local function excerpt(text, block, room, paint)
   local source, lines, marked = gallery.lines(text), {}, {}
   for i = 2, #block do
     local mark = block[i]:match("^mark: (.*)$")
     if mark then
-      local at = find(lines, mark, 1, "the listing")
-      while marked[at] do
-        at = find(lines, mark, at + 1, "the listing")
+      local index = find(lines, mark, 1, "the listing")
+      while marked[index] do
+        index = find(lines, mark, index + 1, "the listing")
       end
-      marked[at] = true
+      marked[index] = true
     else
       lines[#lines + 1] = #lines > 0 and "" or nil
       for _, line in ipairs(cut(source, block[i], block[1])) do
@@ -109,7 +109,8 @@ end
 
 function listing.from_output(block, _, room)
   local text = gallery.output(block[1]) .. gallery.report(block[1]):gsub("kernels/[%w_]+/", "")
-  local exhibit = excerpt(text, block, room, function(line) return {{text = line, ink = page.INK}} end)
+  local function plain(line) return {{text = line, ink = page.INK}} end
+  local exhibit = excerpt(text, block, room, plain)
   exhibit.command = gallery.command(block[1])
   return exhibit
 end

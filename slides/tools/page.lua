@@ -1,4 +1,4 @@
--- The measures and colours of a slide, in the pixels of a 1280 by 720 page. deck.css and
+-- The dimensions and colours of a slide, in the pixels of a 1280 by 720 page. deck.css and
 -- reference.sh lay out the same page.
 local page = {
   LEFT = 56, WIDTH = 1168, TOP = 178, CLOSING = 622, FOOTER = 676,
@@ -10,7 +10,8 @@ local page = {
 
 -- The space for a slide's exhibit.
 function page.room(slide)
-  return {width = page.WIDTH, height = (slide.closing and page.CLOSING or page.FOOTER) - page.TOP - 8}
+  local bottom = slide.closing and page.CLOSING or page.FOOTER
+  return {width = page.WIDTH, height = bottom - page.TOP - 8}
 end
 
 -- The colour of the group with this number, from 0.

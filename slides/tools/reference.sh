@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the PowerPoint template: pandoc's own, with the measures and colours of page.lua.
+# Makes the PowerPoint template: pandoc's own, with the dimensions and colours of page.lua.
 #
 #   reference.sh OUT.pptx
 set -eu

@@ -1,34 +1,41 @@
 -- Slides as the sections of one page, for deck.css and deck.js. With the metadata `handout`, it has
--- no films and no notes, and its answers come last.
+-- no animations and no notes, and its answers come last.
 local gallery, listing, page = require("gallery"), require("listing"), require("page")
 local escape = page.escape
 
 local function svg_arrow(shape)
   local x, y, to_x, to_y = shape.from[1], shape.from[2], shape.to[1], shape.to[2]
   local angle = math.deg(math.atan(to_y - y, to_x - x))
-  return ('<path d="M0 0H%.1f" stroke="#%s" stroke-width="2.5" transform="translate(%.1f %.1f) rotate(%.1f)"/>')
-    :format(math.sqrt((to_x - x) ^ 2 + (to_y - y) ^ 2) - 8, shape.stroke, x, y, angle)
-    .. ('<path d="M0 0l-12 -6v12z" fill="#%s" transform="translate(%.1f %.1f) rotate(%.1f)"/>')
-    :format(shape.stroke, to_x, to_y, angle)
+  local length = math.sqrt((to_x - x) ^ 2 + (to_y - y) ^ 2)
+  local transform = 'transform="translate(%.1f %.1f) rotate(%.1f)"'
+  return ('<path d="M0 0H%.1f" stroke="#%s" stroke-width="2.5" %s/>')
+    :format(length - 8, shape.stroke, transform:format(x, y, angle))
+    .. ('<path d="M0 0l-12 -6v12z" fill="#%s" %s/>')
+    :format(shape.stroke, transform:format(to_x, to_y, angle))
+end
+
+local function svg_rectangle(shape)
+  return ('<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="%.1f" fill="#%s"/>')
+    :format(shape.x, shape.y, shape.width, shape.height, math.min(7, shape.height / 2), shape.fill)
+end
+
+local function svg_text(shape)
+  local x = shape.x + (shape.align and 0 or shape.width / 2)
+  local y = shape.y + shape.height / 2 + shape.size * 0.36
+  return ('<text x="%.1f" y="%.1f" font-size="%d" fill="#%s" class="%s %s %s">%s</text>')
+    :format(x, y, shape.size, shape.ink or page.INK, shape.align or "middle",
+            shape.bold and "bold" or "", shape.code and "code" or "", escape(shape.text))
 end
 
 local function svg_box(shape)
-  local svg = shape.fill and ('<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="%.1f" fill="#%s"/>')
-    :format(shape.x, shape.y, shape.width, shape.height, math.min(7, shape.height / 2), shape.fill) or ""
-  if not shape.text then
-    return svg
-  end
-  return svg .. ('<text x="%.1f" y="%.1f" font-size="%d" fill="#%s" class="%s %s %s">%s</text>'):format(
-    shape.x + (shape.align and 0 or shape.width / 2), shape.y + shape.height / 2 + shape.size * 0.36,
-    shape.size, shape.ink or page.INK, shape.align or "middle", shape.bold and "bold" or "",
-    shape.code and "code" or "", escape(shape.text))
+  return (shape.fill and svg_rectangle(shape) or "") .. (shape.text and svg_text(shape) or "")
 end
 
 local function diagram(exhibit)
   local parts = {('<svg class="diagram" viewBox="0 0 %d %.0f">'):format(page.WIDTH, exhibit.height)}
   for _, shape in ipairs(exhibit.shapes) do
-    parts[#parts + 1] = ('<g data-step="%d">%s</g>'):format(shape.step or 0,
-                                                            (shape.from and svg_arrow or svg_box)(shape))
+    local svg = shape.from and svg_arrow(shape) or svg_box(shape)
+    parts[#parts + 1] = ('<g data-step="%d">%s</g>'):format(shape.step or 0, svg)
   end
   return table.concat(parts, "\n") .. "</svg>"
 end
@@ -47,18 +54,19 @@ local function code(exhibit)
   return table.concat(parts) .. "</pre>"
 end
 
--- deck.js puts a film in the place of its still when the slide comes up.
+-- deck.js replaces the still picture with the animation when the slide is shown.
 local function picture(exhibit, is_handout)
   local still = gallery.read(exhibit.draw("svg")):gsub("^<%?xml.-%?>\n", "")
-  local film = exhibit.film and not is_handout and gallery.read(exhibit.film())
-  return ('<div class="picture"%s>%s</div>')
-    :format(film and (' data-film="%s"'):format((film:gsub('[&"]', escape))) or "", still)
+  local animation = exhibit.animate and not is_handout and gallery.read(exhibit.animate())
+  local attribute = animation and (' data-animation="%s"'):format((animation:gsub('[&"]', escape)))
+  return ('<div class="picture"%s>%s</div>'):format(attribute or "", still)
 end
 
 local function footer(exhibit, number)
   local text = exhibit.command and "<b>Live</b> <code>" .. escape(exhibit.command) .. "</code>"
     or exhibit.source and "<b>From</b> <code>" .. escape(exhibit.source) .. "</code>" or ""
-  return ('<footer><span>%s</span><span class="progress"></span><span>%d</span></footer>'):format(text, number)
+  return ('<footer><span>%s</span><span class="progress"></span><span>%d</span></footer>')
+    :format(text, number)
 end
 
 local function add_slide(blocks, slide, number, is_handout)
@@ -80,15 +88,18 @@ end
 
 local function cover(meta)
   local function text(name) return escape(pandoc.utils.stringify(meta[name])) end
-  local figure = gallery.figure({meta.cover[1].text}, {text = 100}, {width = page.WIDTH, height = 390})
-  return pandoc.RawBlock("html", ('<section class="slide cover"><header><p>%s</p><h1>%s</h1></header>'
-    .. '<div class="exhibit">%s</div></section>'):format(text("subtitle"), text("title"), picture(figure)))
+  local room = {width = page.WIDTH, height = 390}
+  local figure = gallery.figure({meta.cover[1].text}, {text = 100}, room)
+  local html = '<section class="slide cover"><header><p>%s</p><h1>%s</h1></header>'
+    .. '<div class="exhibit">%s</div></section>'
+  return pandoc.RawBlock("html", html:format(text("subtitle"), text("title"), picture(figure)))
 end
 
 return function(slides, meta)
   local blocks, answers = {cover(meta)}, {}
   for i, slide in ipairs(slides) do
-    add_slide(meta.handout and slide.kind == "Answer" and answers or blocks, slide, i + 1, meta.handout)
+    local is_moved = meta.handout and slide.kind == "Answer"
+    add_slide(is_moved and answers or blocks, slide, i + 1, meta.handout)
   end
   return table.move(answers, 1, #answers, #blocks + 1, blocks)
 end

@@ -1,9 +1,10 @@
 -- Slides for PowerPoint. Titles, paragraphs, tables and pictures go in pandoc's placeholders, as
--- reference.sh lays them out. Listings and diagrams are text boxes and shapes, so all can be edited.
+-- reference.sh lays them out. Listings and diagrams are text boxes and shapes, for editing.
 local listing, page = require("listing"), require("page")
 local MONOSPACE = '<a:latin typeface="Consolas"/>'
 local last_id = 100
 
+-- PowerPoint measures in English Metric Units.
 local function emu(pixels)
   return math.floor(pixels * 9144000 / 1280 + 0.5)
 end
@@ -13,60 +14,71 @@ local function hundredths_of_points(pixels)
 end
 
 local function fill(colour)
-  return colour and ('<a:solidFill><a:srgbClr val="%s"/></a:solidFill>'):format(colour) or "<a:noFill/>"
+  return colour and ('<a:solidFill><a:srgbClr val="%s"/></a:solidFill>'):format(colour)
+    or "<a:noFill/>"
 end
 
 local function text_run(text, style)
-  return ('<a:r><a:rPr lang="en-US" sz="%d" b="%d" noProof="1">%s%s</a:rPr><a:t>%s</a:t></a:r>'):format(
-    hundredths_of_points(style.size), style.bold and 1 or 0, fill(style.ink or page.INK),
-    style.code and MONOSPACE or "", page.escape(text))
+  return ('<a:r><a:rPr lang="en-US" sz="%d" b="%d" noProof="1">%s%s</a:rPr><a:t>%s</a:t></a:r>')
+    :format(hundredths_of_points(style.size), style.bold and 1 or 0, fill(style.ink or page.INK),
+            style.code and MONOSPACE or "", page.escape(text))
 end
 
 local function shape(box, geometry, paint, body)
+  local xml = '<p:sp><p:nvSpPr><p:cNvPr id="%d" name="Shape %d"/><p:cNvSpPr/><p:nvPr/></p:nvSpPr>'
+    .. '<p:spPr><a:xfrm%s><a:off x="%d" y="%d"/><a:ext cx="%d" cy="%d"/></a:xfrm>'
+    .. '<a:prstGeom prst="%s"><a:avLst/></a:prstGeom>%s</p:spPr>%s</p:sp>'
   last_id = last_id + 1
-  return pandoc.RawBlock("openxml", ('<p:sp><p:nvSpPr><p:cNvPr id="%d" name="Shape %d"/><p:cNvSpPr/>'
-    .. '<p:nvPr/></p:nvSpPr><p:spPr><a:xfrm%s><a:off x="%d" y="%d"/><a:ext cx="%d" cy="%d"/></a:xfrm>'
-    .. '<a:prstGeom prst="%s"><a:avLst/></a:prstGeom>%s</p:spPr>%s</p:sp>'):format(last_id, last_id,
-    box.flip or "", emu(page.LEFT + box.x), emu(box.y), emu(box.width), emu(box.height), geometry, paint,
+  return pandoc.RawBlock("openxml", xml:format(last_id, last_id, box.flip or "",
+    emu(page.LEFT + box.x), emu(box.y), emu(box.width), emu(box.height), geometry, paint,
     body or ""))
 end
 
 local function text_body(paragraphs, inset)
-  return ('<p:txBody><a:bodyPr wrap="square" lIns="%d" rIns="0" tIns="0" bIns="0" anchor="ctr"/>%s</p:txBody>')
-    :format(emu(inset or 0), paragraphs)
+  return ('<p:txBody><a:bodyPr wrap="square" lIns="%d" rIns="0" tIns="0" bIns="0" anchor="ctr"/>'
+    .. '%s</p:txBody>'):format(emu(inset or 0), paragraphs)
 end
 
 local function paragraph(runs, align, spacing)
-  return ('<a:p><a:pPr algn="%s">%s</a:pPr>%s</a:p>'):format(align and "l" or "ctr",
-    spacing and ('<a:lnSpc><a:spcPts val="%d"/></a:lnSpc>'):format(hundredths_of_points(spacing)) or "", runs)
+  local line_spacing = spacing
+    and ('<a:lnSpc><a:spcPts val="%d"/></a:lnSpc>'):format(hundredths_of_points(spacing))
+  return ('<a:p><a:pPr algn="%s">%s</a:pPr>%s</a:p>')
+    :format(align and "l" or "ctr", line_spacing or "", runs)
 end
 
-local function arrow(from, top)
-  local across, down = from.to[1] - from.from[1], from.to[2] - from.from[2]
-  return shape({x = math.min(from.from[1], from.to[1]), y = top + math.min(from.from[2], from.to[2]),
+local function arrow(part, top)
+  local from, to = part.from, part.to
+  local across, down = to[1] - from[1], to[2] - from[2]
+  return shape({x = math.min(from[1], to[1]), y = top + math.min(from[2], to[2]),
                 width = math.abs(across), height = math.abs(down),
-                flip = (across < 0 and ' flipH="1"' or "") .. (down < 0 and ' flipV="1"' or "")}, "line",
-    ('<a:ln w="%d">%s<a:tailEnd type="triangle"/></a:ln>'):format(emu(2.5), fill(from.stroke)))
+                flip = (across < 0 and ' flipH="1"' or "") .. (down < 0 and ' flipV="1"' or "")},
+    "line",
+    ('<a:ln w="%d">%s<a:tailEnd type="triangle"/></a:ln>'):format(emu(2.5), fill(part.stroke)))
 end
 
-local function box(from, top)
-  return shape({x = from.x, y = top + from.y, width = from.width, height = from.height},
-    from.fill and "roundRect" or "rect", fill(from.fill),
-    from.text and text_body(paragraph(text_run(from.text, from), from.align)))
+local function box(part, top)
+  return shape({x = part.x, y = top + part.y, width = part.width, height = part.height},
+    part.fill and "roundRect" or "rect", fill(part.fill),
+    part.text and text_body(paragraph(text_run(part.text, part), part.align)))
 end
 
 local function add_listing(add, exhibit)
   local spacing, paragraphs = exhibit.size * listing.SPACING, {}
-  local panel = {x = 0, y = page.TOP, width = page.WIDTH, height = #exhibit.rows * spacing + 2 * listing.PADDING}
+  local panel = {x = 0, y = page.TOP, width = page.WIDTH,
+                 height = #exhibit.rows * spacing + 2 * listing.PADDING}
   add(shape(panel, "rect", fill(page.PANEL)))
   for i, row in ipairs(exhibit.rows) do
     local runs = {}
     for _, run in ipairs(row.runs) do
-      runs[#runs + 1] = run.text ~= "" and text_run(run.text, {size = exhibit.size, ink = run.ink, code = true}) or nil
+      if run.text ~= "" then
+        runs[#runs + 1] = text_run(run.text, {size = exhibit.size, ink = run.ink, code = true})
+      end
     end
     paragraphs[i] = paragraph(table.concat(runs), "left", spacing)
-    add(row.marked and shape({x = 0, y = page.TOP + listing.PADDING + (i - 1) * spacing, width = page.WIDTH,
-                              height = spacing}, "rect", fill(page.MARK)) or nil)
+    if row.marked then
+      local y = page.TOP + listing.PADDING + (i - 1) * spacing
+      add(shape({x = 0, y = y, width = page.WIDTH, height = spacing}, "rect", fill(page.MARK)))
+    end
   end
   add(shape(panel, "rect", fill(), text_body(table.concat(paragraphs), listing.PADDING)))
 end
@@ -74,7 +86,8 @@ end
 local function add_margins(add, slide, exhibit)
   local origin = exhibit.command and "Live: " .. exhibit.command or exhibit.source
   add(slide.closing and box({x = 0, y = 0, width = page.WIDTH, height = 48, size = 26, bold = true,
-    ink = page.HUES[1], align = "left", text = pandoc.utils.stringify(slide.closing)}, page.CLOSING))
+    ink = page.HUES[1], align = "left", text = pandoc.utils.stringify(slide.closing)},
+    page.CLOSING))
   add(origin and box({x = 0, y = 0, width = page.WIDTH, height = 30, size = 18, code = true,
     ink = page.MUTED, align = "left", text = origin}, page.FOOTER))
 end
@@ -90,7 +103,8 @@ local function add_slide(add, slide)
     add_listing(add, exhibit)
   end
   for _, part in ipairs(exhibit.shapes or {}) do
-    add((part.from and arrow or box)(part, page.TOP + (page.room(slide).height - exhibit.height) / 3))
+    local top = page.TOP + (page.room(slide).height - exhibit.height) / 3
+    add(part.from and arrow(part, top) or box(part, top))
   end
   add_margins(add, slide, exhibit)
   add(slide.notes)

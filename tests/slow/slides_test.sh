@@ -3,26 +3,28 @@
 # shellcheck source=tests/e2e/viewer.sh
 source "$(dirname "$0")/../e2e/viewer.sh"
 
-# Says each thing that leaves its slide or runs into another, and then what the clicker did.
+# Logs each element that overflows its slide or its box. Its last line has the number of the last
+# slide, of key presses, and of different pictures in the animations.
 # shellcheck disable=SC2016
 PROBE='<script>
 const say = text => document.body.append("\nSAID " + text + "\n");
 onerror = message => say("ERROR " + message);
 const pictures = new Set();
 let presses = 0;
-for (let before; before !== `${at} ${step}`; presses++) {
-  before = `${at} ${step}`;
-  const slide = slides[at], frame = slide.getBoundingClientRect();
+for (let before; before !== `${current} ${step}`; presses++) {
+  before = `${current} ${step}`;
+  const slide = slides[current], frame = slide.getBoundingClientRect();
   for (const part of slide.querySelectorAll("h1, h2, p, li, td, .line, footer, .exhibit")) {
     const box = part.getBoundingClientRect();
     if (box.width && (box.bottom > frame.bottom + 1 || part.scrollWidth > part.clientWidth + 2 ||
                       part.matches(".exhibit") && part.scrollHeight > part.clientHeight + 2))
-      say(`CUT OFF on slide ${at + 1}: ${part.textContent.trim().slice(0, 40)}`);
+      say(`CUT OFF on slide ${current + 1}: ${part.textContent.trim().slice(0, 40)}`);
   }
-  if (filmOf(slide)) pictures.add(filmOf(slide).document.getElementById("frame").innerHTML);
+  const animation = animationOf(slide);
+  if (animation) pictures.add(animation.document.getElementById("frame").innerHTML);
   dispatchEvent(new KeyboardEvent("keydown", {key: "PageDown"}));
 }
-say(`END ${at + 1} ${presses} ${pictures.size}`);
+say(`END ${current + 1} ${presses} ${pictures.size}`);
 </script>'
 
 LECTURES=("$ROOT"/slides/0*.md)
