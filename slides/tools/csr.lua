@@ -56,7 +56,7 @@ return function(block, attributes)
   draw_matrix(add, matrix)
   add(cells.name(NAMES - 20, VALUES, HEIGHT, "values"))
   add(cells.name(NAMES - 20, COLUMNS, HEIGHT, "columns"))
-  add(cells.remark(NAMES - 20, PLACES, 150, 28, "place"))
+  add(cells.remark(NAMES - 20, PLACES, 150, 28, "index"))
   for place = 0, #matrix.values do
     add(index(ARRAYS + place * CELL, PLACES, CELL, 28, place))
   end
