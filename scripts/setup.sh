@@ -8,7 +8,7 @@ set -eu
 
 table=$(dirname "$0")/packages.txt
 
-present() {
+is_installed() {
     case $1 in
     command:*) command -v "${1#*:}" ;;
     library:*) pkg-config --exists "${1#*:}" ;;
@@ -37,7 +37,7 @@ package_name() {
 missing() {
     while read -r group package probe; do
         case " $* " in
-        *" $group "*) present "$probe" || package_name "$package" ;;
+        *" $group "*) is_installed "$probe" || package_name "$package" ;;
         esac
     done <"$table" | sort -u | paste -s -d ' ' -
 }
@@ -68,7 +68,7 @@ install_packages() {
         esac
     fi
     # One unreachable repository fails the update, yet the others may well have the packages.
-    $update || echo "The update failed; trying with the package lists at hand." >&2
+    $update || echo "The update failed; trying with the existing package lists." >&2
     $install || fail "The installation failed: see the messages above."
 }
 
@@ -83,7 +83,7 @@ check)
     ;;
 install)
     case " $* " in *" viewer "*) set -- "$@" fonts ;; esac
-    # What clang lacks shows only once clang is there, hence a second look.
+    # The packages that clang needs can be found only once clang is installed, hence two rounds.
     for _ in first second; do
         lacking=$(missing "$@")
         [ -n "$lacking" ] || exit 0

@@ -31,11 +31,13 @@ sed -i -E -e "$(place 2 34 62)" -e "$(place 3 96 526)" -e 's|lIns="91440"|lIns="
     -e 's|(<p:titleStyle><a:lvl1pPr algn=)"ctr"|\1"l"|' -e 's|sz="3300"|sz="2250" b="1"|' \
     -e 's|<a:defRPr sz="2400"|<a:defRPr sz="1500"|' slideMasters/slideMaster1.xml
 
-BLUE='<p:bg><p:bgPr><a:solidFill><a:schemeClr val="accent1"/></a:solidFill><a:effectLst/></p:bgPr></p:bg>'
+BLUE='<p:bg><p:bgPr><a:solidFill><a:schemeClr val="accent1"/></a:solidFill>'
+BLUE="$BLUE<a:effectLst/></p:bgPr></p:bg>"
 WHITE='<a:solidFill><a:schemeClr val="bg1"/></a:solidFill>'
+TITLE="<a:lvl1pPr><a:defRPr sz=\"3800\">$WHITE</a:defRPr></a:lvl1pPr>"
 sed -i -E -e "$(place 2 230 130)" -e "$(place 3 360 90)" -e "s|<p:spTree>|$BLUE&|" \
-    -e "s|<a:lstStyle/>|<a:lstStyle><a:lvl1pPr><a:defRPr sz=\"3800\">$WHITE</a:defRPr></a:lvl1pPr></a:lstStyle>|" \
-    -e 's|algn="ctr"|algn="l"|g' -e 's|<a:schemeClr val="tx1"><a:tint [^>]*></a:schemeClr>|<a:schemeClr val="bg1"/>|g' \
+    -e "s|<a:lstStyle/>|<a:lstStyle>$TITLE</a:lstStyle>|" -e 's|algn="ctr"|algn="l"|g' \
+    -e 's|<a:schemeClr val="tx1"><a:tint [^>]*></a:schemeClr>|<a:schemeClr val="bg1"/>|g' \
     slideLayouts/slideLayout1.xml
 
 # pandoc gives a slide with text and a picture or a table this layout: title, content, text.

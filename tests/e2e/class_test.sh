@@ -5,7 +5,7 @@ source "$(dirname "$0")/../e2e/lib.sh"
 # shellcheck source=tests/e2e/labs.sh
 source "$ROOT/tests/e2e/labs.sh"
 
-# An empty file is a grade of 0 that costs no compiling.
+# blank FILE: an empty submission, which earns 0 and needs no compiling.
 blank() {
     mkdir -p "$(dirname "$1")"
     : >"$1"
@@ -35,8 +35,9 @@ test_every_kind_of_canvas_name_is_graded_or_listed() {
     zip -qr in/poeed_17_507_work.zip inner
     zip -qr download.zip in
     class download.zip -o out
-    expect_equal "$(cut -d , -f 1-3 out/grades.csv | paste -s -d ' ')" \
-        'student,id,score anon,x7Qp2,0 doejan,15, poeed,17,0 roeray,16, smithjo,13,0 van_der_berganna,11,0 王芳,12,0'
+    local rows=('student,id,score anon,x7Qp2,0 doejan,15, poeed,17,0 roeray,16, smithjo,13,0'
+        'van_der_berganna,11,0 王芳,12,0')
+    expect_equal "$(cut -d , -f 1-3 out/grades.csv | paste -s -d ' ')" "${rows[*]}"
     expect_equal "$(cut -d , -f 2,3 out/notes.csv | paste -s -d ' ')" \
         'id,kind x7Qp2,late 15,missing 16,ambiguous 13,resubmitted 12,late ,stray'
     expect_equal "$(graded smithjo_13) $(graded poeed_17)" 'lab-1.cu deep.cu'
@@ -64,7 +65,7 @@ test_moodle_names_and_plain_folders_are_read() {
     expect_no_file plain-out/results/linked.json
 }
 
-test_an_archive_cannot_leave_its_folder_or_pass_the_limit() {
+test_an_archive_cannot_leave_its_folder_or_exceed_the_size_limit() {
     blank in/ann/lab.cu
     blank in/bo/lab.cu
     blank escaped.cu
@@ -107,7 +108,8 @@ test_a_canvas_gradebook_changes_in_one_column_only() {
     book() {
         printf '%b\r\n' '\xef\xbb\xbfStudent;ID;Section;Quiz (7);Lab 1: Squares (8);Final Score' \
             '    Mögliche Punkte;;;5,00;10,00;(read only)' \
-            "\"Müller; Jörg\";11;\"A\r\nB\";4,5;$1;" "王芳;12.0;A;;\"$2\";" 'Eve;13;A;;EX;' 'Al;14;A;1;7;'
+            "\"Müller; Jörg\";11;\"A\r\nB\";4,5;$1;" "王芳;12.0;A;;\"$2\";" \
+            'Eve;13;A;;EX;' 'Al;14;A;1;7;'
     }
     book '' 3 >book.csv
     class in -o out --gradebook book.csv
@@ -140,12 +142,13 @@ test_moodle_gradebooks_are_matched_by_participant_or_by_name() {
         class in -o out --gradebook sheet.csv
         cmp <(sheet 0 "$heading") out/gradebook.csv
     done
-    printf '%s\n' '"First name","Last name","Assignment: Squares (Real)"' Bo,Li,- Ann,Lee,- >whole.csv
+    printf '%s\n' '"First name","Last name","Assignment: Squares (Real)"' \
+        Bo,Li,- Ann,Lee,- >whole.csv
     class in -o out --gradebook whole.csv
     expect_equal "$(tail -n 2 out/gradebook.csv | paste -s)" $'Bo,Li,-\tAnn,Lee,0'
 }
 
-test_results_of_format_1_are_compared_with() {
+test_new_marks_are_compared_with_results_of_format_1() {
     cp -r "$DATA/format-1/class" out
     blank in/ann/lab.cu
     class in -o out

@@ -40,8 +40,8 @@ test_every_command_has_help_with_an_example() {
     done
 }
 
-# offered WORD...: what bash would offer for the last.
-offered() {
+# completions WORD...: what bash would offer for the last word.
+completions() {
     COMP_WORDS=("$WARPREEL" "$@") COMP_CWORD=$#
     _warpreel "$WARPREEL" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
     echo "${COMPREPLY[*]}"
@@ -50,11 +50,11 @@ offered() {
 test_completion_offers_commands_options_choices_labs_and_demos() {
     # shellcheck source=scripts/completion.bash
     source "$ROOT/scripts/completion.bash"
-    expect_equal "$(offered d)" 'demo diff doctor'
-    expect_equal "$(offered class --gr)" --gradebook
-    expect_equal "$(offered grade map --format j)" 'json junit'
-    expect_equal "$(offered grade dev)" device-scan
-    expect_equal "$(offered demo blel)" 'blelloch blelloch-padded'
+    expect_equal "$(completions d)" 'demo diff doctor'
+    expect_equal "$(completions class --gr)" --gradebook
+    expect_equal "$(completions grade map --format j)" 'json junit'
+    expect_equal "$(completions grade dev)" device-scan
+    expect_equal "$(completions demo blel)" 'blelloch blelloch-padded'
 }
 
 run_tests "$@"

@@ -30,8 +30,8 @@ test_a_kit_has_no_answers_and_lists_what_it_withheld() {
     expect_file kit/kernels/scan/blelloch.cu
     expect_file kit/.devcontainer/devcontainer.json
     local path
-    for path in solutions tests slides labs/01-map kernels/scan/{scan_three_passes.cu,block_scan.h} \
-        kernels/primitives/scan.h kernels/tuned/library/scan.cu; do
+    for path in solutions tests slides labs/01-map kernels/primitives/scan.h \
+        kernels/scan/{scan_three_passes.cu,block_scan.h} kernels/tuned/library/scan.cu; do
         expect_no_file "kit/$path"
     done
     run grep -rl __shfl_up_sync kit/kernels
@@ -51,7 +51,7 @@ test_a_kit_of_every_lab_warns_that_the_primitives_answer_some() {
     expect_file warpreel-kit/kernels/primitives/scan.h
 }
 
-test_a_kit_keeps_back_the_instructors_secrets() {
+test_a_kit_withholds_the_instructors_secrets() {
     rubric_with '.private_seed = "hush" | .criteria += [{name: "Unseen", points: 5, kind: "correct",
                  cases: ["ragged"]}] | .criteria[3].cases += ["ragged"]'
     cp "$SOLUTION" labs/squares/draft.cu

@@ -42,7 +42,7 @@ test_a_demo_opens_at_the_block_and_warp_that_it_names() {
     expect_file empty.svg
 }
 
-test_the_viewers_options_come_before_the_demos_own_place() {
+test_the_viewers_options_override_the_demos_own_position() {
     need_viewer
     warpreel demo scan-look-back --compiler clang --view memory --block 0 -o picture.svg
     expect_match picture.svg 'block 0 of 4'
@@ -62,7 +62,7 @@ test_a_bad_size_is_refused() {
     expect_stderr 'a size from 0 to'
 }
 
-test_blelloch_goes_idle_going_up_and_busy_coming_down() {
+test_blellochs_busy_threads_halve_going_up_and_double_coming_down() {
     for COMPILER in $(compilers); do
         trace blelloch
         expect_first "$(phase up-sweep) | map(.busy)" '[8,4,2,1]'

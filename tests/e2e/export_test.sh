@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `warpreel export`, and what `view` does without a window. Films and pages are in tests/slow.
+# `warpreel export`, and what `view` does without a window. Videos and pages are in tests/slow.
 # shellcheck source=tests/e2e/viewer.sh
 source "$(dirname "$0")/viewer.sh"
 
@@ -7,8 +7,8 @@ png_size() {
     od -An -j16 -N8 -tu4 --endian=big "$1" | xargs
 }
 
-# refuses TEXT WORD...: export gives status 2 and that message, and writes nothing.
-refuses() {
+# expect_refusal TEXT WORD...: export ends with status 2 and that message, and writes nothing.
+expect_refusal() {
     run warpreel export "${@:2}"
     expect_status 2
     expect_stderr "$1"
@@ -34,7 +34,8 @@ test_the_options_choose_the_moment() {
     need_viewer
     warpreel export "$(demo_reel blelloch)" --step 7 -o step.svg
     expect_in step.svg '>down-sweep, step 7: 2 of 8 threads read 4 cells of tree and write 4'
-    warpreel export "$(program_reel two_launches)" --launch 0 --block 2 --view lanes --warp 1 -o a.svg
+    warpreel export "$(program_reel two_launches)" --launch 0 --block 2 --view lanes \
+        --warp 1 -o a.svg
     expect_match a.svg 'block 2 of 3 .* warp 1 of 2'
     warpreel export "$(program_reel two_launches)" --worst -o worst.svg
     expect_in worst.svg 'load from middle touches 8 sectors where 1 would do'
@@ -62,34 +63,35 @@ test_a_source_file_is_traced_first_with_the_block_asked_for() {
     expect_in out.svg 'block 1 of 3'
     echo 'int main() { return oops; }' >broken.cu
     rm out.svg
-    refuses 'broken.cu:1' broken.cu --compiler clang -o out.svg
+    expect_refusal 'broken.cu:1' broken.cu --compiler clang -o out.svg
 }
 
-test_a_place_that_the_reel_lacks_is_named() {
+test_a_position_that_the_reel_lacks_is_named() {
     need_viewer
     local reel
     reel=$(program_reel two_launches)
-    refuses 'there is no launch 2: two_launches.reel has 2 launches' "$reel" --launch 2 -o out.png
-    refuses 'there is no block 3' "$reel" --block 3 -o out.png
-    refuses 'warpreel run --record-block 1' "$reel" --block 1 -o out.png
-    refuses 'there is no step 1' "$reel" --step 1 -o out.png
-    refuses 'there is no finding 0' "$reel" --finding 0 -o out.png
-    refuses "cell called 'out[8]'" "$reel" --cell 'out[8]' -o out.png
+    expect_refusal 'there is no launch 2: two_launches.reel has 2 launches' "$reel" \
+        --launch 2 -o out.png
+    expect_refusal 'there is no block 3' "$reel" --block 3 -o out.png
+    expect_refusal 'warpreel run --record-block 1' "$reel" --block 1 -o out.png
+    expect_refusal 'there is no step 1' "$reel" --step 1 -o out.png
+    expect_refusal 'there is no finding 0' "$reel" --finding 0 -o out.png
+    expect_refusal "cell called 'out[8]'" "$reel" --cell 'out[8]' -o out.png
 }
 
 test_bad_usage_and_bad_files_get_one_clear_message() {
     need_viewer
     local reel
     reel=$(demo_reel blelloch)
-    refuses 'Name a file with -o' "$reel"
-    refuses '.png, .svg, .gif, .mp4 or .html' "$reel" -o out.jpg
-    refuses '--size takes pixels' "$reel" --size 10x10 -o out.png
-    refuses '--processors takes at least 1' "$reel" --processors 0 -o out.png
-    refuses 'is for tracing a .cu file' "$reel" -DN=3 -o out.png
-    refuses 'cannot write nowhere/out.png' "$reel" -o nowhere/out.png
-    refuses 'missing.reel' missing.reel -o out.png
+    expect_refusal 'Name a file with -o' "$reel"
+    expect_refusal '.png, .svg, .gif, .mp4 or .html' "$reel" -o out.jpg
+    expect_refusal '--size takes pixels' "$reel" --size 10x10 -o out.png
+    expect_refusal '--processors takes at least 1' "$reel" --processors 0 -o out.png
+    expect_refusal 'is for tracing a .cu file' "$reel" -DN=3 -o out.png
+    expect_refusal 'cannot write nowhere/out.png' "$reel" -o nowhere/out.png
+    expect_refusal 'missing.reel' missing.reel -o out.png
     head -c 200 "$reel" >short.reel
-    refuses 'short.reel' short.reel -o out.png
+    expect_refusal 'short.reel' short.reel -o out.png
     PATH=/nowhere run "$WARPREEL" export "$reel" -o out.gif
     expect_status 2
     expect_stderr 'need ffmpeg'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# warpreel grade, on the usual paths. tests/slow/submissions_test.sh has the odd files.
+# warpreel grade, on the usual paths. tests/slow/submissions_test.sh has the unusual files.
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/../e2e/lib.sh"
 # shellcheck source=tests/e2e/labs.sh
@@ -57,12 +57,12 @@ test_every_lab_has_its_parts() {
 }
 
 test_a_mistake_in_a_rubric_is_named_with_its_place() {
-    local filter said
-    while IFS='~' read -r filter said; do
+    local filter message
+    while IFS='~' read -r filter message; do
         rubric_with "$filter"
         run warpreel check-lab squares
         expect_status 2
-        expect_stderr "$said"
+        expect_stderr "$message"
     done <<'EOF'
 .criteria[2].points = "15"~criterion 3 ("Short span"): "points" must be a number
 .criteria[3].cases = ["huge"]~criterion 4 ("Coalesced"): "cases" has "huge"

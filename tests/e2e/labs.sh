@@ -20,21 +20,23 @@ expect_full_marks() {
 # The sample of the lab format is small, so the grader's own tests use it.
 export SQUARES=$DATA/format-1/labs/squares SOLUTION=$DATA/format-1/solutions/squares.cu
 
-# changed FILE SED_SCRIPT: writes the solution to it, with a change that must take effect.
+# changed FILE SED_SCRIPT: writes the solution, edited by the script, which must change it.
 changed() {
     mkdir -p "$(dirname "$1")"
     sed "$2" "$SOLUTION" >"$1"
     ! cmp -s "$1" "$SOLUTION" || fail "'$2' changes nothing"
 }
 
+# solved FILE: writes the solution.
 solved() {
     mkdir -p "$(dirname "$1")"
     cp "$SOLUTION" "$1"
 }
 
-# A right answer that is wholly uncoalesced: 85 points.
+# strided FILE: writes a right answer that is wholly uncoalesced, and earns 85 points.
 strided() {
-    changed "$1" 's/int i = .*/int t = blockIdx.x * 256 + threadIdx.x, i = t \/ 256 * 256 + t % 32 * 8 + t % 256 \/ 32;/'
+    local index='t / 256 * 256 + t % 32 * 8 + t % 256 / 32'
+    changed "$1" "s|int i = .*|int t = blockIdx.x * 256 + threadIdx.x, i = $index;|"
 }
 
 # rubric_with FILTER: a copy of the sample in ./labs, with its rubric changed by jq.

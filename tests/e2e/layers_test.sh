@@ -10,8 +10,8 @@ check() {
 # A tree that passes.
 write_tree() {
     local folder
-    printf '%s\n' '# comment' 'layer src/base src/vendor/**' 'layer src/left src/right src/left/sub' \
-        'layer src/top' 'ban src/top src/left' >table.txt
+    printf '%s\n' '# comment' 'layer src/base src/vendor/**' \
+        'layer src/left src/right src/left/sub' 'layer src/top' 'ban src/top src/left' >table.txt
     for folder in src/{base,vendor,vendor/deep,left,left/sub,right,top}; do
         mkdir -p "$folder"
         printf '#include <stdio.h>\n#include "src/base/a.h"\n' >"$folder/a.h"

@@ -134,7 +134,7 @@ expect_no_file() {
     [[ ! -e $1 ]] || fail "did not expect $1 to exist"
 }
 
-# expect_json FILE FILTER EXPECTED: compares with jq's compact output, where strings are bare.
+# expect_json FILE FILTER EXPECTED: compares with jq's compact output, with strings unquoted.
 expect_json() {
     local actual
     actual=$(jq -cr "$2" "$1") || fail "jq could not apply '$2' to $1"

@@ -18,7 +18,7 @@ expect_clean() {
     expect_json report.json '[.findings[] | select(.severity == "error")]' '[]'
 }
 
-# expect_marked_fault FILE OPTION...: every error is of the marked kind, and one is at a marked line.
+# expect_marked_fault FILE OPTION...: there is one error, of the marked kind, at a marked line.
 expect_marked_fault() {
     local kind lines
     kind=$(sed -n 's|.*// fault: ||p' "$1" | sort -u)

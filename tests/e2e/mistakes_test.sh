@@ -28,8 +28,10 @@ expect_finding_text() {
 }
 
 test_findings_use_the_programs_own_names() {
-    expect_finding_text reduce_second_load_unguarded 'Thread 36 of block 0 reads input[100]' '100 elements'
-    expect_finding_text tile_reused_too_soon 'Thread (0, 1) of block 0 reads tile[0][1]' 'thread (1, 0)'
+    expect_finding_text reduce_second_load_unguarded 'Thread 36 of block 0 reads input[100]' \
+        '100 elements'
+    expect_finding_text tile_reused_too_soon 'Thread (0, 1) of block 0 reads tile[0][1]' \
+        'thread (1, 0)'
     expect_finding_text halo_before_start 'row[-1]'
     expect_finding_text unsigned_index_wraps 'in[4294967295]'
     expect_finding_text gather_host_indices 'its argument indices' 'host memory'

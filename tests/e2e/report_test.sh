@@ -5,7 +5,7 @@ source "$(dirname "$0")/lib.sh"
 
 SAMPLE=$DATA/format-1.reel
 
-# expect_refusal WORDS: of bad.reel, in one line.
+# expect_refusal TEXT: bad.reel is refused in one line, which has the text.
 expect_refusal() {
     run warpreel report bad.reel
     expect_status 2
@@ -49,7 +49,7 @@ test_a_reel_reports_with_its_source_gone() {
     warpreel report gather.reel --json | cmp - run.json
 }
 
-test_a_full_disk_is_no_success() {
+test_a_full_disk_is_an_error() {
     # shellcheck disable=SC2016
     run bash -c '"$WARPREEL" report "$0" --json >/dev/full' "$SAMPLE"
     expect_status 2

@@ -5,8 +5,8 @@ source "$(dirname "$0")/../e2e/lib.sh"
 
 ENDINGS=$PROGRAMS/runtime/endings.cu
 
-# end HOW [OPTION...]
-end() {
+# run_ending HOW [OPTION...]: HOW tells the program in which way to end.
+run_ending() {
     run warpreel run --compiler "${compiler:-clang}" -o out.reel --report out.json "${@:2}" \
         "$ENDINGS" -- "$1"
 }
@@ -16,7 +16,7 @@ line_of() {
 }
 
 # What ran before the end was printed, and is in the reel, which can be drawn.
-expect_kept() {
+expect_reel_usable() {
     expect_stdout began
     warpreel report out.reel --json >kept.json || true
     expect_json kept.json '.launches[0].kernel' fill
@@ -44,32 +44,32 @@ test_the_program_keeps_its_input_output_and_arguments() {
 }
 
 test_quiet_says_nothing_when_all_is_well() {
-    end well --quiet
+    run_ending well --quiet
     expect_status 0
     expect_equal "$(<"$STDERR")" ''
-    expect_kept
+    expect_reel_usable
 }
 
 test_a_failing_status_is_reported() {
-    end status
+    run_ending status
     expect_status 1
     expect_stderr 'exited with status 7'
 }
 
 test_a_crash_names_its_line_and_keeps_the_reel() {
     for compiler in $(compilers); do
-        end null
+        run_ending null
         expect_status 1
         expect_stderr "endings.cu:$(line_of null): Segmentation fault"
         expect_stderr 'null pointer'
-        expect_kept
+        expect_reel_usable
     done
 }
 
 test_an_abort_and_a_stack_overflow_are_told_apart() {
-    end abort
+    run_ending abort
     expect_stderr 'Aborted'
-    end stack
+    run_ending stack
     expect_status 1
     expect_stderr 'the stack overflowed'
 }
@@ -77,7 +77,7 @@ test_an_abort_and_a_stack_overflow_are_told_apart() {
 test_host_use_of_device_or_freed_memory_is_a_finding() {
     for compiler in $(compilers); do
         for how in device free freed; do
-            end "$how"
+            run_ending "$how"
             expect_status 1
             expect_json out.json '.findings[] | "\(.kind) \(.locations[0].line)"' \
                 "invalid-pointer $(line_of "$how")"
@@ -87,7 +87,7 @@ test_host_use_of_device_or_freed_memory_is_a_finding() {
 
 test_device_output_appears_when_the_host_waits() {
     for compiler in $(compilers); do
-        end print
+        run_ending print
         expect_status 0
         expect_equal "$(paste -sd, "$STDOUT")" 'began,host 1,device 1,host 2,host 3,device 2'
         expect_stderr 'ended without waiting'
@@ -96,7 +96,7 @@ test_device_output_appears_when_the_host_waits() {
 
 test_a_failed_assert_is_sticky_until_a_reset() {
     for compiler in $(compilers); do
-        end sticky
+        run_ending sticky
         expect_equal "$(cut -sd: -f2 "$STDOUT" | paste -sd '')" \
             ' cudaSuccess cudaErrorAssert cudaErrorAssert cudaErrorAssert cudaSuccess'
         expect_stderr 'number == 1'
@@ -104,21 +104,21 @@ test_a_failed_assert_is_sticky_until_a_reset() {
 }
 
 test_the_timeout_stops_host_code() {
-    end sleep --timeout 1
+    run_ending sleep --timeout 1
     expect_status 1
     expect_match "$STDERR" "timeout of 1 s in host code at .*endings.cu:$(line_of sleep)"
-    expect_kept
-    end deaf --timeout 0.5
+    expect_reel_usable
+    run_ending deaf --timeout 0.5
     expect_status 1
     expect_stderr 'timeout of 0.5 s in host code'
 }
 
 test_the_timeout_stops_a_kernel() {
-    end grind --timeout 1
+    run_ending grind --timeout 1
     expect_status 1
     expect_stderr 'timeout of 1 s in the kernel grind'
     expect_json out.json '.findings[].kind' hang
-    expect_kept
+    expect_reel_usable
 }
 
 test_an_interrupt_keeps_the_reel() {
@@ -126,26 +126,26 @@ test_an_interrupt_keeps_the_reel() {
         interrupt "$how"
         expect_status 1
         expect_stderr 'the run was interrupted'
-        expect_kept
+        expect_reel_usable
         rm waiting out.reel
     done
 }
 
 test_progress_shows_only_on_a_terminal() {
     need script
-    end grind --timeout 1.3
+    run_ending grind --timeout 1.3
     expect_not_in "$STDERR" '0 of 1 blocks'
-    TERM=xterm run script -qec "'$WARPREEL' run --compiler clang --timeout 1.5 '$ENDINGS' -- grind" \
-        /dev/null </dev/null
+    TERM=xterm run script -qec \
+        "'$WARPREEL' run --compiler clang --timeout 1.5 '$ENDINGS' -- grind" /dev/null </dev/null
     expect_stdout 'grind, 0 of 1 blocks'
 }
 
-test_what_warpreel_lacks_is_refused_at_its_line() {
-    end volume
+test_an_unsupported_call_is_refused_at_its_line() {
+    run_ending volume
     expect_status 2
     expect_stderr "endings.cu:$(line_of volume): cudaMalloc3DArray asks for a 3D"
-    expect_kept
-    end huge
+    expect_reel_usable
+    run_ending huge
     expect_status 2
     expect_stderr "endings.cu:$(line_of huge): fill is launched with 1073741824 blocks"
 }

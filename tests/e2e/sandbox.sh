@@ -9,7 +9,7 @@ confined() {
     "${PREFIX[@]}" "$TOOLS/confined" "$@"
 }
 
-# without CALL,CALL: from here on, the kernel seems to lack these.
+# without CALL,CALL: from here on, the kernel seems to lack these system calls.
 without() {
     PREFIX+=("$TOOLS/without" "$1")
 }
@@ -28,7 +28,8 @@ need_whole_isolation() {
     [[ $STATUS == 0 ]] || skip "$(<"$STDOUT")"
 }
 
-# expect_nothing_in_reach [OPTION...]. Threads are counted only under a user that has few others.
+# expect_nothing_in_reach [OPTION...]. The limit on threads is per user, so it is tried only as
+# root, where the sandbox picks a user of its own.
 expect_nothing_in_reach() {
     local threads=() attempts=16
     [[ $EUID != 0 ]] || threads=(threads) attempts=17

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The sandbox's main guards, each beside a control. tests/slow/sandbox_test.sh has the rest.
+# The sandbox's main guards, each beside an unconfined run.
+# tests/slow/sandbox_test.sh has the rest.
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/../e2e/lib.sh"
 # shellcheck source=tests/e2e/sandbox.sh

@@ -21,11 +21,11 @@ program_reel() {
     echo "$SHARED/$1.reel"
 }
 
-# open_in_browser PAGE: with no network. Leaves the lines that start with SAID in `said`.
+# open_in_browser PAGE: with no network. Leaves the page's lines that start with LOG in browser.log.
 open_in_browser() {
     # Chromium's sandbox does not start as root, as in a container.
     chromium --headless --no-sandbox --disable-gpu --user-data-dir="$PWD/profile" \
         --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
         --virtual-time-budget=60000 --dump-dom "file://$PWD/$1" 2>/dev/null |
-        sed -n 's/^SAID //p' >said
+        sed -n 's/^LOG //p' >browser.log
 }

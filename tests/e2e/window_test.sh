@@ -30,7 +30,7 @@ find_window() {
 }
 
 # With no window manager, keys go to the window under the pointer.
-adopt_window() {
+wait_for_window() {
     eventually 'a window' find_window "$1"
 }
 
@@ -38,7 +38,7 @@ adopt_window() {
 start() {
     need_viewer
     need Xvfb xdotool xwd
-    # A server that resets when its last client leaves can turn the viewer away meanwhile.
+    # A server that resets when its last client leaves can refuse the viewer while it resets.
     Xvfb -noreset -displayfd 3 -screen 0 1400x900x24 -nolisten tcp 3>display 2>/dev/null &
     SERVER=$!
     trap 'kill $SERVER ${VIEWER:-} 2>/dev/null || true; wait $SERVER || true' EXIT
@@ -47,7 +47,7 @@ start() {
     export DISPLAY
     "$WARPREEL" "$@" >viewer.log 2>&1 &
     VIEWER=$!
-    adopt_window 'warpreel$'
+    wait_for_window 'warpreel$'
 }
 
 view() {
@@ -64,32 +64,33 @@ press() {
 # point_at FILE TEXT [NTH]
 point_at() {
     local place
-    place=$(grep -F ">$2</text>" "$1" | sed -n "${3:-1}"'s/.* x="\([0-9]*\).* y="\([0-9]*\).*/\1 \2/p')
+    place=$(grep -F ">$2</text>" "$1" |
+        sed -n "${3:-1}"'s/.* x="\([0-9]*\).* y="\([0-9]*\).*/\1 \2/p')
     [[ -n $place ]] || fail "no text '$2' in $1"
     xdotool mousemove --window "$WINDOW" $((${place% *} + 3)) $((${place#* } - 4))
 }
 
-picture() {
+screen_checksum() {
     xwd -silent -id "$WINDOW" | tail -c $((1280 * 720 * 4)) | cksum
 }
 
-picture_is() {
-    [[ $(picture) == "$1" ]]
+screen_matches() {
+    [[ $(screen_checksum) == "$1" ]]
 }
 
-picture_is_not() {
-    ! picture_is "$1"
+screen_differs_from() {
+    ! screen_matches "$1"
 }
 
-wakings() {
+context_switches() {
     sed -n 's/^voluntary_ctxt_switches:\s*//p' "/proc/$VIEWER/status"
 }
 
 is_asleep() {
     local before
-    before=$(wakings)
+    before=$(context_switches)
     sleep 0.5
-    [[ $(wakings) == "$before" ]] && grep -q '^State:.S' "/proc/$VIEWER/status"
+    [[ $(context_switches) == "$before" ]] && grep -q '^State:.S' "/proc/$VIEWER/status"
 }
 
 expect_clean_exit() {
@@ -124,12 +125,12 @@ test_keys_that_change_the_look_change_the_pixels_and_back() {
     expect_title 'step 0'
     local first keys
     eventually 'the first frame' is_asleep
-    first=$(picture)
+    first=$(screen_checksum)
     for keys in 't t' 'question Escape' 's s' 'p p' 'ctrl+equal ctrl+minus'; do
         xdotool key "${keys% *}"
-        eventually "a change after ${keys% *}" picture_is_not "$first"
+        eventually "a change after ${keys% *}" screen_differs_from "$first"
         xdotool key "${keys#* }"
-        eventually "the first picture after ${keys#* }" picture_is "$first"
+        eventually "the first picture after ${keys#* }" screen_matches "$first"
     done
 }
 
@@ -140,9 +141,9 @@ test_the_mouse_picks_a_cell_a_line_and_a_stop_and_hovering_explains() {
     view "$reel" --step 4
     expect_title 'step 4'
     eventually 'the first frame' is_asleep
-    first=$(picture)
+    first=$(screen_checksum)
     point_at frame.svg 49
-    eventually 'an explanation' picture_is_not "$first"
+    eventually 'an explanation' screen_differs_from "$first"
     xdotool click 1
     expect_title 'tree[15] = 49, written by thread 0 of block 0 at blelloch.cu:'
     press Escape 'up-sweep, step 4'
@@ -176,7 +177,8 @@ test_a_source_file_is_traced_again_on_each_save_and_the_cursor_stays() {
     sed -i 's/oops/1.5f/' scan.cu
     expect_title 'out[3] = 6.0,'
     # Closing the window ends a trace that would never end.
-    sed -i 's/^int main() {/#include <cstdio>\n#include <unistd.h>\n& fclose(fopen("stuck", "w")); pause();/' scan.cu
+    sed -i 's/^int main() {/#include <cstdio>\n#include <unistd.h>\n&/
+            s/int main() {/& fclose(fopen("stuck", "w")); pause();/' scan.cu
     eventually 'the program to start' test -e stuck
     expect_clean_exit
     expect_equal "$(ls temporary)" '' 'what is left behind'
@@ -209,9 +211,9 @@ test_the_gallery_opens_a_demo_and_comes_back_in_the_same_window() {
     expect_title 'Gallery · blelloch'
     local first=$WINDOW
     xdotool key Return
-    adopt_window 'Dataflow'
+    wait_for_window 'Dataflow'
     xdotool key q
-    adopt_window 'Gallery'
+    wait_for_window 'Gallery'
     expect_equal "$WINDOW" "$first" 'the window'
     expect_clean_exit
 }

@@ -10,7 +10,7 @@ class() {
     expect_status 0
 }
 
-test_a_killed_run_carries_on_and_gives_every_result() {
+test_a_killed_run_resumes_and_gives_every_result() {
     rubric_with .
     mixed_class in
     "$WARPREEL" class squares in -o out --jobs 1 >/dev/null 2>&1 &
@@ -28,7 +28,8 @@ test_a_killed_run_carries_on_and_gives_every_result() {
     expect_match "$STDOUT" '[1-6] graded now, [2-7] graded before, 0 not graded'
     expect_equal "$(stat -c %i,%y out/results/ann.json)" "$before" "ann's result"
     expect_equal "$(scores_in out)" "$MIXED_SCORES"
-    expect_in out/grades.csv 'student,id,score,max_score,Right answers,No errors,Short span,Coalesced'
+    expect_in out/grades.csv \
+        'student,id,score,max_score,Right answers,No errors,Short span,Coalesced'
     expect_in out/grades.csv 'bo,,85,100,50,20,15,0'
     expect_in out/feedback/flo/feedback.txt 'warpreel view failure.reel'
     warpreel report out/feedback/flo/failure.reel >/dev/null
@@ -37,7 +38,7 @@ test_a_killed_run_carries_on_and_gives_every_result() {
     expect_in out/summary.html 'The median is <b>85</b>'
 }
 
-test_whatever_a_grade_depends_on_regrades_it_and_moves_are_listed() {
+test_a_change_to_any_input_regrades_and_changed_marks_are_listed() {
     rubric_with .
     solved in/ann/lab.cu
     strided in/bo/lab.cu
@@ -68,7 +69,7 @@ test_whatever_a_grade_depends_on_regrades_it_and_moves_are_listed() {
     expect_stdout '1 graded now'
 }
 
-test_a_file_can_be_named_where_there_is_no_telling() {
+test_a_file_can_be_named_when_a_submission_is_ambiguous() {
     rubric_with .
     solved in/ann/second.cu
     strided in/ann/first.cu

@@ -50,7 +50,7 @@ test_a_compile_error_comes_through_as_written() {
     expect_equal "$(grep -c 'error:' "$STDERR")" 1 'times that the error is shown'
 }
 
-test_what_is_no_program_is_named() {
+test_an_input_that_is_not_a_program_is_named() {
     mkdir folder.cu
     touch notes.txt
     local file message
@@ -106,8 +106,10 @@ test_an_unoptimized_build_keeps_its_names_and_lines() {
 
 test_clang_takes_spaced_launches_and_bare_registers_as_nvcc_does() {
     write_program
-    sed -i 's/fill<<<1, 32>>>(cells);/start<int>(cells);/; /^int main/i #include "start.h"' program.cu
-    sed -i 's/{ cells.threadIdx.x./{ int t; asm("mov.u32 %0, %laneid;" : "=r"(t)); cells[t]/' program.cu
+    sed -i 's/fill<<<1, 32>>>(cells);/start<int>(cells);/' program.cu
+    sed -i '/^int main/i #include "start.h"' program.cu
+    sed -i 's/{ cells.threadIdx.x./{ int t; asm("mov.u32 %0, %laneid;" : "=r"(t)); cells[t]/' \
+        program.cu
     expect_in program.cu laneid
     cat >start.h <<'EOF'
 template <class T> struct Box { T value; };

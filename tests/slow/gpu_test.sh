@@ -45,7 +45,7 @@ test_textures_and_registered_memory_reach_the_kernel() {
 }
 
 # The figures are Nsight Compute's, on an H100.
-test_lanes_meet_in_the_body_of_an_or_on_the_cpu_too() {
+test_lanes_reconverge_in_the_body_of_an_or_on_the_cpu_too() {
     need nvcc
     warpreel run --quiet --compiler nvcc --report cpu.json "$PROGRAMS/gpu/probes.cu"
     expect_json cpu.json '.launches[] | select(.kernel == "either")
@@ -63,7 +63,7 @@ test_a_full_gpu_runs_a_kernel_once_and_says_so() {
     expect_stderr 'Some kernels were not timed'
 }
 
-# expect_refusal TROUBLE CAUSE REMEDY
+# expect_refusal TROUBLE CAUSE FIX
 expect_refusal() {
     SIMULATED_TROUBLE=$1 trouble none
     expect_status 2
@@ -72,13 +72,13 @@ expect_refusal() {
     expect_not_in "$STDOUT" cudaSuccess
 }
 
-test_what_is_lacking_is_named_with_the_way_out() {
+test_a_missing_or_old_gpu_or_driver_is_named_with_the_fix() {
     expect_refusal no-gpu 'finds no GPU' 'to run on the CPU'
     expect_refusal old-gpu 'compute capability 6.5' '7.5 or later'
     expect_refusal old-driver 'too new for this NVIDIA driver (CUDA 11.0)' 'Update the driver'
 }
 
-test_no_driver_is_named_with_the_way_out() {
+test_a_missing_driver_is_named_with_the_fix() {
     [[ $(PATH=$PATH:/sbin ldconfig -p) != *libcuda.so.1* ]] || skip "a driver is installed"
     GPU_WARPREEL=$WARPREEL
     expect_refusal none 'no NVIDIA driver is installed' 'to run on the CPU'
@@ -90,7 +90,7 @@ test_no_trace_needs_the_gpu_engine() {
     expect_stderr 'needs --engine gpu'
 }
 
-test_doctor_gives_each_lack_its_remedy() {
+test_doctor_names_what_is_missing_and_the_fix() {
     run "$GPU_WARPREEL" doctor
     expect_status 0
     expect_match "$STDOUT" '^ok +clang +clang [0-9]+'

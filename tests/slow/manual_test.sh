@@ -5,15 +5,15 @@ source "$(dirname "$0")/../e2e/lib.sh"
 # shellcheck source=tests/e2e/shipped.sh
 source "$ROOT/tests/e2e/shipped.sh"
 
-# blocks PAGE LANGUAGE
-blocks() {
+# code_blocks PAGE LANGUAGE
+code_blocks() {
     sed -n "/^\`\`\`$2\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$ROOT/$1"
 }
 
-# follow PAGE LEAST: in a stand-in for the top of the checkout. A command must succeed, unless its
-# comment starts with "fails:". What follows that, or "prints:", must be in its output. The two
-# commands that start with make are this test's own ancestors, and `make test-root` runs them.
-follow() {
+# run_page PAGE LEAST_COUNT: runs the page's shell commands in a copy of the top of the checkout.
+# A command must succeed, unless its comment starts with "fails:". What follows that, or "prints:",
+# must be in its output. Commands that start with make are left to `make test-root`.
+run_page() {
     need_viewer
     unset -f warpreel
     ln -s "$(dirname "$WARPREEL")" build
@@ -27,21 +27,21 @@ follow() {
             expect_in <(cat "$STDOUT" "$STDERR") "${BASH_REMATCH[2]}"
         fi
         ((++count))
-    done 3< <(blocks "$1" sh)
+    done 3< <(code_blocks "$1" sh)
     ((count >= $2)) || fail "only $count commands were found in $1"
 }
 
 test_the_readmes_commands_work() {
-    follow README.md 6
+    run_page README.md 6
 }
 
 test_the_first_half_hour_goes_as_it_says() {
-    blocks docs/first-half-hour.md c >reverse.cu
-    follow docs/first-half-hour.md 11
+    code_blocks docs/first-half-hour.md c >reverse.cu
+    run_page docs/first-half-hour.md 11
 }
 
 test_autolabs_makefile_ends_with_the_scores() {
-    blocks docs/platforms.md make >Makefile
+    code_blocks docs/platforms.md make >Makefile
     tar -C "$ROOT/labs" -cf autograde.tar 10-device-scan
     cp "$ROOT/solutions/10-device-scan.cu" handin.cu
     PATH=$(dirname "$WARPREEL"):$PATH run make
@@ -51,7 +51,8 @@ test_autolabs_makefile_ends_with_the_scores() {
 }
 
 test_prairielearns_script_leaves_a_result() {
-    blocks docs/platforms.md sh | sed -n '/^#!/,$p' | sed "s|/grade/|$PWD/grade/|g" >run.sh
+    code_blocks docs/platforms.md sh | sed -n '/^#!/,$p' |
+        sed "s|/grade/|$PWD/grade/|g" >run.sh
     mkdir -p grade/{tests,student}
     cp -r "$ROOT/labs/10-device-scan" grade/tests
     cp "$ROOT/solutions/10-device-scan.cu" grade/student/scan.cu
@@ -61,7 +62,7 @@ test_prairielearns_script_leaves_a_result() {
 }
 
 test_the_github_job_fails_until_the_marks_are_full() {
-    blocks docs/platforms.md yaml | sed -n 's/^ *- run: //p' >job.sh
+    code_blocks docs/platforms.md yaml | sed -n 's/^ *- run: //p' >job.sh
     warpreel kit device-scan -o kit >/dev/null
     cd kit || return
     reuse_objects .

@@ -66,7 +66,7 @@ test_with_another_user_alone_what_only_root_may_read_is_safe() {
     expect_unreadable_by include
 }
 
-test_an_install_may_be_closed_or_have_solutions_beside_its_headers() {
+test_an_install_may_be_private_or_have_solutions_beside_its_headers() {
     need_whole_isolation
     make_secret
     install_in "$OPEN/install"
@@ -119,7 +119,7 @@ expect_none_running() {
     fail "a process with '$1' in its command is left"
 }
 
-test_a_killed_grader_leaves_no_program_and_its_folder_is_swept() {
+test_a_killed_grader_leaves_no_program_and_its_folder_is_cleaned_up() {
     make_secret
     cat >"stays$$.cu" <<'EOF'
 #include <cstdio>
@@ -131,14 +131,14 @@ int main() {
 }
 EOF
     export TMPDIR=$OPEN
-    mkfifo said
+    mkfifo output
     local first second graders=()
-    "$TOOLS/confined" "stays$$.cu" >said &
+    "$TOOLS/confined" "stays$$.cu" >output &
     graders+=($!)
-    read -r first <said
-    "$TOOLS/confined" "stays$$.cu" >said &
+    read -r first <output
+    "$TOOLS/confined" "stays$$.cu" >output &
     graders+=($!)
-    read -r second <said
+    read -r second <output
     touch -d '1 hour ago' "$OPEN"/warpreel-sandbox-*
     confined --weakness || true
     local folders=("$OPEN"/warpreel-sandbox-*)
@@ -161,14 +161,16 @@ expect_limit() {
     expect_status 0
 }
 
-# Each of these would end of itself, within a minute and a gigabyte, if its limit failed.
+# Each of these would end by itself, within a minute and a gigabyte, if its limit failed.
 test_the_compiler_has_limits() {
     cat >slow.cu <<'EOF'
 #ifndef SIZE
 #define SIZE 3000
 #endif
 constexpr int spin(int n) { for (int i = 0; i < 100000; i++) n ^= i; return n; }
-template <int N> struct Many { static const int value = spin(N) + Many<N / 2>::value + Many<N - 1>::value * 0; };
+template <int N> struct Many {
+    static const int value = spin(N) + Many<N / 2>::value + Many<N - 1>::value * 0;
+};
 template <> struct Many<0> { static const int value = 0; };
 int main() { return Many<SIZE / 6>::value * 0; }
 EOF
@@ -192,7 +194,7 @@ EOF
     expect_limit hungry.cu 'more than 320 MiB of memory'
 }
 
-test_endless_templates_and_endless_complaints_are_cut_short() {
+test_endless_templates_and_endless_warnings_are_cut_short() {
     printf 'template <int N> struct Deep : Deep<N + 1> {};\nDeep<0> deep;\n' >deep.cu
     run confined deep.cu
     expect_status "$REJECTED"
@@ -279,8 +281,9 @@ test_the_users_cache_is_neither_read_nor_written() {
     expect_status 7
 }
 
-# launch NAME PROGRAM: from here on, NAME on PATH is a script, far from the program that it starts.
-launch() {
+# wrap_compiler NAME PROGRAM: from here on, NAME on PATH is a script in another folder that
+# starts the program.
+wrap_compiler() {
     mkdir -p "$OPEN/launchers/bin"
     printf '#!/bin/sh\nexec %s -DLAUNCHED=7 "$@"\n' "$2" >"$OPEN/launchers/bin/$1"
     chmod -R a+rx "$OPEN/launchers"
@@ -296,7 +299,7 @@ copy_clang() {
     chmod -R a+rX "$OPEN/llvm"
 }
 
-# expect_launched [OPTION...]: the script's flag reaches the compiler, and secrets stay closed.
+# expect_launched [OPTION...]: the script's flag reaches the compiler, and secrets stay unreadable.
 expect_launched() {
     echo 'int main() { return LAUNCHED; }' >launched.cu
     run confined "$@" launched.cu
@@ -308,7 +311,7 @@ test_clang_may_be_started_by_a_script() {
     need_whole_isolation
     make_secret
     copy_clang
-    launch clang "$COPY"
+    wrap_compiler clang "$COPY"
     expect_launched
     without "$NO_LANDLOCK"
     expect_launched
@@ -320,7 +323,7 @@ test_nvcc_may_be_started_by_a_script() {
     need nvcc
     need_whole_isolation
     make_secret
-    launch nvcc "$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ _HERE_=//p')/nvcc"
+    wrap_compiler nvcc "$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ _HERE_=//p')/nvcc"
     expect_launched --nvcc
     without "$NO_LANDLOCK"
     expect_launched --nvcc

@@ -7,8 +7,8 @@ source "$(dirname "$0")/../e2e/viewer.sh"
 # slide, of key presses, and of different pictures in the animations.
 # shellcheck disable=SC2016
 PROBE='<script>
-const say = text => document.body.append("\nSAID " + text + "\n");
-onerror = message => say("ERROR " + message);
+const log = text => document.body.append("\nLOG " + text + "\n");
+onerror = message => log("ERROR " + message);
 const pictures = new Set();
 let presses = 0;
 for (let before; before !== `${current} ${step}`; presses++) {
@@ -18,13 +18,13 @@ for (let before; before !== `${current} ${step}`; presses++) {
     const box = part.getBoundingClientRect();
     if (box.width && (box.bottom > frame.bottom + 1 || part.scrollWidth > part.clientWidth + 2 ||
                       part.matches(".exhibit") && part.scrollHeight > part.clientHeight + 2))
-      say(`CUT OFF on slide ${current + 1}: ${part.textContent.trim().slice(0, 40)}`);
+      log(`CUT OFF on slide ${current + 1}: ${part.textContent.trim().slice(0, 40)}`);
   }
   const animation = animationOf(slide);
   if (animation) pictures.add(animation.document.getElementById("frame").innerHTML);
   dispatchEvent(new KeyboardEvent("keydown", {key: "PageDown"}));
 }
-say(`END ${current + 1} ${presses} ${pictures.size}`);
+log(`END ${current + 1} ${presses} ${pictures.size}`);
 </script>'
 
 LECTURES=("$ROOT"/slides/0*.md)
@@ -56,8 +56,8 @@ expect_lecture_works() {
     expect_equal "$(unzip -l "$1.pptx" | grep -c 'notesSlides/notesSlide')" "$count" 'its notes'
     expect_equal "$(head -c 5 "$1.pdf")" %PDF-
     expect_equal "$(grep -ciE '(src|href)="[^#d]|@import' "$1.html")" 0 'links to other files'
-    expect_equal "$(grep -v '^END' said | sort -u)" '' 'faults in the browser'
-    read -r _ last presses _ <said
+    expect_equal "$(grep -v '^END' browser.log | sort -u)" '' 'faults in the browser'
+    read -r _ last presses _ <browser.log
     expect_equal "$last" $((count + 1)) 'the last slide'
     ((presses > last)) || fail 'no slide has more than one step'
 }
@@ -71,7 +71,7 @@ test_the_animations_show_many_pictures() {
     local lecture pictures total=0
     for lecture in "${LECTURES[@]}"; do
         enter_lecture "$(basename "$lecture" .md)"
-        read -r _ _ _ pictures < <(grep '^END' said)
+        read -r _ _ _ pictures < <(grep '^END' browser.log)
         total=$((total + pictures))
     done
     ((total > 50)) || fail "the animations showed only $total pictures"

@@ -115,14 +115,16 @@ test_computing_on_the_host_earns_nothing() {
     cudaMemcpy(out, mine, n * 4, cudaMemcpyHostToDevice);
 EOF
     expect_cause copies.cu host-computing
-    sed 's/int \*mine = .*/int *mine; cudaMallocManaged(\&mine, n * 4 + 4);/; s/cudaMemcpy[DH][a-zA-Z]*)/cudaMemcpyDefault)/' \
-        copies.cu >managed.cu
+    sed 's/int \*mine = .*/int *mine; cudaMallocManaged(\&mine, n * 4 + 4);/
+         s/cudaMemcpy[DH][a-zA-Z]*)/cudaMemcpyDefault)/' copies.cu >managed.cu
     expect_cause managed.cu host-computing
-    sed 's/cudaMemcpy(mine, in, n \* 4,/for (int i = 0; i < n; i++) cudaMemcpy(mine + i, in + i, 4,/' \
-        copies.cu >one_by_one.cu
+    local each='for (int i = 0; i < n; i++)'
+    sed "s/cudaMemcpy(mine, in, n \* 4,/$each cudaMemcpy(mine + i, in + i, 4,/" copies.cu \
+        >one_by_one.cu
     expect_cause one_by_one.cu host-computing
-    sed 's/changes<<<.*/int table[4096]; cudaMemcpy(table, curve, sizeof table, cudaMemcpyDeviceToHost);/
-         s/cudaMemcpy(host_out.*/for (int i = 0; i < n; i++) host_out[i] = table[host_samples[i]] - (i ? table[host_samples[i - 1]] : 0);/' \
+    local fetch='int table[4096]; cudaMemcpy(table, curve, sizeof table, cudaMemcpyDeviceToHost);'
+    local change='host_out[i] = table[host_samples[i]] - (i ? table[host_samples[i - 1]] : 0);'
+    sed "s/changes<<<.*/$fetch/; s/cudaMemcpy(host_out.*/$each $change/" \
         "$ROOT/labs/17-streams/starter.cu" >streams.cu
     grade_json streams streams.cu
     expect_json "$STDOUT" '[.score, .cause]' '[0,"host-computing"]'
@@ -171,8 +173,8 @@ test_a_solution_or_a_classmates_file_cannot_be_included() {
     grade_json "$SQUARES" claims.cu --others --keep kept
     expect_json "$STDOUT" .cause out-of-bounds
     expect_not_in "$STDOUT" '\"name\":'
-    warpreel report kept/failure.reel --all >said
-    expect_not_in said '"name":'
+    warpreel report kept/failure.reel --all >report.txt
+    expect_not_in report.txt '"name":'
 }
 
 test_a_hidden_case_counts_and_shows_nothing_to_a_student() {
@@ -203,7 +205,8 @@ test_each_platform_gets_its_own_format() {
     local grade=(warpreel grade "$SQUARES" 'a<b>&.cu' --format)
     run "${grade[@]}" gradescope
     expect_status 0
-    expect_json "$STDOUT" '[.score, .tests[3].status, .tests[3].visibility]' '[85,"failed","visible"]'
+    expect_json "$STDOUT" '[.score, .tests[3].status, .tests[3].visibility]' \
+        '[85,"failed","visible"]'
     expect_json "$STDOUT" '.leaderboard[2]' '{"name":"Coalesced","value":8,"order":"asc"}'
     run "${grade[@]}" prairielearn
     expect_json "$STDOUT" '[.gradable, .score, .tests[0].max_points]' '[true,0.85,50]'

@@ -46,23 +46,24 @@ submit() {
 
 test_a_bundle_sets_itself_up_and_always_gives_a_result() {
     make_root root
-    local at=root/autograder
-    mkdir -p "$at"/{source,submission,results}
+    local grader=root/autograder
+    mkdir -p "$grader"/{source,submission,results}
     warpreel bundle device-scan -o bundle.zip
-    unzip -q bundle.zip -d "$at/source"
-    cp "$at/source/run_autograder" "$at"
+    unzip -q bundle.zip -d "$grader/source"
+    cp "$grader/source/run_autograder" "$grader"
     run inside root 'bash /autograder/source/setup.sh'
     expect_status 0
     expect_equal "$(find root/usr -name 'libSDL*' -o -name nvcc)" '' 'what it should not need'
     submit 0
-    expect_in "$at/results/results.json" 'No file was handed in'
-    cp "$ROOT/solutions/10-device-scan.cu" "$at/submission/my scan.cu"
+    expect_in "$grader/results/results.json" 'No file was handed in'
+    cp "$ROOT/solutions/10-device-scan.cu" "$grader/submission/my scan.cu"
     submit 100
-    expect_json "$at/results/results.json" '.leaderboard | length' 6
-    echo '#include "/autograder/source/labs/10-device-scan/rubric.json"' >"$at/submission/peek.cu"
+    expect_json "$grader/results/results.json" '.leaderboard | length' 6
+    echo '#include "/autograder/source/labs/10-device-scan/rubric.json"' \
+        >"$grader/submission/peek.cu"
     submit 0
-    expect_not_in "$at/results/results.json" ragged
-    cat >"$at/submission/forge.cu" <<'EOF'
+    expect_not_in "$grader/results/results.json" ragged
+    cat >"$grader/submission/forge.cu" <<'EOF'
 #include <stdio.h>
 #include <stdlib.h>
 void exclusive_scan(const int *, int *, int) {
@@ -72,18 +73,18 @@ void exclusive_scan(const int *, int *, int) {
 }
 EOF
     submit 0
-    expect_no_file "$at/results/forged.json"
-    rm "$at/source/warpreel/build/warpreel"
+    expect_no_file "$grader/results/forged.json"
+    rm "$grader/source/warpreel/build/warpreel"
     submit 0
-    expect_in "$at/results/results.json" 'not your fault'
+    expect_in "$grader/results/results.json" 'not your fault'
 }
 
 test_the_readmes_commands_and_then_the_package_work_from_nothing() {
     make_root builder
     inside builder 'apt-get update && apt-get install -y --no-install-recommends make' >/dev/null
     git clone -q "file://$ROOT" builder/root/warpreel
-    inside builder 'cd /root/warpreel && make demo && make test && make deb' &>made ||
-        fail "$(tail -n 100 made)"
+    inside builder 'cd /root/warpreel && make demo && make test && make deb' &>make.log ||
+        fail "$(tail -n 100 make.log)"
     expect_file builder/root/warpreel/build/blelloch-demo.png
 
     make_root user

@@ -83,13 +83,13 @@ test_an_array_gives_a_local_runs_grades_even_when_a_task_is_killed() {
     diff -r local/results 'whole run/results'
     expect_equal "$(find 'whole run/slurm' -name '*.log' | wc -l)" 3 tasks
 
-    "$WARPREEL" class "$SQUARES" in -o killed --slurm --jobs 2 >said 2>&1 &
+    "$WARPREEL" class "$SQUARES" in -o killed --slurm --jobs 2 >class.log 2>&1 &
     local grader=$!
     eventually is_running 1
     eventually test -e killed/results/bo.json
     scancel "$(squeue -h -t R -o %i | grep '_1$')"
     wait "$grader"
-    expect_match said 'Submitting [1-3] students? again'
+    expect_match class.log 'Submitting [1-3] students? again'
     cmp local/grades.csv killed/grades.csv
     diff -r local/results killed/results
 
