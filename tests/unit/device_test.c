@@ -10,16 +10,16 @@ static uint64_t made(uint32_t status) {
 }
 
 static uint64_t allocate(enum cudaMemoryType type, uint64_t size) {
-    return made(FAKE_CALL(REQUEST_ALLOCATE, FAKE_RESULT, size, type));
+    return made(FAKE_CALL(allocate, .result = FAKE_RESULT, .size = size, .type = type));
 }
 
 static uint64_t new_stream(uint64_t flags) {
-    return made(FAKE_CALL(REQUEST_STREAM_CREATE, FAKE_RESULT, flags));
+    return made(FAKE_CALL(stream_create, .result = FAKE_RESULT, .flags = flags));
 }
 
 static uint32_t send_copy(WireCopy copy) {
     copy.direction = cudaMemcpyDefault;
-    return fake_call((WireRequest){.kind = REQUEST_COPY, .copy = copy});
+    return fake_call((WireRequest){.kind = REQUEST_copy, .copy = copy});
 }
 
 static uint32_t copy_in(uint64_t stream, uint64_t to, uint64_t from, uint64_t size) {
@@ -32,7 +32,7 @@ static uint32_t copy_in(uint64_t stream, uint64_t to, uint64_t from, uint64_t si
 
 static uint32_t launch_in(uint64_t stream, uint32_t blocks) {
     WireLaunch launch = {FAKE_KERNEL, FAKE_ARGUMENTS, {blocks, 1, 1}, {32, 1, 1}, .stream = stream};
-    return fake_call((WireRequest){.kind = REQUEST_LAUNCH, .launch = launch});
+    return fake_call((WireRequest){.kind = REQUEST_launch, .launch = launch});
 }
 
 static bool overlap(size_t one, size_t other) {
@@ -61,7 +61,7 @@ TEST(a_box_is_copied_if_and_only_if_it_fits) {
             model[start + i / width * pitch + i % width] = host[i];
         WireCopy copy = {.to = {.handle = memory + start, .pitch = pitch},
                          .from = {.handle = FAKE_DATA, .pitch = width},
-                         .shape = SHAPE_BYTES,
+                         .layout = COPY_BYTES,
                          .width = width,
                          .height = height,
                          .depth = 1};
@@ -76,18 +76,19 @@ TEST(sizes_that_wrap_around_do_not_pass_for_small) {
     fake_start();
     uint64_t memory = allocate(cudaMemoryTypeDevice, 64);
     EXPECT_EQUAL(copy_in(0, memory + 8, memory, UINT64_MAX - 7), cudaErrorInvalidValue);
-    WireSide side = {.handle = memory, .pitch = (uint64_t)1 << 63};
-    EXPECT_EQUAL(send_copy((WireCopy){side, side, SHAPE_BYTES, 4, 3, .depth = 1}),
+    WireEndpoint side = {.handle = memory, .pitch = (uint64_t)1 << 63};
+    EXPECT_EQUAL(send_copy((WireCopy){side, side, COPY_BYTES, 4, 3, .depth = 1}),
                  cudaErrorInvalidValue);
-    EXPECT_EQUAL(FAKE_CALL(REQUEST_ALLOCATE_PITCHED, FAKE_RESULT, FAKE_DATA, 512, 1ULL << 55, 1),
+    EXPECT_EQUAL(FAKE_CALL(allocate_pitched, .result = FAKE_RESULT, .pitch_result = FAKE_DATA,
+                           .width = 512, .height = 1ULL << 55, .depth = 1),
                  cudaErrorMemoryAllocation);
     fake_end();
 }
 
 TEST(a_variable_starts_with_its_initial_value_on_each_device) {
     fake_start();
-    WireSide table = {.kind = SIDE_SYMBOL, .handle = FAKE_TABLE};
-    WireSide host = {.handle = FAKE_DATA};
+    WireEndpoint table = {.kind = ENDPOINT_SYMBOL, .handle = FAKE_TABLE};
+    WireEndpoint host = {.handle = FAKE_DATA};
     EXPECT_EQUAL(send_copy((WireCopy){table, host, .width = 8}), cudaSuccess);
     fake.current = 1;
     EXPECT_EQUAL(send_copy((WireCopy){host, table, .width = 16}), cudaSuccess);
@@ -102,12 +103,12 @@ TEST(a_fault_is_heard_at_the_next_wait_and_stays_on_its_device) {
     EXPECT_EQUAL(launch_in(0, 1), cudaSuccess);
     EXPECT_EQUAL(launch_in(0, 1), cudaSuccess);
     EXPECT_EQUAL(fake.launches, 1);
-    EXPECT_EQUAL(FAKE_CALL(REQUEST_SYNCHRONIZE, 0), cudaErrorIllegalAddress);
+    EXPECT_EQUAL(FAKE_CALL(device_synchronize, 0), cudaErrorIllegalAddress);
     EXPECT_EQUAL(launch_in(0, 1), cudaErrorIllegalAddress);
     fake.current = 1;
-    EXPECT_EQUAL(FAKE_CALL(REQUEST_SYNCHRONIZE, 0), cudaSuccess);
+    EXPECT_EQUAL(FAKE_CALL(device_synchronize, 0), cudaSuccess);
     fake.current = 0;
-    EXPECT_EQUAL(FAKE_CALL(REQUEST_RESET, 0), cudaSuccess);
+    EXPECT_EQUAL(FAKE_CALL(device_reset, 0), cudaSuccess);
     EXPECT_EQUAL(launch_in(0, 1), cudaSuccess);
     EXPECT_EQUAL(fake.launches, 2);
     EXPECT_EQUAL(fake.reel->notes.count, 0);
@@ -169,19 +170,20 @@ TEST(events_order_streams_and_measure_what_lies_between) {
     fake_start();
     uint64_t first = new_stream(0);
     uint64_t second = new_stream(0);
-    uint64_t start = made(FAKE_CALL(REQUEST_EVENT_CREATE, FAKE_RESULT));
-    uint64_t end = made(FAKE_CALL(REQUEST_EVENT_CREATE, FAKE_RESULT));
+    uint64_t start = made(FAKE_CALL(event_create, .result = FAKE_RESULT));
+    uint64_t end = made(FAKE_CALL(event_create, .result = FAKE_RESULT));
     launch_in(first, 1);
-    FAKE_CALL(REQUEST_EVENT_RECORD, start, first);
-    EXPECT_EQUAL(FAKE_CALL(REQUEST_EVENT_ELAPSED, FAKE_RESULT, start, end),
+    FAKE_CALL(event_record, .event = start, .stream = first);
+    EXPECT_EQUAL(FAKE_CALL(event_elapsed, .result = FAKE_RESULT, .start = start, .end = end),
                  cudaErrorInvalidResourceHandle);
-    FAKE_CALL(REQUEST_STREAM_WAIT, second, start);
+    FAKE_CALL(stream_wait_event, .stream = second, .event = start);
     launch_in(second, 1);
-    FAKE_CALL(REQUEST_EVENT_RECORD, end, second);
+    FAKE_CALL(event_record, .event = end, .stream = second);
     EXPECT(!overlap(0, 1));
-    EXPECT_EQUAL(FAKE_CALL(REQUEST_EVENT_QUERY, end), cudaErrorNotReady);
-    EXPECT_EQUAL(FAKE_CALL(REQUEST_EVENT_QUERY, end), cudaSuccess);
-    EXPECT_EQUAL(FAKE_CALL(REQUEST_EVENT_ELAPSED, FAKE_RESULT, start, end), cudaSuccess);
+    EXPECT_EQUAL(FAKE_CALL(event_query, .event = end), cudaErrorNotReady);
+    EXPECT_EQUAL(FAKE_CALL(event_query, .event = end), cudaSuccess);
+    EXPECT_EQUAL(FAKE_CALL(event_elapsed, .result = FAKE_RESULT, .start = start, .end = end),
+                 cudaSuccess);
     float milliseconds = 0;
     memcpy(&milliseconds, fake.memory, sizeof milliseconds);
     EXPECT(milliseconds == (float)(FAKE_KERNEL_NS / 1e6));

@@ -61,13 +61,13 @@ static inline uint64_t fake_word(uint64_t address) {
     return word;
 }
 
-static inline bool fake_gather(WireOrder order) {
-    uint8_t *next = fake.window.bytes + order.rows * sizeof(uint32_t);
-    for (uint64_t i = 0; i < order.rows; i++) {
+static inline bool fake_gather(WireGather gather) {
+    uint8_t *next = fake.window.bytes + gather.count * sizeof(uint32_t);
+    for (uint64_t i = 0; i < gather.count; i++) {
         uint32_t size = 0;
         memcpy(&size, fake.window.bytes + i * sizeof size, sizeof size);
         assert(size <= (size_t)(fake.window.bytes + WIRE_WINDOW_BYTES - next));
-        const uint8_t *argument = fake_at(fake_word(order.address + i * sizeof(uint64_t)), size);
+        const uint8_t *argument = fake_at(fake_word(gather.pointers + i * sizeof(uint64_t)), size);
         if (!argument)
             return false;
         memcpy(next, argument, size);
@@ -76,25 +76,34 @@ static inline bool fake_gather(WireOrder order) {
     return true;
 }
 
-static inline bool fake_order(void *context, WireOrder order) {
-    (void)context;
-    if (order.kind == ORDER_MAP || order.kind == ORDER_UNMAP || order.kind == ORDER_PROTECT)
-        return true;
-    if (order.kind == ORDER_GATHER)
-        return fake_gather(order);
-    assert(order.size <= WIRE_WINDOW_BYTES && order.rows <= WIRE_WINDOW_BYTES);
-    assert(order.size * order.rows <= WIRE_WINDOW_BYTES);
-    if (order.kind == ORDER_PRINT)
-        text_add(&fake.printed, fake.window.bytes, order.size);
-    for (uint64_t row = 0; row < order.rows; row++) {
-        uint8_t *own = fake_at(order.address + row * order.value, order.size);
-        uint8_t *staged = fake.window.bytes + row * order.size;
+static inline bool fake_move_rows(WireRows rows, bool is_read) {
+    assert(rows.width <= WIRE_WINDOW_BYTES && rows.count <= WIRE_WINDOW_BYTES);
+    assert(rows.width * rows.count <= WIRE_WINDOW_BYTES);
+    for (uint64_t row = 0; row < rows.count; row++) {
+        uint8_t *own = fake_at(rows.start + row * rows.pitch, rows.width);
+        uint8_t *staged = fake.window.bytes + row * rows.width;
         if (!own)
             return false;
-        memcpy(order.kind == ORDER_READ ? staged : own, order.kind == ORDER_READ ? own : staged,
-               order.size);
+        memcpy(is_read ? staged : own, is_read ? own : staged, rows.width);
     }
     return true;
+}
+
+static inline bool fake_command(void *context, WireCommand command) {
+    (void)context;
+    switch (command.kind) {
+    case COMMAND_READ:
+    case COMMAND_WRITE:
+        return fake_move_rows(command.rows, command.kind == COMMAND_READ);
+    case COMMAND_GATHER:
+        return fake_gather(command.gather);
+    case COMMAND_PRINT:
+        assert(command.print.size <= WIRE_WINDOW_BYTES);
+        text_add(&fake.printed, fake.window.bytes, command.print.size);
+        return true;
+    default:
+        return true;
+    }
 }
 
 static inline bool fake_has_gone(void *context) {
@@ -197,20 +206,16 @@ static inline uint32_t fake_send(const void *packet, size_t size) {
 
 static inline uint32_t fake_call(WireRequest request) {
     request.device = fake.current;
-    strcpy(request.name, "call");
+    strcpy(request.function, "call");
     return fake_send(&request, sizeof request);
 }
 
-#define FAKE_CALL(request_kind, ...)                                                               \
-    fake_call((WireRequest){.kind = (request_kind), .words = {__VA_ARGS__}})
+#define FAKE_CALL(name, ...) fake_call(WIRE_REQUEST(name, __VA_ARGS__))
 
-static inline void fake_announce(RequestKind kind, uint64_t first, uint64_t host,
-                                 const char *text) {
+// Puts the text in the program's memory, over the one before.
+static inline WireString fake_string(const char *text) {
     memcpy(fake.memory + (FAKE_DATA - FAKE_START), text, strlen(text) + 1);
-    if (kind == REQUEST_ADD_MODULE)
-        FAKE_CALL(kind, first, FAKE_DATA, strlen(text));
-    else
-        FAKE_CALL(kind, first, host, FAKE_DATA, strlen(text));
+    return (WireString){FAKE_DATA, strlen(text)};
 }
 
 // Two devices, and a program that has announced FAKE_PTX.
@@ -228,12 +233,14 @@ static inline void fake_start(void) {
                                              .count = 2,
                                              .file = &fake.file,
                                              .window = fake.window.bytes,
-                                             .order = fake_order,
+                                             .command = fake_command,
                                              .has_gone = fake_has_gone,
                                              .progress = fake_progress});
-    fake_announce(REQUEST_ADD_MODULE, FAKE_RESULT, 0, FAKE_PTX);
-    fake_announce(REQUEST_ADD_KERNEL, 0, FAKE_KERNEL, "kernel");
-    fake_announce(REQUEST_ADD_VARIABLE, 0, FAKE_TABLE, "table");
+    FAKE_CALL(register_module, .result = FAKE_RESULT, .ptx = fake_string(FAKE_PTX));
+    FAKE_CALL(register_symbol, HOST_SYMBOL_KERNEL, .host = FAKE_KERNEL,
+              .name = fake_string("kernel"));
+    FAKE_CALL(register_symbol, HOST_SYMBOL_VARIABLE, .host = FAKE_TABLE,
+              .name = fake_string("table"));
     uint64_t first_argument = FAKE_DATA;
     memcpy(fake.memory + (FAKE_ARGUMENTS - FAKE_START), &first_argument, sizeof first_argument);
 }
@@ -271,7 +278,35 @@ static inline void fake_shape_launch(WireLaunch *launch, const uint64_t *words) 
                            .is_cooperative = words[8] == 1};
 }
 
-enum { FAKE_COPY_WORDS = sizeof(WireCopy) / sizeof(uint64_t), FAKE_STEP_BYTES = 32 };
+// A malformed request would end the run before it reached the device.
+static inline void fake_make_well_formed(WireRequest *request, const uint64_t *words) {
+    switch (request->kind) {
+    case REQUEST_launch:
+        fake_shape_launch(&request->launch, words);
+        break;
+    case REQUEST_copy:
+        request->copy.to.kind %= ENDPOINT_KIND_COUNT;
+        request->copy.from.kind %= ENDPOINT_KIND_COUNT;
+        request->copy.layout %= COPY_LAYOUT_COUNT;
+        break;
+    case REQUEST_register_symbol:
+        request->register_symbol.kind %= HOST_SYMBOL_KIND_COUNT;
+        break;
+    case REQUEST_set_setting:
+        request->set_setting.setting %= SETTING_COUNT;
+        break;
+    case REQUEST_get_setting:
+        request->get_setting.setting %= SETTING_COUNT;
+        break;
+    }
+}
+
+// A copy has the most words of any request.
+enum {
+    FAKE_COPY_WORDS = sizeof(WireCopy) / sizeof(uint64_t),
+    FAKE_DATA_WORD = 10,
+    FAKE_STEP_BYTES = 32
+};
 
 // Plays FAKE_STEP_BYTES of the script at a time as a request. Gives how many succeeded.
 static inline size_t fake_play(const uint8_t *script, size_t size) {
@@ -284,14 +319,8 @@ static inline size_t fake_play(const uint8_t *script, size_t size) {
         WireRequest request = {.kind = script[0] % REQUEST_KIND_COUNT, .thread = script[1] >> 6};
         memcpy(&request.copy, words, sizeof words);
         // Descriptions of arrays and textures are read from here.
-        memcpy(fake.memory + (FAKE_DATA - FAKE_START), words + WIRE_WORDS, 8 * sizeof words[0]);
-        if (request.kind == REQUEST_LAUNCH)
-            fake_shape_launch(&request.launch, words);
-        if (request.kind == REQUEST_COPY || request.kind == REQUEST_FILL) {
-            request.copy.to.kind %= SIDE_ARRAY + 1;
-            request.copy.from.kind %= SIDE_ARRAY + 1;
-            request.copy.shape %= SHAPE_TEXELS + 1;
-        }
+        memcpy(fake.memory + (FAKE_DATA - FAKE_START), words + FAKE_DATA_WORD, 8 * sizeof words[0]);
+        fake_make_well_formed(&request, words);
         fake.current = script[1] & 1;
         fake.failure = script[1] == UINT8_MAX ? STICKY_ASSERT : STICKY_NONE;
         successes += fake_call(request) == cudaSuccess;

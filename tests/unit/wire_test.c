@@ -14,19 +14,23 @@ static const char *flaw_of(WireRequest request) {
 }
 
 TEST(a_malformed_packet_is_refused_with_its_flaw) {
-    WireRequest request = {.kind = REQUEST_LAUNCH, .name = "cudaLaunchKernel"};
+    WireRequest request = {.kind = REQUEST_launch, .function = "cudaLaunchKernel"};
     EXPECT_STRING(flaw_of(request), "");
     Error error;
     EXPECT(!wire_decode(&request, sizeof request - 1, &request, &error));
     memset(request.launch.range, 'x', sizeof request.launch.range);
     EXPECT_CONTAINS(flaw_of(request), "range name");
-    memset(request.name, 'x', sizeof request.name);
+    memset(request.function, 'x', sizeof request.function);
     EXPECT_CONTAINS(flaw_of(request), "names no function");
-    EXPECT_CONTAINS(flaw_of((WireRequest){.name = "\033[2J"}), "names no function");
+    EXPECT_CONTAINS(flaw_of((WireRequest){.function = "\033[2J"}), "names no function");
     EXPECT_CONTAINS(flaw_of((WireRequest){.kind = REQUEST_KIND_COUNT}), "no known kind");
-    EXPECT_CONTAINS(flaw_of((WireRequest){.frames = {.count = WIRE_FRAMES + 1}}),
+    EXPECT_CONTAINS(flaw_of((WireRequest){.backtrace = {.count = WIRE_FRAMES + 1}}),
                     "return addresses");
-    EXPECT_CONTAINS(flaw_of((WireRequest){.kind = REQUEST_COPY, .copy = {.shape = 9}}), "copy");
+    EXPECT_CONTAINS(flaw_of((WireRequest){.kind = REQUEST_copy, .copy = {.layout = 9}}), "copy");
+    EXPECT_CONTAINS(flaw_of(WIRE_REQUEST(register_symbol, .kind = HOST_SYMBOL_KIND_COUNT)),
+                    "symbol");
+    EXPECT_CONTAINS(flaw_of(WIRE_REQUEST(set_setting, .setting = SETTING_COUNT)), "setting");
+    EXPECT_CONTAINS(flaw_of(WIRE_REQUEST(get_setting, .setting = UINT64_MAX)), "setting");
 }
 
 static bool give_up(void *context) {
@@ -47,25 +51,25 @@ static WireLink link_after(const WireRequest *requests, size_t count, int *far) 
 static LinkState state_after_order(WireRequest reply, size_t count) {
     int far = -1;
     WireLink link = link_after(&reply, count, &far);
-    bool is_done = link_order(&link, (WireOrder){.kind = ORDER_READ});
-    EXPECT_EQUAL(is_done, link.state == LINK_OPEN && reply.words[0]);
+    bool is_done = link_command(&link, (WireCommand){.kind = COMMAND_READ});
+    EXPECT_EQUAL(is_done, link.state == LINK_OPEN && reply.ack.succeeded);
     close(far);
     close(link.socket);
     return link.state;
 }
 
 TEST(an_order_takes_an_answer_and_nothing_else) {
-    EXPECT_EQUAL(state_after_order((WireRequest){REQUEST_ANSWER, .words = {true}}, 1), LINK_OPEN);
-    EXPECT_EQUAL(state_after_order((WireRequest){REQUEST_ANSWER, .words = {false}}, 1), LINK_OPEN);
-    EXPECT_EQUAL(state_after_order((WireRequest){.kind = REQUEST_RESET}, 1), LINK_BROKEN);
-    EXPECT_EQUAL(state_after_order((WireRequest){.kind = REQUEST_SIGNAL}, 1), LINK_SIGNALLED);
+    EXPECT_EQUAL(state_after_order(WIRE_REQUEST(ack, true), 1), LINK_OPEN);
+    EXPECT_EQUAL(state_after_order(WIRE_REQUEST(ack, false), 1), LINK_OPEN);
+    EXPECT_EQUAL(state_after_order((WireRequest){.kind = REQUEST_device_reset}, 1), LINK_BROKEN);
+    EXPECT_EQUAL(state_after_order((WireRequest){.kind = REQUEST_fatal_signal}, 1), LINK_SIGNALLED);
     EXPECT_EQUAL(state_after_order((WireRequest){0}, 0), LINK_CLOSED);
 }
 
 TEST(a_program_that_never_reads_cannot_block_the_device) {
     int far = -1;
     WireLink link = link_after(NULL, 0, &far);
-    while (link_order(&link, (WireOrder){.kind = ORDER_RETURN}))
+    while (link_command(&link, (WireCommand){.kind = COMMAND_RETURN}))
         continue;
     EXPECT_EQUAL(link.state, LINK_BROKEN);
     close(far);
@@ -74,12 +78,12 @@ TEST(a_program_that_never_reads_cannot_block_the_device) {
 
 TEST(last_words_are_heard_though_an_order_went_unread) {
     int far = -1;
-    WireLink link = link_after(&(WireRequest){REQUEST_SIGNAL, .words = {11}}, 1, &far);
-    link_order(&link, (WireOrder){.kind = ORDER_RETURN});
+    WireLink link = link_after(&WIRE_REQUEST(fatal_signal, .number = 11), 1, &far);
+    link_command(&link, (WireCommand){.kind = COMMAND_RETURN});
     close(far);
-    link_await_last_words(&link);
+    link_await_signal_report(&link);
     EXPECT_EQUAL(link.state, LINK_SIGNALLED);
-    EXPECT_EQUAL(link.last_words.words[0], 11);
+    EXPECT_EQUAL(link.signal_report.fatal_signal.number, 11);
     close(link.socket);
 }
 
@@ -97,7 +101,14 @@ static void expect_sound_reel(const Reel *reel) {
 TEST(random_requests_never_break_the_contracts) {
     enum { RUNS = 300, STEPS = 400 };
     // Those that end most runs early are left to the last steps; those that do work come often.
-    static const uint8_t COMMON[] = {REQUEST_ALLOCATE, REQUEST_COPY, REQUEST_FILL, REQUEST_LAUNCH};
+    static const bool ENDS_RUN[REQUEST_KIND_COUNT] = {
+        [REQUEST_ack] = true,         [REQUEST_fatal_signal] = true,
+        [REQUEST_unsupported] = true, [REQUEST_register_module] = true,
+        [REQUEST_lab_begin] = true,   [REQUEST_lab_end] = true,
+        [REQUEST_lab_array] = true,   [REQUEST_lab_number] = true,
+        [REQUEST_lab_answer] = true};
+    static const uint8_t COMMON[] = {REQUEST_allocate, REQUEST_copy, REQUEST_memory_set,
+                                     REQUEST_launch};
     static uint8_t script[STEPS * FAKE_STEP_BYTES];
     uint64_t seed = 1;
     size_t successes = 0;
@@ -107,11 +118,10 @@ TEST(random_requests_never_break_the_contracts) {
             script[i] = (uint8_t)harness_random(&seed);
         for (size_t step = 0; step < STEPS - 20; step++) {
             uint8_t *kind = &script[step * FAKE_STEP_BYTES];
-            int request = *kind % REQUEST_KIND_COUNT;
-            if (request <= REQUEST_ADD_MODULE || request == REQUEST_LAB || *kind > 160)
+            if (ENDS_RUN[*kind % REQUEST_KIND_COUNT] || *kind > 160)
                 *kind = COMMON[*kind % COUNT_OF(COMMON)];
             // A wild launch is nearly always refused, which ends the run. Most get small words.
-            for (size_t i = 2; *kind == REQUEST_LAUNCH && step % 8 && i < FAKE_STEP_BYTES; i++)
+            for (size_t i = 2; *kind == REQUEST_launch && step % 8 && i < FAKE_STEP_BYTES; i++)
                 kind[i] %= 3;
         }
         fake_start();

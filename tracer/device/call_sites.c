@@ -12,14 +12,15 @@ enum { ADDRESSES_AT_ONCE = 4096, FIXED_WORDS = 5 };
 
 typedef LIST(uint32_t) Addresses;
 
-uint32_t call_sites_add(CallSites *sites, const WireFrames *frames) {
-    uint64_t hash = hash_bytes(0, frames->addresses, frames->count * sizeof frames->addresses[0]);
+uint32_t call_sites_add(CallSites *sites, const WireBacktrace *backtrace) {
+    uint64_t hash =
+        hash_bytes(0, backtrace->addresses, backtrace->count * sizeof backtrace->addresses[0]);
     const uint64_t *known = map_find(&sites->site_by_hash, hash);
     if (known)
         return (uint32_t)*known - 1;
     if (sites->sites.count >= LIMIT_CALL_SITES)
         return REEL_NONE;
-    LIST_ADD(sites->sites)->frames = *frames;
+    LIST_ADD(sites->sites)->backtrace = *backtrace;
     *map_insert(&sites->site_by_hash, hash) = sites->sites.count;
     return (uint32_t)sites->sites.count - 1;
 }
@@ -75,11 +76,11 @@ static void ask(CallSites *sites, const uint32_t *addresses, size_t count) {
 static void look_up_new_sites(CallSites *sites) {
     Addresses fresh = {0};
     for (; sites->looked_up < sites->sites.count; sites->looked_up++) {
-        const WireFrames *frames = &sites->sites.items[sites->looked_up].frames;
-        for (uint32_t i = 0; i < frames->count; i++) {
-            if (!map_find(&sites->line_by_address, frames->addresses[i])) {
-                map_insert(&sites->line_by_address, frames->addresses[i]);
-                *LIST_ADD(fresh) = frames->addresses[i];
+        const WireBacktrace *backtrace = &sites->sites.items[sites->looked_up].backtrace;
+        for (uint32_t i = 0; i < backtrace->count; i++) {
+            if (!map_find(&sites->line_by_address, backtrace->addresses[i])) {
+                map_insert(&sites->line_by_address, backtrace->addresses[i]);
+                *LIST_ADD(fresh) = backtrace->addresses[i];
             }
         }
     }
@@ -90,9 +91,9 @@ static void look_up_new_sites(CallSites *sites) {
     free(fresh.items);
 }
 
-static ReelLocation innermost_line(CallSites *sites, const WireFrames *frames) {
-    for (uint32_t i = 0; i < frames->count; i++) {
-        const uint64_t *index = map_find(&sites->line_by_address, frames->addresses[i]);
+static ReelLocation innermost_line(CallSites *sites, const WireBacktrace *backtrace) {
+    for (uint32_t i = 0; i < backtrace->count; i++) {
+        const uint64_t *index = map_find(&sites->line_by_address, backtrace->addresses[i]);
         if (index && *index) {
             const CodeLine *found = &sites->lines.items[*index - 1];
             return (ReelLocation){reel_source(sites->reel, found->path), found->line};
@@ -108,7 +109,7 @@ ReelLocation call_sites_locate(CallSites *sites, uint32_t site) {
         look_up_new_sites(sites);
     CallSite *found = &sites->sites.items[site];
     if (!found->is_located)
-        found->location = innermost_line(sites, &found->frames);
+        found->location = innermost_line(sites, &found->backtrace);
     found->is_located = true;
     return found->location;
 }

@@ -13,7 +13,7 @@ typedef struct {
 } CodeLine;
 
 typedef struct {
-    WireFrames frames;
+    WireBacktrace backtrace;
     bool is_located;
     ReelLocation location;
 } CallSite;
@@ -31,7 +31,7 @@ typedef struct {
 } CallSites;
 
 // A number for these frames, the same each time; REEL_NONE past LIMIT_CALL_SITES.
-uint32_t call_sites_add(CallSites *sites, const WireFrames *frames);
+uint32_t call_sites_add(CallSites *sites, const WireBacktrace *backtrace);
 // The innermost line that is not library code. Its source is REEL_NONE if there is none.
 ReelLocation call_sites_locate(CallSites *sites, uint32_t site);
 void call_sites_free(CallSites *sites);

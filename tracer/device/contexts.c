@@ -1,15 +1,28 @@
 // What each simulated device remembers: its sticky error, its settings and its peers.
 #include "tracer/device/state.h"
 
-static const uint64_t FIRST_SETTINGS[SETTING_COUNT] = {
-    [SETTING_FLAGS] = cudaDeviceMapHost,
-    [SETTING_BANK_SIZE] = cudaSharedMemBankSizeFourByte,
-    [SETTING_LIMITS + cudaLimitStackSize] = KIB(1),
-    [SETTING_LIMITS + cudaLimitPrintfFifoSize] = WIRE_WINDOW_BYTES,
-    [SETTING_LIMITS + cudaLimitMallocHeapSize] = MIB(8),
-    [SETTING_LIMITS + cudaLimitDevRuntimeSyncDepth] = 2,
-    [SETTING_LIMITS + cudaLimitDevRuntimePendingLaunchCount] = 2048,
-    [SETTING_LIMITS + cudaLimitMaxL2FetchGranularity] = 64,
+#include <string.h>
+
+typedef struct {
+    uint64_t initial; // these bits always stay set
+    uint64_t max;
+    bool is_fixed; // a valid new value is accepted, and ignored
+} SettingInfo;
+
+// As on every GPU since Maxwell, host memory can always be mapped and banks keep their width.
+static const SettingInfo SETTINGS[SETTING_COUNT] = {
+    [SETTING_FLAGS] = {cudaDeviceMapHost, UINT8_MAX, false},
+    [SETTING_CACHE] = {cudaFuncCachePreferNone, cudaFuncCachePreferEqual, false},
+    [SETTING_BANK_SIZE] = {cudaSharedMemBankSizeFourByte, cudaSharedMemBankSizeEightByte, true},
+};
+
+static const uint64_t DEFAULT_LIMITS[CUDA_LIMIT_COUNT] = {
+    [cudaLimitStackSize] = KIB(1),
+    [cudaLimitPrintfFifoSize] = WIRE_WINDOW_BYTES,
+    [cudaLimitMallocHeapSize] = MIB(8),
+    [cudaLimitDevRuntimeSyncDepth] = 2,
+    [cudaLimitDevRuntimePendingLaunchCount] = 2048,
+    [cudaLimitMaxL2FetchGranularity] = 64,
 };
 
 void gpu_start(Gpu *gpu, uint32_t number) {
@@ -20,11 +33,12 @@ void gpu_start(Gpu *gpu, uint32_t number) {
     gpu->default_stream.is_live = true;
     gpu->default_stream.gpu = number;
     for (size_t i = 0; i < SETTING_COUNT; i++)
-        gpu->settings[i] = FIRST_SETTINGS[i];
+        gpu->settings[i] = SETTINGS[i].initial;
+    memcpy(gpu->limits, DEFAULT_LIMITS, sizeof gpu->limits);
 }
 
-Gpu *gpu_find(Device *device, uint64_t number) {
-    return number < device->options.count ? &device->gpus[number] : NULL;
+Gpu *gpu_find(Device *device, int64_t number) {
+    return number >= 0 && number < device->options.count ? &device->gpus[number] : NULL;
 }
 
 cudaError_t gpu_wait(Device *device, Gpu *gpu, uint64_t until_ns) {
@@ -36,28 +50,31 @@ cudaError_t gpu_wait(Device *device, Gpu *gpu, uint64_t until_ns) {
 }
 
 // A known sticky error is given before this is reached.
-cudaError_t serve_sticky_error(Call *call) {
+cudaError_t serve_sticky_error(Call *call, const WireNoArguments *args) {
+    (void)args;
     (void)call;
     return cudaSuccess;
 }
 
-cudaError_t serve_device_count(Call *call) {
-    return give_int(call, call->words[0], call->device->options.count);
+cudaError_t serve_device_count(Call *call, const WireResult *args) {
+    return give_int(call, args->result, call->device->options.count);
 }
 
-cudaError_t serve_check_device(Call *call) {
-    if (gpu_find(call->device, call->words[0]))
+cudaError_t serve_check_device(Call *call, const WireDevice *args) {
+    if (gpu_find(call->device, args->device))
         return cudaSuccess;
     return note_failure(call, cudaErrorInvalidDevice,
                         "there is no device %" PRId64 ". `--devices N` simulates N of them",
-                        (int64_t)call->words[0]);
+                        args->device);
 }
 
-cudaError_t serve_synchronize(Call *call) {
+cudaError_t serve_device_synchronize(Call *call, const WireNoArguments *args) {
+    (void)args;
     return gpu_wait(call->device, call->gpu, call->gpu->idle_ns);
 }
 
-cudaError_t serve_reset(Call *call) {
+cudaError_t serve_device_reset(Call *call, const WireNoArguments *args) {
+    (void)args;
     Device *device = call->device;
     Gpu *gpu = call->gpu;
     gpu_wait(device, gpu, gpu->idle_ns);
@@ -70,62 +87,54 @@ cudaError_t serve_reset(Call *call) {
     return cudaSuccess;
 }
 
-static uint64_t largest_setting(const GpuModel *model, uint64_t setting) {
-    switch (setting) {
-    case SETTING_FLAGS:
-        return UINT8_MAX;
-    case SETTING_CACHE:
-        return cudaFuncCachePreferEqual;
-    case SETTING_BANK_SIZE:
-        return cudaSharedMemBankSizeEightByte;
-    case SETTING_LIMITS + cudaLimitStackSize:
-        return LIMIT_LOCAL_BYTES;
-    default:
-        return model->memory.global_bytes;
-    }
-}
-
-cudaError_t serve_set(Call *call) {
-    uint64_t setting = call->words[0];
-    uint64_t value = call->words[1];
-    if (setting >= SETTING_COUNT)
-        return cudaErrorUnsupportedLimit;
-    if (value > largest_setting(call->device->model, setting))
+cudaError_t serve_set_setting(Call *call, const WireSetSetting *args) {
+    const SettingInfo *info = &SETTINGS[args->setting];
+    if (args->value > info->max)
         return cudaErrorInvalidValue;
-    // As on every GPU since Maxwell, banks keep their width and host memory can always be mapped.
-    if (setting != SETTING_BANK_SIZE)
-        call->gpu->settings[setting] = setting == SETTING_FLAGS ? value | cudaDeviceMapHost : value;
+    if (!info->is_fixed)
+        call->gpu->settings[args->setting] = args->value | info->initial;
     return cudaSuccess;
 }
 
-cudaError_t serve_get(Call *call) {
-    uint64_t setting = call->words[0];
-    if (setting >= SETTING_COUNT)
-        return cudaErrorUnsupportedLimit;
-    uint64_t value = call->gpu->settings[setting];
-    return setting < SETTING_LIMITS ? give_int(call, call->words[1], (int64_t)value)
-                                    : give_word(call, call->words[1], value);
+cudaError_t serve_get_setting(Call *call, const WireGetSetting *args) {
+    return give_int(call, args->result, (int64_t)call->gpu->settings[args->setting]);
 }
 
-cudaError_t serve_peer_query(Call *call) {
-    uint64_t attribute = call->words[1];
-    const Gpu *gpu = gpu_find(call->device, call->words[2]);
-    const Gpu *peer = gpu_find(call->device, call->words[3]);
+cudaError_t serve_set_limit(Call *call, const WireSetLimit *args) {
+    if (args->limit >= CUDA_LIMIT_COUNT)
+        return cudaErrorUnsupportedLimit;
+    uint64_t max = args->limit == cudaLimitStackSize ? LIMIT_LOCAL_BYTES
+                                                     : call->device->model->memory.global_bytes;
+    if (args->value > max)
+        return cudaErrorInvalidValue;
+    call->gpu->limits[args->limit] = args->value;
+    return cudaSuccess;
+}
+
+cudaError_t serve_get_limit(Call *call, const WireGetLimit *args) {
+    if (args->limit >= CUDA_LIMIT_COUNT)
+        return cudaErrorUnsupportedLimit;
+    return give_word(call, args->result, call->gpu->limits[args->limit]);
+}
+
+cudaError_t serve_peer_attribute(Call *call, const WirePeerAttribute *args) {
+    uint64_t attribute = args->attribute;
+    const Gpu *gpu = gpu_find(call->device, args->device);
+    const Gpu *peer = gpu_find(call->device, args->peer);
     if (!gpu || !peer)
         return cudaErrorInvalidDevice;
     if (attribute < cudaDevP2PAttrPerformanceRank ||
         attribute > cudaDevP2PAttrCudaArrayAccessSupported)
         return cudaErrorInvalidValue;
-    return give_int(call, call->words[0],
-                    attribute != cudaDevP2PAttrPerformanceRank && gpu != peer);
+    return give_int(call, args->result, attribute != cudaDevP2PAttrPerformanceRank && gpu != peer);
 }
 
-cudaError_t serve_peer_access(Call *call) {
-    const Gpu *peer = gpu_find(call->device, call->words[0]);
-    bool enable = call->words[1] != 0;
+cudaError_t serve_peer_access(Call *call, const WirePeerAccess *args) {
+    const Gpu *peer = gpu_find(call->device, args->peer);
+    bool enable = args->enable != 0;
     if (!peer || peer == call->gpu)
         return cudaErrorInvalidDevice;
-    if (call->words[2] != cudaPeerAccessDefault)
+    if (args->flags != cudaPeerAccessDefault)
         return cudaErrorInvalidValue;
     uint32_t bit = 1U << peer->number;
     if (enable == ((call->gpu->peers & bit) != 0))

@@ -36,38 +36,37 @@ static uint64_t reach(const Side *side, Box box) {
     return advance(advance(box.width, box.height - 1, side->pitch), box.depth - 1, side->slice);
 }
 
-static const Array *array_of(const Call *call, const WireSide *side) {
-    return side->kind == SIDE_ARRAY ? array_find(call->device, side->handle) : NULL;
+static const Array *array_of(const Call *call, const WireEndpoint *side) {
+    return side->kind == ENDPOINT_ARRAY ? array_find(call->device, side->handle) : NULL;
 }
 
-static Box box_of(const Call *call) {
-    const WireCopy *copy = &call->request->copy;
+static Box box_of(const Call *call, const WireCopy *copy) {
     const Array *array = array_of(call, &copy->to);
     array = array ? array : array_of(call, &copy->from);
-    uint64_t unit = copy->shape == SHAPE_TEXELS && array ? array->texel_bytes : 1;
-    if (copy->shape == SHAPE_LINE)
+    uint64_t unit = copy->layout == COPY_TEXELS && array ? array->texel_bytes : 1;
+    if (copy->layout == COPY_LINEAR)
         return (Box){copy->width, 1, 1};
     return (Box){advance(0, copy->width, unit), copy->height, copy->depth};
 }
 
-static cudaError_t place_in_array(Call *call, const WireSide *wire, Box box, Side *side) {
+static cudaError_t place_in_array(Call *call, const WireEndpoint *wire, uint64_t layout, Box box,
+                                  Side *side) {
     const Array *array = array_of(call, wire);
     if (!array)
         return cudaErrorInvalidResourceHandle;
-    uint64_t shape = call->request->copy.shape;
-    uint64_t x = advance(0, wire->x, shape == SHAPE_TEXELS ? array->texel_bytes : 1);
+    uint64_t x = advance(0, wire->x, layout == COPY_TEXELS ? array->texel_bytes : 1);
     side->allocation = array->allocation;
     side->pitch = array->width * array->texel_bytes;
     side->slice = array->allocation->size;
     side->address = advance(advance(array->allocation->address, 1, x), wire->y, side->pitch);
     side->address = advance(side->address, wire->z, side->slice);
-    if (shape != SHAPE_LINE && advance(x, 1, box.width) > side->pitch)
+    if (layout != COPY_LINEAR && advance(x, 1, box.width) > side->pitch)
         return bad_copy(call, side, "Check the width and the offset against the array's width.",
                         "is an array whose rows are narrower than the copy");
     return cudaSuccess;
 }
 
-static cudaError_t place_at_pointer(Call *call, const WireSide *wire, Box box, Side *side) {
+static cudaError_t place_at_pointer(Call *call, const WireEndpoint *wire, Box box, Side *side) {
     Device *device = call->device;
     side->pitch = wire->pitch;
     side->slice = advance(0, wire->pitch, wire->slice_rows);
@@ -123,14 +122,15 @@ static cudaError_t check_bounds(Call *call, const Side *side, Box box) {
                                                         : cudaSuccess;
 }
 
-static cudaError_t place(Call *call, const WireSide *wire, Box box, Side *side) {
+static cudaError_t place(Call *call, const WireEndpoint *wire, uint64_t layout, Box box,
+                         Side *side) {
     cudaError_t error = cudaSuccess;
-    if (wire->kind == SIDE_ARRAY) {
-        error = place_in_array(call, wire, box, side);
-    } else if (wire->kind == SIDE_POINTER) {
+    if (wire->kind == ENDPOINT_ARRAY) {
+        error = place_in_array(call, wire, layout, box, side);
+    } else if (wire->kind == ENDPOINT_POINTER) {
         error = place_at_pointer(call, wire, box, side);
     } else {
-        error = modules_find_variable(call, wire->handle, &side->allocation);
+        error = modules_find_variable(call, wire->handle, FINDING_INVALID_COPY, &side->allocation);
         side->address = error ? 0 : advance(side->allocation->address, 1, wire->x);
         side->pitch = box.width;
         side->slice = advance(0, box.width, box.height);
@@ -152,10 +152,11 @@ static const char *describe_side(const Side *side) {
 
 // CUDA leaves a wrong direction undefined. The call fails when it takes pageable memory for the
 // device's; in the other cases the bytes can move, so they do.
-static cudaError_t check_direction(Call *call, const Side *to, const Side *from) {
+static cudaError_t check_direction(Call *call, const WireCopy *copy, const Side *to,
+                                   const Side *from) {
     static const char *const NAMES[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                         "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
-    uint64_t direction = call->request->copy.direction;
+    uint64_t direction = copy->direction;
     if (direction == cudaMemcpyDefault)
         return cudaSuccess;
     Mistake details = {FINDING_INVALID_COPY, cudaErrorInvalidMemcpyDirection,
@@ -171,9 +172,8 @@ static cudaError_t check_direction(Call *call, const Side *to, const Side *from)
     bool from_device = (direction & cudaMemcpyDeviceToHost) != 0;
     bool to_denied = !to_device && is_device_only(to);
     bool from_denied = !from_device && is_device_only(from);
-    const WireCopy *copy = &call->request->copy;
-    if ((to_denied && copy->to.kind != SIDE_POINTER) ||
-        (from_denied && copy->from.kind != SIDE_POINTER))
+    if ((to_denied && copy->to.kind != ENDPOINT_POINTER) ||
+        (from_denied && copy->from.kind != ENDPOINT_POINTER))
         details.error = cudaErrorInvalidMemcpyDirection;
     else if ((to_device && to->is_pageable) || (from_device && from->is_pageable))
         details.error = cudaErrorInvalidValue;
@@ -190,17 +190,17 @@ static uint64_t offset_of(const Side *side, uint64_t address) {
 }
 
 // Moves rows between one side and the window, where they lie end to end.
-static bool stage(Device *device, const Side *side, WireOrder rows) {
+static bool stage(Device *device, const Side *side, WireCommandKind kind, WireRows rows) {
     if (!side->allocation)
-        return program_order(device, rows);
+        return program_command(device, (WireCommand){kind, .rows = rows});
     Engine *engine = device->engine;
-    for (uint64_t row = 0; row < rows.rows; row++) {
-        uint64_t offset = offset_of(side, rows.address + row * rows.value);
-        uint8_t *staged = device->options.window + row * rows.size;
-        if (rows.kind == ORDER_READ)
-            engine->read(engine, side->allocation, offset, staged, rows.size);
+    for (uint64_t row = 0; row < rows.count; row++) {
+        uint64_t offset = offset_of(side, rows.start + row * rows.pitch);
+        uint8_t *staged = device->options.window + row * rows.width;
+        if (kind == COMMAND_READ)
+            engine->read(engine, side->allocation, offset, staged, rows.width);
         else
-            engine->write(engine, side->allocation, offset, staged, rows.size);
+            engine->write(engine, side->allocation, offset, staged, rows.width);
     }
     return true;
 }
@@ -214,12 +214,11 @@ static const Side *move_through_window(Device *device, const Side *to, const Sid
         for (uint64_t x = 0; x < box.width; x += width) {
             uint64_t size = smaller(width, box.width - x);
             uint64_t rows = smaller(batch, box.height - y);
-            WireOrder in = {ORDER_READ, from->address + y * from->pitch + x, size, rows,
-                            from->pitch};
-            WireOrder out = {ORDER_WRITE, to->address + y * to->pitch + x, size, rows, to->pitch};
-            if (!stage(device, from, in))
+            WireRows in = {from->address + y * from->pitch + x, size, rows, from->pitch};
+            WireRows out = {to->address + y * to->pitch + x, size, rows, to->pitch};
+            if (!stage(device, from, COMMAND_READ, in))
                 return from;
-            if (!stage(device, to, out))
+            if (!stage(device, to, COMMAND_WRITE, out))
                 return to;
         }
     }
@@ -277,7 +276,8 @@ static bool fill_row(Device *device, const Side *to, uint64_t address, uint64_t 
     for (uint64_t done = 0; done < size; done += WIRE_WINDOW_BYTES) {
         uint64_t part = smaller(size - done, WIRE_WINDOW_BYTES);
         memset(device->options.window, byte, part);
-        if (!program_order(device, (WireOrder){ORDER_WRITE, address + done, part, .rows = 1}))
+        if (!program_command(
+                device, (WireCommand){COMMAND_WRITE, .rows = {address + done, part, .count = 1}}))
             return false;
     }
     return true;
@@ -293,30 +293,28 @@ static cudaError_t fill_box(Call *call, const Side *to, Box box, uint8_t byte) {
 }
 
 // With no source, fills. A trial may keep what is moved from the host's eyes.
-static cudaError_t write_box(Call *call, const Side *to, const Side *from, Box box) {
+static cudaError_t write_box(Call *call, const Side *to, const Side *from, Box box, uint8_t byte) {
     Device *device = call->device;
     bool guards = from && from->allocation && veil_guards(device, from->allocation);
     if (guards && !to->allocation && veil_hides(device, volume(box)))
         return fill_box(call, to, box, 0);
     veil_before(device, guards);
-    cudaError_t error = from ? move(call, *to, *from, box)
-                             : fill_box(call, to, box, (uint8_t)call->request->copy.byte);
+    cudaError_t error = from ? move(call, *to, *from, box) : fill_box(call, to, box, byte);
     veil_after(device, guards);
     trial_note_write(call, to->address, reach(to, box));
     return error;
 }
 
-cudaError_t serve_copy(Call *call) {
-    const WireCopy *copy = &call->request->copy;
-    Box box = box_of(call);
+cudaError_t serve_copy(Call *call, const WireCopy *copy) {
+    Box box = box_of(call, copy);
     Stream *stream = stream_find(call, copy->stream);
     if (!stream || volume(box) == 0)
         return stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
     Side to = {.role = "destination"};
     Side from = {.role = "source"};
-    cudaError_t error = place(call, &copy->to, box, &to);
-    error = error ? error : place(call, &copy->from, box, &from);
-    error = error ? error : check_direction(call, &to, &from);
+    cudaError_t error = place(call, &copy->to, copy->layout, box, &to);
+    error = error ? error : place(call, &copy->from, copy->layout, box, &from);
+    error = error ? error : check_direction(call, copy, &to, &from);
     if (error)
         return error;
     OperationKind kind = operation_of(&to, &from);
@@ -326,7 +324,7 @@ cudaError_t serve_copy(Call *call) {
     Gpu *gpu = &call->device->gpus[stream->gpu];
     if (gpu->fault)
         return host_goes_on ? cudaSuccess : gpu_wait(call->device, gpu, gpu->idle_ns);
-    error = write_box(call, &to, &from, box);
+    error = write_box(call, &to, &from, box, 0);
     if (error)
         return error;
     uint64_t end_ns = clock_copy(call, stream, kind, volume(box), is_pinned);
@@ -335,14 +333,15 @@ cudaError_t serve_copy(Call *call) {
     return host_goes_on ? cudaSuccess : gpu_wait(call->device, gpu, end_ns);
 }
 
-cudaError_t serve_fill(Call *call) {
-    const WireCopy *fill = &call->request->copy;
-    Box box = box_of(call);
-    Stream *stream = stream_find(call, fill->stream);
+cudaError_t serve_memory_set(Call *call, const WireMemset *args) {
+    Box box = {args->width, args->height, args->depth};
+    Stream *stream = stream_find(call, args->stream);
     if (!stream || volume(box) == 0)
         return stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
     Side to = {.role = "destination"};
-    cudaError_t error = place(call, &fill->to, box, &to);
+    WireEndpoint pointer = {ENDPOINT_POINTER, args->pointer, .pitch = args->pitch,
+                            .slice_rows = args->slice_rows};
+    cudaError_t error = place(call, &pointer, COPY_BYTES, box, &to);
     if (error)
         return error;
     if (to.is_pageable)
@@ -350,11 +349,11 @@ cudaError_t serve_fill(Call *call) {
                         "Use memset for host memory. For a __device__ variable, get its address "
                         "with cudaGetSymbolAddress.",
                         "is host memory");
-    error = write_box(call, &to, NULL, box);
+    error = write_box(call, &to, NULL, box, (uint8_t)args->byte);
     if (error)
         return error;
     uint64_t end_ns = clock_copy(call, stream, OPERATION_MEMSET, volume(box), true);
-    if (fill->is_async || counts_as_device(&to))
+    if (args->is_async || counts_as_device(&to))
         return cudaSuccess;
     return gpu_wait(call->device, &call->device->gpus[stream->gpu], end_ns);
 }

@@ -27,7 +27,7 @@ typedef struct {
     uint8_t *window;
     void *context;
     // Has the program carry out an order. False if it could not, or has gone.
-    bool (*order)(void *context, WireOrder order);
+    bool (*command)(void *context, WireCommand command);
     bool (*has_gone)(void *context);
     // As in EngineHost; also called as a launch starts, and with no launch as it ends.
     StopRequest (*progress)(void *context, const Launch *launch, uint64_t blocks_done);
@@ -41,9 +41,9 @@ Device *device_new(DeviceOptions options);
 bool device_serve(Device *device, const WireRequest *request, uint32_t *status);
 
 // The user's innermost line among the frames, as "scan.cu:21", which the caller frees; or NULL.
-char *device_describe_line(Device *device, const WireFrames *frames);
+char *device_describe_line(Device *device, const WireBacktrace *backtrace);
 // Adds a finding if the address, at which host code faulted, is one that the device knows.
-bool device_explain_fault(Device *device, uint64_t address, const WireFrames *frames);
+bool device_explain_fault(Device *device, uint64_t address, const WireBacktrace *backtrace);
 // Completes the reel once the program has gone. What kernels printed and the program never waited
 // for is written to these descriptors.
 void device_finish(Device *device, int output, int errors);

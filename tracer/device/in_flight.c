@@ -40,8 +40,9 @@ static bool is_sampled(Call *call) {
 }
 
 static bool protect(const Device *device, uint64_t start, uint64_t end, bool is_closed) {
-    WireOrder order = {ORDER_PROTECT, start, end - start, .value = is_closed};
-    return start < end && device->options.order(device->options.context, order);
+    WireCommand command = {is_closed ? COMMAND_PROTECT : COMMAND_UNPROTECT,
+                           .pages = {.start = start, .size = end - start}};
+    return start < end && device->options.command(device->options.context, command);
 }
 
 static void drop(Device *device, InFlight *flight) {
@@ -167,9 +168,9 @@ static void report(Call *call, const InFlight *flight) {
 }
 
 // Another thread may have had the page opened already.
-cudaError_t serve_closed_page(Call *call) {
+cudaError_t serve_page_fault(Call *call, const WirePointer *args) {
     Device *device = call->device;
-    uint64_t address = call->words[0];
+    uint64_t address = args->pointer;
     uint64_t page = address / page_size() * page_size();
     const Allocation *allocation = allocations_find(&device->allocations, page);
     InFlight *flight = find(device, allocation);

@@ -31,8 +31,8 @@ uint64_t kernel_occupancy(Device *device, const Kernel *kernel, uint64_t threads
                                kernel->footprint.static_shared_bytes + dynamic_shared_bytes);
 }
 
-cudaError_t serve_kernel_attributes(Call *call) {
-    const Kernel *kernel = modules_find_kernel(call, call->words[1]);
+cudaError_t serve_kernel_attributes(Call *call, const WireKernelAttributes *args) {
+    const Kernel *kernel = modules_find_kernel(call, args->kernel);
     if (!kernel)
         return cudaErrorInvalidDeviceFunction;
     struct cudaFuncAttributes attributes = {
@@ -46,21 +46,21 @@ cudaError_t serve_kernel_attributes(Call *call) {
         .maxDynamicSharedSizeBytes = (int)kernel->most_dynamic_shared,
         .preferredShmemCarveout = kernel->carveout,
     };
-    return give_bytes(call, call->words[0], &attributes,
+    return give_bytes(call, args->result, &attributes,
                       offsetof(struct cudaFuncAttributes, clusterDimMustBeSet));
 }
 
-cudaError_t serve_kernel_set(Call *call) {
-    Kernel *kernel = modules_find_kernel(call, call->words[0]);
+cudaError_t serve_kernel_configure(Call *call, const WireKernelConfigure *args) {
+    Kernel *kernel = modules_find_kernel(call, args->kernel);
     if (!kernel)
         return cudaErrorInvalidDeviceFunction;
-    int64_t value = (int64_t)call->words[2];
-    if (call->words[1] == cudaFuncAttributePreferredSharedMemoryCarveout &&
+    int64_t value = args->value;
+    if (args->attribute == cudaFuncAttributePreferredSharedMemoryCarveout &&
         value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared) {
         kernel->carveout = (int32_t)value;
         return cudaSuccess;
     }
-    if (call->words[1] != cudaFuncAttributeMaxDynamicSharedMemorySize || value < 0)
+    if (args->attribute != cudaFuncAttributeMaxDynamicSharedMemorySize || value < 0)
         return cudaErrorInvalidValue;
     uint64_t limit = call->device->model->launch.shared_bytes_opt_in;
     if ((uint64_t)value + kernel->footprint.static_shared_bytes > limit)
@@ -70,26 +70,26 @@ cudaError_t serve_kernel_set(Call *call) {
     return cudaSuccess;
 }
 
-cudaError_t serve_occupancy(Call *call) {
-    const Kernel *kernel = modules_find_kernel(call, call->words[1]);
+cudaError_t serve_occupancy(Call *call, const WireOccupancy *args) {
+    const Kernel *kernel = modules_find_kernel(call, args->kernel);
     if (!kernel)
         return cudaErrorInvalidDeviceFunction;
-    if ((int64_t)call->words[2] <= 0)
+    if (args->threads <= 0)
         return cudaErrorInvalidValue;
-    return give_int(
-        call, call->words[0],
-        (int64_t)kernel_occupancy(call->device, kernel, call->words[2], call->words[3]));
+    return give_int(call, args->result,
+                    (int64_t)kernel_occupancy(call->device, kernel, (uint64_t)args->threads,
+                                              args->shared_bytes));
 }
 
-cudaError_t serve_available_shared(Call *call) {
-    const Kernel *kernel = modules_find_kernel(call, call->words[1]);
+cudaError_t serve_available_shared(Call *call, const WireAvailableShared *args) {
+    const Kernel *kernel = modules_find_kernel(call, args->kernel);
     if (!kernel)
         return cudaErrorInvalidDeviceFunction;
-    uint64_t blocks = call->words[2];
-    uint64_t threads = call->words[3];
+    uint64_t blocks = (uint64_t)args->blocks;
+    uint64_t threads = (uint64_t)args->threads;
     if (blocks == 0 || threads == 0 || blocks > kernel_occupancy(call->device, kernel, threads, 0))
         return cudaErrorInvalidValue;
     uint64_t share =
         call->device->model->sm.shared_bytes / blocks - kernel->footprint.static_shared_bytes;
-    return give_word(call, call->words[0], smaller(share, kernel->most_dynamic_shared));
+    return give_word(call, args->result, smaller(share, kernel->most_dynamic_shared));
 }

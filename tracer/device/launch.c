@@ -139,7 +139,8 @@ static cudaError_t check(Call *call, const Kernel *kernel, const Launch *launch,
 }
 
 // Lays the arguments out as the kernel's parameters lie.
-static bool fetch_arguments(Call *call, const PtxFunction *function, uint8_t *parameters) {
+static bool fetch_arguments(Call *call, WireAddress pointers, const PtxFunction *function,
+                            uint8_t *parameters) {
     uint8_t *window = call->device->options.window;
     size_t count = function->parameters.count;
     if (count > LIMIT_PARAMETER_BYTES)
@@ -148,8 +149,8 @@ static bool fetch_arguments(Call *call, const PtxFunction *function, uint8_t *pa
         uint32_t size = (uint32_t)function->parameters.items[i].size;
         memcpy(window + i * sizeof size, &size, sizeof size);
     }
-    WireOrder gather = {ORDER_GATHER, call->request->launch.arguments, .rows = count};
-    if (count > 0 && !program_order(call->device, gather))
+    WireCommand gather = {COMMAND_GATHER, .gather = {pointers, count}};
+    if (count > 0 && !program_command(call->device, gather))
         return false;
     const uint8_t *next = window + count * sizeof(uint32_t);
     for (size_t i = 0; i < count; i++) {
@@ -216,21 +217,21 @@ static void run(Call *call, const Kernel *kernel, const Launch *launch, Stream *
     keep_outcome(call, kernel, result, &error);
 }
 
-static Launch describe_launch(const Call *call, const Kernel *kernel, const Stream *stream) {
-    const WireLaunch *wire = &call->request->launch;
+static Launch describe_launch(const Call *call, const WireLaunch *args, const Kernel *kernel,
+                              const Stream *stream) {
     return (Launch){.modules = call->gpu->modules.items,
                     .module_count = call->gpu->modules.count,
                     .kernel = kernel->function,
-                    .grid = {wire->grid[0], wire->grid[1], wire->grid[2]},
-                    .block = {wire->block[0], wire->block[1], wire->block[2]},
-                    .dynamic_shared_bytes = wire->shared_bytes,
-                    .cooperative = wire->is_cooperative != 0,
+                    .grid = {args->grid[0], args->grid[1], args->grid[2]},
+                    .block = {args->block[0], args->block[1], args->block[2]},
+                    .dynamic_shared_bytes = args->shared_bytes,
+                    .cooperative = args->is_cooperative != 0,
                     .device = call->gpu->number,
                     .stream = stream ? stream->number : 0,
                     .call = call->site,
                     .textures = call->device->textures.items,
                     .texture_count = call->device->textures.count,
-                    .limits = &call->gpu->settings[SETTING_LIMITS]};
+                    .limits = call->gpu->limits};
 }
 
 static cudaError_t report_no_kernel(Call *call) {
@@ -242,25 +243,25 @@ static cudaError_t report_no_kernel(Call *call) {
                    "The function that is launched is not a kernel of this program.");
 }
 
-cudaError_t serve_launch(Call *call) {
-    const WireLaunch *wire = &call->request->launch;
-    const Kernel *kernel = modules_find_kernel(call, wire->kernel);
+cudaError_t serve_launch(Call *call, const WireLaunch *args) {
+    call->subject = "the launch";
+    const Kernel *kernel = modules_find_kernel(call, args->kernel);
     if (!kernel)
         return report_no_kernel(call);
-    Stream *stream = stream_find(call, wire->stream);
-    Launch launch = describe_launch(call, kernel, stream);
+    Stream *stream = stream_find(call, args->stream);
+    Launch launch = describe_launch(call, args, kernel, stream);
     cudaError_t error = check(call, kernel, &launch, stream);
     // Work that is queued behind a failed kernel never runs.
     if (error || call->gpu->fault)
         return error;
     _Alignas(16) uint8_t parameters[LIMIT_PARAMETER_BYTES];
     memset(parameters, 0, kernel->function->parameter_bytes);
-    if (!fetch_arguments(call, kernel->function, parameters))
+    if (!fetch_arguments(call, args->arguments, kernel->function, parameters))
         return mistake(call,
                        bad_launch(cudaErrorInvalidValue,
                                   "Pass an array that holds the address of each argument."),
                        "%s never runs: its arguments cannot be read.", kernel->name);
-    char *range = utf8_repair(wire->range, strlen(wire->range));
+    char *range = utf8_repair(args->range, strlen(args->range));
     launch.parameters = parameters;
     launch.range = range;
     run(call, kernel, &launch, stream);

@@ -14,15 +14,15 @@ static bool share(Device *device, Allocation *allocation, SharedPiece *piece) {
     if (!allocation->address || !shared_file_take(device->options.file, allocation->size, piece))
         return false;
     allocation->bytes = piece->bytes;
-    WireOrder map = {ORDER_MAP, allocation->address, piece->size, .value = piece->offset};
-    if (program_order(device, map))
+    WireCommand map = {COMMAND_MAP, .pages = {allocation->address, piece->size, piece->offset}};
+    if (program_command(device, map))
         return true;
     shared_file_release(device->options.file, *piece);
     return false;
 }
 
 static void unshare(Device *device, uint64_t address, SharedPiece piece) {
-    program_order(device, (WireOrder){ORDER_UNMAP, address, .size = piece.size});
+    program_command(device, (WireCommand){COMMAND_UNMAP, .pages = {address, .size = piece.size}});
     shared_file_release(device->options.file, piece);
 }
 
@@ -108,13 +108,14 @@ Allocation *memory_blame(const Device *device, uint64_t address) {
     return memory_is_ours(address) ? allocations_near(&device->allocations, address) : NULL;
 }
 
-static cudaError_t allocate_for_program(Call *call, MemoryKind kind, uint64_t size) {
-    cudaError_t error = give_word(call, call->words[0], 0);
+static cudaError_t allocate_for_program(Call *call, WireOutput result, MemoryKind kind,
+                                        uint64_t size) {
+    cudaError_t error = give_allocation(call, result, 0);
     if (error || size == 0)
         return error;
     const Allocation *allocation = memory_allocate(call, kind, size, NULL);
     if (allocation)
-        return give_word(call, call->words[0], allocation->address);
+        return give_allocation(call, result, allocation->address);
     bool on_device = is_on_device(kind);
     uint64_t limit = memory_limit(call->device, !on_device);
     return note_failure(call, cudaErrorMemoryAllocation,
@@ -124,31 +125,31 @@ static cudaError_t allocate_for_program(Call *call, MemoryKind kind, uint64_t si
                         limit / (limit < GIB(1) ? MIB(1) : GIB(1)), limit < GIB(1) ? "MiB" : "GiB");
 }
 
-cudaError_t serve_allocate(Call *call) {
-    if (!stream_find(call, call->words[3]))
+cudaError_t serve_allocate(Call *call, const WireAllocate *args) {
+    if (!stream_find(call, args->stream))
         return cudaErrorInvalidResourceHandle;
     MemoryKind kind = MEMORY_DEVICE;
-    if (call->words[2] != cudaMemoryTypeDevice)
-        kind = call->words[2] == cudaMemoryTypeManaged ? MEMORY_MANAGED : MEMORY_PINNED;
-    return allocate_for_program(call, kind, call->words[1]);
+    if (args->type != cudaMemoryTypeDevice)
+        kind = args->type == cudaMemoryTypeManaged ? MEMORY_MANAGED : MEMORY_PINNED;
+    return allocate_for_program(call, args->result, kind, args->size);
 }
 
-cudaError_t serve_allocate_pitched(Call *call) {
-    uint64_t width = call->words[2];
+cudaError_t serve_allocate_pitched(Call *call, const WireAllocatePitched *args) {
+    uint64_t width = args->width;
     uint64_t alignment = call->device->model->texture.alignment;
     uint64_t pitch = (width + alignment - 1) / alignment * alignment;
     uint64_t size = 0;
-    if (pitch < width || __builtin_mul_overflow(pitch, call->words[3], &size) ||
-        __builtin_mul_overflow(size, call->words[4], &size))
+    if (pitch < width || __builtin_mul_overflow(pitch, args->height, &size) ||
+        __builtin_mul_overflow(size, args->depth, &size))
         size = UINT64_MAX;
-    cudaError_t error = give_word(call, call->words[1], pitch);
-    return error ? error : allocate_for_program(call, MEMORY_DEVICE, size);
+    cudaError_t error = give_allocation(call, args->pitch_result, pitch);
+    return error ? error : allocate_for_program(call, args->result, MEMORY_DEVICE, size);
 }
 
 // Says what is wrong with freeing this address, and sets the advice; NULL if nothing is.
-static const char *free_flaw(const Call *call, uint64_t address, Mistake *details) {
+static const char *free_flaw(const WireDeallocate *args, Mistake *details) {
     const Allocation *allocation = details->allocation;
-    bool wants_pinned = call->words[1] == cudaMemoryTypeHost;
+    bool wants_pinned = args->type == cudaMemoryTypeHost;
     details->advice = "Release memory from cudaMalloc and cudaMallocManaged with cudaFree, from "
                       "cudaMallocHost with cudaFreeHost, from malloc with free, and from new with "
                       "delete. Pass the very pointer that the allocation gave.";
@@ -162,19 +163,20 @@ static const char *free_flaw(const Call *call, uint64_t address, Mistake *detail
         return "a __device__, __constant__ or __managed__ variable";
     if (wants_pinned != (allocation->kind == MEMORY_PINNED))
         return describe_memory(allocation);
-    return address == allocation->address ? NULL : "a pointer that has moved since its allocation";
+    return args->pointer == allocation->address ? NULL
+                                                : "a pointer that has moved since its allocation";
 }
 
-cudaError_t serve_free(Call *call) {
-    uint64_t address = call->words[0];
-    bool in_stream = call->words[2] != 0;
-    if (in_stream && !stream_find(call, call->words[3]))
+cudaError_t serve_deallocate(Call *call, const WireDeallocate *args) {
+    uint64_t address = args->pointer;
+    bool in_stream = args->is_async != 0;
+    if (in_stream && !stream_find(call, args->stream))
         return cudaErrorInvalidResourceHandle;
     if (address == 0)
         return cudaSuccess;
     Allocation *allocation = memory_blame(call->device, address);
     Mistake details = {FINDING_INVALID_POINTER, cudaErrorInvalidValue, NULL, allocation};
-    const char *flaw = free_flaw(call, address, &details);
+    const char *flaw = free_flaw(args, &details);
     if (flaw)
         return mistake(call, details, "%s is given %s.", call->name, flaw);
     Gpu *owner = &call->device->gpus[allocation->device];
@@ -184,19 +186,17 @@ cudaError_t serve_free(Call *call) {
     return error;
 }
 
-cudaError_t serve_memory_info(Call *call) {
+cudaError_t serve_memory_info(Call *call, const WireMemoryInfo *args) {
     uint64_t total = properties_memory_bytes(call->device);
-    uint64_t values[] = {total - call->gpu->used_bytes, total};
     cudaError_t error = cudaSuccess;
-    for (size_t i = 0; !error && i < COUNT_OF(values); i++)
-        if (call->words[i])
-            error = give_word(call, call->words[i], values[i]);
-    return error;
+    if (args->free_result)
+        error = give_word(call, args->free_result, total - call->gpu->used_bytes);
+    return !error && args->total_result ? give_word(call, args->total_result, total) : error;
 }
 
 // Only the fields that every toolkit has.
-cudaError_t serve_pointer_attributes(Call *call) {
-    uint64_t address = call->words[1];
+cudaError_t serve_pointer_attributes(Call *call, const WirePointerQuery *args) {
+    uint64_t address = args->pointer;
     const Allocation *allocation = allocations_find(&call->device->allocations, address);
     struct {
         int32_t type, device;
@@ -211,16 +211,16 @@ cudaError_t serve_pointer_attributes(Call *call) {
         answer.on_device = address;
         answer.on_host = on_device ? 0 : address;
     }
-    return give_bytes(call, call->words[0], &answer, sizeof answer);
+    return give_bytes(call, args->result, &answer, sizeof answer);
 }
 
-cudaError_t serve_advise(Call *call) {
-    uint64_t address = call->words[0];
+cudaError_t serve_memory_hint(Call *call, const WireMemoryHint *args) {
+    uint64_t address = args->pointer;
     const Allocation *allocation = allocations_find(&call->device->allocations, address);
-    if (!stream_find(call, call->words[2]))
+    if (!stream_find(call, args->stream))
         return cudaErrorInvalidResourceHandle;
     if (!allocation || allocation->kind != MEMORY_MANAGED ||
-        call->words[1] > allocation->size - (address - allocation->address))
+        args->size > allocation->size - (address - allocation->address))
         return note_failure(call, cudaErrorInvalidValue,
                             "the range does not lie within one allocation of managed memory");
     return cudaSuccess;

@@ -80,10 +80,9 @@ cudaError_t mistake(Call *call, Mistake details, const char *format, ...) {
     va_start(arguments, format);
     char *message = format_list(format, arguments);
     va_end(arguments);
-    const char *subject = call->request->kind == REQUEST_LAUNCH ? "the launch" : call->name;
-    char *label = details.error == cudaSuccess
-                      ? text_format("%s reports no error", subject)
-                      : text_format("%s fails with %s", subject, cuda_error(details.error).name);
+    char *label = details.error == cudaSuccess ? text_format("%s reports no error", call->subject)
+                                               : text_format("%s fails with %s", call->subject,
+                                                             cuda_error(details.error).name);
     record(call->device, call->site, details, label, message);
     return details.error;
 }
@@ -127,9 +126,10 @@ cudaError_t refuse(Call *call, const char *format, ...) {
     return cudaErrorNotSupported;
 }
 
-cudaError_t serve_refuse(Call *call) {
+cudaError_t serve_unsupported(Call *call, const WireUnsupported *args) {
     char what[LONGEST_REFUSAL + 1] = "";
-    program_read(call->device, call->words[0], what, smaller(call->words[1], LONGEST_REFUSAL));
+    program_read(call->device, args->feature.start, what,
+                 smaller(args->feature.length, LONGEST_REFUSAL));
     return refuse(call, "%s is given %s, which warpreel does not support", call->name, what);
 }
 
@@ -159,13 +159,13 @@ static char *explain_fault(uint64_t address, Mistake *details) {
                        allocation->size);
 }
 
-bool device_explain_fault(Device *device, uint64_t address, const WireFrames *frames) {
+bool device_explain_fault(Device *device, uint64_t address, const WireBacktrace *backtrace) {
     Mistake details = {.kind = FINDING_INVALID_POINTER,
                        .allocation = memory_blame(device, address)};
     if (!details.allocation)
         return false;
     char *message = explain_fault(address, &details);
-    record(device, call_sites_add(&device->sites, frames), details,
+    record(device, call_sites_add(&device->sites, backtrace), details,
            alloc_string("the program crashes here"), message);
     return true;
 }

@@ -20,29 +20,29 @@ static uint64_t variable_key(uint64_t module, const char *name) {
     return hash_bytes(module, name, strlen(name));
 }
 
-cudaError_t serve_add_module(Call *call) {
+cudaError_t serve_register_module(Call *call, const WireRegisterModule *args) {
     Device *device = call->device;
-    uint64_t length = call->words[2];
+    uint64_t length = args->ptx.length;
     if (device->sources.count >= LIMIT_MODULES || length > LIMIT_PTX_BYTES - device->source_bytes)
         return refuse(call, "the program has more than %d CUDA files or %" PRIu64 " MiB of PTX",
                       LIMIT_MODULES, LIMIT_PTX_BYTES / MIB(1));
     Text source = {0};
-    if (!read_text(device, call->words[1], length, &source))
+    if (!read_text(device, args->ptx.start, length, &source))
         return cudaErrorInvalidKernelImage;
     *LIST_ADD(device->sources) = source;
     device->source_bytes += length;
-    return give_word(call, call->words[0], device->sources.count - 1);
+    return give_word(call, args->result, device->sources.count - 1);
 }
 
-cudaError_t serve_add_symbol(Call *call) {
+cudaError_t serve_register_symbol(Call *call, const WireRegisterSymbol *args) {
     Device *device = call->device;
-    uint64_t module = call->words[0];
-    uint64_t host = call->words[1];
-    uint64_t length = call->words[3];
+    uint64_t module = args->module;
+    uint64_t host = args->host;
+    uint64_t length = args->name.length;
     if (module >= device->sources.count)
         return cudaErrorInvalidResourceHandle;
     // Each file that uses a template announces it.
-    if (call->request->kind != REQUEST_ADD_IN_PLACE && map_find(&device->symbol_by_host, host))
+    if (args->kind != HOST_SYMBOL_MANAGED_IN_PLACE && map_find(&device->symbol_by_host, host))
         return cudaSuccess;
     if (device->symbols.count >= LIMIT_SYMBOLS || length > LIMIT_PTX_BYTES - device->name_bytes)
         return refuse(call,
@@ -50,13 +50,13 @@ cudaError_t serve_add_symbol(Call *call) {
                       "longer than any PTX that could hold them",
                       LIMIT_SYMBOLS);
     Text name = {0};
-    if (!read_text(device, call->words[2], length, &name))
+    if (!read_text(device, args->name.start, length, &name))
         return cudaErrorInvalidValue;
     device->name_bytes += length;
-    if (call->request->kind == REQUEST_ADD_IN_PLACE)
+    if (args->kind == HOST_SYMBOL_MANAGED_IN_PLACE)
         *map_insert(&device->managed_in_place, variable_key(module, text_string(&name))) = host;
     *map_insert(&device->symbol_by_host, host) = device->symbols.count;
-    *LIST_ADD(device->symbols) = (Symbol){.kind = (RequestKind)call->request->kind,
+    *LIST_ADD(device->symbols) = (Symbol){.kind = (HostSymbolKind)args->kind,
                                           .module = (uint32_t)module,
                                           .host = host,
                                           .name = text_take(&name)};
@@ -224,7 +224,7 @@ void modules_free(Device *device) {
     map_free(&device->managed_in_place);
 }
 
-static Symbol *find_symbol(const Device *device, uint64_t host, RequestKind kind) {
+static Symbol *find_symbol(const Device *device, uint64_t host, HostSymbolKind kind) {
     const uint64_t *index = map_find(&device->symbol_by_host, host);
     Symbol *symbol = index ? &device->symbols.items[*index] : NULL;
     return symbol && symbol->kind == kind ? symbol : NULL;
@@ -274,7 +274,7 @@ static Kernel *make_kernel(Call *call, const Symbol *symbol) {
 }
 
 Kernel *modules_find_kernel(Call *call, uint64_t host) {
-    Symbol *symbol = find_symbol(call->device, host, REQUEST_ADD_KERNEL);
+    Symbol *symbol = find_symbol(call->device, host, HOST_SYMBOL_KERNEL);
     if (!symbol || !load(call))
         return NULL;
     Kernel **kernel = &symbol->kernels[call->gpu->number];
@@ -283,12 +283,12 @@ Kernel *modules_find_kernel(Call *call, uint64_t host) {
     return *kernel;
 }
 
-cudaError_t modules_find_variable(Call *call, uint64_t host, Allocation **found) {
+cudaError_t modules_find_variable(Call *call, uint64_t host, FindingKind kind, Allocation **found) {
     Device *device = call->device;
     if (!load(call))
         return cudaErrorInvalidPtx;
     // Host code knows a managed variable by its real address.
-    const Symbol *symbol = find_symbol(device, host, REQUEST_ADD_VARIABLE);
+    const Symbol *symbol = find_symbol(device, host, HOST_SYMBOL_VARIABLE);
     uint64_t address = symbol ? find_address(call->gpu, symbol) : host;
     *found = allocations_find(&device->allocations, address);
     if (*found && (*found)->symbol && (*found)->address == address &&
@@ -297,28 +297,28 @@ cudaError_t modules_find_variable(Call *call, uint64_t host, Allocation **found)
     const char *advice = "Pass the __device__ or __constant__ variable itself: not its name in "
                          "quotes, its address or one of its elements. For a pointer from "
                          "cudaMalloc, use cudaMemcpy.";
-    FindingKind kind =
-        call->request->kind == REQUEST_COPY ? FINDING_INVALID_COPY : FINDING_INVALID_POINTER;
     return mistake(call, (Mistake){kind, cudaErrorInvalidSymbol, advice, NULL},
                    "The symbol given to %s is no __device__ or __constant__ variable.", call->name);
 }
 
-cudaError_t serve_load_modules(Call *call) {
+cudaError_t serve_load_modules(Call *call, const WireNoArguments *args) {
+    (void)args;
     if (!load(call))
         return cudaErrorInvalidPtx;
     cudaError_t error = cudaSuccess;
     for (size_t i = 0; !error && i < call->device->symbols.count; i++) {
         const Symbol *symbol = &call->device->symbols.items[i];
-        if (symbol->kind == REQUEST_ADD_MANAGED)
+        if (symbol->kind == HOST_SYMBOL_MANAGED)
             error = give_word(call, symbol->host, find_address(call->gpu, symbol));
     }
     return error;
 }
 
-cudaError_t serve_find_symbol(Call *call) {
+cudaError_t serve_find_symbol(Call *call, const WireFindSymbol *args) {
     Allocation *variable = NULL;
-    cudaError_t error = modules_find_variable(call, call->words[2], &variable);
+    cudaError_t error =
+        modules_find_variable(call, args->symbol, FINDING_INVALID_POINTER, &variable);
     if (!error)
-        error = give_word(call, call->words[0], variable->address);
-    return error ? error : give_word(call, call->words[1], variable->size);
+        error = give_word(call, args->address_result, variable->address);
+    return error ? error : give_word(call, args->size_result, variable->size);
 }

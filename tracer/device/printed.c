@@ -35,8 +35,8 @@ void printed_hand_over(Device *device) {
         for (size_t done = 0; done < printed->text.length; done += WIRE_WINDOW_BYTES) {
             uint64_t part = smaller(printed->text.length - done, WIRE_WINDOW_BYTES);
             memcpy(device->options.window, printed->text.bytes + done, part);
-            program_order(device, (WireOrder){ORDER_PRINT, .size = part,
-                                              .value = (uint64_t)printed->descriptor});
+            program_command(device, (WireCommand){COMMAND_PRINT,
+                                                  .print = {(uint64_t)printed->descriptor, part}});
         }
     }
     discard(device);

@@ -177,17 +177,17 @@ static struct cudaDeviceProp properties_of(const Device *device, const Gpu *gpu)
     return properties;
 }
 
-cudaError_t serve_properties(Call *call) {
-    const Gpu *gpu = gpu_find(call->device, call->words[1]);
+cudaError_t serve_device_properties(Call *call, const WireDeviceProperties *args) {
+    const Gpu *gpu = gpu_find(call->device, args->device);
     if (!gpu)
         return cudaErrorInvalidDevice;
     struct cudaDeviceProp properties = properties_of(call->device, gpu);
-    return give_bytes(call, call->words[0], &properties, sizeof properties);
+    return give_bytes(call, args->result, &properties, sizeof properties);
 }
 
-cudaError_t serve_attribute(Call *call) {
-    uint64_t attribute = call->words[1];
-    const Gpu *gpu = gpu_find(call->device, call->words[2]);
+cudaError_t serve_device_attribute(Call *call, const WireDeviceAttribute *args) {
+    uint64_t attribute = args->attribute;
+    const Gpu *gpu = gpu_find(call->device, args->device);
     if (!gpu)
         return cudaErrorInvalidDevice;
     if (attribute == 0 || attribute >= ATTRIBUTE_END)
@@ -196,5 +196,5 @@ cudaError_t serve_attribute(Call *call) {
     int32_t value = 0;
     if (attribute < COUNT_OF(ATTRIBUTES) && ATTRIBUTES[attribute] != 0)
         memcpy(&value, (const char *)&properties + ATTRIBUTES[attribute], sizeof value);
-    return give_int(call, call->words[0], value);
+    return give_int(call, args->result, value);
 }

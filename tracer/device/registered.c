@@ -106,31 +106,30 @@ cudaError_t registered_add(Call *call, Allocation wanted, Allocation **added) {
     return cudaSuccess;
 }
 
-cudaError_t serve_register(Call *call) {
-    Allocation wanted = {.address = call->words[0],
-                         .size = call->words[1],
+cudaError_t serve_host_register(Call *call, const WireHostRegister *args) {
+    Allocation wanted = {.address = args->pointer,
+                         .size = args->size,
                          .kind = MEMORY_PINNED,
                          .allocated_by = call->site};
     Allocation *added = NULL;
-    return call->words[2] > KNOWN_FLAGS ? cudaErrorInvalidValue
-                                        : registered_add(call, wanted, &added);
+    return args->flags > KNOWN_FLAGS ? cudaErrorInvalidValue : registered_add(call, wanted, &added);
 }
 
-cudaError_t serve_unregister(Call *call) {
-    Allocation *allocation = allocations_find(&call->device->allocations, call->words[0]);
+cudaError_t serve_host_unregister(Call *call, const WirePointer *args) {
+    Allocation *allocation = allocations_find(&call->device->allocations, args->pointer);
     if (!allocation || allocation->symbol || !registered_find(call->device, allocation))
         return cudaErrorHostMemoryNotRegistered;
-    if (allocation->address != call->words[0])
+    if (allocation->address != args->pointer)
         return cudaErrorInvalidValue;
     memory_release(call->device, allocation, call->site);
     return cudaSuccess;
 }
 
-cudaError_t serve_device_pointer(Call *call) {
-    const Allocation *allocation = allocations_find(&call->device->allocations, call->words[1]);
+cudaError_t serve_device_pointer(Call *call, const WirePointerQuery *args) {
+    const Allocation *allocation = allocations_find(&call->device->allocations, args->pointer);
     if (!allocation || (allocation->kind != MEMORY_PINNED && allocation->kind != MEMORY_MANAGED))
         return note_failure(call, cudaErrorInvalidValue,
                             "only memory from cudaHostAlloc, cudaMallocHost or cudaHostRegister "
                             "is mapped for the device");
-    return give_word(call, call->words[0], call->words[1]);
+    return give_word(call, args->result, args->pointer);
 }

@@ -14,7 +14,7 @@
 
 #include <inttypes.h>
 
-enum { SETTING_COUNT = SETTING_LIMITS + cudaLimitPersistingL2CacheSize + 1 };
+enum { CUDA_LIMIT_COUNT = cudaLimitPersistingL2CacheSize + 1 };
 
 // Handles are numbered from these, so that one kind is never taken for another. None is reused.
 #define FIRST_STREAM 0x1f1000000000U
@@ -56,7 +56,7 @@ typedef struct {
 
 // A kernel or variable that the program has announced.
 typedef struct {
-    RequestKind kind;
+    HostSymbolKind kind;
     uint32_t module;
     uint64_t host; // its address there; for a managed variable, that of the pointer to it
     char *name;
@@ -67,7 +67,7 @@ typedef struct {
     uint32_t number;
     LIST(PtxModule *) modules; // the first so many of the device's sources
     uint64_t used_bytes;
-    uint64_t settings[SETTING_COUNT];
+    uint64_t settings[SETTING_COUNT], limits[CUDA_LIMIT_COUNT];
     uint32_t peers; // a bit for each Gpu whose memory its kernels may use
     // A kernel has failed. The program hears of it when it next waits, and from then on.
     cudaError_t fault;
@@ -160,22 +160,24 @@ struct Device {
 typedef struct {
     Device *device;
     Gpu *gpu; // the calling thread's
-    const WireRequest *request;
-    const uint64_t *words;
-    const char *name;
+    uint32_t thread;
+    const char *name;    // of the function that the program called
+    const char *subject; // what a finding says has failed: `name`, unless the handler sets it
     uint32_t site;
     bool is_explained; // a finding or note has said why it fails
 } Call;
 
-typedef cudaError_t Serve(Call *call);
+#define DECLARE_HANDLER(name, Type, ...) cudaError_t serve_##name(Call *call, const Type *args);
+REQUEST_TABLE(DECLARE_HANDLER)
 
 // program.c: the program's memory. Each fails on an address that the program cannot use.
 bool program_has_gone(const Device *device); // then a failure is no mistake of the call's
-bool program_order(Device *device, WireOrder order);
+bool program_command(Device *device, WireCommand command);
 bool program_read(Device *device, uint64_t address, void *bytes, uint64_t size);
 bool program_write(Device *device, uint64_t address, const void *bytes, uint64_t size);
 // Stores one of a call's results; cudaErrorInvalidValue if the pointer for it is bad.
 cudaError_t give_bytes(Call *call, uint64_t address, const void *bytes, size_t size);
+cudaError_t give_allocation(Call *call, uint64_t address, uint64_t value);
 cudaError_t give_word(Call *call, uint64_t address, uint64_t value);
 cudaError_t give_int(Call *call, uint64_t address, int64_t value);
 
@@ -208,21 +210,17 @@ void stop_run(Device *device, Ending ending, char *message);
 char *describe_site(Device *device, uint32_t site);
 // "device memory", "pinned host memory" and so on.
 const char *describe_memory(const Allocation *allocation);
-Serve serve_refuse;
 
 // contexts.c
 void gpu_start(Gpu *gpu, uint32_t number);
 // The Gpu that a word names, or NULL.
-Gpu *gpu_find(Device *device, uint64_t number);
+Gpu *gpu_find(Device *device, int64_t number);
 // The host waits until then. Gives the Gpu's sticky error, which is now known.
 cudaError_t gpu_wait(Device *device, Gpu *gpu, uint64_t until_ns);
-Serve serve_sticky_error, serve_device_count, serve_check_device, serve_synchronize, serve_reset;
-Serve serve_set, serve_get, serve_peer_query, serve_peer_access;
 
 // properties.c
 uint64_t properties_multiprocessors(const Device *device);
 uint64_t properties_memory_bytes(const Device *device);
-Serve serve_properties, serve_attribute;
 
 // modules.c. A search that fails may have ended the run.
 void modules_unload(Device *device, Gpu *gpu);
@@ -230,8 +228,7 @@ uint64_t modules_constant_bytes(const PtxModule *module);
 void modules_free(Device *device);
 Kernel *modules_find_kernel(Call *call, uint64_t host);
 // Gives cudaErrorInvalidSymbol, with a finding, if `host` is no variable.
-cudaError_t modules_find_variable(Call *call, uint64_t host, Allocation **found);
-Serve serve_add_module, serve_add_symbol, serve_load_modules, serve_find_symbol;
+cudaError_t modules_find_variable(Call *call, uint64_t host, FindingKind kind, Allocation **found);
 
 // memory.c
 // The most bytes of managed and pinned memory, or else of one device's.
@@ -244,8 +241,6 @@ void memory_release_all(Device *device, const Gpu *gpu, uint32_t site);
 // The live allocation that holds the address, or else one that was freed or is just missed.
 Allocation *memory_blame(const Device *device, uint64_t address);
 bool memory_is_ours(uint64_t address);
-Serve serve_allocate, serve_allocate_pitched, serve_free, serve_memory_info;
-Serve serve_pointer_attributes, serve_advise;
 
 // registered.c
 Registration *registered_find(const Device *device, const Allocation *allocation);
@@ -255,7 +250,6 @@ void registered_forget(Device *device, const Allocation *allocation);
 // Around a launch: fetches all of it, and returns what the kernel changed.
 void registered_fetch(Device *device);
 void registered_return(Device *device);
-Serve serve_register, serve_unregister, serve_device_pointer;
 
 // in_flight.c
 void in_flight_before_launch(Call *call, const uint8_t *parameters, size_t size);
@@ -265,14 +259,12 @@ void in_flight_after_copy(Call *call, const Allocation *allocation, uint64_t add
 // Opens the pages of all work that has ended by then, and gives whether there were any.
 bool in_flight_land(Device *device, uint64_t until_ns);
 void in_flight_forget(Device *device, const Allocation *allocation);
-Serve serve_closed_page;
 
 // trial.c. These do nothing outside a trial.
 // Takes the results, unless the program has said that it is done and they are taken.
 void trial_collect(Device *device);
 // A copy or fill has written these bytes.
 void trial_note_write(Call *call, uint64_t address, uint64_t size);
-Serve serve_lab;
 
 // veil.c. Likewise.
 // Whether what comes from this memory, or with NULL from a kernel, is not for the host to see.
@@ -285,24 +277,15 @@ void veil_after(Device *device, bool guards);
 void veil_lift(Device *device);
 void veil_forget(Device *device, const Allocation *allocation);
 
-// copy.c
-Serve serve_copy, serve_fill;
-
 // textures.c
 Array *array_find(const Device *device, uint64_t handle);
 // Ends the array, if any, that an allocation holds.
 void arrays_forget(Device *device, const Allocation *allocation);
-Serve serve_array_create, serve_array_free, serve_array_describe;
-Serve serve_texture_create, serve_texture_destroy;
 
 // streams.c
 // NULL for a handle that is no live stream. The address holds until the next stream is found.
 Stream *stream_find(Call *call, uint64_t handle);
 void streams_end_gpu(Device *device, const Gpu *gpu);
-Serve serve_stream_create, serve_stream_destroy, serve_stream_describe, serve_stream_synchronize;
-Serve serve_stream_query, serve_stream_wait, serve_stream_callback;
-Serve serve_event_create, serve_event_destroy, serve_event_record, serve_event_synchronize;
-Serve serve_event_query, serve_event_elapsed;
 
 // clock.c
 // When work that is put in the stream now could start.
@@ -319,9 +302,5 @@ uint64_t kernel_occupancy(Device *device, const Kernel *kernel, uint64_t threads
                           uint64_t dynamic_shared_bytes);
 // Fills in the facts of a kernel that has its footprint.
 bool kernel_learn_facts(Device *device, Kernel *kernel, Error *error);
-Serve serve_kernel_attributes, serve_kernel_set, serve_occupancy, serve_available_shared;
-
-// launch.c
-Serve serve_launch;
 
 #endif

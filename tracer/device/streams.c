@@ -33,7 +33,7 @@ Stream *stream_find(Call *call, uint64_t handle) {
         return &call->gpu->default_stream;
     if (handle != (uintptr_t)cudaStreamPerThread)
         return find_made(device, handle);
-    uint64_t key = (uint64_t)call->request->thread * LIMIT_DEVICES + call->gpu->number;
+    uint64_t key = (uint64_t)call->thread * LIMIT_DEVICES + call->gpu->number;
     uint64_t *own = map_insert(&device->thread_streams, key);
     if (!find_made(device, *own))
         *own = add_stream(call, cudaStreamDefault, 0);
@@ -53,37 +53,36 @@ void streams_end_gpu(Device *device, const Gpu *gpu) {
         device->events.items[i].is_live &= device->events.items[i].gpu != gpu->number;
 }
 
-cudaError_t serve_stream_create(Call *call) {
-    int64_t priority = (int64_t)call->words[2];
-    if (call->words[1] > cudaStreamNonBlocking)
+cudaError_t serve_stream_create(Call *call, const WireStreamCreate *args) {
+    int64_t priority = args->priority;
+    if (args->flags > cudaStreamNonBlocking)
         return cudaErrorInvalidValue;
     priority = priority < WIRE_GREATEST_PRIORITY ? WIRE_GREATEST_PRIORITY : priority;
-    uint64_t handle =
-        add_stream(call, (uint32_t)call->words[1], priority > 0 ? 0 : (int32_t)priority);
-    return give_word(call, call->words[0], handle);
+    uint64_t handle = add_stream(call, (uint32_t)args->flags, priority > 0 ? 0 : (int32_t)priority);
+    return give_word(call, args->result, handle);
 }
 
-cudaError_t serve_stream_destroy(Call *call) {
-    Stream *stream = find_made(call->device, call->words[0]);
+cudaError_t serve_stream_destroy(Call *call, const WireStream *args) {
+    Stream *stream = find_made(call->device, args->stream);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
     stream->is_live = false;
     return cudaSuccess;
 }
 
-cudaError_t serve_stream_describe(Call *call) {
-    const Stream *stream = stream_find(call, call->words[0]);
+cudaError_t serve_stream_attribute(Call *call, const WireStreamAttribute *args) {
+    const Stream *stream = stream_find(call, args->stream);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
-    switch (call->words[1]) {
+    switch (args->attribute) {
     case STREAM_FLAGS:
-        return give_int(call, call->words[2], stream->flags);
+        return give_int(call, args->result, stream->flags);
     case STREAM_PRIORITY:
-        return give_int(call, call->words[2], stream->priority);
+        return give_int(call, args->result, stream->priority);
     case STREAM_DEVICE:
-        return give_int(call, call->words[2], stream->gpu);
+        return give_int(call, args->result, stream->gpu);
     default:
-        return give_word(call, call->words[2], stream->number);
+        return give_word(call, args->result, stream->number);
     }
 }
 
@@ -101,23 +100,23 @@ static cudaError_t look_at(Device *device, uint32_t gpu, uint64_t end_ns, uint64
     return cudaErrorNotReady;
 }
 
-cudaError_t serve_stream_synchronize(Call *call) {
+cudaError_t serve_stream_synchronize(Call *call, const WireStream *args) {
     Device *device = call->device;
-    const Stream *stream = stream_find(call, call->words[0]);
+    const Stream *stream = stream_find(call, args->stream);
     return stream ? gpu_wait(device, &device->gpus[stream->gpu], done_ns(device, stream))
                   : cudaErrorInvalidResourceHandle;
 }
 
-cudaError_t serve_stream_query(Call *call) {
+cudaError_t serve_stream_query(Call *call, const WireStream *args) {
     Device *device = call->device;
-    Stream *stream = stream_find(call, call->words[0]);
+    Stream *stream = stream_find(call, args->stream);
     return stream ? look_at(device, stream->gpu, done_ns(device, stream), &stream->polled_ns)
                   : cudaErrorInvalidResourceHandle;
 }
 
-cudaError_t serve_stream_wait(Call *call) {
-    Stream *stream = stream_find(call, call->words[0]);
-    const Event *event = find_event(call->device, call->words[1]);
+cudaError_t serve_stream_wait_event(Call *call, const WireStreamEvent *args) {
+    Stream *stream = stream_find(call, args->stream);
+    const Event *event = find_event(call->device, args->event);
     if (!stream || !event)
         return cudaErrorInvalidResourceHandle;
     clock_hold(call->device, stream, event->time_ns);
@@ -125,37 +124,37 @@ cudaError_t serve_stream_wait(Call *call) {
 }
 
 // A callback sees the stream's work done, but the calling thread has not waited for it.
-cudaError_t serve_stream_callback(Call *call) {
-    const Stream *stream = stream_find(call, call->words[0]);
+cudaError_t serve_stream_callback(Call *call, const WireStream *args) {
+    const Stream *stream = stream_find(call, args->stream);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
     in_flight_land(call->device, clock_ready(call->device, stream));
     return gpu_wait(call->device, &call->device->gpus[stream->gpu], 0);
 }
 
-cudaError_t serve_event_create(Call *call) {
+cudaError_t serve_event_create(Call *call, const WireEventCreate *args) {
     Device *device = call->device;
-    uint64_t flags = call->words[1];
+    uint64_t flags = args->flags;
     if (flags > (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess))
         return cudaErrorInvalidValue;
     if (device->events.count >= LIMIT_HANDLES)
         return refuse_more(call, "events");
     *LIST_ADD(device->events) =
         (Event){.is_live = true, .gpu = call->gpu->number, .flags = (uint32_t)flags};
-    return give_word(call, call->words[0], FIRST_EVENT + device->events.count - 1);
+    return give_word(call, args->result, FIRST_EVENT + device->events.count - 1);
 }
 
-cudaError_t serve_event_destroy(Call *call) {
-    Event *event = find_event(call->device, call->words[0]);
+cudaError_t serve_event_destroy(Call *call, const WireEvent *args) {
+    Event *event = find_event(call->device, args->event);
     if (!event)
         return cudaErrorInvalidResourceHandle;
     event->is_live = false;
     return cudaSuccess;
 }
 
-cudaError_t serve_event_record(Call *call) {
-    Event *event = find_event(call->device, call->words[0]);
-    Stream *stream = stream_find(call, call->words[1]);
+cudaError_t serve_event_record(Call *call, const WireStreamEvent *args) {
+    Event *event = find_event(call->device, args->event);
+    Stream *stream = stream_find(call, args->stream);
     if (!event || !stream || event->gpu != stream->gpu)
         return cudaErrorInvalidResourceHandle;
     event->is_recorded = true;
@@ -164,15 +163,15 @@ cudaError_t serve_event_record(Call *call) {
     return cudaSuccess;
 }
 
-cudaError_t serve_event_synchronize(Call *call) {
+cudaError_t serve_event_synchronize(Call *call, const WireEvent *args) {
     Device *device = call->device;
-    const Event *event = find_event(device, call->words[0]);
+    const Event *event = find_event(device, args->event);
     return event ? gpu_wait(device, &device->gpus[event->gpu], event->time_ns)
                  : cudaErrorInvalidResourceHandle;
 }
 
-cudaError_t serve_event_query(Call *call) {
-    Event *event = find_event(call->device, call->words[0]);
+cudaError_t serve_event_query(Call *call, const WireEvent *args) {
+    Event *event = find_event(call->device, args->event);
     return event ? look_at(call->device, event->gpu, event->time_ns, &event->polled_ns)
                  : cudaErrorInvalidResourceHandle;
 }
@@ -181,10 +180,10 @@ static bool has_time(const Event *event) {
     return event && event->is_recorded && (event->flags & cudaEventDisableTiming) == 0;
 }
 
-cudaError_t serve_event_elapsed(Call *call) {
+cudaError_t serve_event_elapsed(Call *call, const WireEventElapsed *args) {
     Device *device = call->device;
-    const Event *start = find_event(device, call->words[1]);
-    const Event *end = find_event(device, call->words[2]);
+    const Event *start = find_event(device, args->start);
+    const Event *end = find_event(device, args->end);
     if (!has_time(start) || !has_time(end) || start->gpu != end->gpu)
         return note_failure(call, cudaErrorInvalidResourceHandle,
                             "both events must have been created with timing, and recorded, on one "
@@ -198,5 +197,5 @@ cudaError_t serve_event_elapsed(Call *call) {
         reel_note(device->reel,
                   "Times from cudaEventElapsedTime come from a simple model, not from a GPU.");
     float milliseconds = (float)((double)(int64_t)(end->time_ns - start->time_ns) / 1e6);
-    return give_bytes(call, call->words[0], &milliseconds, sizeof milliseconds);
+    return give_bytes(call, args->result, &milliseconds, sizeof milliseconds);
 }

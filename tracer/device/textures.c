@@ -37,17 +37,16 @@ void arrays_forget(Device *device, const Allocation *allocation) {
             device->arrays.items[i].allocation = NULL;
 }
 
-cudaError_t serve_array_create(Call *call) {
+cudaError_t serve_array_create(Call *call, const WireArrayCreate *args) {
     Device *device = call->device;
     const TextureModel *limits = &device->model->texture;
-    Array array = {
-        .width = call->words[2], .height = call->words[3], .flags = (uint32_t)call->words[5]};
-    if (call->words[4] > 0 || (array.flags & (ARRAY_LAYERED | ARRAY_CUBEMAP)))
+    Array array = {.width = args->width, .height = args->height, .flags = (uint32_t)args->flags};
+    if (args->depth > 0 || (array.flags & (ARRAY_LAYERED | ARRAY_CUBEMAP)))
         return refuse(call,
                       "%s asks for a 3D, layered or cubemap array. warpreel has arrays and "
                       "textures of one and two dimensions only",
                       call->name);
-    if (!program_read(device, call->words[1], &array.format, sizeof array.format) ||
+    if (!program_read(device, args->format, &array.format, sizeof array.format) ||
         array.width == 0 || array.width > limits->max_width || array.height > limits->max_height)
         return cudaErrorInvalidValue;
     Texture texels;
@@ -59,30 +58,30 @@ cudaError_t serve_array_create(Call *call) {
     if (!array.allocation)
         return cudaErrorMemoryAllocation;
     *LIST_ADD(device->arrays) = array;
-    return give_word(call, call->words[0], FIRST_ARRAY + device->arrays.count - 1);
+    return give_word(call, args->result, FIRST_ARRAY + device->arrays.count - 1);
 }
 
-cudaError_t serve_array_free(Call *call) {
-    const Array *array = array_find(call->device, call->words[0]);
+cudaError_t serve_array_free(Call *call, const WireArray *args) {
+    const Array *array = array_find(call->device, args->array);
     if (!array)
-        return call->words[0] ? cudaErrorInvalidResourceHandle : cudaSuccess;
+        return args->array ? cudaErrorInvalidResourceHandle : cudaSuccess;
     cudaError_t error = gpu_wait(call->device, call->gpu, call->gpu->idle_ns);
     if (!error)
         memory_release(call->device, array->allocation, call->site);
     return error;
 }
 
-cudaError_t serve_array_describe(Call *call) {
-    const Array *array = array_find(call->device, call->words[0]);
+cudaError_t serve_array_info(Call *call, const WireArrayInfo *args) {
+    const Array *array = array_find(call->device, args->array);
     if (!array)
         return cudaErrorInvalidResourceHandle;
     struct cudaExtent extent = {array->width, array->height, 0};
     cudaError_t error = cudaSuccess;
-    if (call->words[1])
-        error = give_bytes(call, call->words[1], &array->format, sizeof array->format);
-    if (!error && call->words[2])
-        error = give_bytes(call, call->words[2], &extent, sizeof extent);
-    return !error && call->words[3] ? give_int(call, call->words[3], array->flags) : error;
+    if (args->format_result)
+        error = give_bytes(call, args->format_result, &array->format, sizeof array->format);
+    if (!error && args->extent_result)
+        error = give_bytes(call, args->extent_result, &extent, sizeof extent);
+    return !error && args->flags_result ? give_int(call, args->flags_result, array->flags) : error;
 }
 
 static cudaError_t lay_over_array(const Device *device, uint64_t handle, Texture *texture) {
@@ -170,15 +169,15 @@ static cudaError_t read_sampling(const struct cudaTextureDesc *sampling, bool is
     return cudaSuccess;
 }
 
-cudaError_t serve_texture_create(Call *call) {
+cudaError_t serve_texture_create(Call *call, const WireTextureCreate *args) {
     Device *device = call->device;
     struct cudaResourceDesc resource = {0};
     struct cudaTextureDesc sampling = {0};
     // Older toolkits' structures end sooner than ours, but after these fields.
     size_t resource_bytes = offsetof(struct cudaResourceDesc, res) + sizeof resource.res.pitch2D;
     size_t sampling_bytes = offsetof(struct cudaTextureDesc, maxAnisotropy);
-    if (!program_read(device, call->words[1], &resource, resource_bytes) ||
-        !program_read(device, call->words[2], &sampling, sampling_bytes) ||
+    if (!program_read(device, args->resource, &resource, resource_bytes) ||
+        !program_read(device, args->sampling, &sampling, sampling_bytes) ||
         resource.resType > cudaResourceTypePitch2D)
         return cudaErrorInvalidValue;
     if (resource.resType == cudaResourceTypeMipmappedArray || sampling.sRGB)
@@ -195,12 +194,12 @@ cudaError_t serve_texture_create(Call *call) {
     if (error)
         return error;
     *LIST_ADD(device->textures) = texture;
-    return give_word(call, call->words[0], device->textures.count);
+    return give_word(call, args->result, device->textures.count);
 }
 
-cudaError_t serve_texture_destroy(Call *call) {
+cudaError_t serve_texture_destroy(Call *call, const WireTexture *args) {
     Device *device = call->device;
-    uint64_t handle = call->words[0];
+    uint64_t handle = args->texture;
     if (handle == 0)
         return cudaSuccess;
     if (handle > device->textures.count || device->textures.items[handle - 1].address == 0)

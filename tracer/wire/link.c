@@ -33,9 +33,9 @@ static bool receive(WireLink *link, WireRequest *request) {
             return leave(link, LINK_CLOSED);
         if (!wire_decode(packet, (size_t)size, request, &link->error))
             return leave(link, LINK_BROKEN);
-        if (request->kind != REQUEST_SIGNAL)
+        if (request->kind != REQUEST_fatal_signal)
             return true;
-        link->last_words = *request;
+        link->signal_report = *request;
         link->state = LINK_SIGNALLED;
     }
     return false;
@@ -43,27 +43,27 @@ static bool receive(WireLink *link, WireRequest *request) {
 
 bool link_receive(WireLink *link, WireRequest *request) {
     return receive(link, request) &&
-           (request->kind != REQUEST_ANSWER || broken(link, "answered an order that it never had"));
+           (request->kind != REQUEST_ack || broken(link, "answered an order that it never had"));
 }
 
-bool link_order(WireLink *link, WireOrder order) {
+bool link_command(WireLink *link, WireCommand command) {
     if (link->state != LINK_OPEN)
         return false;
     // Only one order is ever on its way, so a full socket is no reason to wait.
-    if (send(link->socket, &order, sizeof order, MSG_DONTWAIT | MSG_NOSIGNAL) < 0)
+    if (send(link->socket, &command, sizeof command, MSG_DONTWAIT | MSG_NOSIGNAL) < 0)
         return errno == EAGAIN ? broken(link, "does not read its replies")
                                : leave(link, LINK_CLOSED);
-    if (order.kind == ORDER_RETURN)
+    if (command.kind == COMMAND_RETURN)
         return true;
     WireRequest answer;
     if (!receive(link, &answer))
         return false;
-    if (answer.kind != REQUEST_ANSWER)
+    if (answer.kind != REQUEST_ack)
         return broken(link, "began a call in the middle of another");
-    return answer.words[0] != 0;
+    return answer.ack.succeeded != 0;
 }
 
-void link_await_last_words(WireLink *link) {
+void link_await_signal_report(WireLink *link) {
     if (link->state == LINK_CLOSED)
         link->state = LINK_OPEN;
     WireRequest passed_over;

@@ -6,27 +6,26 @@
 
 typedef enum {
     LINK_OPEN,
-    LINK_CLOSED,    // the program has gone, or we stopped waiting for it
-    LINK_SIGNALLED, // it sent `last_words`, and is about to die
+    LINK_CLOSED,    // the program has exited, or we stopped waiting for it
+    LINK_SIGNALLED, // it sent `signal_report`, and is about to die
     LINK_BROKEN,    // it broke the protocol, as `error` says
 } LinkState;
 
 typedef struct {
     int socket;
-    bool (*keep_waiting)(void *context); // asked many times a second while the program is silent
+    bool (*keep_waiting)(void *context); // called many times a second while the program is silent
     void *context;
     LinkState state;
-    WireRequest last_words;
+    WireRequest signal_report; // a REQUEST_fatal_signal
     Error error;
 } WireLink;
 
-// Each gives false, at once, unless the link is open.
-
-// Waits for the program's next call.
+// Waits for the program's next call. Returns false unless the link is open.
 bool link_receive(WireLink *link, WireRequest *request);
-// Sends an order and, unless it is ORDER_RETURN, waits to hear that it was carried out.
-bool link_order(WireLink *link, WireOrder order);
-// Waits for the last words of a program that has been sent a signal, passing over all else.
-void link_await_last_words(WireLink *link);
+// Sends a command and, unless it is COMMAND_RETURN, waits for the acknowledgement. Returns whether
+// the program executed it.
+bool link_command(WireLink *link, WireCommand command);
+// Waits for the report of a program that has been sent a signal, and ignores its other requests.
+void link_await_signal_report(WireLink *link);
 
 #endif

@@ -22,38 +22,77 @@ static bool place(Call *call, TestArray *array) {
     return true;
 }
 
-static cudaError_t begin(Call *call, TestIo *test_io) {
-    for (size_t i = 0; i < test_io->array_count; i++)
+// Returns NULL if the call has nothing to do: the case has ended, or the program is not being
+// graded, which stops the run.
+static TestIo *running_test(Call *call) {
+    TestIo *test_io = call->device->options.test_io;
+    if (!test_io)
+        refuse(call, "%s works only under `warpreel grade`", call->name);
+    return test_io && !test_io->is_done ? test_io : NULL;
+}
+
+cudaError_t serve_lab_begin(Call *call, const WireNoArguments *args) {
+    (void)args;
+    TestIo *test_io = running_test(call);
+    for (size_t i = 0; test_io && i < test_io->array_count; i++)
         if (!test_io->arrays[i].address && !place(call, &test_io->arrays[i]))
             return refuse(call, "there is no room on the device for the array %s",
                           test_io->arrays[i].name);
     return cudaSuccess;
 }
 
+static bool read_name(Call *call, WireString string, char name[WIRE_NAME_BYTES]) {
+    memset(name, 0, WIRE_NAME_BYTES);
+    return program_read(call->device, string.start, name,
+                        smaller(string.length, WIRE_NAME_BYTES - 1));
+}
+
 static cudaError_t refuse_name(Call *call, const char *name) {
     return refuse(call, "%s is given \"%s\", which the lab's cases do not make", call->name, name);
 }
 
-static cudaError_t give_array(Call *call, const TestIo *test_io, const char *name) {
+cudaError_t serve_lab_array(Call *call, const WireLabQuery *args) {
+    const TestIo *test_io = running_test(call);
+    char name[WIRE_NAME_BYTES];
+    if (!test_io)
+        return cudaSuccess;
+    if (!read_name(call, args->name, name))
+        return cudaErrorInvalidValue;
     for (size_t i = 0; i < test_io->array_count; i++)
         if (strcmp(test_io->arrays[i].name, name) == 0)
-            return give_word(call, call->words[3], test_io->arrays[i].address);
+            return give_word(call, args->result, test_io->arrays[i].address);
     return refuse_name(call, name);
 }
 
-static cudaError_t pass_number(Call *call, const TestIo *test_io, const char *name,
-                               bool is_answer) {
-    for (size_t i = 0; i < test_io->number_count; i++) {
-        TestNumber *number = &test_io->numbers[i];
-        if (number->is_answer != is_answer || strcmp(number->name, name) != 0)
-            continue;
-        if (!is_answer)
-            return give_word(call, call->words[3], (uint64_t)number->value);
-        number->value = (int64_t)call->words[3];
-        number->is_given = true;
+// Leaves `found` NULL if the call has nothing to do.
+static cudaError_t find_number(Call *call, WireString string, bool is_answer, TestNumber **found) {
+    const TestIo *test_io = running_test(call);
+    char name[WIRE_NAME_BYTES];
+    if (!test_io)
         return cudaSuccess;
+    if (!read_name(call, string, name))
+        return cudaErrorInvalidValue;
+    for (size_t i = 0; i < test_io->number_count && !*found; i++)
+        if (test_io->numbers[i].is_answer == is_answer &&
+            strcmp(test_io->numbers[i].name, name) == 0)
+            *found = &test_io->numbers[i];
+    return *found ? cudaSuccess : refuse_name(call, name);
+}
+
+cudaError_t serve_lab_number(Call *call, const WireLabQuery *args) {
+    TestNumber *number = NULL;
+    cudaError_t error = find_number(call, args->name, false, &number);
+    return number ? give_word(call, args->result, (uint64_t)number->value) : error;
+}
+
+cudaError_t serve_lab_answer(Call *call, const WireLabAnswer *args) {
+    TestNumber *answer = NULL;
+    cudaError_t error = find_number(call, args->name, true, &answer);
+    if (answer) {
+        answer->value = args->value;
+        answer->is_given = true;
     }
-    return refuse_name(call, name);
+    return error;
 }
 
 void trial_collect(Device *device) {
@@ -72,27 +111,15 @@ void trial_collect(Device *device) {
     }
 }
 
-static cudaError_t end(Call *call, TestIo *test_io) {
+cudaError_t serve_lab_end(Call *call, const WireNoArguments *args) {
+    (void)args;
+    TestIo *test_io = running_test(call);
+    if (!test_io)
+        return cudaSuccess;
     gpu_wait(call->device, call->gpu, call->gpu->idle_ns);
     trial_collect(call->device);
     test_io->is_done = true;
     return cudaSuccess;
-}
-
-cudaError_t serve_lab(Call *call) {
-    TestIo *test_io = call->device->options.test_io;
-    if (!test_io)
-        return refuse(call, "%s works only under `warpreel grade`", call->name);
-    if (test_io->is_done)
-        return cudaSuccess;
-    if (call->words[0] == LAB_BEGIN || call->words[0] == LAB_END)
-        return call->words[0] == LAB_BEGIN ? begin(call, test_io) : end(call, test_io);
-    char name[WIRE_NAME_BYTES] = "";
-    if (!program_read(call->device, call->words[1], name, smaller(call->words[2], sizeof name - 1)))
-        return cudaErrorInvalidValue;
-    if (call->words[0] == LAB_ARRAY)
-        return give_array(call, test_io, name);
-    return pass_number(call, test_io, name, call->words[0] == LAB_ANSWER);
 }
 
 void trial_note_write(Call *call, uint64_t address, uint64_t size) {

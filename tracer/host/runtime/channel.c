@@ -60,63 +60,65 @@ static void *at(uint64_t address) {
     return (void *)(uintptr_t)address;
 }
 
-static bool move_rows(const WireOrder *order) {
-    for (uint64_t row = 0; row < order->rows; row++) {
-        void *ours = at(order->address + row * order->value);
-        if (order->kind == ORDER_READ)
-            memcpy(window + row * order->size, ours, order->size);
+static bool move_rows(const WireCommand *command) {
+    const WireRows *rows = &command->rows;
+    for (uint64_t row = 0; row < rows->count; row++) {
+        void *ours = at(rows->start + row * rows->pitch);
+        if (command->kind == COMMAND_READ)
+            memcpy(window + row * rows->width, ours, rows->width);
         else
-            memcpy(ours, window + row * order->size, order->size);
+            memcpy(ours, window + row * rows->width, rows->width);
     }
     return true;
 }
 
-static bool gather(const WireOrder *order) {
+static bool gather(const WireCommand *command) {
     const uint32_t *sizes = (const void *)window;
-    const void *const *pointers = at(order->address);
-    uint8_t *next = window + order->rows * sizeof *sizes;
-    for (uint64_t i = 0; i < order->rows; i++) {
+    const void *const *pointers = at(command->gather.pointers);
+    uint8_t *next = window + command->gather.count * sizeof *sizes;
+    for (uint64_t i = 0; i < command->gather.count; i++) {
         memcpy(next, pointers[i], sizes[i]);
         next += sizes[i];
     }
     return true;
 }
 
-static bool print(const WireOrder *order) {
-    FILE *out = order->value == STDERR_FILENO ? stderr : stdout;
-    return fwrite(window, 1, order->size, out) == order->size && fflush(out) == 0;
+static bool print(WirePrint text) {
+    FILE *out = text.descriptor == STDERR_FILENO ? stderr : stdout;
+    return fwrite(window, 1, text.size, out) == text.size && fflush(out) == 0;
 }
 
-static bool map(const WireOrder *order) {
-    void *placed = mmap(at(order->address), order->size, PROT_READ | PROT_WRITE, MAP_SHARED,
-                        shared_file, (off_t)order->value);
-    if (placed != MAP_FAILED && placed != at(order->address))
-        munmap(placed, order->size);
-    return placed == at(order->address);
+static bool map(WirePages pages) {
+    void *placed = mmap(at(pages.start), pages.size, PROT_READ | PROT_WRITE, MAP_SHARED,
+                        shared_file, (off_t)pages.file_offset);
+    if (placed != MAP_FAILED && placed != at(pages.start))
+        munmap(placed, pages.size);
+    return placed == at(pages.start);
 }
 
-static bool protect(const WireOrder *order) {
-    if (order->value && !warpreel_catches_faults())
-        return false;
-    int access = order->value ? PROT_NONE : PROT_READ | PROT_WRITE;
-    return mprotect(at(order->address), order->size, access) == 0;
+static bool set_access(WirePages pages, int access) {
+    return mprotect(at(pages.start), pages.size, access) == 0;
 }
 
-static bool carry_out(const WireOrder *order) {
-    switch (order->kind) {
-    case ORDER_READ:
-    case ORDER_WRITE:
-        return warpreel_guard(move_rows, order);
-    case ORDER_GATHER:
-        return warpreel_guard(gather, order);
-    case ORDER_PRINT:
-        return print(order);
-    case ORDER_MAP:
-        return map(order);
-    case ORDER_PROTECT:
-        return protect(order);
+static bool carry_out(const WireCommand *command) {
+    switch (command->kind) {
+    case COMMAND_READ:
+    case COMMAND_WRITE:
+        return warpreel_guard(move_rows, command);
+    case COMMAND_GATHER:
+        return warpreel_guard(gather, command);
+    case COMMAND_PRINT:
+        return print(command->print);
+    case COMMAND_MAP:
+        return map(command->pages);
+    case COMMAND_UNMAP:
+        return munmap(at(command->pages.start), command->pages.size) == 0;
+    case COMMAND_PROTECT:
+        return warpreel_catches_faults() && set_access(command->pages, PROT_NONE);
+    case COMMAND_UNPROTECT:
+        return set_access(command->pages, PROT_READ | PROT_WRITE);
     default:
-        return munmap(at(order->address), order->size) == 0;
+        return false;
     }
 }
 
@@ -132,18 +134,18 @@ bool warpreel_send(const WireRequest *request) {
     return sent >= 0;
 }
 
-static WireOrder exchange(const WireRequest *request) {
-    WireOrder order;
+static WireCommand exchange(const WireRequest *request) {
+    WireCommand command;
     ssize_t got = 0;
     if (warpreel_send(request)) {
         do
-            got = recv(channel, &order, sizeof order, 0);
+            got = recv(channel, &command, sizeof command, 0);
         while (got < 0 && errno == EINTR);
     }
-    if (got != sizeof order)
+    if (got != sizeof command)
         quit("the program has lost its socket to the device. It must not close descriptors that "
              "it did not open.");
-    return order;
+    return command;
 }
 
 cudaError_t warpreel_call(const char *name, WireRequest *request) {
@@ -151,9 +153,9 @@ cudaError_t warpreel_call(const char *name, WireRequest *request) {
     start();
     if (channel < 0)
         quit("a forked child of the program made a CUDA call. Only the first process is traced.");
-    if (request->frames.count == 0)
-        warpreel_trace(&request->frames);
-    snprintf(request->name, sizeof request->name, "%s", name);
+    if (request->backtrace.count == 0)
+        warpreel_trace(&request->backtrace);
+    snprintf(request->function, sizeof request->function, "%s", name);
     request->device = (uint32_t)warpreel_device;
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
@@ -162,14 +164,14 @@ cudaError_t warpreel_call(const char *name, WireRequest *request) {
     if (thread_number == 0)
         thread_number = ++thread_count;
     request->thread = thread_number;
-    WireOrder order = exchange(request);
-    while (order.kind != ORDER_RETURN)
-        order = exchange(&(WireRequest){.kind = REQUEST_ANSWER, .words = {carry_out(&order)}});
+    WireCommand command = exchange(request);
+    while (command.kind != COMMAND_RETURN)
+        command = exchange(&WIRE_REQUEST(ack, .succeeded = carry_out(&command)));
     pthread_mutex_unlock(&turn);
     is_calling = false;
     pthread_setcancelstate(cancellation, NULL);
     errno = kept_errno;
-    return warpreel_fail((cudaError_t)order.value);
+    return warpreel_fail((cudaError_t)command.status);
 }
 
 cudaError_t warpreel_fail(cudaError_t error) {
@@ -186,6 +188,5 @@ cudaError_t warpreel_give(int *result, int value) {
 }
 
 cudaError_t warpreel_refuse(const char *name, const char *what) {
-    WireRequest request = {.kind = REQUEST_REFUSE, .words = {WORD(what), strlen(what)}};
-    return warpreel_call(name, &request);
+    return FORWARD_AS(name, unsupported, .feature = wire_string(what));
 }

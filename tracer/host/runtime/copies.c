@@ -1,36 +1,37 @@
 // The runtime's copies and fills, each put as one box between two sides.
 #include "tracer/host/runtime/runtime.h"
 
-static WireSide pointer(const void *start, size_t pitch) {
-    return (WireSide){.kind = SIDE_POINTER, .handle = WORD(start), .pitch = pitch};
+static WireEndpoint pointer(const void *start, size_t pitch) {
+    return (WireEndpoint){.kind = ENDPOINT_POINTER, .handle = WORD(start), .pitch = pitch};
 }
 
-static WireSide variable(const void *symbol, size_t offset) {
-    return (WireSide){.kind = SIDE_SYMBOL, .handle = WORD(symbol), .x = offset};
+static WireEndpoint variable(const void *symbol, size_t offset) {
+    return (WireEndpoint){.kind = ENDPOINT_SYMBOL, .handle = WORD(symbol), .x = offset};
 }
 
-static WireSide array(cudaArray_const_t handle, size_t x, size_t y) {
-    return (WireSide){.kind = SIDE_ARRAY, .handle = WORD(handle), .x = x, .y = y};
+static WireEndpoint array(cudaArray_const_t handle, size_t x, size_t y) {
+    return (WireEndpoint){.kind = ENDPOINT_ARRAY, .handle = WORD(handle), .x = x, .y = y};
 }
 
-static WireSide solid(cudaArray_const_t handle, struct cudaPitchedPtr pitched, struct cudaPos at) {
-    WireSide side = handle ? array(handle, 0, 0) : pointer(pitched.ptr, pitched.pitch);
-    return (WireSide){side.kind, side.handle, at.x, at.y, at.z, side.pitch, pitched.ysize};
+static WireEndpoint solid(cudaArray_const_t handle, struct cudaPitchedPtr pitched,
+                          struct cudaPos at) {
+    WireEndpoint side = handle ? array(handle, 0, 0) : pointer(pitched.ptr, pitched.pitch);
+    return (WireEndpoint){side.kind, side.handle, at.x, at.y, at.z, side.pitch, pitched.ysize};
 }
 
-static WireCopy line(WireSide to, WireSide from, size_t size, enum cudaMemcpyKind kind) {
-    return (WireCopy){to, from, SHAPE_LINE, size, 1, 1, .direction = kind};
+static WireCopy line(WireEndpoint to, WireEndpoint from, size_t size, enum cudaMemcpyKind kind) {
+    return (WireCopy){to, from, COPY_LINEAR, size, 1, 1, .direction = kind};
 }
 
-static WireCopy rows(WireSide to, WireSide from, size_t width, size_t height,
+static WireCopy rows(WireEndpoint to, WireEndpoint from, size_t width, size_t height,
                      enum cudaMemcpyKind kind) {
-    return (WireCopy){to, from, SHAPE_BYTES, width, height, 1, .direction = kind};
+    return (WireCopy){to, from, COPY_BYTES, width, height, 1, .direction = kind};
 }
 
 static WireCopy box(const struct cudaMemcpy3DParms *copy) {
     return (WireCopy){solid(copy->dstArray, copy->dstPtr, copy->dstPos),
                       solid(copy->srcArray, copy->srcPtr, copy->srcPos),
-                      SHAPE_TEXELS,
+                      COPY_TEXELS,
                       copy->extent.width,
                       copy->extent.height,
                       copy->extent.depth,
@@ -44,7 +45,7 @@ static WireCopy in_stream(WireCopy copy, cudaStream_t stream) {
 }
 
 static cudaError_t send_copy(const char *name, WireCopy copy) {
-    return warpreel_call(name, &(WireRequest){.kind = REQUEST_COPY, .copy = copy});
+    return warpreel_call(name, &(WireRequest){.kind = REQUEST_copy, .copy = copy});
 }
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind) {
@@ -61,8 +62,7 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMe
 static cudaError_t send_peer_copy(const char *name, WireCopy copy, int to_device, int from_device) {
     const int devices[] = {to_device, from_device};
     for (int i = 0; i < 2; i++) {
-        WireRequest check = {.kind = REQUEST_CHECK_DEVICE, .words = {WORD(devices[i])}};
-        if (warpreel_call(name, &check) != cudaSuccess)
+        if (FORWARD_AS(name, check_device, .device = devices[i]) != cudaSuccess)
             return cudaErrorInvalidDevice;
     }
     return send_copy(name, copy);
@@ -177,48 +177,56 @@ cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t
     return send_copy(__func__, in_stream(copy, stream));
 }
 
-static WireCopy run_of(void *to, size_t size) {
-    return line(pointer(to, 0), (WireSide){0}, size, cudaMemcpyDeviceToDevice);
+static WireMemset memset_2d(void *to, size_t pitch, int byte, size_t width, size_t height) {
+    return (WireMemset){.pointer = WORD(to),
+                        .pitch = pitch,
+                        .width = width,
+                        .height = height,
+                        .depth = 1,
+                        .byte = (uint8_t)byte};
 }
 
-static WireCopy block_of(struct cudaPitchedPtr to, struct cudaExtent extent) {
-    return box(&(struct cudaMemcpy3DParms){
-        .dstPtr = to, .extent = extent, .kind = cudaMemcpyDeviceToDevice});
+static WireMemset memset_3d(struct cudaPitchedPtr to, int byte, struct cudaExtent extent) {
+    WireMemset args = memset_2d(to.ptr, to.pitch, byte, extent.width, extent.height);
+    args.slice_rows = to.ysize;
+    args.depth = extent.depth;
+    return args;
 }
 
-static WireCopy rows_of(void *to, size_t pitch, size_t width, size_t height) {
-    return rows(pointer(to, pitch), (WireSide){0}, width, height, cudaMemcpyDeviceToDevice);
+static cudaError_t send_memset(const char *name, WireMemset args) {
+    return warpreel_call(name, &(WireRequest){.kind = REQUEST_memory_set, .memory_set = args});
 }
 
-static cudaError_t send_fill(const char *name, WireCopy fill, int byte) {
-    fill.byte = (uint8_t)byte;
-    return warpreel_call(name, &(WireRequest){.kind = REQUEST_FILL, .copy = fill});
+static cudaError_t send_async_memset(const char *name, WireMemset args, cudaStream_t stream) {
+    args.stream = WORD(stream);
+    args.is_async = true;
+    return send_memset(name, args);
 }
 
 cudaError_t cudaMemset(void *to, int byte, size_t size) {
-    return send_fill(__func__, run_of(to, size), byte);
+    return send_memset(__func__, memset_2d(to, 0, byte, size, 1));
 }
 
 cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t stream) {
-    return send_fill(__func__, in_stream(run_of(to, size), stream), byte);
+    return send_async_memset(__func__, memset_2d(to, 0, byte, size, 1), stream);
 }
 
 cudaError_t cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t height) {
-    return send_fill(__func__, rows_of(to, pitch, width, height), byte);
+    return send_memset(__func__, memset_2d(to, pitch, byte, width, height));
 }
 
 cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t width, size_t height,
                               cudaStream_t stream) {
-    return send_fill(__func__, in_stream(rows_of(to, pitch, width, height), stream), byte);
+    return send_async_memset(__func__, memset_2d(to, pitch, byte, width, height), stream);
 }
 
 cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int byte, struct cudaExtent extent) {
-    return send_fill(__func__, block_of(to, extent), byte);
+    return send_memset(__func__, memset_3d(to, byte, extent));
 }
 
 cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int byte, struct cudaExtent extent,
                               cudaStream_t stream) {
-    return send_fill(__func__, in_stream(block_of(to, extent), stream), byte);
+    return send_async_memset(__func__, memset_3d(to, byte, extent), stream);
 }
 
 // The names that nvcc uses with --default-stream per-thread.

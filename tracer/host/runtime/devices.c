@@ -8,7 +8,7 @@
 enum { VERSION_PER_RELEASE = 1000 };
 
 cudaError_t cudaPeekAtLastError(void) {
-    FORWARD(REQUEST_STICKY_ERROR, 0);
+    FORWARD(sticky_error, 0);
     return warpreel_last_error;
 }
 
@@ -31,7 +31,7 @@ cudaError_t cudaRuntimeGetVersion(int *version) {
 }
 
 cudaError_t cudaGetDeviceCount(int *count) {
-    return FORWARD(REQUEST_DEVICE_COUNT, WORD(count));
+    return FORWARD(device_count, .result = WORD(count));
 }
 
 cudaError_t cudaGetDevice(int *device) {
@@ -39,7 +39,7 @@ cudaError_t cudaGetDevice(int *device) {
 }
 
 cudaError_t cudaSetDevice(int device) {
-    cudaError_t error = FORWARD(REQUEST_CHECK_DEVICE, WORD(device));
+    cudaError_t error = FORWARD(check_device, .device = device);
     if (error == cudaSuccess)
         warpreel_device = device;
     return error;
@@ -49,7 +49,7 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int flags) {
     (void)device_flags;
     (void)flags;
-    return FORWARD(REQUEST_CHECK_DEVICE, WORD(device));
+    return FORWARD(check_device, .device = device);
 }
 
 // The devices are all alike.
@@ -101,86 +101,89 @@ static void lay_out_for_older_toolkit(const struct cudaDeviceProp *properties, c
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
     struct cudaDeviceProp newest = {0};
     bool is_older = properties && warpreel_toolkit < 13;
-    cudaError_t error =
-        FORWARD(REQUEST_PROPERTIES, WORD(is_older ? &newest : properties), WORD(device));
+    cudaError_t error = FORWARD(device_properties, .result = WORD(is_older ? &newest : properties),
+                                .device = device);
     if (is_older && error == cudaSuccess)
         lay_out_for_older_toolkit(&newest, (char *)properties);
     return error;
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
-    return FORWARD(REQUEST_ATTRIBUTE, WORD(value), attribute, WORD(device));
+    return FORWARD(device_attribute, .result = WORD(value), .attribute = attribute,
+                   .device = device);
 }
 
 cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device) {
     if (!text || size <= 0)
         return warpreel_fail(cudaErrorInvalidValue);
     int bus = 0;
-    cudaError_t error = FORWARD(REQUEST_ATTRIBUTE, WORD(&bus), cudaDevAttrPciBusId, WORD(device));
+    cudaError_t error = FORWARD(device_attribute, .result = WORD(&bus),
+                                .attribute = cudaDevAttrPciBusId, .device = device);
     if (error == cudaSuccess)
         snprintf(text, (size_t)size, "0000:%02X:00.0", bus);
     return error;
 }
 
 cudaError_t cudaDeviceSynchronize(void) {
-    return FORWARD(REQUEST_SYNCHRONIZE, 0);
+    return FORWARD(device_synchronize, 0);
 }
 
 cudaError_t cudaDeviceReset(void) {
     warpreel_last_error = cudaSuccess;
-    return FORWARD(REQUEST_RESET, 0);
+    return FORWARD(device_reset, 0);
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned int flags) {
-    return FORWARD(REQUEST_SET, SETTING_FLAGS, flags);
+    return FORWARD(set_setting, .setting = SETTING_FLAGS, .value = flags);
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned int *flags) {
-    return FORWARD(REQUEST_GET, SETTING_FLAGS, WORD(flags));
+    return FORWARD(get_setting, .setting = SETTING_FLAGS, .result = WORD(flags));
 }
 
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
-    return FORWARD(REQUEST_SET, SETTING_LIMITS + WORD(limit), value);
+    return FORWARD(set_limit, .limit = limit, .value = value);
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
-    return FORWARD(REQUEST_GET, SETTING_LIMITS + WORD(limit), WORD(value));
+    return FORWARD(get_limit, .result = WORD(value), .limit = limit);
 }
 
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache choice) {
-    return FORWARD(REQUEST_SET, SETTING_CACHE, choice);
+    return FORWARD(set_setting, .setting = SETTING_CACHE, .value = choice);
 }
 
 cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *choice) {
-    return FORWARD(REQUEST_GET, SETTING_CACHE, WORD(choice));
+    return FORWARD(get_setting, .setting = SETTING_CACHE, .result = WORD(choice));
 }
 
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig choice) {
-    return FORWARD(REQUEST_SET, SETTING_BANK_SIZE, choice);
+    return FORWARD(set_setting, .setting = SETTING_BANK_SIZE, .value = choice);
 }
 
 cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *choice) {
-    return FORWARD(REQUEST_GET, SETTING_BANK_SIZE, WORD(choice));
+    return FORWARD(get_setting, .setting = SETTING_BANK_SIZE, .result = WORD(choice));
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int *possible, int device, int peer) {
-    return FORWARD(REQUEST_PEER_QUERY, WORD(possible), cudaDevP2PAttrAccessSupported, WORD(device),
-                   WORD(peer));
+    return FORWARD(peer_attribute, .result = WORD(possible),
+                   .attribute = cudaDevP2PAttrAccessSupported, .device = device, .peer = peer);
 }
 
 cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int device,
                                       int peer) {
     if (device == peer)
         return warpreel_fail(cudaErrorInvalidDevice);
-    return FORWARD(REQUEST_PEER_QUERY, WORD(value), attribute, WORD(device), WORD(peer));
+    return FORWARD(peer_attribute, .result = WORD(value), .attribute = attribute, .device = device,
+                   .peer = peer);
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags) {
-    return FORWARD(REQUEST_PEER_ACCESS, WORD(peer), true, flags);
+    return FORWARD(peer_access, .peer = peer, .enable = true, .flags = flags);
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-    return FORWARD(REQUEST_PEER_ACCESS, WORD(peer), false);
+    return FORWARD(peer_access, .peer = peer, .enable = false);
 }
 
 // As with no profiler attached: the whole run is traced either way.

@@ -10,12 +10,12 @@ typedef struct Configuration {
     dim3 grid, block;
     size_t shared_bytes;
     cudaStream_t stream;
-    WireFrames frames;
+    WireBacktrace backtrace;
     struct Configuration *outer; // an argument may itself launch a kernel
 } Configuration;
 
 static _Thread_local Configuration *pushed;
-static _Thread_local WireFrames popped_frames;
+static _Thread_local WireBacktrace popped_backtrace;
 
 cudaError_t __cudaGetKernel(const void **handle, const void *kernel);
 __typeof__(cudaLaunchKernel) cudaLaunchKernel_ptsz;
@@ -26,7 +26,7 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
     if (!configuration)
         return warpreel_fail(cudaErrorMemoryAllocation);
     *configuration = (Configuration){grid, block, shared_bytes, stream, .outer = pushed};
-    warpreel_trace(&configuration->frames);
+    warpreel_trace(&configuration->backtrace);
     pushed = configuration;
     return cudaSuccess;
 }
@@ -40,7 +40,7 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
     *block = configuration->block;
     *shared_bytes = configuration->shared_bytes;
     *(cudaStream_t *)stream = configuration->stream;
-    popped_frames = configuration->frames;
+    popped_backtrace = configuration->backtrace;
     pushed = configuration->outer;
     free(configuration);
     return cudaSuccess;
@@ -55,8 +55,8 @@ cudaError_t __cudaGetKernel(const void **handle, const void *kernel) {
 static cudaError_t launch(const char *name, const void *kernel, void **arguments,
                           cudaLaunchConfig_t shape, bool is_cooperative) {
     WireRequest request = {
-        .kind = REQUEST_LAUNCH,
-        .frames = popped_frames,
+        .kind = REQUEST_launch,
+        .backtrace = popped_backtrace,
         .launch = {.kernel = WORD(kernel),
                    .arguments = WORD(arguments),
                    .grid = {shape.gridDim.x, shape.gridDim.y, shape.gridDim.z},
@@ -65,7 +65,7 @@ static cudaError_t launch(const char *name, const void *kernel, void **arguments
                    .stream = WORD(shape.stream),
                    .is_cooperative = is_cooperative},
     };
-    popped_frames.count = 0;
+    popped_backtrace.count = 0;
     warpreel_current_range(request.launch.range);
     return warpreel_call(name, &request);
 }
@@ -107,7 +107,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *configuration, const v
 }
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel) {
-    cudaError_t error = FORWARD(REQUEST_KERNEL_ATTRIBUTES, WORD(attributes), WORD(kernel));
+    cudaError_t error =
+        FORWARD(kernel_attributes, .result = WORD(attributes), .kernel = WORD(kernel));
     // The device fills in the fields that every toolkit has.
     size_t filled = offsetof(struct cudaFuncAttributes, clusterDimMustBeSet);
     if (error == cudaSuccess && warpreel_toolkit >= 12)
@@ -116,14 +117,16 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
 }
 
 cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value) {
-    return FORWARD(REQUEST_KERNEL_SET, WORD(kernel), attribute, WORD(value));
+    return FORWARD(kernel_configure, .kernel = WORD(kernel), .attribute = attribute,
+                   .value = value);
 }
 
 // There is no cache to share space with, and banks are always four bytes wide.
 static cudaError_t check_preference(const char *name, const void *kernel, bool is_known) {
     struct cudaFuncAttributes unused;
-    WireRequest check = {.kind = REQUEST_KERNEL_ATTRIBUTES, .words = {WORD(&unused), WORD(kernel)}};
-    return is_known ? warpreel_call(name, &check) : warpreel_fail(cudaErrorInvalidValue);
+    if (!is_known)
+        return warpreel_fail(cudaErrorInvalidValue);
+    return FORWARD_AS(name, kernel_attributes, .result = WORD(&unused), .kernel = WORD(kernel));
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache choice) {
@@ -136,7 +139,8 @@ cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemCon
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
                                                           int threads, size_t shared_bytes) {
-    return FORWARD(REQUEST_OCCUPANCY, WORD(blocks), WORD(kernel), WORD(threads), shared_bytes);
+    return FORWARD(occupancy, .result = WORD(blocks), .kernel = WORD(kernel), .threads = threads,
+                   .shared_bytes = shared_bytes);
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
@@ -149,8 +153,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, const void *kernel,
                                                       int blocks, int threads) {
-    return FORWARD(REQUEST_AVAILABLE_SHARED, WORD(shared_bytes), WORD(kernel), WORD(blocks),
-                   WORD(threads));
+    return FORWARD(available_shared, .result = WORD(shared_bytes), .kernel = WORD(kernel),
+                   .blocks = blocks, .threads = threads);
 }
 
 ALIAS(__cudaLaunchKernel, cudaLaunchKernel);

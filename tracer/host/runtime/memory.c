@@ -2,65 +2,69 @@
 #include "tracer/host/runtime/runtime.h"
 
 cudaError_t cudaMalloc(void **pointer, size_t size) {
-    return FORWARD(REQUEST_ALLOCATE, WORD(pointer), size, cudaMemoryTypeDevice);
+    return FORWARD(allocate, .result = WORD(pointer), .size = size, .type = cudaMemoryTypeDevice);
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream) {
-    return FORWARD(REQUEST_ALLOCATE, WORD(pointer), size, cudaMemoryTypeDevice, WORD(stream));
+    return FORWARD(allocate, .result = WORD(pointer), .size = size, .type = cudaMemoryTypeDevice,
+                   .stream = WORD(stream));
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
-    return FORWARD(REQUEST_ALLOCATE_PITCHED, WORD(pointer), WORD(pitch), width, height, 1);
+    return FORWARD(allocate_pitched, .result = WORD(pointer), .pitch_result = WORD(pitch),
+                   .width = width, .height = height, .depth = 1);
 }
 
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent extent) {
     if (!pointer)
         return warpreel_fail(cudaErrorInvalidValue);
     *pointer = make_cudaPitchedPtr(NULL, 0, extent.width, extent.height);
-    return FORWARD(REQUEST_ALLOCATE_PITCHED, WORD(&pointer->ptr), WORD(&pointer->pitch),
-                   extent.width, extent.height, extent.depth);
+    return FORWARD(allocate_pitched, .result = WORD(&pointer->ptr),
+                   .pitch_result = WORD(&pointer->pitch), .width = extent.width,
+                   .height = extent.height, .depth = extent.depth);
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned int flags) {
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(REQUEST_ALLOCATE, WORD(pointer), size, cudaMemoryTypeManaged);
+    return FORWARD(allocate, .result = WORD(pointer), .size = size, .type = cudaMemoryTypeManaged);
 }
 
 cudaError_t cudaMallocHost(void **pointer, size_t size) {
-    return FORWARD(REQUEST_ALLOCATE, WORD(pointer), size, cudaMemoryTypeHost);
+    return FORWARD(allocate, .result = WORD(pointer), .size = size, .type = cudaMemoryTypeHost);
 }
 
 cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned int flags) {
     if (flags > (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined))
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(REQUEST_ALLOCATE, WORD(pointer), size, cudaMemoryTypeHost);
+    return FORWARD(allocate, .result = WORD(pointer), .size = size, .type = cudaMemoryTypeHost);
 }
 
 cudaError_t cudaFree(void *pointer) {
-    return FORWARD(REQUEST_FREE, WORD(pointer), cudaMemoryTypeDevice);
+    return FORWARD(deallocate, .pointer = WORD(pointer), .type = cudaMemoryTypeDevice);
 }
 
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
-    return FORWARD(REQUEST_FREE, WORD(pointer), cudaMemoryTypeDevice, true, WORD(stream));
+    return FORWARD(deallocate, .pointer = WORD(pointer), .type = cudaMemoryTypeDevice,
+                   .is_async = true, .stream = WORD(stream));
 }
 
 cudaError_t cudaFreeHost(void *pointer) {
-    return FORWARD(REQUEST_FREE, WORD(pointer), cudaMemoryTypeHost);
+    return FORWARD(deallocate, .pointer = WORD(pointer), .type = cudaMemoryTypeHost);
 }
 
 cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned int flags) {
-    return FORWARD(REQUEST_REGISTER, WORD(pointer), size, flags);
+    return FORWARD(host_register, .pointer = WORD(pointer), .size = size, .flags = flags);
 }
 
 cudaError_t cudaHostUnregister(void *pointer) {
-    return FORWARD(REQUEST_UNREGISTER, WORD(pointer));
+    return FORWARD(host_unregister, .pointer = WORD(pointer));
 }
 
 cudaError_t cudaHostGetDevicePointer(void **on_device, void *on_host, unsigned int flags) {
     if (flags != 0)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(REQUEST_DEVICE_POINTER, WORD(on_device), WORD(on_host));
+    return FORWARD(device_pointer, .result = WORD(on_device), .pointer = WORD(on_host));
 }
 
 // All devices have the one pool, which holds nothing back: tuning it has no effect.
@@ -70,7 +74,7 @@ cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
     if (!pool)
         return warpreel_fail(cudaErrorInvalidValue);
     *pool = (cudaMemPool_t)&default_pool;
-    return FORWARD(REQUEST_CHECK_DEVICE, WORD(device));
+    return FORWARD(check_device, .device = device);
 }
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t kept) {
@@ -85,12 +89,12 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr att
 }
 
 cudaError_t cudaMemGetInfo(size_t *unused, size_t *total) {
-    return FORWARD(REQUEST_MEMORY_INFO, WORD(unused), WORD(total));
+    return FORWARD(memory_info, .free_result = WORD(unused), .total_result = WORD(total));
 }
 
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
                                      const void *pointer) {
-    return FORWARD(REQUEST_POINTER_ATTRIBUTES, WORD(attributes), WORD(pointer));
+    return FORWARD(pointer_attributes, .result = WORD(attributes), .pointer = WORD(pointer));
 }
 
 // Managed memory never moves here, so hints are only checked. Before CUDA 13 a device number stood
@@ -99,7 +103,8 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, struct cudaMe
                                  unsigned int flags, cudaStream_t stream) {
     (void)location;
     (void)flags;
-    return FORWARD(REQUEST_ADVISE, WORD(pointer), size, warpreel_toolkit < 13 ? 0 : WORD(stream));
+    return FORWARD(memory_hint, .pointer = WORD(pointer), .size = size,
+                   .stream = warpreel_toolkit < 13 ? 0 : WORD(stream));
 }
 
 cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvise advice,
@@ -107,24 +112,26 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvis
     (void)location;
     if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(REQUEST_ADVISE, WORD(pointer), size);
+    return FORWARD(memory_hint, .pointer = WORD(pointer), .size = size);
 }
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size,
                                      unsigned int flags) {
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost && flags != cudaMemAttachSingle)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(REQUEST_ADVISE, WORD(pointer), size, WORD(stream));
+    return FORWARD(memory_hint, .pointer = WORD(pointer), .size = size, .stream = WORD(stream));
 }
 
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
     size_t size = 0;
-    return FORWARD(REQUEST_FIND_SYMBOL, WORD(pointer), WORD(&size), WORD(symbol));
+    return FORWARD(find_symbol, .address_result = WORD(pointer), .size_result = WORD(&size),
+                   .symbol = WORD(symbol));
 }
 
 cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
     void *pointer = NULL;
-    return FORWARD(REQUEST_FIND_SYMBOL, WORD(&pointer), WORD(size), WORD(symbol));
+    return FORWARD(find_symbol, .address_result = WORD(&pointer), .size_result = WORD(size),
+                   .symbol = WORD(symbol));
 }
 
 struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
@@ -134,26 +141,29 @@ struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
 
 cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
                             size_t width, size_t height, unsigned int flags) {
-    return FORWARD(REQUEST_ARRAY_CREATE, WORD(array), WORD(format), width, height, 0, flags);
+    return FORWARD(array_create, .result = WORD(array), .format = WORD(format), .width = width,
+                   .height = height, .depth = 0, .flags = flags);
 }
 
 cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
                               struct cudaExtent extent, unsigned int flags) {
-    return FORWARD(REQUEST_ARRAY_CREATE, WORD(array), WORD(format), extent.width, extent.height,
-                   extent.depth, flags);
+    return FORWARD(array_create, .result = WORD(array), .format = WORD(format),
+                   .width = extent.width, .height = extent.height, .depth = extent.depth,
+                   .flags = flags);
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
-    return FORWARD(REQUEST_ARRAY_FREE, WORD(array));
+    return FORWARD(array_free, .array = WORD(array));
 }
 
 cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format, cudaArray_const_t array) {
-    return FORWARD(REQUEST_ARRAY_DESCRIBE, WORD(array), WORD(format));
+    return FORWARD(array_info, .array = WORD(array), .format_result = WORD(format));
 }
 
 cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format, struct cudaExtent *extent,
                              unsigned int *flags, cudaArray_t array) {
-    return FORWARD(REQUEST_ARRAY_DESCRIBE, WORD(array), WORD(format), WORD(extent), WORD(flags));
+    return FORWARD(array_info, .array = WORD(array), .format_result = WORD(format),
+                   .extent_result = WORD(extent), .flags_result = WORD(flags));
 }
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
@@ -162,11 +172,12 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
                                     const struct cudaResourceViewDesc *view) {
     if (view)
         return warpreel_refuse(__func__, "a resource view");
-    return FORWARD(REQUEST_TEXTURE_CREATE, WORD(texture), WORD(resource), WORD(sampling));
+    return FORWARD(texture_create, .result = WORD(texture), .resource = WORD(resource),
+                   .sampling = WORD(sampling));
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
-    return FORWARD(REQUEST_TEXTURE_DESTROY, texture);
+    return FORWARD(texture_destroy, .texture = texture);
 }
 
 ALIAS(cudaDeviceGetMemPool, cudaDeviceGetDefaultMemPool);

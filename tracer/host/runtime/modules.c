@@ -78,14 +78,14 @@ Module *__cudaRegisterFatBinary(const Wrapper *wrapper) {
     const char *ptx = find_ptx(wrapper->data, &length);
     if (!ptx)
         warpreel_refuse(__func__, "device code that is not plain PTX");
-    FORWARD(REQUEST_ADD_MODULE, WORD(&module->number), WORD(ptx), length);
+    FORWARD(register_module, .result = WORD(&module->number), .ptx = {WORD(ptx), length});
     return module;
 }
 
 // Host code reads those managed variables with no warning, so they need their first values now.
 void __cudaRegisterFatBinaryEnd(Module *module) {
     if (module->has_managed)
-        FORWARD(REQUEST_LOAD_MODULES, 0);
+        FORWARD(load_modules, 0);
 }
 
 // The device keeps the code, for destructors that launch kernels after this.
@@ -96,7 +96,8 @@ void __cudaUnregisterFatBinary(Module *module) {
 // Compilers pass these three more arguments, which tell nothing that the PTX does not.
 void __cudaRegisterFunction(Module *module, const void *function, char *unused, const char *name) {
     (void)unused;
-    FORWARD(REQUEST_ADD_KERNEL, module->number, WORD(function), WORD(name), strlen(name));
+    FORWARD(register_symbol, .kind = HOST_SYMBOL_KERNEL, .module = module->number,
+            .host = WORD(function), .name = wire_string(name));
 }
 
 void __cudaRegisterVar(Module *module, void *variable, char *unused, const char *name) {
@@ -104,19 +105,21 @@ void __cudaRegisterVar(Module *module, void *variable, char *unused, const char 
     bool is_managed = WORD(variable) >= WORD(__start_warpreel_managed) &&
                       WORD(variable) < WORD(__stop_warpreel_managed);
     module->has_managed |= is_managed;
-    FORWARD(is_managed ? REQUEST_ADD_IN_PLACE : REQUEST_ADD_VARIABLE, module->number,
-            WORD(variable), WORD(name), strlen(name));
+    FORWARD(register_symbol,
+            .kind = is_managed ? HOST_SYMBOL_MANAGED_IN_PLACE : HOST_SYMBOL_VARIABLE,
+            .module = module->number, .host = WORD(variable), .name = wire_string(name));
 }
 
 void __cudaRegisterManagedVar(Module *module, void **pointer, char *unused, const char *name) {
     (void)unused;
-    FORWARD(REQUEST_ADD_MANAGED, module->number, WORD(pointer), WORD(name), strlen(name));
+    FORWARD(register_symbol, .kind = HOST_SYMBOL_MANAGED, .module = module->number,
+            .host = WORD(pointer), .name = wire_string(name));
 }
 
 // Called before host code first uses a __managed__ variable.
 char __cudaInitModule(Module *module) {
     (void)module;
-    return (char)(FORWARD(REQUEST_LOAD_MODULES, 0) == cudaSuccess);
+    return (char)(FORWARD(load_modules, 0) == cudaSuccess);
 }
 
 // With -rdc each file calls a function named after itself, which the linker points here.

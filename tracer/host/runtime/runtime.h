@@ -8,12 +8,18 @@
 #include "tracer/include/clang/warpreel_cuda_api.h"
 #include "tracer/wire/protocol.h"
 
+#include <string.h>
+
 #define WORD(value) ((uint64_t)(value))
-// Makes a request of the given words, in the name of the calling function.
-#define FORWARD(request_kind, ...)                                                                 \
-    warpreel_call(__func__, &(WireRequest){.kind = (request_kind), .words = {__VA_ARGS__}})
+// Sends a request of REQUEST_TABLE, in the name of the calling function or of the one given.
+#define FORWARD(name, ...) warpreel_call(__func__, &WIRE_REQUEST(name, __VA_ARGS__))
+#define FORWARD_AS(function, name, ...) warpreel_call(function, &WIRE_REQUEST(name, __VA_ARGS__))
 // Another name for a function of the same file.
 #define ALIAS(other, function) extern __typeof__(function)(other) __attribute__((alias(#function)))
+
+static inline WireString wire_string(const char *text) {
+    return (WireString){WORD(text), strlen(text)};
+}
 
 // channel.c
 extern _Thread_local int warpreel_device;
@@ -33,9 +39,9 @@ bool warpreel_send(const WireRequest *request);
 // signals.c
 void warpreel_catch_signals(void);
 bool warpreel_catches_faults(void); // unless the program has a handler of its own
-void warpreel_trace(WireFrames *frames);
+void warpreel_trace(WireBacktrace *backtrace);
 // Runs `action`, and gives false if it touched memory that it may not.
-bool warpreel_guard(bool (*action)(const WireOrder *order), const WireOrder *order);
+bool warpreel_guard(bool (*action)(const WireCommand *command), const WireCommand *command);
 
 // modules.c: the major release of the toolkit whose headers the program was built with.
 extern int warpreel_toolkit;

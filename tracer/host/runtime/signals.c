@@ -26,7 +26,7 @@ static uintptr_t stack_top;
 static _Thread_local sigjmp_buf *volatile guarded;
 
 typedef struct {
-    WireFrames *frames;
+    WireBacktrace *backtrace;
     int depth;
 } Walk;
 
@@ -35,36 +35,36 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
     int is_exact = 0; // the instruction that a signal stopped at, and not the one after a call
     uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
     if (address > (uintptr_t)__executable_start && address < (uintptr_t)__etext)
-        walk->frames->addresses[walk->frames->count++] = (uint32_t)(address - !is_exact);
-    bool more = walk->frames->count < WIRE_FRAMES && ++walk->depth < DEEPEST_WALK;
+        walk->backtrace->addresses[walk->backtrace->count++] = (uint32_t)(address - !is_exact);
+    bool more = walk->backtrace->count < WIRE_FRAMES && ++walk->depth < DEEPEST_WALK;
     return more ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-void warpreel_trace(WireFrames *frames) {
-    frames->count = 0;
-    _Unwind_Backtrace(add_frame, &(Walk){.frames = frames});
+void warpreel_trace(WireBacktrace *backtrace) {
+    backtrace->count = 0;
+    _Unwind_Backtrace(add_frame, &(Walk){.backtrace = backtrace});
 }
 
-bool warpreel_guard(bool (*action)(const WireOrder *order), const WireOrder *order) {
+bool warpreel_guard(bool (*action)(const WireCommand *command), const WireCommand *command) {
     sigjmp_buf back;
     volatile bool done = false;
     if (sigsetjmp(back, 0) == 0) {
         guarded = &back;
-        done = action(order);
+        done = action(command);
     }
     guarded = NULL;
     return done;
 }
 
 // The system keeps a wide gap free below the main thread's stack.
-static WireFault fault_of(const siginfo_t *details) {
+static HostFault fault_of(const siginfo_t *details) {
     if (details->si_code <= 0 || (details->si_signo != SIGSEGV && details->si_signo != SIGBUS))
-        return FAULT_NONE;
+        return HOST_FAULT_NONE;
     uintptr_t below = stack_top - (uintptr_t)details->si_addr;
     struct rlimit stack;
     bool is_past_stack = getrlimit(RLIMIT_STACK, &stack) == 0 && below > stack.rlim_cur / 2 &&
                          below - stack.rlim_cur / 2 < STACK_GAP_BYTES;
-    return is_past_stack ? FAULT_STACK_OVERFLOW : FAULT_ACCESS;
+    return is_past_stack ? HOST_FAULT_STACK_OVERFLOW : HOST_FAULT_ACCESS;
 }
 
 // The process is lost anyway, so this risks calls that are not safe in a handler, and an alarm
@@ -75,9 +75,9 @@ static void die_with_last_words(int number, const siginfo_t *details) {
     alarm(LAST_WORDS_SECONDS);
     if (ftrylockfile(stdout) == 0)
         fflush(stdout);
-    WireRequest request = {.kind = REQUEST_SIGNAL,
-                           .words = {WORD(number), WORD(details->si_addr), fault_of(details)}};
-    warpreel_trace(&request.frames);
+    WireRequest request = WIRE_REQUEST(fatal_signal, .number = number, .fault = fault_of(details),
+                                       .address = WORD(details->si_addr));
+    warpreel_trace(&request.backtrace);
     warpreel_send(&request);
     raise(number);
 }
@@ -87,7 +87,7 @@ static void on_signal(int number, siginfo_t *details, void *context) {
     if (guarded && (number == SIGSEGV || number == SIGBUS))
         siglongjmp(*guarded, 1);
     if (number == SIGSEGV && details->si_code == SEGV_ACCERR && warpreel_can_call() &&
-        FORWARD(REQUEST_CLOSED_PAGE, WORD(details->si_addr)) == cudaSuccess)
+        FORWARD(page_fault, .pointer = WORD(details->si_addr)) == cudaSuccess)
         return;
     die_with_last_words(number, details);
 }

@@ -2,15 +2,15 @@
 #include "tracer/host/runtime/runtime.h"
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream) {
-    return FORWARD(REQUEST_STREAM_CREATE, WORD(stream), cudaStreamDefault);
+    return FORWARD(stream_create, .result = WORD(stream), .flags = cudaStreamDefault);
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned int flags) {
-    return FORWARD(REQUEST_STREAM_CREATE, WORD(stream), flags);
+    return FORWARD(stream_create, .result = WORD(stream), .flags = flags);
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned int flags, int priority) {
-    return FORWARD(REQUEST_STREAM_CREATE, WORD(stream), flags, WORD(priority));
+    return FORWARD(stream_create, .result = WORD(stream), .flags = flags, .priority = priority);
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
@@ -22,44 +22,49 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned int *flags) {
-    return FORWARD(REQUEST_STREAM_DESCRIBE, WORD(stream), STREAM_FLAGS, WORD(flags));
+    return FORWARD(stream_attribute, .stream = WORD(stream), .attribute = STREAM_FLAGS,
+                   .result = WORD(flags));
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
-    return FORWARD(REQUEST_STREAM_DESCRIBE, WORD(stream), STREAM_PRIORITY, WORD(priority));
+    return FORWARD(stream_attribute, .stream = WORD(stream), .attribute = STREAM_PRIORITY,
+                   .result = WORD(priority));
 }
 
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) {
-    return FORWARD(REQUEST_STREAM_DESCRIBE, WORD(stream), STREAM_DEVICE, WORD(device));
+    return FORWARD(stream_attribute, .stream = WORD(stream), .attribute = STREAM_DEVICE,
+                   .result = WORD(device));
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id) {
-    return FORWARD(REQUEST_STREAM_DESCRIBE, WORD(stream), STREAM_NUMBER, WORD(id));
+    return FORWARD(stream_attribute, .stream = WORD(stream), .attribute = STREAM_ID,
+                   .result = WORD(id));
 }
 
 // There is no call that begins a capture.
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status) {
     unsigned int flags = 0;
-    cudaError_t error = FORWARD(REQUEST_STREAM_DESCRIBE, WORD(stream), STREAM_FLAGS, WORD(&flags));
+    cudaError_t error = FORWARD(stream_attribute, .stream = WORD(stream), .attribute = STREAM_FLAGS,
+                                .result = WORD(&flags));
     return error ? error : warpreel_give((int *)status, cudaStreamCaptureStatusNone);
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-    return FORWARD(REQUEST_STREAM_DESTROY, WORD(stream));
+    return FORWARD(stream_destroy, .stream = WORD(stream));
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return FORWARD(REQUEST_STREAM_SYNCHRONIZE, WORD(stream));
+    return FORWARD(stream_synchronize, .stream = WORD(stream));
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return FORWARD(REQUEST_STREAM_QUERY, WORD(stream));
+    return FORWARD(stream_query, .stream = WORD(stream));
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned int flags) {
     if (flags != cudaEventWaitDefault)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(REQUEST_STREAM_WAIT, WORD(stream), WORD(event));
+    return FORWARD(stream_wait_event, .stream = WORD(stream), .event = WORD(event));
 }
 
 // The stream's earlier work has run by now, so a callback is due at once.
@@ -67,7 +72,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
                                   unsigned int flags) {
     if (!callback || flags != 0)
         return warpreel_fail(cudaErrorInvalidValue);
-    cudaError_t status = FORWARD(REQUEST_STREAM_CALLBACK, WORD(stream));
+    cudaError_t status = FORWARD(stream_callback, .stream = WORD(stream));
     if (status != cudaErrorInvalidResourceHandle)
         callback(stream, status, data);
     return status;
@@ -76,44 +81,45 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
     if (!function)
         return warpreel_fail(cudaErrorInvalidValue);
-    cudaError_t status = FORWARD(REQUEST_STREAM_CALLBACK, WORD(stream));
+    cudaError_t status = FORWARD(stream_callback, .stream = WORD(stream));
     if (status == cudaSuccess)
         function(data);
     return status;
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
-    return FORWARD(REQUEST_EVENT_CREATE, WORD(event), cudaEventDefault);
+    return FORWARD(event_create, .result = WORD(event), .flags = cudaEventDefault);
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags) {
-    return FORWARD(REQUEST_EVENT_CREATE, WORD(event), flags);
+    return FORWARD(event_create, .result = WORD(event), .flags = flags);
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    return FORWARD(REQUEST_EVENT_DESTROY, WORD(event));
+    return FORWARD(event_destroy, .event = WORD(event));
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    return FORWARD(REQUEST_EVENT_RECORD, WORD(event), WORD(stream));
+    return FORWARD(event_record, .event = WORD(event), .stream = WORD(stream));
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned int flags) {
     if (flags != cudaEventRecordDefault)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(REQUEST_EVENT_RECORD, WORD(event), WORD(stream));
+    return FORWARD(event_record, .event = WORD(event), .stream = WORD(stream));
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    return FORWARD(REQUEST_EVENT_SYNCHRONIZE, WORD(event));
+    return FORWARD(event_synchronize, .event = WORD(event));
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-    return FORWARD(REQUEST_EVENT_QUERY, WORD(event));
+    return FORWARD(event_query, .event = WORD(event));
 }
 
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
-    return FORWARD(REQUEST_EVENT_ELAPSED, WORD(milliseconds), WORD(start), WORD(end));
+    return FORWARD(event_elapsed, .result = WORD(milliseconds), .start = WORD(start),
+                   .end = WORD(end));
 }
 
 ALIAS(cudaEventElapsedTime_v2, cudaEventElapsedTime);

@@ -16,36 +16,36 @@ static void set_ending(Reel *reel, Ending ending, char *message) {
     reel->ending_message = message;
 }
 
-static const WireRequest *last_words(const EndingFacts *facts) {
-    const WireRequest *words = &facts->link->last_words;
+static const WireRequest *signal_report(const EndingFacts *facts) {
+    const WireRequest *words = &facts->link->signal_report;
     bool are_true =
-        facts->link->state == LINK_SIGNALLED && words->words[0] == (uint64_t)facts->child->signal;
+        facts->link->state == LINK_SIGNALLED && words->fatal_signal.number == facts->child->signal;
     return are_true ? words : NULL;
 }
 
 // " at scan.cu:21", or nothing.
 static char *host_place(Device *device, const EndingFacts *facts) {
-    const WireRequest *words = last_words(facts);
-    char *line = words ? device_describe_line(device, &words->frames) : NULL;
+    const WireRequest *words = signal_report(facts);
+    char *line = words ? device_describe_line(device, &words->backtrace) : NULL;
     char *place = line ? text_format(" at %s", line) : alloc_string("");
     free(line);
     return place;
 }
 
 static const char *explain_signal(Device *device, const EndingFacts *facts) {
-    const WireRequest *words = last_words(facts);
+    const WireRequest *words = signal_report(facts);
     if (facts->child->signal == SIGKILL)
         return "; the system may have run out of memory";
     if (facts->child->signal == SIGFPE)
         return ", which usually means an integer division by zero";
-    if (!words || !words->words[2])
+    if (!words || words->fatal_signal.fault == HOST_FAULT_NONE)
         return "";
-    if (words->words[2] == FAULT_STACK_OVERFLOW)
+    if (words->fatal_signal.fault == HOST_FAULT_STACK_OVERFLOW)
         return ", because the stack overflowed. Allocate large arrays with malloc or new, and "
                "check that recursion ends";
-    if (device_explain_fault(device, words->words[1], &words->frames))
+    if (device_explain_fault(device, words->fatal_signal.address, &words->backtrace))
         return ", on memory from CUDA that host code may not use";
-    return words->words[1] < NULL_PAGE_BYTES ? ", through a null pointer" : "";
+    return words->fatal_signal.address < NULL_PAGE_BYTES ? ", through a null pointer" : "";
 }
 
 static void record_crash(Reel *reel, Device *device, const EndingFacts *facts) {

@@ -78,8 +78,8 @@ static bool has_gone(void *context) {
     return session->link.state != LINK_OPEN;
 }
 
-static bool send_order(void *context, WireOrder order) {
-    return !has_gone(context) && link_order(&((Session *)context)->link, order);
+static bool send_command(void *context, WireCommand command) {
+    return !has_gone(context) && link_command(&((Session *)context)->link, command);
 }
 
 // Another thread of the program may end it in the middle of a launch.
@@ -154,7 +154,7 @@ static bool serve(Session *session) {
         uint32_t status = 0;
         if (!device_serve(session->device, &request, &status))
             return false;
-        link_order(&session->link, (WireOrder){ORDER_RETURN, .value = status});
+        link_command(&session->link, (WireCommand){COMMAND_RETURN, .status = status});
     }
     return true;
 }
@@ -174,7 +174,7 @@ static bool end_program(Session *session, bool at_once) {
     // After Ctrl-C it is dying already, of the same signal.
     if (is_running && session->link.state != LINK_SIGNALLED)
         child_send_signal(&session->child, SIGTERM);
-    link_await_last_words(&session->link);
+    link_await_signal_report(&session->link);
     wait_for_child(session);
     child_kill(&session->child);
     return is_running;
@@ -197,7 +197,7 @@ static void trace(Session *session) {
                         .file = &session->file,
                         .window = session->window.bytes,
                         .context = session,
-                        .order = send_order,
+                        .command = send_command,
                         .has_gone = has_gone,
                         .progress = on_progress});
     EndingFacts facts = {
