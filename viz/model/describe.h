@@ -2,7 +2,7 @@
 #ifndef WARPREEL_VIZ_MODEL_DESCRIBE_H
 #define WARPREEL_VIZ_MODEL_DESCRIBE_H
 
-#include "viz/model/cursor.h"
+#include "viz/views/cursor.h"
 
 // caption.c
 void describe_round(Text *out, const BlockRecording *recording, const BlockRound *round);

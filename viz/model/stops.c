@@ -1,6 +1,6 @@
 // Lists the stops of each view, with the colour and label that the scrubber gives them.
-#include "viz/model/cursor.h"
 #include "viz/model/request.h"
+#include "viz/views/cursor.h"
 
 #include <stdio.h>
 

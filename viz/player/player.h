@@ -5,7 +5,7 @@
 #ifndef WARPREEL_VIZ_PLAYER_PLAYER_H
 #define WARPREEL_VIZ_PLAYER_PLAYER_H
 
-#include "viz/views/frame.h"
+#include "viz/frame/frame.h"
 
 // At the usual speed: how long values travel, and how long the result then stands.
 #define MOVE_SECONDS 0.7

@@ -2,8 +2,8 @@
 #ifndef WARPREEL_VIZ_VIEWS_CONTEXT_H
 #define WARPREEL_VIZ_VIEWS_CONTEXT_H
 
+#include "viz/frame/frame.h"
 #include "viz/model/describe.h"
-#include "viz/views/frame.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // The window that offers the gallery.
-#include "viz/views/frame.h"
+#include "viz/frame/frame.h"
 #include "viz/window/screen.h"
 
 #include <math.h>

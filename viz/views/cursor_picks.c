@@ -1,5 +1,5 @@
 // Picks a cell or a thread, and works out which nodes that lights up.
-#include "viz/model/cursor.h"
+#include "viz/views/cursor.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 //
 // Stepping moves between stops, which each view has its own kind of: rounds in dataflow, a warp's
 // stretches in lanes, its accesses in memory, launches in grid and operations in timeline.
-#ifndef WARPREEL_VIZ_MODEL_CURSOR_H
-#define WARPREEL_VIZ_MODEL_CURSOR_H
+#ifndef WARPREEL_VIZ_VIEWS_CURSOR_H
+#define WARPREEL_VIZ_VIEWS_CURSOR_H
 
 #include "tracer/base/text.h"
 #include "viz/model/flow.h"

@@ -1,6 +1,6 @@
 // Ways to move a deck's cursor: by stop, step, event, block or launch, and to places of interest.
-#include "viz/model/cursor.h"
 #include "viz/model/request.h"
+#include "viz/views/cursor.h"
 
 // How many recorded blocks of a launch are opened in search of something.
 enum { BLOCKS_SEARCHED = 8 };

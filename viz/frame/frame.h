@@ -1,9 +1,9 @@
 // A whole frame: (decks, controls, size) in, a list of shapes out.
-#ifndef WARPREEL_VIZ_VIEWS_FRAME_H
-#define WARPREEL_VIZ_VIEWS_FRAME_H
+#ifndef WARPREEL_VIZ_FRAME_FRAME_H
+#define WARPREEL_VIZ_FRAME_FRAME_H
 
 #include "viz/draw/scene.h"
-#include "viz/model/cursor.h"
+#include "viz/views/cursor.h"
 
 // A line of the list of keys.
 typedef struct {

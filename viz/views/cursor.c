@@ -1,5 +1,5 @@
 // Keeps a deck's take, flow, stops and caption true to its cursor.
-#include "viz/model/cursor.h"
+#include "viz/views/cursor.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
