@@ -5,11 +5,13 @@
 #include "tracer/base/text.h"
 #include "tracer/host/session/session.h"
 #include "tracer/report/report.h"
+#include "viz/export/export.h"
+#include "viz/window/window.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char HELP[] =
+static const char USAGE[] =
     "usage: warpreel demo [NAME] [-o FILE] [OPTION...] [-- SIZE]\n"
     "       warpreel demo --list\n\n"
     "Traces a program of the gallery and opens it. With no name, a window offers them all.\n"
@@ -21,9 +23,11 @@ static const char HELP[] =
     "  -o FILE           write a picture, or a .reel, and open no window\n"
     "  --stops N         end a film or a page after so many stops\n"
     "  -- SIZE           run on this many values, in place of the size that draws best\n"
-    "\n" VIEW_OPTIONS_HELP "\nexamples:\n"
-    "  warpreel demo blelloch\n"
-    "  warpreel demo hillis-steele --processors 32 -- 32\n";
+    "\n";
+
+static const char EXAMPLES[] = "\nexamples:\n"
+                               "  warpreel demo blelloch\n"
+                               "  warpreel demo hillis-steele --processors 32 -- 32\n";
 
 static const char FIRST_DEMO[] = "blelloch";
 
@@ -31,7 +35,7 @@ typedef struct {
     Gallery gallery;
     CompilerChoice compiler;
     const char *output, *beside;
-    ViewOptions view_options; // its view is VIEW_COUNT until the user chooses one
+    ViewOptions view_options;
     bool alone;
     char **arguments;
     int argument_count;
@@ -116,7 +120,7 @@ static void choose_start(ViewOptions *view_options, const Demo *demo, bool is_us
     const Reel *reel = view_options->reels[0];
     uint64_t launch = demo->launch == OPTION_UNSET ? 0 : demo->launch;
     bool start_chosen = has_start(view_options);
-    if (view_options->view == VIEW_COUNT)
+    if (!view_options->view && *demo->view)
         view_options->view = demo->view;
     if (launch >= reel->launches.count)
         return;
@@ -197,10 +201,10 @@ static int run_request(DemoRequest *request, const char *name, bool list) {
 
 int command_demo(int count, char **words) {
     DemoRequest request = {.view_options = view_options_default(NULL, NULL)};
-    request.view_options.view = VIEW_COUNT;
     const char *name = NULL;
     bool list = false;
-    Options options = options_begin(count, words, HELP);
+    char *help = view_options_help(USAGE, EXAMPLES);
+    Options options = options_begin(count, words, help);
     while (options_more(&options)) {
         if (options_flag(&options, "--list"))
             list = true;
@@ -219,9 +223,8 @@ int command_demo(int count, char **words) {
         options_fail(&options, "--list names every demo, so it takes no name");
     if (request.alone && request.beside)
         options_fail(&options, "--alone and --beside do not go together");
-    if (options.stopped)
-        return options.status;
-    int status = run_request(&request, name, list);
+    int status = options.stopped ? options.status : run_request(&request, name, list);
+    free(help);
     gallery_free(&request.gallery);
     return status;
 }

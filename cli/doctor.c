@@ -5,7 +5,7 @@
 #include "grader/sandbox/sandbox.h"
 #include "tracer/gpu/driver/card.h"
 #include "tracer/host/compile/toolchain.h"
-#include "viz/viewer.h"
+#include "viz/window/window.h"
 
 #include <stdio.h>
 #include <stdlib.h>

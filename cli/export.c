@@ -1,22 +1,28 @@
 // warpreel export: draws a view of a reel, or of two side by side, into a file.
+#include "viz/export/export.h"
 #include "cli/commands.h"
 #include "cli/view_request.h"
 
-static const char HELP[] =
+#include <stdlib.h>
+
+static const char USAGE[] =
     "usage: warpreel export REEL [OTHER] -o FILE [OPTION...]\n\n"
     "Draws what the viewer would show, with no display. The ending of FILE chooses its kind:\n"
     "  .png .svg   one frame; with no --step, the one that says most\n"
     "  .gif .mp4   a film from the start, or from --step; these need ffmpeg\n"
     "  .html       one page that steps and plays in a browser, offline\n\n"
-    "  --stops N         end a film or a page after so many stops\n\n" VIEW_REQUEST_HELP
-    "\nexamples:\n"
-    "  warpreel export scan.reel --view dataflow --step 3 -o scan.png\n"
-    "  warpreel export flat.reel tree.reel --processors 32 -o race.html\n";
+    "  --stops N         end a film or a page after so many stops\n\n";
+
+static const char DETAILS[] =
+    VIEW_REQUEST_HELP "\nexamples:\n"
+                      "  warpreel export scan.reel --view dataflow --step 3 -o scan.png\n"
+                      "  warpreel export flat.reel tree.reel --processors 32 -o race.html\n";
 
 int command_export(int count, char **words) {
     ViewRequest request = view_request_new();
     const char *output = NULL;
-    Options options = options_begin(count, words, HELP);
+    char *help = view_options_help(USAGE, DETAILS);
+    Options options = options_begin(count, words, help);
     while (options_more(&options))
         if (!options_value(&options, "-o", &output) &&
             !view_options_take_stops(&request.view_options, &options))
@@ -30,5 +36,6 @@ int command_export(int count, char **words) {
                               viewer_export(&request.view_options, output, &error)))
         status = command_fail("%s", error.message);
     view_request_free(&request);
+    free(help);
     return status;
 }

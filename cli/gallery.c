@@ -1,6 +1,6 @@
 #include "cli/gallery.h"
 
-#include "cli/options.h"
+#include "cli/view_options.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/folder.h"
@@ -57,15 +57,10 @@ static bool describe(Demo *demo, const char *source, Error *error) {
     demo->warp = number_after(source, "// warp: ", OPTION_UNSET);
     demo->last_block = strstr(source, "\n// block: last\n") != NULL;
     demo->devices = (uint32_t)number_after(source, "// devices: ", 1);
-    char *view = comment_after(source, "// view: ");
-    int place = *view ? choice_place(VIEW_CHOICES, view) : VIEW_DATAFLOW;
-    if (place < 0)
-        error_set(error, "%s asks for the view '%s', but the views are %s.", demo->path, view,
-                  VIEW_CHOICES);
-    else
-        demo->view = (ViewKind)place;
-    free(view);
-    return place >= 0;
+    demo->view = comment_after(source, "// view: ");
+    return !*demo->view || choice_place(view_choices().text, demo->view) >= 0 ||
+           error_set(error, "%s asks for the view '%s', but the views are %s.", demo->path,
+                     demo->view, view_choices().text);
 }
 
 static bool add_demo(Gallery *gallery, const char *folder, const char *file, Error *error) {
@@ -126,8 +121,8 @@ bool gallery_read(Gallery *gallery, Error *error) {
 void gallery_free(Gallery *gallery) {
     for (size_t i = 0; i < gallery->count; i++) {
         Demo *demo = &gallery->items[i];
-        char *strings[] = {demo->name,   demo->path,   demo->topic, demo->summary,
-                           demo->lesson, demo->beside, demo->flags, demo->finding};
+        char *strings[] = {demo->name,   demo->path,  demo->topic,   demo->summary, demo->lesson,
+                           demo->beside, demo->flags, demo->finding, demo->view};
         for (size_t j = 0; j < COUNT_OF(strings); j++)
             free(strings[j]);
     }

@@ -1,7 +1,8 @@
 // What `make HEADLESS=1` builds in place of view.c, export.c and the viewer.
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "viz/viewer.h"
+#include "viz/export/export.h"
+#include "viz/window/window.h"
 
 #define NO_VIEWER                                                                                  \
     "needs the viewer, which `make HEADLESS=1` left out. Build with plain `make`, or copy the "    \
@@ -14,10 +15,6 @@ int command_view(int count, char **words) {
 
 int command_export(int count, char **words) {
     return command_view(count, words);
-}
-
-ViewOptions view_options_default(const Reel *reel, const char *title) {
-    return (ViewOptions){.reels = {reel}, .titles = {title}};
 }
 
 bool viewer_has_display(void) {

@@ -2,20 +2,25 @@
 #include "cli/commands.h"
 #include "cli/view_request.h"
 #include "tracer/base/file.h"
+#include "viz/export/export.h"
+#include "viz/window/window.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char HELP[] =
+static const char USAGE[] =
     "usage: warpreel view REEL [OTHER] [OPTION...]\n\n"
     "Replays a reel in a window, or two side by side. In the window, ? lists the keys.\n"
     "Either may be a .cu file, which is traced again each time that it is saved.\n"
     "With no display, it writes NAME-view.html, which steps and plays in a browser.\n\n"
-    "  --full-screen\n\n" VIEW_REQUEST_HELP "\nexamples:\n"
-    "  warpreel view scan.reel\n"
-    "  warpreel view scan.cu --cell 'out[33]'\n"
-    "  warpreel view before.reel after.reel --view memory\n";
+    "  --full-screen\n\n";
+
+static const char DETAILS[] =
+    VIEW_REQUEST_HELP "\nexamples:\n"
+                      "  warpreel view scan.reel\n"
+                      "  warpreel view scan.cu --cell 'out[33]'\n"
+                      "  warpreel view before.reel after.reel --view memory\n";
 
 static bool open_window(ViewRequest *request, Error *error) {
     ReelFeed feed = {request->sides, trace_source_poll, trace_source_record};
@@ -38,7 +43,8 @@ static bool write_page(ViewRequest *request, Error *error) {
 
 int command_view(int count, char **words) {
     ViewRequest request = view_request_new();
-    Options options = options_begin(count, words, HELP);
+    char *help = view_options_help(USAGE, DETAILS);
+    Options options = options_begin(count, words, help);
     while (options_more(&options)) {
         if (options_flag(&options, "--full-screen"))
             request.view_options.full_screen = true;
@@ -52,5 +58,6 @@ int command_view(int count, char **words) {
                               (viewer_has_display() ? open_window : write_page)(&request, &error)))
         status = command_fail("%s", error.message);
     view_request_free(&request);
+    free(help);
     return status;
 }

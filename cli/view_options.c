@@ -1,9 +1,51 @@
 #include "cli/view_options.h"
 
 #include "tracer/base/bounds.h"
+#include "tracer/base/text.h"
+#include "viz/views/table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+static const char *const VIEW_NAMES[] = {EACH_VIEW(VIEW_NAME)};
+
+static Phrase join_view_names(const char *separator, const char *last_separator) {
+    Phrase names = phrase("%s", VIEW_NAMES[0]);
+    for (size_t i = 1; i < COUNT_OF(VIEW_NAMES); i++)
+        names = phrase("%s%s%s", names.text,
+                       i + 1 < COUNT_OF(VIEW_NAMES) ? separator : last_separator, VIEW_NAMES[i]);
+    return names;
+}
+
+Phrase view_choices(void) {
+    return join_view_names("|", "|");
+}
+
+char *view_options_help(const char *before, const char *after) {
+    return text_format(
+        "%s"
+        "Where to start (all count from 0):\n"
+        "  --view NAME       %s\n"
+        "  --launch N, --block N, --step N, --round N, --warp N\n"
+        "  --finding N       at a mistake, with both of its accesses marked\n"
+        "  --line N          at the costliest access of this source line, or else its first event\n"
+        "  --worst           at the access that is furthest over its ideal\n"
+        "  --cell NAME       with all that flowed into a cell lit up, as --cell 'out[33]'\n"
+        "  --thread N        following one thread\n\n"
+        "How it looks:\n"
+        "  --size WxH        in pixels\n"
+        "  --theme NAME      light or dark\n"
+        "  --text PERCENT    size of text, from 70 to 160\n"
+        "  --speed PERCENT   of play, from 25 to 800\n"
+        "  --quiz            hide each step's result until the next is asked for\n"
+        "  --no-source       give the whole width to the picture\n"
+        "  --bare            draw only the picture and its caption, as for a slide\n"
+        "  --ptx             show the PTX of the current line\n"
+        "  --metric NAME     colour the grid by utilization, divergence or waste\n"
+        "  --processors N    time a comparison on so many; 4 by default\n"
+        "%s",
+        before, join_view_names(", ", " or ").text, after);
+}
 
 static bool take_range(Options *options, const char *name, uint64_t least, uint64_t most,
                        uint64_t *value) {
@@ -38,8 +80,8 @@ static bool take_switch(Options *options, const char *name, bool *value) {
 
 static bool take_start(Options *options, ViewOptions *view_options) {
     int view = 0;
-    if (options_choice(options, "--view", VIEW_CHOICES, &view)) {
-        view_options->view = (ViewKind)view;
+    if (options_choice(options, "--view", view_choices().text, &view)) {
+        view_options->view = VIEW_NAMES[view];
         return true;
     }
     return options_number(options, "--launch", UINT32_MAX, &view_options->launch) ||

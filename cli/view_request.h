@@ -5,8 +5,8 @@
 #include "cli/trace_source.h"
 #include "cli/view_options.h"
 
+// Follows the help of the view options.
 #define VIEW_REQUEST_HELP                                                                          \
-    VIEW_OPTIONS_HELP                                                                              \
     "\n"                                                                                           \
     "A .cu file is traced first, with empty standard input. It takes the compiler's flags,\n"      \
     "--compiler, --engine, --devices, --timeout, --no-checks and -- ARGUMENTS as `run` "           \

@@ -15,7 +15,9 @@
 enum { REPEATS = 7, STOPS = 12, LARGE_BLOCKS = 64 };
 static const double FRAME_GOAL = 0.016, OPENING_GOAL = 1, LARGE_BYTES = 64e6;
 
-static void open_player(Player *player, const Reel *reel, ViewKind view) {
+static const char *const VIEW_NAMES[] = {EACH_VIEW(VIEW_NAME)};
+
+static void open_player(Player *player, const Reel *reel, const char *view) {
     ViewOptions options = view_options_default(reel, "bench");
     options.view = view;
     options.width = 1920;
@@ -57,9 +59,9 @@ static double time_views(const char *path, const char *argument, Canvas *canvas)
     const Reel *reel = traced(path, argument);
     double slowest = 0;
     printf("  %-22s", file_base_name(path));
-    for (int view = 0; view <= VIEW_COUNT; view++) {
+    for (uint32_t view = 0; view <= VIEW_COUNT; view++) {
         Player player;
-        open_player(&player, reel, view < VIEW_COUNT ? (ViewKind)view : VIEW_DATAFLOW);
+        open_player(&player, reel, view < VIEW_COUNT ? VIEW_NAMES[view] : "dataflow");
         for (int i = 0; view == VIEW_COUNT && i < 4; i++) {
             player_build(&player);
             player_press(&player, "+");
@@ -102,7 +104,7 @@ static int time_opening(Canvas *canvas) {
         return 2;
     }
     Player player;
-    open_player(&player, reel, VIEW_DATAFLOW);
+    open_player(&player, reel, "dataflow");
     raster_paint(canvas, player_build(&player));
     double time = watch_now() - start;
     printf("From a reel of %.0f MB to its first frame: %.2f s, %.2f of the goal of 1 s.\n",
@@ -116,8 +118,11 @@ int main(void) {
     Canvas canvas = {0};
     printf(
         "The slowest frame of a 1,024-thread block, built and drawn at 1920x1080, in ms of CPU:\n"
-        "  %-22s dataflow    lanes   memory     grid timeline   zoomed\n",
+        "  %-22s",
         "");
+    for (uint32_t view = 0; view < VIEW_COUNT; view++)
+        printf(" %8s", VIEW_NAMES[view]);
+    printf("   zoomed\n");
     double slowest = time_views("tests/programs/viewer/large_tiles.cu", NULL, &canvas);
     slowest = fmax(slowest, time_views("kernels/scan/hillis_steele.cu", "1024", &canvas));
     slowest = fmax(slowest, time_views("kernels/scan/scan_1024.cu", NULL, &canvas));

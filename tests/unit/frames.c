@@ -89,7 +89,7 @@ static uint32_t check_view(Player *player, const FrameSetting *setting, uint32_t
         player_build(player);
         if (frame_has_fault(&player->scene, faults)) {
             text_print(faults, " in %s, %s, stop %u, %dx%d, text %g, keys '%s'\n",
-                       player->cursors->title, view_name(player->cursors->view),
+                       player->cursors->title, player->cursors->view->title,
                        cursor_stop(player_leader(player)), setting->width, setting->height,
                        setting->text_size, setting->keys);
             break;
@@ -111,7 +111,7 @@ uint32_t check_layouts(const ViewOptions *options, bool thorough, Text *faults) 
         const FrameSetting *setting = &SETTINGS[i / VIEW_COUNT];
         player_press(&player, "Escape");
         player_press(&player, "0");
-        player_set_view(&player, (ViewKind)(i % VIEW_COUNT));
+        player_set_view(&player, VIEWS[i % VIEW_COUNT]);
         player.controls = usual;
         player.controls.interactive = true;
         player.controls.width = setting->width;
@@ -121,7 +121,7 @@ uint32_t check_layouts(const ViewOptions *options, bool thorough, Text *faults) 
             player_build(&player);
             player_press(&player, (char[]){*key, '\0'});
         }
-        player_set_view(&player, (ViewKind)(i % VIEW_COUNT));
+        player_set_view(&player, VIEWS[i % VIEW_COUNT]);
         frames += check_view(&player, setting, thorough ? 14 : 4, faults);
     }
     player_close(&player);
@@ -138,24 +138,27 @@ static void send_one_input(Player *player, uint64_t *seed) {
                                         "Home",   "Space",       "Return",     "Escape",
                                         "Tab",    "Down",        "Ctrl+Right", "Ctrl+=",
                                         "Ctrl+-", "Shift+Right", "Shift+Left", "Backspace"};
-    static const char TYPED[] = "12345012345,..[]wWbBlLfFxgh++-spm<>t?";
+    static const char TYPED[] = "00,..[]wWbBlLfFxgh++-spm<>t?";
     const Scene *scene = &player->scene;
     Point at = box_center(scene->shapes.items[random_below(seed, scene->shapes.count)].box);
-    switch (random_below(seed, 6)) {
+    switch (random_below(seed, 7)) {
     case 0:
         player_press(player, NAMED[random_below(seed, COUNT_OF(NAMED))]);
         break;
     case 1:
+        player_press(player, VIEWS[random_below(seed, VIEW_COUNT)]->key);
+        break;
     case 2:
+    case 3:
         player_press(player, (char[]){TYPED[random_below(seed, strlen(TYPED))], '\0'});
         break;
-    case 3:
+    case 4:
         player_button(player, at, true);
         player_point(player, (Point){at.x + 90 * (double)(random_below(seed, 4) == 0), at.y});
         player_build(player);
         player_button(player, at, false);
         break;
-    case 4:
+    case 5:
         player_point(player, at);
         break;
     default:

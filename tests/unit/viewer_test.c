@@ -4,6 +4,8 @@
 #include "tests/unit/sample_reel.h"
 #include "tests/unit/traced.h"
 #include "viz/draw/raster.h"
+#include "viz/views/dataflow.h"
+#include "viz/views/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -318,7 +320,22 @@ TEST(a_tile_is_drawn_in_two_dimensions) {
     EXPECT_CONTAINS(description(), "a[33] = 2.5");
 }
 
-TEST(no_text_overlaps_or_leaves_the_frame_and_fidgeting_breaks_nothing) {
+TEST(every_view_opens_by_its_name_its_key_and_its_tab) {
+    static const char *const NAMES[] = {EACH_VIEW(VIEW_NAME)};
+    open_player(PROGRAM("two_launches"), NULL);
+    for (uint32_t i = 0; i < VIEW_COUNT; i++) {
+        const View *view = view_named(NAMES[i]);
+        press(view->key);
+        EXPECT_THAT(player.cursors->view == view, "the key of %s", NAMES[i]);
+        EXPECT_CONTAINS(description(), view->title);
+        press("Tab");
+        EXPECT_THAT(player.cursors->view == VIEWS[(i + 1) % VIEW_COUNT], "Tab from %s", NAMES[i]);
+        click(frame_find_target(&player.scene, TARGET_VIEW, i));
+        EXPECT_THAT(player.cursors->view == view, "the tab of %s", NAMES[i]);
+    }
+}
+
+TEST(no_text_overlaps_or_leaves_the_frame_and_random_input_breaks_nothing) {
     Reel *by_hand = sample_reel(), *empty = reel_new();
     const Reel *reels[][2] = {{traced(BLELLOCH, NULL)},
                               {traced(BLELLOCH, "1024")},

@@ -19,30 +19,24 @@ typedef struct {
     double x, y, width, height;
 } Box;
 
-typedef enum {
+// What a shape can stand for. A view numbers its own kinds from TARGET_FIRST_OWN.
+enum {
     TARGET_NONE,
     TARGET_PICTURE,    // the area that zooms and pans
     TARGET_SOURCE,     // the area that scrolls the source
-    TARGET_VIEW,       // index: a ViewKind
+    TARGET_VIEW,       // index: a row of the table of views
     TARGET_PLAY,       // the play button
     TARGET_HELP,       // the hint that lists the keys
     TARGET_STOP,       // index: a stop of the scrubber; within: how many it stands for
     TARGET_LINE,       // index: a line; within: its source
-    TARGET_CELL,       // index: a slot of the flow; within: the strip
-    TARGET_ARROW,      // index: an edge of the flow. Not for the pointer
-    TARGET_ROUND,      // index: a round
     TARGET_THREAD,     // index: a thread; within: an event's position, or REEL_NONE
-    TARGET_SEGMENT,    // index: a stretch
-    TARGET_REQUEST,    // index: an event's position
-    TARGET_SECTOR,     // index: a lane that asks for it; within: an event's position
-    TARGET_WORD,       // the same, for a word in a bank
-    TARGET_TILE,       // index: a tile of the launch
     TARGET_METRIC,     // index: a Metric
-    TARGET_OPERATION,  // index: an entry of the timeline
     TARGET_FINDING,    // index: a finding
     TARGET_PROCESSORS, // index: the number that a click chooses
     TARGET_ENTRY,      // index: an entry of the gallery
-} TargetKind;
+    TARGET_FIRST_OWN,
+};
+typedef uint32_t TargetKind;
 
 typedef struct {
     TargetKind kind;

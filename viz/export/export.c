@@ -4,6 +4,7 @@
 #include "tracer/base/file.h"
 #include "viz/draw/raster.h"
 #include "viz/draw/svg.h"
+#include "viz/export/writers.h"
 
 #include <png.h>
 #include <stdlib.h>
@@ -76,11 +77,8 @@ static const ExportFormat *find_format(const char *path, Error *error) {
 // A window can say that it has nothing to show, but a file that says so is no picture.
 static bool check_content(const Player *player, Error *error) {
     const ViewCursor *cursor = player->cursors;
-    if (cursor->view == VIEW_TIMELINE ||
-        (cursor_shows_block(cursor) ? cursor->recording != NULL : cursor->launch != REEL_NONE))
-        return true;
-    return error_set(error, "%s has nothing to draw: %s", cursor->title,
-                     cursor->empty_reason.message);
+    return cursor_has_content(cursor) || error_set(error, "%s has nothing to draw: %s",
+                                                   cursor->title, cursor->empty_reason.message);
 }
 
 static uint32_t count_steps(Player *player, const ExportFormat *format, uint64_t asked) {

@@ -1,12 +1,10 @@
-// The writers of files. Each starts from where the player stands.
+// Draws a view into a file, for commands. Needs no display.
 #ifndef WARPREEL_VIZ_EXPORT_EXPORT_H
 #define WARPREEL_VIZ_EXPORT_EXPORT_H
 
-#include "viz/player/player.h"
+#include "viz/player/options.h"
 
-// These step the player, at most `steps` times.
-bool export_gif(Player *player, uint32_t steps, const char *path, Error *error);
-bool export_mp4(Player *player, uint32_t steps, const char *path, Error *error);
-bool export_html(Player *player, uint32_t steps, const char *path, Error *error);
+// Writes a .png, .svg, .gif, .mp4 or .html file, chosen by the path's extension.
+bool viewer_export(const ViewOptions *options, const char *path, Error *error);
 
 #endif

@@ -6,7 +6,7 @@
 #include "tracer/base/map.h"
 #include "tracer/base/utf8.h"
 #include "viz/draw/svg.h"
-#include "viz/export/export.h"
+#include "viz/export/writers.h"
 
 // The moment of a move that is drawn: late enough for scrolling to be over, and before arrival.
 #define LATE_PROGRESS 0.89
@@ -151,8 +151,7 @@ static void write_first_frame(Text *out, Player *player) {
         text_print(out, " · ");
     }
     text_print(out, "%s</title>\n<style>\n%sbody{background:#%06x;color:#%06x}\n</style>\n",
-               view_name(player->cursors->view), STYLE, theme->paper & 0xffffff,
-               theme->ink & 0xffffff);
+               player->cursors->view->title, STYLE, theme->paper & 0xffffff, theme->ink & 0xffffff);
     text_print(out, "<body><div id=stage>");
     svg_open(out, scene);
     text_print(out, "<g id=\"frame\">\n");

@@ -1,7 +1,7 @@
 // GIF and MP4 files: the frames that the window would play, handed to ffmpeg as raw pixels.
 #include "tracer/platform/command.h"
 #include "viz/draw/raster.h"
-#include "viz/export/export.h"
+#include "viz/export/writers.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 // The banner of a finding: what happened, its lettered places, and the cure.
-#include "viz/views/context.h"
+#include "viz/frame/panels.h"
 
 #define PADDING 10.0
 enum { LISTED_PLACES = 3 };

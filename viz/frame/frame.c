@@ -1,23 +1,14 @@
 // Divides a frame among the header, the source, the view, the caption and the scrubber.
-#include "viz/views/context.h"
+#include "viz/frame/frame.h"
 
+#include "viz/frame/panels.h"
+
+#include <assert.h>
 #include <ctype.h>
 
 #define MARGIN 26.0
 #define GUTTER 28.0
 #define SEPARATOR "  ·  "
-
-static const struct {
-    const char *name;
-    void (*draw)(const DrawContext *context, Box box);
-} VIEWS[VIEW_COUNT] = {
-    {"Dataflow", draw_dataflow}, {"Lanes", draw_lanes},       {"Memory", draw_memory},
-    {"Grid", draw_grid},         {"Timeline", draw_timeline},
-};
-
-const char *view_name(ViewKind view) {
-    return VIEWS[view].name;
-}
 
 uint32_t frame_leading_side(const ViewCursor *cursors, uint32_t cursor_count) {
     return cursor_count > 1 && cursors[1].stops.count > cursors[0].stops.count;
@@ -37,15 +28,16 @@ static void draw_pill(const DrawContext *context, Box *box, const char *label, C
 
 // A file cannot change its view, so it shows only the tab that it has.
 static void draw_tabs(const DrawContext *context, Box *box) {
-    for (ViewKind view = VIEW_COUNT; view-- > 0;) {
+    for (uint32_t i = VIEW_COUNT; i-- > 0;) {
+        const View *view = VIEWS[i];
         bool current = view == context->cursor->view;
-        Phrase label = !context->controls->interactive ? phrase("%s", view_name(view))
+        Phrase label = !context->controls->interactive ? phrase("%s", view->title)
                        : context->scene->width > 1000 || current
-                           ? phrase("%u %s", view + 1, view_name(view))
-                           : phrase("%u", view + 1);
+                           ? phrase("%s %s", view->key, view->title)
+                           : phrase("%s", view->key);
         if (current || context->controls->interactive)
             draw_pill(context, box, label.text, current ? context->theme->ink : 0,
-                      (HitTarget){.kind = TARGET_VIEW, .index = view});
+                      (HitTarget){.kind = TARGET_VIEW, .index = i});
     }
 }
 
@@ -67,12 +59,12 @@ static void describe_position(Text *out, const ViewCursor *cursor) {
     if (reel->launches.count > 1)
         text_print(out, "launch %u of %s" SEPARATOR, cursor->launch,
                    count_words(reel->launches.count).text);
-    if (cursor->recording && cursor_shows_block(cursor)) {
+    if (cursor_shows_block(cursor)) {
         const BlockRecording *recording = cursor->recording;
         text_print(out, "%s of %s" SEPARATOR,
                    format_index("block", recording->block_index, recording->launch->grid).text,
                    count_words(dim3_volume(recording->launch->grid)).text);
-        if (cursor->view != VIEW_DATAFLOW)
+        if (cursor->view->shows_one_warp)
             text_print(out, "warp %u of %u" SEPARATOR, cursor->warp, recording->warps);
         text_print(out, "%s thread%s" SEPARATOR, format_extent(recording->launch->block).text,
                    recording->threads > 1 ? "s" : "");
@@ -84,7 +76,7 @@ static void describe_position(Text *out, const ViewCursor *cursor) {
 
 static void draw_heading(const DrawContext *context, Box title, Box details, double size) {
     const ViewCursor *cursor = context->cursor;
-    const ReelKernel *kernel = cursor->view == VIEW_TIMELINE ? NULL : cursor_kernel(cursor);
+    const ReelKernel *kernel = cursor->view->needs_launch ? cursor_kernel(cursor) : NULL;
     draw_findings_pill(context, &title);
     double used =
         scene_text(context->scene, box_start(title),
@@ -103,34 +95,23 @@ static void draw_heading(const DrawContext *context, Box title, Box details, dou
     text_free(&text);
 }
 
-static void draw_omissions(const DrawContext *context, Box *box) {
-    Text text = {0};
-    describe_omissions(&text, context->cursor);
-    TextStyle style = muted_style(context, 11.5, ALIGN_LEFT, box->width);
-    uint32_t lines =
-        scene_paragraph(context->scene, (Point){box->x, box->y + 6}, style, 3, text_string(&text));
-    box_cut_top(box, lines * style.size * LINE_SPACING + (lines ? 4 : 0));
-    text_free(&text);
-}
-
 static void draw_view(const DrawContext *context, Box box) {
     const ViewCursor *cursor = context->cursor;
     draw_omissions(context, &box);
     if (cursor_finding(cursor))
         box_cut_top(&box, draw_finding(context, box) + 8);
     scene_hit_area(context->scene, box, TARGET_PICTURE, 0, 0);
-    if (cursor->launch == REEL_NONE ? cursor->view != VIEW_TIMELINE
-                                    : cursor_shows_block(cursor) && !cursor->recording)
+    if (!cursor_has_content(cursor))
         draw_placeholder(context, box,
                          phrase("Nothing to show: %s", cursor->empty_reason.message).text);
     else
-        VIEWS[cursor->view].draw(context, box);
+        cursor->view->draw(context, box);
 }
 
 static void draw_pick_card(const DrawContext *context, Box *column) {
     Text text = {0};
     if (!context->controls->hidden)
-        describe_pick(&text, context->cursor);
+        cursor_describe_pick(&text, context->cursor);
     TextStyle style = {FONT_TEXT, 13, context->theme->ink, ALIGN_LEFT, column->width - 26};
     double spacing = style.size * LINE_SPACING;
     uint32_t lines = (uint32_t)fmin(scene_count_lines(context->scene, style, text_string(&text)),
@@ -148,26 +129,26 @@ static void draw_pick_card(const DrawContext *context, Box *column) {
 static void draw_column(const DrawContext *context, Box column) {
     const ViewCursor *cursor = context->cursor;
     draw_pick_card(context, &column);
-    bool has_warps = cursor->recording && cursor_shows_block(cursor);
+    bool has_warps = cursor_shows_block(cursor);
     double warps = has_warps ? warps_height(cursor) + 12 : 0;
-    double bars = has_warps && cursor->view == VIEW_MEMORY ? 110 : 0;
-    if (column.height - warps - bars < 170)
-        bars = 0;
+    double panel = cursor_has_content(cursor) ? cursor->view->panel_height : 0;
+    if (column.height - warps - panel < 170)
+        panel = 0;
     if (column.height - warps < 130)
         warps = 0;
-    Box source = {column.x, column.y, column.width, column.height - warps - bars};
+    Box source = {column.x, column.y, column.width, column.height - warps - panel};
     box_cut_top(&column, draw_source(context, source) + 12);
     if (warps > 0)
         box_cut_top(&column, draw_warps(context, column) + 12);
-    if (bars > 0)
-        draw_request_bars(context, column);
+    if (panel > 0)
+        cursor->view->draw_panel(context, column);
 }
 
 // With no column to hold it, what is picked takes the caption's place.
 static void draw_caption(const DrawContext *context, Box box, double size, bool has_column) {
     Text pick = {0};
     if (!has_column)
-        describe_pick(&pick, context->cursor);
+        cursor_describe_pick(&pick, context->cursor);
     for (size_t i = 0; i < pick.length; i++)
         pick.bytes[i] = pick.bytes[i] == '\n' ? ' ' : pick.bytes[i];
     const char *caption = context->controls->hidden ? "What happens next? Step once more to see."
@@ -250,6 +231,7 @@ static void draw_bare(const DrawContext *contexts, uint32_t count, Box box) {
 
 void frame_build(Scene *scene, ViewCursor *cursors, uint32_t cursor_count,
                  const Controls *controls) {
+    assert(cursor_count == 1 || cursor_count == 2);
     const Theme *theme = controls->dark ? &THEME_DARK : &THEME_LIGHT;
     // A bare picture is often wide and low, so the size of its type goes by its width alone.
     double shrink = controls->bare ? scene_height_shrink(controls->width, controls->height) : 1;

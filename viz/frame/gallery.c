@@ -1,5 +1,7 @@
 // The gallery to pick a program from: its entries in columns, under their topics.
-#include "viz/views/context.h"
+#include "viz/frame/gallery.h"
+
+#include "viz/views/widgets.h"
 
 #include <string.h>
 

@@ -1,35 +1,12 @@
 // What floats above a frame: the explanation under the pointer, a notice, and the list of keys.
-#include "tracer/model/memory_cost.h"
-#include "viz/model/request.h"
-#include "viz/views/context.h"
+#include "viz/frame/panels.h"
+#include "viz/model/describe.h"
 
 #define PADDING 10.0
 
-// All the lanes of an access that ask for the same sector, or the same bank, as one of them.
-static void describe_sharers(Text *out, const BlockRecording *recording, HitTarget target) {
-    MemoryRequest request = request_at(recording, target.within);
-    uint64_t address = request.addresses[target.index];
-    bool bank = target.kind == TARGET_WORD;
-    uint32_t sharers = 0;
-    EACH_LANE(lane, request.event->mask) {
-        uint64_t other = request.addresses[lane];
-        sharers += bank ? other / BANK_BYTES % BANK_COUNT == address / BANK_BYTES % BANK_COUNT
-                        : other / SECTOR_BYTES == address / SECTOR_BYTES;
-    }
-    text_print(out, "Lane %u ", target.index);
-    describe_lane(out, recording, request.event, target.index);
-    if (bank)
-        text_print(out, ".\nThat is in bank %u, which %s use%s. A bank serves one word at a time.",
-                   (uint32_t)(address / BANK_BYTES % BANK_COUNT),
-                   plural_words(sharers, "lane").text, sharers == 1 ? "s" : "");
-    else
-        text_print(out, ".\nIts sector serves %s. All 32 bytes move, wanted or not.",
-                   plural_words(sharers, "lane").text);
-}
-
 static void describe_lane_or_thread(Text *out, const ViewCursor *cursor, HitTarget target) {
     if (target.within == REEL_NONE) {
-        describe_thread(out, cursor, target.index);
+        describe_thread(out, cursor->recording, cursor_round(cursor), target.index);
     } else {
         const ReelEvent *event = recording_event(cursor->recording, target.within);
         uint32_t lane = target.index % WARP_SIZE;
@@ -47,64 +24,38 @@ static void describe_lane_or_thread(Text *out, const ViewCursor *cursor, HitTarg
     text_print(out, "\nClick to follow it.");
 }
 
-static void describe_control(Text *out, const ViewCursor *cursor, HitTarget target) {
-    static const char *const VIEWS[VIEW_COUNT] = {
-        "Values in memory, round by round, and which came from which.",
-        "One warp's lanes against time: which ran, and where they split and rejoined.",
-        "One warp's accesses: lanes to sectors in global memory, and to banks in shared.",
-        "All the blocks and warps of a launch, to pick one from.",
-        "Launches and copies, by stream and device."};
-    static const char *const METRICS[METRIC_COUNT] = {
-        "Active lanes per warp instruction, over 32.", "The share of branches that split a warp.",
-        "The share of bytes moved to and from global memory that no lane asked for."};
-    if (target.kind == TARGET_VIEW)
-        text_print(out, "%s", VIEWS[target.index]);
-    else if (target.kind == TARGET_METRIC)
-        text_print(out, "%s", METRICS[target.index]);
-    else if (target.kind == TARGET_PLAY)
-        text_print(out, "Play or pause (Space).");
-    else if (target.kind == TARGET_FINDING)
-        text_print(out, "%s", cursor->reel->findings.items[target.index].message);
-    else if (target.kind == TARGET_STOP)
-        text_print(out, "%s", cursor->stops.items[target.index].label);
-    else if (target.kind == TARGET_PROCESSORS)
-        text_print(out, "Each round costs its busy threads over the number of processors, "
-                        "rounded up. The keys < and > change that number.");
-}
-
 static void describe_target(Text *out, const ViewCursor *cursor, HitTarget target) {
+    ReelLocation line = {target.within, target.index};
     switch (target.kind) {
+    case TARGET_PICTURE:
+    case TARGET_SOURCE:
+    case TARGET_HELP:
+        break;
     case TARGET_LINE:
-        describe_line(out, cursor, (ReelLocation){target.within, target.index});
-        break;
-    case TARGET_CELL:
-        describe_cell(out, cursor->flow, target.index, target.within);
-        break;
-    case TARGET_ROUND:
-        describe_round(out, cursor->recording, &cursor->recording->rounds.items[target.index]);
+        describe_line(out, cursor->reel, line, cursor_line(cursor, line));
         break;
     case TARGET_THREAD:
         describe_lane_or_thread(out, cursor, target);
         break;
-    case TARGET_SEGMENT:
-        describe_segment(out, cursor, &cursor->segments.items[target.index]);
+    case TARGET_VIEW:
+        text_print(out, "%s", VIEWS[target.index]->help);
         break;
-    case TARGET_REQUEST:
-        describe_request(out, cursor->recording, target.index);
+    case TARGET_PLAY:
+        text_print(out, "Play or pause (Space).");
         break;
-    case TARGET_SECTOR:
-    case TARGET_WORD:
-        describe_sharers(out, cursor->recording, target);
+    case TARGET_FINDING:
+        text_print(out, "%s", cursor->reel->findings.items[target.index].message);
         break;
-    case TARGET_TILE:
-        describe_tile(out, cursor,
-                      &recorded_launch(cursor->reel, cursor->launch)->tiles.items[target.index]);
+    case TARGET_STOP:
+        text_print(out, "%s", cursor->stops.items[target.index].label);
         break;
-    case TARGET_OPERATION:
-        describe_operation(out, cursor->reel, &cursor->reel->operations.items[target.index]);
+    case TARGET_PROCESSORS:
+        text_print(out, "Each round costs its busy threads over the number of processors, "
+                        "rounded up. The keys < and > change that number.");
         break;
     default:
-        describe_control(out, cursor, target);
+        if (cursor->view->tooltip)
+            cursor->view->tooltip(out, cursor, target);
     }
 }
 

@@ -1,5 +1,5 @@
 // The play button and the row of stops along the bottom of a frame.
-#include "viz/views/context.h"
+#include "viz/frame/panels.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ static void draw_button(const DrawContext *context, Box box) {
 
 // In a quiz, a colour could give the answer away.
 static bool is_concealed(const DrawContext *context, uint32_t stop) {
-    return context->controls->quiz && context->cursor->view != VIEW_DATAFLOW &&
+    return context->controls->quiz && !context->cursor->view->quiz_shows_stops &&
            stop + context->controls->hidden > cursor_stop(context->cursor);
 }
 

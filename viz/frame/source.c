@@ -1,6 +1,6 @@
 // The source panel: the lines at the cursor, what each costs, and on request their PTX.
+#include "viz/frame/panels.h"
 #include "viz/model/request.h"
-#include "viz/views/context.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -18,7 +18,6 @@ enum {
     DEEPEST_INDENT = 24,
     LINE_BYTES = 600,
     PTX_ROWS = 14,
-    MARKED_LINES = 16
 };
 
 // A line of the file, a piece of one that wraps, or an instruction.
@@ -32,11 +31,7 @@ typedef struct {
 
 typedef struct {
     const DrawContext *context;
-    ReelLocation focus;
-    uint32_t site;                 // of the event at the cursor, or REEL_NONE
-    uint32_t marked[MARKED_LINES]; // lines of the focus's file that run at this stop
-    uint32_t marked_count;
-    Color color;          // of the marks
+    SourceFocus focus;
     uint32_t first, last; // the lines on offer
     LIST(char *) lines;
     LIST(SourceRow) rows;
@@ -44,63 +39,34 @@ typedef struct {
     double number_width;
 } SourcePanel;
 
-static bool is_marked(const SourcePanel *panel, uint32_t line) {
-    for (uint32_t i = 0; i < panel->marked_count; i++)
-        if (panel->marked[i] == line)
-            return true;
-    return false;
-}
-
-static void mark(SourcePanel *panel, ReelLocation location) {
-    if (location.source == panel->focus.source && !is_marked(panel, location.line) &&
-        panel->marked_count < MARKED_LINES)
-        panel->marked[panel->marked_count++] = location.line;
-}
-
-static void focus_on_events(SourcePanel *panel) {
-    const ViewCursor *cursor = panel->context->cursor;
+static SourceFocus focus_on_event(const DrawContext *context) {
+    const ViewCursor *cursor = context->cursor;
     const Stop *stop = &cursor->stops.items[cursor_stop(cursor)];
-    bool within = cursor->view != VIEW_MEMORY && cursor->position < stop->last &&
-                  cursor->position >= stop->first;
-    const ReelEvent *event =
-        recording_event(cursor->recording, within ? cursor->position : stop->first);
-    panel->color =
-        tone_color(panel->context->theme, panel->context->controls->hidden ? 0 : stop->tone);
-    panel->focus = recording_location(cursor->recording, event);
-    panel->site = event->site;
-    if (within || cursor->view != VIEW_DATAFLOW)
-        return;
-    panel->focus = cursor_round(cursor)->location;
-    panel->site = REEL_NONE;
-    for (uint32_t position = stop->first; position <= stop->last; position++)
-        if (event_has_lanes(recording_event(cursor->recording, position)->kind))
-            mark(panel, recording_location(cursor->recording,
-                                           recording_event(cursor->recording, position)));
+    const ReelEvent *event = recording_event(
+        cursor->recording, cursor_is_inside_stop(cursor) ? cursor->position : stop->first);
+    return (SourceFocus){recording_location(cursor->recording, event), event->site,
+                         .tone = context->controls->hidden ? TONE_NEUTRAL : stop->tone};
 }
 
-static void find_focus(SourcePanel *panel) {
-    const ViewCursor *cursor = panel->context->cursor;
+static SourceFocus find_focus(const DrawContext *context) {
+    const ViewCursor *cursor = context->cursor;
     const ReelFinding *finding = cursor_finding(cursor);
-    uint32_t picked = cursor->view == VIEW_DATAFLOW ? cursor_picked_node(cursor) : REEL_NONE;
-    panel->color = panel->context->theme->neutral;
+    SourceFocus focus = {{REEL_NONE, 0}, REEL_NONE, .tone = TONE_NEUTRAL};
     if (finding && finding->places.count > 0 && !cursor->moved_since_pick) {
-        panel->focus = finding->places.items[0].location;
-        panel->color = panel->context->theme->bad;
+        focus.location = finding->places.items[0].location;
+        focus.tone = TONE_BAD;
         for (size_t i = 0; i < finding->places.count; i++)
-            mark(panel, finding->places.items[i].location);
-    } else if (picked != REEL_NONE && !cursor->moved_since_pick) {
-        const FlowNode *node = &cursor->flow->nodes.items[picked];
-        panel->focus =
-            cursor->flow->parts[node->part].recording->kernel->sites.items[node->site].location;
-        panel->color = panel->context->theme->mark;
-    } else if (cursor_shows_block(cursor) && cursor->stops.count > 0) {
-        focus_on_events(panel);
-    } else if (cursor->view == VIEW_TIMELINE && cursor->operation != REEL_NONE) {
-        panel->focus = cursor->reel->operations.items[cursor->operation].host;
+            source_focus_mark(&focus, finding->places.items[i].location);
+    } else {
+        if (cursor_shows_block(cursor) && cursor->stops.count > 0)
+            focus = focus_on_event(context);
+        if (cursor->view->focus_source)
+            cursor->view->focus_source(cursor, &focus);
     }
-    if (panel->focus.source == REEL_NONE && cursor_kernel(cursor))
-        panel->focus = cursor_kernel(cursor)->location;
-    mark(panel, panel->focus);
+    if (focus.location.source == REEL_NONE && cursor_kernel(cursor))
+        focus.location = cursor_kernel(cursor)->location;
+    source_focus_mark(&focus, focus.location);
+    return focus;
 }
 
 // Widens lines to the functions that they are in, which start and end in the first column.
@@ -130,22 +96,23 @@ static void choose_range(SourcePanel *panel, const char *text) {
     for (size_t i = 0; kernel && i <= kernel->sites.count; i++) {
         ReelLocation at =
             i < kernel->sites.count ? kernel->sites.items[i].location : kernel->location;
-        if (at.source == panel->focus.source && at.line > 0) {
+        if (at.source == panel->focus.location.source && at.line > 0) {
             first = at.line < first ? at.line : first;
             last = at.line > last ? at.line : last;
         }
     }
     if (first != REEL_NONE)
         widen(text, &first, &last);
-    for (uint32_t i = 0; first != REEL_NONE && cursor_finding(cursor) && i < panel->marked_count;
-         i++) {
-        first = panel->marked[i] < first ? panel->marked[i] : first;
-        last = panel->marked[i] > last ? panel->marked[i] : last;
+    for (uint32_t i = 0;
+         first != REEL_NONE && cursor_finding(cursor) && i < panel->focus.marked_count; i++) {
+        first = panel->focus.marked[i] < first ? panel->focus.marked[i] : first;
+        last = panel->focus.marked[i] > last ? panel->focus.marked[i] : last;
     }
     int *scroll = &panel->context->cursor->camera.source_scroll;
-    double middle = clamp((double)panel->focus.line + *scroll, 1, count);
-    *scroll = *scroll ? (int)(middle - panel->focus.line) : 0;
-    bool in_kernel = *scroll == 0 && panel->focus.line >= first && panel->focus.line <= last;
+    double middle = clamp((double)panel->focus.location.line + *scroll, 1, count);
+    *scroll = *scroll ? (int)(middle - panel->focus.location.line) : 0;
+    bool in_kernel =
+        *scroll == 0 && panel->focus.location.line >= first && panel->focus.location.line <= last;
     panel->first = (uint32_t)fmax(in_kernel ? first : 1, middle - CONTEXT_LINES);
     panel->last = (uint32_t)fmin(fmin(in_kernel ? last : count, count), middle + CONTEXT_LINES);
 }
@@ -232,31 +199,31 @@ static void add_rows(SourcePanel *panel, const char *text, SourceRow row) {
 static void add_ptx(SourcePanel *panel) {
     const ReelKernel *kernel = cursor_kernel(panel->context->cursor);
     uint32_t first = 0, shown = 0, before = 0;
-    for (uint32_t i = panel->site; kernel && i != REEL_NONE && before < PTX_ROWS / 2; i--) {
-        before += location_equal(kernel->sites.items[i].location, panel->focus);
+    for (uint32_t i = panel->focus.site; kernel && i != REEL_NONE && before < PTX_ROWS / 2; i--) {
+        before += location_equal(kernel->sites.items[i].location, panel->focus.location);
         first = i;
     }
     uint32_t others = 0;
     for (uint32_t i = 0; kernel && i < kernel->sites.count; i++) {
-        if (!location_equal(kernel->sites.items[i].location, panel->focus))
+        if (!location_equal(kernel->sites.items[i].location, panel->focus.location))
             continue;
         if (i >= first && shown++ < PTX_ROWS)
             add_rows(panel, kernel->sites.items[i].ptx,
-                     (SourceRow){.line = panel->focus.line,
+                     (SourceRow){.line = panel->focus.location.line,
                                  .is_ptx = true,
-                                 .is_running = i == panel->site});
+                                 .is_running = i == panel->focus.site});
         else
             others++;
     }
     if (others > 0)
         add_rows(panel, phrase("(and %u more)", others).text,
-                 (SourceRow){.line = panel->focus.line, .is_ptx = true});
+                 (SourceRow){.line = panel->focus.location.line, .is_ptx = true});
 }
 
 static void draw_cost(const SourcePanel *panel, Box box, uint32_t line) {
     const DrawContext *context = panel->context;
     const ReelLine *counted =
-        cursor_line(context->cursor, (ReelLocation){panel->focus.source, line});
+        cursor_line(context->cursor, (ReelLocation){panel->focus.location.source, line});
     if (!counted)
         return;
     const Counters *own = &counted->counters;
@@ -285,7 +252,7 @@ static bool draw_badges(const SourcePanel *panel, Box box, uint32_t line) {
     uint32_t drawn = 0;
     for (uint32_t i = 0; finding && i < finding->places.count && drawn < 2; i++)
         if (location_equal(finding->places.items[i].location,
-                           (ReelLocation){panel->focus.source, line}))
+                           (ReelLocation){panel->focus.location.source, line}))
             draw_badge(panel->context, (Point){box.x + 6.5 + 13 * drawn++, box_center(box).y}, 6.5,
                        i);
     return drawn > 0;
@@ -294,11 +261,12 @@ static bool draw_badges(const SourcePanel *panel, Box box, uint32_t line) {
 static void draw_row(const SourcePanel *panel, const SourceRow *row, Box box) {
     const DrawContext *context = panel->context;
     Scene *scene = context->scene;
-    if (!row->is_ptx && is_marked(panel, row->line)) {
-        scene_fill(scene, box, 0, color_mix(context->theme->panel, panel->color, 0.2));
-        scene_fill(scene, (Box){box.x, box.y, 3, box.height}, 0, panel->color);
+    if (!row->is_ptx && source_focus_has(&panel->focus, row->line)) {
+        Color color = tone_color(context->theme, panel->focus.tone);
+        scene_fill(scene, box, 0, color_mix(context->theme->panel, color, 0.2));
+        scene_fill(scene, (Box){box.x, box.y, 3, box.height}, 0, color);
     }
-    scene_hit_area(scene, box, TARGET_LINE, row->line, panel->focus.source);
+    scene_hit_area(scene, box, TARGET_LINE, row->line, panel->focus.location.source);
     box_cut_left(&box, 4);
     Box cost = box_cut_left(&box, COST_WIDTH), number = box_cut_left(&box, panel->number_width);
     TextStyle style = panel->style;
@@ -323,9 +291,9 @@ static uint32_t first_row(const SourcePanel *panel, uint32_t visible) {
     double focus = 0, low = INFINITY, high = 0;
     for (uint32_t i = 0; i < panel->rows.count; i++) {
         const SourceRow *row = &panel->rows.items[i];
-        if (row->line < panel->focus.line + (uint32_t)scroll)
+        if (row->line < panel->focus.location.line + (uint32_t)scroll)
             focus = i + 1;
-        if (is_marked(panel, row->line)) {
+        if (source_focus_has(&panel->focus, row->line)) {
             low = fmin(low, i);
             high = i;
         }
@@ -354,24 +322,24 @@ static double draw_rows(SourcePanel *panel, Box box) {
 }
 
 double draw_source(const DrawContext *context, Box box) {
-    SourcePanel panel = {.context = context, .focus = {REEL_NONE, 0}, .site = REEL_NONE};
-    find_focus(&panel);
+    SourcePanel panel = {.context = context, .focus = find_focus(context)};
     const ReelSource *sources = context->cursor->reel->sources.items;
-    if (panel.focus.source == REEL_NONE || !*sources[panel.focus.source].text) {
+    if (panel.focus.location.source == REEL_NONE || !*sources[panel.focus.location.source].text) {
         scene_text(context->scene, (Point){box.x, box.y + 10},
                    muted_style(context, FONT_SIZE_SMALL, ALIGN_LEFT, box.width),
-                   "No source for %s.", format_location(context->cursor->reel, panel.focus).text);
+                   "No source for %s.",
+                   format_location(context->cursor->reel, panel.focus.location).text);
         return 20;
     }
-    choose_range(&panel, sources[panel.focus.source].text);
-    read_lines(&panel, sources[panel.focus.source].text);
+    choose_range(&panel, sources[panel.focus.location.source].text);
+    read_lines(&panel, sources[panel.focus.location.source].text);
     choose_font_size(&panel, box.width - COST_WIDTH - 4 - PADDING, box.height - 2 * PADDING);
     for (uint32_t i = 0; i < panel.lines.count; i++) {
         char *line = panel.lines.items[i];
         add_rows(
             &panel, line + strspn(line, " "),
             (SourceRow){.line = panel.first + i, .indent = indent_in_ems(line) * panel.style.size});
-        if (context->controls->ptx && panel.first + i == panel.focus.line)
+        if (context->controls->ptx && panel.first + i == panel.focus.location.line)
             add_ptx(&panel);
         free(line);
     }

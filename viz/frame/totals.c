@@ -1,5 +1,6 @@
 // For two reels side by side: their totals, and their times on P processors.
-#include "viz/views/context.h"
+#include "viz/frame/frame.h"
+#include "viz/frame/panels.h"
 
 enum { FIGURES = 7 };
 
@@ -76,7 +77,7 @@ void draw_processors(const DrawContext *contexts, Box box) {
                          *right = contexts[1].cursor->recording;
     uint32_t processors = contexts->controls->processors;
     // The time knows nothing of sectors, banks or branches, which the other views are about.
-    if (!left || !right || contexts->cursor->view != VIEW_DATAFLOW) {
+    if (!left || !right || !contexts->cursor->view->compares_processors) {
         scene_text(contexts->scene, box_start(box),
                    (TextStyle){FONT_BOLD, 16, contexts->theme->muted, ALIGN_LEFT, box.width - 8},
                    "%s beside %s", contexts[0].cursor->title, contexts[1].cursor->title);

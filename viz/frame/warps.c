@@ -1,5 +1,5 @@
 // The map of a block's warps under the source: which lanes are busy in the cursor's round.
-#include "viz/views/context.h"
+#include "viz/frame/panels.h"
 
 #define HEADING 18.0
 
@@ -41,7 +41,7 @@ static void draw_warp(const DrawContext *context, Box box, uint32_t warp) {
                    lanes_have(busy, lane) ? tone_color(context->theme, round_tone(round))
                                           : context->theme->rule);
     }
-    if (cursor->recording->warps > 1 && warp == cursor->warp && cursor->view != VIEW_DATAFLOW)
+    if (cursor->recording->warps > 1 && warp == cursor->warp && cursor->view->shows_one_warp)
         scene_outline(context->scene,
                       box_inset((Box){box.x, box.y, box.width - gap, box.height}, -2), 3,
                       context->theme->ink, 1.2);

@@ -1,8 +1,6 @@
 // Explains a cell, a thread, a line or a tile, and what the recording left out.
 #include "viz/model/describe.h"
 
-#include "tracer/model/memory_cost.h"
-
 #include <inttypes.h>
 
 enum { LISTED_SOURCES = 4, LISTED_ACTIONS = 4 };
@@ -101,9 +99,8 @@ void describe_lane(Text *out, const BlockRecording *recording, const ReelEvent *
                    value.text, place.text);
 }
 
-void describe_thread(Text *out, const ViewCursor *cursor, uint32_t thread) {
-    const BlockRecording *recording = cursor->recording;
-    const BlockRound *round = cursor_round(cursor);
+void describe_thread(Text *out, const BlockRecording *recording, const BlockRound *round,
+                     uint32_t thread) {
     uint32_t warp = thread / WARP_SIZE, lane = thread % WARP_SIZE, actions = 0;
     text_print(out, "%s is lane %u of warp %u. In %s it",
                format_index("Thread", thread, recording->launch->block).text, lane, warp,
@@ -121,21 +118,6 @@ void describe_thread(Text *out, const ViewCursor *cursor, uint32_t thread) {
     text_print(out, actions ? "." : " is idle.");
 }
 
-void describe_pick(Text *out, const ViewCursor *cursor) {
-    if (cursor->slot != REEL_NONE && cursor->view == VIEW_DATAFLOW)
-        describe_cell(out, cursor->flow, cursor->slot, cursor->strip);
-    else if (cursor->thread != REEL_NONE && cursor_shows_block(cursor))
-        describe_thread(out, cursor, cursor->thread);
-}
-
-const ReelLine *cursor_line(const ViewCursor *cursor, ReelLocation location) {
-    const ReelProfile *profile = cursor_profile(cursor);
-    for (size_t i = 0; profile && i < profile->lines.count; i++)
-        if (location_equal(profile->lines.items[i].location, location))
-            return &profile->lines.items[i];
-    return NULL;
-}
-
 static void describe_cost(Text *out, const char *unit, uint64_t cost, uint64_t ideal) {
     if (cost > ideal)
         text_print(out, "\n%s where %s would do.", plural_words(cost, unit).text,
@@ -144,9 +126,8 @@ static void describe_cost(Text *out, const char *unit, uint64_t cost, uint64_t i
         text_print(out, "\n%s, the fewest possible.", plural_words(cost, unit).text);
 }
 
-void describe_line(Text *out, const ViewCursor *cursor, ReelLocation location) {
-    const ReelLine *line = cursor_line(cursor, location);
-    text_print(out, "%s: ", format_location(cursor->reel, location).text);
+void describe_line(Text *out, const Reel *reel, ReelLocation location, const ReelLine *line) {
+    text_print(out, "%s: ", format_location(reel, location).text);
     if (!line) {
         text_print(out, "nothing is counted for it in this launch.");
         return;
@@ -168,76 +149,20 @@ void describe_line(Text *out, const ViewCursor *cursor, ReelLocation location) {
     text_print(out, "\nClick to go to where it runs.");
 }
 
-double tile_metric(const ReelTile *tile, Metric metric) {
-    double part = (double)tile->lane_instructions, whole = 32.0 * (double)tile->warp_instructions;
-    if (metric == METRIC_DIVERGENCE) {
-        part = (double)tile->divergent_branches;
-        whole = (double)tile->branches;
-    } else if (metric == METRIC_WASTE) {
-        whole = (double)tile->sectors * SECTOR_BYTES;
-        part = whole - (double)tile->bytes;
+void describe_event(Text *out, const BlockRecording *recording, const ReelEvent *event) {
+    static const char *const ACTIONS[EVENT_KIND_COUNT] = {
+        "run",          "load",           "store",  "make an atomic update", "shuffle",
+        "vote",         "reach a branch", "select", "reach the barrier",     "reach __syncwarp",
+        "pass a fence", "enter a phase",  "exit"};
+    uint32_t lane = lanes_first(event->mask);
+    text_print(out, "Warp %u, line %u: %u of its lanes %s", event->warp,
+               recording_location(recording, event).line, lanes_count(event->mask),
+               ACTIONS[event->kind]);
+    if (event_has_lanes(event->kind)) {
+        text_print(out, "; thread %u ", event_thread(event, lane));
+        describe_lane(out, recording, event, lane);
+    } else if (event->kind == EVENT_BRANCH) {
+        text_print(out, ", and %u take it", lanes_count(event->detail & event->mask));
     }
-    return part <= 0 || whole == 0 ? 0 : part < whole ? part / whole : 1;
-}
-
-void describe_tile(Text *out, const ViewCursor *cursor, const ReelTile *tile) {
-    const ReelLaunch *launch = recorded_launch(cursor->reel, cursor->launch);
-    if (tile->block_count > 1)
-        text_print(out, "Blocks %" PRIu64 " to %" PRIu64, tile->first_block,
-                   tile->first_block + tile->block_count - 1);
-    else
-        text_print(out, "%s", format_index("Block", tile->first_block, launch->grid).text);
-    if (tile->warp != REEL_NONE)
-        text_print(out, ", warp %u", tile->warp);
-    text_print(out, ": %s lane utilization, %s of %s divergent, %s of %s wasted, %s.",
-               format_percent(tile_metric(tile, METRIC_UTILIZATION)).text,
-               count_words(tile->divergent_branches).text,
-               plural_words(tile->branches, "branch").text,
-               format_percent(tile_metric(tile, METRIC_WASTE)).text,
-               format_bytes(tile->sectors * SECTOR_BYTES).text,
-               plural_words(tile->bank_conflicts, "bank conflict").text);
-    if (tile->multiprocessor != REEL_NONE)
-        text_print(out, "\nIt ran on multiprocessor %u from %s to %s.", tile->multiprocessor,
-                   format_duration(tile->start_ns).text, format_duration(tile->end_ns).text);
-}
-
-static void describe_block_omissions(Text *out, const ViewCursor *cursor) {
-    const BlockRecording *recording = cursor->recording;
-    uint64_t blocks = dim3_volume(recording->launch->grid);
-    if (recording->launch->blocks.count < blocks)
-        text_print(out, "%s of %s recorded%s. ", count_words(recording->launch->blocks.count).text,
-                   plural_words(blocks, "block").text,
-                   recording->launch->outcome ? "" : ", all counted");
-    if (recording->block.events_omitted)
-        text_print(out, "The recording of this block stops %s short. ",
-                   plural_words(recording->block.events_omitted, "event").text);
-    if (cursor->view == VIEW_DATAFLOW && cursor->flow->origins_omitted)
-        text_print(out, "A value with over %d sources has arrows from only some. ", LIMIT_ORIGINS);
-    if (cursor->view == VIEW_DATAFLOW && cursor->flow->edges_omitted)
-        text_print(out, "The last arrows are left out. ");
-}
-
-void describe_omissions(Text *out, const ViewCursor *cursor) {
-    static const char *const OUTCOMES[LAUNCH_OUTCOME_COUNT] = {
-        "", "A fault stopped this launch. ", "This launch never ended. ",
-        "This launch was interrupted. ", "This launch met something that warpreel lacks. "};
-    static const char *const ENDINGS[ENDING_COUNT] = {
-        "", "The program crashed. ", "The run was interrupted. ", "The run timed out. ",
-        "The run was cut short. "};
-    const Reel *reel = cursor->reel;
-    const ReelLaunch *launch =
-        cursor->launch == REEL_NONE ? NULL : &reel->launches.items[cursor->launch];
-    text_print(out, "%s",
-               launch && launch->outcome ? OUTCOMES[launch->outcome] : ENDINGS[reel->ending]);
-    if (cursor->view == VIEW_TIMELINE && reel->operations_omitted)
-        text_print(out, "%s not recorded. ",
-                   plural_words(reel->operations_omitted, "later operation").text);
-    if (cursor->view == VIEW_TIMELINE || !launch)
-        return;
-    if (recorded_launch(reel, cursor->launch) != launch)
-        text_print(out, "Not recorded: launch %u, which it repeats, is shown. ", launch->repeats);
-    if (cursor->recording)
-        describe_block_omissions(out, cursor);
-    if (cursor_profile(cursor)->lines_omitted)
-        text_print(out, "Costs by line were not kept. ");
+    text_print(out, ".");
 }

@@ -165,3 +165,31 @@ const ReelArray *recording_array(const BlockRecording *recording, Space space, u
     }
     return nearest;
 }
+
+const ReelLaunch *recorded_launch(const Reel *reel, uint32_t launch) {
+    const ReelLaunch *own = &reel->launches.items[launch];
+    return own->blocks.count == 0 && own->repeats != REEL_NONE ? &reel->launches.items[own->repeats]
+                                                               : own;
+}
+
+static int rank_by_data(const ReelEvent *event) {
+    return event_has_lanes(event->kind) ? 2 : 1;
+}
+
+uint32_t recording_find_line(const BlockRecording *recording, uint32_t line) {
+    return recording_best_on_line(recording, line, rank_by_data);
+}
+
+uint32_t recording_best_on_line(const BlockRecording *recording, uint32_t line,
+                                int (*rank)(const ReelEvent *event)) {
+    uint32_t best = REEL_NONE;
+    int best_rank = 0;
+    for (uint32_t position = 0; position < recording->length; position++) {
+        const ReelEvent *event = recording_event(recording, position);
+        if (recording_location(recording, event).line == line && rank(event) > best_rank) {
+            best_rank = rank(event);
+            best = position;
+        }
+    }
+    return best;
+}

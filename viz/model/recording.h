@@ -66,4 +66,13 @@ uint64_t recording_parallel_time(const BlockRecording *recording, uint64_t proce
 // The array that an access is in, or has run off; NULL when it is near none.
 const ReelArray *recording_array(const BlockRecording *recording, Space space, uint64_t address);
 
+// The position of a source line's first access or shuffle, else of its first event, else REEL_NONE.
+uint32_t recording_find_line(const BlockRecording *recording, uint32_t line);
+// The same, for the first event with the highest rank. Ranks start at 1.
+uint32_t recording_best_on_line(const BlockRecording *recording, uint32_t line,
+                                int (*rank)(const ReelEvent *event));
+
+// The launch that has this launch's recorded blocks: itself, or an earlier one that it repeats.
+const ReelLaunch *recorded_launch(const Reel *reel, uint32_t launch);
+
 #endif

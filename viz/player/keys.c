@@ -1,4 +1,5 @@
 // What each key does. One table binds the keys and lists them for `?`.
+#include "viz/player/navigate.h"
 #include "viz/player/player.h"
 
 #include <math.h>
@@ -46,8 +47,7 @@ static void change_speed(Player *player, int direction) {
 }
 
 static void change_view(Player *player, int direction) {
-    player_set_view(player,
-                    (ViewKind)((int)player->cursors->view + direction + VIEW_COUNT) % VIEW_COUNT);
+    player_set_view(player, view_next(player->cursors->view, direction));
 }
 
 static void jump(Player *player, CursorMove *move, int direction, const char *what) {
@@ -57,8 +57,8 @@ static void jump(Player *player, CursorMove *move, int direction, const char *wh
 }
 
 static void change_warp(Player *player, int direction) {
-    if (player->cursors->view != VIEW_MEMORY)
-        player_set_view(player, VIEW_LANES);
+    if (!player->cursors->view->shows_one_warp)
+        player_set_view(player, &LANES_VIEW);
     jump(player, cursor_move_warp, direction, "warp in this block");
 }
 
@@ -78,7 +78,7 @@ static void go_to_finding(Player *player, int direction) {
         if (count == 0)
             continue;
         uint32_t back = cursor->finding == REEL_NONE ? count : cursor->finding + count;
-        cursor_go_to_finding(cursor, (direction > 0 ? cursor->finding + 1 : back - 1) % count);
+        navigate_to_finding(cursor, (direction > 0 ? cursor->finding + 1 : back - 1) % count);
         player_set_view(player, cursor->view);
         found = true;
     }
@@ -92,9 +92,9 @@ static void go_to_worst(Player *player, int direction) {
     (void)direction;
     bool found = false;
     for (uint32_t side = 0; side < player->cursor_count; side++)
-        found |= cursor_go_to_worst(&player->cursors[side]);
+        found |= navigate_to_worst(&player->cursors[side]);
     if (found)
-        player_set_view(player, VIEW_MEMORY);
+        player_set_view(player, &MEMORY_VIEW);
     else
         player_notify(player, "No recorded access costs more than its ideal.");
 }
@@ -116,7 +116,7 @@ static void go_to_prompted_cell(Player *player) {
     Error error;
     bool found = false;
     for (uint32_t side = player->cursor_count; side-- > 0;)
-        found |= cursor_find_cell(&player->cursors[side], player->prompt_text, true, &error);
+        found |= navigate_to_cell(&player->cursors[side], player->prompt_text, true, &error);
     if (!found)
         player_show_error(player, &error);
 }
@@ -167,18 +167,20 @@ static void change_text_size(Player *player, int direction) {
 }
 
 static void change_processors(Player *player, int direction) {
+    const View *view = player->cursors->view;
     if (player->cursor_count == 1)
         player_notify(player, "Processors are for comparing: warpreel view ONE.reel OTHER.reel");
     else
-        player_set_view(player, VIEW_DATAFLOW);
+        player_set_view(player, view->compares_processors ? view : &DATAFLOW_VIEW);
     player->controls.processors = processors_next(player->controls.processors, direction);
 }
 
 static void change_metric(Player *player, int direction) {
     (void)direction;
-    if (player->cursors->view == VIEW_GRID)
+    const View *view = player->cursors->view;
+    if (view->uses_metric)
         player->controls.metric = (player->controls.metric + 1) % METRIC_COUNT;
-    player_set_view(player, VIEW_GRID);
+    player_set_view(player, view->uses_metric ? view : &GRID_VIEW);
 }
 
 static void toggle_quiz(Player *player, int direction) {
@@ -224,6 +226,7 @@ static void help_or_quit(Player *player, int direction) {
         player->closed = true;
 }
 
+// The row with no keys in its help lists those of the views.
 static const KeyBinding BINDINGS[] = {
     {{"←  →   PgUp  PgDn", "step back, forward"}, "Left PageUp ", "Right PageDown ", step},
     {{"Shift+←  Shift+→", "by barrier"}, "Shift+Left ", "Shift+Right ", step_by_barrier},
@@ -231,7 +234,7 @@ static const KeyBinding BINDINGS[] = {
     {{"Home  End", "to the start, the end"}, "Home ", "End ", go_to_end},
     {{"Space  r", "play or pause, repeat this move"}, "r ", "Space ", play},
     {{"[  ]", "slower, faster"}, "[ ", "] ", change_speed},
-    {{"1 to 5   Tab", "choose the view"}, "Shift+Tab ", "Tab ", change_view},
+    {{NULL, "choose the view"}, "Shift+Tab ", "Tab ", change_view},
     {{"w  W", "next, previous warp"}, "W ", "w ", change_warp},
     {{"b  B", "next, previous recorded block"}, "B ", "b ", change_block},
     {{"l  L", "next, previous recorded launch"}, "L ", "l ", change_launch},
@@ -256,8 +259,13 @@ static const KeyBinding BINDINGS[] = {
 
 void player_toggle_help(Player *player) {
     static KeyHelp lines[COUNT_OF(BINDINGS)];
-    for (size_t i = 0; i < COUNT_OF(BINDINGS); i++)
+    static Phrase view_keys;
+    view_keys = phrase("%s to %s   Tab", VIEWS[0]->key, VIEWS[VIEW_COUNT - 1]->key);
+    for (size_t i = 0; i < COUNT_OF(BINDINGS); i++) {
         lines[i] = BINDINGS[i].help;
+        if (!lines[i].keys)
+            lines[i].keys = view_keys.text;
+    }
     player->controls.help = player->controls.help ? NULL : lines;
     player->controls.help_count = COUNT_OF(lines);
 }
@@ -283,8 +291,9 @@ void player_press(Player *player, const char *key) {
         if (is_among(key, "? F1 Escape "))
             return;
     }
-    if (key[0] >= '1' && key[0] < '1' + VIEW_COUNT && !key[1])
-        player_set_view(player, (ViewKind)(key[0] - '1'));
+    for (uint32_t i = 0; i < VIEW_COUNT; i++)
+        if (strcmp(key, VIEWS[i]->key) == 0)
+            player_set_view(player, VIEWS[i]);
     for (const KeyBinding *binding = BINDINGS; binding < BINDINGS + COUNT_OF(BINDINGS); binding++)
         if (is_among(key, binding->backward) || is_among(key, binding->forward))
             binding->act(player, is_among(key, binding->forward) ? 1 : -1);

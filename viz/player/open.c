@@ -1,25 +1,8 @@
 // Sets a player to what a ViewOptions asks for, and says so when the reel has no such place.
-#include "viz/model/request.h"
+#include "viz/player/navigate.h"
 #include "viz/player/player.h"
 
 #include <inttypes.h>
-
-ViewOptions view_options_default(const Reel *reel, const char *title) {
-    return (ViewOptions){.reels = {reel},
-                         .titles = {title},
-                         .launch = OPTION_UNSET,
-                         .block = OPTION_UNSET,
-                         .step = OPTION_UNSET,
-                         .round = OPTION_UNSET,
-                         .warp = OPTION_UNSET,
-                         .thread = OPTION_UNSET,
-                         .finding = OPTION_UNSET,
-                         .line = OPTION_UNSET,
-                         .stops = OPTION_UNSET,
-                         .processors = 4,
-                         .text_percent = 100,
-                         .speed_percent = 100};
-}
 
 static bool check_index(uint64_t index, uint64_t count, const char *noun, const char *owner,
                         Error *error) {
@@ -28,17 +11,14 @@ static bool check_index(uint64_t index, uint64_t count, const char *noun, const 
                      plural_words(count, noun).text, count ? ", counted from 0" : "");
 }
 
+static uint64_t waste_at(const ViewCursor *cursor, uint32_t stop) {
+    return cursor->view->stop_waste ? cursor->view->stop_waste(cursor, stop) : 0;
+}
+
 static bool is_within(const BlockRecording *recording, uint32_t position, uint64_t step,
                       uint64_t number) {
     const BlockRound *round = &recording->rounds.items[recording_round_at(recording, position)];
     return round->step == step && (number == OPTION_UNSET || round->number == number);
-}
-
-static uint64_t waste_at(const ViewCursor *cursor, uint32_t stop) {
-    if (cursor->view != VIEW_MEMORY)
-        return 0;
-    MemoryRequest request = request_at(cursor->recording, cursor->stops.items[stop].first);
-    return request.cost > request.ideal ? request.cost - request.ideal : 0;
 }
 
 // The step's first stop, or for a still its most wasteful, and of those the last.
@@ -67,7 +47,7 @@ static bool go_to_step(ViewCursor *cursor, const ViewOptions *options, bool stil
     }
     if (stop == REEL_NONE)
         return error_set(error, "step %" PRIu64 " has no %s%s.", step,
-                         cursor->view == VIEW_MEMORY ? "access to memory" : "recorded event",
+                         cursor->view->event_noun ? cursor->view->event_noun : "recorded event",
                          any_warp ? "" : phrase(" by warp %u", cursor->warp).text);
     cursor_set_stop(cursor, stop);
     return true;
@@ -87,12 +67,7 @@ static bool go_to_block(ViewCursor *cursor, const ViewOptions *options, Error *e
                : cursor_set_block(cursor, cursor->launch, options->block, error);
 }
 
-static bool go_within_block(ViewCursor *cursor, const ViewOptions *options, bool still,
-                            Error *error) {
-    bool has_step = options->step != OPTION_UNSET || options->round != OPTION_UNSET;
-    bool has_warp = options->warp != OPTION_UNSET || options->thread != OPTION_UNSET;
-    if (!cursor->recording)
-        return !(has_step || has_warp) || error_set(error, "%s", cursor->empty_reason.message);
+static bool go_to_warp(ViewCursor *cursor, const ViewOptions *options, Error *error) {
     if (!check_index(options->warp, cursor->recording->warps, "warp", "the block", error) ||
         !check_index(options->thread, cursor->recording->threads, "thread", "the block", error))
         return false;
@@ -100,16 +75,27 @@ static bool go_within_block(ViewCursor *cursor, const ViewOptions *options, bool
         cursor_pick_thread(cursor, (uint32_t)options->thread);
     if (options->warp != OPTION_UNSET)
         cursor_set_warp(cursor, (uint32_t)options->warp);
-    if (has_step && cursor_shows_block(cursor))
+    return true;
+}
+
+static bool go_within_block(ViewCursor *cursor, const ViewOptions *options, bool still,
+                            Error *error) {
+    bool has_step = options->step != OPTION_UNSET || options->round != OPTION_UNSET;
+    bool has_warp = options->warp != OPTION_UNSET || options->thread != OPTION_UNSET;
+    if (!cursor->recording && (has_step || has_warp))
+        return error_set(error, "%s", cursor->empty_reason.message);
+    if (has_warp && !go_to_warp(cursor, options, error))
+        return false;
+    if (has_step && cursor->view->needs_block)
         return go_to_step(cursor, options, still, error);
-    if (still)
-        cursor_go_to_highlight(cursor, !has_warp);
+    if (still && cursor->view->go_to_highlight && cursor_has_content(cursor))
+        cursor->view->go_to_highlight(cursor, !has_warp);
     return true;
 }
 
 static bool go_to_cell(ViewCursor *cursor, const ViewOptions *options, Error *error) {
     bool anywhere = (options->launch & options->block & options->step) == OPTION_UNSET;
-    return cursor_find_cell(cursor, options->cell, anywhere, error);
+    return navigate_to_cell(cursor, options->cell, anywhere, error);
 }
 
 // The second of two reels follows the first's choices as far as it has such places.
@@ -119,7 +105,7 @@ static void follow(ViewCursor *cursor, const ViewOptions *options, bool still) {
     place.finding = OPTION_UNSET;
     go_to_block(cursor, &place, &ignored);
     if (!go_within_block(cursor, &place, still, &ignored))
-        cursor_set_stop(cursor, (uint32_t)cursor->stops.count - 1);
+        cursor_go_to_stop(cursor, REEL_NONE);
     if (options->cell)
         go_to_cell(cursor, options, &ignored);
 }
@@ -142,7 +128,7 @@ static Controls controls_for(const ViewOptions *options, bool still) {
                       .bare = options->bare,
                       .ptx = options->ptx,
                       .quiz = options->quiz,
-                      .hidden = options->quiz && options->view <= VIEW_MEMORY,
+                      .hidden = options->quiz && view_named(options->view)->needs_block,
                       .overview = still && options->step == OPTION_UNSET && !options->quiz,
                       .metric = options->metric,
                       .processors = (uint32_t)options->processors,
@@ -157,27 +143,28 @@ bool player_open(Player *player, const ViewOptions *options, bool still, Error *
         return false;
     for (uint32_t side = 0; side < 2 && options->reels[side]; side++, player->cursor_count++)
         cursor_open(&player->cursors[side], options->reels[side], options->titles[side],
-                    options->view);
+                    view_named(options->view));
     ViewCursor *cursor = player->cursors;
     if (!go_to_block(cursor, options, error) || !go_within_block(cursor, options, still, error))
         return false;
     if (options->cell && !go_to_cell(cursor, options, error))
         return false;
-    if (options->line != OPTION_UNSET && !cursor_go_to_line_here(cursor, (uint32_t)options->line))
+    if (options->line != OPTION_UNSET &&
+        !navigate_to_line_in_block(cursor, (uint32_t)options->line))
         return error_set(
             error,
             "line %" PRIu64
             " does not run in the block that is shown. Choose its --launch and --block.",
             options->line);
-    if (options->worst && !cursor_go_to_worst(cursor))
+    if (options->worst && !navigate_to_worst(cursor))
         return error_set(error, "no recorded access of %s costs more than its ideal.",
                          cursor->title);
     if (options->finding != OPTION_UNSET)
-        cursor_go_to_finding(cursor, (uint32_t)options->finding);
+        navigate_to_finding(cursor, (uint32_t)options->finding);
     if (player->cursor_count > 1) {
         cursor_set_view(&player->cursors[1], cursor->view);
         follow(&player->cursors[1], options, still);
-        if (player->controls.overview && cursor->view == VIEW_MEMORY)
+        if (player->controls.overview && cursor->view->stop_waste)
             align_accesses(player->cursors);
     }
     return true;

@@ -1,8 +1,6 @@
 // Steps and plays a player's decks together.
 #include "viz/player/player.h"
 
-#include "viz/model/describe.h"
-
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
@@ -37,8 +35,7 @@ bool player_move(Player *player, CursorMove *move, int direction) {
 void player_seek(Player *player, uint32_t stop) {
     for (ViewCursor *cursor = player->cursors; cursor < player->cursors + player->cursor_count;
          cursor++)
-        cursor_set_stop(cursor,
-                        stop < cursor->stops.count ? stop : (uint32_t)cursor->stops.count - 1);
+        cursor_go_to_stop(cursor, stop);
     player->controls.hidden = false;
     player->controls.progress = 1;
     player->rested = 0;
@@ -50,7 +47,7 @@ void player_replay(Player *player) {
         uint32_t first = cursor->stops.count ? cursor->stops.items[cursor_stop(cursor)].first : 0;
         cursor->previous_position = cursor_shows_block(cursor) && first > 0 ? first - 1 : 0;
     }
-    if (cursor_shows_block(player->cursors) && !player->controls.hidden)
+    if (player->cursors->view->needs_block && !player->controls.hidden)
         start_moving(player);
 }
 
@@ -72,12 +69,12 @@ bool player_step(Player *player, int direction) {
         return true;
     }
     bool moved = step_within_launch(player, direction);
-    if (!moved && controls->interactive && cursor_shows_block(player->cursors) &&
+    if (!moved && controls->interactive && player->cursors->view->needs_block &&
         player_move(player, cursor_move_launch, direction)) {
         player_seek(player, direction > 0 ? 0 : REEL_NONE);
         moved = true;
     }
-    if (moved && direction > 0 && controls->quiz && cursor_shows_block(player->cursors)) {
+    if (moved && direction > 0 && controls->quiz && player->cursors->view->needs_block) {
         controls->hidden = true;
         controls->progress = 1;
     }
@@ -116,7 +113,7 @@ double player_idle_seconds(const Player *player) {
     return controls->playing ? fmax(0, REST_SECONDS - player->rested) / controls->speed : INFINITY;
 }
 
-void player_set_view(Player *player, ViewKind view) {
+void player_set_view(Player *player, const View *view) {
     for (uint32_t side = 0; side < player->cursor_count; side++)
         cursor_set_view(&player->cursors[side], view);
     player_pause(player);
@@ -138,8 +135,8 @@ void player_describe(Player *player, Text *out) {
     text_print(out, "%s", player->cursors[0].title);
     if (player->cursor_count > 1)
         text_print(out, " | %s", player->cursors[1].title);
-    text_print(out, " · %s", view_name(cursor->view));
-    if (cursor->recording && cursor_shows_block(cursor))
+    text_print(out, " · %s", cursor->view->title);
+    if (cursor_shows_block(cursor))
         text_print(
             out, ", launch %u, %s", cursor->launch,
             format_index("block", cursor->recording->block_index, cursor->recording->launch->grid)
@@ -151,7 +148,7 @@ void player_describe(Player *player, Text *out) {
     else if (cursor->finding != REEL_NONE && !cursor->moved_since_pick)
         text_print(out, "%s", cursor->reel->findings.items[cursor->finding].message);
     else if (!cursor->moved_since_pick || cursor->thread != REEL_NONE)
-        describe_pick(out, cursor);
+        cursor_describe_pick(out, cursor);
     if (out->length == start)
         text_print(out, "%s", text_string(&cursor->caption));
     for (size_t i = 0; i < out->length; i++)

@@ -6,6 +6,8 @@
 #define WARPREEL_VIZ_PLAYER_PLAYER_H
 
 #include "viz/frame/frame.h"
+#include "viz/player/options.h"
+#include "viz/views/view.h"
 
 // At the usual speed: how long values travel, and how long the result then stands.
 #define MOVE_SECONDS 0.7
@@ -16,8 +18,9 @@ typedef enum { DRAG_NONE, DRAG_UNDECIDED, DRAG_PICTURE, DRAG_SCRUBBER } Drag;
 // A block that the user picked from the grid, and that the reel lacks.
 typedef struct {
     bool pending;
-    uint32_t side, tile;
     uint64_t block;
+    const View *view; // the click that asked, to repeat once the block is recorded
+    HitTarget target;
 } RecordRequest;
 
 typedef struct {
@@ -61,7 +64,7 @@ void player_pause(Player *player);
 void player_tick(Player *player, double seconds);
 // Seconds until a tick changes the frame: 0 during a move, INFINITY when paused.
 double player_idle_seconds(const Player *player);
-void player_set_view(Player *player, ViewKind view);
+void player_set_view(Player *player, const View *view);
 // Shows a message until the next key or click.
 void player_notify(Player *player, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void player_show_error(Player *player, const Error *error);
@@ -75,8 +78,8 @@ void player_toggle_help(Player *player);
 // pointer.c. These look at the frame built last; points are in its units.
 void player_point(Player *player, Point at);
 void player_button(Player *player, Point at, bool down);
-// Opens a block of a tile of the grid, or wishes for it.
-void player_open_tile(Player *player, uint32_t side, uint32_t index);
+// Passes a click on one of a view's own targets to that view.
+void player_click_view(Player *player, HitTarget target);
 // `turns` is positive to the right and downwards.
 void player_wheel(Player *player, Point turns, bool zooms);
 // For one side's picture, about a point given as shares of its width and height.

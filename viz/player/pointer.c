@@ -1,4 +1,5 @@
 // What clicks, drags and the wheel do, by the target of the shape under the pointer.
+#include "viz/player/navigate.h"
 #include "viz/player/player.h"
 
 #include <math.h>
@@ -41,73 +42,34 @@ void player_pan(Player *player, uint32_t side, Point by) {
     camera->scroll += by.y;
 }
 
-void player_open_tile(Player *player, uint32_t side, uint32_t index) {
-    ViewCursor *cursor = &player->cursors[side];
-    const ReelLaunch *launch = recorded_launch(cursor->reel, cursor->launch);
-    const ReelTile *tile = &launch->tiles.items[index];
-    uint64_t block = tile->first_block;
-    for (size_t place = launch->blocks.count; place-- > 0;)
-        if (launch->blocks.items[place].index - tile->first_block < tile->block_count)
-            block = launch->blocks.items[place].index;
-    Error error;
-    if (!cursor_set_block(cursor, cursor->launch, block, &error)) {
-        player_show_error(player, &error);
-        player->record_request = (RecordRequest){true, side, index, block};
-        return;
-    }
-    static const ViewKind EXPLAINING[METRIC_COUNT] = {VIEW_DATAFLOW, VIEW_LANES, VIEW_MEMORY};
-    player_set_view(player, EXPLAINING[player->controls.metric]);
-    cursor_set_warp(cursor, tile->warp);
-}
-
-// A second click on a launch opens it.
-static void open_operation(Player *player, ViewCursor *cursor, uint32_t index) {
-    if (index == cursor->operation && cursor->reel->operations.items[index].launch != REEL_NONE)
-        player_set_view(player, VIEW_GRID);
-    else
-        cursor_set_stop(cursor, index);
+void player_click_view(Player *player, HitTarget target) {
+    ViewCursor *cursor = &player->cursors[target.side];
+    const View *view = cursor->view;
+    ClickResult result = {0};
+    if (view->click && cursor_has_content(cursor))
+        view->click(cursor, &player->controls, target, &result);
+    if (*result.notice.message)
+        player_show_error(player, &result.notice);
+    if (result.wants_block)
+        player->record_request = (RecordRequest){true, result.block, view, target};
+    // If the click opened another view, the other side follows.
+    if (cursor->view != view)
+        player_set_view(player, cursor->view);
 }
 
 static void click_in_picture(Player *player, ViewCursor *cursor, HitTarget target) {
-    switch (target.kind) {
-    case TARGET_CELL:
-        if (cursor->slot == target.index && cursor->strip == target.within)
-            cursor_pick_nothing(cursor);
-        else
-            cursor_pick_cell(cursor, target.index, target.within);
-        break;
-    case TARGET_THREAD:
+    if (target.kind == TARGET_THREAD)
         cursor_pick_thread(cursor, cursor->thread == target.index ? REEL_NONE : target.index);
-        break;
-    case TARGET_SECTOR:
-    case TARGET_WORD:
-        cursor_pick_thread(cursor, cursor->warp * WARP_SIZE + target.index);
-        break;
-    case TARGET_ROUND:
-    case TARGET_SEGMENT:
-        cursor_set_stop(cursor, target.index);
-        break;
-    case TARGET_REQUEST:
-        cursor_set_position(cursor, target.index);
-        break;
-    case TARGET_TILE:
-        player_open_tile(player, target.side, target.index);
-        break;
-    case TARGET_OPERATION:
-        open_operation(player, cursor, target.index);
-        break;
-    case TARGET_PICTURE:
+    else if (target.kind == TARGET_PICTURE)
         cursor_pick_nothing(cursor);
-        break;
-    default:
-        break;
-    }
+    else if (target.kind >= TARGET_FIRST_OWN)
+        player_click_view(player, target);
 }
 
 static void go_to_line(Player *player, ViewCursor *cursor, ReelLocation line) {
     if (cursor->thread == REEL_NONE)
         cursor_pick_nothing(cursor);
-    if (!cursor_go_to_line(cursor, line))
+    if (!navigate_to_line(cursor, line))
         player_notify(player, "Nothing recorded runs at %s.",
                       format_location(cursor->reel, line).text);
     player_set_view(player, cursor->view);
@@ -117,7 +79,7 @@ static void click(Player *player, HitTarget target) {
     ViewCursor *cursor = &player->cursors[target.side];
     switch (target.kind) {
     case TARGET_VIEW:
-        player_set_view(player, (ViewKind)target.index);
+        player_set_view(player, VIEWS[target.index]);
         break;
     case TARGET_PLAY:
         player_toggle_play(player);
@@ -132,7 +94,7 @@ static void click(Player *player, HitTarget target) {
         player->controls.processors = target.index;
         break;
     case TARGET_FINDING:
-        cursor_go_to_finding(cursor, target.index);
+        navigate_to_finding(cursor, target.index);
         player_set_view(player, cursor->view);
         break;
     case TARGET_LINE:

@@ -1,18 +1,13 @@
 // Keeps a deck's take, flow, stops and caption true to its cursor.
 #include "viz/views/cursor.h"
 
+#include "viz/model/describe.h"
+#include "viz/views/view.h"
+
+#include <assert.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
-
-const ReelLaunch *recorded_launch(const Reel *reel, uint32_t launch) {
-    const ReelLaunch *own = &reel->launches.items[launch];
-    return own->blocks.count == 0 && own->repeats != REEL_NONE ? &reel->launches.items[own->repeats]
-                                                               : own;
-}
-
-bool cursor_shows_block(const ViewCursor *cursor) {
-    return cursor->view <= VIEW_MEMORY;
-}
 
 const ReelKernel *cursor_kernel(const ViewCursor *cursor) {
     if (cursor->launch == REEL_NONE)
@@ -31,24 +26,88 @@ const BlockRound *cursor_round(const ViewCursor *cursor) {
                 .items[recording_round_at(cursor->recording, cursor->position)];
 }
 
-size_t cursor_block_number(const ViewCursor *cursor) {
-    size_t index = 0;
-    while (cursor->recording &&
-           cursor->recording->launch->blocks.items[index].index != cursor->recording->block_index)
-        index++;
-    return index;
+const ReelLine *cursor_line(const ViewCursor *cursor, ReelLocation location) {
+    const ReelProfile *profile = cursor_profile(cursor);
+    for (size_t i = 0; profile && i < profile->lines.count; i++)
+        if (location_equal(profile->lines.items[i].location, location))
+            return &profile->lines.items[i];
+    return NULL;
 }
 
+const ReelFinding *cursor_finding(const ViewCursor *cursor) {
+    return cursor->finding == REEL_NONE ? NULL : &cursor->reel->findings.items[cursor->finding];
+}
+
+bool cursor_has_content(const ViewCursor *cursor) {
+    return (!cursor->view->needs_launch || cursor->launch != REEL_NONE) &&
+           (!cursor->view->needs_block || cursor->recording);
+}
+
+bool cursor_shows_block(const ViewCursor *cursor) {
+    return cursor->view->needs_block && cursor->recording;
+}
+
+bool cursor_is_inside_stop(const ViewCursor *cursor) {
+    if (!cursor->view->steps_by_event || cursor->stops.count == 0)
+        return false;
+    const Stop *stop = &cursor->stops.items[cursor_stop(cursor)];
+    return cursor->position >= stop->first && cursor->position < stop->last;
+}
+
+void cursor_add_stop(ViewCursor *cursor, uint32_t first, uint32_t last, uint32_t tone,
+                     const char *label) {
+    assert(first <= last);
+    // cursor_stop bisects the list.
+    assert(cursor->stops.count == 0 || cursor->stops.items[cursor->stops.count - 1].last < first);
+    Stop *stop = LIST_ADD(cursor->stops);
+    *stop = (Stop){.first = first, .last = last, .tone = tone};
+    int length = (int)sizeof stop->label - 4;
+    if (snprintf(stop->label, sizeof stop->label, "%s", label) <= length)
+        return;
+    while (length > 0 && (label[length] & 0xc0) == 0x80)
+        length--;
+    snprintf(stop->label + length, 4, "…");
+}
+
+static void write_caption(ViewCursor *cursor) {
+    text_free(&cursor->caption);
+    cursor->caption = (Text){0};
+    if (cursor_is_inside_stop(cursor))
+        describe_event(&cursor->caption, cursor->recording,
+                       recording_event(cursor->recording, cursor->position));
+    else if (cursor->stops.count > 0)
+        cursor->view->caption(&cursor->caption, cursor, cursor_stop(cursor));
+}
+
+// Rebuilds all that is derived from the view, the launch, the block and the warp.
 static void refresh(ViewCursor *cursor) {
-    if (cursor->recording && cursor->view == VIEW_DATAFLOW && !cursor->flow) {
+    if (cursor->recording && cursor->view->needs_flow && !cursor->flow) {
         cursor->flow = flow_new(cursor->recording);
         if (cursor->thread != REEL_NONE)
             cursor_pick_thread(cursor, cursor->thread);
     }
-    if (cursor->recording)
-        segments_find(&cursor->segments, cursor->recording, cursor->warp);
-    cursor_find_stops(cursor);
-    cursor_write_caption(cursor);
+    cursor->stops.count = 0;
+    if (cursor_has_content(cursor))
+        cursor->view->find_stops(cursor);
+    write_caption(cursor);
+}
+
+static void open_view(ViewCursor *cursor, const View *view) {
+    assert(view->find_stops && view->caption && view->draw);
+    assert(view->needs_block ? view->needs_launch : view->tell && view->seek);
+    assert(view->needs_block ||
+           !(view->needs_flow || view->shows_one_warp || view->steps_by_event));
+    assert(!view->pick_cell == !view->picked_cell_name &&
+           !view->pick_cell == !view->describe_picked_cell);
+    cursor->view = view;
+    cursor->view_state = view->state_size ? alloc_zeroed(1, view->state_size) : NULL;
+    cursor->camera = (Camera){.zoom = 1};
+}
+
+static void close_view(ViewCursor *cursor) {
+    if (cursor->view->free_state)
+        cursor->view->free_state(cursor->view_state);
+    free(cursor->view_state);
 }
 
 static void close_recording(ViewCursor *cursor) {
@@ -84,11 +143,17 @@ static void select_launch_operation(ViewCursor *cursor) {
             cursor->operation = i;
 }
 
+void cursor_select_launch(ViewCursor *cursor, uint32_t launch) {
+    if (launch != cursor->launch)
+        open_recording(cursor, launch, 0);
+    select_launch_operation(cursor);
+}
+
 void cursor_set_launch(ViewCursor *cursor, uint32_t launch, size_t index) {
     open_recording(cursor, launch, index);
     select_launch_operation(cursor);
     refresh(cursor);
-    if (cursor_shows_block(cursor)) {
+    if (cursor->view->needs_block) {
         cursor->camera = (Camera){.zoom = 1};
         cursor_set_stop(cursor, 0);
     }
@@ -137,32 +202,34 @@ static uint32_t initial_launch(const Reel *reel) {
     return best;
 }
 
-void cursor_open(ViewCursor *cursor, const Reel *reel, const char *title, ViewKind view) {
-    *cursor = (ViewCursor){.reel = reel, .title = title, .view = view, .camera.zoom = 1};
+void cursor_open(ViewCursor *cursor, const Reel *reel, const char *title, const View *view) {
+    *cursor = (ViewCursor){.reel = reel, .title = title};
+    open_view(cursor, view);
     cursor->launch = cursor->operation = REEL_NONE;
     cursor_pick_nothing(cursor);
     error_set(&cursor->empty_reason, "the program launched no kernel. %s", reel->ending_message);
     if (reel->launches.count > 0)
         cursor_set_launch(cursor, initial_launch(reel), 0);
-    if (reel->operations.count > 0 && (view == VIEW_TIMELINE || cursor->operation == REEL_NONE))
+    if (reel->operations.count > 0 && (!view->needs_launch || cursor->operation == REEL_NONE))
         cursor->operation = 0;
     refresh(cursor);
 }
 
 void cursor_close(ViewCursor *cursor) {
+    close_view(cursor);
     close_recording(cursor);
-    free(cursor->segments.items);
     free(cursor->stops.items);
     text_free(&cursor->caption);
 }
 
-void cursor_set_view(ViewCursor *cursor, ViewKind view) {
-    bool at_start = !cursor_shows_block(cursor) && cursor->position == 0;
-    if (view != cursor->view)
-        cursor->camera = (Camera){.zoom = 1};
-    cursor->view = view;
+void cursor_set_view(ViewCursor *cursor, const View *view) {
+    bool at_start = !cursor->view->needs_block && cursor->position == 0;
+    if (view != cursor->view) {
+        close_view(cursor);
+        open_view(cursor, view);
+    }
     refresh(cursor);
-    if (at_start && cursor_shows_block(cursor))
+    if (at_start && view->needs_block)
         cursor_set_stop(cursor, 0);
 }
 
@@ -177,7 +244,7 @@ void cursor_set_warp(ViewCursor *cursor, uint32_t warp) {
         into_round++;
     cursor->warp = warp;
     refresh(cursor);
-    if (cursor->view != VIEW_LANES && cursor->view != VIEW_MEMORY)
+    if (!cursor->view->shows_one_warp)
         return;
     while (stop + 1 < cursor->stops.count && cursor->stops.items[stop].first < round_first)
         stop++;
@@ -190,10 +257,11 @@ static void after_moving(ViewCursor *cursor) {
     cursor->moved_since_pick = true;
     cursor->camera.scroll = 0;
     cursor->camera.source_scroll = 0;
-    cursor_write_caption(cursor);
+    write_caption(cursor);
 }
 
 void cursor_set_position(ViewCursor *cursor, uint32_t position) {
+    assert(cursor->recording && position < cursor->recording->length);
     cursor->previous_position = cursor->position;
     cursor->position = position;
     after_moving(cursor);
@@ -202,30 +270,20 @@ void cursor_set_position(ViewCursor *cursor, uint32_t position) {
 void cursor_set_stop(ViewCursor *cursor, uint32_t stop) {
     if (stop >= cursor->stops.count)
         return;
-    uint32_t last = cursor->stops.items[stop].last;
-    if (cursor_shows_block(cursor)) {
-        cursor_set_position(cursor, last);
-        return;
+    if (cursor->view->needs_block) {
+        cursor_set_position(cursor, cursor->stops.items[stop].last);
+    } else {
+        cursor->view->seek(cursor, cursor->stops.items[stop].last);
+        after_moving(cursor);
     }
-    uint32_t launch =
-        cursor->view == VIEW_GRID ? last : cursor->reel->operations.items[last].launch;
-    if (launch != REEL_NONE && launch != cursor->launch)
-        open_recording(cursor, launch, 0);
-    if (cursor->view == VIEW_GRID)
-        select_launch_operation(cursor);
-    else
-        cursor->operation = last;
-    after_moving(cursor);
 }
 
 uint32_t cursor_stop(const ViewCursor *cursor) {
-    uint32_t at = cursor_shows_block(cursor)  ? cursor->position
-                  : cursor->view == VIEW_GRID ? cursor->launch
-                                              : cursor->operation;
+    uint32_t place = cursor->view->needs_block ? cursor->position : cursor->view->tell(cursor);
     uint32_t low = 0, high = (uint32_t)cursor->stops.count;
     while (low + 1 < high) {
         uint32_t middle = (low + high) / 2;
-        if (cursor->stops.items[middle].first <= at)
+        if (cursor->stops.items[middle].first <= place)
             low = middle;
         else
             high = middle;

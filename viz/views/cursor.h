@@ -1,119 +1,126 @@
-// A deck: one reel under a cursor, in one view, with what the user has picked in it.
+// A cursor: a place in one reel, in one view, and what the user has picked there.
 //
-// Stepping moves between stops, which each view has its own kind of: rounds in dataflow, a warp's
-// stretches in lanes, its accesses in memory, launches in grid and operations in timeline.
+// Stepping moves between stops. Each view lists its own: rounds, accesses, launches and so on.
 #ifndef WARPREEL_VIZ_VIEWS_CURSOR_H
 #define WARPREEL_VIZ_VIEWS_CURSOR_H
 
 #include "tracer/base/text.h"
 #include "viz/model/flow.h"
-#include "viz/model/segment.h"
-#include "viz/viewer.h"
 
-// Which colour of a theme. Hue N is TONE_HUE + N.
-enum { TONE_NEUTRAL, TONE_GOOD, TONE_BAD, TONE_HUE };
+typedef struct View View;
+
+// A colour of the theme, by its meaning. Hue N is TONE_HUE + N.
+enum { TONE_NEUTRAL, TONE_GOOD, TONE_BAD, TONE_PICKED, TONE_HUE };
 
 typedef struct {
-    uint32_t first, last; // positions, launches or operations
+    uint32_t first, last; // event positions, or the units of the view's `tell` and `seek`
     uint32_t tone;
-    char label[36];
+    char label[36]; // on the scrubber
 } Stop;
 
-// The user's part in what is in sight. Views keep it within what they have to show.
+// The user's zoom and scroll. Drawing a view clamps them to its content.
 typedef struct {
     double zoom;           // 1 fits the width
     double pan;            // from 0 at the left end to 1 at the right
-    double scroll;         // in units, from where the view would look
-    double offset;         // in units, from the top of the picture to the top of what is in sight
-    double max_zoom;       // the view says how far zooming is of use,
-    bool zooms_vertically; // and whether it makes the picture taller
-    bool holds_offset;     // the view is to make `scroll` such that `offset` holds
-    bool seeks_cell;       // the view is to bring the picked cell into sight
+    double scroll;         // in units, from the offset that would follow the cursor
+    double offset;         // in units, from the top of the content to the top of the viewport
+    double max_zoom;       // set by the view
+    bool zooms_vertically; // set by the view: zooming also makes the content taller
+    bool holds_offset;     // asks the view to keep `offset`, by changing `scroll`
+    bool seeks_cell;       // asks the view to scroll to the picked cell
     int source_scroll;     // in lines
 } Camera;
 
 typedef struct {
-    const Reel *reel;
+    const Reel *reel; // borrowed, as is the title
     const char *title;
-    ViewKind view;
-    // The cursor.
-    uint32_t launch;    // REEL_NONE in a reel with none
-    uint32_t operation; // likewise
+    const View *view;
+    // The place.
+    uint32_t launch;    // REEL_NONE if the reel has none
+    uint32_t operation; // REEL_NONE if the reel has none
     uint32_t position, warp;
-    uint32_t previous_position; // the position before the latest move forward, for animation
-    // What follows from it.
-    BlockRecording *recording; // NULL when there is none to show
-    Error empty_reason;        // says why
-    DataflowGraph *flow;       // in the dataflow view
-    WarpSegments segments;
+    uint32_t previous_position; // before the latest move, for animation
+    // Derived from the place.
+    BlockRecording *recording; // NULL when there is no recorded block to show
+    Error empty_reason;        // why there is none
+    DataflowGraph *flow;       // NULL until a view needs it
+    void *view_state;          // private to the view
     LIST(Stop) stops;
     Text caption;
-    // What is picked; each is REEL_NONE otherwise.
+    // What is picked, or REEL_NONE. A cell is a slot of the flow, as one strip shows it.
     uint32_t slot, strip, thread, finding;
-    bool moved_since_pick; // the cursor has moved since
-    // By node: 0, or 1 plus the lowest strip in which it bears on what is picked. NULL with no
-    // pick.
+    bool moved_since_pick;
+    // By node: 0, or 1 plus the lowest strip in which the node is highlighted. NULL with no pick.
     uint32_t *highlighted;
     Camera camera;
 } ViewCursor;
 
-// deck.c: the cursor. A deck starts at the first stop of the first launch worth seeing.
-void cursor_open(ViewCursor *cursor, const Reel *reel, const char *title, ViewKind view);
+// cursor.c
+// Starts at the first stop of the first recorded launch.
+void cursor_open(ViewCursor *cursor, const Reel *reel, const char *title, const View *view);
 void cursor_close(ViewCursor *cursor);
-void cursor_set_view(ViewCursor *cursor, ViewKind view);
-// Goes to the start of a launch's recorded block, by its place among them.
+void cursor_set_view(ViewCursor *cursor, const View *view);
+// Goes to the start of one of a launch's recorded blocks. `index` counts only those.
 void cursor_set_launch(ViewCursor *cursor, uint32_t launch, size_t index);
+// The same, by the block's index in the grid. Fails if it was not recorded.
 bool cursor_set_block(ViewCursor *cursor, uint32_t launch, uint64_t block, Error *error);
+// Ignores a warp that the block does not have.
 void cursor_set_warp(ViewCursor *cursor, uint32_t warp);
 void cursor_set_position(ViewCursor *cursor, uint32_t position);
+// Ignores a stop that does not exist.
 void cursor_set_stop(ViewCursor *cursor, uint32_t stop);
+// For a view's `find_stops`. A long label is shortened.
+void cursor_add_stop(ViewCursor *cursor, uint32_t first, uint32_t last, uint32_t tone,
+                     const char *label);
+// For a view's `seek`: changes the launch and the operation, and keeps the list of stops.
+void cursor_select_launch(ViewCursor *cursor, uint32_t launch);
+
 // The stop that the cursor is in; 0 when there are none.
 uint32_t cursor_stop(const ViewCursor *cursor);
-// The launch whose recording stands for one, and the place of the block on show among its blocks.
-const ReelLaunch *recorded_launch(const Reel *reel, uint32_t launch);
-size_t cursor_block_number(const ViewCursor *cursor);
-// Whether the view plays one block's events.
+// Whether it rests on a single event before the end of its stop.
+bool cursor_is_inside_stop(const ViewCursor *cursor);
+// Whether the reel has what the view needs. If not, `empty_reason` says why.
+bool cursor_has_content(const ViewCursor *cursor);
+// Whether the view is showing a recorded block.
 bool cursor_shows_block(const ViewCursor *cursor);
+// The block must be recorded.
+const BlockRound *cursor_round(const ViewCursor *cursor);
+// Each of these four returns NULL when there is none.
 const ReelKernel *cursor_kernel(const ViewCursor *cursor);
 const ReelProfile *cursor_profile(const ViewCursor *cursor);
-const BlockRound *cursor_round(const ViewCursor *cursor);
+const ReelLine *cursor_line(const ViewCursor *cursor, ReelLocation location);
+const ReelFinding *cursor_finding(const ViewCursor *cursor);
 
-// moves.c: each gives false, and stays, when there is nowhere to go. `direction` is 1 or -1.
+// cursor_moves.c. A move returns false, and stays, when there is nowhere to go. `direction` is 1
+// or -1.
 bool cursor_move_stop(ViewCursor *cursor, int direction);
+// By steps between barriers.
 bool cursor_move_step(ViewCursor *cursor, int direction);
 bool cursor_move_event(ViewCursor *cursor, int direction);
 bool cursor_move_warp(ViewCursor *cursor, int direction);
 bool cursor_move_block(ViewCursor *cursor, int direction);
-// To the nearest launch that has a recording.
+// To the nearest launch that has a recorded block.
 bool cursor_move_launch(ViewCursor *cursor, int direction);
-// To the next time that a line runs, in this launch or another.
-bool cursor_go_to_line(ViewCursor *cursor, ReelLocation line);
-bool cursor_go_to_worst(ViewCursor *cursor);
-// Within the block: to the line's worst access, else its first split, access or event of any kind.
-bool cursor_go_to_line_here(ViewCursor *cursor, uint32_t line);
-void cursor_go_to_finding(ViewCursor *cursor, uint32_t index);
-// To the moment that says most in a still picture, in the cursor's warp or in any.
-void cursor_go_to_highlight(ViewCursor *cursor, bool any_warp);
-// Puts another recording of the same program under the cursor.
+// To an event's warp, and to the end of the stop that has the event.
+void cursor_go_to_event(ViewCursor *cursor, uint32_t position);
+// To a stop, or to the last if there are fewer. REEL_NONE is always the last.
+void cursor_go_to_stop(ViewCursor *cursor, uint32_t stop);
+// Switches to a new reel of the same program, and keeps the place and picks where it can.
 void cursor_replace_reel(ViewCursor *cursor, const Reel *reel);
 
-// picks.c
+// cursor_picks.c
 void cursor_pick_nothing(ViewCursor *cursor);
+// Highlights every node that the cell's value depends on.
 void cursor_pick_cell(ViewCursor *cursor, uint32_t slot, uint32_t strip);
-// By name: "out[33]", "tile[2][5]", or "33" for the array written last.
-bool cursor_pick_named_cell(ViewCursor *cursor, const char *name, Error *error);
-// The same, but with `anywhere` it first goes to the last recorded block that writes the cell.
-bool cursor_find_cell(ViewCursor *cursor, const char *name, bool anywhere, Error *error);
+// A thread that the block does not have picks nothing.
 void cursor_pick_thread(ViewCursor *cursor, uint32_t thread);
 // The node in the picked cell, or REEL_NONE.
 uint32_t cursor_picked_node(const ViewCursor *cursor);
+// Appends a description of the picked cell or thread, if the view shows one.
+void cursor_describe_pick(Text *out, const ViewCursor *cursor);
 
-// stops.c and caption.c, for deck.c.
-void cursor_find_stops(ViewCursor *cursor);
-void cursor_write_caption(ViewCursor *cursor);
-uint32_t round_tone(const BlockRound *round);
-uint32_t segment_tone(const WarpSegment *segment);
-uint32_t operation_tone(const ReelOperation *operation);
-Phrase format_operation(const Reel *reel, const ReelOperation *operation);
+static inline uint32_t round_tone(const BlockRound *round) {
+    return round->hue == REEL_NONE ? TONE_NEUTRAL : TONE_HUE + round->hue;
+}
 
 #endif

@@ -3,9 +3,17 @@
 #ifndef WARPREEL_VIZ_VIEWS_DATAFLOW_H
 #define WARPREEL_VIZ_VIEWS_DATAFLOW_H
 
-#include "viz/views/context.h"
+#include "viz/model/describe.h"
+#include "viz/views/view.h"
+#include "viz/views/widgets.h"
 
 #define RULER_HEIGHT 13.0
+
+enum {
+    TARGET_CELL = TARGET_FIRST_OWN, // index: a slot of the flow; within: the strip
+    TARGET_ROUND,                   // index: a round
+    TARGET_ARROW,                   // index: an edge of the flow. Only tests look for these
+};
 
 typedef struct {
     Box box; // of all its cells, in sight or not
@@ -50,7 +58,8 @@ void dataflow_draw_ruler(const DataflowLayout *layout, uint32_t index, double y)
 void dataflow_draw_arrows(DataflowLayout *layout, bool tokens);
 void dataflow_outline_reads(DataflowLayout *layout);
 
-// dataflow.c
+// dataflow_draw.c
+void draw_dataflow(const DrawContext *context, Box box);
 NodeTime dataflow_time(const DataflowLayout *layout, const FlowNode *node);
 Color dataflow_band_color(const DataflowLayout *layout, uint32_t band);
 

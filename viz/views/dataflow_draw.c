@@ -1,4 +1,4 @@
-// The dataflow view: a row for each round, with arrows from the cells read to the cells written.
+// Draws the dataflow view: its layers in order, and the names, bars and notes around the cells.
 #include "viz/views/dataflow.h"
 
 #include <inttypes.h>

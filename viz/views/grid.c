@@ -1,10 +1,27 @@
 // The grid view: every block of a launch, and its warps where the reel has them, by one metric.
-#include "viz/views/context.h"
+#include "tracer/model/memory_cost.h"
+#include "viz/views/view.h"
+#include "viz/views/widgets.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 #define LABEL_HEIGHT 16.0
+
+enum { TARGET_TILE = TARGET_FIRST_OWN }; // index: a tile of the launch
+
+static const struct {
+    const char *label, *help;
+    const View *detail_view; // what a click on a tile opens
+} METRICS[METRIC_COUNT] = {
+    [METRIC_UTILIZATION] = {"lane utilization", "Active lanes per warp instruction, over 32.",
+                            &DATAFLOW_VIEW},
+    [METRIC_DIVERGENCE] = {"divergent branches", "The share of branches that split a warp.",
+                           &LANES_VIEW},
+    [METRIC_WASTE] = {"wasted bytes",
+                      "The share of bytes moved to and from global memory that no lane asked for.",
+                      &MEMORY_VIEW},
+};
 
 // The tiles of one block, or the one tile of a run of blocks.
 typedef struct {
@@ -19,19 +36,109 @@ typedef struct {
     double width, height; // of a group
 } GridLayout;
 
+static void find_stops(ViewCursor *cursor) {
+    const Reel *reel = cursor->reel;
+    for (uint32_t i = 0; i < reel->launches.count; i++) {
+        uint32_t kernel = reel->launches.items[i].kernel;
+        cursor_add_stop(cursor, i, i, TONE_HUE + kernel, reel->kernels.items[kernel].name);
+    }
+}
+
+static uint32_t current_launch(const ViewCursor *cursor) {
+    return cursor->launch;
+}
+
+static void caption(Text *out, const ViewCursor *cursor, uint32_t stop) {
+    const ReelLaunch *launch = &cursor->reel->launches.items[stop];
+    const Counters *counters = &cursor_profile(cursor)->counters;
+    uint64_t moved =
+        (counters->global_load.sectors + counters->global_store.sectors) * SECTOR_BYTES;
+    uint64_t used = counters->global_load.bytes + counters->global_store.bytes;
+    text_print(out, "Launch %u runs %s of %s at %s lane utilization, with %s", stop,
+               plural_words(dim3_volume(launch->grid), "block").text,
+               plural_words(dim3_volume(launch->block), "thread").text,
+               format_percent(counters_lane_utilization(counters)).text,
+               plural_words(counters->divergent_branches, "divergent branch").text);
+    if (moved > 0)
+        text_print(out, " and %s of global bytes wasted",
+                   format_percent(1 - (double)used / (double)moved).text);
+    text_print(out, ".");
+}
+
+// From 0 to 1.
+static double tile_metric(const ReelTile *tile, Metric metric) {
+    double part = (double)tile->lane_instructions, whole = 32.0 * (double)tile->warp_instructions;
+    if (metric == METRIC_DIVERGENCE) {
+        part = (double)tile->divergent_branches;
+        whole = (double)tile->branches;
+    } else if (metric == METRIC_WASTE) {
+        whole = (double)tile->sectors * SECTOR_BYTES;
+        part = whole - (double)tile->bytes;
+    }
+    return part <= 0 || whole == 0 ? 0 : part < whole ? part / whole : 1;
+}
+
+static void describe_tile(Text *out, const ViewCursor *cursor, const ReelTile *tile) {
+    const ReelLaunch *launch = recorded_launch(cursor->reel, cursor->launch);
+    if (tile->block_count > 1)
+        text_print(out, "Blocks %" PRIu64 " to %" PRIu64, tile->first_block,
+                   tile->first_block + tile->block_count - 1);
+    else
+        text_print(out, "%s", format_index("Block", tile->first_block, launch->grid).text);
+    if (tile->warp != REEL_NONE)
+        text_print(out, ", warp %u", tile->warp);
+    text_print(out, ": %s lane utilization, %s of %s divergent, %s of %s wasted, %s.",
+               format_percent(tile_metric(tile, METRIC_UTILIZATION)).text,
+               count_words(tile->divergent_branches).text,
+               plural_words(tile->branches, "branch").text,
+               format_percent(tile_metric(tile, METRIC_WASTE)).text,
+               format_bytes(tile->sectors * SECTOR_BYTES).text,
+               plural_words(tile->bank_conflicts, "bank conflict").text);
+    if (tile->multiprocessor != REEL_NONE)
+        text_print(out, "\nIt ran on multiprocessor %u from %s to %s.", tile->multiprocessor,
+                   format_duration(tile->start_ns).text, format_duration(tile->end_ns).text);
+}
+
+static void tooltip(Text *out, const ViewCursor *cursor, HitTarget target) {
+    if (target.kind == TARGET_METRIC)
+        text_print(out, "%s", METRICS[target.index].help);
+    else
+        describe_tile(out, cursor,
+                      &recorded_launch(cursor->reel, cursor->launch)->tiles.items[target.index]);
+}
+
+// Opens the tile's first recorded block, or else asks for its first block to be recorded.
+static void click(ViewCursor *cursor, const Controls *controls, HitTarget target,
+                  ClickResult *result) {
+    const ReelLaunch *launch = recorded_launch(cursor->reel, cursor->launch);
+    // The click is repeated once the block is recorded, and the new reel may have fewer tiles.
+    if (target.index >= launch->tiles.count)
+        return;
+    const ReelTile *tile = &launch->tiles.items[target.index];
+    result->block = tile->first_block;
+    for (size_t i = launch->blocks.count; i-- > 0;)
+        if (launch->blocks.items[i].index - tile->first_block < tile->block_count)
+            result->block = launch->blocks.items[i].index;
+    result->wants_block = !cursor_set_block(cursor, cursor->launch, result->block, &result->notice);
+    if (result->wants_block)
+        return;
+    cursor_set_view(cursor, METRICS[controls->metric].detail_view);
+    cursor_set_warp(cursor, tile->warp);
+}
+
 static void draw_metric_pills(const DrawContext *context, Box box) {
-    static const char *const NAMES[METRIC_COUNT] = {"lane utilization", "divergent branches",
-                                                    "wasted bytes"};
+
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         bool chosen = metric == context->controls->metric;
         if (!chosen && !context->controls->interactive)
             continue;
         TextStyle style = {FONT_BOLD, box.width > 450 ? 13 : 11,
                            chosen ? context->theme->ink : context->theme->muted, ALIGN_CENTER, 0};
-        Box pill = box_cut_left(&box, scene_measure(context->scene, style, NAMES[metric]) + 20);
+        Box pill =
+            box_cut_left(&box, scene_measure(context->scene, style, METRICS[metric].label) + 20);
         scene_fill(context->scene, pill, 6, chosen ? context->theme->trough : 0);
         scene_tag(context->scene, TARGET_METRIC, metric, 0);
-        scene_text(context->scene, box_center(pill), style, "%s", NAMES[metric]);
+        scene_text(context->scene, box_center(pill), style, "%s", METRICS[metric].label);
     }
 }
 
@@ -114,7 +221,7 @@ static void arrange(GridLayout *layout, Box box) {
     layout->height *= zoom;
 }
 
-void draw_grid(const DrawContext *context, Box box) {
+static void draw_grid(const DrawContext *context, Box box) {
     ViewCursor *cursor = context->cursor;
     GridLayout layout = {.context = context,
                          .launch = recorded_launch(cursor->reel, cursor->launch)};
@@ -159,3 +266,18 @@ void draw_grid(const DrawContext *context, Box box) {
     scene_unclip(context->scene);
     free(layout.groups.items);
 }
+
+const View GRID_VIEW = {
+    .title = "Grid",
+    .key = "4",
+    .help = "All the blocks and warps of a launch, to pick one from.",
+    .needs_launch = true,
+    .find_stops = find_stops,
+    .tell = current_launch,
+    .seek = cursor_select_launch,
+    .caption = caption,
+    .tooltip = tooltip,
+    .click = click,
+    .draw = draw_grid,
+    .uses_metric = true,
+};

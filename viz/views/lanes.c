@@ -1,11 +1,16 @@
 // The lanes view: one warp's lanes across, time down, a row for each stretch.
-#include "viz/views/context.h"
+#include "viz/model/segment.h"
+#include "viz/views/view.h"
+#include "viz/views/widgets.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define HEADING 18.0
 #define NUMBERS 36.0
 #define CODE_SHARE 0.32 // of a bare picture, which has no source beside it
+
+enum { TARGET_SEGMENT = TARGET_FIRST_OWN }; // index: a segment
 
 typedef struct {
     const DrawContext *context;
@@ -14,6 +19,104 @@ typedef struct {
     uint32_t lanes, current, first_faded;
     uint32_t launched;
 } LaneChart;
+
+// The view's state is the list of the warp's segments.
+static const WarpSegments *segments_of(const ViewCursor *cursor) {
+    return cursor->view_state;
+}
+
+static void free_segments(void *state) {
+    free(((WarpSegments *)state)->items);
+}
+
+static uint32_t segment_tone(const WarpSegment *segment) {
+    return TONE_HUE + segment->path;
+}
+
+static void find_stops(ViewCursor *cursor) {
+    segments_find(cursor->view_state, cursor->recording, cursor->warp);
+    for (size_t i = 0; i < segments_of(cursor)->count; i++) {
+        const WarpSegment *segment = &segments_of(cursor)->items[i];
+        cursor_add_stop(cursor, segment->first, segment->last, segment_tone(segment),
+                        segment->path ? "apart" : "together");
+    }
+}
+
+// A branch that splits the warp shows a line best, and then a run by only some lanes.
+static int rank_by_divergence(const ReelEvent *event) {
+    bool splits = event->kind == EVENT_BRANCH && event->detail && event->detail != event->mask;
+    bool is_partial = event->kind == EVENT_INSTRUCTIONS && event->mask != ALL_LANES;
+    return splits ? 3 : is_partial ? 2 : 1;
+}
+
+static uint32_t find_line(const BlockRecording *recording, uint32_t line) {
+    return recording_best_on_line(recording, line, rank_by_divergence);
+}
+
+// The longest stretch that only some lanes run; in a warp that never splits, the last.
+static uint32_t longest_divergent_segment(const ViewCursor *cursor) {
+    uint32_t best = (uint32_t)segments_of(cursor)->count - 1, most = 0;
+    for (uint32_t i = 0; i < segments_of(cursor)->count; i++) {
+        const WarpSegment *segment = &segments_of(cursor)->items[i];
+        if (segment->path && segment->instructions > most) {
+            most = segment->instructions;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static void go_to_split_warp(ViewCursor *cursor) {
+    for (uint32_t position = 0; position < cursor->recording->length; position++) {
+        const ReelEvent *event = recording_event(cursor->recording, position);
+        uint32_t taken_mask = event->detail & event->mask;
+        if (event->kind == EVENT_BRANCH && taken_mask && taken_mask != event->mask) {
+            cursor_set_warp(cursor, event->warp);
+            return;
+        }
+    }
+}
+
+static void go_to_highlight(ViewCursor *cursor, bool any_warp) {
+    if (any_warp)
+        go_to_split_warp(cursor);
+    cursor_set_stop(cursor, longest_divergent_segment(cursor));
+}
+
+static void caption(Text *out, const ViewCursor *cursor, uint32_t stop) {
+    const WarpSegment *segment = &segments_of(cursor)->items[stop];
+    uint32_t running = lanes_count(segment->mask), off = lanes_count(segment->live) - running;
+    const char *ending = running == 1 ? "s" : "";
+    text_print(out, "Warp %u, line %u: %s%s ", cursor->warp, segment->location.line,
+               off == 0 && running > 1 ? "all " : "", plural_words(running, "lane").text);
+    if (segment->rejoins)
+        text_print(out, "rejoin and ");
+    text_print(out, "run%s %s", ending, plural_words(segment->instructions, "instruction").text);
+    if (off > 0)
+        text_print(out, " while %u %s masked off", off, off == 1 ? "is" : "are");
+    if (segment->taken_mask)
+        text_print(out, ", then split at a branch, %u one way and %u the other",
+                   running - lanes_count(segment->taken_mask), lanes_count(segment->taken_mask));
+    else if (segment->selected)
+        text_print(out, "; a condition holds for %u, but it is compiled without a branch",
+                   lanes_count(segment->selected));
+    else if (segment_has(segment, EVENT_BARRIER))
+        text_print(out, ", then wait%s at the barrier", ending);
+    else if (segment_has(segment, EVENT_EXIT))
+        text_print(out, ", then exit%s", ending);
+    text_print(out, ".");
+}
+
+static void tooltip(Text *out, const ViewCursor *cursor, HitTarget target) {
+    caption(out, cursor, target.index);
+}
+
+static void click(ViewCursor *cursor, const Controls *controls, HitTarget target,
+                  ClickResult *result) {
+    (void)controls;
+    (void)result;
+    cursor_set_stop(cursor, target.index);
+}
 
 static Box lane_box(const LaneChart *chart, uint32_t lane, double y) {
     double gap = chart->lane_width * 0.12, height = fmin(chart->pitch - 3, 32);
@@ -67,7 +170,7 @@ static Phrase remark(const WarpSegment *segment) {
 
 // Like a railway diagram: the trunk, and a siding for each path of a split.
 static void draw_rails(const LaneChart *chart, uint32_t index, double y, Color color) {
-    const WarpSegment *segments = chart->context->cursor->segments.items;
+    const WarpSegment *segments = segments_of(chart->context->cursor)->items;
     Scene *scene = chart->context->scene;
     static const double SIDINGS[] = {0, -8, 8};
     double trunk = chart->remarks.x + 18;
@@ -93,7 +196,7 @@ static void draw_rails(const LaneChart *chart, uint32_t index, double y, Color c
 // The lanes that the finding on show names, at the cursor and at barriers.
 static void draw_places(const LaneChart *chart, uint32_t index, double y) {
     const ViewCursor *cursor = chart->context->cursor;
-    const WarpSegment *segment = &cursor->segments.items[index];
+    const WarpSegment *segment = &segments_of(cursor)->items[index];
     const ReelFinding *finding = cursor_finding(cursor);
     for (uint32_t i = 0; finding && i < finding->places.count && i < 2; i++) {
         const ReelPlace *place = &finding->places.items[i];
@@ -123,7 +226,7 @@ static void draw_line(const LaneChart *chart, ReelLocation location, double y, T
 
 static void draw_segment(const LaneChart *chart, uint32_t index, double y) {
     const DrawContext *context = chart->context;
-    const WarpSegment *segment = &context->cursor->segments.items[index];
+    const WarpSegment *segment = &segments_of(context->cursor)->items[index];
     bool future = index >= chart->first_faded;
     Color color = tone_color(context->theme, segment_tone(segment));
     Box row = {chart->lines.x - 6, y - chart->pitch / 2,
@@ -175,9 +278,9 @@ static void draw_headings(const LaneChart *chart, double y) {
         scene_text(context->scene, box_center(lane_box(chart, lane, y)), style, "%u", lane);
 }
 
-void draw_lanes(const DrawContext *context, Box box) {
+static void draw_lanes(const DrawContext *context, Box box) {
     ViewCursor *cursor = context->cursor;
-    uint32_t count = (uint32_t)cursor->segments.count;
+    uint32_t count = (uint32_t)segments_of(cursor)->count;
     if (count == 0) {
         draw_placeholder(context, box, "The recording ends before this warp ran.");
         return;
@@ -215,3 +318,22 @@ void draw_lanes(const DrawContext *context, Box box) {
                        (Box){column.x, view.y + 1, column.width, fmin(height, view.height) - 2}, 3);
     }
 }
+
+const View LANES_VIEW = {
+    .title = "Lanes",
+    .key = "2",
+    .help = "One warp's lanes against time: which ran, and where they split and rejoined.",
+    .needs_launch = true,
+    .needs_block = true,
+    .state_size = sizeof(WarpSegments),
+    .free_state = free_segments,
+    .find_stops = find_stops,
+    .shows_one_warp = true,
+    .steps_by_event = true,
+    .find_line = find_line,
+    .go_to_highlight = go_to_highlight,
+    .caption = caption,
+    .tooltip = tooltip,
+    .click = click,
+    .draw = draw_lanes,
+};

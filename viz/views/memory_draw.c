@@ -1,7 +1,8 @@
-// The memory view: a warp's lanes, joined to the sectors or the banks that they ask for.
+// Draws the memory view: a row of lanes, with a link from each to its sector or bank.
 #include "tracer/model/memory_cost.h"
 #include "viz/model/request.h"
-#include "viz/views/context.h"
+#include "viz/views/memory.h"
+#include "viz/views/widgets.h"
 
 #include <inttypes.h>
 #include <string.h>

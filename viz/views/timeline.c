@@ -1,11 +1,14 @@
 // The timeline view: launches and copies against time, a row for each stream of each device.
 #include "tracer/base/map.h"
-#include "viz/views/context.h"
+#include "viz/views/view.h"
+#include "viz/views/widgets.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
 #define AXIS_HEIGHT 22.0
+
+enum { TARGET_OPERATION = TARGET_FIRST_OWN }; // index: an operation of the reel
 
 typedef struct {
     uint64_t key;     // device and stream
@@ -20,6 +23,89 @@ typedef struct {
     double origin, scale; // where time 0 is, and units in a nanosecond
     double duration;
 } TimelineChart;
+
+static uint32_t operation_tone(const ReelOperation *operation) {
+    switch (operation->kind) {
+    case OPERATION_LAUNCH:
+        return TONE_HUE;
+    case OPERATION_COPY_TO_DEVICE:
+        return TONE_HUE + 2;
+    case OPERATION_COPY_TO_HOST:
+        return TONE_HUE + 3;
+    default:
+        return TONE_NEUTRAL;
+    }
+}
+
+static Phrase format_operation(const Reel *reel, const ReelOperation *operation) {
+    if (operation->launch == REEL_NONE)
+        return phrase("%s", OPERATION_KINDS[operation->kind].label);
+    return phrase("%s", reel->kernels.items[reel->launches.items[operation->launch].kernel].name);
+}
+
+static void find_stops(ViewCursor *cursor) {
+    const Reel *reel = cursor->reel;
+    for (uint32_t i = 0; i < reel->operations.count; i++) {
+        const ReelOperation *operation = &reel->operations.items[i];
+        cursor_add_stop(cursor, i, i, operation_tone(operation),
+                        format_operation(reel, operation).text);
+    }
+}
+
+static uint32_t current_operation(const ViewCursor *cursor) {
+    return cursor->operation;
+}
+
+static void select_operation(ViewCursor *cursor, uint32_t operation) {
+    uint32_t launch = cursor->reel->operations.items[operation].launch;
+    if (launch != REEL_NONE)
+        cursor_select_launch(cursor, launch);
+    cursor->operation = operation;
+}
+
+static void caption(Text *out, const ViewCursor *cursor, uint32_t stop) {
+    const Reel *reel = cursor->reel;
+    const ReelOperation *operation = &reel->operations.items[stop];
+    Phrase name = format_operation(reel, operation);
+    if (operation->launch != REEL_NONE)
+        text_print(out, "Launch %u, %s,", operation->launch, name.text);
+    else
+        text_print(out, "A %s of %s", name.text, format_bytes(operation->bytes).text);
+    text_print(out, " starts at %s in %s of device %u and takes %s%s.",
+               format_duration(operation->start_ns).text,
+               operation->stream ? phrase("stream %u", operation->stream).text
+                                 : "the default stream",
+               operation->device, format_duration(operation->end_ns - operation->start_ns).text,
+               reel->measured_times ? "" : ", by the model");
+}
+
+static void describe_omissions(Text *out, const ViewCursor *cursor) {
+    if (cursor->reel->operations_omitted)
+        text_print(out, "%s not recorded. ",
+                   plural_words(cursor->reel->operations_omitted, "later operation").text);
+}
+
+// The host's line that issued the operation.
+static void focus_source(const ViewCursor *cursor, SourceFocus *focus) {
+    if (cursor->operation != REEL_NONE)
+        focus->location = cursor->reel->operations.items[cursor->operation].host;
+}
+
+static void tooltip(Text *out, const ViewCursor *cursor, HitTarget target) {
+    caption(out, cursor, target.index);
+}
+
+// A second click on a launch opens it.
+static void click(ViewCursor *cursor, const Controls *controls, HitTarget target,
+                  ClickResult *result) {
+    (void)controls;
+    (void)result;
+    if (target.index == cursor->operation &&
+        cursor->reel->operations.items[target.index].launch != REEL_NONE)
+        cursor_set_view(cursor, &GRID_VIEW);
+    else
+        cursor_set_stop(cursor, target.index);
+}
 
 static uint64_t stream_key(const ReelOperation *operation) {
     return (uint64_t)operation->device << 32 | operation->stream;
@@ -135,7 +221,7 @@ static void draw_streams(const TimelineChart *chart, Box names) {
     }
 }
 
-void draw_timeline(const DrawContext *context, Box box) {
+static void draw_timeline(const DrawContext *context, Box box) {
     ViewCursor *cursor = context->cursor;
     if (cursor->reel->operations.count == 0) {
         draw_placeholder(context, box, "No launch and no copy ran.");
@@ -176,3 +262,18 @@ void draw_timeline(const DrawContext *context, Box box) {
     scene_unclip(context->scene);
     free(chart.streams.items);
 }
+
+const View TIMELINE_VIEW = {
+    .title = "Timeline",
+    .key = "5",
+    .help = "Launches and copies, by stream and device.",
+    .find_stops = find_stops,
+    .tell = current_operation,
+    .seek = select_operation,
+    .caption = caption,
+    .describe_omissions = describe_omissions,
+    .focus_source = focus_source,
+    .tooltip = tooltip,
+    .click = click,
+    .draw = draw_timeline,
+};

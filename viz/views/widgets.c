@@ -1,5 +1,5 @@
 // Small drawings and sums that several views need.
-#include "viz/views/context.h"
+#include "viz/views/widgets.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,10 +8,11 @@
 static const double LEAST_FONT_SIZE = 6.5, LEAST_FONT_PIXELS = 7;
 
 Color tone_color(const Theme *theme, uint32_t tone) {
-    return tone == TONE_NEUTRAL ? theme->neutral
-           : tone == TONE_GOOD  ? theme->good
-           : tone == TONE_BAD   ? theme->bad
-                                : theme->hues[(tone - TONE_HUE) % HUE_COUNT];
+    return tone == TONE_NEUTRAL  ? theme->neutral
+           : tone == TONE_GOOD   ? theme->good
+           : tone == TONE_BAD    ? theme->bad
+           : tone == TONE_PICKED ? theme->mark
+                                 : theme->hues[(tone - TONE_HUE) % HUE_COUNT];
 }
 
 Color tint(const DrawContext *context, Color color) {
@@ -109,8 +110,4 @@ uint32_t label_stride(double spacing, double needed) {
     while (stride * spacing < needed && stride < 1U << 30)
         stride *= 2;
     return stride;
-}
-
-const ReelFinding *cursor_finding(const ViewCursor *cursor) {
-    return cursor->finding == REEL_NONE ? NULL : &cursor->reel->findings.items[cursor->finding];
 }

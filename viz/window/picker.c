@@ -1,6 +1,6 @@
 // The window that offers the gallery.
-#include "viz/frame/frame.h"
 #include "viz/window/screen.h"
+#include "viz/window/window.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "tracer/base/text.h"
 #include "tracer/base/utf8.h"
-#include "viz/viewer.h"
+#include "viz/window/window.h"
 
 #include <SDL.h>
 #include <math.h>

@@ -1,4 +1,6 @@
 // The viewer's window: input to the player, frames to the screen, and sleep in between.
+#include "viz/window/window.h"
+
 #include "viz/player/player.h"
 #include "viz/window/screen.h"
 
@@ -47,27 +49,26 @@ static void point(WindowState *window, Point at) {
 
 static void send_record_request(WindowState *window) {
     Player *player = &window->player;
-    RecordRequest record_request = player->record_request;
+    RecordRequest request = player->record_request;
+    uint32_t side = request.target.side;
     player->record_request.pending = false;
-    if (record_request.pending && window->feed &&
-        window->feed->record(window->feed->context, record_request.side,
-                             player->cursors[record_request.side].launch, record_request.block)) {
-        window->awaited = record_request;
+    if (request.pending && window->feed &&
+        window->feed->record(window->feed->context, side, player->cursors[side].launch,
+                             request.block)) {
+        window->awaited = request;
         player_notify(player, "Recording that block…");
     }
 }
 
-// Unless the user has gone elsewhere in the meantime.
+// Repeats the click that asked for a block, unless the user has changed the view since.
 static void finish_record_request(WindowState *window, uint32_t side) {
     Player *player = &window->player;
-    const ViewCursor *cursor = &player->cursors[side];
-    RecordRequest *record_request = &window->awaited;
-    if (!record_request->pending || record_request->side != side)
+    RecordRequest *request = &window->awaited;
+    if (!request->pending || request->target.side != side)
         return;
-    if (cursor->view == VIEW_GRID && cursor->launch != REEL_NONE &&
-        record_request->tile < recorded_launch(cursor->reel, cursor->launch)->tiles.count)
-        player_open_tile(player, side, record_request->tile);
-    record_request->pending = player->record_request.pending = false;
+    if (player->cursors[side].view == request->view)
+        player_click_view(player, request->target);
+    request->pending = player->record_request.pending = false;
 }
 
 static void handle_input(WindowState *window, const ScreenInput *input) {

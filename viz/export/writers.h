@@ -1,0 +1,12 @@
+// The writers of files. Each starts from where the player stands.
+#ifndef WARPREEL_VIZ_EXPORT_WRITERS_H
+#define WARPREEL_VIZ_EXPORT_WRITERS_H
+
+#include "viz/player/player.h"
+
+// These step the player, at most `steps` times.
+bool export_gif(Player *player, uint32_t steps, const char *path, Error *error);
+bool export_mp4(Player *player, uint32_t steps, const char *path, Error *error);
+bool export_html(Player *player, uint32_t steps, const char *path, Error *error);
+
+#endif

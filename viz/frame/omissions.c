@@ -1,0 +1,47 @@
+// The note above a view that says what the recording left out, and why.
+#include "viz/frame/panels.h"
+
+static void describe_block_omissions(Text *out, const ViewCursor *cursor) {
+    const BlockRecording *recording = cursor->recording;
+    uint64_t blocks = dim3_volume(recording->launch->grid);
+    if (recording->launch->blocks.count < blocks)
+        text_print(out, "%s of %s recorded%s. ", count_words(recording->launch->blocks.count).text,
+                   plural_words(blocks, "block").text,
+                   recording->launch->outcome ? "" : ", all counted");
+    if (recording->block.events_omitted)
+        text_print(out, "The recording of this block stops %s short. ",
+                   plural_words(recording->block.events_omitted, "event").text);
+}
+
+static void describe_omissions(Text *out, const ViewCursor *cursor) {
+    static const char *const OUTCOMES[LAUNCH_OUTCOME_COUNT] = {
+        "", "A fault stopped this launch. ", "This launch never ended. ",
+        "This launch was interrupted. ", "This launch met something that warpreel lacks. "};
+    static const char *const ENDINGS[ENDING_COUNT] = {
+        "", "The program crashed. ", "The run was interrupted. ", "The run timed out. ",
+        "The run was cut short. "};
+    const Reel *reel = cursor->reel;
+    const ReelLaunch *launch =
+        cursor->launch == REEL_NONE ? NULL : &reel->launches.items[cursor->launch];
+    text_print(out, "%s",
+               launch && launch->outcome ? OUTCOMES[launch->outcome] : ENDINGS[reel->ending]);
+    bool shows_launch = launch && cursor->view->needs_launch;
+    if (shows_launch && recorded_launch(reel, cursor->launch) != launch)
+        text_print(out, "Not recorded: launch %u, which it repeats, is shown. ", launch->repeats);
+    if (shows_launch && cursor->recording)
+        describe_block_omissions(out, cursor);
+    if (cursor->view->describe_omissions)
+        cursor->view->describe_omissions(out, cursor);
+    if (shows_launch && cursor_profile(cursor)->lines_omitted)
+        text_print(out, "Costs by line were not kept. ");
+}
+
+void draw_omissions(const DrawContext *context, Box *box) {
+    Text text = {0};
+    describe_omissions(&text, context->cursor);
+    TextStyle style = muted_style(context, 11.5, ALIGN_LEFT, box->width);
+    uint32_t lines =
+        scene_paragraph(context->scene, (Point){box->x, box->y + 6}, style, 3, text_string(&text));
+    box_cut_top(box, lines * style.size * LINE_SPACING + (lines ? 4 : 0));
+    text_free(&text);
+}

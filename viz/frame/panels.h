@@ -1,0 +1,26 @@
+// The parts of a frame around the view. Each draws within the box that it is given.
+#ifndef WARPREEL_VIZ_FRAME_PANELS_H
+#define WARPREEL_VIZ_FRAME_PANELS_H
+
+#include "viz/views/view.h"
+#include "viz/views/widgets.h"
+
+// These three use only the top of the box, and return the height that they used.
+double draw_source(const DrawContext *context, Box box);
+double draw_warps(const DrawContext *context, Box box);
+double draw_finding(const DrawContext *context, Box box);
+double warps_height(const ViewCursor *cursor);
+void draw_scrubber(const DrawContext *context, Box box, bool labelled);
+// Cuts a note on what the recording left out off the top of the box, if anything was.
+void draw_omissions(const DrawContext *context, Box *box);
+
+// For two reels side by side. `contexts` has one for each side.
+void draw_totals(const DrawContext *context, const ViewCursor *other, Box box);
+void draw_processors(const DrawContext *contexts, Box box);
+
+// Overlays.
+void draw_tooltip(const DrawContext *contexts);
+void draw_notice(const DrawContext *context);
+void draw_help(const DrawContext *context);
+
+#endif

@@ -1,0 +1,240 @@
+// Searches a reel for a line, an access, a finding or a cell.
+#include "viz/player/navigate.h"
+
+#include "viz/model/request.h"
+#include "viz/views/view.h"
+
+#include <assert.h>
+#include <string.h>
+
+// A search opens at most so many blocks of a launch, or for a cell, unpacks so many lanes.
+enum { BLOCKS_SEARCHED = 8, LANES_SEARCHED = 1 << 23 };
+
+// The line's first event after the cursor's stop, going round; an access if the view needs one.
+static uint32_t next_on_line(const ViewCursor *cursor, ReelLocation line) {
+    const BlockRecording *recording = cursor->recording;
+    uint32_t other_warp = REEL_NONE;
+    for (uint32_t i = 1; recording && i <= recording->length; i++) {
+        uint32_t position = (cursor->position + i) % recording->length;
+        const ReelEvent *event = recording_event(recording, position);
+        if (!location_equal(recording_location(recording, event), line) ||
+            (cursor->view->shows_event && !cursor->view->shows_event(event)))
+            continue;
+        if (!cursor->view->shows_one_warp || event->warp == cursor->warp)
+            return position;
+        other_warp = other_warp == REEL_NONE ? position : other_warp;
+    }
+    return other_warp;
+}
+
+static uint32_t launch_that_runs(const Reel *reel, ReelLocation line) {
+    for (uint32_t i = 0; i < reel->launches.count; i++) {
+        const ReelLaunch *launch = &reel->launches.items[i];
+        const ReelProfile *profile = &reel->profiles.items[launch->profile];
+        for (size_t j = 0; launch->blocks.count > 0 && j < profile->lines.count; j++)
+            if (location_equal(profile->lines.items[j].location, line))
+                return i;
+    }
+    return REEL_NONE;
+}
+
+static bool go_to_host_line(ViewCursor *cursor, ReelLocation line) {
+    uint32_t count = (uint32_t)cursor->reel->operations.count;
+    for (uint32_t i = 1; i <= count; i++) {
+        uint32_t operation = (cursor->operation + i) % count;
+        if (location_equal(cursor->reel->operations.items[operation].host, line)) {
+            cursor_set_view(cursor, &TIMELINE_VIEW);
+            cursor_set_stop(cursor, operation);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool navigate_to_line(ViewCursor *cursor, ReelLocation line) {
+    uint32_t launch = launch_that_runs(cursor->reel, line);
+    if (launch == REEL_NONE && next_on_line(cursor, line) == REEL_NONE)
+        return go_to_host_line(cursor, line);
+    if (!cursor->view->needs_block ||
+        (cursor->view->shows_event && next_on_line(cursor, line) == REEL_NONE))
+        cursor_set_view(cursor, &LANES_VIEW);
+    for (size_t index = 0; next_on_line(cursor, line) == REEL_NONE; index++) {
+        if (index == BLOCKS_SEARCHED || index == cursor->reel->launches.items[launch].blocks.count)
+            return false;
+        cursor_set_launch(cursor, launch, index);
+    }
+    cursor_go_to_event(cursor, next_on_line(cursor, line));
+    return true;
+}
+
+bool navigate_to_line_in_block(ViewCursor *cursor, uint32_t line) {
+    if (!cursor->recording)
+        return false;
+    uint32_t position = cursor->view->find_line ? cursor->view->find_line(cursor->recording, line)
+                                                : recording_find_line(cursor->recording, line);
+    if (position != REEL_NONE)
+        cursor_go_to_event(cursor, position);
+    return position != REEL_NONE;
+}
+
+// The recorded launch and the line of it that waste most.
+static uint32_t worst_line(const Reel *reel, ReelLocation *line) {
+    uint32_t worst = REEL_NONE;
+    uint64_t most = 0;
+    for (uint32_t i = 0; i < reel->launches.count; i++) {
+        const ReelLaunch *launch = &reel->launches.items[i];
+        const ReelProfile *profile = &reel->profiles.items[launch->profile];
+        for (size_t j = 0; launch->blocks.count > 0 && j < profile->lines.count; j++) {
+            if (counters_waste(&profile->lines.items[j].counters) > most) {
+                most = counters_waste(&profile->lines.items[j].counters);
+                *line = profile->lines.items[j].location;
+                worst = i;
+            }
+        }
+    }
+    return worst;
+}
+
+bool navigate_to_worst(ViewCursor *cursor) {
+    ReelLocation line;
+    uint32_t launch = worst_line(cursor->reel, &line);
+    size_t blocks = launch == REEL_NONE ? 0 : cursor->reel->launches.items[launch].blocks.count;
+    for (size_t index = 0; index < blocks && index < BLOCKS_SEARCHED; index++) {
+        Error ignored;
+        BlockRecording *recording = recording_open(cursor->reel, launch, index, &ignored);
+        uint32_t position = recording ? request_worst(recording, &line, REEL_NONE) : REEL_NONE;
+        recording_free(recording);
+        if (position != REEL_NONE) {
+            cursor_set_view(cursor, &MEMORY_VIEW);
+            cursor_set_launch(cursor, launch, index);
+            cursor_go_to_event(cursor, position);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_place(const BlockRecording *recording, const ReelEvent *event,
+                     const ReelPlace *place) {
+    uint32_t lane = place->thread % WARP_SIZE;
+    if (event->site != place->site || event->warp != place->thread / WARP_SIZE ||
+        !lanes_have(event->mask, lane))
+        return false;
+    return place->space == SPACE_NONE ||
+           (event_is_access(event) &&
+            place->address - reel_lane(&recording->block, event, lane)->address < event->width);
+}
+
+// The first event of a place from a position on, or REEL_NONE.
+static uint32_t find_place(const BlockRecording *recording, const ReelPlace *place,
+                           uint32_t position) {
+    for (; place->block == recording->block_index && position < recording->length; position++)
+        if (is_place(recording, recording_event(recording, position), place))
+            return position;
+    return REEL_NONE;
+}
+
+// The later of a finding's two places, in the first step that has both; failing that, either one.
+static uint32_t find_finding(const BlockRecording *recording, const ReelFinding *finding) {
+    const ReelPlace *places = finding->places.items;
+    uint32_t first = find_place(recording, &places[0], 0);
+    uint32_t second = finding->places.count > 1 ? find_place(recording, &places[1], 0) : REEL_NONE;
+    uint32_t either = first == REEL_NONE ? second : first;
+    while (first != REEL_NONE && second != REEL_NONE) {
+        if (recording_event(recording, first)->step == recording_event(recording, second)->step)
+            return first > second ? first : second;
+        if (first < second)
+            first = find_place(recording, &places[0], first + 1);
+        else
+            second = find_place(recording, &places[1], second + 1);
+    }
+    return either;
+}
+
+static bool open_place(ViewCursor *cursor, uint32_t launch, const ReelPlace *place) {
+    Error ignored;
+    return place->site != REEL_NONE && cursor_set_block(cursor, launch, place->block, &ignored) &&
+           cursor->recording;
+}
+
+void navigate_to_finding(ViewCursor *cursor, uint32_t index) {
+    assert(index < cursor->reel->findings.count);
+    const ReelFinding *finding = &cursor->reel->findings.items[index];
+    const ReelPlace *place = NULL;
+    for (size_t i = 0; !place && finding->launch != REEL_NONE && i < finding->places.count; i++)
+        if (open_place(cursor, finding->launch, &finding->places.items[i]))
+            place = &finding->places.items[i];
+    if (place) {
+        bool on_cell = place->space != SPACE_NONE;
+        cursor_set_view(cursor, on_cell ? &DATAFLOW_VIEW : &LANES_VIEW);
+        if (on_cell && cursor->flow->strips.count == 0)
+            cursor_set_view(cursor, &LANES_VIEW);
+        uint32_t position = find_finding(cursor->recording, finding);
+        if (position != REEL_NONE)
+            cursor_go_to_event(cursor, position);
+        else
+            cursor_go_to_stop(cursor, REEL_NONE);
+    } else {
+        cursor_set_view(cursor, finding->launch == REEL_NONE ? &TIMELINE_VIEW : &GRID_VIEW);
+        cursor_set_stop(cursor, finding->launch);
+    }
+    cursor_pick_nothing(cursor);
+    cursor->finding = index;
+    cursor->camera.seeks_cell = true;
+}
+
+// Whether a block writes the cell in global memory; for a bare index, that cell of any array.
+static bool writes_cell(const BlockRecording *recording, const char *name) {
+    const char *open = strchr(name, '[');
+    Phrase wanted = open ? phrase("%s", name) : phrase("[%s]", name);
+    for (uint32_t position = 0; position < recording->length; position++) {
+        const ReelEvent *event = recording_event(recording, position);
+        bool writes = event->kind == EVENT_STORE || event->kind == EVENT_ATOMIC;
+        EACH_LANE(lane, writes && event->space == SPACE_GLOBAL ? event->mask : 0) {
+            uint64_t address = reel_lane(&recording->block, event, lane)->address;
+            const ReelArray *array = recording_array(recording, SPACE_GLOBAL, address);
+            for (uint32_t byte = 0; array && byte < event->width; byte += array->element_size)
+                if (text_starts_with(format_element(array, address + byte, event->width).text +
+                                         (open ? 0 : strlen(array->name)),
+                                     wanted.text))
+                    return true;
+        }
+    }
+    return false;
+}
+
+static bool go_to_writer(ViewCursor *cursor, uint32_t launch, const char *name,
+                         size_t *lanes_left) {
+    for (size_t offset = 0;
+         offset<cursor->reel->launches.items[launch].blocks.count && * lanes_left> 0; offset++) {
+        Error ignored;
+        BlockRecording *recording = recording_open(cursor->reel, launch, offset, &ignored);
+        bool writes = recording && writes_cell(recording, name);
+        size_t lanes = recording ? recording->block.lanes.count : 0;
+        *lanes_left -= lanes < *lanes_left ? lanes : *lanes_left;
+        recording_free(recording);
+        if (writes) {
+            cursor_set_launch(cursor, launch, offset);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool navigate_to_cell(ViewCursor *cursor, const char *name, bool anywhere, Error *error) {
+    size_t lanes_left = LANES_SEARCHED;
+    bool found = !anywhere;
+    for (uint32_t launch = (uint32_t)cursor->reel->launches.count; !found && launch-- > 0;)
+        found = go_to_writer(cursor, launch, name, &lanes_left);
+    cursor_set_view(cursor, cursor->view->pick_cell ? cursor->view : &DATAFLOW_VIEW);
+    if (anywhere && found)
+        cursor_go_to_stop(cursor, REEL_NONE);
+    if (cursor->view->pick_cell(cursor, name, error))
+        return true;
+    if (anywhere)
+        error_set(error,
+                  "no recorded block writes a cell called '%s'. Write one as out[33] or 33; "
+                  "`warpreel run --record-block N` records one more block.",
+                  name);
+    return false;
+}

@@ -1,0 +1,159 @@
+// The dataflow view: a row for each round, with arrows from the cells read to the cells written.
+// A stop is a round. The other dataflow_ files lay it out and draw it.
+#include "viz/views/dataflow.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static void find_stops(ViewCursor *cursor) {
+    for (size_t i = 0; i < cursor->recording->rounds.count; i++) {
+        const BlockRound *round = &cursor->recording->rounds.items[i];
+        cursor_add_stop(cursor, round->first, round->last, round_tone(round),
+                        round->phase != REEL_NONE ? cursor->reel->phases.items[round->phase]
+                                                  : phrase("line %u", round->location.line).text);
+    }
+}
+
+// The last round in which a thread is busy, so that the picture is complete.
+static void go_to_highlight(ViewCursor *cursor, bool any_warp) {
+    (void)any_warp;
+    uint32_t stop = (uint32_t)cursor->stops.count - 1;
+    while (stop > 0 && cursor->recording->rounds.items[stop].busy == 0)
+        stop--;
+    cursor_set_stop(cursor, stop);
+}
+
+static void caption(Text *out, const ViewCursor *cursor, uint32_t stop) {
+    describe_round(out, cursor->recording, &cursor->recording->rounds.items[stop]);
+}
+
+static void describe_omissions(Text *out, const ViewCursor *cursor) {
+    if (cursor->flow && cursor->flow->origins_omitted)
+        text_print(out, "A value with over %d sources has arrows from only some. ", LIMIT_ORIGINS);
+    if (cursor->flow && cursor->flow->edges_omitted)
+        text_print(out, "The last arrows are left out. ");
+}
+
+// The line that wrote the picked cell; else every line that moves data in the round.
+static void focus_source(const ViewCursor *cursor, SourceFocus *focus) {
+    uint32_t picked = cursor_picked_node(cursor);
+    if (picked != REEL_NONE && !cursor->moved_since_pick) {
+        const FlowNode *node = &cursor->flow->nodes.items[picked];
+        const ReelKernel *kernel = cursor->flow->parts[node->part].recording->kernel;
+        *focus =
+            (SourceFocus){kernel->sites.items[node->site].location, REEL_NONE, .tone = TONE_PICKED};
+    } else if (cursor->recording && !cursor_is_inside_stop(cursor)) {
+        const BlockRound *round = cursor_round(cursor);
+        focus->location = round->location;
+        focus->site = REEL_NONE;
+        for (uint32_t position = round->first; position <= round->last; position++) {
+            const ReelEvent *event = recording_event(cursor->recording, position);
+            if (event_has_lanes(event->kind))
+                source_focus_mark(focus, recording_location(cursor->recording, event));
+        }
+    }
+}
+
+static void tooltip(Text *out, const ViewCursor *cursor, HitTarget target) {
+    if (target.kind == TARGET_CELL)
+        describe_cell(out, cursor->flow, target.index, target.within);
+    else
+        caption(out, cursor, target.index);
+}
+
+static void click(ViewCursor *cursor, const Controls *controls, HitTarget target,
+                  ClickResult *result) {
+    (void)controls;
+    (void)result;
+    if (target.kind == TARGET_ROUND)
+        cursor_set_stop(cursor, target.index);
+    else if (cursor->slot == target.index && cursor->strip == target.within)
+        cursor_pick_nothing(cursor);
+    else
+        cursor_pick_cell(cursor, target.index, target.within);
+}
+
+static uint32_t find_named_slot(const DataflowGraph *flow, const FlowStrip *strip,
+                                const char *name) {
+    const FlowTrack *track = &flow->tracks.items[strip->track];
+    Phrase wanted = !isdigit((unsigned char)*name) ? phrase("%s", name)
+                    : track->space == SPACE_NONE
+                        ? phrase("a register of thread %s", name)
+                        : phrase("%s[%s]", format_array(strip->array), name);
+    size_t length = strlen(wanted.text);
+    if (strip->array && !text_starts_with(wanted.text, strip->array->name))
+        return REEL_NONE;
+    for (uint32_t offset = 0; offset < track->rows * track->columns; offset++) {
+        uint32_t slot = track->first_slot + offset;
+        if (!flow_strip_shows(flow, strip, slot))
+            continue;
+        Phrase own = flow_slot_name(flow, strip, slot);
+        if (strncmp(own.text, wanted.text, length) == 0 &&
+            (!own.text[length] || wanted.text[length - 1] == ']'))
+            return slot;
+    }
+    return REEL_NONE;
+}
+
+static bool pick_in_strip(ViewCursor *cursor, uint32_t index, const char *name) {
+    const FlowStrip *strip = &cursor->flow->strips.items[index];
+    uint32_t first_band = flow_last_part(cursor->flow)->first_band;
+    uint32_t slot =
+        strip->band < first_band ? REEL_NONE : find_named_slot(cursor->flow, strip, name);
+    if (slot == REEL_NONE)
+        return false;
+    if (strip->band - first_band > cursor_stop(cursor))
+        cursor_set_stop(cursor, strip->band - first_band);
+    cursor_pick_cell(cursor, slot, index);
+    cursor->camera.seeks_cell = true;
+    return true;
+}
+
+static bool pick_cell(ViewCursor *cursor, const char *name, Error *error) {
+    const DataflowGraph *flow = cursor->flow;
+    if (!flow)
+        return error_set(error, "%s", cursor->empty_reason.message);
+    uint32_t band = flow_last_part(flow)->first_band + cursor_stop(cursor), shown = 0;
+    while (shown < flow->strips.count && flow->strips.items[shown].band <= band)
+        shown++;
+    // The strips played so far, latest first, and then those to come, last first.
+    uint32_t count = (uint32_t)flow->strips.count;
+    for (uint32_t i = 1; *name && i <= count; i++)
+        if (pick_in_strip(cursor, (shown + count - i) % count, name))
+            return true;
+    return error_set(error, "this block touches no cell called '%s'.", name);
+}
+
+static Phrase picked_cell_name(const ViewCursor *cursor) {
+    if (cursor->slot == REEL_NONE)
+        return (Phrase){""};
+    return flow_slot_name(cursor->flow, &cursor->flow->strips.items[cursor->strip], cursor->slot);
+}
+
+static void describe_picked_cell(Text *out, const ViewCursor *cursor) {
+    if (cursor->slot != REEL_NONE)
+        describe_cell(out, cursor->flow, cursor->slot, cursor->strip);
+}
+
+const View DATAFLOW_VIEW = {
+    .title = "Dataflow",
+    .key = "1",
+    .help = "Values in memory, round by round, and which came from which.",
+    .needs_launch = true,
+    .needs_block = true,
+    .needs_flow = true,
+    .find_stops = find_stops,
+    .steps_by_event = true,
+    .go_to_highlight = go_to_highlight,
+    .caption = caption,
+    .describe_omissions = describe_omissions,
+    .focus_source = focus_source,
+    .tooltip = tooltip,
+    .click = click,
+    .pick_cell = pick_cell,
+    .picked_cell_name = picked_cell_name,
+    .describe_picked_cell = describe_picked_cell,
+    .draw = draw_dataflow,
+    .compares_processors = true,
+    .quiz_shows_stops = true,
+};

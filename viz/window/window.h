@@ -1,0 +1,30 @@
+// The viewer's windows, for commands.
+#ifndef WARPREEL_VIZ_WINDOW_WINDOW_H
+#define WARPREEL_VIZ_WINDOW_WINDOW_H
+
+#include "viz/frame/gallery.h"
+#include "viz/player/options.h"
+
+// Where new reels come from while a window is open.
+typedef struct {
+    void *context;
+    // Called several times a second, and must not block. Returns a new reel for one side, which the
+    // viewer frees, or NULL. Text that it writes to `notice` is shown.
+    Reel *(*poll)(void *context, uint32_t side, Error *notice);
+    // Asks for a side's next reel to have one more block. False when that side cannot be traced.
+    bool (*record)(void *context, uint32_t side, uint32_t launch, uint64_t block);
+} ReelFeed;
+
+// Whether a window can be opened here.
+bool viewer_has_display(void);
+// The same, with an error that says why not.
+bool viewer_check_display(Error *error);
+// Names the fonts that pictures would use, in a string that the caller frees. NULL on failure.
+char *viewer_describe_fonts(Error *error);
+// Runs the window until it is closed. `feed` may be NULL.
+bool viewer_open(const ViewOptions *options, const ReelFeed *feed, Error *error);
+// Opens a window to pick an entry from, starting at `*choice`. Sets `*choice` to the entry picked,
+// or to `count` when the window was closed.
+bool viewer_pick(const GalleryEntry *entries, size_t count, size_t *choice, Error *error);
+
+#endif
