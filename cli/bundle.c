@@ -13,7 +13,7 @@ static const char HELP[] =
     "holds\n"
     "the lab's hidden cases and private seed, so keep it from students.\n"
     "\n"
-    "  -o OUT.zip  LAB-autograder.zip by default; a .tar.gz or a new folder will also do\n"
+    "  -o OUT.zip  LAB-autograder.zip by default; a .tar.gz or a new folder also works\n"
     "\n"
     "example:\n"
     "  warpreel bundle device-scan\n";
@@ -38,7 +38,7 @@ int command_bundle(int count, char **words) {
         if (!options_value(&options, "-o", &output) && !options_operand(&options, &name))
             options_reject(&options);
     if (!name)
-        return options_fail(&options, "which lab? `warpreel grade --list` names them");
+        return options_fail(&options, "which lab? `warpreel grade --list` lists the labs");
     if (options.stopped)
         return options.status;
     Lab lab;

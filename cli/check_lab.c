@@ -9,13 +9,13 @@
 static const char HELP[] =
     "usage: warpreel check-lab [LAB...] [OPTION...]\n"
     "\n"
-    "Shows that a lab's solution earns full marks, and that its starter compiles and does not.\n"
-    "With no LAB it checks the one whose folder this is, or else all of them.\n"
+    "Shows that a lab's solution earns full marks, and that its starter compiles but loses marks.\n"
+    "With no LAB it checks the lab in the current folder, or else all the labs.\n"
     "\n"
-    "  --solution FILE        in place of solutions/FOLDER.cu, beside the folder of labs\n"
+    "  --solution FILE        use this instead of solutions/FOLDER.cu\n"
     "  --compiler clang|nvcc  the default is clang\n"
     "\n"
-    "The exit status is 0 if all is so, 1 if not, and 2 for a mistake in a lab's files.\n"
+    "The exit status is 0 if the labs are ready, 1 if not, and 2 for a mistake in a lab's files.\n"
     "\n"
     "example:\n"
     "  warpreel check-lab device-scan\n";

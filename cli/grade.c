@@ -13,9 +13,9 @@
 static const char HELP[] =
     "usage: warpreel grade [LAB] [FILE] [OPTION...]\n"
     "\n"
-    "Grades a file for right answers, soundness and counted efficiency, and says what to mend.\n"
+    "Grades a file for right answers, soundness and counted efficiency, and says what to fix.\n"
     "LAB is a name, such as device-scan, or a folder; in a lab's folder, leave it out. FILE is\n"
-    "LAB.cu here if there is one, and else the lab's starter.cu as you have edited it. Given a\n"
+    "LAB.cu in this folder if it exists, or else the lab's starter.cu as you edited it. Given a\n"
     "folder or an archive, it grades the one file there that has the lab's functions.\n"
     "\n"
     "  --case NAME            run one case, show what it prints, and keep its reel; no score\n"
@@ -23,12 +23,12 @@ static const char HELP[] =
     "  --compiler clang|nvcc  the default is clang, as on the server\n"
     "  --format text|json|junit|gradescope|autolab|prairielearn\n"
     "                         with any but text, only the result is printed\n"
-    "  --seed SEED            in place of the rubric's\n"
+    "  --seed SEED            use this instead of the rubric's seed\n"
     "  --keep DIR             write feedback.txt there, and failure.reel if marks were lost\n"
     "  --others               it is someone else's file: keep hidden cases hidden, and refuse\n"
-    "                         where it cannot be isolated. A platform's format implies this\n"
-    "  --weak-isolation       grade someone else's file even there\n"
-    "  --list                 name the labs\n"
+    "                         if it cannot be isolated. A platform's format implies this\n"
+    "  --weak-isolation       grade someone else's file even if it cannot be isolated\n"
+    "  --list                 list the labs\n"
     "\n"
     "The exit status is 0 for full marks, 1 if marks were lost, and 2 if warpreel could not\n"
     "grade. With any format but text it is 0 whenever there is a result.\n"
@@ -86,7 +86,7 @@ static void read_options(Options *options, GradeArguments *arguments) {
     }
     if (!arguments->lab && !arguments->lists && !lab_is_folder("."))
         options_fail(options,
-                     "name the lab, or go to its folder. `warpreel grade --list` names them");
+                     "name the lab, or go to its folder. `warpreel grade --list` lists the labs");
     if (arguments->case_name && (arguments->format != RESULT_TEXT || arguments->keep))
         options_fail(options, "--case gives no score, so it takes neither --format nor --keep");
     if (arguments->reel && (arguments->keep || !text_ends_with(arguments->reel, ".reel")))

@@ -26,7 +26,7 @@ static void print_notes(const KitNotes *notes) {
     for (size_t i = 0; i < notes->withheld.count; i++)
         print_paragraph(&printer, 2, "%s", notes->withheld.items[i]);
     for (size_t i = 0; i < notes->warnings.count; i++) {
-        print(&printer, INK_YELLOW, "Take care:\n");
+        print(&printer, INK_YELLOW, "Warning:\n");
         print_paragraph(&printer, 2, "%s", notes->warnings.items[i]);
     }
 }

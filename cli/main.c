@@ -20,7 +20,7 @@ static const Subcommand COMMANDS[] = {
     {"view", command_view, "replay a reel in a window"},
     {"export", command_export, "draw a view of a reel into a file"},
     {"demo", command_demo, "trace a program of the gallery and open it"},
-    {"grade", command_grade, "grade a file against a lab, and say what to mend"},
+    {"grade", command_grade, "grade a file against a lab, and say what to fix"},
     {"new-lab", command_new_lab, "make a working lab to edit"},
     {"check-lab", command_check_lab,
      "show that a solution earns full marks and a starter does not"},
@@ -37,7 +37,7 @@ static void print_help(FILE *out) {
           out);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         fprintf(out, "  %-10s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
-    fputs("\n`warpreel COMMAND --help` explains one, and `warpreel --version` names the release.\n"
+    fputs("\n`warpreel COMMAND --help` explains one, and `warpreel --version` shows the version.\n"
           "\nexample:\n"
           "  warpreel run scan.cu -o scan.reel\n"
           "  warpreel view scan.reel\n",

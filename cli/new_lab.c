@@ -22,7 +22,7 @@ int command_new_lab(int count, char **words) {
         if (!options_operand(&options, &name))
             options_reject(&options);
     if (!name)
-        return options_fail(&options, "what is the lab to be called?");
+        return options_fail(&options, "give the new lab a name");
     if (options.stopped)
         return options.status;
     Package package = {0};

@@ -43,7 +43,9 @@ static bool claim_folder(const Class *class, const char *folder, Error *error) {
     Words present = folder_list(folder);
     bool is_ours = false;
     if (!lab && present.count > 0)
-        error_set(error, "%s has files in it, and is no class's folder. Name a new one", folder);
+        error_set(error,
+                  "%s is not empty, and `warpreel class` did not create it. Name a new folder",
+                  folder);
     else if (json_integer_value(json_object_get(manifest, "format")) > CLASS_FORMAT)
         error_set(error, "%s was written by a later release of warpreel", folder);
     else if (lab && strcmp(lab, class->lab->name) != 0)
@@ -67,7 +69,7 @@ static bool lock(Class *class, const char *folder, Error *error) {
         return error_set(error, "cannot write in %s: %s", folder, strerror(errno));
     struct flock whole = {.l_type = F_WRLCK};
     return fcntl(class->lock, F_SETLK, &whole) == 0 || (errno != EACCES && errno != EAGAIN) ||
-           error_set(error, "another `warpreel class` is at work in %s", folder);
+           error_set(error, "another `warpreel class` is already running in %s", folder);
 }
 
 // `submissions` is NULL in a Slurm task, which only grades what the main run has imported.
@@ -88,8 +90,8 @@ bool class_open(Class *class, const char *folder, const char *submissions, Error
         if (is_new)
             rmdir(folder);
         return error_set(error,
-                         "%s and %s lie one inside the other. Keep results apart from "
-                         "submissions",
+                         "one of %s and %s is inside the other. Keep the results in a separate "
+                         "folder from the submissions",
                          folder, submissions);
     }
     if (is_new)

@@ -92,7 +92,8 @@ static void add(DownloadEntry item, bool is_folder, bool accepts_loose_files,
         return;
     }
     notes_add(notes, "stray", "%.200s was left out: %s.", item.skip_reason ? item.path : entry,
-              item.skip_reason ? item.skip_reason : "its name does not say whose it is");
+              item.skip_reason ? item.skip_reason
+                               : "its name does not say which student it belongs to");
     submitter_free(&item.parsed.submitter);
     free(item.entry);
     free(item.path);

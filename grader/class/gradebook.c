@@ -107,7 +107,7 @@ static bool is_to_be_filled(const Gradebook *book, const CsvRow *row, const Rost
     if (entry->match_count != 1) {
         if (*entry->name.text || *entry->id)
             notes_add(&class->notes, entry->match_count ? "gradebook" : "absent",
-                      "%s has %s, so that row of the gradebook is as it was.", entry->name.text,
+                      "%s has %s, so that row of the gradebook is unchanged.", entry->name.text,
                       entry->match_count ? "more than one submission" : "no submission");
         return false;
     }
@@ -116,7 +116,8 @@ static bool is_to_be_filled(const Gradebook *book, const CsvRow *row, const Rost
     bool is_excused = strcasecmp(old, "EX") == 0;
     Phrase score = format_score(book, student);
     if (is_excused)
-        notes_add(&student->notes, "gradebook", "The gradebook says excused, and still does.");
+        notes_add(&student->notes, "gradebook",
+                  "The gradebook marks this student as excused, so the cell is unchanged.");
     else if (*old && strcmp(old, "-") != 0 && strtod(old, NULL) != strtod(score.text, NULL))
         notes_add(&student->notes, "replaced", "The gradebook had %s, and now has %s.", old,
                   score.text);

@@ -93,7 +93,8 @@ static void collect_files(const ClassImport *import, Student *student, const cha
         }
     }
     if (is_late)
-        notes_add(&student->notes, "late", "It was handed in late. No points were taken for that.");
+        notes_add(&student->notes, "late",
+                  "It was handed in late. No points were deducted for that.");
     for (size_t i = 0; i < intake.skipped.count; i++)
         notes_add(&student->notes, "skipped", "%s", intake.skipped.items[i]);
     intake_free(&intake);

@@ -79,7 +79,7 @@ static bool wait_for_job(const Class *class, Process *process, size_t pending,
     process_finish(process, &result);
     const char *messages = text_string(&result.errors);
     bool was_queued = result.output.length > 0 ||
-                      error_set(error, "Slurm did not take the job: %.*s",
+                      error_set(error, "Slurm did not accept the job: %.*s",
                                 (int)(strlen(messages) - text_ends_with(messages, "\n")), messages);
     process_result_free(&result);
     return was_queued;
@@ -100,7 +100,7 @@ bool slurm_grade(Class *class, const SlurmRequest *request, ClassProgress progre
         left = count_ungraded(class);
     }
     if (left > 0)
-        notes_add(&class->notes, "failed", "Slurm's tasks left work undone. See slurm/*.log.");
+        notes_add(&class->notes, "failed", "Some Slurm tasks did not finish. See slurm/*.log.");
     return true;
 }
 

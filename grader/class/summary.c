@@ -103,7 +103,8 @@ static void add_criteria(Text *page, const Class *class, size_t graded) {
 
 static void add_mistakes(Text *page, const Class *class) {
     CommonMistakes mistakes = mistakes_find(class);
-    text_print(page, "<h2>The commonest mistakes</h2>\n%s", mistakes.count ? "" : "<p>None.</p>\n");
+    text_print(page, "<h2>The most common mistakes</h2>\n%s",
+               mistakes.count ? "" : "<p>None.</p>\n");
     for (size_t i = 0; i < mistakes.count && i < MAX_MISTAKES_SHOWN; i++) {
         const CommonMistake *mistake = &mistakes.items[i];
         mistake->title[0] = (char)toupper((unsigned char)mistake->title[0]);

@@ -10,8 +10,8 @@ bool bundle_pack(const Lab *lab, Package *package, Error *error) {
     const char *name = file_base_name(lab->folder);
     if (name[strspn(name, NAME_LETTERS "-.")])
         return error_set(error,
-                         "scripts will name the lab's folder, so rename '%s' with letters, "
-                         "digits, - and _ alone",
+                         "the lab's folder is named in scripts, so rename '%s' using only letters, "
+                         "digits, - and _",
                          name);
     char *prefix = text_format("labs/%s/", name);
     Words files = folder_list(lab->folder);

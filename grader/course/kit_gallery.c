@@ -69,8 +69,8 @@ static bool check_names(const KitGallery *gallery, const Lab *lab, Error *error)
             is_there |= is_named_by(lab->gallery.items[i], gallery->files.items[j]);
         if (!is_there)
             return error_set(error,
-                             "%s/" LAB_RUBRIC ": \"gallery\" has \"%s\", which is no demo's name "
-                             "and no file in kernels/",
+                             "%s/" LAB_RUBRIC ": \"gallery\" has \"%s\", which is neither the name "
+                             "of a demo nor a file in kernels/",
                              lab->folder, lab->gallery.items[i]);
     }
     return true;
@@ -120,11 +120,10 @@ static void warn_of_primitives(const KitGallery *gallery, KitNotes *notes) {
                        gallery->labs->items[i].name);
     }
     if (answered.length)
-        words_print(
-            &notes->warnings,
-            "Some of these labs need kernels/primitives, which has much of the answer to %s. To "
-            "keep that back, hand out the labs that need it in a later kit.",
-            answered.bytes);
+        words_print(&notes->warnings,
+                    "Some of these labs need kernels/primitives, which has much of the answer to "
+                    "%s. To withhold that answer, hand out the labs that need it in a later kit.",
+                    answered.bytes);
     text_free(&answered);
 }
 

@@ -18,8 +18,9 @@ bool new_lab_pack(const char *name, Package *package, Error *error) {
     static const char *const FILES[] = {"README.md", LAB_STARTER, LAB_DRIVER, LAB_CASES,
                                         LAB_RUBRIC};
     if (!*name || name[strspn(name, NAME_LETTERS "-")] || strlen(name) > LIMIT_LAB_NAME_BYTES)
-        return error_set(error, "a lab's name is up to %d letters, digits, - and _, unlike '%s'",
-                         LIMIT_LAB_NAME_BYTES, name);
+        return error_set(
+            error, "a lab's name must have at most %d letters, digits, - and _. '%s' is not valid",
+            LIMIT_LAB_NAME_BYTES, name);
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         if (!add(package, text_format("labs/%s/%s", name, FILES[i]), FILES[i], name, error))
             return false;

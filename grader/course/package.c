@@ -126,7 +126,7 @@ static bool write_file(const PackageFile *file, const char *folder, Error *error
     bool is_written =
         folder_write(folder, file->name, file->bytes.bytes, file->bytes.length, error) &&
         (!file->is_program || chmod(path, PROGRAM_MODE) == 0 ||
-         error_set(error, "cannot make %s a program: %s", path, strerror(errno)));
+         error_set(error, "cannot make %s executable: %s", path, strerror(errno)));
     free(path);
     return is_written;
 }
@@ -134,7 +134,7 @@ static bool write_file(const PackageFile *file, const char *folder, Error *error
 bool package_write_into(const Package *package, const char *folder, Error *error) {
     for (size_t i = 0; i < package->count; i++)
         if (folder_has(folder, package->items[i].name))
-            return error_set(error, "%s/%s is there already, so nothing was written", folder,
+            return error_set(error, "%s/%s already exists, so nothing was written", folder,
                              package->items[i].name);
     bool is_written = true;
     for (size_t i = 0; is_written && i < package->count; i++)

@@ -183,17 +183,18 @@ static void print_figures(const GradingRun *grading, const Mark *mark, size_t in
     size_t first = criterion->cases.items[0];
     if (criterion->kind == CRITERION_GROWTH)
         print_paragraph(&feedback->printer, 2,
-                        "The case %s takes %s %s, and %s takes %s. That is %s times as many. Full "
-                        "marks need %s %s times, and %s times earns none.",
+                        "The case %s takes %s %s, and %s takes %s. That is a factor of %s. Full "
+                        "marks need a factor of %s %s, and a factor of %s earns no points.",
                         grading_describe_case(grading, first).text,
                         format_figure(marks_figure(grading, criterion, first)).text,
                         criterion->unit, grading_describe_case(grading, index).text, figure.text,
                         format_figure(mark->figure).text, bound, full.text, zero.text);
     else
-        print_paragraph(&feedback->printer, 2,
-                        "The case %s measures %s %s. Full marks need %s %s, and %s earns none.",
-                        grading_describe_case(grading, index).text, figure.text, criterion->unit,
-                        bound, full.text, zero.text);
+        print_paragraph(
+            &feedback->printer, 2,
+            "The case %s measures %s %s. Full marks need %s %s, and %s earns no points.",
+            grading_describe_case(grading, index).text, figure.text, criterion->unit, bound,
+            full.text, zero.text);
 }
 
 static void print_worst_line(const Criterion *criterion, const CaseProfile *costs,
@@ -208,7 +209,7 @@ static void print_worst_line(const Criterion *criterion, const CaseProfile *cost
     else if (topic == TOPIC_NONE && count <= total)
         share = phrase(", with %.0f%% of the count", 100 * count / total);
     print_paragraph(&feedback->printer, 2,
-                    "Most to blame is %s%s:", place_words(costs->reel, worst->location).text,
+                    "The main cause is %s%s:", place_words(costs->reel, worst->location).text,
                     share.text);
     feedback_print_blame(feedback, costs->reel, worst->location);
 }

@@ -31,7 +31,7 @@ static void print_errors(const Reel *reel, size_t index, Feedback *feedback) {
         feedback_set_view(feedback, index, " --finding %zu", i);
     }
     if (shown > MAX_FINDINGS_SHOWN)
-        print(&printer, INK_PLAIN, "\n  There are %zu more, which may follow from these.\n",
+        print(&printer, INK_PLAIN, "\n  There are %zu more errors, which these may have caused.\n",
               shown - MAX_FINDINGS_SHOWN);
 }
 
@@ -51,8 +51,8 @@ static void print_output(const GradingRun *grading, size_t index, Feedback *feed
     while (rest > output && (rest[-1] != '\n' || lines++ < MAX_OUTPUT_LINES))
         rest--;
     if (length > 0)
-        print_sentences(feedback,
-                        rest > output ? "The last lines that it printed:" : "It printed:");
+        print_sentences(feedback, rest > output ? "The last lines that the program printed:"
+                                                : "The program printed:");
     for (char *line; length > 0 && (line = strsep(&rest, "\n"));)
         print(&feedback->printer, INK_PLAIN, "    %.*s\n",
               fitting_length(line, strlen(line), MAX_OUTPUT_LINE_BYTES), line);
@@ -64,13 +64,12 @@ static void explain_host_computing(const CaseResult *result, Feedback *feedback)
         print_sentences(feedback, "No kernel was launched.");
     if (result->private_bytes > 0)
         print_paragraph(&feedback->printer, 2,
-                        "Host code read %s of the device's data, and the answer is wrong once it "
-                        "cannot. It may read back counts, in copies of up to %d bytes, and "
-                        "anything that it only prints.",
+                        "Your host code read %s of data from the device. When the grader hides "
+                        "that data, the answer is wrong. Host code may read back counts, in copies "
+                        "of up to %d bytes. It may read more only to print it.",
                         byte_words(result->private_bytes).text, LIMIT_GRADED_COUNT_BYTES);
-    print_sentences(feedback,
-                    "The lab is to compute on the device, so leave every step, however small, to a "
-                    "kernel.");
+    print_sentences(feedback, "In this lab the device must do the computing. Do every step in a "
+                              "kernel, even a small one.");
 }
 
 static void blame_largest_read(const Reel *reel, Feedback *feedback) {
@@ -92,7 +91,7 @@ static void explain_library(const Reel *reel, const CaseResult *result, Feedback
     const ReelLaunch *launch = &reel->launches.items[result->audit.library_launch];
     print_paragraph(&feedback->printer, 2,
                     "The kernel %s runs a ready-made algorithm from Thrust, CUB or cooperative "
-                    "groups. This lab is to write it yourself.",
+                    "groups. In this lab you must write it yourself.",
                     kernel_words(&reel->kernels.items[launch->kernel]).text);
     feedback_print_blame(feedback, reel, launch->host);
 }
@@ -100,7 +99,7 @@ static void explain_library(const Reel *reel, const CaseResult *result, Feedback
 static void explain_instruction_limit(const Reel *reel, const CaseResult *result,
                                       Feedback *feedback) {
     print_paragraph(&feedback->printer, 2,
-                    "Its kernels were stopped after %s warp instructions, in %s. Either a loop "
+                    "Your kernels were stopped after %s warp instructions, in %s. Either a loop "
                     "never ends, or the algorithm does far more work than it needs to.",
                     count_words(result->audit.instruction_limit).text,
                     plural_words(reel->launches.count, "launch").text);
@@ -112,7 +111,7 @@ static void explain_instruction_limit(const Reel *reel, const CaseResult *result
                             busiest->counters.warp_instructions)
             busiest = &profile->lines.items[i];
     if (busiest && has_source_line(reel, busiest->location)) {
-        print_paragraph(&feedback->printer, 2, "The last launch spent most on %s:",
+        print_paragraph(&feedback->printer, 2, "The last launch ran the most instructions at %s:",
                         place_words(reel, busiest->location).text);
         feedback_print_blame(feedback, reel, busiest->location);
     }
@@ -129,7 +128,8 @@ static void explain_ending(const Reel *reel, Deduction deduction, Feedback *feed
                         "for a loop that never ends. At that moment %s.",
                         LIMIT_PROGRAM_CPU_SECONDS, LIMIT_GRADED_HOST_SECONDS, reel->ending_message);
     else
-        print_paragraph(&feedback->printer, 2, "It stopped, because %s.", reel->ending_message);
+        print_paragraph(&feedback->printer, 2, "The program stopped, because %s.",
+                        reel->ending_message);
 }
 
 static void explain(const GradingRun *grading, size_t index, const Reel *reel, Feedback *feedback) {
@@ -157,10 +157,10 @@ static void explain(const GradingRun *grading, size_t index, const Reel *reel, F
 static bool explain_if_hidden(const GradingRun *grading, size_t index, Deduction deduction,
                               Feedback *feedback) {
     if (grading_hides_case(grading, index))
-        print_paragraph(&feedback->printer, 2,
-                        "A hidden case has %s. Think of sizes and values that the public cases "
-                        "leave out.",
-                        deduction_description(deduction));
+        print_paragraph(
+            &feedback->printer, 2,
+            "A hidden case has %s. Think of sizes and values that the public cases do not test.",
+            deduction_description(deduction));
     return grading_hides_case(grading, index);
 }
 
@@ -171,14 +171,14 @@ void feedback_explain_failure(const GradingRun *grading, size_t index, Feedback 
         return;
     print_paragraph(&feedback->printer, 2, "The case %s %s %s.",
                     grading_describe_case(grading, index).text,
-                    result->was_run ? "has" : "was not run, since smaller ones had",
+                    result->was_run ? "has" : "was not run, because smaller cases had",
                     deduction_description(deduction));
     Reel *reel = case_run_reel(&grading->fixture, &grading->case_data[index]);
     if (!reel && result->was_run)
-        print_paragraph(&feedback->printer, 2,
-                        "Simulating it passed the limit of %s of memory or %d s, or could not go "
-                        "on.",
-                        byte_words(LIMIT_GRADED_ENGINE_BYTES).text, LIMIT_GRADED_ENGINE_SECONDS);
+        print_paragraph(
+            &feedback->printer, 2,
+            "The simulation needed more than %s of memory or %d s, or could not continue.",
+            byte_words(LIMIT_GRADED_ENGINE_BYTES).text, LIMIT_GRADED_ENGINE_SECONDS);
     if (!reel)
         return;
     explain(grading, index, reel, feedback);
@@ -197,7 +197,7 @@ void feedback_explain_errors(const GradingRun *grading, size_t index, Feedback *
     print_paragraph(&feedback->printer, 2, "The case %s has %s.%s",
                     grading_describe_case(grading, index).text,
                     deduction_description(result->first_error),
-                    result->deduction ? "" : " That is an error even where the answer is right.");
+                    result->deduction ? "" : " This is an error even though the answer is right.");
     Reel *reel = case_run_reel(&grading->fixture, &grading->case_data[index]);
     if (reel)
         print_errors(reel, index, feedback);

@@ -100,15 +100,16 @@ static void print_writer(const Reel *reel, size_t index, const Audit *audit, con
     const Writer *writer = &audit->writer;
     if (writer->kind == WRITER_NONE) {
         print_paragraph(&feedback->printer, 2, "Nothing wrote %s: %s.", element,
-                        reel->launches.count ? "check which elements the grid and its guards cover"
-                                             : "no kernel was launched");
+                        reel->launches.count
+                            ? "check the size of the grid, and the kernel's bounds checks"
+                            : "no kernel was launched");
         feedback_set_view(feedback, index, "%s", "");
         return;
     }
     Phrase place = place_words(reel, writer->location);
     if (writer->kind == WRITER_HOST_CALL) {
         print_paragraph(&feedback->printer, 2,
-                        "%s was last written by a copy or fill, at %s:", element, place.text);
+                        "%s was last written by a copy or memset, at %s:", element, place.text);
         feedback_set_view(feedback, index, " --view timeline");
     } else {
         const ReelLaunch *launch = &reel->launches.items[writer->launch];
@@ -146,10 +147,12 @@ static void trace_writer(const GradingRun *grading, size_t index, const char *el
 static void explain_answer(const CaseData *data, const Mismatch *mismatch, Feedback *feedback) {
     const char *name = data->answers.items[mismatch->which].name;
     if (mismatch->row_count == 0)
-        print_paragraph(&feedback->printer, 2, "The driver was given no value for \"%s\".", name);
+        print_paragraph(&feedback->printer, 2, "The lab's driver received no value for \"%s\".",
+                        name);
     else
         print_paragraph(&feedback->printer, 2,
-                        "Your function gave %" PRId64 " for \"%s\", and it should be %" PRId64 ".",
+                        "Your function returned %" PRId64 " for \"%s\", and it should be %" PRId64
+                        ".",
                         (int64_t)mismatch->actual[0], name, (int64_t)mismatch->expected[0]);
 }
 
@@ -163,8 +166,8 @@ void feedback_explain_mismatch(const GradingRun *grading, size_t index, Feedback
     const LabRecord *record = &data->arrays.items[mismatch->which].record;
     if (mismatch->kind == MISMATCH_FREED) {
         print_paragraph(&feedback->printer, 2,
-                        "The array %s was freed, by cudaFree or cudaDeviceReset. It is the "
-                        "caller's: free only what you allocate.",
+                        "The array %s was freed, by cudaFree or cudaDeviceReset. It belongs to the "
+                        "caller. Free only what you allocate.",
                         record->name);
         return;
     }
@@ -174,7 +177,9 @@ void feedback_explain_mismatch(const GradingRun *grading, size_t index, Feedback
                     record->judged == 1 ? "The one value" : share.text, record->name,
                     mismatch->wrong_count == 1 ? "is" : "are",
                     mismatch->kind == MISMATCH_INPUT ? "changed" : "wrong",
-                    record->groups ? " Each group is shown sorted, since its order is free." : "");
+                    record->groups
+                        ? " Each group is shown sorted, because any order within a group is right."
+                        : "");
     print_table(data, mismatch, &feedback->printer);
     trace_writer(grading, index, format_element_name(record, mismatch->memory_index).text,
                  feedback);

@@ -90,9 +90,10 @@ static void write_feedback(const GradingRun *grading, Grade *grade) {
         !(grade->view = feedback_save_reel(grading, &writer.first_view, &error)))
         grade->note = text_format("There is no reel to view: %s.", error.message);
     else if (grading->submission.mentions_printf && writer.first_view.case_index != NO_CASE)
-        grade->note = text_format("Kernels print nothing while they are graded. To see it, add "
-                                  "--case '%s'.",
-                                  lab->cases.items[writer.first_view.case_index].name);
+        grade->note =
+            text_format("printf in kernels is turned off during grading. To see its output, add "
+                        "--case '%s'.",
+                        lab->cases.items[writer.first_view.case_index].name);
     text_free(&writer.first_view.options);
     free(writer.is_explained);
 }
@@ -137,7 +138,7 @@ bool grade_check_isolation(const Lab *lab, const char *others, bool is_required,
     char *weakness = sandbox_weakness(secrets);
     bool refuses = weakness && is_required;
     if (refuses)
-        error_set(error, "%s\nTo grade someone else's code even so, add --weak-isolation.",
+        error_set(error, "%s\nTo grade someone else's code anyway, add --weak-isolation.",
                   weakness);
     else if (weakness)
         fprintf(stderr, "warpreel: note: %s\n", weakness);

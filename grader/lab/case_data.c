@@ -93,14 +93,15 @@ static bool read_result(ProcessResult *result, CaseData *data, Error *error) {
     while (messages->length > 0 && messages->bytes[messages->length - 1] == '\n')
         messages->bytes[--messages->length] = '\0';
     if (result->status > SIGNALLED)
-        return error_set(error, "it died: %s", strsignal(result->status - SIGNALLED));
+        return error_set(error, "it crashed: %s", strsignal(result->status - SIGNALLED));
     if (result->status != 0)
         return error_set(error, "%s",
                          messages->length ? messages->bytes : "it exited with a failure");
     if (!read_records(&result->output, data))
         return error_set(error, "its results are damaged. Does it write past the end of an array?");
     return has_expected_output(data) ||
-           error_set(error, "it calls neither lab_output nor lab_expect, so nothing is judged");
+           error_set(error,
+                     "it calls neither lab_output nor lab_expect, so there is nothing to check");
 }
 
 static bool generate(const char *program, const char *seed, CaseData *data, Error *error) {

@@ -19,7 +19,7 @@ static const struct {
     [DEDUCTION_HOST_COMPUTING] = {"host-computing", "an answer computed on the host"},
     [DEDUCTION_LIBRARY] = {"library", "an answer computed by a library"},
     [DEDUCTION_INEFFICIENT] = {"inefficient", "a missed efficiency target"},
-    [DEDUCTION_NEEDS_CORRECT] = {"needs-correct", "answers that are not all right yet"},
+    [DEDUCTION_NEEDS_CORRECT] = {"needs-correct", "cases that are still wrong"},
 };
 
 Deduction deduction_for_finding(FindingKind kind) {

@@ -40,7 +40,8 @@ static bool brackets(FormulaParser *parser, double *value) {
     if (!accept(parser, '('))
         return fail(parser, "a number, a name or (");
     if (++parser->depth > LIMIT_FORMULA_DEPTH)
-        return error_set(parser->error, "its brackets lie more than %d deep", LIMIT_FORMULA_DEPTH);
+        return error_set(parser->error, "its brackets are nested more than %d deep",
+                         LIMIT_FORMULA_DEPTH);
     bool is_whole = sum(parser, value) && (accept(parser, ')') || fail(parser, ")"));
     parser->depth--;
     return is_whole;
@@ -55,8 +56,9 @@ static bool named(FormulaParser *parser, double *value) {
         is_known = brackets(parser, value);
         *value = *value > 1 ? log2(*value) : 0;
     } else {
-        is_known = parser->names.find(parser->names.context, name, value) ||
-                   error_set(parser->error, "'%s' is no counter, and no number of the case", name);
+        is_known =
+            parser->names.find(parser->names.context, name, value) ||
+            error_set(parser->error, "'%s' is not a counter, and not a number of the case", name);
     }
     free(name);
     return is_known;

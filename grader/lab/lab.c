@@ -65,7 +65,7 @@ static bool find_among(const Words *folders, const char *name, char **found, Err
 
 static bool report_unknown_lab(const char *name, const Words *folders, Error *error) {
     if (path_is_folder(name))
-        return error_set(error, "the folder %s is no lab: it has no " LAB_RUBRIC, name);
+        return error_set(error, "the folder %s is not a lab: it has no " LAB_RUBRIC, name);
     Text known = {0};
     for (size_t i = 0; i < folders->count; i++)
         text_print(&known, "%s%s", i ? ", " : ". The labs are ",

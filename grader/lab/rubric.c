@@ -35,7 +35,7 @@ static bool check_keys(const RubricObject *node, const char *known) {
         bool is_known = strstr(known, spaced) && !strchr(key, ' ');
         free(spaced);
         if (!is_known)
-            return error_set(node->error, "%s\"%s\" is no key here. The keys are%.*s",
+            return error_set(node->error, "%s\"%s\" is not a valid key here. The keys are%.*s",
                              node->location, key, (int)strlen(known) - 1, known);
     }
     return true;
@@ -72,7 +72,7 @@ static bool read_seed(const RubricObject *node, const char *key, char **seed) {
     if (!value)
         return *seed || key_error(node, key, "is missing");
     if (!json_is_integer(value) && !json_is_string(value))
-        return key_error(node, key, "must be a whole number or a text");
+        return key_error(node, key, "must be a whole number or a string");
     free(*seed);
     *seed = json_is_string(value) ? alloc_string(json_string_value(value))
                                   : text_format("%" JSON_INTEGER_FORMAT, json_integer_value(value));
@@ -114,7 +114,7 @@ static bool read_case(const RubricObject *node, Lab *lab) {
         !read_flag(node, "hidden", &lab_case->is_hidden))
         return false;
     if (lab_find_case(lab, lab_case->name) != lab_case)
-        return key_error(node, "name", "is that of an earlier case");
+        return key_error(node, "name", "is already used by an earlier case");
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(node->object, key, value) {
@@ -146,7 +146,7 @@ static bool read_case_names(const RubricObject *node, const Lab *lab, Criterion 
         const char *name = json_string_value(json_array_get(names, i));
         const LabCase *found = name ? lab_find_case(lab, name) : NULL;
         if (!found)
-            return error_set(node->error, "%s\"cases\" has \"%s\", which is no case's name",
+            return error_set(node->error, "%s\"cases\" has \"%s\", which is not the name of a case",
                              node->location, name ? name : "(no text)");
         size_t index = (size_t)(found - lab->cases.items);
         if (criterion_has_case(criterion, index))
@@ -212,7 +212,7 @@ static bool read_criterion(const RubricObject *node, Lab *lab) {
         return false;
     for (const Criterion *other = lab->criteria.items; other < criterion; other++)
         if (strcmp(other->name, criterion->name) == 0)
-            return key_error(node, "name", "is that of an earlier criterion");
+            return key_error(node, "name", "is already used by an earlier criterion");
     return read_amount(node, "points", &criterion->points) &&
            read_text(node, "advice", "", &criterion->advice) &&
            read_case_names(node, lab, criterion) &&
@@ -224,7 +224,7 @@ static bool read_list(const RubricObject *top, const char *key, const char *noun
                       bool (*read_item)(const RubricObject *node, Lab *lab), Lab *lab) {
     json_t *items = json_object_get(top->object, key);
     if (json_array_size(items) == 0)
-        return key_error(top, key, items ? "must be a list of at least one" : "is missing");
+        return key_error(top, key, items ? "must be a list with at least one item" : "is missing");
     for (size_t i = 0; i < json_array_size(items); i++) {
         RubricObject node = {json_array_get(items, i), .error = top->error};
         const char *name = json_string_value(json_object_get(node.object, "name"));

@@ -31,7 +31,7 @@ static void print_table(const Printer *printer, const Grade *grade) {
 
 static void print_feedback(const Printer *printer, const Grade *grade) {
     if (grade->rejection_text) {
-        print(printer, INK_BOLD, "\nIt earns nothing, for %s\n",
+        print(printer, INK_BOLD, "\nNo points, because of %s\n",
               deduction_description(grade->deduction));
         print(printer, INK_PLAIN, "%s", grade->rejection_text);
     }

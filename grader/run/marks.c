@@ -105,7 +105,7 @@ static double mark_correct(const GradingRun *grading, Mark *mark) {
     mark->deduction =
         failed == NO_CASE ? DEDUCTION_NEEDS_CORRECT : grading->results[failed].deduction;
     if (right > 0 && share == 0)
-        mark->summary = alloc_string("no case is right yet that needs a kernel");
+        mark->summary = alloc_string("only cases that need no kernel are right so far");
     else
         mark->summary = text_format("%zu of %s right", right, plural_words(count, "case").text);
     return share;
@@ -119,8 +119,9 @@ static double mark_sound(const GradingRun *grading, Mark *mark) {
     if (faulty != NO_CASE)
         mark->summary = alloc_string(deduction_description(mark->deduction));
     else
-        mark->summary = alloc_string(share < 1 ? "none found, but only right cases count"
-                                               : "no error found in any case");
+        mark->summary =
+            alloc_string(share < 1 ? "no errors found, but only cases with right output earn points"
+                                   : "no error found in any case");
     return share;
 }
 
@@ -149,7 +150,7 @@ static double mark_count(const GradingRun *grading, Mark *mark) {
     mark->figure = mark->has_figure ? measure(grading, criterion) : 0;
     if (smallest_case(grading, NULL, false) != NO_CASE) {
         mark->deduction = DEDUCTION_NEEDS_CORRECT;
-        mark->summary = alloc_string("counts once every case is right");
+        mark->summary = alloc_string("not scored until every case is right");
         return 0;
     }
     mark->deduction = DEDUCTION_INEFFICIENT;
@@ -165,8 +166,9 @@ static double apply_prerequisite(const Mark *prerequisite, double prerequisite_s
                                  double share) {
     if (prerequisite_share < 1 && share >= 1) {
         free(mark->summary);
-        mark->summary = text_format("met, but counts only as far as \"%s\" does",
-                                    prerequisite->criterion->name);
+        mark->summary =
+            text_format("target met, but these points are limited by your score for \"%s\"",
+                        prerequisite->criterion->name);
         mark->is_capped = true;
     }
     return share * prerequisite_share;
@@ -181,7 +183,7 @@ void marks_compute(const GradingRun *grading, Mark *marks) {
         *mark = (Mark){criterion, .deduction = grading->rejection};
         if (grading->rejection)
             mark->summary =
-                text_format("nothing, for %s", deduction_description(grading->rejection));
+                text_format("no points, because of %s", deduction_description(grading->rejection));
         else if (criterion_is_measured(criterion))
             shares[i] = mark_count(grading, mark);
         else

@@ -49,7 +49,7 @@ static void store_archive(IntakeTarget target, const Text *bytes) {
     char *path = text_format("%s/.archive-%d", intake->folder, target.depth);
     Error error;
     if (target.depth >= LIMIT_ARCHIVE_DEPTH)
-        intake_skip(intake, target.name, "it lies inside too many other archives");
+        intake_skip(intake, target.name, "it is inside too many other archives");
     else if (!folder_write(intake->folder, file_base_name(path), bytes->bytes, bytes->length,
                            &error) ||
              !unpack(path, (UnpackCallback){add_archive_entry, &target}, &intake->quota, &error))

@@ -167,11 +167,12 @@ static SourceChoice decide(SourceCandidates *candidates, const Words *files) {
     }
     const SourceCandidate *chosen = candidates->items;
     choice.file = alloc_string(chosen->name);
-    Phrase opening = phrase("%.100s was graded, for its name, out of", chosen->name);
+    Phrase opening =
+        phrase("%.100s was graded because of its name. The candidates were:", chosen->name);
     if (is_by_name)
         choice.note = with_names(opening.text, &choice.tied);
     else if (!(chosen->traits & IS_CUDA))
-        choice.note = text_format("%s was graded, though it is no .cu file.", chosen->name);
+        choice.note = text_format("%s was graded, although it is not a .cu file.", chosen->name);
     else if (!(chosen->traits & IS_EDITED))
         choice.note = text_format("%s is the starter, unchanged.", chosen->name);
     words_free(&choice.tied);

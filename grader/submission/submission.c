@@ -66,7 +66,7 @@ static bool read_text(SubmissionRequest request, Submission *submission, char **
     bool is_read = true;
     if (!S_ISREG(status.st_mode))
         reject(submission, DEDUCTION_UNREADABLE,
-               "It is a link or a device, and no ordinary file.\n");
+               "It is a link or a device, not an ordinary file.\n");
     else if ((uint64_t)status.st_size > LIMIT_SUBMISSION_BYTES)
         reject(submission, DEDUCTION_UNREADABLE, "The file has %s bytes, and the limit is %s.\n",
                count_words((uint64_t)status.st_size).text,
@@ -98,15 +98,15 @@ static void explain_compile_error(const Lab *lab, const char *messages, const ch
                          strstr(messages, "file not found");
     if (lacks_library && !lab->allows_libraries) {
         reject(submission, DEDUCTION_LIBRARY,
-               "The file includes Thrust or CUB. This lab is to write the kernels yourself, so "
-               "take those lines out.\n");
+               "The file includes Thrust or CUB. In this lab you must write the kernels yourself, "
+               "so remove those lines.\n");
         return;
     }
     submission->deduction = DEDUCTION_COMPILE_ERROR;
     add_messages(messages, &submission->why);
     if (strstr(messages, LAB_DRIVER ":") || strstr(messages, LAB_DRIVER "("))
         text_print(&submission->why,
-                   "\n" LAB_DRIVER " is the lab's, and calls your code. Keep the names and "
+                   "\n" LAB_DRIVER " is part of the lab, and calls your code. Keep the names and "
                    "parameters that " LAB_STARTER " has.\n");
     else if (!strstr(reason, "did not compile"))
         text_print(&submission->why, "\nIn short: %s.\n", reason);

@@ -90,8 +90,8 @@ static bool read_entries(struct archive *archive, const char *path, UnpackCallba
             return error_set(error, "it unpacks to more bytes or files than the limit");
     }
     const char *cause = archive_error_string(archive);
-    return status == ARCHIVE_EOF ||
-           error_set(error, "it is no archive, or a damaged one (%s)", cause ? cause : "cut short");
+    return status == ARCHIVE_EOF || error_set(error, "it is not an archive, or it is damaged (%s)",
+                                              cause ? cause : "cut short");
 }
 
 bool unpack(const char *path, UnpackCallback callback, UnpackQuota *quota, Error *error) {

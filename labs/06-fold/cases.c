@@ -7,7 +7,7 @@ void lab_case(void) {
     int n = (int)lab_number("n");
     int *in = lab_input(int, "in", n);
     long long energy = 0;
-    // Squares pass 32 bits only from the case "odd" on, so that each mistake has its own case.
+    // Squares exceed 32 bits only from the case "odd" on, so that each mistake has its own case.
     int most = n < 100 ? 99 : 1000000;
     lab_distinct(in, n, -most, most);
     for (int i = 0; i < n; i++) {

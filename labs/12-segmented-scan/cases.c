@@ -3,7 +3,7 @@
 
 static const int EXAMPLE[] = {3, 1, 7, 0, 4, 2, 6, 5};
 
-// Segments are `usual` long on average, but for one of at least `giant` in the middle.
+// Segments are `usual` long on average, except for one of at least `giant` in the middle.
 static int is_head(int i, int n) {
     if (i == 0 || n == 8)
         return i == 0 || i == 5;

@@ -6,7 +6,7 @@
 static const int EXAMPLE_STARTS[] = {0, 2, 3, 3, 6}, EXAMPLE_COLUMNS[] = {1, 2, 0, 0, 1, 2};
 static const int EXAMPLE_WEIGHTS[] = {4, 1, 7, 8, 1, 3}, EXAMPLE_X[] = {0, 5, 2};
 
-// Rows have `usual` nonzeros on average, but for one that has `giant` more.
+// Rows have `usual` nonzeros on average, except for one that has `giant` more.
 static int *make_row_starts(int rows) {
     int *starts = lab_input(int, "row_starts", rows + 1);
     for (int r = 0; r < rows; r++) {

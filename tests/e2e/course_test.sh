@@ -47,7 +47,7 @@ test_a_kit_of_every_lab_warns_that_the_primitives_answer_some() {
     run warpreel kit
     expect_status 0
     expect_stdout 'with 18 labs'
-    expect_stdout 'Take care'
+    expect_stdout 'Warning:'
     expect_file warpreel-kit/kernels/primitives/scan.h
 }
 

@@ -66,9 +66,9 @@ test_a_mistake_in_a_rubric_is_named_with_its_place() {
     done <<'EOF'
 .criteria[2].points = "15"~criterion 3 ("Short span"): "points" must be a number
 .criteria[3].cases = ["huge"]~criterion 4 ("Coalesced"): "cases" has "huge"
-.criteria[3].ful = 1~"ful" is no key here
+.criteria[3].ful = 1~"ful" is not a valid key here
 .criteria[3].count = "32 * (sectors"~criterion 4 ("Coalesced"): "count"
-.cases[1].name = "empty"~case 2 ("empty"): "name" is that of an earlier case
+.cases[1].name = "empty"~case 2 ("empty"): "name" is already used by an earlier case
 .format = 2~newer than this warpreel reads
 EOF
     sed 's/"n": 32768}/&,/' "$SQUARES/rubric.json" >labs/squares/rubric.json

@@ -19,7 +19,7 @@ test_a_killed_run_resumes_and_gives_every_result() {
         sleep 0.1
     done
     run warpreel class squares in -o out
-    expect_stderr 'is at work in out'
+    expect_stderr 'is already running in out'
     kill -KILL $!
     wait || true
     local before

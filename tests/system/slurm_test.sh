@@ -95,7 +95,7 @@ test_an_array_gives_a_local_runs_grades_even_when_a_task_is_killed() {
 
     run warpreel class "$SQUARES" in -o refused --slurm --sbatch=--partition=none
     expect_status 2
-    expect_stderr 'Slurm did not take the job'
+    expect_stderr 'Slurm did not accept the job'
 }
 
 run_tests "$@"
