@@ -31,9 +31,9 @@ static int make_bundle(const Lab *lab, const char *output) {
     return is_made ? STATUS_OK : command_fail("%s", error.message);
 }
 
-int command_bundle(int count, char **words) {
+int command_bundle(int argc, char **argv) {
     const char *name = NULL, *output = NULL;
-    Options options = options_begin(count, words, HELP);
+    Options options = options_begin(argc, argv, HELP);
     while (options_more(&options))
         if (!options_value(&options, "-o", &output) && !options_operand(&options, &name))
             options_reject(&options);

@@ -85,10 +85,10 @@ static int check_all(const Words *names, GradeRequest request) {
     return status;
 }
 
-int command_check_lab(int count, char **words) {
+int command_check_lab(int argc, char **argv) {
     Words names = {0};
     GradeRequest request = {0};
-    Options options = options_begin(count, words, HELP);
+    Options options = options_begin(argc, argv, HELP);
     while (options_more(&options))
         if (!options_compiler(&options, &request.compiler) &&
             !options_value(&options, "--solution", &request.file) &&

@@ -133,9 +133,9 @@ static int execute(const ClassArguments *arguments, const Lab *lab) {
     return status;
 }
 
-int command_class(int count, char **words) {
+int command_class(int argc, char **argv) {
     ClassArguments arguments = {0};
-    Options options = options_begin(count, words, HELP);
+    Options options = options_begin(argc, argv, HELP);
     read_options(&options, &arguments);
     Lab lab = {0};
     Error error;

@@ -1,4 +1,4 @@
-// The commands. Each takes its part of the command line, with its own name in words[0], handles
+// The commands. Each takes its part of the command line, with its own name in argv[0], handles
 // its own --help, and returns the exit status.
 #ifndef WARPREEL_CLI_COMMANDS_H
 #define WARPREEL_CLI_COMMANDS_H
@@ -9,18 +9,18 @@ enum {
     STATUS_UNABLE = 2, // warpreel could not do the job
 };
 
-int command_run(int count, char **words);
-int command_report(int count, char **words);
-int command_view(int count, char **words);
-int command_export(int count, char **words);
-int command_demo(int count, char **words);
-int command_grade(int count, char **words);
-int command_new_lab(int count, char **words);
-int command_check_lab(int count, char **words);
-int command_kit(int count, char **words);
-int command_bundle(int count, char **words);
-int command_class(int count, char **words);
-int command_diff(int count, char **words);
-int command_doctor(int count, char **words);
+int command_run(int argc, char **argv);
+int command_report(int argc, char **argv);
+int command_view(int argc, char **argv);
+int command_export(int argc, char **argv);
+int command_demo(int argc, char **argv);
+int command_grade(int argc, char **argv);
+int command_new_lab(int argc, char **argv);
+int command_check_lab(int argc, char **argv);
+int command_kit(int argc, char **argv);
+int command_bundle(int argc, char **argv);
+int command_class(int argc, char **argv);
+int command_diff(int argc, char **argv);
+int command_doctor(int argc, char **argv);
 
 #endif

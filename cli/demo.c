@@ -199,12 +199,12 @@ static int run_request(DemoRequest *request, const char *name, bool list) {
     return show_demo(request, demo);
 }
 
-int command_demo(int count, char **words) {
+int command_demo(int argc, char **argv) {
     DemoRequest request = {.view_options = view_options_default(NULL, NULL)};
     const char *name = NULL;
     bool list = false;
     char *help = view_options_help(USAGE, EXAMPLES);
-    Options options = options_begin(count, words, help);
+    Options options = options_begin(argc, argv, help);
     while (options_more(&options)) {
         if (options_flag(&options, "--list"))
             list = true;

@@ -14,9 +14,9 @@ static const char HELP[] =
     "example:\n"
     "  warpreel diff cpu.reel gpu.reel\n";
 
-int command_diff(int count, char **words) {
+int command_diff(int argc, char **argv) {
     Comparison comparison = {0};
-    Options options = options_begin(count, words, HELP);
+    Options options = options_begin(argc, argv, HELP);
     while (options_more(&options)) {
         if (options_flag(&options, "--memory"))
             comparison.memory_only = true;

@@ -86,8 +86,8 @@ static void check_viewer(void) {
     free(fonts);
 }
 
-int command_doctor(int count, char **words) {
-    Options options = options_begin(count, words, HELP);
+int command_doctor(int argc, char **argv) {
+    Options options = options_begin(argc, argv, HELP);
     while (options_more(&options))
         options_reject(&options);
     if (options.stopped)

@@ -18,11 +18,11 @@ static const char DETAILS[] =
                       "  warpreel export scan.reel --view dataflow --step 3 -o scan.png\n"
                       "  warpreel export flat.reel tree.reel --processors 32 -o race.html\n";
 
-int command_export(int count, char **words) {
+int command_export(int argc, char **argv) {
     ViewRequest request = view_request_new();
     const char *output = NULL;
     char *help = view_options_help(USAGE, DETAILS);
-    Options options = options_begin(count, words, help);
+    Options options = options_begin(argc, argv, help);
     while (options_more(&options))
         if (!options_value(&options, "-o", &output) &&
             !view_options_take_stops(&request.view_options, &options))

@@ -190,9 +190,9 @@ static int execute(GradeArguments arguments, const Lab *lab) {
     return status;
 }
 
-int command_grade(int count, char **words) {
+int command_grade(int argc, char **argv) {
     GradeArguments arguments = {0};
-    Options options = options_begin(count, words, HELP);
+    Options options = options_begin(argc, argv, HELP);
     read_options(&options, &arguments);
     if (options.stopped)
         return options.status;

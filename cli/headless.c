@@ -8,13 +8,13 @@
     "needs the viewer, which `make HEADLESS=1` left out. Build with plain `make`, or copy the "    \
     "reel to a machine that has the viewer."
 
-int command_view(int count, char **words) {
+int command_view(int argc, char **argv) {
     (void)count;
-    return command_fail("`%s` " NO_VIEWER, words[0]);
+    return command_fail("`%s` " NO_VIEWER, argv[0]);
 }
 
-int command_export(int count, char **words) {
-    return command_view(count, words);
+int command_export(int argc, char **argv) {
+    return command_view(argc, argv);
 }
 
 bool viewer_has_display(void) {

@@ -61,11 +61,11 @@ static int make_kit(const Words *names, const char *output, bool has_whole_galle
     return is_made ? STATUS_OK : command_fail("%s", error.message);
 }
 
-int command_kit(int count, char **words) {
+int command_kit(int argc, char **argv) {
     Words names = {0};
     const char *output = "warpreel-kit";
     bool has_whole_gallery = false;
-    Options options = options_begin(count, words, HELP);
+    Options options = options_begin(argc, argv, HELP);
     while (options_more(&options)) {
         if (options_flag(&options, "--whole-gallery"))
             has_whole_gallery = true;

@@ -10,7 +10,7 @@
 
 typedef struct {
     const char *name;
-    int (*function)(int count, char **words);
+    int (*function)(int argc, char **argv);
     const char *summary;
 } Subcommand;
 
@@ -44,37 +44,37 @@ static void print_help(FILE *out) {
           out);
 }
 
-static int dispatch(int count, char **words) {
-    const char *name = words[0];
+static int dispatch(int argc, char **argv) {
+    const char *name = argv[0];
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         if (strcmp(name, COMMANDS[i].name) == 0)
-            return COMMANDS[i].function(count, words);
+            return COMMANDS[i].function(argc, argv);
     if (text_ends_with(name, ".cu") || text_ends_with(name, ".reel"))
         return command_fail("a command comes first. Try `warpreel %s %s`.",
                             text_ends_with(name, ".cu") ? "run" : "view", name);
     return command_fail("unknown command '%s'. See `warpreel --help`.", name);
 }
 
-static int execute(int count, char **words) {
-    if (count == 0) {
+static int execute(int argc, char **argv) {
+    if (argc == 0) {
         print_help(stderr);
         return STATUS_UNABLE;
     }
-    if (strcmp(words[0], "--version") == 0) {
+    if (strcmp(argv[0], "--version") == 0) {
         puts("warpreel " WARPREEL_VERSION);
         return STATUS_OK;
     }
-    if (strcmp(words[0], "--help") != 0 && strcmp(words[0], "-h") != 0 &&
-        strcmp(words[0], "help") != 0)
-        return dispatch(count, words);
-    if (count > 1)
-        return dispatch(2, (char *[]){words[1], "--help", NULL});
+    if (strcmp(argv[0], "--help") != 0 && strcmp(argv[0], "-h") != 0 &&
+        strcmp(argv[0], "help") != 0)
+        return dispatch(argc, argv);
+    if (argc > 1)
+        return dispatch(2, (char *[]){argv[1], "--help", NULL});
     print_help(stdout);
     return STATUS_OK;
 }
 
-int main(int count, char **words) {
-    int status = execute(count - 1, words + 1);
+int main(int argc, char **argv) {
+    int status = execute(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout))
         return command_fail("cannot write to standard output. Is the disk full?");
     return status;

@@ -15,9 +15,9 @@ static const char HELP[] =
     "  warpreel new-lab squares\n"
     "  warpreel check-lab squares\n";
 
-int command_new_lab(int count, char **words) {
+int command_new_lab(int argc, char **argv) {
     const char *name = NULL;
-    Options options = options_begin(count, words, HELP);
+    Options options = options_begin(argc, argv, HELP);
     while (options_more(&options))
         if (!options_operand(&options, &name))
             options_reject(&options);

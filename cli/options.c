@@ -11,13 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-Options options_begin(int count, char **words, const char *help) {
-    return (Options){.words = words, .count = count, .next = 1, .help = help};
+Options options_begin(int argc, char **argv, const char *help) {
+    return (Options){.argv = argv, .argc = argc, .next = 1, .help = help};
 }
 
 static const char *next_argument(const Options *options) {
-    assert(options->next < options->count);
-    return options->words[options->next];
+    assert(options->next < options->argc);
+    return options->argv[options->next];
 }
 
 static bool is_option(const char *argument) {
@@ -25,7 +25,7 @@ static bool is_option(const char *argument) {
 }
 
 bool options_more(Options *options) {
-    if (options->stopped || options->next >= options->count)
+    if (options->stopped || options->next >= options->argc)
         return false;
     if (options_flag(options, "--help") || options_flag(options, "-h")) {
         fputs(options->help, stdout);
@@ -52,7 +52,7 @@ bool options_value(Options *options, const char *name, const char **value) {
     if (argument[length] == '=')
         *value = argument + length + 1;
     else
-        *value = options->next < options->count ? options->words[options->next++] : "";
+        *value = options->next < options->argc ? options->argv[options->next++] : "";
     if (**value == '\0')
         options_fail(options, "%s needs a value", name);
     return true;
@@ -107,16 +107,16 @@ bool options_compiler(Options *options, CompilerChoice *compiler) {
 bool options_operand(Options *options, const char **operand) {
     if (*operand || is_option(next_argument(options)))
         return false;
-    *operand = options->words[options->next++];
+    *operand = options->argv[options->next++];
     return true;
 }
 
 bool options_rest(Options *options, char ***rest, int *rest_count) {
     if (!options_flag(options, "--"))
         return false;
-    *rest = options->words + options->next;
-    *rest_count = options->count - options->next;
-    options->next = options->count;
+    *rest = options->argv + options->next;
+    *rest_count = options->argc - options->next;
+    options->next = options->argc;
     return true;
 }
 
@@ -133,7 +133,7 @@ int options_fail(Options *options, const char *format, ...) {
     va_start(arguments, format);
     fputs("warpreel: ", stderr);
     vfprintf(stderr, format, arguments);
-    fprintf(stderr, ". See `warpreel %s --help`.\n", options->words[0]);
+    fprintf(stderr, ". See `warpreel %s --help`.\n", options->argv[0]);
     va_end(arguments);
     options->stopped = true;
     options->status = STATUS_UNABLE;

@@ -1,6 +1,6 @@
 // Parses a command's arguments. Each options_ function consumes the next one if it matches:
 //
-//     Options options = options_begin(count, words, HELP);
+//     Options options = options_begin(argc, argv, HELP);
 //     while (options_more(&options)) {
 //         if (options_flag(&options, "--json"))
 //             json = true;
@@ -22,15 +22,15 @@
 #include <stdint.h>
 
 typedef struct {
-    char **words;
-    int count;
+    char **argv;
+    int argc;
     int next; // the first argument not yet consumed
     const char *help;
     bool stopped;
     int status; // for the command to return, once stopped
 } Options;
 
-Options options_begin(int count, char **words, const char *help);
+Options options_begin(int argc, char **argv, const char *help);
 // Whether any argument is left. Handles --help and -h.
 bool options_more(Options *options);
 

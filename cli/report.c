@@ -27,12 +27,12 @@ static int print_reel(const Reel *reel, const char *path, bool json, ReportOptio
     return STATUS_OK;
 }
 
-int command_report(int count, char **words) {
+int command_report(int argc, char **argv) {
     const char *path = NULL;
     bool json = false;
     uint64_t launch = 0;
     ReportOptions report = {0};
-    Options options = options_begin(count, words, HELP);
+    Options options = options_begin(argc, argv, HELP);
     while (options_more(&options)) {
         if (options_flag(&options, "--json"))
             json = true;

@@ -96,8 +96,8 @@ static bool take_compiler_input(Options *options, RunArguments *run) {
         *LIST_ADD(run->files) = file;
         return true;
     }
-    size_t taken = compile_take_flag(options->words + options->next,
-                                     (size_t)(options->count - options->next), &flag);
+    size_t taken = compile_take_flag(options->argv + options->next,
+                                     (size_t)(options->argc - options->next), &flag);
     if (taken > 0)
         *LIST_ADD(run->flags) = flag;
     options->next += (int)taken;
@@ -211,9 +211,9 @@ static int trace(const RunArguments *run) {
     return status;
 }
 
-int command_run(int count, char **words) {
+int command_run(int argc, char **argv) {
     RunArguments run = {.session = session_defaults()};
-    Options options = options_begin(count, words, HELP);
+    Options options = options_begin(argc, argv, HELP);
     read_options(&options, &run);
     int status = options.stopped ? options.status : trace(&run);
     for (size_t i = 0; i < run.flags.count; i++)

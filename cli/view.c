@@ -41,10 +41,10 @@ static bool write_page(ViewRequest *request, Error *error) {
     return is_written;
 }
 
-int command_view(int count, char **words) {
+int command_view(int argc, char **argv) {
     ViewRequest request = view_request_new();
     char *help = view_options_help(USAGE, DETAILS);
-    Options options = options_begin(count, words, help);
+    Options options = options_begin(argc, argv, help);
     while (options_more(&options)) {
         if (options_flag(&options, "--full-screen"))
             request.view_options.full_screen = true;

@@ -27,8 +27,8 @@ static bool take_tracing(Options *options, ViewRequest *request) {
     if (!flag && options_flag(options, "--no-checks"))
         flag = alloc_string("--no-checks");
     if (!flag)
-        options->next += (int)compile_take_flag(options->words + options->next,
-                                                (size_t)(options->count - options->next), &flag);
+        options->next += (int)compile_take_flag(options->argv + options->next,
+                                                (size_t)(options->argc - options->next), &flag);
     if (flag)
         *LIST_ADD(request->run) = flag;
     return flag != NULL;
