@@ -8,90 +8,22 @@
 #include "viz/draw/svg.h"
 #include "viz/export/writers.h"
 
+#include <assert.h>
+#include <string.h>
+
 // The moment of a move that is drawn: late enough for scrolling to be over, and before arrival.
 #define LATE_PROGRESS 0.89
 
-static const char STYLE[] =
-    "html,body{margin:0;height:100%}\n"
-    "body{display:flex;flex-direction:column;font:600 14px Inter,Helvetica,Arial,sans-serif}\n"
-    "#stage{flex:1;min-height:0}#stage>svg{display:block;width:100%;height:100%}\n"
-    "nav{display:flex;gap:8px;justify-content:center;align-items:center;padding:6px}\n"
-    "button,select{font:inherit;color:inherit;background:none;border:1px solid #8888;"
-    "border-radius:14px;padding:4px 14px;min-width:76px;cursor:pointer}\n"
-    "option{color:#000}#seek{width:30%}#count{min-width:64px}\n";
+// The files page.html, page.css and page.js, embedded by mk/embed.mk.
+extern const char page_html[], page_css[], page_js[];
 
-static const char CONTROLS[] =
-    "<nav><button id=back>Back</button><button id=play>Play</button><button id=next>Next</button>\n"
-    "<input id=seek type=range min=0 value=0 aria-label=Position><span id=count></span>\n"
-    "<select id=speed aria-label=Speed><option value=.5>½×<option value=1 selected>1×"
-    "<option value=2>2×<option value=4>4×</select></nav>\n";
-
-static const char SCRIPT[] =
-    "const $ = id => document.getElementById(id);\n"
-    "const shapes = [...$('shapes').content.firstElementChild.children];\n"
-    "const copies = numbers => numbers.map(number => shapes[number].cloneNode(true));\n"
-    "let at = 0, playing = false, timer, motion;\n"
-    "const seconds = usual => 1000 * usual / $('speed').value;\n"
-    "function travel(stop) {\n"
-    "  const groups = stop.rides.map(ride => {\n"
-    "    const group = $('frame').cloneNode();\n"
-    "    group.removeAttribute('id');\n"
-    "    group.append(...copies(ride.shapes));\n"
-    "    return group;\n"
-    "  });\n"
-    "  $('frame').replaceChildren(...copies(stop.moving), ...groups);\n"
-    "  const start = performance.now();\n"
-    "  (function move() {\n"
-    "    const time = Math.min(1, (performance.now() - start) / seconds(MOVE));\n"
-    "    const t = time * time * (3 - 2 * time), u = 1 - t;\n"
-    "    stop.rides.forEach(({path}, i) => {\n"
-    "      const along = k => u * u * u * path[k] + 3 * u * u * t * path[k + 2] +\n"
-    "                         3 * u * t * t * path[k + 4] + t * t * t * path[k + 6];\n"
-    "      groups[i].setAttribute('transform', `translate(${along(0)} ${along(1)})`);\n"
-    "    });\n"
-    "    motion = requestAnimationFrame(move);\n"
-    "  })();\n"
-    "}\n"
-    "function rest() {\n"
-    "  cancelAnimationFrame(motion);\n"
-    "  $('frame').replaceChildren(...copies(STOPS[at].rest));\n"
-    "  setPlaying(playing && at + 1 < STOPS.length);\n"
-    "  if (playing) timer = setTimeout(() => go(at + 1), seconds(REST));\n"
-    "}\n"
-    "function go(wanted, moves = wanted == at + 1 && wanted < STOPS.length) {\n"
-    "  const to = Math.max(0, Math.min(STOPS.length - 1, wanted));\n"
-    "  clearTimeout(timer);\n"
-    "  cancelAnimationFrame(motion);\n"
-    "  $('seek').value = at = to;\n"
-    "  $('count').textContent = `${at + 1} / ${STOPS.length}`;\n"
-    "  if (!moves || !STOPS[at].rides.length) return rest();\n"
-    "  travel(STOPS[at]);\n"
-    "  timer = setTimeout(rest, seconds(MOVE));\n"
-    "}\n"
-    "function setPlaying(on) {\n"
-    "  playing = on;\n"
-    "  $('play').textContent = on ? 'Pause' : 'Play';\n"
-    "}\n"
-    "const jump = to => { setPlaying(false); go(to); };\n"
-    "const back = () => jump(at - 1), next = () => jump(at + 1);\n"
-    "const play = () => { setPlaying(!playing); go((at + playing) % STOPS.length, playing); };\n"
-    "const KEYS = {ArrowLeft: back, PageUp: back, ArrowRight: next, PageDown: next, ' ': play,\n"
-    "              Home: () => jump(0), End: () => jump(STOPS.length)};\n"
-    "addEventListener('keydown', event => {\n"
-    "  if (!KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;\n"
-    "  event.preventDefault();\n"
-    "  document.activeElement.blur();\n"
-    "  KEYS[event.key]();\n"
-    "});\n"
-    "$('back').onclick = back;\n"
-    "$('next').onclick = $('stage').onclick = next;\n"
-    "$('play').onclick = play;\n"
-    "$('seek').max = STOPS.length - 1;\n"
-    "$('seek').oninput = () => jump(+$('seek').value);\n"
-    "go(0);\n";
+// The text that replaces {{name}} in page.html.
+typedef struct {
+    const char *name, *text;
+} PageField;
 
 typedef struct {
-    Text shapes, stops;
+    Text title, svg_tag, first_frame, shapes, stops;
     Map numbers; // the hash of a shape's SVG to its number, plus 1
 } PageWriter;
 
@@ -126,7 +58,7 @@ static void add_stop(PageWriter *page, Player *player) {
     player->controls.progress = player->controls.progress < 1 ? LATE_PROGRESS : 1;
     const Scene *scene = player_build(player);
     const Tween *tweens = scene->tweens.items;
-    text_print(&page->stops, "{rides:[");
+    text_print(&page->stops, "{tweens:[");
     for (size_t i = 0; i < scene->tweens.count; i++)
         add_tween(page, scene, &tweens[i]);
     text_print(&page->stops, "],moving:[");
@@ -140,42 +72,70 @@ static void add_stop(PageWriter *page, Player *player) {
     text_print(&page->stops, "]},\n");
 }
 
-// The first frame is written out, for a reader with no scripts.
-static void write_first_frame(Text *out, Player *player) {
-    const Scene *scene = player_build(player);
-    const Theme *theme = player->controls.dark ? &THEME_DARK : &THEME_LIGHT;
-    text_print(out, "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>\n"
-                    "<meta name=viewport content=\"width=device-width\">\n<title>");
+// The first frame is also written out whole, for a browser with scripts turned off.
+static void add_title_and_first_frame(PageWriter *page, Player *player) {
     for (uint32_t side = 0; side < player->cursor_count; side++) {
-        utf8_add_markup(out, player->cursors[side].title);
-        text_print(out, " · ");
+        utf8_add_markup(&page->title, player->cursors[side].title);
+        text_print(&page->title, " · ");
     }
-    text_print(out, "%s</title>\n<style>\n%sbody{background:#%06x;color:#%06x}\n</style>\n",
-               player->cursors->view->title, STYLE, theme->paper & 0xffffff, theme->ink & 0xffffff);
-    text_print(out, "<body><div id=stage>");
-    svg_open(out, scene);
-    text_print(out, "<g id=\"frame\">\n");
+    utf8_add_markup(&page->title, player->cursors->view->title);
+    const Scene *scene = player_build(player);
+    svg_open(&page->svg_tag, scene);
     for (size_t i = 0; i < scene->shapes.count; i++)
-        svg_shape(out, scene, &scene->shapes.items[i]);
-    text_print(out, "</g></svg></div>\n%s", CONTROLS);
+        svg_shape(&page->first_frame, scene, &scene->shapes.items[i]);
+}
+
+// Only the template is searched for fields, so braces in the user's source stay as they are.
+static void fill_template(Text *out, const PageField *fields, size_t count) {
+    const char *rest = page_html;
+    for (const char *start; (start = strstr(rest, "{{"));) {
+        const PageField *field = fields;
+        while (field < fields + count &&
+               !text_starts_with(start, phrase("{{%s}}", field->name).text))
+            field++;
+        assert(field < fields + count);
+        text_print(out, "%.*s%s", (int)(start - rest), rest, field->text);
+        rest = start + strlen(field->name) + strlen("{{}}");
+    }
+    text_print(out, "%s", rest);
+}
+
+static void write_page(Text *out, const PageWriter *page, const Controls *controls) {
+    const Theme *theme = controls->dark ? &THEME_DARK : &THEME_LIGHT;
+    Phrase background = phrase("%06x", theme->paper & 0xffffff);
+    Phrase foreground = phrase("%06x", theme->ink & 0xffffff);
+    Phrase move_seconds = phrase("%g", MOVE_SECONDS / controls->speed);
+    Phrase rest_seconds = phrase("%g", REST_SECONDS / controls->speed);
+    const PageField fields[] = {
+        {"title", text_string(&page->title)},
+        {"style", page_css},
+        {"background", background.text},
+        {"foreground", foreground.text},
+        {"svg_tag", text_string(&page->svg_tag)},
+        {"first_frame", text_string(&page->first_frame)},
+        {"shapes", text_string(&page->shapes)},
+        {"move_seconds", move_seconds.text},
+        {"rest_seconds", rest_seconds.text},
+        {"stops", text_string(&page->stops)},
+        {"script", page_js},
+    };
+    fill_template(out, fields, COUNT_OF(fields));
 }
 
 bool export_html(Player *player, uint32_t steps, const char *path, Error *error) {
     PageWriter page = {0};
-    Text out = {0};
-    write_first_frame(&out, player);
+    add_title_and_first_frame(&page, player);
     player_replay(player);
     add_stop(&page, player);
     for (; steps > 0 && player_step(player, 1); steps--)
         add_stop(&page, player);
-    text_print(&out, "<template id=shapes><svg>\n%s</svg></template>\n", text_string(&page.shapes));
-    text_print(&out, "<script>\nconst MOVE = %g, REST = %g, STOPS = [\n%s];\n%s</script>\n",
-               MOVE_SECONDS / player->controls.speed, REST_SECONDS / player->controls.speed,
-               page.stops.bytes, SCRIPT);
+    Text out = {0};
+    write_page(&out, &page, &player->controls);
     bool written = file_write(path, out.bytes, out.length, error);
-    text_free(&page.shapes);
-    text_free(&page.stops);
+    Text *texts[] = {&out,         &page.title, &page.svg_tag, &page.first_frame,
+                     &page.shapes, &page.stops};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        text_free(texts[i]);
     map_free(&page.numbers);
-    text_free(&out);
     return written;
 }
