@@ -3,12 +3,13 @@
 
 #include "tracer/base/alloc.h"
 #include "tracer/base/map.h"
+#include "tracer/base/utf8.h"
 
 #include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
 #include <math.h>
 
-enum { MEASURING_SIZE = 1000, CACHED_GLYPHS = 20000, REPLACEMENT = 0xfffd, ASCII = 128 };
+enum { MEASURING_SIZE = 1000, CACHED_GLYPHS = 20000, ASCII = 128 };
 
 typedef struct {
     FcFontSet *candidates; // best first
@@ -30,21 +31,6 @@ static const char *const PATTERNS[FONT_COUNT] = {
     "DejaVu Sans Mono,monospace:weight=80:slant=0",
     "DejaVu Sans Mono,monospace:weight=200:slant=0",
 };
-
-uint32_t next_character(const char **text) {
-    const unsigned char *bytes = (const unsigned char *)(*text)++;
-    if (bytes[0] < 0x80)
-        return bytes[0];
-    int more = bytes[0] >= 0xf0 ? 3 : bytes[0] >= 0xe0 ? 2 : bytes[0] >= 0xc0 ? 1 : 0;
-    uint32_t character = bytes[0] & (0x3fU >> more);
-    for (int i = 1; i <= more; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return REPLACEMENT;
-        character = character << 6 | (bytes[i] & 0x3fU);
-    }
-    *text += more;
-    return more ? character : REPLACEMENT;
-}
 
 static TTF_Font *open_candidate(Typeface *typeface, int index) {
     FcPattern *pattern = typeface->candidates->fonts[index];
@@ -170,7 +156,7 @@ double fonts_advance(Fonts *fonts, Font font, uint32_t character) {
 double fonts_measure(Fonts *fonts, Font font, const char *text, size_t length) {
     double width = 0;
     for (const char *end = text + length; text < end;)
-        width += fonts_advance(fonts, font, next_character(&text));
+        width += fonts_advance(fonts, font, utf8_next(&text));
     return width;
 }
 

@@ -32,7 +32,4 @@ double fonts_measure(Fonts *fonts, Font font, const char *text, size_t length);
 // Holds until the next call.
 const Glyph *fonts_glyph(Fonts *fonts, Font font, uint32_t character, double pixels, int phase);
 
-// Decodes one character of UTF-8 and moves past it. A stray byte gives U+FFFD.
-uint32_t next_character(const char **text);
-
 #endif

@@ -1,6 +1,8 @@
 // The software renderer. SDL2 has no anti-aliased shapes, so coverage is worked out here.
 #include "viz/draw/raster.h"
 
+#include "tracer/base/utf8.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -202,7 +204,7 @@ static void paint_text(const Painter *painter, const Scene *scene, const Shape *
     double size = shape->box.height * painter->scale, pen = shape->box.x * painter->scale;
     int baseline = round_down(shape_baseline(shape) * painter->scale + 0.5);
     for (const char *text = shape_string(scene, shape); *text;) {
-        uint32_t character = next_character(&text);
+        uint32_t character = utf8_next(&text);
         int x = round_down(pen);
         if (character != ' ') {
             const Glyph *glyph = fonts_glyph(scene->fonts, shape->font, character, size,

@@ -1,6 +1,8 @@
 // Adds shapes to a scene, fits text into the room it has, and finds the shape at a point.
 #include "viz/draw/scene.h"
 
+#include "tracer/base/utf8.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -129,7 +131,7 @@ static size_t fitting_length(const Scene *scene, TextStyle style, const char *te
                              double max_width) {
     const char *end = text;
     for (const char *next = text; *next && *next != '\n'; end = next) {
-        max_width -= style.size * fonts_advance(scene->fonts, style.font, next_character(&next));
+        max_width -= style.size * fonts_advance(scene->fonts, style.font, utf8_next(&next));
         if (max_width < -SLACK)
             break;
     }
@@ -146,7 +148,7 @@ size_t scene_fit(const Scene *scene, TextStyle style, const char *text) {
     if (length > 0)
         return length;
     const char *next = text;
-    next_character(&next);
+    utf8_next(&next);
     return (size_t)(next - text);
 }
 
@@ -154,11 +156,11 @@ size_t scene_fit(const Scene *scene, TextStyle style, const char *text) {
 static void add_printable(Scene *scene, const char *text, size_t length) {
     for (const char *end = text + length; text < end;) {
         const char *start = text;
-        uint32_t character = next_character(&text);
+        uint32_t character = utf8_next(&text);
         if (character < ' ' || character == 0x7f)
             text_add(&scene->strings, " ", 1);
         else if (character >= 0xfffd && character <= 0xffff)
-            text_add(&scene->strings, "\xef\xbf\xbd", 3);
+            text_print(&scene->strings, UTF8_REPLACEMENT);
         else
             text_add(&scene->strings, start, (size_t)(text - start));
     }

@@ -1,4 +1,5 @@
 // The source panel: the lines at the cursor, what each costs, and on request their PTX.
+#include "tracer/base/utf8.h"
 #include "viz/frame/panels.h"
 #include "viz/model/request.h"
 
@@ -121,9 +122,14 @@ static char *expand_line(const char *start, size_t length) {
     Text line = {0};
     while (length > 0 && strchr(" \t", start[length - 1]))
         length--;
-    for (size_t i = 0; i < length && (i < LINE_BYTES || (start[i] & 0xc0) == 0x80); i++)
-        text_add(&line, start[i] == '\t' ? "    " : start + i,
-                 start[i] == '\t' ? 4 - line.length % 4 : 1);
+    for (const char *next = start; next < start + length && next - start < LINE_BYTES;) {
+        const char *character = next;
+        utf8_next(&next);
+        if (*character == '\t')
+            text_add(&line, "    ", 4 - line.length % 4);
+        else
+            text_add(&line, character, (size_t)(next - character));
+    }
     text_print(&line, "%s", length > LINE_BYTES ? "…" : "");
     return text_take(&line);
 }

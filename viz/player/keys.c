@@ -1,4 +1,5 @@
 // What each key does. One table binds the keys and lists them for `?`.
+#include "tracer/base/utf8.h"
 #include "viz/player/navigate.h"
 #include "viz/player/player.h"
 
@@ -124,12 +125,11 @@ static void go_to_prompted_cell(Player *player) {
 static void edit_prompt(Player *player, const char *key) {
     size_t length = strlen(player->prompt_text);
     const char *rest = key;
-    next_character(&rest);
+    if (*rest)
+        utf8_next(&rest);
     player->prompting = strcmp(key, "Return") != 0 && strcmp(key, "Escape") != 0;
-    if (strcmp(key, "Backspace") == 0) {
-        while (length > 0 && (player->prompt_text[--length] & 0xc0) == 0x80)
-            continue;
-        player->prompt_text[length] = '\0';
+    if (strcmp(key, "Backspace") == 0 && length > 0) {
+        player->prompt_text[utf8_prefix_length(player->prompt_text, length, length - 1)] = '\0';
     } else if (!*rest && length + strlen(key) < sizeof player->prompt_text) {
         memcpy(player->prompt_text + length, key, strlen(key) + 1);
     }

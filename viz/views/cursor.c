@@ -1,6 +1,7 @@
 // Keeps a deck's take, flow, stops and caption true to its cursor.
 #include "viz/views/cursor.h"
 
+#include "tracer/base/utf8.h"
 #include "viz/model/describe.h"
 #include "viz/views/view.h"
 
@@ -8,6 +9,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const ReelKernel *cursor_kernel(const ViewCursor *cursor) {
     if (cursor->launch == REEL_NONE)
@@ -61,12 +63,9 @@ void cursor_add_stop(ViewCursor *cursor, uint32_t first, uint32_t last, uint32_t
     assert(cursor->stops.count == 0 || cursor->stops.items[cursor->stops.count - 1].last < first);
     Stop *stop = LIST_ADD(cursor->stops);
     *stop = (Stop){.first = first, .last = last, .tone = tone};
-    int length = (int)sizeof stop->label - 4;
-    if (snprintf(stop->label, sizeof stop->label, "%s", label) <= length)
-        return;
-    while (length > 0 && (label[length] & 0xc0) == 0x80)
-        length--;
-    snprintf(stop->label + length, 4, "…");
+    size_t length = utf8_prefix_length(label, strlen(label), sizeof stop->label - sizeof "…");
+    snprintf(stop->label, sizeof stop->label, "%.*s%s", (int)length, label,
+             label[length] ? "…" : "");
 }
 
 static void write_caption(ViewCursor *cursor) {
