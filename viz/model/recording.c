@@ -8,21 +8,36 @@
 // How far outside an array an access may be and still be counted from it.
 enum { NEAR_BYTES = 1 << 16 };
 
+typedef struct {
+    uint32_t step, round, event;
+} EventSortKey;
+
 // What follows a step's last round, such as the way to the barrier, is played with that round.
 static uint32_t round_of(const ReelBlock *block, const ReelEvent *event) {
     uint32_t rounds = block->steps.items[event->step].rounds;
     return event->round < rounds ? event->round : rounds - (rounds > 0);
 }
 
-static int compare_events(const void *left, const void *right, void *context) {
-    const ReelBlock *block = context;
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    const ReelEvent *first = &block->events.items[a], *second = &block->events.items[b];
-    if (first->step != second->step)
-        return first->step < second->step ? -1 : 1;
-    if (round_of(block, first) != round_of(block, second))
-        return round_of(block, first) < round_of(block, second) ? -1 : 1;
-    return (a > b) - (a < b);
+static int compare_event_keys(const void *left, const void *right) {
+    const EventSortKey *a = left, *b = right;
+    if (a->step != b->step)
+        return a->step < b->step ? -1 : 1;
+    if (a->round != b->round)
+        return a->round < b->round ? -1 : 1;
+    return (a->event > b->event) - (a->event < b->event);
+}
+
+static void sort_events(BlockRecording *recording) {
+    EventSortKey *keys = alloc_zeroed(recording->length, sizeof *keys);
+    for (uint32_t i = 0; i < recording->length; i++) {
+        const ReelEvent *event = &recording->block.events.items[i];
+        keys[i] = (EventSortKey){event->step, round_of(&recording->block, event), i};
+    }
+    qsort(keys, recording->length, sizeof *keys, compare_event_keys);
+    recording->order = alloc_zeroed(recording->length, sizeof *recording->order);
+    for (uint32_t i = 0; i < recording->length; i++)
+        recording->order[i] = keys[i].event;
+    free(keys);
 }
 
 static uint32_t busy_lanes(const ReelBlock *block, const ReelEvent *event) {
@@ -109,11 +124,7 @@ BlockRecording *recording_open(const Reel *reel, uint32_t launch, size_t index, 
         return NULL;
     }
     recording->length = (uint32_t)recording->block.events.count;
-    recording->order = alloc_zeroed(recording->length, sizeof *recording->order);
-    for (uint32_t i = 0; i < recording->length; i++)
-        recording->order[i] = i;
-    qsort_r(recording->order, recording->length, sizeof *recording->order, compare_events,
-            &recording->block);
+    sort_events(recording);
     find_rounds(recording);
     choose_hues(recording);
     return recording;
