@@ -26,10 +26,10 @@ struct Fonts {
 };
 
 static const char *const PATTERNS[FONT_COUNT] = {
-    "Inter,DejaVu Sans,sans-serif:weight=80:slant=0:width=100",
-    "Inter,DejaVu Sans,sans-serif:weight=180:slant=0:width=100",
-    "DejaVu Sans Mono,monospace:weight=80:slant=0",
-    "DejaVu Sans Mono,monospace:weight=200:slant=0",
+    [FONT_TEXT] = "Inter,DejaVu Sans,sans-serif:weight=80:slant=0:width=100",
+    [FONT_BOLD] = "Inter,DejaVu Sans,sans-serif:weight=180:slant=0:width=100",
+    [FONT_CODE] = "DejaVu Sans Mono,monospace:weight=80:slant=0",
+    [FONT_CODE_BOLD] = "DejaVu Sans Mono,monospace:weight=200:slant=0",
 };
 
 static TTF_Font *open_candidate(Typeface *typeface, int index) {

@@ -5,8 +5,12 @@
 
 #include <math.h>
 
-static const char *const CLASSES[FONT_COUNT] = {"reel-text", "reel-bold", "reel-code",
-                                                "reel-code-bold"};
+static const char *const CLASSES[FONT_COUNT] = {
+    [FONT_TEXT] = "reel-text",
+    [FONT_BOLD] = "reel-bold",
+    [FONT_CODE] = "reel-code",
+    [FONT_CODE_BOLD] = "reel-code-bold",
+};
 
 static void write_paint(Text *out, const char *name, Color color) {
     if (!color) {
@@ -95,7 +99,8 @@ void svg_open(Text *out, const Scene *scene) {
         text_print(out, ".%s{font-family:\"", CLASSES[font]);
         utf8_add_markup(out, fonts_family(scene->fonts, font));
         text_print(out, "\",%s;font-weight:%d}\n",
-                   font >= FONT_CODE ? "Menlo,Consolas,monospace" : "Helvetica,Arial,sans-serif",
+                   font == FONT_CODE || font == FONT_CODE_BOLD ? "Menlo,Consolas,monospace"
+                                                               : "Helvetica,Arial,sans-serif",
                    font == FONT_BOLD || font == FONT_CODE_BOLD ? 600 : 400);
     }
     text_print(out, "</style>\n<rect width=\"100%%\" height=\"100%%\"");

@@ -15,11 +15,19 @@ static void describe_block_omissions(Text *out, const ViewCursor *cursor) {
 
 static void describe_omissions(Text *out, const ViewCursor *cursor) {
     static const char *const OUTCOMES[LAUNCH_OUTCOME_COUNT] = {
-        "", "A fault stopped this launch. ", "This launch never ended. ",
-        "This launch was interrupted. ", "This launch met something that warpreel lacks. "};
+        [LAUNCH_COMPLETED] = "",
+        [LAUNCH_FAULTED] = "A fault stopped this launch. ",
+        [LAUNCH_HUNG] = "This launch never ended. ",
+        [LAUNCH_INTERRUPTED] = "This launch was interrupted. ",
+        [LAUNCH_UNSUPPORTED] = "This launch met something that warpreel lacks. ",
+    };
     static const char *const ENDINGS[ENDING_COUNT] = {
-        "", "The program crashed. ", "The run was interrupted. ", "The run timed out. ",
-        "The run was cut short. "};
+        [ENDING_EXITED] = "",
+        [ENDING_CRASHED] = "The program crashed. ",
+        [ENDING_INTERRUPTED] = "The run was interrupted. ",
+        [ENDING_TIMED_OUT] = "The run timed out. ",
+        [ENDING_REFUSED] = "The run was cut short. ",
+    };
     const Reel *reel = cursor->reel;
     const ReelLaunch *launch =
         cursor->launch == REEL_NONE ? NULL : &reel->launches.items[cursor->launch];

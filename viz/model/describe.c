@@ -32,8 +32,12 @@ static void describe_sources(Text *out, const DataflowGraph *flow, const FlowNod
 }
 
 void describe_cell(Text *out, const DataflowGraph *flow, uint32_t slot, uint32_t strip) {
-    static const char *const ACTIONS[] = {"first read", "written", "updated atomically",
-                                          "offered to a shuffle"};
+    static const char *const NODE_ACTIONS[] = {
+        [NODE_INPUT] = "first read",
+        [NODE_STORED] = "written",
+        [NODE_ATOMIC] = "updated atomically",
+        [NODE_SHUFFLED] = "offered to a shuffle",
+    };
     Phrase name = flow_slot_name(flow, &flow->strips.items[strip], slot);
     uint32_t index = flow_version(flow, slot, strip, REEL_NONE);
     if (index == REEL_NONE) {
@@ -51,7 +55,7 @@ void describe_cell(Text *out, const DataflowGraph *flow, uint32_t slot, uint32_t
     const FlowNode *node = &flow->nodes.items[index];
     const BlockRecording *recording = flow->parts[node->part].recording;
     text_print(out, "%s = %s, %s by %s of block %" PRIu64, name.text,
-               flow_node_value(flow, index, ALL_DIGITS).text, ACTIONS[node->kind],
+               flow_node_value(flow, index, ALL_DIGITS).text, NODE_ACTIONS[node->kind],
                format_index("thread", node->thread, recording->launch->block).text,
                recording->block_index);
     if (flow->part_count > 1)
@@ -151,9 +155,20 @@ void describe_line(Text *out, const Reel *reel, ReelLocation location, const Ree
 
 void describe_event(Text *out, const BlockRecording *recording, const ReelEvent *event) {
     static const char *const ACTIONS[EVENT_KIND_COUNT] = {
-        "run",          "load",           "store",  "make an atomic update", "shuffle",
-        "vote",         "reach a branch", "select", "reach the barrier",     "reach __syncwarp",
-        "pass a fence", "enter a phase",  "exit"};
+        [EVENT_INSTRUCTIONS] = "run",
+        [EVENT_LOAD] = "load",
+        [EVENT_STORE] = "store",
+        [EVENT_ATOMIC] = "make an atomic update",
+        [EVENT_SHUFFLE] = "shuffle",
+        [EVENT_VOTE] = "vote",
+        [EVENT_BRANCH] = "reach a branch",
+        [EVENT_SELECT] = "select",
+        [EVENT_BARRIER] = "reach the barrier",
+        [EVENT_WARP_SYNC] = "reach __syncwarp",
+        [EVENT_FENCE] = "pass a fence",
+        [EVENT_PHASE] = "enter a phase",
+        [EVENT_EXIT] = "exit",
+    };
     uint32_t lane = lanes_first(event->mask);
     text_print(out, "Warp %u, line %u: %u of its lanes %s", event->warp,
                recording_location(recording, event).line, lanes_count(event->mask),

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { NAMED_ARRAYS = 3 };
+enum { TALLY_READ, TALLY_WRITE, TALLY_UPDATE, TALLY_COUNT }; // in the order of the sentence
 
 // The cells that a round reads, writes or updates.
 typedef struct {
@@ -14,9 +15,9 @@ typedef struct {
 } AccessTally;
 
 typedef struct {
-    AccessTally tallies[3]; // by event kind, from EVENT_LOAD
-    uint32_t receivers;     // of another lane's value
-    int distance;           // to that lane, from the first taker
+    AccessTally tallies[TALLY_COUNT];
+    uint32_t receivers; // of another lane's value
+    int distance;       // to that lane, from the first taker
     bool same_distance, same_way, same_source;
     uint32_t source;
 } RoundActivity;
@@ -78,18 +79,22 @@ static Phrase name_sources(const RoundActivity *activity) {
 static void describe_activity(Text *out, const RoundActivity *activity, uint32_t busy) {
     const char *ending = busy == 1 ? "s" : "";
     bool all_receive = activity->receivers >= busy;
-    static const char *const VERBS[] = {"read", "write", "atomically update"};
-    Phrase clauses[4], read = name_arrays(&activity->tallies[0]);
+    static const char *const VERBS[] = {
+        [TALLY_READ] = "read",
+        [TALLY_WRITE] = "write",
+        [TALLY_UPDATE] = "atomically update",
+    };
+    Phrase clauses[4], read = name_arrays(&activity->tallies[TALLY_READ]);
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(VERBS); i++) {
         const AccessTally *tally = &activity->tallies[i];
-        if (i == 1 && all_receive)
+        if (i == TALLY_WRITE && all_receive)
             clauses[count++] =
                 phrase("take%s a value from %s", ending, name_sources(activity).text);
         if (tally->cells.count == 0)
             continue;
-        bool same_arrays =
-            i > 0 && count == 1 && !all_receive && strcmp(read.text, name_arrays(tally).text) == 0;
+        bool same_arrays = i != TALLY_READ && count == 1 && !all_receive &&
+                           strcmp(read.text, name_arrays(tally).text) == 0;
         clauses[count++] =
             same_arrays
                 ? phrase("%s%s %s", VERBS[i], ending, count_words(tally->cells.count).text)
@@ -133,8 +138,11 @@ void describe_round(Text *out, const BlockRecording *recording, const BlockRound
     RoundActivity activity = {0};
     for (uint32_t position = round->first; position <= round->last; position++) {
         const ReelEvent *event = recording_event(recording, position);
+        size_t tally = event->kind == EVENT_LOAD    ? TALLY_READ
+                       : event->kind == EVENT_STORE ? TALLY_WRITE
+                                                    : TALLY_UPDATE;
         if (event_is_access(event))
-            tally_access(&activity.tallies[event->kind - EVENT_LOAD], recording, event);
+            tally_access(&activity.tallies[tally], recording, event);
         else if (event->kind == EVENT_SHUFFLE)
             tally_shuffle(&activity, recording, event);
     }
