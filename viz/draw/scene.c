@@ -3,6 +3,7 @@
 
 #include "tracer/base/utf8.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,7 @@ double scene_height_shrink(int width, int height) {
 }
 
 void scene_begin(Scene *scene, int width, int height, double text_size, Color background) {
+    assert(scene->fonts && width > 0 && height > 0 && text_size > 0);
     scene->scale = fmin(width / USUAL_WIDTH, height / USUAL_HEIGHT) * text_size;
     scene->width = width / scene->scale;
     scene->height = height / scene->scale;
@@ -108,11 +110,15 @@ Shape *scene_triangle(Scene *scene, Point a, Point b, Point c, Color fill) {
 }
 
 void scene_tag(Scene *scene, TargetKind kind, uint32_t index, uint32_t within) {
+    assert(scene->shapes.count > 0);
     scene->shapes.items[scene->shapes.count - 1].target =
         (HitTarget){kind, index, within, scene->side};
 }
 
 void scene_tween(Scene *scene, size_t first, const Point path[4], Point at) {
+    // Back ends rely on tweens being in order and apart.
+    assert(first <= scene->shapes.count);
+    assert(scene->tweens.count == 0 || scene->tweens.items[scene->tweens.count - 1].end <= first);
     *LIST_ADD(scene->tweens) =
         (Tween){first, scene->shapes.count, {path[0], path[1], path[2], path[3]}, at};
 }
@@ -232,6 +238,7 @@ uint32_t scene_count_lines(const Scene *scene, TextStyle style, const char *text
 }
 
 const char *shape_string(const Scene *scene, const Shape *shape) {
+    assert(shape->kind == SHAPE_TEXT);
     return scene->strings.bytes + shape->string;
 }
 

@@ -1,6 +1,7 @@
 // Builds a flow, and answers questions about it.
 #include "viz/model/flow.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -32,6 +33,7 @@ void flow_free(DataflowGraph *flow) {
 }
 
 const FlowPart *flow_band_part(const DataflowGraph *flow, uint32_t band) {
+    assert(band < flow->band_count);
     const FlowPart *part = flow_last_part(flow);
     while (part->first_band > band)
         part--;
@@ -44,6 +46,7 @@ const BlockRound *flow_band_round(const DataflowGraph *flow, uint32_t band) {
 }
 
 uint32_t flow_version(const DataflowGraph *flow, uint32_t slot, uint32_t strip, uint32_t position) {
+    assert(slot < flow->cells.count);
     uint32_t low = flow->first_version[slot], high = flow->first_version[slot + 1];
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;

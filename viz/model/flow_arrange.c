@@ -1,6 +1,7 @@
 // Gives each track its slots, in one dimension or two, and puts the strips in order.
 #include "viz/model/flow.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -128,6 +129,7 @@ static void place_node(DataflowGraph *flow, FlowNode *node) {
     const int64_t *slot =
         bsearch(&node->cell, flow->cells.items + track->first_slot,
                 (size_t)track->rows * track->columns, sizeof *slot, compare_cells);
+    assert(slot);
     node->slot = (uint32_t)(slot - flow->cells.items);
     double number = flow_node_number(flow, node);
     if (isfinite(number) && !node->undefined) {

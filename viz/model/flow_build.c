@@ -3,6 +3,7 @@
 
 #include "tracer/base/map.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -14,6 +15,9 @@ enum {
     NODE_EDGES = 3 * LIMIT_ORIGINS,
     FLOW_EDGES = 1 << 23,
 };
+static_assert(FLOW_PARTS <= UINT8_MAX && NODE_EDGES <= UINT16_MAX &&
+                  LIMIT_BLOCK_THREADS <= UINT16_MAX,
+              "a FlowNode holds these in narrow fields");
 
 typedef struct {
     DataflowGraph *flow;

@@ -3,6 +3,7 @@
 
 #include "tracer/base/map.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 // How far outside an array an access may be and still be counted from it.
@@ -109,6 +110,7 @@ static void choose_hues(BlockRecording *recording) {
 }
 
 BlockRecording *recording_open(const Reel *reel, uint32_t launch, size_t index, Error *error) {
+    assert(launch < reel->launches.count && index < reel->launches.items[launch].blocks.count);
     BlockRecording *recording = alloc_zeroed(1, sizeof *recording);
     recording->reel = reel;
     recording->launch_index = launch;
@@ -140,6 +142,7 @@ void recording_free(BlockRecording *recording) {
 }
 
 uint32_t recording_round_at(const BlockRecording *recording, uint32_t position) {
+    assert(position < recording->length);
     uint32_t low = 0, high = (uint32_t)recording->rounds.count - 1;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
@@ -156,6 +159,7 @@ uint32_t recording_launched_lanes(const BlockRecording *recording, uint32_t warp
 }
 
 uint64_t recording_parallel_time(const BlockRecording *recording, uint64_t processors) {
+    assert(processors > 0);
     uint64_t time = 0;
     for (size_t i = 0; i < recording->rounds.count; i++)
         time += (recording->rounds.items[i].busy + processors - 1) / processors;
@@ -178,6 +182,7 @@ const ReelArray *recording_array(const BlockRecording *recording, Space space, u
 }
 
 const ReelLaunch *recorded_launch(const Reel *reel, uint32_t launch) {
+    assert(launch < reel->launches.count);
     const ReelLaunch *own = &reel->launches.items[launch];
     return own->blocks.count == 0 && own->repeats != REEL_NONE ? &reel->launches.items[own->repeats]
                                                                : own;

@@ -8,6 +8,8 @@
 #include "tracer/base/bounds.h"
 #include "tracer/reel/reel.h"
 
+#include <assert.h>
+
 typedef struct {
     uint32_t step, number; // `number` counts within the step
     uint32_t first, last;  // positions
@@ -37,6 +39,7 @@ BlockRecording *recording_open(const Reel *reel, uint32_t launch, size_t index, 
 void recording_free(BlockRecording *recording);
 
 static inline const ReelEvent *recording_event(const BlockRecording *recording, uint32_t position) {
+    assert(position < recording->length);
     return &recording->block.events.items[recording->order[position]];
 }
 

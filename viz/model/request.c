@@ -3,6 +3,8 @@
 
 #include "tracer/model/memory_cost.h"
 
+#include <assert.h>
+
 // The most lanes that ask for one address, or else the number of different addresses.
 static uint64_t count_serialized(const MemoryRequest *request, bool same_address) {
     uint64_t longest = 0, different = 0;
@@ -42,6 +44,7 @@ static void compute_cost(MemoryRequest *request) {
 
 MemoryRequest request_at(const BlockRecording *recording, uint32_t position) {
     const ReelEvent *event = recording_event(recording, position);
+    assert(event_is_access(event));
     MemoryRequest request = {.event = event};
     request.verb = event->kind == EVENT_LOAD    ? "load"
                    : event->kind == EVENT_STORE ? "store"

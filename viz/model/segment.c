@@ -1,6 +1,8 @@
 // Finds where a warp split and rejoined, from the masks of its events.
 #include "viz/model/segment.h"
 
+#include <assert.h>
+
 typedef struct {
     uint32_t live, waiting;
     uint32_t second_path;          // lanes whose latest split left them without its lowest lane
@@ -69,6 +71,7 @@ static void extend(WarpSegment *segment, WarpDivergence *warp, const ReelEvent *
 }
 
 void segments_find(WarpSegments *segments, const BlockRecording *recording, uint32_t warp_index) {
+    assert(warp_index < recording->warps);
     WarpDivergence warp = {.live = recording_launched_lanes(recording, warp_index)};
     set_last_mask(&warp, ALL_LANES);
     segments->count = 0;

@@ -2,6 +2,7 @@
 #include "viz/player/navigate.h"
 #include "viz/player/player.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 static bool check_index(uint64_t index, uint64_t count, const char *noun, const char *owner,
@@ -137,6 +138,7 @@ static Controls controls_for(const ViewOptions *options, bool still) {
 }
 
 bool player_open(Player *player, const ViewOptions *options, bool still, Error *error) {
+    assert(options->reels[0] && options->speed_percent > 0 && options->processors > 0);
     *player = (Player){.controls = controls_for(options, still)};
     player->scene.fonts = fonts_open(error);
     if (!player->scene.fonts)

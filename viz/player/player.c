@@ -1,6 +1,7 @@
 // Steps and plays a player's decks together.
 #include "viz/player/player.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
@@ -20,6 +21,7 @@ static void start_moving(Player *player) {
 }
 
 bool player_move(Player *player, CursorMove *move, int direction) {
+    assert(direction == 1 || direction == -1);
     bool moved = false;
     for (ViewCursor *cursor = player->cursors; cursor < player->cursors + player->cursor_count;
          cursor++) {

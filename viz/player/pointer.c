@@ -2,6 +2,7 @@
 #include "viz/player/navigate.h"
 #include "viz/player/player.h"
 
+#include <assert.h>
 #include <math.h>
 
 // A press that moves less than this is a click.
@@ -43,6 +44,7 @@ void player_pan(Player *player, uint32_t side, Point by) {
 }
 
 void player_click_view(Player *player, HitTarget target) {
+    assert(target.side < player->cursor_count && target.kind >= TARGET_FIRST_OWN);
     ViewCursor *cursor = &player->cursors[target.side];
     const View *view = cursor->view;
     ClickResult result = {0};

@@ -24,6 +24,7 @@ const ReelProfile *cursor_profile(const ViewCursor *cursor) {
 }
 
 const BlockRound *cursor_round(const ViewCursor *cursor) {
+    assert(cursor->recording);
     return &cursor->recording->rounds
                 .items[recording_round_at(cursor->recording, cursor->position)];
 }

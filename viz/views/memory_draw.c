@@ -4,6 +4,7 @@
 #include "viz/views/memory.h"
 #include "viz/views/widgets.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -31,6 +32,7 @@ static uint32_t set_insert(SortedSet *set, uint64_t value) {
     while (index < set->count && set->items[index] < value)
         index++;
     if (index == set->count || set->items[index] != value) {
+        assert(set->count < COUNT_OF(set->items));
         memmove(set->items + index + 1, set->items + index, (set->count++ - index) * sizeof value);
         set->items[index] = value;
     }

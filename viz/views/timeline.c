@@ -134,6 +134,7 @@ static uint32_t row_of(const TimelineChart *chart, const ReelOperation *operatio
     StreamRow wanted = {.key = stream_key(operation)};
     const StreamRow *found = bsearch(&wanted, chart->streams.items, chart->streams.count,
                                      sizeof wanted, compare_streams);
+    assert(found);
     return (uint32_t)(found - chart->streams.items);
 }
 
