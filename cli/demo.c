@@ -70,7 +70,8 @@ static Reel *trace(const DemoRequest *request, const Demo *demo, Error *error) {
     return reel;
 }
 
-// Leaves the reel, if there is one, in `*reel`. A mistake is no failure in a demo that is about it.
+// Stores the reel, if there is one, in `*reel`, and returns an exit status. A finding does not
+// count as a failure in a demo that exists to show it.
 static int record(const DemoRequest *request, const Demo *demo, Reel **reel) {
     Error error;
     *reel = trace(request, demo, &error);
@@ -114,8 +115,8 @@ static bool has_start(const ViewOptions *view_options) {
             view_options->line) != OPTION_UNSET;
 }
 
-// Fills in what the user left open. At another size, the launch that the demo names may not have
-// happened, and its steps may be empty.
+// Takes from the demo whatever the user did not choose. At another input size, the demo's launch
+// may not exist and its step may be empty.
 static void choose_start(ViewOptions *view_options, const Demo *demo, bool is_usual_size) {
     const Reel *reel = view_options->reels[0];
     uint64_t launch = demo->launch == OPTION_UNSET ? 0 : demo->launch;
@@ -140,7 +141,7 @@ static int show_demo(const DemoRequest *request, const Demo *demo) {
     const char *beside = request->beside ? request->beside : demo->beside;
     if (*beside && !request->alone && !wants_reel(request)) {
         demos[1] = gallery_find(&request->gallery, beside, &error);
-        // A kit may have withheld the demo's own pair.
+        // A kit may leave out the demo that this one is usually compared with.
         if (!demos[1] && request->beside)
             return command_fail("%s: %s", demo->path, error.message);
     }

@@ -26,7 +26,8 @@ static char *demo_name(const char *spelling) {
     return name;
 }
 
-// The rest of the first line of the opening comment that starts with `prefix`; else empty.
+// Finds the line of the opening comment that starts with `prefix`, and returns the rest of it as a
+// new string, which is empty if there is no such line.
 static char *comment_after(const char *source, const char *prefix) {
     while (text_starts_with(source, "//")) {
         if (text_starts_with(source, prefix)) {

@@ -12,20 +12,21 @@ typedef struct {
     char *summary;               // the file's first line
     char *lesson;                // "5.6", which orders the gallery
     char *beside;                // the demo to compare it with
-    char *flags;                 // for the compiler, between spaces
+    char *flags;                 // for the compiler, separated by spaces
     char *finding;               // the kind of mistake that it exists to show
     char *view;                  // a name from viz/views/table.h
-    uint64_t launch, step, warp; // to open at, or UNCHOSEN
-    bool last_block;             // of that launch, or the first, in place of block 0
+    uint64_t launch, step, warp; // to open at, or OPTION_UNSET
+    bool last_block;             // open at the launch's last block, not block 0
     uint32_t devices;
-} Demo; // A string that the comment does not give is empty.
+} Demo; // A string that the comment lacks is empty.
 
 typedef LIST(Demo) Gallery;
 
-// Free the gallery after a failure too.
+// Call gallery_free even if this fails.
 bool gallery_read(Gallery *gallery, Error *error);
 void gallery_free(Gallery *gallery);
-// The demo with this name, or the only one that has it as a part. Else the error says which fit.
+// The demo with this name, or the only one whose name contains it. Otherwise NULL, with an error
+// that lists the matches.
 const Demo *gallery_find(const Gallery *gallery, const char *name, Error *error);
 
 #endif

@@ -19,7 +19,7 @@ bool trace_source_is_program(const char *path) {
     return text_ends_with(path, ".cu");
 }
 
-// Looking, unlike inotify, also works on the Windows drives of WSL and over a network.
+// Polling with stat, unlike inotify, also works on WSL's Windows drives and on network drives.
 static uint64_t file_fingerprint(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -78,7 +78,7 @@ static bool start_tracing(TraceSource *source, Error *error) {
     return started;
 }
 
-// The first line that speaks of an error, and otherwise the last.
+// Quotes the first line that contains "error", or else the last line.
 static void quote_error(const TraceSource *source, const char *messages, Error *error) {
     const char *line = messages;
     for (size_t length; (length = strcspn(line, "\n")), line[length] && line[length + 1];

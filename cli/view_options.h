@@ -6,7 +6,8 @@
 #include "tracer/base/phrase.h"
 #include "viz/player/options.h"
 
-// A command's help, with that of these options between its two parts. The caller frees it.
+// Returns a command's help: `before`, the help for these options, then `after`. The caller frees
+// it.
 char *view_options_help(const char *before, const char *after);
 // Takes the next word if it is one of these options.
 bool view_options_take(ViewOptions *view_options, Options *options);

@@ -55,7 +55,7 @@ void view_request_check(const ViewRequest *request, Options *options) {
                      request->run.count ? request->run.items[0] : "--");
 }
 
-// The block and the launch that are to be shown are also to be recorded.
+// Asks `run` to record the launch and the block that will be shown.
 static void add_run_options(const ViewRequest *request, Words *run) {
     words_append(run, &request->run);
     if (request->view_options.launch != OPTION_UNSET)

@@ -21,11 +21,11 @@ typedef struct {
 } ViewRequest;
 
 ViewRequest view_request_new(void);
-// Takes the next word, which the command itself does not know, or rejects it.
+// Takes the next word, or rejects it. Call it for words that the command itself does not know.
 void view_request_take(ViewRequest *request, Options *options);
-// Once all words are taken: stops the options if they do not go together.
+// Call it after the last word. Reports a usage error if the options do not go together.
 void view_request_check(const ViewRequest *request, Options *options);
-// Reads or traces each side, and completes the showing.
+// Reads or traces each side, and puts its reel and title in `view_options`.
 bool view_request_open(ViewRequest *request, Error *error);
 void view_request_free(ViewRequest *request);
 

@@ -9,13 +9,13 @@ const Shape *frame_find_text(const Scene *scene, const char *part);
 // The text whose middle is in a box; empty when there is none.
 const char *frame_text_in(const Scene *scene, Box box);
 const Shape *frame_find_target(const Scene *scene, TargetKind kind, uint32_t index);
-// Describes the first text that leaves the frame or overlaps another, and gives whether one does.
+// Describes the first text that leaves the frame or overlaps another. Returns whether there is one.
 bool frame_has_fault(const Scene *scene, Text *fault);
 
 // Looks for such faults in each view, at some stops, in frames of several sizes and settings.
-// `thorough` tries more of them. Gives the number of frames tried.
+// `thorough` tries more of them. Returns the number of frames tried.
 uint32_t check_layouts(const ViewOptions *options, bool thorough, Text *faults);
-// Sends keys, clicks and turns of the wheel at random, and paints some of the frames.
+// Sends random keys, clicks and wheel movements, and paints some of the frames.
 void send_random_input(Player *player, uint64_t seed, uint32_t count);
 
 #endif

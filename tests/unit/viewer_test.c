@@ -39,7 +39,7 @@ static void open_player(const Reel *reel, const Reel *other) {
     player_build(&player);
 }
 
-// Presses keys, named between spaces, and lets each move finish.
+// Presses keys, whose names are separated by spaces, and lets each move finish.
 static void press(const char *keys) {
     for (; *keys; keys += strcspn(keys, " "), keys += *keys == ' ') {
         player_press(&player, phrase("%.*s", (int)strcspn(keys, " "), keys).text);
@@ -381,7 +381,7 @@ TEST(a_slanted_line_has_soft_edges) {
 
 TEST(chinese_comes_from_a_font_that_has_it) {
     open_player(traced(BLELLOCH, NULL), NULL);
-    // No font has the last of the private characters, so it draws as the box for a missing one.
+    // No font has the last private-use character, so it is drawn as the missing-glyph box.
     Fonts *fonts = player.scene.fonts;
     EXPECT(fonts_advance(fonts, FONT_CODE, 0x524d) >
            1.5 * fonts_advance(fonts, FONT_CODE, 0x10fffd));

@@ -21,7 +21,7 @@ struct Fonts {
     FcConfig *config;
     Typeface typefaces[FONT_COUNT];
     Map advances;      // font and character to thousandths of an em, plus 1
-    Map glyph_indexes; // font, character, size and phase to a place in `glyphs`, plus 1
+    Map glyph_indexes; // font, character, size and phase to an index in `glyphs`, plus 1
     LIST(Glyph *) glyphs;
 };
 
@@ -164,7 +164,7 @@ static int whole_pixels(int phases) {
     return (int)floor((double)phases / GLYPH_PHASES);
 }
 
-// Averages a drawing that is GLYPH_PHASES times too large, whose corner is at (left, top).
+// Downsamples a glyph that was drawn GLYPH_PHASES times too large, with its corner at (left, top).
 static Glyph *shrink(const SDL_Surface *large, int left, int top) {
     Glyph shape = {.left = whole_pixels(left), .top = whole_pixels(top)};
     shape.width = large->w / GLYPH_PHASES + 2;

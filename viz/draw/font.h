@@ -29,7 +29,7 @@ const char *fonts_family(const Fonts *fonts, Font font);
 // In ems.
 double fonts_advance(Fonts *fonts, Font font, uint32_t character);
 double fonts_measure(Fonts *fonts, Font font, const char *text, size_t length);
-// Holds until the next call.
+// The result is valid until the next call.
 const Glyph *fonts_glyph(Fonts *fonts, Font font, uint32_t character, double pixels, int phase);
 
 #endif

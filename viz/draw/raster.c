@@ -48,7 +48,7 @@ static inline uint32_t weight_of(Color color, double coverage) {
 
 static void blend_run(Color *pixels, int count, Color color, uint32_t weight) {
     if (weight == 256) {
-        // Doubling lets memcpy do long runs at its own speed.
+        // Copying in doubling chunks lets memcpy fill long runs quickly.
         int done = smaller(count, 16);
         for (int i = 0; i < done; i++)
             pixels[i] = color;
@@ -104,7 +104,7 @@ static void paint_box(const Painter *painter, Box box, double radius, double rin
     }
 }
 
-// A box with square corners and edges on whole pixels, of which a summary has thousands.
+// A fast path for a square-cornered box, snapped to whole pixels. A zoomed-out view has thousands.
 static void paint_block(const Painter *painter, Box box, Color color) {
     int left = round_down(box.x + 0.5), top = round_down(box.y + 0.5);
     int right = smaller(painter->right, larger(left + 1, round_down(box_right(box) + 0.5)));

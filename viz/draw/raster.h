@@ -1,4 +1,4 @@
-// Paints a scene into pixels, anti-aliased. The window, PNG files and films all show these pixels.
+// Paints a scene into pixels, anti-aliased. The window, PNG files and videos all show these pixels.
 #ifndef WARPREEL_VIZ_DRAW_RASTER_H
 #define WARPREEL_VIZ_DRAW_RASTER_H
 

@@ -1,4 +1,4 @@
-// Adds shapes to a scene, fits text into the room it has, and finds the shape at a point.
+// Adds shapes to a scene, fits text to a width, and finds the shape at a point.
 #include "viz/draw/scene.h"
 
 #include "tracer/base/utf8.h"
@@ -10,10 +10,10 @@
 #include <string.h>
 
 static const char ELLIPSIS[] = "…";
-// Leeway for lengths that were equal before rounding.
+// The tolerance for rounding errors in lengths.
 static const double SLACK = 0.01;
 
-// The frame that type is sized for.
+// The size of frame at which one unit is one pixel.
 #define USUAL_WIDTH 1180.0
 #define USUAL_HEIGHT 720.0
 
@@ -116,7 +116,7 @@ void scene_tag(Scene *scene, TargetKind kind, uint32_t index, uint32_t within) {
 }
 
 void scene_tween(Scene *scene, size_t first, const Point path[4], Point at) {
-    // Back ends rely on tweens being in order and apart.
+    // Back ends need tweens to be in order and not to overlap.
     assert(first <= scene->shapes.count);
     assert(scene->tweens.count == 0 || scene->tweens.items[scene->tweens.count - 1].end <= first);
     *LIST_ADD(scene->tweens) =
@@ -158,7 +158,7 @@ size_t scene_fit(const Scene *scene, TextStyle style, const char *text) {
     return (size_t)(next - text);
 }
 
-// Appends to the scene's strings, with what no font or XML file can hold replaced.
+// Appends to the scene's strings, and replaces characters that a font or XML cannot represent.
 static void add_printable(Scene *scene, const char *text, size_t length) {
     for (const char *end = text + length; text < end;) {
         const char *start = text;
@@ -181,7 +181,7 @@ static double add_text(Scene *scene, Point at, TextStyle style, const char *text
     text_add(&scene->strings, "", 1);
     Box box = {at.x - width * (int)style.align / 2, at.y - style.size / 2, width, style.size};
     Box clip = box_inset(scene->clips.items[scene->clips.count - 1], -SLACK);
-    // Only a view's own clip may drop text: what leaves the frame is a fault, for tests to see.
+    // Only a view's own clip drops text. Text that leaves the frame is a bug, which tests must see.
     bool dropped = clip.width < scene->width &&
                    !(box_contains(clip, (Point){box.x, box.y}) &&
                      box_contains(clip, (Point){box_right(box), box_bottom(box)}));

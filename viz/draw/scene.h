@@ -1,8 +1,7 @@
-// A frame as a list of shapes, painted first to last. Views fill one in; raster.h and svg.h draw
-// it.
+// A frame as a list of shapes, painted first to last. Views fill it in; raster.h and svg.h draw it.
 //
-// Lengths are in units, of which a 16:9 frame with text at its usual size has 1280 by 720.
-// A shape may say what it stands for, which is how the pointer, and tests, find things.
+// Lengths are in units: a 16:9 frame with the default text size is 1280 by 720 units. A shape may
+// have a hit target, which tells the pointer and the tests what it stands for.
 #ifndef WARPREEL_VIZ_DRAW_SCENE_H
 #define WARPREEL_VIZ_DRAW_SCENE_H
 
@@ -66,7 +65,7 @@ typedef struct {
     };
 } Shape;
 
-// Shapes that are travelling along a curve, for a back end that moves them itself.
+// A range of shapes that move along a curve, for a back end that animates them itself.
 typedef struct {
     size_t first, end;
     Point path[4];
@@ -98,16 +97,17 @@ typedef struct {
 
 #define DASH_LENGTH 3.5
 
-// Empties the scene for a frame of so many pixels. A zeroed scene with `fonts` set is ready for it.
+// Empties the scene for a frame of this size in pixels. A new scene is all zero but for `fonts`.
 void scene_begin(Scene *scene, int width, int height, double text_size, Color background);
-// By how much a frame's height, rather than its width, makes its type smaller: 1 or more.
+// How many times smaller a frame's text is than its width alone would make it. It is over 1 for a
+// wide, low frame, and 1 otherwise.
 double scene_height_shrink(int width, int height);
 void scene_free(Scene *scene);
 // Keeps the shapes that follow inside a box. Text that it would cut is left out.
 void scene_clip(Scene *scene, Box box);
 void scene_unclip(Scene *scene);
 
-// Each gives the new shape, which holds until the next is added.
+// Each returns the new shape, which is valid until the next one is added.
 Shape *scene_fill(Scene *scene, Box box, double radius, Color fill);
 Shape *scene_outline(Scene *scene, Box box, double radius, Color stroke, double width);
 Shape *scene_dot(Scene *scene, Point center, double radius, Color fill);
@@ -116,27 +116,28 @@ Shape *scene_line(Scene *scene, Point from, Point to, Color stroke, double width
 // A curve that leaves and arrives vertically.
 Shape *scene_link(Scene *scene, Point from, Point to, Color stroke, double width);
 Shape *scene_triangle(Scene *scene, Point a, Point b, Point c, Color fill);
-// Says what the latest shape stands for.
+// Sets the hit target of the last shape.
 void scene_tag(Scene *scene, TargetKind kind, uint32_t index, uint32_t within);
-// Says that the shapes from `first` on are travelling, and are now at a point of their path.
+// Marks the shapes from `first` on as moving along a path. They were drawn at the point `at` on it.
 void scene_tween(Scene *scene, size_t first, const Point path[4], Point at);
-// An unseen box for the pointer.
+// An invisible box with a hit target.
 void scene_hit_area(Scene *scene, Box box, TargetKind kind, uint32_t index, uint32_t within);
 
-// One line of text, whose middle is at `at.y`. Gives its width.
+// Draws one line of text, centred vertically on `at.y`, and returns its width.
 double scene_text(Scene *scene, Point at, TextStyle style, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 double scene_measure(const Scene *scene, TextStyle style, const char *text);
-// How many bytes of the text fit on a line of `style.room`, breaking at a space where one is near.
+// How many bytes of the text fit in `style.max_width`. Breaks at a space if one is near the end.
 size_t scene_fit(const Scene *scene, TextStyle style, const char *text);
-// Text wrapped to `style.room`, its first line's middle at `at.y`. Gives the lines drawn.
+// Draws text wrapped to `style.max_width`, with its first line at `at`. Returns the number of
+// lines.
 uint32_t scene_paragraph(Scene *scene, Point at, TextStyle style, uint32_t max_lines,
                          const char *text);
 uint32_t scene_count_lines(const Scene *scene, TextStyle style, const char *text);
 #define LINE_SPACING 1.35
 
 const char *shape_string(const Scene *scene, const Shape *shape);
-// The height at which a text shape's letters stand.
+// The y coordinate of a text shape's baseline.
 double shape_baseline(const Shape *shape);
 // The last box at a point that has a target: of one kind, or of any when `kind` is TARGET_NONE.
 const Shape *scene_hit(const Scene *scene, Point at, TargetKind kind);
@@ -145,7 +146,7 @@ Point curve_point(const Point points[4], double along);
 Box box_inset(Box box, double margin);
 bool box_contains(Box box, Point point);
 bool box_overlaps(Box a, Box b);
-// Each takes a slice off one edge of `*box` and gives the slice.
+// Each cuts a slice off one edge of `*box` and returns the slice.
 Box box_cut_top(Box *box, double height);
 Box box_cut_bottom(Box *box, double height);
 Box box_cut_left(Box *box, double width);

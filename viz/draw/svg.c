@@ -77,7 +77,8 @@ void svg_shape(Text *out, const Scene *scene, const Shape *shape) {
     if (inside || shape->kind == SHAPE_TEXT) {
         write_element(out, scene, shape);
     } else {
-        // A nested viewport clips, and needs no name that another figure on the page might have.
+        // A nested viewport clips without an id, which could clash with another figure's on one
+        // page.
         text_print(out, "<svg");
         write_box(out, clip);
         text_print(out, " viewBox=\"%.2f %.2f %.2f %.2f\">", clip.x, clip.y, clip.width,

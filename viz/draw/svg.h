@@ -1,4 +1,4 @@
-// Writes a scene as SVG. Text stays text, held to its measured width where the fonts differ.
+// Writes a scene as SVG. Text stays text, and is stretched to its measured width in any font.
 #ifndef WARPREEL_VIZ_DRAW_SVG_H
 #define WARPREEL_VIZ_DRAW_SVG_H
 
@@ -7,7 +7,7 @@
 // A whole file.
 void svg_document(Text *out, const Scene *scene, const char *title);
 
-// The parts of one. The opening tag, with the styles and the background; "</svg>" closes it.
+// The opening tag, with the styles and the background. The caller closes it with "</svg>".
 void svg_open(Text *out, const Scene *scene);
 // One element that stands alone, or nothing for a shape that cannot be seen.
 void svg_shape(Text *out, const Scene *scene, const Shape *shape);

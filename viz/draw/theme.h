@@ -1,4 +1,4 @@
-// Colours. The hues are those of Okabe and Ito, which stay apart for colour-blind viewers.
+// Colours. The hues are Okabe and Ito's, which colour-blind people can tell apart.
 #ifndef WARPREEL_VIZ_DRAW_THEME_H
 #define WARPREEL_VIZ_DRAW_THEME_H
 

@@ -1,4 +1,4 @@
-// Chooses the kind of file by its name, and writes the still pictures.
+// Chooses the format by the file's extension, and writes PNG and SVG stills.
 #include "viz/export/export.h"
 
 #include "tracer/base/file.h"
@@ -50,8 +50,8 @@ static bool export_svg(Player *player, uint32_t steps, const char *path, Error *
 
 typedef struct {
     const char *extension;
-    int width;          // unless the user chooses; the height makes it 16:9
-    uint32_t max_stops; // likewise; 1 for a still
+    int width;          // the default; the height makes it 16:9
+    uint32_t max_stops; // the default; 1 for a still
     bool (*write)(Player *player, uint32_t steps, const char *path, Error *error);
 } ExportFormat;
 
@@ -74,7 +74,7 @@ static const ExportFormat *find_format(const char *path, Error *error) {
     return NULL;
 }
 
-// A window can say that it has nothing to show, but a file that says so is no picture.
+// A window can say that it has nothing to show. For a file, that is an error.
 static bool check_content(const Player *player, Error *error) {
     const ViewCursor *cursor = player->cursors;
     return cursor_has_content(cursor) || error_set(error, "%s has nothing to draw: %s",
@@ -89,7 +89,7 @@ static uint32_t count_steps(Player *player, const ExportFormat *format, uint64_t
         fprintf(stderr,
                 "warpreel: the first %s of %s stops are drawn. --step and --stops choose others.\n",
                 count_words(stops).text, count_words(ahead).text);
-    // In a quiz, each stop is asked and then answered.
+    // In a quiz, each stop takes two steps: the question and the answer.
     return (uint32_t)stops * (player->controls.hidden ? 2 : 1) - 1;
 }
 

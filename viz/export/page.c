@@ -1,7 +1,7 @@
-// One HTML file that steps and plays with no network.
+// Writes one HTML file that steps and plays offline.
 //
-// Each different shape is written once, as SVG. A frame is a list of their numbers. A stop has the
-// frame at rest and, where values travel, the frame on the way there and the rides that cross it.
+// Each distinct shape is written once, as SVG, and a frame is a list of their indexes. page.js
+// describes the data of a stop.
 #include "tracer/base/file.h"
 #include "tracer/base/map.h"
 #include "tracer/base/utf8.h"
@@ -11,7 +11,7 @@
 #include <assert.h>
 #include <string.h>
 
-// The moment of a move that is drawn: late enough for scrolling to be over, and before arrival.
+// The progress at which a move is drawn: scrolling has ended, but values have not yet arrived.
 #define LATE_PROGRESS 0.89
 
 // The files page.html, page.css and page.js, embedded by mk/embed.mk.
@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     Text title, svg_tag, first_frame, shapes, stops;
-    Map numbers; // the hash of a shape's SVG to its number, plus 1
+    Map numbers; // the hash of a shape's SVG to its index, plus 1
 } PageWriter;
 
 static void add_numbers(PageWriter *page, const Scene *scene, size_t first, size_t end) {
@@ -43,7 +43,7 @@ static void add_numbers(PageWriter *page, const Scene *scene, size_t first, size
     }
 }
 
-// A ride's path is given from where its shapes were drawn.
+// The path is written relative to the point where the tween's shapes were drawn.
 static void add_tween(PageWriter *page, const Scene *scene, const Tween *tween) {
     text_print(&page->stops, "{path:[");
     for (size_t i = 0; i < COUNT_OF(tween->path); i++)

@@ -11,7 +11,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-// The last frame stands for this many more rests.
+// The last frame stays for this many extra pauses.
 enum { CLOSING_RESTS = 3 };
 enum { GIF_RATE = 20, MP4_RATE = 30, PALETTE_FRAMES = 4 };
 
@@ -60,7 +60,7 @@ static void send_animation(VideoWriter *video, uint32_t steps) {
     send_frame(video, rest * CLOSING_RESTS);
 }
 
-// Finds out, before any frame is drawn, whether the film can be made.
+// Checks that ffmpeg is there and that the file can be written, before any frame is drawn.
 static bool prepare(VideoWriter *video, const char *path, Error *error) {
     char *program = process_find_program("ffmpeg");
     if (!program)
@@ -72,7 +72,7 @@ static bool prepare(VideoWriter *video, const char *path, Error *error) {
            error_set(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-// `encoding` is ffmpeg's options for the file, between spaces.
+// `encoding` is ffmpeg's output options, separated by spaces.
 static bool start(VideoWriter *video, const char *encoding, Error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -83,7 +83,7 @@ static bool start(VideoWriter *video, const char *encoding, Error *error) {
                                  controls->width, controls->height, video->rate)
                               .text);
     words_split(&command, encoding);
-    // The prefix keeps a name with a colon or a leading dash a file's name.
+    // Without the prefix, ffmpeg would misread a name with a colon or a leading dash.
     words_print(&command, "file:%s", video->temporary);
     *LIST_ADD(command) = NULL;
     bool started =
@@ -110,7 +110,7 @@ static bool finish(VideoWriter *video, const char *path, Error *error) {
     return written;
 }
 
-// Stops from all through the film, for its palette to be chosen from.
+// Sends a few frames from across the video, from which ffmpeg chooses the palette.
 static void send_samples(VideoWriter *video, uint32_t steps) {
     Player *player = video->player;
     bool hidden = player->controls.hidden;
@@ -142,7 +142,7 @@ static bool export_video(VideoWriter video, uint32_t steps, const char *encoding
 }
 
 bool export_gif(Player *player, uint32_t steps, const char *path, Error *error) {
-    // Only the samples go to palettegen, or ffmpeg would keep the whole film in memory.
+    // Only the samples go to palettegen, or ffmpeg would keep the whole video in memory.
     Phrase encoding = phrase("-filter_complex split[a][b];[a]trim=end_frame=%d,palettegen[p];"
                              "[b]trim=start_frame=%d,setpts=PTS-STARTPTS[c];"
                              "[c][p]paletteuse=dither=none:diff_mode=rectangle -f gif",
@@ -151,7 +151,7 @@ bool export_gif(Player *player, uint32_t steps, const char *path, Error *error) 
                         steps, encoding.text, path, error);
 }
 
-// What every player takes: H.264 with 4:2:0 colour, which needs even sides.
+// H.264 with 4:2:0 colour, which every player supports. It needs an even width and height.
 bool export_mp4(Player *player, uint32_t steps, const char *path, Error *error) {
     return export_video((VideoWriter){.player = player, .rate = MP4_RATE}, steps,
                         "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p -c:v libx264 "

@@ -1,4 +1,4 @@
-// The writers of files. Each starts from where the player stands.
+// The writers of animated formats. Each starts at the player's current stop.
 #ifndef WARPREEL_VIZ_EXPORT_WRITERS_H
 #define WARPREEL_VIZ_EXPORT_WRITERS_H
 

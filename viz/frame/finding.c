@@ -1,10 +1,10 @@
-// The banner of a finding: what happened, its lettered places, and the cure.
+// The banner of a finding: what happened, its lettered places, and how to fix it.
 #include "viz/frame/panels.h"
 
 #define PADDING 10.0
 enum { LISTED_PLACES = 3 };
 
-// Gives the height; draws only when asked, so that the ground can go under the words.
+// Returns the height. With `draws` false it only measures, so that the background can go first.
 static double lay_out(const DrawContext *context, Box box, double size, uint32_t max_lines,
                       bool draws) {
     const ViewCursor *cursor = context->cursor;

@@ -14,7 +14,7 @@ uint32_t frame_leading_side(const ViewCursor *cursors, uint32_t cursor_count) {
     return cursor_count > 1 && cursors[1].stops.count > cursors[0].stops.count;
 }
 
-// Takes a pill off the right of a box.
+// Cuts a pill-shaped button off the right of a box.
 static void draw_pill(const DrawContext *context, Box *box, const char *label, Color fill,
                       HitTarget target) {
     TextStyle style = {FONT_BOLD, FONT_SIZE_BODY,
@@ -26,7 +26,7 @@ static void draw_pill(const DrawContext *context, Box *box, const char *label, C
     box_cut_right(box, 4);
 }
 
-// A file cannot change its view, so it shows only the tab that it has.
+// An exported picture cannot change its view, so it shows only the current tab.
 static void draw_tabs(const DrawContext *context, Box *box) {
     for (uint32_t i = VIEW_COUNT; i-- > 0;) {
         const View *view = VIEWS[i];
@@ -144,7 +144,7 @@ static void draw_column(const DrawContext *context, Box column) {
         cursor->view->draw_panel(context, column);
 }
 
-// With no column to hold it, what is picked takes the caption's place.
+// Without the source column, the description of a pick replaces the caption.
 static void draw_caption(const DrawContext *context, Box box, double size, bool has_column) {
     Text pick = {0};
     if (!has_column)
@@ -211,7 +211,7 @@ static void draw_pair(const DrawContext *contexts, uint32_t leader, Box box) {
     scene->side = 0;
 }
 
-// For a slide or a paper, which has a title of its own. Only a pair needs names.
+// For a slide or a paper, which has its own title. Reels are named only when there are two.
 static void draw_bare(const DrawContext *contexts, uint32_t count, Box box) {
     Scene *scene = contexts->scene;
     double width = (box.width - (count - 1) * GUTTER) / count;
@@ -233,7 +233,7 @@ void frame_build(Scene *scene, ViewCursor *cursors, uint32_t cursor_count,
                  const Controls *controls) {
     assert(cursor_count == 1 || cursor_count == 2);
     const Theme *theme = controls->dark ? &THEME_DARK : &THEME_LIGHT;
-    // A bare picture is often wide and low, so the size of its type goes by its width alone.
+    // A bare picture is often wide and low, so only its width sets the size of its text.
     double shrink = controls->bare ? scene_height_shrink(controls->width, controls->height) : 1;
     scene_begin(scene, controls->width, controls->height, controls->text_size * shrink,
                 theme->paper);

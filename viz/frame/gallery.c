@@ -22,7 +22,7 @@ static void draw_entry(const DrawContext *context, Box box, const GalleryEntry *
                     muted_style(context, 11.5, ALIGN_LEFT, box.width - 24), 2, entry->summary);
 }
 
-// Gives the height. Draws nothing when `view` has no height, and then finds the chosen entry.
+// Returns the height, and sets `*focus` to the chosen entry's. Only measures if `view` is 0 high.
 static double lay_out(const DrawContext *context, const GalleryEntry *entries, uint32_t count,
                       uint32_t chosen, Box view, double *focus) {
     uint32_t columns = (uint32_t)fmax(1, view.width / 380), column = 0;

@@ -1,4 +1,4 @@
-// What floats above a frame: the explanation under the pointer, a notice, and the list of keys.
+// What is drawn over a frame: the tooltip, a notice, and the list of keys.
 #include "viz/frame/panels.h"
 #include "viz/model/describe.h"
 
@@ -59,7 +59,7 @@ static void describe_target(Text *out, const ViewCursor *cursor, HitTarget targe
     }
 }
 
-// Light words on a dark card, whose corner is as near to `at` as the frame allows.
+// Light text on a dark card, whose corner is as near to `at` as the frame allows.
 static void draw_card(const DrawContext *context, Point at, TextStyle style, const char *text) {
     Scene *scene = context->scene;
     double spacing = style.size * LINE_SPACING;

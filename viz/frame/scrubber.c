@@ -43,7 +43,7 @@ static void draw_stops(const DrawContext *context, Box bar) {
     scene_outline(context->scene, box_inset(marker, -2), 4.5, context->theme->ink, 2);
 }
 
-// Each run of stops with one label gets it, if the run is long enough.
+// Labels each run of stops that share a label, if the run is wide enough.
 static void draw_labels(const DrawContext *context, Box bar) {
     const Stop *stops = context->cursor->stops.items;
     uint32_t count = (uint32_t)context->cursor->stops.count;

@@ -12,7 +12,7 @@
 #define LARGEST_FONT 14.0
 #define USUAL_FONT 12.5
 #define SMALLEST_FONT 11.0
-#define LEAST_HEIGHT 86.0 // for any type but the smallest
+#define LEAST_HEIGHT 86.0 // a lower panel uses the smallest font
 enum {
     CONTEXT_LINES = 80,
     FUNCTION_LINES = 30,
@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     const DrawContext *context;
     SourceFocus focus;
-    uint32_t first, last; // the lines on offer
+    uint32_t first, last; // the range of lines that may be shown
     LIST(char *) lines;
     LIST(SourceRow) rows;
     TextStyle style;
@@ -70,7 +70,7 @@ static SourceFocus find_focus(const DrawContext *context) {
     return focus;
 }
 
-// Widens lines to the functions that they are in, which start and end in the first column.
+// Widens a range of lines to whole functions, assuming that those start and end in column 1.
 static void widen(const char *text, uint32_t *first, uint32_t *last) {
     uint32_t opening = *first;
     for (uint32_t line = 1; *text && line < *last + FUNCTION_LINES; line++) {
@@ -87,7 +87,8 @@ static void widen(const char *text, uint32_t *first, uint32_t *last) {
     *first = opening;
 }
 
-// The kernel's lines where the focus is among them and the user has not scrolled; else any.
+// Chooses the kernel's lines if the focus is in them and the user has not scrolled. Otherwise
+// chooses the lines around the focus.
 static void choose_range(SourcePanel *panel, const char *text) {
     const ViewCursor *cursor = panel->context->cursor;
     const ReelKernel *kernel = cursor_kernel(cursor);
@@ -143,8 +144,8 @@ static void read_lines(SourcePanel *panel, const char *text) {
     }
 }
 
-// Indentation is drawn at half its width, to leave room for the code. One that is very deep lines
-// up with a bracket above, which it no longer would.
+// Indentation is drawn at half width, to leave room for the code. Very deep indentation was aligned
+// with a bracket above; at half width it no longer is, so it is cut to 8 spaces.
 static double indent_in_ems(const char *line) {
     size_t spaces = strspn(line, " ");
     return 0.3 * (double)(spaces > DEEPEST_INDENT ? 8 : spaces);
@@ -162,7 +163,7 @@ static double row_spacing(const SourcePanel *panel) {
     return round(panel->style.size * 1.55);
 }
 
-// The largest type in which few lines wrap; above the usual size, all must be in sight too.
+// Chooses the largest font in which few lines wrap. Above the usual size, all lines must also fit.
 static void choose_font_size(SourcePanel *panel, double width, double height) {
     const Scene *scene = panel->context->scene;
     TextStyle *style = &panel->style;
@@ -291,7 +292,8 @@ static void draw_row(const SourcePanel *panel, const SourceRow *row, Box box) {
     scene_text(scene, at, style, "%s", row->text + row->code_length);
 }
 
-// The first row to show: the top while the marks are in sight from there, else centred on them.
+// The first row to show: row 0 if the marked lines are visible from there, else one that centres
+// them.
 static uint32_t first_row(const SourcePanel *panel, uint32_t visible) {
     int scroll = panel->context->cursor->camera.source_scroll;
     double focus = 0, low = INFINITY, high = 0;

@@ -76,7 +76,7 @@ void draw_processors(const DrawContext *contexts, Box box) {
     const BlockRecording *left = contexts[0].cursor->recording,
                          *right = contexts[1].cursor->recording;
     uint32_t processors = contexts->controls->processors;
-    // The time knows nothing of sectors, banks or branches, which the other views are about.
+    // This time ignores sectors, banks and branches, so it would mislead in a view about those.
     if (!left || !right || !contexts->cursor->view->compares_processors) {
         scene_text(contexts->scene, box_start(box),
                    (TextStyle){FONT_BOLD, 16, contexts->theme->muted, ALIGN_LEFT, box.width - 8},

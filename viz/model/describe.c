@@ -1,4 +1,4 @@
-// Explains a cell, a thread, a line or a tile, and what the recording left out.
+// Describes a cell, an event, a lane, a thread or a source line.
 #include "viz/model/describe.h"
 
 #include <inttypes.h>
@@ -49,7 +49,7 @@ void describe_cell(Text *out, const DataflowGraph *flow, uint32_t slot, uint32_t
                    name.text);
         return;
     }
-    // What a launch finds, an earlier one may have written.
+    // An input of this launch may have been written by an earlier one: describe that write.
     while (flow->nodes.items[index].kind == NODE_INPUT && flow->nodes.items[index].edge_count > 0)
         index = flow->edges.items[flow->nodes.items[index].first_edge].from;
     const FlowNode *node = &flow->nodes.items[index];

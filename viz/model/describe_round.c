@@ -1,4 +1,4 @@
-// The one sentence under each stop, computed from its events.
+// Describes a round in one sentence, computed from its events.
 #include "tracer/base/map.h"
 #include "viz/model/describe.h"
 
@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     AccessTally tallies[TALLY_COUNT];
-    uint32_t receivers; // of another lane's value
-    int distance;       // to that lane, from the first taker
+    uint32_t receivers; // lanes that receive another lane's value
+    int distance;       // from the first receiver to its source lane
     bool same_distance, same_way, same_source;
     uint32_t source;
 } RoundActivity;

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-// How many strips up an arrow's tail is looked for, before it falls back to where it was written.
+// How many strips up to search for an arrow's tail, before using the strip where it was written.
 enum { SOURCE_SEARCH = 16 };
 
 DataflowGraph *flow_new(const BlockRecording *recording) {
@@ -59,7 +59,7 @@ uint32_t flow_version(const DataflowGraph *flow, uint32_t slot, uint32_t strip, 
     if (low == flow->first_version[slot])
         return REEL_NONE;
     const FlowNode *node = &flow->nodes.items[flow->versions[low - 1]];
-    // A register is known only while it is offered.
+    // A register's value is known only in the strip of its shuffle.
     return node->kind == NODE_SHUFFLED && node->strip != strip ? REEL_NONE
                                                                : flow->versions[low - 1];
 }

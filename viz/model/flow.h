@@ -1,12 +1,14 @@
-// The dataflow of a block: each value that memory held or a lane offered, and what it came from.
+// A block's dataflow graph, or flow: each value that was in memory or was sent by a shuffle, and
+// the values that it was computed from.
 //
-//   track   an array, or the registers that lanes offer to shuffles
-//   slot    one cell of a track; a track has slots only for the part of its array that was touched
-//   node    one value that a slot held
+//   node    one value that a cell held
 //   edge    a true dependence of one node on another
-//   band    a round
-//   strip   one row of the picture: a track, as a band found or left it
-//   part    a block. Blocks of earlier launches that wrote what this one reads come first
+//   track   an array, or the registers that one shuffle instruction sends
+//   slot    one cell of a track; a track has slots only for the part of its array that is shown
+//   part    one block's share of the graph. Blocks of earlier launches that wrote what the last
+//           part reads come before it
+//   band    a round, numbered through all the parts
+//   strip   one row of the picture: a track's inputs or outputs in one band
 #ifndef WARPREEL_VIZ_MODEL_FLOW_H
 #define WARPREEL_VIZ_MODEL_FLOW_H
 
@@ -15,12 +17,12 @@
 typedef struct {
     Space space;            // SPACE_NONE for registers
     const ReelArray *array; // NULL for registers and unnamed memory
-    uint32_t part;          // the one that first touched it
+    uint32_t part;          // the part that first accessed it
     uint32_t unit;          // bytes in a cell
     ValueKind kind;
-    uint64_t integer_fields; // a bit for each cell of a struct that holds integers among floats
+    uint64_t integer_fields; // for an array of structs: a bit for each integer field among floats
     uint64_t origin;         // the address of cell 0
-    int64_t first_cells[3];  // the first cell touched by threads (0, 0), (1, 0) and (0, 1)
+    int64_t first_cells[3];  // the first cell accessed by threads (0, 0), (1, 0) and (0, 1)
     uint32_t first_slot, rows, columns;
     int64_t pitch; // cells from one row to the next; 0 in one dimension
     bool overrun;  // a finding names a cell outside its array
@@ -33,13 +35,13 @@ typedef struct {
     int64_t cell;                // from its track's origin; for registers, the thread
     uint32_t track, slot, strip; // local memory has no slot or strip: edges pass through it
     uint32_t site;               // of the event that made it
-    uint32_t position;           // in its part: when it comes into the picture
+    uint32_t position;           // in its part: the event at which it appears
     uint32_t first_edge;         // the edges into it are consecutive
     uint16_t edge_count, thread;
     uint8_t kind, part;
     uint8_t pass; // how many times its round had already stored to the cell
     bool undefined, more_origins;
-    bool kept;   // a register that is as its thread last offered it
+    bool kept;   // a register unchanged since its thread's last shuffle
     bool unused; // a register whose value never reaches memory
 } FlowNode;
 
@@ -54,18 +56,18 @@ typedef struct {
 
 typedef struct {
     uint32_t track, band;
-    const ReelArray *array; // under the name that its part gives it
+    const ReelArray *array; // with the name that it has in this part
     bool is_input;          // its values were there before the block read them
-    bool only_indexes;      // found, and used for nothing but addresses
+    bool only_indexes;      // an input that is used only to compute addresses
     SlotWindow window;      // the slots that it shows
     uint32_t first_member, member_count;
-    double least, most; // of their values and 0
+    double least, most; // the range of its values, widened to include 0
 } FlowStrip;
 
 typedef struct {
     const BlockRecording *recording;
     uint32_t first_band;
-    uint32_t *first_lane_node; // for each ReelLane, a place in the flow's touches
+    uint32_t *first_lane_node; // for each ReelLane, an index in the flow's `lane_nodes`
 } FlowPart;
 
 enum {
@@ -80,18 +82,18 @@ typedef struct {
     LIST(FlowNode) nodes;
     LIST(FlowEdge) edges;
     LIST(FlowStrip) strips; // top to bottom
-    // The node of each cell that a lane moved. An atomic has the node it left, then the one it
-    // found; a shuffle the node it offered, then the one it took.
+    // The node of each cell that a lane accessed. An atomic has two: the new value, then the old.
+    // So does a shuffle: the value sent, then the value received.
     LIST(uint32_t) lane_nodes;
-    LIST(int64_t) cells;     // by slot
+    LIST(int64_t) cells;     // by slot: the cell's index in its track
     uint32_t *members;       // nodes, by strip
     uint32_t *versions;      // nodes, by slot and then age
     uint32_t *first_version; // by slot, with one more at the end
     bool edges_omitted;
-    bool origins_omitted; // by the recording, of some value
+    bool origins_omitted; // the recording left out some value's sources
 } DataflowGraph;
 
-// The take must outlast the flow.
+// The recording must outlive the result.
 DataflowGraph *flow_new(const BlockRecording *recording);
 void flow_free(DataflowGraph *flow);
 
@@ -105,12 +107,12 @@ const BlockRound *flow_band_round(const DataflowGraph *flow, uint32_t band);
 // `position` have not happened.
 uint32_t flow_version(const DataflowGraph *flow, uint32_t slot, uint32_t strip, uint32_t position);
 bool flow_strip_shows(const DataflowGraph *flow, const FlowStrip *strip, uint32_t slot);
-// The lowest strip above `below` that shows the node; failing that, its own.
+// The lowest strip above `below` that shows the node, or else the node's own strip.
 uint32_t flow_source_strip(const DataflowGraph *flow, uint32_t node, uint32_t below);
 // The slot of the last part's memory at an address, or REEL_NONE.
 uint32_t flow_slot_at(const DataflowGraph *flow, Space space, uint64_t address);
-// The lowest strip down to a band that shows a slot, but in that band the last to give it a value;
-// failing those the highest, or REEL_NONE.
+// The strip on which to mark a slot: the lowest that shows it, down to `band`, and within one band
+// the last that writes it. If it is shown only further down, the first strip there. Else REEL_NONE.
 uint32_t flow_strip_near(const DataflowGraph *flow, uint32_t slot, uint32_t band);
 // "tree[17]"
 Phrase flow_slot_name(const DataflowGraph *flow, const FlowStrip *strip, uint32_t slot);
@@ -120,7 +122,7 @@ double flow_node_number(const DataflowGraph *flow, const FlowNode *node);
 Phrase flow_node_value(const DataflowGraph *flow, uint32_t node, int digits);
 bool flow_slot_is_outside(const DataflowGraph *flow, const FlowTrack *track, uint32_t slot);
 
-// For flow_new: its stages, in order.
+// The stages of flow_new, in order.
 void flow_find_parts(DataflowGraph *flow, const BlockRecording *recording);
 void flow_build(DataflowGraph *flow);
 void flow_arrange(DataflowGraph *flow);

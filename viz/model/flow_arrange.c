@@ -1,4 +1,4 @@
-// Gives each track its slots, in one dimension or two, and puts the strips in order.
+// Assigns each track its slots, in one dimension or two, and puts the strips in order.
 #include "viz/model/flow.h"
 
 #include <assert.h>
@@ -8,7 +8,7 @@
 
 enum {
     MIN_ROW_CELLS = 4, // narrower rows are not worth a second dimension
-    FEW_ROWS = 3,      // so few are buffers that take turns, and are shown one at a time
+    FEW_ROWS = 3,      // so few rows are treated as alternating buffers, and shown one at a time
 };
 
 typedef LIST(int64_t) CellList;
@@ -35,7 +35,7 @@ static void add_range(CellList *cells, int64_t first, uint64_t count) {
     sort_distinct(cells);
 }
 
-// Adds untouched cells, where they are few enough to keep the picture true to the array.
+// Adds the cells that were not accessed, if they are few, so that the picture matches the array.
 static void fill_gaps(const DataflowGraph *flow, const FlowTrack *track, CellList *cells,
                       bool flat) {
     const ReelArray *array = track->array;
@@ -66,7 +66,7 @@ static int64_t pitch_of_runs(const CellList *cells) {
     return pitch < INT32_MAX ? (int64_t)pitch : 0;
 }
 
-// A flat array has rows when a block of two dimensions steps through it by rows.
+// Cells per row, or 0. A flat array counts as 2D when a 2D block steps through it by rows.
 static int64_t find_pitch(const DataflowGraph *flow, const FlowTrack *track,
                           const CellList *cells) {
     const ReelArray *array = track->array;
@@ -139,7 +139,7 @@ static void place_node(DataflowGraph *flow, FlowNode *node) {
     }
 }
 
-// An access that faults is never made, so no node stands for its cell.
+// A faulting access has no event and so no node, but its cell must still be drawn.
 static void add_finding_cell(DataflowGraph *flow, const ReelPlace *place, CellList *touched) {
     const BlockRecording *recording = flow_last_part(flow)->recording;
     if (place->site == REEL_NONE || place->block != recording->block_index ||
@@ -184,8 +184,8 @@ static int rank(const FlowStrip *strip) {
     return strip->only_indexes ? 2 : !strip->is_input;
 }
 
-// By band; within one, what was found, what was made, and then indexes, where they are out of the
-// way of values. Strips of one rank keep their order of appearance.
+// By band. Within a band: inputs, then outputs, then index arrays, which keeps those clear of the
+// values' arrows. Strips of equal rank keep their order.
 static int compare_strips(const void *left, const void *right) {
     const FlowStrip *a = left, *b = right;
     if (a->band != b->band)
@@ -228,8 +228,8 @@ static void sort_strips(DataflowGraph *flow) {
     free(moved_to);
 }
 
-// Groups the drawn nodes by slot or by strip, keeping the order of `within` if there is one.
-// Gives where each group starts.
+// A counting sort of the drawn nodes by slot or by strip, which keeps the order of `within` if that
+// is given. Returns where each group starts.
 static uint32_t *group_nodes(const DataflowGraph *flow, bool by_slot, const uint32_t *within,
                              size_t count, uint32_t **grouped) {
     size_t groups = by_slot ? flow->cells.count : flow->strips.count;
@@ -274,7 +274,7 @@ static bool windows_meet(SlotWindow a, SlotWindow b) {
 // What the strips of one track have shown so far.
 typedef struct {
     SlotWindow last;
-    bool overlapped;  // one strip went over part of the cells of the strip before
+    bool overlapped;  // a strip partly overlapped the strip before it
     bool straddles;   // one strip has cells in both halves of the row
     uint32_t changes; // from one half to the other
 } WindowHistory;
@@ -289,8 +289,8 @@ static void note_window(WindowHistory *history, const FlowTrack *track, SlotWind
     history->last = window;
 }
 
-// A large global array that is worked through piece by piece is shown piece by piece. An array
-// whose halves take turns as buffers is shown half by half.
+// Chooses what a strip shows. A large global array that is processed in pieces is shown piece by
+// piece, a double buffer half by half, and anything else in whole rows.
 static SlotWindow widen(const WindowHistory *history, const FlowTrack *track, SlotWindow window) {
     uint32_t size = track->rows * track->columns, half = track->columns / 2;
     if (track->overrun)

@@ -10,8 +10,8 @@
 #include <string.h>
 
 enum {
-    PASSES = 8,        // strips that one round may make of one track, by storing to it again
-    ADDRESS_DEPTH = 3, // indexes behind indexes that still get an arrow
+    PASSES = 8,        // the most strips of one track in a round that stores to it repeatedly
+    ADDRESS_DEPTH = 3, // how many levels of indirection get an arrow
     NODE_EDGES = 3 * LIMIT_ORIGINS,
     FLOW_EDGES = 1 << 23,
 };
@@ -28,7 +28,7 @@ typedef struct {
     Map latest;                 // track and cell to node, plus 1
     Map strips;                 // see strip_for
     LIST(uint32_t) last_target; // by node: the latest edge out of it, plus 1
-    const ReelArray *array;     // of the latest access, whose track is the likeliest for the next
+    const ReelArray *array;     // of the latest access: the next is probably in the same track
     uint32_t track;
 } FlowBuilder;
 
@@ -80,7 +80,8 @@ static void size_cells(FlowBuilder *builder, const ReelEvent *event) {
     }
 }
 
-// A small array is found once, in the band that first reads it; a large one piece by piece.
+// A small input array gets one strip, in the band that first reads it. A large one gets a strip in
+// each band that reads new cells.
 static uint32_t strip_for(FlowBuilder *builder, const FlowNode *node, uint32_t band, bool is_new) {
     const ReelArray *array = builder->array;
     bool found = node->kind == NODE_INPUT;
@@ -169,7 +170,8 @@ static void follow_origin(FlowBuilder *builder, const ReelOrigin *origin, uint32
         follow_origins(builder, event, lane, REEL_NONE, depth + 1);
 }
 
-// Follows what chose a lane's address, and what made its value at `offset` unless that is none.
+// Adds edges from the sources of a lane's address, and from those of its value at `offset` unless
+// that is REEL_NONE.
 static void follow_origins(FlowBuilder *builder, const ReelEvent *event, uint32_t lane,
                            uint32_t offset, int depth) {
     const ReelLane *record = reel_lane(builder->block, event, lane);
@@ -187,8 +189,8 @@ static uint64_t *latest_node(FlowBuilder *builder, const FlowNode *node) {
     return map_insert(&builder->latest, hash_word(hash_word(0, owner), (uint64_t)node->cell));
 }
 
-// The node that a read saw: the latest, unless something unrecorded has changed the cell since.
-// What an earlier part only found, or left far above, is shown again where it is read.
+// Returns the node that a read saw: the cell's latest, unless something unrecorded has changed it.
+// A value that an earlier part only read, or wrote more than one part ago, gets a new input node.
 static uint32_t read_cell(FlowBuilder *builder, FlowNode node) {
     uint64_t *latest = latest_node(builder, &node);
     uint32_t before = (uint32_t)*latest - 1, part = part_index(builder);
@@ -225,8 +227,8 @@ static void note_first_cell(FlowTrack *track, const FlowNode *node, Dim3 block) 
             track->first_cells[i] = node->cell;
 }
 
-// A reel does not have the types of a struct's fields. One that an integer instruction moves, with
-// bits that as a float are below every normal number or are none, holds integers.
+// A reel lacks the types of a struct's fields. Guess that a field is an integer if an integer
+// instruction moves it and its bits, read as a float, are subnormal or NaN.
 static void note_field(FlowTrack *track, const FlowNode *node, const ReelEvent *event) {
     if (track->kind != VALUE_FLOAT || event->value_kind == VALUE_FLOAT || node->undefined)
         return;
@@ -268,7 +270,7 @@ static void add_access(FlowBuilder *builder, const ReelEvent *event, uint32_t la
     *first_lane_node(builder, record) = first;
 }
 
-// What lanes offer is the result of the shuffles that it came from, and is drawn in their band.
+// A shuffle's input is usually the result of an earlier shuffle, and is drawn in that one's band.
 static uint32_t shuffle_input_band(const FlowBuilder *builder, const ReelEvent *event) {
     const ReelBlock *block = builder->block;
     uint32_t back = REEL_NONE;
@@ -357,7 +359,7 @@ static void mark_unused(DataflowGraph *flow) {
 
 void flow_build(DataflowGraph *flow) {
     FlowBuilder builder = {.flow = flow};
-    // Place 0 stays unused, to stand for a lane that has not been replayed.
+    // Index 0 is reserved: it means that a lane has not been replayed.
     *LIST_ADD(flow->lane_nodes) = REEL_NONE;
     replay(&builder, size_cells);
     replay(&builder, add_event);

@@ -1,12 +1,12 @@
 // Finds the recorded blocks of earlier launches that wrote what a block reads.
 //
-// A reel does not hold what the host copied between launches. So a block counts as the writer only
-// if every cell that it left for the reader holds, when read, the very value that it left.
+// A reel does not hold what the host copied between launches. So a block counts as a writer only if
+// the reader saw exactly the values that it wrote, in every cell that they share.
 #include "viz/model/flow.h"
 
 #include "tracer/base/map.h"
 
-// How far back to look, and how many lanes to unpack on the way.
+// How many launches to search back, and the most lanes to unpack on the way.
 enum { LAUNCHES_SEARCHED = 32, LANES_SEARCHED = 1 << 19, WORD_BYTES = 4 };
 
 typedef struct {
@@ -38,7 +38,8 @@ static BlockFootprint find_footprint(const BlockRecording *recording) {
     return footprint;
 }
 
-// Whether the block wrote wanted words. Those are wanted no longer; what it read is, if it did.
+// Whether the block wrote words in `wanted`, all with the wanted values. Marks the words that it
+// wrote as resolved. If it did, or if it is the reader, the words that it read become wanted.
 static bool supplies(const BlockRecording *recording, Map *wanted, bool is_reader) {
     static const uint64_t RESOLVED = UINT64_MAX;
     BlockFootprint footprint = find_footprint(recording);
@@ -61,7 +62,7 @@ static bool supplies(const BlockRecording *recording, Map *wanted, bool is_reade
     return supplied;
 }
 
-// Lists the writers, latest first, after the reader in takes[0]. Gives the length of the list.
+// Lists the writers, latest first, after the reader in recordings[0]. Returns the list's length.
 static uint32_t find_writers(const BlockRecording **recordings) {
     const BlockRecording *reader = recordings[0];
     uint32_t count = 1;

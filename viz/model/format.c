@@ -121,7 +121,7 @@ double value_number(uint64_t bits, uint32_t size, ValueKind kind) {
     return kind == VALUE_SIGNED ? (double)sign_extend(bits, size) : (double)bits;
 }
 
-// The fewest digits that give the same float back.
+// The fewest digits that convert back to the same float.
 static int exact_digits(double number, uint32_t size) {
     int digits = 1;
     for (; digits < ALL_DIGITS; digits++) {

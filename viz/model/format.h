@@ -1,20 +1,18 @@
-// Things of a reel in the student's words: tree[17], scan.cu:21, thread 8.
-//
-// A Phrase is returned by value, so `plural_words(4, "cell").text` can be an argument to printf.
+// Formats a reel's contents as a student would write them: tree[17], scan.cu:21, thread 8.
 #ifndef WARPREEL_VIZ_MODEL_FORMAT_H
 #define WARPREEL_VIZ_MODEL_FORMAT_H
 
 #include "tracer/base/phrase.h"
 #include "viz/model/recording.h"
 
-// The fewest write floats as 507. and .37
+// Special values of `digits`. FEWEST_DIGITS writes floats like "507." and ".37".
 enum { FEWEST_DIGITS = 1, ALL_DIGITS = 17 };
 
 // 1.2k, 34M
 Phrase format_short_number(uint64_t number);
 Phrase format_bytes(uint64_t bytes);
 Phrase format_duration(uint64_t nanoseconds);
-// Rounded, but never to 0% or 100% unless it is that.
+// Rounded, but to 0% or 100% only if it is exactly that.
 Phrase format_percent(double share);
 // 256, or 16 x 16
 Phrase format_extent(Dim3 size);
@@ -24,14 +22,14 @@ Phrase format_location(const Reel *reel, ReelLocation location);
 // "step 3", or "step 0, round 2" in a step of several.
 Phrase format_round_name(const BlockRecording *recording, const BlockRound *round);
 const char *format_space(Space space);
-// The array's name; it may be NULL.
+// The array's name. `array` may be NULL.
 const char *format_array(const ReelArray *array);
-// tree[17], tile[2][5], points[3].y. `size` is the bytes meant.
+// tree[17], tile[2][5], points[3].y. `size` is the width of the access, in bytes.
 Phrase format_element(const ReelArray *array, uint64_t address, uint32_t size);
 
 // `size` bytes of `bits` as a number.
 double value_number(uint64_t bits, uint32_t size, ValueKind kind);
-// Floats get a point or an exponent, and at most `digits` significant digits after it.
+// A float always gets a point or an exponent, and is rounded to `digits` significant digits.
 Phrase format_cell_value(uint64_t bits, uint32_t size, ValueKind kind, int digits);
 // The `size` bytes, at most 8, at an offset into what a lane moved.
 uint64_t lane_bits(const ReelLane *lane, uint32_t offset, uint32_t size);

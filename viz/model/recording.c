@@ -6,14 +6,14 @@
 #include <assert.h>
 #include <stdlib.h>
 
-// How far outside an array an access may be and still be counted from it.
+// An access this near to an array is described as an out-of-bounds index of it.
 enum { NEAR_BYTES = 1 << 16 };
 
 typedef struct {
     uint32_t step, round, event;
 } EventSortKey;
 
-// What follows a step's last round, such as the way to the barrier, is played with that round.
+// Events after a step's last round, such as those that lead to the barrier, join that round.
 static uint32_t round_of(const ReelBlock *block, const ReelEvent *event) {
     uint32_t rounds = block->steps.items[event->step].rounds;
     return event->round < rounds ? event->round : rounds - (rounds > 0);
@@ -52,7 +52,7 @@ static uint32_t busy_lanes(const ReelBlock *block, const ReelEvent *event) {
     return receivers;
 }
 
-// How well an event's line stands for its round.
+// How well an event's source line represents its round. Higher is better.
 static int prominence(const ReelEvent *event) {
     if (!event_has_lanes(event->kind) || event->space == SPACE_LOCAL)
         return 1;
@@ -89,7 +89,8 @@ static uint64_t hue_key(const BlockRound *round) {
                : (uint64_t)round->location.source << 32 | round->location.line;
 }
 
-// Phases, or without them lines, that have several rounds get a hue each. If none has, all do.
+// Each phase with several rounds gets a hue; without phases, each such line does. If none has
+// several rounds, every round gets one.
 static void choose_hues(BlockRecording *recording) {
     Map sizes = {0}, hues = {0};
     for (size_t i = 0; i < recording->rounds.count; i++)

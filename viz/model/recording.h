@@ -1,7 +1,7 @@
-// A take: one recorded block, unpacked, with its events in the order that the viewer plays them.
+// One recorded block, unpacked, with its events in the order that the viewer plays them.
 //
-// That order is round by round, and within a round as recorded. An event's place in it is its
-// position, which is what a cursor holds.
+// That order is round by round, and within a round as recorded. An event's index in that order is
+// its position.
 #ifndef WARPREEL_VIZ_MODEL_RECORDING_H
 #define WARPREEL_VIZ_MODEL_RECORDING_H
 
@@ -16,7 +16,7 @@ typedef struct {
     uint32_t busy;         // threads
     uint32_t busy_lanes[LIMIT_BLOCK_WARPS];
     uint32_t phase;        // indexes the reel's phases, or REEL_NONE
-    ReelLocation location; // of its first write, failing that of its first access
+    ReelLocation location; // of its first write, or else of its first access
     uint32_t hue;          // shared by the rounds of one phase or loop; REEL_NONE for a lone round
     bool ends_at_barrier;
 } BlockRound;
@@ -34,7 +34,7 @@ typedef struct {
     LIST(BlockRound) rounds;
 } BlockRecording;
 
-// Opens launch->blocks.items[place].
+// Opens launch->blocks.items[index]. Returns NULL if it is damaged or has no events.
 BlockRecording *recording_open(const Reel *reel, uint32_t launch, size_t index, Error *error);
 void recording_free(BlockRecording *recording);
 
@@ -66,7 +66,7 @@ uint32_t recording_round_at(const BlockRecording *recording, uint32_t position);
 uint32_t recording_launched_lanes(const BlockRecording *recording, uint32_t warp);
 // The time that P processors need: each round costs its busy threads over P, rounded up.
 uint64_t recording_parallel_time(const BlockRecording *recording, uint64_t processors);
-// The array that an access is in, or has run off; NULL when it is near none.
+// The array that an address is in, or just outside. NULL when it is near none.
 const ReelArray *recording_array(const BlockRecording *recording, Space space, uint64_t address);
 
 // The position of a source line's first access or shuffle, else of its first event, else REEL_NONE.

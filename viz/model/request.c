@@ -1,11 +1,11 @@
-// Prices one access with the reel's memory model.
+// Computes the cost of one access with the memory model that the counters use.
 #include "viz/model/request.h"
 
 #include "tracer/model/memory_cost.h"
 
 #include <assert.h>
 
-// The most lanes that ask for one address, or else the number of different addresses.
+// With `same_address`, the most lanes that share one address. Otherwise, the number of addresses.
 static uint64_t count_serialized(const MemoryRequest *request, bool same_address) {
     uint64_t longest = 0, different = 0;
     EACH_LANE(lane, request->event->mask) {

@@ -1,4 +1,4 @@
-// What one warp's access to memory cost, beside the least that it could have.
+// The cost of one warp's memory access, and its ideal cost.
 #ifndef WARPREEL_VIZ_MODEL_REQUEST_H
 #define WARPREEL_VIZ_MODEL_REQUEST_H
 
@@ -16,12 +16,12 @@ typedef struct {
 
 // The event at the position must be an access.
 MemoryRequest request_at(const BlockRecording *recording, uint32_t position);
-// "scattered: 18 sectors, 22% of bytes used"
+// "wasteful: 18 sectors, 22% of bytes used"
 Phrase request_verdict(const MemoryRequest *request);
-// The position of the access that is furthest over its ideal, on one line or, given NULL, on any.
-// Likewise in one warp or, given REEL_NONE, in any. REEL_NONE when none is over.
+// The position of the access that is furthest over its ideal, or REEL_NONE if none is over. A
+// `line` of NULL means any line, and a `warp` of REEL_NONE any warp.
 uint32_t request_worst(const BlockRecording *recording, const ReelLocation *line, uint32_t warp);
-// Sectors, wavefronts and atomic turns beyond the ideal.
+// Sectors, wavefronts and atomic collisions beyond the ideal.
 uint64_t counters_waste(const Counters *counters);
 
 #endif

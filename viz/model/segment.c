@@ -5,7 +5,7 @@
 
 typedef struct {
     uint32_t live, waiting;
-    uint32_t second_path;          // lanes whose latest split left them without its lowest lane
+    uint32_t second_path;          // lanes that did not follow the lowest lane at their last split
     uint32_t last_mask[WARP_SIZE]; // the lanes that each lane last ran with
     uint32_t step;
 } WarpDivergence;

@@ -1,4 +1,4 @@
-// One warp's history, as stretches: what one set of lanes ran of one source line without a break.
+// One warp's history, as segments. In a segment, one set of lanes runs one source line unbroken.
 #ifndef WARPREEL_VIZ_MODEL_SEGMENT_H
 #define WARPREEL_VIZ_MODEL_SEGMENT_H
 
@@ -9,15 +9,15 @@ typedef struct {
     ReelLocation location;
     uint32_t instructions;
     uint32_t kinds; // a bit for each EventKind in it
-    // Sets of lanes.
+    // Lane masks.
     uint32_t mask;
-    uint32_t live;       // not yet exited as it starts
-    uint32_t waiting;    // at a barrier as it starts
+    uint32_t live;       // not yet exited at its start
+    uint32_t waiting;    // at a barrier at its start
     uint32_t moved;      // accessed memory or shuffled
-    uint32_t taken_mask; // of a branch that split `mask` at its end; else 0
+    uint32_t taken_mask; // of a divergent branch at its end; else 0
     uint32_t selected;   // of a select or predicate that held for only some of `mask`; else 0
-    uint32_t path;       // 0 with all live lanes together; else 1 or 2, by side of the latest split
-    bool rejoins;        // its lanes were apart until now
+    uint32_t path;       // 0 when converged; else 1 or 2, by side of the latest split
+    bool rejoins;        // its lanes reconverge here
 } WarpSegment;
 
 typedef LIST(WarpSegment) WarpSegments;

@@ -207,7 +207,7 @@ static void toggle_full_screen(Player *player, int direction) {
     player->full_screen = !player->full_screen;
 }
 
-// Clickers send Esc too, so it never closes the window.
+// Presentation remotes also send Esc, so it never closes the window.
 static void escape(Player *player, int direction) {
     (void)direction;
     bool picked = false;
@@ -226,7 +226,7 @@ static void help_or_quit(Player *player, int direction) {
         player->closed = true;
 }
 
-// The row with no keys in its help lists those of the views.
+// Where the help's keys are NULL, they come from the table of views.
 static const KeyBinding BINDINGS[] = {
     {{"←  →   PgUp  PgDn", "step back, forward"}, "Left PageUp ", "Right PageDown ", step},
     {{"Shift+←  Shift+→", "by barrier"}, "Shift+Left ", "Shift+Right ", step_by_barrier},

@@ -7,10 +7,10 @@
 #include <assert.h>
 #include <string.h>
 
-// A search opens at most so many blocks of a launch, or for a cell, unpacks so many lanes.
+// Limits of one search: the blocks opened in a launch, and the lanes unpacked to find a cell.
 enum { BLOCKS_SEARCHED = 8, LANES_SEARCHED = 1 << 23 };
 
-// The line's first event after the cursor's stop, going round; an access if the view needs one.
+// The line's next event that the view shows, wrapping around. Prefers the warp that is shown.
 static uint32_t next_on_line(const ViewCursor *cursor, ReelLocation line) {
     const BlockRecording *recording = cursor->recording;
     uint32_t other_warp = REEL_NONE;
@@ -77,7 +77,7 @@ bool navigate_to_line_in_block(ViewCursor *cursor, uint32_t line) {
     return position != REEL_NONE;
 }
 
-// The recorded launch and the line of it that waste most.
+// Finds the most wasteful line of any recorded launch, and returns that launch.
 static uint32_t worst_line(const Reel *reel, ReelLocation *line) {
     uint32_t worst = REEL_NONE;
     uint64_t most = 0;
@@ -125,7 +125,7 @@ static bool is_place(const BlockRecording *recording, const ReelEvent *event,
             place->address - reel_lane(&recording->block, event, lane)->address < event->width);
 }
 
-// The first event of a place from a position on, or REEL_NONE.
+// The first event, from a position on, that matches a place of a finding; or REEL_NONE.
 static uint32_t find_place(const BlockRecording *recording, const ReelPlace *place,
                            uint32_t position) {
     for (; place->block == recording->block_index && position < recording->length; position++)
@@ -134,7 +134,8 @@ static uint32_t find_place(const BlockRecording *recording, const ReelPlace *pla
     return REEL_NONE;
 }
 
-// The later of a finding's two places, in the first step that has both; failing that, either one.
+// The position of the later of a finding's two places, in the first step that has both. If no step
+// has both, the position of either.
 static uint32_t find_finding(const BlockRecording *recording, const ReelFinding *finding) {
     const ReelPlace *places = finding->places.items;
     uint32_t first = find_place(recording, &places[0], 0);

@@ -1,4 +1,4 @@
-// Sets a player to what a ViewOptions asks for, and says so when the reel has no such place.
+// Opens a player at the place that its ViewOptions choose, or says why the reel has no such place.
 #include "viz/player/navigate.h"
 #include "viz/player/player.h"
 
@@ -22,7 +22,7 @@ static bool is_within(const BlockRecording *recording, uint32_t position, uint64
     return round->step == step && (number == OPTION_UNSET || round->number == number);
 }
 
-// The step's first stop, or for a still its most wasteful, and of those the last.
+// The step's first stop. For a still, its most wasteful stop, and the last of those that tie.
 static uint32_t stop_in_step(const ViewCursor *cursor, uint64_t step, uint64_t number, bool still) {
     uint32_t best = REEL_NONE;
     for (uint32_t stop = 0; stop < cursor->stops.count; stop++)
@@ -99,7 +99,7 @@ static bool go_to_cell(ViewCursor *cursor, const ViewOptions *options, Error *er
     return navigate_to_cell(cursor, options->cell, anywhere, error);
 }
 
-// The second of two reels follows the first's choices as far as it has such places.
+// Applies the options to the second reel too, and ignores those that it has no place for.
 static void follow(ViewCursor *cursor, const ViewOptions *options, bool still) {
     Error ignored;
     ViewOptions place = *options;
@@ -111,7 +111,7 @@ static void follow(ViewCursor *cursor, const ViewOptions *options, bool still) {
         go_to_cell(cursor, options, &ignored);
 }
 
-// A side with no wasteful access shows the one that stands where the other's worst does.
+// A side with no wasteful access goes to the same stop as the other side.
 static void align_accesses(ViewCursor *cursors) {
     if (cursors[0].stops.count == 0 || cursors[1].stops.count == 0)
         return;

@@ -1,4 +1,4 @@
-// Steps and plays a player's decks together.
+// Steps and plays a player's cursors together.
 #include "viz/player/player.h"
 
 #include <assert.h>
@@ -53,7 +53,7 @@ void player_replay(Player *player) {
         start_moving(player);
 }
 
-// The shorter of two decks waits at its end, and so sets off again only when the longer is back.
+// The cursor with fewer stops waits at its end. Going back, it moves only once the other is level.
 static bool step_within_launch(Player *player, int direction) {
     if (direction > 0 || player->cursor_count == 1)
         return player_move(player, cursor_move_stop, direction);

@@ -1,7 +1,7 @@
-// A player: one or two decks under one set of controls, and the frame that shows them.
+// A player: one or two cursors under one set of controls, and the frame that shows them.
 //
-// It knows no window system and no clock. The window feeds it keys, the pointer and time; an export
-// steps it; a test does either.
+// It uses no window system and no clock. The window passes it keys, the pointer and elapsed time.
+// An export steps it.
 #ifndef WARPREEL_VIZ_PLAYER_PLAYER_H
 #define WARPREEL_VIZ_PLAYER_PLAYER_H
 
@@ -9,13 +9,13 @@
 #include "viz/player/options.h"
 #include "viz/views/view.h"
 
-// At the usual speed: how long values travel, and how long the result then stands.
+// At normal speed: how long a move's animation lasts, and the pause after it.
 #define MOVE_SECONDS 0.7
 #define REST_SECONDS 0.8
 
 typedef enum { DRAG_NONE, DRAG_UNDECIDED, DRAG_PICTURE, DRAG_SCRUBBER } Drag;
 
-// A block that the user picked from the grid, and that the reel lacks.
+// The user clicked a block that the reel did not record.
 typedef struct {
     bool pending;
     uint64_t block;
@@ -29,7 +29,7 @@ typedef struct {
     Controls controls;
     Scene scene;
     double rested;  // seconds since the last move ended, while playing
-    bool prompting; // keys spell the name of a cell
+    bool prompting; // keys are typing the name of a cell
     char prompt_text[80];
     Drag drag;
     Point drag_start;
@@ -40,26 +40,26 @@ typedef struct {
 
 typedef bool CursorMove(ViewCursor *cursor, int direction);
 
-// opening.c. A still starts at the most telling moment of what is chosen, and not at its beginning.
-// Close the player after a failure too.
+// open.c. A still starts at the view's highlight, and anything else at the beginning. Call
+// player_close even if this fails.
 bool player_open(Player *player, const ViewOptions *options, bool still, Error *error);
 void player_close(Player *player);
 
 // player.c
 const Scene *player_build(Player *player);
-// The deck with most stops.
+// The cursor with the most stops.
 ViewCursor *player_leader(Player *player);
-// Moves every deck, and starts the animation. False when none had anywhere to go.
+// Moves every cursor, and starts the animation. Returns false when none could move.
 bool player_move(Player *player, CursorMove *move, int direction);
-// One press of a clicker. In a quiz, every other one reveals; in a window, it runs on into the next
-// recorded launch.
+// One step back or forward. In a quiz, every second step reveals the answer. In a window, stepping
+// continues into the next recorded launch.
 bool player_step(Player *player, int direction);
-// Puts every deck on a stop, or on its last.
+// Puts every cursor on a stop, or on its last if it has fewer.
 void player_seek(Player *player, uint32_t stop);
-// Starts the move into the present stop over again.
+// Restarts the animation into the current stop.
 void player_replay(Player *player);
 void player_toggle_play(Player *player);
-// Ends animation and playing, as after a jump to somewhere else.
+// Stops playing, ends the animation and reveals a hidden result.
 void player_pause(Player *player);
 void player_tick(Player *player, double seconds);
 // Seconds until a tick changes the frame: 0 during a move, INFINITY when paused.
@@ -80,9 +80,9 @@ void player_point(Player *player, Point at);
 void player_button(Player *player, Point at, bool down);
 // Passes a click on one of a view's own targets to that view.
 void player_click_view(Player *player, HitTarget target);
-// `turns` is positive to the right and downwards.
+// `turns` is in notches of the wheel, positive to the right and downwards.
 void player_wheel(Player *player, Point turns, bool zooms);
-// For one side's picture, about a point given as shares of its width and height.
+// Zooms one side's picture around a point, given as fractions of its width and height.
 void player_zoom(Player *player, uint32_t side, double factor, Point about);
 void player_pan(Player *player, uint32_t side, Point by);
 

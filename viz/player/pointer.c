@@ -108,7 +108,7 @@ static void click(Player *player, HitTarget target) {
     }
 }
 
-// Once begun, scrubbing follows the pointer at any height, and stays at an end that it runs off.
+// During a drag, follows the pointer at any height, and stays at the end if it goes past it.
 static void scrub(Player *player, double x) {
     const Shape *nearest = NULL;
     for (size_t i = 0; i < player->scene.shapes.count; i++) {

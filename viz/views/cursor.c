@@ -1,4 +1,4 @@
-// Keeps a deck's take, flow, stops and caption true to its cursor.
+// Sets a cursor's place, and keeps its recording, flow, stops and caption up to date.
 #include "viz/views/cursor.h"
 
 #include "tracer/base/utf8.h"
@@ -187,7 +187,7 @@ bool cursor_set_block(ViewCursor *cursor, uint32_t launch, uint64_t block, Error
     return false;
 }
 
-// The first recorded launch of the user's own kernels, or as near to that as there is.
+// The first recorded launch of a user's kernel, else the first recorded launch, else launch 0.
 static uint32_t initial_launch(const Reel *reel) {
     uint32_t best = 0;
     int best_rank = 0;

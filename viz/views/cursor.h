@@ -85,7 +85,7 @@ bool cursor_has_content(const ViewCursor *cursor);
 bool cursor_shows_block(const ViewCursor *cursor);
 // The block must be recorded.
 const BlockRound *cursor_round(const ViewCursor *cursor);
-// Each of these four returns NULL when there is none.
+// Each of these returns NULL when there is none.
 const ReelKernel *cursor_kernel(const ViewCursor *cursor);
 const ReelProfile *cursor_profile(const ViewCursor *cursor);
 const ReelLine *cursor_line(const ViewCursor *cursor, ReelLocation location);

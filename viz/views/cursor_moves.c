@@ -1,4 +1,4 @@
-// Ways to move a deck's cursor: by stop, step, event, block or launch, and to places of interest.
+// Moves a cursor by stop, step, event, warp, block or launch, or to another reel.
 #include "viz/views/view.h"
 
 bool cursor_move_stop(ViewCursor *cursor, int direction) {

@@ -1,4 +1,4 @@
-// Picks a cell or a thread, and works out which nodes that lights up.
+// Picks a cell or a thread, and finds the nodes to highlight.
 #include "viz/model/describe.h"
 #include "viz/views/view.h"
 

@@ -116,7 +116,7 @@ static bool pick_cell(ViewCursor *cursor, const char *name, Error *error) {
     uint32_t band = flow_last_part(flow)->first_band + cursor_stop(cursor), shown = 0;
     while (shown < flow->strips.count && flow->strips.items[shown].band <= band)
         shown++;
-    // The strips played so far, latest first, and then those to come, last first.
+    // Search the strips played so far, latest first, and then the rest, last first.
     uint32_t count = (uint32_t)flow->strips.count;
     for (uint32_t i = 1; *name && i <= count; i++)
         if (pick_in_strip(cursor, (shown + count - i) % count, name))

@@ -1,5 +1,4 @@
-// What the files of the dataflow view share: where each strip of a flow is, and what state it is
-// in.
+// What the files of the dataflow view share: the position and state of each strip.
 #ifndef WARPREEL_VIZ_VIEWS_DATAFLOW_H
 #define WARPREEL_VIZ_VIEWS_DATAFLOW_H
 
@@ -16,9 +15,9 @@ enum {
 };
 
 typedef struct {
-    Box box; // of all its cells, in sight or not
+    Box box; // of all its cells, visible or not
     double cell_width, cell_height;
-    bool has_ruler; // of its own, just above it
+    bool has_ruler; // it has its own row of indexes just above it
 } StripPlacement;
 
 typedef struct {
@@ -34,7 +33,7 @@ typedef struct {
     Box names, busy, ruler;
     StripPlacement *placements; // by strip
     BandExtent *extents;        // by band
-    uint32_t first, end;        // the strips in sight
+    uint32_t first, end;        // the visible strips
     double offset, height;      // of the whole picture
     bool summarized;            // some cells are too small for their numbers
     bool outlined;              // cells that are read were marked
@@ -45,11 +44,11 @@ typedef enum { TIME_PAST, TIME_ARRIVING, TIME_NOW, TIME_FUTURE } NodeTime;
 
 // dataflow_layout.c. The caller frees `placements` and `extents`.
 void dataflow_lay_out(DataflowLayout *layout, Box box);
-// A cell, less the gap around it.
+// A cell's box, without the gap around it.
 Box dataflow_cell(const DataflowLayout *layout, uint32_t strip, uint32_t slot);
-// The name at the left of a strip, or above one of two dimensions.
+// The name shown to the left of a 1D strip, or above a 2D one.
 Phrase dataflow_strip_name(const DataflowGraph *flow, const FlowStrip *strip);
-// The slot that a side of the finding on show names, or REEL_NONE.
+// The slot of one place of the current finding, or REEL_NONE.
 uint32_t dataflow_finding_slot(const DataflowLayout *layout, size_t place);
 
 // dataflow_cells.c, dataflow_arrows.c and dataflow_reads.c.

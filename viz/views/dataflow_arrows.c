@@ -1,10 +1,10 @@
 // Draws a flow's edges as arrows, and the values that travel along them.
 //
-// Where a strip has more arrows than can be told apart, those of every Nth cell are drawn.
+// Where a strip has too many arrows to tell apart, only those of every Nth cell are drawn.
 #include "viz/views/dataflow.h"
 
-#define ARROW_SPACING 9.0 // the least room along a row for each cell that gets arrows
-#define CROWDED_SWEEP 8.5 // so many arrows abreast, on average, merge unless they are thin
+#define ARROW_SPACING 9.0 // the least width for each cell that gets arrows
+#define CROWDED_SWEEP 8.5 // where more arrows than this run side by side, draw them thin
 enum { ROW_ARROWS = 520, GRID_ARROWS = 12, HIGHLIGHTED_ARROWS = 260, NODES_COUNTED = 4096 };
 
 static bool is_highlighted(const DataflowLayout *layout, uint32_t node) {
@@ -14,7 +14,7 @@ static bool is_highlighted(const DataflowLayout *layout, uint32_t node) {
             layout->flow->nodes.items[node].thread == cursor->thread);
 }
 
-// Gives how many strips the arrow goes down by, which is negative for one that goes up.
+// Returns how many strips the arrow goes down, which is negative if it goes up.
 static int route(const DataflowLayout *layout, const FlowEdge *edge, Point points[4]) {
     const DataflowGraph *flow = layout->flow;
     const FlowNode *source = &flow->nodes.items[edge->from], *target = &flow->nodes.items[edge->to];
@@ -107,7 +107,7 @@ static void draw_edge(const DataflowLayout *layout, uint32_t index, bool crowded
             animate_token(layout, edge, points, color);
         return;
     }
-    // One that crosses several rows keeps behind their own arrows.
+    // An arrow that crosses several rows is fainter than those rows' own arrows.
     bool faint = strip_is_grid(strip) || (!highlighted && (crowded || strips_down > 2));
     color = color_fade(color, dimmed                   ? 0.14
                               : time == TIME_FUTURE    ? 0.3
@@ -123,7 +123,8 @@ static void draw_edge(const DataflowLayout *layout, uint32_t index, bool crowded
                   color);
 }
 
-// Whether a node's arrows are candidates: it is lit or, for the other pass, unlit and in sight.
+// Whether this pass may draw a node's arrows. One pass draws highlighted nodes, and the other the
+// rest that are visible.
 static bool is_candidate(const DataflowLayout *layout, uint32_t index, bool highlighted) {
     const FlowNode *node = &layout->flow->nodes.items[index];
     if (node->edge_count == 0 || (node->kept && !highlighted) ||
@@ -135,7 +136,7 @@ static bool is_candidate(const DataflowLayout *layout, uint32_t index, bool high
            (box_right(cell) >= layout->viewport.x && cell.x <= box_right(layout->viewport));
 }
 
-// How much of the view's width a node's arrows cross, judged by the first and the last.
+// The total horizontal extent of a node's arrows, in viewport widths, estimated from two of them.
 static double sweep_of(const DataflowLayout *layout, const FlowNode *node) {
     double x = dataflow_cell(layout, node->strip, node->slot).x, sweep = 0;
     for (uint32_t end = 0; end < 2; end++) {
@@ -171,7 +172,7 @@ static void draw_strip(DataflowLayout *layout, uint32_t index, bool highlighted,
     bool tiny = layout->placements[index].cell_width < ARROW_SPACING;
     budget = tiny && !grid ? fmin(budget, layout->viewport.width / ARROW_SPACING) : budget;
     uint32_t stride = (uint32_t)fmin(nodes, ceil(edges / budget));
-    // An odd stride wanders across a tile's columns.
+    // An odd stride spreads the samples over a tile's columns.
     stride |= grid && stride > 1;
     layout->sampled |= stride > 1 || skip > 1;
     bool crowded = edges / stride > 100 || sweep / stride > CROWDED_SWEEP || (tiny && edges > 24);

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-// Cells smaller than this are drawn several to a mark.
+// Smaller cells are merged, and drawn as one mark.
 #define LEAST_MARK 1.5
 #define LEAST_GRID_MARK 3.5
 
@@ -13,7 +13,7 @@ typedef struct {
     const FlowStrip *strip;
     const FlowTrack *track;
     uint32_t index;
-    uint32_t first_row, end_row, first_column, end_column; // in sight, counted within the track
+    uint32_t first_row, end_row, first_column, end_column; // visible, counted within the track
     uint32_t row_stride, column_stride;
     Color color;
     double font_size; // 0 when numbers do not fit
@@ -23,9 +23,9 @@ typedef struct {
 // How one cell looks.
 typedef struct {
     uint32_t node; // whose value shows, or REEL_NONE
-    bool fresh;    // this strip made it
-    bool pending;  // this strip is yet to make one here
-    bool dimmed;   // it has no bearing on what is picked
+    bool fresh;    // this strip wrote or first read it
+    bool pending;  // this strip will write here later
+    bool dimmed;   // the pick does not depend on it
 } CellState;
 
 static uint32_t slot_at(const StripCells *cells, uint32_t row, uint32_t column) {
@@ -184,7 +184,8 @@ static int priority(CellState state) {
     return 4 * !state.dimmed + 2 * (state.fresh || state.pending) + (state.node != REEL_NONE);
 }
 
-// One mark for the cells from (row, column), showing the one of them that matters most.
+// Draws one mark for the merged cells from (row, column), showing the one with the highest
+// priority.
 static void draw_mark(const StripCells *cells, uint32_t row, uint32_t column) {
     const DataflowLayout *layout = cells->layout;
     uint32_t slot = slot_at(cells, row, column), chosen = slot;
@@ -211,7 +212,7 @@ static void draw_mark(const StripCells *cells, uint32_t row, uint32_t column) {
         (HitTarget){TARGET_CELL, chosen, cells->index, layout->context->scene->side};
 }
 
-// A stroke between neighbours on the strip that are not neighbours in memory.
+// Draws a dashed line between cells that are adjacent on the strip but not in memory.
 static void draw_breaks(const StripCells *cells) {
     const DataflowLayout *layout = cells->layout;
     const StripPlacement *placement = &layout->placements[cells->index];
@@ -227,7 +228,8 @@ static void draw_breaks(const StripCells *cells) {
     }
 }
 
-// A row of a declared tile goes by its number; a row of a flat array by its first index.
+// A row of a declared 2D array is labelled with its number, and a flat array's with its first
+// index.
 static Phrase index_label(const StripCells *cells, uint32_t row, uint32_t column, bool of_row) {
     const FlowTrack *track = cells->track;
     const ReelArray *array = cells->strip->array;

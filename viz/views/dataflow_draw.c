@@ -185,7 +185,7 @@ static void draw_layout(DataflowLayout *layout) {
     scene_unclip(context->scene);
 }
 
-// Explains what is out of the ordinary in this picture, judging by its first arrows.
+// A legend for the unusual marks in this picture. Only the first EDGES_EXPLAINED edges are checked.
 static void draw_notes(const DataflowLayout *layout, Box box) {
     const DataflowGraph *flow = layout->flow;
     bool dashed = false, arched = false, unused = false;

@@ -81,7 +81,7 @@ static double place_row(DataflowLayout *layout, uint32_t index, double y, double
     return box_bottom(placement->box);
 }
 
-// What a band found and what it made share a line only if they are one tile each.
+// A band's inputs and outputs share a line only if they are one tile each.
 static uint32_t count_side_by_side(const DataflowGraph *flow, uint32_t first) {
     const FlowStrip *strips = flow->strips.items + first;
     uint32_t count = 1, alike = 1;
@@ -116,7 +116,7 @@ static double place_grids(DataflowLayout *layout, uint32_t first, uint32_t count
     return bottom;
 }
 
-// Places everything from the top down, and gives the height.
+// Places everything from the top down, and returns the height.
 static double place_bands(DataflowLayout *layout, double pitch) {
     const DataflowGraph *flow = layout->flow;
     double y = 0;
@@ -144,7 +144,8 @@ static double place_bands(DataflowLayout *layout, double pitch) {
     return y + 6;
 }
 
-// Rows spread out to fill the view, or if they cannot all fit, keep a comfortable pitch and scroll.
+// Spreads the rows to fill the viewport. If they cannot all fit, uses a fixed pitch, and they
+// scroll.
 static double choose_pitch(DataflowLayout *layout) {
     double low = LEAST_PITCH, high = MOST_PITCH;
     if (place_bands(layout, low) > layout->viewport.height)
@@ -183,7 +184,7 @@ static void divide_box(DataflowLayout *layout, Box box) {
     scene_hit_area(context->scene, box, TARGET_PICTURE, 0, 0);
 }
 
-// Pans to the picked cell, or to that of the finding, and gives its strip.
+// Pans to the picked cell, or to that of the finding, and returns its strip.
 static uint32_t seek_cell(DataflowLayout *layout, double pitch) {
     ViewCursor *cursor = layout->context->cursor;
     uint32_t slot = cursor->slot != REEL_NONE ? cursor->slot : dataflow_finding_slot(layout, 0);

@@ -1,4 +1,4 @@
-// Outlines the cells read in a round that only reads, where nothing else would show what it does.
+// Outlines the cells that a read-only round reads. Otherwise such a round would show nothing.
 #include "viz/views/dataflow.h"
 
 #include <stdlib.h>
@@ -32,7 +32,7 @@ static bool is_run(const uint32_t *shown, uint32_t first, uint32_t count, uint32
     return true;
 }
 
-// Outlines the largest rectangle of read cells that starts at a slot, and strikes them off.
+// Outlines the largest rectangle of read cells that starts at a slot, and clears them in `shown`.
 static void outline_from(const DataflowLayout *layout, uint32_t *shown, uint32_t slot) {
     uint32_t mark = shown[slot], strip = mark - 1, columns = 1, rows = 0;
     const FlowTrack *track = &layout->flow->tracks.items[layout->flow->strips.items[strip].track];

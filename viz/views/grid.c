@@ -1,4 +1,5 @@
-// The grid view: every block of a launch, and its warps where the reel has them, by one metric.
+// The grid view: every block of a launch, and its warps where the reel has them, by one metric. A
+// stop is a launch.
 #include "tracer/model/memory_cost.h"
 #include "viz/views/view.h"
 #include "viz/views/widgets.h"
@@ -167,7 +168,7 @@ static void draw_tile(const GridLayout *layout, Box box, uint32_t index) {
         draw_fitted(context, half, style, format_percent(value).text);
 }
 
-// 0 when none of a tile's blocks was recorded, 2 when one is on show, else 1.
+// Returns 2 if the cursor's block is in the tile, 1 if another recorded block is, and else 0.
 static int recorded_state(const GridLayout *layout, const ReelTile *tile) {
     const BlockRecording *recording = layout->context->cursor->recording;
     if (recording && recording->block_index - tile->first_block < tile->block_count)
@@ -205,7 +206,7 @@ static void draw_group(const GridLayout *layout, Box box, TileGroup group) {
                       state == 2 ? 2.5 : 1.2);
 }
 
-// In the grid's own shape where that is a legible one; else in rows of a power of two.
+// Uses the grid's own shape if that is legible, and otherwise rows whose length is a power of two.
 static void arrange(GridLayout *layout, Box box) {
     double count = (double)layout->groups.count, zoom = layout->context->cursor->camera.zoom;
     Dim3 grid = layout->launch->grid;

@@ -1,4 +1,4 @@
-// The lanes view: one warp's lanes across, time down, a row for each stretch.
+// The lanes view: one warp's lanes across and time down. Each row is a segment, and is one stop.
 #include "viz/model/segment.h"
 #include "viz/views/view.h"
 #include "viz/views/widgets.h"
@@ -42,7 +42,7 @@ static void find_stops(ViewCursor *cursor) {
     }
 }
 
-// A branch that splits the warp shows a line best, and then a run by only some lanes.
+// The best event to show for a line is a divergent branch, and then instructions of a partial warp.
 static int rank_by_divergence(const ReelEvent *event) {
     bool splits = event->kind == EVENT_BRANCH && event->detail && event->detail != event->mask;
     bool is_partial = event->kind == EVENT_INSTRUCTIONS && event->mask != ALL_LANES;
@@ -53,7 +53,7 @@ static uint32_t find_line(const BlockRecording *recording, uint32_t line) {
     return recording_best_on_line(recording, line, rank_by_divergence);
 }
 
-// The longest stretch that only some lanes run; in a warp that never splits, the last.
+// The longest segment that only some lanes run, or the last segment if the warp never splits.
 static uint32_t longest_divergent_segment(const ViewCursor *cursor) {
     uint32_t best = (uint32_t)segments_of(cursor)->count - 1, most = 0;
     for (uint32_t i = 0; i < segments_of(cursor)->count; i++) {
@@ -124,7 +124,8 @@ static Box lane_box(const LaneChart *chart, uint32_t lane, double y) {
                  chart->lane_width - gap, height};
 }
 
-// Each state has its own shape: a block runs, a line waits, two bars are a barrier.
+// Each state has its own shape: a block is running, a line is masked off, two bars are at a
+// barrier.
 static void draw_lane(const LaneChart *chart, const WarpSegment *segment, uint32_t lane, Box box,
                       Color color) {
     Scene *scene = chart->context->scene;
@@ -168,7 +169,7 @@ static Phrase remark(const WarpSegment *segment) {
     return phrase("%s", words.text + (*words.text ? 2 : 0));
 }
 
-// Like a railway diagram: the trunk, and a siding for each path of a split.
+// Draws the control flow like a railway map: a main line, and a siding for each side of a split.
 static void draw_rails(const LaneChart *chart, uint32_t index, double y, Color color) {
     const WarpSegment *segments = segments_of(chart->context->cursor)->items;
     Scene *scene = chart->context->scene;
@@ -193,7 +194,7 @@ static void draw_rails(const LaneChart *chart, uint32_t index, double y, Color c
     scene_dot(scene, at, 3.5, color);
 }
 
-// The lanes that the finding on show names, at the cursor and at barriers.
+// Marks the lanes of the current finding, in the cursor's row and at barriers.
 static void draw_places(const LaneChart *chart, uint32_t index, double y) {
     const ViewCursor *cursor = chart->context->cursor;
     const WarpSegment *segment = &segments_of(cursor)->items[index];

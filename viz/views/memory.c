@@ -74,7 +74,7 @@ static void caption(Text *out, const ViewCursor *cursor, uint32_t stop) {
     describe_request(out, cursor->recording, cursor->stops.items[stop].first);
 }
 
-// All the lanes of an access that ask for the same sector, or the same bank, as one of them.
+// Describes one lane's access, and how many lanes share its sector or bank.
 static void describe_sharers(Text *out, const BlockRecording *recording, HitTarget target) {
     MemoryRequest request = request_at(recording, target.within);
     uint64_t address = request.addresses[target.index];

@@ -26,7 +26,7 @@ typedef struct {
     uint32_t count;
 } SortedSet;
 
-// The place of a value in the set, where it is put if it is new.
+// Adds a value if it is new, and returns its index.
 static uint32_t set_insert(SortedSet *set, uint64_t value) {
     uint32_t index = 0;
     while (index < set->count && set->items[index] < value)
@@ -103,7 +103,7 @@ static SortedSet find_lines(const MemoryRequest *request) {
         set_insert(&lines, request->addresses[lane] / CACHE_LINE_BYTES);
     }
     uint64_t first = lines.items[0], span = lines.items[lines.count - 1] - first + 1;
-    // Lines beyond those give the scale, as far as the array goes.
+    // Add some untouched lines for scale, but none past the end of the array.
     const ReelArray *array = request->array;
     uint64_t end = array ? (array->address + array->size - 1) / CACHE_LINE_BYTES + 1 : UINT64_MAX;
     for (uint64_t i = 0;
@@ -141,7 +141,7 @@ static void draw_sectors(const RequestPanel *panel, Box box) {
     SortedSet lines = find_lines(request);
     box_cut_bottom(&box, 26);
     Box row = box_cut_bottom(&box, clamp(box.height * 0.3, 14, 38));
-    // A sector is never wider than this, so that few look few.
+    // Limit a sector's width, so that an access with few sectors looks small.
     row.width *= fmin(1, lines.count / 4.0);
     double pitch = row.width / (lines.count * LINE_SECTORS), gap = fmin(4, pitch * 0.15);
     for (uint32_t i = 0; i < lines.count * LINE_SECTORS; i++) {
@@ -181,7 +181,7 @@ static void draw_word(const RequestPanel *panel, Box box, uint32_t lane, bool is
                 .text);
 }
 
-// Each bank is a column, with the different words that are asked of it piled up in it.
+// Each bank is a column, in which the distinct words that lanes access are stacked.
 static void draw_banks(const RequestPanel *panel, Box box) {
     const DrawContext *context = panel->context;
     const MemoryRequest *request = &panel->request;
@@ -263,7 +263,7 @@ void draw_memory(const DrawContext *context, Box box) {
                 "words piled in one bank take turns"
               : "box: a 32-byte sector   ·   solid: bytes a lane asked for   ·   "
                 "pale: bytes moved and wasted   ·   rule: a 128-byte line");
-    // The access before stays in sight, above, to compare with.
+    // The previous access stays visible above, for comparison.
     if (box.height >= 2 * LEAST_PANEL && stop > 0) {
         draw_panel(context, box_cut_top(&box, fmax(LEAST_PANEL - 30, box.height * 0.38)), stop - 1);
         box_cut_top(&box, 10);

@@ -1,4 +1,5 @@
-// The timeline view: launches and copies against time, a row for each stream of each device.
+// The timeline view: launches and copies against time, a row for each stream of each device. A stop
+// is one of those operations.
 #include "tracer/base/map.h"
 #include "viz/views/view.h"
 #include "viz/views/widgets.h"
@@ -20,7 +21,7 @@ typedef struct {
     LIST(StreamRow) streams;
     Box view;
     double pitch, top;
-    double origin, scale; // where time 0 is, and units in a nanosecond
+    double origin, scale; // the x of time 0, and units per nanosecond
     double duration;
 } TimelineChart;
 
@@ -138,7 +139,7 @@ static uint32_t row_of(const TimelineChart *chart, const ReelOperation *operatio
     return (uint32_t)(found - chart->streams.items);
 }
 
-// The part of an operation's bar that is in sight, or near it.
+// An operation's bar, clipped to a little more than the viewport.
 static Box bar_of(const TimelineChart *chart, const ReelOperation *operation) {
     double left =
         fmax(chart->view.x - 8, chart->origin + (double)operation->start_ns * chart->scale);
@@ -187,7 +188,7 @@ static void draw_axis(const TimelineChart *chart, double height) {
     double least = fmax(1, 90 / chart->scale), tick = pow(10, floor(log10(least)));
     tick *= least <= tick ? 1 : least <= 2 * tick ? 2 : least <= 5 * tick ? 5 : 10;
     double first = ceil((chart->view.x - chart->origin) / chart->scale / tick);
-    // Ticks are in the unit of their spacing, so that neighbours never read alike.
+    // The unit follows the ticks' spacing, so that neighbouring labels always differ.
     int power = (int)clamp(floor(log10(tick * 10) / 3), 0, 3);
     for (int i = 0;; i++) {
         double time = (first + i) * tick, x = chart->origin + time * chart->scale;

@@ -1,4 +1,4 @@
-// Small drawings and sums that several views need.
+// Small drawings and layout helpers.
 #include "viz/views/widgets.h"
 
 #include <stdlib.h>

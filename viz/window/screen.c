@@ -1,4 +1,4 @@
-// All that the viewer asks of SDL's video and events.
+// All of the viewer's use of SDL's video and events.
 #include "viz/window/screen.h"
 
 #include "tracer/base/text.h"
@@ -24,8 +24,8 @@ static bool is_set(const char *variable) {
     return value && *value;
 }
 
-// The connection lasts until exit, since an X server with no other client resets when it ends.
-// Nor is SDL_Quit run at exit: Xlib exits when its server goes, and SDL would then spin for ever.
+// The connection stays open until exit, because an X server resets when its last client leaves.
+// SDL_Quit is not run at exit: Xlib calls exit when its server dies, and SDL would then hang.
 static bool start_video(bool catches_signals, Error *error) {
     if (SDL_WasInit(SDL_INIT_VIDEO))
         return true;
@@ -98,8 +98,8 @@ static bool make_window(Screen *screen, int width, int height, Error *error) {
     return false;
 }
 
-// One window serves until exit. SDL wakes itself by sending to it over a second X connection, and
-// Xlib ends the program if the server finds the window destroyed by then.
+// One window is reused until exit. SDL wakes itself by sending an event to the window over a second
+// X connection, and Xlib ends the program if the window has been destroyed by then.
 Screen *screen_open(int width, int height, bool catches_signals, Error *error) {
     static Screen screen;
     if (!start_video(catches_signals, error)) {
@@ -107,7 +107,7 @@ Screen *screen_open(int width, int height, bool catches_signals, Error *error) {
                   error->message);
         return NULL;
     }
-    // What was meant for its earlier use is dropped.
+    // Drop the events left over from the window's previous use.
     SDL_PumpEvents();
     SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT);
     if (!screen.renderer)

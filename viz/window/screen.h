@@ -1,11 +1,11 @@
-// An SDL window that shows scenes, and its input in a scene's terms.
+// An SDL window that shows scenes, and reports input in the scene's units.
 #ifndef WARPREEL_VIZ_WINDOW_SCREEN_H
 #define WARPREEL_VIZ_WINDOW_SCREEN_H
 
 #include "viz/draw/raster.h"
 
 typedef enum {
-    INPUT_NONE, // the wait ran out
+    INPUT_NONE, // the wait timed out
     INPUT_REDRAW,
     INPUT_CLOSE,
     INPUT_KEY,
@@ -20,16 +20,16 @@ typedef enum {
 typedef struct {
     InputKind kind;
     char key[48]; // as player_press takes it
-    Point at;     // in the units of the scene shown last; for the wheel, its turns
+    Point at;     // in the last scene's units; for the wheel, in notches
 } ScreenInput;
 
 typedef struct Screen Screen;
 
-// A size of 0 leaves it to the display. With `catches_signals`, Ctrl-C closes it like its button.
+// A size of 0 means the default. With `catches_signals`, Ctrl-C acts like the close button.
 Screen *screen_open(int width, int height, bool catches_signals, Error *error);
 // Hides the window, which the next screen_open shows again.
 void screen_close(Screen *screen);
-// In pixels, of which a HiDPI display has more than the window's size says.
+// In pixels. On a HiDPI display, that is more than the window's size.
 void screen_size(const Screen *screen, int *width, int *height);
 void screen_show(Screen *screen, const Scene *scene, const char *title);
 void screen_set_full(Screen *screen, bool full);

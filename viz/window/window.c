@@ -8,7 +8,7 @@
 
 #define FRAME_SECONDS (1.0 / 60)
 #define FEED_SECONDS 0.2
-// The pointer rests this long before what is under it is explained.
+// The pointer rests this long before a tooltip appears.
 #define HOVER_SECONDS 0.25
 
 typedef struct {
@@ -18,8 +18,8 @@ typedef struct {
     Reel *reloaded[2]; // the latest reels from the feed
     RecordRequest awaited;
     double ticked, polled, pointed;
-    bool hovering; // an explanation is waiting for the pointer to rest
-    bool stale;    // the screen is behind the player
+    bool hovering; // a tooltip is waiting for the pointer to rest
+    bool stale;    // the screen needs to be drawn again
 } WindowState;
 
 static void build(WindowState *window) {
@@ -77,7 +77,7 @@ static void handle_input(WindowState *window, const ScreenInput *input) {
         point(window, input->at);
         return;
     }
-    // Targets are indexes, and hold only in a frame of the decks as they are now.
+    // Hit targets are indexes into the cursors' state, so they need an up-to-date frame.
     if (window->stale && input->kind != INPUT_REDRAW)
         build(window);
     if (input->kind == INPUT_KEY)
@@ -127,7 +127,7 @@ static void advance_time(WindowState *window) {
     }
 }
 
-// When there is next something to do without input.
+// The time of the next work that is due without any input.
 static double deadline(const WindowState *window) {
     double time = window->ticked + fmax(player_idle_seconds(&window->player), FRAME_SECONDS);
     if (window->feed)
