@@ -241,8 +241,9 @@ void frame_build(Scene *scene, ViewCursor *cursors, uint32_t cursor_count,
     DrawContext contexts[2];
     for (uint32_t i = 0; i < COUNT_OF(contexts); i++) {
         ViewCursor *cursor = &cursors[i < cursor_count ? i : 0];
-        contexts[i] = (DrawContext){scene, theme, controls, cursor,
-                                    cursor->previous_position == cursor->position ? 1 : eased};
+        bool stood_still =
+            cursor->view->needs_block && cursor->previous_position == cursor->position;
+        contexts[i] = (DrawContext){scene, theme, controls, cursor, stood_still ? 1 : eased};
     }
     Box box = {MARGIN, 16, scene->width - 2 * MARGIN, scene->height - 26};
     if (controls->bare)

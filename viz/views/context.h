@@ -39,7 +39,7 @@ typedef struct {
     const Theme *theme;
     const Controls *controls;
     ViewCursor *cursor; // drawing changes only its camera
-    double progress;    // the controls' progress, eased; 1 if this cursor did not move
+    double progress; // the controls' progress, eased; 1 if the position in a block did not change
 } DrawContext;
 
 #endif

@@ -184,8 +184,7 @@ static int priority(CellState state) {
     return 4 * !state.dimmed + 2 * (state.fresh || state.pending) + (state.node != REEL_NONE);
 }
 
-// Draws one mark for the merged cells from (row, column), showing the one with the highest
-// priority.
+// Draws the merged cells from (row, column) as one mark: that of the highest priority.
 static void draw_mark(const StripCells *cells, uint32_t row, uint32_t column) {
     const DataflowLayout *layout = cells->layout;
     uint32_t slot = slot_at(cells, row, column), chosen = slot;
