@@ -1,6 +1,7 @@
 // Explains a case that went wrong.
 #include "grader/feedback/feedback.h"
 #include "tracer/base/bounds.h"
+#include "tracer/base/utf8.h"
 #include "tracer/report/sections.h"
 
 #include <inttypes.h>
@@ -55,7 +56,7 @@ static void print_output(const GradingRun *grading, size_t index, Feedback *feed
                                                 : "The program printed:");
     for (char *line; length > 0 && (line = strsep(&rest, "\n"));)
         print(&feedback->printer, INK_PLAIN, "    %.*s\n",
-              fitting_length(line, strlen(line), MAX_OUTPUT_LINE_BYTES), line);
+              (int)utf8_prefix_length(line, strlen(line), MAX_OUTPUT_LINE_BYTES), line);
     free(output);
 }
 

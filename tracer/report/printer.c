@@ -2,6 +2,7 @@
 
 #include "tracer/base/file.h"
 #include "tracer/base/text.h"
+#include "tracer/base/utf8.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -76,11 +77,7 @@ bool has_source_line(const Reel *reel, ReelLocation location) {
 }
 
 int fitting_length(const char *text, size_t length, size_t most) {
-    if (length <= most)
-        return (int)length;
-    while (most > 0 && (text[most] & 0xc0) == 0x80)
-        most--;
-    return (int)most;
+    return (int)utf8_prefix_length(text, length, most);
 }
 
 void print_source_line(const Printer *printer, ReelLocation location) {
