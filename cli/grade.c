@@ -4,7 +4,7 @@
 #include "cli/options.h"
 #include "grader/results/results.h"
 #include "tracer/base/file.h"
-#include "tracer/host/compile/cache.h"
+#include "tracer/host/compile/cache_root.h"
 
 #include <stdlib.h>
 #include <string.h>

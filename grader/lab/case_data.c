@@ -2,6 +2,7 @@
 
 #include "grader/lab/metrics.h"
 #include "grader/sandbox/sandbox.h"
+#include "tracer/host/compile/helper_program.h"
 #include "tracer/platform/command.h"
 #include "tracer/platform/resources.h"
 
@@ -25,15 +26,14 @@ static bool build_generator(const Lab *lab, const char *program, Error *error) {
     words_add(&command, compiler ? compiler : "cc");
     words_split(&command, CASES_FLAGS " -isystem");
     words_add(&command, headers);
-    words_print(&command, "%s/" LAB_CASES, lab->folder);
-    words_split(&command, "-lm -o");
-    words_add(&command, program);
+    char *source = text_format("%s/" LAB_CASES, lab->folder);
     Text messages = {0};
     bool succeeded = false;
-    bool is_built = tool_run(&command, &messages, &succeeded, error) &&
+    bool is_built = helper_program_build(&command, source, program, &messages, &succeeded, error) &&
                     (succeeded || error_set(error, "the lab's " LAB_CASES " does not compile:\n%s",
                                             text_string(&messages)));
     text_free(&messages);
+    free(source);
     free(compiler);
     free(headers);
     return is_built;

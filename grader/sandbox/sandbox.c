@@ -59,7 +59,7 @@ static void allow_program(Sandbox *sandbox, const char *program, Text *search) {
 // A launcher is still what is run, since it may add flags that the compiler needs.
 static void allow_launched(Sandbox *sandbox, const char *program,
                            const CompilerPathQuery *path_query, Text *search) {
-    char *launched = program ? launcher_find_compiler(program, path_query) : NULL;
+    char *launched = program ? launcher_find_compiler(&(Toolchain){0}, program, path_query) : NULL;
     allow_program(sandbox, program, search);
     allow_program(sandbox, launched, search);
     free(launched);

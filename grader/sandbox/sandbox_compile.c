@@ -5,8 +5,10 @@
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
+#include "tracer/base/folder.h"
 #include "tracer/base/utf8.h"
 #include "tracer/engine/declarations_table.h"
+#include "tracer/host/compile/cache_root.h"
 #include "tracer/host/compile/toolchain.h"
 
 #include <errno.h>
@@ -20,6 +22,7 @@
 #include <unistd.h>
 
 #define HEADERS "include"
+#define PREBUILT "prebuilt"
 #define RUNTIME "libwarpreel_runtime.a"
 #define KNOWN_GOOD_FILE "sound.cu"
 enum { OPEN_FOLDER = 0755, OPEN_FILE = 0644, SIGNALLED = 128 };
@@ -88,6 +91,34 @@ static void make_world_readable(char *folder) {
         if (entry->fts_info == FTS_D || entry->fts_info == FTS_F)
             chmod(entry->fts_path, entry->fts_info == FTS_D ? OPEN_FOLDER : OPEN_FILE);
     fts_close(walk);
+}
+
+// Fills `folder` from the user's cache. That step is not confined, and never sees the submission.
+// Each sandbox gets its own copy, which its tools can only read, so sandboxes share no file.
+static void copy_prebuilt(const Sandbox *sandbox, const CompileRequest *request, char *folder) {
+    Error ignored; // compiling is then slower, and no more
+    char *cache = cache_root(&ignored);
+    folder_remove(folder);
+    if (cache && folder_make(folder, &ignored)) {
+        // The compiler must find the same headers as it will in the sandbox, so CPATH and its like
+        // are left out. So are the variables that name the folder that a submission writes in.
+        LIST(char *) variables = {0};
+        for (char *const *variable = sandbox->tools.environment; *variable; variable++)
+            if (!strstr(*variable, sandbox->work))
+                *LIST_ADD(variables) = *variable;
+        *LIST_ADD(variables) = NULL;
+        char **own = environ;
+        environ = variables.items;
+        compile_prebuild(&(CompileRequest){request->compiler, .flags = request->flags,
+                                           .flag_count = request->flag_count,
+                                           .own_maths = request->own_maths,
+                                           .self_contained = request->self_contained},
+                         cache, folder);
+        environ = own;
+        free((void *)variables.items);
+        make_world_readable(folder);
+    }
+    free(cache);
 }
 
 static void print_field(const char *field) {
@@ -251,10 +282,13 @@ static BuildOutcome build_or_blame(Sandbox *sandbox, const CompileRequest *reque
                                    CompiledProgram *program, Text *messages, Error *error) {
     char *headers = text_format("%s/" HEADERS, sandbox->support);
     char *runtime = text_format("%s/" RUNTIME, sandbox->support);
+    char *prebuilt = text_format("%s/" PREBUILT, sandbox->support);
     ConfinedBuild build = {sandbox->sources, *request, sandbox->tools.limits.cpu_seconds};
     build.request.headers = headers;
     build.request.runtime = runtime;
+    build.request.prebuilt = prebuilt;
     build.request.self_contained = true;
+    copy_prebuilt(sandbox, &build.request, prebuilt);
     Confinement tools = sandbox->tools;
     if (request->compiler == COMPILER_NVCC)
         tools.limits.memory_bytes *= LIMIT_NVCC_BYTES / LIMIT_CLANG_BYTES;
@@ -264,6 +298,7 @@ static BuildOutcome build_or_blame(Sandbox *sandbox, const CompileRequest *reque
     sandbox->has_built[request->compiler] |= outcome != BUILD_IMPOSSIBLE;
     free(headers);
     free(runtime);
+    free(prebuilt);
     return outcome;
 }
 

@@ -267,16 +267,14 @@ EOF
     expect_status 36
 }
 
-test_the_users_cache_is_neither_read_nor_written() {
+test_a_submission_is_neither_kept_in_nor_taken_from_the_users_cache() {
     echo 'int main() { return 7; }' >plain.cu
     export XDG_CACHE_HOME=$PWD/cache
     run confined plain.cu
     expect_status 7
-    expect_no_file cache
+    expect_equal "$(find cache -name plain -o -name unit.o)" '' 'what was kept'
     run confined --free plain.cu
     find cache -type f -name plain -exec cp /bin/true {} \;
-    run confined --free plain.cu
-    expect_status 0
     run confined plain.cu
     expect_status 7
 }

@@ -34,6 +34,7 @@
 #define LIMIT_KERNEL_REGISTERS (1U << 18)
 #define LIMIT_SOURCE_BYTES MIB(4)
 #define LIMIT_CACHE_BYTES MIB(512)
+#define LIMIT_SCANNED_FILES 256 // past this, a compile takes no short cuts
 #define LIMIT_FINDINGS 100
 #define LIMIT_MODULES 1024
 #define LIMIT_SYMBOLS 100000

@@ -1,10 +1,23 @@
 #include "tracer/platform/command.h"
 
+#include <string.h>
+
+static bool is_setting(const char *word) {
+    return word[strspn(word, NAME_LETTERS)] == '=';
+}
+
 bool tool_start(Words *command, Process *process, Error *error) {
+    Words settings = {0};
     // We have a cache of our own, which also keeps the PTX that ccache knows nothing of.
-    static const char *const settings[] = {"LC_ALL=C", "CCACHE_DISABLE=1", NULL};
+    words_split(&settings, "LC_ALL=C CCACHE_DISABLE=1");
+    size_t program = 0;
+    while (program + 1 < command->count && is_setting(command->items[program]))
+        words_add(&settings, command->items[program++]);
+    *LIST_ADD(settings) = NULL;
     *LIST_ADD(*command) = NULL;
-    bool started = process_start((const char *const *)command->items, settings, process, error);
+    bool started = process_start_tethered((const char *const *)command->items + program,
+                                          (const char *const *)settings.items, process, error);
+    words_free(&settings);
     words_free(command);
     return started;
 }

@@ -1,15 +1,19 @@
-// Running a command line that has been built as Words.
+// Running a tool, such as a compiler, from a command line that has been built as Words.
+//
+// As in a shell, leading words of the form NAME=value go into the tool's environment. The tool,
+// and every process that it starts, is killed when this process ends.
 #ifndef WARPREEL_PLATFORM_COMMAND_H
 #define WARPREEL_PLATFORM_COMMAND_H
 
 #include "tracer/base/words.h"
 #include "tracer/platform/process.h"
 
-// Both free the words. Messages are asked for in English, since we read them too.
+// Both free the words, and return false only if the tool could not be started. Its messages are in
+// English, because we parse them.
 bool tool_start(Words *command, Process *process, Error *error);
-// Adds what the program printed to `messages`.
+// Adds what the tool printed to `messages`.
 bool tool_run(Words *command, Text *messages, bool *succeeded, Error *error);
-// Waits for a started command, likewise. `messages` may be NULL. True if it succeeded.
+// Waits for a started tool, and returns whether it succeeded. `messages` may be NULL.
 bool tool_finish(Process *process, Text *messages);
 
 #endif

@@ -52,7 +52,9 @@ static int spawn(const char *const *words, const char *const *settings, int inpu
     posix_spawnattr_setsigmask(&attributes, &signals);
     sigaddset(&signals, SIGPIPE);
     posix_spawnattr_setsigdefault(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setpgroup(&attributes, process->tether.group);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                              (process->tether.group ? POSIX_SPAWN_SETPGROUP : 0));
     const char **environment = merged_environment(settings);
     int cause = posix_spawnp(&process->id, words[0], &actions, &attributes, (char *const *)words,
                              (char *const *)environment);
@@ -62,14 +64,17 @@ static int spawn(const char *const *words, const char *const *settings, int inpu
     return cause;
 }
 
-static bool start(const char *const *words, const char *const *settings, int input,
+static bool start(const char *const *words, const char *const *settings, int input, Tether tether,
                   Process *process, Error *error) {
+    process->tether = tether;
     process->output = memfd_create("output", MFD_CLOEXEC);
     process->errors = memfd_create("errors", MFD_CLOEXEC);
     bool opened = process->output >= 0 && process->errors >= 0;
     int cause = opened ? spawn(words, settings, input, process) : errno;
+    tether_hand_over(&process->tether);
     if (cause == 0)
         return true;
+    tether_close(&process->tether);
     if (process->output >= 0)
         close(process->output);
     if (process->errors >= 0)
@@ -79,11 +84,16 @@ static bool start(const char *const *words, const char *const *settings, int inp
 
 bool process_start(const char *const *words, const char *const *settings, Process *process,
                    Error *error) {
-    return start(words, settings, -1, process, error);
+    return start(words, settings, -1, (Tether){0}, process, error);
+}
+
+bool process_start_tethered(const char *const *words, const char *const *settings, Process *process,
+                            Error *error) {
+    return start(words, settings, -1, tether_open(), process, error);
 }
 
 bool process_start_reading(const char *const *words, int input, Process *process, Error *error) {
-    return start(words, NULL, input, process, error);
+    return start(words, NULL, input, (Tether){0}, process, error);
 }
 
 bool process_has_ended(const Process *process) {
@@ -110,6 +120,7 @@ void process_finish(Process *process, ProcessResult *result) {
     while (ended < 0 && errno == EINTR);
     if (ended >= 0)
         result->status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
+    tether_close(&process->tether);
     read_and_close(process->output, &result->output);
     read_and_close(process->errors, &result->errors);
 }

@@ -6,12 +6,14 @@
 
 #include "tracer/base/error.h"
 #include "tracer/base/text.h"
+#include "tracer/platform/tether.h"
 
 #include <sys/types.h>
 
 typedef struct {
     pid_t id;
     int output, errors; // descriptors of unnamed files
+    Tether tether;
 } Process;
 
 typedef struct {
@@ -23,7 +25,11 @@ typedef struct {
 // or a list of "NAME=value" that ends with NULL and overrides our own environment.
 bool process_start(const char *const *words, const char *const *settings, Process *process,
                    Error *error);
-// The same, with a descriptor of ours for its standard input.
+// The same, but it and all its descendants are killed when we end, or when it is finished. It is
+// outside our process group, so it gets no signals from the terminal.
+bool process_start_tethered(const char *const *words, const char *const *settings, Process *process,
+                            Error *error);
+// Like process_start, with a descriptor of ours for its standard input.
 bool process_start_reading(const char *const *words, int input, Process *process, Error *error);
 // Whether process_finish would return at once.
 bool process_has_ended(const Process *process);

@@ -1,12 +1,12 @@
-// The compile cache: finding, adding and evicting entries.
 #include "tracer/host/compile/cache.h"
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/folder.h"
 #include "tracer/base/map.h"
+#include "tracer/host/compile/cache_root.h"
 
-#include <dirent.h>
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -15,65 +15,18 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
-#define UNFINISHED "building-"
-enum { ABANDONED_SECONDS = 24 * 60 * 60, BLOCK_BYTES = 512 };
-
-static bool make_folders(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-    mkdir(path, S_IRWXU);
-    return access(path, W_OK | X_OK) == 0;
-}
-
-// Programs are run from the cache, so a folder in a shared place must be ours alone.
-static bool is_private(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
-           !(status.st_mode & (S_IWGRP | S_IWOTH));
-}
-
-static const char *absolute_setting(const char *name) {
-    const char *value = getenv(name);
-    return value && value[0] == '/' ? value : NULL;
-}
-
-char *cache_root(Error *error) {
-    const char *base = absolute_setting("XDG_CACHE_HOME"), *home = absolute_setting("HOME");
-    if (base || home) {
-        char *root = text_format("%s%s/warpreel", base ? base : home, base ? "" : "/.cache");
-        if (make_folders(root))
-            return root;
-        free(root);
-    }
-    const char *temporary = absolute_setting("TMPDIR");
-    char *root = text_format("%s/warpreel-cache-%u", temporary ? temporary : "/tmp", geteuid());
-    if (make_folders(root) && is_private(root))
-        return root;
-    error_set(error,
-              "there is nowhere to keep compiled programs (%s is not usable); set XDG_CACHE_HOME "
-              "to a folder that you can write to",
-              root);
-    free(root);
-    return NULL;
-}
+// The dot keeps it out of folder_list, and so out of its own sum.
+#define CHECKSUM_FILE ".checksum"
 
 bool cache_read(const char *folder, const char *name, Text *text) {
-    char *path = text_format("%s/%s", folder, name);
     Error ignored;
-    bool found = file_read(path, LIMIT_CACHE_BYTES, text, &ignored);
-    free(path);
-    return found;
+    return folder_has(folder, name) && folder_read(folder, name, LIMIT_CACHE_BYTES, text, &ignored);
 }
 
 bool cache_write(const char *folder, const char *name, const Text *text, Error *error) {
-    char *path = text_format("%s/%s", folder, name);
-    bool written = file_write(path, text_string(text), text->length, error);
-    free(path);
-    return written;
+    return folder_write(folder, name, text_string(text), text->length, error);
 }
 
 void cache_remove(const char *folder, const char *name) {
@@ -82,27 +35,91 @@ void cache_remove(const char *folder, const char *name) {
     free(path);
 }
 
-static uint64_t hash_input(uint64_t hash, const char *path, const Words *search) {
-    Text contents = {0};
-    Error ignored;
-    hash = hash_bytes(hash, path, strlen(path));
-    hash = hash_word(hash, file_read(path, LIMIT_CACHE_BYTES, &contents, &ignored));
-    hash = hash_word(hash_bytes(hash, text_string(&contents), contents.length), contents.length);
-    text_free(&contents);
-    for (size_t i = 0; search && i < search->count; i++) {
-        char *rival = text_format("%s/%s", search->items[i], file_base_name(path));
-        struct stat status;
-        hash = hash_word(hash, stat(rival, &status) == 0 && S_ISREG(status.st_mode));
-        free(rival);
+static bool copy_contents(int from, int to) {
+    char piece[1 << 16];
+    ssize_t size = 0;
+    while ((size = read(from, piece, sizeof piece)) > 0)
+        if (write(to, piece, (size_t)size) != size)
+            return false;
+    return size == 0;
+}
+
+bool cache_copy(const char *folder, const char *name, const char *destination) {
+    char *source = text_format("%s/%s", folder, name);
+    char *copy = text_format("%s/%s", destination, name);
+    struct stat status;
+    int from = open(source, O_RDONLY | O_CLOEXEC);
+    int to = from >= 0 && fstat(from, &status) == 0
+                 ? open(copy, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR)
+                 : -1;
+    bool copied = to >= 0 && copy_contents(from, to) &&
+                  fchmod(to, S_IRUSR | S_IRGRP | S_IROTH | (status.st_mode & S_IXUSR)) == 0;
+    if (to >= 0 && (close(to) != 0 || !copied)) {
+        unlink(copy);
+        copied = false;
     }
+    if (from >= 0)
+        close(from);
+    free(copy);
+    free(source);
+    return copied;
+}
+
+typedef uint64_t HashFunction(uint64_t hash, const void *bytes, size_t size);
+
+// Enough to notice damage, and faster than hash_bytes on megabytes of precompiled headers.
+static uint64_t hash_by_crc(uint64_t hash, const void *bytes, size_t size) {
+    return hash_word(hash_word(hash, size), crc32_z(0, bytes, size));
+}
+
+// Folds in what is at `path`: nothing, a folder, or a file with its contents and whether it runs.
+static uint64_t hash_state(uint64_t hash, const char *path, HashFunction *function) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return hash_word(hash, 0);
+    hash = hash_word(hash, status.st_mode & (S_IFMT | S_IXUSR));
+    int file = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return hash;
+    char piece[1 << 16];
+    for (ssize_t size; (size = read(file, piece, sizeof piece)) > 0;)
+        hash = function(hash, piece, (size_t)size);
+    close(file);
     return hash;
 }
 
-// `list` holds paths, each ended by a NUL.
-static char *folder_for(const CacheEntry *entry, const Text *list, uint64_t salt) {
-    uint64_t stamp = salt;
-    for (size_t at = 0; at < list->length; at += strlen(list->bytes + at) + 1)
-        stamp = hash_input(stamp, list->bytes + at, entry->search);
+static uint64_t checksum_of(uint64_t key, const char *folder) {
+    Words names = folder_list(folder);
+    uint64_t checksum = words_hash(key, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = text_format("%s/%s", folder, names.items[i]);
+        checksum = hash_state(checksum, path, hash_by_crc);
+        free(path);
+    }
+    words_free(&names);
+    return checksum;
+}
+
+// Sets the entry's checksum if `folder` is undamaged.
+static bool verify(CacheEntry *entry, const char *folder) {
+    Text stored = {0};
+    uint64_t checksum = 0;
+    bool is_intact = cache_read(folder, CHECKSUM_FILE, &stored) && stored.length == sizeof checksum;
+    if (is_intact) {
+        checksum = checksum_of(entry->key, folder);
+        is_intact = memcmp(stored.bytes, &checksum, sizeof checksum) == 0;
+    }
+    if (is_intact)
+        entry->checksum = checksum;
+    text_free(&stored);
+    return is_intact;
+}
+
+// `list` holds paths, each ended by a NUL. It needs no checksum: a damaged list names no folder.
+static char *folder_for(const CacheEntry *entry, const Text *list) {
+    uint64_t stamp = hash_bytes(0, text_string(list), list->length);
+    for (size_t start = 0; start < list->length; start += strlen(list->bytes + start) + 1)
+        stamp = hash_state(stamp, list->bytes + start, hash_bytes);
     return text_format("%s/%016" PRIx64 "-%016" PRIx64, entry->root, entry->key, stamp);
 }
 
@@ -115,12 +132,12 @@ static bool mark_used(const char *path) {
 }
 
 bool cache_find(CacheEntry *entry) {
+    assert(!entry->folder);
     char *path = list_path(entry);
     Text list = {0};
-    Error ignored;
-    bool found = file_read(path, LIMIT_CACHE_BYTES, &list, &ignored) && mark_used(path);
-    char *folder = found ? folder_for(entry, &list, 0) : NULL;
-    found = found && mark_used(folder);
+    bool found = cache_read(entry->root, file_base_name(path), &list) && mark_used(path);
+    char *folder = found ? folder_for(entry, &list) : NULL;
+    found = found && mark_used(folder) && verify(entry, folder);
     if (found)
         entry->folder = folder;
     else
@@ -131,12 +148,20 @@ bool cache_find(CacheEntry *entry) {
 }
 
 bool cache_begin(CacheEntry *entry, Error *error) {
-    entry->folder = text_format("%s/" UNFINISHED "XXXXXX", entry->root);
+    assert(!entry->folder);
+    entry->folder = text_format("%s/" CACHE_UNFINISHED "XXXXXX", entry->root);
     struct stat status;
     if (!mkdtemp(entry->folder) || stat(entry->folder, &status) != 0)
-        return error_set(error, "cannot make a folder in %s: %s", entry->root, strerror(errno));
+        return error_set(error,
+                         "cannot write in the cache folder %s (%s); set XDG_CACHE_HOME to a folder "
+                         "that you can write to",
+                         entry->root, strerror(errno));
     entry->begun = status.st_mtim;
     return true;
+}
+
+static bool is_unfinished(const CacheEntry *entry) {
+    return entry->folder && text_starts_with(file_base_name(entry->folder), CACHE_UNFINISHED);
 }
 
 static bool is_later(struct timespec first, struct timespec second) {
@@ -144,119 +169,82 @@ static bool is_later(struct timespec first, struct timespec second) {
                                          : first.tv_nsec > second.tv_nsec;
 }
 
-static bool changed_since(const Words *inputs, struct timespec time) {
-    for (size_t i = 0; i < inputs->count; i++) {
+static bool changed_since(const Words *paths, bool must_exist, struct timespec time) {
+    for (size_t i = 0; i < paths->count; i++) {
         struct stat status;
-        if (stat(inputs->items[i], &status) != 0 || is_later(status.st_ctim, time))
+        if (stat(paths->items[i], &status) != 0
+                ? must_exist
+                : S_ISREG(status.st_mode) && is_later(status.st_ctim, time))
             return true;
     }
     return false;
 }
 
+// Takes `folder`. If that exists, either another run has built the same first, or it is damaged.
 static bool publish(CacheEntry *entry, char *folder, Error *error) {
-    bool renamed = rename(entry->folder, folder) == 0;
-    if (!renamed && errno != ENOTEMPTY && errno != EEXIST) {
-        error_set(error, "cannot make %s: %s", folder, strerror(errno));
-        free(folder);
-        return false;
+    bool is_published = rename(entry->folder, folder) == 0 || verify(entry, folder);
+    if (!is_published) {
+        cache_root_evict(entry->root, file_base_name(folder));
+        int cause = rename(entry->folder, folder) == 0 ? 0 : errno;
+        is_published = !cause || verify(entry, folder) ||
+                       error_set(error, "cannot make %s: %s", folder, strerror(cause));
     }
-    if (!renamed) // another run built the same thing first
-        folder_remove(entry->folder);
-    free(entry->folder);
+    cache_abandon(entry);
     entry->folder = folder;
     mark_used(folder);
-    return true;
+    return is_published;
 }
 
-bool cache_commit(CacheEntry *entry, const Words *inputs, Error *error) {
-    Text list = {0};
-    for (size_t i = 0; i < inputs->count; i++)
-        text_add(&list, inputs->items[i], strlen(inputs->items[i]) + 1);
-    char *folder = folder_for(entry, &list, 0);
-    // A file saved while the compiler ran may not be what it read: use a name that none will find.
-    if (changed_since(inputs, entry->begun)) {
-        free(folder);
-        folder = folder_for(entry, &list, hash_bytes(1, entry->folder, strlen(entry->folder)));
-    }
+static void add_paths(const Words *paths, Text *list) {
+    for (size_t i = 0; i < paths->count; i++)
+        text_add(list, paths->items[i], strlen(paths->items[i]) + 1);
+}
+
+static bool write_list(const CacheEntry *entry, const Text *list, Error *error) {
     char *path = list_path(entry);
-    bool done =
-        publish(entry, folder, error) && file_write(path, text_string(&list), list.length, error);
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        folder_remove(path);
+    bool written = file_write(path, text_string(list), list->length, error);
     free(path);
+    return written;
+}
+
+bool cache_commit(CacheEntry *entry, const CacheInputs *inputs, Error *error) {
+    assert(is_unfinished(entry));
+    Text list = {0};
+    if (!inputs->is_volatile) {
+        add_paths(&inputs->read, &list);
+        add_paths(&inputs->probed, &list);
+    }
+    char *folder = folder_for(entry, &list);
+    // A file that was saved during the build may not be what the compiler read.
+    if (inputs->is_volatile || changed_since(&inputs->read, true, entry->begun) ||
+        changed_since(&inputs->probed, false, entry->begun)) {
+        char *unfindable = text_format("%s-%s", folder, strrchr(entry->folder, '-') + 1);
+        free(folder);
+        folder = unfindable;
+    }
+    entry->checksum = checksum_of(entry->key, entry->folder);
+    bool done =
+        folder_write(entry->folder, CHECKSUM_FILE, &entry->checksum, sizeof entry->checksum, error);
+    if (done)
+        done = publish(entry, folder, error) && write_list(entry, &list, error);
+    else
+        free(folder);
     text_free(&list);
+    cache_root_trim(entry->root);
     return done;
 }
 
 void cache_abandon(CacheEntry *entry) {
-    if (entry->folder && text_starts_with(file_base_name(entry->folder), UNFINISHED))
+    if (is_unfinished(entry))
         folder_remove(entry->folder);
     free(entry->folder);
     entry->folder = NULL;
 }
 
-typedef struct {
-    char *name;
-    time_t used;
-    uint64_t bytes;
-} Item;
-
-// The space taken by the files directly in a folder; 0 for what is no folder.
-static uint64_t bytes_within(int parent, const char *name) {
-    int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
-    if (!folder)
-        return 0;
-    uint64_t bytes = 0;
-    struct stat status;
-    for (struct dirent *file; (file = readdir(folder));)
-        if (fstatat(descriptor, file->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
-            bytes += (uint64_t)status.st_blocks * BLOCK_BYTES;
-    closedir(folder);
-    return bytes;
-}
-
-static int newest_first(const void *first, const void *second) {
-    time_t left = ((const Item *)first)->used, right = ((const Item *)second)->used;
-    return (left < right) - (left > right);
-}
-
-// Takes the name away in one step, so that nobody finds half an entry.
-static void evict(const char *root, const char *name) {
-    char *path = text_format("%s/%s", root, name);
-    char *doomed = text_format("%s/" UNFINISHED "evicted-%ld", root, (long)getpid());
-    if (rename(path, doomed) == 0)
-        folder_remove(doomed);
-    free(doomed);
-    free(path);
-}
-
-static bool is_ours(const char *name) {
-    return text_starts_with(name, UNFINISHED) || strspn(name, "0123456789abcdef") == 16;
-}
-
-void cache_trim(const char *root, uint64_t limit, time_t spared_seconds) {
-    DIR *folder = opendir(root);
-    if (!folder)
-        return;
-    LIST(Item) items = {0};
-    struct stat status;
-    for (struct dirent *file; (file = readdir(folder));)
-        if (is_ours(file->d_name) && fstatat(dirfd(folder), file->d_name, &status, 0) == 0)
-            *LIST_ADD(items) = (Item){alloc_string(file->d_name), status.st_mtime,
-                                      (uint64_t)status.st_blocks * BLOCK_BYTES +
-                                          bytes_within(dirfd(folder), file->d_name)};
-    closedir(folder);
-    if (items.count)
-        qsort(items.items, items.count, sizeof(Item), newest_first);
-    uint64_t total = 0;
-    time_t now = time(NULL);
-    for (size_t i = 0; i < items.count; i++) {
-        Item *item = &items.items[i];
-        total += item->bytes;
-        if (text_starts_with(item->name, UNFINISHED)
-                ? now - item->used > ABANDONED_SECONDS
-                : total > limit && now - item->used >= spared_seconds)
-            evict(root, item->name);
-        free(item->name);
-    }
-    free(items.items);
+void cache_inputs_free(CacheInputs *inputs) {
+    words_free(&inputs->read);
+    words_free(&inputs->probed);
 }

@@ -1,12 +1,13 @@
 // Compiling with clang and our own headers, with no toolkit. A device pass makes PTX, and a host
 // pass embeds it. The device pass carries debug data for the names, which is then cut away.
+#include "tracer/host/compile/clang.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/map.h"
-#include "tracer/host/compile/cache.h"
+#include "tracer/host/compile/dependencies.h"
+#include "tracer/host/compile/imports.h"
 #include "tracer/host/compile/ir_edits.h"
 #include "tracer/host/compile/source_fixups.h"
-#include "tracer/host/compile/toolchain.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,15 +89,37 @@ static void add_device_flags(const CompileJob *job, Words *command) {
     words_split(command, preserve_mistakes);
 }
 
-static bool make_ir(CompileJob *job, Text *messages, Error *error) {
+// Newer releases leave it to a linker of their own to register relocatable code. Release 14 does
+// not know the flag that stops this.
+static void add_registration_flag(const CompileJob *job, Words *command) {
+    Text version = {0};
+    Error ignored; // the compile itself reports that
+    if (job->flags->relocatable && toolchain_version(job->toolchain, &version, &ignored) &&
+        !text_starts_with(version.bytes, "clang 14."))
+        words_add(command, "--no-offload-new-driver");
+    text_free(&version);
+}
+
+void clang_begin_pass(const CompileJob *job, ClangPass pass, Words *command) {
+    begin_command(job, command);
+    if (pass == PASS_HOST) {
+        add_registration_flag(job, command);
+        words_add(command, "--cuda-host-only");
+        return;
+    }
+    add_device_flags(job, command);
+    words_split(command, "--cuda-device-only -emit-llvm -Xclang -disable-llvm-passes "
+                         "-g --cuda-noopt-device-debug -fno-openmp "
+                         "-Xclang -debug-info-kind=standalone");
+}
+
+// From here on, `pch` is a folder of precompiled headers, or NULL.
+static bool make_ir(CompileJob *job, const char *pch, Text *messages, Error *error) {
     Words command = {0};
-    begin_command(job, &command);
-    add_device_flags(job, &command);
-    words_split(&command, "--cuda-device-only -emit-llvm -Xclang -disable-llvm-passes "
-                          "-g --cuda-noopt-device-debug -fno-openmp "
-                          "-Xclang -debug-info-kind=standalone");
-    words_split(&command, "-MD -MT unit -MF");
-    words_print(&command, "%s/" DEVICE_DEPFILE, job->folder);
+    clang_begin_pass(job, PASS_DEVICE, &command);
+    if (pch)
+        pch_add_flags(job, pch, PASS_DEVICE, &command);
+    dependencies_add_flags(job->folder, DEVICE_DEPFILE, &command);
     words_add(&command, "-o");
     words_print(&command, "%s/" DEVICE_IR, job->folder);
     words_add(&command, job->source);
@@ -127,8 +150,9 @@ static bool make_ptx(CompileJob *job, Text *messages, Error *error) {
     return tool_run(&command, messages, &job->succeeded, error);
 }
 
-static bool device_pass(CompileJob *job, Text *messages, Error *error) {
-    bool ran = make_ir(job, messages, error) && (!job->succeeded || make_ptx(job, messages, error));
+static bool device_pass(CompileJob *job, const char *pch, Text *messages, Error *error) {
+    bool ran =
+        make_ir(job, pch, messages, error) && (!job->succeeded || make_ptx(job, messages, error));
     cache_remove(job->folder, DEVICE_IR);
     return ran;
 }
@@ -166,55 +190,44 @@ static void strip_debug_data(const char *debug_ptx, Text *ptx) {
     map_free(&files);
 }
 
-// Newer releases leave it to a linker of their own to register relocatable code. Release 14 does
-// not know the flag that stops this.
-static bool add_registration_flag(const CompileJob *job, Words *command, Error *error) {
-    Text version = {0};
-    bool known = !job->flags->relocatable || toolchain_version(job->toolchain, &version, error);
-    if (version.length && !text_starts_with(version.bytes, "clang 14."))
-        words_add(command, "--no-offload-new-driver");
-    text_free(&version);
-    return known;
-}
-
-static bool host_pass(CompileJob *job, Error *error) {
+static bool host_pass(CompileJob *job, const char *pch, Error *error) {
     cache_read(job->folder, DEVICE_CODE, &job->debug_ptx);
     strip_debug_data(text_string(&job->debug_ptx), &job->ptx);
     text_add(&job->ptx, "", 1); // the runtime looks for this end, and newer releases add none
     Words command = {0};
     if (!cache_write(job->folder, DEVICE_CODE, &job->ptx, error))
         return false;
-    begin_command(job, &command);
-    if (!add_registration_flag(job, &command, error)) {
-        words_free(&command);
-        return false;
-    }
-    words_split(&command, "--cuda-host-only -Xclang -fcuda-include-gpubinary -Xclang");
+    clang_begin_pass(job, PASS_HOST, &command);
+    if (pch)
+        pch_add_flags(job, pch, PASS_HOST, &command);
+    words_split(&command, "-Xclang -fcuda-include-gpubinary -Xclang");
     words_print(&command, "%s/" DEVICE_CODE, job->folder);
     job_add_files(job, &command);
     return tool_run(&command, &job->messages, &job->succeeded, error);
 }
 
 // The two passes may include different headers.
-static bool merge_depfiles(const CompileJob *job, Error *error) {
+static bool merge_depfiles(const CompileJob *job, const char *pch, Error *error) {
     Text rules = {0};
     cache_read(job->folder, UNIT_DEPFILE, &rules);
     cache_read(job->folder, DEVICE_DEPFILE, &rules);
     cache_remove(job->folder, DEVICE_DEPFILE);
+    if (pch)
+        pch_read_depfiles(pch, &rules);
     bool written = cache_write(job->folder, UNIT_DEPFILE, &rules, error);
     text_free(&rules);
     return written;
 }
 
-static bool compile_passes(CompileJob *job, Error *error) {
+static bool compile_passes(CompileJob *job, const char *pch, Error *error) {
     Text device_messages = {0};
     Process preprocessing;
     if (!job_start_preprocessing(job, "--cuda-device-only", &preprocessing, error))
         return false;
-    bool ran = device_pass(job, &device_messages, error);
+    bool ran = device_pass(job, pch, &device_messages, error);
     job_finish_preprocessing(job, &preprocessing);
     if (ran && job->succeeded)
-        ran = host_pass(job, error) && merge_depfiles(job, error);
+        ran = host_pass(job, pch, error) && merge_depfiles(job, pch, error);
     // Each pass warns about the whole file, so one of them is enough.
     if (!job->messages.length)
         text_add(&job->messages, text_string(&device_messages), device_messages.length);
@@ -248,13 +261,31 @@ static bool fix_up_files(CompileJob *job) {
     return job->fixed_files.count > before;
 }
 
+// A precompiled header forgets that one of its inline functions is an error to call from device
+// code. That call then shows as an import.
+static bool may_differ_without_pch(const CompileJob *job) {
+    Text imports = {0};
+    imports_list_functions(text_string(&job->ptx), &imports);
+    bool may_differ = pch_shows_in_messages(text_string(&job->messages)) ||
+                      (imports.length > 0 && !job->flags->relocatable);
+    text_free(&imports);
+    return may_differ;
+}
+
 static bool compile_cuda(CompileJob *job, Error *error) {
+    char *pch = pch_find(job);
     bool ran;
-    while ((ran = compile_passes(job, error)) && !job->succeeded && fix_up_files(job)) {
-        text_free(&job->messages);
-        text_free(&job->preprocessed);
+    while ((ran = compile_passes(job, pch, error))) {
+        if (pch && may_differ_without_pch(job)) {
+            free(pch);
+            pch = NULL;
+        } else if (job->succeeded || !fix_up_files(job)) {
+            break;
+        }
+        job_clear_results(job);
     }
     words_free(&job->fixed_files);
+    free(pch);
     return ran;
 }
 
@@ -266,8 +297,10 @@ static void begin_link(const Toolchain *toolchain, Words *command) {
 const CompilerBackend clang_backend = {
     .name = "clang",
     .version_marker = "clang version ",
+    .verbose_flag = "-v",
     .path_query = &clang_path_query,
     .begin_command = begin_command,
     .compile_cuda = compile_cuda,
     .begin_link = begin_link,
+    .prebuild = pch_prebuild,
 };

@@ -2,17 +2,15 @@
 // learnt.
 #include "tracer/host/compile/compile.h"
 
-#include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/engine/declarations_table.h"
-#include "tracer/host/compile/cache.h"
+#include "tracer/host/compile/cache_root.h"
 #include "tracer/host/compile/link.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { SPARED_SECONDS = 10 * 60 };
 
 // LLVM's OpenMP library comes only as a shared one. With GCC's, clang runs regions on one thread.
 static void make_self_contained(ProgramBuild *build) {
@@ -21,20 +19,26 @@ static void make_self_contained(ProgramBuild *build) {
         words_add(&build->flags.host, "-fopenmp=libgomp");
 }
 
-static bool prepare(const CompileRequest *request, ProgramBuild *build, Error *error) {
-    if (request->file_count == 0)
-        return error_set(error, "there is no source file to compile");
-    for (size_t i = 0; i < request->file_count; i++)
-        if (!unit_check_source(request->files[i], error))
-            return false;
+static bool choose_tools(const CompileRequest *request, ProgramBuild *build, Error *error) {
     if (!flags_parse(request->flags, request->flag_count, &build->flags, error) ||
         !toolchain_find(request, &build->toolchain, error))
         return false;
     build->flags.own_maths = request->own_maths;
     if (request->self_contained)
         make_self_contained(build);
-    build->cache = cache_root(error);
-    return build->cache != NULL;
+    return true;
+}
+
+static bool prepare(const CompileRequest *request, ProgramBuild *build, Error *error) {
+    if (request->file_count == 0)
+        return error_set(error, "there is no source file to compile");
+    for (size_t i = 0; i < request->file_count; i++)
+        if (!unit_check_source(request->files[i], error))
+            return false;
+    char *cache = choose_tools(request, build, error) ? cache_root(error) : NULL;
+    if (cache)
+        toolchain_use_cache(&build->toolchain, cache);
+    return cache != NULL;
 }
 
 // Device code that reaches into another file needs relocatable code, as with nvcc -rdc=true, and
@@ -55,17 +59,22 @@ static bool compile_units(const CompileRequest *request, ProgramBuild *build, Co
     return true;
 }
 
-static bool link_units(const CompileRequest *request, ProgramBuild *build,
-                       const CompiledUnit *units, CompiledProgram *program, Error *error) {
+static bool link_units(const CompileRequest *request, const ProgramBuild *build,
+                       const CompiledUnit *units, CompiledProgram *program, Text *messages,
+                       Error *error) {
     const char *first = file_base_name(request->files[0]);
     int length = (int)(strrchr(first, '.') - first);
     char *name = first[0] == '.' ? alloc_string("program") : text_format("%.*s", length, first);
-    Text messages = {0};
-    bool linked = link_program(build, units, request->file_count, name, program, &messages, error);
+    Text printed = {0}, version = {0};
+    bool linked = toolchain_version(&build->toolchain, &version, error) &&
+                  (program->executable =
+                       link_program(build, units, request->file_count, name, &printed, error));
     // Static libraries warn of calls that they never make here.
     if (!linked || !request->self_contained)
-        fputs(text_string(&messages), stderr);
-    text_free(&messages);
+        text_add(messages, text_string(&printed), printed.length);
+    program->compiler = linked ? text_take(&version) : NULL;
+    text_free(&version);
+    text_free(&printed);
     free(name);
     return linked;
 }
@@ -91,13 +100,13 @@ static void merge_units(const CompiledUnit *units, size_t count, CompiledProgram
 }
 
 static bool build_program(const CompileRequest *request, ProgramBuild *build,
-                          CompiledProgram *program, Error *error) {
+                          CompiledProgram *program, Text *messages, Error *error) {
     size_t count = request->file_count;
     CompiledUnit *units = alloc_zeroed(count, sizeof *units);
     bool built = compile_units(request, build, units, error);
     for (size_t i = 0; i < count; i++)
-        fputs(text_string(&units[i].messages), stderr);
-    built = built && link_units(request, build, units, program, error);
+        text_add(messages, text_string(&units[i].messages), units[i].messages.length);
+    built = built && link_units(request, build, units, program, messages, error);
     if (built)
         merge_units(units, count, program);
     for (size_t i = 0; i < count; i++)
@@ -106,17 +115,44 @@ static bool build_program(const CompileRequest *request, ProgramBuild *build,
     return built;
 }
 
+// As opposed to the compiler's many ways of saying that it could not write its output.
+static bool reports_source_error(const char *messages, const char *cache) {
+    return strstr(messages, "error") && !cache_mentions_no_room(messages) &&
+           !strstr(messages, cache);
+}
+
 bool compile_program(const CompileRequest *request, CompiledProgram *program, Error *error) {
     *program = (CompiledProgram){0};
     ProgramBuild build = {0};
-    bool built = prepare(request, &build, error) && build_program(request, &build, program, error);
-    program->from_cache = built && !build.did_work;
-    if (build.did_work)
-        cache_trim(build.cache, LIMIT_CACHE_BYTES, SPARED_SECONDS);
+    Text messages = {0};
+    bool built = prepare(request, &build, error) &&
+                 build_program(request, &build, program, &messages, error);
+    bool is_full = !built && toolchain_reuses_builds(&build.toolchain) &&
+                   cache_explain_if_full(build.toolchain.cache, text_string(&messages), error);
+    if (!is_full || reports_source_error(text_string(&messages), build.toolchain.cache))
+        fputs(text_string(&messages), stderr);
+    text_free(&messages);
     toolchain_free(&build.toolchain);
     flags_free(&build.flags);
-    free(build.cache);
     return built;
+}
+
+void compile_prebuild(const CompileRequest *request, const char *cache, const char *folder) {
+    assert(!request->headers && !request->prebuilt);
+    ProgramBuild build = {0};
+    Text version = {0};
+    Error ignored; // the build itself reports it
+    if (choose_tools(request, &build, &ignored)) {
+        const CompilerBackend *backend = build.toolchain.backend;
+        toolchain_use_cache(&build.toolchain, alloc_string(cache));
+        if (toolchain_version(&build.toolchain, &version, &ignored))
+            cache_write(folder, PREBUILT_VERSION, &version, &ignored);
+        if (backend->prebuild)
+            backend->prebuild(&(CompileJob){&build.toolchain, .flags = &build.flags}, folder);
+    }
+    text_free(&version);
+    toolchain_free(&build.toolchain);
+    flags_free(&build.flags);
 }
 
 void compiled_program_free(CompiledProgram *program) {

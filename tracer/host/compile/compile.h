@@ -16,6 +16,8 @@ typedef struct {
     bool own_maths;      // kernels must bring their maths functions, since the engine has none
     bool self_contained; // the program must run without opening a library
     const char *headers, *runtime; // copies to use in place of warpreel's own, or both NULL
+    // For a sandbox, whose cache is used once: a folder that compile_prebuild has filled. Or NULL.
+    const char *prebuilt;
 } CompileRequest;
 
 typedef struct {
@@ -23,7 +25,6 @@ typedef struct {
     char *compiler;   // "nvcc 13.0.88"
     Declarations *declarations;
     LIST(char *) notes; // for the user: today's spelling of old calls
-    bool from_cache;
 } CompiledProgram;
 
 // How many words of the command line, from `words[0]`, make one flag for the compiler; 0 if it is
@@ -32,6 +33,10 @@ size_t compile_take_flag(char *const *words, size_t count, char **flag);
 
 // The compiler's own messages go to standard error as it wrote them.
 bool compile_program(const CompileRequest *request, CompiledProgram *program, Error *error);
+// Writes into `folder` what speeds up the build of any file with the request's flags, such as
+// precompiled headers. It is made from warpreel's own files, never the request's, and is kept in
+// `cache` for next time. What cannot be made is left out.
+void compile_prebuild(const CompileRequest *request, const char *cache, const char *folder);
 void compiled_program_free(CompiledProgram *program);
 
 #endif

@@ -86,6 +86,13 @@ static void add_note(const Deprecation *deprecation, const SourceToken *token, T
                deprecation->replacement);
 }
 
+bool deprecations_may_apply(const SourceScan *scan) {
+    for (size_t i = 0; i < COUNT_OF(deprecations); i++)
+        if (source_may_use(scan, deprecations[i].name))
+            return true;
+    return false;
+}
+
 void deprecations_note_header(const char *path, const char *own_headers, const char *source,
                               Text *notes) {
     if (text_starts_with(path, own_headers) &&

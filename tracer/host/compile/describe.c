@@ -216,6 +216,18 @@ static const DwarfEntry built_in_types[] = {
     BUILT_IN("unsigned long long", 8, UNSIGNED),
     BUILT_IN("float", 4, FLOAT),
     BUILT_IN("double", 8, FLOAT),
+    // Debug data leaves out the typedefs of precompiled headers, unless the code uses them.
+    BUILT_IN("int8_t", 1, SIGNED),
+    BUILT_IN("uint8_t", 1, UNSIGNED),
+    BUILT_IN("int16_t", 2, SIGNED),
+    BUILT_IN("uint16_t", 2, UNSIGNED),
+    BUILT_IN("int32_t", 4, SIGNED),
+    BUILT_IN("uint32_t", 4, UNSIGNED),
+    BUILT_IN("int64_t", 8, SIGNED),
+    BUILT_IN("uint64_t", 8, UNSIGNED),
+    BUILT_IN("intptr_t", 8, SIGNED),
+    BUILT_IN("uintptr_t", 8, UNSIGNED),
+    BUILT_IN("size_t", 8, UNSIGNED),
 };
 
 // NULL when the name is unknown, or stands for types of different sizes.

@@ -18,7 +18,8 @@ typedef enum {
 typedef enum {
     PREPROCESSOR,
     FOLDER,
-    PREPROCESSOR_PAIR,
+    SYSTEM_FOLDER,
+    FORCED_INCLUDE,
     HOST,
     HOST_LIST,
     LIBRARY,
@@ -73,8 +74,8 @@ static const FlagRule rules[] = {
     {"-pthread", ALONE, HOST},
     {"-Wall", ALONE, HOST},
     {"-Wextra", ALONE, HOST},
-    {"-include", ASSIGNED, PREPROCESSOR_PAIR},
-    {"-isystem", ASSIGNED, PREPROCESSOR_PAIR},
+    {"-include", ASSIGNED, FORCED_INCLUDE},
+    {"-isystem", ASSIGNED, SYSTEM_FOLDER},
     {"-I", JOINED, FOLDER},
     {"-D", JOINED, PREPROCESSOR},
     {"-U", JOINED, PREPROCESSOR},
@@ -119,11 +120,19 @@ static void add_library(CompilerFlags *flags, const char *name) {
     words_print(&flags->link, "-l%s", name);
 }
 
+// Warnings, optimization and code generation. Any other flag might name a header or a macro.
+static bool is_plain_host_flag(const char *flag) {
+    return flag[0] == '-' && strchr("WOfgmp", flag[1]);
+}
+
 static void add_host_flags(CompilerFlags *flags, const char *list) {
     while (*list) {
         size_t length = strcspn(list, ", ");
-        if (length)
+        if (length) {
             words_print(&flags->host, "%.*s", (int)length, list);
+            flags->may_force_includes |=
+                !is_plain_host_flag(flags->host.items[flags->host.count - 1]);
+        }
         list += length + (list[length] != '\0');
     }
 }
@@ -147,9 +156,13 @@ static void apply(const FlagRule *rule, const char *word, const char *value, Com
     case PREPROCESSOR:
         words_add(&flags->preprocessor, word);
         break;
-    case PREPROCESSOR_PAIR:
+    case SYSTEM_FOLDER:
+    case FORCED_INCLUDE:
         words_add(&flags->preprocessor, rule->name);
         words_add(&flags->preprocessor, value);
+        if (rule->effect == SYSTEM_FOLDER)
+            words_add(&flags->folders, value);
+        flags->may_force_includes |= rule->effect == FORCED_INCLUDE;
         break;
     case HOST:
         words_add(&flags->host, word);

@@ -6,13 +6,14 @@
 
 typedef struct {
     Words preprocessor; // both compilers take these as they are
-    Words folders;      // those that -I named
+    Words folders;      // those that -I and -isystem named
     Words host;         // for the host compiler alone
     Words link;
     char *standard;        // "c++17", or NULL for the default
     unsigned architecture; // 75 for sm_75
     bool device_debug, relocatable, fast_math, no_fmad, quiet;
-    bool own_maths; // from the request
+    bool may_force_includes; // by -include, or by a host flag that steers the preprocessor
+    bool own_maths;          // from the request
 } CompilerFlags;
 
 // `words` are those that compile_take_flag made. Free the flags whatever the result.

@@ -1,7 +1,7 @@
 #include "tracer/host/compile/launcher.h"
 
 #include "tracer/base/file.h"
-#include "tracer/platform/command.h"
+#include "tracer/host/compile/toolchain.h"
 
 #include <elf.h>
 #include <stdio.h>
@@ -27,16 +27,16 @@ static bool is_compiler(const char *program, const char *name) {
     return is_native;
 }
 
-char *launcher_find_compiler(const char *program, const CompilerPathQuery *path_query) {
+char *launcher_find_compiler(const Toolchain *toolchain, const char *program,
+                             const CompilerPathQuery *path_query) {
     if (is_compiler(program, path_query->name))
         return NULL;
     Words command = {0};
     words_add(&command, program);
     words_split(&command, path_query->flags);
     Text output = {0};
-    bool succeeded = false;
     Error ignored;
-    tool_run(&command, &output, &succeeded, &ignored);
+    toolchain_query(toolchain, &command, &output, &ignored);
     const char *marked = strstr(text_string(&output), path_query->marker);
     const char *start = marked ? marked + strlen(path_query->marker) : "";
     char *path = *start == '/'

@@ -12,8 +12,11 @@ typedef struct {
 
 extern const CompilerPathQuery nvcc_path_query, clang_path_query, gcc_path_query;
 
-// The path of the compiler that `program` starts, which the caller frees. NULL if the program is
-// the compiler itself, or does not say.
-char *launcher_find_compiler(const char *program, const CompilerPathQuery *path_query);
+typedef struct Toolchain Toolchain;
+
+// Returns the path of the compiler that `program` starts, which the caller frees. Returns NULL if
+// the program is the compiler itself, or does not say. The toolchain only caches the answer.
+char *launcher_find_compiler(const Toolchain *toolchain, const char *program,
+                             const CompilerPathQuery *path_query);
 
 #endif

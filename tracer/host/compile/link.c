@@ -7,9 +7,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#define COMPILER_FILE ".compiler"
 #define REGISTER_LINKED "__cudaRegisterLinkedBinary"
 
 // A relocatable object registers its device code through a function with a name of its own,
@@ -41,25 +39,61 @@ static void begin_command(const ProgramBuild *build, const CompiledUnit *units, 
     words_split(command, "-Wl,--no-whole-archive -lpthread -ldl -lm");
 }
 
-// The runtime, and those of the user's libraries that -L leads to.
-static void list_inputs(const ProgramBuild *build, Words *inputs) {
-    static const char *const kinds[] = {"a", "so"};
-    const Words *flags = &build->flags.link;
-    words_add(inputs, build->toolchain.runtime);
-    for (size_t i = 0; i < flags->count * flags->count * COUNT_OF(kinds); i++) {
-        const char *folder = flags->items[i % flags->count];
-        const char *library = flags->items[i / flags->count % flags->count];
-        char *path = text_format("%s/lib%s.%s", folder + 2, library + 2,
-                                 kinds[i / flags->count / flags->count]);
-        if (folder[1] == 'L' && library[1] == 'l' && access(path, R_OK) == 0)
-            words_add(inputs, path);
-        free(path);
+static void add_path_list(const char *list, Words *folders) {
+    while (list && *list && *list != '\n') {
+        size_t length = strcspn(list, ":\n");
+        words_print(folders, "%.*s", (int)length, list);
+        list += length + (list[length] == ':');
     }
+}
+
+// The folders of -L, of $LIBRARY_PATH and of the compiler, and the one that only ld knows.
+static void list_library_folders(const ProgramBuild *build, Words *folders) {
+    static const char marker[] = "libraries: =";
+    const Words *flags = &build->flags.link;
+    for (size_t i = 0; i < flags->count; i++)
+        if (text_starts_with(flags->items[i], "-L"))
+            words_add(folders, flags->items[i] + strlen("-L"));
+    add_path_list(getenv("LIBRARY_PATH"), folders);
+    words_add(folders, "/usr/local/lib");
+    Words command = {0};
+    build->toolchain.backend->begin_link(&build->toolchain, &command);
+    words_add(&command, "-print-search-dirs");
+    Text output = {0};
+    Error ignored;
+    toolchain_query(&build->toolchain, &command, &output, &ignored);
+    const char *list = strstr(text_string(&output), marker);
+    add_path_list(list ? list + strlen(marker) : NULL, folders);
+    text_free(&output);
+}
+
+// The runtime, and every path at which one of the user's libraries could be found.
+static void list_inputs(const ProgramBuild *build, CacheInputs *inputs) {
+    const Words *flags = &build->flags.link;
+    words_add(&inputs->read, build->toolchain.runtime);
+    Words folders = {0};
+    for (size_t i = 0; i < flags->count; i++) {
+        if (!text_starts_with(flags->items[i], "-l"))
+            continue;
+        if (folders.count == 0)
+            list_library_folders(build, &folders);
+        const char *name = flags->items[i] + strlen("-l");
+        for (size_t j = 0; j < folders.count; j++) {
+            if (name[0] == ':') {
+                words_print(&inputs->probed, "%s/%s", folders.items[j], name + 1);
+            } else {
+                words_print(&inputs->probed, "%s/lib%s.so", folders.items[j], name);
+                words_print(&inputs->probed, "%s/lib%s.a", folders.items[j], name);
+            }
+        }
+    }
+    words_free(&folders);
 }
 
 static bool run_linker(const ProgramBuild *build, const CompiledUnit *units, size_t count,
                        const char *folder, const char *name, Text *messages, Error *error) {
     Words command = {0};
+    words_print(&command, "TMPDIR=%s", folder);
     begin_command(build, units, count, &command);
     for (size_t i = 0; build->flags.relocatable && i < count; i++)
         add_registration(&units[i], &command);
@@ -71,36 +105,26 @@ static bool run_linker(const ProgramBuild *build, const CompiledUnit *units, siz
 }
 
 static bool save(const ProgramBuild *build, CacheEntry *entry, Error *error) {
-    Text version = {0};
-    Words inputs = {0};
-    list_inputs(build, &inputs);
-    bool saved = toolchain_version(&build->toolchain, &version, error) &&
-                 cache_write(entry->folder, COMPILER_FILE, &version, error) &&
-                 cache_commit(entry, &inputs, error);
-    words_free(&inputs);
-    text_free(&version);
+    CacheInputs inputs = {.is_volatile = !toolchain_reuses_builds(&build->toolchain)};
+    if (!inputs.is_volatile)
+        list_inputs(build, &inputs);
+    bool saved = cache_commit(entry, &inputs, error);
+    cache_inputs_free(&inputs);
     return saved;
 }
 
-bool link_program(ProgramBuild *build, const CompiledUnit *units, size_t count, const char *name,
-                  CompiledProgram *program, Text *messages, Error *error) {
+char *link_program(const ProgramBuild *build, const CompiledUnit *units, size_t count,
+                   const char *name, Text *messages, Error *error) {
     Words recipe = {0};
     begin_command(build, units, count, &recipe);
-    CacheEntry entry = {.root = build->cache,
+    CacheEntry entry = {.root = build->toolchain.cache,
                         .key = words_hash(build->toolchain.identity, &recipe)};
     words_free(&recipe);
-    bool found = cache_find(&entry);
-    build->did_work |= !found;
-    if (!found && !(cache_begin(&entry, error) &&
-                    run_linker(build, units, count, entry.folder, name, messages, error) &&
-                    save(build, &entry, error))) {
-        cache_abandon(&entry);
-        return false;
-    }
-    Text version = {0};
-    cache_read(entry.folder, COMPILER_FILE, &version);
-    program->compiler = text_take(&version);
-    program->executable = text_format("%s/%s", entry.folder, name);
-    free(entry.folder);
-    return true;
+    bool ready = cache_find(&entry) ||
+                 (cache_begin(&entry, error) &&
+                  run_linker(build, units, count, entry.folder, name, messages, error) &&
+                  save(build, &entry, error));
+    char *executable = ready ? text_format("%s/%s", entry.folder, name) : NULL;
+    cache_abandon(&entry);
+    return executable;
 }

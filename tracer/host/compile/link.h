@@ -4,8 +4,9 @@
 
 #include "tracer/host/compile/unit.h"
 
-// Sets the program's executable and compiler. The linker's own words are added to `messages`.
-bool link_program(ProgramBuild *build, const CompiledUnit *units, size_t count, const char *name,
-                  CompiledProgram *program, Text *messages, Error *error);
+// Returns the path of the executable, which the caller frees, or NULL. The linker's own words are
+// added to `messages`.
+char *link_program(const ProgramBuild *build, const CompiledUnit *units, size_t count,
+                   const char *name, Text *messages, Error *error);
 
 #endif

@@ -1,6 +1,6 @@
 // Compiling with nvcc: the PTX stays as text in the fat binary, and the toolkit's runtime is left
 // out. Optimized PTX has no names or types, so a second compile with -G runs alongside.
-#include "tracer/host/compile/cache.h"
+#include "tracer/host/compile/cache_root.h"
 #include "tracer/host/compile/toolchain.h"
 
 #include <dirent.h>
@@ -26,6 +26,8 @@ static void add_device_flags(const CompilerFlags *flags, Words *command) {
 
 static void begin_command(const CompileJob *job, Words *command) {
     const CompilerFlags *flags = job->flags;
+    if (job->folder) // so that a killed nvcc leaves nothing elsewhere
+        words_print(command, "TMPDIR=%s", job->folder);
     words_add(command, job->toolchain->program);
     words_print(command, "-arch=compute_%u", flags->architecture);
     words_print(command, "-code=compute_%u", flags->architecture);
@@ -44,9 +46,35 @@ static void begin_command(const CompileJob *job, Words *command) {
     words_add(command, "-Xcompiler=" HOST_LINE_FLAGS);
 }
 
-static bool start_debug_compile(const CompileJob *job, Process *process, Error *error) {
+static bool may_use_special_functions(const SourceScan *scan) {
+    static const char *const prefixes[] = {"assoc_l",  "beta",         "comp_ellint", "cyl_",
+                                           "ellint",   "expint",       "hermite",     "laguerre",
+                                           "legendre", "riemann_zeta", "sph_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (source_may_use_prefix(scan, prefixes[i]))
+            return true;
+    return false;
+}
+
+// The toolkit's headers bring in two large parts of libstdc++: <functional>, and special functions
+// such as std::riemann_zeta. They are most of what nvcc's five passes parse in a small program.
+// Defining its include guard leaves a part out, where the program has no way to name what is in it.
+static void list_omissions(const SourceScan *scan, Words *flags) {
+    if (source_may_use_prefix(scan, "_GLIBCXX") || source_may_use_prefix(scan, "__gnu_") ||
+        source_may_use_prefix(scan, "__cpp_lib"))
+        return;
+    bool may_use_std = scan->has_cxx_headers || source_may_use(scan, "std");
+    if (!may_use_std)
+        words_split(flags, "-D_GLIBCXX_BITS_SPECFUN_H -D_GLIBCXX_FUNCTIONAL");
+    else if (!may_use_special_functions(scan))
+        words_split(flags, "-D_GLIBCXX_BITS_SPECFUN_H -DWARPREEL_WITHOUT_SPECIAL_FUNCTIONS");
+}
+
+static bool start_debug_compile(const CompileJob *job, const Words *omissions, Process *process,
+                                Error *error) {
     Words command = {0};
     begin_command(job, &command);
+    words_append(&command, omissions);
     words_split(&command, "-G -ptx -o");
     words_print(&command, "%s/" DEBUG_PTX, job->folder);
     words_add(&command, job->source);
@@ -83,11 +111,13 @@ static bool restore_phases(const CompileJob *job, Error *error) {
     return written;
 }
 
-static bool compile_object(CompileJob *job, const char *kept, Error *error) {
+static bool compile_object(CompileJob *job, const Words *omissions, const char *kept,
+                           Error *error) {
     if (mkdir(kept, S_IRWXU) != 0)
         return error_set(error, "cannot make %s: %s", kept, strerror(errno));
     Words command = {0};
     begin_command(job, &command);
+    words_append(&command, omissions);
     if (!job->flags->device_debug)
         words_add(&command, "-lineinfo");
     words_split(&command, "--keep --keep-dir");
@@ -100,20 +130,46 @@ static bool compile_object(CompileJob *job, const char *kept, Error *error) {
     return !job->succeeded || restore_phases(job, error);
 }
 
-static bool compile_cuda(CompileJob *job, Error *error) {
+// The program runs without its names, but a full disk should be reported.
+static void finish_debug_compile(CompileJob *job, Process *process) {
+    Text messages = {0};
+    job->is_degraded = !tool_finish(process, &messages);
+    if (!job->is_degraded) {
+        cache_read(job->folder, DEBUG_PTX, &job->debug_ptx);
+    } else if (job->succeeded && cache_mentions_no_room(text_string(&messages))) {
+        text_add(&job->messages, messages.bytes, messages.length);
+        job->succeeded = false;
+    }
+    text_free(&messages);
+}
+
+static bool compile_twice(CompileJob *job, const Words *omissions, Error *error) {
     Process debug_compile;
     bool needs_debug_compile = !job->flags->device_debug;
-    if (needs_debug_compile && !start_debug_compile(job, &debug_compile, error))
+    if (needs_debug_compile && !start_debug_compile(job, omissions, &debug_compile, error))
         return false;
     char *kept = text_format("%s/" KEEP_FOLDER, job->folder);
-    bool ran = compile_object(job, kept, error);
+    bool ran = compile_object(job, omissions, kept, error);
     free(kept);
-    if (!needs_debug_compile)
+    if (needs_debug_compile)
+        finish_debug_compile(job, &debug_compile);
+    else
         text_add(&job->debug_ptx, text_string(&job->ptx), job->ptx.length);
-    else if (tool_finish(&debug_compile, NULL))
-        cache_read(job->folder, DEBUG_PTX, &job->debug_ptx);
     cache_remove(job->folder, DEBUG_PTX);
     cache_remove(job->folder, KEEP_FOLDER);
+    return ran;
+}
+
+// Code that nvcc itself generates or includes might still need what was left out.
+static bool compile_cuda(CompileJob *job, Error *error) {
+    Words omissions = {0};
+    list_omissions(&job->scan, &omissions);
+    bool ran = compile_twice(job, &omissions, error);
+    if (ran && !job->succeeded && omissions.count && strstr(text_string(&job->messages), "std")) {
+        job_clear_results(job);
+        ran = compile_twice(job, &(Words){0}, error);
+    }
+    words_free(&omissions);
     return ran;
 }
 
@@ -125,6 +181,7 @@ static void begin_link(const Toolchain *toolchain, Words *command) {
 const CompilerBackend nvcc_backend = {
     .name = "nvcc",
     .version_marker = ", V",
+    .verbose_flag = "-Xcompiler=-v",
     .path_query = &nvcc_path_query,
     .begin_command = begin_command,
     .compile_cuda = compile_cuda,

@@ -1,17 +1,20 @@
-// Finding a compiler, and telling when it has changed.
 #include "tracer/host/compile/toolchain.h"
 
 #include "tracer/base/map.h"
 #include "tracer/base/version.h"
 #include "tracer/platform/resources.h"
 
+#include <assert.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 enum { OLDEST_CLANG = 14, NEWEST_CLANG = 24 };
 // Raise this when the files in a cache entry change their form or meaning.
-enum { ENTRY_FORMAT = 5 };
+enum { ENTRY_FORMAT = 6 };
+
+#define QUERY_OUTPUT "output"
 
 static char *find_clang(void) {
     char *path = process_find_program("clang");
@@ -42,33 +45,81 @@ static bool find_program(CompilerChoice choice, Toolchain *toolchain, Error *err
                      OLDEST_CLANG);
 }
 
+static uint64_t hash_time(uint64_t hash, struct timespec time) {
+    return hash_word(hash_word(hash, (uint64_t)time.tv_sec), (uint64_t)time.tv_nsec);
+}
+
+static uint64_t hash_status(uint64_t hash, const char *path) {
+    struct stat status;
+    if (!path || stat(path, &status) != 0)
+        return hash_word(hash, 0);
+    hash = hash_word(hash_bytes(hash, path, strlen(path)), (uint64_t)status.st_size);
+    return hash_time(hash_time(hash, status.st_mtim), status.st_ctim);
+}
+
 static uint64_t hash_program(uint64_t hash, const char *name) {
     char *path = process_find_program(name);
-    struct stat status;
-    if (path && stat(path, &status) == 0)
-        hash = hash_word(hash_word(hash, (uint64_t)status.st_size), (uint64_t)status.st_mtime);
+    hash = hash_status(hash, path);
     free(path);
     return hash;
 }
 
-static uint64_t identify(const Toolchain *toolchain) {
-    static const char *const settings[] = {
-        "CPATH",      "C_INCLUDE_PATH",     "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
-        "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",  "CCC_OVERRIDE_OPTIONS"};
-    uint64_t hash = hash_bytes(ENTRY_FORMAT, WARPREEL_VERSION, sizeof WARPREEL_VERSION);
-    hash = hash_program(hash_program(hash, toolchain->program), "g++");
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        const char *value = getenv(settings[i]);
+static uint64_t hash_environment(uint64_t hash) {
+    static const char *const variables[] = {
+        "CPATH",           "C_INCLUDE_PATH",     "CPLUS_INCLUDE_PATH",   "LIBRARY_PATH",
+        "LD_LIBRARY_PATH", "LD_RUN_PATH",        "COMPILER_PATH",        "GCC_EXEC_PREFIX",
+        "NVCC_CCBIN",      "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",    "CUDAFE_FLAGS",
+        "INCLUDES",        "SYSTEM_INCLUDES",    "CCC_OVERRIDE_OPTIONS", "SOURCE_DATE_EPOCH"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
         hash = hash_word(value ? hash_bytes(hash, value, strlen(value)) : hash, i);
     }
     return hash;
 }
 
+// clang takes its C++ library from the newest GCC that is installed.
+static uint64_t hash_installed_gccs(uint64_t hash) {
+    glob_t found = {0};
+    glob("/usr/lib/gcc/*/*/crtbegin.o", 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        hash = hash_status(hash, found.gl_pathv[i]);
+    globfree(&found);
+    return hash;
+}
+
+// A script may stay the same while the compiler that it starts is upgraded.
+static void add_launched_to_identity(Toolchain *toolchain, const char *name,
+                                     const CompilerPathQuery *query) {
+    char *program = process_find_program(name);
+    char *launched = program ? launcher_find_compiler(toolchain, program, query) : NULL;
+    toolchain->identity = hash_status(toolchain->identity, launched);
+    free(launched);
+    free(program);
+}
+
+void toolchain_use_cache(Toolchain *toolchain, char *cache) {
+    assert(!toolchain->cache);
+    toolchain->cache = cache;
+    if (!toolchain_reuses_builds(toolchain))
+        return;
+    const char *programs[] = {toolchain->program, "gcc", "g++", "as", "ld"};
+    uint64_t hash = hash_bytes(ENTRY_FORMAT, WARPREEL_VERSION, sizeof WARPREEL_VERSION);
+    for (size_t i = 0; i < COUNT_OF(programs); i++)
+        hash = hash_program(hash, programs[i]);
+    toolchain->identity = hash_installed_gccs(hash_environment(hash));
+    add_launched_to_identity(toolchain, "g++", &gcc_path_query);
+    if (toolchain->backend)
+        add_launched_to_identity(toolchain, toolchain->program, toolchain->backend->path_query);
+}
+
+bool toolchain_reuses_builds(const Toolchain *toolchain) {
+    return toolchain->cache && !toolchain->prebuilt;
+}
+
 bool toolchain_find(const CompileRequest *request, Toolchain *toolchain, Error *error) {
-    *toolchain = (Toolchain){0};
+    *toolchain = (Toolchain){.prebuilt = request->prebuilt};
     if (!find_program(request->compiler, toolchain, error))
         return false;
-    toolchain->identity = identify(toolchain);
     if (request->headers) {
         toolchain->headers = alloc_string(request->headers);
         toolchain->runtime = alloc_string(request->runtime);
@@ -79,13 +130,51 @@ bool toolchain_find(const CompileRequest *request, Toolchain *toolchain, Error *
     return toolchain->runtime != NULL;
 }
 
+bool toolchain_query(const Toolchain *toolchain, Words *command, Text *output, Error *error) {
+    bool is_cached = toolchain_reuses_builds(toolchain);
+    CacheEntry entry = {toolchain->cache, .key = words_hash(toolchain->identity, command)};
+    bool ran = true, succeeded = false;
+    if (is_cached && cache_find(&entry) && cache_read(entry.folder, QUERY_OUTPUT, output))
+        words_free(command);
+    else
+        ran = tool_run(command, output, &succeeded, error);
+    cache_abandon(&entry);
+    Error ignored; // the next run asks again
+    if (is_cached && succeeded && cache_begin(&entry, &ignored) &&
+        cache_write(entry.folder, QUERY_OUTPUT, output, &ignored))
+        cache_commit(&entry, &(CacheInputs){0}, &ignored);
+    cache_abandon(&entry);
+    return ran;
+}
+
+// gcc and clang print the folders in the same way, each on a line that starts with a space.
+void toolchain_include_path(const Toolchain *toolchain, Words *command, Words *folders) {
+    static const char absent[] = "ignoring nonexistent directory \"";
+    words_split(command, "-E /dev/null");
+    Text output = {0};
+    Error ignored; // the compile itself reports that
+    toolchain_query(toolchain, command, &output, &ignored);
+    bool is_in_list = false;
+    for (char *rest = output.bytes, *line; (line = strsep(&rest, "\n"));) {
+        if (text_starts_with(line, absent) && text_ends_with(line + strlen(absent), "\""))
+            words_print(folders, "%.*s", (int)(strlen(line) - sizeof absent),
+                        line + strlen(absent));
+        else if (is_in_list && line[0] == ' ')
+            words_add(folders, line + 1);
+        else
+            is_in_list = text_ends_with(line, "search starts here:");
+    }
+    text_free(&output);
+}
+
 bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error) {
+    if (toolchain->prebuilt && cache_read(toolchain->prebuilt, PREBUILT_VERSION, version))
+        return true;
     Words command = {0};
     words_add(&command, toolchain->program);
     words_add(&command, "--version");
     Text output = {0};
-    bool succeeded = false;
-    if (!tool_run(&command, &output, &succeeded, error))
+    if (!toolchain_query(toolchain, &command, &output, error))
         return false;
     const char *marker = toolchain->backend->version_marker;
     const char *number = strstr(text_string(&output), marker);
@@ -96,32 +185,11 @@ bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error) 
     return true;
 }
 
-void job_add_files(const CompileJob *job, Words *command) {
-    words_split(command, "-c -MD -MT unit -MF");
-    words_print(command, "%s/" UNIT_DEPFILE, job->folder);
-    words_add(command, "-o");
-    words_print(command, "%s/" UNIT_OBJECT, job->folder);
-    words_add(command, job->source);
-}
-
-bool job_start_preprocessing(const CompileJob *job, const char *flags, Process *process,
-                             Error *error) {
-    Words command = {0};
-    job->toolchain->backend->begin_command(job, &command);
-    words_split(&command, flags);
-    words_split(&command, "-E -w");
-    words_add(&command, job->source);
-    return tool_start(&command, process, error);
-}
-
-void job_finish_preprocessing(CompileJob *job, Process *process) {
-    tool_finish(process, &job->preprocessed);
-}
-
 void toolchain_free(Toolchain *toolchain) {
     free(toolchain->program);
     free(toolchain->headers);
     free(toolchain->runtime);
+    free(toolchain->cache);
 }
 
 bool toolchain_describe(CompilerChoice choice, Text *version, Text *program, Error *error) {

@@ -5,10 +5,11 @@
 #include "tracer/base/map.h"
 #include "tracer/host/compile/build_errors.h"
 #include "tracer/host/compile/cache.h"
+#include "tracer/host/compile/dependencies.h"
 #include "tracer/host/compile/deprecations.h"
 #include "tracer/host/compile/describe.h"
+#include "tracer/host/compile/imports.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,36 +59,6 @@ bool unit_check_source(const char *source, Error *error) {
                      source);
 }
 
-// Takes one path from a rule for make, where `\ `, `\#` and `$$` are escapes.
-static const char *take_path(const char *at, Text *path) {
-    for (; *at && !isspace((unsigned char)*at); at++) {
-        if (at[0] == '\\' && at[1] == '\n')
-            return at + 2;
-        if ((at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) || (at[0] == '$' && at[1] == '$'))
-            at++;
-        text_add(path, at, 1);
-    }
-    return at + (*at != '\0');
-}
-
-static void read_inputs(const CompileJob *job, Words *inputs) {
-    Text rule = {0};
-    cache_read(job->folder, UNIT_DEPFILE, &rule);
-    cache_remove(job->folder, UNIT_DEPFILE);
-    words_add(inputs, job->source);
-    for (const char *at = text_string(&rule); *at;) {
-        Text path = {0};
-        at = take_path(at, &path);
-        bool is_target =
-            path.length && (text_ends_with(path.bytes, ":") || strcmp(path.bytes, "unit") == 0);
-        if (path.length && !is_target && !text_starts_with(path.bytes, job->folder) &&
-            !words_have(inputs, path.bytes))
-            words_add(inputs, path.bytes);
-        text_free(&path);
-    }
-    text_free(&rule);
-}
-
 static bool run_compiler(CompileJob *job, Error *error) {
     if (job->language == LANGUAGE_CUDA)
         return job->toolchain->backend->compile_cuda(job, error);
@@ -100,43 +71,6 @@ static bool run_compiler(CompileJob *job, Error *error) {
     bool ran = tool_run(&command, &job->messages, &job->succeeded, error);
     job_finish_preprocessing(job, &preprocessing);
     return ran;
-}
-
-// The engine supplies the maths library and these.
-static bool is_built_in(const char *name) {
-    static const char *const names[] = {"vprintf", "malloc", "free"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_starts_with(name, names[i]) && strspn(name, NAME_LETTERS) == strlen(names[i]))
-            return true;
-    return text_starts_with(name, "__");
-}
-
-// declaration: '.extern .func' ('(' results ')')? name
-static void list_imported_functions(const char *ptx, Text *imports) {
-    static const char directive[] = "\n.extern .func";
-    for (const char *at = ptx; (at = strstr(at, directive));) {
-        at += strlen(directive);
-        at += strspn(at, " \t");
-        at += *at == '(' ? strcspn(at, ")") : 0;
-        at += strspn(at, ") \t\n");
-        if (!is_built_in(at))
-            text_print(imports, "%.*s\n", (int)strspn(at, NAME_LETTERS), at);
-    }
-}
-
-// The PTX cannot tell these: unless the code is relocatable, nvcc takes such a declaration for the
-// definition of a second variable.
-static void list_imported_variables(const SourceTokens *tokens, Text *imports) {
-    for (size_t i = 0; i < tokens->count; i++) {
-        size_t first = 0, end = 0;
-        if (tokens_extern_declaration(tokens, i, &first, &end) &&
-            !tokens_match(tokens, end - 1, ")") &&
-            !tokens_have_attribute(tokens, first, end, "shared") &&
-            (tokens_have_attribute(tokens, first, end, "device") ||
-             tokens_have_attribute(tokens, first, end, "constant") ||
-             tokens_have_attribute(tokens, first, end, "managed")))
-            text_print(imports, "the variable on line %u\n", tokens->items[i].line);
-    }
 }
 
 static void collect_notes_and_declarations(const CompileJob *job, const SourceTokens *tokens,
@@ -153,15 +87,24 @@ static void collect_notes_and_declarations(const CompileJob *job, const SourceTo
 
 static bool save(CompileJob *job, const SourceTokens *tokens, CacheEntry *entry, CompiledUnit *unit,
                  Error *error) {
-    Words inputs = {0};
-    read_inputs(job, &inputs);
-    collect_notes_and_declarations(job, tokens, &inputs, unit);
+    Text depfile = {0};
+    cache_read(job->folder, UNIT_DEPFILE, &depfile);
+    cache_remove(job->folder, UNIT_DEPFILE);
+    CacheInputs inputs = {.is_volatile = job->succeeded && job->is_degraded};
+    words_add(&inputs.read, job->source);
+    dependencies_parse(text_string(&depfile), entry->root, &inputs);
+    collect_notes_and_declarations(job, tokens, &inputs.read, unit);
+    if (toolchain_reuses_builds(job->toolchain))
+        job_add_probes(job, &inputs);
+    else
+        inputs.is_volatile = true;
     bool saved = true;
     for (size_t i = 0; saved && i < COUNT_OF(saved_texts); i++)
         if (saved_text(unit, i)->length)
             saved = cache_write(entry->folder, saved_texts[i].name, saved_text(unit, i), error);
     saved = saved && cache_commit(entry, &inputs, error);
-    words_free(&inputs);
+    cache_inputs_free(&inputs);
+    text_free(&depfile);
     return saved;
 }
 
@@ -170,20 +113,21 @@ static bool build_entry(CompileJob *job, bool may_relocate, CacheEntry *entry, C
     if (!cache_begin(entry, error))
         return false;
     job->folder = entry->folder;
+    job->scan = source_scan(job->source, job->flags);
     bool ran = run_compiler(job, error);
     if (ran && !job->succeeded)
         build_errors_explain_compile(job, error);
     unit->messages = job->messages;
+    job->messages = (Text){0};
     SourceTokens tokens = tokens_read(text_string(&job->preprocessed), job->toolchain->headers);
-    list_imported_functions(text_string(&job->ptx), &unit->imports);
-    list_imported_variables(&tokens, &unit->imports);
+    imports_list_functions(text_string(&job->ptx), &unit->imports);
+    imports_list_variables(&tokens, &unit->imports);
     // Of a file that will be compiled again, only the imports are wanted.
     bool is_worth_keeping = job->succeeded || (may_relocate && unit->imports.length);
     bool built = ran && is_worth_keeping && save(job, &tokens, entry, unit, error);
     free(tokens.items);
-    text_free(&job->ptx);
-    text_free(&job->debug_ptx);
-    text_free(&job->preprocessed);
+    job_clear_results(job);
+    source_scan_free(&job->scan);
     return built;
 }
 
@@ -200,27 +144,21 @@ static uint64_t key_for(const CompileJob *job) {
     return key;
 }
 
-bool unit_compile(ProgramBuild *build, const char *source, CompiledUnit *unit, Error *error) {
+bool unit_compile(const ProgramBuild *build, const char *source, CompiledUnit *unit, Error *error) {
     *unit = (CompiledUnit){0};
     // The compiler would read a leading dash as a flag, and a leading @ as a file of flags.
     char *path = text_format("%s%s", strchr("-@", source[0]) ? "./" : "", source);
     CompileJob job = {.toolchain = &build->toolchain, .flags = &build->flags, .source = path};
     find_language(source, &job.language);
-    Words search = {0};
-    words_print(&search, "%.*s.", (int)(file_base_name(path) - path), path);
-    words_append(&search, &build->flags.folders);
-    CacheEntry entry = {.root = build->cache,
-                        .key = hash_word(key_for(&job), build->may_relocate),
-                        .search = &search};
+    CacheEntry entry = {.root = build->toolchain.cache,
+                        .key = hash_word(key_for(&job), build->may_relocate)};
     bool found = cache_find(&entry);
     for (size_t i = 0; found && i < COUNT_OF(saved_texts); i++)
         cache_read(entry.folder, saved_texts[i].name, saved_text(unit, i));
-    build->did_work |= !found;
     bool ready = found || build_entry(&job, build->may_relocate, &entry, unit, error);
     if (!ready)
         cache_abandon(&entry);
     unit->folder = entry.folder;
-    words_free(&search);
     free(path);
     return ready;
 }

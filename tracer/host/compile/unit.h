@@ -8,9 +8,7 @@
 typedef struct {
     Toolchain toolchain;
     CompilerFlags flags;
-    char *cache;
     bool may_relocate; // a file with imports will be compiled again, as relocatable code
-    bool did_work;     // something was not in the cache
 } ProgramBuild;
 
 typedef struct {
@@ -24,7 +22,7 @@ typedef struct {
 // Refuses a file that is missing or in no language that we compile.
 bool unit_check_source(const char *source, Error *error);
 // Free the unit whatever the result.
-bool unit_compile(ProgramBuild *build, const char *source, CompiledUnit *unit, Error *error);
+bool unit_compile(const ProgramBuild *build, const char *source, CompiledUnit *unit, Error *error);
 void unit_free(CompiledUnit *unit);
 
 #endif

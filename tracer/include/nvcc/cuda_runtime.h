@@ -8,6 +8,11 @@
 #include_next <cuda_runtime.h>
 #undef hostNumaMultinodeIpcSupported
 
+// warpreel has left out libstdc++'s special functions, but not this header, which comes with them.
+#ifdef WARPREEL_WITHOUT_SPECIAL_FUNCTIONS
+#include <limits>
+#endif
+
 #include "../warpreel_older_calls.h"
 #ifdef __CUDACC__
 #include "../warpreel_older_warps.h"
