@@ -37,7 +37,7 @@ exec_test() {
 # part of the compile cache's key, so they can then share what they compile.
 run_case() {
     local TIMEFORMAT='%2U %2S' group status
-    export CASE=$RUN_FOLDER/worker-$WORKER SHARED=$RUN_FOLDER/shared/$2
+    export CASE=$RUN_FOLDER/worker-$WORKER SHARED=$RUN_FOLDER/shared/${2//\//-}
     mkdir "$CASE" && mkdir -p "$SHARED" || exit 255
     trap 'kill -TERM -- "-$group" 2>/dev/null; exit 255' INT TERM HUP
     {
