@@ -1,5 +1,5 @@
 // The device's life, and the table that leads from a request to the function that serves it.
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 #include "tracer/wire/cuda_errors.h"
 
 #include <assert.h>
@@ -23,8 +23,9 @@ Device *device_new(DeviceOptions options) {
     device->sites = (CallSites){
         .executable = options.executable, .tools = options.line_tools, .reel = options.reel};
     for (uint32_t i = 0; i < options.count; i++) {
-        gpu_start(&device->gpus[i], i);
-        device->gpus[i].multiprocessor_ns = alloc_zeroed(options.model->sm_count, sizeof(uint64_t));
+        context_reset(&device->contexts[i], i);
+        device->contexts[i].multiprocessor_ns =
+            alloc_zeroed(options.model->sm_count, sizeof(uint64_t));
     }
     device->engine = options.new_engine((EngineHost){
         .model = options.model,
@@ -47,34 +48,34 @@ Device *device_new(DeviceOptions options) {
 
 #define DISPATCH(name, Type, sticky, validate)                                                     \
     case REQUEST_##name:                                                                           \
-        return (sticky) == STICKY_FAILS && call->gpu->fault_is_known                               \
-                   ? call->gpu->fault                                                              \
+        return (sticky) == STICKY_FAILS && call->context->sticky_error_is_seen                     \
+                   ? call->context->sticky_error                                                   \
                    : serve_##name(call, &request->name);
 
-static cudaError_t serve(Call *call, const WireRequest *request) {
-    if (call->gpu) {
+static cudaError_t serve(ApiCall *call, const WireRequest *request) {
+    if (call->context) {
         switch (request->kind) { REQUEST_TABLE(DISPATCH) }
     }
     return refuse(call, "the program sent a request that its runtime library never makes");
 }
 
 // A sticky error has its finding, from the kernel that caused it.
-static bool needs_note(const Call *call, cudaError_t error) {
+static bool needs_note(const ApiCall *call, cudaError_t error) {
     if (error == cudaSuccess || error == cudaErrorNotReady || call->is_explained)
         return false;
     for (uint32_t i = 0; i < call->device->options.count; i++)
-        if (error == call->device->gpus[i].fault)
+        if (error == call->device->contexts[i].sticky_error)
             return false;
     return true;
 }
 
 bool device_serve(Device *device, const WireRequest *request, uint32_t *status) {
-    Call call = {.device = device,
-                 .gpu = gpu_find(device, request->device),
-                 .thread = request->thread,
-                 .name = request->function,
-                 .subject = request->function,
-                 .site = call_sites_add(&device->sites, &request->backtrace)};
+    ApiCall call = {.device = device,
+                    .context = context_find(device, request->device),
+                    .thread = request->thread,
+                    .name = request->function,
+                    .subject = request->function,
+                    .site = call_sites_add(&device->sites, &request->backtrace)};
     cudaError_t error = serve(&call, request);
     if (!device->has_stopped && needs_note(&call, error))
         note_failure(&call, error, "%s", cuda_error(error).text);
@@ -103,7 +104,7 @@ void device_free(Device *device) {
     for (size_t i = 0; i < device->printed.count; i++)
         text_free(&device->printed.items[i].text);
     for (uint32_t i = 0; i < device->options.count; i++)
-        free(device->gpus[i].multiprocessor_ns);
+        free(device->contexts[i].multiprocessor_ns);
     free(device->printed.items);
     free(device->mappings.items);
     free(device->registrations.items);

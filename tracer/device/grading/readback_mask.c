@@ -3,7 +3,7 @@
 // A copy to the program's own memory then gives zeros. Managed and pinned memory must go on working
 // for kernels, so words that the device wrote there are covered between calls, and uncovered for
 // each call unless the host has written them meanwhile.
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,10 +42,10 @@ static ReadbackMask *veil_of(Device *device, const Allocation *allocation) {
     for (size_t i = 0; i < device->veils.count; i++)
         if (device->veils.items[i].allocation == allocation)
             return &device->veils.items[i];
-    size_t words = allocation->size / sizeof(uint32_t);
+    size_t arguments = allocation->size / sizeof(uint32_t);
     ReadbackMask *veil = LIST_ADD(device->veils);
-    *veil = (ReadbackMask){allocation, words, alloc_zeroed(words + 1, sizeof(uint32_t)),
-                           alloc_zeroed(words + 1, sizeof(bool))};
+    *veil = (ReadbackMask){allocation, arguments, alloc_zeroed(arguments + 1, sizeof(uint32_t)),
+                           alloc_zeroed(arguments + 1, sizeof(bool))};
     return veil;
 }
 

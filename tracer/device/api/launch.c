@@ -1,116 +1,121 @@
 // A launch: check its shape, fetch its arguments, run it, and keep what it leaves behind.
 #include "tracer/base/utf8.h"
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static Mistake bad_launch(cudaError_t error, const char *advice) {
-    return (Mistake){FINDING_INVALID_LAUNCH, error, advice, NULL};
+static HostMistake bad_launch(cudaError_t error, const char *advice) {
+    return (HostMistake){FINDING_INVALID_LAUNCH, error, advice, NULL};
 }
 
-static cudaError_t check_block(Call *call, const Kernel *kernel, Dim3 block) {
+static cudaError_t check_block(ApiCall *call, const LoadedKernel *kernel, Dim3 block) {
     const char *advice = "Use smaller blocks and more of them, such as 256 threads or 16 by 16. "
                          "The number of blocks comes first: kernel<<<blocks, threads>>>.";
-    Mistake details = bad_launch(cudaErrorInvalidConfiguration, advice);
+    HostMistake mistake = bad_launch(cudaErrorInvalidConfiguration, advice);
     const LaunchModel *limits = &call->device->model->launch;
     double threads = (double)block.x * block.y * block.z;
     char shape[64] = "";
     if (block.y != 1 || block.z != 1)
         snprintf(shape, sizeof shape, " (%u x %u x %u)", block.x, block.y, block.z);
     if (threads == 0) {
-        details.advice = "Every dimension of a block is at least 1; an unused one is 1, not 0.";
-        return mistake(call, details, "%s never runs: its blocks have no threads%s.", kernel->name,
-                       shape);
+        mistake.advice = "Every dimension of a block is at least 1; an unused one is 1, not 0.";
+        return report_mistake(call, mistake, "%s never runs: its blocks have no threads%s.",
+                              kernel->name, shape);
     }
     if (threads > limits->max_block_threads)
-        return mistake(call, details,
-                       "%s never runs: its blocks have %.0f threads%s, and the limit is %u.",
-                       kernel->name, threads, shape, limits->max_block_threads);
+        return report_mistake(call, mistake,
+                              "%s never runs: its blocks have %.0f threads%s, and the limit is %u.",
+                              kernel->name, threads, shape, limits->max_block_threads);
     if (block.z > limits->max_block.z)
-        return mistake(call, details, "%s never runs: blockDim.z is %u, and the limit is %u.",
-                       kernel->name, block.z, limits->max_block.z);
-    uint32_t most = kernel->facts.most_threads;
-    if (threads > most && most != kernel->function->max_threads)
-        return mistake(
+        return report_mistake(call, mistake,
+                              "%s never runs: blockDim.z is %u, and the limit is %u.", kernel->name,
+                              block.z, limits->max_block.z);
+    uint32_t limit = kernel->facts.most_threads;
+    if (threads > limit && limit != kernel->function->max_threads)
+        return report_mistake(
             call,
             bad_launch(cudaErrorLaunchOutOfResources,
                        "Use smaller blocks, or give the kernel __launch_bounds__."),
             "%s never runs: its blocks have %.0f threads, and at %u registers each only %u fit.",
-            kernel->name, threads, kernel->facts.registers, most);
-    if (threads > most)
-        return mistake(call,
-                       bad_launch(cudaErrorInvalidValue, "Use smaller blocks, or raise the bound."),
-                       "%s never runs: its blocks have %.0f threads, and its __launch_bounds__ "
-                       "allow %u.",
-                       kernel->name, threads, most);
+            kernel->name, threads, kernel->facts.registers, limit);
+    if (threads > limit)
+        return report_mistake(
+            call, bad_launch(cudaErrorInvalidValue, "Use smaller blocks, or raise the bound."),
+            "%s never runs: its blocks have %.0f threads, and its __launch_bounds__ "
+            "allow %u.",
+            kernel->name, threads, limit);
     return cudaSuccess;
 }
 
-static cudaError_t check_grid(Call *call, const Kernel *kernel, Dim3 grid) {
+static cudaError_t check_grid(ApiCall *call, const LoadedKernel *kernel, Dim3 grid) {
     if (grid.x == 0 || grid.y == 0 || grid.z == 0) {
         const char *advice = "Round the number of blocks up, as in (count + threads - 1) / "
                              "threads, and skip the launch when there is nothing to do. An unused "
                              "dimension is 1, not 0.";
-        return mistake(call, bad_launch(cudaErrorInvalidConfiguration, advice),
-                       "%s never runs: its grid has no blocks (%u x %u x %u).", kernel->name,
-                       grid.x, grid.y, grid.z);
+        return report_mistake(call, bad_launch(cudaErrorInvalidConfiguration, advice),
+                              "%s never runs: its grid has no blocks (%u x %u x %u).", kernel->name,
+                              grid.x, grid.y, grid.z);
     }
     Dim3 limit = call->device->model->launch.max_grid;
     if (grid.x > limit.x || grid.y > limit.y || grid.z > limit.z) {
         const char *advice = "Put the long dimension in x, or let each block loop over several "
                              "parts. A negative count becomes a huge one.";
-        return mistake(call, bad_launch(cudaErrorInvalidConfiguration, advice),
-                       "%s never runs: its grid is %u x %u x %u blocks, and the limit is "
-                       "%u x %u x %u.",
-                       kernel->name, grid.x, grid.y, grid.z, limit.x, limit.y, limit.z);
+        return report_mistake(call, bad_launch(cudaErrorInvalidConfiguration, advice),
+                              "%s never runs: its grid is %u x %u x %u blocks, and the limit is "
+                              "%u x %u x %u.",
+                              kernel->name, grid.x, grid.y, grid.z, limit.x, limit.y, limit.z);
     }
     return cudaSuccess;
 }
 
-static cudaError_t check_shared(Call *call, const Kernel *kernel, uint64_t dynamic_bytes) {
+static cudaError_t check_shared(ApiCall *call, const LoadedKernel *kernel, uint64_t dynamic_bytes) {
     uint64_t static_bytes = kernel->footprint.static_shared_bytes;
     uint64_t limit = call->device->model->launch.shared_bytes;
-    if (static_bytes <= limit && dynamic_bytes <= kernel->most_dynamic_shared)
+    if (static_bytes <= limit && dynamic_bytes <= kernel->max_dynamic_shared_bytes)
         return cudaSuccess;
     const char *advice = "Shared memory is for one block's tile, not the whole array. For more "
                          "than 48 KiB make it dynamic, and first call cudaFuncSetAttribute with "
                          "cudaFuncAttributeMaxDynamicSharedMemorySize.";
-    return mistake(call, bad_launch(cudaErrorInvalidValue, advice),
-                   "%s never runs: a block asks for %" PRIu64 " bytes of dynamic and %" PRIu64
-                   " of static shared memory, and may have %" PRIu64 " in all.",
-                   kernel->name, dynamic_bytes, static_bytes,
-                   smaller(static_bytes, limit) + kernel->most_dynamic_shared);
+    return report_mistake(call, bad_launch(cudaErrorInvalidValue, advice),
+                          "%s never runs: a block asks for %" PRIu64
+                          " bytes of dynamic and %" PRIu64
+                          " of static shared memory, and may have %" PRIu64 " in all.",
+                          kernel->name, dynamic_bytes, static_bytes,
+                          smaller(static_bytes, limit) + kernel->max_dynamic_shared_bytes);
 }
 
-static cudaError_t check_residence(Call *call, const Kernel *kernel, const Launch *launch) {
+static cudaError_t check_residency(ApiCall *call, const LoadedKernel *kernel,
+                                   const Launch *launch) {
     if (!launch->cooperative)
         return cudaSuccess;
-    uint64_t most = properties_multiprocessors(call->device) *
-                    kernel_occupancy(call->device, kernel, dim3_volume(launch->block),
-                                     launch->dynamic_shared_bytes);
-    if (dim3_volume(launch->grid) <= most)
+    uint64_t limit = properties_multiprocessors(call->device) *
+                     kernel_occupancy(call->device, kernel, dim3_volume(launch->block),
+                                      launch->dynamic_shared_bytes);
+    if (dim3_volume(launch->grid) <= limit)
         return cudaSuccess;
     const char *advice = "Size the grid as multiProcessorCount times the answer of "
                          "cudaOccupancyMaxActiveBlocksPerMultiprocessor, and loop over the rest.";
-    return mistake(call, bad_launch(cudaErrorCooperativeLaunchTooLarge, advice),
-                   "%s never runs: all %" PRIu64 " blocks of a cooperative launch must be on the "
-                   "device at once, and only %" PRIu64 " fit.",
-                   kernel->name, dim3_volume(launch->grid), most);
+    return report_mistake(call, bad_launch(cudaErrorCooperativeLaunchTooLarge, advice),
+                          "%s never runs: all %" PRIu64
+                          " blocks of a cooperative launch must be on the "
+                          "device at once, and only %" PRIu64 " fit.",
+                          kernel->name, dim3_volume(launch->grid), limit);
 }
 
-static cudaError_t check_stream(Call *call, const Kernel *kernel, const Stream *stream) {
-    if (stream && stream->gpu == call->gpu->number)
+static cudaError_t check_stream(ApiCall *call, const LoadedKernel *kernel,
+                                const CudaStream *stream) {
+    if (stream && stream->ordinal == call->context->ordinal)
         return cudaSuccess;
     const char *advice = "Create the stream on the device that is current at the launch, and "
                          "destroy it only after its last use.";
-    return mistake(call, bad_launch(cudaErrorInvalidResourceHandle, advice),
-                   "%s never runs: its stream %s.", kernel->name,
-                   stream ? "belongs to another device" : "was never created, or is destroyed");
+    return report_mistake(
+        call, bad_launch(cudaErrorInvalidResourceHandle, advice), "%s never runs: its stream %s.",
+        kernel->name, stream ? "belongs to another device" : "was never created, or is destroyed");
 }
 
-static cudaError_t check_limits(Call *call, const Kernel *kernel, const Launch *launch) {
+static cudaError_t check_limits(ApiCall *call, const LoadedKernel *kernel, const Launch *launch) {
     if (call->device->launch_count++ >= LIMIT_LAUNCHES)
         return refuse(call,
                       "the program launches more than %d kernels, which is warpreel's limit. "
@@ -128,18 +133,18 @@ static cudaError_t check_limits(Call *call, const Kernel *kernel, const Launch *
     return cudaSuccess;
 }
 
-static cudaError_t check(Call *call, const Kernel *kernel, const Launch *launch,
-                         const Stream *stream) {
+static cudaError_t check_launch(ApiCall *call, const LoadedKernel *kernel, const Launch *launch,
+                                const CudaStream *stream) {
     cudaError_t error = check_block(call, kernel, launch->block);
     error = error ? error : check_grid(call, kernel, launch->grid);
     error = error ? error : check_shared(call, kernel, launch->dynamic_shared_bytes);
-    error = error ? error : check_residence(call, kernel, launch);
+    error = error ? error : check_residency(call, kernel, launch);
     error = error ? error : check_stream(call, kernel, stream);
     return error ? error : check_limits(call, kernel, launch);
 }
 
 // Lays the arguments out as the kernel's parameters lie.
-static bool fetch_arguments(Call *call, WireAddress pointers, const PtxFunction *function,
+static bool fetch_arguments(ApiCall *call, WireAddress pointers, const PtxFunction *function,
                             uint8_t *parameters) {
     uint8_t *window = call->device->options.window;
     size_t count = function->parameters.count;
@@ -150,7 +155,7 @@ static bool fetch_arguments(Call *call, WireAddress pointers, const PtxFunction 
         memcpy(window + i * sizeof size, &size, sizeof size);
     }
     WireCommand gather = {COMMAND_GATHER, .gather = {pointers, count}};
-    if (count > 0 && !program_command(call->device, gather))
+    if (count > 0 && !tracee_command(call->device, gather))
         return false;
     const uint8_t *next = window + count * sizeof(uint32_t);
     for (size_t i = 0; i < count; i++) {
@@ -162,8 +167,8 @@ static bool fetch_arguments(Call *call, WireAddress pointers, const PtxFunction 
 }
 
 // All devices share one address space here, so the engine would let such a pointer work.
-static void check_peers(Call *call, const Kernel *kernel, const uint8_t *parameters) {
-    uint32_t reachable = call->gpu->peers | 1U << call->gpu->number;
+static void check_peers(ApiCall *call, const LoadedKernel *kernel, const uint8_t *parameters) {
+    uint32_t reachable = call->context->peers | 1U << call->context->ordinal;
     for (size_t i = 0; i < kernel->function->parameters.count; i++) {
         const PtxVariable *parameter = &kernel->function->parameters.items[i];
         uint64_t address = 0;
@@ -174,19 +179,21 @@ static void check_peers(Call *call, const Kernel *kernel, const uint8_t *paramet
             continue;
         const char *advice = "Call cudaSetDevice before both the allocation and the launch, copy "
                              "the data with cudaMemcpyPeer, or call cudaDeviceEnablePeerAccess.";
-        mistake(call, (Mistake){FINDING_INVALID_POINTER, cudaSuccess, advice, allocation},
-                "%s runs on device %u, but its argument %zu points to the memory of device %u.",
-                kernel->name, call->gpu->number, i + 1, allocation->device);
+        report_mistake(
+            call, (HostMistake){FINDING_INVALID_POINTER, cudaSuccess, advice, allocation},
+            "%s runs on device %u, but its argument %zu points to the memory of device %u.",
+            kernel->name, call->context->ordinal, i + 1, allocation->device);
     }
 }
 
-static void keep_outcome(Call *call, const Kernel *kernel, LaunchResult result,
-                         const Error *error) {
+static void apply_outcome(ApiCall *call, const LoadedKernel *kernel, LaunchResult result,
+                          const Error *error) {
     switch (result.outcome) {
     case LAUNCH_COMPLETED:
         break;
     case LAUNCH_FAULTED:
-        call->gpu->fault = result.sticky ? (cudaError_t)result.sticky : cudaErrorLaunchFailure;
+        call->context->sticky_error =
+            result.sticky ? (cudaError_t)result.sticky : cudaErrorLaunchFailure;
         break;
     case LAUNCH_HUNG:
         stop_run(call->device, ENDING_TIMED_OUT, text_format("in the kernel %s", kernel->name));
@@ -199,7 +206,8 @@ static void keep_outcome(Call *call, const Kernel *kernel, LaunchResult result,
     }
 }
 
-static void run(Call *call, const Kernel *kernel, const Launch *launch, Stream *stream) {
+static void run_launch(ApiCall *call, const LoadedKernel *kernel, const Launch *launch,
+                       CudaStream *stream) {
     Device *device = call->device;
     Error error = {""};
     check_peers(call, kernel, launch->parameters);
@@ -214,57 +222,58 @@ static void run(Call *call, const Kernel *kernel, const Launch *launch, Stream *
     bool has_run = result.index != REEL_NONE;
     in_flight_after_launch(
         device, has_run ? clock_launch(call, stream, dim3_volume(launch->grid), result) : 0);
-    keep_outcome(call, kernel, result, &error);
+    apply_outcome(call, kernel, result, &error);
 }
 
-static Launch describe_launch(const Call *call, const WireLaunch *args, const Kernel *kernel,
-                              const Stream *stream) {
-    return (Launch){.modules = call->gpu->modules.items,
-                    .module_count = call->gpu->modules.count,
+static Launch describe_launch(const ApiCall *call, const WireLaunch *args,
+                              const LoadedKernel *kernel, const CudaStream *stream) {
+    return (Launch){.modules = call->context->modules.items,
+                    .module_count = call->context->modules.count,
                     .kernel = kernel->function,
                     .grid = {args->grid[0], args->grid[1], args->grid[2]},
                     .block = {args->block[0], args->block[1], args->block[2]},
                     .dynamic_shared_bytes = args->shared_bytes,
                     .cooperative = args->is_cooperative != 0,
-                    .device = call->gpu->number,
-                    .stream = stream ? stream->number : 0,
+                    .device = call->context->ordinal,
+                    .stream = stream ? stream->id : 0,
                     .call = call->site,
                     .textures = call->device->textures.items,
                     .texture_count = call->device->textures.count,
-                    .limits = call->gpu->limits};
+                    .limits = call->context->limits};
 }
 
-static cudaError_t report_no_kernel(Call *call) {
+static cudaError_t report_no_kernel(ApiCall *call) {
     if (call->device->has_stopped)
         return cudaErrorInvalidPtx;
-    return mistake(call,
-                   bad_launch(cudaErrorInvalidDeviceFunction,
-                              "Launch a __global__ function that is defined in one of the files."),
-                   "The function that is launched is not a kernel of this program.");
+    return report_mistake(
+        call,
+        bad_launch(cudaErrorInvalidDeviceFunction,
+                   "Launch a __global__ function that is defined in one of the files."),
+        "The function that is launched is not a kernel of this program.");
 }
 
-cudaError_t serve_launch(Call *call, const WireLaunch *args) {
+cudaError_t serve_launch(ApiCall *call, const WireLaunch *args) {
     call->subject = "the launch";
-    const Kernel *kernel = modules_find_kernel(call, args->kernel);
+    const LoadedKernel *kernel = modules_find_kernel(call, args->kernel);
     if (!kernel)
         return report_no_kernel(call);
-    Stream *stream = stream_find(call, args->stream);
+    CudaStream *stream = stream_find(call, args->stream);
     Launch launch = describe_launch(call, args, kernel, stream);
-    cudaError_t error = check(call, kernel, &launch, stream);
+    cudaError_t error = check_launch(call, kernel, &launch, stream);
     // Work that is queued behind a failed kernel never runs.
-    if (error || call->gpu->fault)
+    if (error || call->context->sticky_error)
         return error;
     _Alignas(16) uint8_t parameters[LIMIT_PARAMETER_BYTES];
     memset(parameters, 0, kernel->function->parameter_bytes);
     if (!fetch_arguments(call, args->arguments, kernel->function, parameters))
-        return mistake(call,
-                       bad_launch(cudaErrorInvalidValue,
-                                  "Pass an array that holds the address of each argument."),
-                       "%s never runs: its arguments cannot be read.", kernel->name);
+        return report_mistake(call,
+                              bad_launch(cudaErrorInvalidValue,
+                                         "Pass an array that holds the address of each argument."),
+                              "%s never runs: its arguments cannot be read.", kernel->name);
     char *range = utf8_repair(args->range, strlen(args->range));
     launch.parameters = parameters;
     launch.range = range;
-    run(call, kernel, &launch, stream);
+    run_launch(call, kernel, &launch, stream);
     free(range);
     return cudaSuccess;
 }

@@ -1,7 +1,7 @@
 // Telling the user about host code: findings, notes on calls that fail, and refusals.
 #include "tracer/base/file.h"
 #include "tracer/base/utf8.h"
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 #include "tracer/wire/cuda_errors.h"
 
 #include <stdlib.h>
@@ -29,7 +29,7 @@ char *describe_site(Device *device, uint32_t site) {
 }
 
 // Takes over the text, and gives it with the call's line in front.
-static char *at_line(Call *call, char *text) {
+static char *at_line(ApiCall *call, char *text) {
     char *line = describe_site(call->device, call->site);
     char *whole = line ? text_format("%s: %s", line, text) : alloc_string(text);
     free(line);
@@ -55,14 +55,14 @@ void add_host_place(Device *device, ReelFinding *finding, uint32_t site, char *l
 }
 
 // Takes over the label and the message.
-static void record(Device *device, uint32_t site, Mistake details, char *label, char *message) {
-    ReelFinding finding = {.kind = details.kind,
-                           .severity = FINDING_KINDS[details.kind].severity,
+static void record(Device *device, uint32_t site, HostMistake mistake, char *label, char *message) {
+    ReelFinding finding = {.kind = mistake.kind,
+                           .severity = FINDING_KINDS[mistake.kind].severity,
                            .message = message,
-                           .advice = alloc_string(details.advice),
+                           .advice = alloc_string(mistake.advice),
                            .launch = REEL_NONE};
     add_host_place(device, &finding, site, label);
-    const Allocation *allocation = details.allocation;
+    const Allocation *allocation = mistake.allocation;
     if (allocation && allocation->freed)
         add_host_place(device, &finding, allocation->freed_by, alloc_string("freed here"));
     else if (allocation)
@@ -72,25 +72,25 @@ static void record(Device *device, uint32_t site, Mistake details, char *label, 
     reel_add_finding(device->reel, finding);
 }
 
-cudaError_t mistake(Call *call, Mistake details, const char *format, ...) {
+cudaError_t report_mistake(ApiCall *call, HostMistake mistake, const char *format, ...) {
     call->is_explained = true;
-    if (program_has_gone(call->device))
-        return details.error;
+    if (tracee_is_gone(call->device))
+        return mistake.error;
     va_list arguments;
     va_start(arguments, format);
     char *message = format_list(format, arguments);
     va_end(arguments);
-    char *label = details.error == cudaSuccess ? text_format("%s reports no error", call->subject)
+    char *label = mistake.error == cudaSuccess ? text_format("%s reports no error", call->subject)
                                                : text_format("%s fails with %s", call->subject,
-                                                             cuda_error(details.error).name);
-    record(call->device, call->site, details, label, message);
-    return details.error;
+                                                             cuda_error(mistake.error).name);
+    record(call->device, call->site, mistake, label, message);
+    return mistake.error;
 }
 
-cudaError_t note_failure(Call *call, cudaError_t error, const char *format, ...) {
+cudaError_t note_failure(ApiCall *call, cudaError_t error, const char *format, ...) {
     Device *device = call->device;
     call->is_explained = true;
-    if (device->failure_notes >= MOST_FAILURE_NOTES || program_has_gone(device))
+    if (device->failure_notes >= MOST_FAILURE_NOTES || tracee_is_gone(device))
         return error;
     va_list arguments;
     va_start(arguments, format);
@@ -117,7 +117,7 @@ void stop_run(Device *device, Ending ending, char *message) {
     device->reel->ending_message = message;
 }
 
-cudaError_t refuse(Call *call, const char *format, ...) {
+cudaError_t refuse(ApiCall *call, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *message = format_list(format, arguments);
@@ -126,46 +126,46 @@ cudaError_t refuse(Call *call, const char *format, ...) {
     return cudaErrorNotSupported;
 }
 
-cudaError_t serve_unsupported(Call *call, const WireUnsupported *args) {
+cudaError_t serve_unsupported(ApiCall *call, const WireUnsupported *args) {
     char what[LONGEST_REFUSAL + 1] = "";
-    program_read(call->device, args->feature.start, what,
-                 smaller(args->feature.length, LONGEST_REFUSAL));
+    tracee_read(call->device, args->feature.start, what,
+                smaller(args->feature.length, LONGEST_REFUSAL));
     return refuse(call, "%s is given %s, which warpreel does not support", call->name, what);
 }
 
 // Gives the message, and fills in the kind and advice.
-static char *explain_fault(uint64_t address, Mistake *details) {
-    const Allocation *allocation = details->allocation;
+static char *explain_fault(uint64_t address, HostMistake *mistake) {
+    const Allocation *allocation = mistake->allocation;
     if (address < DEVICE_RANGE_END) {
-        details->advice = "Only kernels can follow a pointer from cudaMalloc. Copy the data to a "
+        mistake->advice = "Only kernels can follow a pointer from cudaMalloc. Copy the data to a "
                           "host array with cudaMemcpy, or allocate it with cudaMallocManaged. "
                           "Release device memory with cudaFree, not with free or delete.";
         return alloc_string("Host code uses a pointer to device memory as if it were its own.");
     }
     if (allocation->freed) {
-        details->advice = "Use the results before freeing the memory, or resetting the device.";
+        mistake->advice = "Use the results before freeing the memory, or resetting the device.";
         return text_format("Host code uses %s after it was freed.", describe_memory(allocation));
     }
     if (address < allocation->address) {
-        details->advice = "Check for a negative index. Release this memory with cudaFree or "
+        mistake->advice = "Check for a negative index. Release this memory with cudaFree or "
                           "cudaFreeHost, not with free or delete, which look just before it.";
         return text_format("Host code reaches %" PRIu64 " bytes before the start of %s.",
                            allocation->address - address, describe_memory(allocation));
     }
-    details->kind = FINDING_OUT_OF_BOUNDS;
-    details->advice = "Sizes are in bytes: allocate count * sizeof(element).";
+    mistake->kind = FINDING_OUT_OF_BOUNDS;
+    mistake->advice = "Sizes are in bytes: allocate count * sizeof(element).";
     return text_format("Host code reaches byte %" PRIu64 " of %s that has only %" PRIu64 " bytes.",
                        address - allocation->address, describe_memory(allocation),
                        allocation->size);
 }
 
 bool device_explain_fault(Device *device, uint64_t address, const WireBacktrace *backtrace) {
-    Mistake details = {.kind = FINDING_INVALID_POINTER,
-                       .allocation = memory_blame(device, address)};
-    if (!details.allocation)
+    HostMistake mistake = {.kind = FINDING_INVALID_POINTER,
+                           .allocation = memory_nearest(device, address)};
+    if (!mistake.allocation)
         return false;
-    char *message = explain_fault(address, &details);
-    record(device, call_sites_add(&device->sites, backtrace), details,
+    char *message = explain_fault(address, &mistake);
+    record(device, call_sites_add(&device->sites, backtrace), mistake,
            alloc_string("the program crashes here"), message);
     return true;
 }

@@ -4,44 +4,44 @@
 // does it is free: one copier for each direction, and the multiprocessors. Host code between calls
 // takes no time, so a run always gives the same timeline. On a real GPU each piece of work lasts as
 // long as it was measured to, and only its place comes from here.
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 
 #include <stdlib.h>
 
-static bool is_default(const Device *device, const Stream *stream) {
-    return stream == &device->gpus[stream->gpu].default_stream;
+static bool is_default(const Device *device, const CudaStream *stream) {
+    return stream == &device->contexts[stream->ordinal].default_stream;
 }
 
-static bool is_blocking(const Stream *stream) {
+static bool is_blocking(const CudaStream *stream) {
     return (stream->flags & cudaStreamNonBlocking) == 0;
 }
 
 // The default stream waits for every blocking stream, and they wait for it.
-uint64_t clock_ready(const Device *device, const Stream *stream) {
-    const Gpu *gpu = &device->gpus[stream->gpu];
+uint64_t clock_ready(const Device *device, const CudaStream *stream) {
+    const DeviceContext *context = &device->contexts[stream->ordinal];
     uint64_t ready_ns = larger(device->host_ns, stream->end_ns);
     if (is_default(device, stream))
-        return larger(ready_ns, gpu->blocking_ns);
-    return is_blocking(stream) ? larger(ready_ns, gpu->default_stream.end_ns) : ready_ns;
+        return larger(ready_ns, context->blocking_ns);
+    return is_blocking(stream) ? larger(ready_ns, context->default_stream.end_ns) : ready_ns;
 }
 
-void clock_hold(Device *device, Stream *stream, uint64_t until_ns) {
-    Gpu *gpu = &device->gpus[stream->gpu];
+void clock_hold(Device *device, CudaStream *stream, uint64_t until_ns) {
+    DeviceContext *context = &device->contexts[stream->ordinal];
     stream->end_ns = larger(stream->end_ns, until_ns);
-    gpu->idle_ns = larger(gpu->idle_ns, until_ns);
+    context->idle_ns = larger(context->idle_ns, until_ns);
     if (is_blocking(stream))
-        gpu->blocking_ns = larger(gpu->blocking_ns, until_ns);
+        context->blocking_ns = larger(context->blocking_ns, until_ns);
 }
 
-static uint64_t issue(Device *device, const Stream *stream) {
+static uint64_t issue(Device *device, const CudaStream *stream) {
     device->host_ns += device->model->host.issue_ns;
     return clock_ready(device, stream);
 }
 
-static uint64_t record(Call *call, Stream *stream, ReelOperation operation) {
+static uint64_t record(ApiCall *call, CudaStream *stream, ReelOperation operation) {
     Device *device = call->device;
-    operation.device = stream->gpu;
-    operation.stream = stream->number;
+    operation.device = stream->ordinal;
+    operation.stream = stream->id;
     operation.host = (ReelLocation){REEL_NONE, 0};
     if (device->reel->operations.count < LIMIT_OPERATIONS) {
         *LIST_ADD(device->reel->operations) = operation;
@@ -53,9 +53,9 @@ static uint64_t record(Call *call, Stream *stream, ReelOperation operation) {
     return operation.end_ns;
 }
 
-uint64_t clock_copy(Call *call, Stream *stream, OperationKind kind, uint64_t bytes,
+uint64_t clock_copy(ApiCall *call, CudaStream *stream, OperationKind kind, uint64_t bytes,
                     bool is_pinned) {
-    uint64_t *copier_ns = &call->device->gpus[stream->gpu].copier_ns[kind];
+    uint64_t *copier_ns = &call->device->contexts[stream->ordinal].copier_ns[kind];
     uint64_t start_ns = larger(issue(call->device, stream), *copier_ns);
     Engine *engine = call->device->engine;
     *copier_ns =
@@ -77,8 +77,8 @@ static int by_time(const void *one, const void *other) {
 
 // A kernel takes a multiprocessor for each block, up to all of them, so only small ones overlap.
 // Those of a real GPU are taken in as many equal shares as the simulated one has.
-uint64_t clock_launch(Call *call, Stream *stream, uint64_t blocks, LaunchResult result) {
-    uint64_t *free_ns = call->device->gpus[stream->gpu].multiprocessor_ns;
+uint64_t clock_launch(ApiCall *call, CudaStream *stream, uint64_t blocks, LaunchResult result) {
+    uint64_t *free_ns = call->device->contexts[stream->ordinal].multiprocessor_ns;
     uint64_t count = properties_multiprocessors(call->device);
     uint64_t shares = call->device->model->sm_count;
     uint64_t taken = (smaller(blocks, count) * shares + count - 1) / count;

@@ -1,6 +1,6 @@
 // What kernels print. As on a GPU it is held back until the host waits for the device, and then
 // goes through the program's own stdio, so that it falls in its place among the host's lines.
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -27,7 +27,7 @@ static void discard(Device *device) {
 }
 
 void printed_hand_over(Device *device) {
-    if (device->printed.count == 0 || program_has_gone(device))
+    if (device->printed.count == 0 || tracee_is_gone(device))
         return;
     device->options.progress(device->options.context, NULL, 0);
     for (size_t i = 0; i < device->printed.count; i++) {
@@ -35,8 +35,8 @@ void printed_hand_over(Device *device) {
         for (size_t done = 0; done < printed->text.length; done += WIRE_WINDOW_BYTES) {
             uint64_t part = smaller(printed->text.length - done, WIRE_WINDOW_BYTES);
             memcpy(device->options.window, printed->text.bytes + done, part);
-            program_command(device, (WireCommand){COMMAND_PRINT,
-                                                  .print = {(uint64_t)printed->descriptor, part}});
+            tracee_command(device, (WireCommand){COMMAND_PRINT,
+                                                 .print = {(uint64_t)printed->descriptor, part}});
         }
     }
     discard(device);

@@ -1,6 +1,6 @@
 // Lines come from addr2line, which follows inlining. It is asked only when a line is needed, and
 // then about every address that has been seen so far.
-#include "tracer/device/call_sites.h"
+#include "tracer/device/tracee/call_sites.h"
 
 #include "tracer/base/bounds.h"
 #include "tracer/base/paths.h"
@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ADDRESSES_AT_ONCE = 4096, FIXED_WORDS = 5 };
+enum { ADDRESSES_AT_ONCE = 4096, FIXED_ARGUMENTS = 5 };
 
-typedef LIST(uint32_t) Addresses;
+typedef LIST(uint32_t) CodeAddresses;
 
 uint32_t call_sites_add(CallSites *sites, const WireBacktrace *backtrace) {
     uint64_t hash =
@@ -26,7 +26,7 @@ uint32_t call_sites_add(CallSites *sites, const WireBacktrace *backtrace) {
 }
 
 // Takes "path:21", perhaps with more after it, unless the address has an inner line already.
-static void consider(CallSites *sites, uint64_t address, char *text) {
+static void add_line(CallSites *sites, uint64_t address, char *text) {
     uint64_t *index = map_find(&sites->line_by_address, address);
     char *colon = strrchr(text, ':');
     uint32_t line = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
@@ -35,67 +35,68 @@ static void consider(CallSites *sites, uint64_t address, char *text) {
     *colon = '\0';
     // nvcc's launch stubs are in a file that it writes for itself.
     if (!path_is_library(text) && !text_ends_with(text, ".stub.c")) {
-        *LIST_ADD(sites->lines) = (CodeLine){alloc_string(text), line};
+        *LIST_ADD(sites->lines) = (HostLine){alloc_string(text), line};
         *index = sites->lines.count;
     }
 }
 
 // Each address is printed, and then its lines from the innermost outwards.
-static void read_answers(CallSites *sites, char *answers) {
+static void parse_output(CallSites *sites, char *output) {
     uint64_t address = 0;
     char *rest = NULL;
-    for (char *text = strtok_r(answers, "\n", &rest); text; text = strtok_r(NULL, "\n", &rest)) {
+    for (char *text = strtok_r(output, "\n", &rest); text; text = strtok_r(NULL, "\n", &rest)) {
         if (text_starts_with(text, "0x") && !strchr(text, ':'))
             address = strtoull(text, NULL, 16);
         else
-            consider(sites, address, text);
+            add_line(sites, address, text);
     }
 }
 
-static void ask(CallSites *sites, const uint32_t *addresses, size_t count) {
-    const char **words = alloc_zeroed(FIXED_WORDS + count + 1, sizeof *words);
-    const char *fixed[FIXED_WORDS] = {"addr2line", "-a", "-i", "-e", sites->executable};
-    memcpy((void *)words, (const void *)fixed, sizeof fixed);
+static void run_addr2line(CallSites *sites, const uint32_t *addresses, size_t count) {
+    const char **arguments = alloc_zeroed(FIXED_ARGUMENTS + count + 1, sizeof *arguments);
+    const char *fixed[FIXED_ARGUMENTS] = {"addr2line", "-a", "-i", "-e", sites->executable};
+    memcpy((void *)arguments, (const void *)fixed, sizeof fixed);
     for (size_t i = 0; i < count; i++)
-        words[FIXED_WORDS + i] = text_format("%x", addresses[i]);
+        arguments[FIXED_ARGUMENTS + i] = text_format("%x", addresses[i]);
     ProcessResult result;
     Error error;
-    bool ran = sites->tools ? confine_run_command(sites->tools, words, &result, &error)
-                            : process_run(words, &result, &error);
+    bool ran = sites->tools ? confine_run_command(sites->tools, arguments, &result, &error)
+                            : process_run(arguments, &result, &error);
     if (!ran)
         reel_note(sites->reel, "Host lines are unknown: %s. It comes with binutils.",
                   error.message);
     else if (result.output.length > 0)
-        read_answers(sites, result.output.bytes);
+        parse_output(sites, result.output.bytes);
     process_result_free(&result);
     for (size_t i = 0; i < count; i++)
-        free((void *)words[FIXED_WORDS + i]);
-    free((void *)words);
+        free((void *)arguments[FIXED_ARGUMENTS + i]);
+    free((void *)arguments);
 }
 
 static void look_up_new_sites(CallSites *sites) {
-    Addresses fresh = {0};
+    CodeAddresses unseen = {0};
     for (; sites->looked_up < sites->sites.count; sites->looked_up++) {
         const WireBacktrace *backtrace = &sites->sites.items[sites->looked_up].backtrace;
         for (uint32_t i = 0; i < backtrace->count; i++) {
             if (!map_find(&sites->line_by_address, backtrace->addresses[i])) {
                 map_insert(&sites->line_by_address, backtrace->addresses[i]);
-                *LIST_ADD(fresh) = backtrace->addresses[i];
+                *LIST_ADD(unseen) = backtrace->addresses[i];
             }
         }
     }
-    for (size_t done = 0; sites->executable && done < fresh.count; done += ADDRESSES_AT_ONCE) {
-        size_t left = fresh.count - done;
-        ask(sites, fresh.items + done, left < ADDRESSES_AT_ONCE ? left : ADDRESSES_AT_ONCE);
+    for (size_t done = 0; sites->executable && done < unseen.count; done += ADDRESSES_AT_ONCE) {
+        size_t left = unseen.count - done;
+        run_addr2line(sites, unseen.items + done,
+                      left < ADDRESSES_AT_ONCE ? left : ADDRESSES_AT_ONCE);
     }
-    free(fresh.items);
+    free(unseen.items);
 }
 
 static ReelLocation innermost_line(CallSites *sites, const WireBacktrace *backtrace) {
     for (uint32_t i = 0; i < backtrace->count; i++) {
         const uint64_t *index = map_find(&sites->line_by_address, backtrace->addresses[i]);
         if (index && *index) {
-            const CodeLine *found = &sites->lines.items[*index - 1];
+            const HostLine *found = &sites->lines.items[*index - 1];
             return (ReelLocation){reel_source(sites->reel, found->path), found->line};
         }
     }

@@ -5,7 +5,7 @@
 // it waits. Touching one faults; the runtime library asks, the page is opened, and it goes on.
 //
 // This looks at a sample: the first few uses of each line, and the first run of written pages.
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static bool can_watch(const Device *device, const Allocation *allocation) {
            !find(device, allocation);
 }
 
-static bool is_sampled(Call *call) {
+static bool is_sampled(ApiCall *call) {
     return call->device->options.checks &&
            (*map_insert(&call->device->uses_by_site, call->site))++ < USES_WATCHED;
 }
@@ -51,7 +51,7 @@ static void drop(Device *device, InFlight *flight) {
     *flight = device->in_flight.items[--device->in_flight.count];
 }
 
-static void watch_for_launch(Call *call, const Allocation *allocation) {
+static void watch_for_launch(ApiCall *call, const Allocation *allocation) {
     if (!can_watch(call->device, allocation))
         return;
     uint8_t *before = alloc_copy(allocation->bytes, smaller(allocation->size, WATCHED_BYTES));
@@ -59,7 +59,7 @@ static void watch_for_launch(Call *call, const Allocation *allocation) {
         (InFlight){.allocation = allocation, .site = call->site, .changed = before};
 }
 
-void in_flight_before_launch(Call *call, const uint8_t *parameters, size_t size) {
+void in_flight_before_launch(ApiCall *call, const uint8_t *parameters, size_t size) {
     Device *device = call->device;
     if (device->mappings.count == 0 || !is_sampled(call))
         return;
@@ -104,8 +104,8 @@ void in_flight_after_launch(Device *device, uint64_t end_ns) {
 }
 
 // A page that the copy shares with other data is left open.
-void in_flight_after_copy(Call *call, const Allocation *allocation, uint64_t address, uint64_t size,
-                          uint64_t end_ns) {
+void in_flight_after_copy(ApiCall *call, const Allocation *allocation, uint64_t address,
+                          uint64_t size, uint64_t end_ns) {
     if (!can_watch(call->device, allocation) || !is_sampled(call))
         return;
     uint64_t page = page_size();
@@ -149,7 +149,7 @@ static bool was_written(const InFlight *flight, uint64_t address) {
 }
 
 // Polling a flag that a kernel sets looks the same, so for a kernel it is only a warning.
-static void report(Call *call, const InFlight *flight) {
+static void report(ApiCall *call, const InFlight *flight) {
     const char *writer = flight->changed ? "kernel" : "copy";
     ReelFinding finding = {
         .kind = FINDING_GLOBAL_RACE,
@@ -168,7 +168,7 @@ static void report(Call *call, const InFlight *flight) {
 }
 
 // Another thread may have had the page opened already.
-cudaError_t serve_page_fault(Call *call, const WirePointer *args) {
+cudaError_t serve_page_fault(ApiCall *call, const WirePointer *args) {
     Device *device = call->device;
     uint64_t address = args->pointer;
     uint64_t page = address / page_size() * page_size();

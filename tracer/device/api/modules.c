@@ -2,14 +2,14 @@
 //
 // A Gpu parses a module, and places its variables, when it first needs any. A managed variable is
 // placed once for all of them, and outlives a reset.
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static bool read_text(Device *device, uint64_t address, uint64_t length, Text *text) {
     char *bytes = alloc_zeroed(length + 1, 1);
-    bool is_read = program_read(device, address, bytes, length);
+    bool is_read = tracee_read(device, address, bytes, length);
     if (is_read)
         text_add(text, bytes, length);
     free(bytes);
@@ -20,7 +20,7 @@ static uint64_t variable_key(uint64_t module, const char *name) {
     return hash_bytes(module, name, strlen(name));
 }
 
-cudaError_t serve_register_module(Call *call, const WireRegisterModule *args) {
+cudaError_t serve_register_module(ApiCall *call, const WireRegisterModule *args) {
     Device *device = call->device;
     uint64_t length = args->ptx.length;
     if (device->sources.count >= LIMIT_MODULES || length > LIMIT_PTX_BYTES - device->source_bytes)
@@ -31,10 +31,10 @@ cudaError_t serve_register_module(Call *call, const WireRegisterModule *args) {
         return cudaErrorInvalidKernelImage;
     *LIST_ADD(device->sources) = source;
     device->source_bytes += length;
-    return give_word(call, args->result, device->sources.count - 1);
+    return store_u64(call, args->result, device->sources.count - 1);
 }
 
-cudaError_t serve_register_symbol(Call *call, const WireRegisterSymbol *args) {
+cudaError_t serve_register_symbol(ApiCall *call, const WireRegisterSymbol *args) {
     Device *device = call->device;
     uint64_t module = args->module;
     uint64_t host = args->host;
@@ -56,10 +56,10 @@ cudaError_t serve_register_symbol(Call *call, const WireRegisterSymbol *args) {
     if (args->kind == HOST_SYMBOL_MANAGED_IN_PLACE)
         *map_insert(&device->managed_in_place, variable_key(module, text_string(&name))) = host;
     *map_insert(&device->symbol_by_host, host) = device->symbols.count;
-    *LIST_ADD(device->symbols) = (Symbol){.kind = (HostSymbolKind)args->kind,
-                                          .module = (uint32_t)module,
-                                          .host = host,
-                                          .name = text_take(&name)};
+    *LIST_ADD(device->symbols) = (HostSymbol){.kind = (HostSymbolKind)args->kind,
+                                              .module = (uint32_t)module,
+                                              .host = host,
+                                              .name = text_take(&name)};
     return cudaSuccess;
 }
 
@@ -78,11 +78,11 @@ typedef struct {
     const PtxModule *module;
     const PtxVariable *variable;
     Allocation *allocation;
-} Placed;
+} AllocatedVariable;
 
-typedef LIST(Placed) PlacedList;
+typedef LIST(AllocatedVariable) AllocatedVariables;
 
-static Allocation *place_on_host(Call *call, const PtxVariable *variable, uint64_t address) {
+static Allocation *register_in_place(ApiCall *call, const PtxVariable *variable, uint64_t address) {
     Allocation wanted = {.address = address,
                          .size = variable->size,
                          .kind = MEMORY_MANAGED,
@@ -94,9 +94,10 @@ static Allocation *place_on_host(Call *call, const PtxVariable *variable, uint64
     return added;
 }
 
-static bool place(Call *call, const PtxModule *module, PtxVariable *variable, PlacedList *placed) {
+static bool allocate_variable(ApiCall *call, const PtxModule *module, PtxVariable *variable,
+                              AllocatedVariables *allocated) {
     Map *managed = &call->device->managed_variables;
-    uint64_t key = variable_key(call->gpu->modules.count - 1, variable->name);
+    uint64_t key = variable_key(call->context->modules.count - 1, variable->name);
     const uint64_t *known = map_find(managed, key);
     if (known) {
         variable->address = *known;
@@ -104,7 +105,7 @@ static bool place(Call *call, const PtxModule *module, PtxVariable *variable, Pl
     }
     const uint64_t *host = map_find(&call->device->managed_in_place, key);
     Allocation *allocation =
-        host ? place_on_host(call, variable, *host)
+        host ? register_in_place(call, variable, *host)
              : memory_allocate(call, kind_of(variable), larger(variable->size, 1), variable->name);
     if (!allocation) {
         refuse(call, "there is no room on the device for the %" PRIu64 " bytes of %s",
@@ -114,7 +115,7 @@ static bool place(Call *call, const PtxModule *module, PtxVariable *variable, Pl
     variable->address = allocation->address;
     if (allocation->kind == MEMORY_MANAGED)
         *map_insert(managed, key) = allocation->address;
-    *LIST_ADD(*placed) = (Placed){module, variable, allocation};
+    *LIST_ADD(*allocated) = (AllocatedVariable){module, variable, allocation};
     return true;
 }
 
@@ -127,9 +128,9 @@ uint64_t modules_constant_bytes(const PtxModule *module) {
     return bytes;
 }
 
-static bool parse_next(Call *call, PlacedList *placed) {
-    Gpu *gpu = call->gpu;
-    const Text *source = &call->device->sources.items[gpu->modules.count];
+static bool parse_next(ApiCall *call, AllocatedVariables *allocated) {
+    DeviceContext *context = call->context;
+    const Text *source = &call->device->sources.items[context->modules.count];
     Error error;
     PtxModule *module =
         ptx_parse(text_string(source), source->length, call->device->modules_parsed++, &error);
@@ -137,7 +138,7 @@ static bool parse_next(Call *call, PlacedList *placed) {
         refuse(call, "%s", error.message);
         return false;
     }
-    *LIST_ADD(gpu->modules) = module;
+    *LIST_ADD(context->modules) = module;
     uint64_t limit = call->device->model->memory.constant_bytes;
     if (modules_constant_bytes(module) > limit) {
         stop_run(call->device, ENDING_REFUSED,
@@ -148,56 +149,56 @@ static bool parse_next(Call *call, PlacedList *placed) {
     }
     for (size_t i = 0; i < module->variables.count; i++) {
         PtxVariable *variable = &module->variables.items[i];
-        if (has_storage(variable) && !place(call, module, variable, placed))
+        if (has_storage(variable) && !allocate_variable(call, module, variable, allocated))
             return false;
     }
     return true;
 }
 
-static bool initialize(Call *call, const Placed *placed) {
+static bool initialize_variable(ApiCall *call, const AllocatedVariable *allocated) {
     Engine *engine = call->device->engine;
-    const PtxVariable *variable = placed->variable;
-    Allocation *allocation = placed->allocation;
+    const PtxVariable *variable = allocated->variable;
+    Allocation *allocation = allocated->allocation;
     if (variable->initial.count == 0 && variable->relocations.count == 0) {
         engine->fill(engine, allocation, 0, 0, allocation->size);
         return true;
     }
     Error error;
     uint8_t *bytes = alloc_zeroed(allocation->size, 1);
-    bool is_known = ptx_initial_value(call->gpu->modules.items, call->gpu->modules.count,
-                                      placed->module, variable, bytes, &error);
+    bool is_known = ptx_initial_value(call->context->modules.items, call->context->modules.count,
+                                      allocated->module, variable, bytes, &error);
     if (!is_known)
         refuse(call, "%s", error.message);
     else if (registered_find(call->device, allocation))
-        program_write(call->device, allocation->address, bytes, allocation->size);
+        tracee_write(call->device, allocation->address, bytes, allocation->size);
     else
         engine->write(engine, allocation, 0, bytes, allocation->size);
     free(bytes);
     return is_known;
 }
 
-static bool load(Call *call) {
-    PlacedList placed = {0};
-    bool is_well = true;
-    while (is_well && call->gpu->modules.count < call->device->sources.count)
-        is_well = parse_next(call, &placed);
-    for (size_t i = 0; is_well && i < placed.count; i++)
-        is_well = initialize(call, &placed.items[i]);
+static bool load_modules(ApiCall *call) {
+    AllocatedVariables allocated = {0};
+    bool ok = true;
+    while (ok && call->context->modules.count < call->device->sources.count)
+        ok = parse_next(call, &allocated);
+    for (size_t i = 0; ok && i < allocated.count; i++)
+        ok = initialize_variable(call, &allocated.items[i]);
     // Initial values are no copy of the program's.
     Engine *engine = call->device->engine;
-    if (placed.count > 0 && engine->hardware)
+    if (allocated.count > 0 && engine->hardware)
         engine->hardware->take_copy_time(engine);
-    free(placed.items);
-    return is_well;
+    free(allocated.items);
+    return ok;
 }
 
 // The engine keeps what it has decoded under the addresses of functions, so they must last.
-void modules_unload(Device *device, Gpu *gpu) {
-    for (size_t i = 0; i < gpu->modules.count; i++)
-        *LIST_ADD(device->unloaded) = gpu->modules.items[i];
-    gpu->modules.count = 0;
+void modules_unload(Device *device, DeviceContext *context) {
+    for (size_t i = 0; i < context->modules.count; i++)
+        *LIST_ADD(device->unloaded) = context->modules.items[i];
+    context->modules.count = 0;
     for (size_t i = 0; i < device->symbols.count; i++) {
-        Kernel **kernel = &device->symbols.items[i].kernels[gpu->number];
+        LoadedKernel **kernel = &device->symbols.items[i].kernels[context->ordinal];
         if (*kernel)
             free((*kernel)->name);
         free(*kernel);
@@ -207,8 +208,8 @@ void modules_unload(Device *device, Gpu *gpu) {
 
 void modules_free(Device *device) {
     for (uint32_t i = 0; i < device->options.count; i++) {
-        modules_unload(device, &device->gpus[i]);
-        free(device->gpus[i].modules.items);
+        modules_unload(device, &device->contexts[i]);
+        free(device->contexts[i].modules.items);
     }
     for (size_t i = 0; i < device->unloaded.count; i++)
         ptx_module_free(device->unloaded.items[i]);
@@ -224,72 +225,76 @@ void modules_free(Device *device) {
     map_free(&device->managed_in_place);
 }
 
-static Symbol *find_symbol(const Device *device, uint64_t host, HostSymbolKind kind) {
+static HostSymbol *find_symbol(const Device *device, uint64_t host, HostSymbolKind kind) {
     const uint64_t *index = map_find(&device->symbol_by_host, host);
-    Symbol *symbol = index ? &device->symbols.items[*index] : NULL;
+    HostSymbol *symbol = index ? &device->symbols.items[*index] : NULL;
     return symbol && symbol->kind == kind ? symbol : NULL;
 }
 
 // With separate compilation, a file may announce what another defines. Its own comes first.
-static const PtxModule *nth_from(const Gpu *gpu, const Symbol *symbol, size_t step) {
-    return gpu->modules.items[(symbol->module + step) % gpu->modules.count];
+static const PtxModule *nth_module_from(const DeviceContext *context, const HostSymbol *symbol,
+                                        size_t step) {
+    return context->modules.items[(symbol->module + step) % context->modules.count];
 }
 
-static const PtxFunction *find_function(const Gpu *gpu, const Symbol *symbol) {
-    for (size_t step = 0; step < gpu->modules.count; step++) {
-        const PtxFunction *found = ptx_find_function(nth_from(gpu, symbol, step), symbol->name);
+static const PtxFunction *find_function(const DeviceContext *context, const HostSymbol *symbol) {
+    for (size_t step = 0; step < context->modules.count; step++) {
+        const PtxFunction *found =
+            ptx_find_function(nth_module_from(context, symbol, step), symbol->name);
         if (found && found->is_kernel && found->has_body)
             return found;
     }
     return NULL;
 }
 
-static uint64_t find_address(const Gpu *gpu, const Symbol *symbol) {
-    for (size_t step = 0; step < gpu->modules.count; step++) {
-        const PtxVariable *found = ptx_find_variable(nth_from(gpu, symbol, step), symbol->name);
+static uint64_t find_address(const DeviceContext *context, const HostSymbol *symbol) {
+    for (size_t step = 0; step < context->modules.count; step++) {
+        const PtxVariable *found =
+            ptx_find_variable(nth_module_from(context, symbol, step), symbol->name);
         if (found && has_storage(found))
             return found->address;
     }
     return 0;
 }
 
-static Kernel *make_kernel(Call *call, const Symbol *symbol) {
-    const Gpu *gpu = call->gpu;
-    Kernel kernel = {.function = find_function(gpu, symbol),
-                     .gpu = gpu->number,
-                     .carveout = cudaSharedmemCarveoutDefault};
+static LoadedKernel *make_kernel(ApiCall *call, const HostSymbol *symbol) {
+    const DeviceContext *context = call->context;
+    LoadedKernel kernel = {.function = find_function(context, symbol),
+                           .ordinal = context->ordinal,
+                           .carveout = cudaSharedmemCarveoutDefault};
     if (!kernel.function)
         return NULL;
     Error error;
-    if (!ptx_footprint(gpu->modules.items, gpu->modules.count, kernel.function, &kernel.footprint,
-                       &error) ||
-        !kernel_learn_facts(call->device, &kernel, &error)) {
+    if (!ptx_footprint(context->modules.items, context->modules.count, kernel.function,
+                       &kernel.footprint, &error) ||
+        !kernel_query_facts(call->device, &kernel, &error)) {
         stop_run(call->device, ENDING_REFUSED, alloc_string(error.message));
         return NULL;
     }
     kernel.name = ptx_demangle(symbol->name);
     uint64_t limit = call->device->model->launch.shared_bytes;
-    kernel.most_dynamic_shared = limit - smaller(kernel.footprint.static_shared_bytes, limit);
+    kernel.max_dynamic_shared_bytes = limit - smaller(kernel.footprint.static_shared_bytes, limit);
     return alloc_copy(&kernel, sizeof kernel);
 }
 
-Kernel *modules_find_kernel(Call *call, uint64_t host) {
-    Symbol *symbol = find_symbol(call->device, host, HOST_SYMBOL_KERNEL);
-    if (!symbol || !load(call))
+LoadedKernel *modules_find_kernel(ApiCall *call, uint64_t host) {
+    HostSymbol *symbol = find_symbol(call->device, host, HOST_SYMBOL_KERNEL);
+    if (!symbol || !load_modules(call))
         return NULL;
-    Kernel **kernel = &symbol->kernels[call->gpu->number];
+    LoadedKernel **kernel = &symbol->kernels[call->context->ordinal];
     if (!*kernel)
         *kernel = make_kernel(call, symbol);
     return *kernel;
 }
 
-cudaError_t modules_find_variable(Call *call, uint64_t host, FindingKind kind, Allocation **found) {
+cudaError_t modules_find_variable(ApiCall *call, uint64_t host, FindingKind kind,
+                                  Allocation **found) {
     Device *device = call->device;
-    if (!load(call))
+    if (!load_modules(call))
         return cudaErrorInvalidPtx;
     // Host code knows a managed variable by its real address.
-    const Symbol *symbol = find_symbol(device, host, HOST_SYMBOL_VARIABLE);
-    uint64_t address = symbol ? find_address(call->gpu, symbol) : host;
+    const HostSymbol *symbol = find_symbol(device, host, HOST_SYMBOL_VARIABLE);
+    uint64_t address = symbol ? find_address(call->context, symbol) : host;
     *found = allocations_find(&device->allocations, address);
     if (*found && (*found)->symbol && (*found)->address == address &&
         (symbol || (*found)->kind == MEMORY_MANAGED))
@@ -297,28 +302,29 @@ cudaError_t modules_find_variable(Call *call, uint64_t host, FindingKind kind, A
     const char *advice = "Pass the __device__ or __constant__ variable itself: not its name in "
                          "quotes, its address or one of its elements. For a pointer from "
                          "cudaMalloc, use cudaMemcpy.";
-    return mistake(call, (Mistake){kind, cudaErrorInvalidSymbol, advice, NULL},
-                   "The symbol given to %s is no __device__ or __constant__ variable.", call->name);
+    return report_mistake(call, (HostMistake){kind, cudaErrorInvalidSymbol, advice, NULL},
+                          "The symbol given to %s is no __device__ or __constant__ variable.",
+                          call->name);
 }
 
-cudaError_t serve_load_modules(Call *call, const WireNoArguments *args) {
+cudaError_t serve_load_modules(ApiCall *call, const WireNoArguments *args) {
     (void)args;
-    if (!load(call))
+    if (!load_modules(call))
         return cudaErrorInvalidPtx;
     cudaError_t error = cudaSuccess;
     for (size_t i = 0; !error && i < call->device->symbols.count; i++) {
-        const Symbol *symbol = &call->device->symbols.items[i];
+        const HostSymbol *symbol = &call->device->symbols.items[i];
         if (symbol->kind == HOST_SYMBOL_MANAGED)
-            error = give_word(call, symbol->host, find_address(call->gpu, symbol));
+            error = store_u64(call, symbol->host, find_address(call->context, symbol));
     }
     return error;
 }
 
-cudaError_t serve_find_symbol(Call *call, const WireFindSymbol *args) {
+cudaError_t serve_find_symbol(ApiCall *call, const WireFindSymbol *args) {
     Allocation *variable = NULL;
     cudaError_t error =
         modules_find_variable(call, args->symbol, FINDING_INVALID_POINTER, &variable);
     if (!error)
-        error = give_word(call, args->address_result, variable->address);
-    return error ? error : give_word(call, args->size_result, variable->size);
+        error = store_u64(call, args->address_result, variable->address);
+    return error ? error : store_u64(call, args->size_result, variable->size);
 }

@@ -3,7 +3,7 @@
 // It shares pages with the rest of the program's heap or stack, so it cannot be mapped here too.
 // Kernels work on a copy, which is fetched before each launch and whose changes go back after. The
 // calling thread is held for the length of a launch, so it cannot tell.
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +34,7 @@ void registered_fetch(Device *device) {
     for (size_t i = 0; i < device->registrations.count; i++) {
         Registration *registration = &device->registrations.items[i];
         const Allocation *allocation = registration->allocation;
-        program_read(device, allocation->address, registration->copy, allocation->size);
+        tracee_read(device, allocation->address, registration->copy, allocation->size);
         memcpy(before(registration), registration->copy, allocation->size);
     }
 }
@@ -46,7 +46,7 @@ static void return_part(Device *device, const Registration *registration, uint64
     const uint8_t *then = before(registration) + start;
     uint64_t address = registration->allocation->address + start;
     uint8_t merged[COMPARED_BYTES];
-    if (memcmp(now, then, size) == 0 || !program_read(device, address, merged, size))
+    if (memcmp(now, then, size) == 0 || !tracee_read(device, address, merged, size))
         return;
     uint64_t first = size;
     uint64_t end = 0;
@@ -57,7 +57,7 @@ static void return_part(Device *device, const Registration *registration, uint64
             end = i + 1;
         }
     }
-    program_write(device, address + first, merged + first, end - first);
+    tracee_write(device, address + first, merged + first, end - first);
 }
 
 void registered_return(Device *device) {
@@ -82,11 +82,11 @@ static bool is_host_range(Device *device, uint64_t address, uint64_t size) {
     uint8_t byte = 0;
     return size > 0 && address + size > address &&
            (address + size <= DEVICE_RANGE_START || address >= HOST_SHARED_RANGE_END) &&
-           program_read(device, address, &byte, 1) &&
-           program_read(device, address + size - 1, &byte, 1);
+           tracee_read(device, address, &byte, 1) &&
+           tracee_read(device, address + size - 1, &byte, 1);
 }
 
-cudaError_t registered_add(Call *call, Allocation wanted, Allocation **added) {
+cudaError_t registered_add(ApiCall *call, Allocation wanted, Allocation **added) {
     Device *device = call->device;
     if (!is_host_range(device, wanted.address, wanted.size))
         return cudaErrorInvalidValue;
@@ -94,7 +94,7 @@ cudaError_t registered_add(Call *call, Allocation wanted, Allocation **added) {
         return cudaErrorHostMemoryAlreadyRegistered;
     bool fits = wanted.size <= memory_limit(device, true) - device->host_shared_bytes;
     uint8_t *copy = fits ? calloc(2, wanted.size) : NULL;
-    wanted.device = call->gpu->number;
+    wanted.device = call->context->ordinal;
     wanted.bytes = copy;
     if (!copy || !device->engine->allocate(device->engine, &wanted)) {
         free(copy);
@@ -106,7 +106,7 @@ cudaError_t registered_add(Call *call, Allocation wanted, Allocation **added) {
     return cudaSuccess;
 }
 
-cudaError_t serve_host_register(Call *call, const WireHostRegister *args) {
+cudaError_t serve_host_register(ApiCall *call, const WireHostRegister *args) {
     Allocation wanted = {.address = args->pointer,
                          .size = args->size,
                          .kind = MEMORY_PINNED,
@@ -115,7 +115,7 @@ cudaError_t serve_host_register(Call *call, const WireHostRegister *args) {
     return args->flags > KNOWN_FLAGS ? cudaErrorInvalidValue : registered_add(call, wanted, &added);
 }
 
-cudaError_t serve_host_unregister(Call *call, const WirePointer *args) {
+cudaError_t serve_host_unregister(ApiCall *call, const WirePointer *args) {
     Allocation *allocation = allocations_find(&call->device->allocations, args->pointer);
     if (!allocation || allocation->symbol || !registered_find(call->device, allocation))
         return cudaErrorHostMemoryNotRegistered;
@@ -125,11 +125,11 @@ cudaError_t serve_host_unregister(Call *call, const WirePointer *args) {
     return cudaSuccess;
 }
 
-cudaError_t serve_device_pointer(Call *call, const WirePointerQuery *args) {
+cudaError_t serve_device_pointer(ApiCall *call, const WirePointerQuery *args) {
     const Allocation *allocation = allocations_find(&call->device->allocations, args->pointer);
     if (!allocation || (allocation->kind != MEMORY_PINNED && allocation->kind != MEMORY_MANAGED))
         return note_failure(call, cudaErrorInvalidValue,
                             "only memory from cudaHostAlloc, cudaMallocHost or cudaHostRegister "
                             "is mapped for the device");
-    return give_word(call, args->result, args->pointer);
+    return store_u64(call, args->result, args->pointer);
 }

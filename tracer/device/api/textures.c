@@ -1,5 +1,5 @@
 // CUDA arrays, and texture objects over them or over linear memory, in one or two dimensions.
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 
 // Arrays with these flags have more dimensions.
 enum { ARRAY_LAYERED = 1, ARRAY_CUBEMAP = 4, BITS_IN_BYTE = 8 };
@@ -25,9 +25,9 @@ static uint32_t texel_bytes(const Texture *texture) {
     return texture->channels * texture->channel_bytes;
 }
 
-Array *array_find(const Device *device, uint64_t handle) {
+CudaArray *array_find(const Device *device, uint64_t handle) {
     uint64_t index = handle - FIRST_ARRAY;
-    Array *array = index < device->arrays.count ? &device->arrays.items[index] : NULL;
+    CudaArray *array = index < device->arrays.count ? &device->arrays.items[index] : NULL;
     return array && array->allocation ? array : NULL;
 }
 
@@ -37,16 +37,17 @@ void arrays_forget(Device *device, const Allocation *allocation) {
             device->arrays.items[i].allocation = NULL;
 }
 
-cudaError_t serve_array_create(Call *call, const WireArrayCreate *args) {
+cudaError_t serve_array_create(ApiCall *call, const WireArrayCreate *args) {
     Device *device = call->device;
     const TextureModel *limits = &device->model->texture;
-    Array array = {.width = args->width, .height = args->height, .flags = (uint32_t)args->flags};
+    CudaArray array = {
+        .width = args->width, .height = args->height, .flags = (uint32_t)args->flags};
     if (args->depth > 0 || (array.flags & (ARRAY_LAYERED | ARRAY_CUBEMAP)))
         return refuse(call,
                       "%s asks for a 3D, layered or cubemap array. warpreel has arrays and "
                       "textures of one and two dimensions only",
                       call->name);
-    if (!program_read(device, args->format, &array.format, sizeof array.format) ||
+    if (!tracee_read(device, args->format, &array.format, sizeof array.format) ||
         array.width == 0 || array.width > limits->max_width || array.height > limits->max_height)
         return cudaErrorInvalidValue;
     Texture texels;
@@ -58,34 +59,34 @@ cudaError_t serve_array_create(Call *call, const WireArrayCreate *args) {
     if (!array.allocation)
         return cudaErrorMemoryAllocation;
     *LIST_ADD(device->arrays) = array;
-    return give_word(call, args->result, FIRST_ARRAY + device->arrays.count - 1);
+    return store_u64(call, args->result, FIRST_ARRAY + device->arrays.count - 1);
 }
 
-cudaError_t serve_array_free(Call *call, const WireArray *args) {
-    const Array *array = array_find(call->device, args->array);
+cudaError_t serve_array_free(ApiCall *call, const WireArray *args) {
+    const CudaArray *array = array_find(call->device, args->array);
     if (!array)
         return args->array ? cudaErrorInvalidResourceHandle : cudaSuccess;
-    cudaError_t error = gpu_wait(call->device, call->gpu, call->gpu->idle_ns);
+    cudaError_t error = context_wait(call->device, call->context, call->context->idle_ns);
     if (!error)
         memory_release(call->device, array->allocation, call->site);
     return error;
 }
 
-cudaError_t serve_array_info(Call *call, const WireArrayInfo *args) {
-    const Array *array = array_find(call->device, args->array);
+cudaError_t serve_array_info(ApiCall *call, const WireArrayInfo *args) {
+    const CudaArray *array = array_find(call->device, args->array);
     if (!array)
         return cudaErrorInvalidResourceHandle;
     struct cudaExtent extent = {array->width, array->height, 0};
     cudaError_t error = cudaSuccess;
     if (args->format_result)
-        error = give_bytes(call, args->format_result, &array->format, sizeof array->format);
+        error = store_result(call, args->format_result, &array->format, sizeof array->format);
     if (!error && args->extent_result)
-        error = give_bytes(call, args->extent_result, &extent, sizeof extent);
-    return !error && args->flags_result ? give_int(call, args->flags_result, array->flags) : error;
+        error = store_result(call, args->extent_result, &extent, sizeof extent);
+    return !error && args->flags_result ? store_int(call, args->flags_result, array->flags) : error;
 }
 
-static cudaError_t lay_over_array(const Device *device, uint64_t handle, Texture *texture) {
-    const Array *array = array_find(device, handle);
+static cudaError_t bind_array(const Device *device, uint64_t handle, Texture *texture) {
+    const CudaArray *array = array_find(device, handle);
     if (!array)
         return cudaErrorInvalidResourceHandle;
     read_format(array->format, texture);
@@ -98,14 +99,14 @@ static cudaError_t lay_over_array(const Device *device, uint64_t handle, Texture
 }
 
 // The texture's shape has been filled in, within the limits.
-static cudaError_t check_memory(Call *call, const Texture *texture) {
+static cudaError_t check_memory(ApiCall *call, const Texture *texture) {
     const Allocation *allocation = allocations_find(&call->device->allocations, texture->address);
     uint64_t bytes = (texture->height - 1) * texture->pitch + texture->width * texel_bytes(texture);
     if (!allocation || bytes > allocation->size - (texture->address - allocation->address)) {
         const char *advice = "Give it a pointer from cudaMalloc or cudaMallocPitch, and a size "
                              "that fits the allocation.";
-        return mistake(
-            call, (Mistake){FINDING_INVALID_POINTER, cudaErrorInvalidValue, advice, allocation},
+        return report_mistake(
+            call, (HostMistake){FINDING_INVALID_POINTER, cudaErrorInvalidValue, advice, allocation},
             "The texture's %" PRIu64 " bytes do not lie within device memory.", bytes);
     }
     uint32_t alignment = call->device->model->texture.alignment;
@@ -115,8 +116,8 @@ static cudaError_t check_memory(Call *call, const Texture *texture) {
     return cudaSuccess;
 }
 
-static cudaError_t lay_over_memory(Call *call, const struct cudaResourceDesc *resource,
-                                   Texture *texture) {
+static cudaError_t bind_memory(ApiCall *call, const struct cudaResourceDesc *resource,
+                               Texture *texture) {
     const TextureModel *limits = &call->device->model->texture;
     // Both kinds begin with the pointer and the format.
     if (!read_format(resource->res.linear.desc, texture))
@@ -169,15 +170,15 @@ static cudaError_t read_sampling(const struct cudaTextureDesc *sampling, bool is
     return cudaSuccess;
 }
 
-cudaError_t serve_texture_create(Call *call, const WireTextureCreate *args) {
+cudaError_t serve_texture_create(ApiCall *call, const WireTextureCreate *args) {
     Device *device = call->device;
     struct cudaResourceDesc resource = {0};
     struct cudaTextureDesc sampling = {0};
     // Older toolkits' structures end sooner than ours, but after these fields.
     size_t resource_bytes = offsetof(struct cudaResourceDesc, res) + sizeof resource.res.pitch2D;
     size_t sampling_bytes = offsetof(struct cudaTextureDesc, maxAnisotropy);
-    if (!program_read(device, args->resource, &resource, resource_bytes) ||
-        !program_read(device, args->sampling, &sampling, sampling_bytes) ||
+    if (!tracee_read(device, args->resource, &resource, resource_bytes) ||
+        !tracee_read(device, args->sampling, &sampling, sampling_bytes) ||
         resource.resType > cudaResourceTypePitch2D)
         return cudaErrorInvalidValue;
     if (resource.resType == cudaResourceTypeMipmappedArray || sampling.sRGB)
@@ -187,17 +188,17 @@ cudaError_t serve_texture_create(Call *call, const WireTextureCreate *args) {
         return refuse(call, "the program has made more than %d textures", LIMIT_HANDLES);
     Texture texture = {0};
     cudaError_t error = resource.resType == cudaResourceTypeArray
-                            ? lay_over_array(device, (uintptr_t)resource.res.array.array, &texture)
-                            : lay_over_memory(call, &resource, &texture);
+                            ? bind_array(device, (uintptr_t)resource.res.array.array, &texture)
+                            : bind_memory(call, &resource, &texture);
     if (!error)
         error = read_sampling(&sampling, resource.resType == cudaResourceTypeLinear, &texture);
     if (error)
         return error;
     *LIST_ADD(device->textures) = texture;
-    return give_word(call, args->result, device->textures.count);
+    return store_u64(call, args->result, device->textures.count);
 }
 
-cudaError_t serve_texture_destroy(Call *call, const WireTexture *args) {
+cudaError_t serve_texture_destroy(ApiCall *call, const WireTexture *args) {
     Device *device = call->device;
     uint64_t handle = args->texture;
     if (handle == 0)

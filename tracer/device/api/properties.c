@@ -1,5 +1,5 @@
 // What a simulated device says about itself. Attributes are the same facts under other names.
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -91,7 +91,7 @@ static const size_t ATTRIBUTES[] = {
 enum { ATTRIBUTE_END = 148 }; // cudaDevAttrMax, in CUDA 13
 
 // What a real GPU answers for itself. The rest is what warpreel can do on any.
-static const enum cudaDeviceAttr MEASURED[] = {
+static const enum cudaDeviceAttr HARDWARE_ATTRIBUTES[] = {
     cudaDevAttrComputeCapabilityMajor,
     cudaDevAttrComputeCapabilityMinor,
     cudaDevAttrMultiProcessorCount,
@@ -159,42 +159,42 @@ static void describe_textures(const TextureModel *texture, struct cudaDeviceProp
                    (Dim3){texture->max_width, texture->max_height, INT32_MAX});
 }
 
-static struct cudaDeviceProp properties_of(const Device *device, const Gpu *gpu) {
+static struct cudaDeviceProp properties_of(const Device *device, const DeviceContext *context) {
     struct cudaDeviceProp properties = FEATURES;
     describe_execution(device->model, &properties);
     describe_memories(device->model, &properties);
     describe_textures(&device->model->texture, &properties);
     const Hardware *hardware = device->engine->hardware;
-    for (size_t i = 0; hardware && i < COUNT_OF(MEASURED); i++) {
-        int32_t value = hardware->attribute(device->engine, MEASURED[i]);
-        memcpy((char *)&properties + ATTRIBUTES[MEASURED[i]], &value, sizeof value);
+    for (size_t i = 0; hardware && i < COUNT_OF(HARDWARE_ATTRIBUTES); i++) {
+        int32_t value = hardware->attribute(device->engine, HARDWARE_ATTRIBUTES[i]);
+        memcpy((char *)&properties + ATTRIBUTES[HARDWARE_ATTRIBUTES[i]], &value, sizeof value);
     }
     snprintf(properties.name, sizeof properties.name, "%s",
              hardware ? hardware->name : device->model->name);
     properties.totalGlobalMem = properties_memory_bytes(device);
-    properties.pciBusID = (int)gpu->number + 1;
-    properties.uuid.bytes[sizeof properties.uuid.bytes - 1] = (char)gpu->number;
+    properties.pciBusID = (int)context->ordinal + 1;
+    properties.uuid.bytes[sizeof properties.uuid.bytes - 1] = (char)context->ordinal;
     return properties;
 }
 
-cudaError_t serve_device_properties(Call *call, const WireDeviceProperties *args) {
-    const Gpu *gpu = gpu_find(call->device, args->device);
-    if (!gpu)
+cudaError_t serve_device_properties(ApiCall *call, const WireDeviceProperties *args) {
+    const DeviceContext *context = context_find(call->device, args->device);
+    if (!context)
         return cudaErrorInvalidDevice;
-    struct cudaDeviceProp properties = properties_of(call->device, gpu);
-    return give_bytes(call, args->result, &properties, sizeof properties);
+    struct cudaDeviceProp properties = properties_of(call->device, context);
+    return store_result(call, args->result, &properties, sizeof properties);
 }
 
-cudaError_t serve_device_attribute(Call *call, const WireDeviceAttribute *args) {
+cudaError_t serve_device_attribute(ApiCall *call, const WireDeviceAttribute *args) {
     uint64_t attribute = args->attribute;
-    const Gpu *gpu = gpu_find(call->device, args->device);
-    if (!gpu)
+    const DeviceContext *context = context_find(call->device, args->device);
+    if (!context)
         return cudaErrorInvalidDevice;
     if (attribute == 0 || attribute >= ATTRIBUTE_END)
         return cudaErrorInvalidValue;
-    struct cudaDeviceProp properties = properties_of(call->device, gpu);
+    struct cudaDeviceProp properties = properties_of(call->device, context);
     int32_t value = 0;
     if (attribute < COUNT_OF(ATTRIBUTES) && ATTRIBUTES[attribute] != 0)
         memcpy(&value, (const char *)&properties + ATTRIBUTES[attribute], sizeof value);
-    return give_int(call, args->result, value);
+    return store_int(call, args->result, value);
 }

@@ -1,10 +1,10 @@
 // Serves the calls of <warpreel_lab.h>.
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 
 #include <string.h>
 
 // An empty array still has an address, at which every access is out of bounds.
-static bool place(Call *call, TestArray *array) {
+static bool place(ApiCall *call, TestArray *array) {
     Device *device = call->device;
     TestIo *test_io = device->options.test_io;
     MemoryKind kind = array->is_on_host && array->size > 0 ? MEMORY_PINNED : MEMORY_DEVICE;
@@ -24,14 +24,14 @@ static bool place(Call *call, TestArray *array) {
 
 // Returns NULL if the call has nothing to do: the case has ended, or the program is not being
 // graded, which stops the run.
-static TestIo *running_test(Call *call) {
+static TestIo *running_test(ApiCall *call) {
     TestIo *test_io = call->device->options.test_io;
     if (!test_io)
         refuse(call, "%s works only under `warpreel grade`", call->name);
     return test_io && !test_io->is_done ? test_io : NULL;
 }
 
-cudaError_t serve_lab_begin(Call *call, const WireNoArguments *args) {
+cudaError_t serve_lab_begin(ApiCall *call, const WireNoArguments *args) {
     (void)args;
     TestIo *test_io = running_test(call);
     for (size_t i = 0; test_io && i < test_io->array_count; i++)
@@ -41,17 +41,17 @@ cudaError_t serve_lab_begin(Call *call, const WireNoArguments *args) {
     return cudaSuccess;
 }
 
-static bool read_name(Call *call, WireString string, char name[WIRE_NAME_BYTES]) {
+static bool read_name(ApiCall *call, WireString string, char name[WIRE_NAME_BYTES]) {
     memset(name, 0, WIRE_NAME_BYTES);
-    return program_read(call->device, string.start, name,
-                        smaller(string.length, WIRE_NAME_BYTES - 1));
+    return tracee_read(call->device, string.start, name,
+                       smaller(string.length, WIRE_NAME_BYTES - 1));
 }
 
-static cudaError_t refuse_name(Call *call, const char *name) {
+static cudaError_t refuse_name(ApiCall *call, const char *name) {
     return refuse(call, "%s is given \"%s\", which the lab's cases do not make", call->name, name);
 }
 
-cudaError_t serve_lab_array(Call *call, const WireLabQuery *args) {
+cudaError_t serve_lab_array(ApiCall *call, const WireLabQuery *args) {
     const TestIo *test_io = running_test(call);
     char name[WIRE_NAME_BYTES];
     if (!test_io)
@@ -60,12 +60,13 @@ cudaError_t serve_lab_array(Call *call, const WireLabQuery *args) {
         return cudaErrorInvalidValue;
     for (size_t i = 0; i < test_io->array_count; i++)
         if (strcmp(test_io->arrays[i].name, name) == 0)
-            return give_word(call, args->result, test_io->arrays[i].address);
+            return store_u64(call, args->result, test_io->arrays[i].address);
     return refuse_name(call, name);
 }
 
 // Leaves `found` NULL if the call has nothing to do.
-static cudaError_t find_number(Call *call, WireString string, bool is_answer, TestNumber **found) {
+static cudaError_t find_number(ApiCall *call, WireString string, bool is_answer,
+                               TestNumber **found) {
     const TestIo *test_io = running_test(call);
     char name[WIRE_NAME_BYTES];
     if (!test_io)
@@ -79,13 +80,13 @@ static cudaError_t find_number(Call *call, WireString string, bool is_answer, Te
     return *found ? cudaSuccess : refuse_name(call, name);
 }
 
-cudaError_t serve_lab_number(Call *call, const WireLabQuery *args) {
+cudaError_t serve_lab_number(ApiCall *call, const WireLabQuery *args) {
     TestNumber *number = NULL;
     cudaError_t error = find_number(call, args->name, false, &number);
-    return number ? give_word(call, args->result, (uint64_t)number->value) : error;
+    return number ? store_u64(call, args->result, (uint64_t)number->value) : error;
 }
 
-cudaError_t serve_lab_answer(Call *call, const WireLabAnswer *args) {
+cudaError_t serve_lab_answer(ApiCall *call, const WireLabAnswer *args) {
     TestNumber *answer = NULL;
     cudaError_t error = find_number(call, args->name, true, &answer);
     if (answer) {
@@ -111,18 +112,18 @@ void trial_collect(Device *device) {
     }
 }
 
-cudaError_t serve_lab_end(Call *call, const WireNoArguments *args) {
+cudaError_t serve_lab_end(ApiCall *call, const WireNoArguments *args) {
     (void)args;
     TestIo *test_io = running_test(call);
     if (!test_io)
         return cudaSuccess;
-    gpu_wait(call->device, call->gpu, call->gpu->idle_ns);
+    context_wait(call->device, call->context, call->context->idle_ns);
     trial_collect(call->device);
     test_io->is_done = true;
     return cudaSuccess;
 }
 
-void trial_note_write(Call *call, uint64_t address, uint64_t size) {
+void trial_note_write(ApiCall *call, uint64_t address, uint64_t size) {
     TestIo *test_io = call->device->options.test_io;
     if (test_io && test_io->audit.watched && test_io->audit.watched - address < size)
         test_io->audit.writer = (Writer){

@@ -1,38 +1,39 @@
 // What a kernel needs and allows: its attributes, and how many of its blocks fit at once.
-#include "tracer/device/state.h"
+#include "tracer/device/api/state.h"
 
-static Launch question_about(const Device *device, const Kernel *kernel) {
-    const Gpu *gpu = &device->gpus[kernel->gpu];
-    return (Launch){gpu->modules.items, gpu->modules.count, .kernel = kernel->function};
+static Launch launch_for_query(const Device *device, const LoadedKernel *kernel) {
+    const DeviceContext *context = &device->contexts[kernel->ordinal];
+    return (Launch){context->modules.items, context->modules.count, .kernel = kernel->function};
 }
 
-bool kernel_learn_facts(Device *device, Kernel *kernel, Error *error) {
+bool kernel_query_facts(Device *device, LoadedKernel *kernel, Error *error) {
     uint32_t bound = kernel->function->max_threads;
     uint32_t limit = device->model->launch.max_block_threads;
     kernel->facts = (KernelFacts){model_thread_registers(device->model),
                                   bound > 0 && bound < limit ? bound : limit,
                                   (uint32_t)kernel->footprint.local_bytes};
     const Hardware *hardware = device->engine->hardware;
-    Launch question = question_about(device, kernel);
-    return !hardware || hardware->describe_kernel(device->engine, &question, &kernel->facts, error);
+    Launch query = launch_for_query(device, kernel);
+    return !hardware || hardware->describe_kernel(device->engine, &query, &kernel->facts, error);
 }
 
-uint64_t kernel_occupancy(Device *device, const Kernel *kernel, uint64_t threads,
+uint64_t kernel_occupancy(Device *device, const LoadedKernel *kernel, uint64_t threads,
                           uint64_t dynamic_shared_bytes) {
-    if (threads > kernel->facts.most_threads || dynamic_shared_bytes > kernel->most_dynamic_shared)
+    if (threads > kernel->facts.most_threads ||
+        dynamic_shared_bytes > kernel->max_dynamic_shared_bytes)
         return 0;
     if (device->engine->hardware) {
-        Launch question = question_about(device, kernel);
-        question.block = (Dim3){(uint32_t)threads, 1, 1};
-        question.dynamic_shared_bytes = dynamic_shared_bytes;
-        return device->engine->hardware->occupancy(device->engine, &question);
+        Launch query = launch_for_query(device, kernel);
+        query.block = (Dim3){(uint32_t)threads, 1, 1};
+        query.dynamic_shared_bytes = dynamic_shared_bytes;
+        return device->engine->hardware->occupancy(device->engine, &query);
     }
     return model_blocks_per_sm(device->model, threads,
                                kernel->footprint.static_shared_bytes + dynamic_shared_bytes);
 }
 
-cudaError_t serve_kernel_attributes(Call *call, const WireKernelAttributes *args) {
-    const Kernel *kernel = modules_find_kernel(call, args->kernel);
+cudaError_t serve_kernel_attributes(ApiCall *call, const WireKernelAttributes *args) {
+    const LoadedKernel *kernel = modules_find_kernel(call, args->kernel);
     if (!kernel)
         return cudaErrorInvalidDeviceFunction;
     struct cudaFuncAttributes attributes = {
@@ -43,15 +44,15 @@ cudaError_t serve_kernel_attributes(Call *call, const WireKernelAttributes *args
         .numRegs = (int)kernel->facts.registers,
         .ptxVersion = (int)kernel->function->module->target,
         .binaryVersion = (int)call->device->model->compute_capability,
-        .maxDynamicSharedSizeBytes = (int)kernel->most_dynamic_shared,
+        .maxDynamicSharedSizeBytes = (int)kernel->max_dynamic_shared_bytes,
         .preferredShmemCarveout = kernel->carveout,
     };
-    return give_bytes(call, args->result, &attributes,
-                      offsetof(struct cudaFuncAttributes, clusterDimMustBeSet));
+    return store_result(call, args->result, &attributes,
+                        offsetof(struct cudaFuncAttributes, clusterDimMustBeSet));
 }
 
-cudaError_t serve_kernel_configure(Call *call, const WireKernelConfigure *args) {
-    Kernel *kernel = modules_find_kernel(call, args->kernel);
+cudaError_t serve_kernel_configure(ApiCall *call, const WireKernelConfigure *args) {
+    LoadedKernel *kernel = modules_find_kernel(call, args->kernel);
     if (!kernel)
         return cudaErrorInvalidDeviceFunction;
     int64_t value = args->value;
@@ -66,23 +67,23 @@ cudaError_t serve_kernel_configure(Call *call, const WireKernelConfigure *args) 
     if ((uint64_t)value + kernel->footprint.static_shared_bytes > limit)
         return note_failure(call, cudaErrorInvalidValue,
                             "a block can have at most %" PRIu64 " bytes of shared memory", limit);
-    kernel->most_dynamic_shared = (uint64_t)value;
+    kernel->max_dynamic_shared_bytes = (uint64_t)value;
     return cudaSuccess;
 }
 
-cudaError_t serve_occupancy(Call *call, const WireOccupancy *args) {
-    const Kernel *kernel = modules_find_kernel(call, args->kernel);
+cudaError_t serve_occupancy(ApiCall *call, const WireOccupancy *args) {
+    const LoadedKernel *kernel = modules_find_kernel(call, args->kernel);
     if (!kernel)
         return cudaErrorInvalidDeviceFunction;
     if (args->threads <= 0)
         return cudaErrorInvalidValue;
-    return give_int(call, args->result,
-                    (int64_t)kernel_occupancy(call->device, kernel, (uint64_t)args->threads,
-                                              args->shared_bytes));
+    return store_int(call, args->result,
+                     (int64_t)kernel_occupancy(call->device, kernel, (uint64_t)args->threads,
+                                               args->shared_bytes));
 }
 
-cudaError_t serve_available_shared(Call *call, const WireAvailableShared *args) {
-    const Kernel *kernel = modules_find_kernel(call, args->kernel);
+cudaError_t serve_available_shared(ApiCall *call, const WireAvailableShared *args) {
+    const LoadedKernel *kernel = modules_find_kernel(call, args->kernel);
     if (!kernel)
         return cudaErrorInvalidDeviceFunction;
     uint64_t blocks = (uint64_t)args->blocks;
@@ -91,5 +92,5 @@ cudaError_t serve_available_shared(Call *call, const WireAvailableShared *args) 
         return cudaErrorInvalidValue;
     uint64_t share =
         call->device->model->sm.shared_bytes / blocks - kernel->footprint.static_shared_bytes;
-    return give_word(call, args->result, smaller(share, kernel->most_dynamic_shared));
+    return store_u64(call, args->result, smaller(share, kernel->max_dynamic_shared_bytes));
 }

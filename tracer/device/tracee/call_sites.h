@@ -1,6 +1,6 @@
 // The places in host code that calls come from, and their lines in the user's own files.
-#ifndef WARPREEL_DEVICE_CALL_SITES_H
-#define WARPREEL_DEVICE_CALL_SITES_H
+#ifndef WARPREEL_DEVICE_TRACEE_CALL_SITES_H
+#define WARPREEL_DEVICE_TRACEE_CALL_SITES_H
 
 #include "tracer/base/map.h"
 #include "tracer/platform/confine.h"
@@ -10,7 +10,7 @@
 typedef struct {
     char *path;
     uint32_t line;
-} CodeLine;
+} HostLine;
 
 typedef struct {
     WireBacktrace backtrace;
@@ -26,7 +26,7 @@ typedef struct {
     LIST(CallSite) sites;
     Map site_by_hash; // to an index plus 1
     size_t looked_up; // how many of the sites have their addresses in `line_by_address`
-    LIST(CodeLine) lines;
+    LIST(HostLine) lines;
     Map line_by_address; // to an index plus 1, or 0 for none
 } CallSites;
 
