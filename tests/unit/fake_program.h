@@ -231,11 +231,11 @@ static inline void fake_start(void) {
                                              .new_engine = fake_engine,
                                              .checks = true,
                                              .count = 2,
-                                             .file = &fake.file,
-                                             .window = fake.window.bytes,
-                                             .command = fake_command,
-                                             .has_gone = fake_has_gone,
-                                             .progress = fake_progress});
+                                             .link = {.file = &fake.file,
+                                                      .window = fake.window.bytes,
+                                                      .send = fake_command,
+                                                      .is_gone = fake_has_gone,
+                                                      .progress = fake_progress}});
     FAKE_CALL(register_module, .result = FAKE_RESULT, .ptx = fake_string(FAKE_PTX));
     FAKE_CALL(register_symbol, HOST_SYMBOL_KERNEL, .host = FAKE_KERNEL,
               .name = fake_string("kernel"));

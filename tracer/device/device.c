@@ -1,121 +1,171 @@
-// The device's life, and the table that leads from a request to the function that serves it.
+// Connects the device's parts, and dispatches each request to its handler in api/.
+#include "tracer/device/device.h"
+
 #include "tracer/device/api/state.h"
+#include "tracer/device/grading/test_case.h"
 #include "tracer/wire/cuda_errors.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
-static ReelLocation locate(void *context, uint32_t site) {
+static ReelLocation locate_site(void *context, uint32_t site) {
     return call_sites_locate(context, site);
 }
 
-static StopRequest pass_on_progress(void *context, const Launch *launch, uint64_t blocks_done) {
+static StopRequest on_progress(void *context, const Launch *launch, uint64_t blocks_done) {
     const Device *device = context;
-    return device->options.progress(device->options.context, launch, blocks_done);
+    return tracee_progress(&device->tracee, launch, blocks_done);
+}
+
+static void on_kernel_output(void *context, int descriptor, const char *bytes, size_t size) {
+    Device *device = context;
+    if (!readback_is_denied(&device->readback, size))
+        printf_buffer_add(&device->printf_buffer, &device->tracee, descriptor, bytes, size);
+}
+
+static bool unprotect_all_pages(void *context) {
+    return pending_writes_complete(context, UINT64_MAX);
+}
+
+// A real GPU replaces the model's name and size with its own.
+static void start_engine(Device *device, const DeviceOptions *options) {
+    Engine *engine = device->engine = options->new_engine((EngineHost){
+        .model = options->model,
+        .recorder = options->recorder,
+        .allocations = &device->memory.allocations,
+        .declarations = options->declarations,
+        .host_lines = {locate_site, &device->diagnostics.sites},
+        .checks = options->checks,
+        .context = device,
+        .progress = on_progress,
+        .output = on_kernel_output,
+        .audit = options->test_io ? &options->test_io->audit : NULL,
+    });
+    const Hardware *hardware = engine->hardware;
+    device->name = hardware ? hardware->name : options->model->name;
+    device->global_bytes = hardware ? hardware->memory_bytes : options->model->memory.global_bytes;
+    device->sm_count = hardware
+                           ? (uint32_t)hardware->attribute(engine, cudaDevAttrMultiProcessorCount)
+                           : options->model->sm_count;
+    free(device->reel->device_name);
+    device->reel->device_name = alloc_string(device->name);
+    device->reel->measured_times = hardware != NULL;
 }
 
 Device *device_new(DeviceOptions options) {
     assert(options.count >= 1 && options.count <= LIMIT_DEVICES);
     Device *device = alloc_zeroed(1, sizeof *device);
-    device->options = options;
     device->model = options.model;
     device->reel = options.reel;
-    device->sites = (CallSites){
-        .executable = options.executable, .tools = options.line_tools, .reel = options.reel};
-    for (uint32_t i = 0; i < options.count; i++) {
+    device->test_io = options.test_io;
+    device->context_count = options.count;
+    for (uint32_t i = 0; i < options.count; i++)
         context_reset(&device->contexts[i], i);
-        device->contexts[i].multiprocessor_ns =
-            alloc_zeroed(options.model->sm_count, sizeof(uint64_t));
-    }
-    device->engine = options.new_engine((EngineHost){
-        .model = options.model,
-        .recorder = options.recorder,
-        .allocations = &device->allocations,
-        .declarations = options.declarations,
-        .host_lines = {locate, &device->sites},
-        .checks = options.checks,
-        .context = device,
-        .progress = pass_on_progress,
-        .output = printed_add,
-        .audit = options.test_io ? &options.test_io->audit : NULL,
-    });
-    const Hardware *hardware = device->engine->hardware;
-    free(device->reel->device_name);
-    device->reel->device_name = alloc_string(hardware ? hardware->name : options.model->name);
-    device->reel->measured_times = hardware != NULL;
+    device->tracee = (Tracee){options.link, unprotect_all_pages, &device->pending_writes};
+    device->diagnostics = (HostDiagnostics){.reel = options.reel,
+                                            .sites = {.executable = options.executable,
+                                                      .tools = options.line_tools,
+                                                      .reel = options.reel}};
+    start_engine(device, &options);
+    device->memory.engine = device->engine;
+    device->memory.tracee = &device->tracee;
+    device->memory.device_limit =
+        options.test_io ? LIMIT_GRADED_DEVICE_BYTES : device->global_bytes;
+    device->memory.host_limit =
+        options.test_io ? LIMIT_GRADED_HOST_SHARED_BYTES : LIMIT_HOST_SHARED_BYTES;
+    streams_init(&device->streams);
+    device->timeline = (OperationTimeline){.model = options.model,
+                                           .sm_count = device->sm_count,
+                                           .engine = device->engine,
+                                           .streams = &device->streams,
+                                           .reel = options.reel};
+    device->pending_writes = (PendingWrites){.is_enabled = options.checks,
+                                             .memory = &device->memory,
+                                             .diagnostics = &device->diagnostics};
+    device->readback = (ReadbackMask){.test_io = options.test_io, .memory = &device->memory};
     return device;
 }
 
-#define DISPATCH(name, Type, sticky, validate)                                                     \
-    case REQUEST_##name:                                                                           \
-        return (sticky) == STICKY_FAILS && call->context->sticky_error_is_seen                     \
-                   ? call->context->sticky_error                                                   \
-                   : serve_##name(call, &request->name);
+#define STICKY_POLICY(name, Type, sticky, validate) [REQUEST_##name] = (sticky),
+static const StickyPolicy STICKY_POLICIES[REQUEST_KIND_COUNT] = {REQUEST_TABLE(STICKY_POLICY)};
 
-static cudaError_t serve(ApiCall *call, const WireRequest *request) {
-    if (call->context) {
-        switch (request->kind) { REQUEST_TABLE(DISPATCH) }
-    }
+static cudaError_t refuse_request(ApiCall *call) {
     return refuse(call, "the program sent a request that its runtime library never makes");
 }
 
-// A sticky error has its finding, from the kernel that caused it.
+#define CALL_HANDLER(name, ...)                                                                    \
+    case REQUEST_##name:                                                                           \
+        return serve_##name(call, &request->name);
+
+static cudaError_t dispatch(ApiCall *call, const WireRequest *request) {
+    if (!call->context)
+        return refuse_request(call);
+    if (STICKY_POLICIES[request->kind] == STICKY_FAILS && call->context->sticky_error_is_seen)
+        return call->context->sticky_error;
+    switch (request->kind) {
+        REQUEST_TABLE(CALL_HANDLER)
+    default:
+        return refuse_request(call);
+    }
+}
+
+// A sticky error needs no note: the kernel that caused it has a finding.
 static bool needs_note(const ApiCall *call, cudaError_t error) {
     if (error == cudaSuccess || error == cudaErrorNotReady || call->is_explained)
         return false;
-    for (uint32_t i = 0; i < call->device->options.count; i++)
+    for (uint32_t i = 0; i < call->device->context_count; i++)
         if (error == call->device->contexts[i].sticky_error)
             return false;
     return true;
 }
 
 bool device_serve(Device *device, const WireRequest *request, uint32_t *status) {
+    assert(request->kind < REQUEST_KIND_COUNT);
     ApiCall call = {.device = device,
                     .context = context_find(device, request->device),
                     .thread = request->thread,
                     .name = request->function,
                     .subject = request->function,
-                    .site = call_sites_add(&device->sites, &request->backtrace)};
-    cudaError_t error = serve(&call, request);
-    if (!device->has_stopped && needs_note(&call, error))
+                    .site = call_sites_add(&device->diagnostics.sites, &request->backtrace)};
+    cudaError_t error = dispatch(&call, request);
+    if (!device->diagnostics.has_stopped && needs_note(&call, error))
         note_failure(&call, error, "%s", cuda_error(error).text);
     *status = error;
-    return !device->has_stopped;
+    return !device->diagnostics.has_stopped;
 }
 
 char *device_describe_line(Device *device, const WireBacktrace *backtrace) {
-    return describe_site(device, call_sites_add(&device->sites, backtrace));
+    HostDiagnostics *diagnostics = &device->diagnostics;
+    return diagnostics_describe_site(diagnostics, call_sites_add(&diagnostics->sites, backtrace));
+}
+
+bool device_explain_fault(Device *device, uint64_t address, const WireBacktrace *backtrace) {
+    HostDiagnostics *diagnostics = &device->diagnostics;
+    const Allocation *allocation = memory_nearest(&device->memory, address);
+    if (allocation)
+        diagnostics_report_crash(diagnostics, call_sites_add(&diagnostics->sites, backtrace),
+                                 allocation, address);
+    return allocation != NULL;
 }
 
 void device_finish(Device *device, int output, int errors) {
-    trial_collect(device);
-    printed_finish(device, output, errors);
-    for (size_t i = 0; i < device->operation_sites.count; i++)
-        device->reel->operations.items[i].host =
-            call_sites_locate(&device->sites, device->operation_sites.items[i]);
+    if (device->test_io && !device->test_io->is_done)
+        test_case_collect(device->test_io, &device->readback);
+    printf_buffer_finish(&device->printf_buffer, device->reel, output, errors);
+    timeline_add_host_lines(&device->timeline, &device->diagnostics.sites);
 }
 
 void device_free(Device *device) {
-    memory_release_all(device, NULL, REEL_NONE);
+    release_allocations(device, NULL, REEL_NONE);
     device->engine->destroy(device->engine);
-    modules_free(device);
-    allocations_free(&device->allocations);
-    call_sites_free(&device->sites);
-    for (size_t i = 0; i < device->printed.count; i++)
-        text_free(&device->printed.items[i].text);
-    for (uint32_t i = 0; i < device->options.count; i++)
-        free(device->contexts[i].multiprocessor_ns);
-    free(device->printed.items);
-    free(device->mappings.items);
-    free(device->registrations.items);
-    free(device->in_flight.items);
-    free(device->veils.items);
-    map_free(&device->uses_by_site);
-    free(device->arrays.items);
-    free(device->textures.items);
-    free(device->streams.items);
-    free(device->events.items);
-    free(device->operation_sites.items);
-    map_free(&device->thread_streams);
+    modules_free(&device->modules);
+    texture_table_free(&device->textures);
+    readback_free(&device->readback);
+    pending_writes_free(&device->pending_writes);
+    timeline_free(&device->timeline);
+    streams_free(&device->streams);
+    memory_free(&device->memory);
+    printf_buffer_free(&device->printf_buffer);
+    call_sites_free(&device->diagnostics.sites);
     free(device);
 }

@@ -227,6 +227,12 @@ bool reel_add_finding(Reel *reel, ReelFinding finding) {
     return true;
 }
 
+void reel_set_ending(Reel *reel, Ending ending, char *message) {
+    reel->ending = ending;
+    free(reel->ending_message);
+    reel->ending_message = message;
+}
+
 bool reel_has_errors(const Reel *reel) {
     for (size_t i = 0; i < reel->findings.count; i++)
         if (reel->findings.items[i].severity == SEVERITY_ERROR)

@@ -179,6 +179,8 @@ void reel_note(Reel *reel, const char *format, ...) __attribute__((format(printf
 // earlier one only adds to its count. Gives true when it was new.
 bool reel_add_finding(Reel *reel, ReelFinding finding);
 void reel_finding_free(ReelFinding *finding);
+// Takes ownership of the message.
+void reel_set_ending(Reel *reel, Ending ending, char *message);
 bool reel_has_errors(const Reel *reel);
 // The array that holds an address, or NULL.
 const ReelArray *reel_array_at(const ReelLaunch *launch, Space space, uint64_t address);

@@ -1,4 +1,5 @@
-// What each simulated device remembers: its sticky error, its settings and its peers.
+// The calls about whole devices: their number, settings and peers, and waiting for or resetting
+// one.
 #include "tracer/device/api/state.h"
 
 #include <string.h>
@@ -18,46 +19,55 @@ static const SettingInfo SETTINGS[SETTING_COUNT] = {
 
 static const uint64_t DEFAULT_LIMITS[CUDA_LIMIT_COUNT] = {
     [cudaLimitStackSize] = KIB(1),
-    [cudaLimitPrintfFifoSize] = WIRE_WINDOW_BYTES,
+    [cudaLimitPrintfFifoSize] = LIMIT_PRINTF_BUFFER_BYTES,
     [cudaLimitMallocHeapSize] = MIB(8),
     [cudaLimitDevRuntimeSyncDepth] = 2,
     [cudaLimitDevRuntimePendingLaunchCount] = 2048,
     [cudaLimitMaxL2FetchGranularity] = 64,
 };
 
-void context_reset(DeviceContext *context, uint32_t number) {
-    context->ordinal = number;
-    context->peers = 0;
-    context->sticky_error = cudaSuccess;
-    context->sticky_error_is_seen = false;
-    context->default_stream.is_live = true;
-    context->default_stream.ordinal = number;
+void context_reset(DeviceContext *context, uint32_t ordinal) {
+    *context = (DeviceContext){.ordinal = ordinal};
     for (size_t i = 0; i < SETTING_COUNT; i++)
         context->settings[i] = SETTINGS[i].initial;
     memcpy(context->limits, DEFAULT_LIMITS, sizeof context->limits);
 }
 
-DeviceContext *context_find(Device *device, int64_t number) {
-    return number >= 0 && number < device->options.count ? &device->contexts[number] : NULL;
+DeviceContext *context_find(Device *device, int64_t ordinal) {
+    return ordinal >= 0 && ordinal < device->context_count ? &device->contexts[ordinal] : NULL;
 }
 
 cudaError_t context_wait(Device *device, DeviceContext *context, uint64_t until_ns) {
-    device->host_ns = larger(device->host_ns, until_ns);
-    in_flight_land(device, device->host_ns);
-    printed_hand_over(device);
+    streams_host_wait(&device->streams, until_ns);
+    pending_writes_complete(&device->pending_writes, device->streams.host_ns);
+    printf_buffer_flush(&device->printf_buffer, &device->tracee);
     context->sticky_error_is_seen = context->sticky_error != cudaSuccess;
     return context->sticky_error;
 }
 
-// A known sticky error is given before this is reached.
+cudaError_t context_synchronize(Device *device, DeviceContext *context) {
+    return context_wait(device, context, device->streams.devices[context->ordinal].idle_ns);
+}
+
+// Host code takes no simulated time, so a loop that polls would never see the work end. So the
+// first query of unfinished work says that it is not ready, and the second waits for it.
+cudaError_t context_poll(Device *device, DeviceContext *context, uint64_t end_ns,
+                         uint64_t *polled_ns) {
+    if (end_ns <= device->streams.host_ns || end_ns == *polled_ns)
+        return context_wait(device, context, end_ns);
+    *polled_ns = end_ns;
+    return cudaErrorNotReady;
+}
+
+// If there is a sticky error that the program has seen, the dispatcher returns it instead.
 cudaError_t serve_sticky_error(ApiCall *call, const WireNoArguments *args) {
-    (void)args;
     (void)call;
+    (void)args;
     return cudaSuccess;
 }
 
 cudaError_t serve_device_count(ApiCall *call, const WireResult *args) {
-    return store_int(call, args->result, call->device->options.count);
+    return store_int(call, args->result, call->device->context_count);
 }
 
 cudaError_t serve_check_device(ApiCall *call, const WireDevice *args) {
@@ -70,19 +80,19 @@ cudaError_t serve_check_device(ApiCall *call, const WireDevice *args) {
 
 cudaError_t serve_device_synchronize(ApiCall *call, const WireNoArguments *args) {
     (void)args;
-    return context_wait(call->device, call->context, call->context->idle_ns);
+    return context_synchronize(call->device, call->context);
 }
 
 cudaError_t serve_device_reset(ApiCall *call, const WireNoArguments *args) {
     (void)args;
     Device *device = call->device;
     DeviceContext *context = call->context;
-    context_wait(device, context, context->idle_ns);
-    memory_release_all(device, context, call->site);
-    modules_unload(device, context);
-    streams_end_gpu(device, context);
+    context_synchronize(device, context);
+    release_allocations(device, context, call->site);
+    modules_unload(&device->modules, context->ordinal);
+    streams_reset_device(&device->streams, context->ordinal);
     context_reset(context, context->ordinal);
-    for (uint32_t i = 0; i < device->options.count; i++)
+    for (uint32_t i = 0; i < device->context_count; i++)
         device->contexts[i].peers &= ~(1U << context->ordinal);
     return cudaSuccess;
 }

@@ -1,8 +1,8 @@
 // Copies and fills. Each is a box of bytes; a plain cudaMemcpy is a box of one row.
 #include "tracer/device/api/state.h"
+#include "tracer/device/grading/test_case.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     uint64_t width, height, depth; // bytes, rows, slices
@@ -40,7 +40,9 @@ static uint64_t span_bytes(const CopyEndpoint *endpoint, CopyBox box) {
 }
 
 static const CudaArray *array_of(const ApiCall *call, const WireEndpoint *endpoint) {
-    return endpoint->kind == ENDPOINT_ARRAY ? array_find(call->device, endpoint->handle) : NULL;
+    return endpoint->kind == ENDPOINT_ARRAY
+               ? texture_table_find_array(&call->device->textures, endpoint->handle)
+               : NULL;
 }
 
 static CopyBox box_of(const ApiCall *call, const WireCopy *copy) {
@@ -79,9 +81,9 @@ static cudaError_t resolve_pointer(ApiCall *call, const WireEndpoint *wire, Copy
     endpoint->address =
         add_product(add_product(wire->handle, 1, wire->x), wire->y, endpoint->pitch);
     endpoint->address = add_product(endpoint->address, wire->z, endpoint->slice);
-    endpoint->allocation = memory_nearest(device, wire->handle);
+    endpoint->allocation = memory_nearest(&device->memory, wire->handle);
     endpoint->is_pageable =
-        !endpoint->allocation && !allocations_find(&device->allocations, wire->handle);
+        !endpoint->allocation && !allocations_find(&device->memory.allocations, wire->handle);
     if (wire->handle == 0)
         return report_bad_endpoint(call, endpoint,
                                    "Allocate it first, and check that the allocation succeeded.",
@@ -150,14 +152,13 @@ static cudaError_t resolve(ApiCall *call, const WireEndpoint *wire, uint64_t lay
         endpoint->slice = add_product(0, box.width, box.height);
     }
     error = error ? error : check_bounds(call, endpoint, box);
-    if (registered_find(call->device, endpoint->allocation))
+    if (registered_find(&call->device->memory.registrations, endpoint->allocation))
         endpoint->allocation = NULL;
     return error;
 }
 
 static bool is_device_only(const CopyEndpoint *endpoint) {
-    return endpoint->allocation && (endpoint->allocation->kind == MEMORY_DEVICE ||
-                                    endpoint->allocation->kind == MEMORY_CONSTANT);
+    return endpoint->allocation && memory_is_device_only(endpoint->allocation->kind);
 }
 
 static const char *describe_side(const CopyEndpoint *endpoint) {
@@ -210,11 +211,11 @@ static uint64_t offset_of(const CopyEndpoint *endpoint, uint64_t address) {
 static bool transfer_rows(Device *device, const CopyEndpoint *endpoint, WireCommandKind kind,
                           WireRows rows) {
     if (!endpoint->allocation)
-        return tracee_command(device, (WireCommand){kind, .rows = rows});
+        return tracee_command(&device->tracee, (WireCommand){kind, .rows = rows});
     Engine *engine = device->engine;
     for (uint64_t row = 0; row < rows.count; row++) {
         uint64_t offset = offset_of(endpoint, rows.start + row * rows.pitch);
-        uint8_t *staged = device->options.window + row * rows.width;
+        uint8_t *staged = device->tracee.link.window + row * rows.width;
         if (kind == COMMAND_READ)
             engine->read(engine, endpoint->allocation, offset, staged, rows.width);
         else
@@ -290,17 +291,9 @@ static uint64_t volume(CopyBox box) {
 
 static bool memset_row(Device *device, const CopyEndpoint *to, uint64_t address, uint64_t size,
                        uint8_t byte) {
-    if (to->allocation) {
-        device->engine->fill(device->engine, to->allocation, offset_of(to, address), byte, size);
-        return true;
-    }
-    for (uint64_t done = 0; done < size; done += WIRE_WINDOW_BYTES) {
-        uint64_t part = smaller(size - done, WIRE_WINDOW_BYTES);
-        memset(device->options.window, byte, part);
-        if (!tracee_command(
-                device, (WireCommand){COMMAND_WRITE, .rows = {address + done, part, .count = 1}}))
-            return false;
-    }
+    if (!to->allocation)
+        return tracee_memset(&device->tracee, address, byte, size);
+    device->engine->fill(device->engine, to->allocation, offset_of(to, address), byte, size);
     return true;
 }
 
@@ -313,23 +306,26 @@ static cudaError_t memset_box(ApiCall *call, const CopyEndpoint *to, CopyBox box
     return cudaSuccess;
 }
 
-// With no source, fills. A trial may keep what is moved from the host's eyes.
+// Copies from `from`, or with NULL sets every byte to `byte`, as far as grading allows.
 static cudaError_t write_box(ApiCall *call, const CopyEndpoint *to, const CopyEndpoint *from,
                              CopyBox box, uint8_t byte) {
     Device *device = call->device;
-    bool guards = from && from->allocation && veil_guards(device, from->allocation);
-    if (guards && !to->allocation && veil_hides(device, volume(box)))
+    ReadbackMask *mask = &device->readback;
+    bool is_restricted = from && from->allocation && readback_is_restricted(mask, from->allocation);
+    if (is_restricted && !to->allocation && readback_is_denied(mask, volume(box)))
         return memset_box(call, to, box, 0);
-    veil_before(device, guards);
+    readback_begin_operation(mask, is_restricted);
     cudaError_t error = from ? copy_box(call, *to, *from, box) : memset_box(call, to, box, byte);
-    veil_after(device, guards);
-    trial_note_write(call, to->address, span_bytes(to, box));
+    readback_end_operation(mask, is_restricted);
+    if (device->test_io)
+        test_case_note_write(device->test_io, &device->diagnostics.sites, call->site, to->address,
+                             span_bytes(to, box));
     return error;
 }
 
 cudaError_t serve_copy(ApiCall *call, const WireCopy *copy) {
     CopyBox box = box_of(call, copy);
-    CudaStream *stream = stream_find(call, copy->stream);
+    CudaStream *stream = resolve_stream(call, copy->stream);
     if (!stream || volume(box) == 0)
         return stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
     CopyEndpoint to = {.role = "destination"};
@@ -345,20 +341,21 @@ cudaError_t serve_copy(ApiCall *call, const WireCopy *copy) {
                                           : is_device_only(&to) && is_device_only(&from);
     DeviceContext *context = &call->device->contexts[stream->ordinal];
     if (context->sticky_error)
-        return returns_at_once ? cudaSuccess
-                               : context_wait(call->device, context, context->idle_ns);
+        return returns_at_once ? cudaSuccess : context_synchronize(call->device, context);
     error = write_box(call, &to, &from, box, 0);
     if (error)
         return error;
-    uint64_t end_ns = clock_copy(call, stream, kind, volume(box), is_pinned);
+    uint64_t end_ns = timeline_add_copy(&call->device->timeline, stream, call->site, kind,
+                                        volume(box), is_pinned);
     if (returns_at_once && span_bytes(&to, box) == volume(box))
-        in_flight_after_copy(call, to.allocation, to.address, volume(box), end_ns);
+        pending_writes_after_copy(&call->device->pending_writes, call->site, to.allocation,
+                                  to.address, volume(box), end_ns);
     return returns_at_once ? cudaSuccess : context_wait(call->device, context, end_ns);
 }
 
 cudaError_t serve_memory_set(ApiCall *call, const WireMemset *args) {
     CopyBox box = {args->width, args->height, args->depth};
-    CudaStream *stream = stream_find(call, args->stream);
+    CudaStream *stream = resolve_stream(call, args->stream);
     if (!stream || volume(box) == 0)
         return stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
     CopyEndpoint to = {.role = "destination"};
@@ -376,7 +373,8 @@ cudaError_t serve_memory_set(ApiCall *call, const WireMemset *args) {
     error = write_box(call, &to, NULL, box, (uint8_t)args->byte);
     if (error)
         return error;
-    uint64_t end_ns = clock_copy(call, stream, OPERATION_MEMSET, volume(box), true);
+    uint64_t end_ns = timeline_add_copy(&call->device->timeline, stream, call->site,
+                                        OPERATION_MEMSET, volume(box), true);
     if (args->is_async || counts_as_device(&to))
         return cudaSuccess;
     return context_wait(call->device, &call->device->contexts[stream->ordinal], end_ns);

@@ -1,9 +1,9 @@
-// What a kernel needs and allows: its attributes, and how many of its blocks fit at once.
+// The calls about a kernel's attributes and occupancy.
 #include "tracer/device/api/state.h"
 
 static Launch launch_for_query(const Device *device, const LoadedKernel *kernel) {
-    const DeviceContext *context = &device->contexts[kernel->ordinal];
-    return (Launch){context->modules.items, context->modules.count, .kernel = kernel->function};
+    const LoadedModules *modules = &device->modules.loaded[kernel->ordinal];
+    return (Launch){modules->items, modules->count, .kernel = kernel->function};
 }
 
 bool kernel_query_facts(Device *device, LoadedKernel *kernel, Error *error) {

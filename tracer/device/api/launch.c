@@ -1,4 +1,4 @@
-// A launch: check its shape, fetch its arguments, run it, and keep what it leaves behind.
+// A launch: check its configuration, fetch its arguments, run it, and record its outcome.
 #include "tracer/base/utf8.h"
 #include "tracer/device/api/state.h"
 
@@ -90,9 +90,9 @@ static cudaError_t check_residency(ApiCall *call, const LoadedKernel *kernel,
                                    const Launch *launch) {
     if (!launch->cooperative)
         return cudaSuccess;
-    uint64_t limit = properties_multiprocessors(call->device) *
-                     kernel_occupancy(call->device, kernel, dim3_volume(launch->block),
-                                      launch->dynamic_shared_bytes);
+    uint64_t limit =
+        call->device->sm_count * kernel_occupancy(call->device, kernel, dim3_volume(launch->block),
+                                                  launch->dynamic_shared_bytes);
     if (dim3_volume(launch->grid) <= limit)
         return cudaSuccess;
     const char *advice = "Size the grid as multiProcessorCount times the answer of "
@@ -143,10 +143,10 @@ static cudaError_t check_launch(ApiCall *call, const LoadedKernel *kernel, const
     return error ? error : check_limits(call, kernel, launch);
 }
 
-// Lays the arguments out as the kernel's parameters lie.
+// Reads each argument from the program, into its place in the kernel's parameter space.
 static bool fetch_arguments(ApiCall *call, WireAddress pointers, const PtxFunction *function,
                             uint8_t *parameters) {
-    uint8_t *window = call->device->options.window;
+    uint8_t *window = call->device->tracee.link.window;
     size_t count = function->parameters.count;
     if (count > LIMIT_PARAMETER_BYTES)
         return false;
@@ -155,7 +155,7 @@ static bool fetch_arguments(ApiCall *call, WireAddress pointers, const PtxFuncti
         memcpy(window + i * sizeof size, &size, sizeof size);
     }
     WireCommand gather = {COMMAND_GATHER, .gather = {pointers, count}};
-    if (count > 0 && !tracee_command(call->device, gather))
+    if (count > 0 && !tracee_command(&call->device->tracee, gather))
         return false;
     const uint8_t *next = window + count * sizeof(uint32_t);
     for (size_t i = 0; i < count; i++) {
@@ -174,7 +174,7 @@ static void check_peers(ApiCall *call, const LoadedKernel *kernel, const uint8_t
         uint64_t address = 0;
         if (parameter->size == sizeof address)
             memcpy(&address, parameters + parameter->address, sizeof address);
-        const Allocation *allocation = allocations_find(&call->device->allocations, address);
+        const Allocation *allocation = allocations_find(&call->device->memory.allocations, address);
         if (!allocation || allocation->kind != MEMORY_DEVICE || reachable >> allocation->device & 1)
             continue;
         const char *advice = "Call cudaSetDevice before both the allocation and the launch, copy "
@@ -196,39 +196,49 @@ static void apply_outcome(ApiCall *call, const LoadedKernel *kernel, LaunchResul
             result.sticky ? (cudaError_t)result.sticky : cudaErrorLaunchFailure;
         break;
     case LAUNCH_HUNG:
-        stop_run(call->device, ENDING_TIMED_OUT, text_format("in the kernel %s", kernel->name));
+        diagnostics_stop_run(&call->device->diagnostics, ENDING_TIMED_OUT,
+                             text_format("in the kernel %s", kernel->name));
         break;
     case LAUNCH_INTERRUPTED:
-        stop_run(call->device, ENDING_INTERRUPTED, text_format("in the kernel %s", kernel->name));
+        diagnostics_stop_run(&call->device->diagnostics, ENDING_INTERRUPTED,
+                             text_format("in the kernel %s", kernel->name));
         break;
     default:
-        stop_run(call->device, ENDING_REFUSED, alloc_string(error->message));
+        diagnostics_stop_run(&call->device->diagnostics, ENDING_REFUSED,
+                             alloc_string(error->message));
     }
 }
 
 static void run_launch(ApiCall *call, const LoadedKernel *kernel, const Launch *launch,
                        CudaStream *stream) {
     Device *device = call->device;
-    Error error = {""};
+    bool is_restricted = readback_is_restricted(&device->readback, NULL);
     check_peers(call, kernel, launch->parameters);
-    registered_fetch(device);
-    veil_before(device, veil_guards(device, NULL));
-    in_flight_before_launch(call, launch->parameters, kernel->function->parameter_bytes);
-    device->options.progress(device->options.context, launch, 0);
+    registered_fetch(&device->memory.registrations, &device->tracee);
+    readback_begin_operation(&device->readback, is_restricted);
+    pending_writes_before_launch(&device->pending_writes, call->site, launch->parameters,
+                                 kernel->function->parameter_bytes);
+
+    Error error = {""};
+    tracee_progress(&device->tracee, launch, 0);
     LaunchResult result = device->engine->launch(device->engine, launch, &error);
-    device->options.progress(device->options.context, NULL, 0);
-    veil_after(device, veil_guards(device, NULL));
-    registered_return(device);
-    bool has_run = result.index != REEL_NONE;
-    in_flight_after_launch(
-        device, has_run ? clock_launch(call, stream, dim3_volume(launch->grid), result) : 0);
+    tracee_progress(&device->tracee, NULL, 0);
+
+    readback_end_operation(&device->readback, is_restricted);
+    registered_write_back(&device->memory.registrations, &device->tracee);
+    uint64_t end_ns = 0;
+    if (result.index != REEL_NONE)
+        end_ns = timeline_add_launch(&device->timeline, stream, call->site,
+                                     dim3_volume(launch->grid), result);
+    pending_writes_after_launch(&device->pending_writes, end_ns);
     apply_outcome(call, kernel, result, &error);
 }
 
 static Launch describe_launch(const ApiCall *call, const WireLaunch *args,
                               const LoadedKernel *kernel, const CudaStream *stream) {
-    return (Launch){.modules = call->context->modules.items,
-                    .module_count = call->context->modules.count,
+    const LoadedModules *modules = &call->device->modules.loaded[call->context->ordinal];
+    return (Launch){.modules = modules->items,
+                    .module_count = modules->count,
                     .kernel = kernel->function,
                     .grid = {args->grid[0], args->grid[1], args->grid[2]},
                     .block = {args->block[0], args->block[1], args->block[2]},
@@ -237,13 +247,13 @@ static Launch describe_launch(const ApiCall *call, const WireLaunch *args,
                     .device = call->context->ordinal,
                     .stream = stream ? stream->id : 0,
                     .call = call->site,
-                    .textures = call->device->textures.items,
-                    .texture_count = call->device->textures.count,
+                    .textures = call->device->textures.objects.items,
+                    .texture_count = call->device->textures.objects.count,
                     .limits = call->context->limits};
 }
 
 static cudaError_t report_no_kernel(ApiCall *call) {
-    if (call->device->has_stopped)
+    if (call->device->diagnostics.has_stopped)
         return cudaErrorInvalidPtx;
     return report_mistake(
         call,
@@ -257,7 +267,7 @@ cudaError_t serve_launch(ApiCall *call, const WireLaunch *args) {
     const LoadedKernel *kernel = modules_find_kernel(call, args->kernel);
     if (!kernel)
         return report_no_kernel(call);
-    CudaStream *stream = stream_find(call, args->stream);
+    CudaStream *stream = resolve_stream(call, args->stream);
     Launch launch = describe_launch(call, args, kernel, stream);
     cudaError_t error = check_launch(call, kernel, &launch, stream);
     // Work that is queued behind a failed kernel never runs.

@@ -1,124 +1,47 @@
-// Allocating and freeing device, managed and pinned memory.
+// The calls that allocate and free memory, or ask about it.
 #include "tracer/device/api/state.h"
 
 #include <stdlib.h>
 
-static bool is_on_device(MemoryKind kind) {
-    return kind == MEMORY_DEVICE || kind == MEMORY_CONSTANT;
+Allocation *allocate_for_call(ApiCall *call, MemoryKind kind, uint64_t size) {
+    Allocation wanted = {
+        .size = size, .kind = kind, .device = call->context->ordinal, .allocated_by = call->site};
+    return memory_allocate(&call->device->memory, wanted);
 }
 
-// The program maps the same pages at the address that kernels use.
-static bool share(Device *device, Allocation *allocation, SharedPiece *piece) {
-    allocation->address =
-        allocations_reserve(&device->allocations, allocation->kind, allocation->size);
-    if (!allocation->address || !shared_file_take(device->options.file, allocation->size, piece))
-        return false;
-    allocation->bytes = piece->bytes;
-    WireCommand map = {COMMAND_MAP, .pages = {allocation->address, piece->size, piece->offset}};
-    if (tracee_command(device, map))
-        return true;
-    shared_file_release(device->options.file, *piece);
-    return false;
+void release_allocation(Device *device, Allocation *allocation, uint32_t site) {
+    texture_table_forget(&device->textures, allocation);
+    readback_forget(&device->readback, allocation);
+    pending_writes_forget(&device->pending_writes, allocation);
+    memory_release(&device->memory, allocation, site);
 }
 
-static void unshare(Device *device, uint64_t address, SharedPiece piece) {
-    tracee_command(device, (WireCommand){COMMAND_UNMAP, .pages = {address, .size = piece.size}});
-    shared_file_release(device->options.file, piece);
-}
-
-uint64_t memory_limit(const Device *device, bool is_shared) {
-    if (device->options.test_io)
-        return is_shared ? LIMIT_GRADED_HOST_SHARED_BYTES : LIMIT_GRADED_DEVICE_BYTES;
-    return is_shared ? LIMIT_HOST_SHARED_BYTES : properties_memory_bytes(device);
-}
-
-Allocation *memory_allocate(ApiCall *call, MemoryKind kind, uint64_t size, const char *symbol) {
-    Device *device = call->device;
-    bool is_shared = !is_on_device(kind);
-    uint64_t *used = is_shared ? &device->host_shared_bytes : &call->context->used_bytes;
-    if (size > memory_limit(device, is_shared) - *used)
-        return NULL;
-    Allocation wanted = {.size = size,
-                         .kind = kind,
-                         .device = call->context->ordinal,
-                         .allocated_by = symbol ? REEL_NONE : call->site};
-    SharedPiece piece = {0};
-    if (is_shared && !share(device, &wanted, &piece))
-        return NULL;
-    wanted.symbol = symbol ? alloc_string(symbol) : NULL;
-    if (!device->engine->allocate(device->engine, &wanted)) {
-        if (is_shared)
-            unshare(device, wanted.address, piece);
-        free(wanted.symbol);
-        return NULL;
-    }
-    *used += size;
-    Allocation *allocation = allocations_add(&device->allocations, wanted);
-    if (is_shared)
-        *LIST_ADD(device->mappings) = (Mapping){allocation, piece};
-    return allocation;
-}
-
-static void end_mapping(Device *device, const Allocation *allocation) {
-    for (size_t i = device->mappings.count; i-- > 0;) {
-        Mapping *mapping = &device->mappings.items[i];
-        if (mapping->allocation == allocation) {
-            unshare(device, allocation->address, mapping->piece);
-            *mapping = device->mappings.items[--device->mappings.count];
-            return;
-        }
-    }
-}
-
-void memory_release(Device *device, Allocation *allocation, uint32_t site) {
-    arrays_forget(device, allocation);
-    device->engine->release(device->engine, allocation);
-    if (is_on_device(allocation->kind)) {
-        device->contexts[allocation->device].used_bytes -=
-            allocation->is_engines ? 0 : allocation->size;
-    } else {
-        device->host_shared_bytes -= allocation->size;
-        veil_forget(device, allocation);
-        in_flight_forget(device, allocation);
-        end_mapping(device, allocation);
-        registered_forget(device, allocation);
-    }
-    allocations_retire(&device->allocations, allocation, site);
-}
-
-void memory_release_all(Device *device, const DeviceContext *context, uint32_t site) {
-    LIST(Allocation *) doomed = {0};
-    for (size_t i = 0; i < device->allocations.sorted.count; i++) {
-        Allocation *allocation = device->allocations.sorted.items[i];
+void release_allocations(Device *device, const DeviceContext *context, uint32_t site) {
+    // Releasing changes the table, so the list is made first.
+    LIST(Allocation *) live = {0};
+    for (size_t i = 0; i < device->memory.allocations.sorted.count; i++) {
+        Allocation *allocation = device->memory.allocations.sorted.items[i];
         bool outlives_reset = allocation->symbol && allocation->kind == MEMORY_MANAGED;
         if (!allocation->freed &&
             (!context || (allocation->device == context->ordinal && !outlives_reset)))
-            *LIST_ADD(doomed) = allocation;
+            *LIST_ADD(live) = allocation;
     }
-    while (doomed.count > 0)
-        memory_release(device, doomed.items[--doomed.count], site);
-    free(doomed.items);
+    while (live.count > 0)
+        release_allocation(device, live.items[--live.count], site);
+    free(live.items);
 }
 
-bool memory_is_cuda_address(uint64_t address) {
-    return address >= DEVICE_RANGE_START && address < HOST_SHARED_RANGE_END;
-}
-
-// Beside registered memory lies more of the program's own, which is no near miss.
-Allocation *memory_nearest(const Device *device, uint64_t address) {
-    return memory_is_cuda_address(address) ? allocations_near(&device->allocations, address) : NULL;
-}
-
-static cudaError_t allocate_for_program(ApiCall *call, WireOutput result, MemoryKind kind,
-                                        uint64_t size) {
+static cudaError_t allocate_and_store(ApiCall *call, WireOutput result, MemoryKind kind,
+                                      uint64_t size) {
     cudaError_t error = store_allocation_result(call, result, 0);
     if (error || size == 0)
         return error;
-    const Allocation *allocation = memory_allocate(call, kind, size, NULL);
+    const Allocation *allocation = allocate_for_call(call, kind, size);
     if (allocation)
         return store_allocation_result(call, result, allocation->address);
-    bool on_device = is_on_device(kind);
-    uint64_t limit = memory_limit(call->device, !on_device);
+    bool on_device = memory_is_device_only(kind);
+    uint64_t limit =
+        on_device ? call->device->memory.device_limit : call->device->memory.host_limit;
     return note_failure(call, cudaErrorMemoryAllocation,
                         "there is no room for %" PRIu64
                         " bytes. The limit for %s memory is %" PRIu64 " %s in all",
@@ -127,12 +50,12 @@ static cudaError_t allocate_for_program(ApiCall *call, WireOutput result, Memory
 }
 
 cudaError_t serve_allocate(ApiCall *call, const WireAllocate *args) {
-    if (!stream_find(call, args->stream))
+    if (!resolve_stream(call, args->stream))
         return cudaErrorInvalidResourceHandle;
     MemoryKind kind = MEMORY_DEVICE;
     if (args->type != cudaMemoryTypeDevice)
         kind = args->type == cudaMemoryTypeManaged ? MEMORY_MANAGED : MEMORY_PINNED;
-    return allocate_for_program(call, args->result, kind, args->size);
+    return allocate_and_store(call, args->result, kind, args->size);
 }
 
 cudaError_t serve_allocate_pitched(ApiCall *call, const WireAllocatePitched *args) {
@@ -144,10 +67,10 @@ cudaError_t serve_allocate_pitched(ApiCall *call, const WireAllocatePitched *arg
         __builtin_mul_overflow(size, args->depth, &size))
         size = UINT64_MAX;
     cudaError_t error = store_allocation_result(call, args->pitch_result, pitch);
-    return error ? error : allocate_for_program(call, args->result, MEMORY_DEVICE, size);
+    return error ? error : allocate_and_store(call, args->result, MEMORY_DEVICE, size);
 }
 
-// Says what is wrong with freeing this address, and sets the advice; NULL if nothing is.
+// Returns what is wrong with freeing this pointer, and sets the advice; or NULL if nothing is.
 static const char *check_free(const WireDeallocate *args, HostMistake *mistake) {
     const Allocation *allocation = mistake->allocation;
     bool wants_pinned = args->type == cudaMemoryTypeHost;
@@ -171,40 +94,41 @@ static const char *check_free(const WireDeallocate *args, HostMistake *mistake) 
 cudaError_t serve_deallocate(ApiCall *call, const WireDeallocate *args) {
     uint64_t address = args->pointer;
     bool in_stream = args->is_async != 0;
-    if (in_stream && !stream_find(call, args->stream))
+    if (in_stream && !resolve_stream(call, args->stream))
         return cudaErrorInvalidResourceHandle;
     if (address == 0)
         return cudaSuccess;
-    Allocation *allocation = memory_nearest(call->device, address);
+    Allocation *allocation = memory_nearest(&call->device->memory, address);
     HostMistake mistake = {FINDING_INVALID_POINTER, cudaErrorInvalidValue, NULL, allocation};
     const char *problem = check_free(args, &mistake);
     if (problem)
         return report_mistake(call, mistake, "%s is given %s.", call->name, problem);
     DeviceContext *owner = &call->device->contexts[allocation->device];
-    cudaError_t error = in_stream ? cudaSuccess : context_wait(call->device, owner, owner->idle_ns);
+    cudaError_t error = in_stream ? cudaSuccess : context_synchronize(call->device, owner);
     if (!error)
-        memory_release(call->device, allocation, call->site);
+        release_allocation(call->device, allocation, call->site);
     return error;
 }
 
 cudaError_t serve_memory_info(ApiCall *call, const WireMemoryInfo *args) {
-    uint64_t total = properties_memory_bytes(call->device);
+    uint64_t total = call->device->global_bytes;
     cudaError_t error = cudaSuccess;
     if (args->free_result)
-        error = store_u64(call, args->free_result, total - call->context->used_bytes);
+        error = store_u64(call, args->free_result,
+                          total - call->device->memory.device_bytes[call->context->ordinal]);
     return !error && args->total_result ? store_u64(call, args->total_result, total) : error;
 }
 
-// Only the fields that every toolkit has.
+// Stores only the fields of cudaPointerAttributes that every toolkit has.
 cudaError_t serve_pointer_attributes(ApiCall *call, const WirePointerQuery *args) {
     uint64_t address = args->pointer;
-    const Allocation *allocation = allocations_find(&call->device->allocations, address);
+    const Allocation *allocation = allocations_find(&call->device->memory.allocations, address);
     struct {
         int32_t type, device;
         uint64_t on_device, on_host;
     } answer = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, 0, address};
     if (allocation) {
-        bool on_device = is_on_device(allocation->kind);
+        bool on_device = memory_is_device_only(allocation->kind);
         bool is_managed = allocation->kind == MEMORY_MANAGED;
         answer.type = is_managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost;
         answer.type = on_device ? cudaMemoryTypeDevice : answer.type;
@@ -213,16 +137,4 @@ cudaError_t serve_pointer_attributes(ApiCall *call, const WirePointerQuery *args
         answer.on_host = on_device ? 0 : address;
     }
     return store_result(call, args->result, &answer, sizeof answer);
-}
-
-cudaError_t serve_memory_hint(ApiCall *call, const WireMemoryHint *args) {
-    uint64_t address = args->pointer;
-    const Allocation *allocation = allocations_find(&call->device->allocations, address);
-    if (!stream_find(call, args->stream))
-        return cudaErrorInvalidResourceHandle;
-    if (!allocation || allocation->kind != MEMORY_MANAGED ||
-        args->size > allocation->size - (address - allocation->address))
-        return note_failure(call, cudaErrorInvalidValue,
-                            "the range does not lie within one allocation of managed memory");
-    return cudaSuccess;
 }

@@ -1,7 +1,4 @@
-// The program's PTX, and the kernels and variables that it has announced.
-//
-// A Gpu parses a module, and places its variables, when it first needs any. A managed variable is
-// placed once for all of them, and outlives a reset.
+// The calls that register modules and symbols, and the loading of modules on a device.
 #include "tracer/device/api/state.h"
 
 #include <stdlib.h>
@@ -9,7 +6,7 @@
 
 static bool read_text(Device *device, uint64_t address, uint64_t length, Text *text) {
     char *bytes = alloc_zeroed(length + 1, 1);
-    bool is_read = tracee_read(device, address, bytes, length);
+    bool is_read = tracee_read(&device->tracee, address, bytes, length);
     if (is_read)
         text_add(text, bytes, length);
     free(bytes);
@@ -23,15 +20,16 @@ static uint64_t variable_key(uint64_t module, const char *name) {
 cudaError_t serve_register_module(ApiCall *call, const WireRegisterModule *args) {
     Device *device = call->device;
     uint64_t length = args->ptx.length;
-    if (device->sources.count >= LIMIT_MODULES || length > LIMIT_PTX_BYTES - device->source_bytes)
+    if (device->modules.sources.count >= LIMIT_MODULES ||
+        length > LIMIT_PTX_BYTES - device->modules.source_bytes)
         return refuse(call, "the program has more than %d CUDA files or %" PRIu64 " MiB of PTX",
                       LIMIT_MODULES, LIMIT_PTX_BYTES / MIB(1));
     Text source = {0};
     if (!read_text(device, args->ptx.start, length, &source))
         return cudaErrorInvalidKernelImage;
-    *LIST_ADD(device->sources) = source;
-    device->source_bytes += length;
-    return store_u64(call, args->result, device->sources.count - 1);
+    *LIST_ADD(device->modules.sources) = source;
+    device->modules.source_bytes += length;
+    return store_u64(call, args->result, device->modules.sources.count - 1);
 }
 
 cudaError_t serve_register_symbol(ApiCall *call, const WireRegisterSymbol *args) {
@@ -39,12 +37,14 @@ cudaError_t serve_register_symbol(ApiCall *call, const WireRegisterSymbol *args)
     uint64_t module = args->module;
     uint64_t host = args->host;
     uint64_t length = args->name.length;
-    if (module >= device->sources.count)
+    if (module >= device->modules.sources.count)
         return cudaErrorInvalidResourceHandle;
-    // Each file that uses a template announces it.
-    if (args->kind != HOST_SYMBOL_MANAGED_IN_PLACE && map_find(&device->symbol_by_host, host))
+    // Each file that uses a template registers it.
+    if (args->kind != HOST_SYMBOL_MANAGED_IN_PLACE &&
+        map_find(&device->modules.symbol_by_host, host))
         return cudaSuccess;
-    if (device->symbols.count >= LIMIT_SYMBOLS || length > LIMIT_PTX_BYTES - device->name_bytes)
+    if (device->modules.symbols.count >= LIMIT_SYMBOLS ||
+        length > LIMIT_PTX_BYTES - device->modules.name_bytes)
         return refuse(call,
                       "the program has more than %d kernels and device variables, or names "
                       "longer than any PTX that could hold them",
@@ -52,14 +52,15 @@ cudaError_t serve_register_symbol(ApiCall *call, const WireRegisterSymbol *args)
     Text name = {0};
     if (!read_text(device, args->name.start, length, &name))
         return cudaErrorInvalidValue;
-    device->name_bytes += length;
+    device->modules.name_bytes += length;
     if (args->kind == HOST_SYMBOL_MANAGED_IN_PLACE)
-        *map_insert(&device->managed_in_place, variable_key(module, text_string(&name))) = host;
-    *map_insert(&device->symbol_by_host, host) = device->symbols.count;
-    *LIST_ADD(device->symbols) = (HostSymbol){.kind = (HostSymbolKind)args->kind,
-                                              .module = (uint32_t)module,
-                                              .host = host,
-                                              .name = text_take(&name)};
+        *map_insert(&device->modules.managed_in_place, variable_key(module, text_string(&name))) =
+            host;
+    *map_insert(&device->modules.symbol_by_host, host) = device->modules.symbols.count;
+    *LIST_ADD(device->modules.symbols) = (HostSymbol){.kind = (HostSymbolKind)args->kind,
+                                                      .module = (uint32_t)module,
+                                                      .host = host,
+                                                      .name = text_take(&name)};
     return cudaSuccess;
 }
 
@@ -82,31 +83,40 @@ typedef struct {
 
 typedef LIST(AllocatedVariable) AllocatedVariables;
 
-static Allocation *register_in_place(ApiCall *call, const PtxVariable *variable, uint64_t address) {
-    Allocation wanted = {.address = address,
-                         .size = variable->size,
-                         .kind = MEMORY_MANAGED,
-                         .symbol = alloc_string(variable->name),
+static LoadedModules *loaded_modules(const ApiCall *call) {
+    return &call->device->modules.loaded[call->context->ordinal];
+}
+
+// `host` is where the program keeps the variable, if it is managed in place; else NULL.
+static Allocation *allocate_storage(ApiCall *call, const PtxVariable *variable,
+                                    const uint64_t *host) {
+    DeviceMemory *memory = &call->device->memory;
+    Allocation wanted = {.size = larger(variable->size, 1),
+                         .kind = kind_of(variable),
+                         .device = call->context->ordinal,
+                         .symbol = variable->name,
                          .allocated_by = REEL_NONE};
+    if (!host)
+        return memory_allocate(memory, wanted);
+    wanted.address = *host;
+    wanted.size = variable->size;
+    wanted.kind = MEMORY_MANAGED;
     Allocation *added = NULL;
-    if (registered_add(call, wanted, &added) != cudaSuccess)
-        free(wanted.symbol);
+    memory_register(memory, wanted, &added);
     return added;
 }
 
 static bool allocate_variable(ApiCall *call, const PtxModule *module, PtxVariable *variable,
                               AllocatedVariables *allocated) {
-    Map *managed = &call->device->managed_variables;
-    uint64_t key = variable_key(call->context->modules.count - 1, variable->name);
+    Map *managed = &call->device->modules.managed_variables;
+    uint64_t key = variable_key(loaded_modules(call)->count - 1, variable->name);
     const uint64_t *known = map_find(managed, key);
     if (known) {
         variable->address = *known;
         return true;
     }
-    const uint64_t *host = map_find(&call->device->managed_in_place, key);
-    Allocation *allocation =
-        host ? register_in_place(call, variable, *host)
-             : memory_allocate(call, kind_of(variable), larger(variable->size, 1), variable->name);
+    const uint64_t *host = map_find(&call->device->modules.managed_in_place, key);
+    Allocation *allocation = allocate_storage(call, variable, host);
     if (!allocation) {
         refuse(call, "there is no room on the device for the %" PRIu64 " bytes of %s",
                variable->size, variable->name);
@@ -129,22 +139,23 @@ uint64_t modules_constant_bytes(const PtxModule *module) {
 }
 
 static bool parse_next(ApiCall *call, AllocatedVariables *allocated) {
-    DeviceContext *context = call->context;
-    const Text *source = &call->device->sources.items[context->modules.count];
+    LoadedModules *loaded = loaded_modules(call);
+    const Text *source = &call->device->modules.sources.items[loaded->count];
     Error error;
     PtxModule *module =
-        ptx_parse(text_string(source), source->length, call->device->modules_parsed++, &error);
+        ptx_parse(text_string(source), source->length, call->device->modules.parse_count++, &error);
     if (!module) {
         refuse(call, "%s", error.message);
         return false;
     }
-    *LIST_ADD(context->modules) = module;
+    *LIST_ADD(*loaded) = module;
     uint64_t limit = call->device->model->memory.constant_bytes;
     if (modules_constant_bytes(module) > limit) {
-        stop_run(call->device, ENDING_REFUSED,
-                 text_format("one file has %" PRIu64 " bytes of __constant__ variables, and a GPU "
-                             "has room for %" PRIu64 ". Make the large ones __device__",
-                             modules_constant_bytes(module), limit));
+        diagnostics_stop_run(&call->device->diagnostics, ENDING_REFUSED,
+                             text_format("one file has %" PRIu64
+                                         " bytes of __constant__ variables, and a GPU "
+                                         "has room for %" PRIu64 ". Make the large ones __device__",
+                                         modules_constant_bytes(module), limit));
         return false;
     }
     for (size_t i = 0; i < module->variables.count; i++) {
@@ -165,12 +176,12 @@ static bool initialize_variable(ApiCall *call, const AllocatedVariable *allocate
     }
     Error error;
     uint8_t *bytes = alloc_zeroed(allocation->size, 1);
-    bool is_known = ptx_initial_value(call->context->modules.items, call->context->modules.count,
+    bool is_known = ptx_initial_value(loaded_modules(call)->items, loaded_modules(call)->count,
                                       allocated->module, variable, bytes, &error);
     if (!is_known)
         refuse(call, "%s", error.message);
-    else if (registered_find(call->device, allocation))
-        tracee_write(call->device, allocation->address, bytes, allocation->size);
+    else if (registered_find(&call->device->memory.registrations, allocation))
+        tracee_write(&call->device->tracee, allocation->address, bytes, allocation->size);
     else
         engine->write(engine, allocation, 0, bytes, allocation->size);
     free(bytes);
@@ -180,11 +191,11 @@ static bool initialize_variable(ApiCall *call, const AllocatedVariable *allocate
 static bool load_modules(ApiCall *call) {
     AllocatedVariables allocated = {0};
     bool ok = true;
-    while (ok && call->context->modules.count < call->device->sources.count)
+    while (ok && loaded_modules(call)->count < call->device->modules.sources.count)
         ok = parse_next(call, &allocated);
     for (size_t i = 0; ok && i < allocated.count; i++)
         ok = initialize_variable(call, &allocated.items[i]);
-    // Initial values are no copy of the program's.
+    // Discard the time that the initial values took: the program did not ask for those copies.
     Engine *engine = call->device->engine;
     if (allocated.count > 0 && engine->hardware)
         engine->hardware->take_copy_time(engine);
@@ -192,13 +203,15 @@ static bool load_modules(ApiCall *call) {
     return ok;
 }
 
-// The engine keeps what it has decoded under the addresses of functions, so they must last.
-void modules_unload(Device *device, DeviceContext *context) {
-    for (size_t i = 0; i < context->modules.count; i++)
-        *LIST_ADD(device->unloaded) = context->modules.items[i];
-    context->modules.count = 0;
-    for (size_t i = 0; i < device->symbols.count; i++) {
-        LoadedKernel **kernel = &device->symbols.items[i].kernels[context->ordinal];
+// The engine caches decoded kernels by the addresses of functions, so old modules are not freed
+// yet.
+void modules_unload(ModuleTable *modules, uint32_t ordinal) {
+    LoadedModules *loaded = &modules->loaded[ordinal];
+    for (size_t i = 0; i < loaded->count; i++)
+        *LIST_ADD(modules->unloaded) = loaded->items[i];
+    loaded->count = 0;
+    for (size_t i = 0; i < modules->symbols.count; i++) {
+        LoadedKernel **kernel = &modules->symbols.items[i].kernels[ordinal];
         if (*kernel)
             free((*kernel)->name);
         free(*kernel);
@@ -206,51 +219,51 @@ void modules_unload(Device *device, DeviceContext *context) {
     }
 }
 
-void modules_free(Device *device) {
-    for (uint32_t i = 0; i < device->options.count; i++) {
-        modules_unload(device, &device->contexts[i]);
-        free(device->contexts[i].modules.items);
+void modules_free(ModuleTable *modules) {
+    for (uint32_t i = 0; i < LIMIT_DEVICES; i++) {
+        modules_unload(modules, i);
+        free(modules->loaded[i].items);
     }
-    for (size_t i = 0; i < device->unloaded.count; i++)
-        ptx_module_free(device->unloaded.items[i]);
-    for (size_t i = 0; i < device->sources.count; i++)
-        text_free(&device->sources.items[i]);
-    for (size_t i = 0; i < device->symbols.count; i++)
-        free(device->symbols.items[i].name);
-    free(device->unloaded.items);
-    free(device->sources.items);
-    free(device->symbols.items);
-    map_free(&device->symbol_by_host);
-    map_free(&device->managed_variables);
-    map_free(&device->managed_in_place);
+    for (size_t i = 0; i < modules->unloaded.count; i++)
+        ptx_module_free(modules->unloaded.items[i]);
+    for (size_t i = 0; i < modules->sources.count; i++)
+        text_free(&modules->sources.items[i]);
+    for (size_t i = 0; i < modules->symbols.count; i++)
+        free(modules->symbols.items[i].name);
+    free(modules->unloaded.items);
+    free(modules->sources.items);
+    free(modules->symbols.items);
+    map_free(&modules->symbol_by_host);
+    map_free(&modules->managed_variables);
+    map_free(&modules->managed_in_place);
 }
 
 static HostSymbol *find_symbol(const Device *device, uint64_t host, HostSymbolKind kind) {
-    const uint64_t *index = map_find(&device->symbol_by_host, host);
-    HostSymbol *symbol = index ? &device->symbols.items[*index] : NULL;
+    const uint64_t *index = map_find(&device->modules.symbol_by_host, host);
+    HostSymbol *symbol = index ? &device->modules.symbols.items[*index] : NULL;
     return symbol && symbol->kind == kind ? symbol : NULL;
 }
 
-// With separate compilation, a file may announce what another defines. Its own comes first.
-static const PtxModule *nth_module_from(const DeviceContext *context, const HostSymbol *symbol,
+// With separate compilation, a file may register what another defines. Its own is searched first.
+static const PtxModule *nth_module_from(const LoadedModules *loaded, const HostSymbol *symbol,
                                         size_t step) {
-    return context->modules.items[(symbol->module + step) % context->modules.count];
+    return loaded->items[(symbol->module + step) % loaded->count];
 }
 
-static const PtxFunction *find_function(const DeviceContext *context, const HostSymbol *symbol) {
-    for (size_t step = 0; step < context->modules.count; step++) {
+static const PtxFunction *find_function(const LoadedModules *loaded, const HostSymbol *symbol) {
+    for (size_t step = 0; step < loaded->count; step++) {
         const PtxFunction *found =
-            ptx_find_function(nth_module_from(context, symbol, step), symbol->name);
+            ptx_find_function(nth_module_from(loaded, symbol, step), symbol->name);
         if (found && found->is_kernel && found->has_body)
             return found;
     }
     return NULL;
 }
 
-static uint64_t find_address(const DeviceContext *context, const HostSymbol *symbol) {
-    for (size_t step = 0; step < context->modules.count; step++) {
+static uint64_t find_address(const LoadedModules *loaded, const HostSymbol *symbol) {
+    for (size_t step = 0; step < loaded->count; step++) {
         const PtxVariable *found =
-            ptx_find_variable(nth_module_from(context, symbol, step), symbol->name);
+            ptx_find_variable(nth_module_from(loaded, symbol, step), symbol->name);
         if (found && has_storage(found))
             return found->address;
     }
@@ -258,17 +271,17 @@ static uint64_t find_address(const DeviceContext *context, const HostSymbol *sym
 }
 
 static LoadedKernel *make_kernel(ApiCall *call, const HostSymbol *symbol) {
-    const DeviceContext *context = call->context;
-    LoadedKernel kernel = {.function = find_function(context, symbol),
-                           .ordinal = context->ordinal,
+    const LoadedModules *loaded = loaded_modules(call);
+    LoadedKernel kernel = {.function = find_function(loaded, symbol),
+                           .ordinal = call->context->ordinal,
                            .carveout = cudaSharedmemCarveoutDefault};
     if (!kernel.function)
         return NULL;
     Error error;
-    if (!ptx_footprint(context->modules.items, context->modules.count, kernel.function,
-                       &kernel.footprint, &error) ||
+    if (!ptx_footprint(loaded->items, loaded->count, kernel.function, &kernel.footprint, &error) ||
         !kernel_query_facts(call->device, &kernel, &error)) {
-        stop_run(call->device, ENDING_REFUSED, alloc_string(error.message));
+        diagnostics_stop_run(&call->device->diagnostics, ENDING_REFUSED,
+                             alloc_string(error.message));
         return NULL;
     }
     kernel.name = ptx_demangle(symbol->name);
@@ -277,7 +290,7 @@ static LoadedKernel *make_kernel(ApiCall *call, const HostSymbol *symbol) {
     return alloc_copy(&kernel, sizeof kernel);
 }
 
-LoadedKernel *modules_find_kernel(ApiCall *call, uint64_t host) {
+LoadedKernel *modules_find_kernel(ApiCall *call, WireAddress host) {
     HostSymbol *symbol = find_symbol(call->device, host, HOST_SYMBOL_KERNEL);
     if (!symbol || !load_modules(call))
         return NULL;
@@ -287,15 +300,15 @@ LoadedKernel *modules_find_kernel(ApiCall *call, uint64_t host) {
     return *kernel;
 }
 
-cudaError_t modules_find_variable(ApiCall *call, uint64_t host, FindingKind kind,
+cudaError_t modules_find_variable(ApiCall *call, WireAddress host, FindingKind kind,
                                   Allocation **found) {
     Device *device = call->device;
     if (!load_modules(call))
         return cudaErrorInvalidPtx;
     // Host code knows a managed variable by its real address.
     const HostSymbol *symbol = find_symbol(device, host, HOST_SYMBOL_VARIABLE);
-    uint64_t address = symbol ? find_address(call->context, symbol) : host;
-    *found = allocations_find(&device->allocations, address);
+    uint64_t address = symbol ? find_address(loaded_modules(call), symbol) : host;
+    *found = allocations_find(&device->memory.allocations, address);
     if (*found && (*found)->symbol && (*found)->address == address &&
         (symbol || (*found)->kind == MEMORY_MANAGED))
         return cudaSuccess;
@@ -312,10 +325,10 @@ cudaError_t serve_load_modules(ApiCall *call, const WireNoArguments *args) {
     if (!load_modules(call))
         return cudaErrorInvalidPtx;
     cudaError_t error = cudaSuccess;
-    for (size_t i = 0; !error && i < call->device->symbols.count; i++) {
-        const HostSymbol *symbol = &call->device->symbols.items[i];
+    for (size_t i = 0; !error && i < call->device->modules.symbols.count; i++) {
+        const HostSymbol *symbol = &call->device->modules.symbols.items[i];
         if (symbol->kind == HOST_SYMBOL_MANAGED)
-            error = store_u64(call, symbol->host, find_address(call->context, symbol));
+            error = store_u64(call, symbol->host, find_address(loaded_modules(call), symbol));
     }
     return error;
 }

@@ -1,4 +1,5 @@
-// What a simulated device says about itself. Attributes are the same facts under other names.
+// cudaGetDeviceProperties and cudaDeviceGetAttribute, from the GpuModel. Each attribute is one of
+// the properties under another name.
 #include "tracer/device/api/state.h"
 
 #include <stdio.h>
@@ -30,10 +31,10 @@ static const struct cudaDeviceProp FEATURES = {
     .hostNumaId = -1,
 };
 
-// Where an attribute lies among the properties. Of a size_t, the low half is enough.
+// An attribute's offset in the properties. For a size_t, the low 32 bits are enough.
 #define FIELD(name) offsetof(struct cudaDeviceProp, name)
 
-// Those that are missing are 0: they speak of features that the device lacks.
+// An attribute that is not listed has the value 0: the device does not have that feature.
 static const size_t ATTRIBUTES[] = {
     [cudaDevAttrMaxThreadsPerBlock] = FIELD(maxThreadsPerBlock),
     [cudaDevAttrMaxBlockDimX] = FIELD(maxThreadsDim[0]),
@@ -90,7 +91,7 @@ static const size_t ATTRIBUTES[] = {
 
 enum { ATTRIBUTE_END = 148 }; // cudaDevAttrMax, in CUDA 13
 
-// What a real GPU answers for itself. The rest is what warpreel can do on any.
+// On the GPU engine, the real GPU's values replace the model's for these.
 static const enum cudaDeviceAttr HARDWARE_ATTRIBUTES[] = {
     cudaDevAttrComputeCapabilityMajor,
     cudaDevAttrComputeCapabilityMinor,
@@ -106,17 +107,6 @@ static const enum cudaDeviceAttr HARDWARE_ATTRIBUTES[] = {
     cudaDevAttrMaxSharedMemoryPerBlockOptin,
     cudaDevAttrSingleToDoublePrecisionPerfRatio,
 };
-
-uint64_t properties_multiprocessors(const Device *device) {
-    const Hardware *hardware = device->engine->hardware;
-    return hardware ? (uint64_t)hardware->attribute(device->engine, cudaDevAttrMultiProcessorCount)
-                    : device->model->sm_count;
-}
-
-uint64_t properties_memory_bytes(const Device *device) {
-    const Hardware *hardware = device->engine->hardware;
-    return hardware ? hardware->memory_bytes : device->model->memory.global_bytes;
-}
 
 static void set_dimensions(int dimensions[3], Dim3 size) {
     dimensions[0] = (int)size.x;
@@ -169,9 +159,8 @@ static struct cudaDeviceProp properties_of(const Device *device, const DeviceCon
         int32_t value = hardware->attribute(device->engine, HARDWARE_ATTRIBUTES[i]);
         memcpy((char *)&properties + ATTRIBUTES[HARDWARE_ATTRIBUTES[i]], &value, sizeof value);
     }
-    snprintf(properties.name, sizeof properties.name, "%s",
-             hardware ? hardware->name : device->model->name);
-    properties.totalGlobalMem = properties_memory_bytes(device);
+    snprintf(properties.name, sizeof properties.name, "%s", device->name);
+    properties.totalGlobalMem = device->global_bytes;
     properties.pciBusID = (int)context->ordinal + 1;
     properties.uuid.bytes[sizeof properties.uuid.bytes - 1] = (char)context->ordinal;
     return properties;

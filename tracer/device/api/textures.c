@@ -1,10 +1,15 @@
-// CUDA arrays, and texture objects over them or over linear memory, in one or two dimensions.
+// The calls about CUDA arrays and texture objects.
 #include "tracer/device/api/state.h"
+
+#include <stdlib.h>
+
+// Handles of arrays count up from this, far from those of streams and events.
+#define FIRST_ARRAY 0x1f3000000000U
 
 // Arrays with these flags have more dimensions.
 enum { ARRAY_LAYERED = 1, ARRAY_CUBEMAP = 4, BITS_IN_BYTE = 8 };
 
-// Fills in what a texture's texels hold. False for a format that CUDA has no textures of.
+// Fills in the texture's channels. Returns false for a format that CUDA's textures cannot have.
 static bool read_format(struct cudaChannelFormatDesc format, Texture *texture) {
     const int bits[] = {format.x, format.y, format.z, format.w};
     uint32_t channels = 0;
@@ -25,16 +30,21 @@ static uint32_t texel_bytes(const Texture *texture) {
     return texture->channels * texture->channel_bytes;
 }
 
-CudaArray *array_find(const Device *device, uint64_t handle) {
+CudaArray *texture_table_find_array(const TextureTable *textures, WireHandle handle) {
     uint64_t index = handle - FIRST_ARRAY;
-    CudaArray *array = index < device->arrays.count ? &device->arrays.items[index] : NULL;
+    CudaArray *array = index < textures->arrays.count ? &textures->arrays.items[index] : NULL;
     return array && array->allocation ? array : NULL;
 }
 
-void arrays_forget(Device *device, const Allocation *allocation) {
-    for (size_t i = 0; i < device->arrays.count; i++)
-        if (device->arrays.items[i].allocation == allocation)
-            device->arrays.items[i].allocation = NULL;
+void texture_table_forget(TextureTable *textures, const Allocation *allocation) {
+    for (size_t i = 0; i < textures->arrays.count; i++)
+        if (textures->arrays.items[i].allocation == allocation)
+            textures->arrays.items[i].allocation = NULL;
+}
+
+void texture_table_free(TextureTable *textures) {
+    free(textures->arrays.items);
+    free(textures->objects.items);
 }
 
 cudaError_t serve_array_create(ApiCall *call, const WireArrayCreate *args) {
@@ -47,7 +57,7 @@ cudaError_t serve_array_create(ApiCall *call, const WireArrayCreate *args) {
                       "%s asks for a 3D, layered or cubemap array. warpreel has arrays and "
                       "textures of one and two dimensions only",
                       call->name);
-    if (!tracee_read(device, args->format, &array.format, sizeof array.format) ||
+    if (!tracee_read(&device->tracee, args->format, &array.format, sizeof array.format) ||
         array.width == 0 || array.width > limits->max_width || array.height > limits->max_height)
         return cudaErrorInvalidValue;
     Texture texels;
@@ -55,25 +65,25 @@ cudaError_t serve_array_create(ApiCall *call, const WireArrayCreate *args) {
         return cudaErrorInvalidChannelDescriptor;
     array.texel_bytes = texel_bytes(&texels);
     uint64_t size = array.width * larger(array.height, 1) * array.texel_bytes;
-    array.allocation = memory_allocate(call, MEMORY_DEVICE, size, NULL);
+    array.allocation = allocate_for_call(call, MEMORY_DEVICE, size);
     if (!array.allocation)
         return cudaErrorMemoryAllocation;
-    *LIST_ADD(device->arrays) = array;
-    return store_u64(call, args->result, FIRST_ARRAY + device->arrays.count - 1);
+    *LIST_ADD(device->textures.arrays) = array;
+    return store_u64(call, args->result, FIRST_ARRAY + device->textures.arrays.count - 1);
 }
 
 cudaError_t serve_array_free(ApiCall *call, const WireArray *args) {
-    const CudaArray *array = array_find(call->device, args->array);
+    const CudaArray *array = texture_table_find_array(&call->device->textures, args->array);
     if (!array)
         return args->array ? cudaErrorInvalidResourceHandle : cudaSuccess;
-    cudaError_t error = context_wait(call->device, call->context, call->context->idle_ns);
+    cudaError_t error = context_synchronize(call->device, call->context);
     if (!error)
-        memory_release(call->device, array->allocation, call->site);
+        release_allocation(call->device, array->allocation, call->site);
     return error;
 }
 
 cudaError_t serve_array_info(ApiCall *call, const WireArrayInfo *args) {
-    const CudaArray *array = array_find(call->device, args->array);
+    const CudaArray *array = texture_table_find_array(&call->device->textures, args->array);
     if (!array)
         return cudaErrorInvalidResourceHandle;
     struct cudaExtent extent = {array->width, array->height, 0};
@@ -86,7 +96,7 @@ cudaError_t serve_array_info(ApiCall *call, const WireArrayInfo *args) {
 }
 
 static cudaError_t bind_array(const Device *device, uint64_t handle, Texture *texture) {
-    const CudaArray *array = array_find(device, handle);
+    const CudaArray *array = texture_table_find_array(&device->textures, handle);
     if (!array)
         return cudaErrorInvalidResourceHandle;
     read_format(array->format, texture);
@@ -100,7 +110,8 @@ static cudaError_t bind_array(const Device *device, uint64_t handle, Texture *te
 
 // The texture's shape has been filled in, within the limits.
 static cudaError_t check_memory(ApiCall *call, const Texture *texture) {
-    const Allocation *allocation = allocations_find(&call->device->allocations, texture->address);
+    const Allocation *allocation =
+        allocations_find(&call->device->memory.allocations, texture->address);
     uint64_t bytes = (texture->height - 1) * texture->pitch + texture->width * texel_bytes(texture);
     if (!allocation || bytes > allocation->size - (texture->address - allocation->address)) {
         const char *advice = "Give it a pointer from cudaMalloc or cudaMallocPitch, and a size "
@@ -149,7 +160,7 @@ static cudaError_t read_sampling(const struct cudaTextureDesc *sampling, bool is
     if (normalizes && !is_float && texture->channel_bytes == sizeof(int32_t))
         return cudaErrorInvalidNormSetting;
     texture->normalized_read = normalizes && !is_float;
-    // Linear memory is fetched by index: nothing is filtered, and what lies outside is zero.
+    // Linear memory is fetched by index: nothing is filtered, and reads outside it return zero.
     texture->addressing[0] = texture->addressing[1] = TEXTURE_BORDER;
     if (is_flat)
         return cudaSuccess;
@@ -174,18 +185,18 @@ cudaError_t serve_texture_create(ApiCall *call, const WireTextureCreate *args) {
     Device *device = call->device;
     struct cudaResourceDesc resource = {0};
     struct cudaTextureDesc sampling = {0};
-    // Older toolkits' structures end sooner than ours, but after these fields.
+    // Older toolkits' structures are shorter than ours, but all have these fields.
     size_t resource_bytes = offsetof(struct cudaResourceDesc, res) + sizeof resource.res.pitch2D;
     size_t sampling_bytes = offsetof(struct cudaTextureDesc, maxAnisotropy);
-    if (!tracee_read(device, args->resource, &resource, resource_bytes) ||
-        !tracee_read(device, args->sampling, &sampling, sampling_bytes) ||
+    if (!tracee_read(&device->tracee, args->resource, &resource, resource_bytes) ||
+        !tracee_read(&device->tracee, args->sampling, &sampling, sampling_bytes) ||
         resource.resType > cudaResourceTypePitch2D)
         return cudaErrorInvalidValue;
     if (resource.resType == cudaResourceTypeMipmappedArray || sampling.sRGB)
         return refuse(call, "%s asks for a mipmapped or sRGB texture, which warpreel lacks",
                       call->name);
-    if (device->textures.count >= LIMIT_HANDLES)
-        return refuse(call, "the program has made more than %d textures", LIMIT_HANDLES);
+    if (device->textures.objects.count >= LIMIT_HANDLES)
+        return refuse_handle(call, "textures");
     Texture texture = {0};
     cudaError_t error = resource.resType == cudaResourceTypeArray
                             ? bind_array(device, (uintptr_t)resource.res.array.array, &texture)
@@ -194,8 +205,8 @@ cudaError_t serve_texture_create(ApiCall *call, const WireTextureCreate *args) {
         error = read_sampling(&sampling, resource.resType == cudaResourceTypeLinear, &texture);
     if (error)
         return error;
-    *LIST_ADD(device->textures) = texture;
-    return store_u64(call, args->result, device->textures.count);
+    *LIST_ADD(device->textures.objects) = texture;
+    return store_u64(call, args->result, device->textures.objects.count);
 }
 
 cudaError_t serve_texture_destroy(ApiCall *call, const WireTexture *args) {
@@ -203,8 +214,9 @@ cudaError_t serve_texture_destroy(ApiCall *call, const WireTexture *args) {
     uint64_t handle = args->texture;
     if (handle == 0)
         return cudaSuccess;
-    if (handle > device->textures.count || device->textures.items[handle - 1].address == 0)
+    if (handle > device->textures.objects.count ||
+        device->textures.objects.items[handle - 1].address == 0)
         return cudaErrorInvalidValue;
-    device->textures.items[handle - 1].address = 0;
+    device->textures.objects.items[handle - 1].address = 0;
     return cudaSuccess;
 }

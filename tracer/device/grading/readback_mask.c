@@ -1,33 +1,30 @@
-// Measures how much of the device's data host code gets in a trial, and in a blind one denies it.
-//
-// A copy to the program's own memory then gives zeros. Managed and pinned memory must go on working
-// for kernels, so words that the device wrote there are covered between calls, and uncovered for
-// each call unless the host has written them meanwhile.
-#include "tracer/device/api/state.h"
+#include "tracer/device/grading/readback_mask.h"
 
+#include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define COVER 0xA5C3A5C3U
+#define MASK_PATTERN 0xA5C3A5C3U
 
-// The host may learn a total or a count, to size its next launch.
-static bool is_a_count(Device *device, uint64_t bytes) {
+// The host may read a few totals or counts, to size its next launch.
+static bool take_free_bytes(ReadbackMask *mask, uint64_t bytes) {
     bool fits = bytes <= LIMIT_GRADED_COUNT_BYTES &&
-                device->count_bytes + bytes <= LIMIT_GRADED_COUNTS_BYTES;
-    device->count_bytes += fits ? bytes : 0;
+                mask->free_bytes_used + bytes <= LIMIT_GRADED_COUNTS_BYTES;
+    mask->free_bytes_used += fits ? bytes : 0;
     return fits;
 }
 
-bool veil_hides(Device *device, uint64_t bytes) {
-    TestIo *test_io = device->options.test_io;
-    if (!test_io || test_io->is_done || is_a_count(device, bytes))
+bool readback_is_denied(ReadbackMask *mask, uint64_t bytes) {
+    TestIo *test_io = mask->test_io;
+    if (!test_io || test_io->is_done || take_free_bytes(mask, bytes))
         return false;
     test_io->readback_bytes += bytes;
     return test_io->masks_readback;
 }
 
-bool veil_guards(const Device *device, const Allocation *source) {
-    const TestIo *test_io = device->options.test_io;
+// A lab with arrays on the host expects results to be copied back, so there only the inputs that
+// start on the device are restricted.
+bool readback_is_restricted(const ReadbackMask *mask, const Allocation *source) {
+    const TestIo *test_io = mask->test_io;
     bool has_host_arrays = false, is_device_input = false;
     for (size_t i = 0; test_io && i < test_io->array_count; i++) {
         const TestArray *array = &test_io->arrays[i];
@@ -38,67 +35,78 @@ bool veil_guards(const Device *device, const Allocation *source) {
     return test_io && (!has_host_arrays || is_device_input);
 }
 
-static ReadbackMask *veil_of(Device *device, const Allocation *allocation) {
-    for (size_t i = 0; i < device->veils.count; i++)
-        if (device->veils.items[i].allocation == allocation)
-            return &device->veils.items[i];
-    size_t arguments = allocation->size / sizeof(uint32_t);
-    ReadbackMask *veil = LIST_ADD(device->veils);
-    *veil = (ReadbackMask){allocation, arguments, alloc_zeroed(arguments + 1, sizeof(uint32_t)),
-                           alloc_zeroed(arguments + 1, sizeof(bool))};
-    return veil;
+static void track(ReadbackMask *mask, const Allocation *allocation) {
+    for (size_t i = 0; i < mask->allocations.count; i++)
+        if (mask->allocations.items[i].allocation == allocation)
+            return;
+    size_t words = allocation->size / sizeof(uint32_t);
+    *LIST_ADD(mask->allocations) =
+        (MaskedAllocation){allocation, words, alloc_zeroed(words + 1, sizeof(uint32_t)),
+                           alloc_zeroed(words + 1, sizeof(bool))};
 }
 
-static void lift(ReadbackMask *veil) {
-    uint32_t *shown = (uint32_t *)(void *)veil->allocation->bytes;
-    for (size_t i = 0; i < veil->word_count; i++) {
-        veil->is_covered[i] = veil->is_covered[i] && shown[i] == COVER;
-        if (veil->is_covered[i])
-            shown[i] = veil->truth[i];
-        veil->truth[i] = shown[i];
+static uint32_t *visible_words(const MaskedAllocation *masked) {
+    return (uint32_t *)(void *)masked->allocation->bytes;
+}
+
+static void unmask(MaskedAllocation *masked) {
+    uint32_t *visible = visible_words(masked);
+    for (size_t i = 0; i < masked->word_count; i++) {
+        masked->is_masked[i] = masked->is_masked[i] && visible[i] == MASK_PATTERN;
+        if (masked->is_masked[i])
+            visible[i] = masked->real[i];
+        masked->real[i] = visible[i];
     }
 }
 
-void veil_lift(Device *device) {
-    for (size_t i = 0; i < device->veils.count; i++)
-        lift(&device->veils.items[i]);
+void readback_unmask(ReadbackMask *mask) {
+    for (size_t i = 0; i < mask->allocations.count; i++)
+        unmask(&mask->allocations.items[i]);
 }
 
-void veil_before(Device *device, bool guards) {
-    for (size_t i = 0; guards && i < device->mappings.count; i++)
-        veil_of(device, device->mappings.items[i].allocation);
-    for (size_t i = 0; guards && i < device->registrations.count; i++)
-        veil_of(device, device->registrations.items[i].allocation);
-    veil_lift(device);
+void readback_begin_operation(ReadbackMask *mask, bool is_restricted) {
+    const DeviceMemory *memory = mask->memory;
+    for (size_t i = 0; is_restricted && i < memory->mappings.count; i++)
+        track(mask, memory->mappings.items[i].allocation);
+    for (size_t i = 0; is_restricted && i < memory->registrations.count; i++)
+        track(mask, memory->registrations.items[i].allocation);
+    readback_unmask(mask);
 }
 
-static void lower(Device *device, ReadbackMask *veil, bool guards) {
-    uint32_t *shown = (uint32_t *)(void *)veil->allocation->bytes;
+// Words that the operation changed are masked or not as it decides. The others stay as they were.
+static void remask(ReadbackMask *mask, MaskedAllocation *masked, bool is_restricted) {
+    uint32_t *visible = visible_words(masked);
     uint64_t changed = 0;
-    for (size_t i = 0; i < veil->word_count; i++)
-        changed += shown[i] != veil->truth[i];
-    bool hides = guards && changed > 0 && veil_hides(device, changed * sizeof(uint32_t));
-    for (size_t i = 0; i < veil->word_count; i++) {
-        if (shown[i] != veil->truth[i])
-            veil->is_covered[i] = hides;
-        veil->truth[i] = shown[i];
-        if (veil->is_covered[i])
-            shown[i] = COVER;
+    for (size_t i = 0; i < masked->word_count; i++)
+        changed += visible[i] != masked->real[i];
+    bool is_denied =
+        is_restricted && changed > 0 && readback_is_denied(mask, changed * sizeof(uint32_t));
+    for (size_t i = 0; i < masked->word_count; i++) {
+        if (visible[i] != masked->real[i])
+            masked->is_masked[i] = is_denied;
+        masked->real[i] = visible[i];
+        if (masked->is_masked[i])
+            visible[i] = MASK_PATTERN;
     }
 }
 
-void veil_after(Device *device, bool guards) {
-    for (size_t i = 0; i < device->veils.count; i++)
-        lower(device, &device->veils.items[i], guards);
+void readback_end_operation(ReadbackMask *mask, bool is_restricted) {
+    for (size_t i = 0; i < mask->allocations.count; i++)
+        remask(mask, &mask->allocations.items[i], is_restricted);
 }
 
-void veil_forget(Device *device, const Allocation *allocation) {
-    for (size_t i = device->veils.count; i-- > 0;) {
-        ReadbackMask *veil = &device->veils.items[i];
-        if (veil->allocation == allocation) {
-            free(veil->truth);
-            free(veil->is_covered);
-            *veil = device->veils.items[--device->veils.count];
+void readback_forget(ReadbackMask *mask, const Allocation *allocation) {
+    for (size_t i = mask->allocations.count; i-- > 0;) {
+        MaskedAllocation *masked = &mask->allocations.items[i];
+        if (masked->allocation == allocation) {
+            free(masked->real);
+            free(masked->is_masked);
+            *masked = mask->allocations.items[--mask->allocations.count];
         }
     }
+}
+
+void readback_free(ReadbackMask *mask) {
+    assert(mask->allocations.count == 0);
+    free(mask->allocations.items);
 }

@@ -1,41 +1,10 @@
-// Telling the user about host code: findings, notes on calls that fail, and refusals.
+#include "tracer/device/tracee/diagnostics.h"
+
 #include "tracer/base/file.h"
-#include "tracer/base/utf8.h"
-#include "tracer/device/api/state.h"
-#include "tracer/wire/cuda_errors.h"
+#include "tracer/base/text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
-
-enum { MOST_FAILURE_NOTES = 20, LONGEST_REFUSAL = 200 };
-
-static char *format_list(const char *format, va_list arguments)
-    __attribute__((format(printf, 1, 0)));
-
-// Names in messages come from the program, and may be any bytes.
-static char *format_list(const char *format, va_list arguments) {
-    Text text = {0};
-    text_vprint(&text, format, arguments);
-    char *repaired = utf8_repair(text_string(&text), text.length);
-    text_free(&text);
-    return repaired;
-}
-
-char *describe_site(Device *device, uint32_t site) {
-    ReelLocation location = call_sites_locate(&device->sites, site);
-    if (location.source == REEL_NONE)
-        return NULL;
-    const char *path = device->reel->sources.items[location.source].path;
-    return text_format("%s:%u", file_base_name(path), location.line);
-}
-
-// Takes over the text, and gives it with the call's line in front.
-static char *at_line(ApiCall *call, char *text) {
-    char *line = describe_site(call->device, call->site);
-    char *whole = line ? text_format("%s: %s", line, text) : alloc_string(text);
-    free(line);
-    free(text);
-    return whole;
-}
 
 const char *describe_memory(const Allocation *allocation) {
     static const char *const NAMES[] = {[MEMORY_DEVICE] = "device memory",
@@ -45,8 +14,17 @@ const char *describe_memory(const Allocation *allocation) {
     return NAMES[allocation->kind];
 }
 
-void add_host_place(Device *device, ReelFinding *finding, uint32_t site, char *label) {
-    ReelLocation location = call_sites_locate(&device->sites, site);
+char *diagnostics_describe_site(HostDiagnostics *diagnostics, uint32_t site) {
+    ReelLocation location = call_sites_locate(&diagnostics->sites, site);
+    if (location.source == REEL_NONE)
+        return NULL;
+    const char *path = diagnostics->reel->sources.items[location.source].path;
+    return text_format("%s:%u", file_base_name(path), location.line);
+}
+
+void diagnostics_add_place(HostDiagnostics *diagnostics, ReelFinding *finding, uint32_t site,
+                           char *label) {
+    ReelLocation location = call_sites_locate(&diagnostics->sites, site);
     if (location.source == REEL_NONE && finding->places.count > 0)
         free(label);
     else
@@ -54,87 +32,27 @@ void add_host_place(Device *device, ReelFinding *finding, uint32_t site, char *l
             (ReelPlace){.location = location, .label = label, .site = REEL_NONE};
 }
 
-// Takes over the label and the message.
-static void record(Device *device, uint32_t site, HostMistake mistake, char *label, char *message) {
+void diagnostics_report(HostDiagnostics *diagnostics, uint32_t site, HostMistake mistake,
+                        char *label, char *message) {
     ReelFinding finding = {.kind = mistake.kind,
                            .severity = FINDING_KINDS[mistake.kind].severity,
                            .message = message,
                            .advice = alloc_string(mistake.advice),
                            .launch = REEL_NONE};
-    add_host_place(device, &finding, site, label);
+    diagnostics_add_place(diagnostics, &finding, site, label);
     const Allocation *allocation = mistake.allocation;
     if (allocation && allocation->freed)
-        add_host_place(device, &finding, allocation->freed_by, alloc_string("freed here"));
+        diagnostics_add_place(diagnostics, &finding, allocation->freed_by,
+                              alloc_string("freed here"));
     else if (allocation)
-        add_host_place(device, &finding, allocation->allocated_by,
-                       text_format("%" PRIu64 " bytes of %s are allocated here", allocation->size,
-                                   describe_memory(allocation)));
-    reel_add_finding(device->reel, finding);
+        diagnostics_add_place(diagnostics, &finding, allocation->allocated_by,
+                              text_format("%" PRIu64 " bytes of %s are allocated here",
+                                          allocation->size, describe_memory(allocation)));
+    reel_add_finding(diagnostics->reel, finding);
 }
 
-cudaError_t report_mistake(ApiCall *call, HostMistake mistake, const char *format, ...) {
-    call->is_explained = true;
-    if (tracee_is_gone(call->device))
-        return mistake.error;
-    va_list arguments;
-    va_start(arguments, format);
-    char *message = format_list(format, arguments);
-    va_end(arguments);
-    char *label = mistake.error == cudaSuccess ? text_format("%s reports no error", call->subject)
-                                               : text_format("%s fails with %s", call->subject,
-                                                             cuda_error(mistake.error).name);
-    record(call->device, call->site, mistake, label, message);
-    return mistake.error;
-}
-
-cudaError_t note_failure(ApiCall *call, cudaError_t error, const char *format, ...) {
-    Device *device = call->device;
-    call->is_explained = true;
-    if (device->failure_notes >= MOST_FAILURE_NOTES || tracee_is_gone(device))
-        return error;
-    va_list arguments;
-    va_start(arguments, format);
-    char *reason = format_list(format, arguments);
-    va_end(arguments);
-    char *note = at_line(
-        call, text_format("%s failed with %s: %s.", call->name, cuda_error(error).name, reason));
-    size_t before = device->reel->notes.count;
-    reel_note(device->reel, "%s", note);
-    device->failure_notes += device->reel->notes.count > before;
-    free(note);
-    free(reason);
-    return error;
-}
-
-void stop_run(Device *device, Ending ending, char *message) {
-    if (device->has_stopped) {
-        free(message);
-        return;
-    }
-    device->has_stopped = true;
-    device->reel->ending = ending;
-    free(device->reel->ending_message);
-    device->reel->ending_message = message;
-}
-
-cudaError_t refuse(ApiCall *call, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *message = format_list(format, arguments);
-    va_end(arguments);
-    stop_run(call->device, ENDING_REFUSED, at_line(call, message));
-    return cudaErrorNotSupported;
-}
-
-cudaError_t serve_unsupported(ApiCall *call, const WireUnsupported *args) {
-    char what[LONGEST_REFUSAL + 1] = "";
-    tracee_read(call->device, args->feature.start, what,
-                smaller(args->feature.length, LONGEST_REFUSAL));
-    return refuse(call, "%s is given %s, which warpreel does not support", call->name, what);
-}
-
-// Gives the message, and fills in the kind and advice.
-static char *explain_fault(uint64_t address, HostMistake *mistake) {
+// Returns the message, and fills in the advice and perhaps another kind.
+static char *explain_crash(uint64_t address, HostMistake *mistake) {
     const Allocation *allocation = mistake->allocation;
     if (address < DEVICE_RANGE_END) {
         mistake->advice = "Only kernels can follow a pointer from cudaMalloc. Copy the data to a "
@@ -159,13 +77,19 @@ static char *explain_fault(uint64_t address, HostMistake *mistake) {
                        allocation->size);
 }
 
-bool device_explain_fault(Device *device, uint64_t address, const WireBacktrace *backtrace) {
-    HostMistake mistake = {.kind = FINDING_INVALID_POINTER,
-                           .allocation = memory_nearest(device, address)};
-    if (!mistake.allocation)
-        return false;
-    char *message = explain_fault(address, &mistake);
-    record(device, call_sites_add(&device->sites, backtrace), mistake,
-           alloc_string("the program crashes here"), message);
-    return true;
+void diagnostics_report_crash(HostDiagnostics *diagnostics, uint32_t site,
+                              const Allocation *allocation, uint64_t address) {
+    HostMistake mistake = {.kind = FINDING_INVALID_POINTER, .allocation = allocation};
+    char *message = explain_crash(address, &mistake);
+    diagnostics_report(diagnostics, site, mistake, alloc_string("the program crashes here"),
+                       message);
+}
+
+void diagnostics_stop_run(HostDiagnostics *diagnostics, Ending ending, char *message) {
+    if (diagnostics->has_stopped) {
+        free(message);
+        return;
+    }
+    diagnostics->has_stopped = true;
+    reel_set_ending(diagnostics->reel, ending, message);
 }

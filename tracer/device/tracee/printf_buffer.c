@@ -1,45 +1,44 @@
-// What kernels print. As on a GPU it is held back until the host waits for the device, and then
-// goes through the program's own stdio, so that it falls in its place among the host's lines.
-#include "tracer/device/api/state.h"
+#include "tracer/device/tracee/printf_buffer.h"
 
+#include "tracer/base/bounds.h"
+#include "tracer/base/numbers.h"
+
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-void printed_add(void *context, int descriptor, const char *bytes, size_t size) {
-    Device *device = context;
-    if (veil_hides(device, size))
-        return;
-    size_t count = device->printed.count;
-    if (count == 0 || device->printed.items[count - 1].descriptor != descriptor)
-        LIST_ADD(device->printed)->descriptor = descriptor;
-    text_add(&device->printed.items[device->printed.count - 1].text, bytes, size);
-    device->printed_bytes += size;
-    // A GPU would overwrite the oldest lines.
-    if (device->printed_bytes >= WIRE_WINDOW_BYTES)
-        printed_hand_over(device);
+void printf_buffer_add(PrintfBuffer *buffer, const Tracee *tracee, int descriptor,
+                       const char *bytes, size_t size) {
+    size_t count = buffer->chunks.count;
+    if (count == 0 || buffer->chunks.items[count - 1].descriptor != descriptor)
+        LIST_ADD(buffer->chunks)->descriptor = descriptor;
+    text_add(&buffer->chunks.items[buffer->chunks.count - 1].text, bytes, size);
+    buffer->size += size;
+    if (buffer->size >= LIMIT_PRINTF_BUFFER_BYTES)
+        printf_buffer_flush(buffer, tracee);
 }
 
-static void discard(Device *device) {
-    for (size_t i = 0; i < device->printed.count; i++)
-        text_free(&device->printed.items[i].text);
-    device->printed.count = 0;
-    device->printed_bytes = 0;
+static void clear(PrintfBuffer *buffer) {
+    for (size_t i = 0; i < buffer->chunks.count; i++)
+        text_free(&buffer->chunks.items[i].text);
+    buffer->chunks.count = 0;
+    buffer->size = 0;
 }
 
-void printed_hand_over(Device *device) {
-    if (device->printed.count == 0 || tracee_is_gone(device))
+void printf_buffer_flush(PrintfBuffer *buffer, const Tracee *tracee) {
+    if (buffer->chunks.count == 0 || tracee_is_gone(tracee))
         return;
-    device->options.progress(device->options.context, NULL, 0);
-    for (size_t i = 0; i < device->printed.count; i++) {
-        const Printed *printed = &device->printed.items[i];
-        for (size_t done = 0; done < printed->text.length; done += WIRE_WINDOW_BYTES) {
-            uint64_t part = smaller(printed->text.length - done, WIRE_WINDOW_BYTES);
-            memcpy(device->options.window, printed->text.bytes + done, part);
-            tracee_command(device, (WireCommand){COMMAND_PRINT,
-                                                 .print = {(uint64_t)printed->descriptor, part}});
+    tracee_progress(tracee, NULL, 0); // erases the progress line
+    for (size_t i = 0; i < buffer->chunks.count; i++) {
+        const PrintfChunk *chunk = &buffer->chunks.items[i];
+        for (size_t done = 0; done < chunk->text.length; done += WIRE_WINDOW_BYTES) {
+            WirePrint part = {(uint64_t)chunk->descriptor,
+                              smaller(chunk->text.length - done, WIRE_WINDOW_BYTES)};
+            memcpy(tracee->link.window, chunk->text.bytes + done, part.size);
+            tracee_command(tracee, (WireCommand){COMMAND_PRINT, .print = part});
         }
     }
-    discard(device);
+    clear(buffer);
 }
 
 static void write_all(int descriptor, const Text *text) {
@@ -48,14 +47,19 @@ static void write_all(int descriptor, const Text *text) {
         written = write(descriptor, text->bytes + done, text->length - done);
 }
 
-void printed_finish(Device *device, int output, int errors) {
-    if (device->printed.count > 0 && device->reel->ending == ENDING_EXITED)
-        reel_note(device->reel,
+void printf_buffer_finish(PrintfBuffer *buffer, Reel *reel, int output, int errors) {
+    if (buffer->chunks.count > 0 && reel->ending == ENDING_EXITED)
+        reel_note(reel,
                   "The program ended without waiting for its kernels, so a GPU may never show "
                   "what they printed. Call cudaDeviceSynchronize() before it ends.");
-    for (size_t i = 0; i < device->printed.count; i++) {
-        const Printed *printed = &device->printed.items[i];
-        write_all(printed->descriptor == STDERR_FILENO ? errors : output, &printed->text);
+    for (size_t i = 0; i < buffer->chunks.count; i++) {
+        const PrintfChunk *chunk = &buffer->chunks.items[i];
+        write_all(chunk->descriptor == STDERR_FILENO ? errors : output, &chunk->text);
     }
-    discard(device);
+    clear(buffer);
+}
+
+void printf_buffer_free(PrintfBuffer *buffer) {
+    clear(buffer);
+    free(buffer->chunks.items);
 }

@@ -1,70 +1,60 @@
-// Reading and writing the traced program's memory, by orders through the window.
-//
-// The program can change the window at any time, so bytes are copied out before they are looked at.
-#include "tracer/device/api/state.h"
+#include "tracer/device/tracee/tracee.h"
+
+#include "tracer/base/numbers.h"
 
 #include <string.h>
 
-bool tracee_is_gone(const Device *device) {
-    return device->options.has_gone(device->options.context);
+bool tracee_is_gone(const Tracee *tracee) {
+    return tracee->link.is_gone(tracee->link.context);
 }
 
-bool tracee_command(Device *device, WireCommand command) {
-    // It may have run into a page that we closed.
-    return device->options.command(device->options.context, command) ||
-           (in_flight_land(device, UINT64_MAX) &&
-            device->options.command(device->options.context, command));
+StopRequest tracee_progress(const Tracee *tracee, const Launch *launch, uint64_t blocks_done) {
+    return tracee->link.progress(tracee->link.context, launch, blocks_done);
 }
 
-bool tracee_read(Device *device, uint64_t address, void *bytes, uint64_t size) {
+bool tracee_command(const Tracee *tracee, WireCommand command) {
+    const TraceeLink *link = &tracee->link;
+    // The first try may have touched a page that we protected.
+    return link->send(link->context, command) ||
+           (tracee->unprotect_all(tracee->protector) && link->send(link->context, command));
+}
+
+static bool move_row(const Tracee *tracee, WireCommandKind kind, uint64_t address, uint64_t size) {
+    return tracee_command(tracee, (WireCommand){kind, .rows = {address, size, .count = 1}});
+}
+
+bool tracee_read(const Tracee *tracee, uint64_t address, void *bytes, uint64_t size) {
     for (uint64_t done = 0; done < size; done += WIRE_WINDOW_BYTES) {
         uint64_t part = smaller(size - done, WIRE_WINDOW_BYTES);
-        if (!tracee_command(
-                device, (WireCommand){COMMAND_READ, .rows = {address + done, part, .count = 1}}))
+        if (!move_row(tracee, COMMAND_READ, address + done, part))
             return false;
-        memcpy((uint8_t *)bytes + done, device->options.window, part);
+        memcpy((uint8_t *)bytes + done, tracee->link.window, part);
     }
     return true;
 }
 
-bool tracee_write(Device *device, uint64_t address, const void *bytes, uint64_t size) {
+bool tracee_write(const Tracee *tracee, uint64_t address, const void *bytes, uint64_t size) {
     for (uint64_t done = 0; done < size; done += WIRE_WINDOW_BYTES) {
         uint64_t part = smaller(size - done, WIRE_WINDOW_BYTES);
-        memcpy(device->options.window, (const uint8_t *)bytes + done, part);
-        if (!tracee_command(
-                device, (WireCommand){COMMAND_WRITE, .rows = {address + done, part, .count = 1}}))
+        memcpy(tracee->link.window, (const uint8_t *)bytes + done, part);
+        if (!move_row(tracee, COMMAND_WRITE, address + done, part))
             return false;
     }
     return true;
 }
 
-static cudaError_t store(ApiCall *call, uint64_t address, const void *bytes, size_t size,
-                         const char *advice) {
-    if (address && tracee_write(call->device, address, bytes, size))
-        return cudaSuccess;
-    return report_mistake(
-        call, (HostMistake){FINDING_INVALID_POINTER, cudaErrorInvalidValue, advice, NULL},
-        "%s cannot store its result at 0x%" PRIx64 ", which is %s.", call->name, address,
-        memory_is_cuda_address(address) ? "not host memory that is in use"
-                                        : "not the address of a variable");
+bool tracee_memset(const Tracee *tracee, uint64_t address, uint8_t byte, uint64_t size) {
+    for (uint64_t done = 0; done < size; done += WIRE_WINDOW_BYTES) {
+        uint64_t part = smaller(size - done, WIRE_WINDOW_BYTES);
+        memset(tracee->link.window, byte, part);
+        if (!move_row(tracee, COMMAND_WRITE, address + done, part))
+            return false;
+    }
+    return true;
 }
 
-cudaError_t store_result(ApiCall *call, uint64_t address, const void *bytes, size_t size) {
-    return store(call, address, bytes, size, "Pass the address of a variable that is on the host.");
-}
-
-cudaError_t store_allocation_result(ApiCall *call, uint64_t address, uint64_t value) {
-    return store(call, address, &value, sizeof value,
-                 "Pass the address of a pointer variable that is on the host, as in "
-                 "cudaMalloc(&pointer, bytes). To fill in a structure that is on the "
-                 "device, allocate into a host variable, then copy the pointer across.");
-}
-
-cudaError_t store_u64(ApiCall *call, uint64_t address, uint64_t value) {
-    return store_result(call, address, &value, sizeof value);
-}
-
-cudaError_t store_int(ApiCall *call, uint64_t address, int64_t value) {
-    int32_t narrow = (int32_t)value;
-    return store_result(call, address, &narrow, sizeof narrow);
+bool tracee_protect(const Tracee *tracee, uint64_t start, uint64_t size, bool is_protected) {
+    WireCommand command = {is_protected ? COMMAND_PROTECT : COMMAND_UNPROTECT,
+                           .pages = {.start = start, .size = size}};
+    return tracee->link.send(tracee->link.context, command);
 }

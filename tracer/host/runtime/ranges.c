@@ -2,6 +2,7 @@
 //
 // Our own NVTX header calls the warpreel_range functions. The toolkit's is header-only: it looks
 // for a tool's entry point at link time, and lets the tool fill in tables of callbacks.
+#include "tracer/base/bounds.h"
 #include "tracer/host/runtime/runtime.h"
 
 #include <pthread.h>
@@ -9,10 +10,8 @@
 #include <string.h>
 #include <wchar.h>
 
-enum { RANGES_NAMED = 64 };
-
-// Pushed ranges nest within a thread. Those past RANGES_NAMED are only counted.
-static _Thread_local char pushed[RANGES_NAMED][WIRE_RANGE_BYTES];
+// Pushed ranges nest within a thread. Those past LIMIT_NAMED_RANGES are only counted.
+static _Thread_local char pushed[LIMIT_NAMED_RANGES][WIRE_RANGE_BYTES];
 static _Thread_local int depth;
 
 // Started ranges belong to the process, and end in any order. The newest is last.
@@ -20,7 +19,7 @@ static pthread_mutex_t started_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     unsigned long long id;
     char name[WIRE_RANGE_BYTES];
-} started[RANGES_NAMED];
+} started[LIMIT_NAMED_RANGES];
 static size_t started_count;
 static unsigned long long last_id;
 
@@ -29,7 +28,7 @@ static void set_name(char *to, const char *name) {
 }
 
 int warpreel_range_push(const char *name) {
-    if (depth < RANGES_NAMED)
+    if (depth < LIMIT_NAMED_RANGES)
         set_name(pushed[depth], name);
     return depth++;
 }
@@ -45,7 +44,7 @@ static void remove_started(size_t place) {
 
 unsigned long long warpreel_range_start(const char *name) {
     pthread_mutex_lock(&started_lock);
-    if (started_count == RANGES_NAMED)
+    if (started_count == LIMIT_NAMED_RANGES)
         remove_started(0);
     unsigned long long id = ++last_id;
     started[started_count].id = id;
@@ -65,7 +64,7 @@ void warpreel_range_end(unsigned long long id) {
 // The innermost pushed range that has a name, or else the newest started one.
 void warpreel_current_range(char name[WIRE_RANGE_BYTES]) {
     name[0] = '\0';
-    for (int i = depth < RANGES_NAMED ? depth : RANGES_NAMED; i > 0 && !name[0]; i--)
+    for (int i = depth < LIMIT_NAMED_RANGES ? depth : LIMIT_NAMED_RANGES; i > 0 && !name[0]; i--)
         set_name(name, pushed[i - 1]);
     pthread_mutex_lock(&started_lock);
     if (!name[0] && started_count > 0)

@@ -1,4 +1,5 @@
 // Where the program is: at a runtime call, and when a signal ends it.
+#include "tracer/base/bounds.h"
 #include "tracer/host/runtime/runtime.h"
 
 #include <setjmp.h>
@@ -14,7 +15,6 @@ extern const char __executable_start[], __etext[];
 enum {
     SPARE_STACK_BYTES = 1 << 17,
     STACK_GAP_BYTES = 1 << 30,
-    DEEPEST_WALK = 512,
     LAST_WORDS_SECONDS = 2,
 };
 
@@ -36,7 +36,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
     uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
     if (address > (uintptr_t)__executable_start && address < (uintptr_t)__etext)
         walk->backtrace->addresses[walk->backtrace->count++] = (uint32_t)(address - !is_exact);
-    bool more = walk->backtrace->count < WIRE_FRAMES && ++walk->depth < DEEPEST_WALK;
+    bool more = walk->backtrace->count < WIRE_FRAMES && ++walk->depth < LIMIT_UNWOUND_FRAMES;
     return more ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 

@@ -10,12 +10,6 @@
 
 enum { NULL_PAGE_BYTES = 4096 };
 
-static void set_ending(Reel *reel, Ending ending, char *message) {
-    reel->ending = ending;
-    free(reel->ending_message);
-    reel->ending_message = message;
-}
-
 static const WireRequest *signal_report(const EndingFacts *facts) {
     const WireRequest *words = &facts->link->signal_report;
     bool are_true =
@@ -52,9 +46,9 @@ static void record_crash(Reel *reel, Device *device, const EndingFacts *facts) {
     int signal = facts->child->signal;
     char *place = host_place(device, facts);
     reel->status = signal;
-    set_ending(reel, ENDING_CRASHED,
-               text_format("the program crashed in host code%s: %s (signal %d)%s", place,
-                           strsignal(signal), signal, explain_signal(device, facts)));
+    reel_set_ending(reel, ENDING_CRASHED,
+                    text_format("the program crashed in host code%s: %s (signal %d)%s", place,
+                                strsignal(signal), signal, explain_signal(device, facts)));
     free(place);
 }
 
@@ -64,13 +58,14 @@ static void record_stop(Reel *reel, Device *device, const EndingFacts *facts) {
     char *where = facts->device_stopped ? alloc_string(reel->ending_message)
                                         : text_format("in host code%s", place);
     if (facts->stop == STOP_INTERRUPT)
-        set_ending(reel, ENDING_INTERRUPTED, text_format("the run was interrupted %s", where));
+        reel_set_ending(reel, ENDING_INTERRUPTED, text_format("the run was interrupted %s", where));
     else if (facts->stop == STOP_TIMEOUT)
-        set_ending(reel, ENDING_TIMED_OUT,
-                   text_format("the run reached its timeout of %g s %s", facts->timeout, where));
+        reel_set_ending(
+            reel, ENDING_TIMED_OUT,
+            text_format("the run reached its timeout of %g s %s", facts->timeout, where));
     else
-        set_ending(reel, ENDING_TIMED_OUT,
-                   text_format("the run was stopped %s, which would never end", where));
+        reel_set_ending(reel, ENDING_TIMED_OUT,
+                        text_format("the run was stopped %s, which would never end", where));
     free(where);
     free(place);
 }
@@ -81,15 +76,15 @@ void ending_record(Reel *reel, Device *device, const EndingFacts *facts) {
     bool kernel_hung = facts->device_stopped && reel->ending == ENDING_TIMED_OUT;
     bool was_cut_short = facts->was_stopped || facts->child->signal != 0;
     if (facts->link->state == LINK_BROKEN) {
-        set_ending(reel, ENDING_REFUSED,
-                   text_format("%s. It may have written to a descriptor that it did not open",
-                               facts->link->error.message));
+        reel_set_ending(reel, ENDING_REFUSED,
+                        text_format("%s. It may have written to a descriptor that it did not open",
+                                    facts->link->error.message));
     } else if (kernel_hung || facts->stop == STOP_INTERRUPT || (facts->stop && was_cut_short)) {
         record_stop(reel, device, facts);
     } else if (facts->child->signal != 0) {
         record_crash(reel, device, facts);
     } else {
-        set_ending(reel, ENDING_EXITED, alloc_string(""));
+        reel_set_ending(reel, ENDING_EXITED, alloc_string(""));
         reel->status = facts->child->status;
     }
 }

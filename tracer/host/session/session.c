@@ -194,12 +194,12 @@ static void trace(Session *session) {
                         .count = options->device_count,
                         .test_io = options->test_io,
                         .line_tools = options->confinement ? options->confinement->tools : NULL,
-                        .file = &session->file,
-                        .window = session->window.bytes,
-                        .context = session,
-                        .command = send_command,
-                        .has_gone = has_gone,
-                        .progress = on_progress});
+                        .link = {.file = &session->file,
+                                 .window = session->window.bytes,
+                                 .context = session,
+                                 .send = send_command,
+                                 .is_gone = has_gone,
+                                 .progress = on_progress}});
     EndingFacts facts = {
         .timeout = options->timeout_seconds, .link = &session->link, .child = &session->child};
     facts.device_stopped = !serve(session);

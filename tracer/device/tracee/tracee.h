@@ -1,0 +1,43 @@
+// The traced program, as the device reaches it: by commands, with data passing through the window.
+//
+// The program can change the window at any time, so copy bytes out of it before checking them.
+#ifndef WARPREEL_DEVICE_TRACEE_TRACEE_H
+#define WARPREEL_DEVICE_TRACEE_TRACEE_H
+
+#include "tracer/engine/engine.h"
+#include "tracer/platform/shared_file.h"
+#include "tracer/wire/protocol.h"
+
+// What the session provides.
+typedef struct {
+    SharedFile *file; // holds the window, and managed and pinned memory
+    uint8_t *window;
+    void *context;
+    // Makes the program execute a command. Returns false if it could not, or is gone.
+    bool (*send)(void *context, WireCommand command);
+    bool (*is_gone)(void *context); // it has exited, or the run is being stopped
+    // As in EngineHost. It is also called when a launch starts, and with NULL when none is running.
+    StopRequest (*progress)(void *context, const Launch *launch, uint64_t blocks_done);
+} TraceeLink;
+
+typedef struct {
+    TraceeLink link;
+    // Removes the protection that the device has put on the program's pages. Returns whether there
+    // was any.
+    bool (*unprotect_all)(void *protector);
+    void *protector;
+} Tracee;
+
+// When it is, a call that fails is not the program's mistake.
+bool tracee_is_gone(const Tracee *tracee);
+StopRequest tracee_progress(const Tracee *tracee, const Launch *launch, uint64_t blocks_done);
+
+// Each of these returns false for an address that the program cannot access.
+bool tracee_command(const Tracee *tracee, WireCommand command);
+bool tracee_read(const Tracee *tracee, uint64_t address, void *bytes, uint64_t size);
+bool tracee_write(const Tracee *tracee, uint64_t address, const void *bytes, uint64_t size);
+bool tracee_memset(const Tracee *tracee, uint64_t address, uint8_t byte, uint64_t size);
+// Makes host code fault on these pages, or lets it use them again.
+bool tracee_protect(const Tracee *tracee, uint64_t start, uint64_t size, bool is_protected);
+
+#endif
