@@ -22,26 +22,28 @@ static void draw_entry(const DrawContext *context, Box box, const GalleryEntry *
                     muted_style(context, 11.5, ALIGN_LEFT, box.width - 24), 2, entry->summary);
 }
 
-// Returns the height, and sets `*focus` to the chosen entry's. Only measures if `view` is 0 high.
+// Returns the height, and sets `*focus` to the chosen entry's. Only measures if `viewport` is 0
+// high.
 static double lay_out(const DrawContext *context, const GalleryEntry *entries, uint32_t count,
-                      uint32_t chosen, Box view, double *focus) {
-    uint32_t columns = (uint32_t)fmax(1, view.width / 380), column = 0;
-    double width = (view.width + 10) / columns, y = -ENTRY_HEIGHT;
+                      uint32_t chosen, Box viewport, double *focus) {
+    uint32_t columns = (uint32_t)fmax(1, viewport.width / 380), column = 0;
+    double width = (viewport.width + 10) / columns, y = -ENTRY_HEIGHT;
     for (uint32_t i = 0; i < count; i++, column = (column + 1) % columns) {
         bool opens_topic = i == 0 || strcmp(entries[i].topic, entries[i - 1].topic) != 0;
         column = opens_topic ? 0 : column;
         y += (column == 0) * ENTRY_HEIGHT + opens_topic * TOPIC_HEIGHT;
         if (i == chosen)
             *focus = y + ENTRY_HEIGHT / 2;
-        if (view.height > 0 && opens_topic)
-            scene_text(context->scene, (Point){view.x, view.y + y - 15},
+        if (viewport.height > 0 && opens_topic)
+            scene_text(context->scene, (Point){viewport.x, viewport.y + y - 15},
                        (TextStyle){FONT_BOLD, FONT_SIZE_BODY, context->theme->muted, ALIGN_LEFT,
-                                   view.width},
+                                   viewport.width},
                        "%s", entries[i].topic);
-        if (view.height > 0)
-            draw_entry(context,
-                       (Box){view.x + column * width, view.y + y, width - 10, ENTRY_HEIGHT - 7},
-                       &entries[i], i, i == chosen);
+        if (viewport.height > 0)
+            draw_entry(
+                context,
+                (Box){viewport.x + column * width, viewport.y + y, width - 10, ENTRY_HEIGHT - 7},
+                &entries[i], i, i == chosen);
     }
     return y + ENTRY_HEIGHT;
 }
@@ -51,19 +53,20 @@ void gallery_build(Scene *scene, const GalleryEntry *entries, uint32_t count, ui
     DrawContext context = {scene, controls->dark ? &THEME_DARK : &THEME_LIGHT, controls, NULL, 1};
     scene_begin(scene, controls->width, controls->height, controls->text_size,
                 context.theme->paper);
-    Box view = box_inset((Box){0, 0, scene->width, scene->height}, 26);
-    Box title = box_cut_top(&view, 30);
+    Box viewport = box_inset((Box){0, 0, scene->width, scene->height}, 26);
+    Box title = box_cut_top(&viewport, 30);
     scene_text(scene, box_start(title),
                (TextStyle){FONT_BOLD, FONT_SIZE_TITLE, context.theme->ink, ALIGN_LEFT, 0},
                "Gallery");
     scene_text(scene, box_end(title), muted_style(&context, FONT_SIZE_BODY, ALIGN_RIGHT, 0),
                "Click a program, or use the arrow keys and Enter. Esc leaves.");
     double focus = 0;
-    double height = lay_out(&context, entries, count, chosen, (Box){0, 0, view.width, 0}, &focus);
-    double offset = camera_offset(camera, focus, height, view);
-    draw_scroll_thumb(&context, view, offset, height);
-    scene_clip(scene, view);
-    view.y -= offset;
-    lay_out(&context, entries, count, chosen, view, &focus);
+    double height =
+        lay_out(&context, entries, count, chosen, (Box){0, 0, viewport.width, 0}, &focus);
+    double offset = camera_offset(camera, focus, height, viewport);
+    draw_scroll_thumb(&context, viewport, offset, height);
+    scene_clip(scene, viewport);
+    viewport.y -= offset;
+    lay_out(&context, entries, count, chosen, viewport, &focus);
     scene_unclip(scene);
 }

@@ -6,17 +6,17 @@
 enum { LISTED_SOURCES = 4, LISTED_ACTIONS = 4 };
 
 static void describe_sources(Text *out, const DataflowGraph *flow, const FlowNode *node,
-                             bool chose_address) {
+                             bool is_address) {
     uint32_t count = 0;
     for (uint32_t i = node->first_edge; i < node->first_edge + node->edge_count; i++) {
         const FlowEdge *edge = &flow->edges.items[i];
         const FlowNode *source = &flow->nodes.items[edge->from];
-        if (edge->chose_address != chose_address || ++count > LISTED_SOURCES)
+        if (edge->is_address != is_address || ++count > LISTED_SOURCES)
             continue;
         text_print(out, "%s%s = %s",
-                   count > 1       ? ", "
-                   : chose_address ? "\nAn address was chosen by "
-                                   : "\nIt came from ",
+                   count > 1    ? ", "
+                   : is_address ? "\nAn address was chosen by "
+                                : "\nIt came from ",
                    flow_slot_name(flow, &flow->strips.items[source->strip], source->slot).text,
                    flow_node_value(flow, edge->from, 6).text);
         if (source->strip == node->strip && source->thread != node->thread &&
@@ -26,7 +26,7 @@ static void describe_sources(Text *out, const DataflowGraph *flow, const FlowNod
     if (count > LISTED_SOURCES)
         text_print(out, " and %u more", count - LISTED_SOURCES);
     if (count > 0)
-        text_print(out, !chose_address && node->more_origins
+        text_print(out, !is_address && node->more_origins
                             ? ", and others that the recording left out."
                             : ".");
 }

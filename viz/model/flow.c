@@ -83,7 +83,7 @@ uint32_t flow_source_strip(const DataflowGraph *flow, uint32_t node, uint32_t be
 }
 
 static uint64_t slot_address(const DataflowGraph *flow, const FlowTrack *track, uint32_t slot) {
-    return track->origin + (uint64_t)flow->cells.items[slot] * track->unit;
+    return track->origin + (uint64_t)flow->cells.items[slot] * track->cell_bytes;
 }
 
 bool flow_slot_is_outside(const DataflowGraph *flow, const FlowTrack *track, uint32_t slot) {
@@ -97,7 +97,7 @@ uint32_t flow_slot_at(const DataflowGraph *flow, Space space, uint64_t address) 
         if (track->space != space || (space != SPACE_GLOBAL && track->part + 1 != flow->part_count))
             continue;
         for (uint32_t offset = 0; offset < track->rows * track->columns; offset++)
-            if (address - slot_address(flow, track, track->first_slot + offset) < track->unit)
+            if (address - slot_address(flow, track, track->first_slot + offset) < track->cell_bytes)
                 return track->first_slot + offset;
     }
     return REEL_NONE;
@@ -121,11 +121,11 @@ Phrase flow_slot_name(const DataflowGraph *flow, const FlowStrip *strip, uint32_
     const FlowTrack *track = &flow->tracks.items[strip->track];
     if (track->space == SPACE_NONE)
         return phrase("a register of thread %" PRId64, flow->cells.items[slot]);
-    return format_element(strip->array, slot_address(flow, track, slot), track->unit);
+    return format_element(strip->array, slot_address(flow, track, slot), track->cell_bytes);
 }
 
 uint64_t track_field(const FlowTrack *track, int64_t cell) {
-    uint32_t fields = track->array ? track->array->element_size / track->unit : 1;
+    uint32_t fields = track->array ? track->array->element_size / track->cell_bytes : 1;
     return fields > 1 ? 1ULL << (uint64_t)cell % fields % 64 : 0;
 }
 
@@ -137,13 +137,13 @@ static ValueKind kind_of(const FlowTrack *track, const FlowNode *node) {
 
 double flow_node_number(const DataflowGraph *flow, const FlowNode *node) {
     const FlowTrack *track = &flow->tracks.items[node->track];
-    return value_number(node->value, track->unit, kind_of(track, node));
+    return value_number(node->value, track->cell_bytes, kind_of(track, node));
 }
 
 Phrase flow_node_value(const DataflowGraph *flow, uint32_t node, int digits) {
     const FlowNode *version = &flow->nodes.items[node];
     const FlowTrack *track = &flow->tracks.items[version->track];
-    return version->undefined
-               ? (Phrase){"?"}
-               : format_cell_value(version->value, track->unit, kind_of(track, version), digits);
+    return version->undefined ? (Phrase){"?"}
+                              : format_cell_value(version->value, track->cell_bytes,
+                                                  kind_of(track, version), digits);
 }

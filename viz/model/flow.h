@@ -18,7 +18,7 @@ typedef struct {
     Space space;            // SPACE_NONE for registers
     const ReelArray *array; // NULL for registers and unnamed memory
     uint32_t part;          // the part that first accessed it
-    uint32_t unit;          // bytes in a cell
+    uint32_t cell_bytes;    // bytes in a cell
     ValueKind kind;
     uint64_t integer_fields; // for an array of structs: a bit for each integer field among floats
     uint64_t origin;         // the address of cell 0
@@ -41,13 +41,13 @@ typedef struct {
     uint8_t kind, part;
     uint8_t pass; // how many times its round had already stored to the cell
     bool undefined, more_origins;
-    bool kept;   // a register unchanged since its thread's last shuffle
-    bool unused; // a register whose value never reaches memory
+    bool unchanged; // a register unchanged since its thread's last shuffle
+    bool unused;    // a register whose value never reaches memory
 } FlowNode;
 
 typedef struct {
     uint32_t from, to; // nodes
-    bool chose_address;
+    bool is_address;
 } FlowEdge;
 
 typedef struct {

@@ -39,14 +39,14 @@ static void add_range(CellList *cells, int64_t first, uint64_t count) {
 static void fill_gaps(const DataflowGraph *flow, const FlowTrack *track, CellList *cells,
                       bool flat) {
     const ReelArray *array = track->array;
-    uint64_t whole = array ? array->size / track->unit : 0;
+    uint64_t whole = array ? array->size / track->cell_bytes : 0;
     uint64_t span = (uint64_t)cells->items[cells->count - 1] - (uint64_t)cells->items[0];
     if (track->space == SPACE_NONE) {
         uint32_t end = (uint32_t)(cells->items[cells->count - 1] / WARP_SIZE + 1) * WARP_SIZE;
         uint32_t threads = flow->parts[track->part].recording->threads;
         add_range(cells, 0, end < threads ? end : threads);
     } else if (array && (whole <= SMALL_TRACK / 2 || whole <= cells->count + cells->count / 4)) {
-        add_range(cells, (int64_t)(array->address - array->origin) / track->unit, whole);
+        add_range(cells, (int64_t)(array->address - array->origin) / track->cell_bytes, whole);
     } else if (flat && (span < SMALL_TRACK || span / 8 < cells->count)) {
         add_range(cells, cells->items[0], span);
     }
@@ -73,7 +73,8 @@ static int64_t find_pitch(const DataflowGraph *flow, const FlowTrack *track,
     if (!array)
         return 0;
     if (array->columns)
-        return (int64_t)((uint64_t)array->columns * array->element_size / track->unit % INT32_MAX);
+        return (int64_t)((uint64_t)array->columns * array->element_size / track->cell_bytes %
+                         INT32_MAX);
     if (flow->parts[track->part].recording->launch->block.y == 1)
         return 0;
     int64_t pitch = 0;
@@ -153,7 +154,7 @@ static void add_finding_cell(DataflowGraph *flow, const ReelPlace *place, CellLi
             continue;
         track->overrun |= place->address - array->address >= array->size;
         *LIST_ADD(touched[i]) =
-            floor_divide((int64_t)(place->address - track->origin), track->unit);
+            floor_divide((int64_t)(place->address - track->origin), track->cell_bytes);
     }
 }
 
@@ -204,7 +205,7 @@ static void mark_indexes(DataflowGraph *flow) {
     for (size_t i = 0; i < flow->edges.count; i++) {
         const FlowEdge *edge = &flow->edges.items[i];
         const FlowNode *from = &nodes[edge->from], *to = &nodes[edge->to];
-        has_values[from->track] |= !edge->chose_address;
+        has_values[from->track] |= !edge->is_address;
         if (to->strip != REEL_NONE)
             strips[from->strip].only_indexes |= strips[from->strip].band == strips[to->strip].band;
     }

@@ -57,7 +57,7 @@ static uint32_t track_for(FlowBuilder *builder, const ReelEvent *event, uint64_t
             .space = space,
             .array = array,
             .part = part_index(builder),
-            .unit = 8,
+            .cell_bytes = 8,
             .kind = array && *array->type_name ? array->value_kind : event->value_kind,
             .origin = array ? array->origin : 0,
             .first_cells = {INT64_MIN, INT64_MIN, INT64_MIN},
@@ -73,8 +73,8 @@ static void size_cells(FlowBuilder *builder, const ReelEvent *event) {
     EACH_LANE(lane, event->mask) {
         uint32_t index = track_for(builder, event, reel_lane(builder->block, event, lane)->address);
         FlowTrack *track = &builder->flow->tracks.items[index];
-        if (cell_size(event, track->array) < track->unit)
-            track->unit = cell_size(event, track->array);
+        if (cell_size(event, track->array) < track->cell_bytes)
+            track->cell_bytes = cell_size(event, track->array);
         if (event->value_kind == VALUE_FLOAT)
             track->kind = VALUE_FLOAT;
     }
@@ -116,7 +116,7 @@ static uint32_t add_node(FlowBuilder *builder, FlowNode node, uint32_t band, boo
 }
 
 // Makes the newest node depend on another.
-static void add_edge(FlowBuilder *builder, uint32_t from, bool chose_address) {
+static void add_edge(FlowBuilder *builder, uint32_t from, bool is_address) {
     DataflowGraph *flow = builder->flow;
     uint32_t to = (uint32_t)flow->nodes.count - 1;
     if (from >= to)
@@ -125,15 +125,15 @@ static void add_edge(FlowBuilder *builder, uint32_t from, bool chose_address) {
     if (flow->tracks.items[source.track].space == SPACE_LOCAL) {
         for (uint32_t i = source.first_edge; i < source.first_edge + source.edge_count; i++)
             add_edge(builder, flow->edges.items[i].from,
-                     chose_address || flow->edges.items[i].chose_address);
+                     is_address || flow->edges.items[i].is_address);
         target->more_origins |= source.more_origins;
     } else if (builder->last_target.items[from] > target->first_edge) {
-        flow->edges.items[builder->last_target.items[from] - 1].chose_address &= chose_address;
+        flow->edges.items[builder->last_target.items[from] - 1].is_address &= is_address;
     } else if (target->edge_count == NODE_EDGES || flow->edges.count == FLOW_EDGES) {
         target->more_origins = true;
         flow->edges_omitted |= flow->edges.count == FLOW_EDGES;
     } else {
-        *LIST_ADD(flow->edges) = (FlowEdge){from, to, chose_address};
+        *LIST_ADD(flow->edges) = (FlowEdge){from, to, is_address};
         builder->last_target.items[from] = (uint32_t)flow->edges.count;
         target->edge_count++;
     }
@@ -156,15 +156,15 @@ static void follow_origin(FlowBuilder *builder, const ReelOrigin *origin, uint32
     if (first == 0)
         return;
     const uint32_t *lane_nodes = flow->lane_nodes.items + first;
-    bool chose_address = origin->role == ORIGIN_ADDRESS;
+    bool is_address = origin->role == ORIGIN_ADDRESS;
     if (event->kind == EVENT_ATOMIC || event->kind == EVENT_SHUFFLE) {
-        add_edge(builder, lane_nodes[origin->role != ORIGIN_KEPT], chose_address);
+        add_edge(builder, lane_nodes[origin->role != ORIGIN_KEPT], is_address);
     } else {
-        uint32_t unit = flow->tracks.items[flow->nodes.items[lane_nodes[0]].track].unit;
+        uint32_t cell_bytes = flow->tracks.items[flow->nodes.items[lane_nodes[0]].track].cell_bytes;
         for (uint32_t byte = origin->from_byte;
              byte < (uint32_t)origin->from_byte + event->value_size && byte < event->width;
-             byte += unit)
-            add_edge(builder, lane_nodes[byte / unit], chose_address);
+             byte += cell_bytes)
+            add_edge(builder, lane_nodes[byte / cell_bytes], is_address);
     }
     if (origin->role != ORIGIN_KEPT && depth < ADDRESS_DEPTH)
         follow_origins(builder, event, lane, REEL_NONE, depth + 1);
@@ -232,8 +232,8 @@ static void note_first_cell(FlowTrack *track, const FlowNode *node, Dim3 block) 
 static void note_field(FlowTrack *track, const FlowNode *node, const ReelEvent *event) {
     if (track->kind != VALUE_FLOAT || event->value_kind == VALUE_FLOAT || node->undefined)
         return;
-    double number = fabs(value_number(node->value, track->unit, VALUE_FLOAT));
-    if (isnan(number) || (number > 0 && number < (track->unit == 8 ? DBL_MIN : FLT_MIN)))
+    double number = fabs(value_number(node->value, track->cell_bytes, VALUE_FLOAT));
+    if (isnan(number) || (number > 0 && number < (track->cell_bytes == 8 ? DBL_MIN : FLT_MIN)))
         track->integer_fields |= track_field(track, node->cell);
 }
 
@@ -243,18 +243,18 @@ static void add_access(FlowBuilder *builder, const ReelEvent *event, uint32_t la
     FlowNode node = {.track = track_for(builder, event, record->address)};
     FlowTrack *track = &flow->tracks.items[node.track];
     node.thread = (uint16_t)event_thread(event, lane);
-    node.cell = floor_divide((int64_t)(record->address - track->origin), track->unit);
+    node.cell = floor_divide((int64_t)(record->address - track->origin), track->cell_bytes);
     node.undefined = record->undefined;
     node.more_origins = record->more_origins;
     note_first_cell(track, &node, builder->part->recording->launch->block);
     uint32_t first = (uint32_t)flow->lane_nodes.count;
-    for (uint32_t offset = 0; offset < event->width; offset += track->unit, node.cell++) {
+    for (uint32_t offset = 0; offset < event->width; offset += track->cell_bytes, node.cell++) {
         uint32_t found = REEL_NONE;
         if (event->kind == EVENT_ATOMIC) {
-            node.value = lane_bits(record, offset + 8, track->unit);
+            node.value = lane_bits(record, offset + 8, track->cell_bytes);
             found = read_cell(builder, node);
         }
-        node.value = lane_bits(record, offset, track->unit);
+        node.value = lane_bits(record, offset, track->cell_bytes);
         note_field(track, &node, event);
         *LIST_ADD(flow->lane_nodes) =
             event->kind == EVENT_LOAD
@@ -287,7 +287,7 @@ static uint32_t shuffle_input_band(const FlowBuilder *builder, const ReelEvent *
     return back <= builder->band - builder->part->first_band ? builder->band - back : builder->band;
 }
 
-static bool is_kept(const DataflowGraph *flow, const FlowNode *node) {
+static bool is_unchanged(const DataflowGraph *flow, const FlowNode *node) {
     if (node->edge_count != 1)
         return false;
     const FlowNode *source = &flow->nodes.items[flow->edges.items[node->first_edge].from];
@@ -304,11 +304,12 @@ static void add_shuffle(FlowBuilder *builder, const ReelEvent *event) {
     EACH_LANE(lane, event->mask) {
         const ReelLane *record = reel_lane(builder->block, event, lane);
         node.cell = node.thread = (uint16_t)event_thread(event, lane);
-        node.value = lane_bits(record, 8, flow->tracks.items[node.track].unit);
+        node.value = lane_bits(record, 8, flow->tracks.items[node.track].cell_bytes);
         node.more_origins = record->more_origins;
         inputs[lane] = add_node(builder, node, band, false);
         follow_origins(builder, event, lane, 0, 0);
-        flow->nodes.items[inputs[lane]].kept = is_kept(flow, &flow->nodes.items[inputs[lane]]);
+        flow->nodes.items[inputs[lane]].unchanged =
+            is_unchanged(flow, &flow->nodes.items[inputs[lane]]);
     }
     EACH_LANE(lane, event->mask) {
         const ReelLane *record = reel_lane(builder->block, event, lane);

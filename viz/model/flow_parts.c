@@ -40,7 +40,7 @@ static BlockFootprint find_footprint(const BlockRecording *recording) {
 
 // Whether the block wrote words in `wanted`, all with the wanted values. Marks the words that it
 // wrote as resolved. If it did, or if it is the reader, the words that it read become wanted.
-static bool supplies(const BlockRecording *recording, Map *wanted, bool is_reader) {
+static bool is_writer(const BlockRecording *recording, Map *wanted, bool is_reader) {
     static const uint64_t RESOLVED = UINT64_MAX;
     BlockFootprint footprint = find_footprint(recording);
     size_t same = 0, different = 0;
@@ -53,13 +53,13 @@ static bool supplies(const BlockRecording *recording, Map *wanted, bool is_reade
             *value = RESOLVED;
         }
     }
-    bool supplied = is_reader || (same > 0 && different == 0);
-    for (size_t i = 0; supplied && i < footprint.read.capacity; i++)
+    bool is_match = is_reader || (same > 0 && different == 0);
+    for (size_t i = 0; is_match && i < footprint.read.capacity; i++)
         if (footprint.read.entries[i].used)
             *map_insert(wanted, footprint.read.entries[i].key) = footprint.read.entries[i].value;
     map_free(&footprint.read);
     map_free(&footprint.written);
-    return supplied;
+    return is_match;
 }
 
 // Lists the writers, latest first, after the reader in recordings[0]. Returns the list's length.
@@ -69,7 +69,7 @@ static uint32_t find_writers(const BlockRecording **recordings) {
     size_t lanes = reader->block.lanes.count;
     Map wanted = {0};
     if (reader->launch_index > 0 && lanes < LANES_SEARCHED)
-        supplies(reader, &wanted, true);
+        is_writer(reader, &wanted, true);
     for (uint32_t launch = reader->launch_index;
          wanted.count > 0 && launch-- > 0 && reader->launch_index - launch <= LAUNCHES_SEARCHED;) {
         size_t index = reader->reel->launches.items[launch].blocks.count;
@@ -77,7 +77,7 @@ static uint32_t find_writers(const BlockRecording **recordings) {
             Error ignored;
             BlockRecording *recording = recording_open(reader->reel, launch, index, &ignored);
             lanes += recording ? recording->block.lanes.count : 0;
-            if (recording && lanes < LANES_SEARCHED && supplies(recording, &wanted, false))
+            if (recording && lanes < LANES_SEARCHED && is_writer(recording, &wanted, false))
                 recordings[count++] = recording;
             else
                 recording_free(recording);

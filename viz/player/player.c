@@ -17,7 +17,7 @@ ViewCursor *player_leader(Player *player) {
 
 static void start_moving(Player *player) {
     player->controls.progress = 0;
-    player->rested = 0;
+    player->rest_seconds = 0;
 }
 
 bool player_move(Player *player, CursorMove *move, int direction) {
@@ -40,7 +40,7 @@ void player_seek(Player *player, uint32_t stop) {
         cursor_go_to_stop(cursor, stop);
     player->controls.hidden = false;
     player->controls.progress = 1;
-    player->rested = 0;
+    player->rest_seconds = 0;
 }
 
 void player_replay(Player *player) {
@@ -102,8 +102,8 @@ void player_tick(Player *player, double seconds) {
     if (controls->progress < 1) {
         controls->progress = fmin(1, controls->progress + seconds / MOVE_SECONDS);
     } else if (controls->playing) {
-        player->rested += seconds;
-        if (player->rested >= REST_SECONDS)
+        player->rest_seconds += seconds;
+        if (player->rest_seconds >= REST_SECONDS)
             controls->playing = player_step(player, 1);
     }
 }
@@ -112,7 +112,8 @@ double player_idle_seconds(const Player *player) {
     const Controls *controls = &player->controls;
     if (controls->progress < 1)
         return 0;
-    return controls->playing ? fmax(0, REST_SECONDS - player->rested) / controls->speed : INFINITY;
+    return controls->playing ? fmax(0, REST_SECONDS - player->rest_seconds) / controls->speed
+                             : INFINITY;
 }
 
 void player_set_view(Player *player, const View *view) {

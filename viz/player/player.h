@@ -28,8 +28,8 @@ typedef struct {
     uint32_t cursor_count;
     Controls controls;
     Scene scene;
-    double rested;  // seconds since the last move ended, while playing
-    bool prompting; // keys are typing the name of a cell
+    double rest_seconds; // seconds since the last move ended, while playing
+    bool prompting;      // keys are typing the name of a cell
     char prompt_text[80];
     Drag drag;
     Point drag_start;
@@ -80,8 +80,8 @@ void player_point(Player *player, Point at);
 void player_button(Player *player, Point at, bool down);
 // Passes a click on one of a view's own targets to that view.
 void player_click_view(Player *player, HitTarget target);
-// `turns` is in notches of the wheel, positive to the right and downwards.
-void player_wheel(Player *player, Point turns, bool zooms);
+// `notches` is in notches of the wheel, positive to the right and downwards.
+void player_wheel(Player *player, Point notches, bool zooms);
 // Zooms one side's picture around a point, given as fractions of its width and height.
 void player_zoom(Player *player, uint32_t side, double factor, Point about);
 void player_pan(Player *player, uint32_t side, Point by);

@@ -154,20 +154,20 @@ void player_button(Player *player, Point at, bool down) {
     player->drag = DRAG_NONE;
 }
 
-void player_wheel(Player *player, Point turns, bool zooms) {
+void player_wheel(Player *player, Point notches, bool zooms) {
     Point at = player->controls.pointer;
     const Shape *source = scene_hit(&player->scene, at, TARGET_SOURCE);
     const Shape *picture = scene_hit(&player->scene, at, TARGET_PICTURE);
     player->controls.pointing = false;
     if (source) {
-        player->cursors[source->target.side].camera.source_scroll += (int)(turns.y * WHEEL_LINES);
+        player->cursors[source->target.side].camera.source_scroll += (int)(notches.y * WHEEL_LINES);
     } else if (picture && zooms) {
         Box box = picture_box(player, picture->target.side);
-        player_zoom(player, picture->target.side, pow(WHEEL_ZOOM, -turns.y),
+        player_zoom(player, picture->target.side, pow(WHEEL_ZOOM, -notches.y),
                     (Point){clamp((at.x - box.x) / box.width, 0, 1),
                             clamp((at.y - box.y) / box.height, 0, 1)});
     } else if (picture) {
         player_pan(player, picture->target.side,
-                   (Point){turns.x * WHEEL_UNITS, turns.y * WHEEL_UNITS});
+                   (Point){notches.x * WHEEL_UNITS, notches.y * WHEEL_UNITS});
     }
 }

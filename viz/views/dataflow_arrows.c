@@ -38,7 +38,7 @@ static int route(const DataflowLayout *layout, const FlowEdge *edge, Point point
     double bend = (head.y - tail.y) * 0.55, bow = 0;
     // An arrow that passes a row goes between its cells; one within a row arches over it.
     if (strips_down > 1 && fabs(head.x - tail.x) < to.width)
-        bow = (edge->chose_address ? 0.66 : -0.66) * fmin(from.width + 4, to.width + 4);
+        bow = (edge->is_address ? 0.66 : -0.66) * fmin(from.width + 4, to.width + 4);
     double arch = strips_down == 0 ? -clamp(fabs(head.x - tail.x) * 0.4, 8, 20) : 0;
     points[0] = tail;
     points[1] = (Point){tail.x + bow, tail.y + bend + arch};
@@ -94,16 +94,16 @@ static void draw_edge(const DataflowLayout *layout, uint32_t index, bool crowded
     bool now = time == TIME_NOW || time == TIME_ARRIVING,
          highlighted = is_highlighted(layout, edge->to);
     bool dimmed = context->cursor->highlighted ? !highlighted : target->unused;
-    Color color = edge->chose_address || strip->is_input ? context->theme->muted
-                  : strip_is_grid(strip)                 ? context->theme->ink
-                                                         : dataflow_band_color(layout, strip->band);
+    Color color = edge->is_address || strip->is_input ? context->theme->muted
+                  : strip_is_grid(strip)              ? context->theme->ink
+                                                      : dataflow_band_color(layout, strip->band);
     const FlowNode *source = &layout->flow->nodes.items[edge->from];
     if (source->strip == target->strip && source->slot == target->slot)
         return;
     Point points[4];
     int strips_down = route(layout, edge, points);
     if (tokens) {
-        if (time == TIME_ARRIVING && !edge->chose_address && !dimmed)
+        if (time == TIME_ARRIVING && !edge->is_address && !dimmed)
             animate_token(layout, edge, points, color);
         return;
     }
@@ -115,10 +115,10 @@ static void draw_edge(const DataflowLayout *layout, uint32_t index, bool crowded
                               : target->edge_count > 9 ? 0.3
                                                        : 0.55);
     double width = (now || highlighted ? 1.9 : 1.3) * (crowded || faint ? 0.6 : 1) *
-                   (edge->chose_address ? 0.7 : 1);
-    scene_curve(context->scene, points, color, width)->dashed = edge->chose_address;
+                   (edge->is_address ? 0.7 : 1);
+    scene_curve(context->scene, points, color, width)->dashed = edge->is_address;
     scene_tag(context->scene, TARGET_ARROW, index, 0);
-    if (index == target->first_edge || edge[-1].chose_address != edge->chose_address)
+    if (index == target->first_edge || edge[-1].is_address != edge->is_address)
         draw_head(layout, target, points[3], (crowded ? 2 : 3.2) * (strips_down < 0 ? -1 : 1),
                   color);
 }
@@ -127,7 +127,7 @@ static void draw_edge(const DataflowLayout *layout, uint32_t index, bool crowded
 // rest that are visible.
 static bool is_candidate(const DataflowLayout *layout, uint32_t index, bool highlighted) {
     const FlowNode *node = &layout->flow->nodes.items[index];
-    if (node->edge_count == 0 || (node->kept && !highlighted) ||
+    if (node->edge_count == 0 || (node->unchanged && !highlighted) ||
         is_highlighted(layout, index) != highlighted ||
         (layout->context->controls->quiz && dataflow_time(layout, node) == TIME_FUTURE))
         return false;

@@ -33,7 +33,7 @@ static uint32_t slot_at(const StripCells *cells, uint32_t row, uint32_t column) 
 }
 
 static bool is_new_value(const StripCells *cells, const FlowNode *node) {
-    return node->strip == cells->index && !node->kept && !node->unused;
+    return node->strip == cells->index && !node->unchanged && !node->unused;
 }
 
 static CellState cell_state(const StripCells *cells, uint32_t slot) {
@@ -161,13 +161,13 @@ static void draw_summary(const StripCells *cells, Box box, CellState state) {
     Color strong = !state.fresh             ? color_mix(theme->rule, theme->neutral, 0.2)
                    : cells->strip->is_input ? theme->neutral
                                             : cells->color;
-    Color ground = state.fresh     ? color_mix(theme->paper, strong, 0.5)
-                   : state.pending ? tint(context, cells->color)
-                                   : color_mix(theme->paper, theme->trough, 0.7);
+    Color background = state.fresh     ? color_mix(theme->paper, strong, 0.5)
+                       : state.pending ? tint(context, cells->color)
+                                       : color_mix(theme->paper, theme->trough, 0.7);
     double share = state.node == REEL_NONE ? 0 : magnitude(cells, state.node);
     bool grid = strip_is_grid(cells->strip);
     scene_fill(context->scene, box, 0,
-               dim(cells, state, grid ? color_mix(ground, strong, share) : ground));
+               dim(cells, state, grid ? color_mix(background, strong, share) : background));
     if (!grid && state.node != REEL_NONE)
         scene_fill(context->scene, box_cut_bottom(&box, 1 + (box.height - 1) * share), 0,
                    dim(cells, state, strong));
@@ -237,13 +237,13 @@ static Phrase index_label(const StripCells *cells, uint32_t row, uint32_t column
         cells->layout->flow->cells.items[slot_at(cells, row, cells->strip->window.column)];
     if (!array)
         return track->space == SPACE_NONE ? phrase("%" PRId64, cell) : (Phrase){""};
-    int64_t index = floor_divide(cell * track->unit + (int64_t)(track->origin - array->origin),
-                                 array->element_size);
+    int64_t index = floor_divide(
+        cell * track->cell_bytes + (int64_t)(track->origin - array->origin), array->element_size);
     if (track->pitch && array->columns)
         return phrase("%" PRId64,
                       of_row ? floor_divide(index, array->columns) : index % array->columns);
     if (strip_is_grid(cells->strip) && !of_row)
-        return phrase("+%" PRId64, (cell - first) * track->unit / array->element_size);
+        return phrase("+%" PRId64, (cell - first) * track->cell_bytes / array->element_size);
     return phrase("%" PRId64, index);
 }
 
@@ -259,7 +259,8 @@ void dataflow_draw_ruler(const DataflowLayout *layout, uint32_t index, double y)
             index_label(&cells, window.row, window.column + window.columns - 1, false).text));
     double spacing = layout->placements[index].cell_width;
     uint32_t stride = label_stride(spacing, widest * 1.15 + (spacing < 10 ? 14 : 3));
-    uint32_t parts = cells.strip->array ? cells.strip->array->element_size / cells.track->unit : 1;
+    uint32_t parts =
+        cells.strip->array ? cells.strip->array->element_size / cells.track->cell_bytes : 1;
     stride = parts > 1 ? (stride + parts - 1) / parts * parts : stride;
     for (uint32_t column =
              cells.first_column + (stride - (cells.first_column - window.column) % stride) % stride;

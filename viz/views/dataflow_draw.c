@@ -191,7 +191,7 @@ static void draw_notes(const DataflowLayout *layout, Box box) {
     bool dashed = false, arched = false, unused = false;
     for (size_t i = 0; i < flow->edges.count && i < EDGES_EXPLAINED; i++) {
         const FlowEdge *edge = &flow->edges.items[i];
-        dashed |= edge->chose_address;
+        dashed |= edge->is_address;
         const FlowNode *from = &flow->nodes.items[edge->from], *to = &flow->nodes.items[edge->to];
         arched |= from->strip == to->strip && from->slot != to->slot;
         unused |= to->unused;

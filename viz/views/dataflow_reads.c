@@ -15,8 +15,9 @@ static void find_reads(const DataflowLayout *layout, uint32_t below, uint32_t *s
             const uint32_t *lane_node =
                 &flow->lane_nodes
                      .items[flow_last_part(flow)->first_lane_node[event->first_lane + i]];
-            uint32_t unit = flow->tracks.items[flow->nodes.items[*lane_node].track].unit;
-            for (uint32_t byte = 0; byte < event->width; byte += unit, lane_node++) {
+            uint32_t cell_bytes =
+                flow->tracks.items[flow->nodes.items[*lane_node].track].cell_bytes;
+            for (uint32_t byte = 0; byte < event->width; byte += cell_bytes, lane_node++) {
                 uint32_t slot = flow->nodes.items[*lane_node].slot;
                 if (slot != REEL_NONE && !shown[slot])
                     shown[slot] = flow_source_strip(flow, *lane_node, below) + 1;

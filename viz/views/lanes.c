@@ -14,7 +14,7 @@ enum { TARGET_SEGMENT = TARGET_FIRST_OWN }; // index: a segment
 
 typedef struct {
     const DrawContext *context;
-    Box lines, cells, remarks; // the columns
+    Box lines, cells, notes; // the columns
     double pitch, lane_width;
     uint32_t lanes, current, first_faded;
     uint32_t launched;
@@ -149,7 +149,7 @@ static void draw_lane(const LaneChart *chart, const WarpSegment *segment, uint32
     }
 }
 
-static Phrase remark(const WarpSegment *segment) {
+static Phrase segment_notes(const WarpSegment *segment) {
     static const char *const NAMES[EVENT_KIND_COUNT] = {
         [EVENT_LOAD] = "load",          [EVENT_STORE] = "store", [EVENT_ATOMIC] = "atomic",
         [EVENT_SHUFFLE] = "shuffle",    [EVENT_VOTE] = "vote",   [EVENT_BARRIER] = "barrier",
@@ -174,7 +174,7 @@ static void draw_rails(const LaneChart *chart, uint32_t index, double y, Color c
     const WarpSegment *segments = segments_of(chart->context->cursor)->items;
     Scene *scene = chart->context->scene;
     static const double SIDINGS[] = {0, -8, 8};
-    double trunk = chart->remarks.x + 18;
+    double trunk = chart->notes.x + 18;
     Point at = {trunk + SIDINGS[segments[index].path], y};
     uint32_t wanted = segments[index].mask;
     for (uint32_t i = index, links = 0; wanted && i-- > 0 && index - i < 200 && links < 3;) {
@@ -231,7 +231,7 @@ static void draw_segment(const LaneChart *chart, uint32_t index, double y) {
     bool future = index >= chart->first_faded;
     Color color = tone_color(context->theme, segment_tone(segment));
     Box row = {chart->lines.x - 6, y - chart->pitch / 2,
-               box_right(chart->remarks) - chart->lines.x + 10, chart->pitch};
+               box_right(chart->notes) - chart->lines.x + 10, chart->pitch};
     scene_fill(context->scene, row, 5,
                index == chart->current
                    ? color_mix(context->theme->paper, context->theme->neutral, 0.18)
@@ -259,19 +259,19 @@ static void draw_segment(const LaneChart *chart, uint32_t index, double y) {
             future ? context->theme->rule : context->theme->ink);
     style.font = segment->taken_mask || segment->rejoins ? FONT_BOLD : FONT_TEXT;
     style.align = ALIGN_RIGHT;
-    scene_text(context->scene, (Point){chart->remarks.x + 52, y}, style, "%u",
+    scene_text(context->scene, (Point){chart->notes.x + 52, y}, style, "%u",
                lanes_count(segment->mask));
     style = (TextStyle){style.font, fmin(style.size, FONT_SIZE_SMALL), style.color, ALIGN_LEFT,
-                        chart->remarks.width - 62};
-    scene_text(context->scene, (Point){chart->remarks.x + 62, y}, style, "%s",
-               remark(segment).text);
+                        chart->notes.width - 62};
+    scene_text(context->scene, (Point){chart->notes.x + 62, y}, style, "%s",
+               segment_notes(segment).text);
 }
 
 static void draw_headings(const LaneChart *chart, double y) {
     const DrawContext *context = chart->context;
     TextStyle style = muted_style(context, FONT_SIZE_TINY, ALIGN_LEFT, 0);
     scene_text(context->scene, (Point){chart->lines.x, y}, style, "line");
-    scene_text(context->scene, (Point){chart->remarks.x + 16, y}, style, "lanes running");
+    scene_text(context->scene, (Point){chart->notes.x + 16, y}, style, "lanes running");
     style.align = ALIGN_CENTER;
     uint32_t stride =
         label_stride(chart->lane_width, scene_measure(context->scene, style, "00") + 2);
@@ -293,30 +293,32 @@ static void draw_lanes(const DrawContext *context, Box box) {
     chart.first_faded = context->controls->overview ? count : chart.current + 1;
     chart.launched = recording_launched_lanes(cursor->recording, cursor->warp);
     chart.lanes = lanes_count(chart.launched);
-    Box heading = box_cut_top(&box, HEADING), view = box;
+    Box heading = box_cut_top(&box, HEADING), viewport = box;
     chart.lines = box_cut_left(&box, context->controls->bare ? box.width * CODE_SHARE : NUMBERS);
     chart.lane_width = fmin(40, (box.width - clamp(box.width * 0.27, 140, 230)) / chart.lanes);
     chart.cells = box_cut_left(&box, chart.lane_width * chart.lanes);
-    chart.remarks = box;
-    chart.pitch = view.height / count < 14 ? 20 : fmin(view.height / count, 48);
+    chart.notes = box;
+    chart.pitch = viewport.height / count < 14 ? 20 : fmin(viewport.height / count, 48);
     draw_headings(&chart, box_center(heading).y - 2);
     double from = cursor->previous_position < cursor->position && chart.current > 0
                       ? 1 - context->progress
                       : 0;
     double height = count * chart.pitch;
     double offset =
-        camera_offset(&cursor->camera, (chart.current - from) * chart.pitch, height, view);
-    draw_scroll_thumb(context, view, offset, height);
-    scene_clip(context->scene, (Box){view.x - 6, view.y, view.width + 10, view.height});
+        camera_offset(&cursor->camera, (chart.current - from) * chart.pitch, height, viewport);
+    draw_scroll_thumb(context, viewport, offset, height);
+    scene_clip(context->scene,
+               (Box){viewport.x - 6, viewport.y, viewport.width + 10, viewport.height});
     uint32_t end = (uint32_t)fmin(context->controls->quiz ? chart.current + 1 : count,
-                                  ceil((offset + view.height) / chart.pitch));
+                                  ceil((offset + viewport.height) / chart.pitch));
     for (uint32_t i = (uint32_t)(offset / chart.pitch); i < end; i++)
-        draw_segment(&chart, i, view.y - offset + (i + 0.5) * chart.pitch);
+        draw_segment(&chart, i, viewport.y - offset + (i + 0.5) * chart.pitch);
     scene_unclip(context->scene);
     if (cursor->thread / WARP_SIZE == cursor->warp) {
         Box column = lane_box(&chart, cursor->thread % WARP_SIZE, 0);
-        draw_pick_ring(context,
-                       (Box){column.x, view.y + 1, column.width, fmin(height, view.height) - 2}, 3);
+        draw_pick_ring(
+            context,
+            (Box){column.x, viewport.y + 1, column.width, fmin(height, viewport.height) - 2}, 3);
     }
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const DrawContext *context;
     LIST(StreamRow) streams;
-    Box view;
+    Box viewport;
     double pitch, top;
     double origin, scale; // the x of time 0, and units per nanosecond
     double duration;
@@ -142,9 +142,9 @@ static uint32_t row_of(const TimelineChart *chart, const ReelOperation *operatio
 // An operation's bar, clipped to a little more than the viewport.
 static Box bar_of(const TimelineChart *chart, const ReelOperation *operation) {
     double left =
-        fmax(chart->view.x - 8, chart->origin + (double)operation->start_ns * chart->scale);
-    double right =
-        fmin(box_right(chart->view) + 8, chart->origin + (double)operation->end_ns * chart->scale);
+        fmax(chart->viewport.x - 8, chart->origin + (double)operation->start_ns * chart->scale);
+    double right = fmin(box_right(chart->viewport) + 8,
+                        chart->origin + (double)operation->end_ns * chart->scale);
     return (Box){left, chart->top + row_of(chart, operation) * chart->pitch + 5,
                  fmax(2, right - left - 1), chart->pitch - 10};
 }
@@ -154,8 +154,8 @@ static void draw_operation(TimelineChart *chart, uint32_t index) {
     const ReelOperation *operation = &context->cursor->reel->operations.items[index];
     StreamRow *stream = &chart->streams.items[row_of(chart, operation)];
     Box bar = bar_of(chart, operation);
-    if (!box_overlaps(bar, chart->view) || box_right(bar) < stream->free_from + 1 ||
-        chart->origin + (double)operation->end_ns * chart->scale < chart->view.x)
+    if (!box_overlaps(bar, chart->viewport) || box_right(bar) < stream->free_from + 1 ||
+        chart->origin + (double)operation->end_ns * chart->scale < chart->viewport.x)
         return;
     // Copies are lower than launches, so that the two differ in more than colour.
     if (operation->kind != OPERATION_LAUNCH)
@@ -187,28 +187,29 @@ static void draw_axis(const TimelineChart *chart, double height) {
     const DrawContext *context = chart->context;
     double least = fmax(1, 90 / chart->scale), tick = pow(10, floor(log10(least)));
     tick *= least <= tick ? 1 : least <= 2 * tick ? 2 : least <= 5 * tick ? 5 : 10;
-    double first = ceil((chart->view.x - chart->origin) / chart->scale / tick);
+    double first = ceil((chart->viewport.x - chart->origin) / chart->scale / tick);
     // The unit follows the ticks' spacing, so that neighbouring labels always differ.
     int power = (int)clamp(floor(log10(tick * 10) / 3), 0, 3);
     for (int i = 0;; i++) {
         double time = (first + i) * tick, x = chart->origin + time * chart->scale;
-        if (x > box_right(chart->view))
+        if (x > box_right(chart->viewport))
             return;
-        scene_line(context->scene, (Point){x, chart->view.y - AXIS_HEIGHT + 4},
-                   (Point){x, chart->view.y + height}, context->theme->rule, 0.8);
+        scene_line(context->scene, (Point){x, chart->viewport.y - AXIS_HEIGHT + 4},
+                   (Point){x, chart->viewport.y + height}, context->theme->rule, 0.8);
         Phrase label = phrase("%.10g %s", time / pow(1000, power),
                               (const char *[]){"ns", "µs", "ms", "s"}[power]);
         TextStyle style = muted_style(context, 11, ALIGN_LEFT, 84);
-        if (x + 4 + scene_measure(context->scene, style, label.text) <= box_right(chart->view))
-            scene_text(context->scene, (Point){x + 4, chart->view.y - 12}, style, "%s", label.text);
+        if (x + 4 + scene_measure(context->scene, style, label.text) <= box_right(chart->viewport))
+            scene_text(context->scene, (Point){x + 4, chart->viewport.y - 12}, style, "%s",
+                       label.text);
     }
 }
 
 static void draw_streams(const TimelineChart *chart, Box names) {
     const DrawContext *context = chart->context;
     for (uint32_t row = 0; row < chart->streams.count; row++) {
-        Box box = {names.x, chart->top + row * chart->pitch + 1, box_right(chart->view) - names.x,
-                   chart->pitch - 2};
+        Box box = {names.x, chart->top + row * chart->pitch + 1,
+                   box_right(chart->viewport) - names.x, chart->pitch - 2};
         if (!box_overlaps(box, names))
             continue;
         uint64_t key = chart->streams.items[row].key;
@@ -242,7 +243,7 @@ static void draw_timeline(const DrawContext *context, Box box) {
     box_cut_top(&box, AXIS_HEIGHT + 6);
     Box whole = box, names = box_cut_left(&box, 84);
     double rows = (double)chart.streams.count;
-    chart.view = box;
+    chart.viewport = box;
     scene_hit_area(context->scene, box, TARGET_PICTURE, 0, 0);
     cursor->camera.max_zoom = chart.duration / 100;
     chart.pitch = clamp(box.height / rows, 34, 72);

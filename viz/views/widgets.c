@@ -95,9 +95,9 @@ void draw_scroll_thumb(const DrawContext *context, Box box, double offset, doubl
     scene_fill(context->scene, (Box){box_right(box) + 10, top, 4, length}, 2, context->theme->rule);
 }
 
-double camera_offset(Camera *camera, double focus, double height, Box view) {
-    double most = fmax(0, height - view.height);
-    double following = clamp(focus - view.height * 0.55, 0, most);
+double camera_offset(Camera *camera, double focus, double height, Box viewport) {
+    double most = fmax(0, height - viewport.height);
+    double following = clamp(focus - viewport.height * 0.55, 0, most);
     camera->offset =
         clamp(camera->holds_offset ? camera->offset : following + camera->scroll, 0, most);
     camera->holds_offset = false;

@@ -36,7 +36,7 @@ void draw_legend(const DrawContext *context, Box *box, const char *legend);
 // A scroll bar's thumb at the right edge of a box, for content of `height`.
 void draw_scroll_thumb(const DrawContext *context, Box box, double offset, double height);
 // The scroll offset that keeps `focus` near the middle of the viewport, plus the user's scrolling.
-double camera_offset(Camera *camera, double focus, double height, Box view);
+double camera_offset(Camera *camera, double focus, double height, Box viewport);
 // The smallest power of two N such that every Nth of items `spacing` apart is `needed` apart.
 uint32_t label_stride(double spacing, double needed);
 

@@ -187,8 +187,8 @@ static ScreenInput text_input(const char *text) {
 
 static ScreenInput wheel_input(const SDL_MouseWheelEvent *wheel) {
     SDL_Keymod held = SDL_GetModState();
-    Point turns = held & KMOD_SHIFT ? (Point){-wheel->y, 0} : (Point){wheel->x, -wheel->y};
-    return (ScreenInput){.kind = held & KMOD_CTRL ? INPUT_ZOOM : INPUT_WHEEL, .at = turns};
+    Point notches = held & KMOD_SHIFT ? (Point){-wheel->y, 0} : (Point){wheel->x, -wheel->y};
+    return (ScreenInput){.kind = held & KMOD_CTRL ? INPUT_ZOOM : INPUT_WHEEL, .at = notches};
 }
 
 static ScreenInput translate(const Screen *screen, const SDL_Event *event) {
