@@ -9,7 +9,7 @@
     "reel to a machine that has the viewer."
 
 int command_view(int argc, char **argv) {
-    (void)count;
+    (void)argc;
     return command_fail("`%s` " NO_VIEWER, argv[0]);
 }
 
