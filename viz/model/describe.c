@@ -5,12 +5,12 @@
 
 enum { LISTED_SOURCES = 4, LISTED_ACTIONS = 4 };
 
-static void describe_sources(Text *out, const DataflowGraph *flow, const FlowNode *node,
+static void describe_sources(Text *out, const DataflowGraph *flow, const DataflowNode *node,
                              bool is_address) {
     uint32_t count = 0;
     for (uint32_t i = node->first_edge; i < node->first_edge + node->edge_count; i++) {
-        const FlowEdge *edge = &flow->edges.items[i];
-        const FlowNode *source = &flow->nodes.items[edge->from];
+        const DataflowEdge *edge = &flow->edges.items[i];
+        const DataflowNode *source = &flow->nodes.items[edge->from];
         if (edge->is_address != is_address || ++count > LISTED_SOURCES)
             continue;
         text_print(out, "%s%s = %s",
@@ -41,7 +41,7 @@ void describe_cell(Text *out, const DataflowGraph *flow, uint32_t slot, uint32_t
     Phrase name = flow_slot_name(flow, &flow->strips.items[strip], slot);
     uint32_t index = flow_version(flow, slot, strip, REEL_NONE);
     if (index == REEL_NONE) {
-        const FlowTrack *track = &flow->tracks.items[flow->strips.items[strip].track];
+        const DataflowTrack *track = &flow->tracks.items[flow->strips.items[strip].track];
         text_print(out,
                    flow_slot_is_outside(flow, track, slot)
                        ? "%s is outside its array."
@@ -52,7 +52,7 @@ void describe_cell(Text *out, const DataflowGraph *flow, uint32_t slot, uint32_t
     // An input of this launch may have been written by an earlier one: describe that write.
     while (flow->nodes.items[index].kind == NODE_INPUT && flow->nodes.items[index].edge_count > 0)
         index = flow->edges.items[flow->nodes.items[index].first_edge].from;
-    const FlowNode *node = &flow->nodes.items[index];
+    const DataflowNode *node = &flow->nodes.items[index];
     const BlockRecording *recording = flow->parts[node->part].recording;
     text_print(out, "%s = %s, %s by %s of block %" PRIu64, name.text,
                flow_node_value(flow, index, ALL_DIGITS).text, NODE_ACTIONS[node->kind],

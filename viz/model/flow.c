@@ -32,16 +32,16 @@ void flow_free(DataflowGraph *flow) {
     free(flow);
 }
 
-const FlowPart *flow_band_part(const DataflowGraph *flow, uint32_t band) {
+const DataflowPart *flow_band_part(const DataflowGraph *flow, uint32_t band) {
     assert(band < flow->band_count);
-    const FlowPart *part = flow_last_part(flow);
+    const DataflowPart *part = flow_last_part(flow);
     while (part->first_band > band)
         part--;
     return part;
 }
 
 const BlockRound *flow_band_round(const DataflowGraph *flow, uint32_t band) {
-    const FlowPart *part = flow_band_part(flow, band);
+    const DataflowPart *part = flow_band_part(flow, band);
     return &part->recording->rounds.items[band - part->first_band];
 }
 
@@ -50,7 +50,7 @@ uint32_t flow_version(const DataflowGraph *flow, uint32_t slot, uint32_t strip, 
     uint32_t low = flow->first_version[slot], high = flow->first_version[slot + 1];
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        const FlowNode *node = &flow->nodes.items[flow->versions[middle]];
+        const DataflowNode *node = &flow->nodes.items[flow->versions[middle]];
         if (node->strip < strip || (node->strip == strip && node->position <= position))
             low = middle + 1;
         else
@@ -58,14 +58,14 @@ uint32_t flow_version(const DataflowGraph *flow, uint32_t slot, uint32_t strip, 
     }
     if (low == flow->first_version[slot])
         return REEL_NONE;
-    const FlowNode *node = &flow->nodes.items[flow->versions[low - 1]];
+    const DataflowNode *node = &flow->nodes.items[flow->versions[low - 1]];
     // A register's value is known only in the strip of its shuffle.
     return node->kind == NODE_SHUFFLED && node->strip != strip ? REEL_NONE
                                                                : flow->versions[low - 1];
 }
 
-bool flow_strip_shows(const DataflowGraph *flow, const FlowStrip *strip, uint32_t slot) {
-    const FlowTrack *track = &flow->tracks.items[strip->track];
+bool flow_strip_shows(const DataflowGraph *flow, const DataflowStrip *strip, uint32_t slot) {
+    const DataflowTrack *track = &flow->tracks.items[strip->track];
     uint32_t offset = slot - track->first_slot;
     return slot >= track->first_slot &&
            offset / track->columns - strip->window.row < strip->window.rows &&
@@ -73,7 +73,7 @@ bool flow_strip_shows(const DataflowGraph *flow, const FlowStrip *strip, uint32_
 }
 
 uint32_t flow_source_strip(const DataflowGraph *flow, uint32_t node, uint32_t below) {
-    const FlowNode *source = &flow->nodes.items[node];
+    const DataflowNode *source = &flow->nodes.items[node];
     for (uint32_t strip = below; strip-- > source->strip && below - strip <= SOURCE_SEARCH;)
         if (flow->strips.items[strip].track == source->track &&
             flow_strip_shows(flow, &flow->strips.items[strip], source->slot) &&
@@ -82,18 +82,18 @@ uint32_t flow_source_strip(const DataflowGraph *flow, uint32_t node, uint32_t be
     return source->strip;
 }
 
-static uint64_t slot_address(const DataflowGraph *flow, const FlowTrack *track, uint32_t slot) {
+static uint64_t slot_address(const DataflowGraph *flow, const DataflowTrack *track, uint32_t slot) {
     return track->origin + (uint64_t)flow->cells.items[slot] * track->cell_bytes;
 }
 
-bool flow_slot_is_outside(const DataflowGraph *flow, const FlowTrack *track, uint32_t slot) {
+bool flow_slot_is_outside(const DataflowGraph *flow, const DataflowTrack *track, uint32_t slot) {
     return track->overrun &&
            slot_address(flow, track, slot) - track->array->address >= track->array->size;
 }
 
 uint32_t flow_slot_at(const DataflowGraph *flow, Space space, uint64_t address) {
     for (size_t i = flow->tracks.count; i-- > 0;) {
-        const FlowTrack *track = &flow->tracks.items[i];
+        const DataflowTrack *track = &flow->tracks.items[i];
         if (track->space != space || (space != SPACE_GLOBAL && track->part + 1 != flow->part_count))
             continue;
         for (uint32_t offset = 0; offset < track->rows * track->columns; offset++)
@@ -106,7 +106,7 @@ uint32_t flow_slot_at(const DataflowGraph *flow, Space space, uint64_t address) 
 uint32_t flow_strip_near(const DataflowGraph *flow, uint32_t slot, uint32_t band) {
     uint32_t nearest = REEL_NONE;
     for (uint32_t i = 0; i < flow->strips.count; i++) {
-        const FlowStrip *strip = &flow->strips.items[i];
+        const DataflowStrip *strip = &flow->strips.items[i];
         if ((strip->band > band && nearest != REEL_NONE) || !flow_strip_shows(flow, strip, slot))
             continue;
         uint32_t node = flow_version(flow, slot, i, REEL_NONE);
@@ -117,32 +117,32 @@ uint32_t flow_strip_near(const DataflowGraph *flow, uint32_t slot, uint32_t band
     return nearest;
 }
 
-Phrase flow_slot_name(const DataflowGraph *flow, const FlowStrip *strip, uint32_t slot) {
-    const FlowTrack *track = &flow->tracks.items[strip->track];
+Phrase flow_slot_name(const DataflowGraph *flow, const DataflowStrip *strip, uint32_t slot) {
+    const DataflowTrack *track = &flow->tracks.items[strip->track];
     if (track->space == SPACE_NONE)
         return phrase("a register of thread %" PRId64, flow->cells.items[slot]);
     return format_element(strip->array, slot_address(flow, track, slot), track->cell_bytes);
 }
 
-uint64_t track_field(const FlowTrack *track, int64_t cell) {
+uint64_t track_field(const DataflowTrack *track, int64_t cell) {
     uint32_t fields = track->array ? track->array->element_size / track->cell_bytes : 1;
     return fields > 1 ? 1ULL << (uint64_t)cell % fields % 64 : 0;
 }
 
-static ValueKind kind_of(const FlowTrack *track, const FlowNode *node) {
+static ValueKind kind_of(const DataflowTrack *track, const DataflowNode *node) {
     return track->integer_fields && track->integer_fields & track_field(track, node->cell)
                ? VALUE_SIGNED
                : track->kind;
 }
 
-double flow_node_number(const DataflowGraph *flow, const FlowNode *node) {
-    const FlowTrack *track = &flow->tracks.items[node->track];
+double flow_node_number(const DataflowGraph *flow, const DataflowNode *node) {
+    const DataflowTrack *track = &flow->tracks.items[node->track];
     return value_number(node->value, track->cell_bytes, kind_of(track, node));
 }
 
 Phrase flow_node_value(const DataflowGraph *flow, uint32_t node, int digits) {
-    const FlowNode *version = &flow->nodes.items[node];
-    const FlowTrack *track = &flow->tracks.items[version->track];
+    const DataflowNode *version = &flow->nodes.items[node];
+    const DataflowTrack *track = &flow->tracks.items[version->track];
     return version->undefined ? (Phrase){"?"}
                               : format_cell_value(version->value, track->cell_bytes,
                                                   kind_of(track, version), digits);

@@ -26,7 +26,7 @@ typedef struct {
     uint32_t first_slot, rows, columns;
     int64_t pitch; // cells from one row to the next; 0 in one dimension
     bool overrun;  // a finding names a cell outside its array
-} FlowTrack;
+} DataflowTrack;
 
 typedef enum { NODE_INPUT, NODE_STORED, NODE_ATOMIC, NODE_SHUFFLED } NodeKind;
 
@@ -43,12 +43,12 @@ typedef struct {
     bool undefined, more_origins;
     bool unchanged; // a register unchanged since its thread's last shuffle
     bool unused;    // a register whose value never reaches memory
-} FlowNode;
+} DataflowNode;
 
 typedef struct {
     uint32_t from, to; // nodes
     bool is_address;
-} FlowEdge;
+} DataflowEdge;
 
 typedef struct {
     uint32_t row, column, rows, columns;
@@ -62,13 +62,13 @@ typedef struct {
     SlotWindow window;      // the slots that it shows
     uint32_t first_member, member_count;
     double least, most; // the range of its values, widened to include 0
-} FlowStrip;
+} DataflowStrip;
 
 typedef struct {
     const BlockRecording *recording;
     uint32_t first_band;
     uint32_t *first_lane_node; // for each ReelLane, an index in the flow's `lane_nodes`
-} FlowPart;
+} DataflowPart;
 
 enum {
     FLOW_PARTS = 12,
@@ -76,12 +76,12 @@ enum {
 };
 
 typedef struct {
-    FlowPart parts[FLOW_PARTS];
+    DataflowPart parts[FLOW_PARTS];
     uint32_t part_count, band_count;
-    LIST(FlowTrack) tracks;
-    LIST(FlowNode) nodes;
-    LIST(FlowEdge) edges;
-    LIST(FlowStrip) strips; // top to bottom
+    LIST(DataflowTrack) tracks;
+    LIST(DataflowNode) nodes;
+    LIST(DataflowEdge) edges;
+    LIST(DataflowStrip) strips; // top to bottom
     // The node of each cell that a lane accessed. An atomic has two: the new value, then the old.
     // So does a shuffle: the value sent, then the value received.
     LIST(uint32_t) lane_nodes;
@@ -97,16 +97,16 @@ typedef struct {
 DataflowGraph *flow_new(const BlockRecording *recording);
 void flow_free(DataflowGraph *flow);
 
-static inline const FlowPart *flow_last_part(const DataflowGraph *flow) {
+static inline const DataflowPart *flow_last_part(const DataflowGraph *flow) {
     return &flow->parts[flow->part_count - 1];
 }
 
-const FlowPart *flow_band_part(const DataflowGraph *flow, uint32_t band);
+const DataflowPart *flow_band_part(const DataflowGraph *flow, uint32_t band);
 const BlockRound *flow_band_round(const DataflowGraph *flow, uint32_t band);
 // The node that a slot holds as of a strip, or REEL_NONE. In that strip itself, events after
 // `position` have not happened.
 uint32_t flow_version(const DataflowGraph *flow, uint32_t slot, uint32_t strip, uint32_t position);
-bool flow_strip_shows(const DataflowGraph *flow, const FlowStrip *strip, uint32_t slot);
+bool flow_strip_shows(const DataflowGraph *flow, const DataflowStrip *strip, uint32_t slot);
 // The lowest strip above `below` that shows the node, or else the node's own strip.
 uint32_t flow_source_strip(const DataflowGraph *flow, uint32_t node, uint32_t below);
 // The slot of the last part's memory at an address, or REEL_NONE.
@@ -115,12 +115,12 @@ uint32_t flow_slot_at(const DataflowGraph *flow, Space space, uint64_t address);
 // the last that writes it. If it is shown only further down, the first strip there. Else REEL_NONE.
 uint32_t flow_strip_near(const DataflowGraph *flow, uint32_t slot, uint32_t band);
 // "tree[17]"
-Phrase flow_slot_name(const DataflowGraph *flow, const FlowStrip *strip, uint32_t slot);
+Phrase flow_slot_name(const DataflowGraph *flow, const DataflowStrip *strip, uint32_t slot);
 // The bit of `integer_fields` for a cell; 0 unless its array is of structs.
-uint64_t track_field(const FlowTrack *track, int64_t cell);
-double flow_node_number(const DataflowGraph *flow, const FlowNode *node);
+uint64_t track_field(const DataflowTrack *track, int64_t cell);
+double flow_node_number(const DataflowGraph *flow, const DataflowNode *node);
 Phrase flow_node_value(const DataflowGraph *flow, uint32_t node, int digits);
-bool flow_slot_is_outside(const DataflowGraph *flow, const FlowTrack *track, uint32_t slot);
+bool flow_slot_is_outside(const DataflowGraph *flow, const DataflowTrack *track, uint32_t slot);
 
 // The stages of flow_new, in order.
 void flow_find_parts(DataflowGraph *flow, const BlockRecording *recording);

@@ -36,7 +36,7 @@ static void add_range(CellList *cells, int64_t first, uint64_t count) {
 }
 
 // Adds the cells that were not accessed, if they are few, so that the picture matches the array.
-static void fill_gaps(const DataflowGraph *flow, const FlowTrack *track, CellList *cells,
+static void fill_gaps(const DataflowGraph *flow, const DataflowTrack *track, CellList *cells,
                       bool flat) {
     const ReelArray *array = track->array;
     uint64_t whole = array ? array->size / track->cell_bytes : 0;
@@ -67,7 +67,7 @@ static int64_t pitch_of_runs(const CellList *cells) {
 }
 
 // Cells per row, or 0. A flat array counts as 2D when a 2D block steps through it by rows.
-static int64_t find_pitch(const DataflowGraph *flow, const FlowTrack *track,
+static int64_t find_pitch(const DataflowGraph *flow, const DataflowTrack *track,
                           const CellList *cells) {
     const ReelArray *array = track->array;
     if (!array)
@@ -87,7 +87,8 @@ static int64_t find_pitch(const DataflowGraph *flow, const FlowTrack *track,
 }
 
 // Slots for the rows and columns that were touched, unless most of those slots would be empty.
-static bool add_grid(DataflowGraph *flow, FlowTrack *track, const CellList *cells, int64_t pitch) {
+static bool add_grid(DataflowGraph *flow, DataflowTrack *track, const CellList *cells,
+                     int64_t pitch) {
     CellList rows = {0}, columns = {0};
     for (size_t i = 0; i < cells->count; i++) {
         int64_t row = floor_divide(cells->items[i], pitch);
@@ -110,7 +111,7 @@ static bool add_grid(DataflowGraph *flow, FlowTrack *track, const CellList *cell
     return dense;
 }
 
-static void add_slots(DataflowGraph *flow, FlowTrack *track, CellList *cells) {
+static void add_slots(DataflowGraph *flow, DataflowTrack *track, CellList *cells) {
     track->first_slot = (uint32_t)flow->cells.count;
     if (cells->count == 0)
         return;
@@ -125,8 +126,8 @@ static void add_slots(DataflowGraph *flow, FlowTrack *track, CellList *cells) {
         *LIST_ADD(flow->cells) = cells->items[i];
 }
 
-static void place_node(DataflowGraph *flow, FlowNode *node) {
-    FlowTrack *track = &flow->tracks.items[node->track];
+static void place_node(DataflowGraph *flow, DataflowNode *node) {
+    DataflowTrack *track = &flow->tracks.items[node->track];
     const int64_t *slot =
         bsearch(&node->cell, flow->cells.items + track->first_slot,
                 (size_t)track->rows * track->columns, sizeof *slot, compare_cells);
@@ -134,7 +135,7 @@ static void place_node(DataflowGraph *flow, FlowNode *node) {
     node->slot = (uint32_t)(slot - flow->cells.items);
     double number = flow_node_number(flow, node);
     if (isfinite(number) && !node->undefined) {
-        FlowStrip *strip = &flow->strips.items[node->strip];
+        DataflowStrip *strip = &flow->strips.items[node->strip];
         strip->least = fmin(strip->least, number);
         strip->most = fmax(strip->most, number);
     }
@@ -148,7 +149,7 @@ static void add_finding_cell(DataflowGraph *flow, const ReelPlace *place, CellLi
         return;
     const ReelArray *array = recording_array(recording, place->space, place->address);
     for (size_t i = 0; array && i < flow->tracks.count; i++) {
-        FlowTrack *track = &flow->tracks.items[i];
+        DataflowTrack *track = &flow->tracks.items[i];
         if (touched[i].count == 0 || !track->array || track->space != array->space ||
             track->array->address != array->address)
             continue;
@@ -160,7 +161,7 @@ static void add_finding_cell(DataflowGraph *flow, const ReelPlace *place, CellLi
 
 static void assign_slots(DataflowGraph *flow) {
     CellList *touched = alloc_zeroed(flow->tracks.count + 1, sizeof *touched);
-    FlowNode *nodes = flow->nodes.items;
+    DataflowNode *nodes = flow->nodes.items;
     for (size_t i = 0; i < flow->nodes.count; i++)
         if (nodes[i].strip != REEL_NONE)
             *LIST_ADD(touched[nodes[i].track]) = nodes[i].cell;
@@ -181,14 +182,14 @@ static void assign_slots(DataflowGraph *flow) {
             place_node(flow, &nodes[i]);
 }
 
-static int rank(const FlowStrip *strip) {
+static int rank(const DataflowStrip *strip) {
     return strip->only_indexes ? 2 : !strip->is_input;
 }
 
 // By band. Within a band: inputs, then outputs, then index arrays, which keeps those clear of the
 // values' arrows. Strips of equal rank keep their order.
 static int compare_strips(const void *left, const void *right) {
-    const FlowStrip *a = left, *b = right;
+    const DataflowStrip *a = left, *b = right;
     if (a->band != b->band)
         return a->band < b->band ? -1 : 1;
     if (rank(a) != rank(b))
@@ -197,14 +198,14 @@ static int compare_strips(const void *left, const void *right) {
 }
 
 static void mark_indexes(DataflowGraph *flow) {
-    FlowStrip *strips = flow->strips.items;
-    const FlowNode *nodes = flow->nodes.items;
+    DataflowStrip *strips = flow->strips.items;
+    const DataflowNode *nodes = flow->nodes.items;
     bool *has_values = alloc_zeroed(flow->tracks.count + 1, sizeof *has_values);
     for (size_t i = 0; i < flow->strips.count; i++)
         has_values[strips[i].track] |= !strips[i].is_input;
     for (size_t i = 0; i < flow->edges.count; i++) {
-        const FlowEdge *edge = &flow->edges.items[i];
-        const FlowNode *from = &nodes[edge->from], *to = &nodes[edge->to];
+        const DataflowEdge *edge = &flow->edges.items[i];
+        const DataflowNode *from = &nodes[edge->from], *to = &nodes[edge->to];
         has_values[from->track] |= !edge->is_address;
         if (to->strip != REEL_NONE)
             strips[from->strip].only_indexes |= strips[from->strip].band == strips[to->strip].band;
@@ -220,7 +221,7 @@ static void sort_strips(DataflowGraph *flow) {
     for (uint32_t i = 0; i < count; i++)
         flow->strips.items[i].first_member = i;
     if (count > 0)
-        qsort(flow->strips.items, count, sizeof(FlowStrip), compare_strips);
+        qsort(flow->strips.items, count, sizeof(DataflowStrip), compare_strips);
     for (uint32_t i = 0; i < count; i++)
         moved_to[flow->strips.items[i].first_member] = i;
     for (size_t i = 0; i < flow->nodes.count; i++)
@@ -239,7 +240,7 @@ static uint32_t *group_nodes(const DataflowGraph *flow, bool by_slot, const uint
     for (int placing = 0; placing < 2; placing++) {
         for (uint32_t i = 0; i < count; i++) {
             uint32_t index = within ? within[i] : i;
-            const FlowNode *node = &flow->nodes.items[index];
+            const DataflowNode *node = &flow->nodes.items[index];
             uint32_t group = by_slot ? node->slot : node->strip;
             if (group != REEL_NONE && placing)
                 (*grouped)[starts[group + 1]++] = index;
@@ -252,8 +253,8 @@ static uint32_t *group_nodes(const DataflowGraph *flow, bool by_slot, const uint
     return starts;
 }
 
-static SlotWindow bounds_of(const DataflowGraph *flow, const FlowStrip *strip) {
-    const FlowTrack *track = &flow->tracks.items[strip->track];
+static SlotWindow bounds_of(const DataflowGraph *flow, const DataflowStrip *strip) {
+    const DataflowTrack *track = &flow->tracks.items[strip->track];
     uint32_t top = REEL_NONE, left = REEL_NONE, bottom = 0, right = 0;
     for (uint32_t i = 0; i < strip->member_count; i++) {
         uint32_t place = flow->nodes.items[flow->members[strip->first_member + i]].slot;
@@ -280,7 +281,7 @@ typedef struct {
     uint32_t changes; // from one half to the other
 } WindowHistory;
 
-static void note_window(WindowHistory *history, const FlowTrack *track, SlotWindow window) {
+static void note_window(WindowHistory *history, const DataflowTrack *track, SlotWindow window) {
     uint32_t half = (track->columns + 1) / 2;
     history->overlapped |=
         windows_meet(window, history->last) && memcmp(&window, &history->last, sizeof window) != 0;
@@ -292,7 +293,8 @@ static void note_window(WindowHistory *history, const FlowTrack *track, SlotWind
 
 // Chooses what a strip shows. A large global array that is processed in pieces is shown piece by
 // piece, a double buffer half by half, and anything else in whole rows.
-static SlotWindow widen(const WindowHistory *history, const FlowTrack *track, SlotWindow window) {
+static SlotWindow widen(const WindowHistory *history, const DataflowTrack *track,
+                        SlotWindow window) {
     uint32_t size = track->rows * track->columns, half = track->columns / 2;
     if (track->overrun)
         return (SlotWindow){0, 0, track->rows, track->columns};
@@ -307,12 +309,12 @@ static SlotWindow widen(const WindowHistory *history, const FlowTrack *track, Sl
 
 static void choose_windows(DataflowGraph *flow) {
     WindowHistory *histories = alloc_zeroed(flow->tracks.count + 1, sizeof *histories);
-    FlowStrip *strips = flow->strips.items, *end = strips + flow->strips.count;
-    for (FlowStrip *strip = strips; strip < end; strip++) {
+    DataflowStrip *strips = flow->strips.items, *end = strips + flow->strips.count;
+    for (DataflowStrip *strip = strips; strip < end; strip++) {
         strip->window = bounds_of(flow, strip);
         note_window(&histories[strip->track], &flow->tracks.items[strip->track], strip->window);
     }
-    for (FlowStrip *strip = strips; strip < end; strip++)
+    for (DataflowStrip *strip = strips; strip < end; strip++)
         strip->window =
             widen(&histories[strip->track], &flow->tracks.items[strip->track], strip->window);
     free(histories);

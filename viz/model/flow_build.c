@@ -17,11 +17,11 @@ enum {
 };
 static_assert(FLOW_PARTS <= UINT8_MAX && NODE_EDGES <= UINT16_MAX &&
                   LIMIT_BLOCK_THREADS <= UINT16_MAX,
-              "a FlowNode holds these in narrow fields");
+              "a DataflowNode holds these in narrow fields");
 
 typedef struct {
     DataflowGraph *flow;
-    FlowPart *part;
+    DataflowPart *part;
     const ReelBlock *block;
     uint32_t band, position;
     Map tracks;                 // see track_for
@@ -53,7 +53,7 @@ static uint32_t track_for(FlowBuilder *builder, const ReelEvent *event, uint64_t
     uint64_t identity = array ? array->address + 1 : space == SPACE_NONE ? event->site : 0;
     uint64_t *known = map_insert(&builder->tracks, hash_word(hash_word(owner, space), identity));
     if (!*known) {
-        *LIST_ADD(builder->flow->tracks) = (FlowTrack){
+        *LIST_ADD(builder->flow->tracks) = (DataflowTrack){
             .space = space,
             .array = array,
             .part = part_index(builder),
@@ -72,7 +72,7 @@ static uint32_t track_for(FlowBuilder *builder, const ReelEvent *event, uint64_t
 static void size_cells(FlowBuilder *builder, const ReelEvent *event) {
     EACH_LANE(lane, event->mask) {
         uint32_t index = track_for(builder, event, reel_lane(builder->block, event, lane)->address);
-        FlowTrack *track = &builder->flow->tracks.items[index];
+        DataflowTrack *track = &builder->flow->tracks.items[index];
         if (cell_size(event, track->array) < track->cell_bytes)
             track->cell_bytes = cell_size(event, track->array);
         if (event->value_kind == VALUE_FLOAT)
@@ -82,7 +82,8 @@ static void size_cells(FlowBuilder *builder, const ReelEvent *event) {
 
 // A small input array gets one strip, in the band that first reads it. A large one gets a strip in
 // each band that reads new cells.
-static uint32_t strip_for(FlowBuilder *builder, const FlowNode *node, uint32_t band, bool is_new) {
+static uint32_t strip_for(FlowBuilder *builder, const DataflowNode *node, uint32_t band,
+                          bool is_new) {
     const ReelArray *array = builder->array;
     bool found = node->kind == NODE_INPUT;
     bool once = found && is_new && array && array->size / array->element_size <= SMALL_TRACK;
@@ -91,14 +92,14 @@ static uint32_t strip_for(FlowBuilder *builder, const FlowNode *node, uint32_t b
         &builder->strips, hash_word(hash_word(node->track, when), found ? PASSES : node->pass));
     if (!*known) {
         *LIST_ADD(builder->flow->strips) =
-            (FlowStrip){.track = node->track, .band = band, .array = array, .is_input = found};
+            (DataflowStrip){.track = node->track, .band = band, .array = array, .is_input = found};
         *known = builder->flow->strips.count;
     }
     return (uint32_t)*known - 1;
 }
 
 // `is_new` says that its cell has had no node in this part.
-static uint32_t add_node(FlowBuilder *builder, FlowNode node, uint32_t band, bool is_new) {
+static uint32_t add_node(FlowBuilder *builder, DataflowNode node, uint32_t band, bool is_new) {
     DataflowGraph *flow = builder->flow;
     node.part = (uint8_t)part_index(builder);
     node.position = builder->position;
@@ -121,7 +122,7 @@ static void add_edge(FlowBuilder *builder, uint32_t from, bool is_address) {
     uint32_t to = (uint32_t)flow->nodes.count - 1;
     if (from >= to)
         return;
-    FlowNode source = flow->nodes.items[from], *target = &flow->nodes.items[to];
+    DataflowNode source = flow->nodes.items[from], *target = &flow->nodes.items[to];
     if (flow->tracks.items[source.track].space == SPACE_LOCAL) {
         for (uint32_t i = source.first_edge; i < source.first_edge + source.edge_count; i++)
             add_edge(builder, flow->edges.items[i].from,
@@ -133,7 +134,7 @@ static void add_edge(FlowBuilder *builder, uint32_t from, bool is_address) {
         target->more_origins = true;
         flow->edges_omitted |= flow->edges.count == FLOW_EDGES;
     } else {
-        *LIST_ADD(flow->edges) = (FlowEdge){from, to, is_address};
+        *LIST_ADD(flow->edges) = (DataflowEdge){from, to, is_address};
         builder->last_target.items[from] = (uint32_t)flow->edges.count;
         target->edge_count++;
     }
@@ -183,7 +184,7 @@ static void follow_origins(FlowBuilder *builder, const ReelEvent *event, uint32_
     }
 }
 
-static uint64_t *latest_node(FlowBuilder *builder, const FlowNode *node) {
+static uint64_t *latest_node(FlowBuilder *builder, const DataflowNode *node) {
     bool is_private = builder->flow->tracks.items[node->track].space == SPACE_LOCAL;
     uint64_t owner = (uint64_t)(is_private ? node->thread : 0) << 32 | node->track;
     return map_insert(&builder->latest, hash_word(hash_word(0, owner), (uint64_t)node->cell));
@@ -191,10 +192,10 @@ static uint64_t *latest_node(FlowBuilder *builder, const FlowNode *node) {
 
 // Returns the node that a read saw: the cell's latest, unless something unrecorded has changed it.
 // A value that an earlier part only read, or wrote more than one part ago, gets a new input node.
-static uint32_t read_cell(FlowBuilder *builder, FlowNode node) {
+static uint32_t read_cell(FlowBuilder *builder, DataflowNode node) {
     uint64_t *latest = latest_node(builder, &node);
     uint32_t before = (uint32_t)*latest - 1, part = part_index(builder);
-    FlowNode old = *latest ? builder->flow->nodes.items[before] : (FlowNode){0};
+    DataflowNode old = *latest ? builder->flow->nodes.items[before] : (DataflowNode){0};
     bool same = *latest && old.value == node.value;
     bool inherited = old.kind != NODE_INPUT || old.edge_count > 0;
     if (same && (old.part == part || (old.part + 1U == part && old.kind != NODE_INPUT)))
@@ -207,10 +208,10 @@ static uint32_t read_cell(FlowBuilder *builder, FlowNode node) {
     return (uint32_t)*latest - 1;
 }
 
-static uint32_t write_cell(FlowBuilder *builder, FlowNode node, NodeKind kind) {
+static uint32_t write_cell(FlowBuilder *builder, DataflowNode node, NodeKind kind) {
     const DataflowGraph *flow = builder->flow;
     uint64_t *latest = latest_node(builder, &node);
-    const FlowNode *old = *latest ? &flow->nodes.items[*latest - 1] : NULL;
+    const DataflowNode *old = *latest ? &flow->nodes.items[*latest - 1] : NULL;
     if (old && old->kind != NODE_INPUT && old->strip != REEL_NONE &&
         flow->strips.items[old->strip].band == builder->band)
         node.pass = (uint8_t)(old->pass + (kind == NODE_STORED && old->thread == node.thread &&
@@ -220,7 +221,7 @@ static uint32_t write_cell(FlowBuilder *builder, FlowNode node, NodeKind kind) {
     return (uint32_t)*latest - 1;
 }
 
-static void note_first_cell(FlowTrack *track, const FlowNode *node, Dim3 block) {
+static void note_first_cell(DataflowTrack *track, const DataflowNode *node, Dim3 block) {
     const uint32_t threads[] = {0, 1, block.x};
     for (size_t i = 0; i < COUNT_OF(threads); i++)
         if (node->thread == threads[i] && track->first_cells[i] == INT64_MIN)
@@ -229,7 +230,7 @@ static void note_first_cell(FlowTrack *track, const FlowNode *node, Dim3 block) 
 
 // A reel lacks the types of a struct's fields. Guess that a field is an integer if an integer
 // instruction moves it and its bits, read as a float, are subnormal or NaN.
-static void note_field(FlowTrack *track, const FlowNode *node, const ReelEvent *event) {
+static void note_field(DataflowTrack *track, const DataflowNode *node, const ReelEvent *event) {
     if (track->kind != VALUE_FLOAT || event->value_kind == VALUE_FLOAT || node->undefined)
         return;
     double number = fabs(value_number(node->value, track->cell_bytes, VALUE_FLOAT));
@@ -240,8 +241,8 @@ static void note_field(FlowTrack *track, const FlowNode *node, const ReelEvent *
 static void add_access(FlowBuilder *builder, const ReelEvent *event, uint32_t lane) {
     DataflowGraph *flow = builder->flow;
     const ReelLane *record = reel_lane(builder->block, event, lane);
-    FlowNode node = {.track = track_for(builder, event, record->address)};
-    FlowTrack *track = &flow->tracks.items[node.track];
+    DataflowNode node = {.track = track_for(builder, event, record->address)};
+    DataflowTrack *track = &flow->tracks.items[node.track];
     node.thread = (uint16_t)event_thread(event, lane);
     node.cell = floor_divide((int64_t)(record->address - track->origin), track->cell_bytes);
     node.undefined = record->undefined;
@@ -287,17 +288,17 @@ static uint32_t shuffle_input_band(const FlowBuilder *builder, const ReelEvent *
     return back <= builder->band - builder->part->first_band ? builder->band - back : builder->band;
 }
 
-static bool is_unchanged(const DataflowGraph *flow, const FlowNode *node) {
+static bool is_unchanged(const DataflowGraph *flow, const DataflowNode *node) {
     if (node->edge_count != 1)
         return false;
-    const FlowNode *source = &flow->nodes.items[flow->edges.items[node->first_edge].from];
+    const DataflowNode *source = &flow->nodes.items[flow->edges.items[node->first_edge].from];
     return source->kind == NODE_SHUFFLED && source->thread == node->thread &&
            source->value == node->value;
 }
 
 static void add_shuffle(FlowBuilder *builder, const ReelEvent *event) {
     DataflowGraph *flow = builder->flow;
-    FlowNode node = {.track = track_for(builder, event, 0), .kind = NODE_SHUFFLED};
+    DataflowNode node = {.track = track_for(builder, event, 0), .kind = NODE_SHUFFLED};
     uint32_t band = shuffle_input_band(builder, event);
     uint32_t inputs[WARP_SIZE];
     memset(inputs, 0xff, sizeof inputs);
@@ -348,7 +349,7 @@ static void mark_unused(DataflowGraph *flow) {
     for (uint32_t i = 0; i < flow->part_count; i++)
         whole &= flow->parts[i].recording->block.events_omitted == 0 &&
                  flow->parts[i].recording->launch->outcome == LAUNCH_COMPLETED;
-    FlowNode *nodes = flow->nodes.items;
+    DataflowNode *nodes = flow->nodes.items;
     for (size_t i = 0; i < flow->edges.count; i++)
         stores |= nodes[flow->edges.items[i].from].kind == NODE_SHUFFLED &&
                   nodes[flow->edges.items[i].to].kind != NODE_SHUFFLED;

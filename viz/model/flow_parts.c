@@ -92,8 +92,8 @@ void flow_find_parts(DataflowGraph *flow, const BlockRecording *recording) {
     flow->part_count = find_writers(recordings);
     for (uint32_t i = 0; i < flow->part_count; i++) {
         const BlockRecording *part = recordings[flow->part_count - 1 - i];
-        flow->parts[i] = (FlowPart){part, flow->band_count,
-                                    alloc_zeroed(part->block.lanes.count + 1, sizeof(uint32_t))};
+        flow->parts[i] = (DataflowPart){
+            part, flow->band_count, alloc_zeroed(part->block.lanes.count + 1, sizeof(uint32_t))};
         flow->band_count += (uint32_t)part->rounds.count;
     }
 }

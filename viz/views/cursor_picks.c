@@ -23,7 +23,7 @@ static void highlight(ViewCursor *cursor, uint32_t node, uint32_t strip) {
         cursor->highlighted[node] = strip + 1;
 }
 
-static void highlight_sources(ViewCursor *cursor, const FlowNode *node) {
+static void highlight_sources(ViewCursor *cursor, const DataflowNode *node) {
     for (uint32_t i = node->first_edge; i < node->first_edge + node->edge_count; i++) {
         uint32_t from = cursor->flow->edges.items[i].from;
         highlight(cursor, from, flow_source_strip(cursor->flow, from, node->strip));
@@ -57,7 +57,7 @@ void cursor_pick_thread(ViewCursor *cursor, uint32_t thread) {
         return;
     cursor->highlighted = alloc_zeroed(flow->nodes.count + 1, sizeof *cursor->highlighted);
     for (uint32_t i = 0; i < flow->nodes.count; i++) {
-        const FlowNode *node = &flow->nodes.items[i];
+        const DataflowNode *node = &flow->nodes.items[i];
         if (node->thread == thread && node->part + 1U == flow->part_count &&
             node->strip != REEL_NONE) {
             highlight(cursor, i, node->strip);

@@ -38,7 +38,7 @@ static void describe_omissions(Text *out, const ViewCursor *cursor) {
 static void focus_source(const ViewCursor *cursor, SourceFocus *focus) {
     uint32_t picked = cursor_picked_node(cursor);
     if (picked != REEL_NONE && !cursor->moved_since_pick) {
-        const FlowNode *node = &cursor->flow->nodes.items[picked];
+        const DataflowNode *node = &cursor->flow->nodes.items[picked];
         const ReelKernel *kernel = cursor->flow->parts[node->part].recording->kernel;
         *focus =
             (SourceFocus){kernel->sites.items[node->site].location, REEL_NONE, .tone = TONE_PICKED};
@@ -73,9 +73,9 @@ static void click(ViewCursor *cursor, const Controls *controls, HitTarget target
         cursor_pick_cell(cursor, target.index, target.within);
 }
 
-static uint32_t find_named_slot(const DataflowGraph *flow, const FlowStrip *strip,
+static uint32_t find_named_slot(const DataflowGraph *flow, const DataflowStrip *strip,
                                 const char *name) {
-    const FlowTrack *track = &flow->tracks.items[strip->track];
+    const DataflowTrack *track = &flow->tracks.items[strip->track];
     Phrase wanted = !isdigit((unsigned char)*name) ? phrase("%s", name)
                     : track->space == SPACE_NONE
                         ? phrase("a register of thread %s", name)
@@ -96,7 +96,7 @@ static uint32_t find_named_slot(const DataflowGraph *flow, const FlowStrip *stri
 }
 
 static bool pick_in_strip(ViewCursor *cursor, uint32_t index, const char *name) {
-    const FlowStrip *strip = &cursor->flow->strips.items[index];
+    const DataflowStrip *strip = &cursor->flow->strips.items[index];
     uint32_t first_band = flow_last_part(cursor->flow)->first_band;
     uint32_t slot =
         strip->band < first_band ? REEL_NONE : find_named_slot(cursor->flow, strip, name);

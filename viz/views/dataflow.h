@@ -47,7 +47,7 @@ void dataflow_lay_out(DataflowLayout *layout, Box box);
 // A cell's box, without the gap around it.
 Box dataflow_cell(const DataflowLayout *layout, uint32_t strip, uint32_t slot);
 // The name shown to the left of a 1D strip, or above a 2D one.
-Phrase dataflow_strip_name(const DataflowGraph *flow, const FlowStrip *strip);
+Phrase dataflow_strip_name(const DataflowGraph *flow, const DataflowStrip *strip);
 // The slot of one place of the current finding, or REEL_NONE.
 uint32_t dataflow_finding_slot(const DataflowLayout *layout, size_t place);
 
@@ -59,10 +59,10 @@ void dataflow_outline_reads(DataflowLayout *layout);
 
 // dataflow_draw.c
 void draw_dataflow(const DrawContext *context, Box box);
-NodeTime dataflow_time(const DataflowLayout *layout, const FlowNode *node);
+NodeTime dataflow_time(const DataflowLayout *layout, const DataflowNode *node);
 Color dataflow_band_color(const DataflowLayout *layout, uint32_t band);
 
-static inline bool strip_is_grid(const FlowStrip *strip) {
+static inline bool strip_is_grid(const DataflowStrip *strip) {
     return strip->window.rows > 1;
 }
 

@@ -15,9 +15,10 @@ static bool is_highlighted(const DataflowLayout *layout, uint32_t node) {
 }
 
 // Returns how many strips the arrow goes down, which is negative if it goes up.
-static int route(const DataflowLayout *layout, const FlowEdge *edge, Point points[4]) {
+static int route(const DataflowLayout *layout, const DataflowEdge *edge, Point points[4]) {
     const DataflowGraph *flow = layout->flow;
-    const FlowNode *source = &flow->nodes.items[edge->from], *target = &flow->nodes.items[edge->to];
+    const DataflowNode *source = &flow->nodes.items[edge->from],
+                       *target = &flow->nodes.items[edge->to];
     uint32_t strip = source->strip == target->strip
                          ? source->strip
                          : flow_source_strip(flow, edge->from, target->strip);
@@ -47,8 +48,8 @@ static int route(const DataflowLayout *layout, const FlowEdge *edge, Point point
     return strips_down;
 }
 
-static void draw_head(const DataflowLayout *layout, const FlowNode *target, Point tip, double size,
-                      Color color) {
+static void draw_head(const DataflowLayout *layout, const DataflowNode *target, Point tip,
+                      double size, Color color) {
     Scene *scene = layout->context->scene;
     double half = fabs(size);
     if (strip_is_grid(&layout->flow->strips.items[target->strip]))
@@ -59,7 +60,8 @@ static void draw_head(const DataflowLayout *layout, const FlowNode *target, Poin
                        color);
 }
 
-static void draw_token(const DataflowLayout *layout, const FlowEdge *edge, Point at, Color color) {
+static void draw_token(const DataflowLayout *layout, const DataflowEdge *edge, Point at,
+                       Color color) {
     const DrawContext *context = layout->context;
     const StripPlacement *target = &layout->placements[layout->flow->nodes.items[edge->to].strip];
     if (target->cell_width < 14 || context->controls->hidden) {
@@ -76,8 +78,8 @@ static void draw_token(const DataflowLayout *layout, const FlowEdge *edge, Point
     scene_text(context->scene, at, style, "%s", value.text);
 }
 
-static void animate_token(const DataflowLayout *layout, const FlowEdge *edge, const Point path[4],
-                          Color color) {
+static void animate_token(const DataflowLayout *layout, const DataflowEdge *edge,
+                          const Point path[4], Color color) {
     Scene *scene = layout->context->scene;
     size_t first = scene->shapes.count;
     Point at = curve_point(path, layout->context->progress);
@@ -87,9 +89,9 @@ static void animate_token(const DataflowLayout *layout, const FlowEdge *edge, co
 
 static void draw_edge(const DataflowLayout *layout, uint32_t index, bool crowded, bool tokens) {
     const DrawContext *context = layout->context;
-    const FlowEdge *edge = &layout->flow->edges.items[index];
-    const FlowNode *target = &layout->flow->nodes.items[edge->to];
-    const FlowStrip *strip = &layout->flow->strips.items[target->strip];
+    const DataflowEdge *edge = &layout->flow->edges.items[index];
+    const DataflowNode *target = &layout->flow->nodes.items[edge->to];
+    const DataflowStrip *strip = &layout->flow->strips.items[target->strip];
     NodeTime time = dataflow_time(layout, target);
     bool now = time == TIME_NOW || time == TIME_ARRIVING,
          highlighted = is_highlighted(layout, edge->to);
@@ -97,7 +99,7 @@ static void draw_edge(const DataflowLayout *layout, uint32_t index, bool crowded
     Color color = edge->is_address || strip->is_input ? context->theme->muted
                   : strip_is_grid(strip)              ? context->theme->ink
                                                       : dataflow_band_color(layout, strip->band);
-    const FlowNode *source = &layout->flow->nodes.items[edge->from];
+    const DataflowNode *source = &layout->flow->nodes.items[edge->from];
     if (source->strip == target->strip && source->slot == target->slot)
         return;
     Point points[4];
@@ -126,7 +128,7 @@ static void draw_edge(const DataflowLayout *layout, uint32_t index, bool crowded
 // Whether this pass may draw a node's arrows. One pass draws highlighted nodes, and the other the
 // rest that are visible.
 static bool is_candidate(const DataflowLayout *layout, uint32_t index, bool highlighted) {
-    const FlowNode *node = &layout->flow->nodes.items[index];
+    const DataflowNode *node = &layout->flow->nodes.items[index];
     if (node->edge_count == 0 || (node->unchanged && !highlighted) ||
         is_highlighted(layout, index) != highlighted ||
         (layout->context->controls->quiz && dataflow_time(layout, node) == TIME_FUTURE))
@@ -137,12 +139,12 @@ static bool is_candidate(const DataflowLayout *layout, uint32_t index, bool high
 }
 
 // The total horizontal extent of a node's arrows, in viewport widths, estimated from two of them.
-static double sweep_of(const DataflowLayout *layout, const FlowNode *node) {
+static double sweep_of(const DataflowLayout *layout, const DataflowNode *node) {
     double x = dataflow_cell(layout, node->strip, node->slot).x, sweep = 0;
     for (uint32_t end = 0; end < 2; end++) {
-        const FlowEdge *edge =
+        const DataflowEdge *edge =
             &layout->flow->edges.items[node->first_edge + end * (node->edge_count - 1U)];
-        const FlowNode *source = &layout->flow->nodes.items[edge->from];
+        const DataflowNode *source = &layout->flow->nodes.items[edge->from];
         sweep += fmin(1, fabs(dataflow_cell(layout, source->strip, source->slot).x - x) /
                              layout->viewport.width);
     }
@@ -151,7 +153,7 @@ static double sweep_of(const DataflowLayout *layout, const FlowNode *node) {
 
 static void draw_strip(DataflowLayout *layout, uint32_t index, bool highlighted, bool tokens) {
     const DataflowGraph *flow = layout->flow;
-    const FlowStrip *strip = &flow->strips.items[index];
+    const DataflowStrip *strip = &flow->strips.items[index];
     const uint32_t *members = flow->members + strip->first_member;
     uint32_t skip = highlighted ? 1 : (strip->member_count / NODES_COUNTED) | 1;
     double nodes = 0, edges = 0, sweep = 0;
@@ -179,7 +181,7 @@ static void draw_strip(DataflowLayout *layout, uint32_t index, bool highlighted,
     for (uint32_t i = 0, seen = 0; i < strip->member_count; i += skip) {
         if (!is_candidate(layout, members[i], highlighted) || seen++ % stride != (stride - 1) / 2)
             continue;
-        const FlowNode *node = &flow->nodes.items[members[i]];
+        const DataflowNode *node = &flow->nodes.items[members[i]];
         for (uint32_t edge = node->first_edge; edge < node->first_edge + node->edge_count; edge++)
             draw_edge(layout, edge, crowded, tokens);
     }

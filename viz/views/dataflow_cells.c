@@ -10,8 +10,8 @@
 
 typedef struct {
     const DataflowLayout *layout;
-    const FlowStrip *strip;
-    const FlowTrack *track;
+    const DataflowStrip *strip;
+    const DataflowTrack *track;
     uint32_t index;
     uint32_t first_row, end_row, first_column, end_column; // visible, counted within the track
     uint32_t row_stride, column_stride;
@@ -32,14 +32,14 @@ static uint32_t slot_at(const StripCells *cells, uint32_t row, uint32_t column) 
     return cells->track->first_slot + row * cells->track->columns + column;
 }
 
-static bool is_new_value(const StripCells *cells, const FlowNode *node) {
+static bool is_new_value(const StripCells *cells, const DataflowNode *node) {
     return node->strip == cells->index && !node->unchanged && !node->unused;
 }
 
 static CellState cell_state(const StripCells *cells, uint32_t slot) {
     const DataflowLayout *layout = cells->layout;
     const ViewCursor *cursor = layout->context->cursor;
-    const FlowNode *nodes = layout->flow->nodes.items;
+    const DataflowNode *nodes = layout->flow->nodes.items;
     CellState state = {.node = flow_version(layout->flow, slot, cells->index, REEL_NONE)};
     state.dimmed = cursor->highlighted &&
                    (state.node == REEL_NONE || cursor->highlighted[state.node] <= cells->index);
@@ -66,7 +66,7 @@ static CellState cell_state(const StripCells *cells, uint32_t slot) {
 }
 
 static StripCells find_cells(const DataflowLayout *layout, uint32_t index) {
-    const FlowStrip *strip = &layout->flow->strips.items[index];
+    const DataflowStrip *strip = &layout->flow->strips.items[index];
     const StripPlacement *placement = &layout->placements[index];
     SlotWindow window = strip->window;
     Box box = placement->box, viewport = layout->viewport;
@@ -230,7 +230,7 @@ static void draw_breaks(const StripCells *cells) {
 // A row of a declared 2D array is labelled with its number, and a flat array's with its first
 // index.
 static Phrase index_label(const StripCells *cells, uint32_t row, uint32_t column, bool of_row) {
-    const FlowTrack *track = cells->track;
+    const DataflowTrack *track = cells->track;
     const ReelArray *array = cells->strip->array;
     int64_t cell = cells->layout->flow->cells.items[slot_at(cells, row, column)];
     int64_t first =

@@ -7,7 +7,7 @@
 
 enum { EDGES_EXPLAINED = 4096 };
 
-NodeTime dataflow_time(const DataflowLayout *layout, const FlowNode *node) {
+NodeTime dataflow_time(const DataflowLayout *layout, const DataflowNode *node) {
     const ViewCursor *cursor = layout->context->cursor;
     uint32_t band = layout->flow->strips.items[node->strip].band;
     if (band != layout->band)
@@ -29,7 +29,7 @@ static Box whole_box(const DataflowLayout *layout) {
 
 static void draw_busy(const DataflowLayout *layout, uint32_t band) {
     const DrawContext *context = layout->context;
-    const FlowPart *part = flow_band_part(layout->flow, band);
+    const DataflowPart *part = flow_band_part(layout->flow, band);
     const BlockRound *round = flow_band_round(layout->flow, band);
     BandExtent extent = layout->extents[band];
     if (context->controls->quiz && band + context->controls->hidden > layout->band)
@@ -50,7 +50,7 @@ static void draw_busy(const DataflowLayout *layout, uint32_t band) {
              future ? color_mix(context->theme->paper, color, 0.4) : color);
 }
 
-static void draw_part_heading(const DataflowLayout *layout, const FlowPart *part) {
+static void draw_part_heading(const DataflowLayout *layout, const DataflowPart *part) {
     const DrawContext *context = layout->context;
     double y = layout->extents[part->first_band].top - 8;
     TextStyle style = {FONT_BOLD, FONT_SIZE_SMALL, context->theme->ink, ALIGN_LEFT,
@@ -68,7 +68,7 @@ static void draw_part_heading(const DataflowLayout *layout, const FlowPart *part
 // A name is repeated only where it changes.
 static void draw_name(const DataflowLayout *layout, uint32_t index) {
     const DrawContext *context = layout->context;
-    const FlowStrip *strip = &layout->flow->strips.items[index];
+    const DataflowStrip *strip = &layout->flow->strips.items[index];
     Box box = layout->placements[index].box;
     Phrase name = dataflow_strip_name(layout->flow, strip);
     TextStyle style = {FONT_CODE_BOLD, FONT_SIZE_SMALL, context->theme->ink, ALIGN_LEFT, 0};
@@ -190,9 +190,10 @@ static void draw_notes(const DataflowLayout *layout, Box box) {
     const DataflowGraph *flow = layout->flow;
     bool dashed = false, arched = false, unused = false;
     for (size_t i = 0; i < flow->edges.count && i < EDGES_EXPLAINED; i++) {
-        const FlowEdge *edge = &flow->edges.items[i];
+        const DataflowEdge *edge = &flow->edges.items[i];
         dashed |= edge->is_address;
-        const FlowNode *from = &flow->nodes.items[edge->from], *to = &flow->nodes.items[edge->to];
+        const DataflowNode *from = &flow->nodes.items[edge->from],
+                           *to = &flow->nodes.items[edge->to];
         arched |= from->strip == to->strip && from->slot != to->slot;
         unused |= to->unused;
     }

@@ -15,8 +15,8 @@
 #define LEAST_NAMES 40.0
 enum { GRIDS_PER_ROW = 3 };
 
-Phrase dataflow_strip_name(const DataflowGraph *flow, const FlowStrip *strip) {
-    const FlowTrack *track = &flow->tracks.items[strip->track];
+Phrase dataflow_strip_name(const DataflowGraph *flow, const DataflowStrip *strip) {
+    const DataflowTrack *track = &flow->tracks.items[strip->track];
     if (track->space == SPACE_NONE)
         return phrase("lanes");
     if (strip_is_grid(strip) || track->pitch == 0 || !strip->array->columns)
@@ -26,8 +26,8 @@ Phrase dataflow_strip_name(const DataflowGraph *flow, const FlowStrip *strip) {
 }
 
 Box dataflow_cell(const DataflowLayout *layout, uint32_t strip, uint32_t slot) {
-    const FlowStrip *shown = &layout->flow->strips.items[strip];
-    const FlowTrack *track = &layout->flow->tracks.items[shown->track];
+    const DataflowStrip *shown = &layout->flow->strips.items[strip];
+    const DataflowTrack *track = &layout->flow->tracks.items[shown->track];
     const StripPlacement *placement = &layout->placements[strip];
     uint32_t row = (slot - track->first_slot) / track->columns - shown->window.row;
     uint32_t column = (slot - track->first_slot) % track->columns - shown->window.column;
@@ -49,16 +49,17 @@ uint32_t dataflow_finding_slot(const DataflowLayout *layout, size_t place) {
                         finding->places.items[place].address);
 }
 
-static int64_t column_number(const DataflowGraph *flow, const FlowStrip *strip, uint32_t column) {
-    const FlowTrack *track = &flow->tracks.items[strip->track];
+static int64_t column_number(const DataflowGraph *flow, const DataflowStrip *strip,
+                             uint32_t column) {
+    const DataflowTrack *track = &flow->tracks.items[strip->track];
     int64_t cell = flow->cells.items[track->first_slot + strip->window.row * track->columns +
                                      strip->window.column + column];
     return track->pitch && strip->array->columns ? cell % track->pitch : cell;
 }
 
 // Whether the indexes above one strip are also right for another.
-static bool shares_ruler(const DataflowGraph *flow, const FlowStrip *above,
-                         const FlowStrip *strip) {
+static bool shares_ruler(const DataflowGraph *flow, const DataflowStrip *above,
+                         const DataflowStrip *strip) {
     uint32_t last = strip->window.columns - 1;
     return !strip_is_grid(above) && above->window.columns == strip->window.columns &&
            column_number(flow, above, 0) == column_number(flow, strip, 0) &&
@@ -67,7 +68,7 @@ static bool shares_ruler(const DataflowGraph *flow, const FlowStrip *above,
 }
 
 static double place_row(DataflowLayout *layout, uint32_t index, double y, double pitch) {
-    const FlowStrip *strip = &layout->flow->strips.items[index];
+    const DataflowStrip *strip = &layout->flow->strips.items[index];
     const Camera *camera = &layout->context->cursor->camera;
     StripPlacement *placement = &layout->placements[index];
     double width = fmin(strip->window.columns * WIDEST_CELL, layout->viewport.width * camera->zoom);
@@ -83,7 +84,7 @@ static double place_row(DataflowLayout *layout, uint32_t index, double y, double
 
 // A band's inputs and outputs share a line only if they are one tile each.
 static uint32_t count_side_by_side(const DataflowGraph *flow, uint32_t first) {
-    const FlowStrip *strips = flow->strips.items + first;
+    const DataflowStrip *strips = flow->strips.items + first;
     uint32_t count = 1, alike = 1;
     for (; count < GRIDS_PER_ROW && first + count < flow->strips.count &&
            strip_is_grid(&strips[count]) && strips[count].band == strips->band;
@@ -122,7 +123,7 @@ static double place_bands(DataflowLayout *layout, double pitch) {
     double y = 0;
     uint32_t strip = 0;
     for (uint32_t band = 0; band < flow->band_count; band++) {
-        const FlowPart *part = flow_band_part(flow, band);
+        const DataflowPart *part = flow_band_part(flow, band);
         y += flow->part_count > 1 && band == part->first_band ? PART_HEADING : 0;
         BandExtent *extent = &layout->extents[band];
         extent->top = y;
@@ -163,7 +164,7 @@ static void divide_box(DataflowLayout *layout, Box box) {
     double names = 0;
     context->cursor->camera.zooms_vertically = false;
     for (size_t i = 0; i < flow->strips.count && i < 64; i++) {
-        const FlowStrip *strip = &flow->strips.items[i];
+        const DataflowStrip *strip = &flow->strips.items[i];
         context->cursor->camera.zooms_vertically |= strip_is_grid(strip);
         if (!strip_is_grid(strip))
             names =

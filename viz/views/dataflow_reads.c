@@ -36,7 +36,8 @@ static bool is_run(const uint32_t *shown, uint32_t first, uint32_t count, uint32
 // Outlines the largest rectangle of read cells that starts at a slot, and clears them in `shown`.
 static void outline_from(const DataflowLayout *layout, uint32_t *shown, uint32_t slot) {
     uint32_t mark = shown[slot], strip = mark - 1, columns = 1, rows = 0;
-    const FlowTrack *track = &layout->flow->tracks.items[layout->flow->strips.items[strip].track];
+    const DataflowTrack *track =
+        &layout->flow->tracks.items[layout->flow->strips.items[strip].track];
     uint32_t offset = slot - track->first_slot;
     while (offset % track->columns + columns < track->columns && shown[slot + columns] == mark)
         columns++;
