@@ -47,9 +47,9 @@ void player_click_view(Player *player, HitTarget target) {
     assert(target.side < player->cursor_count && target.kind >= TARGET_FIRST_OWN);
     ViewCursor *cursor = &player->cursors[target.side];
     const View *view = cursor->view;
-    ClickResult result = {0};
+    ViewClick result = {.target = target, .controls = &player->controls};
     if (view->click && cursor_has_content(cursor))
-        view->click(cursor, &player->controls, target, &result);
+        view->click(cursor, &result);
     if (*result.notice.message)
         player_show_error(player, &result.notice);
     if (result.wants_block)

@@ -61,16 +61,13 @@ static void tooltip(Text *out, const ViewCursor *cursor, HitTarget target) {
         caption(out, cursor, target.index);
 }
 
-static void click(ViewCursor *cursor, const Controls *controls, HitTarget target,
-                  ClickResult *result) {
-    (void)controls;
-    (void)result;
-    if (target.kind == TARGET_ROUND)
-        cursor_set_stop(cursor, target.index);
-    else if (cursor->slot == target.index && cursor->strip == target.within)
+static void handle_click(ViewCursor *cursor, ViewClick *click) {
+    if (click->target.kind == TARGET_ROUND)
+        cursor_set_stop(cursor, click->target.index);
+    else if (cursor->slot == click->target.index && cursor->strip == click->target.within)
         cursor_pick_nothing(cursor);
     else
-        cursor_pick_cell(cursor, target.index, target.within);
+        cursor_pick_cell(cursor, click->target.index, click->target.within);
 }
 
 static uint32_t find_named_slot(const DataflowGraph *flow, const DataflowStrip *strip,
@@ -149,7 +146,7 @@ const View DATAFLOW_VIEW = {
     .describe_omissions = describe_omissions,
     .focus_source = focus_source,
     .tooltip = tooltip,
-    .click = click,
+    .click = handle_click,
     .pick_cell = pick_cell,
     .picked_cell_name = picked_cell_name,
     .describe_picked_cell = describe_picked_cell,

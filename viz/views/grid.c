@@ -109,21 +109,20 @@ static void tooltip(Text *out, const ViewCursor *cursor, HitTarget target) {
 }
 
 // Opens the tile's first recorded block, or else asks for its first block to be recorded.
-static void click(ViewCursor *cursor, const Controls *controls, HitTarget target,
-                  ClickResult *result) {
+static void handle_click(ViewCursor *cursor, ViewClick *click) {
     const ReelLaunch *launch = recorded_launch(cursor->reel, cursor->launch);
     // The click is repeated once the block is recorded, and the new reel may have fewer tiles.
-    if (target.index >= launch->tiles.count)
+    if (click->target.index >= launch->tiles.count)
         return;
-    const ReelTile *tile = &launch->tiles.items[target.index];
-    result->block = tile->first_block;
+    const ReelTile *tile = &launch->tiles.items[click->target.index];
+    click->block = tile->first_block;
     for (size_t i = launch->blocks.count; i-- > 0;)
         if (launch->blocks.items[i].index - tile->first_block < tile->block_count)
-            result->block = launch->blocks.items[i].index;
-    result->wants_block = !cursor_set_block(cursor, cursor->launch, result->block, &result->notice);
-    if (result->wants_block)
+            click->block = launch->blocks.items[i].index;
+    click->wants_block = !cursor_set_block(cursor, cursor->launch, click->block, &click->notice);
+    if (click->wants_block)
         return;
-    cursor_set_view(cursor, METRICS[controls->metric].detail_view);
+    cursor_set_view(cursor, METRICS[click->controls->metric].detail_view);
     cursor_set_warp(cursor, tile->warp);
 }
 
@@ -278,7 +277,7 @@ const View GRID_VIEW = {
     .seek = cursor_select_launch,
     .caption = caption,
     .tooltip = tooltip,
-    .click = click,
+    .click = handle_click,
     .draw = draw_grid,
     .uses_metric = true,
 };

@@ -111,11 +111,8 @@ static void tooltip(Text *out, const ViewCursor *cursor, HitTarget target) {
     caption(out, cursor, target.index);
 }
 
-static void click(ViewCursor *cursor, const Controls *controls, HitTarget target,
-                  ClickResult *result) {
-    (void)controls;
-    (void)result;
-    cursor_set_stop(cursor, target.index);
+static void handle_click(ViewCursor *cursor, ViewClick *click) {
+    cursor_set_stop(cursor, click->target.index);
 }
 
 static Box lane_box(const LaneChart *chart, uint32_t lane, double y) {
@@ -337,6 +334,6 @@ const View LANES_VIEW = {
     .go_to_highlight = go_to_highlight,
     .caption = caption,
     .tooltip = tooltip,
-    .click = click,
+    .click = handle_click,
     .draw = draw_lanes,
 };

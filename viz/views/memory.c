@@ -103,14 +103,11 @@ static void tooltip(Text *out, const ViewCursor *cursor, HitTarget target) {
         describe_sharers(out, cursor->recording, target);
 }
 
-static void click(ViewCursor *cursor, const Controls *controls, HitTarget target,
-                  ClickResult *result) {
-    (void)controls;
-    (void)result;
-    if (target.kind == TARGET_REQUEST)
-        cursor_set_position(cursor, target.index);
+static void handle_click(ViewCursor *cursor, ViewClick *click) {
+    if (click->target.kind == TARGET_REQUEST)
+        cursor_set_position(cursor, click->target.index);
     else
-        cursor_pick_thread(cursor, cursor->warp * WARP_SIZE + target.index);
+        cursor_pick_thread(cursor, cursor->warp * WARP_SIZE + click->target.index);
 }
 
 const View MEMORY_VIEW = {
@@ -128,7 +125,7 @@ const View MEMORY_VIEW = {
     .stop_waste = stop_waste,
     .caption = caption,
     .tooltip = tooltip,
-    .click = click,
+    .click = handle_click,
     .draw = draw_memory,
     .draw_panel = draw_request_bars,
     .panel_height = 110,

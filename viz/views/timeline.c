@@ -97,15 +97,12 @@ static void tooltip(Text *out, const ViewCursor *cursor, HitTarget target) {
 }
 
 // A second click on a launch opens it.
-static void click(ViewCursor *cursor, const Controls *controls, HitTarget target,
-                  ClickResult *result) {
-    (void)controls;
-    (void)result;
-    if (target.index == cursor->operation &&
-        cursor->reel->operations.items[target.index].launch != REEL_NONE)
+static void handle_click(ViewCursor *cursor, ViewClick *click) {
+    if (click->target.index == cursor->operation &&
+        cursor->reel->operations.items[click->target.index].launch != REEL_NONE)
         cursor_set_view(cursor, &GRID_VIEW);
     else
-        cursor_set_stop(cursor, target.index);
+        cursor_set_stop(cursor, click->target.index);
 }
 
 static uint64_t stream_key(const ReelOperation *operation) {
@@ -277,6 +274,6 @@ const View TIMELINE_VIEW = {
     .describe_omissions = describe_omissions,
     .focus_source = focus_source,
     .tooltip = tooltip,
-    .click = click,
+    .click = handle_click,
     .draw = draw_timeline,
 };

@@ -19,12 +19,15 @@ typedef struct {
     uint32_t marked_count;
 } SourceFocus;
 
-// What a click in a view asks of the player.
+// A click on one of a view's own targets.
 typedef struct {
+    HitTarget target;
+    const Controls *controls;
+    // The view may set these, for the player to act on.
     Error notice;     // to show, unless it is empty
     bool wants_block; // the user chose `block` of the cursor's launch, which was not recorded
     uint64_t block;
-} ClickResult;
+} ViewClick;
 
 struct View {
     const char *title; // on its tab
@@ -67,8 +70,7 @@ struct View {
 
     // Picks, all optional. The first two get the targets from TARGET_FIRST_OWN on that `draw` made.
     void (*tooltip)(Text *out, const ViewCursor *cursor, HitTarget target);
-    void (*click)(ViewCursor *cursor, const Controls *controls, HitTarget target,
-                  ClickResult *result);
+    void (*click)(ViewCursor *cursor, ViewClick *click);
     // A view of array cells has all three of these. A name is like "out[33]", "tile[2][5]" or "33".
     // With no cell picked, the last two produce empty text.
     bool (*pick_cell)(ViewCursor *cursor, const char *name, Error *error);
