@@ -15,7 +15,7 @@ static const char HELP[] =
     "  warpreel diff cpu.reel gpu.reel\n";
 
 int command_diff(int argc, char **argv) {
-    Comparison comparison = {0};
+    ReelComparison comparison = {0};
     Options options = options_begin(argc, argv, HELP);
     while (options_more(&options)) {
         if (options_flag(&options, "--memory"))

@@ -22,11 +22,11 @@ static const char HELP[] =
 
 static void print_notes(const KitNotes *notes) {
     Printer printer = printer_begin(stdout, NULL);
-    print(&printer, INK_BOLD, "Withheld:\n");
+    print(&printer, STYLE_BOLD, "Withheld:\n");
     for (size_t i = 0; i < notes->withheld.count; i++)
         print_paragraph(&printer, 2, "%s", notes->withheld.items[i]);
     for (size_t i = 0; i < notes->warnings.count; i++) {
-        print(&printer, INK_YELLOW, "Warning:\n");
+        print(&printer, STYLE_YELLOW, "Warning:\n");
         print_paragraph(&printer, 2, "%s", notes->warnings.items[i]);
     }
 }

@@ -32,7 +32,8 @@ static void print_errors(const Reel *reel, size_t index, Feedback *feedback) {
         feedback_set_view(feedback, index, " --finding %zu", i);
     }
     if (shown > MAX_FINDINGS_SHOWN)
-        print(&printer, INK_PLAIN, "\n  There are %zu more errors, which these may have caused.\n",
+        print(&printer, STYLE_PLAIN,
+              "\n  There are %zu more errors, which these may have caused.\n",
               shown - MAX_FINDINGS_SHOWN);
 }
 
@@ -55,7 +56,7 @@ static void print_output(const GradingRun *grading, size_t index, Feedback *feed
         print_sentences(feedback, rest > output ? "The last lines that the program printed:"
                                                 : "The program printed:");
     for (char *line; length > 0 && (line = strsep(&rest, "\n"));)
-        print(&feedback->printer, INK_PLAIN, "    %.*s\n",
+        print(&feedback->printer, STYLE_PLAIN, "    %.*s\n",
               (int)utf8_prefix_length(line, strlen(line), MAX_OUTPUT_LINE_BYTES), line);
     free(output);
 }

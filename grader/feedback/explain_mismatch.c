@@ -25,7 +25,7 @@ static void print_table(const CaseData *data, const Mismatch *mismatch, const Pr
     const LabRecord *record = &array->record;
     int width =
         (int)strlen(format_element_name(record, mismatch->first_row + mismatch->row_count).text);
-    print(printer, INK_PLAIN, "\n    %*s %*s %*s %*s\n", width, "", input ? COLUMN : 0,
+    print(printer, STYLE_PLAIN, "\n    %*s %*s %*s %*s\n", width, "", input ? COLUMN : 0,
           input ? input->record.name : "", COLUMN, array->output ? "expected" : "before", COLUMN,
           array->output ? "yours" : "after");
     for (uint64_t row = 0; row < mismatch->row_count; row++) {
@@ -34,7 +34,7 @@ static void print_table(const CaseData *data, const Mismatch *mismatch, const Pr
         Phrase given = input ? format_element_value(&input->record,
                                                     value_at(&input->record, input->input, index))
                              : phrase("%s", "");
-        print(printer, INK_PLAIN, "    %-*s %*s %*s %*s%s\n", width,
+        print(printer, STYLE_PLAIN, "    %-*s %*s %*s %*s%s\n", width,
               format_element_name(record, index).text, input ? COLUMN : 0, given.text, COLUMN,
               format_element_value(record, mismatch->expected[row]).text, COLUMN,
               !is_right && value_is_unwritten(record, actual)
@@ -44,7 +44,7 @@ static void print_table(const CaseData *data, const Mismatch *mismatch, const Pr
               : is_right               ? ""
                                        : "  <-");
     }
-    print(printer, INK_PLAIN, "\n");
+    print(printer, STYLE_PLAIN, "\n");
 }
 
 // The thread's last write to the watched address, or NULL if the recording ends before it.

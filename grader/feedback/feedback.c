@@ -20,7 +20,7 @@ void feedback_print_blame(Feedback *feedback, const Reel *reel, ReelLocation loc
     if (!has_source_line(reel, location))
         return;
     Printer printer = {feedback->printer.out, reel, false};
-    print(&printer, INK_PLAIN, "  %5" PRIu32 " | ", location.line);
+    print(&printer, STYLE_PLAIN, "  %5" PRIu32 " | ", location.line);
     print_source_line(&printer, location);
     feedback_set_blame(feedback, reel, location);
 }

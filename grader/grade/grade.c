@@ -44,7 +44,7 @@ static void explain_rejection(FeedbackWriter *writer) {
     const GradingRun *grading = writer->grading;
     begin_feedback(writer);
     if (grading->rejection_case == NO_CASE)
-        print(&writer->feedback.printer, INK_PLAIN, "%s", text_string(&grading->submission.why));
+        print(&writer->feedback.printer, STYLE_PLAIN, "%s", text_string(&grading->submission.why));
     else
         feedback_explain_failure(grading, grading->rejection_case, &writer->feedback);
     writer->grade->marks[0].blamed = writer->feedback.blamed;

@@ -8,7 +8,7 @@
 static void print_run(const GradingRun *grading, size_t index, const Printer *printer) {
     char *output = case_run_output(&grading->fixture, &grading->case_data[index]);
     bool lacks_newline = *output && !text_ends_with(output, "\n");
-    print(printer, INK_PLAIN, "%s%s", output, lacks_newline ? "\n" : "");
+    print(printer, STYLE_PLAIN, "%s%s", output, lacks_newline ? "\n" : "");
     free(output);
     const CaseResult *result = &grading->results[index];
     Reel *reel = case_run_reel(&grading->fixture, &grading->case_data[index]);
@@ -26,13 +26,13 @@ static bool print_case_result(const GradingRun *grading, size_t index, FILE *out
     else if (result->errors)
         feedback_explain_errors(grading, index, &feedback);
     else
-        print(&feedback.printer, INK_GREEN, "The case %s is right.\n",
+        print(&feedback.printer, STYLE_GREEN, "The case %s is right.\n",
               grading_describe_case(grading, index).text);
     feedback_set_view(&feedback, index, "%s", "");
     char *view = feedback_save_reel(grading, &feedback.view, error);
     bool is_kept = view != NULL;
     if (view)
-        print(&feedback.printer, INK_PLAIN, "\nSee it: %s\n", view);
+        print(&feedback.printer, STYLE_PLAIN, "\nSee it: %s\n", view);
     free(view);
     text_free(&feedback.view.options);
     blamed_line_free(&feedback.blamed);
@@ -46,7 +46,7 @@ bool grade_one_case(const Lab *lab, const GradeRequest *request, const LabCase *
     bool is_done = grading_open(&grading, lab, request, true, error);
     if (is_done && grading.rejection) {
         Printer printer = printer_begin(out, NULL);
-        print(&printer, INK_PLAIN, "%s", text_string(&grading.submission.why));
+        print(&printer, STYLE_PLAIN, "%s", text_string(&grading.submission.why));
     } else if (is_done) {
         is_done = grading_run_case(&grading, index, error) &&
                   print_case_result(&grading, index, out, error);

@@ -22,43 +22,45 @@ static void print_table(const Printer *printer, const Grade *grade) {
     }
     for (size_t i = 0; i < lab->criteria.count; i++) {
         const Mark *mark = &grade->marks[i];
-        Ink ink = !mark->deduction ? INK_GREEN : mark->score > 0 ? INK_YELLOW : INK_RED;
-        print(printer, INK_PLAIN, "  %-*s  ", width, mark->criterion->name);
+        TerminalStyle ink = !mark->deduction  ? STYLE_GREEN
+                            : mark->score > 0 ? STYLE_YELLOW
+                                              : STYLE_RED;
+        print(printer, STYLE_PLAIN, "  %-*s  ", width, mark->criterion->name);
         print(printer, ink, "%5g / %-3g", mark->score, mark->criterion->points);
-        print(printer, mark->deduction ? INK_PLAIN : INK_FAINT, "  %s\n", mark->summary);
+        print(printer, mark->deduction ? STYLE_PLAIN : STYLE_FAINT, "  %s\n", mark->summary);
     }
 }
 
 static void print_feedback(const Printer *printer, const Grade *grade) {
     if (grade->rejection_text) {
-        print(printer, INK_BOLD, "\nNo points, because of %s\n",
+        print(printer, STYLE_BOLD, "\nNo points, because of %s\n",
               deduction_description(grade->deduction));
-        print(printer, INK_PLAIN, "%s", grade->rejection_text);
+        print(printer, STYLE_PLAIN, "%s", grade->rejection_text);
     }
     for (size_t i = 0; i < grade->lab->criteria.count; i++) {
         const Mark *mark = &grade->marks[i];
         if (mark->feedback) {
-            print(printer, INK_BOLD, "\n%s\n", mark->criterion->name);
-            print(printer, INK_PLAIN, "%s", mark->feedback);
+            print(printer, STYLE_BOLD, "\n%s\n", mark->criterion->name);
+            print(printer, STYLE_PLAIN, "%s", mark->feedback);
         }
     }
 }
 
 void results_print_text(FILE *out, const Grade *grade) {
     Printer printer = printer_begin(out, NULL);
-    print(&printer, INK_BOLD, "%s: %s\n", grade->lab->name, grade->lab->title);
-    print(&printer, INK_PLAIN, "%s, compiled with %s\n", grade->file, grade->compiler);
+    print(&printer, STYLE_BOLD, "%s: %s\n", grade->lab->name, grade->lab->title);
+    print(&printer, STYLE_PLAIN, "%s, compiled with %s\n", grade->file, grade->compiler);
     if (!grade->rejection_text) {
-        print(&printer, INK_PLAIN, "\n");
+        print(&printer, STYLE_PLAIN, "\n");
         print_table(&printer, grade);
     }
     print_feedback(&printer, grade);
-    print(&printer, grade_is_full(grade) ? INK_GREEN : INK_BOLD, "\nScore: %g / %g\n", grade->score,
-          lab_points(grade->lab));
+    print(&printer, grade_is_full(grade) ? STYLE_GREEN : STYLE_BOLD, "\nScore: %g / %g\n",
+          grade->score, lab_points(grade->lab));
     if (grade->note)
-        print(&printer, INK_FAINT, "%s\n", grade->note);
+        print(&printer, STYLE_FAINT, "%s\n", grade->note);
     if (grade->view)
-        print(&printer, INK_PLAIN, "See the first failure: %s\n", grade->view);
+        print(&printer, STYLE_PLAIN, "See the first failure: %s\n", grade->view);
 }
 
 char *results_text(const Grade *grade) {

@@ -1,7 +1,7 @@
 // Times the viewer: frames of 1,024-thread blocks at 1920x1080, and opening a 64 MB reel.
 #include "tests/unit/traced.h"
 #include "tracer/base/file.h"
-#include "tracer/host/session/watch.h"
+#include "tracer/host/session/monitor.h"
 #include "viz/draw/raster.h"
 #include "viz/player/player.h"
 
@@ -96,7 +96,7 @@ static int time_opening(Canvas *canvas) {
     struct stat status = {0};
     bool written = close(mkstemp(path)) == 0 && write_large_reel(path, &error);
     stat(path, &status);
-    double start = watch_now();
+    double start = monitor_now();
     Reel *reel = written ? reel_read(path, &error) : NULL;
     unlink(path);
     if (!reel || (double)status.st_size < LARGE_BYTES) {
@@ -106,7 +106,7 @@ static int time_opening(Canvas *canvas) {
     Player player;
     open_player(&player, reel, "dataflow");
     raster_paint(canvas, player_build(&player));
-    double time = watch_now() - start;
+    double time = monitor_now() - start;
     printf("From a reel of %.0f MB to its first frame: %.2f s, %.2f of the goal of 1 s.\n",
            (double)status.st_size / 1e6, time, time / OPENING_GOAL);
     player_close(&player);

@@ -4,17 +4,17 @@
 
 enum { MEGABYTE = 1 << 20 };
 
-static uint64_t made(uint32_t status) {
+static uint64_t result_of(uint32_t status) {
     EXPECT_EQUAL(status, cudaSuccess);
     return fake_word(FAKE_RESULT);
 }
 
 static uint64_t allocate(enum cudaMemoryType type, uint64_t size) {
-    return made(FAKE_CALL(allocate, .result = FAKE_RESULT, .size = size, .type = type));
+    return result_of(FAKE_CALL(allocate, .result = FAKE_RESULT, .size = size, .type = type));
 }
 
 static uint64_t new_stream(uint64_t flags) {
-    return made(FAKE_CALL(stream_create, .result = FAKE_RESULT, .flags = flags));
+    return result_of(FAKE_CALL(stream_create, .result = FAKE_RESULT, .flags = flags));
 }
 
 static uint32_t send_copy(WireCopy copy) {
@@ -72,7 +72,7 @@ TEST(a_box_is_copied_if_and_only_if_it_fits) {
     fake_end();
 }
 
-TEST(sizes_that_wrap_around_do_not_pass_for_small) {
+TEST(sizes_that_overflow_are_refused) {
     fake_start();
     uint64_t memory = allocate(cudaMemoryTypeDevice, 64);
     EXPECT_EQUAL(copy_in(0, memory + 8, memory, UINT64_MAX - 7), cudaErrorInvalidValue);
@@ -97,7 +97,7 @@ TEST(a_variable_starts_with_its_initial_value_on_each_device) {
     fake_end();
 }
 
-TEST(a_fault_is_heard_at_the_next_wait_and_stays_on_its_device) {
+TEST(a_fault_is_returned_by_the_next_wait_and_stays_on_its_device) {
     fake_start();
     fake.failure = STICKY_ILLEGAL_ADDRESS;
     EXPECT_EQUAL(launch_in(0, 1), cudaSuccess);
@@ -117,7 +117,7 @@ TEST(a_fault_is_heard_at_the_next_wait_and_stays_on_its_device) {
 
 TEST(what_kernels_print_waits_for_the_host) {
     fake_start();
-    fake.speech = "hello ";
+    fake.output = "hello ";
     launch_in(0, 1);
     launch_in(0, 1);
     EXPECT_STRING(text_string(&fake.printed), "");
@@ -138,7 +138,7 @@ TEST(pinned_copies_overlap_kernels_and_the_other_direction_only) {
     fake_end();
 }
 
-TEST(a_pageable_copy_holds_up_the_host) {
+TEST(a_pageable_copy_blocks_the_host) {
     fake_start();
     copy_in(new_stream(0), allocate(cudaMemoryTypeDevice, MEGABYTE), FAKE_START, FAKE_BYTES);
     launch_in(new_stream(0), 1);
@@ -170,8 +170,8 @@ TEST(events_order_streams_and_measure_what_lies_between) {
     fake_start();
     uint64_t first = new_stream(0);
     uint64_t second = new_stream(0);
-    uint64_t start = made(FAKE_CALL(event_create, .result = FAKE_RESULT));
-    uint64_t end = made(FAKE_CALL(event_create, .result = FAKE_RESULT));
+    uint64_t start = result_of(FAKE_CALL(event_create, .result = FAKE_RESULT));
+    uint64_t end = result_of(FAKE_CALL(event_create, .result = FAKE_RESULT));
     launch_in(first, 1);
     FAKE_CALL(event_record, .event = start, .stream = first);
     EXPECT_EQUAL(FAKE_CALL(event_elapsed, .result = FAKE_RESULT, .start = start, .end = end),

@@ -46,7 +46,7 @@ static struct {
     bool is_stopped;     // the device has ended the run
     uint32_t launches;   // that reached the engine
     StickyError failure; // of the next launch
-    const char *speech;  // what each launch prints, or NULL
+    const char *output;  // what each launch prints, or NULL
 } fake;
 
 static inline uint8_t *fake_at(uint64_t address, uint64_t size) {
@@ -106,7 +106,7 @@ static inline bool fake_command(void *context, WireCommand command) {
     }
 }
 
-static inline bool fake_has_gone(void *context) {
+static inline bool fake_is_gone(void *context) {
     (void)context;
     return false;
 }
@@ -169,8 +169,8 @@ static inline LaunchResult fake_launch(Engine *engine, const Launch *launch, Err
     assert(dim3_volume(launch->grid) >= 1 && dim3_volume(launch->grid) <= LIMIT_LAUNCH_THREADS);
     assert(launch->dynamic_shared_bytes <= fake.host.model->launch.shared_bytes_opt_in);
     assert(launch->kernel->is_kernel);
-    if (fake.speech)
-        fake.host.output(fake.host.context, 1, fake.speech, strlen(fake.speech));
+    if (fake.output)
+        fake.host.output(fake.host.context, 1, fake.output, strlen(fake.output));
     StickyError failure = fake.failure;
     fake.failure = STICKY_NONE;
     return (LaunchResult){failure ? LAUNCH_FAULTED : LAUNCH_COMPLETED, failure, fake.launches++,
@@ -234,7 +234,7 @@ static inline void fake_start(void) {
                                              .link = {.file = &fake.file,
                                                       .window = fake.window.bytes,
                                                       .send = fake_command,
-                                                      .is_gone = fake_has_gone,
+                                                      .is_gone = fake_is_gone,
                                                       .progress = fake_progress}});
     FAKE_CALL(register_module, .result = FAKE_RESULT, .ptx = fake_string(FAKE_PTX));
     FAKE_CALL(register_symbol, HOST_SYMBOL_KERNEL, .host = FAKE_KERNEL,
@@ -268,7 +268,7 @@ static inline uint64_t fake_pick(uint8_t choice, const uint64_t results[8]) {
     return results[choice % 8] + (choice < 240 ? 0 : (uint64_t)(choice - 248) * 8);
 }
 
-static inline void fake_shape_launch(WireLaunch *launch, const uint64_t *words) {
+static inline void fake_fill_launch(WireLaunch *launch, const uint64_t *words) {
     *launch = (WireLaunch){.kernel = words[0] < 3 ? FAKE_KERNEL : words[0],
                            .arguments = words[1] < 3 ? FAKE_ARGUMENTS : words[1],
                            .grid = {(uint32_t)words[2], (uint32_t)words[3] | 1, 1},
@@ -282,7 +282,7 @@ static inline void fake_shape_launch(WireLaunch *launch, const uint64_t *words) 
 static inline void fake_make_well_formed(WireRequest *request, const uint64_t *words) {
     switch (request->kind) {
     case REQUEST_launch:
-        fake_shape_launch(&request->launch, words);
+        fake_fill_launch(&request->launch, words);
         break;
     case REQUEST_copy:
         request->copy.to.kind %= ENDPOINT_KIND_COUNT;

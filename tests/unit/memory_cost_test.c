@@ -9,10 +9,10 @@ static uint32_t count_pieces(const uint64_t *addresses, uint32_t mask, uint32_t 
     bool seen[SPAN] = {0};
     uint32_t count = 0;
     EACH_LANE(lane, mask) {
-        for (uint64_t at = addresses[lane] / piece; at <= (addresses[lane] + width - 1) / piece;
-             at++) {
-            count += !seen[at] && (bank == BANK_COUNT || at % BANK_COUNT == bank);
-            seen[at] = true;
+        for (uint64_t offset = addresses[lane] / piece;
+             offset <= (addresses[lane] + width - 1) / piece; offset++) {
+            count += !seen[offset] && (bank == BANK_COUNT || offset % BANK_COUNT == bank);
+            seen[offset] = true;
         }
     }
     return count;

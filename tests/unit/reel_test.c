@@ -8,7 +8,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { FORMAT_AT = 8, FIRST_CHUNK_AT = 12 };
+enum { FORMAT_OFFSET = 8, FIRST_CHUNK_OFFSET = 12 };
 
 static Error error;
 
@@ -60,7 +60,7 @@ TEST(a_reel_comes_back_as_written) {
 static void expect_no_holes(const Schema *schema) {
     size_t covered = 0;
     for (size_t i = 0; i < schema->field_count; i++) {
-        const Field *field = &schema->fields[i];
+        const SchemaField *field = &schema->fields[i];
         size_t alignment = field->kind == FIELD_RECORD || field->size > 8 ? 8 : field->size;
         EXPECT_THAT(field->offset - covered < alignment, "a member before '%s' is not stored",
                     field->name);
@@ -88,7 +88,7 @@ TEST(missing_empty_foreign_and_newer_files_are_told_apart) {
     expect_refusal("", 0, "is empty");
     expect_refusal("#include <stdio.h>\n", 19, "is not a reel");
     Text bytes = bytes_of(sample_reel());
-    bytes.bytes[FORMAT_AT]++;
+    bytes.bytes[FORMAT_OFFSET]++;
     expect_refusal(bytes.bytes, bytes.length, "newer version");
     text_free(&bytes);
 }
@@ -97,10 +97,10 @@ TEST(every_truncation_and_every_changed_byte_is_noticed) {
     Text bytes = bytes_of(sample_reel());
     for (size_t size = 1; size < bytes.length; size++)
         expect_refusal(bytes.bytes, size, "truncated");
-    for (size_t at = FIRST_CHUNK_AT; at < bytes.length; at++) {
-        bytes.bytes[at] ^= 0x10;
+    for (size_t offset = FIRST_CHUNK_OFFSET; offset < bytes.length; offset++) {
+        bytes.bytes[offset] ^= 0x10;
         expect_refusal(bytes.bytes, bytes.length, "is damaged");
-        bytes.bytes[at] ^= 0x10;
+        bytes.bytes[offset] ^= 0x10;
     }
     expect_refusal(bytes.bytes, bytes.length + 1, "bytes follow its end");
     text_free(&bytes);
@@ -112,10 +112,10 @@ TEST(a_chunk_of_a_later_release_is_skipped) {
     memcpy(header, "NEXT", sizeof header[0]);
     header[3] = (uint32_t)crc32(0, (const uint8_t *)header, 12);
     Text longer = {0};
-    text_add(&longer, bytes.bytes, FIRST_CHUNK_AT);
+    text_add(&longer, bytes.bytes, FIRST_CHUNK_OFFSET);
     text_add(&longer, header, sizeof header);
     text_add(&longer, "new", 3);
-    text_add(&longer, bytes.bytes + FIRST_CHUNK_AT, bytes.length - FIRST_CHUNK_AT);
+    text_add(&longer, bytes.bytes + FIRST_CHUNK_OFFSET, bytes.length - FIRST_CHUNK_OFFSET);
     Reel *reel = read_bytes(longer.bytes, longer.length);
     EXPECT(reel && reel->launches.count == 1);
     reel_free(reel);
@@ -211,11 +211,11 @@ static Text mutated_table(const Schema *schema, const void *record, uint64_t *se
 
 // Mutates what is under the checksum. The sanitized run of this suite sees any stray access.
 TEST(a_mutated_table_is_refused_or_safe_to_follow) {
-    enum { TRIALS = 4000 };
+    enum { ATTEMPTS = 4000 };
     Reel *sample = sample_reel();
     uint64_t seed = 1;
     int accepted = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         Text table = mutated_table(&REEL_SCHEMA, sample, &seed);
         Reel *reel = alloc_zeroed(1, sizeof *reel);
         if (table_read(table.bytes, table.length, &REEL_SCHEMA, reel, MIB(1), &error) &&
@@ -227,7 +227,7 @@ TEST(a_mutated_table_is_refused_or_safe_to_follow) {
         reel_free(reel);
         text_free(&table);
     }
-    EXPECT(accepted > TRIALS / 20 && accepted < TRIALS);
+    EXPECT(accepted > ATTEMPTS / 20 && accepted < ATTEMPTS);
     reel_free(sample);
 }
 

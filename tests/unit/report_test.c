@@ -54,7 +54,7 @@ static uint32_t add_profile(Reel *reel, uint64_t sectors) {
     return (uint32_t)reel->profiles.count - 1;
 }
 
-TEST(the_worst_line_comes_first_with_its_text_and_cure) {
+TEST(the_worst_line_comes_first_with_its_text_and_fix) {
     Reel *reel = sample_reel();
     const char *lines = strstr(report_of(reel, (ReportOptions){0}), "worst first");
     REQUIRE(lines);

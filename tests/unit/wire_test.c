@@ -7,30 +7,31 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-static const char *flaw_of(WireRequest request) {
+static const char *problem_with(WireRequest request) {
     static Error error;
     WireRequest decoded;
     return wire_decode(&request, sizeof request, &decoded, &error) ? "" : error.message;
 }
 
-TEST(a_malformed_packet_is_refused_with_its_flaw) {
+TEST(a_malformed_packet_is_refused_with_the_reason) {
     WireRequest request = {.kind = REQUEST_launch, .function = "cudaLaunchKernel"};
-    EXPECT_STRING(flaw_of(request), "");
+    EXPECT_STRING(problem_with(request), "");
     Error error;
     EXPECT(!wire_decode(&request, sizeof request - 1, &request, &error));
     memset(request.launch.range, 'x', sizeof request.launch.range);
-    EXPECT_CONTAINS(flaw_of(request), "range name");
+    EXPECT_CONTAINS(problem_with(request), "range name");
     memset(request.function, 'x', sizeof request.function);
-    EXPECT_CONTAINS(flaw_of(request), "names no function");
-    EXPECT_CONTAINS(flaw_of((WireRequest){.function = "\033[2J"}), "names no function");
-    EXPECT_CONTAINS(flaw_of((WireRequest){.kind = REQUEST_KIND_COUNT}), "no known kind");
-    EXPECT_CONTAINS(flaw_of((WireRequest){.backtrace = {.count = WIRE_FRAMES + 1}}),
+    EXPECT_CONTAINS(problem_with(request), "names no function");
+    EXPECT_CONTAINS(problem_with((WireRequest){.function = "\033[2J"}), "names no function");
+    EXPECT_CONTAINS(problem_with((WireRequest){.kind = REQUEST_KIND_COUNT}), "no known kind");
+    EXPECT_CONTAINS(problem_with((WireRequest){.backtrace = {.count = WIRE_FRAMES + 1}}),
                     "return addresses");
-    EXPECT_CONTAINS(flaw_of((WireRequest){.kind = REQUEST_copy, .copy = {.layout = 9}}), "copy");
-    EXPECT_CONTAINS(flaw_of(WIRE_REQUEST(register_symbol, .kind = HOST_SYMBOL_KIND_COUNT)),
+    EXPECT_CONTAINS(problem_with((WireRequest){.kind = REQUEST_copy, .copy = {.layout = 9}}),
+                    "copy");
+    EXPECT_CONTAINS(problem_with(WIRE_REQUEST(register_symbol, .kind = HOST_SYMBOL_KIND_COUNT)),
                     "symbol");
-    EXPECT_CONTAINS(flaw_of(WIRE_REQUEST(set_setting, .setting = SETTING_COUNT)), "setting");
-    EXPECT_CONTAINS(flaw_of(WIRE_REQUEST(get_setting, .setting = UINT64_MAX)), "setting");
+    EXPECT_CONTAINS(problem_with(WIRE_REQUEST(set_setting, .setting = SETTING_COUNT)), "setting");
+    EXPECT_CONTAINS(problem_with(WIRE_REQUEST(get_setting, .setting = UINT64_MAX)), "setting");
 }
 
 static bool give_up(void *context) {
@@ -39,55 +40,56 @@ static bool give_up(void *context) {
 }
 
 // A link from whose far end these requests have been sent. The far end is left in `far`.
-static WireLink link_after(const WireRequest *requests, size_t count, int *far) {
+static WireLink link_after(const WireRequest *requests, size_t count, int *peer) {
     int ends[2];
     REQUIRE(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0);
     for (size_t i = 0; i < count; i++)
         REQUIRE(send(ends[1], &requests[i], sizeof requests[i], 0) > 0);
-    *far = ends[1];
+    *peer = ends[1];
     return (WireLink){.socket = ends[0], .keep_waiting = give_up};
 }
 
-static LinkState state_after_order(WireRequest reply, size_t count) {
-    int far = -1;
-    WireLink link = link_after(&reply, count, &far);
+static LinkState state_after_command(WireRequest reply, size_t count) {
+    int peer = -1;
+    WireLink link = link_after(&reply, count, &peer);
     bool is_done = link_command(&link, (WireCommand){.kind = COMMAND_READ});
     EXPECT_EQUAL(is_done, link.state == LINK_OPEN && reply.ack.succeeded);
-    close(far);
+    close(peer);
     close(link.socket);
     return link.state;
 }
 
-TEST(an_order_takes_an_answer_and_nothing_else) {
-    EXPECT_EQUAL(state_after_order(WIRE_REQUEST(ack, true), 1), LINK_OPEN);
-    EXPECT_EQUAL(state_after_order(WIRE_REQUEST(ack, false), 1), LINK_OPEN);
-    EXPECT_EQUAL(state_after_order((WireRequest){.kind = REQUEST_device_reset}, 1), LINK_BROKEN);
-    EXPECT_EQUAL(state_after_order((WireRequest){.kind = REQUEST_fatal_signal}, 1), LINK_SIGNALLED);
-    EXPECT_EQUAL(state_after_order((WireRequest){0}, 0), LINK_CLOSED);
+TEST(a_command_accepts_only_an_acknowledgement) {
+    EXPECT_EQUAL(state_after_command(WIRE_REQUEST(ack, true), 1), LINK_OPEN);
+    EXPECT_EQUAL(state_after_command(WIRE_REQUEST(ack, false), 1), LINK_OPEN);
+    EXPECT_EQUAL(state_after_command((WireRequest){.kind = REQUEST_device_reset}, 1), LINK_BROKEN);
+    EXPECT_EQUAL(state_after_command((WireRequest){.kind = REQUEST_fatal_signal}, 1),
+                 LINK_SIGNALLED);
+    EXPECT_EQUAL(state_after_command((WireRequest){0}, 0), LINK_CLOSED);
 }
 
 TEST(a_program_that_never_reads_cannot_block_the_device) {
-    int far = -1;
-    WireLink link = link_after(NULL, 0, &far);
+    int peer = -1;
+    WireLink link = link_after(NULL, 0, &peer);
     while (link_command(&link, (WireCommand){.kind = COMMAND_RETURN}))
         continue;
     EXPECT_EQUAL(link.state, LINK_BROKEN);
-    close(far);
+    close(peer);
     close(link.socket);
 }
 
-TEST(last_words_are_heard_though_an_order_went_unread) {
-    int far = -1;
-    WireLink link = link_after(&WIRE_REQUEST(fatal_signal, .number = 11), 1, &far);
+TEST(a_signal_report_arrives_though_a_command_was_never_read) {
+    int peer = -1;
+    WireLink link = link_after(&WIRE_REQUEST(fatal_signal, .number = 11), 1, &peer);
     link_command(&link, (WireCommand){.kind = COMMAND_RETURN});
-    close(far);
+    close(peer);
     link_await_signal_report(&link);
     EXPECT_EQUAL(link.state, LINK_SIGNALLED);
     EXPECT_EQUAL(link.signal_report.fatal_signal.number, 11);
     close(link.socket);
 }
 
-static void expect_sound_reel(const Reel *reel) {
+static void expect_valid_reel(const Reel *reel) {
     for (size_t i = 0; i < reel->operations.count; i++)
         EXPECT(reel->operations.items[i].start_ns < reel->operations.items[i].end_ns);
     for (size_t i = 0; i < reel->findings.count; i++) {
@@ -127,7 +129,7 @@ TEST(random_requests_never_break_the_contracts) {
         fake_start();
         successes += fake_play(script, sizeof script);
         operations += fake.reel->operations.count;
-        expect_sound_reel(fake.reel);
+        expect_valid_reel(fake.reel);
         fake_end();
     }
     EXPECT_THAT(successes > 10 * RUNS && operations > RUNS,

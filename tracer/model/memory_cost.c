@@ -6,14 +6,14 @@ static uint32_t sort_distinct(const uint64_t *addresses, uint32_t mask, uint64_t
     uint32_t count = 0;
     EACH_LANE(lane, mask) {
         uint64_t address = addresses[lane];
-        uint32_t at = count;
-        while (at > 0 && sorted[at - 1] > address)
-            at--;
-        if (at > 0 && sorted[at - 1] == address)
+        uint32_t index = count;
+        while (index > 0 && sorted[index - 1] > address)
+            index--;
+        if (index > 0 && sorted[index - 1] == address)
             continue;
-        for (uint32_t i = count++; i > at; i--)
+        for (uint32_t i = count++; i > index; i--)
             sorted[i] = sorted[i - 1];
-        sorted[at] = address;
+        sorted[index] = address;
     }
     return count;
 }
@@ -37,9 +37,9 @@ AtomicCounters model_atomic(const uint64_t *addresses, uint32_t mask) {
     return (AtomicCounters){1, lanes, lanes - sort_distinct(addresses, mask, sorted)};
 }
 
-static bool partners_agree(const uint64_t *addresses, uint32_t mask, uint32_t flip) {
+static bool pairs_share_addresses(const uint64_t *addresses, uint32_t mask, uint32_t lane_xor) {
     EACH_LANE(lane, mask) {
-        if (lanes_have(mask, lane ^ flip) && addresses[lane] != addresses[lane ^ flip])
+        if (lanes_have(mask, lane ^ lane_xor) && addresses[lane] != addresses[lane ^ lane_xor])
             return false;
     }
     return true;
@@ -49,50 +49,50 @@ uint32_t model_group_size(const uint64_t *addresses, uint32_t mask, uint32_t wid
     if (width <= BANK_BYTES)
         return WARP_SIZE;
     uint32_t size = BANK_COUNT * BANK_BYTES / width;
-    bool paired =
-        is_load && (partners_agree(addresses, mask, 1) || partners_agree(addresses, mask, 2));
+    bool paired = is_load && (pairs_share_addresses(addresses, mask, 1) ||
+                              pairs_share_addresses(addresses, mask, 2));
     return paired ? 2 * size : size;
 }
 
 // The most distinct words in one bank. A wide access fills neighbouring banks evenly, so its first
 // word speaks for the rest.
-static uint32_t deepest_bank_in_any_order(const uint64_t *addresses, uint32_t mask) {
+static uint32_t max_bank_depth_unordered(const uint64_t *addresses, uint32_t mask) {
     uint32_t words[BANK_COUNT][WARP_SIZE];
     uint8_t depths[BANK_COUNT] = {0};
-    uint32_t deepest = 0;
+    uint32_t max_depth = 0;
     EACH_LANE(lane, mask) {
         uint32_t word = (uint32_t)(addresses[lane] / BANK_BYTES);
         uint32_t bank = word % BANK_COUNT;
-        uint32_t at = 0;
-        while (at < depths[bank] && words[bank][at] != word)
-            at++;
-        if (at == depths[bank]) {
+        uint32_t index = 0;
+        while (index < depths[bank] && words[bank][index] != word)
+            index++;
+        if (index == depths[bank]) {
             words[bank][depths[bank]++] = word;
-            deepest = at >= deepest ? at + 1 : deepest;
+            max_depth = index >= max_depth ? index + 1 : max_depth;
         }
     }
-    return deepest;
+    return max_depth;
 }
 
 // Quick while no bank sees a lower word after a higher one, as a repeated word then comes at once.
-static uint32_t deepest_bank(const uint64_t *addresses, uint32_t mask) {
+static uint32_t max_bank_depth(const uint64_t *addresses, uint32_t mask) {
     uint32_t latest[BANK_COUNT] = {0}; // the word, plus 1
-    uint8_t depths[BANK_COUNT] = {0}, deepest = 0;
+    uint8_t depths[BANK_COUNT] = {0}, max_depth = 0;
     EACH_LANE(lane, mask) {
         uint32_t word = (uint32_t)(addresses[lane] / BANK_BYTES) + 1, bank = word % BANK_COUNT;
         if (word < latest[bank])
-            return deepest_bank_in_any_order(addresses, mask);
+            return max_bank_depth_unordered(addresses, mask);
         depths[bank] = (uint8_t)(depths[bank] + (word != latest[bank]));
         latest[bank] = word;
     }
     for (uint32_t bank = 0; bank < BANK_COUNT; bank++)
-        deepest = depths[bank] > deepest ? depths[bank] : deepest;
-    return deepest;
+        max_depth = depths[bank] > max_depth ? depths[bank] : max_depth;
+    return max_depth;
 }
 
 // Whether every lane, active or not, is within 32 words from the first, and so in a bank of its
 // own.
-static bool lie_in_one_row(const uint64_t *addresses) {
+static bool is_in_one_bank_row(const uint64_t *addresses) {
     uint64_t start = addresses[0] / BANK_BYTES * BANK_BYTES, distances = 0;
     if (addresses[WARP_SIZE - 1] - start >= (uint64_t)BANK_COUNT * BANK_BYTES)
         return false;
@@ -103,12 +103,12 @@ static bool lie_in_one_row(const uint64_t *addresses) {
 
 SharedCounters model_shared(const uint64_t *addresses, uint32_t mask, uint32_t width,
                             bool is_load) {
-    if (width <= BANK_BYTES && lie_in_one_row(addresses))
+    if (width <= BANK_BYTES && is_in_one_bank_row(addresses))
         return (SharedCounters){1, 1, 0};
     SharedCounters cost = {.requests = 1};
     uint32_t size = model_group_size(addresses, mask, width, is_load);
     for (uint32_t first = 0; first < WARP_SIZE; first += size) {
-        uint32_t depth = deepest_bank(addresses, mask & lanes_below(size) << first);
+        uint32_t depth = max_bank_depth(addresses, mask & lanes_below(size) << first);
         cost.wavefronts += depth;
         cost.bank_conflicts += depth ? depth - 1 : 0;
     }

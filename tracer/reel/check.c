@@ -1,7 +1,7 @@
 // The indices and invariants of reel.h and block.h, checked once so that readers can trust them.
 #include "tracer/reel/schema.h"
 
-enum { WIDEST_ACCESS = 16 };
+enum { MAX_ACCESS_BYTES = 16 };
 
 // Leaves the function when the rule is broken.
 #define RULE(holds, broken)                                                                        \
@@ -22,9 +22,9 @@ static uint32_t warp_count(const ReelLaunch *launch) {
     return (uint32_t)((dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE);
 }
 
-static bool has_volume_within(Dim3 size, uint64_t most) {
+static bool has_volume_within(Dim3 size, uint64_t max) {
     uint64_t area = (uint64_t)size.x * size.y;
-    return area > 0 && size.z > 0 && area <= most / size.z;
+    return area > 0 && size.z > 0 && area <= max / size.z;
 }
 
 static bool check_kernel(const Reel *reel, const ReelKernel *kernel, Error *error) {
@@ -58,7 +58,7 @@ static bool check_arrays(const ReelLaunch *launch, Error *error) {
     return true;
 }
 
-static bool check_parts_of_grid(const ReelLaunch *launch, Error *error) {
+static bool check_tiles_and_blocks(const ReelLaunch *launch, Error *error) {
     uint64_t blocks = dim3_volume(launch->grid);
     for (size_t i = 0; i < launch->tiles.count; i++) {
         const ReelTile *tile = &launch->tiles.items[i];
@@ -93,7 +93,7 @@ static bool check_launch(const Reel *reel, size_t index, Error *error) {
                  same_size(first->block, launch->block),
              "a launch repeats one of another kernel or shape");
     }
-    return check_arrays(launch, error) && check_parts_of_grid(launch, error);
+    return check_arrays(launch, error) && check_tiles_and_blocks(launch, error);
 }
 
 static bool check_finding(const Reel *reel, const ReelFinding *finding, Error *error) {
@@ -124,18 +124,18 @@ static bool check_operation(const Reel *reel, const ReelOperation *operation, Er
 }
 
 bool reel_check(const Reel *reel, Error *error) {
-    bool sound = true;
-    for (size_t i = 0; sound && i < reel->kernels.count; i++)
-        sound = check_kernel(reel, &reel->kernels.items[i], error);
-    for (size_t i = 0; sound && i < reel->profiles.count; i++)
-        sound = check_profile(reel, &reel->profiles.items[i], error);
-    for (size_t i = 0; sound && i < reel->launches.count; i++)
-        sound = check_launch(reel, i, error);
-    for (size_t i = 0; sound && i < reel->findings.count; i++)
-        sound = check_finding(reel, &reel->findings.items[i], error);
-    for (size_t i = 0; sound && i < reel->operations.count; i++)
-        sound = check_operation(reel, &reel->operations.items[i], error);
-    return sound;
+    bool ok = true;
+    for (size_t i = 0; ok && i < reel->kernels.count; i++)
+        ok = check_kernel(reel, &reel->kernels.items[i], error);
+    for (size_t i = 0; ok && i < reel->profiles.count; i++)
+        ok = check_profile(reel, &reel->profiles.items[i], error);
+    for (size_t i = 0; ok && i < reel->launches.count; i++)
+        ok = check_launch(reel, i, error);
+    for (size_t i = 0; ok && i < reel->findings.count; i++)
+        ok = check_finding(reel, &reel->findings.items[i], error);
+    for (size_t i = 0; ok && i < reel->operations.count; i++)
+        ok = check_operation(reel, &reel->operations.items[i], error);
+    return ok;
 }
 
 static bool check_origins(const ReelBlock *block, size_t index, uint32_t lane, Error *error) {
@@ -151,20 +151,20 @@ static bool check_origins(const ReelBlock *block, size_t index, uint32_t lane, E
         RULE(event_has_lanes(earlier->kind) && earlier->warp == event->warp &&
                  lanes_have(earlier->mask, lane),
              "an origin is not a value of the same thread");
-        RULE(origin->from_byte < WIDEST_ACCESS && origin->to_byte < WIDEST_ACCESS,
+        RULE(origin->from_byte < MAX_ACCESS_BYTES && origin->to_byte < MAX_ACCESS_BYTES,
              "an origin is outside its vector");
     }
     return true;
 }
 
-static bool is_width(uint32_t bytes, uint32_t most) {
-    return bytes > 0 && bytes <= most && (bytes & (bytes - 1)) == 0;
+static bool is_width(uint32_t bytes, uint32_t max) {
+    return bytes > 0 && bytes <= max && (bytes & (bytes - 1)) == 0;
 }
 
 static bool check_lanes(const ReelBlock *block, size_t index, Error *error) {
     const ReelEvent *event = &block->events.items[index];
     bool is_shuffle = event->kind == EVENT_SHUFFLE;
-    RULE(is_width(event->width, WIDEST_ACCESS) && is_width(event->value_size, event->width),
+    RULE(is_width(event->width, MAX_ACCESS_BYTES) && is_width(event->value_size, event->width),
          "an event has an impossible width");
     RULE(is_shuffle || event->space != SPACE_NONE, "an access is in no memory");
     RULE((uint64_t)event->first_lane + lanes_count(event->mask) <= block->lanes.count,

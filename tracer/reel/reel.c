@@ -97,17 +97,17 @@ void reel_free(Reel *reel) {
 }
 
 // One spelling for each file, so that "./a.cu" and "/here/a.cu" are the same source.
-static char *tidy_path(const char *path) {
+static char *normalize_path(const char *path) {
     char *real = realpath(path, NULL);
-    char *here = getcwd(NULL, 0);
-    const char *tidy = real ? real : path;
-    if (here && text_starts_with(tidy, here) && tidy[strlen(here)] == '/')
-        tidy += strlen(here) + 1;
-    while (text_starts_with(tidy, "./"))
-        tidy += 2;
-    char *result = alloc_string(tidy);
+    char *cwd = getcwd(NULL, 0);
+    const char *normal = real ? real : path;
+    if (cwd && text_starts_with(normal, cwd) && normal[strlen(cwd)] == '/')
+        normal += strlen(cwd) + 1;
+    while (text_starts_with(normal, "./"))
+        normal += 2;
+    char *result = alloc_string(normal);
     free(real);
-    free(here);
+    free(cwd);
     return result;
 }
 
@@ -134,14 +134,15 @@ uint32_t reel_source(Reel *reel, const char *path) {
     uint32_t index = find_source(reel, path);
     if (index != REEL_NONE)
         return index;
-    char *tidy = tidy_path(path);
-    index = find_source(reel, tidy);
+    char *normal = normalize_path(path);
+    index = find_source(reel, normal);
     if (index != REEL_NONE) {
-        free(tidy);
+        free(normal);
         return index;
     }
-    bool is_barred = reel->reads_only_local_sources && (tidy[0] == '/' || strstr(tidy, "../"));
-    *LIST_ADD(reel->sources) = (ReelSource){tidy, is_barred ? alloc_string("") : read_source(path)};
+    bool is_outside = reel->reads_only_local_sources && (normal[0] == '/' || strstr(normal, "../"));
+    *LIST_ADD(reel->sources) =
+        (ReelSource){normal, is_outside ? alloc_string("") : read_source(path)};
     return (uint32_t)reel->sources.count - 1;
 }
 

@@ -16,9 +16,9 @@ enum { SIGNATURE_BYTES = 8, FILE_HEADER_BYTES = 12 };
 // A chunk's header: its tag, then these offsets.
 enum {
     TAG_BYTES = 4,
-    SIZE_AT = 4,
-    PAYLOAD_SUM_AT = 8,
-    HEADER_SUM_AT = 12,
+    SIZE_OFFSET = 4,
+    PAYLOAD_CRC_OFFSET = 8,
+    HEADER_CRC_OFFSET = 12,
     CHUNK_HEADER_BYTES = 16
 };
 // Blocks are packed while the program waits; the rest is packed once.
@@ -29,12 +29,12 @@ static const char TAG_REEL[] = "REEL";
 static const char TAG_BLOCK[] = "BLCK";
 static const char TAG_END[] = "END.";
 
-static void put_word(uint8_t *bytes, uint32_t word) {
+static void put_u32(uint8_t *bytes, uint32_t word) {
     for (int i = 0; i < 4; i++)
         bytes[i] = (uint8_t)(word >> 8 * i);
 }
 
-static uint32_t get_word(const uint8_t *bytes) {
+static uint32_t get_u32(const uint8_t *bytes) {
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
@@ -46,9 +46,9 @@ static uint32_t checksum(const void *bytes, size_t size) {
 static uint8_t *pack(const Schema *schema, const void *record, int level, size_t *size) {
     Text table = {0};
     table_write(&table, schema, record);
-    size_t room = ZSTD_compressBound(table.length);
-    uint8_t *frame = alloc_resize(NULL, room, 1);
-    *size = ZSTD_compress(frame, room, table.bytes, table.length, level);
+    size_t capacity = ZSTD_compressBound(table.length);
+    uint8_t *frame = alloc_resize(NULL, capacity, 1);
+    *size = ZSTD_compress(frame, capacity, table.bytes, table.length, level);
     assert(!ZSTD_isError(*size));
     text_free(&table);
     return alloc_resize(frame, *size, 1);
@@ -61,11 +61,11 @@ static bool unpack(const void *frame, size_t size, const Schema *schema, void *r
     if (length == 0 || length > budget)
         return error_set(error, "compressed data has an impossible size");
     char *table = alloc_resize(NULL, length, 1);
-    bool sound = ZSTD_decompress(table, length, frame, size) == length
-                     ? table_read(table, length, schema, record, budget, error)
-                     : error_set(error, "compressed data does not unpack");
+    bool ok = ZSTD_decompress(table, length, frame, size) == length
+                  ? table_read(table, length, schema, record, budget, error)
+                  : error_set(error, "compressed data does not unpack");
     free(table);
-    return sound;
+    return ok;
 }
 
 ReelPackedBlock reel_pack_block(uint64_t index, const ReelBlock *block) {
@@ -91,9 +91,9 @@ static void add_chunk(Text *file, const char *tag, const void *payload, size_t s
     assert(size <= UINT32_MAX);
     uint8_t header[CHUNK_HEADER_BYTES];
     memcpy(header, tag, TAG_BYTES);
-    put_word(header + SIZE_AT, (uint32_t)size);
-    put_word(header + PAYLOAD_SUM_AT, checksum(payload, size));
-    put_word(header + HEADER_SUM_AT, checksum(header, HEADER_SUM_AT));
+    put_u32(header + SIZE_OFFSET, (uint32_t)size);
+    put_u32(header + PAYLOAD_CRC_OFFSET, checksum(payload, size));
+    put_u32(header + HEADER_CRC_OFFSET, checksum(header, HEADER_CRC_OFFSET));
     text_add(file, header, sizeof header);
     text_add(file, payload, size);
 }
@@ -101,7 +101,7 @@ static void add_chunk(Text *file, const char *tag, const void *payload, size_t s
 bool reel_write(const Reel *reel, const char *path, Error *error) {
     Text file = {0};
     uint8_t format[sizeof(uint32_t)];
-    put_word(format, REEL_FORMAT);
+    put_u32(format, REEL_FORMAT);
     text_add(&file, SIGNATURE, SIGNATURE_BYTES);
     text_add(&file, format, sizeof format);
 
@@ -128,122 +128,122 @@ typedef struct {
     Error *error;
     uint8_t header[CHUNK_HEADER_BYTES]; // of the latest chunk
     Text payload;
-} Reading;
+} ReelFileReader;
 
-static bool cannot_read(const Reading *reading) {
-    return error_set(reading->error, "cannot read %s: %s.%s", reading->path, strerror(errno),
+static bool cannot_read(const ReelFileReader *reader) {
+    return error_set(reader->error, "cannot read %s: %s.%s", reader->path, strerror(errno),
                      errno == ENOENT ? " `warpreel run FILE.cu -o FILE.reel` makes a reel." : "");
 }
 
-static bool cut_short(const Reading *reading) {
-    if (ferror(reading->file))
-        return cannot_read(reading);
-    return error_set(reading->error,
+static bool truncated(const ReelFileReader *reader) {
+    if (ferror(reader->file))
+        return cannot_read(reader);
+    return error_set(reader->error,
                      "%s is damaged: it is truncated, as by a copy that did not finish. Copy or "
                      "record it again.",
-                     reading->path);
+                     reader->path);
 }
 
-static bool damaged(const Reading *reading, const char *how) {
-    return error_set(reading->error, "%s is damaged: %s. Copy or record it again.", reading->path,
+static bool damaged(const ReelFileReader *reader, const char *how) {
+    return error_set(reader->error, "%s is damaged: %s. Copy or record it again.", reader->path,
                      how);
 }
 
-static bool read_file_header(const Reading *reading) {
+static bool read_file_header(const ReelFileReader *reader) {
     uint8_t header[FILE_HEADER_BYTES];
-    size_t size = fread(header, 1, sizeof header, reading->file);
-    if (ferror(reading->file))
-        return cannot_read(reading);
+    size_t size = fread(header, 1, sizeof header, reader->file);
+    if (ferror(reader->file))
+        return cannot_read(reader);
     if (size == 0)
-        return error_set(reading->error, "%s is empty. Record it again with `warpreel run`.",
-                         reading->path);
+        return error_set(reader->error, "%s is empty. Record it again with `warpreel run`.",
+                         reader->path);
     if (memcmp(header, SIGNATURE, size < SIGNATURE_BYTES ? size : SIGNATURE_BYTES) != 0)
-        return error_set(reading->error,
+        return error_set(reader->error,
                          "%s is not a reel. `warpreel run FILE.cu -o FILE.reel` makes one.",
-                         reading->path);
+                         reader->path);
     if (size < sizeof header)
-        return cut_short(reading);
-    uint32_t format = get_word(header + SIGNATURE_BYTES);
+        return truncated(reader);
+    uint32_t format = get_u32(header + SIGNATURE_BYTES);
     if (format > REEL_FORMAT)
-        return error_set(reading->error,
+        return error_set(reader->error,
                          "%s is from a newer version of warpreel: it has format %" PRIu32
                          ", and this version reads up to format %d. Update warpreel to open it.",
-                         reading->path, format, REEL_FORMAT);
-    return format > 0 || damaged(reading, "there is no format 0");
+                         reader->path, format, REEL_FORMAT);
+    return format > 0 || damaged(reader, "there is no format 0");
 }
 
 // Memory grows with the bytes that arrive, not with the size that the header claims.
-static bool read_chunk(Reading *reading) {
-    const uint8_t *header = reading->header;
-    if (fread(reading->header, CHUNK_HEADER_BYTES, 1, reading->file) != 1)
-        return cut_short(reading);
-    if (checksum(header, HEADER_SUM_AT) != get_word(header + HEADER_SUM_AT))
-        return damaged(reading, "a checksum does not match");
-    text_free(&reading->payload);
-    for (size_t left = get_word(header + SIZE_AT); left > 0;) {
+static bool read_chunk(ReelFileReader *reader) {
+    const uint8_t *header = reader->header;
+    if (fread(reader->header, CHUNK_HEADER_BYTES, 1, reader->file) != 1)
+        return truncated(reader);
+    if (checksum(header, HEADER_CRC_OFFSET) != get_u32(header + HEADER_CRC_OFFSET))
+        return damaged(reader, "a checksum does not match");
+    text_free(&reader->payload);
+    for (size_t left = get_u32(header + SIZE_OFFSET); left > 0;) {
         char piece[KIB(64)];
         size_t size = left < sizeof piece ? left : sizeof piece;
-        if (fread(piece, size, 1, reading->file) != 1)
-            return cut_short(reading);
-        text_add(&reading->payload, piece, size);
+        if (fread(piece, size, 1, reader->file) != 1)
+            return truncated(reader);
+        text_add(&reader->payload, piece, size);
         left -= size;
     }
-    return checksum(text_string(&reading->payload), reading->payload.length) ==
-               get_word(header + PAYLOAD_SUM_AT) ||
-           damaged(reading, "a checksum does not match");
+    return checksum(text_string(&reader->payload), reader->payload.length) ==
+               get_u32(header + PAYLOAD_CRC_OFFSET) ||
+           damaged(reader, "a checksum does not match");
 }
 
-static bool has_tag(const Reading *reading, const char *tag) {
-    return memcmp(reading->header, tag, TAG_BYTES) == 0;
+static bool has_tag(const ReelFileReader *reader, const char *tag) {
+    return memcmp(reader->header, tag, TAG_BYTES) == 0;
 }
 
 // Skips the chunks of later releases.
-static bool expect_chunk(Reading *reading, const char *tag) {
+static bool expect_chunk(ReelFileReader *reader, const char *tag) {
     do {
-        if (!read_chunk(reading))
+        if (!read_chunk(reader))
             return false;
-    } while (!has_tag(reading, TAG_REEL) && !has_tag(reading, TAG_BLOCK) &&
-             !has_tag(reading, TAG_END));
-    return has_tag(reading, tag) || damaged(reading, "a chunk is missing or out of place");
+    } while (!has_tag(reader, TAG_REEL) && !has_tag(reader, TAG_BLOCK) &&
+             !has_tag(reader, TAG_END));
+    return has_tag(reader, tag) || damaged(reader, "a chunk is missing or out of place");
 }
 
-static bool read_blocks(Reading *reading, ReelLaunch *launch) {
+static bool read_blocks(ReelFileReader *reader, ReelLaunch *launch) {
     for (size_t i = 0; i < launch->blocks.count; i++) {
-        if (!expect_chunk(reading, TAG_BLOCK))
+        if (!expect_chunk(reader, TAG_BLOCK))
             return false;
         ReelPackedBlock *block = &launch->blocks.items[i];
-        block->packed_size = reading->payload.length;
-        block->packed = alloc_copy(text_string(&reading->payload), block->packed_size);
+        block->packed_size = reader->payload.length;
+        block->packed = alloc_copy(text_string(&reader->payload), block->packed_size);
     }
     return true;
 }
 
-static bool read_reel(Reading *reading, Reel *reel) {
-    if (!read_file_header(reading) || !expect_chunk(reading, TAG_REEL))
+static bool read_reel(ReelFileReader *reader, Reel *reel) {
+    if (!read_file_header(reader) || !expect_chunk(reader, TAG_REEL))
         return false;
-    if (!unpack(text_string(&reading->payload), reading->payload.length, &REEL_SCHEMA, reel,
-                LIMIT_UNPACKED_REEL_BYTES, reading->error) ||
-        !reel_check(reel, reading->error))
-        return damaged(reading, reading->error->message);
+    if (!unpack(text_string(&reader->payload), reader->payload.length, &REEL_SCHEMA, reel,
+                LIMIT_UNPACKED_REEL_BYTES, reader->error) ||
+        !reel_check(reel, reader->error))
+        return damaged(reader, reader->error->message);
     for (size_t i = 0; i < reel->launches.count; i++)
-        if (!read_blocks(reading, &reel->launches.items[i]))
+        if (!read_blocks(reader, &reel->launches.items[i]))
             return false;
-    return expect_chunk(reading, TAG_END) &&
-           (fgetc(reading->file) == EOF || damaged(reading, "bytes follow its end"));
+    return expect_chunk(reader, TAG_END) &&
+           (fgetc(reader->file) == EOF || damaged(reader, "bytes follow its end"));
 }
 
 Reel *reel_read(const char *path, Error *error) {
-    Reading reading = {.file = fopen(path, "rb"), .path = path, .error = error};
-    if (!reading.file) {
-        cannot_read(&reading);
+    ReelFileReader reader = {.file = fopen(path, "rb"), .path = path, .error = error};
+    if (!reader.file) {
+        cannot_read(&reader);
         return NULL;
     }
     Reel *reel = alloc_zeroed(1, sizeof *reel);
-    if (!read_reel(&reading, reel)) {
+    if (!read_reel(&reader, reel)) {
         reel_free(reel);
         reel = NULL;
     }
-    fclose(reading.file);
-    text_free(&reading.payload);
+    fclose(reader.file);
+    text_free(&reader.payload);
     return reel;
 }

@@ -5,17 +5,17 @@
 #define MEMBER(type, member)                                                                       \
     .name = #member, .offset = offsetof(type, member), .size = sizeof(((type *)0)->member)
 
-static const Field STRING_FIELDS[] = {{.name = "text", .kind = FIELD_STRING}};
+static const SchemaField STRING_FIELDS[] = {{.name = "text", .kind = FIELD_STRING}};
 static const Schema STRING_SCHEMA = {sizeof(char *), STRING_FIELDS, COUNT_OF(STRING_FIELDS)};
 
-static const Field DIM3_FIELDS[] = {
+static const SchemaField DIM3_FIELDS[] = {
     {MEMBER(Dim3, x), .kind = FIELD_NUMBER},
     {MEMBER(Dim3, y), .kind = FIELD_NUMBER},
     {MEMBER(Dim3, z), .kind = FIELD_NUMBER},
 };
 static const Schema DIM3_SCHEMA = {sizeof(Dim3), DIM3_FIELDS, COUNT_OF(DIM3_FIELDS)};
 
-static const Field GLOBAL_FIELDS[] = {
+static const SchemaField GLOBAL_FIELDS[] = {
     {MEMBER(GlobalCounters, requests), .kind = FIELD_NUMBER},
     {MEMBER(GlobalCounters, sectors), .kind = FIELD_NUMBER},
     {MEMBER(GlobalCounters, ideal_sectors), .kind = FIELD_NUMBER},
@@ -24,7 +24,7 @@ static const Field GLOBAL_FIELDS[] = {
 static const Schema GLOBAL_SCHEMA = {sizeof(GlobalCounters), GLOBAL_FIELDS,
                                      COUNT_OF(GLOBAL_FIELDS)};
 
-static const Field SHARED_FIELDS[] = {
+static const SchemaField SHARED_FIELDS[] = {
     {MEMBER(SharedCounters, requests), .kind = FIELD_NUMBER},
     {MEMBER(SharedCounters, wavefronts), .kind = FIELD_NUMBER},
     {MEMBER(SharedCounters, bank_conflicts), .kind = FIELD_NUMBER},
@@ -32,7 +32,7 @@ static const Field SHARED_FIELDS[] = {
 static const Schema SHARED_SCHEMA = {sizeof(SharedCounters), SHARED_FIELDS,
                                      COUNT_OF(SHARED_FIELDS)};
 
-static const Field ATOMIC_FIELDS[] = {
+static const SchemaField ATOMIC_FIELDS[] = {
     {MEMBER(AtomicCounters, requests), .kind = FIELD_NUMBER},
     {MEMBER(AtomicCounters, operations), .kind = FIELD_NUMBER},
     {MEMBER(AtomicCounters, collisions), .kind = FIELD_NUMBER},
@@ -40,7 +40,7 @@ static const Field ATOMIC_FIELDS[] = {
 static const Schema ATOMIC_SCHEMA = {sizeof(AtomicCounters), ATOMIC_FIELDS,
                                      COUNT_OF(ATOMIC_FIELDS)};
 
-static const Field COUNTERS_FIELDS[] = {
+static const SchemaField COUNTERS_FIELDS[] = {
     {MEMBER(Counters, global_load), .kind = FIELD_RECORD, .schema = &GLOBAL_SCHEMA},
     {MEMBER(Counters, global_store), .kind = FIELD_RECORD, .schema = &GLOBAL_SCHEMA},
     {MEMBER(Counters, shared_load), .kind = FIELD_RECORD, .schema = &SHARED_SCHEMA},
@@ -61,7 +61,7 @@ static const Field COUNTERS_FIELDS[] = {
 };
 const Schema COUNTERS_SCHEMA = {sizeof(Counters), COUNTERS_FIELDS, COUNT_OF(COUNTERS_FIELDS)};
 
-static const Field STEP_FIELDS[] = {
+static const SchemaField STEP_FIELDS[] = {
     {MEMBER(ReelStep, phase), .kind = FIELD_OPTIONAL},
     {MEMBER(ReelStep, busy), .kind = FIELD_NUMBER},
     {MEMBER(ReelStep, rounds), .kind = FIELD_NUMBER},
@@ -70,7 +70,7 @@ static const Field STEP_FIELDS[] = {
 };
 static const Schema STEP_SCHEMA = {sizeof(ReelStep), STEP_FIELDS, COUNT_OF(STEP_FIELDS)};
 
-static const Field EVENT_FIELDS[] = {
+static const SchemaField EVENT_FIELDS[] = {
     {MEMBER(ReelEvent, kind), .kind = FIELD_NUMBER, .choices = EVENT_KIND_COUNT},
     {MEMBER(ReelEvent, space), .kind = FIELD_NUMBER, .choices = SPACE_COUNT},
     {MEMBER(ReelEvent, width), .kind = FIELD_NUMBER},
@@ -86,7 +86,7 @@ static const Field EVENT_FIELDS[] = {
 };
 static const Schema EVENT_SCHEMA = {sizeof(ReelEvent), EVENT_FIELDS, COUNT_OF(EVENT_FIELDS)};
 
-static const Field LANE_FIELDS[] = {
+static const SchemaField LANE_FIELDS[] = {
     {MEMBER(ReelLane, address), .kind = FIELD_DELTA},
     {MEMBER(ReelLane, value[0]), .kind = FIELD_NUMBER},
     {MEMBER(ReelLane, value[1]), .kind = FIELD_NUMBER},
@@ -97,7 +97,7 @@ static const Field LANE_FIELDS[] = {
 };
 static const Schema LANE_SCHEMA = {sizeof(ReelLane), LANE_FIELDS, COUNT_OF(LANE_FIELDS)};
 
-static const Field ORIGIN_FIELDS[] = {
+static const SchemaField ORIGIN_FIELDS[] = {
     {MEMBER(ReelOrigin, event), .kind = FIELD_DELTA},
     {MEMBER(ReelOrigin, role), .kind = FIELD_NUMBER, .choices = ORIGIN_ROLE_COUNT},
     {MEMBER(ReelOrigin, from_byte), .kind = FIELD_NUMBER},
@@ -105,7 +105,7 @@ static const Field ORIGIN_FIELDS[] = {
 };
 static const Schema ORIGIN_SCHEMA = {sizeof(ReelOrigin), ORIGIN_FIELDS, COUNT_OF(ORIGIN_FIELDS)};
 
-static const Field BLOCK_FIELDS[] = {
+static const SchemaField BLOCK_FIELDS[] = {
     {MEMBER(ReelBlock, events), .kind = FIELD_LIST, .schema = &EVENT_SCHEMA},
     {MEMBER(ReelBlock, lanes), .kind = FIELD_LIST, .schema = &LANE_SCHEMA},
     {MEMBER(ReelBlock, origins), .kind = FIELD_LIST, .schema = &ORIGIN_SCHEMA},
@@ -114,27 +114,27 @@ static const Field BLOCK_FIELDS[] = {
 };
 const Schema BLOCK_SCHEMA = {sizeof(ReelBlock), BLOCK_FIELDS, COUNT_OF(BLOCK_FIELDS)};
 
-static const Field SOURCE_FIELDS[] = {
+static const SchemaField SOURCE_FIELDS[] = {
     {MEMBER(ReelSource, path), .kind = FIELD_STRING},
     {MEMBER(ReelSource, text), .kind = FIELD_STRING},
 };
 static const Schema SOURCE_SCHEMA = {sizeof(ReelSource), SOURCE_FIELDS, COUNT_OF(SOURCE_FIELDS)};
 
-static const Field LOCATION_FIELDS[] = {
+static const SchemaField LOCATION_FIELDS[] = {
     {MEMBER(ReelLocation, source), .kind = FIELD_OPTIONAL},
     {MEMBER(ReelLocation, line), .kind = FIELD_NUMBER},
 };
 static const Schema LOCATION_SCHEMA = {sizeof(ReelLocation), LOCATION_FIELDS,
                                        COUNT_OF(LOCATION_FIELDS)};
 
-static const Field SITE_FIELDS[] = {
+static const SchemaField SITE_FIELDS[] = {
     {MEMBER(ReelSite, location), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
     {MEMBER(ReelSite, column), .kind = FIELD_NUMBER},
     {MEMBER(ReelSite, ptx), .kind = FIELD_STRING},
 };
 static const Schema SITE_SCHEMA = {sizeof(ReelSite), SITE_FIELDS, COUNT_OF(SITE_FIELDS)};
 
-static const Field KERNEL_FIELDS[] = {
+static const SchemaField KERNEL_FIELDS[] = {
     {MEMBER(ReelKernel, name), .kind = FIELD_STRING},
     {MEMBER(ReelKernel, is_library), .kind = FIELD_NUMBER, .choices = 2},
     {MEMBER(ReelKernel, location), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
@@ -142,7 +142,7 @@ static const Field KERNEL_FIELDS[] = {
 };
 static const Schema KERNEL_SCHEMA = {sizeof(ReelKernel), KERNEL_FIELDS, COUNT_OF(KERNEL_FIELDS)};
 
-static const Field ARRAY_FIELDS[] = {
+static const SchemaField ARRAY_FIELDS[] = {
     {MEMBER(ReelArray, name), .kind = FIELD_STRING},
     {MEMBER(ReelArray, type_name), .kind = FIELD_STRING},
     {MEMBER(ReelArray, space), .kind = FIELD_NUMBER, .choices = SPACE_COUNT},
@@ -155,7 +155,7 @@ static const Field ARRAY_FIELDS[] = {
 };
 static const Schema ARRAY_SCHEMA = {sizeof(ReelArray), ARRAY_FIELDS, COUNT_OF(ARRAY_FIELDS)};
 
-static const Field LINE_FIELDS[] = {
+static const SchemaField LINE_FIELDS[] = {
     {MEMBER(ReelLine, location), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
     {MEMBER(ReelLine, array), .kind = FIELD_STRING},
     {MEMBER(ReelLine, counters), .kind = FIELD_RECORD, .schema = &COUNTERS_SCHEMA},
@@ -163,7 +163,7 @@ static const Field LINE_FIELDS[] = {
 };
 static const Schema LINE_SCHEMA = {sizeof(ReelLine), LINE_FIELDS, COUNT_OF(LINE_FIELDS)};
 
-static const Field PROFILE_FIELDS[] = {
+static const SchemaField PROFILE_FIELDS[] = {
     {MEMBER(ReelProfile, counters), .kind = FIELD_RECORD, .schema = &COUNTERS_SCHEMA},
     {MEMBER(ReelProfile, span), .kind = FIELD_NUMBER},
     {MEMBER(ReelProfile, lines), .kind = FIELD_LIST, .schema = &LINE_SCHEMA},
@@ -174,7 +174,7 @@ static const Field PROFILE_FIELDS[] = {
 static const Schema PROFILE_SCHEMA = {sizeof(ReelProfile), PROFILE_FIELDS,
                                       COUNT_OF(PROFILE_FIELDS)};
 
-static const Field TILE_FIELDS[] = {
+static const SchemaField TILE_FIELDS[] = {
     {MEMBER(ReelTile, first_block), .kind = FIELD_DELTA},
     {MEMBER(ReelTile, block_count), .kind = FIELD_NUMBER},
     {MEMBER(ReelTile, warp), .kind = FIELD_OPTIONAL},
@@ -192,13 +192,13 @@ static const Field TILE_FIELDS[] = {
 };
 static const Schema TILE_SCHEMA = {sizeof(ReelTile), TILE_FIELDS, COUNT_OF(TILE_FIELDS)};
 
-static const Field PACKED_BLOCK_FIELDS[] = {
+static const SchemaField PACKED_BLOCK_FIELDS[] = {
     {MEMBER(ReelPackedBlock, index), .kind = FIELD_NUMBER},
 };
 static const Schema PACKED_BLOCK_SCHEMA = {sizeof(ReelPackedBlock), PACKED_BLOCK_FIELDS,
                                            COUNT_OF(PACKED_BLOCK_FIELDS)};
 
-static const Field LAUNCH_FIELDS[] = {
+static const SchemaField LAUNCH_FIELDS[] = {
     {MEMBER(ReelLaunch, kernel), .kind = FIELD_NUMBER},
     {MEMBER(ReelLaunch, profile), .kind = FIELD_DELTA},
     {MEMBER(ReelLaunch, grid), .kind = FIELD_RECORD, .schema = &DIM3_SCHEMA},
@@ -218,7 +218,7 @@ static const Field LAUNCH_FIELDS[] = {
 };
 static const Schema LAUNCH_SCHEMA = {sizeof(ReelLaunch), LAUNCH_FIELDS, COUNT_OF(LAUNCH_FIELDS)};
 
-static const Field PLACE_FIELDS[] = {
+static const SchemaField PLACE_FIELDS[] = {
     {MEMBER(ReelPlace, location), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
     {MEMBER(ReelPlace, label), .kind = FIELD_STRING},
     {MEMBER(ReelPlace, site), .kind = FIELD_OPTIONAL},
@@ -229,7 +229,7 @@ static const Field PLACE_FIELDS[] = {
 };
 static const Schema PLACE_SCHEMA = {sizeof(ReelPlace), PLACE_FIELDS, COUNT_OF(PLACE_FIELDS)};
 
-static const Field FINDING_FIELDS[] = {
+static const SchemaField FINDING_FIELDS[] = {
     {MEMBER(ReelFinding, kind), .kind = FIELD_NUMBER, .choices = FINDING_KIND_COUNT},
     {MEMBER(ReelFinding, severity), .kind = FIELD_NUMBER, .choices = SEVERITY_COUNT},
     {MEMBER(ReelFinding, message), .kind = FIELD_STRING},
@@ -241,7 +241,7 @@ static const Field FINDING_FIELDS[] = {
 static const Schema FINDING_SCHEMA = {sizeof(ReelFinding), FINDING_FIELDS,
                                       COUNT_OF(FINDING_FIELDS)};
 
-static const Field OPERATION_FIELDS[] = {
+static const SchemaField OPERATION_FIELDS[] = {
     {MEMBER(ReelOperation, kind), .kind = FIELD_NUMBER, .choices = OPERATION_KIND_COUNT},
     {MEMBER(ReelOperation, device), .kind = FIELD_NUMBER},
     {MEMBER(ReelOperation, stream), .kind = FIELD_NUMBER},
@@ -254,7 +254,7 @@ static const Field OPERATION_FIELDS[] = {
 static const Schema OPERATION_SCHEMA = {sizeof(ReelOperation), OPERATION_FIELDS,
                                         COUNT_OF(OPERATION_FIELDS)};
 
-static const Field REEL_FIELDS[] = {
+static const SchemaField REEL_FIELDS[] = {
     {MEMBER(Reel, engine), .kind = FIELD_STRING},
     {MEMBER(Reel, compiler), .kind = FIELD_STRING},
     {MEMBER(Reel, device_name), .kind = FIELD_STRING},

@@ -16,38 +16,38 @@ typedef LIST(char) AnyList;
 typedef struct {
     char *first;
     size_t count, stride;
-} Rows;
+} TableRows;
 
-static Rows column_of(Rows rows, const Field *field) {
-    return (Rows){rows.first + field->offset, rows.count, rows.stride};
+static TableRows column_of(TableRows rows, const SchemaField *field) {
+    return (TableRows){rows.first + field->offset, rows.count, rows.stride};
 }
 
-static char *row_at(Rows rows, size_t row) {
+static char *row_at(TableRows rows, size_t row) {
     return rows.first + row * rows.stride;
 }
 
-static uint64_t load_number(const void *place, size_t size) {
+static uint64_t load_number(const void *member, size_t size) {
     switch (size) {
     case sizeof(uint8_t):
-        return *(const uint8_t *)place;
+        return *(const uint8_t *)member;
     case sizeof(uint16_t):
-        return *(const uint16_t *)place;
+        return *(const uint16_t *)member;
     case sizeof(uint32_t):
-        return *(const uint32_t *)place;
+        return *(const uint32_t *)member;
     default:
-        return *(const uint64_t *)place;
+        return *(const uint64_t *)member;
     }
 }
 
-static void store_number(void *place, size_t size, uint64_t value) {
+static void store_number(void *member, size_t size, uint64_t value) {
     if (size == sizeof(uint8_t))
-        *(uint8_t *)place = (uint8_t)value;
+        *(uint8_t *)member = (uint8_t)value;
     else if (size == sizeof(uint16_t))
-        *(uint16_t *)place = (uint16_t)value;
+        *(uint16_t *)member = (uint16_t)value;
     else if (size == sizeof(uint32_t))
-        *(uint32_t *)place = (uint32_t)value;
+        *(uint32_t *)member = (uint32_t)value;
     else
-        *(uint64_t *)place = value;
+        *(uint64_t *)member = value;
 }
 
 static size_t encode_varint(uint8_t *bytes, uint64_t value) {
@@ -63,11 +63,11 @@ static void write_varint(Text *out, uint64_t value) {
     text_add(out, bytes, encode_varint(bytes, value));
 }
 
-static void write_numbers(Text *out, const Field *field, Rows column) {
+static void write_numbers(Text *out, const SchemaField *field, TableRows column) {
     uint8_t batch[BATCH_BYTES];
     size_t length = 0;
     uint64_t previous = 0;
-    const FieldKind kind = field->kind;
+    const SchemaFieldKind kind = field->kind;
     const size_t size = field->size;
     for (size_t row = 0; row < column.count; row++) {
         uint64_t value = load_number(row_at(column, row), size);
@@ -106,17 +106,17 @@ static void insert_length(Text *out, size_t start) {
     memcpy(out->bytes + start, prefix, prefix_length);
 }
 
-static void write_table(Text *out, const Schema *schema, Rows rows);
+static void write_table(Text *out, const Schema *schema, TableRows rows);
 
-static void write_list(Text *out, const Schema *schema, const char *place) {
+static void write_list(Text *out, const Schema *schema, const char *member) {
     AnyList list;
-    memcpy(&list, place, sizeof list);
+    memcpy(&list, member, sizeof list);
     write_varint(out, list.count);
     if (list.count > 0)
-        write_table(out, schema, (Rows){list.items, list.count, schema->size});
+        write_table(out, schema, (TableRows){list.items, list.count, schema->size});
 }
 
-static void write_column(Text *out, const Field *field, Rows column) {
+static void write_column(Text *out, const SchemaField *field, TableRows column) {
     if (field->kind == FIELD_RECORD) {
         write_table(out, field->schema, column);
     } else if (field->kind == FIELD_LIST) {
@@ -130,7 +130,7 @@ static void write_column(Text *out, const Field *field, Rows column) {
     }
 }
 
-static void write_table(Text *out, const Schema *schema, Rows rows) {
+static void write_table(Text *out, const Schema *schema, TableRows rows) {
     write_varint(out, schema->field_count);
     for (size_t i = 0; i < schema->field_count; i++) {
         size_t start = out->length;
@@ -140,53 +140,54 @@ static void write_table(Text *out, const Schema *schema, Rows rows) {
 }
 
 void table_write(Text *out, const Schema *schema, const void *record) {
-    write_table(out, schema, (Rows){(char *)record, 1, schema->size});
+    write_table(out, schema, (TableRows){(char *)record, 1, schema->size});
 }
 
 typedef struct {
     const uint8_t *next, *end;
     bool absent; // a column that the writer did not know: every number in it is 0
-} Input;
+} TableInput;
 
 typedef struct {
     uint64_t budget;   // bytes that may still be allocated
     const char *field; // the name of the one being read
     Error *error;
-} Reader;
+} TableReader;
 
-static bool refuse(Reader *reader, const char *problem) {
+static bool fail(TableReader *reader, const char *problem) {
     return error_set(reader->error, "'%s' %s", reader->field, problem);
 }
 
-static bool spend(Reader *reader, uint64_t count, uint64_t size) {
+static bool charge_budget(TableReader *reader, uint64_t count, uint64_t size) {
     if (reader->budget < ALLOCATION_OVERHEAD ||
         count > (reader->budget - ALLOCATION_OVERHEAD) / size)
-        return refuse(reader, "is larger than a reel may be");
+        return fail(reader, "is larger than a reel may be");
     reader->budget -= count * size + ALLOCATION_OVERHEAD;
     return true;
 }
 
-static inline bool read_varint(Reader *reader, Input *input, uint64_t *value) {
+static inline bool read_varint(TableReader *reader, TableInput *input, uint64_t *value) {
     *value = 0;
     for (unsigned shift = 0; input->next != input->end; shift += 7) {
         uint8_t byte = *input->next++;
         if (shift == 63 && byte > 1)
-            return refuse(reader, "has a number of more than 64 bits");
+            return fail(reader, "has a number of more than 64 bits");
         *value |= (uint64_t)(byte & 0x7f) << shift;
         if (byte < 0x80)
             return true;
     }
-    return input->absent || refuse(reader, "ends early");
+    return input->absent || fail(reader, "ends early");
 }
 
 // A count of things that take a byte or more each.
-static bool read_count(Reader *reader, Input *input, uint64_t *count) {
+static bool read_count(TableReader *reader, TableInput *input, uint64_t *count) {
     return read_varint(reader, input, count) &&
-           (*count <= (uint64_t)(input->end - input->next) || refuse(reader, "ends early"));
+           (*count <= (uint64_t)(input->end - input->next) || fail(reader, "ends early"));
 }
 
-static bool read_numbers(Reader *reader, Input *input, const Field *field, Rows column) {
-    uint64_t most = field->choices ? field->choices - 1 : UINT64_MAX >> (64 - 8 * field->size);
+static bool read_numbers(TableReader *reader, TableInput *input, const SchemaField *field,
+                         TableRows column) {
+    uint64_t max = field->choices ? field->choices - 1 : UINT64_MAX >> (64 - 8 * field->size);
     uint64_t previous = 0;
     for (size_t row = 0; row < column.count; row++) {
         uint64_t value = 0;
@@ -196,8 +197,8 @@ static bool read_numbers(Reader *reader, Input *input, const Field *field, Rows 
             previous += value >> 1 ^ (0 - (value & 1));
             value = previous;
         }
-        if (value > most)
-            return refuse(reader, "has a value out of range");
+        if (value > max)
+            return fail(reader, "has a value out of range");
         if (field->kind == FIELD_OPTIONAL)
             value--;
         store_number(row_at(column, row), field->size, value);
@@ -205,48 +206,51 @@ static bool read_numbers(Reader *reader, Input *input, const Field *field, Rows 
     return true;
 }
 
-static bool read_string(Reader *reader, Input *input, char **string) {
+static bool read_string(TableReader *reader, TableInput *input, char **string) {
     uint64_t length = 0;
-    if (!read_count(reader, input, &length) || !spend(reader, length, 1))
+    if (!read_count(reader, input, &length) || !charge_budget(reader, length, 1))
         return false;
     if (!utf8_is_valid((const char *)input->next, length))
-        return refuse(reader, "is not UTF-8");
+        return fail(reader, "is not UTF-8");
     *string = alloc_substring((const char *)input->next, length);
     input->next += length;
     return true;
 }
 
-static bool read_table(Reader *reader, Input *input, const Schema *schema, Rows rows);
+static bool read_table(TableReader *reader, TableInput *input, const Schema *schema,
+                       TableRows rows);
 
-static bool read_list(Reader *reader, Input *input, const Schema *schema, char *place) {
+static bool read_list(TableReader *reader, TableInput *input, const Schema *schema, char *member) {
     uint64_t count = 0;
     if (!read_count(reader, input, &count))
         return false;
     if (count == 0)
         return true;
-    if (!spend(reader, count, schema->size))
+    if (!charge_budget(reader, count, schema->size))
         return false;
     AnyList list = {alloc_zeroed(count, schema->size), count, count};
-    memcpy(place, &list, sizeof list);
-    return read_table(reader, input, schema, (Rows){list.items, count, schema->size});
+    memcpy(member, &list, sizeof list);
+    return read_table(reader, input, schema, (TableRows){list.items, count, schema->size});
 }
 
-static bool read_column(Reader *reader, Input *input, const Field *field, Rows column) {
+static bool read_column(TableReader *reader, TableInput *input, const SchemaField *field,
+                        TableRows column) {
     reader->field = field->name;
     if (field->kind == FIELD_RECORD)
         return read_table(reader, input, field->schema, column);
     if (field->kind != FIELD_LIST && field->kind != FIELD_STRING)
         return read_numbers(reader, input, field, column);
     for (size_t row = 0; row < column.count; row++) {
-        char *place = row_at(column, row);
-        if (field->kind == FIELD_LIST ? !read_list(reader, input, field->schema, place)
-                                      : !read_string(reader, input, (char **)place))
+        char *member = row_at(column, row);
+        if (field->kind == FIELD_LIST ? !read_list(reader, input, field->schema, member)
+                                      : !read_string(reader, input, (char **)member))
             return false;
     }
     return true;
 }
 
-static bool read_table(Reader *reader, Input *input, const Schema *schema, Rows rows) {
+static bool read_table(TableReader *reader, TableInput *input, const Schema *schema,
+                       TableRows rows) {
     uint64_t stored = 0;
     if (!read_count(reader, input, &stored))
         return false;
@@ -254,23 +258,23 @@ static bool read_table(Reader *reader, Input *input, const Schema *schema, Rows 
         uint64_t length = 0;
         if (i < stored && !read_count(reader, input, &length))
             return false;
-        Input column = {input->next, input->next + length, i >= stored};
+        TableInput column = {input->next, input->next + length, i >= stored};
         input->next += length;
         if (i >= schema->field_count)
             continue;
-        const Field *field = &schema->fields[i];
+        const SchemaField *field = &schema->fields[i];
         if (!read_column(reader, &column, field, column_of(rows, field)))
             return false;
         if (column.next != column.end)
-            return refuse(reader, "has bytes left over");
+            return fail(reader, "has bytes left over");
     }
     return true;
 }
 
 bool table_read(const void *bytes, size_t size, const Schema *schema, void *record, uint64_t budget,
                 Error *error) {
-    Reader reader = {budget, "the table", error};
-    Input input = {bytes, (const uint8_t *)bytes + size, false};
-    return read_table(&reader, &input, schema, (Rows){record, 1, schema->size}) &&
+    TableReader reader = {budget, "the table", error};
+    TableInput input = {bytes, (const uint8_t *)bytes + size, false};
+    return read_table(&reader, &input, schema, (TableRows){record, 1, schema->size}) &&
            (input.next == input.end || error_set(error, "bytes follow the table"));
 }

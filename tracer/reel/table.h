@@ -17,21 +17,21 @@ typedef enum {
     FIELD_STRING,
     FIELD_RECORD, // a struct inside the struct
     FIELD_LIST,   // a LIST of structs
-} FieldKind;
+} SchemaFieldKind;
 
 typedef struct Schema Schema;
 
 typedef struct {
     const char *name;
-    FieldKind kind;
+    SchemaFieldKind kind;
     size_t offset, size;
     uint64_t choices;     // for an enum or a bool, how many values it has; else 0
     const Schema *schema; // of a record, or of a list's items
-} Field;
+} SchemaField;
 
 struct Schema {
     size_t size; // of the struct
-    const Field *fields;
+    const SchemaField *fields;
     size_t field_count;
 };
 

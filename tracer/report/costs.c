@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 static const struct {
-    const char *name, *cure;
+    const char *name, *fix;
 } CAUSES[CAUSE_COUNT] = {
     [CAUSE_SCATTERED] = {"uncoalesced",
                          "Global memory moves in sectors of 32 bytes, and these lanes use only "
@@ -104,12 +104,12 @@ Phrase cost_words(const Cost *cost) {
     return cost_excess(cost) ? phrase("%s (%.1fx)", both.text, cost_ratio(cost)) : both;
 }
 
-const char *cause_name(Cause cause) {
+const char *cause_name(CostCause cause) {
     return CAUSES[cause].name;
 }
 
-const char *cause_cure(Cause cause) {
-    return CAUSES[cause].cure;
+const char *cause_fix(CostCause cause) {
+    return CAUSES[cause].fix;
 }
 
 static double line_weight(const ReelLine *line) {

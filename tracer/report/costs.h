@@ -11,13 +11,13 @@ typedef enum {
     CAUSE_CONTENTION,
     CAUSE_DIVERGENCE,
     CAUSE_COUNT
-} Cause;
+} CostCause;
 
 typedef struct {
     const char *name; // "global loads"
     const char *unit; // "sector"
     uint64_t requests, actual, ideal;
-    Cause cause; // of any excess
+    CostCause cause; // of any excess
 } Cost;
 
 enum { COST_COUNT = 7 };
@@ -34,8 +34,8 @@ double cost_ratio(const Cost *cost);
 const Cost *costs_worst(const Costs *costs);
 // "3,168 wavefronts, ideal 768 (4.1x)"
 Phrase cost_words(const Cost *cost);
-const char *cause_name(Cause cause);
-const char *cause_cure(Cause cause);
+const char *cause_name(CostCause cause);
+const char *cause_fix(CostCause cause);
 
 typedef LIST(const ReelLine *) RankedLines;
 // The lines that access memory or diverge, most excess first. The caller frees the items.

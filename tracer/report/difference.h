@@ -10,9 +10,9 @@ typedef struct {
     const Reel *reels[2];
     const char *names[2];
     bool memory_only; // the counters of accesses, and busy threads
-} Comparison;
+} ReelComparison;
 
 // Gives whether anything differs.
-bool difference_print(FILE *out, const Comparison *comparison);
+bool difference_print(FILE *out, const ReelComparison *comparison);
 
 #endif

@@ -6,11 +6,11 @@
 static void print_place(const Printer *printer, const ReelPlace *place) {
     bool known = place->location.source != REEL_NONE;
     if (known)
-        print(printer, INK_BOLD, "  %s", place_words(printer->reel, place->location).text);
+        print(printer, STYLE_BOLD, "  %s", place_words(printer->reel, place->location).text);
     if (known || *place->label)
-        print(printer, INK_PLAIN, "  %s\n", place->label);
+        print(printer, STYLE_PLAIN, "  %s\n", place->label);
     if (has_source_line(printer->reel, place->location)) {
-        print(printer, INK_FAINT, "  %5" PRIu32 " | ", place->location.line);
+        print(printer, STYLE_FAINT, "  %5" PRIu32 " | ", place->location.line);
         print_source_line(printer, place->location);
     }
 }
@@ -19,21 +19,22 @@ static void print_finding_title(const Printer *printer, const ReelFinding *findi
     const Reel *reel = printer->reel;
     bool is_error = finding->severity == SEVERITY_ERROR;
     if (finding->places.count > 0 && finding->places.items[0].location.source != REEL_NONE)
-        print(printer, INK_BOLD, "%s: ", place_words(reel, finding->places.items[0].location).text);
-    print(printer, is_error ? INK_RED : INK_YELLOW, "%s: %s", SEVERITY_NAMES[finding->severity],
+        print(printer, STYLE_BOLD,
+              "%s: ", place_words(reel, finding->places.items[0].location).text);
+    print(printer, is_error ? STYLE_RED : STYLE_YELLOW, "%s: %s", SEVERITY_NAMES[finding->severity],
           finding_kind_name(finding->kind));
     if (finding->launch != REEL_NONE) {
         const ReelLaunch *launch = &reel->launches.items[finding->launch];
-        print(printer, INK_PLAIN, " in %s, launch %" PRIu32,
+        print(printer, STYLE_PLAIN, " in %s, launch %" PRIu32,
               kernel_words(&reel->kernels.items[launch->kernel]).text, finding->launch);
     }
     if (finding->count > 1)
-        print(printer, INK_PLAIN, " (seen %s times)", count_words(finding->count).text);
-    print(printer, INK_PLAIN, "\n");
+        print(printer, STYLE_PLAIN, " (seen %s times)", count_words(finding->count).text);
+    print(printer, STYLE_PLAIN, "\n");
 }
 
 void print_finding(const Printer *printer, const ReelFinding *finding) {
-    print(printer, INK_PLAIN, "\n");
+    print(printer, STYLE_PLAIN, "\n");
     print_finding_title(printer, finding);
     print_paragraph(printer, 2, "%s", finding->message);
     for (size_t i = 0; i < finding->places.count; i++)
@@ -47,12 +48,13 @@ static void print_no_findings(const Printer *printer) {
     if (reel->launches.count == 0)
         return;
     if (!reel->checked)
-        print(printer, INK_PLAIN, "Races and undefined values were not looked for in this run.\n");
+        print(printer, STYLE_PLAIN,
+              "Races and undefined values were not looked for in this run.\n");
     else if (reel->ending == ENDING_EXITED)
-        print(printer, INK_GREEN, "No mistakes found.\n");
+        print(printer, STYLE_GREEN, "No mistakes found.\n");
 }
 
-void print_findings(const Printer *printer, size_t most) {
+void print_findings(const Printer *printer, size_t max) {
     const Reel *reel = printer->reel;
     if (reel->findings.count == 0) {
         print_no_findings(printer);
@@ -67,16 +69,16 @@ void print_findings(const Printer *printer, size_t most) {
             if (reel->findings.items[i].severity != severity)
                 continue;
             counts[severity]++;
-            if (shown++ < most)
+            if (shown++ < max)
                 print_finding(printer, &reel->findings.items[i]);
         }
     }
     size_t errors = counts[SEVERITY_ERROR];
     size_t warnings = counts[SEVERITY_WARNING];
-    print(printer, INK_BOLD, "\nFound %s%s%s.", errors ? plural_words(errors, "error").text : "",
+    print(printer, STYLE_BOLD, "\nFound %s%s%s.", errors ? plural_words(errors, "error").text : "",
           errors && warnings ? " and " : "",
           warnings ? plural_words(warnings, "warning").text : "");
-    if (shown > most)
-        print(printer, INK_PLAIN, " The first %zu are above; `warpreel report` has all.", most);
-    print(printer, INK_PLAIN, "\n");
+    if (shown > max)
+        print(printer, STYLE_PLAIN, " The first %zu are above; `warpreel report` has all.", max);
+    print(printer, STYLE_PLAIN, "\n");
 }

@@ -6,43 +6,44 @@
 #include <stdlib.h>
 
 // A kernel whose launches come in more kinds than this is shown as one sum.
-enum { MOST_KINDS = 4 };
+enum { MAX_LISTED_VARIANTS = 4 };
 
 static uint64_t shape_key(const ReelLaunch *launch) {
     uint64_t key = hash_bytes(launch->kernel, &launch->grid, sizeof launch->grid);
     return hash_bytes(key, &launch->block, sizeof launch->block);
 }
 
-static uint64_t kind_key(const ReelLaunch *launch) {
+static uint64_t variant_key(const ReelLaunch *launch) {
     return hash_word(hash_word(shape_key(launch), launch->profile), launch->outcome);
 }
 
 // For each kernel, how many kinds of launch it has. The caller frees the array.
-static size_t *count_kinds(const Reel *reel) {
-    size_t *kinds = alloc_zeroed(reel->kernels.count, sizeof *kinds);
+static size_t *count_variants(const Reel *reel) {
+    size_t *variants = alloc_zeroed(reel->kernels.count, sizeof *variants);
     Map seen = {0};
     for (size_t i = 0; i < reel->launches.count; i++)
-        if ((*map_insert(&seen, kind_key(&reel->launches.items[i])))++ == 0)
-            kinds[reel->launches.items[i].kernel]++;
+        if ((*map_insert(&seen, variant_key(&reel->launches.items[i])))++ == 0)
+            variants[reel->launches.items[i].kernel]++;
     map_free(&seen);
-    return kinds;
+    return variants;
 }
 
 // `places` finds a line of a group's sum: its position, plus 1.
-static void add_to_sum(ReelProfile *sum, const ReelProfile *more, Map *places, size_t group) {
+static void add_to_sum(ReelProfile *sum, const ReelProfile *more, Map *line_positions,
+                       size_t group) {
     counters_add(&sum->counters, &more->counters);
     sum->span += more->span;
     sum->lines_omitted |= more->lines_omitted;
     for (size_t i = 0; i < more->lines.count; i++) {
         const ReelLine *line = &more->lines.items[i];
-        uint64_t *place =
-            map_insert(places, hash_bytes(group, &line->location, sizeof(ReelLocation)));
-        if (*place == 0 || *place > sum->lines.count) {
+        uint64_t *position =
+            map_insert(line_positions, hash_bytes(group, &line->location, sizeof(ReelLocation)));
+        if (*position == 0 || *position > sum->lines.count) {
             *LIST_ADD(sum->lines) = *line;
-            *place = sum->lines.count;
+            *position = sum->lines.count;
             continue;
         }
-        ReelLine *total = &sum->lines.items[*place - 1];
+        ReelLine *total = &sum->lines.items[*position - 1];
         counters_add(&total->counters, &line->counters);
         total->span += line->span;
         if (!*total->array)
@@ -50,57 +51,59 @@ static void add_to_sum(ReelProfile *sum, const ReelProfile *more, Map *places, s
     }
 }
 
-static Group begin_group(const Reel *reel, size_t launch, bool summed) {
+static LaunchGroup begin_group(const Reel *reel, size_t launch, bool summed) {
     const ReelProfile *profile = &reel->profiles.items[reel->launches.items[launch].profile];
     if (!summed)
-        return (Group){.first = launch, .launch_count = 1, .profile = *profile};
-    return (Group){.first = launch,
-                   .launch_count = 1,
-                   .summed = true,
-                   .profile = {.steps = profile->steps, .steps_omitted = profile->steps_omitted}};
+        return (LaunchGroup){.first = launch, .launch_count = 1, .profile = *profile};
+    return (LaunchGroup){
+        .first = launch,
+        .launch_count = 1,
+        .summed = true,
+        .profile = {.steps = profile->steps, .steps_omitted = profile->steps_omitted}};
 }
 
-Groups groups_gather(const Reel *reel, ReportOptions options) {
-    Groups groups = {0};
+LaunchGroups groups_build(const Reel *reel, ReportOptions options) {
+    LaunchGroups groups = {0};
     if (options.one_launch) {
         *LIST_ADD(groups.list) = begin_group(reel, options.launch, false);
         groups.list.items[0].measured_ns = reel->launches.items[options.launch].measured_ns;
         return groups;
     }
-    size_t *kinds = count_kinds(reel);
+    size_t *variants = count_variants(reel);
     Map positions = {0}; // of a group in the list, plus 1
-    Map places = {0};
+    Map line_positions = {0};
     for (size_t i = 0; i < reel->launches.count; i++) {
         const ReelLaunch *launch = &reel->launches.items[i];
         if (!options.all && reel->kernels.items[launch->kernel].is_library) {
             groups.folded_launches++;
-            groups.folded_kernels += kinds[launch->kernel] > 0;
-            kinds[launch->kernel] = 0;
+            groups.folded_kernels += variants[launch->kernel] > 0;
+            variants[launch->kernel] = 0;
             continue;
         }
         // A launch that was stopped is no part of any sum.
-        bool summed = !options.all && kinds[launch->kernel] > MOST_KINDS &&
+        bool summed = !options.all && variants[launch->kernel] > MAX_LISTED_VARIANTS &&
                       launch->outcome == LAUNCH_COMPLETED;
-        uint64_t *position = map_insert(&positions, summed ? launch->kernel : kind_key(launch));
+        uint64_t *position = map_insert(&positions, summed ? launch->kernel : variant_key(launch));
         if (*position == 0) {
             *LIST_ADD(groups.list) = begin_group(reel, i, summed);
             *position = groups.list.count;
         }
         assert(groups.list.items);
-        Group *group = &groups.list.items[*position - 1];
+        LaunchGroup *group = &groups.list.items[*position - 1];
         group->launch_count += group->first != i;
         group->measured_ns += launch->measured_ns;
         group->shapes_differ |= shape_key(launch) != shape_key(&reel->launches.items[group->first]);
         if (group->summed)
-            add_to_sum(&group->profile, &reel->profiles.items[launch->profile], &places, *position);
+            add_to_sum(&group->profile, &reel->profiles.items[launch->profile], &line_positions,
+                       *position);
     }
-    map_free(&places);
+    map_free(&line_positions);
     map_free(&positions);
-    free(kinds);
+    free(variants);
     return groups;
 }
 
-void groups_free(Groups *groups) {
+void groups_free(LaunchGroups *groups) {
     for (size_t i = 0; i < groups->list.count; i++)
         if (groups->list.items[i].summed)
             free(groups->list.items[i].profile.lines.items);

@@ -12,18 +12,18 @@ typedef struct {
     bool summed, shapes_differ;
     uint64_t measured_ns; // of them all
     ReelProfile profile;  // borrows from the reel, except for the list of lines when summed
-} Group;
+} LaunchGroup;
 
 typedef struct {
-    LIST(Group) list;                         // by first launch
+    LIST(LaunchGroup) list;                   // by first launch
     uint64_t folded_launches, folded_kernels; // of libraries, left out of the list
-} Groups;
+} LaunchGroups;
 
-Groups groups_gather(const Reel *reel, ReportOptions options);
-void groups_free(Groups *groups);
+LaunchGroups groups_build(const Reel *reel, ReportOptions options);
+void groups_free(LaunchGroups *groups);
 
 // Like its profile, of each launch (on average) or of them all. 0 unless a GPU timed them.
-static inline uint64_t group_time(const Group *group) {
+static inline uint64_t group_time(const LaunchGroup *group) {
     return group->measured_ns / (group->summed ? 1 : group->launch_count);
 }
 

@@ -17,14 +17,14 @@ typedef struct {
     bool empty;               // nothing is yet in the latest object or array
     uint32_t *first_launches; // for each profile, the first launch with it, plus 1
     uint64_t repeated_lines;
-} Json;
+} JsonWriter;
 
-static void put(const Json *json, const char *text) {
+static void put(const JsonWriter *json, const char *text) {
     fputs(text, json->out);
 }
 
 // The key is NULL inside an array.
-static void put_key(Json *json, const char *key) {
+static void put_key(JsonWriter *json, const char *key) {
     if (!json->empty)
         put(json, ", ");
     json->empty = false;
@@ -35,40 +35,40 @@ static void put_key(Json *json, const char *key) {
     }
 }
 
-static void begin(Json *json, const char *key, const char *bracket) {
+static void begin(JsonWriter *json, const char *key, const char *bracket) {
     put_key(json, key);
     put(json, bracket);
     json->empty = true;
 }
 
 // An object of an array, on a line of its own.
-static void begin_row(Json *json) {
+static void begin_row(JsonWriter *json) {
     put(json, json->empty ? "\n  {" : ",\n  {");
     json->empty = true;
 }
 
-static void end(Json *json, const char *bracket) {
+static void end(JsonWriter *json, const char *bracket) {
     put(json, bracket);
     json->empty = false;
 }
 
-static void put_number(Json *json, const char *key, uint64_t number) {
+static void put_number(JsonWriter *json, const char *key, uint64_t number) {
     put_key(json, key);
     fprintf(json->out, "%" PRIu64, number);
 }
 
-static void put_index(Json *json, const char *key, uint32_t index) {
+static void put_index(JsonWriter *json, const char *key, uint32_t index) {
     put_key(json, key);
     fprintf(json->out, index == REEL_NONE ? "null" : "%" PRIu32, index);
 }
 
-static void put_flag(Json *json, const char *key, bool flag) {
+static void put_flag(JsonWriter *json, const char *key, bool flag) {
     put_key(json, key);
     put(json, flag ? "true" : "false");
 }
 
 // Repairs the string as reel_write does, so that a reel gives the same JSON before and after.
-static void put_string(Json *json, const char *key, const char *string) {
+static void put_string(JsonWriter *json, const char *key, const char *string) {
     put_key(json, key);
     char *repaired = utf8_repair(string, strlen(string));
     json_t *value = json_string(repaired);
@@ -77,20 +77,20 @@ static void put_string(Json *json, const char *key, const char *string) {
     free(repaired);
 }
 
-static void put_size(Json *json, const char *key, Dim3 size) {
+static void put_size(JsonWriter *json, const char *key, Dim3 size) {
     put_key(json, key);
     fprintf(json->out, "[%" PRIu32 ", %" PRIu32 ", %" PRIu32 "]", size.x, size.y, size.z);
 }
 
-static void put_location(Json *json, ReelLocation location) {
+static void put_location(JsonWriter *json, ReelLocation location) {
     bool known = location.source != REEL_NONE;
     put_string(json, "file", known ? json->reel->sources.items[location.source].path : "");
     put_number(json, "line", known ? location.line : 0);
 }
 
-static void put_counter_fields(Json *json, const Schema *schema, const char *record) {
+static void put_counter_fields(JsonWriter *json, const Schema *schema, const char *record) {
     for (size_t i = 0; i < schema->field_count; i++) {
-        const Field *field = &schema->fields[i];
+        const SchemaField *field = &schema->fields[i];
         if (field->kind == FIELD_RECORD) {
             begin(json, field->name, "{");
             put_counter_fields(json, field->schema, record + field->offset);
@@ -101,18 +101,18 @@ static void put_counter_fields(Json *json, const Schema *schema, const char *rec
     }
 }
 
-static void put_span_and_utilization(Json *json, const Counters *counters, uint64_t span) {
+static void put_span_and_utilization(JsonWriter *json, const Counters *counters, uint64_t span) {
     put_number(json, "span", span);
     put_key(json, "lane_utilization");
     fprintf(json->out, "%.6f", counters_lane_utilization(counters));
 }
 
-static void put_counters(Json *json, const Counters *counters, uint64_t span) {
+static void put_counters(JsonWriter *json, const Counters *counters, uint64_t span) {
     put_counter_fields(json, &COUNTERS_SCHEMA, (const char *)counters);
     put_span_and_utilization(json, counters, span);
 }
 
-static void put_steps(Json *json, const ReelProfile *profile) {
+static void put_steps(JsonWriter *json, const ReelProfile *profile) {
     begin(json, "steps", "[");
     for (size_t i = 0; i < profile->steps.count; i++) {
         const ReelStep *step = &profile->steps.items[i];
@@ -130,7 +130,7 @@ static void put_steps(Json *json, const ReelProfile *profile) {
     put_number(json, "steps_omitted", profile->steps_omitted);
 }
 
-static void put_lines(Json *json, const ReelProfile *profile, bool is_repeat) {
+static void put_lines(JsonWriter *json, const ReelProfile *profile, bool is_repeat) {
     json->repeated_lines += is_repeat ? profile->lines.count : 0;
     bool left_out = is_repeat && json->repeated_lines > LIMIT_JSON_REPEATED_LINES;
     begin(json, "lines", "[");
@@ -146,7 +146,7 @@ static void put_lines(Json *json, const ReelProfile *profile, bool is_repeat) {
     put_flag(json, "lines_omitted", left_out || profile->lines_omitted);
 }
 
-static void put_launch(Json *json, uint32_t index) {
+static void put_launch(JsonWriter *json, uint32_t index) {
     const ReelLaunch *launch = &json->reel->launches.items[index];
     const ReelKernel *kernel = &json->reel->kernels.items[launch->kernel];
     const ReelProfile *profile = &json->reel->profiles.items[launch->profile];
@@ -174,7 +174,7 @@ static void put_launch(Json *json, uint32_t index) {
         *first = index + 1;
 }
 
-static void put_finding(Json *json, uint32_t index) {
+static void put_finding(JsonWriter *json, uint32_t index) {
     const ReelFinding *finding = &json->reel->findings.items[index];
     put_string(json, "kind", finding_kind_name(finding->kind));
     put_string(json, "severity", SEVERITY_NAMES[finding->severity]);
@@ -192,7 +192,7 @@ static void put_finding(Json *json, uint32_t index) {
     end(json, "]");
 }
 
-static void put_operation(Json *json, uint32_t index) {
+static void put_operation(JsonWriter *json, uint32_t index) {
     const ReelOperation *operation = &json->reel->operations.items[index];
     put_string(json, "kind", OPERATION_KINDS[operation->kind].name);
     put_number(json, "device", operation->device);
@@ -203,7 +203,8 @@ static void put_operation(Json *json, uint32_t index) {
     put_index(json, "launch", operation->launch);
 }
 
-static void put_rows(Json *json, const char *key, size_t count, void (*put_row)(Json *, uint32_t)) {
+static void put_rows(JsonWriter *json, const char *key, size_t count,
+                     void (*put_row)(JsonWriter *, uint32_t)) {
     fprintf(json->out, ",\n \"%s\": [", key);
     json->empty = true;
     for (uint32_t i = 0; i < count; i++) {
@@ -214,7 +215,7 @@ static void put_rows(Json *json, const char *key, size_t count, void (*put_row)(
     end(json, "]");
 }
 
-static void put_run(Json *json) {
+static void put_run(JsonWriter *json) {
     const Reel *reel = json->reel;
     put_number(json, "format", JSON_FORMAT);
     put_string(json, "engine", reel->engine);
@@ -235,7 +236,7 @@ static void put_run(Json *json) {
 }
 
 void report_json(FILE *out, const Reel *reel) {
-    Json json = {.out = out, .reel = reel, .empty = true};
+    JsonWriter json = {.out = out, .reel = reel, .empty = true};
     json.first_launches = alloc_zeroed(reel->profiles.count, sizeof *json.first_launches);
     begin(&json, NULL, "{");
     put_run(&json);

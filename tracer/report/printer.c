@@ -9,23 +9,23 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PAGE_COLUMNS = 96, LONGEST_SOURCE_LINE = 140, LONGEST_NAME = 72, LONGEST_PATH = 48 };
+enum { PAGE_COLUMNS = 96, SOURCE_LINE_COLUMNS = 140, NAME_COLUMNS = 72, PATH_COLUMNS = 48 };
 
-static const char *const INK_CODES[] = {[INK_BOLD] = "1",
-                                        [INK_FAINT] = "2",
-                                        [INK_RED] = "1;31",
-                                        [INK_YELLOW] = "33",
-                                        [INK_GREEN] = "32"};
+static const char *const SGR_CODES[] = {[STYLE_BOLD] = "1",
+                                        [STYLE_FAINT] = "2",
+                                        [STYLE_RED] = "1;31",
+                                        [STYLE_YELLOW] = "33",
+                                        [STYLE_GREEN] = "32"};
 
 Printer printer_begin(FILE *out, const Reel *reel) {
-    const char *refusal = getenv("NO_COLOR");
+    const char *no_color = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");
-    bool coloured =
-        isatty(fileno(out)) && !(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0;
+    bool coloured = isatty(fileno(out)) && !(no_color && *no_color) && terminal &&
+                    strcmp(terminal, "dumb") != 0;
     return (Printer){out, reel, coloured};
 }
 
-static void make_harmless(Text *text) {
+static void replace_control_characters(Text *text) {
     for (size_t i = 0; i < text->length; i++) {
         unsigned char byte = (unsigned char)text->bytes[i];
         if ((byte < ' ' && byte != '\n') || byte == 0x7f)
@@ -33,26 +33,26 @@ static void make_harmless(Text *text) {
     }
 }
 
-void print(const Printer *printer, Ink ink, const char *format, ...) {
+void print(const Printer *printer, TerminalStyle style, const char *format, ...) {
     Text text = {0};
     va_list arguments;
     va_start(arguments, format);
     text_vprint(&text, format, arguments);
     va_end(arguments);
-    make_harmless(&text);
-    if (printer->coloured && ink != INK_PLAIN)
-        fprintf(printer->out, "\033[%sm%s\033[0m", INK_CODES[ink], text_string(&text));
+    replace_control_characters(&text);
+    if (printer->coloured && style != STYLE_PLAIN)
+        fprintf(printer->out, "\033[%sm%s\033[0m", SGR_CODES[style], text_string(&text));
     else
         fputs(text_string(&text), printer->out);
     text_free(&text);
 }
 
 // The bytes of `text` that go on one line. A word longer than the line stays whole.
-static size_t line_length(const char *text, size_t room) {
+static size_t line_length(const char *text, size_t columns) {
     size_t length = strcspn(text, "\n");
-    if (length <= room)
+    if (length <= columns)
         return length;
-    for (length = room; length > 0; length--)
+    for (length = columns; length > 0; length--)
         if (text[length] == ' ')
             return length;
     return strcspn(text + 1, " \n") + 1;
@@ -66,7 +66,7 @@ void print_paragraph(const Printer *printer, int indent, const char *format, ...
     va_end(arguments);
     for (const char *rest = text_string(&paragraph); *rest;) {
         size_t length = line_length(rest, (size_t)(PAGE_COLUMNS - indent));
-        print(printer, INK_PLAIN, "%*s%.*s\n", indent, "", (int)length, rest);
+        print(printer, STYLE_PLAIN, "%*s%.*s\n", indent, "", (int)length, rest);
         rest += length + (rest[length] != '\0');
     }
     text_free(&paragraph);
@@ -76,15 +76,15 @@ bool has_source_line(const Reel *reel, ReelLocation location) {
     return strcspn(reel_line(reel, location), "\n") > 0;
 }
 
-int fitting_length(const char *text, size_t length, size_t most) {
-    return (int)utf8_prefix_length(text, length, most);
+int fitting_length(const char *text, size_t length, size_t max) {
+    return (int)utf8_prefix_length(text, length, max);
 }
 
 void print_source_line(const Printer *printer, ReelLocation location) {
     const char *text = reel_line(printer->reel, location);
     size_t length = strcspn(text, "\n");
-    print(printer, INK_PLAIN, "%.*s%s\n", fitting_length(text, length, LONGEST_SOURCE_LINE), text,
-          length > LONGEST_SOURCE_LINE ? "..." : "");
+    print(printer, STYLE_PLAIN, "%.*s%s\n", fitting_length(text, length, SOURCE_LINE_COLUMNS), text,
+          length > SOURCE_LINE_COLUMNS ? "..." : "");
 }
 
 static Phrase scaled_words(uint64_t amount, double factor, const char *const units[4]) {
@@ -107,16 +107,16 @@ Phrase place_words(const Reel *reel, ReelLocation place) {
     if (place.source == REEL_NONE)
         return phrase("unknown line");
     const char *path = reel->sources.items[place.source].path;
-    if (strlen(path) > LONGEST_PATH)
+    if (strlen(path) > PATH_COLUMNS)
         path = file_base_name(path);
-    return phrase("%.*s:%" PRIu32, fitting_length(path, strlen(path), LONGEST_SOURCE_LINE), path,
+    return phrase("%.*s:%" PRIu32, fitting_length(path, strlen(path), SOURCE_LINE_COLUMNS), path,
                   place.line);
 }
 
 Phrase kernel_words(const ReelKernel *kernel) {
     size_t length = strlen(kernel->name);
-    return phrase("%.*s%s", fitting_length(kernel->name, length, LONGEST_NAME), kernel->name,
-                  length > LONGEST_NAME ? "..." : "");
+    return phrase("%.*s%s", fitting_length(kernel->name, length, NAME_COLUMNS), kernel->name,
+                  length > NAME_COLUMNS ? "..." : "");
 }
 
 static Phrase size_words(Dim3 size) {

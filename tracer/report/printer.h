@@ -9,7 +9,14 @@
 
 #include <stdio.h>
 
-typedef enum { INK_PLAIN, INK_BOLD, INK_FAINT, INK_RED, INK_YELLOW, INK_GREEN } Ink;
+typedef enum {
+    STYLE_PLAIN,
+    STYLE_BOLD,
+    STYLE_FAINT,
+    STYLE_RED,
+    STYLE_YELLOW,
+    STYLE_GREEN
+} TerminalStyle;
 
 typedef struct {
     FILE *out;
@@ -18,7 +25,7 @@ typedef struct {
 } Printer;
 
 Printer printer_begin(FILE *out, const Reel *reel);
-void print(const Printer *printer, Ink ink, const char *format, ...)
+void print(const Printer *printer, TerminalStyle style, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 // Whole lines, each indented and broken between words.
 void print_paragraph(const Printer *printer, int indent, const char *format, ...)
@@ -27,7 +34,7 @@ void print_paragraph(const Printer *printer, int indent, const char *format, ...
 void print_source_line(const Printer *printer, ReelLocation location);
 bool has_source_line(const Reel *reel, ReelLocation location);
 // At most `most` of `length` bytes, ending between two characters.
-int fitting_length(const char *text, size_t length, size_t most);
+int fitting_length(const char *text, size_t length, size_t max);
 
 Phrase byte_words(uint64_t bytes);                        // 1.5 MiB
 Phrase time_words(uint64_t nanoseconds);                  // 2.5 us

@@ -11,21 +11,21 @@ typedef struct {
     Printer printer;
     bool all;
     bool explained[CAUSE_COUNT]; // each cure is given once
-} Report;
+} ReportState;
 
 static void print_cost_table(const Printer *printer, const Counters *counters) {
     Costs costs = costs_of(counters);
     for (size_t i = 0; i < costs.count && costs.items[i].cause != CAUSE_DIVERGENCE; i++) {
         const Cost *cost = &costs.items[i];
         if (i == 0)
-            print(printer, INK_FAINT, "\n  %-14s %13s %13s %13s\n", "", "requests", "actual",
+            print(printer, STYLE_FAINT, "\n  %-14s %13s %13s %13s\n", "", "requests", "actual",
                   "ideal");
-        print(printer, INK_PLAIN, "  %-14s %13s %13s %13s %ss", cost->name,
+        print(printer, STYLE_PLAIN, "  %-14s %13s %13s %13s %ss", cost->name,
               count_words(cost->requests).text, count_words(cost->actual).text,
               count_words(cost->ideal).text, cost->unit);
         if (cost_excess(cost) > 0)
-            print(printer, INK_YELLOW, ", %.1fx: %s", cost_ratio(cost), cause_name(cost->cause));
-        print(printer, INK_PLAIN, "\n");
+            print(printer, STYLE_YELLOW, ", %.1fx: %s", cost_ratio(cost), cause_name(cost->cause));
+        print(printer, STYLE_PLAIN, "\n");
     }
     const struct {
         const char *name;
@@ -35,19 +35,19 @@ static void print_cost_table(const Printer *printer, const Counters *counters) {
                   {"texture loads", counters->texture_requests}};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (others[i].requests > 0)
-            print(printer, INK_PLAIN, "  %-14s %13s%s\n", others[i].name,
+            print(printer, STYLE_PLAIN, "  %-14s %13s%s\n", others[i].name,
                   count_words(others[i].requests).text, costs.count ? "" : " requests");
 }
 
 static void print_figure(const Printer *printer, const char *name, Phrase value,
                          const char *meaning) {
-    print(printer, INK_PLAIN, "  %-18s %9s", name, value.text);
-    print(printer, INK_FAINT, "   %s\n", meaning);
+    print(printer, STYLE_PLAIN, "  %-18s %9s", name, value.text);
+    print(printer, STYLE_FAINT, "   %s\n", meaning);
 }
 
 static void print_figures(const Printer *printer, const ReelProfile *profile) {
     const Counters *counters = &profile->counters;
-    print(printer, INK_PLAIN, "\n");
+    print(printer, STYLE_PLAIN, "\n");
     print_figure(printer, "lane utilization",
                  phrase("%.0f%%", 100 * counters_lane_utilization(counters)),
                  "of a warp's 32 lanes are active in the average instruction");
@@ -60,9 +60,9 @@ static void print_figures(const Printer *printer, const ReelProfile *profile) {
     print_figure(printer, "span", count_words(profile->span), "of them in the longest chain");
 }
 
-static void print_line(Report *report, const ReelLine *line) {
+static void print_line(ReportState *report, const ReelLine *line) {
     const Printer *printer = &report->printer;
-    print(printer, INK_BOLD, "    %s  ", place_words(printer->reel, line->location).text);
+    print(printer, STYLE_BOLD, "    %s  ", place_words(printer->reel, line->location).text);
     print_source_line(printer, line->location);
     Costs costs = costs_of(&line->counters);
     const Cost *worst = costs_worst(&costs);
@@ -72,31 +72,31 @@ static void print_line(Report *report, const ReelLine *line) {
         if (!is_access && cost_excess(cost) == 0)
             continue;
         bool named = is_access && cost == worst && cost_excess(cost) > 0 && *line->array;
-        print(printer, INK_PLAIN, "      %s: %s", cost->name, cost_words(cost).text);
+        print(printer, STYLE_PLAIN, "      %s: %s", cost->name, cost_words(cost).text);
         if (cost_excess(cost) > 0)
-            print(printer, INK_YELLOW, ": %s%s%s", cause_name(cost->cause), named ? ", array " : "",
-                  named ? line->array : "");
-        print(printer, INK_PLAIN, "\n");
+            print(printer, STYLE_YELLOW, ": %s%s%s", cause_name(cost->cause),
+                  named ? ", array " : "", named ? line->array : "");
+        print(printer, STYLE_PLAIN, "\n");
     }
     if (cost_excess(worst) > 0 && !report->explained[worst->cause]) {
         report->explained[worst->cause] = true;
-        print_paragraph(printer, 8, "%s", cause_cure(worst->cause));
+        print_paragraph(printer, 8, "%s", cause_fix(worst->cause));
     }
 }
 
-static void print_lines(Report *report, const ReelProfile *profile) {
+static void print_lines(ReportState *report, const ReelProfile *profile) {
     const Printer *printer = &report->printer;
     RankedLines ranked = costs_rank_lines(profile);
     size_t shown = report->all || ranked.count < MOST_LINES ? ranked.count : MOST_LINES;
     if (shown > 0)
-        print(printer, INK_PLAIN, "\n  Lines, worst first:\n");
+        print(printer, STYLE_PLAIN, "\n  Lines, worst first:\n");
     for (size_t i = 0; i < shown; i++)
         print_line(report, ranked.items[i]);
     if (shown < ranked.count)
         print_paragraph(printer, 4, "%s, none worse; --all shows them.",
                         plural_words(ranked.count - shown, "more line").text);
     if (profile->lines_omitted)
-        print(printer, INK_PLAIN,
+        print(printer, STYLE_PLAIN,
               "\n  Counts by line were left out: the reel's budget was spent.\n");
     free(ranked.items);
 }
@@ -105,57 +105,57 @@ static void print_recording(const Printer *printer, const ReelLaunch *launch) {
     size_t count = launch->blocks.count;
     uint64_t blocks = dim3_volume(launch->grid);
     if (count == 0 && launch->repeats != REEL_NONE) {
-        print(printer, INK_FAINT, "  Counted; the recording of launch %" PRIu32 " stands for it.\n",
-              launch->repeats);
+        print(printer, STYLE_FAINT,
+              "  Counted; the recording of launch %" PRIu32 " stands for it.\n", launch->repeats);
     } else if (count == 0) {
-        print(printer, INK_FAINT, "  Counted, but no block was recorded for replay.\n");
+        print(printer, STYLE_FAINT, "  Counted, but no block was recorded for replay.\n");
     } else if (count < blocks) {
-        print(printer, INK_FAINT,
+        print(printer, STYLE_FAINT,
               "  All %s were counted. Recorded for replay: ", plural_words(blocks, "block").text);
         for (size_t i = 0; i < count && i < MOST_BLOCKS_NAMED; i++)
-            print(printer, INK_FAINT, "%s%" PRIu64, i ? ", " : "", launch->blocks.items[i].index);
+            print(printer, STYLE_FAINT, "%s%" PRIu64, i ? ", " : "", launch->blocks.items[i].index);
         if (count > MOST_BLOCKS_NAMED)
-            print(printer, INK_FAINT, " and %zu more", count - MOST_BLOCKS_NAMED);
-        print(printer, INK_FAINT, ".\n");
+            print(printer, STYLE_FAINT, " and %zu more", count - MOST_BLOCKS_NAMED);
+        print(printer, STYLE_FAINT, ".\n");
     }
 }
 
-static void print_origin(const Printer *printer, const Group *group) {
+static void print_launch_details(const Printer *printer, const LaunchGroup *group) {
     const ReelLaunch *launch = &printer->reel->launches.items[group->first];
-    print(printer, INK_FAINT, "  %s %zu", group->launch_count > 1 ? "First is launch" : "Launch",
+    print(printer, STYLE_FAINT, "  %s %zu", group->launch_count > 1 ? "First is launch" : "Launch",
           group->first);
     if (launch->host.source != REEL_NONE)
-        print(printer, INK_FAINT, ", from %s", place_words(printer->reel, launch->host).text);
+        print(printer, STYLE_FAINT, ", from %s", place_words(printer->reel, launch->host).text);
     if (*launch->range)
-        print(printer, INK_FAINT, ", in range \"%s\"", launch->range);
+        print(printer, STYLE_FAINT, ", in range \"%s\"", launch->range);
     if (launch->shared_bytes > 0)
-        print(printer, INK_FAINT, ", with %s of shared memory a block",
+        print(printer, STYLE_FAINT, ", with %s of shared memory a block",
               byte_words(launch->shared_bytes).text);
     if (group_time(group) > 0)
-        print(printer, INK_FAINT, ", measured at %s%s", time_words(group_time(group)).text,
+        print(printer, STYLE_FAINT, ", measured at %s%s", time_words(group_time(group)).text,
               group->launch_count == 1 ? ""
               : group->summed          ? " in all"
                                        : " on average");
-    print(printer, INK_FAINT, ".%s\n", group->summed ? " --launch N shows one alone." : "");
+    print(printer, STYLE_FAINT, ".%s\n", group->summed ? " --launch N shows one alone." : "");
     if (launch->outcome != LAUNCH_COMPLETED)
-        print(printer, INK_FAINT, "  The counts cover only what ran before it stopped.\n");
+        print(printer, STYLE_FAINT, "  The counts cover only what ran before it stopped.\n");
     else if (profile_is_counted(&group->profile))
         print_recording(printer, launch);
 }
 
-static void print_group(Report *report, const Group *group) {
+static void print_group(ReportState *report, const LaunchGroup *group) {
     const Printer *printer = &report->printer;
-    print(printer, INK_PLAIN, "\n");
+    print(printer, STYLE_PLAIN, "\n");
     print_group_title(printer, group);
-    print(printer, INK_PLAIN, "\n");
-    print_origin(printer, group);
+    print(printer, STYLE_PLAIN, "\n");
+    print_launch_details(printer, group);
     if (!profile_is_counted(&group->profile))
         return;
     print_cost_table(printer, &group->profile.counters);
     print_figures(printer, &group->profile);
     print_lines(report, &group->profile);
     if (group->profile.steps.count > 1 || (report->all && group->profile.steps.count > 0)) {
-        print(printer, INK_PLAIN, "\n  Steps of block 0%s, from barrier to barrier:\n",
+        print(printer, STYLE_PLAIN, "\n  Steps of block 0%s, from barrier to barrier:\n",
               group->summed ? " of the first launch" : "");
         print_steps(printer, &group->profile, report->all);
     }
@@ -172,13 +172,13 @@ static void print_timeline(const Printer *printer) {
         totals[operation->kind].bytes += operation->bytes;
         totals[operation->kind].nanoseconds += operation->end_ns - operation->start_ns;
     }
-    print(printer, INK_BOLD, "\nTime");
-    print(printer, INK_PLAIN,
+    print(printer, STYLE_BOLD, "\nTime");
+    print(printer, STYLE_PLAIN,
           reel->measured_times ? ", each operation as measured\n"
                                : ", by a model: a real GPU will differ\n");
     for (size_t kind = 0; kind < OPERATION_KIND_COUNT; kind++)
         if (totals[kind].count > 0)
-            print(printer, INK_PLAIN, "  %-18s %9s %13s %13s\n", OPERATION_KINDS[kind].plural,
+            print(printer, STYLE_PLAIN, "  %-18s %9s %13s %13s\n", OPERATION_KINDS[kind].plural,
                   count_words(totals[kind].count).text,
                   kind == OPERATION_LAUNCH ? "" : byte_words(totals[kind].bytes).text,
                   time_words(totals[kind].nanoseconds).text);
@@ -188,15 +188,15 @@ static void print_timeline(const Printer *printer) {
 }
 
 void report_print(FILE *out, const Reel *reel, ReportOptions options) {
-    Report report = {.printer = printer_begin(out, reel), .all = options.all};
+    ReportState report = {.printer = printer_begin(out, reel), .all = options.all};
     print_headline(&report.printer);
     print_notes(&report.printer);
     print_findings(&report.printer, SIZE_MAX);
-    Groups groups = groups_gather(reel, options);
+    LaunchGroups groups = groups_build(reel, options);
     for (size_t i = 0; i < groups.list.count; i++)
         print_group(&report, &groups.list.items[i]);
     if (groups.folded_launches > 0)
-        print(&report.printer, INK_PLAIN, "\n");
+        print(&report.printer, STYLE_PLAIN, "\n");
     print_folded(&report.printer, &groups, 0);
     groups_free(&groups);
     if (!options.one_launch && reel->operations.count > 0)

@@ -6,7 +6,7 @@
 #include "tracer/report/printer.h"
 
 // findings.c: errors first, and at most `most` of them in full; or that there are none.
-void print_findings(const Printer *printer, size_t most);
+void print_findings(const Printer *printer, size_t max);
 void print_finding(const Printer *printer, const ReelFinding *finding);
 
 // steps.c: a table of block 0's steps.
@@ -15,8 +15,8 @@ void print_steps(const Printer *printer, const ReelProfile *profile, bool all);
 // summary.c
 void print_headline(const Printer *printer);
 // "scan<<<8, 256>>>, 10 launches alike", with no newline.
-void print_group_title(const Printer *printer, const Group *group);
-void print_folded(const Printer *printer, const Groups *groups, int indent);
+void print_group_title(const Printer *printer, const LaunchGroup *group);
+void print_folded(const Printer *printer, const LaunchGroups *groups, int indent);
 void print_notes(const Printer *printer);
 
 #endif

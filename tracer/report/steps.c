@@ -4,13 +4,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_ROWS = 32, BAR_COLUMNS = 32, WIDEST_PHASE = 32 };
+enum { MOST_ROWS = 32, BAR_COLUMNS = 32, PHASE_COLUMNS = 32 };
 
 static const char *phase_name(const Reel *reel, const ReelStep *step) {
     return step->phase == REEL_NONE ? "" : reel->phases.items[step->phase];
 }
 
-static bool look_alike(const ReelStep *one, const ReelStep *other) {
+static bool have_same_row(const ReelStep *one, const ReelStep *other) {
     return one->phase == other->phase && one->busy == other->busy && one->rounds == other->rounds &&
            one->counters.combines == other->counters.combines &&
            one->counters.work == other->counters.work;
@@ -18,44 +18,46 @@ static bool look_alike(const ReelStep *one, const ReelStep *other) {
 
 typedef struct {
     int phase_width; // 0 when no step has a phase
-    uint32_t most_busy;
-} Layout;
+    uint32_t max_busy;
+} StepTableLayout;
 
-static Layout lay_out(const Reel *reel, const ReelProfile *profile) {
-    Layout layout = {.most_busy = 1};
+static StepTableLayout measure_table(const Reel *reel, const ReelProfile *profile) {
+    StepTableLayout layout = {.max_busy = 1};
     for (size_t i = 0; i < profile->steps.count; i++) {
         const ReelStep *step = &profile->steps.items[i];
-        int width = (int)strnlen(phase_name(reel, step), WIDEST_PHASE);
+        int width = (int)strnlen(phase_name(reel, step), PHASE_COLUMNS);
         if (width > layout.phase_width)
             layout.phase_width = width;
-        if (step->busy > layout.most_busy)
-            layout.most_busy = step->busy;
+        if (step->busy > layout.max_busy)
+            layout.max_busy = step->busy;
     }
     if (layout.phase_width > 0 && layout.phase_width < (int)strlen("phase"))
         layout.phase_width = (int)strlen("phase");
     return layout;
 }
 
-static void print_row(const Printer *printer, Layout layout, Phrase label, const ReelStep *step) {
-    print(printer, INK_PLAIN, "  %11s  %-*s %7" PRIu32 " %9s %9s %5" PRIu32, label.text,
+static void print_row(const Printer *printer, StepTableLayout layout, Phrase label,
+                      const ReelStep *step) {
+    print(printer, STYLE_PLAIN, "  %11s  %-*s %7" PRIu32 " %9s %9s %5" PRIu32, label.text,
           layout.phase_width, phase_name(printer->reel, step), step->rounds,
           count_words(step->counters.combines).text, count_words(step->counters.work).text,
           step->busy);
-    uint32_t scale = layout.most_busy > BAR_COLUMNS ? layout.most_busy : BAR_COLUMNS;
+    uint32_t scale = layout.max_busy > BAR_COLUMNS ? layout.max_busy : BAR_COLUMNS;
     char bar[BAR_COLUMNS + 1] = {0};
     memset(bar, '#', (step->busy * BAR_COLUMNS + scale - 1) / scale);
-    print(printer, INK_GREEN, "%s%s\n", *bar ? " " : "", bar);
+    print(printer, STYLE_GREEN, "%s%s\n", *bar ? " " : "", bar);
 }
 
 void print_steps(const Printer *printer, const ReelProfile *profile, bool all) {
     const ReelStep *steps = profile->steps.items;
-    Layout layout = lay_out(printer->reel, profile);
-    print(printer, INK_FAINT, "  %11s  %-*s %7s %9s %9s %5s threads\n", "step", layout.phase_width,
-          layout.phase_width ? "phase" : "", "rounds", "combines", "work", "busy");
+    StepTableLayout layout = measure_table(printer->reel, profile);
+    print(printer, STYLE_FAINT, "  %11s  %-*s %7s %9s %9s %5s threads\n", "step",
+          layout.phase_width, layout.phase_width ? "phase" : "", "rounds", "combines", "work",
+          "busy");
     size_t first = 0;
     for (size_t row = 0; first < profile->steps.count && (all || row < MOST_ROWS); row++) {
         size_t end = first + 1;
-        while (!all && end < profile->steps.count && look_alike(&steps[first], &steps[end]))
+        while (!all && end < profile->steps.count && have_same_row(&steps[first], &steps[end]))
             end++;
         // Two alike read better as two rows, as at the top of a tree.
         if (end - first == 2)

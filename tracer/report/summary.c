@@ -13,28 +13,28 @@ static const double NOTABLE_RATIO = 1.2;
 void print_headline(const Printer *printer) {
     const Reel *reel = printer->reel;
     if (reel->launches.count == 0) {
-        print(printer, INK_PLAIN, "no kernel ran.\n");
+        print(printer, STYLE_PLAIN, "no kernel ran.\n");
         return;
     }
-    print(printer, INK_PLAIN, "%s on %s, compiled by %s\n",
+    print(printer, STYLE_PLAIN, "%s on %s, compiled by %s\n",
           plural_words(reel->launches.count, "launch").text,
           strcmp(reel->engine, "cpu") == 0 ? "the CPU engine" : reel->device_name, reel->compiler);
 }
 
-void print_group_title(const Printer *printer, const Group *group) {
+void print_group_title(const Printer *printer, const LaunchGroup *group) {
     const ReelLaunch *launch = &printer->reel->launches.items[group->first];
-    print(printer, INK_BOLD, "%s",
+    print(printer, STYLE_BOLD, "%s",
           kernel_words(&printer->reel->kernels.items[launch->kernel]).text);
     if (!group->shapes_differ)
-        print(printer, INK_PLAIN, "%s", shape_words(launch).text);
+        print(printer, STYLE_PLAIN, "%s", shape_words(launch).text);
     if (group->launch_count > 1)
-        print(printer, INK_PLAIN, ", %s %s", plural_words(group->launch_count, "launch").text,
+        print(printer, STYLE_PLAIN, ", %s %s", plural_words(group->launch_count, "launch").text,
               group->summed ? "added up" : "alike, each");
     if (launch->outcome != LAUNCH_COMPLETED)
-        print(printer, INK_YELLOW, " (%s)", LAUNCH_OUTCOMES[launch->outcome].remark);
+        print(printer, STYLE_YELLOW, " (%s)", LAUNCH_OUTCOMES[launch->outcome].remark);
 }
 
-void print_folded(const Printer *printer, const Groups *groups, int indent) {
+void print_folded(const Printer *printer, const LaunchGroups *groups, int indent) {
     if (groups->folded_launches > 0)
         print_paragraph(printer, indent,
                         "Folded away: %s of %s. `warpreel report --all` shows them.",
@@ -62,30 +62,30 @@ static void print_worst_line(const Printer *printer, const ReelProfile *profile)
         const Cost *worst = costs_worst(&costs);
         if (cost_excess(worst) == 0 || !is_notable(worst, profile))
             continue;
-        print(printer, INK_PLAIN,
+        print(printer, STYLE_PLAIN,
               "    %s: ", place_words(printer->reel, ranked.items[i]->location).text);
-        print(printer, INK_YELLOW, "%s", cause_name(worst->cause));
-        print(printer, INK_PLAIN, "; %s: %s\n", worst->name, cost_words(worst).text);
+        print(printer, STYLE_YELLOW, "%s", cause_name(worst->cause));
+        print(printer, STYLE_PLAIN, "; %s: %s\n", worst->name, cost_words(worst).text);
         break;
     }
     free(ranked.items);
 }
 
-static void print_group(const Printer *printer, const Group *group) {
+static void print_group(const Printer *printer, const LaunchGroup *group) {
     const Counters *counters = &group->profile.counters;
-    print(printer, INK_PLAIN, "  ");
+    print(printer, STYLE_PLAIN, "  ");
     print_group_title(printer, group);
     if (printer->reel->launches.items[group->first].outcome != LAUNCH_COMPLETED) {
-        print(printer, INK_PLAIN, "\n");
+        print(printer, STYLE_PLAIN, "\n");
         return;
     }
-    print(printer, INK_PLAIN, ": ");
+    print(printer, STYLE_PLAIN, ": ");
     if (group_time(group) > 0)
-        print(printer, INK_PLAIN, "%s%s", time_words(group_time(group)).text,
+        print(printer, STYLE_PLAIN, "%s%s", time_words(group_time(group)).text,
               profile_is_counted(&group->profile) ? ", " : "\n");
     if (group_time(group) > 0 && !profile_is_counted(&group->profile))
         return;
-    print(printer, INK_PLAIN, "work %s, span %s, lane utilization %.0f%%\n",
+    print(printer, STYLE_PLAIN, "work %s, span %s, lane utilization %.0f%%\n",
           count_words(counters->work).text, count_words(group->profile.span).text,
           100 * counters_lane_utilization(counters));
     print_worst_line(printer, &group->profile);
@@ -99,12 +99,12 @@ void report_print_findings(FILE *out, const Reel *reel) {
 
 void report_print_summary(FILE *out, const Reel *reel) {
     Printer printer = printer_begin(out, reel);
-    print(&printer, INK_BOLD, "warpreel: ");
+    print(&printer, STYLE_BOLD, "warpreel: ");
     print_headline(&printer);
-    Groups groups = groups_gather(reel, (ReportOptions){0});
+    LaunchGroups groups = groups_build(reel, (ReportOptions){0});
     uint64_t unlisted = 0;
     for (size_t i = 0; i < groups.list.count; i++) {
-        const Group *group = &groups.list.items[i];
+        const LaunchGroup *group = &groups.list.items[i];
         bool is_last = i + 1 == groups.list.count;
         if (i < MOST_GROUPS || (is_last && unlisted == 0))
             print_group(&printer, group);

@@ -4,24 +4,24 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-enum { PATIENCE_MILLISECONDS = 20 };
+enum { POLL_MILLISECONDS = 20 };
 
-static bool leave(WireLink *link, LinkState state) {
+static bool fail(WireLink *link, LinkState state) {
     link->state = state;
     return false;
 }
 
-static bool broken(WireLink *link, const char *how) {
+static bool fail_protocol(WireLink *link, const char *how) {
     error_set(&link->error, "the program %s", how);
-    return leave(link, LINK_BROKEN);
+    return fail(link, LINK_BROKEN);
 }
 
 static bool receive(WireLink *link, WireRequest *request) {
     while (link->state == LINK_OPEN) {
         struct pollfd waiting = {.fd = link->socket, .events = POLLIN};
-        if (poll(&waiting, 1, PATIENCE_MILLISECONDS) <= 0) {
+        if (poll(&waiting, 1, POLL_MILLISECONDS) <= 0) {
             if (!link->keep_waiting(link->context))
-                return leave(link, LINK_CLOSED);
+                return fail(link, LINK_CLOSED);
             continue;
         }
         char packet[sizeof *request + 1];
@@ -30,9 +30,9 @@ static bool receive(WireLink *link, WireRequest *request) {
         if (size < 0 && (errno == EINTR || errno == EAGAIN || errno == ECONNRESET))
             continue;
         if (size <= 0)
-            return leave(link, LINK_CLOSED);
+            return fail(link, LINK_CLOSED);
         if (!wire_decode(packet, (size_t)size, request, &link->error))
-            return leave(link, LINK_BROKEN);
+            return fail(link, LINK_BROKEN);
         if (request->kind != REQUEST_fatal_signal)
             return true;
         link->signal_report = *request;
@@ -42,8 +42,8 @@ static bool receive(WireLink *link, WireRequest *request) {
 }
 
 bool link_receive(WireLink *link, WireRequest *request) {
-    return receive(link, request) &&
-           (request->kind != REQUEST_ack || broken(link, "answered an order that it never had"));
+    return receive(link, request) && (request->kind != REQUEST_ack ||
+                                      fail_protocol(link, "answered an order that it never had"));
 }
 
 bool link_command(WireLink *link, WireCommand command) {
@@ -51,22 +51,22 @@ bool link_command(WireLink *link, WireCommand command) {
         return false;
     // Only one order is ever on its way, so a full socket is no reason to wait.
     if (send(link->socket, &command, sizeof command, MSG_DONTWAIT | MSG_NOSIGNAL) < 0)
-        return errno == EAGAIN ? broken(link, "does not read its replies")
-                               : leave(link, LINK_CLOSED);
+        return errno == EAGAIN ? fail_protocol(link, "does not read its replies")
+                               : fail(link, LINK_CLOSED);
     if (command.kind == COMMAND_RETURN)
         return true;
-    WireRequest answer;
-    if (!receive(link, &answer))
+    WireRequest ack;
+    if (!receive(link, &ack))
         return false;
-    if (answer.kind != REQUEST_ack)
-        return broken(link, "began a call in the middle of another");
-    return answer.ack.succeeded != 0;
+    if (ack.kind != REQUEST_ack)
+        return fail_protocol(link, "began a call in the middle of another");
+    return ack.ack.succeeded != 0;
 }
 
 void link_await_signal_report(WireLink *link) {
     if (link->state == LINK_CLOSED)
         link->state = LINK_OPEN;
-    WireRequest passed_over;
-    while (receive(link, &passed_over) && link->keep_waiting(link->context))
+    WireRequest ignored;
+    while (receive(link, &ignored) && link->keep_waiting(link->context))
         continue;
 }

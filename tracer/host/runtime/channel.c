@@ -15,7 +15,7 @@ _Thread_local int warpreel_device;
 _Thread_local cudaError_t warpreel_last_error;
 
 static pthread_once_t opened = PTHREAD_ONCE_INIT;
-static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER; // one call at a time
+static pthread_mutex_t call_lock = PTHREAD_MUTEX_INITIALIZER; // one call at a time
 static int channel = -1;
 static int shared_file = -1;
 static uint8_t *window;
@@ -30,7 +30,7 @@ static _Noreturn void quit(const char *why) {
 }
 
 // A child of the program must not speak in its parent's place.
-static void leave_channel(void) {
+static void close_channel(void) {
     close(channel);
     channel = -1;
 }
@@ -47,7 +47,7 @@ static void open_channel(void) {
     window = mmap(NULL, WIRE_WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, shared_file, 0);
     if (window == MAP_FAILED)
         quit("the program cannot map the memory that it shares with the device.");
-    pthread_atfork(NULL, NULL, leave_channel);
+    pthread_atfork(NULL, NULL, close_channel);
     warpreel_catch_signals();
 }
 
@@ -56,25 +56,25 @@ __attribute__((constructor(101))) static void start(void) {
     pthread_once(&opened, open_channel);
 }
 
-static void *at(uint64_t address) {
+static void *to_pointer(uint64_t address) {
     return (void *)(uintptr_t)address;
 }
 
 static bool move_rows(const WireCommand *command) {
     const WireRows *rows = &command->rows;
     for (uint64_t row = 0; row < rows->count; row++) {
-        void *ours = at(rows->start + row * rows->pitch);
+        void *host = to_pointer(rows->start + row * rows->pitch);
         if (command->kind == COMMAND_READ)
-            memcpy(window + row * rows->width, ours, rows->width);
+            memcpy(window + row * rows->width, host, rows->width);
         else
-            memcpy(ours, window + row * rows->width, rows->width);
+            memcpy(host, window + row * rows->width, rows->width);
     }
     return true;
 }
 
 static bool gather(const WireCommand *command) {
     const uint32_t *sizes = (const void *)window;
-    const void *const *pointers = at(command->gather.pointers);
+    const void *const *pointers = to_pointer(command->gather.pointers);
     uint8_t *next = window + command->gather.count * sizeof *sizes;
     for (uint64_t i = 0; i < command->gather.count; i++) {
         memcpy(next, pointers[i], sizes[i]);
@@ -89,18 +89,18 @@ static bool print(WirePrint text) {
 }
 
 static bool map(WirePages pages) {
-    void *placed = mmap(at(pages.start), pages.size, PROT_READ | PROT_WRITE, MAP_SHARED,
+    void *mapped = mmap(to_pointer(pages.start), pages.size, PROT_READ | PROT_WRITE, MAP_SHARED,
                         shared_file, (off_t)pages.file_offset);
-    if (placed != MAP_FAILED && placed != at(pages.start))
-        munmap(placed, pages.size);
-    return placed == at(pages.start);
+    if (mapped != MAP_FAILED && mapped != to_pointer(pages.start))
+        munmap(mapped, pages.size);
+    return mapped == to_pointer(pages.start);
 }
 
 static bool set_access(WirePages pages, int access) {
-    return mprotect(at(pages.start), pages.size, access) == 0;
+    return mprotect(to_pointer(pages.start), pages.size, access) == 0;
 }
 
-static bool carry_out(const WireCommand *command) {
+static bool execute(const WireCommand *command) {
     switch (command->kind) {
     case COMMAND_READ:
     case COMMAND_WRITE:
@@ -112,7 +112,7 @@ static bool carry_out(const WireCommand *command) {
     case COMMAND_MAP:
         return map(command->pages);
     case COMMAND_UNMAP:
-        return munmap(at(command->pages.start), command->pages.size) == 0;
+        return munmap(to_pointer(command->pages.start), command->pages.size) == 0;
     case COMMAND_PROTECT:
         return warpreel_catches_faults() && set_access(command->pages, PROT_NONE);
     case COMMAND_UNPROTECT:
@@ -136,41 +136,41 @@ bool warpreel_send(const WireRequest *request) {
 
 static WireCommand exchange(const WireRequest *request) {
     WireCommand command;
-    ssize_t got = 0;
+    ssize_t received = 0;
     if (warpreel_send(request)) {
         do
-            got = recv(channel, &command, sizeof command, 0);
-        while (got < 0 && errno == EINTR);
+            received = recv(channel, &command, sizeof command, 0);
+        while (received < 0 && errno == EINTR);
     }
-    if (got != sizeof command)
+    if (received != sizeof command)
         quit("the program has lost its socket to the device. It must not close descriptors that "
              "it did not open.");
     return command;
 }
 
 cudaError_t warpreel_call(const char *name, WireRequest *request) {
-    int kept_errno = errno;
+    int saved_errno = errno;
     start();
     if (channel < 0)
         quit("a forked child of the program made a CUDA call. Only the first process is traced.");
     if (request->backtrace.count == 0)
-        warpreel_trace(&request->backtrace);
+        warpreel_backtrace(&request->backtrace);
     snprintf(request->function, sizeof request->function, "%s", name);
     request->device = (uint32_t)warpreel_device;
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     is_calling = true;
-    pthread_mutex_lock(&turn);
+    pthread_mutex_lock(&call_lock);
     if (thread_number == 0)
         thread_number = ++thread_count;
     request->thread = thread_number;
     WireCommand command = exchange(request);
     while (command.kind != COMMAND_RETURN)
-        command = exchange(&WIRE_REQUEST(ack, .succeeded = carry_out(&command)));
-    pthread_mutex_unlock(&turn);
+        command = exchange(&WIRE_REQUEST(ack, .succeeded = execute(&command)));
+    pthread_mutex_unlock(&call_lock);
     is_calling = false;
     pthread_setcancelstate(cancellation, NULL);
-    errno = kept_errno;
+    errno = saved_errno;
     return warpreel_fail((cudaError_t)command.status);
 }
 
@@ -180,7 +180,7 @@ cudaError_t warpreel_fail(cudaError_t error) {
     return error;
 }
 
-cudaError_t warpreel_give(int *result, int value) {
+cudaError_t warpreel_store_int(int *result, int value) {
     if (!result)
         return warpreel_fail(cudaErrorInvalidValue);
     *result = value;

@@ -27,15 +27,15 @@ const char *cudaGetErrorString(cudaError_t error) {
 }
 
 cudaError_t cudaRuntimeGetVersion(int *version) {
-    return warpreel_give(version, warpreel_toolkit * VERSION_PER_RELEASE);
+    return warpreel_store_int(version, warpreel_toolkit * VERSION_PER_RELEASE);
 }
 
 cudaError_t cudaGetDeviceCount(int *count) {
-    return FORWARD(device_count, .result = WORD(count));
+    return FORWARD(device_count, .result = TO_WIRE(count));
 }
 
 cudaError_t cudaGetDevice(int *device) {
-    return warpreel_give(device, warpreel_device);
+    return warpreel_store_int(device, warpreel_device);
 }
 
 cudaError_t cudaSetDevice(int device) {
@@ -54,10 +54,10 @@ cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int f
 
 // The devices are all alike.
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted) {
-    return wanted ? warpreel_give(device, 0) : warpreel_fail(cudaErrorInvalidValue);
+    return wanted ? warpreel_store_int(device, 0) : warpreel_fail(cudaErrorInvalidValue);
 }
 
-#define SPAN(first, last)                                                                          \
+#define FIELD_RANGE(first, last)                                                                   \
     offsetof(struct cudaDeviceProp, first),                                                        \
         offsetof(struct cudaDeviceProp, last) + sizeof(((struct cudaDeviceProp *)0)->last)
 
@@ -65,26 +65,26 @@ cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted) {
 static const struct {
     size_t older, start, end;
 } OLDER_LAYOUT[] = {
-    {0, SPAN(name, maxGridSize)},
-    {348, SPAN(clockRate, clockRate)},
-    {352, SPAN(totalConstMem, texturePitchAlignment)},
-    {384, SPAN(deviceOverlap, deviceOverlap)},
-    {388, SPAN(multiProcessorCount, multiProcessorCount)},
-    {392, SPAN(kernelExecTimeoutEnabled, kernelExecTimeoutEnabled)},
-    {396, SPAN(integrated, canMapHostMemory)},
-    {404, SPAN(computeMode, computeMode)},
-    {408, SPAN(maxTexture1D, maxTexture1DMipmap)},
-    {416, SPAN(maxTexture1DLinear, maxTexture1DLinear)},
-    {420, SPAN(maxTexture2D, maxSurfaceCubemapLayered)},
-    {568, SPAN(surfaceAlignment, unifiedAddressing)},
-    {608, SPAN(memoryClockRate, memoryClockRate)},
-    {612, SPAN(memoryBusWidth, localL1CacheSupported)},
-    {640, SPAN(sharedMemPerMultiprocessor, hostNativeAtomicSupported)},
-    {668, SPAN(singleToDoublePrecisionPerfRatio, singleToDoublePrecisionPerfRatio)},
-    {672, SPAN(pageableMemoryAccess, cooperativeLaunch)},
-    {692, SPAN(cooperativeMultiDeviceLaunch, cooperativeMultiDeviceLaunch)},
-    {696, SPAN(sharedMemPerBlockOptin, reservedSharedMemPerBlock)},
-    {728, SPAN(hostRegisterSupported, unifiedFunctionPointers)},
+    {0, FIELD_RANGE(name, maxGridSize)},
+    {348, FIELD_RANGE(clockRate, clockRate)},
+    {352, FIELD_RANGE(totalConstMem, texturePitchAlignment)},
+    {384, FIELD_RANGE(deviceOverlap, deviceOverlap)},
+    {388, FIELD_RANGE(multiProcessorCount, multiProcessorCount)},
+    {392, FIELD_RANGE(kernelExecTimeoutEnabled, kernelExecTimeoutEnabled)},
+    {396, FIELD_RANGE(integrated, canMapHostMemory)},
+    {404, FIELD_RANGE(computeMode, computeMode)},
+    {408, FIELD_RANGE(maxTexture1D, maxTexture1DMipmap)},
+    {416, FIELD_RANGE(maxTexture1DLinear, maxTexture1DLinear)},
+    {420, FIELD_RANGE(maxTexture2D, maxSurfaceCubemapLayered)},
+    {568, FIELD_RANGE(surfaceAlignment, unifiedAddressing)},
+    {608, FIELD_RANGE(memoryClockRate, memoryClockRate)},
+    {612, FIELD_RANGE(memoryBusWidth, localL1CacheSupported)},
+    {640, FIELD_RANGE(sharedMemPerMultiprocessor, hostNativeAtomicSupported)},
+    {668, FIELD_RANGE(singleToDoublePrecisionPerfRatio, singleToDoublePrecisionPerfRatio)},
+    {672, FIELD_RANGE(pageableMemoryAccess, cooperativeLaunch)},
+    {692, FIELD_RANGE(cooperativeMultiDeviceLaunch, cooperativeMultiDeviceLaunch)},
+    {696, FIELD_RANGE(sharedMemPerBlockOptin, reservedSharedMemPerBlock)},
+    {728, FIELD_RANGE(hostRegisterSupported, unifiedFunctionPointers)},
 };
 
 enum { CUDA_11_PROPERTY_BYTES = 728, CUDA_12_PROPERTY_BYTES = 1032 };
@@ -101,15 +101,15 @@ static void lay_out_for_older_toolkit(const struct cudaDeviceProp *properties, c
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
     struct cudaDeviceProp newest = {0};
     bool is_older = properties && warpreel_toolkit < 13;
-    cudaError_t error = FORWARD(device_properties, .result = WORD(is_older ? &newest : properties),
-                                .device = device);
+    cudaError_t error = FORWARD(
+        device_properties, .result = TO_WIRE(is_older ? &newest : properties), .device = device);
     if (is_older && error == cudaSuccess)
         lay_out_for_older_toolkit(&newest, (char *)properties);
     return error;
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
-    return FORWARD(device_attribute, .result = WORD(value), .attribute = attribute,
+    return FORWARD(device_attribute, .result = TO_WIRE(value), .attribute = attribute,
                    .device = device);
 }
 
@@ -117,7 +117,7 @@ cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device) {
     if (!text || size <= 0)
         return warpreel_fail(cudaErrorInvalidValue);
     int bus = 0;
-    cudaError_t error = FORWARD(device_attribute, .result = WORD(&bus),
+    cudaError_t error = FORWARD(device_attribute, .result = TO_WIRE(&bus),
                                 .attribute = cudaDevAttrPciBusId, .device = device);
     if (error == cudaSuccess)
         snprintf(text, (size_t)size, "0000:%02X:00.0", bus);
@@ -138,7 +138,7 @@ cudaError_t cudaSetDeviceFlags(unsigned int flags) {
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned int *flags) {
-    return FORWARD(get_setting, .setting = SETTING_FLAGS, .result = WORD(flags));
+    return FORWARD(get_setting, .setting = SETTING_FLAGS, .result = TO_WIRE(flags));
 }
 
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
@@ -146,7 +146,7 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
-    return FORWARD(get_limit, .result = WORD(value), .limit = limit);
+    return FORWARD(get_limit, .result = TO_WIRE(value), .limit = limit);
 }
 
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache choice) {
@@ -154,7 +154,7 @@ cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache choice) {
 }
 
 cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *choice) {
-    return FORWARD(get_setting, .setting = SETTING_CACHE, .result = WORD(choice));
+    return FORWARD(get_setting, .setting = SETTING_CACHE, .result = TO_WIRE(choice));
 }
 
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig choice) {
@@ -162,11 +162,11 @@ cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig choice) {
 }
 
 cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *choice) {
-    return FORWARD(get_setting, .setting = SETTING_BANK_SIZE, .result = WORD(choice));
+    return FORWARD(get_setting, .setting = SETTING_BANK_SIZE, .result = TO_WIRE(choice));
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int *possible, int device, int peer) {
-    return FORWARD(peer_attribute, .result = WORD(possible),
+    return FORWARD(peer_attribute, .result = TO_WIRE(possible),
                    .attribute = cudaDevP2PAttrAccessSupported, .device = device, .peer = peer);
 }
 
@@ -174,8 +174,8 @@ cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribu
                                       int peer) {
     if (device == peer)
         return warpreel_fail(cudaErrorInvalidDevice);
-    return FORWARD(peer_attribute, .result = WORD(value), .attribute = attribute, .device = device,
-                   .peer = peer);
+    return FORWARD(peer_attribute, .result = TO_WIRE(value), .attribute = attribute,
+                   .device = device, .peer = peer);
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags) {

@@ -6,15 +6,15 @@
 
 // What stood between <<< and >>>, and where. The launch itself comes from a stub that the compiler
 // wrote, whose line is the kernel's own, so the frames are taken here.
-typedef struct Configuration {
+typedef struct LaunchConfiguration {
     dim3 grid, block;
     size_t shared_bytes;
     cudaStream_t stream;
     WireBacktrace backtrace;
-    struct Configuration *outer; // an argument may itself launch a kernel
-} Configuration;
+    struct LaunchConfiguration *outer; // an argument may itself launch a kernel
+} LaunchConfiguration;
 
-static _Thread_local Configuration *pushed;
+static _Thread_local LaunchConfiguration *pushed;
 static _Thread_local WireBacktrace popped_backtrace;
 
 cudaError_t __cudaGetKernel(const void **handle, const void *kernel);
@@ -22,18 +22,18 @@ __typeof__(cudaLaunchKernel) cudaLaunchKernel_ptsz;
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                      cudaStream_t stream) {
-    Configuration *configuration = malloc(sizeof *configuration);
+    LaunchConfiguration *configuration = malloc(sizeof *configuration);
     if (!configuration)
         return warpreel_fail(cudaErrorMemoryAllocation);
-    *configuration = (Configuration){grid, block, shared_bytes, stream, .outer = pushed};
-    warpreel_trace(&configuration->backtrace);
+    *configuration = (LaunchConfiguration){grid, block, shared_bytes, stream, .outer = pushed};
+    warpreel_backtrace(&configuration->backtrace);
     pushed = configuration;
     return cudaSuccess;
 }
 
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
                                        void *stream) {
-    Configuration *configuration = pushed;
+    LaunchConfiguration *configuration = pushed;
     if (!configuration)
         return warpreel_fail(cudaErrorMissingConfiguration);
     *grid = configuration->grid;
@@ -53,16 +53,16 @@ cudaError_t __cudaGetKernel(const void **handle, const void *kernel) {
 }
 
 static cudaError_t launch(const char *name, const void *kernel, void **arguments,
-                          cudaLaunchConfig_t shape, bool is_cooperative) {
+                          cudaLaunchConfig_t config, bool is_cooperative) {
     WireRequest request = {
         .kind = REQUEST_launch,
         .backtrace = popped_backtrace,
-        .launch = {.kernel = WORD(kernel),
-                   .arguments = WORD(arguments),
-                   .grid = {shape.gridDim.x, shape.gridDim.y, shape.gridDim.z},
-                   .block = {shape.blockDim.x, shape.blockDim.y, shape.blockDim.z},
-                   .shared_bytes = shape.dynamicSmemBytes,
-                   .stream = WORD(shape.stream),
+        .launch = {.kernel = TO_WIRE(kernel),
+                   .arguments = TO_WIRE(arguments),
+                   .grid = {config.gridDim.x, config.gridDim.y, config.gridDim.z},
+                   .block = {config.blockDim.x, config.blockDim.y, config.blockDim.z},
+                   .shared_bytes = config.dynamicSmemBytes,
+                   .stream = TO_WIRE(config.stream),
                    .is_cooperative = is_cooperative},
     };
     popped_backtrace.count = 0;
@@ -72,8 +72,8 @@ static cudaError_t launch(const char *name, const void *kernel, void **arguments
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream) {
-    cudaLaunchConfig_t shape = {grid, block, shared_bytes, stream, NULL, 0};
-    return launch(__func__, kernel, arguments, shape, false);
+    cudaLaunchConfig_t config = {grid, block, shared_bytes, stream, NULL, 0};
+    return launch(__func__, kernel, arguments, config, false);
 }
 
 cudaError_t cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, void **arguments,
@@ -84,8 +84,8 @@ cudaError_t cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, voi
 
 cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
-    cudaLaunchConfig_t shape = {grid, block, shared_bytes, stream, NULL, 0};
-    return launch(__func__, kernel, arguments, shape, true);
+    cudaLaunchConfig_t config = {grid, block, shared_bytes, stream, NULL, 0};
+    return launch(__func__, kernel, arguments, config, true);
 }
 
 // The attributes that are passed over only tune when or where a kernel runs.
@@ -108,7 +108,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *configuration, const v
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel) {
     cudaError_t error =
-        FORWARD(kernel_attributes, .result = WORD(attributes), .kernel = WORD(kernel));
+        FORWARD(kernel_attributes, .result = TO_WIRE(attributes), .kernel = TO_WIRE(kernel));
     // The device fills in the fields that every toolkit has.
     size_t filled = offsetof(struct cudaFuncAttributes, clusterDimMustBeSet);
     if (error == cudaSuccess && warpreel_toolkit >= 12)
@@ -117,7 +117,7 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
 }
 
 cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value) {
-    return FORWARD(kernel_configure, .kernel = WORD(kernel), .attribute = attribute,
+    return FORWARD(kernel_configure, .kernel = TO_WIRE(kernel), .attribute = attribute,
                    .value = value);
 }
 
@@ -126,7 +126,8 @@ static cudaError_t check_preference(const char *name, const void *kernel, bool i
     struct cudaFuncAttributes unused;
     if (!is_known)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD_AS(name, kernel_attributes, .result = WORD(&unused), .kernel = WORD(kernel));
+    return FORWARD_AS(name, kernel_attributes, .result = TO_WIRE(&unused),
+                      .kernel = TO_WIRE(kernel));
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache choice) {
@@ -139,8 +140,8 @@ cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemCon
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
                                                           int threads, size_t shared_bytes) {
-    return FORWARD(occupancy, .result = WORD(blocks), .kernel = WORD(kernel), .threads = threads,
-                   .shared_bytes = shared_bytes);
+    return FORWARD(occupancy, .result = TO_WIRE(blocks), .kernel = TO_WIRE(kernel),
+                   .threads = threads, .shared_bytes = shared_bytes);
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
@@ -153,7 +154,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, const void *kernel,
                                                       int blocks, int threads) {
-    return FORWARD(available_shared, .result = WORD(shared_bytes), .kernel = WORD(kernel),
+    return FORWARD(available_shared, .result = TO_WIRE(shared_bytes), .kernel = TO_WIRE(kernel),
                    .blocks = blocks, .threads = threads);
 }
 

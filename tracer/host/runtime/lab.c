@@ -17,13 +17,13 @@ void warpreel_lab_end(void) {
 
 void *warpreel_lab_array(const char *name) {
     void *address = NULL;
-    FORWARD_AS("lab_array", lab_array, .result = WORD(&address), .name = wire_string(name));
+    FORWARD_AS("lab_array", lab_array, .result = TO_WIRE(&address), .name = wire_string(name));
     return address;
 }
 
 long long warpreel_lab_number(const char *name) {
     long long value = 0;
-    FORWARD_AS("lab_number", lab_number, .result = WORD(&value), .name = wire_string(name));
+    FORWARD_AS("lab_number", lab_number, .result = TO_WIRE(&value), .name = wire_string(name));
     return value;
 }
 

@@ -2,16 +2,17 @@
 #include "tracer/host/runtime/runtime.h"
 
 cudaError_t cudaMalloc(void **pointer, size_t size) {
-    return FORWARD(allocate, .result = WORD(pointer), .size = size, .type = cudaMemoryTypeDevice);
+    return FORWARD(allocate, .result = TO_WIRE(pointer), .size = size,
+                   .type = cudaMemoryTypeDevice);
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream) {
-    return FORWARD(allocate, .result = WORD(pointer), .size = size, .type = cudaMemoryTypeDevice,
-                   .stream = WORD(stream));
+    return FORWARD(allocate, .result = TO_WIRE(pointer), .size = size, .type = cudaMemoryTypeDevice,
+                   .stream = TO_WIRE(stream));
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
-    return FORWARD(allocate_pitched, .result = WORD(pointer), .pitch_result = WORD(pitch),
+    return FORWARD(allocate_pitched, .result = TO_WIRE(pointer), .pitch_result = TO_WIRE(pitch),
                    .width = width, .height = height, .depth = 1);
 }
 
@@ -19,52 +20,53 @@ cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent exten
     if (!pointer)
         return warpreel_fail(cudaErrorInvalidValue);
     *pointer = make_cudaPitchedPtr(NULL, 0, extent.width, extent.height);
-    return FORWARD(allocate_pitched, .result = WORD(&pointer->ptr),
-                   .pitch_result = WORD(&pointer->pitch), .width = extent.width,
+    return FORWARD(allocate_pitched, .result = TO_WIRE(&pointer->ptr),
+                   .pitch_result = TO_WIRE(&pointer->pitch), .width = extent.width,
                    .height = extent.height, .depth = extent.depth);
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned int flags) {
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(allocate, .result = WORD(pointer), .size = size, .type = cudaMemoryTypeManaged);
+    return FORWARD(allocate, .result = TO_WIRE(pointer), .size = size,
+                   .type = cudaMemoryTypeManaged);
 }
 
 cudaError_t cudaMallocHost(void **pointer, size_t size) {
-    return FORWARD(allocate, .result = WORD(pointer), .size = size, .type = cudaMemoryTypeHost);
+    return FORWARD(allocate, .result = TO_WIRE(pointer), .size = size, .type = cudaMemoryTypeHost);
 }
 
 cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned int flags) {
     if (flags > (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined))
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(allocate, .result = WORD(pointer), .size = size, .type = cudaMemoryTypeHost);
+    return FORWARD(allocate, .result = TO_WIRE(pointer), .size = size, .type = cudaMemoryTypeHost);
 }
 
 cudaError_t cudaFree(void *pointer) {
-    return FORWARD(deallocate, .pointer = WORD(pointer), .type = cudaMemoryTypeDevice);
+    return FORWARD(deallocate, .pointer = TO_WIRE(pointer), .type = cudaMemoryTypeDevice);
 }
 
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
-    return FORWARD(deallocate, .pointer = WORD(pointer), .type = cudaMemoryTypeDevice,
-                   .is_async = true, .stream = WORD(stream));
+    return FORWARD(deallocate, .pointer = TO_WIRE(pointer), .type = cudaMemoryTypeDevice,
+                   .is_async = true, .stream = TO_WIRE(stream));
 }
 
 cudaError_t cudaFreeHost(void *pointer) {
-    return FORWARD(deallocate, .pointer = WORD(pointer), .type = cudaMemoryTypeHost);
+    return FORWARD(deallocate, .pointer = TO_WIRE(pointer), .type = cudaMemoryTypeHost);
 }
 
 cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned int flags) {
-    return FORWARD(host_register, .pointer = WORD(pointer), .size = size, .flags = flags);
+    return FORWARD(host_register, .pointer = TO_WIRE(pointer), .size = size, .flags = flags);
 }
 
 cudaError_t cudaHostUnregister(void *pointer) {
-    return FORWARD(host_unregister, .pointer = WORD(pointer));
+    return FORWARD(host_unregister, .pointer = TO_WIRE(pointer));
 }
 
 cudaError_t cudaHostGetDevicePointer(void **on_device, void *on_host, unsigned int flags) {
     if (flags != 0)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(device_pointer, .result = WORD(on_device), .pointer = WORD(on_host));
+    return FORWARD(device_pointer, .result = TO_WIRE(on_device), .pointer = TO_WIRE(on_host));
 }
 
 // All devices have the one pool, which holds nothing back: tuning it has no effect.
@@ -89,12 +91,12 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr att
 }
 
 cudaError_t cudaMemGetInfo(size_t *unused, size_t *total) {
-    return FORWARD(memory_info, .free_result = WORD(unused), .total_result = WORD(total));
+    return FORWARD(memory_info, .free_result = TO_WIRE(unused), .total_result = TO_WIRE(total));
 }
 
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
                                      const void *pointer) {
-    return FORWARD(pointer_attributes, .result = WORD(attributes), .pointer = WORD(pointer));
+    return FORWARD(pointer_attributes, .result = TO_WIRE(attributes), .pointer = TO_WIRE(pointer));
 }
 
 // Managed memory never moves here, so hints are only checked. Before CUDA 13 a device number stood
@@ -103,8 +105,8 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, struct cudaMe
                                  unsigned int flags, cudaStream_t stream) {
     (void)location;
     (void)flags;
-    return FORWARD(memory_hint, .pointer = WORD(pointer), .size = size,
-                   .stream = warpreel_toolkit < 13 ? 0 : WORD(stream));
+    return FORWARD(memory_hint, .pointer = TO_WIRE(pointer), .size = size,
+                   .stream = warpreel_toolkit < 13 ? 0 : TO_WIRE(stream));
 }
 
 cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvise advice,
@@ -112,26 +114,27 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvis
     (void)location;
     if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(memory_hint, .pointer = WORD(pointer), .size = size);
+    return FORWARD(memory_hint, .pointer = TO_WIRE(pointer), .size = size);
 }
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size,
                                      unsigned int flags) {
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost && flags != cudaMemAttachSingle)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(memory_hint, .pointer = WORD(pointer), .size = size, .stream = WORD(stream));
+    return FORWARD(memory_hint, .pointer = TO_WIRE(pointer), .size = size,
+                   .stream = TO_WIRE(stream));
 }
 
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
     size_t size = 0;
-    return FORWARD(find_symbol, .address_result = WORD(pointer), .size_result = WORD(&size),
-                   .symbol = WORD(symbol));
+    return FORWARD(find_symbol, .address_result = TO_WIRE(pointer), .size_result = TO_WIRE(&size),
+                   .symbol = TO_WIRE(symbol));
 }
 
 cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
     void *pointer = NULL;
-    return FORWARD(find_symbol, .address_result = WORD(&pointer), .size_result = WORD(size),
-                   .symbol = WORD(symbol));
+    return FORWARD(find_symbol, .address_result = TO_WIRE(&pointer), .size_result = TO_WIRE(size),
+                   .symbol = TO_WIRE(symbol));
 }
 
 struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
@@ -141,29 +144,29 @@ struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
 
 cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
                             size_t width, size_t height, unsigned int flags) {
-    return FORWARD(array_create, .result = WORD(array), .format = WORD(format), .width = width,
-                   .height = height, .depth = 0, .flags = flags);
+    return FORWARD(array_create, .result = TO_WIRE(array), .format = TO_WIRE(format),
+                   .width = width, .height = height, .depth = 0, .flags = flags);
 }
 
 cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
                               struct cudaExtent extent, unsigned int flags) {
-    return FORWARD(array_create, .result = WORD(array), .format = WORD(format),
+    return FORWARD(array_create, .result = TO_WIRE(array), .format = TO_WIRE(format),
                    .width = extent.width, .height = extent.height, .depth = extent.depth,
                    .flags = flags);
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
-    return FORWARD(array_free, .array = WORD(array));
+    return FORWARD(array_free, .array = TO_WIRE(array));
 }
 
 cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format, cudaArray_const_t array) {
-    return FORWARD(array_info, .array = WORD(array), .format_result = WORD(format));
+    return FORWARD(array_info, .array = TO_WIRE(array), .format_result = TO_WIRE(format));
 }
 
 cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format, struct cudaExtent *extent,
                              unsigned int *flags, cudaArray_t array) {
-    return FORWARD(array_info, .array = WORD(array), .format_result = WORD(format),
-                   .extent_result = WORD(extent), .flags_result = WORD(flags));
+    return FORWARD(array_info, .array = TO_WIRE(array), .format_result = TO_WIRE(format),
+                   .extent_result = TO_WIRE(extent), .flags_result = TO_WIRE(flags));
 }
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
@@ -172,8 +175,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
                                     const struct cudaResourceViewDesc *view) {
     if (view)
         return warpreel_refuse(__func__, "a resource view");
-    return FORWARD(texture_create, .result = WORD(texture), .resource = WORD(resource),
-                   .sampling = WORD(sampling));
+    return FORWARD(texture_create, .result = TO_WIRE(texture), .resource = TO_WIRE(resource),
+                   .sampling = TO_WIRE(sampling));
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {

@@ -10,7 +10,7 @@ int warpreel_toolkit = 13;
 typedef struct {
     int32_t magic, version;
     const char *data;
-} Wrapper;
+} FatBinaryWrapper;
 
 // nvcc's container, and the head of each image in it.
 typedef struct {
@@ -35,21 +35,23 @@ enum { IMAGE_PTX = 1, TOOLKIT_AHEAD_OF_PTX = 4 };
 typedef struct {
     uint64_t number;
     bool has_managed;
-} Module;
+} ModuleHandle;
 
 // clang has no __managed__, so our header makes such a variable __device__ and puts the host's copy
 // in a section of its own, whose ends the linker marks.
 extern const char __start_warpreel_managed[] __attribute__((weak));
 extern const char __stop_warpreel_managed[] __attribute__((weak));
 
-Module *__cudaRegisterFatBinary(const Wrapper *wrapper);
-void __cudaRegisterFatBinaryEnd(Module *module);
-void __cudaUnregisterFatBinary(Module *module);
-void __cudaRegisterFunction(Module *module, const void *function, char *unused, const char *name);
-void __cudaRegisterVar(Module *module, void *variable, char *unused, const char *name);
-void __cudaRegisterManagedVar(Module *module, void **pointer, char *unused, const char *name);
-char __cudaInitModule(Module *module);
-void warpreel_register_linked_binary(void (*announce)(Module *module), const Wrapper *wrapper);
+ModuleHandle *__cudaRegisterFatBinary(const FatBinaryWrapper *wrapper);
+void __cudaRegisterFatBinaryEnd(ModuleHandle *module);
+void __cudaUnregisterFatBinary(ModuleHandle *module);
+void __cudaRegisterFunction(ModuleHandle *module, const void *function, char *unused,
+                            const char *name);
+void __cudaRegisterVar(ModuleHandle *module, void *variable, char *unused, const char *name);
+void __cudaRegisterManagedVar(ModuleHandle *module, void **pointer, char *unused, const char *name);
+char __cudaInitModule(ModuleHandle *module);
+void warpreel_register_linked_binary(void (*register_symbols)(ModuleHandle *module),
+                                     const FatBinaryWrapper *wrapper);
 
 static const char *find_ptx(const char *data, size_t *length) {
     FatBinary whole;
@@ -72,57 +74,60 @@ static const char *find_ptx(const char *data, size_t *length) {
     return NULL;
 }
 
-Module *__cudaRegisterFatBinary(const Wrapper *wrapper) {
-    Module *module = calloc(1, sizeof *module);
+ModuleHandle *__cudaRegisterFatBinary(const FatBinaryWrapper *wrapper) {
+    ModuleHandle *module = calloc(1, sizeof *module);
     size_t length = 0;
     const char *ptx = find_ptx(wrapper->data, &length);
     if (!ptx)
         warpreel_refuse(__func__, "device code that is not plain PTX");
-    FORWARD(register_module, .result = WORD(&module->number), .ptx = {WORD(ptx), length});
+    FORWARD(register_module, .result = TO_WIRE(&module->number), .ptx = {TO_WIRE(ptx), length});
     return module;
 }
 
 // Host code reads those managed variables with no warning, so they need their first values now.
-void __cudaRegisterFatBinaryEnd(Module *module) {
+void __cudaRegisterFatBinaryEnd(ModuleHandle *module) {
     if (module->has_managed)
         FORWARD(load_modules, 0);
 }
 
 // The device keeps the code, for destructors that launch kernels after this.
-void __cudaUnregisterFatBinary(Module *module) {
+void __cudaUnregisterFatBinary(ModuleHandle *module) {
     free(module);
 }
 
 // Compilers pass these three more arguments, which tell nothing that the PTX does not.
-void __cudaRegisterFunction(Module *module, const void *function, char *unused, const char *name) {
+void __cudaRegisterFunction(ModuleHandle *module, const void *function, char *unused,
+                            const char *name) {
     (void)unused;
     FORWARD(register_symbol, .kind = HOST_SYMBOL_KERNEL, .module = module->number,
-            .host = WORD(function), .name = wire_string(name));
+            .host = TO_WIRE(function), .name = wire_string(name));
 }
 
-void __cudaRegisterVar(Module *module, void *variable, char *unused, const char *name) {
+void __cudaRegisterVar(ModuleHandle *module, void *variable, char *unused, const char *name) {
     (void)unused;
-    bool is_managed = WORD(variable) >= WORD(__start_warpreel_managed) &&
-                      WORD(variable) < WORD(__stop_warpreel_managed);
+    bool is_managed = TO_WIRE(variable) >= TO_WIRE(__start_warpreel_managed) &&
+                      TO_WIRE(variable) < TO_WIRE(__stop_warpreel_managed);
     module->has_managed |= is_managed;
     FORWARD(register_symbol,
             .kind = is_managed ? HOST_SYMBOL_MANAGED_IN_PLACE : HOST_SYMBOL_VARIABLE,
-            .module = module->number, .host = WORD(variable), .name = wire_string(name));
+            .module = module->number, .host = TO_WIRE(variable), .name = wire_string(name));
 }
 
-void __cudaRegisterManagedVar(Module *module, void **pointer, char *unused, const char *name) {
+void __cudaRegisterManagedVar(ModuleHandle *module, void **pointer, char *unused,
+                              const char *name) {
     (void)unused;
     FORWARD(register_symbol, .kind = HOST_SYMBOL_MANAGED, .module = module->number,
-            .host = WORD(pointer), .name = wire_string(name));
+            .host = TO_WIRE(pointer), .name = wire_string(name));
 }
 
 // Called before host code first uses a __managed__ variable.
-char __cudaInitModule(Module *module) {
+char __cudaInitModule(ModuleHandle *module) {
     (void)module;
     return (char)(FORWARD(load_modules, 0) == cudaSuccess);
 }
 
 // With -rdc each file calls a function named after itself, which the linker points here.
-void warpreel_register_linked_binary(void (*announce)(Module *module), const Wrapper *wrapper) {
-    announce(__cudaRegisterFatBinary(wrapper));
+void warpreel_register_linked_binary(void (*register_symbols)(ModuleHandle *module),
+                                     const FatBinaryWrapper *wrapper) {
+    register_symbols(__cudaRegisterFatBinary(wrapper));
 }

@@ -37,9 +37,9 @@ int warpreel_range_pop(void) {
     return depth > 0 ? --depth : -1;
 }
 
-static void remove_started(size_t place) {
+static void remove_started(size_t index) {
     started_count--;
-    memmove(&started[place], &started[place + 1], (started_count - place) * sizeof started[0]);
+    memmove(&started[index], &started[index + 1], (started_count - index) * sizeof started[0]);
 }
 
 unsigned long long warpreel_range_start(const char *name) {
@@ -78,7 +78,7 @@ typedef struct {
     uint64_t payload_type_and_value[2];
     int32_t message_type;
     const void *message; // a registered string's handle is our copy of its text
-} Attributes;
+} NvtxAttributes;
 
 enum { MESSAGE_ASCII = 1, MESSAGE_WIDE, MESSAGE_REGISTERED };
 
@@ -93,7 +93,7 @@ static const char *narrow(const wchar_t *wide) {
 
 // A domain's handle is its name. Thrust and CUB wrap every call in a range of their own domain,
 // which would hide the user's.
-static const char *message(const char *domain, const Attributes *attributes) {
+static const char *message(const char *domain, const NvtxAttributes *attributes) {
     if (!attributes || (domain && strcmp(domain, "CCCL") == 0))
         return NULL;
     if (attributes->message_type == MESSAGE_WIDE)
@@ -103,11 +103,11 @@ static const char *message(const char *domain, const Attributes *attributes) {
     return is_text ? attributes->message : NULL;
 }
 
-static int push_in_domain(const char *domain, const Attributes *attributes) {
+static int push_in_domain(const char *domain, const NvtxAttributes *attributes) {
     return warpreel_range_push(message(domain, attributes));
 }
 
-static int push_attributes(const Attributes *attributes) {
+static int push_attributes(const NvtxAttributes *attributes) {
     return push_in_domain(NULL, attributes);
 }
 
@@ -120,11 +120,11 @@ static int pop_in_domain(const char *domain) {
     return warpreel_range_pop();
 }
 
-static unsigned long long start_in_domain(const char *domain, const Attributes *attributes) {
+static unsigned long long start_in_domain(const char *domain, const NvtxAttributes *attributes) {
     return warpreel_range_start(message(domain, attributes));
 }
 
-static unsigned long long start_attributes(const Attributes *attributes) {
+static unsigned long long start_attributes(const NvtxAttributes *attributes) {
     return start_in_domain(NULL, attributes);
 }
 
@@ -151,12 +151,12 @@ static char *create_domain(const char *name) {
     return register_string(NULL, name);
 }
 
-typedef void (*Callback)(void);
+typedef void (*NvtxCallback)(void);
 
 typedef struct {
     size_t size;
-    int (*find_table)(int module, Callback ***slots, unsigned *count);
-} CallbackTables;
+    int (*find_table)(int module, NvtxCallback ***slots, unsigned *count);
+} NvtxCallbackTables;
 
 enum { EXPORT_CALLBACKS = 1, MODULE_CORE = 1, MODULE_DOMAINS = 5 };
 
@@ -164,29 +164,29 @@ enum { EXPORT_CALLBACKS = 1, MODULE_CORE = 1, MODULE_DOMAINS = 5 };
 static const struct {
     int module;
     unsigned slot;
-    Callback callback;
+    NvtxCallback callback;
 } CALLBACKS[] = {
-    {MODULE_CORE, 4, (Callback)start_attributes},
-    {MODULE_CORE, 5, (Callback)warpreel_range_start},
-    {MODULE_CORE, 6, (Callback)start_wide},
-    {MODULE_CORE, 7, (Callback)warpreel_range_end},
-    {MODULE_CORE, 8, (Callback)push_attributes},
-    {MODULE_CORE, 9, (Callback)warpreel_range_push},
-    {MODULE_CORE, 10, (Callback)push_wide},
-    {MODULE_CORE, 11, (Callback)warpreel_range_pop},
-    {MODULE_DOMAINS, 2, (Callback)start_in_domain},
-    {MODULE_DOMAINS, 3, (Callback)end_in_domain},
-    {MODULE_DOMAINS, 4, (Callback)push_in_domain},
-    {MODULE_DOMAINS, 5, (Callback)pop_in_domain},
-    {MODULE_DOMAINS, 10, (Callback)register_string},
-    {MODULE_DOMAINS, 11, (Callback)register_wide_string},
-    {MODULE_DOMAINS, 12, (Callback)create_domain},
+    {MODULE_CORE, 4, (NvtxCallback)start_attributes},
+    {MODULE_CORE, 5, (NvtxCallback)warpreel_range_start},
+    {MODULE_CORE, 6, (NvtxCallback)start_wide},
+    {MODULE_CORE, 7, (NvtxCallback)warpreel_range_end},
+    {MODULE_CORE, 8, (NvtxCallback)push_attributes},
+    {MODULE_CORE, 9, (NvtxCallback)warpreel_range_push},
+    {MODULE_CORE, 10, (NvtxCallback)push_wide},
+    {MODULE_CORE, 11, (NvtxCallback)warpreel_range_pop},
+    {MODULE_DOMAINS, 2, (NvtxCallback)start_in_domain},
+    {MODULE_DOMAINS, 3, (NvtxCallback)end_in_domain},
+    {MODULE_DOMAINS, 4, (NvtxCallback)push_in_domain},
+    {MODULE_DOMAINS, 5, (NvtxCallback)pop_in_domain},
+    {MODULE_DOMAINS, 10, (NvtxCallback)register_string},
+    {MODULE_DOMAINS, 11, (NvtxCallback)register_wide_string},
+    {MODULE_DOMAINS, 12, (NvtxCallback)create_domain},
 };
 
 static int inject(const void *(*find_export)(uint32_t id)) {
-    const CallbackTables *tables = find_export(EXPORT_CALLBACKS);
+    const NvtxCallbackTables *tables = find_export(EXPORT_CALLBACKS);
     for (size_t i = 0; tables && i < sizeof CALLBACKS / sizeof CALLBACKS[0]; i++) {
-        Callback **slots = NULL;
+        NvtxCallback **slots = NULL;
         unsigned count = 0;
         if (tables->find_table(CALLBACKS[i].module, &slots, &count) && CALLBACKS[i].slot < count)
             *slots[CALLBACKS[i].slot] = CALLBACKS[i].callback;

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-#define WORD(value) ((uint64_t)(value))
+#define TO_WIRE(value) ((uint64_t)(value))
 // Sends a request of REQUEST_TABLE, in the name of the calling function or of the one given.
 #define FORWARD(name, ...) warpreel_call(__func__, &WIRE_REQUEST(name, __VA_ARGS__))
 #define FORWARD_AS(function, name, ...) warpreel_call(function, &WIRE_REQUEST(name, __VA_ARGS__))
@@ -18,7 +18,7 @@
 #define ALIAS(other, function) extern __typeof__(function)(other) __attribute__((alias(#function)))
 
 static inline WireString wire_string(const char *text) {
-    return (WireString){WORD(text), strlen(text)};
+    return (WireString){TO_WIRE(text), strlen(text)};
 }
 
 // channel.c
@@ -29,7 +29,7 @@ cudaError_t warpreel_call(const char *name, WireRequest *request);
 // Keeps a failure for cudaGetLastError, and gives it back.
 cudaError_t warpreel_fail(cudaError_t error);
 // Stores an int that the library knows without asking.
-cudaError_t warpreel_give(int *result, int value);
+cudaError_t warpreel_store_int(int *result, int value);
 // Ends the run, saying that the function `name` needs something that warpreel lacks.
 cudaError_t warpreel_refuse(const char *name, const char *what);
 // Both are safe in a signal handler.
@@ -39,7 +39,7 @@ bool warpreel_send(const WireRequest *request);
 // signals.c
 void warpreel_catch_signals(void);
 bool warpreel_catches_faults(void); // unless the program has a handler of its own
-void warpreel_trace(WireBacktrace *backtrace);
+void warpreel_backtrace(WireBacktrace *backtrace);
 // Runs `action`, and gives false if it touched memory that it may not.
 bool warpreel_guard(bool (*action)(const WireCommand *command), const WireCommand *command);
 

@@ -13,9 +13,9 @@
 extern const char __executable_start[], __etext[];
 
 enum {
-    SPARE_STACK_BYTES = 1 << 17,
+    SIGNAL_STACK_BYTES = 1 << 17,
     STACK_GAP_BYTES = 1 << 30,
-    LAST_WORDS_SECONDS = 2,
+    REPORT_TIMEOUT_SECONDS = 2,
 };
 
 static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS,  SIGFPE, SIGILL,
@@ -23,44 +23,44 @@ static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS,  SIGFPE, SIGILL,
 
 static uintptr_t stack_top;
 // Set while the thread follows an address that the program gave to a call.
-static _Thread_local sigjmp_buf *volatile guarded;
+static _Thread_local sigjmp_buf *volatile recovery_point;
 
 typedef struct {
     WireBacktrace *backtrace;
     int depth;
-} Walk;
+} UnwindState;
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data) {
-    Walk *walk = data;
+    UnwindState *state = data;
     int is_exact = 0; // the instruction that a signal stopped at, and not the one after a call
     uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
     if (address > (uintptr_t)__executable_start && address < (uintptr_t)__etext)
-        walk->backtrace->addresses[walk->backtrace->count++] = (uint32_t)(address - !is_exact);
-    bool more = walk->backtrace->count < WIRE_FRAMES && ++walk->depth < LIMIT_UNWOUND_FRAMES;
+        state->backtrace->addresses[state->backtrace->count++] = (uint32_t)(address - !is_exact);
+    bool more = state->backtrace->count < WIRE_FRAMES && ++state->depth < LIMIT_UNWOUND_FRAMES;
     return more ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-void warpreel_trace(WireBacktrace *backtrace) {
+void warpreel_backtrace(WireBacktrace *backtrace) {
     backtrace->count = 0;
-    _Unwind_Backtrace(add_frame, &(Walk){.backtrace = backtrace});
+    _Unwind_Backtrace(add_frame, &(UnwindState){.backtrace = backtrace});
 }
 
 bool warpreel_guard(bool (*action)(const WireCommand *command), const WireCommand *command) {
     sigjmp_buf back;
     volatile bool done = false;
     if (sigsetjmp(back, 0) == 0) {
-        guarded = &back;
+        recovery_point = &back;
         done = action(command);
     }
-    guarded = NULL;
+    recovery_point = NULL;
     return done;
 }
 
 // The system keeps a wide gap free below the main thread's stack.
-static HostFault fault_of(const siginfo_t *details) {
-    if (details->si_code <= 0 || (details->si_signo != SIGSEGV && details->si_signo != SIGBUS))
+static HostFault fault_of(const siginfo_t *info) {
+    if (info->si_code <= 0 || (info->si_signo != SIGSEGV && info->si_signo != SIGBUS))
         return HOST_FAULT_NONE;
-    uintptr_t below = stack_top - (uintptr_t)details->si_addr;
+    uintptr_t below = stack_top - (uintptr_t)info->si_addr;
     struct rlimit stack;
     bool is_past_stack = getrlimit(RLIMIT_STACK, &stack) == 0 && below > stack.rlim_cur / 2 &&
                          below - stack.rlim_cur / 2 < STACK_GAP_BYTES;
@@ -69,27 +69,27 @@ static HostFault fault_of(const siginfo_t *details) {
 
 // The process is lost anyway, so this risks calls that are not safe in a handler, and an alarm
 // ends it if they block.
-static void die_with_last_words(int number, const siginfo_t *details) {
+static void report_and_die(int number, const siginfo_t *info) {
     signal(number, SIG_DFL);
     signal(SIGALRM, SIG_DFL);
-    alarm(LAST_WORDS_SECONDS);
+    alarm(REPORT_TIMEOUT_SECONDS);
     if (ftrylockfile(stdout) == 0)
         fflush(stdout);
-    WireRequest request = WIRE_REQUEST(fatal_signal, .number = number, .fault = fault_of(details),
-                                       .address = WORD(details->si_addr));
-    warpreel_trace(&request.backtrace);
+    WireRequest request = WIRE_REQUEST(fatal_signal, .number = number, .fault = fault_of(info),
+                                       .address = TO_WIRE(info->si_addr));
+    warpreel_backtrace(&request.backtrace);
     warpreel_send(&request);
     raise(number);
 }
 
-static void on_signal(int number, siginfo_t *details, void *context) {
+static void on_signal(int number, siginfo_t *info, void *context) {
     (void)context;
-    if (guarded && (number == SIGSEGV || number == SIGBUS))
-        siglongjmp(*guarded, 1);
-    if (number == SIGSEGV && details->si_code == SEGV_ACCERR && warpreel_can_call() &&
-        FORWARD(page_fault, .pointer = WORD(details->si_addr)) == cudaSuccess)
+    if (recovery_point && (number == SIGSEGV || number == SIGBUS))
+        siglongjmp(*recovery_point, 1);
+    if (number == SIGSEGV && info->si_code == SEGV_ACCERR && warpreel_can_call() &&
+        FORWARD(page_fault, .pointer = TO_WIRE(info->si_addr)) == cudaSuccess)
         return;
-    die_with_last_words(number, details);
+    report_and_die(number, info);
 }
 
 bool warpreel_catches_faults(void) {
@@ -100,8 +100,8 @@ bool warpreel_catches_faults(void) {
 void warpreel_catch_signals(void) {
     stack_top = (uintptr_t)__builtin_frame_address(0);
     // For the main thread, whose stack a large local array overflows.
-    static char spare_stack[SPARE_STACK_BYTES];
-    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    static char signal_stack[SIGNAL_STACK_BYTES];
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
     struct sigaction action = {.sa_sigaction = on_signal,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (size_t i = 0; i < sizeof FATAL_SIGNALS / sizeof FATAL_SIGNALS[0]; i++) {

@@ -10,59 +10,59 @@
 
 enum { NULL_PAGE_BYTES = 4096 };
 
-static const WireRequest *signal_report(const EndingFacts *facts) {
-    const WireRequest *words = &facts->link->signal_report;
-    bool are_true =
-        facts->link->state == LINK_SIGNALLED && words->fatal_signal.number == facts->child->signal;
-    return are_true ? words : NULL;
+static const WireRequest *signal_report(const ExitDetails *details) {
+    const WireRequest *report = &details->link->signal_report;
+    bool matches = details->link->state == LINK_SIGNALLED &&
+                   report->fatal_signal.number == details->child->signal;
+    return matches ? report : NULL;
 }
 
 // " at scan.cu:21", or nothing.
-static char *host_place(Device *device, const EndingFacts *facts) {
-    const WireRequest *words = signal_report(facts);
-    char *line = words ? device_describe_line(device, &words->backtrace) : NULL;
+static char *describe_host_line(Device *device, const ExitDetails *details) {
+    const WireRequest *report = signal_report(details);
+    char *line = report ? device_describe_line(device, &report->backtrace) : NULL;
     char *place = line ? text_format(" at %s", line) : alloc_string("");
     free(line);
     return place;
 }
 
-static const char *explain_signal(Device *device, const EndingFacts *facts) {
-    const WireRequest *words = signal_report(facts);
-    if (facts->child->signal == SIGKILL)
+static const char *explain_signal(Device *device, const ExitDetails *details) {
+    const WireRequest *report = signal_report(details);
+    if (details->child->signal == SIGKILL)
         return "; the system may have run out of memory";
-    if (facts->child->signal == SIGFPE)
+    if (details->child->signal == SIGFPE)
         return ", which usually means an integer division by zero";
-    if (!words || words->fatal_signal.fault == HOST_FAULT_NONE)
+    if (!report || report->fatal_signal.fault == HOST_FAULT_NONE)
         return "";
-    if (words->fatal_signal.fault == HOST_FAULT_STACK_OVERFLOW)
+    if (report->fatal_signal.fault == HOST_FAULT_STACK_OVERFLOW)
         return ", because the stack overflowed. Allocate large arrays with malloc or new, and "
                "check that recursion ends";
-    if (device_explain_fault(device, words->fatal_signal.address, &words->backtrace))
+    if (device_explain_fault(device, report->fatal_signal.address, &report->backtrace))
         return ", on memory from CUDA that host code may not use";
-    return words->fatal_signal.address < NULL_PAGE_BYTES ? ", through a null pointer" : "";
+    return report->fatal_signal.address < NULL_PAGE_BYTES ? ", through a null pointer" : "";
 }
 
-static void record_crash(Reel *reel, Device *device, const EndingFacts *facts) {
-    int signal = facts->child->signal;
-    char *place = host_place(device, facts);
+static void record_crash(Reel *reel, Device *device, const ExitDetails *details) {
+    int signal = details->child->signal;
+    char *place = describe_host_line(device, details);
     reel->status = signal;
     reel_set_ending(reel, ENDING_CRASHED,
                     text_format("the program crashed in host code%s: %s (signal %d)%s", place,
-                                strsignal(signal), signal, explain_signal(device, facts)));
+                                strsignal(signal), signal, explain_signal(device, details)));
     free(place);
 }
 
 // The device has named the kernel, if one was running.
-static void record_stop(Reel *reel, Device *device, const EndingFacts *facts) {
-    char *place = host_place(device, facts);
-    char *where = facts->device_stopped ? alloc_string(reel->ending_message)
-                                        : text_format("in host code%s", place);
-    if (facts->stop == STOP_INTERRUPT)
+static void record_stop(Reel *reel, Device *device, const ExitDetails *details) {
+    char *place = describe_host_line(device, details);
+    char *where = details->device_stopped ? alloc_string(reel->ending_message)
+                                          : text_format("in host code%s", place);
+    if (details->stop == STOP_INTERRUPT)
         reel_set_ending(reel, ENDING_INTERRUPTED, text_format("the run was interrupted %s", where));
-    else if (facts->stop == STOP_TIMEOUT)
+    else if (details->stop == STOP_TIMEOUT)
         reel_set_ending(
             reel, ENDING_TIMED_OUT,
-            text_format("the run reached its timeout of %g s %s", facts->timeout, where));
+            text_format("the run reached its timeout of %g s %s", details->timeout, where));
     else
         reel_set_ending(reel, ENDING_TIMED_OUT,
                         text_format("the run was stopped %s, which would never end", where));
@@ -70,22 +70,22 @@ static void record_stop(Reel *reel, Device *device, const EndingFacts *facts) {
     free(place);
 }
 
-void ending_record(Reel *reel, Device *device, const EndingFacts *facts) {
-    if (facts->device_stopped && reel->ending == ENDING_REFUSED)
+void ending_record(Reel *reel, Device *device, const ExitDetails *details) {
+    if (details->device_stopped && reel->ending == ENDING_REFUSED)
         return;
-    bool kernel_hung = facts->device_stopped && reel->ending == ENDING_TIMED_OUT;
-    bool was_cut_short = facts->was_stopped || facts->child->signal != 0;
-    if (facts->link->state == LINK_BROKEN) {
+    bool kernel_hung = details->device_stopped && reel->ending == ENDING_TIMED_OUT;
+    bool was_cut_short = details->was_stopped || details->child->signal != 0;
+    if (details->link->state == LINK_BROKEN) {
         reel_set_ending(reel, ENDING_REFUSED,
                         text_format("%s. It may have written to a descriptor that it did not open",
-                                    facts->link->error.message));
-    } else if (kernel_hung || facts->stop == STOP_INTERRUPT || (facts->stop && was_cut_short)) {
-        record_stop(reel, device, facts);
-    } else if (facts->child->signal != 0) {
-        record_crash(reel, device, facts);
+                                    details->link->error.message));
+    } else if (kernel_hung || details->stop == STOP_INTERRUPT || (details->stop && was_cut_short)) {
+        record_stop(reel, device, details);
+    } else if (details->child->signal != 0) {
+        record_crash(reel, device, details);
     } else {
         reel_set_ending(reel, ENDING_EXITED, alloc_string(""));
-        reel->status = facts->child->status;
+        reel->status = details->child->status;
     }
 }
 

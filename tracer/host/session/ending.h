@@ -13,8 +13,8 @@ typedef struct {
     const WireLink *link;
     const Child *child; // it has ended
     bool was_stopped;   // by us
-} EndingFacts;
+} ExitDetails;
 
-void ending_record(Reel *reel, Device *device, const EndingFacts *facts);
+void ending_record(Reel *reel, Device *device, const ExitDetails *details);
 
 #endif

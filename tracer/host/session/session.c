@@ -6,7 +6,7 @@
 #include "tracer/cpu/cpu.h"
 #include "tracer/gpu/gpu.h"
 #include "tracer/host/session/ending.h"
-#include "tracer/host/session/watch.h"
+#include "tracer/host/session/monitor.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -40,7 +40,7 @@ typedef struct {
     SharedPiece window;
     WireLink link;
     Child child;
-    Watch watch;
+    RunMonitor monitor;
     double grace_ends; // 0 until the program has been told to end
 } Session;
 
@@ -66,29 +66,29 @@ static bool keep_waiting(void *context) {
     Session *session = context;
     if (child_has_ended(&session->child))
         return false;
-    return session->grace_ends > 0 ? watch_now() < session->grace_ends
-                                   : watch_stop_request(&session->watch) == STOP_NO;
+    return session->grace_ends > 0 ? monitor_now() < session->grace_ends
+                                   : monitor_stop_request(&session->monitor) == STOP_NO;
 }
 
 // One call can give orders without end, so this too is a place to stop.
-static bool has_gone(void *context) {
+static bool is_gone(void *context) {
     Session *session = context;
-    if (session->link.state == LINK_OPEN && watch_stop_request(&session->watch) != STOP_NO)
+    if (session->link.state == LINK_OPEN && monitor_stop_request(&session->monitor) != STOP_NO)
         session->link.state = LINK_CLOSED;
     return session->link.state != LINK_OPEN;
 }
 
 static bool send_command(void *context, WireCommand command) {
-    return !has_gone(context) && link_command(&((Session *)context)->link, command);
+    return !is_gone(context) && link_command(&((Session *)context)->link, command);
 }
 
 // Another thread of the program may end it in the middle of a launch.
 static StopRequest on_progress(void *context, const Launch *launch, uint64_t blocks_done) {
     Session *session = context;
-    watch_show(&session->watch, launch, blocks_done);
+    monitor_show_progress(&session->monitor, launch, blocks_done);
     if (session->options->test_io)
-        watch_pause(&session->watch, launch != NULL);
-    StopRequest stop = watch_stop_request(&session->watch);
+        monitor_pause(&session->monitor, launch != NULL);
+    StopRequest stop = monitor_stop_request(&session->monitor);
     return stop == STOP_NO && child_has_ended(&session->child) ? STOP_INTERRUPT : stop;
 }
 
@@ -150,7 +150,7 @@ static Reel *begin_reel(const CompiledProgram *program, const SessionOptions *op
 // False if it was the device that ended the run.
 static bool serve(Session *session) {
     WireRequest request;
-    while (link_receive(&session->link, &request) && !has_gone(session)) {
+    while (link_receive(&session->link, &request) && !is_gone(session)) {
         uint32_t status = 0;
         if (!device_serve(session->device, &request, &status))
             return false;
@@ -160,17 +160,17 @@ static bool serve(Session *session) {
 }
 
 static void wait_for_child(Session *session) {
-    enum { LONGEST_NAP_MILLISECONDS = 20 };
-    for (int nap = 1; keep_waiting(session); nap += nap < LONGEST_NAP_MILLISECONDS)
-        poll(NULL, 0, nap);
+    enum { MAX_DELAY_MILLISECONDS = 20 };
+    for (int delay = 1; keep_waiting(session); delay += delay < MAX_DELAY_MILLISECONDS)
+        poll(NULL, 0, delay);
 }
 
 // Gives whether the program had to be told to end.
-static bool end_program(Session *session, bool at_once) {
-    if (!at_once)
+static bool end_program(Session *session, bool is_urgent) {
+    if (!is_urgent)
         wait_for_child(session);
     bool is_running = !child_has_ended(&session->child);
-    session->grace_ends = watch_now() + GRACE_SECONDS;
+    session->grace_ends = monitor_now() + GRACE_SECONDS;
     // After Ctrl-C it is dying already, of the same signal.
     if (is_running && session->link.state != LINK_SIGNALLED)
         child_send_signal(&session->child, SIGTERM);
@@ -198,16 +198,16 @@ static void trace(Session *session) {
                                  .window = session->window.bytes,
                                  .context = session,
                                  .send = send_command,
-                                 .is_gone = has_gone,
+                                 .is_gone = is_gone,
                                  .progress = on_progress}});
-    EndingFacts facts = {
+    ExitDetails details = {
         .timeout = options->timeout_seconds, .link = &session->link, .child = &session->child};
-    facts.device_stopped = !serve(session);
-    StopRequest stop = watch_stop_request(&session->watch);
-    bool at_once = facts.device_stopped || session->link.state == LINK_BROKEN;
-    facts.was_stopped = end_program(session, at_once);
-    facts.stop = at_once ? stop : watch_stop_request(&session->watch);
-    ending_record(session->reel, session->device, &facts);
+    details.device_stopped = !serve(session);
+    StopRequest stop = monitor_stop_request(&session->monitor);
+    bool is_urgent = details.device_stopped || session->link.state == LINK_BROKEN;
+    details.was_stopped = end_program(session, is_urgent);
+    details.stop = is_urgent ? stop : monitor_stop_request(&session->monitor);
+    ending_record(session->reel, session->device, &details);
     device_finish(session->device, options->descriptors[1], options->descriptors[2]);
     device_free(session->device);
     recorder_free(recorder);
@@ -218,12 +218,12 @@ Reel *session_run_compiled(const CompiledProgram *program, const SessionOptions 
     Session session = {.options = options, .program = program, .link = {.socket = -1}};
     if (!check_options(options, error) || !shared_file_open(&session.file, error))
         return NULL;
-    watch_begin(&session.watch, options->timeout_seconds, options->progress);
+    monitor_begin(&session.monitor, options->timeout_seconds, options->progress);
     if (launch_program(&session, error)) {
         session.reel = begin_reel(program, options);
         trace(&session);
     }
-    watch_end(&session.watch);
+    monitor_end(&session.monitor);
     if (session.link.socket >= 0)
         close(session.link.socket);
     if (session.window.size > 0)
