@@ -21,7 +21,7 @@ static const char USAGE[] =
     "  --beside NAME     compare it with this one\n"
     "  --compiler NAME   nvcc or clang; by default nvcc, where it is installed\n"
     "  -o FILE           write a picture, or a .reel, and open no window\n"
-    "  --stops N         end a film or a page after so many stops\n"
+    "  --stops N         end a video or a page after so many stops\n"
     "  -- SIZE           run on this many values, in place of the size that draws best\n"
     "\n";
 

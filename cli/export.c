@@ -9,9 +9,9 @@ static const char USAGE[] =
     "usage: warpreel export REEL [OTHER] -o FILE [OPTION...]\n\n"
     "Draws what the viewer would show, with no display. The ending of FILE chooses its kind:\n"
     "  .png .svg   one frame; with no --step, the one that says most\n"
-    "  .gif .mp4   a film from the start, or from --step; these need ffmpeg\n"
+    "  .gif .mp4   a video from the start, or from --step; these need ffmpeg\n"
     "  .html       one page that steps and plays in a browser, offline\n\n"
-    "  --stops N         end a film or a page after so many stops\n\n";
+    "  --stops N         end a video or a page after so many stops\n\n";
 
 static const char DETAILS[] =
     VIEW_REQUEST_HELP "\nexamples:\n"
