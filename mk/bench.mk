@@ -1,7 +1,9 @@
-# The benchmarks of the CPU engine and the grader.
-.PHONY: bench bench-cpu bench-class
+# The benchmarks of the CPU engine, the wait after an edit, and the grader.
+.PHONY: bench bench-cpu bench-edit bench-class
 
-bench: bench-cpu bench-class ## run the benchmarks that need no GPU
+CLASS_SIZE ?= 300
+
+bench: bench-cpu bench-edit bench-class ## run the benchmarks that need no GPU
 
 bench-cpu: ## time the CPU engine beside Oclgrind, and check how its time, memory and reel grow
 	@scripts/setup.sh install $(NEEDS) run bench
@@ -11,7 +13,12 @@ bench-cpu: ## time the CPU engine beside Oclgrind, and check how its time, memor
 $(BUILD)/tests/bench/cpu/peer: $(BUILD)/tests/bench/cpu/peer.o
 	$(call show,LINK)$(CC) $(LDFLAGS) -o $@ $< -lOpenCL
 
-bench-class: ## time each lab's solution, and a class of 300
+bench-edit: ## time the wait from saving a small program to its verdict, beside the last release
+	@scripts/setup.sh install $(NEEDS) run bench
+	@$(MAKE) $(PARALLEL) all release-build
+	@tests/bench/edit.sh $(BUILD)/warpreel $(RELEASED)
+
+bench-class: ## time each lab's solution, and a class of CLASS_SIZE (300) beside the last release
 	@scripts/setup.sh install $(NEEDS) run test bench
-	@$(MAKE) $(PARALLEL) all
-	@tests/bench/class.sh $(BUILD)/warpreel
+	@$(MAKE) $(PARALLEL) all release-build
+	@tests/bench/class.sh $(BUILD)/warpreel $(RELEASED) $(CLASS_SIZE)

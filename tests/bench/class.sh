@@ -1,58 +1,68 @@
 #!/usr/bin/env bash
-# What grading costs: each lab's solution, and then a class on two cores. Run it from the top of the
-# checkout. It fails if a goal is missed.
+# What grading costs: each lab's solution, and then a class on two cores beside the last release.
 #
-#   class.sh WARPREEL
-set -euo pipefail
-warpreel=$1
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-missed=0
-
-# judge WHAT FIGURE MOST
-judge() {
-    awk -v what="$1" -v figure="$2" -v most="$3" 'BEGIN {
-        printf "%-52s %8.2f  goal: at most %g%s\n", what, figure, most, (figure <= most ? "" : "  MISSED")
-        exit (figure > most) }' || missed=1
-}
+#   class.sh WARPREEL RELEASED SIZE
+# shellcheck source=tests/bench/lib.sh
+source "$(dirname "$0")/lib.sh"
+size=$3
+readonly SMALL_CLASS=25
 
 for lab in labs/*/; do
     lab=$(basename "$lab")
-    env time -o "$work/time" -f '%U %S %M' "$warpreel" grade "labs/$lab" "solutions/$lab.cu" >/dev/null
-    awk -v lab="$lab" '{ printf "%-20s %5.1f processor seconds %5d MB\n", lab, $1 + $2, $3 / 1024 }' \
-        "$work/time"
+    seconds=$(timed current grade "labs/$lab" "solutions/$lab.cu")
+    printf '%-20s %5.1f CPU seconds %5d MB\n' "$lab" "$seconds" \
+        $(($(cut -d ' ' -f 3 "$work/time") / 1024))
 done | tee "$work/labs"
-judge 'the slowest solution, in processor seconds' "$(sort -k2 -n "$work/labs" | awk 'END { print $2 }')" 10
+judge 'the slowest solution, in CPU seconds' "$(sort -k2 -n "$work/labs" | awk 'END { print $2 }')" 10
 judge 'the largest process, in MB' "$(sort -k5 -n "$work/labs" | awk 'END { print $5 }')" 500
 
 # Of every 25: the solution four times, and other right ones, wrong ones, the starter, one that does
 # not compile, one that crashes and one that never ends.
 kinds=(solutions/10-device-scan.cu{,,,} tests/labs/10-device-scan/right_*.cu{,,}
-    tests/labs/10-device-scan/wrong_*.cu labs/10-device-scan/starter.cu "$work"/{broken,crash,endless}.cu)
+    tests/labs/10-device-scan/wrong_*.cu labs/10-device-scan/starter.cu
+    "$work"/{broken,crash,endless}.cu)
 sed 's/return value;/return value/' solutions/10-device-scan.cu >"$work/broken.cu"
 echo 'void exclusive_scan(const int *in, int *out, int n) { out[0] = 0; }' >"$work/crash.cu"
 sed 's/gap \*= 2/gap *= 1/' solutions/10-device-scan.cu >"$work/endless.cu"
 
-# grade_class SIZE: sets $seconds and $kilobytes, the most that warpreel's own process held.
+# grade_class BUILD SIZE: starts with an empty cache. Sets $cpu_seconds, $wall_seconds, and
+# $kilobytes, the most that warpreel's own process held.
 grade_class() {
-    mkdir "$work/$1"
-    for ((i = 0; i < $1; i++)); do
-        { cat "${kinds[i % ${#kinds[@]}]}" && echo "// $i"; } >"$work/$1/student${i}_$((i + 1))_7_scan.cu"
+    local folder=$work/$1-$2 started=$SECONDS i now grader
+    mkdir "$folder"
+    for ((i = 0; i < $2; i++)); do
+        { cat "${kinds[i % ${#kinds[@]}]}" && echo "// $i"; } \
+            >"$folder/student${i}_$((i + 1))_7_scan.cu"
     done
-    local started=$SECONDS now
-    "$warpreel" class labs/10-device-scan "$work/$1" -o "$work/graded-$1" --jobs 2 >"$work/said" 2>&1 &
-    while now=$(awk '/VmHWM/ { print $2 }' "/proc/$!/status" 2>/dev/null) && [[ -n $now ]]; do
+    # The shell notes its process id, and then becomes warpreel.
+    # shellcheck disable=SC2016
+    XDG_CACHE_HOME=$folder-cache env time -o "$work/time" -f '%U %S' \
+        sh -c 'echo $$ >"$0" && exec "$@"' "$folder.pid" "${BUILDS[$1]}" class \
+        labs/10-device-scan "$folder" -o "$folder-graded" --jobs 2 >"$work/output" 2>&1 &
+    until [[ -s $folder.pid ]]; do sleep 0.05; done
+    grader=$(<"$folder.pid")
+    while now=$(awk '/VmHWM/ { print $2 }' "/proc/$grader/status" 2>/dev/null) && [[ -n $now ]]; do
         kilobytes=$now
         sleep 0.2
     done
-    seconds=$((SECONDS - started))
-    grep -q " $1 graded now" "$work/said" || { cat "$work/said" >&2 && exit 2; }
-    echo "$(grep 'graded now' "$work/said") $seconds s, $((kilobytes / 1024)) MB."
+    wait
+    wall_seconds=$((SECONDS - started))
+    cpu_seconds=$(awk 'END { print $1 + $2 }' "$work/time")
+    grep -q " $2 graded now" "$work/output" || { cat "$work/output" >&2 && exit 2; }
+    echo "$1: $(grep 'graded now' "$work/output") $wall_seconds s, $((kilobytes / 1024)) MB."
 }
 
-grade_class 25
-small=$kilobytes
-grade_class 300
-judge 'a class of 300, in minutes' "$(awk "BEGIN { print $seconds / 60 }")" 10
-judge 'its memory, over that of a class of 25' "$(awk "BEGIN { print $kilobytes / $small }")" 1.25
-exit "$missed"
+grade_class released "$size"
+released_seconds=$cpu_seconds
+if ((size > SMALL_CLASS)); then
+    grade_class current "$SMALL_CLASS"
+    small_kilobytes=$kilobytes
+fi
+grade_class current "$size"
+judge_ratio "a class of $size, in CPU time" "$cpu_seconds" "$released_seconds" 0.6
+judge "a class of $size, in minutes" "$(awk "BEGIN { print $wall_seconds / 60 }")" 10
+if ((size > SMALL_CLASS)); then
+    judge "its memory, over that of a class of $SMALL_CLASS" \
+        "$(awk "BEGIN { print $kilobytes / $small_kilobytes }")" 1.25
+fi
+finish
