@@ -99,7 +99,8 @@ static void set_confinements(Sandbox *sandbox, ConfineFeatures features) {
                                               .tasks = LIMIT_CONFINED_TASKS,
                                               .memory_bytes = LIMIT_CLANG_BYTES,
                                               .file_bytes = LIMIT_COMPILER_FILE_BYTES},
-                                   .writable = sandbox->work};
+                                   .writable = sandbox->work,
+                                   .saved_output = sandbox->private};
     sandbox->program = (Confinement){.features = features,
                                      .limits = {.cpu_seconds = LIMIT_PROGRAM_CPU_SECONDS,
                                                 .tasks = LIMIT_CONFINED_TASKS,

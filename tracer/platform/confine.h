@@ -36,6 +36,7 @@ struct Confinement {
     const Confinement *tools; // for a program: how to confine the tools that read its file
     char *const *readable;    // for tools: real paths of files and folders; ends with NULL
     const char *writable;     // for tools: the real path of a folder
+    const char *saved_output; // for tools: a folder closed to them, to save output in; or NULL
 };
 
 // Tries each means. Release them when all that was confined has ended.

@@ -3,8 +3,11 @@
 #include "tracer/device/tracee/call_sites.h"
 
 #include "tracer/base/bounds.h"
+#include "tracer/base/file.h"
+#include "tracer/base/folder.h"
 #include "tracer/base/paths.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,11 +48,44 @@ static void parse_output(CallSites *sites, char *output) {
     uint64_t address = 0;
     char *rest = NULL;
     for (char *text = strtok_r(output, "\n", &rest); text; text = strtok_r(NULL, "\n", &rest)) {
-        if (text_starts_with(text, "0x") && !strchr(text, ':'))
+        if (text_starts_with(text, "0x") && !strchr(text, ':')) {
             address = strtoull(text, NULL, 16);
-        else
+            map_insert(&sites->line_by_address, address);
+        } else {
             add_line(sites, address, text);
+        }
     }
+}
+
+// A grading runs one executable for every case, and starting addr2line costs more than a small
+// case does. So its output is saved for the later runs. Returns NULL if there is nowhere to.
+static char *saved_output_path(const CallSites *sites) {
+    if (!sites->executable || !sites->tools || !sites->tools->saved_output)
+        return NULL;
+    return text_format("%s/lines-%016" PRIx64, sites->tools->saved_output,
+                       hash_bytes(0, sites->executable, strlen(sites->executable)));
+}
+
+static void save_output(const CallSites *sites, const Text *output) {
+    char *path = saved_output_path(sites);
+    Text all = {0};
+    Error ignored; // a later run asks again
+    if (path && (!path_is_file(path) || file_read(path, LIMIT_SOURCE_BYTES, &all, &ignored))) {
+        text_add(&all, output->bytes, output->length);
+        file_write(path, all.bytes, all.length, &ignored);
+    }
+    text_free(&all);
+    free(path);
+}
+
+static void load_saved_output(CallSites *sites) {
+    char *path = saved_output_path(sites);
+    Text output = {0};
+    Error ignored;
+    if (path && file_read(path, LIMIT_SOURCE_BYTES, &output, &ignored) && output.length > 0)
+        parse_output(sites, output.bytes);
+    text_free(&output);
+    free(path);
 }
 
 static void run_addr2line(CallSites *sites, const uint32_t *addresses, size_t count) {
@@ -62,6 +98,8 @@ static void run_addr2line(CallSites *sites, const uint32_t *addresses, size_t co
     Error error;
     bool ran = sites->tools ? confine_run_command(sites->tools, arguments, &result, &error)
                             : process_run(arguments, &result, &error);
+    if (ran && result.status == 0 && result.output.length > 0)
+        save_output(sites, &result.output);
     if (!ran)
         reel_note(sites->reel, "Host lines are unknown: %s. It comes with binutils.",
                   error.message);
@@ -74,6 +112,8 @@ static void run_addr2line(CallSites *sites, const uint32_t *addresses, size_t co
 }
 
 static void look_up_new_sites(CallSites *sites) {
+    if (sites->looked_up == 0)
+        load_saved_output(sites);
     CodeAddresses unseen = {0};
     for (; sites->looked_up < sites->sites.count; sites->looked_up++) {
         const WireBacktrace *backtrace = &sites->sites.items[sites->looked_up].backtrace;
