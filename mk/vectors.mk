@@ -1,8 +1,8 @@
-# Row kernels are plain loops that must become vector code. None of these flags changes a result.
-# Without optimization the compiler cannot see that a kernel reads only the row that it has made.
+# SIMD functions are plain loops that must become vector code. None of these flags changes a result.
+# Without optimization the compiler cannot see that each reads only the values that it has set.
 $(BUILD)/tracer/isa/simd.o: ALL_CFLAGS += -ftree-vectorize -fno-math-errno -fno-trapping-math \
 	$(if $(filter-out -O0,$(filter -O%,$(CFLAGS))),,-O1)
 # The other loops over lanes that every access runs.
-$(addprefix $(BUILD)/tracer/,cpu/access.o cpu/races.o model/memory_cost.o): ALL_CFLAGS += -ftree-vectorize
+$(addprefix $(BUILD)/tracer/,cpu/execute/access.o cpu/check/races.o model/memory_cost.o): ALL_CFLAGS += -ftree-vectorize
 # Painting is plain loops that should become vector code. None of these flags changes a pixel.
 $(BUILD)/viz/draw/raster.o: ALL_CFLAGS += -ftree-vectorize -fno-math-errno -fno-trapping-math

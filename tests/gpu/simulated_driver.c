@@ -53,7 +53,8 @@ static int cuInit(unsigned flags) {
     // The driver's own allocations keep clear of those whose addresses warpreel chooses.
     gpu.allocations.device_top = (DEVICE_RANGE_END - DEVICE_RANGE_START) / 2;
     gpu.engine = cpu_engine_new((EngineHost){recorder_new(reel_new(), (RecorderOptions){0}),
-                                             &gpu.allocations, .progress = go_on, .output = print});
+                                             &gpu.allocations, .progress = go_on, .output = print,
+                                             .model = &GPU_MODEL_SMALL});
     return has_trouble("no-gpu") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 
@@ -74,7 +75,7 @@ static int cuDeviceGetName(char *name, int size, int device) {
 
 static int cuDeviceGetAttribute(int *value, int attribute, int device) {
     int major = has_trouble("old-gpu") ? 6 : has_trouble("turing") ? 7 : 8;
-    *value = attribute == CU_ATTRIBUTE_MULTIPROCESSOR_COUNT ? LIMIT_MULTIPROCESSORS
+    *value = attribute == CU_ATTRIBUTE_MULTIPROCESSOR_COUNT ? (int)GPU_MODEL_SMALL.sm_count
              : attribute == CU_ATTRIBUTE_MAJOR              ? major
              : attribute == CU_ATTRIBUTE_MINOR              ? 5
                                                             : 2048;
@@ -82,7 +83,7 @@ static int cuDeviceGetAttribute(int *value, int attribute, int device) {
 }
 
 static int cuDeviceTotalMem(size_t *bytes, int device) {
-    *bytes = has_trouble("little-memory") ? MIB(19) : LIMIT_DEVICE_BYTES;
+    *bytes = has_trouble("little-memory") ? MIB(19) : GPU_MODEL_SMALL.memory.global_bytes;
     return CUDA_SUCCESS;
 }
 
@@ -296,8 +297,7 @@ static int cuFuncGetAttribute(int *value, int attribute, void *function) {
 
 static int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, void *function, int threads,
                                                        size_t shared_bytes) {
-    int fitting = LIMIT_THREADS_PER_MULTIPROCESSOR / threads;
-    *blocks = fitting < LIMIT_BLOCKS_PER_MULTIPROCESSOR ? fitting : LIMIT_BLOCKS_PER_MULTIPROCESSOR;
+    *blocks = (int)model_blocks_per_sm(&GPU_MODEL_SMALL, (uint64_t)threads, 0);
     return CUDA_SUCCESS;
 }
 

@@ -24,7 +24,7 @@ static const PtxFunction *first_kernel(PtxModule *module, Error *error) {
             continue;
         if (!ptx_footprint(&module, 1, function, &footprint, error))
             return NULL;
-        if (footprint.static_shared_bytes <= LIMIT_SHARED_BYTES)
+        if (footprint.static_shared_bytes <= GPU_MODEL_SMALL.launch.shared_bytes)
             return function;
     }
     error_set(error, "there is no kernel that fits the device");
@@ -34,8 +34,12 @@ static const PtxFunction *first_kernel(PtxModule *module, Error *error) {
 static void launch_kernel(PtxRun *run, Launch launch) {
     Allocations allocations = {0};
     RecorderOptions options = {.budget_bytes = LIMIT_DEFAULT_RECORDING_BYTES};
-    EngineHost host = {recorder_new(run->reel, options), &allocations, .checks = true,
-                       .progress = time_out, .output = discard};
+    EngineHost host = {recorder_new(run->reel, options),
+                       &allocations,
+                       .checks = true,
+                       .progress = time_out,
+                       .output = discard,
+                       .model = &GPU_MODEL_SMALL};
     Engine *engine = cpu_engine_new(host);
     Allocation wanted = {.size = sizeof run->words, .allocated_by = REEL_NONE};
     engine->allocate(engine, &wanted);

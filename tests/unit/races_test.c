@@ -4,7 +4,7 @@
 #include "tests/unit/harness.h"
 #include "tests/unit/ptx_runner.h"
 #include "tracer/base/text.h"
-#include "tracer/cpu/vector_clock.h"
+#include "tracer/cpu/check/vector_clock.h"
 
 #include <stdlib.h>
 

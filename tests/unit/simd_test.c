@@ -141,7 +141,9 @@ static int check_modifiers(Instruction form) {
 
 TEST(arithmetic_logic_and_comparisons_agree) {
     int found = 0;
-    for (uint8_t opcode = 0; opcode <= (uint8_t)OP_LAST_SCALAR; opcode++) {
+    for (uint8_t opcode = 0; opcode < OP_COUNT; opcode++) {
+        if (!opcode_has(opcode, OPCODE_SCALAR))
+            continue;
         bool has_modes =
             opcode == OP_MUL || opcode == OP_MAD || opcode == OP_SHF || opcode == OP_SETP;
         for (uint8_t type = TYPE_PRED; type < (uint8_t)TYPE_COUNT; type++)

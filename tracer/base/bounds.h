@@ -8,14 +8,6 @@
 #define MIB(count) ((uint64_t)(count) << 20)
 #define GIB(count) ((uint64_t)(count) << 30)
 
-// Superseded by tracer/model/gpu_model.h.
-#define LIMIT_SHARED_BYTES KIB(48)
-#define LIMIT_DEVICE_BYTES GIB(8)
-#define LIMIT_MULTIPROCESSORS 8
-#define LIMIT_BLOCKS_PER_MULTIPROCESSOR 32
-#define LIMIT_THREADS_PER_MULTIPROCESSOR 2048
-#define LIMIT_WAITING_MULTIPROCESSORS 132
-
 // Every simulated device. What depends on the GPU is in tracer/model/gpu_model.c.
 #define LIMIT_BLOCK_THREADS 1024
 #define LIMIT_BLOCK_WARPS 32
@@ -32,6 +24,7 @@
 #define LIMIT_PTX_BYTES MIB(64)
 #define LIMIT_KERNEL_INSTRUCTIONS (1U << 20)
 #define LIMIT_KERNEL_REGISTERS (1U << 18)
+#define LIMIT_SHARED_VARIABLES 1023
 #define LIMIT_SOURCE_BYTES MIB(4)
 #define LIMIT_CACHE_BYTES MIB(512)
 #define LIMIT_SCANNED_FILES 256 // past this, a compile takes no short cuts
@@ -52,6 +45,12 @@
 #define LIMIT_PENDING_WRITE_BYTES MIB(4)
 #define LIMIT_WATCHED_CALLS_PER_SITE 4
 #define LIMIT_STRAY_PAGE_FAULTS 1000
+
+// What the CPU engine's checks remember. Past these they are less exact: see docs/limits.md.
+#define LIMIT_BYTEWISE_RACE_BYTES MIB(4)
+#define LIMIT_RACE_FLAGS (1U << 20)
+#define LIMIT_VECTOR_CLOCK_NODES (2U << 20)
+#define LIMIT_UNDEFINED_ORIGINS (1U << 16)
 
 // Grading.
 #define LIMIT_GRADED_DEVICE_BYTES MIB(384)
@@ -94,6 +93,8 @@
 #define LIMIT_TILES 4096
 #define LIMIT_GPU_SAMPLED_BLOCKS 64
 #define LIMIT_ORIGINS 64
+#define LIMIT_FINDING_BLOCKS 8
+#define LIMIT_LAUNCH_ARRAYS 4096
 #define LIMIT_UNPACKED_BLOCK_BYTES GIB(1)
 #define LIMIT_UNPACKED_REEL_BYTES GIB(2)
 #define LIMIT_JSON_REPEATED_LINES 20000

@@ -1,18 +1,22 @@
 #include "tracer/cpu/launch_cache.h"
 
-static uint64_t key_of(const Plan *plan, const Launch *launch) {
-    uint64_t key = hash_word((uintptr_t)plan, launch->dynamic_shared_bytes);
-    key = hash_bytes(hash_bytes(key, &launch->grid, sizeof(Dim3)), &launch->block, sizeof(Dim3));
-    key = hash_bytes(key, launch->parameters, launch->kernel->parameter_bytes);
-    return hash_word(key, launch->cooperative);
+#include <stdlib.h>
+
+static uint64_t key_of(const LaunchState *launch) {
+    const Launch *config = launch->config;
+    uint64_t key = hash_word((uintptr_t)launch->plan, config->dynamic_shared_bytes);
+    key = hash_bytes(hash_bytes(key, &config->grid, sizeof(Dim3)), &config->block, sizeof(Dim3));
+    key = hash_bytes(key, config->parameters, config->kernel->parameter_bytes);
+    return hash_word(key, config->cooperative);
 }
 
-bool repeats_recall(Cpu *cpu, const Plan *plan, const Launch *launch, LaunchResult *result) {
-    const uint64_t *known = map_find(&cpu->idle_by_key, key_of(plan, launch));
+bool launch_cache_find(const LaunchCache *cache, const LaunchState *launch, LaunchResult *result) {
+    const uint64_t *known = map_find(&cache->by_key, key_of(launch));
     if (!known)
         return false;
-    *result = cpu->idle_launches.items[*known];
-    result->index = trace_cached_launch(&cpu->host, launch, plan->program, result->index);
+    *result = cache->results.items[*known];
+    result->index =
+        trace_cached_launch(launch->host, launch->config, launch->program, result->index);
     return result->index != REEL_NONE;
 }
 
@@ -24,18 +28,19 @@ static bool reads_launch_number(const Program *program) {
     return false;
 }
 
-void repeats_remember(const LaunchState *run, LaunchResult result) {
-    Cpu *cpu = run->cpu;
-    if (run->has_changed_memory)
-        repeats_forget(cpu);
-    if (run->has_changed_memory || run->is_unrepeatable || run->stopped ||
-        reads_launch_number(run->program))
-        return;
-    *map_insert(&cpu->idle_by_key, key_of(run->plan, run->launch)) = cpu->idle_launches.count;
-    *LIST_ADD(cpu->idle_launches) = result;
+void launch_cache_update(LaunchCache *cache, const LaunchState *launch,
+                         const LaunchResults *results, LaunchResult result) {
+    if (results->changed_memory) {
+        launch_cache_clear(cache);
+    } else if (!results->is_uncacheable && !results->stop.stopped &&
+               !reads_launch_number(launch->program)) {
+        *map_insert(&cache->by_key, key_of(launch)) = cache->results.count;
+        *LIST_ADD(cache->results) = result;
+    }
 }
 
-void repeats_forget(Cpu *cpu) {
-    cpu->idle_launches.count = 0;
-    map_free(&cpu->idle_by_key);
+void launch_cache_clear(LaunchCache *cache) {
+    free(cache->results.items);
+    map_free(&cache->by_key);
+    *cache = (LaunchCache){0};
 }

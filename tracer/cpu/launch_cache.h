@@ -1,17 +1,24 @@
-// Spares running a launch again when the outcome is known, as in a loop that times a kernel.
+// Skips a launch whose outcome is known, as in a loop that times a kernel.
 //
-// The engine is deterministic. If a launch changed nothing and nothing has changed since, the same
-// launch would do and count the same.
+// The engine is deterministic. If a launch changed no memory and nothing has changed since, the
+// same launch would do and count the same.
 #ifndef WARPREEL_CPU_LAUNCH_CACHE_H
 #define WARPREEL_CPU_LAUNCH_CACHE_H
 
-#include "tracer/cpu/machine.h"
+#include "tracer/cpu/execute/commit.h"
 
-// Puts the launch in the reel and gives true, if it need not run.
-bool repeats_recall(Cpu *cpu, const Plan *plan, const Launch *launch, LaunchResult *result);
-// Takes note of a launch that has ended.
-void repeats_remember(const LaunchState *run, LaunchResult result);
-// Device memory has changed, or may have.
-void repeats_forget(Cpu *cpu);
+// Zero is empty.
+typedef struct {
+    LIST(LaunchResult) results;
+    Map by_key;
+} LaunchCache;
+
+// If the launch need not run, adds it to the reel and returns true.
+bool launch_cache_find(const LaunchCache *cache, const LaunchState *launch, LaunchResult *result);
+// Call it after each launch that ran.
+void launch_cache_update(LaunchCache *cache, const LaunchState *launch,
+                         const LaunchResults *results, LaunchResult result);
+// Call it whenever device memory may have changed. It leaves nothing to free.
+void launch_cache_clear(LaunchCache *cache);
 
 #endif

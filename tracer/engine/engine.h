@@ -8,30 +8,12 @@
 #include "tracer/engine/allocations.h"
 #include "tracer/engine/audit.h"
 #include "tracer/engine/declarations.h"
+#include "tracer/isa/texture.h"
 #include "tracer/model/gpu_model.h"
 #include "tracer/ptx/module.h"
 
-// The values are those of cudaTextureAddressMode and cudaChannelFormatKind.
-typedef enum { TEXTURE_WRAP, TEXTURE_CLAMP, TEXTURE_MIRROR, TEXTURE_BORDER } TextureAddressing;
-typedef enum { CHANNEL_SIGNED, CHANNEL_UNSIGNED, CHANNEL_FLOAT } ChannelKind;
-
-// What the program gave the texture: linear memory, pitched memory or a cudaArray.
-typedef enum { TEXELS_FLAT, TEXELS_PITCHED, TEXELS_ARRAY_1D, TEXELS_ARRAY_2D } TexelLayout;
-
 // The first values of cudaLimit.
 enum { DEVICE_LIMIT_STACK, DEVICE_LIMIT_PRINTF, DEVICE_LIMIT_HEAP, DEVICE_LIMIT_COUNT };
-
-// A texture object. Its texels lie in an allocation, row after row, also for a cudaArray.
-typedef struct {
-    uint64_t address;              // 0 once destroyed
-    uint64_t width, height, pitch; // texels, rows (at least 1), bytes a row
-    uint32_t channels, channel_bytes;
-    ChannelKind channel_kind;
-    TextureAddressing addressing[2];
-    bool linear_filter, normalized_coordinates, normalized_read;
-    float border[4];
-    TexelLayout layout;
-} Texture;
 
 typedef struct {
     PtxModule *const *modules; // all of this device's, for calls between files; variables placed

@@ -42,7 +42,7 @@ static Counters cost_of(const Instruction *access, Space space, const ProbeCount
         counters = (Counters){.constant_requests = active.warps};
     else if (space == SPACE_TEXTURE)
         counters.texture_requests = active.warps;
-    else if (access->opcode > OP_ST)
+    else if (opcode_has(access->opcode, OPCODE_ATOMIC))
         *(space == SPACE_SHARED ? &counters.shared_atomic : &counters.global_atomic) =
             (AtomicCounters){active.warps, active.lanes, slot->duplicates};
     else if (space == SPACE_SHARED)
@@ -69,8 +69,8 @@ static void count_instruction(const GpuRecording *recording, uint32_t pc, const 
     if (is_traced_access(instruction) && space != SPACE_NONE)
         count_access(recording, pc, space, slot, active);
     else if (is_traced_access(instruction))
-        for (space = SPACE_GLOBAL; space <= SPACE_CONSTANT; space++, slot++)
-            count_access(recording, pc, space, slot, active_counts(slot));
+        for (size_t i = 0; i < COUNT_OF(GENERIC_SPACES); i++)
+            count_access(recording, pc, GENERIC_SPACES[i], &slot[i], active_counts(&slot[i]));
     else if (instruction->opcode == OP_BRA && instruction->guard != PTX_NONE)
         counters = (Counters){.branches = basic_block.warps, .divergent_branches = slot->waste};
     else if (instruction->opcode == OP_SHFL)

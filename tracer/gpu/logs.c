@@ -77,7 +77,7 @@ static uint64_t texel_address(const GpuRecording *recording, const Instruction *
 static void replay_access(const LogReader *reader, const LogRecord *record, const uint64_t *part) {
     const GpuRecording *recording = reader->recording;
     const Instruction *access = &recording->program->instructions.items[record->pc];
-    bool is_atomic = access->opcode == OP_ATOM || access->opcode == OP_RED;
+    bool is_atomic = opcode_has(access->opcode, OPCODE_ATOMIC);
     AtomicFunction update = is_atomic ? scalar_atomic(access) : NULL;
     size_t width = instruction_width(access);
     uint64_t addresses[WARP_SIZE] = {0};
@@ -138,11 +138,6 @@ static void replay(const LogReader *reader, const LogRecord *record, const uint6
     }
 }
 
-static bool makes_marks(Opcode opcode) {
-    return opcode == OP_SELP || opcode == OP_MEMBAR || opcode == OP_PHASE || opcode == OP_EXIT ||
-           (opcode >= OP_VOTE && opcode <= OP_BAR);
-}
-
 static bool is_valid(const LogReader *reader, const LogRecord *record) {
     const Program *program = reader->recording->program;
     if (record->kind == RECORD_END || record->kind >= RECORD_KIND_COUNT || record->mask == 0 ||
@@ -150,13 +145,13 @@ static bool is_valid(const LogReader *reader, const LogRecord *record) {
         return false;
     const Instruction *instruction = &program->instructions.items[record->pc];
     if (record->kind == RECORD_ACCESS)
-        return is_traced_access(instruction) && record->space >= SPACE_GLOBAL &&
+        return is_traced_access(instruction) && record->space != SPACE_NONE &&
                record->space < SPACE_COUNT &&
                (record->space == SPACE_TEXTURE) == (instruction->opcode == OP_TEX) &&
                instruction_width(instruction) <= WIDEST_VALUE_BYTES;
     if (record->kind == RECORD_SHUFFLE)
         return instruction->opcode == OP_SHFL;
-    return record->kind != RECORD_MARK || makes_marks(instruction->opcode);
+    return record->kind != RECORD_MARK || opcode_has(instruction->opcode, OPCODE_MARKED);
 }
 
 // Gives the size of the record, with its lanes' parts.

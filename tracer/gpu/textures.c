@@ -41,7 +41,7 @@ static int make(GpuEngine *gpu, const Texture *texture, GpuTexture *made) {
                                       texture->channels,
                                       is_flat ? row_bytes(texture) : texture->width,
                                       is_flat ? 0 : texture->height, is_flat ? 0 : texture->pitch}};
-    if (texture->layout >= TEXELS_ARRAY_1D) {
+    if (texture->layout == TEXELS_ARRAY_1D || texture->layout == TEXELS_ARRAY_2D) {
         CuArrayShape shape = {texture->width,
                               texture->layout == TEXELS_ARRAY_2D ? texture->height : 0,
                               format_of(texture), texture->channels};

@@ -10,7 +10,7 @@
 // register may be wider. cvta adds the instruction's offset.
 typedef void (*ScalarFunction)(const Instruction *instruction, const uint64_t *in, uint64_t *out);
 
-// For an opcode up to OP_LAST_SCALAR. NULL when warpreel lacks it with these types or modifiers.
+// For an opcode with OPCODE_SCALAR. NULL when warpreel lacks it with these types or modifiers.
 ScalarFunction scalar_function(const Instruction *instruction);
 
 // What an atom or red leaves in memory, and how redux joins two values. `operands` follow the

@@ -79,12 +79,15 @@ static void funnel_shift(const Instruction *instruction, const uint64_t *in, uin
 
 // Each mode of prmt is a choice among four plain selectors.
 static uint32_t byte_selector(Mode mode, uint64_t given) {
-    static const uint16_t SELECTORS[][4] = {
-        {0x3210, 0x4321, 0x5432, 0x6543}, {0x5670, 0x6701, 0x7012, 0x0123},
-        {0x0000, 0x1111, 0x2222, 0x3333}, {0x3210, 0x3211, 0x3222, 0x3333},
-        {0x0000, 0x1110, 0x2210, 0x3210}, {0x1010, 0x3232, 0x1010, 0x3232},
+    static const uint16_t SELECTORS[MODE_COUNT][4] = {
+        [MODE_F4E] = {0x3210, 0x4321, 0x5432, 0x6543},
+        [MODE_B4E] = {0x5670, 0x6701, 0x7012, 0x0123},
+        [MODE_RC8] = {0x0000, 0x1111, 0x2222, 0x3333},
+        [MODE_ECL] = {0x3210, 0x3211, 0x3222, 0x3333},
+        [MODE_ECR] = {0x0000, 0x1110, 0x2210, 0x3210},
+        [MODE_RC16] = {0x1010, 0x3232, 0x1010, 0x3232},
     };
-    return mode == MODE_NONE ? (uint16_t)given : SELECTORS[mode - MODE_F4E][given & 3];
+    return mode == MODE_NONE ? (uint16_t)given : SELECTORS[mode][given & 3];
 }
 
 static void permute(const Instruction *instruction, const uint64_t *in, uint64_t *out) {

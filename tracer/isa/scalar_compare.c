@@ -92,15 +92,15 @@ static void test_class(const Instruction *testp, const uint64_t *in, uint64_t *o
     double value = format_value(testp->type, in[0]);
     bool is_subnormal =
         value != 0 && format_value(testp->type, format_flush(testp->type, in[0])) == 0;
-    const bool classes[] = {
-        isfinite(value),
-        isinf(value),
-        !isnan(value),
-        isnan(value),
-        isfinite(value) && !is_subnormal,
-        is_subnormal,
+    const bool classes[MODE_COUNT] = {
+        [MODE_FINITE] = isfinite(value),
+        [MODE_INFINITE] = isinf(value),
+        [MODE_NUMBER] = !isnan(value),
+        [MODE_NOTANUMBER] = isnan(value),
+        [MODE_NORMAL] = isfinite(value) && !is_subnormal,
+        [MODE_SUBNORMAL] = is_subnormal,
     };
-    out[0] = classes[testp->mode - MODE_FINITE];
+    out[0] = classes[testp->mode];
 }
 
 const ScalarRule SCALAR_COMPARE_RULES[] = {

@@ -54,7 +54,7 @@ static void multiply_add(const Instruction *instruction, const uint64_t *in, uin
     PtxType type = instruction->type;
     uint64_t part = product(instruction, in);
     if (instruction->mode == MODE_WIDE)
-        out[0] = type_extend(type_size(type) < 8 ? type + 1 : type, part + in[2]);
+        out[0] = type_extend(type_size(type) < 8 ? type_doubled(type) : type, part + in[2]);
     else if (instruction->flags & FLAG_SAT)
         out[0] = integer_saturate(type, integer_value(type, part) + integer_value(type, in[2]));
     else

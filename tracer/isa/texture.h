@@ -2,8 +2,26 @@
 #ifndef WARPREEL_ISA_TEXTURE_H
 #define WARPREEL_ISA_TEXTURE_H
 
-#include "tracer/engine/engine.h"
 #include "tracer/ptx/instruction.h"
+
+// The values are those of cudaTextureAddressMode and cudaChannelFormatKind.
+typedef enum { TEXTURE_WRAP, TEXTURE_CLAMP, TEXTURE_MIRROR, TEXTURE_BORDER } TextureAddressing;
+typedef enum { CHANNEL_SIGNED, CHANNEL_UNSIGNED, CHANNEL_FLOAT } ChannelKind;
+
+// What the program gave the texture: linear memory, pitched memory or a cudaArray.
+typedef enum { TEXELS_FLAT, TEXELS_PITCHED, TEXELS_ARRAY_1D, TEXELS_ARRAY_2D } TexelLayout;
+
+// A texture object. Its texels lie in an allocation, row after row, also for a cudaArray.
+typedef struct {
+    uint64_t address;              // 0 once destroyed
+    uint64_t width, height, pitch; // texels, rows (at least 1), bytes a row
+    uint32_t channels, channel_bytes;
+    ChannelKind channel_kind;
+    TextureAddressing addressing[2];
+    bool linear_filter, normalized_coordinates, normalized_read;
+    float border[4];
+    TexelLayout layout;
+} Texture;
 
 // The byte offset of the texel nearest to the coordinates, which are the bits of x and y.
 uint64_t texture_nearest(const Texture *texture, const Instruction *tex,

@@ -17,7 +17,7 @@ static PtxType operand_type(const Instruction *instruction, char letter) {
     case 'p':
         return TYPE_PRED;
     case 'w':
-        return instruction->type + (instruction->mode == MODE_WIDE);
+        return instruction->mode == MODE_WIDE ? type_doubled(instruction->type) : instruction->type;
     default:
         return instruction->type;
     }

@@ -24,17 +24,12 @@ typedef struct {
     uint32_t reached;
 } FlowGraph;
 
-static bool is_return(const Instruction *instruction) {
-    return instruction->opcode == OP_RET || instruction->opcode == OP_EXIT ||
-           instruction->opcode == OP_TRAP;
-}
-
 static void mark_basic_blocks(Instruction *code, const Routine *routine) {
     code[routine->entry].flags |= FLAG_STARTS_BASIC_BLOCK;
     for (uint32_t pc = routine->entry; pc < routine->end; pc++) {
         if (code[pc].opcode == OP_BRA)
             code[code[pc].target].flags |= FLAG_STARTS_BASIC_BLOCK;
-        if (code[pc].opcode >= OP_FIRST_CONTROL && pc + 1 < routine->end)
+        if (opcode_has(code[pc].opcode, OPCODE_CONTROL) && pc + 1 < routine->end)
             code[pc + 1].flags |= FLAG_STARTS_BASIC_BLOCK;
     }
     for (uint32_t pc = routine->end; pc-- > routine->entry;) {
@@ -47,12 +42,12 @@ static void mark_basic_blocks(Instruction *code, const Routine *routine) {
 static void mark_returning(Instruction *code, const Routine *routine) {
     for (uint32_t pc = routine->end; pc-- > routine->entry;) {
         Instruction *here = &code[pc];
-        bool is_idle =
-            here->opcode <= OP_LAST_SCALAR || (here->opcode == OP_ST && here->space == PTX_FRAME);
+        bool is_idle = opcode_has(here->opcode, OPCODE_SCALAR) ||
+                       (here->opcode == OP_ST && here->space == PTX_FRAME);
         uint32_t next = here->opcode == OP_BRA ? here->target : pc + 1;
         bool passes_on =
             (is_idle || here->opcode == OP_BRA) && code[next].flags & FLAG_ONLY_RETURNS;
-        if (here->guard == PTX_NONE && (is_return(here) || passes_on))
+        if (here->guard == PTX_NONE && (opcode_has(here->opcode, OPCODE_RETURNS) || passes_on))
             here->flags |= FLAG_ONLY_RETURNS;
     }
 }
@@ -79,9 +74,9 @@ static bool only_returns(const FlowGraph *graph, uint32_t node) {
 static void connect_node(FlowGraph *graph, uint32_t index, bool with_early_returns) {
     FlowNode *node = &graph->nodes[index];
     const Instruction *last = &graph->code[node->last];
-    uint32_t jump = last->opcode == OP_BRA ? node_at(graph, last->target)
-                    : is_return(last)      ? graph->end
-                                           : index + 1;
+    uint32_t jump = last->opcode == OP_BRA                     ? node_at(graph, last->target)
+                    : opcode_has(last->opcode, OPCODE_RETURNS) ? graph->end
+                                                               : index + 1;
     if (last->guard == PTX_NONE || jump == index + 1) {
         connect(graph, index, jump);
     } else if (with_early_returns || only_returns(graph, jump) == only_returns(graph, index + 1)) {

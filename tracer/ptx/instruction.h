@@ -74,6 +74,13 @@ typedef struct {
     uint64_t offset;             // added to an access's base
 } Instruction;
 
+// Whether some lanes may go on to the next instruction.
+static inline bool instruction_falls_through(const Instruction *instruction) {
+    return instruction->guard != PTX_NONE ||
+           !opcode_has(instruction->opcode, OPCODE_NO_FALLTHROUGH);
+}
+
+// The bytes that an access moves for each lane.
 static inline uint32_t instruction_width(const Instruction *access) {
     return type_size(access->type) * access->vector;
 }

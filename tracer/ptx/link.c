@@ -1,4 +1,5 @@
 // Builds a program: decodes the kernel, then each function that decoding comes across.
+#include "tracer/base/bounds.h"
 #include "tracer/base/text.h"
 #include "tracer/ptx/decoder.h"
 #include "tracer/ptx/variable.h"
@@ -42,9 +43,9 @@ bool link_shared(Linker *linker, const PtxVariable *variable, const void *identi
     bool is_dynamic = variable->is_extern;
     uint64_t *slot = map_insert(&linker->shared_slots, is_dynamic ? 0 : (uintptr_t)identity);
     if (*slot == 0) {
-        if (program->shared.count == MAX_SHARED_SLOTS)
+        if (program->shared.count == LIMIT_SHARED_VARIABLES)
             return error_set(linker->error, "it has more than %d shared variables",
-                             MAX_SHARED_SLOTS);
+                             LIMIT_SHARED_VARIABLES);
         SharedVariable *added = LIST_ADD(program->shared);
         *slot = program->shared.count;
         *added = (SharedVariable){alloc_string(variable->name), .is_dynamic = is_dynamic};

@@ -110,14 +110,12 @@ static uint32_t relative_with_line(const Program *program, const Routine *routin
 }
 
 static bool is_access(const Instruction *instruction) {
-    return instruction->opcode >= OP_LD && instruction->opcode <= OP_TEX &&
-           instruction->space != PTX_PARAM;
+    return opcode_has(instruction->opcode, OPCODE_ACCESSES) && instruction->space != PTX_PARAM;
 }
 
 // The instruction that control comes from: the one before, or else the first jump to here.
 static uint32_t predecessor(const Instruction *code, const Routine *routine, uint32_t pc) {
-    if (code[pc - 1].opcode < OP_BRA || code[pc - 1].opcode == OP_CALL ||
-        code[pc - 1].guard != PTX_NONE)
+    if (instruction_falls_through(&code[pc - 1]))
         return pc - 1;
     for (uint32_t jump = routine->entry; jump < pc; jump++)
         if (code[jump].opcode == OP_BRA && code[jump].target == pc)

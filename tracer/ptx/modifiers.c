@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define OPCODE_ROW(name, spelling, operands, modifiers) {spelling, operands, modifiers},
+#define OPCODE_ROW(name, class, spelling, operands, modifiers) {spelling, operands, modifiers},
 static const struct {
     const char *spelling, *operands, *modifiers;
 } OPCODES[OP_COUNT] = {PTX_OPCODES(OPCODE_ROW)};
@@ -66,7 +66,7 @@ static bool is_listed(const char *list, PtxToken word) {
 
 static void apply_mode(Instruction *instruction, Mode mode) {
     bool compares = instruction->opcode == OP_SETP || instruction->opcode == OP_SET;
-    if (compares && mode >= MODE_AND && mode <= MODE_XOR)
+    if (compares && (mode == MODE_AND || mode == MODE_OR || mode == MODE_XOR))
         instruction->logic = (uint8_t)mode;
     else
         instruction->mode = (uint8_t)mode;
@@ -108,13 +108,17 @@ static PtxToken take_part(PtxToken *rest) {
     return part;
 }
 
+static Opcode opcode_named(PtxToken name) {
+    for (Opcode opcode = 0; opcode < OP_COUNT; opcode++)
+        if (*OPCODES[opcode].spelling && token_is(name, OPCODES[opcode].spelling))
+            return opcode;
+    return OP_UNKNOWN;
+}
+
 bool modifiers_decode(PtxToken word, Instruction *instruction) {
     PtxToken name = take_part(&word);
-    instruction->opcode = 0;
+    instruction->opcode = (uint8_t)opcode_named(name);
     instruction->vector = 1;
-    while (instruction->opcode < OP_UNKNOWN &&
-           !token_is(name, OPCODES[instruction->opcode].spelling))
-        instruction->opcode++;
     while (word.length > 0)
         if (!apply(instruction, take_part(&word)))
             return false;

@@ -15,6 +15,7 @@ typedef enum {
     PTX_CONST,
     PTX_PARAM, // a kernel's parameters
     PTX_FRAME, // the .param space of calls, which lives in local memory
+    PTX_SPACE_COUNT
 } PtxSpace;
 
 // A place in a variable's initial value that holds the address of a symbol.

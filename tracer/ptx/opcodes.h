@@ -10,6 +10,9 @@
 #ifndef WARPREEL_PTX_OPCODES_H
 #define WARPREEL_PTX_OPCODES_H
 
+#include <stdbool.h>
+#include <stdint.h>
+
 #define ROUNDED "rn rz rm rp ftz "
 #define COMPARED "eq ne lt le gt ge lo ls hi hs equ neu ltu leu gtu geu num nan and or xor ftz"
 #define SPACES "global shared shared::cta local const param param::entry param::func "
@@ -19,102 +22,140 @@
     "L1::evict_last L1::no_allocate L2::64B L2::128B L2::256B"
 #define UPDATED "and or xor cas exch add inc dec min max noftz"
 
-// X(NAME, spelling, operands, modifiers). Those up to OP_LAST_SCALAR work on each lane alone.
+// X(NAME, class, spelling, operands, modifiers). The rows may be in any order. An opcode with no
+// spelling is one that the decoder makes from another.
 #define PTX_OPCODES(X)                                                                             \
-    X(MOV, "mov", "v:v", "")                                                                       \
-    X(PACK, "", "", "")                                                                            \
-    X(UNPACK, "", "", "")                                                                          \
-    X(CVT, "cvt", "t:s?s", ROUNDED "rni rzi rmi rpi sat")                                          \
-    X(CVTA, "cvta", "t:t", SPACES "to")                                                            \
-    X(ISSPACEP, "isspacep", "p:q", SPACES)                                                         \
-    X(ADD, "add", "t:tt", ROUNDED "sat cc")                                                        \
-    X(SUB, "sub", "t:tt", ROUNDED "sat cc")                                                        \
-    X(ADDC, "addc", "t:tt", "cc")                                                                  \
-    X(SUBC, "subc", "t:tt", "cc")                                                                  \
-    X(MUL, "mul", "w:tt", ROUNDED "sat lo hi wide")                                                \
-    X(MAD, "mad", "w:ttw", ROUNDED "sat lo hi wide cc")                                            \
-    X(MADC, "madc", "t:ttt", "lo hi cc")                                                           \
-    X(FMA, "fma", "t:ttt", ROUNDED "sat")                                                          \
-    X(MUL24, "mul24", "t:tt", "lo hi")                                                             \
-    X(MAD24, "mad24", "t:ttt", "lo hi sat")                                                        \
-    X(SAD, "sad", "t:ttt", "")                                                                     \
-    X(DP4A, "dp4a", "t:ttt", "")                                                                   \
-    X(DP2A, "dp2a", "t:ttt", "lo hi")                                                              \
-    X(DIV, "div", "t:tt", ROUNDED "approx full")                                                   \
-    X(REM, "rem", "t:tt", "")                                                                      \
-    X(MIN, "min", "t:tt", "ftz")                                                                   \
-    X(MAX, "max", "t:tt", "ftz")                                                                   \
-    X(AND, "and", "t:tt", "")                                                                      \
-    X(OR, "or", "t:tt", "")                                                                        \
-    X(XOR, "xor", "t:tt", "")                                                                      \
-    X(ABS, "abs", "t:t", "ftz")                                                                    \
-    X(NEG, "neg", "t:t", "ftz")                                                                    \
-    X(NOT, "not", "t:t", "")                                                                       \
-    X(CNOT, "cnot", "t:t", "")                                                                     \
-    X(LOP3, "lop3", "t:tttu", "")                                                                  \
-    X(SHL, "shl", "t:tu", "")                                                                      \
-    X(SHR, "shr", "t:tu", "")                                                                      \
-    X(SHF, "shf", "t:ttu", "l r clamp wrap")                                                       \
-    X(PRMT, "prmt", "t:ttt", "f4e b4e rc8 ecl ecr rc16")                                           \
-    X(POPC, "popc", "u:t", "")                                                                     \
-    X(CLZ, "clz", "u:t", "")                                                                       \
-    X(BFIND, "bfind", "u:t", "shiftamt")                                                           \
-    X(FNS, "fns", "t:ttt", "")                                                                     \
-    X(BREV, "brev", "t:t", "")                                                                     \
-    X(BFE, "bfe", "t:tuu", "")                                                                     \
-    X(BFI, "bfi", "t:ttuu", "")                                                                    \
-    X(BMSK, "bmsk", "t:tt", "clamp wrap")                                                          \
-    X(SZEXT, "szext", "t:tu", "clamp wrap")                                                        \
-    X(COPYSIGN, "copysign", "t:tt", "")                                                            \
-    X(RCP, "rcp", "t:t", ROUNDED "approx")                                                         \
-    X(SQRT, "sqrt", "t:t", ROUNDED "approx")                                                       \
-    X(RSQRT, "rsqrt", "t:t", "approx ftz")                                                         \
-    X(SIN, "sin", "t:t", "approx ftz")                                                             \
-    X(COS, "cos", "t:t", "approx ftz")                                                             \
-    X(LG2, "lg2", "t:t", "approx ftz")                                                             \
-    X(EX2, "ex2", "t:t", "approx ftz")                                                             \
-    X(TANH, "tanh", "t:t", "approx")                                                               \
-    X(TESTP, "testp", "p:t", "finite infinite number notanumber normal subnormal")                 \
-    X(SETP, "setp", "p:tt?p", COMPARED)                                                            \
-    X(SET, "set", "t:ss?p", COMPARED)                                                              \
-    X(SLCT, "slct", "t:tts", "ftz")                                                                \
-    X(SELP, "selp", "t:ttp", "")                                                                   \
-    X(LD, "ld", "v:m", SPACES ORDERED CACHED)                                                      \
-    X(LDU, "ldu", "v:m", "global v2 v4")                                                           \
-    X(ST, "st", ":mv", SPACES ORDERED CACHED)                                                      \
-    X(ATOM, "atom", "t:mt?t", SPACES ORDERED UPDATED)                                              \
-    X(RED, "red", ":mt", SPACES ORDERED UPDATED)                                                   \
-    X(TEX, "tex", "", "1d 2d v4")                                                                  \
-    X(PREFETCH, "prefetch", ":m", "global local L1 L2")                                            \
-    X(MEMBAR, "membar", ":", "cta gl sys")                                                         \
-    X(FENCE, "fence", ":", "sc acq_rel acquire release cta cluster gpu sys")                       \
-    X(NANOSLEEP, "nanosleep", ":u", "")                                                            \
-    X(ACTIVEMASK, "activemask", "t:", "")                                                          \
-    X(CLOCK, "", "", "")                                                                           \
-    X(PHASE, "", "", "")                                                                           \
-    X(SHFL, "shfl", "t:tuuu", "sync up down bfly idx")                                             \
-    X(VOTE, "vote", "t:pu", "sync all any uni ballot")                                             \
-    X(MATCH, "match", "u:tu", "sync all any")                                                      \
-    X(REDUX, "redux", "t:tu", "sync add min max and or xor")                                       \
-    X(WARP_SYNC, "", ":u", "")                                                                     \
-    X(BAR, "bar", "", "cta sync arrive red warp popc and or")                                      \
-    X(BARRIER, "barrier", "", "cta sync arrive red aligned popc and or")                           \
-    X(BRA, "bra", ":l", "uni")                                                                     \
-    X(BRX, "brx", "", "idx uni")                                                                   \
-    X(CALL, "call", "", "uni")                                                                     \
-    X(RET, "ret", ":", "uni")                                                                      \
-    X(EXIT, "exit", ":", "")                                                                       \
-    X(TRAP, "trap", ":", "")                                                                       \
-    X(BRKPT, "brkpt", ":", "")                                                                     \
-    X(UNKNOWN, "", "", "")
+    X(MOV, COPY, "mov", "v:v", "")                                                                 \
+    X(PACK, COPY, "", "", "")                                                                      \
+    X(UNPACK, COPY, "", "", "")                                                                    \
+    X(CVT, COPY, "cvt", "t:s?s", ROUNDED "rni rzi rmi rpi sat")                                    \
+    X(CVTA, SCALAR, "cvta", "t:t", SPACES "to")                                                    \
+    X(ISSPACEP, SCALAR, "isspacep", "p:q", SPACES)                                                 \
+    X(ADD, COMBINE, "add", "t:tt", ROUNDED "sat cc")                                               \
+    X(SUB, COMBINE, "sub", "t:tt", ROUNDED "sat cc")                                               \
+    X(ADDC, SCALAR, "addc", "t:tt", "cc")                                                          \
+    X(SUBC, SCALAR, "subc", "t:tt", "cc")                                                          \
+    X(MUL, COMBINE, "mul", "w:tt", ROUNDED "sat lo hi wide")                                       \
+    X(MAD, COMBINE, "mad", "w:ttw", ROUNDED "sat lo hi wide cc")                                   \
+    X(MADC, COMBINE, "madc", "t:ttt", "lo hi cc")                                                  \
+    X(FMA, COMBINE, "fma", "t:ttt", ROUNDED "sat")                                                 \
+    X(MUL24, COMBINE, "mul24", "t:tt", "lo hi")                                                    \
+    X(MAD24, COMBINE, "mad24", "t:ttt", "lo hi sat")                                               \
+    X(SAD, COMBINE, "sad", "t:ttt", "")                                                            \
+    X(DP4A, COMBINE, "dp4a", "t:ttt", "")                                                          \
+    X(DP2A, COMBINE, "dp2a", "t:ttt", "lo hi")                                                     \
+    X(DIV, COMBINE, "div", "t:tt", ROUNDED "approx full")                                          \
+    X(REM, COMBINE, "rem", "t:tt", "")                                                             \
+    X(MIN, COMBINE, "min", "t:tt", "ftz")                                                          \
+    X(MAX, COMBINE, "max", "t:tt", "ftz")                                                          \
+    X(AND, COMBINE, "and", "t:tt", "")                                                             \
+    X(OR, COMBINE, "or", "t:tt", "")                                                               \
+    X(XOR, COMBINE, "xor", "t:tt", "")                                                             \
+    X(ABS, SCALAR, "abs", "t:t", "ftz")                                                            \
+    X(NEG, SCALAR, "neg", "t:t", "ftz")                                                            \
+    X(NOT, SCALAR, "not", "t:t", "")                                                               \
+    X(CNOT, SCALAR, "cnot", "t:t", "")                                                             \
+    X(LOP3, SCALAR, "lop3", "t:tttu", "")                                                          \
+    X(SHL, SCALAR, "shl", "t:tu", "")                                                              \
+    X(SHR, SCALAR, "shr", "t:tu", "")                                                              \
+    X(SHF, SCALAR, "shf", "t:ttu", "l r clamp wrap")                                               \
+    X(PRMT, SCALAR, "prmt", "t:ttt", "f4e b4e rc8 ecl ecr rc16")                                   \
+    X(POPC, SCALAR, "popc", "u:t", "")                                                             \
+    X(CLZ, SCALAR, "clz", "u:t", "")                                                               \
+    X(BFIND, SCALAR, "bfind", "u:t", "shiftamt")                                                   \
+    X(FNS, SCALAR, "fns", "t:ttt", "")                                                             \
+    X(BREV, SCALAR, "brev", "t:t", "")                                                             \
+    X(BFE, SCALAR, "bfe", "t:tuu", "")                                                             \
+    X(BFI, SCALAR, "bfi", "t:ttuu", "")                                                            \
+    X(BMSK, SCALAR, "bmsk", "t:tt", "clamp wrap")                                                  \
+    X(SZEXT, SCALAR, "szext", "t:tu", "clamp wrap")                                                \
+    X(COPYSIGN, SCALAR, "copysign", "t:tt", "")                                                    \
+    X(RCP, SCALAR, "rcp", "t:t", ROUNDED "approx")                                                 \
+    X(SQRT, SCALAR, "sqrt", "t:t", ROUNDED "approx")                                               \
+    X(RSQRT, SCALAR, "rsqrt", "t:t", "approx ftz")                                                 \
+    X(SIN, SCALAR, "sin", "t:t", "approx ftz")                                                     \
+    X(COS, SCALAR, "cos", "t:t", "approx ftz")                                                     \
+    X(LG2, SCALAR, "lg2", "t:t", "approx ftz")                                                     \
+    X(EX2, SCALAR, "ex2", "t:t", "approx ftz")                                                     \
+    X(TANH, SCALAR, "tanh", "t:t", "approx")                                                       \
+    X(TESTP, SCALAR, "testp", "p:t", "finite infinite number notanumber normal subnormal")         \
+    X(SETP, SCALAR, "setp", "p:tt?p", COMPARED)                                                    \
+    X(SET, SCALAR, "set", "t:ss?p", COMPARED)                                                      \
+    X(SLCT, SCALAR, "slct", "t:tts", "ftz")                                                        \
+    X(SELP, SELECT, "selp", "t:ttp", "")                                                           \
+    X(LD, LOAD, "ld", "v:m", SPACES ORDERED CACHED)                                                \
+    X(LDU, LOAD, "ldu", "v:m", "global v2 v4")                                                     \
+    X(ST, STORE, "st", ":mv", SPACES ORDERED CACHED)                                               \
+    X(ATOM, ATOMIC, "atom", "t:mt?t", SPACES ORDERED UPDATED)                                      \
+    X(RED, ATOMIC, "red", ":mt", SPACES ORDERED UPDATED)                                           \
+    X(TEX, LOAD, "tex", "", "1d 2d v4")                                                            \
+    X(PREFETCH, OTHER, "prefetch", ":m", "global local L1 L2")                                     \
+    X(MEMBAR, MARKER, "membar", ":", "cta gl sys")                                                 \
+    X(FENCE, MARKER, "fence", ":", "sc acq_rel acquire release cta cluster gpu sys")               \
+    X(NANOSLEEP, OTHER, "nanosleep", ":u", "")                                                     \
+    X(ACTIVEMASK, OTHER, "activemask", "t:", "")                                                   \
+    X(CLOCK, OTHER, "", "", "")                                                                    \
+    X(PHASE, MARKER, "", "", "")                                                                   \
+    X(SHFL, SHUFFLE, "shfl", "t:tuuu", "sync up down bfly idx")                                    \
+    X(VOTE, SYNC, "vote", "t:pu", "sync all any uni ballot")                                       \
+    X(MATCH, SYNC, "match", "u:tu", "sync all any")                                                \
+    X(REDUX, SYNC, "redux", "t:tu", "sync add min max and or xor")                                 \
+    X(WARP_SYNC, SYNC, "", ":u", "")                                                               \
+    X(BAR, SYNC, "bar", "", "cta sync arrive red warp popc and or")                                \
+    X(BARRIER, SYNC, "barrier", "", "cta sync arrive red aligned popc and or")                     \
+    X(BRA, JUMP, "bra", ":l", "uni")                                                               \
+    X(BRX, JUMP, "brx", "", "idx uni")                                                             \
+    X(CALL, CALL, "call", "", "uni")                                                               \
+    X(RET, RETURN, "ret", ":", "uni")                                                              \
+    X(EXIT, EXIT, "exit", ":", "")                                                                 \
+    X(TRAP, RETURN, "trap", ":", "")                                                               \
+    X(BRKPT, RETURN, "brkpt", ":", "")                                                             \
+    X(UNKNOWN, JUMP, "", "", "")
 
-#define OPCODE_ENUMERATOR(name, spelling, operands, modifiers) OP_##name,
-
-// Decoding leaves no OP_LDU, OP_FENCE, OP_BARRIER, OP_BRX or OP_BRKPT: each becomes its neighbour.
+// What the rest of the program may ask about an opcode.
 typedef enum {
-    PTX_OPCODES(OPCODE_ENUMERATOR) OP_COUNT,
-    OP_LAST_SCALAR = OP_SELP,
-    OP_FIRST_CONTROL = OP_SHFL, // from here on, each ends a run: the active lanes may change
-} Opcode;
+    OPCODE_SCALAR = 1 << 0,         // each lane computes its result from its own registers
+    OPCODE_COPIES = 1 << 1,         // its result is its source's value, in another form at most
+    OPCODE_COMBINES = 1 << 2,       // it counts as a combine when it joins two loaded values
+    OPCODE_ACCESSES = 1 << 3,       // it reads or writes memory
+    OPCODE_WRITES = 1 << 4,         // it may write memory
+    OPCODE_ATOMIC = 1 << 5,         // it reads and writes memory as one operation
+    OPCODE_CONTROL = 1 << 6,        // it ends a basic block: the active lanes may change
+    OPCODE_WAITS = 1 << 7,          // its lanes may wait there for other lanes or warps
+    OPCODE_NO_FALLTHROUGH = 1 << 8, // its lanes do not go on to the next instruction
+    OPCODE_RETURNS = 1 << 9,        // its lanes leave the function, or end
+    OPCODE_MARKED = 1 << 10,        // engines report it with trace_mark
+} OpcodeTrait;
+
+// The classes of the table, each a set of traits.
+enum {
+    CLASS_OTHER = 0,
+    CLASS_SCALAR = OPCODE_SCALAR,
+    CLASS_COPY = OPCODE_SCALAR | OPCODE_COPIES,
+    CLASS_COMBINE = OPCODE_SCALAR | OPCODE_COMBINES,
+    CLASS_SELECT = OPCODE_SCALAR | OPCODE_MARKED,
+    CLASS_LOAD = OPCODE_ACCESSES,
+    CLASS_STORE = OPCODE_ACCESSES | OPCODE_WRITES,
+    CLASS_ATOMIC = OPCODE_ACCESSES | OPCODE_WRITES | OPCODE_ATOMIC,
+    CLASS_MARKER = OPCODE_MARKED,
+    CLASS_SHUFFLE = OPCODE_CONTROL | OPCODE_WAITS,
+    CLASS_SYNC = OPCODE_CONTROL | OPCODE_WAITS | OPCODE_MARKED,
+    CLASS_CALL = OPCODE_CONTROL,
+    CLASS_JUMP = OPCODE_CONTROL | OPCODE_NO_FALLTHROUGH,
+    CLASS_RETURN = OPCODE_CONTROL | OPCODE_NO_FALLTHROUGH | OPCODE_RETURNS,
+    CLASS_EXIT = OPCODE_CONTROL | OPCODE_NO_FALLTHROUGH | OPCODE_RETURNS | OPCODE_MARKED,
+};
+
+#define OPCODE_ENUMERATOR(name, class, spelling, operands, modifiers) OP_##name,
+#define OPCODE_TRAITS(name, class, spelling, operands, modifiers) CLASS_##class,
+
+// A decoded program has no OP_LDU, OP_FENCE, OP_BARRIER, OP_BRX or OP_BRKPT. They become OP_LD,
+// OP_MEMBAR, OP_BAR, a chain of OP_BRA, and OP_TRAP.
+typedef enum { PTX_OPCODES(OPCODE_ENUMERATOR) OP_COUNT } Opcode;
+
+static inline bool opcode_has(Opcode opcode, OpcodeTrait trait) {
+    static const uint16_t TRAITS[OP_COUNT] = {PTX_OPCODES(OPCODE_TRAITS)};
+    return (TRAITS[opcode] & trait) != 0;
+}
 
 #endif

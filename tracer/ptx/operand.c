@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SPECIAL_SPELLING(name, spelling) spelling,
+#define SPECIAL_SPELLING(name, spelling, scope) spelling,
 static const char *const SPECIALS[SPECIAL_COUNT] = {PTX_SPECIALS(SPECIAL_SPELLING)};
 
 // A place in memory that a name stands for.
@@ -55,7 +55,7 @@ uint32_t operand_register(Decoder *decoder, PtxToken name) {
 }
 
 static uint32_t special_register(Decoder *decoder, PtxToken name, PtxType type) {
-    for (Special special = 0; special < SPECIAL_COUNT; special++) {
+    for (SpecialRegister special = 0; special < SPECIAL_COUNT; special++) {
         if (!token_is(name, SPECIALS[special]))
             continue;
         uint64_t *known = map_insert(&decoder->linker->constants, token_hash(type, name));

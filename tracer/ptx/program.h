@@ -6,27 +6,12 @@
 #define WARPREEL_PTX_PROGRAM_H
 
 #include "tracer/ptx/instruction.h"
+#include "tracer/ptx/specials.h"
 
 // Each shared variable has addresses of its own, far from the next one's, so that an index past its
 // end cannot land in a neighbour. Within its slot it keeps the offset, and so the banks, that it
 // would have if all were packed. All `extern __shared__` arrays are one variable.
-enum { SHARED_SLOT_SHIFT = 21, SHARED_SLOT_MARGIN = 1 << 20, MAX_SHARED_SLOTS = 1023 };
-
-// X(NAME, spelling)
-// clang-format off
-#define PTX_SPECIALS(X)                                                                            \
-    X(TID_X, "%tid.x") X(TID_Y, "%tid.y") X(TID_Z, "%tid.z")                                       \
-    X(NTID_X, "%ntid.x") X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z")                                 \
-    X(NCTAID_X, "%nctaid.x") X(NCTAID_Y, "%nctaid.y") X(NCTAID_Z, "%nctaid.z")                     \
-    X(LANEID, "%laneid") X(WARPID, "%warpid") X(NWARPID, "%nwarpid") X(NSMID, "%nsmid")            \
-    X(LANEMASK_EQ, "%lanemask_eq") X(LANEMASK_LT, "%lanemask_lt") X(LANEMASK_LE, "%lanemask_le")   \
-    X(LANEMASK_GT, "%lanemask_gt") X(LANEMASK_GE, "%lanemask_ge") X(GRIDID, "%gridid")             \
-    X(DYNAMIC_SMEM_SIZE, "%dynamic_smem_size") X(TOTAL_SMEM_SIZE, "%total_smem_size")              \
-    X(ENVREG1, "%envreg1") X(ENVREG2, "%envreg2")                                                  \
-    X(CTAID_X, "%ctaid.x") X(CTAID_Y, "%ctaid.y") X(CTAID_Z, "%ctaid.z") X(SMID, "%smid")
-// clang-format on
-#define SPECIAL_ENUMERATOR(name, spelling) SPECIAL_##name,
-typedef enum { PTX_SPECIALS(SPECIAL_ENUMERATOR) SPECIAL_COUNT } Special;
+enum { SHARED_SLOT_SHIFT = 21, SHARED_SLOT_MARGIN = 1 << 20 };
 
 typedef enum { REGISTER_VARIABLE, REGISTER_CONSTANT, REGISTER_SPECIAL } RegisterKind;
 
@@ -36,7 +21,7 @@ enum { REGISTER_SINK, REGISTER_FRAME, REGISTER_CARRY };
 typedef struct {
     RegisterKind kind;
     PtxType type;
-    uint64_t value; // a constant's bits, or a Special
+    uint64_t value; // a constant's bits, or a SpecialRegister
 } Register;
 
 typedef struct {

@@ -6,50 +6,68 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// In runs of four by size: 1, 2, 4 and 8 bytes.
+// X(NAME, spelling, bytes, class, the type that .wide makes of it)
+#define PTX_TYPES(X)                                                                               \
+    X(NONE, "", 1, OTHER, NONE)                                                                    \
+    X(PRED, "pred", 1, OTHER, NONE)                                                                \
+    X(B8, "b8", 1, UNSIGNED, B16)                                                                  \
+    X(B16, "b16", 2, UNSIGNED, B32)                                                                \
+    X(B32, "b32", 4, UNSIGNED, B64)                                                                \
+    X(B64, "b64", 8, UNSIGNED, NONE)                                                               \
+    X(U8, "u8", 1, UNSIGNED, U16)                                                                  \
+    X(U16, "u16", 2, UNSIGNED, U32)                                                                \
+    X(U32, "u32", 4, UNSIGNED, U64)                                                                \
+    X(U64, "u64", 8, UNSIGNED, NONE)                                                               \
+    X(S8, "s8", 1, SIGNED, S16)                                                                    \
+    X(S16, "s16", 2, SIGNED, S32)                                                                  \
+    X(S32, "s32", 4, SIGNED, S64)                                                                  \
+    X(S64, "s64", 8, SIGNED, NONE)                                                                 \
+    X(F16, "f16", 2, FLOAT, NONE)                                                                  \
+    X(BF16, "bf16", 2, FLOAT, NONE)                                                                \
+    X(F16X2, "f16x2", 4, FLOAT, NONE)                                                              \
+    X(BF16X2, "bf16x2", 4, FLOAT, NONE)                                                            \
+    X(F32, "f32", 4, FLOAT, NONE)                                                                  \
+    X(F64, "f64", 8, FLOAT, NONE)
+
 typedef enum {
-    TYPE_NONE,
-    TYPE_PRED,
-    TYPE_F16X2,
-    TYPE_BF16,
-    TYPE_B8,
-    TYPE_B16,
-    TYPE_B32,
-    TYPE_B64,
-    TYPE_U8,
-    TYPE_U16,
-    TYPE_U32,
-    TYPE_U64,
-    TYPE_S8,
-    TYPE_S16,
-    TYPE_S32,
-    TYPE_S64,
-    TYPE_BF16X2,
-    TYPE_F16,
-    TYPE_F32,
-    TYPE_F64,
-    TYPE_COUNT
-} PtxType;
+    TYPE_CLASS_OTHER,
+    TYPE_CLASS_UNSIGNED,
+    TYPE_CLASS_SIGNED,
+    TYPE_CLASS_FLOAT
+} TypeClass;
+
+#define TYPE_ENUMERATOR(name, spelling, bytes, class, doubled) TYPE_##name,
+typedef enum { PTX_TYPES(TYPE_ENUMERATOR) TYPE_COUNT } PtxType;
+
+typedef struct {
+    uint8_t size, class, doubled; // bytes, TypeClass, PtxType
+} TypeInfo;
+
+#define TYPE_INFO(name, spelling, bytes, class, doubled)                                           \
+    {bytes, TYPE_CLASS_##class, TYPE_##doubled},
+static const TypeInfo TYPE_INFOS[TYPE_COUNT] = {PTX_TYPES(TYPE_INFO)};
 
 // TYPE_NONE when the word, which has no dot, names no type.
 PtxType type_named(const char *word, size_t length);
 
 static inline uint32_t type_size(PtxType type) {
-    static const uint8_t SIZES[TYPE_COUNT] = {1, 1, 4, 2, 1, 2, 4, 8, 1, 2,
-                                              4, 8, 1, 2, 4, 8, 4, 2, 4, 8};
-    return SIZES[type];
+    return TYPE_INFOS[type].size;
+}
+
+static inline PtxType type_doubled(PtxType type) {
+    return TYPE_INFOS[type].doubled;
 }
 
 static inline bool type_is_signed(PtxType type) {
-    return type >= TYPE_S8 && type <= TYPE_S64;
+    return TYPE_INFOS[type].class == TYPE_CLASS_SIGNED;
 }
 
 static inline bool type_is_integer(PtxType type) {
-    return type >= TYPE_B8 && type <= TYPE_S64;
+    return TYPE_INFOS[type].class == TYPE_CLASS_UNSIGNED || type_is_signed(type);
 }
 
 static inline bool type_is_float(PtxType type) {
-    return type > TYPE_PRED && !type_is_integer(type);
+    return TYPE_INFOS[type].class == TYPE_CLASS_FLOAT;
 }
 
 // The low bits of `bits` that the type has, sign-extended if it is signed.

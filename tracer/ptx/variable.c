@@ -12,8 +12,8 @@ PtxSpace variable_space(PtxToken directive) {
         [PTX_GLOBAL] = ".global", [PTX_SHARED] = ".shared", [PTX_LOCAL] = ".local",
         [PTX_CONST] = ".const",   [PTX_PARAM] = ".param",
     };
-    for (PtxSpace space = PTX_GLOBAL; space <= PTX_PARAM; space++)
-        if (token_is(directive, names[space]))
+    for (PtxSpace space = 0; space < COUNT_OF(names); space++)
+        if (names[space] && token_is(directive, names[space]))
             return space;
     return PTX_GENERIC;
 }

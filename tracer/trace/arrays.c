@@ -1,11 +1,10 @@
 #include "tracer/trace/arrays.h"
 
+#include "tracer/base/bounds.h"
 #include "tracer/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_ARRAYS = 4096 };
 
 static ReelArray *add_array(ArrayNames *names, char *name, const Declaration *declaration) {
     ReelArray *array = LIST_ADD(names->record->arrays);
@@ -90,7 +89,7 @@ void arrays_begin(ArrayNames *names, const Program *program) {
 }
 
 static ReelArray *add_allocation(ArrayNames *names, const Allocation *allocation) {
-    if (names->record->arrays.count >= MAX_ARRAYS)
+    if (names->record->arrays.count >= LIMIT_LAUNCH_ARRAYS)
         return NULL;
     ReelLocation made = {REEL_NONE, 0};
     const HostLines *lines = &names->host->host_lines;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 // When blocks wait for each other many are open at once, and those outside the sample log less.
-enum { FEW_OPEN_BLOCKS = 4, CROWDED_LOG_BYTES = 16 << 10, MAX_FINDING_BLOCKS = 8 };
+enum { FEW_OPEN_BLOCKS = 4, CROWDED_LOG_BYTES = 16 << 10 };
 enum {
     ADDRESS_BYTES = WARP_SIZE * sizeof(uint64_t),
     WARP_WORDS_BYTES = WARP_SIZE * sizeof(uint32_t)
@@ -46,7 +46,7 @@ BlockTrace *trace_block_begin(LaunchTrace *launch, uint64_t index) {
 
 void trace_keep_block(BlockTrace *block) {
     if (!block->is_kept && block->log.count > 0)
-        block->is_kept = block->launch->finding_blocks++ < MAX_FINDING_BLOCKS;
+        block->is_kept = block->launch->finding_blocks++ < LIMIT_FINDING_BLOCKS;
 }
 
 static void grow_log(BlockTrace *block, size_t needed) {

@@ -146,9 +146,9 @@ static void replay_access(Replay *replay, const LogEntry *entry) {
         provenance_local(&replay->provenance, entry->warp, entry->pc, entry->mask, addresses);
         return;
     }
-    EventKind kind = access->opcode == OP_ST                               ? EVENT_STORE
-                     : access->opcode == OP_LD || access->opcode == OP_TEX ? EVENT_LOAD
-                                                                           : EVENT_ATOMIC;
+    EventKind kind = opcode_has(access->opcode, OPCODE_ATOMIC)   ? EVENT_ATOMIC
+                     : opcode_has(access->opcode, OPCODE_WRITES) ? EVENT_STORE
+                                                                 : EVENT_LOAD;
     ReelEvent *event = add_event(replay, kind, entry->warp, entry->pc, entry->mask);
     size_t width = instruction_width(access);
     event->space = entry->space;

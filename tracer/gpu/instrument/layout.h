@@ -43,9 +43,12 @@ typedef struct {
 
 enum {
     SPAN_SLOT = 0,
-    GENERIC_SLOTS = SPACE_CONSTANT - SPACE_GLOBAL + 1,
     COUNTERS_OFFSET = (sizeof(WorkspaceHeader) + 255) / 256 * 256,
 };
+
+// The spaces that a generic access can reach, in the order of its slots. Probes test for them from
+// last to first, and take any other address as global.
+static const Space GENERIC_SPACES[] = {SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL, SPACE_CONSTANT};
 
 // Where an instruction counts; 0 for nowhere. A generic access has a tally for each space.
 typedef struct {
@@ -116,7 +119,8 @@ static inline uint32_t record_lane_bytes(RecordKind kind, const Instruction *ins
                                          Space space) {
     if (kind != RECORD_ACCESS)
         return kind == RECORD_SHUFFLE ? 16 : 0;
-    bool is_large = instruction->opcode > OP_ST || instruction_width(instruction) > 8;
+    bool is_large = opcode_has(instruction->opcode, OPCODE_ATOMIC) ||
+                    instruction->opcode == OP_TEX || instruction_width(instruction) > 8;
     return is_large && space != SPACE_LOCAL ? 32 : 16;
 }
 
@@ -131,8 +135,8 @@ static inline Space access_space(const Instruction *access) {
 }
 
 static inline bool is_traced_access(const Instruction *instruction) {
-    return instruction->opcode >= OP_LD && instruction->opcode <= OP_TEX &&
-           instruction->space != PTX_PARAM && instruction->space != PTX_FRAME;
+    return opcode_has(instruction->opcode, OPCODE_ACCESSES) && instruction->space != PTX_PARAM &&
+           instruction->space != PTX_FRAME;
 }
 
 #endif

@@ -26,10 +26,7 @@ Probe *probe_new(const RewriteRequest *request, Rewritten *result, Text *text) {
         result->version = REDUX_VERSION;
         result->target = REDUX_TARGET;
     }
-    probe->plan =
-        (Plan){.program = (Program *)program,
-               .prepared = alloc_zeroed(program->instructions.count, sizeof(PlannedInstruction))};
-    dataflow_analyze(&probe->plan);
+    probe->dataflow = dataflow_analyze(program);
     tags_find(probe);
     result->counter_slots =
         alloc_zeroed(program->instructions.count, sizeof *result->counter_slots);
@@ -40,8 +37,7 @@ Probe *probe_new(const RewriteRequest *request, Rewritten *result, Text *text) {
 void probe_free(Probe *probe) {
     if (!probe)
         return;
-    free(probe->plan.prepared);
-    free(probe->plan.control_registers.items);
+    dataflow_free(&probe->dataflow);
     free(probe->tags);
     free(probe);
 }
@@ -111,8 +107,7 @@ static void surround(Probe *probe) {
         probe_back_edge(probe);
     else if (opcode == OP_RET || opcode == OP_EXIT)
         probe_leave(probe);
-    else if (opcode == OP_MATCH || opcode == OP_REDUX || opcode == OP_WARP_SYNC ||
-             opcode == OP_MEMBAR || opcode == OP_PHASE)
+    else if (opcode_has(opcode, OPCODE_MARKED) && opcode != OP_BAR)
         probe_log(probe, RECORD_MARK, "0");
     tags_follow(probe);
     if (is_traced_access(probe->instruction))
@@ -142,7 +137,7 @@ void probe_instruction(Probe *probe, uint32_t pc, const char *text) {
     if (instruction->guard != PTX_NONE)
         take_guard(probe);
     surround(probe);
-    if (instruction->guard != PTX_NONE && instruction->opcode < OP_FIRST_CONTROL)
+    if (instruction->guard != PTX_NONE && !opcode_has(instruction->opcode, OPCODE_CONTROL))
         probe_choose_lanes(probe, NULL);
     if (probe->pending_basic_block != PTX_NONE && instruction->basic_block_length == 1)
         probe_basic_block(probe);

@@ -15,9 +15,9 @@
 #define WARPREEL_GPU_INSTRUMENT_PROBE_H
 
 #include "tracer/base/text.h"
-#include "tracer/cpu/plan.h"
 #include "tracer/gpu/instrument/rewrite.h"
 #include "tracer/gpu/instrument/statement.h"
+#include "tracer/ptx/dataflow.h"
 
 #include <inttypes.h>
 
@@ -35,10 +35,10 @@ typedef struct {
     bool has_redux;
     Rewritten *result;
     Text *text;
-    Plan plan;                        // only for the roles of instructions
-    uint8_t *tags;                    // by register: which tags it has, as in probe_tags.c
-    bool holds_loaded[PTX_FRAME + 1]; // by space: a value read from it counts as loaded
-    bool reads_back_loaded;           // from local memory or a call
+    Dataflow dataflow;
+    uint8_t *tags;                      // by register: which tags it has, as in probe_tags.c
+    bool holds_loaded[PTX_SPACE_COUNT]; // by space: a value read from it counts as loaded
+    bool reads_back_loaded;             // from local memory or a call
     uint32_t labels;
     bool has_polls;               // the current routine
     uint32_t pending_basic_block; // a run whose probe is still owed, or PTX_NONE
@@ -48,6 +48,10 @@ typedef struct {
     const Instruction *instruction;
     Statement statement;
 } Probe;
+
+static inline bool probe_is_poll(const Probe *probe, uint32_t pc) {
+    return probe->dataflow.facts[pc] & FACT_POLLS;
+}
 
 // probe.c. Probes are added to `text`, and their tallies to `result`.
 Probe *probe_new(const RewriteRequest *request, Rewritten *result, Text *text);
@@ -91,7 +95,6 @@ void probe_barrier(Probe *probe);
 // probe_access.c
 void probe_access(Probe *probe);
 void probe_shuffle(Probe *probe);
-bool probe_is_poll(const Probe *probe, uint32_t pc);
 
 // probe_costs.c: the memory model, for $lanes and $address.
 void probe_cost(Probe *probe, Space space, uint32_t slot);

@@ -6,17 +6,6 @@
 
 #include <string.h>
 
-static bool is_atomic(const Instruction *access) {
-    return access->opcode == OP_ATOM || access->opcode == OP_RED;
-}
-
-bool probe_is_poll(const Probe *probe, uint32_t pc) {
-    const Instruction *access = &probe->program->instructions.items[pc];
-    bool rereads = access->opcode == OP_ATOM ||
-                   (access->opcode == OP_LD && access->flags & (FLAG_VOLATILE | FLAG_STRONG));
-    return rereads && probe->plan.prepared[pc].facts & FACT_FEEDS_LOOP_BRANCH;
-}
-
 static void find_address(Probe *probe) {
     const Instruction *access = probe->instruction;
     const StatementOperand *base = &probe->statement.operands.items[access->destination_count];
@@ -112,7 +101,7 @@ static void log_access(Probe *probe, Space space) {
         emit(probe, "@$fits st.global.b32 [$part+8], $operand1; "
                     "@$fits st.global.b32 [$part+12], $operand2;");
         log_values(probe, 16);
-    } else if (space != SPACE_LOCAL && is_atomic(probe->instruction)) {
+    } else if (space != SPACE_LOCAL && opcode_has(probe->instruction->opcode, OPCODE_ATOMIC)) {
         for (uint32_t i = 0; i < 3; i++)
             emit(probe, "@$fits st.global.b64 [$part+%u], $operand%u;", 8 + 8 * i, i);
     } else if (space != SPACE_LOCAL) {
@@ -138,8 +127,10 @@ static void trace_generic(Probe *probe, uint32_t slots) {
         [SPACE_SHARED] = "shared", [SPACE_LOCAL] = "local", [SPACE_CONSTANT] = "const"};
     bool reads_constants = probe->instruction->opcode == OP_LD && probe->result->constants.count;
     emit(probe, "mov.pred $guard, $member;");
-    for (Space space = reads_constants ? SPACE_CONSTANT : SPACE_LOCAL; space >= SPACE_GLOBAL;
-         space--) {
+    for (uint32_t i = COUNT_OF(GENERIC_SPACES); i-- > 0;) {
+        Space space = GENERIC_SPACES[i];
+        if (space == SPACE_CONSTANT && !reads_constants)
+            continue;
         uint32_t label = probe->labels++;
         if (space == SPACE_GLOBAL)
             emit(probe, "mov.pred $test, $guard; mov.b64 $address, $whole;");
@@ -150,7 +141,7 @@ static void trace_generic(Probe *probe, uint32_t slots) {
                  NAMES[space], NAMES[space]);
         probe_choose_lanes(probe, "$test");
         emit(probe, "setp.eq.u32 $test, $lanes, 0; @$test bra.uni $skip%u;", label);
-        trace_in_space(probe, space, slots + space - SPACE_GLOBAL);
+        trace_in_space(probe, space, slots + i);
         emit(probe, "$skip%u:", label);
     }
     probe_choose_lanes(probe, NULL);
@@ -159,14 +150,14 @@ static void trace_generic(Probe *probe, uint32_t slots) {
 void probe_access(Probe *probe) {
     const Instruction *access = probe->instruction;
     Space space = access_space(access);
-    uint32_t slot = probe_add_slots(probe, space == SPACE_NONE ? GENERIC_SLOTS : 1);
+    uint32_t slot = probe_add_slots(probe, space == SPACE_NONE ? COUNT_OF(GENERIC_SPACES) : 1);
     probe->result->counter_slots[probe->pc].own = slot;
     find_address(probe);
-    if (access->opcode > OP_ST) {
+    if (opcode_has(access->opcode, OPCODE_ATOMIC) || access->opcode == OP_TEX) {
         keep_operand(probe, 1);
         keep_operand(probe, 2);
     }
-    if (is_atomic(access))
+    if (opcode_has(access->opcode, OPCODE_ATOMIC))
         run_atomic(probe);
     else
         emit(probe, "%s", probe->statement.text);

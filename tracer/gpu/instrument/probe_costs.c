@@ -125,7 +125,7 @@ static void cost_shared(Probe *probe, uint32_t slot) {
 }
 
 void probe_cost(Probe *probe, Space space, uint32_t slot) {
-    if (probe->instruction->opcode > OP_ST)
+    if (opcode_has(probe->instruction->opcode, OPCODE_ATOMIC))
         count_duplicates(probe, slot);
     else if (space == SPACE_SHARED)
         cost_shared(probe, slot);

@@ -18,9 +18,8 @@ typedef struct {
 } TagName;
 
 static bool produces_loaded(const Probe *probe, const Instruction *instruction) {
-    return instruction->opcode == OP_SHFL ||
-           (instruction->opcode >= OP_LD && instruction->opcode <= OP_TEX &&
-            probe->holds_loaded[instruction->space]);
+    return instruction->opcode == OP_SHFL || (opcode_has(instruction->opcode, OPCODE_ACCESSES) &&
+                                              probe->holds_loaded[instruction->space]);
 }
 
 // Gives whether it learned anything.
@@ -34,13 +33,12 @@ static bool propagate(Probe *probe, uint32_t pc) {
         changed = !*holds && instruction->space != PTX_GLOBAL && instruction->space != PTX_SHARED;
         *holds |= changed;
     }
-    if (instruction->opcode <= OP_LAST_SCALAR ? !takes_loaded
-                                              : !produces_loaded(probe, instruction))
+    if (opcode_has(instruction->opcode, OPCODE_SCALAR) ? !takes_loaded
+                                                       : !produces_loaded(probe, instruction))
         return changed;
     probe->reads_back_loaded |= instruction->opcode == OP_LD && (instruction->space == PTX_LOCAL ||
                                                                  instruction->space == PTX_FRAME);
-    uint8_t tags =
-        HAS_LOADED | (probe->plan.prepared[pc].facts & FACT_SPECULATED ? HAS_COMBINED : 0);
+    uint8_t tags = HAS_LOADED | (probe->dataflow.facts[pc] & FACT_SPECULATED ? HAS_COMBINED : 0);
     for (uint32_t i = 0; i < instruction->destination_count; i++) {
         uint8_t *shadow = &probe->tags[instruction->destinations[i]];
         if (instruction->destinations[i] <= REGISTER_CARRY)
@@ -54,8 +52,8 @@ static bool propagate(Probe *probe, uint32_t pc) {
 void tags_find(Probe *probe) {
     const Program *program = probe->program;
     probe->tags = alloc_zeroed(program->registers.count, 1);
-    for (PtxSpace space = PTX_GENERIC; space <= PTX_CONST; space++)
-        probe->holds_loaded[space] = space != PTX_LOCAL;
+    probe->holds_loaded[PTX_GENERIC] = probe->holds_loaded[PTX_GLOBAL] = true;
+    probe->holds_loaded[PTX_SHARED] = probe->holds_loaded[PTX_CONST] = true;
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t pc = 0; pc < program->instructions.count; pc++)
@@ -151,13 +149,13 @@ static bool follow_arithmetic(Probe *probe, uint32_t facts) {
 
 void tags_follow(Probe *probe) {
     const Instruction *instruction = probe->instruction;
-    uint32_t facts = probe->plan.prepared[probe->pc].facts;
+    uint32_t facts = probe->dataflow.facts[probe->pc];
     if (!(facts & FACT_TAINTED))
         return;
     bool keeps_combined = false;
     if (instruction->opcode == OP_SELP)
         follow_select(probe);
-    else if (instruction->opcode <= OP_LAST_SCALAR)
+    else if (opcode_has(instruction->opcode, OPCODE_SCALAR))
         keeps_combined = follow_arithmetic(probe, facts);
     else
         emit(probe, "mov.pred $tag, %d;", produces_loaded(probe, instruction));

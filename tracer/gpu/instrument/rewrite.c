@@ -1,5 +1,6 @@
 #include "tracer/gpu/instrument/rewrite.h"
 
+#include "tracer/base/map.h"
 #include "tracer/gpu/instrument/probe.h"
 #include "tracer/ptx/symbols.h"
 #include "tracer/ptx/variable.h"

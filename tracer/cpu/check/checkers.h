@@ -1,0 +1,20 @@
+// Every check of the CPU engine. The row X(NAME) stands for `const Checker NAME_CHECKER`, which a
+// file of this folder defines as checker.h describes. Hooks are called in the order of the rows.
+#ifndef WARPREEL_CPU_CHECK_CHECKERS_H
+#define WARPREEL_CPU_CHECK_CHECKERS_H
+
+#define CHECKERS(X)                                                                                \
+    X(BARRIERS)   /* threads that wait at different barriers */                                    \
+    X(WARP_MASKS) /* member masks that do not match the lanes that call */                         \
+    X(RACES)      /* accesses with no order between them */                                        \
+    X(UNDEFINED)  /* uses of values that nothing set */                                            \
+    X(HANGS)      /* loops that never end */                                                       \
+    X(WATCHPOINT) /* for the grader: the last thread to write an address */
+
+#define CHECKER_ENUMERATOR(name) CHECKER_##name,
+typedef enum { CHECKERS(CHECKER_ENUMERATOR) CHECKER_COUNT } CheckerId;
+
+#define CHECKER_DECLARATION(name) extern const struct Checker name##_CHECKER;
+CHECKERS(CHECKER_DECLARATION)
+
+#endif

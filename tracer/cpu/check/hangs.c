@@ -1,0 +1,197 @@
+// The state of a warp in a long loop is sampled now and then, and Brent's cycle detection finds a
+// state that recurs. Only the registers that can affect a branch count as state. If the cycle read
+// no memory, the loop is endless. Otherwise it spins, and is stuck as long as memory is unchanged.
+#include "tracer/cpu/check/hangs.h"
+
+#include "tracer/base/numbers.h"
+
+#include <assert.h>
+
+// A loop is not sampled before this many iterations.
+enum { LONG_LOOP_ITERATIONS = 4096 };
+// Sampling hashes registers, so a kernel with many is sampled less often.
+enum { MIN_SAMPLE_INTERVAL = 256, SAMPLE_INTERVAL_PER_REGISTER = 16 };
+// An iteration that yields is slow, and counts as this many.
+enum { ITERATIONS_PER_YIELD = 16 };
+
+// The most iterations that a warp has made and then ended.
+typedef struct {
+    Map by_plan;
+} LongestLoops;
+
+typedef struct {
+    uint64_t iterations;
+} BlockLongestLoop;
+
+static uint64_t hash_splits(uint64_t hash, const SplitList *splits) {
+    return hash_bytes(hash_word(hash, splits->count), splits->items,
+                      splits->count * sizeof(WarpSplit));
+}
+
+static uint64_t hash_state(const Warp *warp, WarpSplit split) {
+    const Plan *plan = warp->launch->plan;
+    uint64_t hash = hash_bytes(warp->live, &split, sizeof split);
+    hash =
+        hash_splits(hash_splits(hash_splits(hash, &warp->ready), &warp->syncing), &warp->waiting);
+    hash = hash_bytes(hash, warp->reconvergence_points.items,
+                      warp->reconvergence_points.count * sizeof(ReconvergencePoint));
+    for (size_t i = 0; i < plan->dataflow.control_registers.count; i++) {
+        uint32_t reg = plan->dataflow.control_registers.items[i];
+        const Register *declared = &plan->program->registers.items[reg];
+        const WarpRegister *value = &warp->registers[reg];
+        hash = hash_bytes(hash, value,
+                          declared->type == TYPE_PRED  ? sizeof value->mask
+                          : register_is_wide(declared) ? sizeof value->wide
+                                                       : sizeof value->narrow);
+    }
+    EACH_LANE(lane, warp->stacks ? warp->live : 0) {
+        hash = hash_word(hash, call_stack_hash(warp, lane));
+    }
+    return hash;
+}
+
+static bool has_lanes_reconverging(const Warp *warp) {
+    for (size_t i = 0; i < warp->reconvergence_points.count; i++)
+        if (warp->reconvergence_points.items[i].arrived)
+            return true;
+    return false;
+}
+
+static void take_snapshot(Warp *warp, uint64_t state) {
+    LoopMonitor *monitor = loop_monitor(warp);
+    monitor->state = state;
+    monitor->memory_version = warp->block->global->memory_version;
+    monitor->barriers_passed = warp->block->barriers_passed;
+    monitor->earlier_widest = monitor->widest;
+    monitor->widest = (Loop){0};
+    monitor->samples = monitor->looping_lanes = 0;
+    monitor->has_input = monitor->is_stuck = monitor->is_stuck_alone = false;
+}
+
+static void report(const Warp *warp, uint32_t lanes, HangReason reason) {
+    const LoopMonitor *monitor = loop_monitor(warp);
+    bool is_recent =
+        reason != HANG_TIMED_OUT || monitor->widest.length >= monitor->earlier_widest.length;
+    Loop loop = is_recent && monitor->widest.length ? monitor->widest : monitor->earlier_widest;
+    report_hang(warp->block, thread_of(warp, lanes_first(lanes)), loop, reason);
+}
+
+static void sample(Warp *warp, WarpSplit split) {
+    LoopMonitor *monitor = loop_monitor(warp);
+    uint64_t registers = warp->launch->plan->dataflow.control_registers.count;
+    monitor->next_sample =
+        monitor->iterations + larger(SAMPLE_INTERVAL_PER_REGISTER * registers, MIN_SAMPLE_INTERVAL);
+    uint64_t state = hash_state(warp, split);
+    if (monitor->window == 0 || state != monitor->state) {
+        if (++monitor->samples < monitor->window)
+            return;
+        monitor->window = 2 * monitor->window + 1;
+        monitor->is_spinning = false;
+        take_snapshot(warp, state);
+    } else if (!monitor->has_input) {
+        report(warp, split.mask, HANG_ENDLESS);
+    } else if (monitor->memory_version == warp->block->global->memory_version &&
+               !(splits_lanes(&warp->ready) & ~monitor->looping_lanes) &&
+               !has_lanes_reconverging(warp)) {
+        monitor->is_spinning = monitor->is_stuck = true;
+        monitor->is_stuck_alone = monitor->barriers_passed == warp->block->barriers_passed;
+    } else {
+        monitor->is_spinning = true;
+        monitor->window = 1;
+        take_snapshot(warp, state);
+    }
+}
+
+void hangs_back_edge(Warp *warp, WarpSplit split, uint32_t pc, bool yields) {
+    LoopMonitor *monitor = loop_monitor(warp);
+    if (pc - split.pc >= monitor->widest.length)
+        monitor->widest = (Loop){pc, pc - split.pc + 1};
+    monitor->looping_lanes |= split.mask;
+    monitor->iterations += yields ? ITERATIONS_PER_YIELD : 1;
+    if (monitor->iterations >= monitor->next_sample)
+        sample(warp, split);
+}
+
+// A warp whose loop has a barrier may be waiting there for another warp that makes progress.
+bool hangs_block_is_stuck(const Block *block) {
+    bool all_stuck = true, ready_stuck_alone = true;
+    EACH_WARP(warp, block) {
+        const LoopMonitor *monitor = loop_monitor(warp);
+        bool is_stuck =
+            monitor->is_stuck && monitor->memory_version == block->global->memory_version;
+        all_stuck &= is_stuck || !warp->live;
+        ready_stuck_alone &= (is_stuck && monitor->is_stuck_alone) || warp->ready.count == 0;
+    }
+    return all_stuck || ready_stuck_alone;
+}
+
+// The live warp with the most iterations, or NULL.
+static const Warp *longest_looper(const Block *block) {
+    const Warp *chosen = NULL;
+    EACH_WARP(warp, block) {
+        if (warp->live &&
+            (!chosen || loop_monitor(warp)->iterations > loop_monitor(chosen)->iterations))
+            chosen = warp;
+    }
+    return chosen;
+}
+
+void hangs_report_stuck(Block *block, HangReason reason) {
+    const Warp *warp = longest_looper(block);
+    assert(warp);
+    report(warp, warp->ready.count ? warp->ready.items[0].mask : warp->live, reason);
+}
+
+// For this kernel, in all its launches so far and in this block.
+static uint64_t longest_ended_loop(const Block *block) {
+    const LongestLoops *all = block->global->checker_state[CHECKER_HANGS];
+    const BlockLongestLoop *own = block->checker_state[CHECKER_HANGS];
+    const uint64_t *committed = map_find(&all->by_plan, (uintptr_t)block->launch->plan);
+    return larger(own->iterations, committed ? *committed : 0);
+}
+
+void hangs_report_timeout(Block *block, bool has_any_block_ended) {
+    const Warp *warp = longest_looper(block);
+    uint64_t usual =
+        2 * longest_ended_loop(block) + (has_any_block_ended ? LONG_LOOP_ITERATIONS : 0);
+    if (warp && loop_monitor(warp)->iterations > usual)
+        hangs_report_stuck(block, HANG_TIMED_OUT);
+}
+
+static void begin_block(Block *block) {
+    EACH_WARP(warp, block) {
+        *loop_monitor(warp) = (LoopMonitor){.next_sample = LONG_LOOP_ITERATIONS};
+    }
+}
+
+static bool is_exit(const Instruction *instruction) {
+    return instruction->opcode == OP_EXIT;
+}
+
+static void note_exit(Warp *warp, uint32_t pc, uint32_t mask) {
+    (void)pc, (void)mask;
+    BlockLongestLoop *own = warp->block->checker_state[CHECKER_HANGS];
+    own->iterations = larger(own->iterations, loop_monitor(warp)->iterations);
+}
+
+static void commit(Block *block) {
+    LongestLoops *all = block->global->checker_state[CHECKER_HANGS];
+    uint64_t longest = longest_ended_loop(block);
+    *map_insert(&all->by_plan, (uintptr_t)block->launch->plan) = longest;
+}
+
+static void free_global(GlobalState *global) {
+    LongestLoops *all = global->checker_state[CHECKER_HANGS];
+    map_free(&all->by_plan);
+}
+
+const Checker HANGS_CHECKER = {
+    .global_state_size = sizeof(LongestLoops),
+    .block_state_size = sizeof(BlockLongestLoop),
+    .warp_state_size = sizeof(LoopMonitor),
+    .block_begin = begin_block,
+    .block_commit = commit,
+    .global_free = free_global,
+    .watches = is_exit,
+    .instruction = note_exit,
+};

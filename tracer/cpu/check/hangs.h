@@ -1,0 +1,42 @@
+// Finds loops that never end, and blocks that wait for a change that no thread will make.
+//
+// Besides its hooks, this check is called directly: the interpreter tells it of each backward
+// branch, and the scheduler asks it whether a block is stuck.
+#ifndef WARPREEL_CPU_CHECK_HANGS_H
+#define WARPREEL_CPU_CHECK_HANGS_H
+
+#include "tracer/cpu/check/checker.h"
+#include "tracer/cpu/diagnose/hangs.h"
+
+// A warp's search for a state that it has been in before.
+typedef struct {
+    uint64_t iterations, next_sample;
+    uint64_t samples, window; // since the snapshot, and how many make it time for the next
+    uint64_t state, memory_version, barriers_passed; // the snapshot
+    Loop widest, earlier_widest;                     // since the snapshot, and before it
+    uint32_t looping_lanes;                          // since the snapshot
+    bool has_input;      // since the snapshot, something from outside may have affected a branch
+    bool is_spinning;    // the state has recurred, and only a change in memory can end the loop
+    bool is_stuck;       // and all live lanes are in that loop
+    bool is_stuck_alone; // and the loop has no barrier
+} LoopMonitor;
+
+static inline LoopMonitor *loop_monitor(const Warp *warp) {
+    return warp->checker_state[CHECKER_HANGS];
+}
+
+// The warp's next steps may depend on something besides its registers, as after a load.
+static inline void hangs_note_input(Warp *warp) {
+    loop_monitor(warp)->has_input = true;
+}
+
+// `split` has just branched back from `pc`. Stops the launch if that loop is endless.
+void hangs_back_edge(Warp *warp, WarpSplit split, uint32_t pc, bool yields);
+// Whether the block can only repeat its loops until another block changes memory.
+bool hangs_block_is_stuck(const Block *block);
+// Reports the block's longest loop, and stops the launch.
+void hangs_report_stuck(Block *block, HangReason reason);
+// Time has run out. Reports the block's longest loop, if it is much longer than any that has ended.
+void hangs_report_timeout(Block *block, bool has_any_block_ended);
+
+#endif

@@ -1,0 +1,194 @@
+#include "tracer/cpu/check/happens_before.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A vector clock's key is a block and a unit within it: a thread, a warp or the whole block. With
+// UNIT_BLOCK_SCOPE the entry came from a block-scope fence, and counts only in that block.
+enum {
+    UNIT_WARPS = LIMIT_BLOCK_THREADS,
+    UNIT_BLOCK = 2047,
+    UNIT_BLOCK_SCOPE = 2048,
+    UNIT_BITS = 12
+};
+_Static_assert(UNIT_WARPS + LIMIT_BLOCK_WARPS <= UNIT_BLOCK, "units must not overlap");
+// The key that all flags share once there are LIMIT_RACE_FLAGS. No other is even.
+enum { OVERFLOW_FLAG = 0 };
+
+static uint64_t key_of(uint64_t block, uint32_t unit) {
+    return block << UNIT_BITS | unit;
+}
+
+// Returns a clock that is later than that of every access so far.
+static uint32_t advance_clock(Block *block) {
+    GlobalRaceState *global = global_races(block->global);
+    BlockRaceState *own = block_races(block);
+    if (own->has_accesses && own->clock == global->layout.last_clock) {
+        global->is_exhausted = true;
+        results_note(
+            &block->results,
+            text_format(
+                "A block synchronized more than %u times, so the rest of its launch was not "
+                "checked for races. A smaller input can be checked to the end.",
+                own->clock));
+    }
+    own->clock += own->has_accesses;
+    own->has_accesses = false;
+    return own->clock;
+}
+
+void order_begin_block(Block *block) {
+    BlockRaceState *own = block_races(block);
+    own->clock = own->barrier_clock = 1;
+    own->has_accesses = false;
+    EACH_WARP(warp, block) {
+        WarpRaceState *state = warp_races(warp);
+        *state = (WarpRaceState){.lane_clocks = state->lane_clocks};
+        if (state->lane_clocks)
+            memset(state->lane_clocks, 0, WARP_SIZE * sizeof *state->lane_clocks);
+    }
+}
+
+void order_barrier(Block *block, uint32_t warps) {
+    if (global_races(block->global)->is_exhausted)
+        return;
+    VectorClockPool *pool = &global_races(block->global)->clocks;
+    uint32_t clock = advance_clock(block);
+    bool is_whole_block = true;
+    EACH_WARP(warp, block) {
+        is_whole_block &= lanes_have(warps, warp->index) || !warp->live;
+    }
+    if (is_whole_block)
+        block_races(block)->barrier_clock = clock;
+    if (is_whole_block && pool->count == 0)
+        return;
+    VectorClock acquired = 0, released = 0;
+    EACH_LANE(i, is_whole_block ? lanes_below(block->launch->warp_count) : warps) {
+        acquired = vector_clock_join(pool, acquired, warp_races(&block->warps[i])->acquired);
+        released = vector_clock_join(pool, released, warp_races(&block->warps[i])->released);
+        if (!is_whole_block)
+            acquired =
+                vector_clock_raise(pool, acquired, key_of(block->index, UNIT_WARPS + i), clock);
+    }
+    EACH_LANE(i, warps) {
+        warp_races(&block->warps[i])->acquired = acquired;
+        warp_races(&block->warps[i])->released = released;
+    }
+}
+
+static void sync_lanes(Warp *warp, uint32_t mask) {
+    WarpRaceState *state = warp_races(warp);
+    uint32_t clock = advance_clock(warp->block);
+    if (!(warp->live & ~mask)) {
+        state->sync_clock = clock;
+        return;
+    }
+    if (!state->lane_clocks)
+        state->lane_clocks = alloc_zeroed(WARP_SIZE, sizeof *state->lane_clocks);
+    uint32_t joined[WARP_SIZE] = {0};
+    EACH_LANE(lane, mask) {
+        for (uint32_t other = 0; other < WARP_SIZE; other++)
+            if (state->lane_clocks[lane][other] > joined[other])
+                joined[other] = state->lane_clocks[lane][other];
+        joined[lane] = clock;
+    }
+    EACH_LANE(lane, mask) {
+        memcpy(state->lane_clocks[lane], joined, sizeof joined);
+    }
+}
+
+void order_collective(Warp *warp, const Collective *collective) {
+    if (global_races(warp->block->global)->is_exhausted)
+        return;
+    // A shuffle or vote orders no stores, but the loads before it already have their values.
+    if (warp->launch->code[collective->splits.items[0].pc].opcode != OP_WARP_SYNC) {
+        warp_races(warp)->read_clock = advance_clock(warp->block);
+        return;
+    }
+    for (uint32_t rest = collective->present; rest;) {
+        uint32_t group = collective->members[lanes_first(rest)] & collective->present;
+        sync_lanes(warp, group);
+        rest &= ~group;
+    }
+}
+
+static void release_unit(Warp *warp, uint32_t unit, uint32_t clock) {
+    WarpRaceState *state = warp_races(warp);
+    state->released = vector_clock_raise(&global_races(warp->block->global)->clocks,
+                                         state->released, key_of(warp->block->index, unit), clock);
+}
+
+// A fence releases the lanes' own accesses, and all that happen before them.
+void order_fence(Warp *warp, uint32_t pc, uint32_t mask) {
+    GlobalRaceState *global = global_races(warp->block->global);
+    if (global->is_exhausted)
+        return;
+    WarpRaceState *state = warp_races(warp);
+    uint32_t clock = advance_clock(warp->block);
+    uint32_t scope = warp->launch->code[pc].flags & FLAG_BLOCK_SCOPE ? UNIT_BLOCK_SCOPE : 0;
+    bool is_whole_warp = !(warp->live & ~mask);
+    release_unit(warp, scope | UNIT_BLOCK, block_races(warp->block)->barrier_clock);
+    release_unit(warp, scope | (UNIT_WARPS + warp->index),
+                 is_whole_warp ? clock : state->sync_clock);
+    EACH_LANE(lane, is_whole_warp ? 0 : mask) {
+        release_unit(warp, scope | thread_of(warp, lane), clock);
+        for (uint32_t other = 0; state->lane_clocks && other < WARP_SIZE; other++)
+            release_unit(warp, scope | thread_of(warp, other), state->lane_clocks[lane][other]);
+    }
+    state->released = vector_clock_join(&global->clocks, state->released, state->acquired);
+}
+
+// Each word of memory is a flag of its own.
+static uint64_t flag_key(const Warp *warp, Space space, uint64_t address) {
+    return hash_word(address / 4, space == SPACE_SHARED ? warp->block->index + 1 : 0) | 1;
+}
+
+void order_release(Warp *warp, Space space, uint64_t address) {
+    GlobalRaceState *global = global_races(warp->block->global);
+    VectorClock released = warp_races(warp)->released;
+    if (!released)
+        return;
+    uint64_t key = flag_key(warp, space, address);
+    bool has_room = global->flags.count < LIMIT_RACE_FLAGS || map_find(&global->flags, key);
+    uint64_t *flag = map_insert(&global->flags, has_room ? key : OVERFLOW_FLAG);
+    *flag = vector_clock_join(&global->clocks, (VectorClock)*flag, released);
+}
+
+void order_acquire(Warp *warp, Space space, uint64_t address) {
+    GlobalRaceState *global = global_races(warp->block->global);
+    WarpRaceState *state = warp_races(warp);
+    const uint64_t *flag = map_find(&global->flags, flag_key(warp, space, address));
+    flag = flag ? flag : map_find(&global->flags, OVERFLOW_FLAG);
+    if (flag)
+        state->acquired = vector_clock_join(&global->clocks, state->acquired, (VectorClock)*flag);
+}
+
+static bool is_acquired(const Warp *warp, ThreadSite earlier, uint32_t clock, uint32_t scope) {
+    const VectorClockPool *pool = &global_races(warp->block->global)->clocks;
+    const uint32_t units[] = {UNIT_BLOCK, UNIT_WARPS + earlier.thread / WARP_SIZE, earlier.thread};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (clock < vector_clock_get(pool, warp_races(warp)->acquired,
+                                     key_of(earlier.block, scope | units[i])))
+            return true;
+    return false;
+}
+
+static bool is_ordered_in_warp(uint32_t other, uint32_t clock, bool is_read, const Warp *warp,
+                               uint32_t lane) {
+    const WarpRaceState *state = warp_races(warp);
+    return other == lane || clock < state->sync_clock || (is_read && clock < state->read_clock) ||
+           (state->lane_clocks && clock < state->lane_clocks[lane][other]);
+}
+
+bool happens_before(ThreadSite earlier, uint32_t clock, bool is_read, const Warp *warp,
+                    uint32_t lane) {
+    if (earlier.block != warp->block->index)
+        return is_acquired(warp, earlier, clock, 0);
+    if (clock < block_races(warp->block)->barrier_clock)
+        return true;
+    if (earlier.thread / WARP_SIZE == warp->index &&
+        is_ordered_in_warp(earlier.thread % WARP_SIZE, clock, is_read, warp, lane))
+        return true;
+    return is_acquired(warp, earlier, clock, 0) ||
+           is_acquired(warp, earlier, clock, UNIT_BLOCK_SCOPE);
+}

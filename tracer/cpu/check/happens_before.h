@@ -1,0 +1,27 @@
+// The happens-before relation within a launch: the order that barriers, __syncwarp, and fences with
+// flags give to accesses.
+//
+// A block has one clock, which advances at each of those. An access is tagged with the clock. It
+// happens before a later access if the later thread has acquired a higher clock for the earlier
+// thread, for its warp, or for its block.
+#ifndef WARPREEL_CPU_CHECK_HAPPENS_BEFORE_H
+#define WARPREEL_CPU_CHECK_HAPPENS_BEFORE_H
+
+#include "tracer/cpu/check/race_state.h"
+
+// These four are hooks of the race check.
+void order_begin_block(Block *block);
+void order_barrier(Block *block, uint32_t warps);
+void order_collective(Warp *warp, const Collective *collective);
+// Before a fence, or an access with .release.
+void order_fence(Warp *warp, uint32_t pc, uint32_t mask);
+
+// The warp writes, or reads, a word that may be a flag: atomically, or as volatile.
+void order_release(Warp *warp, Space space, uint64_t address);
+void order_acquire(Warp *warp, Space space, uint64_t address);
+
+// Whether an access that was made at `clock` happens before what the lane does now.
+bool happens_before(ThreadSite earlier, uint32_t clock, bool is_read, const Warp *warp,
+                    uint32_t lane);
+
+#endif

@@ -1,0 +1,51 @@
+// The race check's own state, which races.c and happens_before.c share.
+#ifndef WARPREEL_CPU_CHECK_RACE_STATE_H
+#define WARPREEL_CPU_CHECK_RACE_STATE_H
+
+#include "tracer/cpu/check/checker.h"
+#include "tracer/cpu/check/shadow_memory.h"
+#include "tracer/cpu/check/vector_clock.h"
+
+// Where the fields of an epoch lie, which depends on the launch's shape. See races.c.
+typedef struct {
+    uint32_t thread_shift, clock_shift, block_shift;
+    uint32_t last_clock;
+    uint64_t identity; // the bits of block and thread
+} EpochLayout;
+
+typedef struct {
+    EpochLayout layout;
+    bool is_exhausted; // a block's clock has overflowed, so the rest of the launch is not checked
+    ShadowPool shadows;
+    VectorClockPool clocks;
+    Map flags; // by word of memory: the VectorClock that a read of it acquires
+} GlobalRaceState;
+
+typedef struct {
+    uint32_t clock;         // that accesses get now
+    uint32_t barrier_clock; // the clock just after the last barrier of the whole block
+    bool has_accesses;      // since the clock last advanced
+    ShadowMemory shared;
+} BlockRaceState;
+
+// The warp's own accesses with a lower clock than these happen before what it does now.
+typedef struct {
+    uint32_t sync_clock;                // after a __syncwarp of all live lanes
+    uint32_t read_clock;                // for loads only: after a shuffle or vote
+    uint32_t (*lane_clocks)[WARP_SIZE]; // after a __syncwarp of some: by later lane, earlier lane
+    VectorClock acquired, released;     // through fences and flags
+} WarpRaceState;
+
+static inline GlobalRaceState *global_races(const GlobalState *global) {
+    return global->checker_state[CHECKER_RACES];
+}
+
+static inline BlockRaceState *block_races(const Block *block) {
+    return block->checker_state[CHECKER_RACES];
+}
+
+static inline WarpRaceState *warp_races(const Warp *warp) {
+    return warp->checker_state[CHECKER_RACES];
+}
+
+#endif

@@ -1,0 +1,122 @@
+#include "tracer/cpu/diagnose/races.h"
+
+#include "tracer/cpu/diagnose/diagnosis.h"
+
+static bool is_at(const LaunchState *launch, ThreadSite site, Opcode opcode) {
+    return launch->code[site.pc].opcode == opcode;
+}
+
+static bool is_atomic(const LaunchState *launch, ThreadSite site) {
+    return opcode_has(launch->code[site.pc].opcode, OPCODE_ATOMIC);
+}
+
+// For a store as in `bins[key]++`, the load from the same address just before it; else PTX_NONE.
+static uint32_t load_updated_by(const LaunchState *launch, uint32_t pc) {
+    const Instruction *store = &launch->code[pc];
+    for (uint32_t back = 1; store->opcode == OP_ST && back <= pc && back < 16; back++) {
+        const Instruction *load = store - back;
+        if (load->opcode == OP_LD && load->sources[0] == store->sources[0] &&
+            load->offset == store->offset)
+            return pc - back;
+    }
+    return PTX_NONE;
+}
+
+static bool loses_update(const LaunchState *launch, Race race) {
+    uint32_t first = load_updated_by(launch, race.earlier.pc),
+             second = load_updated_by(launch, race.later.pc);
+    return first == race.later.pc || second == race.earlier.pc ||
+           (first != PTX_NONE && first == second);
+}
+
+static const char *race_advice(const LaunchState *launch, Race race) {
+    bool is_same_block = race.earlier.block == race.later.block;
+    if (loses_update(launch, race))
+        return "If several threads add to one place, use atomicAdd or its kin; under a lock, call "
+               "__threadfence() after taking it and before giving it up. Otherwise give each "
+               "thread a place of its own.";
+    if (is_at(launch, race.earlier, OP_ST) && is_at(launch, race.later, OP_ST))
+        return is_same_block ? "Give each thread its own index, let one thread do this store, or "
+                               "put __syncthreads() between stores that belong to different steps."
+                             : "Give each thread its own index, with blockIdx in it. If several "
+                               "must write one place, use an atomic.";
+    if (!is_same_block)
+        return "Blocks run in any order, and __syncthreads() does not join them. Write to a second "
+               "array, or end the kernel and go on in another launch. To hand data over within a "
+               "launch, call __threadfence() and then set a flag atomically.";
+    if (is_atomic(launch, race.earlier) || is_atomic(launch, race.later))
+        return "An atomic is safe only against other atomics. Put __syncthreads() between setting "
+               "the place up, updating it, and reading the result.";
+    if (race.earlier.thread / WARP_SIZE == race.later.thread / WARP_SIZE)
+        return "Put __syncthreads() between the two, or __syncwarp() if only one warp is at work: "
+               "lanes need not run in step, even with volatile. To update in place, read into a "
+               "variable, synchronize, write, and synchronize again.";
+    return "Put __syncthreads() between the two, where every thread of the block reaches it. In a "
+           "loop, one is often needed after the reads as well as after the writes.";
+}
+
+static char *race_message(const Diagnosis *diagnosis, Race race) {
+    const LaunchState *launch = diagnosis->launch;
+    Phrase element = diagnosis_element_name(diagnosis, race.space, race.address, race.later.pc);
+    const char *outcome = is_at(launch, race.earlier, OP_LD) || is_at(launch, race.later, OP_LD)
+                              ? "the read may get the old value or the new"
+                              : "either value may be the one that stays";
+    return text_format("%s %s %s, and %s %s it. Nothing makes one wait for the other, so %s.",
+                       diagnosis_thread_name(diagnosis, race.earlier).text,
+                       access_verb(launch, race.earlier.pc), element.text,
+                       diagnosis_thread_name(diagnosis, race.later).text,
+                       access_verb(launch, race.later.pc), outcome);
+}
+
+// As in `if (value > *largest) atomicMax(largest, value)`.
+static bool tests_before_atomic(const LaunchState *launch, ThreadSite load, ThreadSite atomic) {
+    return launch->plan->instructions[load.pc].facts & FACT_GUARDS_ATOMIC &&
+           is_atomic(launch, atomic);
+}
+
+static bool stores_same_value(const LaunchState *launch, Race race) {
+    return race.is_unchanged && is_at(launch, race.earlier, OP_ST);
+}
+
+static void explain(Diagnosis *diagnosis, const void *evidence) {
+    const LaunchState *launch = diagnosis->launch;
+    Race race = *(const Race *)evidence;
+    bool is_equal = stores_same_value(launch, race);
+    bool is_test = tests_before_atomic(launch, race.earlier, race.later) ||
+                   tests_before_atomic(launch, race.later, race.earlier);
+    if (is_equal || is_test)
+        diagnosis->finding.severity = SEVERITY_WARNING;
+    if (is_equal)
+        diagnosis_explain(
+            diagnosis,
+            text_format(
+                "%s and %s both write %s, in no fixed order. They write the "
+                "same value, so no harm is done with this input.",
+                diagnosis_thread_name(diagnosis, race.earlier).text,
+                diagnosis_thread_name(diagnosis, race.later).text,
+                diagnosis_element_name(diagnosis, race.space, race.address, race.later.pc).text),
+            "None, if the values are always equal, as for a flag. Otherwise let one "
+            "thread write, or use an atomic.");
+    else
+        diagnosis_explain(diagnosis, race_message(diagnosis, race),
+                          is_test ? "None, if an old value only costs a needless atomic. Otherwise "
+                                    "use the value that the atomic returns."
+                                  : race_advice(launch, race));
+    diagnosis_add_access(diagnosis, race.earlier, race.space, race.address);
+    diagnosis_add_access(diagnosis, race.later, race.space, race.address);
+}
+
+void report_race(Block *block, Race race) {
+    const LaunchState *launch = block->launch;
+    if (is_in_library(launch, race.earlier.pc) && is_in_library(launch, race.later.pc))
+        return;
+    bool is_equal = stores_same_value(launch, race);
+    const PtxSite *sites = launch->program->sites.items;
+    if (is_equal && sites[race.earlier.pc].location.from_library &&
+        sites[race.later.pc].location.from_library)
+        return;
+    FindingKind kind = race.space == SPACE_SHARED ? FINDING_SHARED_RACE : FINDING_GLOBAL_RACE;
+    uint64_t cause = hash_word(hash_word(race.earlier.pc, race.later.pc), is_equal);
+    results_detect(&block->results,
+                   (Detection){kind, cause, explain, &race, .evidence_size = sizeof race});
+}

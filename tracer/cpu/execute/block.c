@@ -1,0 +1,107 @@
+// Makes a block's warps and registers, and resets them for each block that it serves for.
+#include "tracer/cpu/check/checker.h"
+#include "tracer/cpu/execute/execute.h"
+#include "tracer/cpu/state/registers.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void init_register(Warp *warp, uint32_t reg) {
+    const Register *declared = &warp->launch->program->registers.items[reg];
+    if (declared->kind == REGISTER_CONSTANT)
+        register_broadcast(warp, reg, ALL_LANES, declared->value);
+    for (uint32_t lane = 0; declared->kind == REGISTER_SPECIAL && lane < WARP_SIZE; lane++)
+        register_write(warp, reg, lane,
+                       special_value(warp, (SpecialRegister)declared->value, lane));
+}
+
+static void init_warp(Warp *warp, Block *block) {
+    const LaunchState *launch = block->launch;
+    size_t count = launch->program->registers.count;
+    *warp = (Warp){block, launch, .index = (uint32_t)(warp - block->warps)};
+    warp->register_memory = alloc_zeroed(count + 1, sizeof(WarpRegister));
+    warp->registers = (WarpRegister *)(warp->register_memory +
+                                       -(uintptr_t)warp->register_memory % _Alignof(WarpRegister));
+    warp->tags = alloc_zeroed(count, sizeof *warp->tags);
+    warp->spin.last_reads =
+        alloc_zeroed((size_t)launch->plan->poll_count * WARP_SIZE, sizeof(uint64_t));
+    for (uint32_t reg = 0; reg < count; reg++)
+        init_register(warp, reg);
+}
+
+Block *block_new(const LaunchState *launch, GlobalState *global) {
+    Block *block = alloc_zeroed(1, sizeof *block);
+    block->launch = launch;
+    block->global = global;
+    block->shared = alloc_or_exit(storage_new(launch->shared_bytes, NULL, launch->host->checks));
+    block->warps = alloc_zeroed(launch->warp_count, sizeof *block->warps);
+    EACH_WARP(warp, block) {
+        init_warp(warp, block);
+    }
+    for (uint32_t reg = 0; reg < launch->program->registers.count; reg++) {
+        const Register *declared = &launch->program->registers.items[reg];
+        if (declared->kind == REGISTER_SPECIAL &&
+            special_scope((SpecialRegister)declared->value) == VARIES_BY_BLOCK)
+            *LIST_ADD(block->block_specials) = reg;
+    }
+    checks_block_new(block);
+    return block;
+}
+
+// The warp of the previous block may have exited anywhere, even inside a call.
+static void start_warp(Warp *warp) {
+    const Program *program = warp->launch->program;
+    const Block *block = warp->block;
+    warp->live = lanes_below(warp->launch->thread_count - thread_of(warp, 0));
+    warp->ready.items[0] = (WarpSplit){0, warp->live, 0};
+    warp->ready.count = 1;
+    warp->syncing.count = warp->waiting.count = warp->forced = 0;
+    warp->reconvergence_points.count = 0;
+    warp->spin = (SpinState){warp->spin.last_reads, .accesses = warp->spin.accesses + 1};
+    memset(warp->tags, 0, program->registers.count * sizeof *warp->tags);
+    calls_reset(warp);
+    region_open_frame(warp, ALL_LANES, 0, program->routines.items[0].frame_bytes);
+    for (size_t i = 0; i < block->block_specials.count; i++) {
+        uint32_t reg = block->block_specials.items[i];
+        SpecialRegister special = (SpecialRegister)program->registers.items[reg].value;
+        register_broadcast(warp, reg, ALL_LANES, special_value(warp, special, 0));
+    }
+}
+
+void block_start(Block *block, uint64_t index, BlockTrace *trace) {
+    assert(!block->trace || (block->live_threads == 0 && block->index < index));
+    block->index = index;
+    block->trace = trace;
+    block->live_threads = block->launch->thread_count;
+    block->open_barriers = 0;
+    memset(block->shared->bytes, 0, block->shared->size);
+    storage_define(block->shared, 0, block->shared->size, false);
+    EACH_WARP(warp, block) {
+        start_warp(warp);
+    }
+    checks_block_begin(block);
+}
+
+static void free_warp(Warp *warp) {
+    calls_free(warp);
+    free(warp->register_memory);
+    free(warp->tags);
+    free(warp->reconvergence_points.items);
+    free(warp->local);
+    free(warp->local_flags);
+    free(warp->spin.last_reads);
+}
+
+void block_free(Block *block) {
+    assert(block->results.detections.count == 0 && block->results.chunks.count == 0);
+    checks_storage_free(block->global, block->shared);
+    checks_block_free(block);
+    EACH_WARP(warp, block) {
+        free_warp(warp);
+    }
+    storage_free(block->shared);
+    free(block->warps);
+    free(block->block_specials.items);
+    free(block);
+}

@@ -1,0 +1,41 @@
+#include "tracer/cpu/execute/grading.h"
+
+#include <string.h>
+
+// What a launch costs besides its instructions, so that endless tiny ones are stopped too.
+enum { LAUNCH_INSTRUCTIONS = 200 };
+
+bool grading_is_over_limit(const EngineHost *host, uint64_t instructions) {
+    Audit *audit = host->audit;
+    if (audit)
+        audit->is_spent = audit->instructions + instructions > audit->instruction_limit;
+    return audit && audit->is_spent;
+}
+
+// clang's PTX does not say what was inlined, so our own headers leave a comment in it.
+static bool has_library_mark(const PtxFunction *function) {
+    static const char MARK[] = "// warpreel:algorithm";
+    return memmem(function->module->text + function->body_start,
+                  function->body_end - function->body_start, MARK, strlen(MARK)) != NULL;
+}
+
+static bool runs_library(const Program *program) {
+    // Thrust clears a new device_vector with a kernel, which solves nobody's lab.
+    if (program->location.in_library)
+        return !strstr(program->routines.items[0].function->name, "uninitialized_fill");
+    bool found = program->has_library_algorithm;
+    for (size_t i = 0; !found && i < program->routines.count; i++)
+        found = has_library_mark(program->routines.items[i].function);
+    return found;
+}
+
+void grading_launch_end(const LaunchState *launch, uint64_t instructions) {
+    Audit *audit = launch->host->audit;
+    if (!audit)
+        return;
+    audit->instructions += instructions + LAUNCH_INSTRUCTIONS;
+    if (!audit->ran_library && runs_library(launch->program)) {
+        audit->ran_library = true;
+        audit->library_launch = trace_launch_index(launch->trace);
+    }
+}

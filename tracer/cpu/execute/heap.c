@@ -1,0 +1,57 @@
+#include "tracer/cpu/execute/heap.h"
+
+#include "tracer/cpu/check/checker.h"
+
+#include <assert.h>
+
+// What a piece of the heap costs besides its size, so that the number of tiny ones is bounded too.
+enum { HEAP_PIECE_BYTES = 1024 };
+
+bool allocation_open(GlobalState *global, Allocation *allocation, bool tracks_definedness) {
+    if (!allocation->address)
+        allocation->address =
+            allocations_reserve(global->allocations, allocation->kind, allocation->size);
+    Storage *storage = allocation->address
+                           ? storage_new(allocation->size, allocation->bytes, tracks_definedness)
+                           : NULL;
+    allocation->shadow = storage;
+    allocation->bytes = storage ? storage->bytes : allocation->bytes;
+    return storage != NULL;
+}
+
+void allocation_close(GlobalState *global, Allocation *allocation) {
+    if (allocation->is_engines) {
+        assert(global->heap_bytes >= allocation->size + HEAP_PIECE_BYTES);
+        global->heap_bytes -= allocation->size + HEAP_PIECE_BYTES;
+    }
+    if (allocation->shadow)
+        checks_storage_free(global, allocation->shadow);
+    storage_free(allocation->shadow);
+    allocation->shadow = NULL;
+}
+
+Allocation *heap_allocate(const LaunchState *launch, GlobalState *global, uint64_t size,
+                          const char *name) {
+    if (size > LIMIT_HEAP_BYTES || global->heap_bytes + size + HEAP_PIECE_BYTES > LIMIT_HEAP_BYTES)
+        return NULL;
+    Allocation allocation = {.size = size,
+                             .kind = MEMORY_DEVICE,
+                             .device = launch->config->device,
+                             .allocated_by = REEL_NONE,
+                             .is_engines = true};
+    if (!allocation_open(global, &allocation, launch->host->checks))
+        return NULL;
+    allocation.symbol = alloc_string(name);
+    global->heap_bytes += size + HEAP_PIECE_BYTES;
+    return allocations_add(global->allocations, allocation);
+}
+
+bool heap_release(GlobalState *global, uint64_t address) {
+    Allocation *allocation = allocations_near(global->allocations, address);
+    if (!allocation || allocation->freed || allocation->address != address ||
+        !allocation->is_engines)
+        return false;
+    allocation_close(global, allocation);
+    allocations_retire(global->allocations, allocation, REEL_NONE);
+    return true;
+}

@@ -1,0 +1,71 @@
+// The values of PTX's special registers.
+#include "tracer/cpu/execute/execute.h"
+
+#include <assert.h>
+
+uint64_t special_value(const Warp *warp, SpecialRegister special, uint32_t lane) {
+    const LaunchState *launch = warp->launch;
+    const GpuModel *model = launch->host->model;
+    const Dim3 grid = launch->config->grid, block = launch->config->block;
+    switch (special) {
+    case SPECIAL_TID_X:
+        return position_in(block, thread_of(warp, lane)).x;
+    case SPECIAL_TID_Y:
+        return position_in(block, thread_of(warp, lane)).y;
+    case SPECIAL_TID_Z:
+        return position_in(block, thread_of(warp, lane)).z;
+    case SPECIAL_NTID_X:
+        return block.x;
+    case SPECIAL_NTID_Y:
+        return block.y;
+    case SPECIAL_NTID_Z:
+        return block.z;
+    case SPECIAL_CTAID_X:
+        return position_in(grid, warp->block->index).x;
+    case SPECIAL_CTAID_Y:
+        return position_in(grid, warp->block->index).y;
+    case SPECIAL_CTAID_Z:
+        return position_in(grid, warp->block->index).z;
+    case SPECIAL_NCTAID_X:
+        return grid.x;
+    case SPECIAL_NCTAID_Y:
+        return grid.y;
+    case SPECIAL_NCTAID_Z:
+        return grid.z;
+    case SPECIAL_LANEID:
+        return lane;
+    case SPECIAL_LANEMASK_EQ:
+        return lane_bit(lane);
+    case SPECIAL_LANEMASK_LT:
+        return lanes_below(lane);
+    case SPECIAL_LANEMASK_LE:
+        return lanes_below(lane + 1);
+    case SPECIAL_LANEMASK_GT:
+        return ~lanes_below(lane + 1);
+    case SPECIAL_LANEMASK_GE:
+        return ~lanes_below(lane);
+    case SPECIAL_SMID:
+        return warp->block->index % model->sm_count;
+    case SPECIAL_NSMID:
+        return model->sm_count;
+    case SPECIAL_WARPID:
+        return warp->index;
+    case SPECIAL_NWARPID:
+        return model->sm.max_threads / WARP_SIZE;
+    case SPECIAL_GRIDID:
+        return trace_launch_index(launch->trace) + 1;
+    case SPECIAL_DYNAMIC_SMEM_SIZE:
+        return launch->config->dynamic_shared_bytes;
+    case SPECIAL_TOTAL_SMEM_SIZE:
+        return launch->shared_bytes;
+    // Cooperative groups find their grid barrier through these two.
+    case SPECIAL_ENVREG1:
+        return launch->grid_barrier >> 32;
+    case SPECIAL_ENVREG2:
+        return (uint32_t)launch->grid_barrier;
+    case SPECIAL_COUNT:
+        break;
+    }
+    assert(false);
+    return 0;
+}

@@ -1,0 +1,136 @@
+#include "tracer/cpu/state/plan.h"
+
+#include "tracer/base/file.h"
+#include "tracer/base/text.h"
+
+#include <stdlib.h>
+
+static bool is_dynamic_parallelism(const char *function) {
+    return text_starts_with(function, "__cudaCDP") ||
+           text_starts_with(function, "cudaLaunchDevice") ||
+           text_starts_with(function, "cudaGetParameterBuffer");
+}
+
+static char *describe_unsupported(const Program *program, uint32_t pc) {
+    const Instruction *instruction = &program->instructions.items[pc];
+    if (instruction->opcode != OP_CALL) {
+        char *text = program_text(program, pc);
+        char *reason =
+            text_format("uses the PTX instruction `%s`, which warpreel's CPU engine lacks", text);
+        free(text);
+        return reason;
+    }
+    const char *external = program->calls.items[instruction->target].external;
+    if (is_dynamic_parallelism(external))
+        return alloc_string("launches a kernel from device code. warpreel does not support dynamic "
+                            "parallelism: launch it from the host");
+    char *name = ptx_demangle(external);
+    char *reason = text_format("calls %s, which no source file defines and warpreel lacks", name);
+    free(name);
+    return reason;
+}
+
+static bool refuse(const Program *program, uint32_t pc, Error *error) {
+    PtxLocation location = program->sites.items[pc].location;
+    char *kernel = ptx_demangle(program->routines.items[0].function->name);
+    char *reason = describe_unsupported(program, pc);
+    error_set(error, "the kernel %s %s", kernel, reason);
+    if (location.path)
+        error_set(error, "%s:%u: %s", file_base_name(location.path), location.line, error->message);
+    free(kernel);
+    free(reason);
+    return false;
+}
+
+static bool prepare_call(Plan *plan, uint32_t pc) {
+    const Program *program = plan->program;
+    const CallInfo *call = &program->calls.items[program->instructions.items[pc].target];
+    if (!call->external)
+        return true;
+    plan->instructions[pc].library = library_find(call->external);
+    return plan->instructions[pc].library && call->arguments.count <= MAX_LIBRARY_ARGUMENTS &&
+           call->results.count <= 1;
+}
+
+static bool prepare_access(Plan *plan, uint32_t pc) {
+    const Instruction *access = &plan->program->instructions.items[pc];
+    const Register *base = &plan->program->registers.items[access->sources[0]];
+    PlannedInstruction *planned = &plan->instructions[pc];
+    if (access->space == PTX_PARAM && access->opcode == OP_LD && base->kind == REGISTER_CONSTANT) {
+        uint64_t size = plan->program->routines.items[0].function->parameter_bytes;
+        uint64_t start = base->value + access->offset;
+        planned->reads_parameter = start <= size && instruction_width(access) <= size - start;
+    }
+    if (access->space == PTX_GENERIC || access->space == PTX_GLOBAL ||
+        access->space == PTX_SHARED) {
+        planned->access_index = (uint32_t)plan->accesses.count;
+        *LIST_ADD(plan->accesses) = pc;
+        plan->stores_bytes |=
+            opcode_has(access->opcode, OPCODE_WRITES) && instruction_width(access) < 4;
+    }
+    if (opcode_has(access->opcode, OPCODE_ATOMIC))
+        return (planned->atomic = scalar_atomic(access)) != NULL;
+    return type_is_integer(access->type) || type_is_float(access->type);
+}
+
+// Returns false if the engine cannot execute the instruction.
+static bool prepare(Plan *plan, uint32_t pc) {
+    const Instruction *instruction = &plan->program->instructions.items[pc];
+    PlannedInstruction *planned = &plan->instructions[pc];
+    if (opcode_has(instruction->opcode, OPCODE_SCALAR)) {
+        planned->scalar = scalar_function(instruction);
+        if (planned->scalar && instruction->destinations[0] != REGISTER_SINK)
+            planned->simd_function = simd_function(plan->program, instruction);
+        return planned->scalar != NULL;
+    }
+    switch (instruction->opcode) {
+    case OP_CALL:
+        return prepare_call(plan, pc);
+    case OP_REDUX:
+        return (planned->atomic = scalar_atomic(instruction)) != NULL;
+    case OP_TEX:
+        return type_size(instruction->type) == 4 && instruction->vector == 4;
+    default:
+        return opcode_has(instruction->opcode, OPCODE_ACCESSES) ? prepare_access(plan, pc)
+                                                                : instruction->opcode != OP_UNKNOWN;
+    }
+}
+
+static void apply_dataflow(Plan *plan) {
+    plan->dataflow = dataflow_analyze(plan->program);
+    for (uint32_t pc = 0; pc < plan->program->instructions.count; pc++) {
+        PlannedInstruction *planned = &plan->instructions[pc];
+        planned->facts = plan->dataflow.facts[pc];
+        planned->poll_index = planned->facts & FACT_POLLS ? plan->poll_count++ : PTX_NONE;
+        planned->is_plain_simd =
+            planned->simd_function && !(planned->facts & FACT_TAINTED) &&
+            !opcode_has(plan->program->instructions.items[pc].opcode, OPCODE_MARKED);
+    }
+}
+
+Plan *plan_new(PtxModule *const *modules, size_t module_count, const PtxFunction *kernel,
+               Error *error) {
+    Program *program = program_link(modules, module_count, kernel, error);
+    if (!program)
+        return NULL;
+    Plan *plan = alloc_zeroed(1, sizeof *plan);
+    plan->program = program;
+    plan->instructions = alloc_zeroed(program->instructions.count, sizeof *plan->instructions);
+    for (uint32_t pc = 0; pc < program->instructions.count; pc++) {
+        if (!prepare(plan, pc)) {
+            refuse(program, pc, error);
+            plan_free(plan);
+            return NULL;
+        }
+    }
+    apply_dataflow(plan);
+    return plan;
+}
+
+void plan_free(Plan *plan) {
+    program_free(plan->program);
+    free(plan->instructions);
+    free(plan->accesses.items);
+    dataflow_free(&plan->dataflow);
+    free(plan);
+}

@@ -1,0 +1,45 @@
+// A kernel prepared for the CPU engine: its decoded program, and how to execute each instruction.
+// A plan is made once for a kernel, and is read-only from its first launch on.
+#ifndef WARPREEL_CPU_STATE_PLAN_H
+#define WARPREEL_CPU_STATE_PLAN_H
+
+#include "tracer/isa/library.h"
+#include "tracer/isa/scalar.h"
+#include "tracer/isa/simd.h"
+#include "tracer/ptx/dataflow.h"
+
+// A bit for each row of the table in check/checkers.h.
+typedef uint16_t CheckerSet;
+enum { MAX_CHECKERS = 16 };
+
+typedef struct {
+    SimdFunction simd_function; // NULL when it is computed lane by lane
+    union {
+        ScalarFunction scalar;
+        AtomicFunction atomic;
+        const LibraryFunction *library;
+    };
+    uint32_t facts;        // DataflowFact
+    uint32_t access_index; // in the plan's accesses
+    uint32_t poll_index;   // among the instructions with FACT_POLLS
+    CheckerSet watchers;   // the checkers that are called before it
+    bool is_plain_simd;    // simd_function does all: there is nothing to tag, count or trace
+    bool reads_parameter;  // it loads one of the kernel's parameters, at a constant offset
+} PlannedInstruction;
+
+typedef struct {
+    Program *program;
+    PlannedInstruction *instructions;
+    Dataflow dataflow;
+    LIST(uint32_t) accesses; // the pc of each access that can reach global or shared memory
+    uint32_t poll_count;
+    bool stores_bytes;                    // one of those accesses writes less than a word
+    CheckerSet checkers, access_checkers; // those enabled, and those of them with an access hook
+} Plan;
+
+// Refuses a kernel that has an instruction or call that warpreel lacks, naming the source line.
+Plan *plan_new(PtxModule *const *modules, size_t module_count, const PtxFunction *kernel,
+               Error *error);
+void plan_free(Plan *plan);
+
+#endif

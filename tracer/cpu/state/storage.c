@@ -1,0 +1,67 @@
+#include "tracer/cpu/state/storage.h"
+
+#include "tracer/base/alloc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Storage *storage_new(uint64_t size, uint8_t *bytes, bool tracks_definedness) {
+    Storage *storage = alloc_zeroed(1, sizeof *storage);
+    *storage = (Storage){bytes ? bytes : calloc(size + 1, 1), size, .owns_bytes = !bytes};
+    bool needs_bits = tracks_definedness && !bytes;
+    if (needs_bits)
+        storage->defined = calloc(size / 16 + 1, 2);
+    if (storage->bytes && (storage->defined || !needs_bits))
+        return storage;
+    storage_free(storage);
+    return NULL;
+}
+
+void storage_free(Storage *storage) {
+    if (!storage)
+        return;
+    if (storage->owns_bytes)
+        free(storage->bytes);
+    free(storage->defined);
+    free(storage);
+}
+
+static bool is_defined_at(const Storage *storage, uint64_t offset) {
+    return !storage_undefined(storage->defined, offset, 1);
+}
+
+void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_defined) {
+    if (!storage->defined)
+        return;
+    uint64_t end = offset + size;
+    for (; offset < end && offset % 8; offset++)
+        storage_set_undefined(storage->defined, offset, 1, !is_defined);
+    memset((uint8_t *)storage->defined + offset / 8, is_defined ? 0xff : 0, (end - offset) / 8);
+    for (offset += (end - offset) / 8 * 8; offset < end; offset++)
+        storage_set_undefined(storage->defined, offset, 1, !is_defined);
+}
+
+bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size) {
+    for (uint64_t end = offset + size; storage->defined && offset < end;) {
+        uint32_t width = 16 - offset % 16;
+        width = width < end - offset ? width : (uint32_t)(end - offset);
+        if (storage_undefined(storage->defined, offset, width))
+            return false;
+        offset += width;
+    }
+    return true;
+}
+
+void storage_copy(Storage *to, uint64_t to_offset, const Storage *from, uint64_t from_offset,
+                  uint64_t size) {
+    memmove(to->bytes + to_offset, from->bytes + from_offset, size);
+    if (!to->defined || storage_is_defined(from, from_offset, size)) {
+        storage_define(to, to_offset, size, true);
+        return;
+    }
+    for (uint64_t i = 0; i < size; i++) {
+        uint64_t byte = to_offset < from_offset ? i : size - 1 - i;
+        storage_set_undefined(to->defined, to_offset + byte, 1,
+                              !is_defined_at(from, from_offset + byte));
+    }
+}

@@ -1,0 +1,38 @@
+// The bytes of an allocation, or of a block's shared memory, and which of them are defined.
+#ifndef WARPREEL_CPU_STATE_STORAGE_H
+#define WARPREEL_CPU_STATE_STORAGE_H
+
+#include "tracer/cpu/state/plan.h"
+
+typedef struct {
+    uint8_t *bytes;
+    uint64_t size;
+    bool owns_bytes;
+    uint16_t
+        *defined; // a bit for each byte that something has written; NULL if all count as written
+    void *checker_state[MAX_CHECKERS]; // each checker's own, or NULL
+} Storage;
+
+// Uses `bytes` if it is given, and then all of it counts as defined. NULL when memory has run out.
+Storage *storage_new(uint64_t size, uint8_t *bytes, bool tracks_definedness);
+void storage_free(Storage *storage);
+void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_defined);
+bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size);
+// Copies the bytes with their definedness. The ranges may overlap.
+void storage_copy(Storage *to, uint64_t to_offset, const Storage *from, uint64_t from_offset,
+                  uint64_t size);
+
+// These two take a storage's `defined`, and bytes that lie within an aligned 16. `undefined`, and
+// the result, have a bit for each byte.
+static inline uint32_t storage_undefined(const uint16_t *defined, uint64_t offset, uint32_t width) {
+    uint32_t bits = defined[offset / 16];
+    return ~bits >> offset % 16 & ((1U << width) - 1);
+}
+
+static inline void storage_set_undefined(uint16_t *defined, uint64_t offset, uint32_t width,
+                                         uint32_t undefined) {
+    uint16_t *bits = &defined[offset / 16];
+    *bits = (uint16_t)((*bits | ((1U << width) - 1) << offset % 16) & ~(undefined << offset % 16));
+}
+
+#endif

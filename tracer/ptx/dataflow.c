@@ -1,0 +1,216 @@
+// Finds what each value may be used for, by following registers with no regard to order. Compilers
+// give nearly every value a register of its own, so little is lost. What passes through local
+// memory, as arguments and results do, is treated as more registers.
+#include "tracer/ptx/dataflow.h"
+
+#include "tracer/base/map.h"
+
+#include <stdlib.h>
+
+typedef enum {
+    MARK_TAINTED = 1 << 0,
+    MARK_FEEDS_BRANCH = 1 << 1,
+    MARK_FEEDS_LOOP_BRANCH = 1 << 2,
+    MARK_AFFECTS_CONTROL = 1 << 3, // even by choosing the address of a load that steers
+    MARK_VALUE = 1 << 4,           // is stored, shuffled or passed on
+    MARK_CAS_EXPECTED = 1 << 5,
+    MARK_NOT_ONLY_SELECTED = 1 << 6,
+    MARK_FRAME = 1 << 7, // a generic pointer to local memory
+} RegisterMark;
+
+enum { VARIABLE_PLACES = 4093 };
+
+typedef struct {
+    const Instruction *code;
+    uint32_t count;
+    uint8_t *marks; // by register
+    uint32_t local; // the first of the registers that stand for local memory
+    bool changed;
+} Propagation;
+
+static void mark(Propagation *flow, uint32_t reg, uint32_t marks) {
+    if (reg == REGISTER_SINK || reg == PTX_NONE)
+        return;
+    flow->changed |= (marks & ~(uint32_t)flow->marks[reg]) != 0;
+    flow->marks[reg] |= (uint8_t)marks;
+}
+
+static uint32_t result_marks(const Propagation *flow, const Instruction *instruction) {
+    uint32_t marks = 0;
+    for (uint32_t i = 0; i < instruction->destination_count; i++)
+        marks |= flow->marks[instruction->destinations[i]];
+    return marks;
+}
+
+static bool is_access(const Instruction *instruction) {
+    return opcode_has(instruction->opcode, OPCODE_ACCESSES);
+}
+
+// The register that stands for the local memory which an instruction accesses, or PTX_NONE.
+// Unoptimized code keeps each variable at a fixed place from a generic pointer to its frame.
+static uint32_t local_register(const Propagation *flow, const Instruction *instruction) {
+    if (!is_access(instruction))
+        return PTX_NONE;
+    if (instruction->space == PTX_LOCAL || instruction->space == PTX_FRAME)
+        return flow->local;
+    if (instruction->space != PTX_GENERIC || !(flow->marks[instruction->sources[0]] & MARK_FRAME))
+        return PTX_NONE;
+    return flow->local + 1 +
+           (uint32_t)(hash_word(instruction->sources[0], instruction->offset) % VARIABLE_PLACES);
+}
+
+// Whether a loop goes on depends on the branch if it can be reached again before its sides rejoin.
+// `seen` has, for each instruction, the last branch plus 1 whose search came there.
+static bool decides_a_loop(const Propagation *flow, uint32_t branch, uint32_t *seen) {
+    LIST(uint32_t) ends = {0}; // of runs, whose successors are still to be seen
+    *LIST_ADD(ends) = branch;
+    bool comes_back = false;
+    while (ends.count > 0 && !comes_back) {
+        uint32_t end = ends.items[--ends.count];
+        const Instruction *last = &flow->code[end];
+        uint32_t next[] = {instruction_falls_through(last) ? end + 1 : PTX_NONE,
+                           last->opcode == OP_BRA ? last->target : PTX_NONE};
+        for (size_t i = 0; i < COUNT_OF(next); i++) {
+            if (next[i] == PTX_NONE || next[i] == flow->code[branch].reconvergence_pc ||
+                seen[next[i]] == branch + 1)
+                continue;
+            seen[next[i]] = branch + 1;
+            *LIST_ADD(ends) = next[i] + flow->code[next[i]].basic_block_length - 1;
+            comes_back |= ends.items[ends.count - 1] == branch;
+        }
+    }
+    free(ends.items);
+    return comes_back;
+}
+
+static void mark_uses(Propagation *flow, uint32_t pc, uint32_t *seen) {
+    const Instruction *instruction = &flow->code[pc];
+    Opcode opcode = instruction->opcode;
+    mark(flow, instruction->guard, MARK_AFFECTS_CONTROL | MARK_FEEDS_BRANCH);
+    if (opcode == OP_CVTA && instruction->space == PTX_LOCAL && !(instruction->flags & FLAG_TO))
+        mark(flow, instruction->destinations[0], MARK_FRAME);
+    uint32_t local = local_register(flow, instruction);
+    bool sets_variable = local != PTX_NONE && local != flow->local;
+    if (opcode == OP_BRA && instruction->guard != PTX_NONE && decides_a_loop(flow, pc, seen))
+        mark(flow, instruction->guard, MARK_FEEDS_LOOP_BRANCH);
+    for (uint32_t i = 0; i < instruction->source_count; i++) {
+        uint32_t marks = opcode == OP_SELP && i < 2 ? 0 : MARK_NOT_ONLY_SELECTED;
+        if ((is_access(instruction) && i > 0 && !sets_variable) ||
+            (opcode_has(opcode, OPCODE_CONTROL) && i == 0))
+            marks |= MARK_VALUE;
+        if (opcode_has(opcode, OPCODE_CONTROL) && opcode != OP_SHFL && opcode != OP_VOTE)
+            marks |= MARK_AFFECTS_CONTROL;
+        if (opcode == OP_ATOM && instruction->mode == MODE_CAS && i == 1)
+            marks |= MARK_CAS_EXPECTED;
+        mark(flow, instruction->sources[i], marks);
+    }
+}
+
+static void propagate_backward(Propagation *flow, const Instruction *instruction) {
+    const uint32_t inherited =
+        MARK_FEEDS_BRANCH | MARK_FEEDS_LOOP_BRANCH | MARK_AFFECTS_CONTROL | MARK_VALUE;
+    uint32_t local = local_register(flow, instruction);
+    bool stores_locally = local != PTX_NONE && instruction->opcode == OP_ST;
+    uint32_t marks = stores_locally ? flow->marks[local] : result_marks(flow, instruction);
+    bool copies = opcode_has(instruction->opcode, OPCODE_COPIES) || local != PTX_NONE;
+    marks &= inherited | (copies ? MARK_CAS_EXPECTED : 0);
+    if (!stores_locally)
+        mark(flow, local, marks);
+    for (uint32_t i = 0; i < instruction->source_count; i++) {
+        bool only_chooses = is_access(instruction) && (i == 0 || !stores_locally);
+        mark(flow, instruction->sources[i], only_chooses ? marks & MARK_AFFECTS_CONTROL : marks);
+    }
+}
+
+static void propagate_forward(Propagation *flow, const Instruction *instruction) {
+    bool is_tagged = instruction->opcode == OP_SHFL ||
+                     (is_access(instruction) && instruction->space != PTX_PARAM);
+    for (uint32_t i = 0; i < instruction->source_count; i++)
+        is_tagged |= flow->marks[instruction->sources[i]] & MARK_TAINTED;
+    for (uint32_t i = 0; is_tagged && i < instruction->destination_count; i++)
+        mark(flow, instruction->destinations[i], MARK_TAINTED);
+}
+
+static bool is_arithmetic(const Instruction *instruction) {
+    return opcode_has(instruction->opcode, OPCODE_COMBINES) && instruction->type != TYPE_PRED;
+}
+
+// As in `if (value > *largest) atomicMax(largest, value)`.
+static bool tests_before_atomic(const Propagation *flow, uint32_t pc) {
+    const Instruction *load = &flow->code[pc];
+    if (result_marks(flow, load) & MARK_VALUE)
+        return false;
+    for (uint32_t next = pc + 1; next < flow->count && next < pc + 32; next++) {
+        const Instruction *atomic = &flow->code[next];
+        if (opcode_has(atomic->opcode, OPCODE_ATOMIC) && atomic->sources[0] == load->sources[0] &&
+            atomic->offset == load->offset)
+            return true;
+    }
+    return false;
+}
+
+// Whether a compiler must leave it in its loop, so that it can see another thread's store.
+static bool rereads_memory(const Instruction *instruction) {
+    return instruction->opcode == OP_ATOM ||
+           (instruction->opcode == OP_LD && instruction->flags & (FLAG_VOLATILE | FLAG_STRONG));
+}
+
+static uint32_t facts_of(const Propagation *flow, uint32_t pc) {
+    const Instruction *instruction = &flow->code[pc];
+    uint32_t marks = result_marks(flow, instruction), facts = 0;
+    facts |= marks & MARK_TAINTED ? FACT_TAINTED : 0;
+    facts |= marks & MARK_FEEDS_BRANCH ? FACT_FEEDS_BRANCH : 0;
+    facts |= marks & MARK_AFFECTS_CONTROL ? FACT_AFFECTS_CONTROL : 0;
+    facts |= marks & MARK_FEEDS_LOOP_BRANCH ? FACT_FEEDS_LOOP_BRANCH : 0;
+    if (is_arithmetic(instruction) && marks & (MARK_VALUE | MARK_FEEDS_BRANCH))
+        facts |= FACT_COMBINES | (marks & MARK_NOT_ONLY_SELECTED ? 0 : FACT_SPECULATED);
+    if (instruction->opcode == OP_LD) {
+        facts |= marks & MARK_CAS_EXPECTED ? FACT_CAS_EXPECTED : 0;
+        facts |= tests_before_atomic(flow, pc) ? FACT_GUARDS_ATOMIC : 0;
+    }
+    return facts | (marks & MARK_FEEDS_LOOP_BRANCH && rereads_memory(instruction) ? FACT_POLLS : 0);
+}
+
+// Lanes reconverge where a branch says, after a call, and after a guarded collective or barrier.
+static void mark_reconvergence(const Program *program, uint32_t *facts) {
+    for (uint32_t pc = 0; pc < program->instructions.count; pc++) {
+        const Instruction *instruction = &program->instructions.items[pc];
+        if (instruction->opcode == OP_BRA && instruction->reconvergence_pc != PTX_NONE)
+            facts[instruction->reconvergence_pc] |= FACT_RECONVERGES;
+        if (instruction->opcode == OP_CALL ||
+            (opcode_has(instruction->opcode, OPCODE_WAITS) && instruction->guard != PTX_NONE))
+            facts[pc + 1] |= FACT_RECONVERGES;
+    }
+}
+
+Dataflow dataflow_analyze(const Program *program) {
+    Dataflow dataflow = {.facts = alloc_zeroed(program->instructions.count, sizeof(uint32_t))};
+    Propagation flow = {program->instructions.items, (uint32_t)program->instructions.count,
+                        alloc_zeroed(program->registers.count + 1 + VARIABLE_PLACES, 1),
+                        (uint32_t)program->registers.count, true};
+    uint32_t *seen = alloc_zeroed(flow.count, sizeof *seen);
+    for (uint32_t pc = 0; pc < flow.count; pc++)
+        mark_uses(&flow, pc, seen);
+    free(seen);
+    do {
+        flow.changed = false;
+        for (uint32_t pc = 0; pc < flow.count; pc++) {
+            propagate_forward(&flow, &flow.code[pc]);
+            propagate_backward(&flow, &flow.code[flow.count - 1 - pc]);
+        }
+    } while (flow.changed);
+    for (uint32_t pc = 0; pc < flow.count; pc++)
+        dataflow.facts[pc] = facts_of(&flow, pc);
+    mark_reconvergence(program, dataflow.facts);
+    for (uint32_t reg = 0; reg < program->registers.count; reg++)
+        if (flow.marks[reg] & MARK_AFFECTS_CONTROL &&
+            program->registers.items[reg].kind == REGISTER_VARIABLE)
+            *LIST_ADD(dataflow.control_registers) = reg;
+    free(flow.marks);
+    return dataflow;
+}
+
+void dataflow_free(Dataflow *dataflow) {
+    free(dataflow->facts);
+    free(dataflow->control_registers.items);
+}
