@@ -1,6 +1,8 @@
-// The race check against a plain search of all pairs of accesses, on random kernels.
-// A cell remembers only three accesses, so a rare kernel has a race that is missed. These have
-// none.
+// The race check against a search of all pairs of accesses, on random kernels.
+//
+// The check promises never to report a race that is not there. It promises to report one if two
+// stores race, or if a word with a race has at most two loads and atomics, which is as many as its
+// shadow cell holds. These hold for any seed: RACES_SEED and RACES_KERNELS choose other kernels.
 #include "tests/unit/harness.h"
 #include "tests/unit/ptx_runner.h"
 #include "tracer/base/text.h"
@@ -51,18 +53,52 @@ static bool is_ordered(const Step *steps, int first, int second, uint32_t one, u
     return ordered;
 }
 
-static bool steps_race(const Step *steps, int first, int second, uint32_t threads) {
+typedef enum { NO_RACE, RACE_MAY_BE_MISSED, RACE_MUST_BE_FOUND, VERDICT_COUNT } RaceVerdict;
+
+// For each word, how many loads and atomics touch it.
+static void count_readers(const Step *steps, uint32_t threads, uint32_t *readers) {
+    for (const Step *step = steps; step < steps + STEPS; step++) {
+        for (uint32_t thread = 0; thread < threads && step->kind != STORE; thread++) {
+            uint32_t start = start_of(*step, thread), end = start + step->width;
+            for (uint32_t word = start / 4; word * 4 < end; word++)
+                readers[word] += thread % THREADS < step->active;
+        }
+    }
+}
+
+static RaceVerdict judge_pair(const Step *steps, int first, int second, uint32_t threads,
+                              const uint32_t *readers) {
     Step early = steps[first], late = steps[second];
+    RaceVerdict verdict = NO_RACE;
     if (early.kind == late.kind && early.kind != STORE)
-        return false;
-    for (uint32_t one = 0; one < threads; one++)
-        for (uint32_t other = 0; other < threads; other++)
-            if (one % THREADS < early.active && other % THREADS < late.active &&
-                start_of(early, one) < start_of(late, other) + late.width &&
-                start_of(late, other) < start_of(early, one) + early.width &&
-                !is_ordered(steps, first, second, one, other))
-                return true;
-    return false;
+        return verdict;
+    for (uint32_t one = 0; one < threads; one++) {
+        for (uint32_t other = 0; other < threads; other++) {
+            uint32_t start = start_of(early, one), other_start = start_of(late, other);
+            if (one % THREADS >= early.active || other % THREADS >= late.active ||
+                start >= other_start + late.width || other_start >= start + early.width ||
+                is_ordered(steps, first, second, one, other))
+                continue;
+            uint32_t word = (start > other_start ? start : other_start) / 4;
+            if (early.kind == late.kind || readers[word] <= 2)
+                return RACE_MUST_BE_FOUND;
+            verdict = RACE_MAY_BE_MISSED;
+        }
+    }
+    return verdict;
+}
+
+static RaceVerdict search_all_pairs(const Step *steps, uint32_t threads) {
+    uint32_t readers[BYTES / 4] = {0};
+    count_readers(steps, threads, readers);
+    RaceVerdict verdict = NO_RACE;
+    for (int first = 0; first < STEPS; first++) {
+        for (int second = first; second < STEPS && verdict != RACE_MUST_BE_FOUND; second++) {
+            RaceVerdict pair = judge_pair(steps, first, second, threads, readers);
+            verdict = pair == NO_RACE ? verdict : pair;
+        }
+    }
+    return verdict;
 }
 
 static void write_step(Text *text, Step step, const char *space) {
@@ -108,26 +144,32 @@ static bool engine_finds_race(const Step *steps, bool is_shared) {
     return found;
 }
 
-// Each block has shared memory of its own, so there one block speaks for both.
+static uint64_t setting(const char *variable, uint64_t usual) {
+    const char *text = getenv(variable);
+    return text ? strtoull(text, NULL, 10) : usual;
+}
+
+// Each block has shared memory of its own, so there the search needs only one block.
 static void compare_with_search(bool is_shared) {
-    uint64_t state = 7, racy = 0;
-    const int rounds = 600;
-    for (int round = 0; round < rounds; round++) {
+    uint64_t state = setting("RACES_SEED", 1), kernels = setting("RACES_KERNELS", 600);
+    uint64_t seen[VERDICT_COUNT] = {0};
+    for (uint64_t kernel = 0; kernel < kernels; kernel++) {
         Step steps[STEPS],
             step = {LOAD, PICK(&state, 4, 4, 8, 16), THREADS, 0, 1, THREADS, 0, NO_SYNC};
         for (int i = 0; i < STEPS; i++) {
             steps[i] = step = next_step(step, &state);
             steps[i].block_stride *= !is_shared;
         }
-        bool has_race = false;
-        for (int first = 0; first < STEPS; first++)
-            for (int second = first; second < STEPS && !has_race; second++)
-                has_race = steps_race(steps, first, second, is_shared ? THREADS : BLOCKS * THREADS);
-        EXPECT_THAT(engine_finds_race(steps, is_shared) == has_race, "round %d has %s race", round,
-                    has_race ? "a" : "no");
-        racy += has_race;
+        RaceVerdict verdict = search_all_pairs(steps, is_shared ? THREADS : BLOCKS * THREADS);
+        bool is_found = engine_finds_race(steps, is_shared);
+        EXPECT_THAT(!is_found || verdict != NO_RACE, "kernel %d: a race was invented", (int)kernel);
+        EXPECT_THAT(is_found || verdict != RACE_MUST_BE_FOUND, "kernel %d: a race was missed",
+                    (int)kernel);
+        seen[verdict]++;
     }
-    EXPECT(racy > (uint64_t)rounds / 8 && racy < (uint64_t)rounds * 7 / 8);
+    // Both promises were put to the test, and they cover most races.
+    EXPECT(seen[NO_RACE] > kernels / 8 && seen[RACE_MUST_BE_FOUND] > kernels / 16);
+    EXPECT(seen[RACE_MUST_BE_FOUND] > 2 * seen[RACE_MAY_BE_MISSED]);
 }
 
 TEST(shared_races_agree_with_the_search) {
@@ -138,7 +180,7 @@ TEST(global_races_agree_with_the_search) {
     compare_with_search(false);
 }
 
-TEST(knowledge_keeps_the_latest_clock_under_each_key_and_never_changes) {
+TEST(a_vector_clock_keeps_the_latest_clock_under_each_key_and_never_changes) {
     enum { MAPS = 400, KEYS = 24 };
     static uint32_t clocks[MAPS][KEYS];
     VectorClock maps[MAPS] = {0};
