@@ -47,9 +47,11 @@ trace() {
     "$WARPREEL" run --compiler "$COMPILER" --quiet --timeout 600 -o "$OUT/reel" \
         --report "$OUT/report.json" "$@" >"$OUT/output" 2>/dev/null </dev/null || status=$?
     echo "$status" >"$OUT/status"
+    ((status != 2)) || return 0 # refused, as Thrust is under clang
     (cd "$OUT" && "$WARPREEL" report reel --all >report.txt)
     for view in dataflow lanes memory grid timeline; do
-        "$WARPREEL" export "$OUT/reel" --view "$view" -o "$OUT/$view.svg" 2>/dev/null
+        "$WARPREEL" export "$OUT/reel" --view "$view" -o "$OUT/$view.svg" 2>/dev/null ||
+            echo "exit status $?" >"$OUT/$view.svg"
     done
 }
 
@@ -70,7 +72,7 @@ run_case() {
 run_all() {
     export -f run_case trace grade
     WARPREEL=$1 XDG_CACHE_HOME=$results/cache xargs -L 1 -P "${JOBS:-$(nproc)}" \
-        bash -ec 'run_case "$@" || { echo "$2 could not be run by $WARPREEL" >&2; exit 1; }' _ "$2"
+        bash -ec 'trap "echo $2 could not be run by $WARPREEL >&2" ERR; set -E; run_case "$@"' _ "$2"
 }
 
 # A file with each sentence reduced to its numbers.
@@ -85,6 +87,15 @@ without_wording() {
     esac
 }
 
+# What differs between two runs of one build: a time from the host's clock, and the order in which
+# two host threads launch.
+varies() {
+    case $1 in
+    gallery-timing_events/output | gallery-two_devices/re* | gallery-two_devices/*.svg) true ;;
+    *) false ;;
+    esac
+}
+
 cases=$(list_cases | sed 's/ *$//' | grep -E "^[^ ]*($pattern)")
 rm -rf "$results/new"
 run_all "$old" "$results/old" <<<"$cases"
@@ -96,6 +107,7 @@ same=0 reworded=0 changed=0
 while read -r name _; do
     for file in "old/$name"/*; do
         file=${file#old/}
+        ! varies "$file" || continue
         if cmp -s {old,new}/"$file"; then
             ((++same))
             continue
