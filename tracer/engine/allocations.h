@@ -2,17 +2,8 @@
 #ifndef WARPREEL_ENGINE_ALLOCATIONS_H
 #define WARPREEL_ENGINE_ALLOCATIONS_H
 
+#include "tracer/isa/address_map.h"
 #include "tracer/reel/reel.h"
-
-// Addresses on the CPU engine. None is ever reused, and allocations lie far apart, so that a stray
-// access can be blamed on the array it started from. The program maps nothing in the device range,
-// so host code that follows a device pointer faults there.
-#define DEVICE_RANGE_START 0x200000000000U
-#define CONSTANT_RANGE_START 0x2f0000000000U // the end of it
-#define DEVICE_RANGE_END 0x300000000000U
-#define HOST_SHARED_RANGE_START 0x300000000000U
-#define HOST_SHARED_RANGE_END 0x400000000000U
-#define ALLOCATION_GAP (16U << 20)
 
 typedef enum {
     MEMORY_DEVICE,   // cudaMalloc and its kin, __device__ variables

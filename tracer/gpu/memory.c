@@ -1,4 +1,4 @@
-// Memory on the GPU, at addresses of our choosing: the ranges of allocations.h, which the program
+// Memory on the GPU, at addresses of our choosing: the ranges of address_map.h, which the program
 // keeps free. Managed and pinned memory stay with the host, and working_set.c mirrors them for a
 // launch.
 #include "tracer/gpu/state.h"

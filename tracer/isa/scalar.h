@@ -2,7 +2,8 @@
 #ifndef WARPREEL_ISA_SCALAR_H
 #define WARPREEL_ISA_SCALAR_H
 
-#include "tracer/isa/warp_register.h"
+#include "tracer/base/lanes.h"
+#include "tracer/isa/address_map.h"
 #include "tracer/ptx/instruction.h"
 
 // `in` has the sources' bits, which may have anything above their type's width; a predicate is 0

@@ -1,5 +1,4 @@
 // Conversions between types, and between generic addresses and those of a space.
-#include "tracer/engine/allocations.h"
 #include "tracer/isa/scalar_formats.h"
 #include "tracer/isa/scalar_rules.h"
 

@@ -3,6 +3,7 @@
 #ifndef WARPREEL_ISA_SIMD_LANES_H
 #define WARPREEL_ISA_SIMD_LANES_H
 
+#include "tracer/isa/address_map.h"
 #include "tracer/isa/scalar_formats.h"
 #include "tracer/isa/warp_register.h"
 
