@@ -99,6 +99,14 @@
 #define LIMIT_UNPACKED_REEL_BYTES GIB(2)
 #define LIMIT_JSON_REPEATED_LINES 20000
 
+// How much of a list the text reports show. Each says how much it leaves out.
+#define LIMIT_SUMMARY_GROUPS 8
+#define LIMIT_SUMMARY_FINDINGS 5
+#define LIMIT_REPORT_LINES 8
+#define LIMIT_REPORT_BLOCK_NUMBERS 8
+#define LIMIT_REPORT_STEP_ROWS 32
+#define LIMIT_DIFF_STEPS 8
+
 // A submission's sandbox.
 #define LIMIT_COMPILER_CPU_SECONDS 20
 #define LIMIT_COMPILER_WALL_SECONDS 120

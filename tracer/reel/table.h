@@ -27,6 +27,7 @@ typedef struct {
     size_t offset, size;
     uint64_t choices;     // for an enum or a bool, how many values it has; else 0
     const Schema *schema; // of a record, or of a list's items
+    bool counts_accesses; // for a member of Counters: it is about memory
 } SchemaField;
 
 struct Schema {

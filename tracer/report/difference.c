@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { NAME_COLUMNS = 36, FIGURE_COLUMNS = 15, MOST_STEPS_SHOWN = 8 };
+enum { NAME_COLUMNS = 36, FIGURE_COLUMNS = 15 };
 
 // Headings wait until something under them differs.
 typedef struct {
@@ -78,7 +78,7 @@ static uint64_t counter_at(const Counters *counters, size_t offset) {
 static void compare_counters(DiffState *diff, const Counters *first, const Counters *second) {
     for (size_t i = 0; i < COUNTERS_SCHEMA.field_count; i++) {
         const SchemaField *field = &COUNTERS_SCHEMA.fields[i];
-        if (diff->comparison->memory_only && field->offset > offsetof(Counters, texture_requests))
+        if (diff->comparison->memory_only && !field->counts_accesses)
             continue;
         bool is_group = field->kind == FIELD_RECORD;
         for (size_t j = 0; j < (is_group ? field->schema->field_count : 1); j++) {
@@ -134,12 +134,12 @@ static void compare_steps(DiffState *diff, const ReelProfile *first, const ReelP
     size_t differing = 0;
     for (size_t i = 0; i < first->steps.count && i < second->steps.count; i++) {
         uint32_t busy[] = {first->steps.items[i].busy, second->steps.items[i].busy};
-        if (busy[0] != busy[1] && differing++ < MOST_STEPS_SHOWN)
+        if (busy[0] != busy[1] && differing++ < LIMIT_DIFF_STEPS)
             compare(diff, phrase("busy threads in step %zu", i).text, busy[0], busy[1]);
     }
-    if (differing > MOST_STEPS_SHOWN)
+    if (differing > LIMIT_DIFF_STEPS)
         print(&diff->printers[0], STYLE_FAINT, "  and in %s\n",
-              plural_words(differing - MOST_STEPS_SHOWN, "more step").text);
+              plural_words(differing - LIMIT_DIFF_STEPS, "more step").text);
 }
 
 static void compare_launch(DiffState *diff) {

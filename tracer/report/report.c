@@ -1,11 +1,10 @@
 // The full report: findings, then a section for each group of launches, then the timeline.
+#include "tracer/base/bounds.h"
 #include "tracer/report/costs.h"
 #include "tracer/report/sections.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-enum { MOST_LINES = 8, MOST_BLOCKS_NAMED = 8 };
 
 typedef struct {
     Printer printer;
@@ -87,7 +86,8 @@ static void print_line(ReportState *report, const ReelLine *line) {
 static void print_lines(ReportState *report, const ReelProfile *profile) {
     const Printer *printer = &report->printer;
     RankedLines ranked = costs_rank_lines(profile);
-    size_t shown = report->all || ranked.count < MOST_LINES ? ranked.count : MOST_LINES;
+    size_t shown =
+        report->all || ranked.count < LIMIT_REPORT_LINES ? ranked.count : LIMIT_REPORT_LINES;
     if (shown > 0)
         print(printer, STYLE_PLAIN, "\n  Lines, worst first:\n");
     for (size_t i = 0; i < shown; i++)
@@ -112,10 +112,10 @@ static void print_recording(const Printer *printer, const ReelLaunch *launch) {
     } else if (count < blocks) {
         print(printer, STYLE_FAINT,
               "  All %s were counted. Recorded for replay: ", plural_words(blocks, "block").text);
-        for (size_t i = 0; i < count && i < MOST_BLOCKS_NAMED; i++)
+        for (size_t i = 0; i < count && i < LIMIT_REPORT_BLOCK_NUMBERS; i++)
             print(printer, STYLE_FAINT, "%s%" PRIu64, i ? ", " : "", launch->blocks.items[i].index);
-        if (count > MOST_BLOCKS_NAMED)
-            print(printer, STYLE_FAINT, " and %zu more", count - MOST_BLOCKS_NAMED);
+        if (count > LIMIT_REPORT_BLOCK_NUMBERS)
+            print(printer, STYLE_FAINT, " and %zu more", count - LIMIT_REPORT_BLOCK_NUMBERS);
         print(printer, STYLE_FAINT, ".\n");
     }
 }

@@ -1,10 +1,11 @@
 // The table of a block's steps. A run of steps that look alike takes one row.
+#include "tracer/base/bounds.h"
 #include "tracer/report/sections.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_ROWS = 32, BAR_COLUMNS = 32, PHASE_COLUMNS = 32 };
+enum { BAR_COLUMNS = 32, PHASE_COLUMNS = 32 };
 
 static const char *phase_name(const Reel *reel, const ReelStep *step) {
     return step->phase == REEL_NONE ? "" : reel->phases.items[step->phase];
@@ -55,7 +56,8 @@ void print_steps(const Printer *printer, const ReelProfile *profile, bool all) {
           layout.phase_width, layout.phase_width ? "phase" : "", "rounds", "combines", "work",
           "busy");
     size_t first = 0;
-    for (size_t row = 0; first < profile->steps.count && (all || row < MOST_ROWS); row++) {
+    for (size_t row = 0; first < profile->steps.count && (all || row < LIMIT_REPORT_STEP_ROWS);
+         row++) {
         size_t end = first + 1;
         while (!all && end < profile->steps.count && have_same_row(&steps[first], &steps[end]))
             end++;

@@ -1,11 +1,10 @@
 // What `run` says when the program has ended, and the lines that the full report shares with it.
+#include "tracer/base/bounds.h"
 #include "tracer/report/costs.h"
 #include "tracer/report/sections.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_GROUPS = 8, MOST_FINDINGS = 5 };
 
 // A cost is worth a line of the summary when the kernel as a whole pays this many times the ideal.
 static const double NOTABLE_RATIO = 1.2;
@@ -94,7 +93,7 @@ static void print_group(const Printer *printer, const LaunchGroup *group) {
 void report_print_findings(FILE *out, const Reel *reel) {
     Printer printer = printer_begin(out, reel);
     if (reel->findings.count > 0)
-        print_findings(&printer, MOST_FINDINGS);
+        print_findings(&printer, LIMIT_SUMMARY_FINDINGS);
 }
 
 void report_print_summary(FILE *out, const Reel *reel) {
@@ -106,7 +105,7 @@ void report_print_summary(FILE *out, const Reel *reel) {
     for (size_t i = 0; i < groups.list.count; i++) {
         const LaunchGroup *group = &groups.list.items[i];
         bool is_last = i + 1 == groups.list.count;
-        if (i < MOST_GROUPS || (is_last && unlisted == 0))
+        if (i < LIMIT_SUMMARY_GROUPS || (is_last && unlisted == 0))
             print_group(&printer, group);
         else
             unlisted += group->launch_count;
@@ -117,5 +116,5 @@ void report_print_summary(FILE *out, const Reel *reel) {
     print_folded(&printer, &groups, 2);
     groups_free(&groups);
     print_notes(&printer);
-    print_findings(&printer, MOST_FINDINGS);
+    print_findings(&printer, LIMIT_SUMMARY_FINDINGS);
 }

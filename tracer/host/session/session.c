@@ -7,12 +7,12 @@
 #include "tracer/gpu/gpu.h"
 #include "tracer/host/session/ending.h"
 #include "tracer/host/session/monitor.h"
+#include "tracer/platform/packet_socket.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 // How long a program that has been told to end has, to flush its output and say where it was.
@@ -123,7 +123,7 @@ static bool launch_program(Session *session, Error *error) {
     if (!shared_file_take(&session->file, WIRE_WINDOW_BYTES, &session->window))
         return error_set(error, "cannot make memory to share with the program. Check `ulimit -f`");
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+    if (!packet_socket_pair(ends))
         return error_set(error, "cannot make a socket for the program: %s", strerror(errno));
     session->link = (WireLink){.socket = ends[0], .keep_waiting = keep_waiting, .context = session};
     bool started = start_child(session, ends[1], error);
