@@ -1,7 +1,7 @@
 #include "tracer/model/memory_cost.h"
 
-// Puts the distinct active addresses in ascending order and gives their number. An insertion sort,
-// because most accesses ascend already.
+// Puts the distinct active addresses in ascending order and returns their number. It is an
+// insertion sort, because most accesses are in order already.
 static uint32_t sort_distinct(const uint64_t *addresses, uint32_t mask, uint64_t *sorted) {
     uint32_t count = 0;
     EACH_LANE(lane, mask) {
@@ -54,8 +54,8 @@ uint32_t model_group_size(const uint64_t *addresses, uint32_t mask, uint32_t wid
     return paired ? 2 * size : size;
 }
 
-// The most distinct words in one bank. A wide access fills neighbouring banks evenly, so its first
-// word speaks for the rest.
+// The most distinct words in one bank. A wide access fills neighbouring banks evenly, so only its
+// first word is looked at.
 static uint32_t max_bank_depth_unordered(const uint64_t *addresses, uint32_t mask) {
     uint32_t words[BANK_COUNT][WARP_SIZE];
     uint8_t depths[BANK_COUNT] = {0};
@@ -74,7 +74,8 @@ static uint32_t max_bank_depth_unordered(const uint64_t *addresses, uint32_t mas
     return max_depth;
 }
 
-// Quick while no bank sees a lower word after a higher one, as a repeated word then comes at once.
+// The fast path: while each bank's words ascend, a repeated word can only equal the bank's last
+// one.
 static uint32_t max_bank_depth(const uint64_t *addresses, uint32_t mask) {
     uint32_t latest[BANK_COUNT] = {0}; // the word, plus 1
     uint8_t depths[BANK_COUNT] = {0}, max_depth = 0;
@@ -90,8 +91,8 @@ static uint32_t max_bank_depth(const uint64_t *addresses, uint32_t mask) {
     return max_depth;
 }
 
-// Whether every lane, active or not, is within 32 words from the first, and so in a bank of its
-// own.
+// Whether every lane, active or not, is within 32 words of the first lane. Distinct words are then
+// in distinct banks.
 static bool is_in_one_bank_row(const uint64_t *addresses) {
     uint64_t start = addresses[0] / BANK_BYTES * BANK_BYTES, distances = 0;
     if (addresses[WARP_SIZE - 1] - start >= (uint64_t)BANK_COUNT * BANK_BYTES)

@@ -1,6 +1,6 @@
 // The lane-level recording of one block: its events in the order they ran, and its steps.
 //
-// The numbers of the enums here are stored in reels: add to the end, never renumber.
+// Reels store the numbers of the enums here: add to the end, and never renumber.
 #ifndef WARPREEL_REEL_BLOCK_H
 #define WARPREEL_REEL_BLOCK_H
 
@@ -20,7 +20,7 @@ typedef struct {
     uint8_t width;       // bytes a lane moves: 1, 2, 4, 8 or 16
     uint8_t value_size;  // bytes in one value; less than `width` for a vector
     uint8_t value_kind;  // ValueKind, as far as the instruction and its neighbours tell
-    uint8_t warp;        // lane L of it is thread 32 * warp + L
+    uint8_t warp;        // its lane L is thread 32 * warp + L
     uint32_t site;       // indexes the kernel's sites
     uint32_t step;       // indexes the block's steps
     uint32_t round;      // within the step, from 0. Accesses before a warp's first shuffle share
@@ -38,15 +38,15 @@ typedef struct {
     uint64_t value[2];
     uint32_t first_origin;
     uint16_t origin_count;
-    bool more_origins; // it had more than LIMIT_ORIGINS
-    bool undefined;    // value[0] is, in part at least, memory that nothing had written
+    bool more_origins; // it had more than LIMIT_ORIGINS origins
+    bool undefined;    // some of value[0] came from memory that nothing had written
 } ReelLane;
 
 typedef enum {
-    ORIGIN_VALUE,   // computed from what a load, atomic or shuffle gave that lane
+    ORIGIN_VALUE,   // computed from the result of a load, atomic or shuffle
     ORIGIN_KEPT,    // computed from a value that the lane stored in an earlier round, or offered
                     // to a shuffle, and still had in a register
-    ORIGIN_ADDRESS, // what that event gave only chose the address, or the shuffle's source lane
+    ORIGIN_ADDRESS, // that event's result only chose the address, or the shuffle's source lane
     ORIGIN_ROLE_COUNT
 } OriginRole;
 
@@ -73,7 +73,7 @@ typedef struct {
     LIST(ReelLane) lanes;
     LIST(ReelOrigin) origins;
     LIST(ReelStep) steps;
-    uint64_t events_omitted; // the block went on for this many more
+    uint64_t events_omitted; // how many more events the block had
 } ReelBlock;
 
 // The lane must be in the event's mask.

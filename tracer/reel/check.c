@@ -3,7 +3,7 @@
 
 enum { MAX_ACCESS_BYTES = 16 };
 
-// Leaves the function when the rule is broken.
+// Returns from the function, with this message, when the rule is broken.
 #define RULE(holds, broken)                                                                        \
     do {                                                                                           \
         if (!(holds))                                                                              \

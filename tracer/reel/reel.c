@@ -171,7 +171,7 @@ bool reel_add_finding(Reel *reel, ReelFinding finding) {
             reel_finding_free(&finding);
             return false;
         }
-        // Warnings must not crowd out the error that decides the exit status.
+        // The first error replaces a warning, because it decides the exit status.
         reel_finding_free(&reel->findings.items[--reel->findings.count]);
     }
     *LIST_ADD(reel->findings) = finding;

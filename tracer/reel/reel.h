@@ -1,8 +1,7 @@
 // A reel in memory: all that one run recorded. It owns everything that it points to.
 //
 // The tracer fills one in and calls reel_write; every reader starts from reel_read, which checks
-// each index, so that readers need not. Strings are never NULL unless a comment says so. The
-// numbers of the enums are stored in reels: add to the end, never renumber.
+// each index, so that readers need not. Strings are never NULL unless a comment says so.
 #ifndef WARPREEL_REEL_REEL_H
 #define WARPREEL_REEL_REEL_H
 
@@ -36,7 +35,7 @@ typedef struct {
 
 typedef struct {
     char *name;      // demangled, with template arguments but no parameters
-    bool is_library; // from Thrust, CUB or the like: reports fold it away
+    bool is_library; // from Thrust, CUB or the like: reports hide it by default
     ReelLocation location;
     LIST(ReelSite) sites;
 } ReelKernel;
@@ -75,7 +74,7 @@ static inline bool profile_is_counted(const ReelProfile *profile) {
     return profile->counters.warp_instructions > 0;
 }
 
-// A part of the grid, for the overview: one warp, one block or a run of blocks.
+// A part of the grid, for the overview: one warp, one block or a range of blocks.
 typedef struct {
     uint64_t first_block, block_count;
     uint32_t warp; // REEL_NONE for all warps
@@ -99,20 +98,20 @@ typedef struct {
     Dim3 grid, block;
     uint64_t shared_bytes; // static and dynamic
     uint32_t device, stream;
-    char *range;       // the NVTX range in force; empty when none
+    char *range;       // the current NVTX range; empty when none
     ReelLocation host; // the line that launched it
     LaunchOutcome outcome;
     uint64_t measured_ns; // on a real GPU, without instrumentation; else 0
-    uint32_t repeats;     // an earlier launch of this kernel and shape whose recording stands for
+    uint32_t repeats;     // an earlier launch of this kernel and shape whose recording is shown for
                           // this one, or REEL_NONE
     // These three are empty for a launch that was only counted.
     LIST(ReelArray) arrays;
     LIST(ReelTile) tiles;
     LIST(ReelPackedBlock) blocks; // by index
-    uint64_t recording_ns;        // how much longer a real GPU was held, to record it
+    uint64_t recording_ns;        // the extra time that a real GPU took to record it
 } ReelLaunch;
 
-// One side of a finding.
+// One of the accesses or lines that a finding names.
 typedef struct {
     ReelLocation location;
     char *label;   // "thread 8 of block 2 writes tree[17]"
@@ -127,7 +126,7 @@ typedef struct {
     FindingKind kind;
     Severity severity;
     char *message;   // what happened, in a sentence or two
-    char *advice;    // the usual cure
+    char *advice;    // the usual fix
     uint32_t launch; // where it was first seen, or REEL_NONE
     uint64_t count;  // times seen
     LIST(ReelPlace) places;
@@ -160,23 +159,24 @@ typedef struct Reel {
     LIST(ReelFinding) findings;
     LIST(ReelOperation) operations;
     uint64_t operations_omitted;
-    LIST(char *) notes; // for the user: what was left out, today's spelling of an old call
-    // Not stored. The program is not trusted, so only sources under the working folder are read.
+    LIST(char *) notes; // for the user: what was left out, the new name of an old call
+    // Not stored. Set for an untrusted program: only sources under the working folder are read.
     bool reads_only_local_sources;
 } Reel;
 
-// reel.c: building and freeing. Functions copy the strings they are given, unless they say not.
+// Building and freeing. Functions copy the strings that they are given, unless a comment says so.
 Reel *reel_new(void);
 void reel_free(Reel *reel);
-// The index of a source file, reading its text on first mention.
+// Returns the index of a source file. The first call for a file reads its text.
 uint32_t reel_source(Reel *reel, const char *path);
-// From the line's first mark to the end of its file; empty when the reel lacks the line.
+// The text from the line's first non-blank character to the end of the file; empty if there is no
+// such line.
 const char *reel_line(const Reel *reel, ReelLocation location);
 uint32_t reel_phase(Reel *reel, const char *name);
 // Adds a note, unless the reel has the same one.
 void reel_note(Reel *reel, const char *format, ...) __attribute__((format(printf, 2, 3)));
-// Takes over the finding's strings and places. A finding with the kind, severity and lines of an
-// earlier one only adds to its count. Gives true when it was new.
+// Takes ownership of the finding's strings and places. A finding with the kind, severity and lines
+// of an earlier one only adds to its count. Returns whether it was new.
 bool reel_add_finding(Reel *reel, ReelFinding finding);
 void reel_finding_free(ReelFinding *finding);
 // Takes ownership of the message.

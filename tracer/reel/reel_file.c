@@ -42,7 +42,7 @@ static uint32_t checksum(const void *bytes, size_t size) {
     return (uint32_t)crc32_z(0, bytes, size);
 }
 
-// Gives a zstd frame for the caller to free.
+// Returns a zstd frame for the caller to free.
 static uint8_t *pack(const Schema *schema, const void *record, int level, size_t *size) {
     Text table = {0};
     table_write(&table, schema, record);
@@ -56,7 +56,7 @@ static uint8_t *pack(const Schema *schema, const void *record, int level, size_t
 
 static bool unpack(const void *frame, size_t size, const Schema *schema, void *record,
                    uint64_t budget, Error *error) {
-    // zstd gives its errors as sizes near 2^64.
+    // zstd returns its errors as sizes near 2^64.
     uint64_t length = ZSTD_getFrameContentSize(frame, size);
     if (length == 0 || length > budget)
         return error_set(error, "compressed data has an impossible size");
@@ -197,7 +197,7 @@ static bool has_tag(const ReelFileReader *reader, const char *tag) {
     return memcmp(reader->header, tag, TAG_BYTES) == 0;
 }
 
-// Skips the chunks of later releases.
+// Skips chunks with unknown tags, which later releases may add.
 static bool expect_chunk(ReelFileReader *reader, const char *tag) {
     do {
         if (!read_chunk(reader))

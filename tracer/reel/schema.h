@@ -6,7 +6,7 @@
 #include "tracer/reel/reel.h"
 #include "tracer/reel/table.h"
 
-// Goes up only for a change that an older reader would misread, such as a new value of an enum.
+// Increase it only for a change that an older reader would misread, such as a new value of an enum.
 enum { REEL_FORMAT = 1 };
 
 // schema.c. REEL_SCHEMA has each packed block's index, but not its bytes.

@@ -24,7 +24,7 @@ static char *normalize_path(const char *path) {
     return result;
 }
 
-// A program can name any path in a #line, so pipes and devices are left unopened.
+// A program can name any path in a #line, so only regular files are opened.
 static char *read_source(const char *path) {
     struct stat status;
     Text bytes = {0};

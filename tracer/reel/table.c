@@ -179,7 +179,7 @@ static inline bool read_varint(TableReader *reader, TableInput *input, uint64_t 
     return input->absent || fail(reader, "ends early");
 }
 
-// A count of things that take a byte or more each.
+// Reads a count of items. Each takes at least a byte, so it cannot exceed the bytes that are left.
 static bool read_count(TableReader *reader, TableInput *input, uint64_t *count) {
     return read_varint(reader, input, count) &&
            (*count <= (uint64_t)(input->end - input->next) || fail(reader, "ends early"));

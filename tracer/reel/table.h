@@ -1,7 +1,8 @@
-// Arrays of C structs to bytes and back, a column at a time, as a Schema directs.
+// Serializes arrays of C structs, a column at a time, as a Schema describes them.
 //
-// Reading skips columns that the schema lacks, and gives zero, "" or an empty list for columns that
-// the bytes lack. So a record may gain fields at its end. docs/reel-format.md has the encoding.
+// Reading skips columns that are not in the schema. A column that is not in the bytes reads as
+// zero, "" or an empty list. So a record may gain fields at its end. docs/reel-format.md has the
+// encoding.
 #ifndef WARPREEL_REEL_TABLE_H
 #define WARPREEL_REEL_TABLE_H
 

@@ -82,7 +82,7 @@ double cost_ratio(const Cost *cost) {
     return cost->ideal > 0 ? (double)cost->actual / (double)cost->ideal : 1;
 }
 
-// A second path can cost nothing, as when one side is empty, but extra traffic always costs.
+// Divergence weighs less: a second path may be empty and cost nothing, but extra traffic never is.
 static double weight(const Cost *cost) {
     return (double)cost_excess(cost) * (cost->cause == CAUSE_DIVERGENCE ? 0.5 : 1);
 }

@@ -1,4 +1,4 @@
-// Counters read as costs: each has an actual and an ideal amount, and a cure for the gap.
+// Counters read as costs: each has an actual and an ideal amount, and a usual fix for the excess.
 #ifndef WARPREEL_REPORT_COSTS_H
 #define WARPREEL_REPORT_COSTS_H
 
@@ -23,7 +23,7 @@ typedef struct {
 enum { COST_COUNT = 7 };
 
 typedef struct {
-    Cost items[COST_COUNT]; // only those with requests
+    Cost items[COST_COUNT]; // only those with requests; branches come last
     size_t count;
 } Costs;
 

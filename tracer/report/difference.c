@@ -8,13 +8,13 @@
 
 enum { NAME_COLUMNS = 36, FIGURE_COLUMNS = 15 };
 
-// Headings wait until something under them differs.
+// A heading is printed only once something under it differs.
 typedef struct {
     const ReelComparison *comparison;
     Printer printers[2];
-    size_t launch, launch_count; // these many in a row count alike in each reel
+    size_t launch, launch_count; // so many consecutive launches have the same counts
     bool launch_is_shown;
-    const ReelLine *line; // the current one, if its heading is still owed
+    const ReelLine *line; // the current one, if its heading is not printed yet
     int line_side;
     int indent;
     size_t launches_that_differ;
@@ -97,7 +97,7 @@ static const char *file_of(const Reel *reel, ReelLocation location) {
                                         : file_base_name(reel->sources.items[location.source].path);
 }
 
-// Runs in different folders name one file differently, so its last name must do.
+// Runs in different folders have different paths for one file, so only base names are compared.
 static const ReelLine *find_matching_line(const DiffState *diff, const ReelProfile *profiles[2],
                                           int side, const ReelLine *line) {
     const Reel *const *reels = diff->comparison->reels;

@@ -1,4 +1,4 @@
-// What two reels count differently, by launch, line and step.
+// How the counters of two reels differ, by launch, line and step.
 #ifndef WARPREEL_REPORT_DIFFERENCE_H
 #define WARPREEL_REPORT_DIFFERENCE_H
 
@@ -12,7 +12,7 @@ typedef struct {
     bool memory_only; // the counters of accesses, and busy threads
 } ReelComparison;
 
-// Gives whether anything differs.
+// Returns whether anything differs.
 bool difference_print(FILE *out, const ReelComparison *comparison);
 
 #endif

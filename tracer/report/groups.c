@@ -5,7 +5,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-// A kernel whose launches come in more kinds than this is shown as one sum.
+// Launches are one variant if they have the same shape, counts and outcome. A kernel with more
+// variants than this is shown as one sum.
 enum { MAX_LISTED_VARIANTS = 4 };
 
 static uint64_t shape_key(const ReelLaunch *launch) {
@@ -17,7 +18,7 @@ static uint64_t variant_key(const ReelLaunch *launch) {
     return hash_word(hash_word(shape_key(launch), launch->profile), launch->outcome);
 }
 
-// For each kernel, how many kinds of launch it has. The caller frees the array.
+// For each kernel, how many variants it has. The caller frees the array.
 static size_t *count_variants(const Reel *reel) {
     size_t *variants = alloc_zeroed(reel->kernels.count, sizeof *variants);
     Map seen = {0};
@@ -28,7 +29,7 @@ static size_t *count_variants(const Reel *reel) {
     return variants;
 }
 
-// `places` finds a line of a group's sum: its position, plus 1.
+// `line_positions` maps a group and a source line to the line's index in the sum, plus 1.
 static void add_to_sum(ReelProfile *sum, const ReelProfile *more, Map *line_positions,
                        size_t group) {
     counters_add(&sum->counters, &more->counters);
@@ -80,7 +81,7 @@ LaunchGroups groups_build(const Reel *reel, ReportOptions options) {
             variants[launch->kernel] = 0;
             continue;
         }
-        // A launch that was stopped is no part of any sum.
+        // A launch that was stopped is not added to any sum.
         bool summed = !options.all && variants[launch->kernel] > MAX_LISTED_VARIANTS &&
                       launch->outcome == LAUNCH_COMPLETED;
         uint64_t *position = map_insert(&positions, summed ? launch->kernel : variant_key(launch));

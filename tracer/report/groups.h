@@ -10,8 +10,9 @@ typedef struct {
     size_t first; // launch
     uint64_t launch_count;
     bool summed, shapes_differ;
-    uint64_t measured_ns; // of them all
-    ReelProfile profile;  // borrows from the reel, except for the list of lines when summed
+    uint64_t measured_ns; // in total
+
+    ReelProfile profile; // borrows from the reel, except for the list of lines when summed
 } LaunchGroup;
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
 LaunchGroups groups_build(const Reel *reel, ReportOptions options);
 void groups_free(LaunchGroups *groups);
 
-// Like its profile, of each launch (on average) or of them all. 0 unless a GPU timed them.
+// The total time of a summed group, or else the average. 0 unless a GPU timed the launches.
 static inline uint64_t group_time(const LaunchGroup *group) {
     return group->measured_ns / (group->summed ? 1 : group->launch_count);
 }

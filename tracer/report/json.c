@@ -1,4 +1,4 @@
-// The JSON report. It is written as it goes, since a tree of 200,000 launches would take gigabytes.
+// The JSON report. It is streamed, since a tree of 200,000 launches would take gigabytes.
 // The keys of counters are their names in the reel's schema.
 #include "tracer/base/utf8.h"
 #include "tracer/reel/schema.h"
@@ -14,7 +14,7 @@ enum { JSON_FORMAT = 1 };
 typedef struct {
     FILE *out;
     const Reel *reel;
-    bool empty;               // nothing is yet in the latest object or array
+    bool empty;               // the innermost open object or array has no item yet
     uint32_t *first_launches; // for each profile, the first launch with it, plus 1
     uint64_t repeated_lines;
 } JsonWriter;

@@ -1,6 +1,6 @@
-// Putting a report's words on a stream: colour, wrapping, figures and source lines.
+// Prints a report's text: colour, wrapping, figures and source lines.
 //
-// Reels come from other people, so no control character of theirs reaches the terminal.
+// A reel may come from anyone, so control characters are replaced before they reach the terminal.
 #ifndef WARPREEL_REPORT_PRINTER_H
 #define WARPREEL_REPORT_PRINTER_H
 
@@ -33,7 +33,7 @@ void print_paragraph(const Printer *printer, int indent, const char *format, ...
 // The line's text without its indentation, then a newline.
 void print_source_line(const Printer *printer, ReelLocation location);
 bool has_source_line(const Reel *reel, ReelLocation location);
-// At most `most` of `length` bytes, ending between two characters.
+// How many of `length` bytes fit in `max`, without cutting a UTF-8 character.
 int fitting_length(const char *text, size_t length, size_t max);
 
 Phrase byte_words(uint64_t bytes);                        // 1.5 MiB

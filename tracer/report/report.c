@@ -9,7 +9,7 @@
 typedef struct {
     Printer printer;
     bool all;
-    bool explained[CAUSE_COUNT]; // each cure is given once
+    bool explained[CAUSE_COUNT]; // each fix is printed once
 } ReportState;
 
 static void print_cost_table(const Printer *printer, const Counters *counters) {

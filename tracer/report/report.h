@@ -1,4 +1,4 @@
-// A reel in words, and as JSON. docs/report.md describes both.
+// A reel as text, and as JSON. docs/report.md describes both.
 //
 // Text is coloured only when it goes to a terminal and NO_COLOR is not set.
 #ifndef WARPREEL_REPORT_REPORT_H
@@ -14,8 +14,8 @@ typedef struct {
     size_t launch;
 } ReportOptions;
 
-// What `run` says at the end: a line or two for each kernel, the findings and the notes. It leaves
-// how the program ended, and where the reel went, to the caller.
+// What `run` prints at the end: a line or two for each kernel, the findings and the notes. It
+// leaves how the program ended, and where the reel went, to the caller.
 void report_print_summary(FILE *out, const Reel *reel);
 // The findings alone; nothing if there are none.
 void report_print_findings(FILE *out, const Reel *reel);

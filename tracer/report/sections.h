@@ -5,7 +5,8 @@
 #include "tracer/report/groups.h"
 #include "tracer/report/printer.h"
 
-// findings.c: errors first, and at most `most` of them in full; or that there are none.
+// findings.c: errors first, and at most `max` of them in full; or a line saying that there are
+// none.
 void print_findings(const Printer *printer, size_t max);
 void print_finding(const Printer *printer, const ReelFinding *finding);
 

@@ -1,4 +1,4 @@
-// The table of a block's steps. A run of steps that look alike takes one row.
+// The table of a block's steps. Consecutive steps with the same figures share a row.
 #include "tracer/base/bounds.h"
 #include "tracer/report/sections.h"
 
@@ -61,7 +61,7 @@ void print_steps(const Printer *printer, const ReelProfile *profile, bool all) {
         size_t end = first + 1;
         while (!all && end < profile->steps.count && have_same_row(&steps[first], &steps[end]))
             end++;
-        // Two alike read better as two rows, as at the top of a tree.
+        // Just two equal steps, as at the top of a tree, are clearer as two rows.
         if (end - first == 2)
             end--;
         print_row(printer, layout,

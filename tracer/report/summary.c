@@ -1,4 +1,4 @@
-// What `run` says when the program has ended, and the lines that the full report shares with it.
+// What `run` prints when the program has ended, and the lines that the full report shares with it.
 #include "tracer/base/bounds.h"
 #include "tracer/report/costs.h"
 #include "tracer/report/sections.h"
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A cost is worth a line of the summary when the kernel as a whole pays this many times the ideal.
+// A cost is worth a line of the summary when the kernel as a whole costs this many times the ideal.
 static const double NOTABLE_RATIO = 1.2;
 
 void print_headline(const Printer *printer) {

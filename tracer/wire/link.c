@@ -26,7 +26,7 @@ static bool receive(WireLink *link, WireRequest *request) {
         }
         char packet[sizeof *request + 1];
         ssize_t size = recv(link->socket, packet, sizeof packet, MSG_DONTWAIT);
-        // A program that dies with an order unread resets the socket, ahead of its last words.
+        // A program that dies with a command unread resets the socket. Its signal report follows.
         if (size < 0 && (errno == EINTR || errno == EAGAIN || errno == ECONNRESET))
             continue;
         if (size <= 0)
@@ -42,14 +42,15 @@ static bool receive(WireLink *link, WireRequest *request) {
 }
 
 bool link_receive(WireLink *link, WireRequest *request) {
-    return receive(link, request) && (request->kind != REQUEST_ack ||
-                                      fail_protocol(link, "answered an order that it never had"));
+    return receive(link, request) &&
+           (request->kind != REQUEST_ack ||
+            fail_protocol(link, "answered a command that was never sent"));
 }
 
 bool link_command(WireLink *link, WireCommand command) {
     if (link->state != LINK_OPEN)
         return false;
-    // Only one order is ever on its way, so a full socket is no reason to wait.
+    // Only one command is ever in flight, so a full socket means that the program is not reading.
     if (send(link->socket, &command, sizeof command, MSG_DONTWAIT | MSG_NOSIGNAL) < 0)
         return errno == EAGAIN ? fail_protocol(link, "does not read its replies")
                                : fail(link, LINK_CLOSED);

@@ -1,8 +1,9 @@
-// A run whose inputs the grader places on the device, and whose outputs it takes from there.
+// The inputs that the grader puts on the device for a test case, and the outputs that it takes
+// back.
 //
 // The program asks for addresses and numbers by name, through <warpreel_lab.h>, and says when it is
-// done. To learn whether an answer was computed on the device, run the trial again blind: host code
-// then sees a few counts and nothing more of what the device holds.
+// done. To learn whether an answer was computed on the device, run the case again with
+// `masks_readback`: host code then sees only a few counts of the device's data.
 #ifndef WARPREEL_DEVICE_GRADING_TEST_IO_H
 #define WARPREEL_DEVICE_GRADING_TEST_IO_H
 
@@ -16,7 +17,7 @@ typedef struct {
     uint64_t size;     // bytes
     const void *input; // NULL leaves it undefined
     bool is_on_host;   // in pinned memory
-    uint8_t *result;   // room for what it holds at the end
+    uint8_t *result;   // a buffer for its contents at the end
     // The device sets these.
     uint64_t address;
     bool was_freed;
@@ -25,7 +26,7 @@ typedef struct {
 typedef struct {
     const char *name;
     int64_t value;
-    bool is_answer; // the program gives it, where otherwise it asks for it
+    bool is_answer; // the program sets it; otherwise the program reads it
     bool is_given;
 } TestNumber;
 
@@ -39,9 +40,9 @@ typedef struct {
     uint64_t watched_offset;  // this byte of it
     Audit audit;
     // The device sets these.
-    bool is_done; // the program said so
-    uint64_t
-        readback_bytes; // that host code was given, or if blind was denied, beyond a few counts
+    bool is_done; // the program has said so
+    // What host code read, or under the mask tried to read, beyond a few counts.
+    uint64_t readback_bytes;
 } TestIo;
 
 #endif

@@ -1,5 +1,5 @@
-// Lines come from addr2line, which follows inlining. It is asked only when a line is needed, and
-// then about every address that has been seen so far.
+// Lines come from addr2line, which follows inlining. It runs only when a line is needed, and then
+// looks up every new address at once.
 #include "tracer/device/tracee/call_sites.h"
 
 #include "tracer/base/bounds.h"
@@ -28,7 +28,7 @@ uint32_t call_sites_add(CallSites *sites, const WireBacktrace *backtrace) {
     return (uint32_t)sites->sites.count - 1;
 }
 
-// Takes "path:21", perhaps with more after it, unless the address has an inner line already.
+// Parses "path:21", perhaps with more after it. An address keeps its innermost line in user code.
 static void add_line(CallSites *sites, uint64_t address, char *text) {
     uint64_t *index = map_find(&sites->line_by_address, address);
     char *colon = strrchr(text, ':');
@@ -43,7 +43,7 @@ static void add_line(CallSites *sites, uint64_t address, char *text) {
     }
 }
 
-// Each address is printed, and then its lines from the innermost outwards.
+// addr2line prints each address, and then its lines from the innermost outwards.
 static void parse_output(CallSites *sites, char *output) {
     uint64_t address = 0;
     char *rest = NULL;

@@ -30,7 +30,7 @@ typedef struct {
     Map line_by_address; // to an index plus 1, or 0 for none
 } CallSites;
 
-// A number for these frames, the same each time; REEL_NONE past LIMIT_CALL_SITES.
+// Returns a number for the backtrace, the same each time; or REEL_NONE past LIMIT_CALL_SITES.
 uint32_t call_sites_add(CallSites *sites, const WireBacktrace *backtrace);
 // The innermost line that is not library code. Its source is REEL_NONE if there is none.
 ReelLocation call_sites_locate(CallSites *sites, uint32_t site);

@@ -1,4 +1,4 @@
-// The program's end of the socket: sends a request, and carries out the device's orders.
+// The program's end of the socket: sends a request, and executes the device's commands.
 #include "tracer/host/runtime/runtime.h"
 
 #include <errno.h>
@@ -29,7 +29,7 @@ static _Noreturn void quit(const char *why) {
     _exit(2);
 }
 
-// A child of the program must not speak in its parent's place.
+// A forked child must not send requests on its parent's socket.
 static void close_channel(void) {
     close(channel);
     channel = -1;
@@ -51,7 +51,7 @@ static void open_channel(void) {
     warpreel_catch_signals();
 }
 
-// Ahead of the program's own constructors, which may crash.
+// Runs before the program's own constructors, which may crash.
 __attribute__((constructor(101))) static void start(void) {
     pthread_once(&opened, open_channel);
 }

@@ -1,4 +1,4 @@
-// The runtime's copies and fills, each put as one box between two sides.
+// The runtime's copies and memsets. Each is sent as one box of bytes.
 #include "tracer/host/runtime/runtime.h"
 
 static WireEndpoint pointer(const void *start, size_t pitch) {

@@ -45,7 +45,7 @@ cudaError_t cudaSetDevice(int device) {
     return error;
 }
 
-// Devices need no start, and their flags change nothing.
+// Devices need no initialization, and their flags change nothing.
 cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int flags) {
     (void)device_flags;
     (void)flags;
@@ -61,7 +61,7 @@ cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted) {
     offsetof(struct cudaDeviceProp, first),                                                        \
         offsetof(struct cudaDeviceProp, last) + sizeof(((struct cudaDeviceProp *)0)->last)
 
-// Where CUDA 11 and 12 keep each run of our fields.
+// Where CUDA 11 and 12 keep each range of our fields.
 static const struct {
     size_t older, start, end;
 } OLDER_LAYOUT[] = {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// What stood between <<< and >>>, and where. The launch itself comes from a stub that the compiler
-// wrote, whose line is the kernel's own, so the frames are taken here.
+// The values between <<< and >>>, and where they were given. The launch itself comes from a stub
+// that the compiler wrote, whose line is the kernel's own, so the backtrace is taken here.
 typedef struct LaunchConfiguration {
     dim3 grid, block;
     size_t shared_bytes;
@@ -88,7 +88,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 bloc
     return launch(__func__, kernel, arguments, config, true);
 }
 
-// The attributes that are passed over only tune when or where a kernel runs.
+// The attributes that are ignored only tune when or where a kernel runs.
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *configuration, const void *kernel,
                                 void **arguments) {
     if (!configuration || (configuration->numAttrs > 0 && !configuration->attrs))

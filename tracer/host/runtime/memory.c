@@ -69,7 +69,7 @@ cudaError_t cudaHostGetDevicePointer(void **on_device, void *on_host, unsigned i
     return FORWARD(device_pointer, .result = TO_WIRE(on_device), .pointer = TO_WIRE(on_host));
 }
 
-// All devices have the one pool, which holds nothing back: tuning it has no effect.
+// All devices share one pool, which caches nothing: tuning it has no effect.
 static char default_pool;
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
@@ -99,8 +99,8 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
     return FORWARD(pointer_attributes, .result = TO_WIRE(attributes), .pointer = TO_WIRE(pointer));
 }
 
-// Managed memory never moves here, so hints are only checked. Before CUDA 13 a device number stood
-// in place of the location and flags, so that the stream came fourth.
+// Managed memory never moves here, so hints are only checked. Before CUDA 13 the call took a device
+// number in place of the location and flags, so `stream` is not valid there.
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, struct cudaMemLocation location,
                                  unsigned int flags, cudaStream_t stream) {
     (void)location;

@@ -1,4 +1,4 @@
-// The calls by which compiled code announces its PTX, kernels and variables, before main.
+// The calls by which compiled code registers its PTX, kernels and variables, before main.
 #include "tracer/host/runtime/runtime.h"
 
 #include <stdlib.h>
@@ -84,7 +84,7 @@ ModuleHandle *__cudaRegisterFatBinary(const FatBinaryWrapper *wrapper) {
     return module;
 }
 
-// Host code reads those managed variables with no warning, so they need their first values now.
+// With clang, host code reads managed variables without calling us, so they are initialized now.
 void __cudaRegisterFatBinaryEnd(ModuleHandle *module) {
     if (module->has_managed)
         FORWARD(load_modules, 0);
@@ -95,7 +95,7 @@ void __cudaUnregisterFatBinary(ModuleHandle *module) {
     free(module);
 }
 
-// Compilers pass these three more arguments, which tell nothing that the PTX does not.
+// Compilers pass more arguments to the next three functions, but the PTX has the same information.
 void __cudaRegisterFunction(ModuleHandle *module, const void *function, char *unused,
                             const char *name) {
     (void)unused;

@@ -1,4 +1,4 @@
-// The inside of the library that stands in for the CUDA runtime in a traced program.
+// Internal to the library that replaces the CUDA runtime in a traced program.
 //
 // It forwards each call to the device and keeps only what belongs to a host thread. It shares one
 // namespace with the user's code, so all that is not static or CUDA's begins with warpreel_.
@@ -24,13 +24,14 @@ static inline WireString wire_string(const char *text) {
 // channel.c
 extern _Thread_local int warpreel_device;
 extern _Thread_local cudaError_t warpreel_last_error;
-// Fills in the thread, the name, and the frames unless they are set, and sees the call through.
+// Fills in the thread, the name, and the backtrace unless it is set. Then sends the request, and
+// executes commands until the call returns.
 cudaError_t warpreel_call(const char *name, WireRequest *request);
-// Keeps a failure for cudaGetLastError, and gives it back.
+// Saves a failure for cudaGetLastError, and returns it.
 cudaError_t warpreel_fail(cudaError_t error);
-// Stores an int that the library knows without asking.
+// Stores an int that the library knows without asking the device.
 cudaError_t warpreel_store_int(int *result, int value);
-// Ends the run, saying that the function `name` needs something that warpreel lacks.
+// Ends the run, saying that the function `name` needs an unsupported feature.
 cudaError_t warpreel_refuse(const char *name, const char *what);
 // Both are safe in a signal handler.
 bool warpreel_can_call(void);
@@ -40,7 +41,7 @@ bool warpreel_send(const WireRequest *request);
 void warpreel_catch_signals(void);
 bool warpreel_catches_faults(void); // unless the program has a handler of its own
 void warpreel_backtrace(WireBacktrace *backtrace);
-// Runs `action`, and gives false if it touched memory that it may not.
+// Runs `action`, and returns false if it faults.
 bool warpreel_guard(bool (*action)(const WireCommand *command), const WireCommand *command);
 
 // modules.c: the major release of the toolkit whose headers the program was built with.

@@ -1,4 +1,4 @@
-// Where the program is: at a runtime call, and when a signal ends it.
+// Backtraces and signal handling: where the program is at a runtime call, or when it crashes.
 #include "tracer/base/bounds.h"
 #include "tracer/host/runtime/runtime.h"
 
@@ -22,7 +22,7 @@ static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS,  SIGFPE, SIGILL,
                                     SIGTRAP, SIGABRT, SIGINT, SIGTERM};
 
 static uintptr_t stack_top;
-// Set while the thread follows an address that the program gave to a call.
+// Set while the thread accesses an address that the program gave to a call.
 static _Thread_local sigjmp_buf *volatile recovery_point;
 
 typedef struct {
@@ -67,8 +67,8 @@ static HostFault fault_of(const siginfo_t *info) {
     return is_past_stack ? HOST_FAULT_STACK_OVERFLOW : HOST_FAULT_ACCESS;
 }
 
-// The process is lost anyway, so this risks calls that are not safe in a handler, and an alarm
-// ends it if they block.
+// The process is about to die anyway, so this risks calls that are not safe in a handler, and an
+// alarm ends it if they block.
 static void report_and_die(int number, const siginfo_t *info) {
     signal(number, SIG_DFL);
     signal(SIGALRM, SIG_DFL);

@@ -1,4 +1,4 @@
-// How a run ended, put into the reel.
+// Records in the reel how a run ended.
 #ifndef WARPREEL_SESSION_ENDING_H
 #define WARPREEL_SESSION_ENDING_H
 
@@ -8,7 +8,7 @@
 
 typedef struct {
     bool device_stopped; // the device ended the run, and has set the reel's ending
-    StopRequest stop;    // what we had been asked for, when the run ended
+    StopRequest stop;    // the request to stop, if any, when the run ended
     double timeout;
     const WireLink *link;
     const Child *child; // it has ended

@@ -60,8 +60,8 @@ StopRequest monitor_stop_request(const RunMonitor *monitor) {
     return is_late ? STOP_TIMEOUT : STOP_NO;
 }
 
-// The line is drawn after the cursor, which then goes back, and it never wraps. So it leaves a
-// line that the program has only begun as it was.
+// Saves the cursor, draws without wrapping, and restores the cursor. So a line that the program has
+// only partly printed is not damaged.
 static void draw(const char *text) {
     fprintf(stderr, "\0337\033[?7l\033[K%s\033[?7h\0338", text);
 }

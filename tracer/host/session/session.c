@@ -1,4 +1,4 @@
-// A run from end to end: start the program, serve its calls, and see it off.
+// A run from end to end: start the program, serve its calls, and wait for it to exit.
 #include "tracer/host/session/session.h"
 
 #include "tracer/base/bounds.h"
@@ -15,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// How long a program that has been told to end has, to flush its output and say where it was.
+// The time that a program has after SIGTERM, to flush its output and report where it was.
 static const double GRACE_SECONDS = 1;
 
 typedef struct {
@@ -70,7 +70,7 @@ static bool keep_waiting(void *context) {
                                    : monitor_stop_request(&session->monitor) == STOP_NO;
 }
 
-// One call can give orders without end, so this too is a place to stop.
+// One call can send any number of commands, so a request to stop is checked here too.
 static bool is_gone(void *context) {
     Session *session = context;
     if (session->link.state == LINK_OPEN && monitor_stop_request(&session->monitor) != STOP_NO)
@@ -92,7 +92,7 @@ static StopRequest on_progress(void *context, const Launch *launch, uint64_t blo
     return stop == STOP_NO && child_has_ended(&session->child) ? STOP_INTERRUPT : stop;
 }
 
-// The program is called after its first file, as it would be if the user had built it.
+// The program is named after its first file, as it would be if the user had built it.
 static char *program_name(const SessionOptions *options) {
     const char *name =
         options->compile.file_count > 0 ? file_base_name(options->compile.files[0]) : "a.out";
@@ -147,7 +147,7 @@ static Reel *begin_reel(const CompiledProgram *program, const SessionOptions *op
     return reel;
 }
 
-// False if it was the device that ended the run.
+// Returns false if the device ended the run.
 static bool serve(Session *session) {
     WireRequest request;
     while (link_receive(&session->link, &request) && !is_gone(session)) {
@@ -165,13 +165,13 @@ static void wait_for_child(Session *session) {
         poll(NULL, 0, delay);
 }
 
-// Gives whether the program had to be told to end.
+// Returns whether the program was still running, and had to be stopped.
 static bool end_program(Session *session, bool is_urgent) {
     if (!is_urgent)
         wait_for_child(session);
     bool is_running = !child_has_ended(&session->child);
     session->grace_ends = monitor_now() + GRACE_SECONDS;
-    // After Ctrl-C it is dying already, of the same signal.
+    // After Ctrl-C it is already exiting, from the same signal.
     if (is_running && session->link.state != LINK_SIGNALLED)
         child_send_signal(&session->child, SIGTERM);
     link_await_signal_report(&session->link);

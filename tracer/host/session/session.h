@@ -4,8 +4,8 @@
 //     options.compile = (CompileRequest){.files = &path, .file_count = 1};
 //     Reel *reel = session_run(&options, &error);
 //
-// A program that crashes, hangs, is interrupted or needs something that warpreel lacks still gives
-// a reel: its `ending` and `ending_message` say what happened.
+// A program that crashes, hangs, is interrupted or needs something unsupported still gives a reel:
+// its `ending` and `ending_message` say what happened.
 #ifndef WARPREEL_SESSION_SESSION_H
 #define WARPREEL_SESSION_SESSION_H
 
@@ -28,10 +28,10 @@ typedef struct {
     const GpuModel *model; // the simulated GPU
     bool checks;           // look for races and undefined values
     uint32_t device_count;
-    double timeout_seconds; // for the run, compiling aside; 0 for none
+    double timeout_seconds; // for the run, without compiling; 0 for none
     RecorderOptions recorder;
     bool progress; // show a progress line, if standard error is a terminal
-    // For grading; else NULL. The time that a trial's kernels take does not count to its timeout.
+    // For grading; else NULL. Time spent in kernels then does not count towards the timeout.
     TestIo *test_io;
     const Confinement *confinement;
 } SessionOptions;
@@ -48,7 +48,7 @@ Reel *session_run_compiled(const CompiledProgram *program, const SessionOptions 
 
 // Says how the program ended, in one message, unless it exited with status 0.
 void session_print_ending(FILE *out, const Reel *reel);
-// The exit status that the run deserves: 0 all well, 1 the program failed or has an error in it,
+// warpreel's exit status for the run: 0 all well, 1 the program failed or has an error in it,
 // 2 warpreel could not do the job.
 int session_status(const Reel *reel);
 
