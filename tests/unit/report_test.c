@@ -78,7 +78,7 @@ TEST(a_finding_shows_both_source_lines) {
                     "      4 | tile[2 * threadIdx.x] = value;\n"
                     "  copy.cu:3  thread 0 reads tile[2]\n"
                     "      3 | int value = in[8 * threadIdx.x];\n"
-                    "  Usual cure: Put __syncthreads() between the two.\n\nFound 1 error.\n");
+                    "  Usual fix: Put __syncthreads() between the two.\n\nFound 1 error.\n");
     reel_free(reel);
 }
 

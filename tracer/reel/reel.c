@@ -165,7 +165,7 @@ bool reel_add_finding(Reel *reel, ReelFinding finding) {
         }
     }
     if (reel->findings.count >= LIMIT_FINDINGS) {
-        reel_note(reel, "Only %d findings are kept. Mend these and run again to see the rest.",
+        reel_note(reel, "Only %d findings are kept. Fix these and run again to see the rest.",
                   LIMIT_FINDINGS);
         if (finding.severity != SEVERITY_ERROR || reel_has_errors(reel)) {
             reel_finding_free(&finding);

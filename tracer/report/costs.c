@@ -12,7 +12,7 @@ static const struct {
     [CAUSE_STRADDLING] = {"partly used sectors",
                           "Global memory moves in sectors of 32 bytes, and this warp's elements "
                           "start in mid-sector or have gaps between them. That costs little. To "
-                          "mend it, start each warp's run of elements at a multiple of 32 bytes."},
+                          "fix it, start each warp's run of elements at a multiple of 32 bytes."},
     [CAUSE_BANK_CONFLICT] = {"bank conflicts",
                              "Shared memory has 32 banks: word i is in bank i % 32. Lanes that "
                              "want different words of one bank take turns, a wavefront each. Let "

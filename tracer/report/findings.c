@@ -40,7 +40,7 @@ void print_finding(const Printer *printer, const ReelFinding *finding) {
     for (size_t i = 0; i < finding->places.count; i++)
         print_place(printer, &finding->places.items[i]);
     if (*finding->advice)
-        print_paragraph(printer, 2, "Usual cure: %s", finding->advice);
+        print_paragraph(printer, 2, "Usual fix: %s", finding->advice);
 }
 
 static void print_no_findings(const Printer *printer) {
