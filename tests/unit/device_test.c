@@ -197,3 +197,29 @@ TEST(a_request_for_a_device_that_is_not_there_ends_the_run) {
     EXPECT(fake.is_stopped && fake.reel->ending == ENDING_REFUSED && fake.launches == 0);
     fake_end();
 }
+
+static int32_t int_result(uint32_t status) {
+    return (int32_t)result_of(status);
+}
+
+TEST(attributes_limits_occupancy_and_the_clock_all_follow_the_model) {
+    GpuModel model = GPU_MODEL_SMALL;
+    model.sm_count = 20;
+    model.sm.max_threads = 1024;
+    model.launch.max_grid.x = 100;
+    model.host.issue_ns = 7;
+    fake_start_on(&model);
+    EXPECT_EQUAL(int_result(FAKE_CALL(device_attribute, .result = FAKE_RESULT,
+                                      .attribute = cudaDevAttrMultiProcessorCount)),
+                 20);
+    EXPECT_EQUAL(int_result(FAKE_CALL(occupancy, .result = FAKE_RESULT, .kernel = FAKE_KERNEL,
+                                      .threads = 256)),
+                 4);
+    EXPECT_EQUAL(launch_in(0, 101), cudaErrorInvalidConfiguration);
+    launch_in(new_stream(0), 10);
+    launch_in(new_stream(0), 10);
+    launch_in(new_stream(0), 1);
+    EXPECT(overlap(0, 1) && !overlap(0, 2));
+    EXPECT_EQUAL(fake.reel->operations.items[0].start_ns, 7);
+    fake_end();
+}

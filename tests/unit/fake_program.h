@@ -194,7 +194,7 @@ static inline Engine *fake_engine(EngineHost host) {
     return &fake.engine;
 }
 
-// Gives the call's error. A packet that is not well formed stops the run, as it does for real.
+// Returns the call's error. A packet that is not well formed stops the run, as it does for real.
 static inline uint32_t fake_send(const void *packet, size_t size) {
     WireRequest request;
     Error error;
@@ -218,15 +218,15 @@ static inline WireString fake_string(const char *text) {
     return (WireString){FAKE_DATA, strlen(text)};
 }
 
-// Two devices, and a program that has announced FAKE_PTX.
-static inline void fake_start(void) {
+// Two devices, and a program that has registered FAKE_PTX.
+static inline void fake_start_on(const GpuModel *model) {
     memset(&fake, 0, sizeof fake);
     Error error;
     if (!shared_file_open(&fake.file, &error) ||
         !shared_file_take(&fake.file, WIRE_WINDOW_BYTES, &fake.window))
         abort();
     fake.reel = reel_new();
-    fake.device = device_new((DeviceOptions){.model = &GPU_MODEL_SMALL,
+    fake.device = device_new((DeviceOptions){.model = model,
                                              .reel = fake.reel,
                                              .new_engine = fake_engine,
                                              .checks = true,
@@ -243,6 +243,10 @@ static inline void fake_start(void) {
               .name = fake_string("table"));
     uint64_t first_argument = FAKE_DATA;
     memcpy(fake.memory + (FAKE_ARGUMENTS - FAKE_START), &first_argument, sizeof first_argument);
+}
+
+static inline void fake_start(void) {
+    fake_start_on(&GPU_MODEL_SMALL);
 }
 
 static inline void fake_end(void) {
@@ -308,7 +312,7 @@ enum {
     FAKE_STEP_BYTES = 32
 };
 
-// Plays FAKE_STEP_BYTES of the script at a time as a request. Gives how many succeeded.
+// Plays FAKE_STEP_BYTES of the script at a time as a request. Returns how many succeeded.
 static inline size_t fake_play(const uint8_t *script, size_t size) {
     uint64_t results[8] = {0};
     size_t successes = 0;

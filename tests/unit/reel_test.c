@@ -12,7 +12,7 @@ enum { FORMAT_OFFSET = 8, FIRST_CHUNK_OFFSET = 12 };
 
 static Error error;
 
-// Takes over the reel.
+// Frees the reel.
 static Text bytes_of(Reel *reel) {
     Text bytes = {0};
     REQUIRE(reel_write(reel, harness_path("out.reel"), &error));
@@ -78,6 +78,16 @@ static void expect_no_holes(const Schema *schema) {
 TEST(every_member_is_stored) {
     expect_no_holes(&REEL_SCHEMA);
     expect_no_holes(&BLOCK_SCHEMA);
+}
+
+// The order is that of docs/reel-format.md.
+TEST(kinds_of_finding_keep_their_numbers_from_format_1) {
+    static const char *const NAMES[] = {
+        "shared-race",        "global-race",   "out-of-bounds", "uninitialized-read",
+        "barrier-divergence", "bad-warp-mask", "misaligned",    "invalid-pointer",
+        "invalid-launch",     "invalid-copy",  "hang"};
+    for (size_t number = 0; number < COUNT_OF(NAMES); number++)
+        EXPECT_STRING(finding_kind_name((FindingKind)number), NAMES[number]);
 }
 
 TEST(missing_empty_foreign_and_newer_files_are_told_apart) {

@@ -45,7 +45,7 @@ static size_t occurrences(const char *text, const char *part) {
     return count;
 }
 
-// Gives the index of a new profile with one line, which loads this many sectors where 1 would do.
+// Returns the index of a new profile with one line, which loads this many sectors where 1 would do.
 static uint32_t add_profile(Reel *reel, uint64_t sectors) {
     ReelProfile *profile = LIST_ADD(reel->profiles);
     profile->counters.global_load = (GlobalCounters){1, sectors, 1, 32};
