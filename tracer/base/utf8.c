@@ -15,6 +15,9 @@ static size_t decode(const char *bytes, size_t size, int32_t *code_point) {
 
 uint32_t utf8_next(const char **text) {
     assert(**text != '\0');
+    // The viewer measures text in every frame, and nearly all of it is ASCII.
+    if ((unsigned char)**text < 0x80)
+        return (unsigned char)*(*text)++;
     int32_t code_point;
     size_t length = decode(*text, strnlen(*text, LONGEST_CHARACTER), &code_point);
     *text += length ? length : 1;
