@@ -94,7 +94,8 @@ static uint64_t unsorted_index(const CaseArray *array, const uint8_t *unsorted, 
 static Mismatch compare_values(const LabRecord *record, const uint8_t *expected,
                                const uint8_t *actual, uint64_t count) {
     Mismatch found = {0};
-    for (uint64_t i = count; i-- > 0;) {
+    bool is_identical = count == 0 || memcmp(expected, actual, count * record->element_size) == 0;
+    for (uint64_t i = is_identical ? 0 : count; i-- > 0;) {
         if (!values_are_equal(record, value_at(record, expected, i), value_at(record, actual, i))) {
             found.index = found.memory_index = i;
             found.wrong_count++;
@@ -110,6 +111,9 @@ static Mismatch compare_values(const LabRecord *record, const uint8_t *expected,
 }
 
 static Mismatch compare_output(const CaseArray *array, const uint8_t *result) {
+    if (array->record.groups == 0)
+        return compare_values(&array->record, array->output, result,
+                              (uint64_t)array->record.judged);
     uint8_t *expected = with_groups_sorted(array, array->output);
     uint8_t *actual = with_groups_sorted(array, result);
     Mismatch found =

@@ -4,7 +4,7 @@
 #   edit.sh WARPREEL RELEASED
 # shellcheck source=tests/bench/lib.sh
 source "$(dirname "$0")/lib.sh"
-readonly EDITS=7
+readonly EDITS=5
 
 median() {
     sort -n "$1" | sed -n "$(((EDITS + 1) / 2))p"
