@@ -16,7 +16,7 @@
         size_t count, capacity;                                                                    \
     }
 
-// Appends a zeroed item and gives its address, which holds until the list next grows.
+// Appends a zeroed item and returns its address, which is valid until the list next grows.
 #define LIST_ADD(list)                                                                             \
     ((list).items = alloc_room((list).items, (list).count, &(list).capacity,                       \
                                sizeof(__typeof__(*(list).items))),                                 \

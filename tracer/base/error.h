@@ -11,8 +11,8 @@ typedef struct {
     char message[2048];
 } Error;
 
-// Always gives false, so that callers can write `return error_set(...)`. The arguments may include
-// the error's own message.
+// Always returns false, so that callers can write `return error_set(...)`. The arguments may
+// include the error's own message.
 bool error_set(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 #endif

@@ -16,13 +16,13 @@ typedef struct {
     size_t count, capacity;
 } Map;
 
-// The value under a key, or NULL. The address holds until the next map_insert.
+// The value under a key, or NULL. The address is valid until the next map_insert.
 uint64_t *map_find(const Map *map, uint64_t key);
 // The value under a key, added as 0 if it was absent.
 uint64_t *map_insert(Map *map, uint64_t key);
 void map_free(Map *map);
 
-// Folds a word, or bytes, into a running hash. Not proof against an adversary.
+// Folds a word, or bytes, into a running hash. It is not cryptographic.
 uint64_t hash_word(uint64_t hash, uint64_t word);
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
 

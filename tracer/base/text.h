@@ -1,4 +1,4 @@
-// A growable run of bytes, always followed by a NUL. Zero is the empty text.
+// A growable string of bytes, always followed by a NUL. Zero is the empty text.
 #ifndef WARPREEL_BASE_TEXT_H
 #define WARPREEL_BASE_TEXT_H
 

@@ -2,6 +2,7 @@
 
 #include "tracer/base/bounds.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,6 +73,7 @@ Allocation *allocations_add(Allocations *table, Allocation allocation) {
 }
 
 void allocations_retire(Allocations *table, Allocation *allocation, uint32_t call) {
+    assert(!allocation->freed);
     if (table->freed_count >= (size_t)2 * FREED_REMEMBERED)
         forget(table, 0, UINT64_MAX, FREED_REMEMBERED);
     allocation->freed = true;

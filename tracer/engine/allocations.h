@@ -6,7 +6,7 @@
 #include "tracer/reel/reel.h"
 
 typedef enum {
-    MEMORY_DEVICE,   // cudaMalloc and its kin, __device__ variables
+    MEMORY_DEVICE,   // cudaMalloc and the like, __device__ variables
     MEMORY_CONSTANT, // __constant__ variables
     MEMORY_MANAGED,  // cudaMallocManaged, __managed__ variables
     MEMORY_PINNED,   // cudaMallocHost, cudaHostAlloc, cudaHostRegister
@@ -38,13 +38,13 @@ typedef struct {
 typedef struct {
     LIST(Allocation *) sorted; // by address
     size_t freed_count;
-    uint64_t device_top, constant_top, host_shared_top; // how much of each range is spent
+    uint64_t device_top, constant_top, host_shared_top; // how much of each range is used
 } Allocations;
 
 // Picks an unused address for memory of this kind. It is a multiple of 1 MiB; 0 if none is left.
 uint64_t allocations_reserve(Allocations *table, MemoryKind kind, uint64_t size);
-// Enters a copy, replacing any freed allocations that it overlaps, and gives the copy. Its address
-// holds until the allocation is retired.
+// Adds a copy to the table, replacing any freed allocations that it overlaps, and returns the copy.
+// The pointer is valid until the allocation is retired.
 Allocation *allocations_add(Allocations *table, Allocation allocation);
 // Marks it freed, after engine->release. The table may now forget it at any time.
 void allocations_retire(Allocations *table, Allocation *allocation, uint32_t call);

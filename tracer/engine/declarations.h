@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct Declarations Declarations;
 
-// Both take names as the PTX spells them, accept NULL for `declarations`, and give NULL when
+// Both take names as the PTX spells them, accept NULL for `declarations`, and return NULL when
 // nothing is known. `offset` is a byte within the parameter: a pointer inside a struct that is
 // passed by value has a name such as "matrix.elements".
 const Declaration *declarations_parameter(const Declarations *declarations, const char *kernel,

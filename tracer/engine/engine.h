@@ -53,7 +53,7 @@ typedef struct {
 
 typedef enum { STOP_NO, STOP_TIMEOUT, STOP_INTERRUPT } StopRequest;
 
-// What an engine is lent for the whole run.
+// What an engine borrows for the whole run.
 typedef struct {
     struct Recorder *recorder; // engines put launches and findings in the reel through this
     Allocations *allocations;
@@ -75,20 +75,20 @@ typedef struct {
     uint32_t registers, most_threads, local_bytes;
 } KernelFacts;
 
-// What a real GPU knows better than the simulated one. The launches here are only asked about: they
-// have modules and a kernel, and for `occupancy` a block and dynamic shared bytes.
+// What a real GPU answers in place of the model. The launches here are not run: they have only
+// modules and a kernel, and for `occupancy` a block and dynamic shared bytes.
 typedef struct {
     const char *name;
     uint64_t memory_bytes;
     int32_t (*attribute)(Engine *engine, uint32_t number); // a cudaDeviceAttr
     bool (*describe_kernel)(Engine *engine, const Launch *launch, KernelFacts *facts, Error *error);
     uint64_t (*occupancy)(Engine *engine, const Launch *launch); // blocks a multiprocessor
-    // The nanoseconds that copies and fills have taken since the last call.
+    // The nanoseconds that copies and memsets have taken since the last call.
     uint64_t (*take_copy_time)(Engine *engine);
 } Hardware;
 
 struct Engine {
-    // Gives storage to an allocation that is about to be entered in the table, and an address if
+    // Allocates storage for an allocation that is about to be added to the table, and an address if
     // it has none. False when memory has run out. Fresh device memory is undefined.
     bool (*allocate)(Engine *engine, Allocation *allocation);
     void (*release)(Engine *engine, Allocation *allocation);

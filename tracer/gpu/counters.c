@@ -1,4 +1,4 @@
-// Turns the tallies that all blocks added to into the launch's counters and tiles.
+// Turns the counter slots that all blocks added to into the launch's counters and tiles.
 #include "tracer/gpu/state.h"
 
 #include <stdlib.h>

@@ -133,7 +133,7 @@ static bool can_run_twice(GpuEngine *gpu) {
     return false;
 }
 
-// Gives whether the duration is the native kernel's.
+// Returns whether the duration is the native kernel's.
 static bool run_traced(GpuLaunch *state) {
     GpuEngine *gpu = state->gpu;
     Card *card = gpu->card;
@@ -185,7 +185,7 @@ static void note_overlap(GpuEngine *gpu, const Launch *launch) {
                   "streams or devices overlaps, the timeline and events show a model of that.");
 }
 
-// Gives whether the duration is the native kernel's.
+// Returns whether the duration is the native kernel's.
 static bool run(GpuLaunch *state) {
     GpuEngine *gpu = state->gpu;
     const PtxFunction *function = state->launch->kernel;

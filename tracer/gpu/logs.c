@@ -1,4 +1,4 @@
-// Reads a sampled block's log, and tells the trace of each event as the CPU engine would have.
+// Reads a sampled block's log, and reports each event to the trace as the CPU engine would have.
 //
 // A kernel can write anywhere, and a fault can cut a record short, so every field is checked.
 #include "tracer/gpu/state.h"
@@ -13,7 +13,7 @@ enum { WIDEST_VALUE_BYTES = 16, LARGEST_RECORD_BYTES = sizeof(LogRecord) + 32 * 
 // One warp's part of the log.
 typedef struct {
     uint8_t *bytes;
-    size_t next, end; // of its sound records
+    size_t next, end; // of its valid records
     bool is_odd;      // the number of steps so far
 } WarpLog;
 
@@ -23,7 +23,7 @@ typedef struct {
     const uint64_t *bases;
     WarpLog warps[LIMIT_BLOCK_WARPS];
     uint32_t warp;   // the one being read
-    uint64_t events; // told so far
+    uint64_t events; // reported so far
 } LogReader;
 
 static uint64_t shared_address(const LogReader *reader, uint64_t address) {
@@ -54,7 +54,7 @@ static uint64_t constant_address(const LogReader *reader, uint64_t address) {
     return address;
 }
 
-// The address that the CPU engine would have had, which is how reels speak.
+// The address that the CPU engine would have had, which is the one that reels store.
 static uint64_t reel_address(const LogReader *reader, Space space, uint64_t address) {
     if (space == SPACE_SHARED)
         return shared_address(reader, address);
@@ -154,7 +154,7 @@ static bool is_valid(const LogReader *reader, const LogRecord *record) {
     return record->kind != RECORD_MARK || opcode_has(instruction->opcode, OPCODE_MARKED);
 }
 
-// Gives the size of the record, with its lanes' parts.
+// Returns the size of the record, with its lanes' parts.
 static size_t read_record(const LogReader *reader, const uint8_t *bytes, LogRecord *record) {
     memcpy(record, bytes, sizeof *record);
     if (!is_valid(reader, record))
@@ -164,14 +164,14 @@ static size_t read_record(const LogReader *reader, const uint8_t *bytes, LogReco
                                 record_lane_bytes(record->kind, instruction, record->space);
 }
 
-// Lanes that came to a barrier apart each tell of the same step.
+// Lanes that reached a barrier separately each log the same step.
 static bool starts_step(const LogRecord *record, bool *is_odd) {
     bool starts = record->kind == RECORD_STEP && *is_odd != record->detail % SPAN_UNIT;
     *is_odd ^= starts;
     return starts;
 }
 
-// Finds where the sound records end, and counts them.
+// Finds where the valid records end, and counts them.
 static LogLength measure_log(const LogReader *reader, WarpLog *log) {
     size_t room = reader->recording->header->warp_log_bytes;
     LogLength length = {0};
@@ -188,7 +188,7 @@ static LogLength measure_log(const LogReader *reader, WarpLog *log) {
     return length;
 }
 
-// Tells what the current warp did in this step, and gives whether it went on to another.
+// Reports what the current warp did in this step, and returns whether it went on to another.
 static bool replay_step(LogReader *reader) {
     WarpLog *log = &reader->warps[reader->warp];
     while (log->next < log->end) {
@@ -207,7 +207,7 @@ static bool replay_step(LogReader *reader) {
     return false;
 }
 
-// Gives how many barriers were passed.
+// Returns how many barriers were passed.
 static uint64_t replay_steps(LogReader *reader, uint64_t last_step) {
     for (uint64_t step = 0;; step++) {
         bool goes_on = false;
@@ -240,7 +240,7 @@ static bool is_unwritten(const uint8_t *bytes, size_t size) {
     return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
 }
 
-// Lanes say how much they logged as they leave, which those of a kernel cut short never do.
+// Lanes store the length of their log when they exit, so it is missing if the kernel was stopped.
 void logs_replay(GpuRecording *recording, uint32_t sample) {
     const WorkspaceHeader *header = recording->header;
     uint8_t *log = recording->gpu->logs + (size_t)sample * header->log_bytes;

@@ -4,6 +4,7 @@
 #include "tracer/gpu/state.h"
 #include "tracer/ptx/variable.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,7 +68,7 @@ static PageRange *add_mirror(GpuEngine *gpu, const Allocation *allocation) {
     return *LIST_ADD(gpu->ranges) = range;
 }
 
-// The copy that is kept for timing gives way to the program's own needs.
+// If memory is short, the copy that is kept for the timed run is freed.
 static PageRange *add_range(GpuEngine *gpu, uint64_t size) {
     PageRange *range = memory_allocate_range(gpu, size);
     if (!range && gpu->saved) {
@@ -113,6 +114,7 @@ static bool allocate(Engine *engine, Allocation *allocation) {
 static void release(Engine *engine, Allocation *allocation) {
     GpuEngine *gpu = (GpuEngine *)engine;
     PageRange *range = allocation->shadow;
+    assert(range->live > 0);
     if (--range->live == 0 && range != gpu->open_range)
         memory_free_range(gpu, range);
     allocation->shadow = NULL;

@@ -1,11 +1,12 @@
-// The buffers of a launch with probes: sets them out before it, and empties them into the trace.
+// The buffers of a launch with probes: prepares them before it, and reads them into the trace
+// after.
 #include "tracer/gpu/state.h"
 
 #include <string.h>
 
 #define WORKSPACE_BYTES MIB(16)
 #define SMALLEST_LOGS_BYTES MIB(1)
-// Every copy of the tallies is read back and summed, so a large kernel gets fewer.
+// Every copy of the counter slots is read back and summed, so a large kernel gets fewer.
 #define COPIES_BYTES KIB(256)
 enum { MOST_COPIES = 32 };
 

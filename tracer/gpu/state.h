@@ -82,19 +82,19 @@ void memory_free_range(GpuEngine *gpu, PageRange *range);
 uint64_t memory_gpu_address(void *gpu, uint64_t address);
 uint64_t memory_program_address(const GpuEngine *gpu, uint64_t address);
 
-// working_set.c: the memory that a launch can use.
-// Gives the GPU the host's part of it, and makes `parameters` the launch's as the GPU needs them.
+// working_set.c: the memory that a launch can use. Copies the host's part of it to the GPU, and
+// sets `parameters` to the launch's, with GPU addresses.
 bool working_set_begin(GpuEngine *gpu, const GpuKernel *kernel, const Launch *launch,
                        uint8_t *parameters, Error *error);
 // False if the GPU has no room for the copy.
 bool working_set_save(GpuEngine *gpu);
 void working_set_restore(GpuEngine *gpu);
-// Gives the host what the kernel changed.
+// Copies what the kernel changed back to the host.
 void working_set_end(GpuEngine *gpu);
 
 // builds.c
 GpuKernel *builds_find_kernel(GpuEngine *gpu, const Launch *launch, Error *error);
-// The build with probes that suits the launch. The workspace must exist.
+// The compiled kernel with probes that suits the launch. The workspace must exist.
 CompiledKernel *builds_probed(GpuEngine *gpu, GpuKernel *kernel, const Launch *launch,
                               Error *error);
 // Brings its constants and its allowance of shared memory up to date.

@@ -1,4 +1,4 @@
-// Gives the program's texture objects their twins in the driver. A kernel is handed the program's
+// Makes a driver texture object for each of the program's. A kernel receives the program's
 // handles, and looks up the driver's in a table.
 #include "tracer/gpu/state.h"
 

@@ -62,7 +62,7 @@ bool working_set_begin(GpuEngine *gpu, const GpuKernel *kernel, const Launch *la
     return true;
 }
 
-// Goes over the saved copy of each piece, and gives the size of them all.
+// Goes over the saved copy of each range, and returns their total size.
 typedef enum { ONLY_MEASURE, SAVE, RESTORE } Direction;
 
 static uint64_t copy_ranges(GpuEngine *gpu, Direction direction) {

@@ -6,7 +6,7 @@
 
 enum { MAX_LIBRARY_ARGUMENTS = 6 };
 
-// The calling thread. Addresses are generic. A callback that gives false has reported the fault.
+// The calling thread. Addresses are generic. A callback that returns false has reported the fault.
 typedef struct {
     void *context;
     Dim3 block, thread;

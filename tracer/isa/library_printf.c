@@ -1,5 +1,5 @@
 // Device printf. Its arguments lie in one buffer, each aligned to its size. As on a GPU, it takes
-// at most 32, prints later conversions as they are written, and gives the number that it took.
+// at most 32, prints later conversions as they are written, and returns the number that it took.
 #include "tracer/isa/library_functions.h"
 #include "tracer/isa/scalar_formats.h"
 
@@ -102,7 +102,7 @@ static void put_integer(PrintfState *printer, const Conversion *parsed) {
         put(printer, parsed, size, parsed->letter, width, precision, (unsigned)take(printer, 4));
 }
 
-// Prints the conversion that starts at `cursor`, and gives what follows it.
+// Prints the conversion that starts at `cursor`, and returns what follows it.
 static const char *convert(PrintfState *printer, const char *cursor) {
     const char *start = cursor;
     if (printer->taken >= MAX_PRINTF_ARGUMENTS && cursor[1] != '%') {

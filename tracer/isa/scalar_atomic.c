@@ -24,7 +24,7 @@ static uint64_t combine(const Instruction *atomic, uint64_t found, const uint64_
     return out[0];
 }
 
-// The commonest, spared the search for a rule.
+// The most common case, which needs no search for a rule.
 static uint64_t add_integers(const Instruction *atomic, uint64_t found, const uint64_t *operands,
                              bool in_shared) {
     (void)in_shared;

@@ -90,7 +90,7 @@ static double evaluate(const Instruction *instruction, const double *in) {
     return result;
 }
 
-// These two see and give only the upper words of their doubles.
+// These two instructions read and write only the upper words of their doubles.
 static bool is_coarse(const Instruction *instruction) {
     return instruction->type == TYPE_F64 && instruction->flags & FLAG_APPROX &&
            instruction->flags & FLAG_FTZ;

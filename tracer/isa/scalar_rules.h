@@ -46,7 +46,7 @@ static inline uint64_t low_bits(uint64_t count) {
     return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
 }
 
-// Holds any value of any integer type, and the sum of two.
+// Can hold any value of any integer type, and the sum of two.
 typedef __int128 WideInteger;
 
 static inline WideInteger integer_value(PtxType type, uint64_t bits) {

@@ -1,5 +1,5 @@
-// Makes a kernel of each form in simd_forms.h, and matches instructions to them. On x86-64
-// each kernel is compiled a second time for processors with AVX2.
+// Makes a SIMD function of each form in simd_forms.h, and matches instructions to them. On x86-64
+// each function is compiled a second time for processors with AVX2.
 #include "tracer/isa/simd.h"
 
 #include "tracer/isa/scalar_rules.h"
@@ -24,7 +24,7 @@ typedef struct {
 #define HAS_ACCELERATION false
 #endif
 
-// Results are gathered apart from `out`, so that the compiler need fear no overlap.
+// Results are gathered apart from `out`, so that the compiler knows that they overlap no source.
 #define BODY(result, x_kind, y_kind, z_kind, expression)                                           \
     (WarpRegister * out, const WarpRegister *first, const WarpRegister *second,                    \
      const WarpRegister *third, uint32_t mask) {                                                   \

@@ -1,4 +1,4 @@
-// The forms of instruction that have a row kernel. simd.c includes this once for each use.
+// The forms of instruction that have a SIMD function. simd.c includes this once for each use.
 //
 // FORM(name, kinds, expression, pattern...). The kinds are those of the result and of the sources
 // x, y and z. The pattern is the opcode, the set of types, and any other field of Form that is set.

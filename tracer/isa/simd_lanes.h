@@ -1,4 +1,4 @@
-// What row kernels are made of: reading and writing each kind of value, and branch-free helpers.
+// What SIMD functions are made of: reading and writing each kind of value, and branch-free helpers.
 // All is written so that a compiler can do a loop over the lanes with vector instructions.
 #ifndef WARPREEL_ISA_SIMD_LANES_H
 #define WARPREEL_ISA_SIMD_LANES_H
@@ -18,7 +18,7 @@ typedef enum { LAYOUT_NONE, LAYOUT_NARROW, LAYOUT_WIDE, LAYOUT_MASK } RegisterLa
 static const uint32_t LANE_BITS[WARP_SIZE] = {EIGHT_BITS(1U), EIGHT_BITS(1U << 8),
                                               EIGHT_BITS(1U << 16), EIGHT_BITS(1U << 24)};
 
-// For each kind: where it is held, its value in a lane, and how a result joins the row `made`.
+// For each kind: its layout in a register, how a lane reads it, and how a lane's result is kept.
 // BIT is a lane's part of a predicate; MASK is the whole predicate at once.
 enum {
     LAYOUT_NO = LAYOUT_NONE,

@@ -59,10 +59,10 @@ static uint32_t local_register(const Propagation *flow, const Instruction *instr
            (uint32_t)(hash_word(instruction->sources[0], instruction->offset) % VARIABLE_PLACES);
 }
 
-// Whether a loop goes on depends on the branch if it can be reached again before its sides rejoin.
-// `seen` has, for each instruction, the last branch plus 1 whose search came there.
+// Whether a loop goes on depends on the branch if it can be reached again before its sides
+// reconverge. `seen` has, for each instruction, the last branch plus 1 whose search came there.
 static bool decides_a_loop(const Propagation *flow, uint32_t branch, uint32_t *seen) {
-    LIST(uint32_t) ends = {0}; // of runs, whose successors are still to be seen
+    LIST(uint32_t) ends = {0}; // of basic blocks, whose successors are still to be seen
     *LIST_ADD(ends) = branch;
     bool comes_back = false;
     while (ends.count > 0 && !comes_back) {

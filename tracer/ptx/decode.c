@@ -199,7 +199,7 @@ static bool canonicalize_move(Instruction *move) {
            (parts == 1 || parts == 2 || parts == 4) && parts <= type_size(move->type);
 }
 
-// Gives opcodes with one meaning one name, and checks the counts that engines rely on.
+// Replaces an opcode by the one that means the same, and checks the counts that engines rely on.
 static bool canonicalize(Instruction *instruction) {
     Opcode opcode = instruction->opcode;
     if (opcode == OP_ADDC || opcode == OP_SUBC || opcode == OP_MADC)

@@ -93,7 +93,7 @@ bool locations_in_library(const PtxFunction *function);
 // Finds a line for each of the routine's instructions that the compiler gave none.
 void locations_complete(Program *program, const Routine *routine);
 
-// flow.c: marks the routine's runs and where its branches rejoin.
+// flow.c: marks the routine's basic blocks and where its branches reconverge.
 void flow_analyze(Program *program, const Routine *routine);
 
 static inline uint64_t token_hash(uint64_t seed, PtxToken token) {

@@ -1,8 +1,8 @@
-// Cuts a routine into straight runs, and finds where the two sides of each branch meet again.
+// Cuts a routine into basic blocks, and finds where the two sides of each branch reconverge.
 //
 // That place is the branch's immediate post-dominator, with one exception. An early `return` would
-// put it at the function's end for every branch around it, though the lanes that stay rejoin much
-// sooner. So early returns are left out of the graph, except for the branch that makes them.
+// put it at the function's end for every branch around it, though the lanes that stay reconverge
+// much sooner. So early returns are left out of the graph, except for the branch that makes them.
 #include "tracer/ptx/decoder.h"
 
 #include <stdlib.h>
@@ -115,8 +115,8 @@ static void number_nodes(FlowGraph *graph) {
     free(visited);
 }
 
-// A loop whose every way out is an early return needs one back: best its last test, else its first.
-// One with no way out is given one at its jump back.
+// If every exit of a loop is an early return, one of them is put back in the graph: its last test
+// if possible, else its first. A loop with no exit gets one at its backward branch.
 static bool reconnect_a_loop(FlowGraph *graph) {
     uint32_t best = PTX_NONE, best_rank = 0;
     for (uint32_t i = 0; i < graph->end; i++) {

@@ -35,7 +35,7 @@ typedef enum {
     FLAG_SAT = 1 << 1,
     FLAG_APPROX = 1 << 2,
     FLAG_CARRY = 1 << 3,      // .cc: the last destination is REGISTER_CARRY
-    FLAG_TO_INTEGER = 1 << 4, // .rni and its kin
+    FLAG_TO_INTEGER = 1 << 4, // .rni, .rzi, .rmi or .rpi
     FLAG_CLAMP = 1 << 5,
     FLAG_SHIFT_AMOUNT = 1 << 6,
     FLAG_TO = 1 << 7, // cvta.to
@@ -69,8 +69,8 @@ typedef struct {
     uint32_t guard; // a predicate, or PTX_NONE
     uint32_t destinations[MAX_DESTINATIONS], sources[MAX_SOURCES];
     uint32_t target;           // a branch's instruction; an index in the program's calls or phases
-    uint32_t reconvergence_pc; // where the lanes of a conditional branch meet again, or PTX_NONE
-    uint32_t basic_block_length; // instructions from this one to the end of its straight run
+    uint32_t reconvergence_pc; // where the lanes of a conditional branch reconverge, or PTX_NONE
+    uint32_t basic_block_length; // instructions from this one to the end of its basic block
     uint64_t offset;             // added to an access's base
 } Instruction;
 

@@ -40,7 +40,7 @@ typedef struct {
 
 // Reads text[start] to text[end - 1], and stands at the first token.
 Lexer lexer_open(const char *text, size_t start, size_t end, Error *error);
-// Gives the current token and moves to the next.
+// Returns the current token and moves to the next.
 PtxToken lexer_take(Lexer *lexer);
 bool token_is(PtxToken token, const char *spelling);
 // Takes the current token if it is spelled so.
@@ -58,7 +58,7 @@ bool lexer_skip_statement(Lexer *lexer);
 // Moves past the rest of the line that the previous token was on.
 void lexer_skip_line(Lexer *lexer);
 
-// Sets the error to "expected WHAT" with the place, and gives false.
+// Sets the error to "expected WHAT" with the place, and returns false.
 bool lexer_fail(Lexer *lexer, const char *what);
 // The literal as a floating-point value of `size` bytes, or as it is when `size` is 0.
 uint64_t literal_bits(Literal literal, uint32_t size);

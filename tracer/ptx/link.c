@@ -8,6 +8,8 @@
 #include <stdlib.h>
 
 enum { DYNAMIC_SHARED_ALIGNMENT = 16, BANK_ROW_BYTES = 128 };
+_Static_assert((LIMIT_SHARED_VARIABLES + 1ULL) << SHARED_SLOT_SHIFT <= 1U << 31,
+               "a shared address must fit in a signed 32-bit register");
 
 uint32_t link_register(Program *program, Register added) {
     *LIST_ADD(program->registers) = added;

@@ -24,7 +24,7 @@ static bool place(Lexer *lexer, const PtxModule *module, PtxLocation *location, 
     return true;
 }
 
-// The place of an inlining is one that an earlier directive named, and may be inlined in its turn.
+// The place of an inlining is one that an earlier directive named, and may itself be inlined.
 static bool inlined_at(Decoder *decoder, PtxLocation *location) {
     uint64_t key = 0;
     if (!place(&decoder->lexer, decoder->function->module, location, &key))
@@ -123,8 +123,9 @@ static uint32_t predecessor(const Instruction *code, const Routine *routine, uin
     return pc - 1;
 }
 
-// An access takes the line of its relatives. The rest take that of a neighbour in the same run, so
-// that a line does not seem to run for lanes that never came to it; else of where they came from.
+// An access takes the line of an instruction that uses its result or makes its operand. The rest
+// take that of a neighbour in the same basic block, so that a line does not seem to run for lanes
+// that never came to it; else of where they came from.
 void locations_complete(Program *program, const Routine *routine) {
     const Instruction *code = program->instructions.items;
     PtxSite *sites = program->sites.items;

@@ -1,4 +1,4 @@
-// Gives memory the names that the program has for it: kernel parameters, variables, shared arrays.
+// Names memory as the program does: kernel parameters, variables, shared arrays.
 #ifndef WARPREEL_TRACE_ARRAYS_H
 #define WARPREEL_TRACE_ARRAYS_H
 
@@ -15,7 +15,8 @@ typedef struct {
 void arrays_begin(ArrayNames *names, const Program *program);
 // As trace_array_near. Memory that no parameter points into is named on first mention.
 ReelArray *arrays_near(ArrayNames *names, Space space, uint64_t address, uint32_t width);
-// Settles element sizes that nothing told, or drops the arrays if the reel does not need them.
+// Guesses the element sizes that are still unknown, or drops the arrays if the reel does not need
+// them.
 void arrays_end(ArrayNames *names, bool keep);
 
 #endif

@@ -5,10 +5,12 @@
 #include "tracer/model/memory_cost.h"
 #include "tracer/trace/state.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-// When blocks wait for each other many are open at once, and those outside the sample log less.
+// When blocks wait for each other, many are open at once. Those outside the sample then get a
+// smaller log.
 enum { FEW_OPEN_BLOCKS = 4, CROWDED_LOG_BYTES = 16 << 10 };
 enum {
     ADDRESS_BYTES = WARP_SIZE * sizeof(uint64_t),
@@ -25,6 +27,7 @@ static ReelTile *tile_of(BlockTrace *block, uint32_t warp) {
 }
 
 BlockTrace *trace_block_begin(LaunchTrace *launch, uint64_t index) {
+    assert(index < launch->block_count);
     Recorder *recorder = launch->recorder;
     BlockTrace *block = recorder->spare_blocks.count
                             ? recorder->spare_blocks.items[--recorder->spare_blocks.count]
@@ -70,7 +73,7 @@ SPECIALIZED bool make_room(BlockTrace *block, size_t data_size) {
     return true;
 }
 
-// Gives where the entry's data goes, or NULL when it is not logged.
+// Returns where the entry's data goes, or NULL when it is not logged.
 SPECIALIZED uint8_t *log_entry(BlockTrace *block, LogEntry entry, size_t data_size) {
     if (!block->is_logging || !make_room(block, data_size + 1)) {
         block->events_omitted++;
@@ -102,7 +105,7 @@ void trace_basic_block(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t m
     log_entry(block, (LogEntry){LOG_BASIC_BLOCK, (uint8_t)warp, .pc = pc, .mask = mask}, 0);
 }
 
-// What accesses and shuffles have in common. `working` excludes lanes that repeat a poll.
+// What accesses and shuffles have in common. `working` excludes lanes that spin.
 static void count_work(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t working) {
     const LaunchTrace *launch = block->launch;
     if (!block->step_has_phase)
@@ -131,7 +134,7 @@ static inline void add_cost(BlockTrace *block, uint32_t pc, size_t offset, const
     add_member(&block->step.counters, offset, cost, size);
 }
 
-// Each of these counts one request, and gives what it wasted.
+// Each of these counts one request, and returns what it wasted.
 static uint64_t count_global(BlockTrace *block, ReelTile *tile, uint32_t pc,
                              const TracedAccess *access) {
     const Instruction *instruction = &block->launch->program->instructions.items[pc];
@@ -195,6 +198,7 @@ static void count_access(BlockTrace *block, uint32_t warp, uint32_t pc,
 }
 
 void trace_access(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedAccess *access) {
+    assert(access->mask != 0 && warp < block->launch->warp_count);
     if (access->space == SPACE_LOCAL)
         count_one(block, pc, offsetof(Counters, local_requests));
     else if (access->space == SPACE_CONSTANT)
@@ -327,6 +331,7 @@ void trace_block_end(BlockTrace *block) {
     }
     if (block->is_kept && recorder_has_room(launch->recorder, true))
         keep(block);
+    assert(launch->open_blocks > 0);
     launch->open_blocks--;
     *LIST_ADD(launch->recorder->spare_blocks) = block;
 }

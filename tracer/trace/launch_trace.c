@@ -1,9 +1,10 @@
-// Opens a launch's tallies, and sums them up into its entry in the reel.
+// Sets up a launch's counters, and sums them into its entry in the reel.
 #include "tracer/trace/state.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-// A tile is one warp while they all fit, else one block or a run of blocks.
+// A tile is one warp while they all fit, else one block or several consecutive blocks.
 static void lay_tiles(LaunchTrace *trace) {
     bool by_warp = trace->block_count * trace->warp_count <= LIMIT_TILES;
     trace->blocks_per_tile = by_warp ? 0 : (trace->block_count + LIMIT_TILES - 1) / LIMIT_TILES;
@@ -58,6 +59,7 @@ uint32_t trace_cached_launch(const EngineHost *host, const Launch *launch, const
         return REEL_NONE;
     Reel *reel = host->recorder->reel;
     ReelLaunch record = describe(host, launch, program);
+    assert(earlier < reel->launches.count);
     const ReelLaunch *same = &reel->launches.items[earlier];
     record.kernel = same->kernel;
     record.profile = same->profile;
@@ -121,6 +123,7 @@ static int compare_blocks(const void *left, const void *right) {
 }
 
 uint32_t trace_launch_end(LaunchTrace *launch, LaunchOutcome outcome, uint64_t measured_ns) {
+    assert(launch->open_blocks == 0);
     ReelLaunch *record = &launch->record;
     record->outcome = outcome;
     record->measured_ns = measured_ns;

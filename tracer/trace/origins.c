@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-// The walk for one lane stops after this many nodes. Once the block's origins are spent, a lane
+// The walk for one lane stops after this many nodes. Once the block has LIMIT_BLOCK_ORIGINS, a lane
 // keeps only its latest few.
 enum { MAX_VISITS = 4 * LIMIT_ORIGINS, FEW_ORIGINS = 4, MAX_COPIES_SEARCHED = 64 };
 enum { MAX_NODES = 1 << 21 };

@@ -36,10 +36,10 @@ static inline uint32_t *provenance_register(const Provenance *provenance, uint32
                 ->nodes[((size_t)warp * provenance->program->registers.count + reg) * WARP_SIZE];
 }
 
-// The lanes start a run at `pc`.
+// The lanes start a basic block at `pc`.
 void provenance_enter(Provenance *provenance, uint32_t warp, uint32_t pc, uint32_t mask);
-// They run an instruction that makes no access and no shuffle. For a selp whose outcome is known,
-// `taken_mask` points to the lanes that take its first source.
+// They execute an instruction that makes no access and no shuffle. For a selp whose outcome is
+// known, `taken_mask` points to the lanes that take its first source.
 void provenance_pass(Provenance *provenance, uint32_t warp, uint32_t pc, uint32_t mask,
                      const uint32_t *taken_mask);
 // They load or store local memory.

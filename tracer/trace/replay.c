@@ -1,18 +1,20 @@
-// Turns a block's log into the reel's events. It walks each warp's instructions again, to cut runs
-// at source lines and to follow values from the events that gave them to those that used them.
+// Turns a block's log into the reel's events. It walks each warp's instructions again, to split
+// basic blocks at source lines and to follow values from the events that produced them to those
+// that used them.
 #include "tracer/base/text.h"
 #include "tracer/trace/provenance.h"
 #include "tracer/trace/state.h"
 
+#include <assert.h>
 #include <string.h>
 
-// Where a warp stands in its current run.
+// Where a warp stands in its current basic block.
 typedef struct {
-    uint32_t pc, end; // the next instruction, and the first after the run
+    uint32_t pc, end; // the next instruction, and the first after the basic block
     uint32_t shown;   // instructions before this have their EVENT_INSTRUCTIONS
     uint32_t mask, step, round;
-    uint32_t guarded,
-        taken_mask; // an instruction whose guard was logged, and the lanes it held for
+    uint32_t guarded;    // the last instruction whose guard was logged
+    uint32_t taken_mask; // the lanes in which its guard was true
 } ReplayCursor;
 
 typedef struct {
@@ -43,7 +45,7 @@ static void show_line(Replay *replay, uint32_t warp, uint32_t pc) {
     add_event(replay, EVENT_INSTRUCTIONS, warp, pc, cursor->mask)->detail = cursor->shown - pc;
 }
 
-// Runs the instructions before `stop`, which have no event of their own.
+// Replays the instructions before `stop`, which have no event of their own.
 static void advance(Replay *replay, uint32_t warp, uint32_t stop) {
     ReplayCursor *cursor = &replay->cursors[warp];
     for (; cursor->pc < stop && cursor->pc < cursor->end; cursor->pc++) {
@@ -57,7 +59,7 @@ static ValueKind kind_of_type(PtxType type) {
     return type_is_float(type) ? VALUE_FLOAT : VALUE_SIGNED;
 }
 
-// Compilers move floats and signed values as plain bits, so the array's declaration knows better.
+// Compilers move floats and signed values as plain bits, so the array's declaration decides.
 static ValueKind kind_of_access(Replay *replay, const LogEntry *entry, uint64_t address) {
     const Instruction *access = &replay->code[entry->pc];
     uint32_t size = type_size(access->type);
@@ -125,7 +127,7 @@ static void collect_access(Replay *replay, const LogEntry *entry, uint32_t lane)
     }
 }
 
-// The last event gives its lanes the instruction's first `count` destinations.
+// Makes the last event the origin of the instruction's first `count` destinations.
 static void set_results(Replay *replay, const LogEntry *entry, uint32_t count) {
     const Instruction *instruction = &replay->code[entry->pc];
     uint32_t event = (uint32_t)replay->block->events.count - 1;
@@ -206,6 +208,7 @@ static void replay_mark(Replay *replay, const LogEntry *entry) {
         [OP_MEMBAR] = EVENT_FENCE, [OP_PHASE] = EVENT_PHASE, [OP_EXIT] = EVENT_EXIT,
     };
     Opcode opcode = replay->code[entry->pc].opcode;
+    assert(opcode_has(opcode, OPCODE_MARKED) && kinds[opcode] != EVENT_INSTRUCTIONS);
     add_event(replay, kinds[opcode], entry->warp, entry->pc, entry->mask)->detail = entry->detail;
     provenance_pass(&replay->provenance, entry->warp, entry->pc, entry->mask,
                     opcode == OP_SELP ? &entry->detail : NULL);
@@ -229,11 +232,12 @@ static void replay_entry(Replay *replay, const LogEntry *entry) {
                            entry->step, entry->round,
                            PTX_NONE,    0};
         provenance_enter(&replay->provenance, entry->warp, entry->pc, entry->mask);
-        // What ends a run may happen much later, once other lanes have come, and brings its event.
+        // The control instruction at its end may execute much later, when other lanes have arrived.
+        // It has a log entry of its own.
         return;
     }
     cursor->step = entry->step;
-    // Lanes that waited for others have this event after the others' runs.
+    // Lanes that waited for others have this event after the others' basic blocks.
     bool is_in_run =
         entry->pc < cursor->end && entry->pc >= cursor->pc && entry->mask & cursor->mask;
     advance(replay, entry->warp, is_in_run ? entry->pc : cursor->pc);

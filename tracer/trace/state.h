@@ -1,4 +1,4 @@
-// What the parts of the analysis share. recorder.c keeps the reel's budget, launch_trace.c sums up
+// What the files of this folder share. recorder.c keeps the reel's budget, launch_trace.c sums up
 // a launch, block_trace.c counts and logs a block's events, and replay.c turns a log into a reel's
 // block.
 #ifndef WARPREEL_TRACE_STATE_H
@@ -75,9 +75,9 @@ typedef struct {
 typedef struct {
     uint64_t span;
     uint32_t busy, phase;
-    uint32_t rounds; // in the step's earlier stretches
+    uint32_t rounds; // in the step's earlier sync intervals
     uint32_t shuffles;
-    bool has_accesses; // these two of the current stretch
+    bool has_accesses; // this and `shuffles` are of the current sync interval
     ReelTile *tile;
 } WarpCounts;
 

@@ -1,4 +1,6 @@
-// The one event stream. An engine says what each warp did; this counts it all, and keeps a sample.
+// The events of a launch. An engine reports what each warp did; this counts it, and records a
+// sample of the blocks. The CPU engine reports every block. The GPU engine reports only the sample,
+// and then supplies its own counts: see recount.c below.
 //
 //     launch = trace_launch_begin(...)
 //     for each block, in any order and several at a time:
@@ -28,7 +30,7 @@ typedef struct {
     // 32 times the instruction's width in bytes: what each lane read or wrote, or an atomic left.
     const void *values;
     const void *found;  // likewise, what an atomic found; else NULL
-    uint32_t spin_mask; // lanes that only repeat a poll
+    uint32_t spin_mask; // lanes that spin: they poll again, and read the same
     uint32_t undefined; // lanes whose value nothing had written
 } TracedAccess;
 
@@ -41,9 +43,9 @@ typedef struct {
 // The host, the launch and the program must last until trace_launch_end.
 LaunchTrace *trace_launch_begin(const EngineHost *host, const Launch *launch,
                                 const Program *program);
-// Gives the launch's index in the reel, and frees the trace. Every block must have ended.
+// Returns the launch's index in the reel, and frees the trace. Every block must have ended.
 uint32_t trace_launch_end(LaunchTrace *launch, LaunchOutcome outcome, uint64_t measured_ns);
-// Adds a launch that is known to count the same as an earlier one, and gives its index. Gives
+// Adds a launch that is known to count the same as an earlier one, and returns its index. Returns
 // REEL_NONE if the user asked for it to be recorded.
 uint32_t trace_cached_launch(const EngineHost *host, const Launch *launch, const Program *program,
                              uint32_t earlier);
@@ -53,7 +55,7 @@ bool trace_samples_block(const LaunchTrace *launch, uint64_t index);
 uint32_t trace_launch_index(const LaunchTrace *launch);
 ReelLocation trace_location(const LaunchTrace *launch, uint32_t pc);
 // The array that holds the address, or the nearest that it may have strayed from, or NULL. `width`
-// stands in for an element size that the source does not give. Holds until the next call.
+// is the element size to use if the source has none. Valid until the next call.
 const ReelArray *trace_array_near(LaunchTrace *launch, Space space, uint64_t address,
                                   uint32_t width);
 
@@ -62,26 +64,28 @@ BlockTrace *trace_block_begin(LaunchTrace *launch, uint64_t index);
 void trace_keep_block(BlockTrace *block);
 void trace_block_end(BlockTrace *block);
 
-// The warp starts the straight run of instructions at `pc`.
+// The warp starts the basic block at `pc`.
 void trace_basic_block(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask);
 void trace_access(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedAccess *access);
 void trace_shuffle(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedShuffle *shuffle);
-// `taken_mask` is the lanes whose guard held, for a conditional branch or any other guarded
+// `taken_mask` is the lanes whose guard was true, for a conditional branch or any other guarded
 // instruction; this comes before that instruction's own event.
 void trace_guard(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask, uint32_t taken_mask);
 // A selp, vote, match, redux, barrier, warp sync, fence, phase or exit. `taken_mask` is the lanes
-// whose condition held, for the first two.
+// whose condition was true, for the first two.
 void trace_mark(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask, uint32_t taken_mask);
 void trace_combines(BlockTrace *block, uint32_t pc, uint32_t count);
-// A block barrier has let its threads go.
+// A block barrier has released its threads.
 void trace_step(BlockTrace *block);
 
-// recount.c: for an engine that tells the events of the sample only, and counts all blocks itself.
-// Lists up to `most` of the sample, block 0 first, and gives its size.
+// recount.c: for an engine that reports the events of the sample only, and counts all blocks
+// itself. Lists up to `most` of the sample, block 0 first, and returns its size.
 size_t trace_sampled_blocks(const LaunchTrace *launch, uint64_t *indexes, size_t most);
-// Comes just before trace_block_end: the block went on for this long, untold.
+// Comes just before trace_block_end: the block had this many more events and steps, which were not
+// reported.
 void trace_block_cut(BlockTrace *block, uint64_t events, uint64_t steps);
-// Once all blocks have ended, forgets what their events added to the launch. The rest take over.
+// Once all blocks have ended, forgets what their events added to the launch. The functions below
+// then supply the counts.
 void trace_recount(LaunchTrace *launch, uint64_t span);
 void trace_add_basic_blocks(LaunchTrace *launch, uint32_t pc, uint64_t warps, uint64_t lanes);
 void trace_add_counters(LaunchTrace *launch, uint32_t pc, const Counters *counters);

@@ -30,7 +30,7 @@ static inline uint32_t source_mask(const Warp *warp, const Instruction *instruct
     return instruction->negated >> source & 1 ? ~mask : mask;
 }
 
-// The lanes of `mask` now hold defined values, which in those of `loaded` came from memory.
+// The lanes of `mask` now hold defined values. Those that are also in `loaded` derive from memory.
 static inline void register_tag(Warp *warp, uint32_t reg, uint32_t mask, uint32_t loaded) {
     RegisterTags *tags = &warp->tags[reg];
     if (reg == REGISTER_SINK)

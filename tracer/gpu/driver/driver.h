@@ -104,7 +104,7 @@ typedef struct {
     int reserved[12];
 } CuSampling;
 
-// X(name, the suffix of its symbol, parameters). Each gives a CUDA_ code.
+// X(name, the suffix of its symbol, parameters). Each returns a CUDA_ code.
 // clang-format off
 #define DRIVER_FUNCTIONS(X)                                                                        \
     X(cuInit, "", unsigned flags)                                                                  \

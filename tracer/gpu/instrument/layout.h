@@ -14,8 +14,8 @@ typedef struct {
     uint64_t events, steps;
 } LogLength;
 
-// The start of the workspace. The tallies follow, in several copies so that multiprocessors seldom
-// add to the same word, and then the tiles.
+// The start of the workspace. The counter slots follow, in several copies so that multiprocessors
+// seldom add to the same word, and then the tiles.
 typedef struct {
     uint64_t logs, tiles;               // addresses; `tiles` is 0 when the launch keeps none
     uint32_t log_bytes, warp_log_bytes; // for each block, and each of its warps
@@ -26,17 +26,17 @@ typedef struct {
     LogLength lengths[LIMIT_GPU_SAMPLED_BLOCKS][LIMIT_BLOCK_WARPS];
 } WorkspaceHeader;
 
-// The counts of one straight run, or of one instruction in one space. Each add costs an atomic, so
+// The counts of one basic block, or of one instruction in one space. Each add costs an atomic, so
 // most members count departures from the usual case, and are seldom touched.
 typedef struct {
-    uint64_t warps, idle_lanes; // left at 0 by an instruction that has the lanes of its run
+    uint64_t warps, idle_lanes; // left at 0 by an instruction that has the lanes of its basic block
     union {
         uint64_t unneeded; // the sectors that 32 distinct addresses would need, less the ideal
         uint64_t groups; // that a shared access was served in, if it is wide enough to need several
     };
     uint64_t waste;          // sectors beyond the ideal, bank conflicts, or divergent branches
     uint64_t duplicates;     // lanes with the address of another
-    uint64_t spinning_lanes; // lanes that repeat a poll
+    uint64_t spinning_lanes; // lanes that spin
     uint64_t combines;
     uint64_t span; // a maximum, in SPAN_SLOT alone: that of the longest block
 } ProbeCounters;
@@ -50,7 +50,7 @@ enum {
 // last to first, and take any other address as global.
 static const Space GENERIC_SPACES[] = {SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL, SPACE_CONSTANT};
 
-// Where an instruction counts; 0 for nowhere. A generic access has a tally for each space.
+// Where an instruction counts; 0 for nowhere. A generic access has a slot for each space.
 typedef struct {
     uint32_t basic_block, own;
 } CounterSlots;

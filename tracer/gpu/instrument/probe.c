@@ -1,4 +1,4 @@
-// Decides which probes an instruction gets, and writes those of runs and branches.
+// Decides which probes an instruction gets, and writes those of basic blocks and branches.
 #include "tracer/gpu/instrument/probe.h"
 
 #include <stdlib.h>
@@ -125,7 +125,7 @@ void probe_instruction(Probe *probe, uint32_t pc, const char *text) {
     probe->pc = pc;
     probe->instruction = instruction;
     probe->statement = statement_parse(text);
-    // A trap wipes the tallies, and lanes rejoin better when nothing comes before it.
+    // A trap wipes the counters, and lanes reconverge better when nothing comes before it.
     bool only_traps = instruction->opcode == OP_TRAP && instruction->guard == PTX_NONE;
     if (instruction->flags & FLAG_STARTS_BASIC_BLOCK && !only_traps)
         probe->pending_basic_block = pc;

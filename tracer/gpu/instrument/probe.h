@@ -1,16 +1,16 @@
 // Probes: the PTX that goes around a kernel's own instructions to count and log what they do.
 //
-// All lanes of a straight run go through its probes together, and never part there, so probes do
+// All lanes of a basic block go through its probes together, and never diverge there, so probes do
 // not change how a warp diverges. Their registers begin with '$'. These mean the same everywhere:
 //
-//   $active      the lanes of the run           $lanes    those of them that the probe is about
-//   $member   this lane is one of $lanes     $leader   and the highest
+//   $active   the lanes of the basic block   $lanes    those of them that the probe is about
+//   $member   this lane is one of $lanes     $leader   this lane is the highest of $lanes
 //   $address  of an access, in its space     $logs     the block is sampled
 //
 // They are written for what ptxas makes of them. No address of an atomic is plainly the same for
 // all lanes, or it would add code to merge them; nothing divides; and see HERE. And only barriers
 // and exits have an atomic in shared memory, or one with a result: ptxas takes a loop or function
-// with either for one that may wait, and has it yield, after which lanes that parted stay apart.
+// with either for one that may wait, and has it yield, after which lanes that diverged stay apart.
 #ifndef WARPREEL_GPU_INSTRUMENT_PROBE_H
 #define WARPREEL_GPU_INSTRUMENT_PROBE_H
 
@@ -25,7 +25,7 @@
 // but ptxas trusts only a fresh mask, and for any other adds a check and a slow path.
 #define HERE "activemask.b32 $here; "
 
-// A warp's words of the block's state are its own, and its paths take turns only where one branches
+// A warp's words of the block's state are its own, and its splits alternate only where one branches
 // or waits, so they need no atomic. The barrier keeps ptxas from using a value that it had before.
 #define RELOAD HERE "bar.warp.sync $here; "
 
@@ -41,7 +41,7 @@ typedef struct {
     bool reads_back_loaded;             // from local memory or a call
     uint32_t labels;
     bool has_polls;               // the current routine
-    uint32_t pending_basic_block; // a run whose probe is still owed, or PTX_NONE
+    uint32_t pending_basic_block; // one whose probe is still to be written, or PTX_NONE
 
     // The current instruction.
     uint32_t pc;
@@ -53,7 +53,7 @@ static inline bool probe_is_poll(const Probe *probe, uint32_t pc) {
     return probe->dataflow.facts[pc] & FACT_POLLS;
 }
 
-// probe.c. Probes are added to `text`, and their tallies to `result`.
+// probe.c. Probes are added to `text`, and their counter slots to `result`.
 Probe *probe_new(const RewriteRequest *request, Rewritten *result, Text *text);
 void probe_free(Probe *probe);
 // Comes first in a routine's body.
@@ -68,9 +68,9 @@ const char *probe_source(const Probe *probe, uint32_t index);
 // Puts the bits of an operand, whose register is `reg`, in a 64-bit register.
 void probe_widen(Probe *probe, const char *wide, const char *operand, uint32_t reg);
 uint32_t probe_add_slots(Probe *probe, uint32_t count);
-// Makes $lanes those of the run for which `condition` holds, or all of them for NULL.
+// Makes $lanes those of the basic block for which `condition` holds, or all of them for NULL.
 void probe_choose_lanes(Probe *probe, const char *condition);
-// Adds a 32-bit value to the member of a tally at `offset`, where `condition` holds.
+// Adds a 32-bit value to the member of a counter slot at `offset`, where `condition` holds.
 void probe_count(Probe *probe, const char *condition, uint32_t slot, size_t offset,
                  const char *value);
 void probe_count_lanes(Probe *probe, uint32_t slot);

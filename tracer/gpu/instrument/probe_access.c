@@ -56,7 +56,7 @@ static void find_unchanged(Probe *probe) {
         emit(probe, "setp.eq.u64 $first, $operand1, %s;", mode == MODE_EXCH ? "$operand0" : "0");
 }
 
-// A lane repeats a poll if it reads what it read here last time, with nothing done in between.
+// A lane spins if it reads what it read here last time, with nothing done in between.
 static void find_spinning_lanes(Probe *probe, uint32_t slot) {
     const Instruction *poll = probe->instruction;
     if (poll->opcode == OP_ATOM) {

@@ -102,7 +102,7 @@ static void find_conflicts(Probe *probe) {
     emit(probe, "$clear%u:", label);
 }
 
-// The highest lane of each group speaks for it.
+// The highest lane of each group counts for it.
 static void cost_shared(Probe *probe, uint32_t slot) {
     bool is_wide = instruction_width(probe->instruction) > BANK_BYTES;
     emit(probe, "shr.u64 $key, $address, %d; mov.b32 $group, $lanes;", WORD_SHIFT);

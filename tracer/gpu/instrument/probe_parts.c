@@ -1,4 +1,4 @@
-// The pieces of PTX that many probes share: adding to a tally, and writing to a log.
+// The pieces of PTX that many probes share: adding to a counter slot, and writing to a log.
 #include "tracer/gpu/instrument/probe.h"
 
 #include <assert.h>

@@ -22,7 +22,7 @@ static bool produces_loaded(const Probe *probe, const Instruction *instruction) 
                                               probe->holds_loaded[instruction->space]);
 }
 
-// Gives whether it learned anything.
+// Returns whether any tag was added.
 static bool propagate(Probe *probe, uint32_t pc) {
     const Instruction *instruction = &probe->program->instructions.items[pc];
     bool takes_loaded = false, changed = false;
@@ -133,7 +133,7 @@ static void follow_select(Probe *probe) {
         count_combines(probe);
 }
 
-// Gives whether $once and $twice are to go with the result.
+// Returns whether $once and $twice are to go with the result.
 static bool follow_arithmetic(Probe *probe, uint32_t facts) {
     const Instruction *instruction = probe->instruction;
     emit(probe, "mov.pred $tag, 0;");
