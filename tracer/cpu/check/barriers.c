@@ -19,7 +19,7 @@ static void add_waiter(Diagnosis *diagnosis, BarrierWaiter waiter, const char *l
     ThreadSite caller = {waiter.site.block, waiter.site.thread, waiter.call_pc};
     diagnosis_add_thread(diagnosis, waiter.site, alloc_string(label));
     if (caller.pc != PTX_NONE && line_key(launch, caller.pc) != line_key(launch, waiter.site.pc))
-        diagnosis_add_thread(diagnosis, caller, alloc_string("came there from here"));
+        diagnosis_add_thread(diagnosis, caller, alloc_string("called it from here"));
 }
 
 static void explain(Diagnosis *diagnosis, const void *evidence) {
@@ -37,7 +37,7 @@ static void explain(Diagnosis *diagnosis, const void *evidence) {
                                 : "different calls of __syncthreads()"),
         "Every thread of a block must reach the same __syncthreads(), unless it has "
         "returned. Move the barrier out of the `if`, or give the loop the same number "
-        "of turns in all threads, and guard only the work inside.");
+        "of iterations in all threads, and guard only the work inside.");
     add_waiter(diagnosis, waiters[0], "waits here");
     add_waiter(diagnosis, waiters[1], "waits here instead");
 }

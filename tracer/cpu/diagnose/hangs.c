@@ -16,15 +16,15 @@ typedef struct {
 static const struct {
     const char *what, *advice;
 } HANGS[] = {
-    [HANG_ENDLESS] = {"never leaves this loop: it comes round to the same state again and again",
-                      "Check that each turn changes what the condition tests. A step of 0, a "
+    [HANG_ENDLESS] = {"never leaves this loop: it returns to the same state again and again",
+                      "Check that each iteration changes what the condition tests. A step of 0, a "
                       "stride that doubles from 0, a type too small for the bound, and a flag "
                       "that is neither volatile nor atomic all do this."},
-    [HANG_WAITING] = {"goes round this loop until memory changes, and no thread is left that "
+    [HANG_WAITING] = {"repeats this loop until memory changes, and no thread is left that "
                       "could change it",
                       "If it waits for a flag or a lock, check that it starts at the right "
                       "value, and that some thread sets or frees it on every path, before any "
-                      "barrier. Otherwise check that each turn moves on."},
+                      "barrier. Otherwise check that each iteration makes progress."},
     [HANG_NOT_RESIDENT] =
         {"waits in this loop, and so do all the blocks that fit on a GPU at once, "
          "so the rest of the grid never starts",
@@ -38,7 +38,7 @@ static const struct {
 
 static void add_loop(Diagnosis *diagnosis, ThreadSite site) {
     ReelLocation statement = loop_statement(diagnosis->launch, site.pc);
-    ReelPlace *place = diagnosis_add_thread(diagnosis, site, alloc_string("goes round here"));
+    ReelPlace *place = diagnosis_add_thread(diagnosis, site, alloc_string("loops here"));
     if (statement.line == 0 || statement.line == place->location.line)
         return;
     place->location = statement;

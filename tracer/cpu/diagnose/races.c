@@ -32,7 +32,8 @@ static bool loses_update(const LaunchState *launch, Race race) {
 static const char *race_advice(const LaunchState *launch, Race race) {
     bool is_same_block = race.earlier.block == race.later.block;
     if (loses_update(launch, race))
-        return "If several threads add to one place, use atomicAdd or its kin; under a lock, call "
+        return "If several threads add to one place, use atomicAdd or another atomic; under a "
+               "lock, call "
                "__threadfence() after taking it and before giving it up. Otherwise give each "
                "thread a place of its own.";
     if (is_at(launch, race.earlier, OP_ST) && is_at(launch, race.later, OP_ST))
