@@ -83,6 +83,8 @@ without_wording() {
         jq '(.. | objects | (.message, .advice, .label, .summary, .feedback, .notes[]?) | strings)
             |= [scan("[0-9]+")]' "$1"
         ;;
+    # A reel holds its findings' sentences, so if those have changed its report stands in for it.
+    */reel) cmp -s {old,new}/"$name/report.json" && cat "$1" ;;
     *) cat "$1" ;;
     esac
 }
