@@ -153,8 +153,8 @@ static int compile_and_print(const void *context) {
 static bool read_program(const Sandbox *sandbox, const Text *output, CompiledProgram *program) {
     enum { EXECUTABLE, COMPILER, DECLARATIONS, FIRST_NOTE };
     Words fields = {0};
-    for (size_t at = 0; at < output->length; at += strlen(output->bytes + at) + 1)
-        words_add(&fields, output->bytes + at);
+    for (size_t cursor = 0; cursor < output->length; cursor += strlen(output->bytes + cursor) + 1)
+        words_add(&fields, output->bytes + cursor);
     char *real = fields.count >= FIRST_NOTE ? realpath(fields.items[EXECUTABLE], NULL) : NULL;
     bool is_valid = real && text_starts_with(real, sandbox->work);
     if (is_valid) {
@@ -211,14 +211,14 @@ static bool explain_failure(const ProcessResult *result, const ConfineLimits *li
 
 // The sandbox's own folders have new names each time, which would make equal results differ.
 static void add_without_folders(const Sandbox *sandbox, const char *words, Text *text) {
-    for (const char *at; (at = strstr(words, sandbox->folder));) {
-        text_add(text, words, (size_t)(at - words));
-        const char *end = at + strspn(at, NAME_LETTERS "/.+-");
-        if (text_starts_with(at, sandbox->work))
-            words = memrchr(at, '/', (size_t)(end - at));
+    for (const char *cursor; (cursor = strstr(words, sandbox->folder));) {
+        text_add(text, words, (size_t)(cursor - words));
+        const char *end = cursor + strspn(cursor, NAME_LETTERS "/.+-");
+        if (text_starts_with(cursor, sandbox->work))
+            words = memrchr(cursor, '/', (size_t)(end - cursor));
         else
-            words = at + strlen(text_starts_with(at, sandbox->sources) ? sandbox->sources
-                                                                       : sandbox->folder);
+            words = cursor + strlen(text_starts_with(cursor, sandbox->sources) ? sandbox->sources
+                                                                               : sandbox->folder);
         words += *words == '/';
     }
     text_add(text, words, strlen(words));

@@ -39,7 +39,7 @@ static struct {
     Device *device;
     Reel *reel;
     SharedFile file;
-    SharedPiece window;
+    SharedPages window;
     uint8_t memory[FAKE_BYTES];
     Text printed;
     uint32_t current;    // the device that requests are for
@@ -223,7 +223,7 @@ static inline void fake_start_on(const GpuModel *model) {
     memset(&fake, 0, sizeof fake);
     Error error;
     if (!shared_file_open(&fake.file, &error) ||
-        !shared_file_take(&fake.file, WIRE_WINDOW_BYTES, &fake.window))
+        !shared_file_map(&fake.file, WIRE_WINDOW_BYTES, &fake.window))
         abort();
     fake.reel = reel_new();
     fake.device = device_new((DeviceOptions){.model = model,

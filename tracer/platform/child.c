@@ -12,10 +12,10 @@
 enum { STANDARD_COUNT = 3, NOT_STARTED = 127 };
 
 // Everything is first copied out of the way, as one descriptor may have the number of another.
-static bool arrange_descriptors(const ChildRequest *request, int kept[2]) {
+static bool arrange_descriptors(const ChildRequest *request, int inherited[2]) {
     int standard[STANDARD_COUNT];
     for (int i = 0; i < 2; i++)
-        kept[i] = fcntl(request->kept[i], F_DUPFD, STANDARD_COUNT);
+        inherited[i] = fcntl(request->inherited[i], F_DUPFD, STANDARD_COUNT);
     for (int i = 0; i < STANDARD_COUNT; i++)
         standard[i] = request->standard[i] == i
                           ? -1
@@ -23,22 +23,23 @@ static bool arrange_descriptors(const ChildRequest *request, int kept[2]) {
     for (int i = 0; i < STANDARD_COUNT; i++)
         if (request->standard[i] != i && dup2(standard[i], i) < 0)
             return false;
-    return kept[0] >= 0 && kept[1] >= 0;
+    return inherited[0] >= 0 && inherited[1] >= 0;
 }
 
-static void execute(const ChildRequest *request, const int kept[2], pid_t parent) {
-    char *setting = text_format("%s=%d,%d", request->kept_under, kept[0], kept[1]);
+static void execute(const ChildRequest *request, const int inherited[2], pid_t parent) {
+    char *setting =
+        text_format("%s=%d,%d", request->inherited_variable, inherited[0], inherited[1]);
     if (request->confinement)
-        confine_execute(request->confinement, request->executable, request->words, kept, setting,
-                        parent);
+        confine_execute(request->confinement, request->executable, request->argv, inherited,
+                        setting, parent);
     else if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent && putenv(setting) == 0)
-        execv(request->executable, request->words);
+        execv(request->executable, request->argv);
 }
 
 static _Noreturn void run_child(const ChildRequest *request, pid_t parent, int report) {
-    int kept[2];
-    if (arrange_descriptors(request, kept))
-        execute(request, kept, parent);
+    int inherited[2];
+    if (arrange_descriptors(request, inherited))
+        execute(request, inherited, parent);
     int cause = errno;
     _exit(write(report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : NOT_STARTED);
 }

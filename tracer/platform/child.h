@@ -9,10 +9,10 @@
 
 typedef struct {
     const char *executable;
-    char *const *words;             // its argv, ending with NULL
+    char *const *argv;              // its argv, ending with NULL
     const int *standard;            // what become its descriptors 0, 1 and 2
-    int kept[2];                    // it inherits these too, and finds their numbers, as "3,4",
-    const char *kept_under;         // in this environment variable
+    int inherited[2];               // it inherits these too, and finds their numbers, as "3,4",
+    const char *inherited_variable; // in this environment variable
     const Confinement *confinement; // NULL if it is trusted
 } ChildRequest;
 

@@ -79,25 +79,26 @@ void confine_reset_signals(void) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-bool confine_each_descriptor(void (*action)(int descriptor, const int *kept), const int *kept) {
+bool confine_each_descriptor(void (*action)(int descriptor, const int *inherited),
+                             const int *inherited) {
     DIR *folder = opendir("/proc/self/fd");
     if (!folder)
         return false;
     for (struct dirent *entry; (entry = readdir(folder));) {
         int descriptor = (int)strtol(entry->d_name, NULL, 10);
         if (descriptor > STDERR_FILENO && descriptor != dirfd(folder))
-            action(descriptor, kept);
+            action(descriptor, inherited);
     }
     return closedir(folder) == 0;
 }
 
-static void close_on_execute(int descriptor, const int *kept) {
-    if (descriptor != kept[0] && descriptor != kept[1])
+static void close_on_execute(int descriptor, const int *inherited) {
+    if (descriptor != inherited[0] && descriptor != inherited[1])
         fcntl(descriptor, F_SETFD, FD_CLOEXEC);
 }
 
-void confine_execute(const Confinement *confinement, const char *executable, char *const *words,
-                     const int kept[2], char *setting, pid_t parent) {
+void confine_execute(const Confinement *confinement, const char *executable, char *const *argv,
+                     const int inherited[2], char *setting, pid_t parent) {
     LIST(char *) environment = {0};
     for (char *const *entry = confinement->environment; *entry; entry++)
         *LIST_ADD(environment) = *entry;
@@ -109,12 +110,12 @@ void confine_execute(const Confinement *confinement, const char *executable, cha
     int file = open(executable, O_RDONLY | O_CLOEXEC);
     // A change of user clears the death signal. Memory is limited last, as we may hold far more.
     if (file >= 0 && getrandom(&password, sizeof password, 0) == sizeof password &&
-        confine_each_descriptor(close_on_execute, kept) &&
+        confine_each_descriptor(close_on_execute, inherited) &&
         confine_drop_privileges(&confinement->features) && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
         getppid() == parent && confine_limit_tasks(confinement) &&
         confine_set_limits(confinement) &&
         (!confinement->features.filter || confine_filter_program(password)) &&
         confine_lower_limit(RLIMIT_AS, memory, memory))
-        syscall(SYS_execveat, file, "", words, environment.items, AT_EMPTY_PATH, password);
+        syscall(SYS_execveat, file, "", argv, environment.items, AT_EMPTY_PATH, password);
     free((void *)environment.items);
 }

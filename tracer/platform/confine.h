@@ -44,10 +44,10 @@ ConfineFeatures confine_probe_features(void);
 void confine_release_features(ConfineFeatures *features);
 
 // Turns a forked child into the program, which dies with `parent`. It keeps descriptors 0 to 2 and
-// the two in `kept`, and has `setting` added to its environment. Returns only on failure, with
+// the two in `inherited`, and has `setting` added to its environment. Returns only on failure, with
 // errno set.
-void confine_execute(const Confinement *confinement, const char *executable, char *const *words,
-                     const int kept[2], char *setting, pid_t parent);
+void confine_execute(const Confinement *confinement, const char *executable, char *const *argv,
+                     const int inherited[2], char *setting, pid_t parent);
 
 // Calls `job` in a process that is confined as tools are, waits for it, and ends all it started.
 // The result has what it printed, and what it returned or 128 plus the signal that ended it:
@@ -55,7 +55,7 @@ void confine_execute(const Confinement *confinement, const char *executable, cha
 bool confine_run(const Confinement *confinement, int (*job)(const void *context),
                  const void *context, ProcessResult *result, Error *error);
 // The same for a command, as process_run.
-bool confine_run_command(const Confinement *confinement, const char *const *words,
+bool confine_run_command(const Confinement *confinement, const char *const *argv,
                          ProcessResult *result, Error *error);
 
 #endif

@@ -16,7 +16,8 @@ bool confine_limit_tasks(const Confinement *confinement);
 bool confine_set_limits(const Confinement *confinement);
 void confine_reset_signals(void);
 // Calls `action` on each open descriptor above 2.
-bool confine_each_descriptor(void (*action)(int descriptor, const int *kept), const int *kept);
+bool confine_each_descriptor(void (*action)(int descriptor, const int *inherited),
+                             const int *inherited);
 
 // confine_seccomp.c
 // `password` is what the one execveat that is allowed must have as its sixth argument.

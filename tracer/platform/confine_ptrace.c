@@ -21,16 +21,16 @@ typedef struct {
     int folder; // a descriptor, or AT_FDCWD
     uintptr_t path;
     int flags;
-} OpenCall;
+} OpenSyscall;
 
 #ifdef __x86_64__
-static bool read_open_call(pid_t task, OpenCall *call) {
+static bool read_open_call(pid_t task, OpenSyscall *call) {
     struct user_regs_struct registers;
     if (ptrace(PTRACE_GETREGS, task, NULL, &registers) != 0)
         return false;
     *call = registers.orig_rax == SYS_open
-                ? (OpenCall){AT_FDCWD, registers.rdi, (int)registers.rsi}
-                : (OpenCall){(int)registers.rdi, registers.rsi, (int)registers.rdx};
+                ? (OpenSyscall){AT_FDCWD, registers.rdi, (int)registers.rsi}
+                : (OpenSyscall){(int)registers.rdi, registers.rsi, (int)registers.rdx};
     return true;
 }
 
@@ -44,7 +44,7 @@ static bool fail_open_call(pid_t task, int cause) {
 }
 #else
 // On other processors the trial in confine_probe_features fails, and no watcher is used.
-static bool read_open_call(pid_t task, OpenCall *call) {
+static bool read_open_call(pid_t task, OpenSyscall *call) {
     (void)task, (void)call;
     return false;
 }
@@ -87,7 +87,7 @@ static bool may_open(const Confinement *confinement, const char *real, int flags
     return false;
 }
 
-static char *absolute_path(pid_t task, const OpenCall *call, const char *path) {
+static char *absolute_path(pid_t task, const OpenSyscall *call, const char *path) {
     if (path[0] == '/')
         return alloc_string(path);
     return call->folder == AT_FDCWD ? text_format("/proc/%d/cwd/%s", task, path)
@@ -95,7 +95,7 @@ static char *absolute_path(pid_t task, const OpenCall *call, const char *path) {
 }
 
 // Gives 0, or the errno value that the call is to fail with.
-static int check_open(const Confinement *confinement, pid_t task, const OpenCall *call) {
+static int check_open(const Confinement *confinement, pid_t task, const OpenSyscall *call) {
     Text path = {0};
     char *absolute =
         read_path(task, call->path, &path) ? absolute_path(task, call, text_string(&path)) : NULL;
@@ -114,7 +114,7 @@ static int check_open(const Confinement *confinement, pid_t task, const OpenCall
 }
 
 static void handle_open(const Confinement *confinement, pid_t task) {
-    OpenCall call;
+    OpenSyscall call;
     int cause = read_open_call(task, &call) ? check_open(confinement, task, &call) : EACCES;
     if (cause && !fail_open_call(task, cause))
         kill(task, SIGKILL);

@@ -63,8 +63,8 @@ static _Noreturn void run_job(const ConfinedJob *confined) {
     _exit(status);
 }
 
-static void close_other(int descriptor, const int *kept) {
-    if (descriptor != *kept)
+static void close_other(int descriptor, const int *inherited) {
+    if (descriptor != *inherited)
         close(descriptor);
 }
 
@@ -162,17 +162,17 @@ bool confine_run(const Confinement *confinement, int (*job)(const void *context)
 }
 
 static int execute(const void *context) {
-    char *const *words = context;
-    execvp(words[0], words);
+    char *const *argv = context;
+    execvp(argv[0], argv);
     return NOT_STARTED;
 }
 
-bool confine_run_command(const Confinement *confinement, const char *const *words,
+bool confine_run_command(const Confinement *confinement, const char *const *argv,
                          ProcessResult *result, Error *error) {
-    if (!confine_run(confinement, execute, words, result, error))
+    if (!confine_run(confinement, execute, argv, result, error))
         return false;
     if (result->status != NOT_STARTED)
         return true;
     process_result_free(result);
-    return error_set(error, "cannot run %s", words[0]);
+    return error_set(error, "cannot run %s", argv[0]);
 }

@@ -35,7 +35,7 @@ static const char **merged_environment(const char *const *settings) {
 }
 
 // Gives 0 or an errno value. Signals that we block or ignore are normal again in the child.
-static int spawn(const char *const *words, const char *const *settings, int input,
+static int spawn(const char *const *argv, const char *const *settings, int input,
                  Process *process) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -56,7 +56,7 @@ static int spawn(const char *const *words, const char *const *settings, int inpu
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
                                               (process->tether.group ? POSIX_SPAWN_SETPGROUP : 0));
     const char **environment = merged_environment(settings);
-    int cause = posix_spawnp(&process->id, words[0], &actions, &attributes, (char *const *)words,
+    int cause = posix_spawnp(&process->id, argv[0], &actions, &attributes, (char *const *)argv,
                              (char *const *)environment);
     free((void *)environment);
     posix_spawnattr_destroy(&attributes);
@@ -64,13 +64,13 @@ static int spawn(const char *const *words, const char *const *settings, int inpu
     return cause;
 }
 
-static bool start(const char *const *words, const char *const *settings, int input, Tether tether,
+static bool start(const char *const *argv, const char *const *settings, int input, Tether tether,
                   Process *process, Error *error) {
     process->tether = tether;
     process->output = memfd_create("output", MFD_CLOEXEC);
     process->errors = memfd_create("errors", MFD_CLOEXEC);
     bool opened = process->output >= 0 && process->errors >= 0;
-    int cause = opened ? spawn(words, settings, input, process) : errno;
+    int cause = opened ? spawn(argv, settings, input, process) : errno;
     tether_hand_over(&process->tether);
     if (cause == 0)
         return true;
@@ -79,21 +79,21 @@ static bool start(const char *const *words, const char *const *settings, int inp
         close(process->output);
     if (process->errors >= 0)
         close(process->errors);
-    return error_set(error, "cannot run %s: %s", words[0], strerror(cause));
+    return error_set(error, "cannot run %s: %s", argv[0], strerror(cause));
 }
 
-bool process_start(const char *const *words, const char *const *settings, Process *process,
+bool process_start(const char *const *argv, const char *const *settings, Process *process,
                    Error *error) {
-    return start(words, settings, -1, (Tether){0}, process, error);
+    return start(argv, settings, -1, (Tether){0}, process, error);
 }
 
-bool process_start_tethered(const char *const *words, const char *const *settings, Process *process,
+bool process_start_tethered(const char *const *argv, const char *const *settings, Process *process,
                             Error *error) {
-    return start(words, settings, -1, tether_open(), process, error);
+    return start(argv, settings, -1, tether_open(), process, error);
 }
 
-bool process_start_reading(const char *const *words, int input, Process *process, Error *error) {
-    return start(words, NULL, input, (Tether){0}, process, error);
+bool process_start_reading(const char *const *argv, int input, Process *process, Error *error) {
+    return start(argv, NULL, input, (Tether){0}, process, error);
 }
 
 bool process_has_ended(const Process *process) {
@@ -125,10 +125,10 @@ void process_finish(Process *process, ProcessResult *result) {
     read_and_close(process->errors, &result->errors);
 }
 
-bool process_run(const char *const *words, ProcessResult *result, Error *error) {
+bool process_run(const char *const *argv, ProcessResult *result, Error *error) {
     *result = (ProcessResult){0};
     Process process = {0};
-    if (!process_start(words, NULL, &process, error))
+    if (!process_start(argv, NULL, &process, error))
         return false;
     process_finish(&process, result);
     return true;

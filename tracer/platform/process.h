@@ -21,22 +21,22 @@ typedef struct {
     Text output, errors;
 } ProcessResult;
 
-// `words` ends with NULL; words[0] is looked up on PATH unless it has a slash. `settings` is NULL,
+// `argv` ends with NULL; words[0] is looked up on PATH unless it has a slash. `settings` is NULL,
 // or a list of "NAME=value" that ends with NULL and overrides our own environment.
-bool process_start(const char *const *words, const char *const *settings, Process *process,
+bool process_start(const char *const *argv, const char *const *settings, Process *process,
                    Error *error);
 // The same, but it and all its descendants are killed when we end, or when it is finished. It is
 // outside our process group, so it gets no signals from the terminal.
-bool process_start_tethered(const char *const *words, const char *const *settings, Process *process,
+bool process_start_tethered(const char *const *argv, const char *const *settings, Process *process,
                             Error *error);
 // Like process_start, with a descriptor of ours for its standard input.
-bool process_start_reading(const char *const *words, int input, Process *process, Error *error);
+bool process_start_reading(const char *const *argv, int input, Process *process, Error *error);
 // Whether process_finish would return at once.
 bool process_has_ended(const Process *process);
 // Waits for a started process, and fills in all of `result`.
 void process_finish(Process *process, ProcessResult *result);
 // Both of the above. False only if the program could not be started; `result` is then empty.
-bool process_run(const char *const *words, ProcessResult *result, Error *error);
+bool process_run(const char *const *argv, ProcessResult *result, Error *error);
 void process_result_free(ProcessResult *result);
 
 // The path of an executable on PATH, which the caller frees, or NULL.

@@ -23,7 +23,7 @@ static bool may_grow_to(uint64_t size) {
     return getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
 }
 
-bool shared_file_take(SharedFile *file, uint64_t size, SharedPiece *piece) {
+bool shared_file_map(SharedFile *file, uint64_t size, SharedPages *pages) {
     uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
     size = (size + page - 1) / page * page;
     uint64_t end = file->size + size;
@@ -32,15 +32,15 @@ bool shared_file_take(SharedFile *file, uint64_t size, SharedPiece *piece) {
     void *bytes =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file->descriptor, (off_t)file->size);
     if (bytes != MAP_FAILED)
-        *piece = (SharedPiece){bytes, file->size, size};
+        *pages = (SharedPages){bytes, file->size, size};
     file->size = end;
     return bytes != MAP_FAILED;
 }
 
-void shared_file_release(const SharedFile *file, SharedPiece piece) {
-    munmap(piece.bytes, piece.size);
-    fallocate(file->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)piece.offset,
-              (off_t)piece.size);
+void shared_file_release(const SharedFile *file, SharedPages pages) {
+    munmap(pages.bytes, pages.size);
+    fallocate(file->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)pages.offset,
+              (off_t)pages.size);
 }
 
 void shared_file_close(SharedFile *file) {

@@ -14,13 +14,13 @@ typedef struct {
 typedef struct {
     uint8_t *bytes;
     uint64_t offset, size; // whole pages
-} SharedPiece;
+} SharedPages;
 
 bool shared_file_open(SharedFile *file, Error *error);
 // Maps at least `size` fresh zero bytes, from the end of the file. False when there is no room.
-bool shared_file_take(SharedFile *file, uint64_t size, SharedPiece *piece);
+bool shared_file_map(SharedFile *file, uint64_t size, SharedPages *pages);
 // Unmaps a piece, and gives its pages back to the system.
-void shared_file_release(const SharedFile *file, SharedPiece piece);
+void shared_file_release(const SharedFile *file, SharedPages pages);
 void shared_file_close(SharedFile *file);
 
 #endif

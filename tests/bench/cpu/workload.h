@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { SCAN, STREAM, PRODUCT } Kind;
+typedef enum { SCAN, STREAM, PRODUCT } WorkloadKind;
 
 typedef struct {
     const char *name;
-    Kind kind;
+    WorkloadKind kind;
     int size, count;
     size_t grid[2], block[2];
     int *in, *out;
@@ -21,9 +21,9 @@ static inline Workload workload_new(int count, char **arguments) {
         exit(2);
     }
     size_t values = (size_t)size;
-    Kind kind = !strcmp(arguments[1], "scan")     ? SCAN
-                : !strcmp(arguments[1], "stream") ? STREAM
-                                                  : PRODUCT;
+    WorkloadKind kind = !strcmp(arguments[1], "scan")     ? SCAN
+                        : !strcmp(arguments[1], "stream") ? STREAM
+                                                          : PRODUCT;
     Workload work = {arguments[1], kind, size, size, {values / 256, 1}, {256, 1}, NULL, NULL};
     if (kind == SCAN)
         work.grid[0] = values / 512;

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 // Gives the allocation an address and pages, in this process and in the program.
-static bool map_shared(DeviceMemory *memory, Allocation *allocation, SharedPiece *piece) {
+static bool map_shared(DeviceMemory *memory, Allocation *allocation, SharedPages *piece) {
     SharedFile *file = memory->tracee->link.file;
     allocation->address =
         allocations_reserve(&memory->allocations, allocation->kind, allocation->size);
-    if (!allocation->address || !shared_file_take(file, allocation->size, piece))
+    if (!allocation->address || !shared_file_map(file, allocation->size, piece))
         return false;
     allocation->bytes = piece->bytes;
     WireCommand map = {COMMAND_MAP, .pages = {allocation->address, piece->size, piece->offset}};
@@ -18,7 +18,7 @@ static bool map_shared(DeviceMemory *memory, Allocation *allocation, SharedPiece
     return false;
 }
 
-static void unmap_shared(DeviceMemory *memory, uint64_t address, SharedPiece piece) {
+static void unmap_shared(DeviceMemory *memory, uint64_t address, SharedPages piece) {
     tracee_command(memory->tracee,
                    (WireCommand){COMMAND_UNMAP, .pages = {address, .size = piece.size}});
     shared_file_release(memory->tracee->link.file, piece);
@@ -52,7 +52,7 @@ Allocation *memory_allocate(DeviceMemory *memory, Allocation wanted) {
         return NULL;
     if (memory_is_device_only(wanted.kind))
         return add(memory, wanted);
-    SharedPiece piece = {0};
+    SharedPages piece = {0};
     if (!map_shared(memory, &wanted, &piece))
         return NULL;
     Allocation *allocation = add(memory, wanted);

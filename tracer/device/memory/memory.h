@@ -13,7 +13,7 @@
 // Managed or pinned memory, and its pages in the shared file.
 typedef struct {
     Allocation *allocation;
-    SharedPiece piece;
+    SharedPages piece;
 } SharedMapping;
 
 // Set the first four fields; the rest starts as zero.

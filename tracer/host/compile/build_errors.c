@@ -68,10 +68,10 @@ static const UnsupportedFeature *find_feature(const char *name) {
 
 // "file:line", from a line that begins with that or, as nvcc has it, with "file(line)".
 static char *location_of(const char *line) {
-    for (const char *at = line; *(at += strcspn(at, ":(")); at++) {
-        int digits = (int)strspn(at + 1, "0123456789");
-        if (digits && at[digits + 1] == (*at == '(' ? ')' : ':'))
-            return text_format("%.*s:%.*s", (int)(at - line), line, digits, at + 1);
+    for (const char *cursor = line; *(cursor += strcspn(cursor, ":(")); cursor++) {
+        int digits = (int)strspn(cursor + 1, "0123456789");
+        if (digits && cursor[digits + 1] == (*cursor == '(' ? ')' : ':'))
+            return text_format("%.*s:%.*s", (int)(cursor - line), line, digits, cursor + 1);
     }
     return NULL;
 }
@@ -143,10 +143,10 @@ static bool explain_line(const CompileJob *job, const char *line, Error *error) 
 static bool explain_stray_header(const CompileJob *job, Error *error) {
     static const char marker[] = "\n# 1 \"/usr/", folder[] = "include/";
     bool explained = false;
-    for (const char *at = text_string(&job->preprocessed);
-         !explained && (at = strstr(at, marker));) {
-        at += strlen(marker);
-        char *path = alloc_substring(at, strcspn(at, "\""));
+    for (const char *cursor = text_string(&job->preprocessed);
+         !explained && (cursor = strstr(cursor, marker));) {
+        cursor += strlen(marker);
+        char *path = alloc_substring(cursor, strcspn(cursor, "\""));
         const char *name = strstr(path, folder);
         if (name && find_feature(name + strlen(folder)) != &driver_api)
             explained = explain_name(job, job->source, name + strlen(folder), error);

@@ -173,8 +173,8 @@ static uint64_t first_operand(const char *directive) {
 // Leaves the code, its line directives and the files that those name.
 static void strip_debug_data(const char *debug_ptx, Text *ptx) {
     Map files = {0};
-    for (const char *at = debug_ptx; (at = strstr(at, "\t.loc\t")); at++)
-        map_insert(&files, first_operand(at + 1));
+    for (const char *cursor = debug_ptx; (cursor = strstr(cursor, "\t.loc\t")); cursor++)
+        map_insert(&files, first_operand(cursor + 1));
     bool in_section = false;
     for (const char *line = debug_ptx, *end; *line; line = end + (*end == '\n')) {
         end = line + strcspn(line, "\n");

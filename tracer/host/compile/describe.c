@@ -193,8 +193,8 @@ static uint64_t hash_name(const char *name) {
 
 static Map find_kernels(const char *ptx) {
     Map kernels = {0};
-    for (const char *at = ptx; (at = strstr(at, ".entry "));)
-        map_insert(&kernels, hash_name(at += strlen(".entry ")));
+    for (const char *cursor = ptx; (cursor = strstr(cursor, ".entry "));)
+        map_insert(&kernels, hash_name(cursor += strlen(".entry ")));
     return kernels;
 }
 

@@ -16,13 +16,13 @@ static bool is_built_in(const char *name) {
 // declaration: '.extern .func' ('(' results ')')? name
 void imports_list_functions(const char *ptx, Text *imports) {
     static const char directive[] = "\n.extern .func";
-    for (const char *at = ptx; (at = strstr(at, directive));) {
-        at += strlen(directive);
-        at += strspn(at, " \t");
-        at += *at == '(' ? strcspn(at, ")") : 0;
-        at += strspn(at, ") \t\n");
-        if (!is_built_in(at))
-            text_print(imports, "%.*s\n", (int)strspn(at, NAME_LETTERS), at);
+    for (const char *cursor = ptx; (cursor = strstr(cursor, directive));) {
+        cursor += strlen(directive);
+        cursor += strspn(cursor, " \t");
+        cursor += *cursor == '(' ? strcspn(cursor, ")") : 0;
+        cursor += strspn(cursor, ") \t\n");
+        if (!is_built_in(cursor))
+            text_print(imports, "%.*s\n", (int)strspn(cursor, NAME_LETTERS), cursor);
     }
 }
 

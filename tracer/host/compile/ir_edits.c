@@ -67,8 +67,8 @@ static void write_vector_copy(const MemcpyCall *copy, unsigned long offset, size
 // Lines that start with '@' or '!' hold the program's own strings.
 static void drop_noundef(char *line) {
     const char *word = " noundef ";
-    for (char *at = line; *line != '@' && *line != '!' && (at = strstr(at, word));)
-        memmove(at, at + strlen(word) - 1, strlen(at + strlen(word) - 1) + 1);
+    for (char *cursor = line; *line != '@' && *line != '!' && (cursor = strstr(cursor, word));)
+        memmove(cursor, cursor + strlen(word) - 1, strlen(cursor + strlen(word) - 1) + 1);
 }
 
 void ir_edit(const char *ir, Text *edited) {

@@ -15,11 +15,12 @@
 static void add_registration(const CompiledUnit *unit, Words *command) {
     Text object = {0};
     cache_read(unit->folder, UNIT_OBJECT, &object);
-    const char *at = text_string(&object), *end = at + object.length;
-    while ((at = memmem(at, (size_t)(end - at), REGISTER_LINKED, strlen(REGISTER_LINKED)))) {
-        int length = (int)strspn(at, NAME_LETTERS);
-        words_print(command, "-Wl,--defsym=%.*s=warpreel_register_linked_binary", length, at);
-        at += length;
+    const char *cursor = text_string(&object), *end = cursor + object.length;
+    while ((cursor =
+                memmem(cursor, (size_t)(end - cursor), REGISTER_LINKED, strlen(REGISTER_LINKED)))) {
+        int length = (int)strspn(cursor, NAME_LETTERS);
+        words_print(command, "-Wl,--defsym=%.*s=warpreel_register_linked_binary", length, cursor);
+        cursor += length;
     }
     text_free(&object);
 }

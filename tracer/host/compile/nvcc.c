@@ -98,13 +98,13 @@ static bool restore_phases(const CompileJob *job, Error *error) {
     static const char closing[] = "\";\n";
     Text object = {0};
     cache_read(job->folder, UNIT_OBJECT, &object);
-    char *at = object.bytes, *end = at + object.length, *close;
-    while ((at = memmem(at, (size_t)(end - at), pragma, strlen(pragma))) &&
-           (close = memmem(at, (size_t)(end - at), closing, strlen(closing)))) {
-        memset(at, ' ', strlen(pragma));
-        memcpy(at + strlen(pragma) - strlen(comment), comment, sizeof comment - 1);
+    char *cursor = object.bytes, *end = cursor + object.length, *close;
+    while ((cursor = memmem(cursor, (size_t)(end - cursor), pragma, strlen(pragma))) &&
+           (close = memmem(cursor, (size_t)(end - cursor), closing, strlen(closing)))) {
+        memset(cursor, ' ', strlen(pragma));
+        memcpy(cursor + strlen(pragma) - strlen(comment), comment, sizeof comment - 1);
         memset(close, '\n', strlen(closing));
-        at = close;
+        cursor = close;
     }
     bool written = cache_write(job->folder, UNIT_OBJECT, &object, error);
     text_free(&object);

@@ -9,55 +9,55 @@
 
 // The last of three marks from `first`, with only blanks between them; or NULL.
 static char *third_chevron(char *first) {
-    char *at = first;
-    for (int more = 0; at && more < 2; more++) {
-        at += 1 + strspn(at + 1, BLANKS);
-        at = *at == *first ? at : NULL;
+    char *cursor = first;
+    for (int more = 0; cursor && more < 2; more++) {
+        cursor += 1 + strspn(cursor + 1, BLANKS);
+        cursor = *cursor == *first ? cursor : NULL;
     }
-    return at;
+    return cursor;
 }
 
 // Line ends stay in their order, after the marks.
 static void join(char *first, char *last) {
     char chevron = *first, *blank = last;
-    for (const char *at = last; at > first; at--)
-        if (*at != chevron)
-            *blank-- = *at;
+    for (const char *cursor = last; cursor > first; cursor--)
+        if (*cursor != chevron)
+            *blank-- = *cursor;
     memset(first, chevron, 3);
 }
 
 // As in `operator<< <int>`.
-static bool names_operator(const char *source, const char *at) {
+static bool names_operator(const char *source, const char *cursor) {
     static const char word[] = "operator";
-    while (at > source && isspace((unsigned char)at[-1]))
-        at--;
-    return (size_t)(at - source) >= strlen(word) &&
-           strncmp(at - strlen(word), word, strlen(word)) == 0;
+    while (cursor > source && isspace((unsigned char)cursor[-1]))
+        cursor--;
+    return (size_t)(cursor - source) >= strlen(word) &&
+           strncmp(cursor - strlen(word), word, strlen(word)) == 0;
 }
 
 // The chevrons that end a launch are the first in its statement that arguments follow.
-static char *find_closing(char *at) {
-    for (; *(at += strcspn(at, ">;")) == '>'; at++) {
-        const char *last = third_chevron(at);
+static char *find_closing(char *cursor) {
+    for (; *(cursor += strcspn(cursor, ">;")) == '>'; cursor++) {
+        const char *last = third_chevron(cursor);
         if (last && last[1 + strspn(last + 1, BLANKS)] == '(')
-            return at;
+            return cursor;
     }
     return NULL;
 }
 
 static void join_chevrons(char *source) {
-    for (char *at = source; (at = strchr(at, '<')); at++) {
-        char *last = names_operator(source, at) ? NULL : third_chevron(at);
+    for (char *cursor = source; (cursor = strchr(cursor, '<')); cursor++) {
+        char *last = names_operator(source, cursor) ? NULL : third_chevron(cursor);
         char *closing = last ? find_closing(last) : NULL;
         if (closing) {
-            join(at, last);
+            join(cursor, last);
             join(closing, third_chevron(closing));
-            at = closing;
+            cursor = closing;
         }
     }
 }
 
-static bool names_register(const char *at) {
+static bool names_register(const char *cursor) {
     static const char *const names[] = {"%tid.",           "%ntid.",
                                         "%ctaid.",         "%nctaid.",
                                         "%laneid",         "%lanemask_",
@@ -67,18 +67,18 @@ static bool names_register(const char *at) {
                                         "%globaltimer",    "%dynamic_smem_size",
                                         "%total_smem_size"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_starts_with(at, names[i]))
+        if (text_starts_with(cursor, names[i]))
             return true;
     return false;
 }
 
 bool source_fixups_apply(const char *source, Text *fixed) {
     bool in_string = false;
-    for (const char *at = source; *at; at++) {
-        in_string = *at == '"' ? !in_string : in_string && *at != '\n';
-        if (in_string && names_register(at) && at[-1] != '%')
+    for (const char *cursor = source; *cursor; cursor++) {
+        in_string = *cursor == '"' ? !in_string : in_string && *cursor != '\n';
+        if (in_string && names_register(cursor) && cursor[-1] != '%')
             text_add(fixed, "%", 1);
-        text_add(fixed, at, 1);
+        text_add(fixed, cursor, 1);
     }
     if (fixed->length)
         join_chevrons(fixed->bytes);

@@ -8,24 +8,24 @@
 #include <string.h>
 
 typedef struct {
-    const char *at, *own_headers;
+    const char *cursor, *own_headers;
     SourceToken position;
     bool in_user_file;
 } TokenReader;
 
-static const char *after_literal(const char *at) {
-    char quote = *at++;
-    while (*at && *at != quote && *at != '\n')
-        at += at[0] == '\\' && at[1] ? 2 : 1;
-    return at + (*at == quote);
+static const char *after_literal(const char *cursor) {
+    char quote = *cursor++;
+    while (*cursor && *cursor != quote && *cursor != '\n')
+        cursor += cursor[0] == '\\' && cursor[1] ? 2 : 1;
+    return cursor + (*cursor == quote);
 }
 
 // marker: '#' line '"' file '"' flag*, where flag 3 marks a system header.
 // gcc also sets that flag around a system macro's expansion, so only a change of file counts.
 static void read_marker(TokenReader *reader) {
     char *rest = NULL;
-    unsigned line = (unsigned)strtoul(reader->at + 1, &rest, 10);
-    if (rest == reader->at + 1 || !text_starts_with(rest, " \""))
+    unsigned line = (unsigned)strtoul(reader->cursor + 1, &rest, 10);
+    if (rest == reader->cursor + 1 || !text_starts_with(rest, " \""))
         return;
     const char *file = rest + 2, *flags = after_literal(rest + 1);
     int length = flags > file ? (int)(flags - file) - 1 : 0;
@@ -40,37 +40,38 @@ static bool is_name_letter(char letter) {
     return isalnum((unsigned char)letter) || letter == '_' || letter & 0x80;
 }
 
-static const char *after_token(const char *at) {
-    if (*at == '"' || *at == '\'')
-        return after_literal(at);
-    if (!is_name_letter(*at))
-        return at + 1;
-    bool is_number = isdigit((unsigned char)*at);
-    while (is_name_letter(*at) || (is_number && *at == '\''))
-        at++;
-    return at;
+static const char *after_token(const char *cursor) {
+    if (*cursor == '"' || *cursor == '\'')
+        return after_literal(cursor);
+    if (!is_name_letter(*cursor))
+        return cursor + 1;
+    bool is_number = isdigit((unsigned char)*cursor);
+    while (is_name_letter(*cursor) || (is_number && *cursor == '\''))
+        cursor++;
+    return cursor;
 }
 
 static void read_line(TokenReader *reader, SourceTokens *tokens) {
-    for (const char *at = reader->at; at += strspn(at, " \t\r"), *at && *at != '\n';) {
+    for (const char *cursor = reader->cursor;
+         cursor += strspn(cursor, " \t\r"), *cursor && *cursor != '\n';) {
         SourceToken *token = LIST_ADD(*tokens);
         *token = reader->position;
-        token->start = at;
-        at = after_token(at);
-        token->length = (int)(at - token->start);
+        token->start = cursor;
+        cursor = after_token(cursor);
+        token->length = (int)(cursor - token->start);
     }
 }
 
 SourceTokens tokens_read(const char *preprocessed, const char *own_headers) {
     SourceTokens tokens = {0};
-    TokenReader reader = {.at = preprocessed, .own_headers = own_headers, .position.file = ""};
-    while (*reader.at) {
-        if (*reader.at == '#')
+    TokenReader reader = {.cursor = preprocessed, .own_headers = own_headers, .position.file = ""};
+    while (*reader.cursor) {
+        if (*reader.cursor == '#')
             read_marker(&reader);
         else if (reader.in_user_file)
             read_line(&reader, &tokens);
-        reader.at += strcspn(reader.at, "\n");
-        reader.at += *reader.at == '\n';
+        reader.cursor += strcspn(reader.cursor, "\n");
+        reader.cursor += *reader.cursor == '\n';
         reader.position.line++;
     }
     return tokens;

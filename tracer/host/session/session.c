@@ -37,7 +37,7 @@ typedef struct {
     Reel *reel;
     Device *device;
     SharedFile file;
-    SharedPiece window;
+    SharedPages window;
     WireLink link;
     Child child;
     RunMonitor monitor;
@@ -107,10 +107,10 @@ static bool start_child(Session *session, int socket, Error *error) {
     for (size_t i = 0; i < options->argument_count; i++)
         words[i + 1] = options->arguments[i];
     ChildRequest request = {.executable = session->program->executable,
-                            .words = words,
+                            .argv = words,
                             .standard = options->descriptors,
-                            .kept = {socket, session->file.descriptor},
-                            .kept_under = WIRE_VARIABLE,
+                            .inherited = {socket, session->file.descriptor},
+                            .inherited_variable = WIRE_VARIABLE,
                             .confinement = options->confinement};
     fflush(NULL);
     bool started = child_start(&request, &session->child, error);
@@ -120,7 +120,7 @@ static bool start_child(Session *session, int socket, Error *error) {
 }
 
 static bool launch_program(Session *session, Error *error) {
-    if (!shared_file_take(&session->file, WIRE_WINDOW_BYTES, &session->window))
+    if (!shared_file_map(&session->file, WIRE_WINDOW_BYTES, &session->window))
         return error_set(error, "cannot make memory to share with the program. Check `ulimit -f`");
     int ends[2];
     if (!packet_socket_pair(ends))
