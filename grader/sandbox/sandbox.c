@@ -4,6 +4,7 @@
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 #include "tracer/base/folder.h"
+#include "tracer/platform/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,6 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -56,7 +56,7 @@ static void allow_program(Sandbox *sandbox, const char *program, Text *search) {
     free(real);
 }
 
-// A launcher is still what is run, since it may add flags that the compiler needs.
+// The launcher is still the program that is run, since it may add flags that the compiler needs.
 static void allow_launched(Sandbox *sandbox, const char *program,
                            const CompilerPathQuery *path_query, Text *search) {
     char *launched = program ? launcher_find_compiler(&(Toolchain){0}, program, path_query) : NULL;
@@ -65,7 +65,7 @@ static void allow_launched(Sandbox *sandbox, const char *program,
     free(launched);
 }
 
-// Gives the list as an array that ends with NULL, which the count leaves out.
+// Returns the list as an array that ends with NULL, which the count leaves out.
 static char *const *null_terminated(Words *words) {
     *LIST_ADD(*words) = NULL;
     words->count--;
@@ -121,23 +121,18 @@ static bool can_all_enter(const char *folder) {
     return can;
 }
 
-// nvcc hands paths to a shell, and clang takes some in lists.
-static bool is_usable_parent(const char *folder, bool is_for_other_user) {
-    struct statvfs system;
-    return folder[strspn(folder, NAME_LETTERS "/.+-")] == '\0' &&
-           access(folder, W_OK | X_OK) == 0 && statvfs(folder, &system) == 0 &&
-           !(system.f_flag & ST_NOEXEC) && (!is_for_other_user || can_all_enter(folder));
-}
-
+// The name must be plain, because nvcc passes paths to a shell and clang takes some in lists.
 static char *find_parent(bool is_for_other_user) {
-    const char *places[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        char *real = places[i] ? realpath(places[i], NULL) : NULL;
-        if (real && is_usable_parent(real, is_for_other_user))
-            return real;
-        free(real);
+    Words folders = temporary_folders();
+    char *parent = NULL;
+    for (size_t i = 0; !parent && i < folders.count; i++) {
+        const char *folder = folders.items[i];
+        if (folder[strspn(folder, NAME_LETTERS "/.+-")] == '\0' &&
+            (!is_for_other_user || can_all_enter(folder)))
+            parent = alloc_string(folder);
     }
-    return NULL;
+    words_free(&folders);
+    return parent;
 }
 
 // A grader that is killed leaves its folder, unlocked.
@@ -168,7 +163,7 @@ static bool make_subfolder(const Sandbox *sandbox, const char *name, mode_t mode
     return mkdir(*path, mode) == 0 && chmod(*path, mode) == 0;
 }
 
-// Supplies are called so that path_is_library knows the headers.
+// The support folder is named "warpreel" so that path_is_library recognizes the headers in it.
 static bool make_subfolders(Sandbox *sandbox, uid_t user) {
     sandbox->lock = open(sandbox->folder, O_DIRECTORY | O_CLOEXEC);
     flock(sandbox->lock, LOCK_SH); // where locks do not work, nothing is swept either

@@ -1,4 +1,4 @@
-// Where one submission is compiled and run, out of reach of all else. See docs/isolation.md.
+// Where one submission is compiled and run, isolated from everything else. See docs/isolation.md.
 #ifndef WARPREEL_GRADER_SANDBOX_H
 #define WARPREEL_GRADER_SANDBOX_H
 
@@ -11,7 +11,7 @@ typedef struct Sandbox Sandbox;
 typedef enum {
     BUILD_DONE,
     BUILD_REJECTED,  // the submission's fault: a compile error, a refused feature, a limit
-    BUILD_IMPOSSIBLE // the machine's: no compiler, or one that cannot build a sound program
+    BUILD_IMPOSSIBLE // the machine's: no compiler, or one that cannot build a known-good program
 } BuildOutcome;
 
 // Makes a fresh private scratch folder.
@@ -21,7 +21,8 @@ const char *sandbox_sources(const Sandbox *sandbox);
 // A folder for the grader alone: no submission can read or write it.
 const char *sandbox_private(const Sandbox *sandbox);
 // Compiles, confined, with sandbox_sources as the working folder. It may be called again, and what
-// it built lasts as long as the sandbox. The start of the compiler's words is added to `messages`.
+// it built lasts as long as the sandbox. The first part of the compiler's output is added to
+// `messages`.
 BuildOutcome sandbox_compile(Sandbox *sandbox, const CompileRequest *request,
                              CompiledProgram *program, Text *messages, Error *error);
 // For running what it compiled.
@@ -32,8 +33,9 @@ ConfineLimits *sandbox_program_limits(Sandbox *sandbox);
 // Removes the folder. Accepts NULL.
 void sandbox_close(Sandbox *sandbox);
 
-// NULL if isolation is whole on this machine. Else a sentence, which the caller frees, on what a
-// submission could do. `secrets` are files and folders that it must not read, ending with NULL.
+// Returns NULL if isolation is complete on this machine. Otherwise returns a sentence, which the
+// caller frees, that says what a submission could do. `secrets` are files and folders that it must
+// not read, ending with NULL.
 char *sandbox_weakness(const char *const *secrets);
 
 #endif

@@ -1,6 +1,6 @@
-// Compiling in a sandbox. All of compile_program runs confined, since it too reads what the
-// compiler made of a stranger's files. Its cache is in the sandbox, and so is a copy of our headers
-// and runtime, whose own folder may be closed or have solutions in it.
+// Compiling in a sandbox. All of compile_program runs confined, since it parses what the compiler
+// made from untrusted files. Its cache is in the sandbox, and so is a copy of our headers and
+// runtime, whose own folder may be closed or have solutions in it.
 #include "grader/sandbox/sandbox_internal.h"
 
 #include "tracer/base/bounds.h"
@@ -11,6 +11,7 @@
 #include "tracer/host/compile/cache_root.h"
 #include "tracer/host/compile/toolchain.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fts.h>
 #include <signal.h>
@@ -82,7 +83,7 @@ static bool copy_all_support(Sandbox *sandbox, const Toolchain *toolchain, Error
     return sandbox->has_support;
 }
 
-// Whatever the caller's umask was.
+// The caller's umask may have closed the files to the sandbox's user.
 static void make_world_readable(char *folder) {
     FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     if (!walk)
@@ -96,7 +97,7 @@ static void make_world_readable(char *folder) {
 // Fills `folder` from the user's cache. That step is not confined, and never sees the submission.
 // Each sandbox gets its own copy, which its tools can only read, so sandboxes share no file.
 static void copy_prebuilt(const Sandbox *sandbox, const CompileRequest *request, char *folder) {
-    Error ignored; // compiling is then slower, and no more
+    Error ignored; // compiling is then only slower
     char *cache = cache_root(&ignored);
     folder_remove(folder);
     if (cache && folder_make(folder, &ignored)) {
@@ -125,7 +126,8 @@ static void print_field(const char *field) {
     fwrite(field, 1, strlen(field) + 1, stdout);
 }
 
-// clang takes the signal of a limit for a crash of its own. The system's tally is a little short.
+// clang reports SIGXCPU as a crash of its own, so look at the time used. The kernel's count can be
+// slightly low.
 static bool has_used_cpu(unsigned seconds) {
     struct rusage usage;
     return getrusage(RUSAGE_CHILDREN, &usage) == 0 &&
@@ -169,7 +171,7 @@ static bool read_program(const Sandbox *sandbox, const Text *output, CompiledPro
     return is_valid;
 }
 
-// The end of a process that a compiler started shows only in the compiler's words.
+// If the signal killed a child of the compiler, only the compiler's messages show it.
 static bool ended_by(const ProcessResult *result, int signal) {
     return result->status == SIGNALLED + signal ||
            strstr(text_string(&result->errors), strsignal(signal));
@@ -184,7 +186,7 @@ static bool ran_out_of_memory(const ProcessResult *result) {
     return false;
 }
 
-// Gives whether the compiler was stopped, by a limit or a crash.
+// Sets the error. Returns whether the compiler was stopped, by a limit or a crash.
 static bool explain_failure(const ProcessResult *result, const ConfineLimits *limits,
                             Error *error) {
     if (result->status == SIGNALLED + SIGALRM)
@@ -245,14 +247,14 @@ static BuildOutcome try_build(const Sandbox *sandbox, const Confinement *tools,
     if (!confine_run(tools, compile_and_print, build, &result, error))
         return BUILD_IMPOSSIBLE;
     bool built = result.status == EXIT_SUCCESS && read_program(sandbox, &result.output, program);
-    // What a compiler prints as a limit stops it is a plea to report the bug.
+    // A compiler that a limit has stopped prints only a request for a bug report. Leave that out.
     if (built || !explain_failure(&result, &tools->limits, error))
         add_messages(sandbox, &result.errors, messages);
     process_result_free(&result);
     return built ? BUILD_DONE : BUILD_REJECTED;
 }
 
-// A failure is the submission's only if a sound program can be built in its place.
+// A failure is the submission's fault only if a known-good program builds in its place.
 static BuildOutcome assign_blame(const Sandbox *sandbox, Confinement tools,
                                  const ConfinedBuild *failed, Error *error) {
     const char *file = KNOWN_GOOD_FILE;
@@ -280,6 +282,7 @@ static BuildOutcome assign_blame(const Sandbox *sandbox, Confinement tools,
 
 static BuildOutcome build_or_blame(Sandbox *sandbox, const CompileRequest *request,
                                    CompiledProgram *program, Text *messages, Error *error) {
+    assert(sandbox->has_support && request->compiler != COMPILER_DEFAULT);
     char *headers = text_format("%s/" HEADERS, sandbox->support);
     char *runtime = text_format("%s/" RUNTIME, sandbox->support);
     char *prebuilt = text_format("%s/" PREBUILT, sandbox->support);

@@ -1,4 +1,4 @@
-// How well this machine isolates a submission. Secrets are tried, from inside a sandbox.
+// How well this machine isolates a submission. It tries to read the secrets from inside a sandbox.
 #include "grader/sandbox/sandbox_internal.h"
 
 #include "tracer/host/compile/toolchain.h"

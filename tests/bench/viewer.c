@@ -30,7 +30,7 @@ static void open_player(Player *player, const Reel *reel, const char *view) {
     player->controls.interactive = true;
 }
 
-// Unlike the wall's, this clock leaves out what other programs take of the processor.
+// CPU time, so that other programs on the machine do not affect it.
 static double processor_seconds(void) {
     return (double)clock() / CLOCKS_PER_SEC;
 }

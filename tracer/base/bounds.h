@@ -27,7 +27,8 @@
 #define LIMIT_SHARED_VARIABLES 1023
 #define LIMIT_SOURCE_BYTES MIB(4)
 #define LIMIT_CACHE_BYTES MIB(512)
-#define LIMIT_SCANNED_FILES 256 // past this, a compile takes no short cuts
+#define LIMIT_PCH_LEAST_FREE_BYTES MIB(64) // with less disk space, no headers are precompiled
+#define LIMIT_SCANNED_FILES 256            // past this, a compile takes no short cuts
 #define LIMIT_FINDINGS 100
 #define LIMIT_MODULES 1024
 #define LIMIT_SYMBOLS 100000

@@ -1,5 +1,6 @@
 #include "tracer/platform/child.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -11,7 +12,7 @@
 
 enum { STANDARD_COUNT = 3, NOT_STARTED = 127 };
 
-// Everything is first copied out of the way, as one descriptor may have the number of another.
+// Duplicates everything first, because a source descriptor may have the number of a target.
 static bool arrange_descriptors(const ChildRequest *request, int inherited[2]) {
     int standard[STANDARD_COUNT];
     for (int i = 0; i < 2; i++)
@@ -44,7 +45,7 @@ static _Noreturn void run_child(const ChildRequest *request, pid_t parent, int r
     _exit(write(report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : NOT_STARTED);
 }
 
-// Gives 0 or an errno value. A successful exec closes the pipe with nothing said.
+// Returns 0 or an errno value. A successful exec closes the pipe without writing to it.
 static int start(const ChildRequest *request, Child *child) {
     int report[2];
     if (pipe2(report, O_CLOEXEC) != 0)
@@ -87,6 +88,7 @@ bool child_has_ended(Child *child) {
 }
 
 void child_send_signal(const Child *child, int signal) {
+    assert(child->id > 0); // or kill would signal a whole group
     if (!child->ended)
         kill(child->id, signal);
 }

@@ -1,5 +1,6 @@
 #include "tracer/platform/command.h"
 
+#include <assert.h>
 #include <string.h>
 
 static bool is_setting(const char *word) {
@@ -7,6 +8,7 @@ static bool is_setting(const char *word) {
 }
 
 bool tool_start(Words *command, Process *process, Error *error) {
+    assert(command->count > 0);
     Words settings = {0};
     // We have a cache of our own, which also keeps the PTX that ccache knows nothing of.
     words_split(&settings, "LC_ALL=C CCACHE_DISABLE=1");

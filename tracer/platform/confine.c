@@ -1,4 +1,4 @@
-// The steps that every confinement takes, and the start of a confined program.
+// The steps that all confined processes share, and starting a confined program.
 #include "tracer/platform/confine_internal.h"
 
 #include "tracer/base/alloc.h"
@@ -44,7 +44,7 @@ static bool can_fork(void) {
 }
 
 // The system counts all of a user's tasks, even those outside our container, and does not say how
-// many they are. This gives at least their number, and less than twice it.
+// many they are. This returns at least their number, and less than twice it.
 static rlim_t tasks_in_use(void) {
     enum { FIRST_GUESS = 16 };
     struct rlimit limit = {0};
@@ -105,7 +105,7 @@ void confine_execute(const Confinement *confinement, const char *executable, cha
     *LIST_ADD(environment) = setting;
     *LIST_ADD(environment) = NULL;
     confine_reset_signals();
-    signal(SIGXFSZ, SIG_IGN); // output past the limit is lost, and that is all
+    signal(SIGXFSZ, SIG_IGN); // output past the limit is dropped, not fatal
     uint64_t password = 0, memory = confinement->limits.memory_bytes;
     int file = open(executable, O_RDONLY | O_CLOEXEC);
     // A change of user clears the death signal. Memory is limited last, as we may hold far more.

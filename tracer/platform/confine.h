@@ -1,8 +1,8 @@
 // Running what cannot be trusted. docs/isolation.md says what is guarded against, and how.
 //
-// A program runs a stranger's code. It must be linked statically, because it may make only the
-// calls that computing needs, and opening a file is not one of them. Tools, such as a compiler,
-// only read a stranger's files. They may start processes, and open what lies in listed folders.
+// A program runs untrusted code. It must be linked statically, because it may make only the calls
+// that computing needs, and opening a file is not one of them. Tools, such as a compiler, only read
+// untrusted files. They may start processes, and open what lies in listed folders.
 #ifndef WARPREEL_PLATFORM_CONFINE_H
 #define WARPREEL_PLATFORM_CONFINE_H
 
@@ -10,20 +10,20 @@
 
 #include <stdint.h>
 
-// What keeps tools to their folders.
+// What restricts the paths that tools can open.
 typedef enum { PATH_GUARD_NONE, PATH_GUARD_LANDLOCK, PATH_GUARD_PTRACE } PathGuard;
 
-// What this machine offers. A confinement uses all of it, or fails.
+// The isolation features that this machine has. A confinement uses all of them, or fails.
 typedef struct {
-    uid_t user; // and group, which no other process has; 0 to remain who we are
-    int claim;  // a descriptor that keeps the user ours, or -1
+    uid_t user; // also the group; no other process has it. 0 keeps our own user.
+    int claim;  // a descriptor that reserves the user id, or -1
     bool filter;
     PathGuard path_guard;
 } ConfineFeatures;
 
 typedef struct {
     unsigned cpu_seconds;  // of each process
-    unsigned wall_seconds; // for tools; whoever starts a program watches it
+    unsigned wall_seconds; // for tools; a program's caller keeps its own timeout
     unsigned tasks;        // threads and processes
     uint64_t memory_bytes, file_bytes;
 } ConfineLimits;
@@ -39,7 +39,7 @@ struct Confinement {
     const char *saved_output; // for tools: a folder closed to them, to save output in; or NULL
 };
 
-// Tries each means. Release them when all that was confined has ended.
+// Tests each feature. Release them when all confined processes have ended.
 ConfineFeatures confine_probe_features(void);
 void confine_release_features(ConfineFeatures *features);
 
@@ -49,9 +49,9 @@ void confine_release_features(ConfineFeatures *features);
 void confine_execute(const Confinement *confinement, const char *executable, char *const *argv,
                      const int inherited[2], char *setting, pid_t parent);
 
-// Calls `job` in a process that is confined as tools are, waits for it, and ends all it started.
-// The result has what it printed, and what it returned or 128 plus the signal that ended it:
-// SIGALRM when time ran out. False if it could not be confined.
+// Calls `job` in a process that is confined as tools are, waits for it, and kills all that it
+// started. The result has what it printed, and what it returned or 128 plus the signal that ended
+// it: SIGALRM when time ran out. False if it could not be confined.
 bool confine_run(const Confinement *confinement, int (*job)(const void *context),
                  const void *context, ProcessResult *result, Error *error);
 // The same for a command, as process_run.

@@ -1,4 +1,4 @@
-// Finding out, by trying them, which means of confinement this machine has.
+// Finding which isolation features this machine has, by testing each.
 #include "tracer/platform/confine_internal.h"
 
 #include "tracer/base/bounds.h"
@@ -13,10 +13,10 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-// Neither Debian nor systemd gives these out, and a container with 65,536 users has them.
+// Neither Debian nor systemd allocates these ids, and a container with 65,536 users has them.
 enum { FIRST_USER = 60600, USER_COUNT = 576 };
 
-// A name outside the file system, which is free again however we end.
+// Reserves the id with an abstract socket name, which the kernel frees however we end.
 static int claim(uid_t user) {
     struct sockaddr_un name = {.sun_family = AF_UNIX};
     snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "warpreel-user-%u", user);

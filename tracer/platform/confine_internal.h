@@ -1,4 +1,4 @@
-// What the confine*.c files share. Functions that give false leave the cause in errno.
+// What the confine*.c files share. Functions that return false leave the cause in errno.
 #ifndef WARPREEL_PLATFORM_CONFINE_INTERNAL_H
 #define WARPREEL_PLATFORM_CONFINE_INTERNAL_H
 
@@ -6,8 +6,7 @@
 
 #include <sys/resource.h>
 
-// confine.c
-// Becomes the user, if there is one, and gives up every privilege for good.
+// confine.c Becomes the user, if there is one, and drops every privilege permanently.
 bool confine_drop_privileges(const ConfineFeatures *features);
 // Never raises a limit that is lower already.
 bool confine_lower_limit(int resource, rlim_t soft, rlim_t hard);
@@ -28,10 +27,9 @@ bool confine_filter_tools(bool is_ptraced);
 bool confine_has_landlock(void);
 bool confine_enter_landlock(const Confinement *confinement);
 
-// confine_ptrace.c
-// For the child, before its filter: stops until the parent watches.
+// confine_ptrace.c For the child, before its filter: stops until the parent is tracing it.
 bool confine_ptrace_me(void);
-// For the parent: judges every open by the child and its descendants. Gives its wait status.
+// For the parent: checks every open by the child and its descendants. Returns its wait status.
 int confine_ptrace_supervise(const Confinement *confinement, pid_t child);
 
 #endif

@@ -1,5 +1,5 @@
-// Keeping tools to their folders with Landlock, which Linux has had since 5.13. Only the rights of
-// its first version are used, so that it acts alike on every kernel.
+// Restricting tools to their folders with Landlock, which Linux has had since 5.13. Only the rights
+// of its first version are used, so that it acts alike on every kernel.
 #include "tracer/platform/confine_internal.h"
 
 #include <fcntl.h>
@@ -22,7 +22,7 @@ bool confine_has_landlock(void) {
     return syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION) > 0;
 }
 
-// What cannot be reached needs no rule.
+// A path that cannot be opened needs no rule.
 static bool allow(int ruleset, const char *path, uint64_t rights) {
     int descriptor = open(path, O_PATH | O_CLOEXEC);
     if (descriptor < 0)

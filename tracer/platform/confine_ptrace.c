@@ -1,6 +1,6 @@
-// Keeping tools to their folders where there is no Landlock: their filter stops them at each open,
-// and we judge it with ptrace. Code that meant to could change a path after we have read it, which
-// is why this serves for tools alone.
+// Restricting tools to their folders where there is no Landlock: seccomp stops them at each open,
+// and we check the path with ptrace. Hostile code could change a path after we have read it, so
+// this is only for tools.
 #include "tracer/platform/confine_internal.h"
 
 #include "tracer/base/alloc.h"
@@ -43,7 +43,7 @@ static bool fail_open_call(pid_t task, int cause) {
     return ptrace(PTRACE_SETREGS, task, NULL, &registers) == 0;
 }
 #else
-// On other processors the trial in confine_probe_features fails, and no watcher is used.
+// On other processors the test in confine_probe_features fails, and ptrace is not used.
 static bool read_open_call(pid_t task, OpenSyscall *call) {
     (void)task, (void)call;
     return false;
@@ -55,7 +55,7 @@ static bool fail_open_call(pid_t task, int cause) {
 }
 #endif
 
-// In whole aligned words, so as never to touch the page after the string.
+// Reads whole aligned words, so that it never touches the page after the string.
 static bool read_path(pid_t task, uintptr_t address, Text *path) {
     for (size_t skipped = address % sizeof(long); path->length < PATH_MAX; skipped = 0) {
         errno = 0;
@@ -94,7 +94,7 @@ static char *absolute_path(pid_t task, const OpenSyscall *call, const char *path
                                     : text_format("/proc/%d/fd/%d/%s", task, call->folder, path);
 }
 
-// Gives 0, or the errno value that the call is to fail with.
+// Returns 0, or the errno value that the call must fail with.
 static int check_open(const Confinement *confinement, pid_t task, const OpenSyscall *call) {
     Text path = {0};
     char *absolute =
@@ -120,7 +120,7 @@ static void handle_open(const Confinement *confinement, pid_t task) {
         kill(task, SIGKILL);
 }
 
-// A change of user has hidden our memory from our parent.
+// A change of user made this process undumpable, which hides its memory from the tracer.
 bool confine_ptrace_me(void) {
     return prctl(PR_SET_DUMPABLE, 1, 0, 0, 0) == 0 && ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0 &&
            raise(SIGSTOP) == 0;

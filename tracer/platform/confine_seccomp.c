@@ -27,7 +27,8 @@ static const char TOOLS_DENIED[] =
     "openat2 open_by_handle_at creat truncate mknod mknodat link linkat symlink symlinkat "
     "shmget shmat msgget semget mq_open";
 
-// A name that this release of libseccomp lacks is of a call newer than any tool here makes.
+// Skips a call that this release of libseccomp does not know: it is too new for any tool here to
+// make.
 static bool add_all(scmp_filter_ctx filter, uint32_t action, const char *list) {
     char *names = alloc_string(list);
     bool added = true;

@@ -1,9 +1,11 @@
-// Confined tools. A keeper leads a new process group, which nothing can leave, and forks the job.
-// It keeps the time, watches the job where there is no Landlock, and ends the group if we die.
+// Confined tools. A supervisor leads a new process group, which nothing can leave, and forks the
+// job. It enforces the timeout, traces the job where there is no Landlock, and kills the group if
+// we die.
 #include "tracer/platform/confine_internal.h"
 
 #include "tracer/base/bounds.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -24,7 +26,7 @@ typedef struct {
     const void *context;
     Process supervisor;
     pid_t parent;
-    int report; // takes an errno value if the job cannot be confined
+    int report; // receives an errno value if the job cannot be confined
 } ConfinedJob;
 
 static _Noreturn void report_failure(const ConfinedJob *confined) {
@@ -32,8 +34,9 @@ static _Noreturn void report_failure(const ConfinedJob *confined) {
     _exit(write(confined->report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : NOT_STARTED);
 }
 
-// A tool's libraries are large and cost little, so its data is what counts. The limit on all
-// addresses is for kernels that do not count mapped data. The job's first process is a copy of us.
+// A tool's libraries are large but shared, so the main limit is on its data. The limit on address
+// space is for Linux releases that do not count mapped data. The job's first process is a copy of
+// us.
 static bool limit_memory(uint64_t bytes) {
 #ifdef __SANITIZE_ADDRESS__
     (void)bytes;
@@ -68,7 +71,7 @@ static void close_other(int descriptor, const int *inherited) {
         close(descriptor);
 }
 
-// Ours may have the numbers 0 to 2 themselves, if warpreel was started without those.
+// Our descriptors may themselves be 0 to 2, if warpreel was started with those closed.
 static bool arrange_descriptors(ConfinedJob *confined) {
     int wanted[] = {open("/dev/null", O_RDONLY), confined->supervisor.output,
                     confined->supervisor.errors};
@@ -109,7 +112,7 @@ static _Noreturn void supervise(ConfinedJob *confined) {
     _exit(WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status));
 }
 
-// Until the keeper is collected, no other group can have its number.
+// Until the supervisor is reaped, no other group can have its id, so the kill is safe.
 static void await_supervisor(pid_t supervisor) {
     siginfo_t ending;
     while (waitid(P_PID, (id_t)supervisor, &ending, WEXITED | WNOWAIT) != 0)
@@ -118,7 +121,7 @@ static void await_supervisor(pid_t supervisor) {
     kill(-supervisor, SIGKILL);
 }
 
-// Gives 0 or an errno value.
+// Returns 0 or an errno value.
 static int run_supervised(ConfinedJob *confined, ProcessResult *result) {
     int report[2];
     if (pipe2(report, O_CLOEXEC | O_NONBLOCK) != 0)
@@ -143,6 +146,7 @@ static int run_supervised(ConfinedJob *confined, ProcessResult *result) {
 
 bool confine_run(const Confinement *confinement, int (*job)(const void *context),
                  const void *context, ProcessResult *result, Error *error) {
+    assert(confinement->readable && confinement->writable && confinement->environment);
     *result = (ProcessResult){0};
     ConfinedJob confined = {
         .confinement = confinement, .job = job, .context = context, .parent = getpid()};

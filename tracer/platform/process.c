@@ -2,6 +2,7 @@
 
 #include "tracer/base/alloc.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
@@ -34,7 +35,7 @@ static const char **merged_environment(const char *const *settings) {
     return merged.items;
 }
 
-// Gives 0 or an errno value. Signals that we block or ignore are normal again in the child.
+// Returns 0 or an errno value. Signals that we block or ignore are normal again in the child.
 static int spawn(const char *const *argv, const char *const *settings, int input,
                  Process *process) {
     posix_spawn_file_actions_t actions;
@@ -112,6 +113,7 @@ static void read_and_close(int descriptor, Text *text) {
 
 void process_finish(Process *process, ProcessResult *result) {
     enum { SIGNALLED = 128, LOST = 127 };
+    assert(process->id > 0); // or waitpid would take any child
     *result = (ProcessResult){.status = LOST};
     int status = 0;
     pid_t ended = 0;

@@ -35,7 +35,7 @@ bool process_start_reading(const char *const *argv, int input, Process *process,
 bool process_has_ended(const Process *process);
 // Waits for a started process, and fills in all of `result`.
 void process_finish(Process *process, ProcessResult *result);
-// Both of the above. False only if the program could not be started; `result` is then empty.
+// Starts and finishes it. False only if the program could not be started; `result` is then empty.
 bool process_run(const char *const *argv, ProcessResult *result, Error *error);
 void process_result_free(ProcessResult *result);
 

@@ -6,7 +6,7 @@
 //   runtime library   build/libwarpreel_runtime.a    PREFIX/lib/warpreel/libwarpreel_runtime.a
 //   kernels, labs     kernels, labs                  PREFIX/share/warpreel/kernels, labs
 //
-// Each function gives an absolute path that exists, which the caller frees, or NULL.
+// Each function returns an absolute path that exists, which the caller frees, or NULL.
 #ifndef WARPREEL_PLATFORM_RESOURCES_H
 #define WARPREEL_PLATFORM_RESOURCES_H
 

@@ -1,5 +1,6 @@
 #include "tracer/platform/shared_file.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -38,6 +39,7 @@ bool shared_file_map(SharedFile *file, uint64_t size, SharedPages *pages) {
 }
 
 void shared_file_release(const SharedFile *file, SharedPages pages) {
+    assert(pages.offset + pages.size <= file->size);
     munmap(pages.bytes, pages.size);
     fallocate(file->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)pages.offset,
               (off_t)pages.size);

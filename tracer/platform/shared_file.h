@@ -19,7 +19,7 @@ typedef struct {
 bool shared_file_open(SharedFile *file, Error *error);
 // Maps at least `size` fresh zero bytes, from the end of the file. False when there is no room.
 bool shared_file_map(SharedFile *file, uint64_t size, SharedPages *pages);
-// Unmaps a piece, and gives its pages back to the system.
+// Unmaps the pages, and returns them to the system.
 void shared_file_release(const SharedFile *file, SharedPages pages);
 void shared_file_close(SharedFile *file);
 

@@ -2,6 +2,7 @@
 
 #include "tracer/base/map.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -72,6 +73,7 @@ WorkerEnding worker_run(void (*work)(void *context, void *reply), void *context,
 }
 
 bool worker_each(WorkerTasks tasks, Error *error) {
+    assert(tasks.at_once > 0);
     Map indexes = {0}; // by process id
     size_t started = 0, ended = 0;
     while (ended < tasks.count) {
@@ -85,7 +87,7 @@ bool worker_each(WorkerTasks tasks, Error *error) {
             *map_insert(&indexes, (uint64_t)worker) = started++;
             continue;
         }
-        // With none left to wait for, the failure to start one is final.
+        // If a fork fails, wait for a worker and try again. With none running, give up.
         if (started == ended || ((worker = wait(NULL)) < 0 && errno != EINTR))
             break;
         const uint64_t *index = worker > 0 ? map_find(&indexes, (uint64_t)worker) : NULL;

@@ -1,4 +1,5 @@
-// Calls a function of ours in a copy of this process, which may crash or run out without harm.
+// Calls a function of ours in a copy of this process, which may crash or exceed a limit without
+// harming us.
 #ifndef WARPREEL_PLATFORM_WORKER_H
 #define WARPREEL_PLATFORM_WORKER_H
 
@@ -24,7 +25,7 @@ typedef struct {
     size_t count, at_once;
 } WorkerTasks;
 
-// Does each chore in a worker with no limits. This process must have no other children meanwhile.
+// Runs each task in a worker with no limits. This process must have no other children meanwhile.
 bool worker_each(WorkerTasks tasks, Error *error);
 
 #endif

@@ -51,7 +51,7 @@ static inline int workload_expects(const Workload *work, int index) {
     return sum;
 }
 
-// Frees the arrays, and gives the exit status.
+// Frees the arrays, and returns the exit status.
 static inline int workload_finish(Workload *work) {
     int wrong = 0;
     for (int i = 0; i < work->count; i++)

@@ -4,7 +4,10 @@
 #include "tracer/host/compile/deprecations.h"
 #include "tracer/host/compile/toolchain.h"
 
+#include <assert.h>
+
 void job_add_files(const CompileJob *job, Words *command) {
+    assert(job->folder);
     dependencies_add_flags(job->folder, UNIT_DEPFILE, command);
     words_split(command, "-c -o");
     words_print(command, "%s/" UNIT_OBJECT, job->folder);

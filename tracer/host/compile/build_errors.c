@@ -163,7 +163,7 @@ bool build_errors_explain_compile(CompileJob *job, Error *error) {
     free(messages);
     if (!explained && job->toolchain->backend == &clang_backend &&
         explain_stray_header(job, error)) {
-        text_free(&job->messages); // pages about the clash, and nothing about the program
+        text_free(&job->messages); // they are all about the clash, not the program
         return false;
     }
     return explained ? false : error_set(error, "%s did not compile", job->source);

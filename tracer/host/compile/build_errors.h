@@ -4,9 +4,9 @@
 
 #include "tracer/host/compile/toolchain.h"
 
-// Both set the error, and give false.
+// Both set the error, and return false.
 bool build_errors_explain_compile(CompileJob *job, Error *error);
-// Empties the linker's messages when the error says all that they do.
+// Clears the linker's messages if the error makes them redundant.
 bool build_errors_explain_link(Text *messages, Error *error);
 
 #endif

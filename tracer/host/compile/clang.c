@@ -24,8 +24,8 @@ enum { NEWEST_ARCHITECTURE = 86 };
 static const char lenient[] = "-Wno-c++11-narrowing -Wno-register "
                               "-Wno-reserved-user-defined-literal -Wno-error=non-pod-varargs";
 
-// Left alone, clang merges the barriers of two branches, flattens small branches, and deletes
-// endless loops and accesses that it can prove wrong: the very things a learner must see.
+// By default, clang merges the barriers of two branches, flattens small branches, and deletes
+// endless loops and accesses that it can prove wrong. A learner must see all of these.
 static const char preserve_mistakes[] =
     "-fno-finite-loops -fno-strict-aliasing -fno-strict-return -fno-delete-null-pointer-checks "
     "-mllvm -simplifycfg-sink-common=false -mllvm -simplifycfg-hoist-common=false "
@@ -45,7 +45,7 @@ static void add_cuda_flags(const CompileJob *job, Words *command) {
     words_print(command, "%s/clang/cuda_runtime.h", job->toolchain->headers);
     if (flags->relocatable) {
         words_split(command, "-Xclang -fgpu-rdc -D__CUDACC_RDC__");
-        // Both passes must give a static variable the same unique name.
+        // Both passes must use the same unique name for a static variable.
         words_split(command, "-fuse-cuid=none -Xclang");
         words_print(command, "-cuid=%s", job->source);
     }
@@ -89,8 +89,8 @@ static void add_device_flags(const CompileJob *job, Words *command) {
     words_split(command, preserve_mistakes);
 }
 
-// Newer releases leave it to a linker of their own to register relocatable code. Release 14 does
-// not know the flag that stops this.
+// Newer releases leave the registration of relocatable code to their own linker. Release 14 does
+// not know the flag that turns this off.
 static void add_registration_flag(const CompileJob *job, Words *command) {
     Text version = {0};
     Error ignored; // the compile itself reports that
@@ -170,7 +170,7 @@ static uint64_t first_operand(const char *directive) {
     return strtoull(directive + strcspn(directive, " \t"), NULL, 10);
 }
 
-// Leaves the code, its line directives and the files that those name.
+// Keeps only the code, its .loc directives and the files that they name.
 static void strip_debug_data(const char *debug_ptx, Text *ptx) {
     Map files = {0};
     for (const char *cursor = debug_ptx; (cursor = strstr(cursor, "\t.loc\t")); cursor++)
@@ -193,7 +193,7 @@ static void strip_debug_data(const char *debug_ptx, Text *ptx) {
 static bool host_pass(CompileJob *job, const char *pch, Error *error) {
     cache_read(job->folder, DEVICE_CODE, &job->debug_ptx);
     strip_debug_data(text_string(&job->debug_ptx), &job->ptx);
-    text_add(&job->ptx, "", 1); // the runtime looks for this end, and newer releases add none
+    text_add(&job->ptx, "", 1); // the runtime needs this NUL; newer releases add none
     Words command = {0};
     if (!cache_write(job->folder, DEVICE_CODE, &job->ptx, error))
         return false;
@@ -250,7 +250,7 @@ static void fix_up_file(CompileJob *job, const char *path) {
     text_free(&fixed);
 }
 
-// Offers clang a mended copy of each file that it has complained of. Gives whether any is new.
+// Makes a fixed-up copy of each file that clang reported an error in. Returns whether any is new.
 static bool fix_up_files(CompileJob *job) {
     size_t before = job->fixed_files.count;
     char *messages = alloc_string(text_string(&job->messages));

@@ -23,9 +23,6 @@ static const struct {
 } PASS_FILES[PASS_COUNT] = {
     [PASS_DEVICE] = {"device.pch", "device.d"}, [PASS_HOST] = {"host.pch", "host.d"}};
 
-// With less free space than this, precompiled headers could crowd out the program itself.
-static const uint64_t ROOM_NEEDED = MIB(64);
-
 // Paths below the "system root" are stored relative to it, so the result also fits a sandbox's copy
 // of our headers. The driver is not told of this root, so the include path stays as it is.
 static void add_root_flags(const CompileJob *job, Words *command) {
@@ -118,7 +115,7 @@ static bool save(const CompileJob *job, const char *base, bool has_warned, Cache
 
 static bool build_layer(CompileJob job, const char *base, const Text *preamble, CacheEntry *entry) {
     Error ignored;
-    if (!cache_has_room(entry->root, ROOM_NEEDED) || !cache_begin(entry, &ignored))
+    if (!cache_has_room(entry->root, LIMIT_PCH_LEAST_FREE_BYTES) || !cache_begin(entry, &ignored))
         return false;
     job.folder = entry->folder;
     Text messages = {0};
@@ -187,7 +184,8 @@ char *pch_find(const CompileJob *job) {
 
 void pch_prebuild(const CompileJob *job, const char *folder) {
     // An -I would name a folder in the sandbox, where the submission's files are.
-    bool is_wanted = job->flags->folders.count == 0 && cache_has_room(folder, ROOM_NEEDED);
+    bool is_wanted =
+        job->flags->folders.count == 0 && cache_has_room(folder, LIMIT_PCH_LEAST_FREE_BYTES);
     char *cached = is_wanted ? pch_find(job) : NULL;
     for (ClangPass pass = 0; cached && pass < PASS_COUNT; pass++)
         cache_copy(cached, PASS_FILES[pass].pch, folder);

@@ -1,5 +1,5 @@
-// A build from start to end: check the request, compile each file, link, and gather what was
-// learnt.
+// A build from start to end: check the request, compile each file, link, and merge the files' notes
+// and declarations.
 #include "tracer/host/compile/compile.h"
 
 #include "tracer/base/file.h"
@@ -42,8 +42,8 @@ static bool prepare(const CompileRequest *request, ProgramBuild *build, Error *e
 }
 
 // Device code that reaches into another file needs relocatable code, as with nvcc -rdc=true, and
-// may not even compile without. Other programs do without, since it forbids two files a device
-// variable of one name.
+// may not even compile without. Other programs are compiled without, because it stops two files
+// from each having a device variable of the same name.
 static bool compile_units(const CompileRequest *request, ProgramBuild *build, CompiledUnit *units,
                           Error *error) {
     build->may_relocate = request->file_count > 1 && !build->flags.relocatable;
@@ -69,7 +69,7 @@ static bool link_units(const CompileRequest *request, const ProgramBuild *build,
     bool linked = toolchain_version(&build->toolchain, &version, error) &&
                   (program->executable =
                        link_program(build, units, request->file_count, name, &printed, error));
-    // Static libraries warn of calls that they never make here.
+    // Static libraries warn about calls, such as dlopen, that they never make here.
     if (!linked || !request->self_contained)
         text_add(messages, text_string(&printed), printed.length);
     program->compiler = linked ? text_take(&version) : NULL;

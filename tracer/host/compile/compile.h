@@ -24,7 +24,7 @@ typedef struct {
     char *executable; // in the cache; has line tables for its host code
     char *compiler;   // "nvcc 13.0.88"
     Declarations *declarations;
-    LIST(char *) notes; // for the user: today's spelling of old calls
+    LIST(char *) notes; // for the user: what replaces each deprecated call
 } CompiledProgram;
 
 // How many words of the command line, from `words[0]`, make one flag for the compiler; 0 if it is

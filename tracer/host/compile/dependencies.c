@@ -55,7 +55,7 @@ void dependencies_parse(const char *depfiles, const char *cache, CacheInputs *in
 
 typedef struct {
     Words folders;  // where an #include may look
-    Words prefixes; // the include path, as it is spelt and with links resolved
+    Words prefixes; // the include path, as it is written and with links resolved
     Words names;    // what an #include or __has_include may have asked for
     Map seen_names;
 } IncludeLookups;

@@ -1,4 +1,4 @@
-// The table of older spellings, with today's for each.
+// The table of deprecated names, with the replacement for each.
 #include "tracer/host/compile/deprecations.h"
 
 #include <string.h>
@@ -6,7 +6,7 @@
 typedef enum {
     CALL,
     FIELD,    // of cudaDeviceProp
-    OVERLOAD, // a call whose name lives on with other parameters
+    OVERLOAD, // a call whose name remains, with other parameters
 } DeprecationKind;
 
 typedef struct {

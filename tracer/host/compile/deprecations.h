@@ -1,4 +1,5 @@
-// Notes on the spellings of older books, which warpreel's headers accept and CUDA 13 does not.
+// Notes on the deprecated names in older books, which warpreel's headers accept and CUDA 13 does
+// not.
 #ifndef WARPREEL_COMPILE_DEPRECATIONS_H
 #define WARPREEL_COMPILE_DEPRECATIONS_H
 

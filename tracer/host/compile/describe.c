@@ -153,7 +153,7 @@ static void add_pointers(DeclarationSite *site, uint64_t offset, const char *nam
     }
 }
 
-// A definition leaves to its declaration what the two have in common.
+// A definition omits the attributes that its declaration has.
 static DwarfEntry merge_declaration(const DwarfEntry *entry) {
     DwarfEntry whole = *entry;
     if (entry->declaration) {

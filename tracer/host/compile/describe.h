@@ -5,7 +5,7 @@
 #include "tracer/base/text.h"
 #include "tracer/host/compile/tokens.h"
 
-// `tokens` supply the types of `extern __shared__` arrays, of which clang's debug data is silent.
+// `tokens` supply the types of `extern __shared__` arrays, which clang's debug data lacks.
 void describe_module(const char *ptx, const SourceTokens *tokens, Text *table);
 
 #endif

@@ -54,7 +54,7 @@ static const struct {
     [0x19] = {PRESENT, 0},
 };
 
-// Reading past the end gives zeros, which end every list in the format.
+// Reading past the end returns zeros, which end every list in the format.
 typedef struct {
     const Text *bytes;
     size_t position;

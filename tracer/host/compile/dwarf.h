@@ -46,7 +46,7 @@ typedef struct {
     Text info, symbols; // what the entries' strings point into
 } Dwarf;
 
-// Never fails: damaged or missing sections give fewer entries. Types may refer to themselves.
+// Never fails: damaged or missing sections yield fewer entries. Types may refer to themselves.
 void dwarf_read(const char *ptx, Dwarf *dwarf);
 void dwarf_free(Dwarf *dwarf);
 

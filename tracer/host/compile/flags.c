@@ -31,7 +31,7 @@ typedef enum {
     FAST_MATH,
     MULTIPLY_ADD,
     QUIET,
-    NO_EFFECT, // already so, or a matter for the machine code that is never made
+    NO_EFFECT, // on already, or only for machine code, which is never generated
 } FlagEffect;
 
 typedef struct {
@@ -137,7 +137,7 @@ static void add_host_flags(CompilerFlags *flags, const char *list) {
     }
 }
 
-// "native" and "all" name no number, and give the default.
+// "native" and "all" name no number, and mean the default.
 static unsigned architecture_for(const char *name) {
     static const unsigned known[] = {NEWEST_ARCHITECTURE, 89, 86, 80};
     unsigned long number = strtoul(name + strcspn(name, "0123456789"), NULL, 10);

@@ -1,4 +1,4 @@
-// The user's compiler flags, which are spelt as for nvcc, sorted by what they ask for.
+// The user's compiler flags, in nvcc's syntax, grouped by their effect.
 #ifndef WARPREEL_COMPILE_FLAGS_H
 #define WARPREEL_COMPILE_FLAGS_H
 

@@ -17,7 +17,7 @@ typedef struct {
     char *location;
 } MemcpyCall;
 
-// Gives what follows the argument, which may hold commas within brackets.
+// Returns what follows the argument, which may hold commas within brackets.
 static const char *read_pointer(const char *argument, char **pointer) {
     char *value = NULL;
     if (!text_starts_with(argument, "ptr align ") && !text_starts_with(argument, "i8* align "))

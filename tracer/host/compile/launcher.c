@@ -13,7 +13,7 @@ const CompilerPathQuery nvcc_path_query = {"nvcc", "--dryrun -E -x cu /dev/null"
 const CompilerPathQuery clang_path_query = {"clang", "-### -E -x c /dev/null", "\n \"", ""};
 const CompilerPathQuery gcc_path_query = {"g++", "-v", "COLLECT_GCC=", ""};
 
-// Telling this without running it saves each grading a start of the compiler.
+// Looks at the file instead of running it, which saves a start of the compiler in each grading.
 static bool is_compiler(const char *program, const char *name) {
     char *real = realpath(program, NULL);
     FILE *file = real && strstr(file_base_name(real), name) ? fopen(real, "rbe") : NULL;

@@ -1,4 +1,4 @@
-// Seeing through what stands on PATH in a compiler's place: a script, or a link to ccache.
+// Finding the real compiler behind a launcher on PATH, such as a script or a link to ccache.
 #ifndef WARPREEL_COMPILE_LAUNCHER_H
 #define WARPREEL_COMPILE_LAUNCHER_H
 

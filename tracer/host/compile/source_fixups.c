@@ -7,7 +7,7 @@
 
 #define BLANKS " \t\r\n"
 
-// The last of three marks from `first`, with only blanks between them; or NULL.
+// The last of three chevrons from `first`, with only blanks between them; or NULL.
 static char *third_chevron(char *first) {
     char *cursor = first;
     for (int more = 0; cursor && more < 2; more++) {
@@ -17,7 +17,7 @@ static char *third_chevron(char *first) {
     return cursor;
 }
 
-// Line ends stay in their order, after the marks.
+// Moves the blanks, and so any newlines, after the three chevrons.
 static void join(char *first, char *last) {
     char chevron = *first, *blank = last;
     for (const char *cursor = last; cursor > first; cursor--)
@@ -35,7 +35,7 @@ static bool names_operator(const char *source, const char *cursor) {
            strncmp(cursor - strlen(word), word, strlen(word)) == 0;
 }
 
-// The chevrons that end a launch are the first in its statement that arguments follow.
+// A launch ends at the first >>> in its statement that is followed by an argument list.
 static char *find_closing(char *cursor) {
     for (; *(cursor += strcspn(cursor, ">;")) == '>'; cursor++) {
         const char *last = third_chevron(cursor);

@@ -3,6 +3,7 @@
 
 #include "tracer/base/text.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +87,7 @@ bool tokens_match(const SourceTokens *tokens, size_t index, const char *spelling
 }
 
 bool tokens_have_attribute(const SourceTokens *tokens, size_t first, size_t end, const char *name) {
+    assert(first <= end && end <= tokens->count);
     for (size_t i = first; i < end; i++)
         if (tokens_match(tokens, i, "__attribute__") && tokens_match(tokens, i + 3, name))
             return true;

@@ -23,7 +23,7 @@ bool tokens_match(const SourceTokens *tokens, size_t index, const char *spelling
 // Whether an `__attribute__((NAME))`, as CUDA's keywords expand, lies within [first, end).
 bool tokens_have_attribute(const SourceTokens *tokens, size_t first, size_t end, const char *name);
 // Whether the token at `index` is an `extern` in a declaration, and if so the tokens of that
-// declaration, short of its semicolon.
+// declaration, without its semicolon.
 bool tokens_extern_declaration(const SourceTokens *tokens, size_t index, size_t *first,
                                size_t *end);
 

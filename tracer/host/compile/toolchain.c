@@ -117,6 +117,7 @@ bool toolchain_reuses_builds(const Toolchain *toolchain) {
 }
 
 bool toolchain_find(const CompileRequest *request, Toolchain *toolchain, Error *error) {
+    assert(!request->headers == !request->runtime);
     *toolchain = (Toolchain){.prebuilt = request->prebuilt};
     if (!find_program(request->compiler, toolchain, error))
         return false;

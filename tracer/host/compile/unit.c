@@ -1,4 +1,4 @@
-// Compiling one source file into a cache entry, with all that is learnt about it on the way.
+// Compiling one source file into a cache entry, with its messages, notes and declarations.
 #include "tracer/host/compile/unit.h"
 
 #include "tracer/base/file.h"
@@ -122,7 +122,8 @@ static bool build_entry(CompileJob *job, bool may_relocate, CacheEntry *entry, C
     SourceTokens tokens = tokens_read(text_string(&job->preprocessed), job->toolchain->headers);
     imports_list_functions(text_string(&job->ptx), &unit->imports);
     imports_list_variables(&tokens, &unit->imports);
-    // Of a file that will be compiled again, only the imports are wanted.
+    // A file that failed is kept if it has imports: they show that it must be compiled as
+    // relocatable code.
     bool is_worth_keeping = job->succeeded || (may_relocate && unit->imports.length);
     bool built = ran && is_worth_keeping && save(job, &tokens, entry, unit, error);
     free(tokens.items);

@@ -16,7 +16,7 @@ typedef struct {
     Text messages;     // the compiler's, also when it failed
     Text declarations; // rows for declarations_add_table
     Text notes;        // one a line
-    Text imports;      // device functions and variables that it uses but does not define, likewise
+    Text imports; // device functions and variables that it uses but does not define, one a line
 } CompiledUnit;
 
 // Refuses a file that is missing or in no language that we compile.

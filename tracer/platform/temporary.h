@@ -1,0 +1,10 @@
+// The folders that this system has for temporary files.
+#ifndef WARPREEL_PLATFORM_TEMPORARY_H
+#define WARPREEL_PLATFORM_TEMPORARY_H
+
+#include "tracer/base/words.h"
+
+// Returns the real paths of those that we can write in and run programs from, the best first.
+Words temporary_folders(void);
+
+#endif
