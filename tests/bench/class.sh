@@ -13,7 +13,8 @@ for lab in labs/*/; do
     printf '%-20s %5.1f CPU seconds %5d MB\n' "$lab" "$seconds" \
         $(($(cut -d ' ' -f 3 "$work/time") / 1024))
 done | tee "$work/labs"
-judge 'the slowest solution, in CPU seconds' "$(sort -k2 -n "$work/labs" | awk 'END { print $2 }')" 10
+judge 'the slowest solution, in CPU seconds' \
+    "$(sort -k2 -n "$work/labs" | awk 'END { print $2 }')" 10
 judge 'the largest process, in MB' "$(sort -k5 -n "$work/labs" | awk 'END { print $5 }')" 500
 
 # Of every 25: the solution four times, and other right ones, wrong ones, the starter, one that does

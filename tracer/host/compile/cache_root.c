@@ -19,18 +19,22 @@ enum { SPARED_SECONDS = 10 * 60 };
 // On average, a trim measures no more than this many entries.
 enum { MEASURED_PER_TRIM = 64 };
 
+static int make_private_folder(const char *path) {
+    if (mkdir(path, S_IRWXU) == 0)
+        return 0;
+    int cause = errno == EEXIST ? ENOTDIR : errno;
+    return path_is_folder(path) ? 0 : cause;
+}
+
 // Returns 0, or the errno value that says why the folder cannot be used.
 static int make_folders(char *path) {
     int cause = 0;
-    for (char *slash = path; slash;) {
-        slash = strchr(slash + 1, '/');
-        if (slash)
-            *slash = '\0';
-        if (mkdir(path, S_IRWXU) != 0 && !cause && !path_is_folder(path))
-            cause = errno == EEXIST ? ENOTDIR : errno;
-        if (slash)
-            *slash = '/';
+    for (char *slash = path; !cause && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        cause = make_private_folder(path);
+        *slash = '/';
     }
+    cause = cause ? cause : make_private_folder(path);
     return cause || access(path, W_OK | X_OK) == 0 ? cause : errno;
 }
 

@@ -127,9 +127,10 @@ bool compile_program(const CompileRequest *request, CompiledProgram *program, Er
     Text messages = {0};
     bool built = prepare(request, &build, error) &&
                  build_program(request, &build, program, &messages, error);
-    bool is_full = !built && toolchain_reuses_builds(&build.toolchain) &&
-                   cache_explain_if_full(build.toolchain.cache, text_string(&messages), error);
-    if (!is_full || reports_source_error(text_string(&messages), build.toolchain.cache))
+    const char *cache = build.toolchain.cache;
+    bool is_full = !built && cache && !request->prebuilt &&
+                   cache_explain_if_full(cache, text_string(&messages), error);
+    if (!is_full || reports_source_error(text_string(&messages), cache))
         fputs(text_string(&messages), stderr);
     text_free(&messages);
     toolchain_free(&build.toolchain);
