@@ -72,7 +72,7 @@ static int check(const Lab *lab, GradeRequest request) {
     return status;
 }
 
-static int check_all(const Words *names, GradeRequest request) {
+static int check_all(const StringList *names, GradeRequest request) {
     Labs labs = {0};
     Error error;
     bool is_open = lab_list_open(names, &labs, &error);
@@ -86,7 +86,7 @@ static int check_all(const Words *names, GradeRequest request) {
 }
 
 int command_check_lab(int argc, char **argv) {
-    Words names = {0};
+    StringList names = {0};
     GradeRequest request = {0};
     Options options = options_begin(argc, argv, HELP);
     while (options_more(&options))
@@ -95,10 +95,10 @@ int command_check_lab(int argc, char **argv) {
             !lab_list_take(&options, &names))
             options_reject(&options);
     if (names.count == 0 && lab_is_folder("."))
-        words_add(&names, ".");
+        strings_add(&names, ".");
     if (request.file && names.count != 1)
         options_fail(&options, "--solution is for one lab, so name one");
     int status = options.stopped ? options.status : check_all(&names, request);
-    words_free(&names);
+    strings_free(&names);
     return status;
 }

@@ -37,17 +37,17 @@ static const char HELP[] =
 typedef struct {
     const char *lab, *submissions, *folder, *gradebook, *column, *student, *seed, *task_folder;
     CompilerChoice compiler;
-    Words preferred;
+    StringList preferred;
     uint64_t jobs;
     bool regrades, uses_slurm;
     SlurmRequest slurm;
 } ClassArguments;
 
-static bool take_repeated(Options *options, const char *name, Words *list) {
+static bool take_repeated(Options *options, const char *name, StringList *list) {
     const char *value = NULL;
     bool is_taken = options_value(options, name, &value);
     if (value)
-        words_add(list, value);
+        strings_add(list, value);
     return is_taken;
 }
 
@@ -146,7 +146,7 @@ int command_class(int argc, char **argv) {
     else if (!options.stopped && !arguments.task_folder)
         status = execute(&arguments, &lab);
     lab_free(&lab);
-    words_free(&arguments.preferred);
-    words_free(&arguments.slurm.options);
+    strings_free(&arguments.preferred);
+    strings_free(&arguments.slurm.options);
     return status;
 }

@@ -70,7 +70,7 @@ static void print_counts(const Class *class) {
         sum += student->score;
     }
     printf("\n%s: %zu graded now, %zu graded before, %zu not graded.",
-           plural_words(class->students.count, "student").text, fresh, graded - fresh,
+           format_plural(class->students.count, "student").text, fresh, graded - fresh,
            class->students.count - graded);
     if (graded)
         printf(" The mean is %.1f of %g.", sum / (double)graded, lab_points(class->lab));
@@ -94,7 +94,7 @@ void class_print_outcome(const Class *class, const char *folder, const Gradebook
     if (!book)
         return;
     printf("To upload: %s/gradebook.csv, with %s in the column \"%s\"", folder,
-           plural_words(filled, "score").text, csv_cell(book->csv.rows.items, book->column));
+           format_plural(filled, "score").text, csv_cell(book->csv.rows.items, book->column));
     if (book->points > 0 && book->points != lab_points(class->lab))
         printf(", scaled from %g points to its %g", lab_points(class->lab), book->points);
     puts(".");

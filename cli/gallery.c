@@ -80,22 +80,22 @@ static bool add_demo(Gallery *gallery, const char *folder, const char *file, Err
 
 static bool add_topic(Gallery *gallery, const char *root, const char *topic, Error *error) {
     char *folder = text_format("%s/%s", root, topic);
-    Words files = folder_list(folder);
+    StringList files = folder_list(folder);
     bool added = true;
     for (size_t i = 0; added && i < files.count; i++)
         added = !text_ends_with(files.items[i], ".cu") ||
                 add_demo(gallery, folder, files.items[i], error);
-    words_free(&files);
+    strings_free(&files);
     free(folder);
     return added;
 }
 
 static bool add_topics(Gallery *gallery, const char *root, Error *error) {
-    Words topics = folder_list(root);
+    StringList topics = folder_list(root);
     bool added = true;
     for (size_t i = 0; added && i < topics.count; i++)
         added = add_topic(gallery, root, topics.items[i], error);
-    words_free(&topics);
+    strings_free(&topics);
     return added;
 }
 

@@ -95,7 +95,7 @@ static void read_options(Options *options, GradeArguments *arguments) {
 }
 
 static int list_labs(void) {
-    Words folders = lab_list();
+    StringList folders = lab_list();
     int status = folders.count ? STATUS_OK : command_fail("this copy of warpreel has no labs.");
     for (size_t i = 0; i < folders.count; i++) {
         Lab lab;
@@ -106,7 +106,7 @@ static int list_labs(void) {
             status = command_fail("%s", error.message);
         lab_free(&lab);
     }
-    words_free(&folders);
+    strings_free(&folders);
     return status;
 }
 

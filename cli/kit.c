@@ -40,7 +40,7 @@ static char *top_folder(const char *output) {
                     : alloc_string("kit/");
 }
 
-static int make_kit(const Words *names, const char *output, bool has_whole_gallery) {
+static int make_kit(const StringList *names, const char *output, bool has_whole_gallery) {
     Labs labs = {0};
     Package package = {0};
     KitNotes notes = {0};
@@ -51,18 +51,18 @@ static int make_kit(const Words *names, const char *output, bool has_whole_galle
                    package_write(&package, output, prefix, &error);
     if (is_made) {
         print_notes(&notes);
-        printf("Wrote %s, with %s.\n", output, plural_words(labs.count, "lab").text);
+        printf("Wrote %s, with %s.\n", output, format_plural(labs.count, "lab").text);
     }
     free(prefix);
-    words_free(&notes.withheld);
-    words_free(&notes.warnings);
+    strings_free(&notes.withheld);
+    strings_free(&notes.warnings);
     package_free(&package);
     lab_list_free(&labs);
     return is_made ? STATUS_OK : command_fail("%s", error.message);
 }
 
 int command_kit(int argc, char **argv) {
-    Words names = {0};
+    StringList names = {0};
     const char *output = "warpreel-kit";
     bool has_whole_gallery = false;
     Options options = options_begin(argc, argv, HELP);
@@ -73,6 +73,6 @@ int command_kit(int argc, char **argv) {
             options_reject(&options);
     }
     int status = options.stopped ? options.status : make_kit(&names, output, has_whole_gallery);
-    words_free(&names);
+    strings_free(&names);
     return status;
 }

@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool lab_list_take(Options *options, Words *names) {
+bool lab_list_take(Options *options, StringList *names) {
     const char *name = NULL;
     if (options_operand(options, &name))
-        words_add(names, name);
+        strings_add(names, name);
     return name != NULL;
 }
 
-static bool open_each(const Words *names, Labs *labs, Error *error) {
+static bool open_each(const StringList *names, Labs *labs, Error *error) {
     for (size_t i = 0; i < names->count; i++) {
         Lab *lab = LIST_ADD(*labs);
         if (!lab_open(names->items[i], lab, error))
@@ -22,10 +22,10 @@ static bool open_each(const Words *names, Labs *labs, Error *error) {
     return names->count > 0 || error_set(error, "there are no labs, here or in warpreel");
 }
 
-bool lab_list_open(const Words *names, Labs *labs, Error *error) {
-    Words all = lab_list();
+bool lab_list_open(const StringList *names, Labs *labs, Error *error) {
+    StringList all = lab_list();
     bool is_open = open_each(names->count ? names : &all, labs, error);
-    words_free(&all);
+    strings_free(&all);
     return is_open;
 }
 

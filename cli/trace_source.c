@@ -36,9 +36,9 @@ static uint64_t watched_fingerprint(const TraceSource *source) {
 }
 
 static void watch(TraceSource *source, const char *path) {
-    if (words_have(&source->watched, path))
+    if (strings_contain(&source->watched, path))
         return;
-    words_add(&source->watched, path);
+    strings_add(&source->watched, path);
     source->fingerprint += file_fingerprint(path);
 }
 
@@ -62,17 +62,17 @@ static bool start_tracing(TraceSource *source, Error *error) {
         free(self);
         return false;
     }
-    Words command = {0};
+    StringList command = {0};
     *LIST_ADD(command) = self;
-    words_split(&command, "run --quiet -o");
+    strings_split(&command, "run --quiet -o");
     *LIST_ADD(command) = reel_path(source);
-    words_add(&command, source->path);
-    words_append(&command, &source->run);
-    words_append(&command, &source->arguments);
+    strings_add(&command, source->path);
+    strings_append(&command, &source->run);
+    strings_append(&command, &source->arguments);
     *LIST_ADD(command) = NULL;
     fprintf(stderr, "warpreel: tracing %s\n", source->path);
     bool started = process_start((const char *const *)command.items, NULL, &source->tracer, error);
-    words_free(&command);
+    strings_free(&command);
     if (!started)
         rmdir(source->folder);
     return started;
@@ -148,8 +148,8 @@ Reel *trace_source_poll(void *sides, uint32_t side, Error *notice) {
 
 bool trace_source_record(void *sides, uint32_t side, uint32_t launch, uint64_t block) {
     TraceSource *source = (TraceSource *)sides + side;
-    words_print(&source->run, "--record-launch=%u", launch);
-    words_print(&source->run, "--record-block=%" PRIu64, block);
+    strings_print(&source->run, "--record-launch=%u", launch);
+    strings_print(&source->run, "--record-block=%" PRIu64, block);
     source->fingerprint = 0;
     return source->folder != NULL;
 }
@@ -157,8 +157,8 @@ bool trace_source_record(void *sides, uint32_t side, uint32_t launch, uint64_t b
 void trace_source_close(TraceSource *source) {
     abandon_tracing(source);
     free(source->folder);
-    words_free(&source->run);
-    words_free(&source->arguments);
-    words_free(&source->watched);
+    strings_free(&source->run);
+    strings_free(&source->arguments);
+    strings_free(&source->watched);
     reel_free(source->reel);
 }

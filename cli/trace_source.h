@@ -10,12 +10,12 @@
 
 typedef struct {
     const char *path;
-    Reel *reel;           // the first recording
-    Words run, arguments; // for a program: the options of `run`, and its own from "--" on
-    Words watched;        // its file, and the files that define its kernels
-    uint64_t fingerprint; // of those files, when tracing last began
-    char *folder;         // where the latest trace put its reel; NULL unless this is a program
-    Process tracer;       // its id is 0 unless tracing is under way
+    Reel *reel;                // the first recording
+    StringList run, arguments; // for a program: the options of `run`, and its own from "--" on
+    StringList watched;        // its file, and the files that define its kernels
+    uint64_t fingerprint;      // of those files, when tracing last began
+    char *folder;              // where the latest trace put its reel; NULL unless this is a program
+    Process tracer;            // its id is 0 unless tracing is under way
 } TraceSource;
 
 bool trace_source_is_program(const char *path);

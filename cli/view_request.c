@@ -18,7 +18,7 @@ static bool take_tracing(Options *options, ViewRequest *request) {
     int count = 0;
     if (options_rest(options, &rest, &count)) {
         for (int i = -1; i < count; i++)
-            words_add(&request->arguments, rest[i]);
+            strings_add(&request->arguments, rest[i]);
         return true;
     }
     for (size_t i = 0; !flag && i < COUNT_OF(RUN_OPTIONS); i++)
@@ -56,12 +56,12 @@ void view_request_check(const ViewRequest *request, Options *options) {
 }
 
 // Asks `run` to record the launch and the block that will be shown.
-static void add_run_options(const ViewRequest *request, Words *run) {
-    words_append(run, &request->run);
+static void add_run_options(const ViewRequest *request, StringList *run) {
+    strings_append(run, &request->run);
     if (request->view_options.launch != OPTION_UNSET)
-        words_print(run, "--record-launch=%" PRIu64, request->view_options.launch);
+        strings_print(run, "--record-launch=%" PRIu64, request->view_options.launch);
     if (request->view_options.block != OPTION_UNSET)
-        words_print(run, "--record-block=%" PRIu64, request->view_options.block);
+        strings_print(run, "--record-block=%" PRIu64, request->view_options.block);
 }
 
 bool view_request_open(ViewRequest *request, Error *error) {
@@ -70,7 +70,7 @@ bool view_request_open(ViewRequest *request, Error *error) {
                      strcmp(file_base_name(sides[0].path), file_base_name(sides[1].path)) == 0;
     for (uint32_t side = 0; side < request->side_count; side++) {
         add_run_options(request, &sides[side].run);
-        words_append(&sides[side].arguments, &request->arguments);
+        strings_append(&sides[side].arguments, &request->arguments);
         if (!trace_source_open(&sides[side], error))
             return false;
         request->view_options.reels[side] = sides[side].reel;
@@ -83,6 +83,6 @@ bool view_request_open(ViewRequest *request, Error *error) {
 void view_request_free(ViewRequest *request) {
     for (uint32_t side = 0; side < request->side_count; side++)
         trace_source_close(&request->sides[side]);
-    words_free(&request->run);
-    words_free(&request->arguments);
+    strings_free(&request->run);
+    strings_free(&request->arguments);
 }

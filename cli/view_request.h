@@ -16,8 +16,8 @@ typedef struct {
     ViewOptions view_options;
     TraceSource sides[2];
     uint32_t side_count;
-    Words run;       // options for tracing
-    Words arguments; // the program's, from "--" on
+    StringList run;       // options for tracing
+    StringList arguments; // the program's, from "--" on
 } ViewRequest;
 
 ViewRequest view_request_new(void);

@@ -40,7 +40,7 @@ bool class_save(const Class *class, const char *name, json_t *value, Error *erro
 static bool claim_folder(const Class *class, const char *folder, Error *error) {
     json_t *manifest = class_load(class, MANIFEST);
     const char *lab = json_string_value(json_object_get(manifest, "lab"));
-    Words present = folder_list(folder);
+    StringList present = folder_list(folder);
     bool is_ours = false;
     if (!lab && present.count > 0)
         error_set(error,
@@ -55,7 +55,7 @@ static bool claim_folder(const Class *class, const char *folder, Error *error) {
             lab || class_save(class, MANIFEST,
                               json_pack("{si ss}", "format", CLASS_FORMAT, "lab", class->lab->name),
                               error);
-    words_free(&present);
+    strings_free(&present);
     json_decref(manifest);
     return is_ours;
 }
@@ -148,7 +148,7 @@ void class_close(Class *class) {
     }
     free(class->students.items);
     notes_free(&class->notes);
-    words_free(&class->mark_changes);
+    strings_free(&class->mark_changes);
     text_free(&class->compiler_name);
     free(class->folder);
     if (class->lock >= 0)

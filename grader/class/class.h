@@ -39,9 +39,9 @@ typedef struct {
     Text compiler_name;
     const char *seed;
     int lock;
-    LIST(Student) students; // by key
-    ClassNotes notes;       // those that are not about one student
-    Words mark_changes;     // a line for each grade that differs from the last run's
+    LIST(Student) students;  // by key
+    ClassNotes notes;        // those that are not about one student
+    StringList mark_changes; // a line for each grade that differs from the last run's
     bool has_earlier_marks;
 } Class;
 
@@ -65,7 +65,7 @@ json_t *class_load(const Class *class, const char *name);
 bool class_save(const Class *class, const char *name, json_t *value, Error *error);
 
 // import.c: finds the students, and fills received/ and sources/.
-bool class_import(Class *class, const char *submissions, const Words *preferred, Error *error);
+bool class_import(Class *class, const char *submissions, const StringList *preferred, Error *error);
 
 // record.c
 // Sets `is_pending` for `only`, or if that is NULL for all whose results are missing or out of

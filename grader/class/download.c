@@ -43,19 +43,19 @@ static bool is_from_platform(const char *folder, const char *name) {
     return has_platform_name(name, !folder_has(folder, name));
 }
 
-static Words list_entries(const char *folder) {
-    Words all = folder_list(folder), names = {0};
+static StringList list_entries(const char *folder) {
+    StringList all = folder_list(folder), names = {0};
     for (size_t i = 0; i < all.count; i++)
         if (strcmp(all.items[i], "__MACOSX") != 0)
-            words_add(&names, all.items[i]);
-    words_free(&all);
+            strings_add(&names, all.items[i]);
+    strings_free(&all);
     return names;
 }
 
 // Whether the folder is only the extra level that zipping a folder adds. A single folder may
 // instead belong to the only student.
 static bool is_wrapper(const char *folder, bool is_unpacked) {
-    Words names = list_entries(folder);
+    StringList names = list_entries(folder);
     size_t from_platform = 0, containers = 0;
     for (size_t i = 0; i < names.count; i++) {
         char *path = text_format("%s/%s", folder, names.items[i]);
@@ -63,18 +63,18 @@ static bool is_wrapper(const char *folder, bool is_unpacked) {
         containers += path_is_folder(path) || unpack_is_archive(path);
         free(path);
     }
-    words_free(&names);
+    strings_free(&names);
     return from_platform > 0 || (is_unpacked && containers > 1);
 }
 
 static char *find_top(const char *folder, bool is_unpacked) {
-    Words names = list_entries(folder);
+    StringList names = list_entries(folder);
     char *only = names.count == 1 && !is_from_platform(folder, names.items[0])
                      ? text_format("%s/%s", folder, names.items[0])
                      : NULL;
     char *top = alloc_string(only && is_wrapper(only, is_unpacked) ? only : folder);
     free(only);
-    words_free(&names);
+    strings_free(&names);
     return top;
 }
 
@@ -101,7 +101,7 @@ static void add(DownloadEntry item, bool is_folder, bool accepts_loose_files,
 
 static void list(const char *top, const UnpackedDownload *download, DownloadEntries *entries,
                  ClassNotes *notes) {
-    Words names = list_entries(top);
+    StringList names = list_entries(top);
     bool accepts_loose_files = true;
     for (size_t i = 0; i < names.count; i++)
         accepts_loose_files &= !is_from_platform(top, names.items[i]);
@@ -119,7 +119,7 @@ static void list(const char *top, const UnpackedDownload *download, DownloadEntr
                             .skip_reason = skipped->reason},
             strchr(name, '/'), accepts_loose_files, entries, notes);
     }
-    words_free(&names);
+    strings_free(&names);
 }
 
 bool download_read(const char *submissions, const char *scratch, DownloadEntries *entries,

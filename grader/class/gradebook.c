@@ -15,7 +15,7 @@ static const char *const NAMING_COLUMNS[] = {"|Student|Full name|Name|", "|SIS U
 // One student's row of the gradebook, with the names that a submission can match.
 typedef struct {
     const char *id;
-    Words aliases; // each from gradebook_normalize
+    StringList aliases; // each from gradebook_normalize
     Phrase name;
     Student *student;
     size_t match_count;
@@ -73,7 +73,8 @@ static void match_student(const Gradebook *book, Student *student, RosterEntry *
     RosterEntry *found = NULL;
     size_t matches = 0;
     for (RosterEntry *entry = roster; entry < roster + count; entry++) {
-        if (is_by_id ? is_same_id(entry->id, submitter->id) : words_have(&entry->aliases, name)) {
+        if (is_by_id ? is_same_id(entry->id, submitter->id)
+                     : strings_contain(&entry->aliases, name)) {
             found = entry;
             matches++;
         }
@@ -167,7 +168,7 @@ bool gradebook_fill(const Gradebook *book, Class *class, size_t *filled, Error *
             put_score(book, &rows[i], format_score(book, roster[i].student).text, &copied, &out);
             ++*filled;
         }
-        words_free(&roster[i].aliases);
+        strings_free(&roster[i].aliases);
     }
     text_add(&out, book->csv.bytes.bytes + copied, book->csv.bytes.length - copied);
     bool is_written = write_out(book, class, &out, error);

@@ -14,7 +14,7 @@
 
 typedef struct {
     Class *class;
-    const Words *preferred;
+    const StringList *preferred;
     char *scratch;
     DownloadEntries entries;
 } ClassImport;
@@ -102,11 +102,11 @@ static void collect_files(const ClassImport *import, Student *student, const cha
 
 static uint64_t digest_folder(const char *folder) {
     uint64_t digest = path_is_folder(folder);
-    Words files = folder_files(folder);
+    StringList files = folder_files(folder);
     Error ignored; // an unreadable file still adds its name to the digest
     for (size_t i = 0; i < files.count; i++)
         digest_file(&digest, folder, files.items[i], &ignored);
-    words_free(&files);
+    strings_free(&files);
     return digest;
 }
 
@@ -143,17 +143,17 @@ static bool copy_source(const char *from, const char *name, const char *to, Erro
 static bool copy_sources(const Class *class, const Student *student, const char *from,
                          const SourceChoice *choice, Error *error) {
     char *to = class_path(class, "sources", student);
-    Words files = folder_files(from);
+    StringList files = folder_files(from);
     bool is_copied = true;
     for (size_t i = 0; is_copied && i < files.count; i++) {
         const char *name = files.items[i], *base = file_base_name(name);
         bool is_own_header = lab_is_header(name) && !folder_has(class->lab->folder, base) &&
                              !(class->lab->primitives && folder_has(class->lab->primitives, base));
         bool is_chosen = choice->file && strcmp(name, choice->file) == 0;
-        if (is_own_header || is_chosen || words_have(&choice->tied, name))
+        if (is_own_header || is_chosen || strings_contain(&choice->tied, name))
             is_copied = copy_source(from, name, to, error);
     }
-    words_free(&files);
+    strings_free(&files);
     free(to);
     return is_copied;
 }
@@ -191,7 +191,8 @@ static bool import_student(const ClassImport *import, Student *student, Error *e
     return is_received;
 }
 
-bool class_import(Class *class, const char *submissions, const Words *preferred, Error *error) {
+bool class_import(Class *class, const char *submissions, const StringList *preferred,
+                  Error *error) {
     ClassImport import = {class, preferred, .scratch = text_format("%s/.intake", class->folder)};
     char *download = text_format("%s/download", import.scratch);
     char *sources = text_format("%s/sources", class->folder);

@@ -44,8 +44,8 @@ static void compare(Class *class, const Student *student, const json_t *before) 
         add_changes(json_object_get(before, "criteria"), json_object_get(now, "criteria"),
                     &changes);
     if (!json_equal(before, now))
-        words_print(&class->mark_changes, "%s: %s -> %s%s", student->key, format_mark(was).text,
-                    format_mark(is).text, text_string(&changes));
+        strings_print(&class->mark_changes, "%s: %s -> %s%s", student->key, format_mark(was).text,
+                      format_mark(is).text, text_string(&changes));
     text_free(&changes);
     json_decref(now);
 }

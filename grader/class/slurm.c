@@ -55,15 +55,16 @@ static bool submit(const Class *class, const SlurmRequest *request, size_t tasks
     char *self = resources_executable(error);
     if (!self)
         return false;
-    Words command = {0};
-    words_split(&command, "sbatch --wait --parsable --job-name=warpreel --output=slurm/%A_%a.log");
-    words_print(&command, "--chdir=%s", class->folder);
-    words_print(&command, "--array=0-%zu", tasks - 1);
+    StringList command = {0};
+    strings_split(&command,
+                  "sbatch --wait --parsable --job-name=warpreel --output=slurm/%A_%a.log");
+    strings_print(&command, "--chdir=%s", class->folder);
+    strings_print(&command, "--array=0-%zu", tasks - 1);
     for (size_t i = 0; i < request->options.count; i++)
-        words_add(&command, request->options.items[i]);
-    words_print(&command, "%s/%s", class->folder, SCRIPT);
-    words_add(&command, self);
-    words_add(&command, class->folder);
+        strings_add(&command, request->options.items[i]);
+    strings_print(&command, "%s/%s", class->folder, SCRIPT);
+    strings_add(&command, self);
+    strings_add(&command, class->folder);
     free(self);
     return tool_start(&command, process, error);
 }
@@ -91,7 +92,7 @@ bool slurm_grade(Class *class, const SlurmRequest *request, ClassProgress progre
         size_t usual = smaller((left - 1) / STUDENTS_PER_TASK + 1, LIMIT_SLURM_DEFAULT_TASKS);
         size_t tasks = smaller(request->tasks ? request->tasks : usual, left);
         if (round > 0)
-            fprintf(stderr, "\nSubmitting %s again.\n", plural_words(left, "student").text);
+            fprintf(stderr, "\nSubmitting %s again.\n", format_plural(left, "student").text);
         Process process;
         if (!write_plan(class, request, tasks, error) ||
             !submit(class, request, tasks, &process, error) ||

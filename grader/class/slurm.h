@@ -6,8 +6,8 @@
 #include "grader/class/class.h"
 
 typedef struct {
-    size_t tasks;  // 0 to choose by the size of the class
-    Words options; // for sbatch
+    size_t tasks;       // 0 to choose by the size of the class
+    StringList options; // for sbatch
     bool allows_weak_isolation;
 } SlurmRequest;
 

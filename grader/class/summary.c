@@ -54,7 +54,7 @@ static void add_histogram(Text *page, const double *scores, size_t count, double
     text_print(page, "<div class=\"spread\">\n");
     for (size_t i = 0; i <= BINS; i++)
         text_print(page, "<div>%s<i style=\"height:%zupx\"></i><small>%g%s</small></div>\n",
-                   bins[i] ? count_words(bins[i]).text : "", TALLEST_BAR * bins[i] / fullest,
+                   bins[i] ? format_count(bins[i]).text : "", TALLEST_BAR * bins[i] / fullest,
                    points * (double)i / BINS, i < BINS ? "+" : "");
     text_print(page, "</div>\n");
 }
@@ -67,7 +67,7 @@ static size_t add_distribution(Text *page, const Class *class) {
         if (class->students.items[i].marks)
             sum += scores[count++] = class->students.items[i].score;
     text_print(page, "<h2>Scores</h2>\n<p>%zu of %s graded.", count,
-               plural_words(class->students.count, "student").text);
+               format_plural(class->students.count, "student").text);
     if (count > 0) {
         qsort(scores, count, sizeof *scores, by_value);
         text_print(page, " The median is <b>%g</b> and the mean <b>%.1f</b>, out of %g.</p>\n",
@@ -109,7 +109,8 @@ static void add_mistakes(Text *page, const Class *class) {
         const CommonMistake *mistake = &mistakes.items[i];
         mistake->title[0] = (char)toupper((unsigned char)mistake->title[0]);
         add(page, "<h3>", mistake->title, "");
-        text_print(page, " <small>%s</small></h3>\n", plural_words(mistake->count, "student").text);
+        text_print(page, " <small>%s</small></h3>\n",
+                   format_plural(mistake->count, "student").text);
         if (*mistake->feedback)
             add(page, "<pre>", mistake->feedback, "</pre>\n");
         add(page, "<details><summary>Show this example in a lecture</summary><pre>cd feedback/",

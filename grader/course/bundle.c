@@ -14,7 +14,7 @@ bool bundle_pack(const Lab *lab, Package *package, Error *error) {
                          "digits, - and _",
                          name);
     char *prefix = text_format("labs/%s/", name);
-    Words files = folder_list(lab->folder);
+    StringList files = folder_list(lab->folder);
     bool is_packed =
         package_add_template(package, "setup.sh", "gradescope/setup.sh", name, error) &&
         package_add_template(package, "run_autograder", "gradescope/run_autograder", name, error) &&
@@ -24,7 +24,7 @@ bool bundle_pack(const Lab *lab, Package *package, Error *error) {
     for (size_t i = 0; is_packed && i < files.count; i++)
         is_packed = !lab_needs_file(files.items[i]) ||
                     package_add(package, prefix, lab->folder, files.items[i], error);
-    words_free(&files);
+    strings_free(&files);
     free(prefix);
     return is_packed;
 }

@@ -9,8 +9,8 @@
 typedef LIST(Lab) Labs;
 
 typedef struct {
-    Words withheld; // a line for each thing that is not in the kit
-    Words warnings;
+    StringList withheld; // a line for each thing that is not in the kit
+    StringList warnings;
 } KitNotes;
 
 // kit.c

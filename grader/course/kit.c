@@ -33,7 +33,7 @@ static bool check_starter(const Lab *lab, Error *error) {
 static bool add_lab(const Lab *lab, Package *package, KitNotes *notes, Error *error) {
     char *rubric = check_starter(lab, error) ? kit_public_rubric(lab, notes, error) : NULL;
     char *prefix = text_format("labs/%s/", file_base_name(lab->folder));
-    Words files = folder_files(lab->folder);
+    StringList files = folder_files(lab->folder);
     bool is_added = rubric != NULL;
     for (size_t i = 0; is_added && i < files.count; i++) {
         const char *name = files.items[i];
@@ -43,10 +43,10 @@ static bool add_lab(const Lab *lab, Package *package, KitNotes *notes, Error *er
         else if (is_for_students(name))
             is_added = package_add(package, prefix, lab->folder, name, error);
         else
-            words_print(&notes->withheld, "%s: the file %s", lab->name, name);
+            strings_print(&notes->withheld, "%s: the file %s", lab->name, name);
         free(path);
     }
-    words_free(&files);
+    strings_free(&files);
     free(prefix);
     free(rubric);
     return is_added;
@@ -68,7 +68,7 @@ static bool add_front_page(const Labs *labs, Package *package, Error *error) {
 
 bool kit_pack(const Labs *labs, bool has_whole_gallery, Package *package, KitNotes *notes,
               Error *error) {
-    words_add(&notes->withheld, "the solutions, the tests and the lectures");
+    strings_add(&notes->withheld, "the solutions, the tests and the lectures");
     for (size_t i = 0; i < labs->count; i++)
         if (!add_lab(&labs->items[i], package, notes, error))
             return false;

@@ -16,15 +16,15 @@ static const char PRIMITIVES[] = "primitives/primitives.h";
 typedef struct {
     const Labs *labs;
     char *root;
-    Words files;    // all of the gallery's
-    Words provided; // the headers that the labs give out
+    StringList files;    // all of the gallery's
+    StringList provided; // the headers that the labs give out
 } KitGallery;
 
 // Adds the file, and all that it includes from the gallery.
-static void add_with_includes(const KitGallery *gallery, const char *name, Words *reached) {
-    if (words_have(reached, name))
+static void add_with_includes(const KitGallery *gallery, const char *name, StringList *reached) {
+    if (strings_contain(reached, name))
         return;
-    words_add(reached, name);
+    strings_add(reached, name);
     Text source = {0};
     Error ignored; // reported later, when the file is packed
     folder_read(gallery->root, name, LIMIT_SOURCE_BYTES, &source, &ignored);
@@ -76,34 +76,34 @@ static bool check_names(const KitGallery *gallery, const Lab *lab, Error *error)
     return true;
 }
 
-static const Lab *first_lab_solved(const KitGallery *gallery, const Words *files) {
+static const Lab *first_lab_solved(const KitGallery *gallery, const StringList *files) {
     for (size_t i = 0; i < gallery->labs->count; i++)
         for (size_t j = 0; j < files->count; j++)
-            if (!words_have(&gallery->provided, files->items[j]) &&
+            if (!strings_contain(&gallery->provided, files->items[j]) &&
                 is_solution_to(&gallery->labs->items[i], files->items[j]))
                 return &gallery->labs->items[i];
     return NULL;
 }
 
-static void choose_programs(const KitGallery *gallery, Words *kept, KitNotes *notes) {
+static void choose_programs(const KitGallery *gallery, StringList *kept, KitNotes *notes) {
     Text *lines = alloc_zeroed(gallery->labs->count + 1, sizeof *lines);
     for (size_t i = 0; i < gallery->files.count; i++) {
         const char *file = gallery->files.items[i];
         if (!is_program(file))
             continue;
-        Words needed = {0};
+        StringList needed = {0};
         add_with_includes(gallery, file, &needed);
         const Lab *lab = first_lab_solved(gallery, &needed);
         if (lab)
             text_print(&lines[lab - gallery->labs->items], " %s", demo_name(file).text);
         else
             add_with_includes(gallery, file, kept);
-        words_free(&needed);
+        strings_free(&needed);
     }
     for (size_t i = 0; i < gallery->labs->count; i++) {
         if (lines[i].length)
-            words_print(&notes->withheld, "%s: demos:%s", gallery->labs->items[i].name,
-                        lines[i].bytes);
+            strings_print(&notes->withheld, "%s: demos:%s", gallery->labs->items[i].name,
+                          lines[i].bytes);
         text_free(&lines[i]);
     }
     free(lines);
@@ -120,16 +120,16 @@ static void warn_of_primitives(const KitGallery *gallery, KitNotes *notes) {
                        gallery->labs->items[i].name);
     }
     if (answered.length)
-        words_print(&notes->warnings,
-                    "Some of these labs need kernels/primitives, which has much of the answer to "
-                    "%s. To withhold that answer, hand out the labs that need it in a later kit.",
-                    answered.bytes);
+        strings_print(&notes->warnings,
+                      "Some of these labs need kernels/primitives, which has much of the answer to "
+                      "%s. To withhold that answer, hand out the labs that need it in a later kit.",
+                      answered.bytes);
     text_free(&answered);
 }
 
 static bool pack(KitGallery *gallery, Package *package, KitNotes *notes, Error *error) {
-    Words kept = {0};
-    words_add(&kept, "README.md");
+    StringList kept = {0};
+    strings_add(&kept, "README.md");
     for (size_t i = 0; i < gallery->labs->count; i++) {
         if (gallery->labs->items[i].provides_primitives) {
             add_with_includes(gallery, PRIMITIVES, &gallery->provided);
@@ -143,7 +143,7 @@ static bool pack(KitGallery *gallery, Package *package, KitNotes *notes, Error *
         is_packed = check_names(gallery, &gallery->labs->items[i], error);
     for (size_t i = 0; is_packed && i < kept.count; i++)
         is_packed = package_add(package, "kernels/", gallery->root, kept.items[i], error);
-    words_free(&kept);
+    strings_free(&kept);
     return is_packed;
 }
 
@@ -156,8 +156,8 @@ bool kit_pack_gallery(const Labs *labs, bool is_whole, Package *package, KitNote
         return false;
     gallery.files = folder_files(gallery.root);
     bool is_packed = pack(&gallery, package, notes, error);
-    words_free(&gallery.files);
-    words_free(&gallery.provided);
+    strings_free(&gallery.files);
+    strings_free(&gallery.provided);
     free(gallery.root);
     return is_packed;
 }

@@ -33,8 +33,8 @@ static double keep_public_criteria(const Lab *lab, json_t *rubric, KitNotes *not
         if (is_kept[i])
             json_array_append(public, object);
         else
-            words_print(&notes->withheld, "%s: the criterion \"%s\", which needs hidden cases",
-                        lab->name, criterion->name);
+            strings_print(&notes->withheld, "%s: the criterion \"%s\", which needs hidden cases",
+                          lab->name, criterion->name);
         points += is_kept[i] ? criterion->points : 0;
     }
     json_object_set_new(rubric, "criteria", public);
@@ -51,9 +51,9 @@ static void drop_secrets(const Lab *lab, json_t *rubric, KitNotes *notes) {
         }
     }
     if (hidden.length)
-        words_print(&notes->withheld, "%s: hidden cases: %s", lab->name, hidden.bytes);
+        strings_print(&notes->withheld, "%s: hidden cases: %s", lab->name, hidden.bytes);
     if (json_object_del(rubric, "private_seed") == 0)
-        words_print(&notes->withheld, "%s: the private seed", lab->name);
+        strings_print(&notes->withheld, "%s: the private seed", lab->name);
     json_object_del(rubric, "gallery");
     text_free(&hidden);
 }

@@ -32,10 +32,10 @@ bool package_add(Package *package, const char *prefix, const char *folder, const
     bool is_added = true;
     if (path_is_folder(path)) {
         char *inner = text_format("%s%s/", prefix, name);
-        Words files = folder_files(path);
+        StringList files = folder_files(path);
         for (size_t i = 0; is_added && i < files.count; i++)
             is_added = package_add(package, inner, path, files.items[i], error);
-        words_free(&files);
+        strings_free(&files);
         free(inner);
     } else {
         Text bytes = {0};
@@ -145,9 +145,9 @@ bool package_write_into(const Package *package, const char *folder, Error *error
 bool package_write(const Package *package, const char *path, const char *prefix, Error *error) {
     if (package_is_archive(path))
         return write_archive(package, path, prefix, error);
-    Words present = folder_list(path);
+    StringList present = folder_list(path);
     size_t count = present.count;
-    words_free(&present);
+    strings_free(&present);
     if (count > 0)
         return error_set(error, "%s is not empty. Remove it, or name a new folder", path);
     return package_write_into(package, path, error);

@@ -209,7 +209,7 @@ static void print_worst_line(const Criterion *criterion, const CaseProfile *cost
     else if (topic == TOPIC_NONE && count <= total)
         share = phrase(", with %.0f%% of the count", 100 * count / total);
     print_paragraph(&feedback->printer, 2,
-                    "The main cause is %s%s:", place_words(costs->reel, worst->location).text,
+                    "The main cause is %s%s:", phrase_location(costs->reel, worst->location).text,
                     share.text);
     feedback_print_blame(feedback, costs->reel, worst->location);
 }

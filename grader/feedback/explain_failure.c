@@ -69,7 +69,7 @@ static void explain_host_computing(const CaseResult *result, Feedback *feedback)
                         "Your host code read %s of data from the device. When the grader hides "
                         "that data, the answer is wrong. Host code may read back counts, in copies "
                         "of up to %d bytes. It may read more only to print it.",
-                        byte_words(result->private_bytes).text, LIMIT_GRADED_COUNT_BYTES);
+                        phrase_bytes(result->private_bytes).text, LIMIT_GRADED_COUNT_BYTES);
     print_sentences(feedback, "In this lab the device must do the computing. Do every step in a "
                               "kernel, even a small one.");
 }
@@ -84,17 +84,17 @@ static void blame_largest_read(const Reel *reel, Feedback *feedback) {
     }
     if (largest && has_source_line(reel, largest->host)) {
         print_paragraph(&feedback->printer, 2,
-                        "The largest read is at %s:", place_words(reel, largest->host).text);
+                        "The largest read is at %s:", phrase_location(reel, largest->host).text);
         feedback_print_blame(feedback, reel, largest->host);
     }
 }
 
 static void explain_library(const Reel *reel, const CaseResult *result, Feedback *feedback) {
-    const ReelLaunch *launch = &reel->launches.items[result->audit.library_launch];
+    const ReelLaunch *launch = &reel->launches.items[result->hooks.library_launch];
     print_paragraph(&feedback->printer, 2,
                     "The kernel %s runs a ready-made algorithm from Thrust, CUB or cooperative "
                     "groups. In this lab you must write it yourself.",
-                    kernel_words(&reel->kernels.items[launch->kernel]).text);
+                    format_kernel(&reel->kernels.items[launch->kernel]).text);
     feedback_print_blame(feedback, reel, launch->host);
 }
 
@@ -103,8 +103,8 @@ static void explain_instruction_limit(const Reel *reel, const CaseResult *result
     print_paragraph(&feedback->printer, 2,
                     "Your kernels were stopped after %s warp instructions, in %s. Either a loop "
                     "never ends, or the algorithm does far more work than it needs to.",
-                    count_words(result->audit.instruction_limit).text,
-                    plural_words(reel->launches.count, "launch").text);
+                    format_count(result->hooks.instruction_limit).text,
+                    format_plural(reel->launches.count, "launch").text);
     const ReelProfile *profile =
         &reel->profiles.items[reel->launches.items[reel->launches.count - 1].profile];
     const ReelLine *busiest = NULL;
@@ -114,7 +114,7 @@ static void explain_instruction_limit(const Reel *reel, const CaseResult *result
             busiest = &profile->lines.items[i];
     if (busiest && has_source_line(reel, busiest->location)) {
         print_paragraph(&feedback->printer, 2, "The last launch ran the most instructions at %s:",
-                        place_words(reel, busiest->location).text);
+                        phrase_location(reel, busiest->location).text);
         feedback_print_blame(feedback, reel, busiest->location);
     }
 }
@@ -180,7 +180,7 @@ void feedback_explain_failure(const GradingRun *grading, size_t index, Feedback 
         print_paragraph(
             &feedback->printer, 2,
             "The simulation needed more than %s of memory or %d s, or could not continue.",
-            byte_words(LIMIT_GRADED_ENGINE_BYTES).text, LIMIT_GRADED_ENGINE_SECONDS);
+            phrase_bytes(LIMIT_GRADED_ENGINE_BYTES).text, LIMIT_GRADED_ENGINE_SECONDS);
     if (!reel)
         return;
     explain(grading, index, reel, feedback);

@@ -48,46 +48,47 @@ static void print_table(const CaseData *data, const Mismatch *mismatch, const Pr
 }
 
 // The thread's last write to the watched address, or NULL if the recording ends before it.
-static const ReelEvent *find_write(const ReelBlock *block, const Audit *audit) {
-    uint32_t lane = audit->writer.thread % WARP_SIZE;
+static const ReelEvent *find_write(const ReelBlock *block, const GradingHooks *hooks) {
+    uint32_t lane = hooks->writer.thread % WARP_SIZE;
     for (size_t i = block->events.count; i-- > 0;) {
         const ReelEvent *event = &block->events.items[i];
         if ((event->kind == EVENT_STORE || event->kind == EVENT_ATOMIC) &&
-            event->space == SPACE_GLOBAL && event->warp == audit->writer.thread / WARP_SIZE &&
+            event->space == SPACE_GLOBAL && event->warp == hooks->writer.thread / WARP_SIZE &&
             lanes_have(event->mask, lane) &&
-            audit->watched - reel_lane(block, event, lane)->address < event->width)
+            hooks->watched - reel_lane(block, event, lane)->address < event->width)
             return event;
     }
     return NULL;
 }
 
-static void add_event_options(const ReelLaunch *launch, const ReelBlock *block, const Audit *audit,
-                              Text *options) {
-    const ReelEvent *event = find_write(block, audit);
-    const ReelArray *array = reel_array_at(launch, SPACE_GLOBAL, audit->watched);
+static void add_event_options(const ReelLaunch *launch, const ReelBlock *block,
+                              const GradingHooks *hooks, Text *options) {
+    const ReelEvent *event = find_write(block, hooks);
+    const ReelArray *array = reel_array_at(launch, SPACE_GLOBAL, hooks->watched);
     if (event)
         text_print(options, " --step %" PRIu32 " --round %" PRIu32, event->step, event->round);
-    if (event && array && audit->watched >= array->origin && !array->columns) {
+    if (event && array && hooks->watched >= array->origin && !array->columns) {
         text_print(options, " --cell");
         add_shell_argument(options, phrase("%s[%" PRIu64 "]", array->name,
-                                           (audit->watched - array->origin) / array->element_size)
+                                           (hooks->watched - array->origin) / array->element_size)
                                         .text);
     } else {
-        text_print(options, " --thread %" PRIu32, audit->writer.thread);
+        text_print(options, " --thread %" PRIu32, hooks->writer.thread);
     }
 }
 
-static void view_write(const Reel *reel, size_t index, const Audit *audit, Feedback *feedback) {
-    const ReelLaunch *launch = &reel->launches.items[audit->writer.launch];
+static void view_write(const Reel *reel, size_t index, const GradingHooks *hooks,
+                       Feedback *feedback) {
+    const ReelLaunch *launch = &reel->launches.items[hooks->writer.launch];
     Text options = {0};
-    text_print(&options, " --launch %" PRIu32, audit->writer.launch);
+    text_print(&options, " --launch %" PRIu32, hooks->writer.launch);
     for (size_t place = 0; place < launch->blocks.count; place++) {
         ReelBlock block = {0};
         Error ignored;
-        if (launch->blocks.items[place].index == audit->writer.block &&
+        if (launch->blocks.items[place].index == hooks->writer.block &&
             reel_unpack_block(reel, launch, place, &block, &ignored)) {
-            text_print(&options, " --block %" PRIu64, audit->writer.block);
-            add_event_options(launch, &block, audit, &options);
+            text_print(&options, " --block %" PRIu64, hooks->writer.block);
+            add_event_options(launch, &block, hooks, &options);
         }
         reel_block_clear(&block);
     }
@@ -95,9 +96,9 @@ static void view_write(const Reel *reel, size_t index, const Audit *audit, Feedb
     text_free(&options);
 }
 
-static void print_writer(const Reel *reel, size_t index, const Audit *audit, const char *element,
-                         Feedback *feedback) {
-    const Writer *writer = &audit->writer;
+static void print_writer(const Reel *reel, size_t index, const GradingHooks *hooks,
+                         const char *element, Feedback *feedback) {
+    const LastWriter *writer = &hooks->writer;
     if (writer->kind == WRITER_NONE) {
         print_paragraph(&feedback->printer, 2, "Nothing wrote %s: %s.", element,
                         reel->launches.count
@@ -106,7 +107,7 @@ static void print_writer(const Reel *reel, size_t index, const Audit *audit, con
         feedback_set_view(feedback, index, "%s", "");
         return;
     }
-    Phrase place = place_words(reel, writer->location);
+    Phrase place = phrase_location(reel, writer->location);
     if (writer->kind == WRITER_HOST_CALL) {
         print_paragraph(&feedback->printer, 2,
                         "%s was last written by a copy or memset, at %s:", element, place.text);
@@ -117,9 +118,9 @@ static void print_writer(const Reel *reel, size_t index, const Audit *audit, con
                         "%s was last written by thread %" PRIu32 " of block %" PRIu64
                         " in %s%s, at %s:",
                         element, writer->thread, writer->block,
-                        kernel_words(&reel->kernels.items[launch->kernel]).text,
-                        shape_words(launch).text, place.text);
-        view_write(reel, index, audit, feedback);
+                        format_kernel(&reel->kernels.items[launch->kernel]).text,
+                        format_shape(launch).text, place.text);
+        view_write(reel, index, hooks, feedback);
     }
     feedback_print_blame(feedback, reel, writer->location);
 }
@@ -133,14 +134,14 @@ static void trace_writer(const GradingRun *grading, size_t index, const char *el
     Error ignored;
     if (!case_run(&grading->fixture, data, request, &found, &ignored))
         return;
-    request.recorded = &found.audit.writer;
-    if (found.audit.writer.kind != WRITER_THREAD)
+    request.recorded = &found.hooks.writer;
+    if (found.hooks.writer.kind != WRITER_THREAD)
         recorded = found;
     else if (!case_run(&grading->fixture, data, request, &recorded, &ignored))
         return;
     Reel *reel = case_run_reel(&grading->fixture, data);
-    if (reel && recorded.audit.watched)
-        print_writer(reel, index, &recorded.audit, element, feedback);
+    if (reel && recorded.hooks.watched)
+        print_writer(reel, index, &recorded.hooks, element, feedback);
     reel_free(reel);
 }
 
@@ -171,8 +172,8 @@ void feedback_explain_mismatch(const GradingRun *grading, size_t index, Feedback
                         record->name);
         return;
     }
-    Phrase share = phrase("%s of the %s values", count_words(mismatch->wrong_count).text,
-                          count_words((uint64_t)record->judged).text);
+    Phrase share = phrase("%s of the %s values", format_count(mismatch->wrong_count).text,
+                          format_count((uint64_t)record->judged).text);
     print_paragraph(&feedback->printer, 2, "%s of %s %s %s.%s",
                     record->judged == 1 ? "The one value" : share.text, record->name,
                     mismatch->wrong_count == 1 ? "is" : "are",

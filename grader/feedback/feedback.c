@@ -1,7 +1,7 @@
 // What all feedback shares: the blamed line, and the place to open in the viewer.
 #include "grader/feedback/feedback.h"
 
-#include "tracer/base/words.h"
+#include "tracer/base/string_list.h"
 
 #include <assert.h>
 #include <inttypes.h>

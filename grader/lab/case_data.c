@@ -22,10 +22,10 @@ static bool build_generator(const Lab *lab, const char *program, Error *error) {
     if (!headers)
         return false;
     char *compiler = process_find_program("clang");
-    Words command = {0};
-    words_add(&command, compiler ? compiler : "cc");
-    words_split(&command, CASES_FLAGS " -isystem");
-    words_add(&command, headers);
+    StringList command = {0};
+    strings_add(&command, compiler ? compiler : "cc");
+    strings_split(&command, CASES_FLAGS " -isystem");
+    strings_add(&command, headers);
     char *source = text_format("%s/" LAB_CASES, lab->folder);
     Text messages = {0};
     bool succeeded = false;
@@ -106,13 +106,13 @@ static bool read_result(ProcessResult *result, CaseData *data, Error *error) {
 
 static bool generate(const char *program, const char *seed, CaseData *data, Error *error) {
     const LabCase *spec = data->spec;
-    Words command = {0};
-    words_add(&command, program);
-    words_add(&command, seed);
-    words_add(&command, spec->name);
+    StringList command = {0};
+    strings_add(&command, program);
+    strings_add(&command, seed);
+    strings_add(&command, spec->name);
     for (size_t i = 0; i < spec->numbers.count; i++) {
-        words_add(&command, spec->numbers.items[i].name);
-        words_print(&command, "%" PRId64, spec->numbers.items[i].value);
+        strings_add(&command, spec->numbers.items[i].name);
+        strings_print(&command, "%" PRId64, spec->numbers.items[i].value);
     }
     Process process;
     if (!tool_start(&command, &process, error))

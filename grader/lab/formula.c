@@ -2,7 +2,7 @@
 
 #include "tracer/base/alloc.h"
 #include "tracer/base/bounds.h"
-#include "tracer/base/words.h"
+#include "tracer/base/string_list.h"
 
 #include <ctype.h>
 #include <math.h>

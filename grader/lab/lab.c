@@ -19,9 +19,9 @@ const char *lab_short_name(const char *name) {
     return digits > 0 && name[digits] == '-' && name[digits + 1] ? name + digits + 1 : name;
 }
 
-static void add_labs(const char *parent, Words *folders) {
+static void add_labs(const char *parent, StringList *folders) {
     char *real = realpath(parent, NULL);
-    Words names = real ? folder_list(real) : (Words){0};
+    StringList names = real ? folder_list(real) : (StringList){0};
     for (size_t i = 0; i < names.count; i++) {
         char *folder = text_format("%s/%s", real, names.items[i]);
         if (lab_is_folder(folder))
@@ -29,13 +29,13 @@ static void add_labs(const char *parent, Words *folders) {
         else
             free(folder);
     }
-    words_free(&names);
+    strings_free(&names);
     free(real);
 }
 
-static Words list_builtin(void) {
+static StringList list_builtin(void) {
     Error ignored;
-    Words folders = {0};
+    StringList folders = {0};
     char *parent = resources_data("labs", &ignored);
     if (parent)
         add_labs(parent, &folders);
@@ -43,14 +43,14 @@ static Words list_builtin(void) {
     return folders;
 }
 
-Words lab_list(void) {
-    Words folders = {0};
+StringList lab_list(void) {
+    StringList folders = {0};
     add_labs("labs", &folders);
     return folders.count ? folders : list_builtin();
 }
 
 // Leaves `*found` alone if none of the folders has the name.
-static bool find_among(const Words *folders, const char *name, char **found, Error *error) {
+static bool find_among(const StringList *folders, const char *name, char **found, Error *error) {
     for (size_t i = 0; i < folders->count; i++) {
         const char *base = file_base_name(folders->items[i]);
         if (strcmp(base, name) != 0 && strcmp(lab_short_name(base), name) != 0)
@@ -63,7 +63,7 @@ static bool find_among(const Words *folders, const char *name, char **found, Err
     return true;
 }
 
-static bool report_unknown_lab(const char *name, const Words *folders, Error *error) {
+static bool report_unknown_lab(const char *name, const StringList *folders, Error *error) {
     if (path_is_folder(name))
         return error_set(error, "the folder %s is not a lab: it has no " LAB_RUBRIC, name);
     Text known = {0};
@@ -78,7 +78,7 @@ static bool report_unknown_lab(const char *name, const Words *folders, Error *er
 static bool find_folder(const char *name, char **folder, Error *error) {
     if (lab_is_folder(name) && (*folder = realpath(name, NULL)))
         return true;
-    Words local = {0}, builtin = list_builtin();
+    StringList local = {0}, builtin = list_builtin();
     char *here = lab_is_folder(".") ? realpath(".", NULL) : NULL;
     if (here)
         *LIST_ADD(local) = here;
@@ -86,8 +86,8 @@ static bool find_folder(const char *name, char **folder, Error *error) {
     bool is_found = find_among(&local, name, folder, error) &&
                     (*folder || find_among(&builtin, name, folder, error)) &&
                     (*folder || report_unknown_lab(name, &builtin, error));
-    words_free(&local);
-    words_free(&builtin);
+    strings_free(&local);
+    strings_free(&builtin);
     return is_found;
 }
 
@@ -111,12 +111,12 @@ bool digest_file(uint64_t *digest, const char *folder, const char *name, Error *
 }
 
 static bool digest_headers(Lab *lab, const char *folder, Error *error) {
-    Words names = folder_list(folder);
+    StringList names = folder_list(folder);
     bool is_read = true;
     for (size_t i = 0; is_read && i < names.count; i++)
         is_read = !lab_is_header(names.items[i]) ||
                   digest_file(&lab->digest, folder, names.items[i], error);
-    words_free(&names);
+    strings_free(&names);
     return is_read;
 }
 
@@ -163,7 +163,7 @@ void lab_free(Lab *lab) {
         criterion_free(&lab->criteria.items[i]);
     free(lab->cases.items);
     free(lab->criteria.items);
-    words_free(&lab->gallery);
+    strings_free(&lab->gallery);
     free(lab->folder);
     free(lab->name);
     free(lab->title);

@@ -53,7 +53,7 @@ typedef struct {
     uint64_t digest; // of every file that a grade depends on
     bool provides_primitives, allows_libraries;
     char *primitives; // their folder, if the lab provides them
-    Words gallery;
+    StringList gallery;
     LIST(LabCase) cases;
     LIST(Criterion) criteria;
 } Lab;
@@ -73,7 +73,7 @@ bool lab_is_header(const char *name);
 // NULL if there is none of that name.
 const LabCase *lab_find_case(const Lab *lab, const char *name);
 // The sorted folders of the labs in ./labs or, if there are none, of the built-in labs.
-Words lab_list(void);
+StringList lab_list(void);
 // Where the lab's solution belongs, whether or not it is there. The caller frees it.
 char *lab_solution_path(const Lab *lab);
 

@@ -85,7 +85,7 @@ static bool read_gallery(const RubricObject *node, Lab *lab) {
     for (size_t i = 0; is_good && i < json_array_size(names); i++) {
         is_good = json_is_string(json_array_get(names, i));
         if (is_good)
-            words_add(&lab->gallery, json_string_value(json_array_get(names, i)));
+            strings_add(&lab->gallery, json_string_value(json_array_get(names, i)));
     }
     return is_good || key_error(node, "gallery", "must be a list of the names of demos");
 }

@@ -53,7 +53,7 @@ static TestIo test_io_for(const CaseData *data, CaseRunOptions request) {
     }
     add_numbers(&test_io, &data->answers, true);
     add_numbers(&test_io, &data->numbers, false);
-    test_io.audit.instruction_limit =
+    test_io.hooks.instruction_limit =
         data->spec->instructions
             ? data->spec->instructions
             : LIMIT_GRADED_INSTRUCTIONS + LIMIT_GRADED_INSTRUCTIONS_PER_ELEMENT * data->elements;
@@ -88,9 +88,9 @@ static Deduction deduction_for_ending(const Reel *reel) {
 
 static Deduction deduction_for_case(const Lab *lab, const Reel *reel, const TestIo *test_io,
                                     MismatchKind mismatch) {
-    if (test_io->audit.ran_library && !lab->allows_libraries)
+    if (test_io->hooks.ran_library && !lab->allows_libraries)
         return DEDUCTION_LIBRARY;
-    if (test_io->audit.is_spent)
+    if (test_io->hooks.is_over_limit)
         return DEDUCTION_INSTRUCTION_LIMIT;
     for (size_t i = 0; i < reel->launches.count; i++) {
         LaunchOutcome outcome = reel->launches.items[i].outcome;
@@ -108,7 +108,7 @@ static CaseResult make_result(const CaseJob *job, const Reel *reel, const TestIo
     CaseResult result = {.was_run = true,
                          .mismatch = compare_results(job->data, test_io),
                          .metrics = metrics_from_reel(reel),
-                         .audit = test_io->audit,
+                         .hooks = test_io->hooks,
                          .private_bytes = test_io->readback_bytes};
     result.deduction = deduction_for_case(job->fixture->lab, reel, test_io, result.mismatch.kind);
     for (size_t i = reel->findings.count; i-- > 0;) {
@@ -137,7 +137,7 @@ static Reel *run_session(const CaseJob *job, TestIo *test_io, Error *error) {
     options.timeout_seconds = LIMIT_GRADED_HOST_SECONDS;
     options.test_io = test_io;
     options.confinement = sandbox_confinement(fixture->sandbox);
-    const Writer *recorded = job->request.recorded;
+    const LastWriter *recorded = job->request.recorded;
     uint64_t launch = recorded ? recorded->launch : 0;
     if (recorded)
         options.recorder =

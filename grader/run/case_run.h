@@ -17,9 +17,9 @@ typedef struct {
 } Fixture;
 
 typedef struct {
-    bool masks_readback;     // see TestIo; such a run saves no reel and no output
-    const Mismatch *watched; // find who last wrote this element
-    const Writer *recorded;  // record this launch and block
+    bool masks_readback;        // see TestIo; such a run saves no reel and no output
+    const Mismatch *watched;    // find who last wrote this element
+    const LastWriter *recorded; // record this launch and block
 } CaseRunOptions;
 
 // It holds no pointers, because it is copied out of the worker process.
@@ -30,7 +30,7 @@ typedef struct {
     bool was_run;
     Mismatch mismatch;
     CaseMetrics metrics;
-    Audit audit;
+    GradingHooks hooks;
     uint64_t private_bytes;
 } CaseResult;
 

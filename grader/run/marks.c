@@ -17,7 +17,7 @@ Phrase format_figure(double figure) {
     if (isinf(figure))
         return phrase("infinitely many");
     if (figure >= 100)
-        return count_words((uint64_t)fmin(figure + 0.5, (double)INT64_MAX));
+        return format_count((uint64_t)fmin(figure + 0.5, (double)INT64_MAX));
     return phrase("%.3g", figure);
 }
 
@@ -107,7 +107,7 @@ static double mark_correct(const GradingRun *grading, Mark *mark) {
     if (right > 0 && share == 0)
         mark->summary = alloc_string("only cases that need no kernel are right so far");
     else
-        mark->summary = text_format("%zu of %s right", right, plural_words(count, "case").text);
+        mark->summary = text_format("%zu of %s right", right, format_plural(count, "case").text);
     return share;
 }
 

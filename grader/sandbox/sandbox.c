@@ -28,8 +28,8 @@ static char *const PROGRAM_ENVIRONMENT[] = {"MALLOC_ARENA_MAX=1", "OMP_NUM_THREA
 
 static void allow_reading(Sandbox *sandbox, const char *path) {
     char *real = realpath(path, NULL);
-    if (real && !words_have(&sandbox->readable, real))
-        words_add(&sandbox->readable, real);
+    if (real && !strings_contain(&sandbox->readable, real))
+        strings_add(&sandbox->readable, real);
     free(real);
 }
 
@@ -66,7 +66,7 @@ static void allow_launched(Sandbox *sandbox, const char *program,
 }
 
 // Returns the list as an array that ends with NULL, which the count leaves out.
-static char *const *null_terminated(Words *words) {
+static char *const *null_terminated(StringList *words) {
     *LIST_ADD(*words) = NULL;
     words->count--;
     return words->items;
@@ -78,14 +78,14 @@ void sandbox_allow_compiler(Sandbox *sandbox, const Toolchain *toolchain) {
     if (toolchain)
         allow_launched(sandbox, toolchain->program, toolchain->backend->path_query, &search);
     allow_launched(sandbox, host_compiler, &gcc_path_query, &search);
-    words_free(&sandbox->environment);
-    words_print(&sandbox->environment, "PATH=%s/usr/bin:/bin", text_string(&search));
-    words_print(&sandbox->environment, "HOME=%s", sandbox->work);
-    words_print(&sandbox->environment, "TMPDIR=%s", sandbox->work);
-    words_print(&sandbox->environment, "XDG_CACHE_HOME=%s", sandbox->work);
+    strings_free(&sandbox->environment);
+    strings_print(&sandbox->environment, "PATH=%s/usr/bin:/bin", text_string(&search));
+    strings_print(&sandbox->environment, "HOME=%s", sandbox->work);
+    strings_print(&sandbox->environment, "TMPDIR=%s", sandbox->work);
+    strings_print(&sandbox->environment, "XDG_CACHE_HOME=%s", sandbox->work);
     const char *libraries = getenv("LD_LIBRARY_PATH"); // which a cluster's compilers may need
     if (libraries)
-        words_print(&sandbox->environment, "LD_LIBRARY_PATH=%s", libraries);
+        strings_print(&sandbox->environment, "LD_LIBRARY_PATH=%s", libraries);
     sandbox->tools.readable = null_terminated(&sandbox->readable);
     sandbox->tools.environment = null_terminated(&sandbox->environment);
     free(host_compiler);
@@ -123,7 +123,7 @@ static bool can_all_enter(const char *folder) {
 
 // The name must be plain, because nvcc passes paths to a shell and clang takes some in lists.
 static char *find_parent(bool is_for_other_user) {
-    Words folders = temporary_folders();
+    StringList folders = temporary_folders();
     char *parent = NULL;
     for (size_t i = 0; !parent && i < folders.count; i++) {
         const char *folder = folders.items[i];
@@ -131,7 +131,7 @@ static char *find_parent(bool is_for_other_user) {
             (!is_for_other_user || can_all_enter(folder)))
             parent = alloc_string(folder);
     }
-    words_free(&folders);
+    strings_free(&folders);
     return parent;
 }
 
@@ -148,14 +148,14 @@ static void remove_if_abandoned(const char *path) {
 }
 
 static void sweep(const char *parent) {
-    Words names = folder_list(parent);
+    StringList names = folder_list(parent);
     for (size_t i = 0; i < names.count; i++) {
         char *path = text_format("%s/%s", parent, names.items[i]);
         if (text_starts_with(names.items[i], FOLDER_PREFIX))
             remove_if_abandoned(path);
         free(path);
     }
-    words_free(&names);
+    strings_free(&names);
 }
 
 static bool make_subfolder(const Sandbox *sandbox, const char *name, mode_t mode, char **path) {
@@ -240,8 +240,8 @@ void sandbox_close(Sandbox *sandbox) {
     if (sandbox->lock >= 0)
         close(sandbox->lock);
     confine_release_features(&sandbox->tools.features);
-    words_free(&sandbox->readable);
-    words_free(&sandbox->environment);
+    strings_free(&sandbox->readable);
+    strings_free(&sandbox->environment);
     free(sandbox->folder);
     free(sandbox->sources);
     free(sandbox->support);

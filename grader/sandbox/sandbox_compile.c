@@ -154,9 +154,9 @@ static int compile_and_print(const void *context) {
 
 static bool read_program(const Sandbox *sandbox, const Text *output, CompiledProgram *program) {
     enum { EXECUTABLE, COMPILER, DECLARATIONS, FIRST_NOTE };
-    Words fields = {0};
+    StringList fields = {0};
     for (size_t cursor = 0; cursor < output->length; cursor += strlen(output->bytes + cursor) + 1)
-        words_add(&fields, output->bytes + cursor);
+        strings_add(&fields, output->bytes + cursor);
     char *real = fields.count >= FIRST_NOTE ? realpath(fields.items[EXECUTABLE], NULL) : NULL;
     bool is_valid = real && text_starts_with(real, sandbox->work);
     if (is_valid) {
@@ -167,7 +167,7 @@ static bool read_program(const Sandbox *sandbox, const Text *output, CompiledPro
             *LIST_ADD(program->notes) = alloc_string(fields.items[i]);
     }
     free(real);
-    words_free(&fields);
+    strings_free(&fields);
     return is_valid;
 }
 

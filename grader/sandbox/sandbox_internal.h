@@ -13,7 +13,7 @@ struct Sandbox {
     char *work;    // write this one,
     char *private; // and cannot enter this
     int lock;      // on the folder, to show that it is in use
-    Words readable, environment;
+    StringList readable, environment;
     Confinement tools, program;
     bool has_support;
     bool has_built[COMPILER_CLANG + 1];

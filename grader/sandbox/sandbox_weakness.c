@@ -12,13 +12,13 @@
 enum { MAX_FILES_TRIED = 1000 }; // of the files in one folder of secrets
 
 // A folder may be closed to listing and yet let its files be opened.
-static void list_files(const char *secret, Words *paths) {
+static void list_files(const char *secret, StringList *paths) {
     char *real = realpath(secret, NULL);
     FTS *walk = real ? fts_open((char *[]){real, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL) : NULL;
     size_t end = paths->count + MAX_FILES_TRIED;
     for (FTSENT *entry; walk && paths->count < end && (entry = fts_read(walk));)
         if (entry->fts_info == FTS_D || entry->fts_info == FTS_F)
-            words_add(paths, entry->fts_path);
+            strings_add(paths, entry->fts_path);
     if (walk)
         fts_close(walk);
     free(real);
@@ -26,7 +26,7 @@ static void list_files(const char *secret, Words *paths) {
 
 // Confined.
 static int print_first_readable(const void *context) {
-    const Words *paths = context;
+    const StringList *paths = context;
     for (size_t i = 0; i < paths->count; i++)
         if (open(paths->items[i], O_RDONLY | O_NONBLOCK) >= 0)
             return fputs(paths->items[i], stdout) < 0;
@@ -44,7 +44,7 @@ static void allow_every_compiler(Sandbox *sandbox) {
 }
 
 static char *try_secrets(Sandbox *sandbox, const char *const *secrets) {
-    Words paths = {0};
+    StringList paths = {0};
     for (; secrets && *secrets; secrets++)
         list_files(*secrets, &paths);
     allow_every_compiler(sandbox);
@@ -61,7 +61,7 @@ static char *try_secrets(Sandbox *sandbox, const char *const *secrets) {
                 ? "this system has neither Landlock nor ptrace, and all users may read it"
                 : "it lies among the compiler's own files; keep it elsewhere");
     process_result_free(&result);
-    words_free(&paths);
+    strings_free(&paths);
     return weakness;
 }
 

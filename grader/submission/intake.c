@@ -25,9 +25,9 @@ Intake intake_begin(const char *folder) {
 
 void intake_skip(Intake *intake, const char *name, const char *reason) {
     if (intake->skipped.count < MAX_SKIPS_LISTED)
-        words_print(&intake->skipped, "%.200s was left out: %s.", name, reason);
+        strings_print(&intake->skipped, "%.200s was left out: %s.", name, reason);
     else if (intake->skipped.count == MAX_SKIPS_LISTED)
-        words_add(&intake->skipped, "More files were left out.");
+        strings_add(&intake->skipped, "More files were left out.");
 }
 
 static void store(IntakeTarget target, const Text *bytes);
@@ -93,7 +93,7 @@ static void add_file(Intake *intake, const char *path, const char *name, uint64_
 }
 
 static void add_folder(Intake *intake, const char *path, const char *name) {
-    Words names = folder_list(path);
+    StringList names = folder_list(path);
     for (size_t i = 0; i < names.count; i++) {
         char *inner_path = text_format("%s/%s", path, names.items[i]);
         char *readable = encoding_to_utf8(names.items[i], strlen(names.items[i]));
@@ -104,7 +104,7 @@ static void add_folder(Intake *intake, const char *path, const char *name) {
         free(readable);
         free(inner_path);
     }
-    words_free(&names);
+    strings_free(&names);
 }
 
 // Links are not followed: one could point to a solution, or to a classmate's work.
@@ -122,5 +122,5 @@ void intake_add(Intake *intake, const char *path, const char *name) {
 
 void intake_free(Intake *intake) {
     free(intake->folder);
-    words_free(&intake->skipped);
+    strings_free(&intake->skipped);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     char *folder;
     UnpackQuota quota;
-    Words skipped; // a sentence on each thing that was left out
+    StringList skipped; // a sentence on each thing that was left out
 } Intake;
 
 Intake intake_begin(const char *folder);

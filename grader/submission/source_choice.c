@@ -33,9 +33,9 @@ typedef LIST(SourceCandidate) SourceCandidates;
 // What identifies a file as an answer to this lab.
 typedef struct {
     const Lab *lab;
-    const Words *preferred;
+    const StringList *preferred;
     char *starter, *driver;
-    Words functions; // that the driver calls and the starter has
+    StringList functions; // that the driver calls and the starter has
 } LabSignature;
 
 // Empty if it cannot be read.
@@ -90,7 +90,7 @@ static unsigned traits_of(const LabSignature *signature, const char *name, const
     for (size_t i = 0; i < signature->functions.count; i++)
         has_functions &= has_call(text, signature->functions.items[i]);
     bool is_preferred =
-        words_have(signature->preferred, name) || words_have(signature->preferred, base);
+        strings_contain(signature->preferred, name) || strings_contain(signature->preferred, base);
     return (is_preferred ? IS_PREFERRED : 0U) | (has_functions ? HAS_FUNCTIONS : 0U) |
            (strcmp(text, signature->starter) != 0 ? IS_EDITED : 0U) |
            (matches("*.cu", base) ? IS_CUDA : 0U) |
@@ -126,10 +126,10 @@ static void filter_by_trait(SourceCandidates *candidates, SourceTrait trait) {
     candidates->count = kept ? kept : candidates->count;
 }
 
-static Words names_of(const SourceCandidates *candidates) {
-    Words names = {0};
+static StringList names_of(const SourceCandidates *candidates) {
+    StringList names = {0};
     for (size_t i = 0; i < candidates->count; i++)
-        words_add(&names, candidates->items[i].name);
+        strings_add(&names, candidates->items[i].name);
     return names;
 }
 
@@ -140,7 +140,7 @@ static bool are_identical(const SourceCandidates *candidates) {
     return true;
 }
 
-static char *with_names(const char *opening, const Words *names) {
+static char *with_names(const char *opening, const StringList *names) {
     Text text = {0};
     text_print(&text, "%s", opening);
     for (size_t i = 0; i < names->count && i <= MAX_FILES_LISTED; i++)
@@ -150,7 +150,7 @@ static char *with_names(const char *opening, const Words *names) {
     return text_take(&text);
 }
 
-static SourceChoice decide(SourceCandidates *candidates, const Words *files) {
+static SourceChoice decide(SourceCandidates *candidates, const StringList *files) {
     if (candidates->count == 0)
         return (SourceChoice){.note = files->count
                                           ? with_names("No CUDA source was handed in, only", files)
@@ -175,22 +175,22 @@ static SourceChoice decide(SourceCandidates *candidates, const Words *files) {
         choice.note = text_format("%s was graded, although it is not a .cu file.", chosen->name);
     else if (!(chosen->traits & IS_EDITED))
         choice.note = text_format("%s is the starter, unchanged.", chosen->name);
-    words_free(&choice.tied);
+    strings_free(&choice.tied);
     return choice;
 }
 
-SourceChoice source_choice_make(const Lab *lab, const char *folder, const Words *preferred) {
+SourceChoice source_choice_make(const Lab *lab, const char *folder, const StringList *preferred) {
     LabSignature signature = {lab, preferred, read_source(lab->folder, LAB_STARTER),
                               .driver = read_source(lab->folder, LAB_DRIVER)};
     find_functions(&signature);
-    Words files = folder_files(folder);
+    StringList files = folder_files(folder);
     SourceCandidates candidates = {0};
     for (size_t i = 0; i < files.count; i++)
         consider(&signature, folder, files.items[i], &candidates);
     SourceChoice choice = decide(&candidates, &files);
     free(candidates.items);
-    words_free(&files);
-    words_free(&signature.functions);
+    strings_free(&files);
+    strings_free(&signature.functions);
     free(signature.starter);
     free(signature.driver);
     return choice;
@@ -199,5 +199,5 @@ SourceChoice source_choice_make(const Lab *lab, const char *folder, const Words 
 void source_choice_free(SourceChoice *choice) {
     free(choice->file);
     free(choice->note);
-    words_free(&choice->tied);
+    strings_free(&choice->tied);
 }

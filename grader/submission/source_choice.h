@@ -5,13 +5,13 @@
 #include "grader/lab/lab.h"
 
 typedef struct {
-    char *file; // within the folder; NULL if there is none, or several are tied
-    char *note; // why there is no file, or a remark on the choice; or NULL
-    Words tied; // the files that are equally likely
+    char *file;      // within the folder; NULL if there is none, or several are tied
+    char *note;      // why there is no file, or a remark on the choice; or NULL
+    StringList tied; // the files that are equally likely
 } SourceChoice;
 
 // `preferred` has file names that break a tie, with or without their folders.
-SourceChoice source_choice_make(const Lab *lab, const char *folder, const Words *preferred);
+SourceChoice source_choice_make(const Lab *lab, const char *folder, const StringList *preferred);
 void source_choice_free(SourceChoice *choice);
 
 #endif

@@ -12,7 +12,7 @@ enum { MAX_STEM_BYTES = 100 };
 typedef struct {
     const char *folder;  // to write in
     char *source_folder; // the real path of the folder that the student's file is in
-    Words headers;       // already copied
+    StringList headers;  // already copied
     Text undef_lines;    // of the student's macros
 } StagingArea;
 
@@ -74,10 +74,10 @@ char *staging_find_included(const char *source_folder, const char *includer, con
 // Copies only headers, and only from the student's folder or below: a .cu beside their file may be
 // a classmate's. If a header cannot be copied, the compiler reports it as missing.
 static void copy_header(StagingArea *area, const char *name) {
-    if (!lab_is_header(name) || words_have(&area->headers, name) ||
+    if (!lab_is_header(name) || strings_contain(&area->headers, name) ||
         area->headers.count >= LIMIT_SUBMISSION_HEADERS)
         return;
-    words_add(&area->headers, name);
+    strings_add(&area->headers, name);
     char *path = text_format("%s/%s", area->source_folder, name), *text = NULL;
     Error ignored;
     if (copy_source(path, area->folder, name, &text, &ignored))
@@ -108,12 +108,12 @@ static bool copy_lab_file(const char *from, const char *name, const char *folder
 }
 
 static bool copy_lab_headers(const char *from, const char *folder, Error *error) {
-    Words names = folder_list(from);
+    StringList names = folder_list(from);
     bool is_copied = true;
     for (size_t i = 0; is_copied && i < names.count; i++)
         is_copied =
             !lab_is_header(names.items[i]) || copy_lab_file(from, names.items[i], folder, error);
-    words_free(&names);
+    strings_free(&names);
     return is_copied;
 }
 
@@ -127,12 +127,12 @@ static bool copy_lab(const Lab *lab, const char *folder, Error *error) {
 }
 
 // The lab's headers are not scanned, so their macros stay defined for the driver.
-static void list_lab_headers(const Lab *lab, Words *headers) {
-    Words names = folder_list(lab->folder);
+static void list_lab_headers(const Lab *lab, StringList *headers) {
+    StringList names = folder_list(lab->folder);
     for (size_t i = 0; i < names.count; i++)
         if (lab_is_header(names.items[i]))
-            words_add(headers, names.items[i]);
-    words_free(&names);
+            strings_add(headers, names.items[i]);
+    strings_free(&names);
 }
 
 static bool write_main_file(const StagingArea *area, const char *name, Error *error) {
@@ -163,7 +163,7 @@ bool staging_write(const Lab *lab, const char *folder, const char *path, const c
     bool is_written = folder_write(folder, name, text, strlen(text), error) &&
                       copy_lab(lab, folder, error) && write_main_file(&area, name, error);
     text_free(&area.undef_lines);
-    words_free(&area.headers);
+    strings_free(&area.headers);
     free(area.source_folder);
     free(parent);
     return is_written;

@@ -69,8 +69,8 @@ static bool read_text(SubmissionRequest request, Submission *submission, char **
                "It is a link or a device, not an ordinary file.\n");
     else if ((uint64_t)status.st_size > LIMIT_SUBMISSION_BYTES)
         reject(submission, DEDUCTION_UNREADABLE, "The file has %s bytes, and the limit is %s.\n",
-               count_words((uint64_t)status.st_size).text,
-               count_words(LIMIT_SUBMISSION_BYTES).text);
+               format_count((uint64_t)status.st_size).text,
+               format_count(LIMIT_SUBMISSION_BYTES).text);
     else if ((is_read = file_read(request.path, LIMIT_SUBMISSION_BYTES, &bytes, error)))
         *text = decode(&bytes, submission);
     text_free(&bytes);
@@ -158,7 +158,7 @@ bool submission_build(const Lab *lab, Sandbox *sandbox, SubmissionRequest reques
                     error_set(error, "cannot read %s: %s", request.path, strerror(errno));
     intake_add(&intake, request.path,
                path_is_folder(request.path) ? "" : file_base_name(request.path));
-    SourceChoice choice = source_choice_make(lab, folder, &(Words){0});
+    SourceChoice choice = source_choice_make(lab, folder, &(StringList){0});
     if (choice.file) {
         char *path = text_format("%s/%s", folder, choice.file);
         request.path = path;

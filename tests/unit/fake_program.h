@@ -187,7 +187,7 @@ static inline Engine *fake_engine(EngineHost host) {
                            .release = fake_release,
                            .write = fake_write,
                            .read = fake_read,
-                           .fill = fake_fill,
+                           .set_bytes = fake_fill,
                            .copy = fake_copy,
                            .launch = fake_launch,
                            .destroy = fake_destroy};

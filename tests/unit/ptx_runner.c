@@ -44,7 +44,7 @@ static void launch_kernel(PtxRun *run, Launch launch) {
     Allocation wanted = {.size = sizeof run->words, .allocated_by = REEL_NONE};
     engine->allocate(engine, &wanted);
     Allocation *words = allocations_add(&allocations, wanted);
-    engine->fill(engine, words, 0, 0, sizeof run->words);
+    engine->set_bytes(engine, words, 0, 0, sizeof run->words);
     _Alignas(16) uint8_t parameters[LIMIT_PARAMETER_BYTES] = {0};
     memcpy(parameters, &words->address, sizeof words->address);
     launch.parameters = parameters;

@@ -16,22 +16,22 @@ static int by_name(const void *one, const void *other) {
     return strcmp(*(char *const *)one, *(char *const *)other);
 }
 
-Words folder_list(const char *folder) {
-    Words names = {0};
+StringList folder_list(const char *folder) {
+    StringList names = {0};
     DIR *listing = opendir(folder);
     if (!listing)
         return names;
     for (const struct dirent *entry; (entry = readdir(listing));)
         if (entry->d_name[0] != '.')
-            words_add(&names, entry->d_name);
+            strings_add(&names, entry->d_name);
     closedir(listing);
     if (names.count > 1)
         qsort((void *)names.items, names.count, sizeof *names.items, by_name);
     return names;
 }
 
-static void add_files(const char *folder, const char *prefix, Words *files) {
-    Words names = folder_list(folder);
+static void add_files(const char *folder, const char *prefix, StringList *files) {
+    StringList names = folder_list(folder);
     for (size_t i = 0; i < names.count; i++) {
         char *path = text_format("%s/%s", folder, names.items[i]);
         struct stat status;
@@ -40,15 +40,15 @@ static void add_files(const char *folder, const char *prefix, Words *files) {
             add_files(path, inner, files);
             free(inner);
         } else if (path_is_file(path)) {
-            words_print(files, "%s%s", prefix, names.items[i]);
+            strings_print(files, "%s%s", prefix, names.items[i]);
         }
         free(path);
     }
-    words_free(&names);
+    strings_free(&names);
 }
 
-Words folder_files(const char *folder) {
-    Words files = {0};
+StringList folder_files(const char *folder) {
+    StringList files = {0};
     add_files(folder, "", &files);
     return files;
 }

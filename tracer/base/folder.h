@@ -3,13 +3,13 @@
 #define WARPREEL_BASE_FOLDER_H
 
 #include "tracer/base/error.h"
+#include "tracer/base/string_list.h"
 #include "tracer/base/text.h"
-#include "tracer/base/words.h"
 
 // The names in a folder, sorted, but for those that begin with a dot. None if it cannot be read.
-Words folder_list(const char *folder);
+StringList folder_list(const char *folder);
 // Likewise the ordinary files at any depth, as "inner/name". Links to folders are not followed.
-Words folder_files(const char *folder);
+StringList folder_files(const char *folder);
 
 // Both follow links.
 bool path_is_folder(const char *path);

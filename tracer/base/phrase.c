@@ -14,12 +14,12 @@ Phrase phrase(const char *format, ...) {
     return result;
 }
 
-Phrase count_words(uint64_t count) {
+Phrase format_count(uint64_t count) {
     return count < 1000 ? phrase("%" PRIu64, count)
-                        : phrase("%s,%03" PRIu64, count_words(count / 1000).text, count % 1000);
+                        : phrase("%s,%03" PRIu64, format_count(count / 1000).text, count % 1000);
 }
 
-Phrase plural_words(uint64_t count, const char *noun) {
+Phrase format_plural(uint64_t count, const char *noun) {
     const char *ending = text_ends_with(noun, "ch") || text_ends_with(noun, "ss") ? "es" : "s";
-    return phrase("%s %s%s", count_words(count).text, noun, count == 1 ? "" : ending);
+    return phrase("%s %s%s", format_count(count).text, noun, count == 1 ? "" : ending);
 }

@@ -1,4 +1,4 @@
-// A short string that lives until the end of the expression that made it: count_words(n).text.
+// A short string that lives until the end of the expression that made it: format_count(n).text.
 #ifndef WARPREEL_BASE_PHRASE_H
 #define WARPREEL_BASE_PHRASE_H
 
@@ -10,7 +10,7 @@ typedef struct {
 
 // Cut short if it does not fit.
 Phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));
-Phrase count_words(uint64_t count);                    // 3,168
-Phrase plural_words(uint64_t count, const char *noun); // 1 sector, 2 launches
+Phrase format_count(uint64_t count);                    // 3,168
+Phrase format_plural(uint64_t count, const char *noun); // 1 sector, 2 launches
 
 #endif

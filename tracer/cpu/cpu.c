@@ -164,7 +164,7 @@ Engine *cpu_engine_new(EngineHost host) {
                            .release = release,
                            .write = write_bytes,
                            .read = read_bytes,
-                           .fill = set_bytes,
+                           .set_bytes = set_bytes,
                            .copy = copy,
                            .launch = launch_kernel,
                            .destroy = destroy};

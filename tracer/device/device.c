@@ -39,7 +39,7 @@ static void start_engine(Device *device, const DeviceOptions *options) {
         .context = device,
         .progress = on_progress,
         .output = on_kernel_output,
-        .audit = options->test_io ? &options->test_io->audit : NULL,
+        .hooks = options->test_io ? &options->test_io->hooks : NULL,
     });
     const Hardware *hardware = engine->hardware;
     device->name = hardware ? hardware->name : options->model->name;

@@ -6,8 +6,8 @@
 #define WARPREEL_ENGINE_ENGINE_H
 
 #include "tracer/engine/allocations.h"
-#include "tracer/engine/audit.h"
 #include "tracer/engine/declarations.h"
+#include "tracer/engine/grading_hooks.h"
 #include "tracer/isa/texture.h"
 #include "tracer/model/gpu_model.h"
 #include "tracer/ptx/module.h"
@@ -65,7 +65,7 @@ typedef struct {
     StopRequest (*progress)(void *context, const Launch *launch, uint64_t blocks_done);
     // Device printf (descriptor 1) and failed asserts (2), for the program to print.
     void (*output)(void *context, int descriptor, const char *bytes, size_t size);
-    Audit *audit; // NULL unless a submission is being graded
+    GradingHooks *hooks; // NULL unless a submission is being graded
     const GpuModel *model;
 } EngineHost;
 
@@ -94,7 +94,7 @@ struct Engine {
     void (*release)(Engine *engine, Allocation *allocation);
     void (*write)(Engine *engine, Allocation *to, uint64_t offset, const void *bytes, size_t size);
     void (*read)(Engine *engine, const Allocation *from, uint64_t offset, void *bytes, size_t size);
-    void (*fill)(Engine *engine, Allocation *to, uint64_t offset, uint8_t byte, size_t size);
+    void (*set_bytes)(Engine *engine, Allocation *to, uint64_t offset, uint8_t byte, size_t size);
     void (*copy)(Engine *engine, Allocation *to, uint64_t to_offset, const Allocation *from,
                  uint64_t from_offset, size_t size);
     // Runs the kernel to its end.

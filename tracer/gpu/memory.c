@@ -154,7 +154,7 @@ static void finish_on_card(GpuEngine *gpu, int code) {
     card_stop_clock(gpu->card);
     gpu->copy_ns += card_read_clock(gpu->card);
     if (code != CUDA_SUCCESS)
-        reel_note(gpu_reel(gpu), "The NVIDIA driver failed to copy or fill memory: %s.",
+        reel_note(gpu_reel(gpu), "The NVIDIA driver failed to copy or set memory: %s.",
                   card_explain(gpu->card, code));
 }
 
@@ -194,8 +194,8 @@ static void copy(Engine *engine, Allocation *to, uint64_t to_offset, const Alloc
     move(gpu, written_side(gpu, to, to_offset), side_of(from, from_offset), size);
 }
 
-static void fill(Engine *engine, Allocation *allocation, uint64_t offset, uint8_t byte,
-                 size_t size) {
+static void set_bytes(Engine *engine, Allocation *allocation, uint64_t offset, uint8_t byte,
+                      size_t size) {
     GpuEngine *gpu = (GpuEngine *)engine;
     CopySide to = written_side(gpu, allocation, offset);
     if (to.bytes) {
@@ -214,6 +214,6 @@ void memory_connect(Engine *engine) {
     engine->release = release;
     engine->write = write_bytes;
     engine->read = read_bytes;
-    engine->fill = fill;
+    engine->set_bytes = set_bytes;
     engine->copy = copy;
 }

@@ -7,20 +7,20 @@ static bool is_setting(const char *word) {
     return word[strspn(word, NAME_LETTERS)] == '=';
 }
 
-bool tool_start(Words *command, Process *process, Error *error) {
+bool tool_start(StringList *command, Process *process, Error *error) {
     assert(command->count > 0);
-    Words settings = {0};
+    StringList settings = {0};
     // We have a cache of our own, which also keeps the PTX that ccache knows nothing of.
-    words_split(&settings, "LC_ALL=C CCACHE_DISABLE=1");
+    strings_split(&settings, "LC_ALL=C CCACHE_DISABLE=1");
     size_t program = 0;
     while (program + 1 < command->count && is_setting(command->items[program]))
-        words_add(&settings, command->items[program++]);
+        strings_add(&settings, command->items[program++]);
     *LIST_ADD(settings) = NULL;
     *LIST_ADD(*command) = NULL;
     bool started = process_start_tethered((const char *const *)command->items + program,
                                           (const char *const *)settings.items, process, error);
-    words_free(&settings);
-    words_free(command);
+    strings_free(&settings);
+    strings_free(command);
     return started;
 }
 
@@ -36,7 +36,7 @@ bool tool_finish(Process *process, Text *messages) {
     return succeeded;
 }
 
-bool tool_run(Words *command, Text *messages, bool *succeeded, Error *error) {
+bool tool_run(StringList *command, Text *messages, bool *succeeded, Error *error) {
     Process process;
     if (!tool_start(command, &process, error))
         return false;

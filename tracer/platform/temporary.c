@@ -10,13 +10,13 @@ static bool can_hold_programs(const char *folder) {
            !(system.f_flag & ST_NOEXEC);
 }
 
-Words temporary_folders(void) {
+StringList temporary_folders(void) {
     const char *candidates[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
-    Words folders = {0};
+    StringList folders = {0};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         char *real = candidates[i] ? realpath(candidates[i], NULL) : NULL;
         if (real && can_hold_programs(real))
-            words_add(&folders, real);
+            strings_add(&folders, real);
         free(real);
     }
     return folders;

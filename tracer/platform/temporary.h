@@ -2,9 +2,9 @@
 #ifndef WARPREEL_PLATFORM_TEMPORARY_H
 #define WARPREEL_PLATFORM_TEMPORARY_H
 
-#include "tracer/base/words.h"
+#include "tracer/base/string_list.h"
 
 // Returns the real paths of those that we can write in and run programs from, the best first.
-Words temporary_folders(void);
+StringList temporary_folders(void);
 
 #endif

@@ -95,12 +95,12 @@ const Cost *costs_worst(const Costs *costs) {
     return worst;
 }
 
-Phrase cost_words(const Cost *cost) {
+Phrase format_cost(const Cost *cost) {
     if (cost->cause == CAUSE_DIVERGENCE)
-        return phrase("%s of %s split their warp, ideal 0", count_words(cost_excess(cost)).text,
-                      count_words(cost->requests).text);
-    Phrase both = phrase("%s, ideal %s", plural_words(cost->actual, cost->unit).text,
-                         count_words(cost->ideal).text);
+        return phrase("%s of %s split their warp, ideal 0", format_count(cost_excess(cost)).text,
+                      format_count(cost->requests).text);
+    Phrase both = phrase("%s, ideal %s", format_plural(cost->actual, cost->unit).text,
+                         format_count(cost->ideal).text);
     return cost_excess(cost) ? phrase("%s (%.1fx)", both.text, cost_ratio(cost)) : both;
 }
 

@@ -33,7 +33,7 @@ double cost_ratio(const Cost *cost);
 // The cost with the most excess, or the first. There must be one.
 const Cost *costs_worst(const Costs *costs);
 // "3,168 wavefronts, ideal 768 (4.1x)"
-Phrase cost_words(const Cost *cost);
+Phrase format_cost(const Cost *cost);
 const char *cause_name(CostCause cause);
 const char *cause_fix(CostCause cause);
 

@@ -27,7 +27,7 @@ static const ReelLaunch *launch_of(const DiffState *diff, int side, size_t index
 static Phrase title_of(const DiffState *diff, int side) {
     const ReelLaunch *launch = launch_of(diff, side, diff->launch);
     const ReelKernel *kernel = &diff->comparison->reels[side]->kernels.items[launch->kernel];
-    return phrase("%s%s", kernel_words(kernel).text, shape_words(launch).text);
+    return phrase("%s%s", format_kernel(kernel).text, format_shape(launch).text);
 }
 
 static void show_launch(DiffState *diff) {
@@ -52,7 +52,8 @@ static void show_line(DiffState *diff) {
     const Printer *printer = &diff->printers[diff->line_side];
     if (!diff->line)
         return;
-    print(printer, STYLE_PLAIN, "  %s  ", place_words(printer->reel, diff->line->location).text);
+    print(printer, STYLE_PLAIN, "  %s  ",
+          phrase_location(printer->reel, diff->line->location).text);
     print_source_line(printer, diff->line->location);
     diff->line = NULL;
 }
@@ -64,7 +65,8 @@ static void compare(DiffState *diff, const char *name, uint64_t first, uint64_t 
     show_launch(diff);
     show_line(diff);
     print(printer, STYLE_PLAIN, "%*s%-*s%*s%*s", diff->indent, "", NAME_COLUMNS - diff->indent,
-          name, FIGURE_COLUMNS, count_words(first).text, FIGURE_COLUMNS, count_words(second).text);
+          name, FIGURE_COLUMNS, format_count(first).text, FIGURE_COLUMNS,
+          format_count(second).text);
     if (first > 0)
         print(printer, STYLE_FAINT, "  %+.3g%%", 100 * ((double)second / (double)first - 1));
     print(printer, STYLE_PLAIN, "\n");
@@ -139,7 +141,7 @@ static void compare_steps(DiffState *diff, const ReelProfile *first, const ReelP
     }
     if (differing > LIMIT_DIFF_STEPS)
         print(&diff->printers[0], STYLE_FAINT, "  and in %s\n",
-              plural_words(differing - LIMIT_DIFF_STEPS, "more step").text);
+              format_plural(differing - LIMIT_DIFF_STEPS, "more step").text);
 }
 
 static void compare_launch(DiffState *diff) {
@@ -171,7 +173,7 @@ bool difference_print(FILE *out, const ReelComparison *comparison) {
     const Printer *printer = &diff.printers[0];
     for (int side = 0; side < 2; side++)
         print(printer, STYLE_PLAIN, "%c: %s, %s on the %s engine, built with %s\n", 'A' + side,
-              comparison->names[side], plural_words(reels[side]->launches.count, "launch").text,
+              comparison->names[side], format_plural(reels[side]->launches.count, "launch").text,
               reels[side]->engine, reels[side]->compiler);
     int longer = reels[1]->launches.count > reels[0]->launches.count;
     size_t paired = reels[!longer]->launches.count, extra = reels[longer]->launches.count - paired;
@@ -184,12 +186,12 @@ bool difference_print(FILE *out, const ReelComparison *comparison) {
     print(printer, STYLE_PLAIN, "\n");
     if (diff.launches_that_differ > 0)
         print(printer, STYLE_YELLOW, "Counters differ in %zu of %s.\n", diff.launches_that_differ,
-              plural_words(paired, "launch").text);
+              format_plural(paired, "launch").text);
     else
         print(printer, extra ? STYLE_PLAIN : STYLE_GREEN, "No %scounter differs in %s.\n",
-              comparison->memory_only ? "memory " : "", plural_words(paired, "launch").text);
+              comparison->memory_only ? "memory " : "", format_plural(paired, "launch").text);
     if (extra > 0)
         print(printer, STYLE_YELLOW, "Only %c goes on, for %s.\n", 'A' + longer,
-              plural_words(extra, "launch").text);
+              format_plural(extra, "launch").text);
     return diff.launches_that_differ > 0 || extra > 0;
 }

@@ -6,7 +6,7 @@
 static void print_place(const Printer *printer, const ReelPlace *place) {
     bool known = place->location.source != REEL_NONE;
     if (known)
-        print(printer, STYLE_BOLD, "  %s", place_words(printer->reel, place->location).text);
+        print(printer, STYLE_BOLD, "  %s", phrase_location(printer->reel, place->location).text);
     if (known || *place->label)
         print(printer, STYLE_PLAIN, "  %s\n", place->label);
     if (has_source_line(printer->reel, place->location)) {
@@ -20,16 +20,16 @@ static void print_finding_title(const Printer *printer, const ReelFinding *findi
     bool is_error = finding->severity == SEVERITY_ERROR;
     if (finding->places.count > 0 && finding->places.items[0].location.source != REEL_NONE)
         print(printer, STYLE_BOLD,
-              "%s: ", place_words(reel, finding->places.items[0].location).text);
+              "%s: ", phrase_location(reel, finding->places.items[0].location).text);
     print(printer, is_error ? STYLE_RED : STYLE_YELLOW, "%s: %s", SEVERITY_NAMES[finding->severity],
           finding_kind_name(finding->kind));
     if (finding->launch != REEL_NONE) {
         const ReelLaunch *launch = &reel->launches.items[finding->launch];
         print(printer, STYLE_PLAIN, " in %s, launch %" PRIu32,
-              kernel_words(&reel->kernels.items[launch->kernel]).text, finding->launch);
+              format_kernel(&reel->kernels.items[launch->kernel]).text, finding->launch);
     }
     if (finding->count > 1)
-        print(printer, STYLE_PLAIN, " (seen %s times)", count_words(finding->count).text);
+        print(printer, STYLE_PLAIN, " (seen %s times)", format_count(finding->count).text);
     print(printer, STYLE_PLAIN, "\n");
 }
 
@@ -75,9 +75,9 @@ void print_findings(const Printer *printer, size_t max) {
     }
     size_t errors = counts[SEVERITY_ERROR];
     size_t warnings = counts[SEVERITY_WARNING];
-    print(printer, STYLE_BOLD, "\nFound %s%s%s.", errors ? plural_words(errors, "error").text : "",
+    print(printer, STYLE_BOLD, "\nFound %s%s%s.", errors ? format_plural(errors, "error").text : "",
           errors && warnings ? " and " : "",
-          warnings ? plural_words(warnings, "warning").text : "");
+          warnings ? format_plural(warnings, "warning").text : "");
     if (shown > max)
         print(printer, STYLE_PLAIN, " The first %zu are above; `warpreel report` has all.", max);
     print(printer, STYLE_PLAIN, "\n");

@@ -87,7 +87,7 @@ void print_source_line(const Printer *printer, ReelLocation location) {
           length > SOURCE_LINE_COLUMNS ? "..." : "");
 }
 
-static Phrase scaled_words(uint64_t amount, double factor, const char *const units[4]) {
+static Phrase format_scaled(uint64_t amount, double factor, const char *const units[4]) {
     double scaled = (double)amount;
     int unit = 0;
     for (; unit < 3 && scaled >= factor; unit++)
@@ -95,15 +95,15 @@ static Phrase scaled_words(uint64_t amount, double factor, const char *const uni
     return phrase("%.*f %s", unit > 0, scaled, units[unit]);
 }
 
-Phrase byte_words(uint64_t bytes) {
-    return scaled_words(bytes, 1024, (const char *const[]){"bytes", "KiB", "MiB", "GiB"});
+Phrase phrase_bytes(uint64_t bytes) {
+    return format_scaled(bytes, 1024, (const char *const[]){"bytes", "KiB", "MiB", "GiB"});
 }
 
-Phrase time_words(uint64_t nanoseconds) {
-    return scaled_words(nanoseconds, 1000, (const char *const[]){"ns", "us", "ms", "s"});
+Phrase phrase_duration(uint64_t nanoseconds) {
+    return format_scaled(nanoseconds, 1000, (const char *const[]){"ns", "us", "ms", "s"});
 }
 
-Phrase place_words(const Reel *reel, ReelLocation place) {
+Phrase phrase_location(const Reel *reel, ReelLocation place) {
     if (place.source == REEL_NONE)
         return phrase("unknown line");
     const char *path = reel->sources.items[place.source].path;
@@ -113,13 +113,13 @@ Phrase place_words(const Reel *reel, ReelLocation place) {
                   place.line);
 }
 
-Phrase kernel_words(const ReelKernel *kernel) {
+Phrase format_kernel(const ReelKernel *kernel) {
     size_t length = strlen(kernel->name);
     return phrase("%.*s%s", fitting_length(kernel->name, length, NAME_COLUMNS), kernel->name,
                   length > NAME_COLUMNS ? "..." : "");
 }
 
-static Phrase size_words(Dim3 size) {
+static Phrase format_size(Dim3 size) {
     if (size.z != 1)
         return phrase("(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", size.x, size.y, size.z);
     if (size.y != 1)
@@ -127,6 +127,6 @@ static Phrase size_words(Dim3 size) {
     return phrase("%" PRIu32, size.x);
 }
 
-Phrase shape_words(const ReelLaunch *launch) {
-    return phrase("<<<%s, %s>>>", size_words(launch->grid).text, size_words(launch->block).text);
+Phrase format_shape(const ReelLaunch *launch) {
+    return phrase("<<<%s, %s>>>", format_size(launch->grid).text, format_size(launch->block).text);
 }

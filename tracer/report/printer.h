@@ -36,10 +36,10 @@ bool has_source_line(const Reel *reel, ReelLocation location);
 // How many of `length` bytes fit in `max`, without cutting a UTF-8 character.
 int fitting_length(const char *text, size_t length, size_t max);
 
-Phrase byte_words(uint64_t bytes);                        // 1.5 MiB
-Phrase time_words(uint64_t nanoseconds);                  // 2.5 us
-Phrase place_words(const Reel *reel, ReelLocation place); // scan.cu:21
-Phrase kernel_words(const ReelKernel *kernel);            // the name, cut if it is long
-Phrase shape_words(const ReelLaunch *launch);             // <<<(4, 4), 256>>>
+Phrase phrase_bytes(uint64_t bytes);                          // 1.5 MiB
+Phrase phrase_duration(uint64_t nanoseconds);                 // 2.5 us
+Phrase phrase_location(const Reel *reel, ReelLocation place); // scan.cu:21
+Phrase format_kernel(const ReelKernel *kernel);               // the name, cut if it is long
+Phrase format_shape(const ReelLaunch *launch);                // <<<(4, 4), 256>>>
 
 #endif

@@ -20,8 +20,8 @@ static void print_cost_table(const Printer *printer, const Counters *counters) {
             print(printer, STYLE_FAINT, "\n  %-14s %13s %13s %13s\n", "", "requests", "actual",
                   "ideal");
         print(printer, STYLE_PLAIN, "  %-14s %13s %13s %13s %ss", cost->name,
-              count_words(cost->requests).text, count_words(cost->actual).text,
-              count_words(cost->ideal).text, cost->unit);
+              format_count(cost->requests).text, format_count(cost->actual).text,
+              format_count(cost->ideal).text, cost->unit);
         if (cost_excess(cost) > 0)
             print(printer, STYLE_YELLOW, ", %.1fx: %s", cost_ratio(cost), cause_name(cost->cause));
         print(printer, STYLE_PLAIN, "\n");
@@ -35,7 +35,7 @@ static void print_cost_table(const Printer *printer, const Counters *counters) {
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (others[i].requests > 0)
             print(printer, STYLE_PLAIN, "  %-14s %13s%s\n", others[i].name,
-                  count_words(others[i].requests).text, costs.count ? "" : " requests");
+                  format_count(others[i].requests).text, costs.count ? "" : " requests");
 }
 
 static void print_figure(const Printer *printer, const char *name, Phrase value,
@@ -50,18 +50,18 @@ static void print_figures(const Printer *printer, const ReelProfile *profile) {
     print_figure(printer, "lane utilization",
                  phrase("%.0f%%", 100 * counters_lane_utilization(counters)),
                  "of a warp's 32 lanes are active in the average instruction");
-    print_figure(printer, "divergent branches", count_words(counters->divergent_branches),
-                 phrase("of %s split their warp", count_words(counters->branches).text).text);
-    print_figure(printer, "combines", count_words(counters->combines),
+    print_figure(printer, "divergent branches", format_count(counters->divergent_branches),
+                 phrase("of %s split their warp", format_count(counters->branches).text).text);
+    print_figure(printer, "combines", format_count(counters->combines),
                  "operations that join two values of the data");
-    print_figure(printer, "work", count_words(counters->work),
+    print_figure(printer, "work", format_count(counters->work),
                  "accesses and shuffles, by all threads");
-    print_figure(printer, "span", count_words(profile->span), "of them in the longest chain");
+    print_figure(printer, "span", format_count(profile->span), "of them in the longest chain");
 }
 
 static void print_line(ReportState *report, const ReelLine *line) {
     const Printer *printer = &report->printer;
-    print(printer, STYLE_BOLD, "    %s  ", place_words(printer->reel, line->location).text);
+    print(printer, STYLE_BOLD, "    %s  ", phrase_location(printer->reel, line->location).text);
     print_source_line(printer, line->location);
     Costs costs = costs_of(&line->counters);
     const Cost *worst = costs_worst(&costs);
@@ -71,7 +71,7 @@ static void print_line(ReportState *report, const ReelLine *line) {
         if (!is_access && cost_excess(cost) == 0)
             continue;
         bool named = is_access && cost == worst && cost_excess(cost) > 0 && *line->array;
-        print(printer, STYLE_PLAIN, "      %s: %s", cost->name, cost_words(cost).text);
+        print(printer, STYLE_PLAIN, "      %s: %s", cost->name, format_cost(cost).text);
         if (cost_excess(cost) > 0)
             print(printer, STYLE_YELLOW, ": %s%s%s", cause_name(cost->cause),
                   named ? ", array " : "", named ? line->array : "");
@@ -94,7 +94,7 @@ static void print_lines(ReportState *report, const ReelProfile *profile) {
         print_line(report, ranked.items[i]);
     if (shown < ranked.count)
         print_paragraph(printer, 4, "%s, none worse; --all shows them.",
-                        plural_words(ranked.count - shown, "more line").text);
+                        format_plural(ranked.count - shown, "more line").text);
     if (profile->lines_omitted)
         print(printer, STYLE_PLAIN,
               "\n  Counts by line were left out: the reel's budget was spent.\n");
@@ -111,7 +111,7 @@ static void print_recording(const Printer *printer, const ReelLaunch *launch) {
         print(printer, STYLE_FAINT, "  Counted, but no block was recorded for replay.\n");
     } else if (count < blocks) {
         print(printer, STYLE_FAINT,
-              "  All %s were counted. Recorded for replay: ", plural_words(blocks, "block").text);
+              "  All %s were counted. Recorded for replay: ", format_plural(blocks, "block").text);
         for (size_t i = 0; i < count && i < LIMIT_REPORT_BLOCK_NUMBERS; i++)
             print(printer, STYLE_FAINT, "%s%" PRIu64, i ? ", " : "", launch->blocks.items[i].index);
         if (count > LIMIT_REPORT_BLOCK_NUMBERS)
@@ -125,14 +125,14 @@ static void print_launch_details(const Printer *printer, const LaunchGroup *grou
     print(printer, STYLE_FAINT, "  %s %zu", group->launch_count > 1 ? "First is launch" : "Launch",
           group->first);
     if (launch->host.source != REEL_NONE)
-        print(printer, STYLE_FAINT, ", from %s", place_words(printer->reel, launch->host).text);
+        print(printer, STYLE_FAINT, ", from %s", phrase_location(printer->reel, launch->host).text);
     if (*launch->range)
         print(printer, STYLE_FAINT, ", in range \"%s\"", launch->range);
     if (launch->shared_bytes > 0)
         print(printer, STYLE_FAINT, ", with %s of shared memory a block",
-              byte_words(launch->shared_bytes).text);
+              phrase_bytes(launch->shared_bytes).text);
     if (group_time(group) > 0)
-        print(printer, STYLE_FAINT, ", measured at %s%s", time_words(group_time(group)).text,
+        print(printer, STYLE_FAINT, ", measured at %s%s", phrase_duration(group_time(group)).text,
               group->launch_count == 1 ? ""
               : group->summed          ? " in all"
                                        : " on average");
@@ -179,12 +179,12 @@ static void print_timeline(const Printer *printer) {
     for (size_t kind = 0; kind < OPERATION_KIND_COUNT; kind++)
         if (totals[kind].count > 0)
             print(printer, STYLE_PLAIN, "  %-18s %9s %13s %13s\n", OPERATION_KINDS[kind].plural,
-                  count_words(totals[kind].count).text,
-                  kind == OPERATION_LAUNCH ? "" : byte_words(totals[kind].bytes).text,
-                  time_words(totals[kind].nanoseconds).text);
+                  format_count(totals[kind].count).text,
+                  kind == OPERATION_LAUNCH ? "" : phrase_bytes(totals[kind].bytes).text,
+                  phrase_duration(totals[kind].nanoseconds).text);
     if (reel->operations_omitted > 0)
         print_paragraph(printer, 2, "Left out of the timeline: %s.",
-                        plural_words(reel->operations_omitted, "later operation").text);
+                        format_plural(reel->operations_omitted, "later operation").text);
 }
 
 void report_print(FILE *out, const Reel *reel, ReportOptions options) {

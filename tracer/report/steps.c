@@ -41,7 +41,7 @@ static void print_row(const Printer *printer, StepTableLayout layout, Phrase lab
                       const ReelStep *step) {
     print(printer, STYLE_PLAIN, "  %11s  %-*s %7" PRIu32 " %9s %9s %5" PRIu32, label.text,
           layout.phase_width, phase_name(printer->reel, step), step->rounds,
-          count_words(step->counters.combines).text, count_words(step->counters.work).text,
+          format_count(step->counters.combines).text, format_count(step->counters.work).text,
           step->busy);
     uint32_t scale = layout.max_busy > BAR_COLUMNS ? layout.max_busy : BAR_COLUMNS;
     char bar[BAR_COLUMNS + 1] = {0};
@@ -71,8 +71,8 @@ void print_steps(const Printer *printer, const ReelProfile *profile, bool all) {
     }
     if (first < profile->steps.count)
         print_paragraph(printer, 4, "%s more; --all shows them.",
-                        plural_words(profile->steps.count - first, "step").text);
+                        format_plural(profile->steps.count - first, "step").text);
     if (profile->steps_omitted > 0)
         print_paragraph(printer, 4, "The block went on for %s, counted above but not kept.",
-                        plural_words(profile->steps_omitted, "more step").text);
+                        format_plural(profile->steps_omitted, "more step").text);
 }

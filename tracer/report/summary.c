@@ -16,18 +16,18 @@ void print_headline(const Printer *printer) {
         return;
     }
     print(printer, STYLE_PLAIN, "%s on %s, compiled by %s\n",
-          plural_words(reel->launches.count, "launch").text,
+          format_plural(reel->launches.count, "launch").text,
           strcmp(reel->engine, "cpu") == 0 ? "the CPU engine" : reel->device_name, reel->compiler);
 }
 
 void print_group_title(const Printer *printer, const LaunchGroup *group) {
     const ReelLaunch *launch = &printer->reel->launches.items[group->first];
     print(printer, STYLE_BOLD, "%s",
-          kernel_words(&printer->reel->kernels.items[launch->kernel]).text);
+          format_kernel(&printer->reel->kernels.items[launch->kernel]).text);
     if (!group->shapes_differ)
-        print(printer, STYLE_PLAIN, "%s", shape_words(launch).text);
+        print(printer, STYLE_PLAIN, "%s", format_shape(launch).text);
     if (group->launch_count > 1)
-        print(printer, STYLE_PLAIN, ", %s %s", plural_words(group->launch_count, "launch").text,
+        print(printer, STYLE_PLAIN, ", %s %s", format_plural(group->launch_count, "launch").text,
               group->summed ? "added up" : "alike, each");
     if (launch->outcome != LAUNCH_COMPLETED)
         print(printer, STYLE_YELLOW, " (%s)", LAUNCH_OUTCOMES[launch->outcome].remark);
@@ -37,8 +37,8 @@ void print_folded(const Printer *printer, const LaunchGroups *groups, int indent
     if (groups->folded_launches > 0)
         print_paragraph(printer, indent,
                         "Folded away: %s of %s. `warpreel report --all` shows them.",
-                        plural_words(groups->folded_launches, "launch").text,
-                        plural_words(groups->folded_kernels, "library kernel").text);
+                        format_plural(groups->folded_launches, "launch").text,
+                        format_plural(groups->folded_kernels, "library kernel").text);
 }
 
 void print_notes(const Printer *printer) {
@@ -62,9 +62,9 @@ static void print_worst_line(const Printer *printer, const ReelProfile *profile)
         if (cost_excess(worst) == 0 || !is_notable(worst, profile))
             continue;
         print(printer, STYLE_PLAIN,
-              "    %s: ", place_words(printer->reel, ranked.items[i]->location).text);
+              "    %s: ", phrase_location(printer->reel, ranked.items[i]->location).text);
         print(printer, STYLE_YELLOW, "%s", cause_name(worst->cause));
-        print(printer, STYLE_PLAIN, "; %s: %s\n", worst->name, cost_words(worst).text);
+        print(printer, STYLE_PLAIN, "; %s: %s\n", worst->name, format_cost(worst).text);
         break;
     }
     free(ranked.items);
@@ -80,12 +80,12 @@ static void print_group(const Printer *printer, const LaunchGroup *group) {
     }
     print(printer, STYLE_PLAIN, ": ");
     if (group_time(group) > 0)
-        print(printer, STYLE_PLAIN, "%s%s", time_words(group_time(group)).text,
+        print(printer, STYLE_PLAIN, "%s%s", phrase_duration(group_time(group)).text,
               profile_is_counted(&group->profile) ? ", " : "\n");
     if (group_time(group) > 0 && !profile_is_counted(&group->profile))
         return;
     print(printer, STYLE_PLAIN, "work %s, span %s, lane utilization %.0f%%\n",
-          count_words(counters->work).text, count_words(group->profile.span).text,
+          format_count(counters->work).text, format_count(group->profile.span).text,
           100 * counters_lane_utilization(counters));
     print_worst_line(printer, &group->profile);
 }
@@ -112,7 +112,7 @@ void report_print_summary(FILE *out, const Reel *reel) {
     }
     if (unlisted > 0)
         print_paragraph(&printer, 2, "and %s; `warpreel report` has them.",
-                        plural_words(unlisted, "more launch").text);
+                        format_plural(unlisted, "more launch").text);
     print_folded(&printer, &groups, 2);
     groups_free(&groups);
     print_notes(&printer);

@@ -88,7 +88,7 @@ static uint32_t count_steps(Player *player, const ExportFormat *format, uint64_t
     if (asked == OPTION_UNSET && stops > 1 && ahead > stops)
         fprintf(stderr,
                 "warpreel: the first %s of %s stops are drawn. --step and --stops choose others.\n",
-                count_words(stops).text, count_words(ahead).text);
+                format_count(stops).text, format_count(ahead).text);
     // In a quiz, each stop takes two steps: the question and the answer.
     return (uint32_t)stops * (player->controls.hidden ? 2 : 1) - 1;
 }

@@ -78,17 +78,18 @@ static bool start(VideoWriter *video, const char *encoding, Error *error) {
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return error_set(error, "cannot make a socket for ffmpeg: %s", strerror(errno));
     const Controls *controls = &video->player->controls;
-    Words command = {0};
-    words_split(&command, phrase("ffmpeg -v error -y -f rawvideo -pix_fmt bgr0 -s %dx%d -r %d -i -",
-                                 controls->width, controls->height, video->rate)
-                              .text);
-    words_split(&command, encoding);
+    StringList command = {0};
+    strings_split(&command,
+                  phrase("ffmpeg -v error -y -f rawvideo -pix_fmt bgr0 -s %dx%d -r %d -i -",
+                         controls->width, controls->height, video->rate)
+                      .text);
+    strings_split(&command, encoding);
     // Without the prefix, ffmpeg would misread a name with a colon or a leading dash.
-    words_print(&command, "file:%s", video->temporary);
+    strings_print(&command, "file:%s", video->temporary);
     *LIST_ADD(command) = NULL;
     bool started =
         process_start_reading((const char *const *)command.items, ends[1], &video->encoder, error);
-    words_free(&command);
+    strings_free(&command);
     close(ends[1]);
     video->socket = ends[0];
     if (!started)

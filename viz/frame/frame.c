@@ -48,7 +48,7 @@ static void draw_findings_pill(const DrawContext *context, Box *box) {
     uint32_t next = (context->cursor->finding + 1) % (uint32_t)reel->findings.count;
     box_cut_right(box, 8);
     draw_pill(context, box,
-              phrase("%s%s", plural_words(reel->findings.count, "finding").text,
+              phrase("%s%s", format_plural(reel->findings.count, "finding").text,
                      context->controls->interactive ? ": press f" : "")
                   .text,
               context->theme->bad, (HitTarget){.kind = TARGET_FINDING, .index = next});
@@ -58,12 +58,12 @@ static void describe_position(Text *out, const ViewCursor *cursor) {
     const Reel *reel = cursor->reel;
     if (reel->launches.count > 1)
         text_print(out, "launch %u of %s" SEPARATOR, cursor->launch,
-                   count_words(reel->launches.count).text);
+                   format_count(reel->launches.count).text);
     if (cursor_shows_block(cursor)) {
         const BlockRecording *recording = cursor->recording;
         text_print(out, "%s of %s" SEPARATOR,
                    format_index("block", recording->block_index, recording->launch->grid).text,
-                   count_words(dim3_volume(recording->launch->grid)).text);
+                   format_count(dim3_volume(recording->launch->grid)).text);
         if (cursor->view->shows_one_warp)
             text_print(out, "warp %u of %u" SEPARATOR, cursor->warp, recording->warps);
         text_print(out, "%s thread%s" SEPARATOR, format_extent(recording->launch->block).text,

@@ -5,12 +5,12 @@ static void describe_block_omissions(Text *out, const ViewCursor *cursor) {
     const BlockRecording *recording = cursor->recording;
     uint64_t blocks = dim3_volume(recording->launch->grid);
     if (recording->launch->blocks.count < blocks)
-        text_print(out, "%s of %s recorded%s. ", count_words(recording->launch->blocks.count).text,
-                   plural_words(blocks, "block").text,
+        text_print(out, "%s of %s recorded%s. ", format_count(recording->launch->blocks.count).text,
+                   format_plural(blocks, "block").text,
                    recording->launch->outcome ? "" : ", all counted");
     if (recording->block.events_omitted)
         text_print(out, "The recording of this block stops %s short. ",
-                   plural_words(recording->block.events_omitted, "event").text);
+                   format_plural(recording->block.events_omitted, "event").text);
 }
 
 static void describe_omissions(Text *out, const ViewCursor *cursor) {

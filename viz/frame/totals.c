@@ -49,7 +49,7 @@ void draw_totals(const DrawContext *context, const ViewCursor *other, Box box) {
     double width = box.width / (FIGURES - first + 1.4);
     for (size_t i = first; i < FIGURES; i++)
         draw_figure(context, box_cut_left(&box, width), own[i].name,
-                    own[i].value < 100000 ? count_words(own[i].value)
+                    own[i].value < 100000 ? format_count(own[i].value)
                                           : format_short_number(own[i].value),
                     own[i].value < theirs[i].value);
     draw_figure(context, box, "lane utilization", format_percent(own_utilization),
@@ -89,8 +89,8 @@ void draw_processors(const DrawContext *contexts, Box box) {
     uint64_t times[] = {recording_parallel_time(left, processors),
                         recording_parallel_time(right, processors)};
     Phrase verdict = phrase("With %s, a block takes %s on the left and %s on the right: %s.",
-                            plural_words(processors, "processor").text,
-                            plural_words(times[0], "tick").text, count_words(times[1]).text,
+                            format_plural(processors, "processor").text,
+                            format_plural(times[0], "tick").text, format_count(times[1]).text,
                             times[0] == times[1]  ? "a tie"
                             : times[0] < times[1] ? "the left wins"
                                                   : "the right wins");

@@ -58,15 +58,15 @@ double draw_warps(const DrawContext *context, Box box) {
     heading.height -= 6;
     double used = scene_text(
         context->scene, box_start(heading), muted_style(context, FONT_SIZE_SMALL, ALIGN_LEFT, 0),
-        "%s%s", plural_words(recording->warps, "warp").text,
+        "%s%s", format_plural(recording->warps, "warp").text,
         heading.width > 300 ? phrase(", step %u", cursor_round(context->cursor)->step).text : "");
     if (!context->controls->hidden)
         scene_text(
             context->scene, box_end(heading),
             (TextStyle){FONT_TEXT, FONT_SIZE_SMALL, context->theme->ink, ALIGN_RIGHT,
                         heading.width - used - 8},
-            "%s busy  ·  %s idle%s", count_words(busy).text,
-            count_words(recording->threads - busy).text,
+            "%s busy  ·  %s idle%s", format_count(busy).text,
+            format_count(recording->threads - busy).text,
             recording->threads % WARP_SIZE && heading.width > 300
                 ? phrase("  ·  %u not launched", recording->warps * WARP_SIZE - recording->threads)
                       .text

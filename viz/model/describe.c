@@ -124,10 +124,10 @@ void describe_thread(Text *out, const BlockRecording *recording, const BlockRoun
 
 static void describe_cost(Text *out, const char *unit, uint64_t cost, uint64_t ideal) {
     if (cost > ideal)
-        text_print(out, "\n%s where %s would do.", plural_words(cost, unit).text,
-                   count_words(ideal).text);
+        text_print(out, "\n%s where %s would do.", format_plural(cost, unit).text,
+                   format_count(ideal).text);
     else if (cost > 0)
-        text_print(out, "\n%s, the fewest possible.", plural_words(cost, unit).text);
+        text_print(out, "\n%s, the fewest possible.", format_plural(cost, unit).text);
 }
 
 void describe_line(Text *out, const Reel *reel, ReelLocation location, const ReelLine *line) {
@@ -139,7 +139,7 @@ void describe_line(Text *out, const Reel *reel, ReelLocation location, const Ree
     const Counters *counters = &line->counters;
     uint64_t wavefronts = counters->shared_load.wavefronts + counters->shared_store.wavefronts;
     text_print(out, "%s in the whole launch, at %s lane utilization.",
-               plural_words(counters->warp_instructions, "warp instruction").text,
+               format_plural(counters->warp_instructions, "warp instruction").text,
                format_percent(counters_lane_utilization(counters)).text);
     describe_cost(out, "sector", counters->global_load.sectors + counters->global_store.sectors,
                   counters->global_load.ideal_sectors + counters->global_store.ideal_sectors);
@@ -148,8 +148,8 @@ void describe_line(Text *out, const Reel *reel, ReelLocation location, const Ree
                       counters->shared_store.bank_conflicts);
     if (counters->divergent_branches)
         text_print(out, "\nWarps split at %s of %s.",
-                   count_words(counters->divergent_branches).text,
-                   plural_words(counters->branches, "branch").text);
+                   format_count(counters->divergent_branches).text,
+                   format_plural(counters->branches, "branch").text);
     text_print(out, "\nClick to go to where it runs.");
 }
 

@@ -63,7 +63,7 @@ static Phrase name_arrays(const AccessTally *tally) {
            : tally->arrays.count == 2 ? phrase("%s and %s", first, second)
            : tally->arrays.count == NAMED_ARRAYS
                ? phrase("%s, %s and %s", first, second, format_array(tally->named[2]))
-               : plural_words(tally->arrays.count, "array");
+               : format_plural(tally->arrays.count, "array");
 }
 
 static Phrase name_sources(const RoundActivity *activity) {
@@ -97,15 +97,15 @@ static void describe_activity(Text *out, const RoundActivity *activity, uint32_t
                            strcmp(read.text, name_arrays(tally).text) == 0;
         clauses[count++] =
             same_arrays
-                ? phrase("%s%s %s", VERBS[i], ending, count_words(tally->cells.count).text)
+                ? phrase("%s%s %s", VERBS[i], ending, format_count(tally->cells.count).text)
                 : phrase("%s%s %s of %s", VERBS[i], ending,
-                         plural_words(tally->cells.count, "cell").text, name_arrays(tally).text);
+                         format_plural(tally->cells.count, "cell").text, name_arrays(tally).text);
     }
     for (size_t i = 0; i < count; i++)
         text_print(out, "%s%s", i == 0 ? " " : i + 1 == count ? " and " : ", ", clauses[i].text);
     if (activity->receivers > 0 && !all_receive)
         text_print(out, ", and %s of them take%s a value from %s",
-                   count_words(activity->receivers).text, activity->receivers == 1 ? "s" : "",
+                   format_count(activity->receivers).text, activity->receivers == 1 ? "s" : "",
                    name_sources(activity).text);
 }
 
@@ -121,7 +121,7 @@ static void describe_idle(Text *out, const BlockRecording *recording, const Bloc
     else if (idle == 1)
         text_print(out, "; the other one %s.", waiting ? "waits at the barrier" : "is idle");
     else
-        text_print(out, "; the other %s %s.", count_words(idle).text,
+        text_print(out, "; the other %s %s.", format_count(idle).text,
                    waiting == idle ? "wait at the barrier" : "are idle");
 }
 
@@ -147,10 +147,10 @@ void describe_round(Text *out, const BlockRecording *recording, const BlockRound
             tally_shuffle(&activity, recording, event);
     }
     if (round->busy < recording->threads)
-        text_print(out, "%s of ", count_words(round->busy).text);
+        text_print(out, "%s of ", format_count(round->busy).text);
     else if (recording->threads > 1)
         text_print(out, "all ");
-    text_print(out, "%s", plural_words(recording->threads, "thread").text);
+    text_print(out, "%s", format_plural(recording->threads, "thread").text);
     describe_activity(out, &activity, round->busy);
     describe_idle(out, recording, round);
     for (size_t i = 0; i < COUNT_OF(activity.tallies); i++) {

@@ -23,7 +23,7 @@ Phrase format_short_number(uint64_t number) {
 
 Phrase format_bytes(uint64_t bytes) {
     static const char *const UNITS[] = {" bytes", " KiB", " MiB", " GiB"};
-    return bytes < 1024 ? plural_words(bytes, "byte")
+    return bytes < 1024 ? format_plural(bytes, "byte")
                         : scaled_number((double)bytes, 1024, UNITS, COUNT_OF(UNITS));
 }
 
@@ -40,7 +40,7 @@ Phrase format_percent(double share) {
 Phrase format_extent(Dim3 size) {
     return size.z > 1   ? phrase("%u × %u × %u", size.x, size.y, size.z)
            : size.y > 1 ? phrase("%u × %u", size.x, size.y)
-                        : count_words(size.x);
+                        : format_count(size.x);
 }
 
 Phrase format_index(const char *noun, uint64_t index, Dim3 shape) {

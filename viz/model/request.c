@@ -61,7 +61,7 @@ MemoryRequest request_at(const BlockRecording *recording, uint32_t position) {
 }
 
 Phrase request_verdict(const MemoryRequest *request) {
-    Phrase cost = plural_words(request->cost, request->unit);
+    Phrase cost = format_plural(request->cost, request->unit);
     bool ideal = request->cost <= request->ideal;
     if (request->bytes == request->cost * SECTOR_BYTES)
         return phrase("coalesced: %s, every byte used", cost.text);
@@ -72,11 +72,11 @@ Phrase request_verdict(const MemoryRequest *request) {
     if (request->event->kind == EVENT_ATOMIC)
         return ideal
                    ? phrase("no two lanes collide")
-                   : phrase("%s collide on one address", plural_words(request->cost, "lane").text);
+                   : phrase("%s collide on one address", format_plural(request->cost, "lane").text);
     if (request->event->space == SPACE_SHARED)
         return ideal ? phrase("no bank conflict: %s", cost.text)
                      : phrase("bank conflict: %s, ideally %s", cost.text,
-                              count_words(request->ideal).text);
+                              format_count(request->ideal).text);
     if (request->event->space == SPACE_CONSTANT)
         return ideal ? phrase("broadcast: one address") : phrase("serialized: %s", cost.text);
     return phrase("%s memory: its cost is not modelled", format_space(request->event->space));

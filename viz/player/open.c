@@ -9,7 +9,7 @@ static bool check_index(uint64_t index, uint64_t count, const char *noun, const 
                         Error *error) {
     return index == OPTION_UNSET || index < count ||
            error_set(error, "there is no %s %" PRIu64 ": %s has %s%s.", noun, index, owner,
-                     plural_words(count, noun).text, count ? ", counted from 0" : "");
+                     format_plural(count, noun).text, count ? ", counted from 0" : "");
 }
 
 static uint64_t waste_at(const ViewCursor *cursor, uint32_t stop) {

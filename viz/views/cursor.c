@@ -164,7 +164,7 @@ bool cursor_set_block(ViewCursor *cursor, uint32_t launch, uint64_t block, Error
     uint64_t blocks = dim3_volume(recorded->grid);
     if (block >= blocks)
         return error_set(error, "there is no block %" PRIu64 ": launch %u has %s, counted from 0.",
-                         block, launch, plural_words(blocks, "block").text);
+                         block, launch, format_plural(blocks, "block").text);
     for (size_t index = 0; index < recorded->blocks.count; index++) {
         if (recorded->blocks.items[index].index == block) {
             cursor_set_launch(cursor, launch, index);

@@ -56,10 +56,10 @@ static void caption(Text *out, const ViewCursor *cursor, uint32_t stop) {
         (counters->global_load.sectors + counters->global_store.sectors) * SECTOR_BYTES;
     uint64_t used = counters->global_load.bytes + counters->global_store.bytes;
     text_print(out, "Launch %u runs %s of %s at %s lane utilization, with %s", stop,
-               plural_words(dim3_volume(launch->grid), "block").text,
-               plural_words(dim3_volume(launch->block), "thread").text,
+               format_plural(dim3_volume(launch->grid), "block").text,
+               format_plural(dim3_volume(launch->block), "thread").text,
                format_percent(counters_lane_utilization(counters)).text,
-               plural_words(counters->divergent_branches, "divergent branch").text);
+               format_plural(counters->divergent_branches, "divergent branch").text);
     if (moved > 0)
         text_print(out, " and %s of global bytes wasted",
                    format_percent(1 - (double)used / (double)moved).text);
@@ -90,11 +90,11 @@ static void describe_tile(Text *out, const ViewCursor *cursor, const ReelTile *t
         text_print(out, ", warp %u", tile->warp);
     text_print(out, ": %s lane utilization, %s of %s divergent, %s of %s wasted, %s.",
                format_percent(tile_metric(tile, METRIC_UTILIZATION)).text,
-               count_words(tile->divergent_branches).text,
-               plural_words(tile->branches, "branch").text,
+               format_count(tile->divergent_branches).text,
+               format_plural(tile->branches, "branch").text,
                format_percent(tile_metric(tile, METRIC_WASTE)).text,
                format_bytes(tile->sectors * SECTOR_BYTES).text,
-               plural_words(tile->bank_conflicts, "bank conflict").text);
+               format_plural(tile->bank_conflicts, "bank conflict").text);
     if (tile->multiprocessor != REEL_NONE)
         text_print(out, "\nIt ran on multiprocessor %u from %s to %s.", tile->multiprocessor,
                    format_duration(tile->start_ns).text, format_duration(tile->end_ns).text);
@@ -244,7 +244,7 @@ static void draw_grid(const DrawContext *context, Box box) {
             "grid: %s   ·   box: %s, filled to its value   ·   outlined: recorded lane by lane%s",
             format_extent(layout.launch->grid).text,
             tiles->warp != REEL_NONE ? "a warp"
-            : tiles->block_count > 1 ? plural_words(tiles->block_count, "block").text
+            : tiles->block_count > 1 ? format_plural(tiles->block_count, "block").text
                                      : "a block",
             context->controls->interactive ? "; click to open" : "")
             .text);

@@ -88,10 +88,10 @@ static void caption(Text *out, const ViewCursor *cursor, uint32_t stop) {
     uint32_t running = lanes_count(segment->mask), off = lanes_count(segment->live) - running;
     const char *ending = running == 1 ? "s" : "";
     text_print(out, "Warp %u, line %u: %s%s ", cursor->warp, segment->location.line,
-               off == 0 && running > 1 ? "all " : "", plural_words(running, "lane").text);
+               off == 0 && running > 1 ? "all " : "", format_plural(running, "lane").text);
     if (segment->rejoins)
         text_print(out, "rejoin and ");
-    text_print(out, "run%s %s", ending, plural_words(segment->instructions, "instruction").text);
+    text_print(out, "run%s %s", ending, format_plural(segment->instructions, "instruction").text);
     if (off > 0)
         text_print(out, " while %u %s masked off", off, off == 1 ? "is" : "are");
     if (segment->taken_mask)

@@ -46,23 +46,24 @@ static uint64_t stop_waste(const ViewCursor *cursor, uint32_t stop) {
 static void describe_request(Text *out, const BlockRecording *recording, uint32_t position) {
     MemoryRequest request = request_at(recording, position);
     const ReelEvent *event = request.event;
-    Phrase cost = plural_words(request.cost, request.unit);
+    Phrase cost = format_plural(request.cost, request.unit);
     text_print(out, "Warp %u's %s %s %s ", event->warp, request.verb,
                event->kind == EVENT_LOAD    ? "from"
                : event->kind == EVENT_STORE ? "to"
                                             : "on",
                format_array(request.array));
     if (event->space == SPACE_LOCAL || event->space == SPACE_TEXTURE)
-        text_print(out, "moves %s for each of %s, in %s memory.",
-                   plural_words(event->width, "byte").text,
-                   plural_words(lanes_count(event->mask), "lane").text, format_space(event->space));
+        text_print(
+            out, "moves %s for each of %s, in %s memory.", format_plural(event->width, "byte").text,
+            format_plural(lanes_count(event->mask), "lane").text, format_space(event->space));
     else if (request.cost <= request.ideal)
         text_print(out, "serves %s with %s, the fewest possible.",
-                   plural_words(lanes_count(event->mask), "lane").text, cost.text);
+                   format_plural(lanes_count(event->mask), "lane").text, cost.text);
     else if (request.bytes)
         text_print(out, "touches %s where %" PRIu64 " would do: %s move for the %s that are used.",
-                   cost.text, request.ideal, plural_words(request.cost * SECTOR_BYTES, "byte").text,
-                   count_words(request.bytes).text);
+                   cost.text, request.ideal,
+                   format_plural(request.cost * SECTOR_BYTES, "byte").text,
+                   format_count(request.bytes).text);
     else
         text_print(out, "takes %s where %" PRIu64 " would do: %s.", cost.text, request.ideal,
                    event->kind == EVENT_ATOMIC    ? "lanes with one address go one after another"
@@ -90,10 +91,10 @@ static void describe_sharers(Text *out, const BlockRecording *recording, HitTarg
     if (bank)
         text_print(out, ".\nThat is in bank %u, which %s use%s. A bank serves one word at a time.",
                    (uint32_t)(address / BANK_BYTES % BANK_COUNT),
-                   plural_words(sharers, "lane").text, sharers == 1 ? "s" : "");
+                   format_plural(sharers, "lane").text, sharers == 1 ? "s" : "");
     else
         text_print(out, ".\nIts sector serves %s. All 32 bytes move, wanted or not.",
-                   plural_words(sharers, "lane").text);
+                   format_plural(sharers, "lane").text);
 }
 
 static void tooltip(Text *out, const ViewCursor *cursor, HitTarget target) {

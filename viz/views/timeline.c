@@ -83,7 +83,7 @@ static void caption(Text *out, const ViewCursor *cursor, uint32_t stop) {
 static void describe_omissions(Text *out, const ViewCursor *cursor) {
     if (cursor->reel->operations_omitted)
         text_print(out, "%s not recorded. ",
-                   plural_words(cursor->reel->operations_omitted, "later operation").text);
+                   format_plural(cursor->reel->operations_omitted, "later operation").text);
 }
 
 // The host's line that issued the operation.

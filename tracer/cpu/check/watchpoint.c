@@ -4,35 +4,35 @@
 
 static bool is_enabled(const EngineHost *host, const Program *program) {
     (void)program;
-    return host->audit != NULL;
+    return host->hooks != NULL;
 }
 
 static void note_writes(Warp *warp, const MemoryAccess *access) {
     const LaunchState *launch = warp->launch;
     const Instruction *instruction = &launch->code[access->pc];
-    uint64_t watched = launch->host->audit->watched;
+    uint64_t watched = launch->host->hooks->watched;
     if (!watched || access->region->space != SPACE_GLOBAL ||
         !opcode_has(instruction->opcode, OPCODE_WRITES))
         return;
-    Writer *writer = warp->block->checker_state[CHECKER_WATCHPOINT];
+    LastWriter *writer = warp->block->checker_state[CHECKER_WATCHPOINT];
     EACH_LANE(lane, access->mask) {
         if (watched - access->addresses[lane] < instruction_width(instruction))
-            *writer = (Writer){WRITER_THREAD, trace_location(launch->trace, access->pc),
-                               trace_launch_index(launch->trace), thread_of(warp, lane),
-                               warp->block->index};
+            *writer = (LastWriter){WRITER_THREAD, trace_location(launch->trace, access->pc),
+                                   trace_launch_index(launch->trace), thread_of(warp, lane),
+                                   warp->block->index};
     }
 }
 
 static void commit(Block *block) {
-    Writer *writer = block->checker_state[CHECKER_WATCHPOINT];
+    LastWriter *writer = block->checker_state[CHECKER_WATCHPOINT];
     if (writer->kind != WRITER_NONE)
-        block->launch->host->audit->writer = *writer;
+        block->launch->host->hooks->writer = *writer;
     writer->kind = WRITER_NONE;
 }
 
 const Checker WATCHPOINT_CHECKER = {
     .is_enabled = is_enabled,
-    .block_state_size = sizeof(Writer),
+    .block_state_size = sizeof(LastWriter),
     .block_commit = commit,
     .access = note_writes,
 };

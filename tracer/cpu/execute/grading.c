@@ -6,10 +6,10 @@
 enum { LAUNCH_INSTRUCTIONS = 200 };
 
 bool grading_is_over_limit(const EngineHost *host, uint64_t instructions) {
-    Audit *audit = host->audit;
-    if (audit)
-        audit->is_spent = audit->instructions + instructions > audit->instruction_limit;
-    return audit && audit->is_spent;
+    GradingHooks *hooks = host->hooks;
+    if (hooks)
+        hooks->is_over_limit = hooks->instructions + instructions > hooks->instruction_limit;
+    return hooks && hooks->is_over_limit;
 }
 
 // clang's PTX does not say what was inlined, so our own headers leave a comment in it.
@@ -30,12 +30,12 @@ static bool runs_library(const Program *program) {
 }
 
 void grading_launch_end(const LaunchState *launch, uint64_t instructions) {
-    Audit *audit = launch->host->audit;
-    if (!audit)
+    GradingHooks *hooks = launch->host->hooks;
+    if (!hooks)
         return;
-    audit->instructions += instructions + LAUNCH_INSTRUCTIONS;
-    if (!audit->ran_library && runs_library(launch->program)) {
-        audit->ran_library = true;
-        audit->library_launch = trace_launch_index(launch->trace);
+    hooks->instructions += instructions + LAUNCH_INSTRUCTIONS;
+    if (!hooks->ran_library && runs_library(launch->program)) {
+        hooks->ran_library = true;
+        hooks->library_launch = trace_launch_index(launch->trace);
     }
 }

@@ -77,7 +77,7 @@ static uint64_t next_block(Scheduler *scheduler) {
     uint64_t position = scheduler->started++;
     bool is_middle = position % 4 == 1 || position % 4 == 2;
     uint64_t other = position ^ 3;
-    return scheduler->launch->host->audit && is_middle && other < scheduler->total ? other
+    return scheduler->launch->host->hooks && is_middle && other < scheduler->total ? other
                                                                                    : position;
 }
 

@@ -89,7 +89,7 @@ static bool memset_row(Device *device, const CopyEndpoint *to, uint64_t address,
                        uint8_t byte) {
     if (!to->allocation)
         return tracee_memset(&device->tracee, address, byte, size);
-    device->engine->fill(device->engine, to->allocation, offset_of(to, address), byte, size);
+    device->engine->set_bytes(device->engine, to->allocation, offset_of(to, address), byte, size);
     return true;
 }
 

@@ -171,7 +171,7 @@ static bool initialize_variable(ApiCall *call, const AllocatedVariable *allocate
     const PtxVariable *variable = allocated->variable;
     Allocation *allocation = allocated->allocation;
     if (variable->initial.count == 0 && variable->relocations.count == 0) {
-        engine->fill(engine, allocation, 0, 0, allocation->size);
+        engine->set_bytes(engine, allocation, 0, 0, allocation->size);
         return true;
     }
     Error error;

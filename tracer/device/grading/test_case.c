@@ -20,7 +20,7 @@ static bool upload_array(TestIo *test_io, DeviceMemory *memory, uint32_t ordinal
         memset(allocation->bytes, TEST_UNWRITTEN_BYTE, array->size);
     array->address = allocation->address;
     if (array == test_io->watched)
-        test_io->audit.watched = array->address + test_io->watched_offset;
+        test_io->hooks.watched = array->address + test_io->watched_offset;
     return true;
 }
 
@@ -51,9 +51,9 @@ TestNumber *test_case_find_number(const TestIo *test_io, const char *name, bool 
 
 void test_case_note_write(TestIo *test_io, CallSites *sites, uint32_t site, uint64_t address,
                           uint64_t size) {
-    if (test_io->audit.watched && test_io->audit.watched - address < size)
-        test_io->audit.writer =
-            (Writer){WRITER_HOST_CALL, .location = call_sites_locate(sites, site)};
+    if (test_io->hooks.watched && test_io->hooks.watched - address < size)
+        test_io->hooks.writer =
+            (LastWriter){WRITER_HOST_CALL, .location = call_sites_locate(sites, site)};
 }
 
 void test_case_collect(TestIo *test_io, ReadbackMask *mask) {

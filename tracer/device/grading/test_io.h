@@ -7,7 +7,7 @@
 #ifndef WARPREEL_DEVICE_GRADING_TEST_IO_H
 #define WARPREEL_DEVICE_GRADING_TEST_IO_H
 
-#include "tracer/engine/audit.h"
+#include "tracer/engine/grading_hooks.h"
 
 // What an output holds until it is written. Zero would often be right by luck.
 enum { TEST_UNWRITTEN_BYTE = 0xCD };
@@ -36,9 +36,9 @@ typedef struct {
     TestNumber *numbers;
     size_t number_count;
     bool masks_readback;
-    const TestArray *watched; // if not NULL, the audit finds the last writer of
+    const TestArray *watched; // if not NULL, the engine finds the last writer of
     uint64_t watched_offset;  // this byte of it
-    Audit audit;
+    GradingHooks hooks;
     // The device sets these.
     bool is_done; // the program has said so
     // What host code read, or under the mask tried to read, beyond a few counts.

@@ -6,12 +6,12 @@
 
 #include <assert.h>
 
-void job_add_files(const CompileJob *job, Words *command) {
+void job_add_files(const CompileJob *job, StringList *command) {
     assert(job->folder);
     dependencies_add_flags(job->folder, UNIT_DEPFILE, command);
-    words_split(command, "-c -o");
-    words_print(command, "%s/" UNIT_OBJECT, job->folder);
-    words_add(command, job->source);
+    strings_split(command, "-c -o");
+    strings_print(command, "%s/" UNIT_OBJECT, job->folder);
+    strings_add(command, job->source);
 }
 
 // The tokens are searched for deprecated names and for extern declarations, and for nothing else.
@@ -24,11 +24,11 @@ bool job_start_preprocessing(const CompileJob *job, const char *flags, Process *
     *process = (Process){0};
     if (!needs_tokens(job))
         return true;
-    Words command = {0};
+    StringList command = {0};
     job->toolchain->backend->begin_command(job, &command);
-    words_split(&command, flags);
-    words_split(&command, "-E -w");
-    words_add(&command, job->source);
+    strings_split(&command, flags);
+    strings_split(&command, "-E -w");
+    strings_add(&command, job->source);
     return tool_start(&command, process, error);
 }
 
@@ -38,28 +38,28 @@ void job_finish_preprocessing(CompileJob *job, Process *process) {
 }
 
 // The user's -D and -I are left out of the question, so that one answer serves for all of them.
-void job_include_path(const CompileJob *job, Words *folders) {
+void job_include_path(const CompileJob *job, StringList *folders) {
     CompilerFlags flags = {.host = job->flags->host, .architecture = job->flags->architecture};
     bool is_c = job->language == LANGUAGE_C;
     CompileJob query = {job->toolchain, &flags, .language = is_c ? LANGUAGE_C : LANGUAGE_CXX};
-    Words command = {0};
+    StringList command = {0};
     job->toolchain->backend->begin_command(&query, &command);
-    words_add(&command, job->toolchain->backend->verbose_flag);
-    words_split(&command, is_c ? "-x c" : "-x c++");
-    words_append(folders, &job->flags->folders);
+    strings_add(&command, job->toolchain->backend->verbose_flag);
+    strings_split(&command, is_c ? "-x c" : "-x c++");
+    strings_append(folders, &job->flags->folders);
     if (job->flags->may_force_includes)
-        words_add(folders, "."); // where -include looks first
+        strings_add(folders, "."); // where -include looks first
     toolchain_include_path(job->toolchain, &command, folders);
 }
 
 void job_add_probes(const CompileJob *job, CacheInputs *inputs) {
-    Words folders = {0}, flags = {0};
+    StringList folders = {0}, flags = {0};
     job_include_path(job, &folders);
-    words_append(&flags, &job->flags->preprocessor);
-    words_append(&flags, &job->flags->host);
+    strings_append(&flags, &job->flags->preprocessor);
+    strings_append(&flags, &job->flags->host);
     dependencies_add_probes(&folders, &flags, inputs);
-    words_free(&folders);
-    words_free(&flags);
+    strings_free(&folders);
+    strings_free(&flags);
 }
 
 void job_clear_results(CompileJob *job) {

@@ -24,12 +24,12 @@ typedef struct {
     const char *folder; // to build in; NULL when the command is wanted only as a cache key
     SourceScan scan;
     bool succeeded;
-    bool is_degraded;  // a step that only supplies names or notes has failed
-    Text messages;     // the compiler's own
-    Text ptx;          // the device code
-    Text debug_ptx;    // PTX with the same symbols and with debug sections, or empty
-    Text preprocessed; // the source as the device code was compiled from it, or empty
-    Words fixed_files; // files that the compiler reads a fixed-up copy of
+    bool is_degraded;       // a step that only supplies names or notes has failed
+    Text messages;          // the compiler's own
+    Text ptx;               // the device code
+    Text debug_ptx;         // PTX with the same symbols and with debug sections, or empty
+    Text preprocessed;      // the source as the device code was compiled from it, or empty
+    StringList fixed_files; // files that the compiler reads a fixed-up copy of
 } CompileJob;
 
 // A function here returns false only if it could not run the compiler at all.
@@ -39,9 +39,9 @@ typedef struct {
     const char *verbose_flag;   // makes the host preprocessor print its include path
     const CompilerPathQuery *path_query;
     // Adds the compiler and all its flags, but not the files to read and write.
-    void (*begin_command)(const CompileJob *job, Words *command);
+    void (*begin_command)(const CompileJob *job, StringList *command);
     bool (*compile_cuda)(CompileJob *job, Error *error);
-    void (*begin_link)(const Toolchain *toolchain, Words *command);
+    void (*begin_link)(const Toolchain *toolchain, StringList *command);
     // Writes into `folder` what spares time for any file with the job's flags. May be NULL.
     void (*prebuild)(const CompileJob *job, const char *folder);
 } CompilerBackend;
@@ -49,13 +49,13 @@ typedef struct {
 extern const CompilerBackend nvcc_backend, clang_backend;
 
 // Adds the flags that make the object and its depfile, and the source file.
-void job_add_files(const CompileJob *job, Words *command);
+void job_add_files(const CompileJob *job, StringList *command);
 // Runs the preprocessor beside the compiler, if its output can matter. `flags` may be empty.
 bool job_start_preprocessing(const CompileJob *job, const char *flags, Process *process,
                              Error *error);
 void job_finish_preprocessing(CompileJob *job, Process *process);
 // Adds every folder in which the compiler looks for headers.
-void job_include_path(const CompileJob *job, Words *folders);
+void job_include_path(const CompileJob *job, StringList *folders);
 // Completes `inputs`, which list the files that the job read, as dependencies_add_probes does.
 void job_add_probes(const CompileJob *job, CacheInputs *inputs);
 // Frees all that a compile has produced, so that the job can be compiled again.

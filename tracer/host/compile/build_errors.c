@@ -170,7 +170,7 @@ bool build_errors_explain_compile(CompileJob *job, Error *error) {
 }
 
 typedef struct {
-    Words names;
+    StringList names;
     Text lines;
     bool has_others, lacks_main;
 } UndefinedSymbols;
@@ -189,14 +189,14 @@ static void read_undefined(const char *line, UndefinedSymbols *undefined) {
     is_cuda_api = is_cuda_api && symbol[strlen(name)] == '\''; // a C++ name is the program's own
     undefined->lacks_main |= strcmp(name, "main") == 0;
     undefined->has_others |= !is_cuda_api;
-    if (is_cuda_api && !words_have(&undefined->names, name)) {
+    if (is_cuda_api && !strings_contain(&undefined->names, name)) {
         const char *linker = strstr(line, "ld: ");
         char *location = location_of(linker ? linker + strlen("ld: ") : line);
         if (undefined->names.count < MAX_LISTED_SYMBOLS)
             text_print(&undefined->lines, "\n  %s%s%s (%s)",
                        location ? file_base_name(location) : "", location ? ": " : "", name,
                        feature ? feature->feature : "the runtime API");
-        words_add(&undefined->names, name);
+        strings_add(&undefined->names, name);
         free(location);
     }
     free(name);
@@ -221,7 +221,7 @@ bool build_errors_explain_link(Text *messages, Error *error) {
                   undefined.has_others ? "; name all of its source files" : "");
     if (undefined.names.count ? !undefined.has_others : undefined.lacks_main)
         text_free(messages);
-    words_free(&undefined.names);
+    strings_free(&undefined.names);
     text_free(&undefined.lines);
     free(lines);
     return false;

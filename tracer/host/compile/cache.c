@@ -89,14 +89,14 @@ static uint64_t hash_state(uint64_t hash, const char *path, HashFunction *functi
 }
 
 static uint64_t checksum_of(uint64_t key, const char *folder) {
-    Words names = folder_list(folder);
-    uint64_t checksum = words_hash(key, &names);
+    StringList names = folder_list(folder);
+    uint64_t checksum = strings_hash(key, &names);
     for (size_t i = 0; i < names.count; i++) {
         char *path = text_format("%s/%s", folder, names.items[i]);
         checksum = hash_state(checksum, path, hash_by_crc);
         free(path);
     }
-    words_free(&names);
+    strings_free(&names);
     return checksum;
 }
 
@@ -169,7 +169,7 @@ static bool is_later(struct timespec first, struct timespec second) {
                                          : first.tv_nsec > second.tv_nsec;
 }
 
-static bool changed_since(const Words *paths, bool must_exist, struct timespec time) {
+static bool changed_since(const StringList *paths, bool must_exist, struct timespec time) {
     for (size_t i = 0; i < paths->count; i++) {
         struct stat status;
         if (stat(paths->items[i], &status) != 0
@@ -195,7 +195,7 @@ static bool publish(CacheEntry *entry, char *folder, Error *error) {
     return is_published;
 }
 
-static void add_paths(const Words *paths, Text *list) {
+static void add_paths(const StringList *paths, Text *list) {
     for (size_t i = 0; i < paths->count; i++)
         text_add(list, paths->items[i], strlen(paths->items[i]) + 1);
 }
@@ -245,6 +245,6 @@ void cache_abandon(CacheEntry *entry) {
 }
 
 void cache_inputs_free(CacheInputs *inputs) {
-    words_free(&inputs->read);
-    words_free(&inputs->probed);
+    strings_free(&inputs->read);
+    strings_free(&inputs->probed);
 }

@@ -9,8 +9,8 @@
 #define WARPREEL_COMPILE_CACHE_H
 
 #include "tracer/base/error.h"
+#include "tracer/base/string_list.h"
 #include "tracer/base/text.h"
-#include "tracer/base/words.h"
 
 #include <time.h>
 
@@ -24,9 +24,9 @@ typedef struct {
 
 // What a build depended on.
 typedef struct {
-    Words read;       // files that it read
-    Words probed;     // paths, mostly absent, where a file that appears or goes would change it
-    bool is_volatile; // it depended on something else too, such as the time: never reuse it
+    StringList read;   // files that it read
+    StringList probed; // paths, mostly absent, where a file that appears or goes would change it
+    bool is_volatile;  // it depended on something else too, such as the time: never reuse it
 } CacheInputs;
 
 // Whether there is an entry that is up to date and undamaged.

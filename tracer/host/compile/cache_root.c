@@ -111,12 +111,12 @@ typedef struct {
 static CacheUsage measure(const char *parent, const char *name) {
     char *path = text_format("%s/%s", parent, name);
     struct stat status = {0};
-    Words inner =
-        lstat(path, &status) == 0 && S_ISDIR(status.st_mode) ? folder_list(path) : (Words){0};
+    StringList inner =
+        lstat(path, &status) == 0 && S_ISDIR(status.st_mode) ? folder_list(path) : (StringList){0};
     CacheUsage usage = {name, status.st_mtime, (uint64_t)status.st_blocks * BLOCK_BYTES};
     for (size_t i = 0; i < inner.count; i++)
         usage.bytes += measure(path, inner.items[i]).bytes;
-    words_free(&inner);
+    strings_free(&inner);
     free(path);
     return usage;
 }
@@ -126,7 +126,7 @@ static int newest_first(const void *first, const void *second) {
     return (left < right) - (left > right);
 }
 
-static void evict_oldest(const char *root, const Words *names) {
+static void evict_oldest(const char *root, const StringList *names) {
     LIST(CacheUsage) entries = {0};
     for (size_t i = 0; i < names->count; i++)
         if (is_entry_name(names->items[i]))
@@ -149,12 +149,12 @@ static void evict_oldest(const char *root, const Words *names) {
 // Measuring thousands of entries takes as long as a compile, so a large cache is trimmed less
 // often.
 void cache_root_trim(const char *root) {
-    Words names = folder_list(root);
+    StringList names = folder_list(root);
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     if (hash_word(0, (uint64_t)now.tv_nsec) % (1 + names.count / MEASURED_PER_TRIM) == 0)
         evict_oldest(root, &names);
-    words_free(&names);
+    strings_free(&names);
 }
 
 // Some file systems report no sizes, or no count of files.

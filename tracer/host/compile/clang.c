@@ -36,93 +36,93 @@ static unsigned architecture_of(const CompileJob *job) {
     return wanted < NEWEST_ARCHITECTURE ? wanted : NEWEST_ARCHITECTURE;
 }
 
-static void add_cuda_flags(const CompileJob *job, Words *command) {
+static void add_cuda_flags(const CompileJob *job, StringList *command) {
     const CompilerFlags *flags = job->flags;
-    words_split(command, "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent "
-                         "-Xclang -target-sdk-version=11.0 -Qunused-arguments");
-    words_print(command, "--cuda-gpu-arch=sm_%u", architecture_of(job));
-    words_add(command, "-include");
-    words_print(command, "%s/clang/cuda_runtime.h", job->toolchain->headers);
+    strings_split(command, "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent "
+                           "-Xclang -target-sdk-version=11.0 -Qunused-arguments");
+    strings_print(command, "--cuda-gpu-arch=sm_%u", architecture_of(job));
+    strings_add(command, "-include");
+    strings_print(command, "%s/clang/cuda_runtime.h", job->toolchain->headers);
     if (flags->relocatable) {
-        words_split(command, "-Xclang -fgpu-rdc -D__CUDACC_RDC__");
+        strings_split(command, "-Xclang -fgpu-rdc -D__CUDACC_RDC__");
         // Both passes must use the same unique name for a static variable.
-        words_split(command, "-fuse-cuid=none -Xclang");
-        words_print(command, "-cuid=%s", job->source);
+        strings_split(command, "-fuse-cuid=none -Xclang");
+        strings_print(command, "-cuid=%s", job->source);
     }
     for (size_t i = 0; i < job->fixed_files.count; i++) {
-        words_split(command, "-Xclang -remap-file -Xclang");
-        words_print(command, "%s;%s/" FIXED_COPY, job->fixed_files.items[i], job->folder, i);
+        strings_split(command, "-Xclang -remap-file -Xclang");
+        strings_print(command, "%s;%s/" FIXED_COPY, job->fixed_files.items[i], job->folder, i);
     }
     if (flags->device_debug)
-        words_add(command, "-D__CUDACC_DEBUG__");
+        strings_add(command, "-D__CUDACC_DEBUG__");
     if (flags->own_maths)
-        words_add(command, "-DWARPREEL_OWN_MATHS");
+        strings_add(command, "-DWARPREEL_OWN_MATHS");
     if (flags->no_fmad)
-        words_add(command, "-ffp-contract=off");
+        strings_add(command, "-ffp-contract=off");
 }
 
-static void begin_command(const CompileJob *job, Words *command) {
+static void begin_command(const CompileJob *job, StringList *command) {
     const CompilerFlags *flags = job->flags;
-    words_add(command, job->toolchain->program);
+    strings_add(command, job->toolchain->program);
     if (job->language == LANGUAGE_CUDA)
         add_cuda_flags(job, command);
     else
-        words_split(command, job->language == LANGUAGE_C ? "-x c" : "-x c++");
+        strings_split(command, job->language == LANGUAGE_C ? "-x c" : "-x c++");
     if (job->language != LANGUAGE_C) {
         const char *standard = flags->standard ? flags->standard : "gnu++17";
         bool too_old = strcmp(standard, "c++03") == 0 || strcmp(standard, "c++98") == 0;
-        words_print(command, "-std=%s", too_old ? "c++11" : standard);
-        words_split(command, lenient);
+        strings_print(command, "-std=%s", too_old ? "c++11" : standard);
+        strings_split(command, lenient);
     }
-    words_append(command, &flags->preprocessor);
-    words_print(command, "-isystem%s/clang", job->toolchain->headers);
-    words_print(command, "-isystem%s", job->toolchain->headers);
+    strings_append(command, &flags->preprocessor);
+    strings_print(command, "-isystem%s/clang", job->toolchain->headers);
+    strings_print(command, "-isystem%s", job->toolchain->headers);
     if (flags->quiet)
-        words_add(command, "-w");
-    words_append(command, &flags->host);
-    words_split(command, HOST_LINE_FLAGS);
+        strings_add(command, "-w");
+    strings_append(command, &flags->host);
+    strings_split(command, HOST_LINE_FLAGS);
 }
 
-static void add_device_flags(const CompileJob *job, Words *command) {
-    words_split(command, "-S -Xclang -target-feature -Xclang +ptx71");
-    words_add(command, job->flags->device_debug ? "-O0" : "-O2");
-    words_split(command, preserve_mistakes);
+static void add_device_flags(const CompileJob *job, StringList *command) {
+    strings_split(command, "-S -Xclang -target-feature -Xclang +ptx71");
+    strings_add(command, job->flags->device_debug ? "-O0" : "-O2");
+    strings_split(command, preserve_mistakes);
 }
 
 // Newer releases leave the registration of relocatable code to their own linker. Release 14 does
 // not know the flag that turns this off.
-static void add_registration_flag(const CompileJob *job, Words *command) {
+static void add_registration_flag(const CompileJob *job, StringList *command) {
     Text version = {0};
     Error ignored; // the compile itself reports that
     if (job->flags->relocatable && toolchain_version(job->toolchain, &version, &ignored) &&
         !text_starts_with(version.bytes, "clang 14."))
-        words_add(command, "--no-offload-new-driver");
+        strings_add(command, "--no-offload-new-driver");
     text_free(&version);
 }
 
-void clang_begin_pass(const CompileJob *job, ClangPass pass, Words *command) {
+void clang_begin_pass(const CompileJob *job, ClangPass pass, StringList *command) {
     begin_command(job, command);
     if (pass == PASS_HOST) {
         add_registration_flag(job, command);
-        words_add(command, "--cuda-host-only");
+        strings_add(command, "--cuda-host-only");
         return;
     }
     add_device_flags(job, command);
-    words_split(command, "--cuda-device-only -emit-llvm -Xclang -disable-llvm-passes "
-                         "-g --cuda-noopt-device-debug -fno-openmp "
-                         "-Xclang -debug-info-kind=standalone");
+    strings_split(command, "--cuda-device-only -emit-llvm -Xclang -disable-llvm-passes "
+                           "-g --cuda-noopt-device-debug -fno-openmp "
+                           "-Xclang -debug-info-kind=standalone");
 }
 
 // From here on, `pch` is a folder of precompiled headers, or NULL.
 static bool make_ir(CompileJob *job, const char *pch, Text *messages, Error *error) {
-    Words command = {0};
+    StringList command = {0};
     clang_begin_pass(job, PASS_DEVICE, &command);
     if (pch)
         pch_add_flags(job, pch, PASS_DEVICE, &command);
     dependencies_add_flags(job->folder, DEVICE_DEPFILE, &command);
-    words_add(&command, "-o");
-    words_print(&command, "%s/" DEVICE_IR, job->folder);
-    words_add(&command, job->source);
+    strings_add(&command, "-o");
+    strings_print(&command, "%s/" DEVICE_IR, job->folder);
+    strings_add(&command, job->source);
     return tool_run(&command, messages, &job->succeeded, error);
 }
 
@@ -135,18 +135,18 @@ static bool make_ptx(CompileJob *job, Text *messages, Error *error) {
     text_free(&edited);
     if (!written)
         return false;
-    Words command = {0};
-    words_add(&command, job->toolchain->program);
-    words_split(&command, "--target=nvptx64-nvidia-cuda -nocudalib --cuda-path=/nonexistent "
-                          "-Qunused-arguments -mllvm -enable-memcpyopt-without-libcalls");
+    StringList command = {0};
+    strings_add(&command, job->toolchain->program);
+    strings_split(&command, "--target=nvptx64-nvidia-cuda -nocudalib --cuda-path=/nonexistent "
+                            "-Qunused-arguments -mllvm -enable-memcpyopt-without-libcalls");
     // This pass would give a vector load the lines of the statements that use its parts.
-    words_split(&command, "-mllvm -disable-vector-combine");
-    words_print(&command, "-march=sm_%u", architecture_of(job));
-    words_add(&command, job->flags->no_fmad ? "-ffp-contract=off" : "-ffp-contract=fast");
+    strings_split(&command, "-mllvm -disable-vector-combine");
+    strings_print(&command, "-march=sm_%u", architecture_of(job));
+    strings_add(&command, job->flags->no_fmad ? "-ffp-contract=off" : "-ffp-contract=fast");
     add_device_flags(job, &command);
-    words_add(&command, "-o");
-    words_print(&command, "%s/" DEVICE_CODE, job->folder);
-    words_print(&command, "%s/" DEVICE_IR, job->folder);
+    strings_add(&command, "-o");
+    strings_print(&command, "%s/" DEVICE_CODE, job->folder);
+    strings_print(&command, "%s/" DEVICE_IR, job->folder);
     return tool_run(&command, messages, &job->succeeded, error);
 }
 
@@ -194,14 +194,14 @@ static bool host_pass(CompileJob *job, const char *pch, Error *error) {
     cache_read(job->folder, DEVICE_CODE, &job->debug_ptx);
     strip_debug_data(text_string(&job->debug_ptx), &job->ptx);
     text_add(&job->ptx, "", 1); // the runtime needs this NUL; newer releases add none
-    Words command = {0};
+    StringList command = {0};
     if (!cache_write(job->folder, DEVICE_CODE, &job->ptx, error))
         return false;
     clang_begin_pass(job, PASS_HOST, &command);
     if (pch)
         pch_add_flags(job, pch, PASS_HOST, &command);
-    words_split(&command, "-Xclang -fcuda-include-gpubinary -Xclang");
-    words_print(&command, "%s/" DEVICE_CODE, job->folder);
+    strings_split(&command, "-Xclang -fcuda-include-gpubinary -Xclang");
+    strings_print(&command, "%s/" DEVICE_CODE, job->folder);
     job_add_files(job, &command);
     return tool_run(&command, &job->messages, &job->succeeded, error);
 }
@@ -240,11 +240,11 @@ static void fix_up_file(CompileJob *job, const char *path) {
     Text source = {0}, fixed = {0};
     Error ignored; // the compiler's own errors then stand
     char *name = text_format(FIXED_COPY, job->fixed_files.count);
-    if (!words_have(&job->fixed_files, path) &&
+    if (!strings_contain(&job->fixed_files, path) &&
         file_read(path, LIMIT_SOURCE_BYTES, &source, &ignored) &&
         source_fixups_apply(text_string(&source), &fixed) &&
         cache_write(job->folder, name, &fixed, &ignored))
-        words_add(&job->fixed_files, path);
+        strings_add(&job->fixed_files, path);
     free(name);
     text_free(&source);
     text_free(&fixed);
@@ -284,14 +284,14 @@ static bool compile_cuda(CompileJob *job, Error *error) {
         }
         job_clear_results(job);
     }
-    words_free(&job->fixed_files);
+    strings_free(&job->fixed_files);
     free(pch);
     return ran;
 }
 
-static void begin_link(const Toolchain *toolchain, Words *command) {
-    words_add(command, toolchain->program);
-    words_add(command, "--driver-mode=g++");
+static void begin_link(const Toolchain *toolchain, StringList *command) {
+    strings_add(command, toolchain->program);
+    strings_add(command, "--driver-mode=g++");
 }
 
 const CompilerBackend clang_backend = {

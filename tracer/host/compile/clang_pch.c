@@ -25,15 +25,15 @@ static const struct {
 
 // Paths below the "system root" are stored relative to it, so the result also fits a sandbox's copy
 // of our headers. The driver is not told of this root, so the include path stays as it is.
-static void add_root_flags(const CompileJob *job, Words *command) {
-    words_split(command, "-Xclang -isysroot -Xclang");
-    words_add(command, job->toolchain->headers);
+static void add_root_flags(const CompileJob *job, StringList *command) {
+    strings_split(command, "-Xclang -isysroot -Xclang");
+    strings_add(command, job->toolchain->headers);
 }
 
-void pch_add_flags(const CompileJob *job, const char *folder, ClangPass pass, Words *command) {
+void pch_add_flags(const CompileJob *job, const char *folder, ClangPass pass, StringList *command) {
     add_root_flags(job, command);
-    words_split(command, "-Xclang -include-pch -Xclang");
-    words_print(command, "%s/%s", folder, PASS_FILES[pass].pch);
+    strings_split(command, "-Xclang -include-pch -Xclang");
+    strings_print(command, "%s/%s", folder, PASS_FILES[pass].pch);
 }
 
 void pch_read_depfiles(const char *folder, Text *depfiles) {
@@ -58,23 +58,23 @@ static bool has_headers(const char *folder) {
 // The cache compares the headers' contents, so clang need not compare their times. The preamble is
 // embedded because its folder is about to be renamed.
 static bool start_pass(const CompileJob *job, const char *base, ClangPass pass, Process *process) {
-    Words command = {0};
+    StringList command = {0};
     clang_begin_pass(job, pass, &command);
     if (base)
         pch_add_flags(job, base, pass, &command);
     else
         add_root_flags(job, &command);
-    words_split(&command, "-S -fpch-instantiate-templates -Xclang -emit-pch "
-                          "-Xclang -relocatable-pch -Xclang -fno-pch-timestamp");
+    strings_split(&command, "-S -fpch-instantiate-templates -Xclang -emit-pch "
+                            "-Xclang -relocatable-pch -Xclang -fno-pch-timestamp");
     dependencies_add_flags(job->folder, PASS_FILES[pass].depfile, &command);
-    words_add(&command, "-o");
-    words_print(&command, "%s/%s", job->folder, PASS_FILES[pass].pch);
+    strings_add(&command, "-o");
+    strings_print(&command, "%s/%s", job->folder, PASS_FILES[pass].pch);
     if (base) {
-        words_add(&command, "-Xclang");
-        words_print(&command, "-fmodules-embed-file=%s/" PREAMBLE, job->folder);
-        words_print(&command, "%s/" PREAMBLE, job->folder);
+        strings_add(&command, "-Xclang");
+        strings_print(&command, "-fmodules-embed-file=%s/" PREAMBLE, job->folder);
+        strings_print(&command, "%s/" PREAMBLE, job->folder);
     } else {
-        words_add(&command, "/dev/null");
+        strings_add(&command, "/dev/null");
     }
     Error ignored;
     return tool_start(&command, process, &ignored);
@@ -135,7 +135,7 @@ static void find_layer(const CompileJob *job, const char *base, const Text *prea
 
 // The working folder matters only to an include path with a relative folder in it.
 static uint64_t base_key(const CompileJob *job) {
-    Words recipe = {0}, folders = {0};
+    StringList recipe = {0}, folders = {0};
     for (ClangPass pass = 0; pass < PASS_COUNT; pass++)
         clang_begin_pass(job, pass, &recipe);
     job_include_path(job, &folders);
@@ -143,11 +143,11 @@ static uint64_t base_key(const CompileJob *job) {
     for (size_t i = 0; i < folders.count; i++)
         is_relative |= folders.items[i][0] != '/';
     char *here = is_relative ? getcwd(NULL, 0) : NULL;
-    words_add(&recipe, here ? here : "");
-    uint64_t key = words_hash(job->toolchain->identity, &recipe);
+    strings_add(&recipe, here ? here : "");
+    uint64_t key = strings_hash(job->toolchain->identity, &recipe);
     free(here);
-    words_free(&folders);
-    words_free(&recipe);
+    strings_free(&folders);
+    strings_free(&recipe);
     return key;
 }
 
@@ -156,7 +156,7 @@ static char *find_in_cache(const CompileJob *for_file) {
     CompileJob job = {for_file->toolchain, for_file->flags, "/dev/null", .language = LANGUAGE_CUDA};
     CacheEntry base = {.root = job.toolchain->cache, .key = base_key(&job)};
     find_layer(&job, NULL, NULL, &base);
-    const Words *headers = &for_file->scan.preamble;
+    const StringList *headers = &for_file->scan.preamble;
     if (!base.folder || headers->count == 0)
         return base.folder;
     Text preamble = {0};
@@ -164,7 +164,7 @@ static char *find_in_cache(const CompileJob *for_file) {
         text_print(&preamble, "#include <%s>\n", headers->items[i]);
     // The layer refers to the base by its path, and fits only those very bytes.
     uint64_t key = hash_bytes(base.checksum, base.folder, strlen(base.folder));
-    CacheEntry layer = {.root = base.root, .key = words_hash(key, headers)};
+    CacheEntry layer = {.root = base.root, .key = strings_hash(key, headers)};
     find_layer(&job, base.folder, &preamble, &layer);
     text_free(&preamble);
     if (!layer.folder)

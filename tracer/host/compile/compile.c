@@ -14,9 +14,10 @@
 
 // LLVM's OpenMP library comes only as a shared one. With GCC's, clang runs regions on one thread.
 static void make_self_contained(ProgramBuild *build) {
-    words_add(&build->flags.link, "-static");
-    if (build->toolchain.backend == &clang_backend && words_have(&build->flags.host, "-fopenmp"))
-        words_add(&build->flags.host, "-fopenmp=libgomp");
+    strings_add(&build->flags.link, "-static");
+    if (build->toolchain.backend == &clang_backend &&
+        strings_contain(&build->flags.host, "-fopenmp"))
+        strings_add(&build->flags.host, "-fopenmp=libgomp");
 }
 
 static bool choose_tools(const CompileRequest *request, ProgramBuild *build, Error *error) {
@@ -81,21 +82,21 @@ static bool link_units(const CompileRequest *request, const ProgramBuild *build,
 
 static void merge_units(const CompiledUnit *units, size_t count, CompiledProgram *program) {
     Text table = {0};
-    Words notes = {0};
+    StringList notes = {0};
     for (const CompiledUnit *unit = units; unit < units + count; unit++) {
         text_add(&table, text_string(&unit->declarations), unit->declarations.length);
         for (const char *line = text_string(&unit->notes), *end; (end = strchr(line, '\n'));
              line = end + 1) {
             char *note = alloc_substring(line, (size_t)(end - line));
-            if (!words_have(&notes, note)) {
-                words_add(&notes, note);
+            if (!strings_contain(&notes, note)) {
+                strings_add(&notes, note);
                 *LIST_ADD(program->notes) = alloc_string(note);
             }
             free(note);
         }
     }
     program->declarations = declarations_load(text_string(&table));
-    words_free(&notes);
+    strings_free(&notes);
     text_free(&table);
 }
 

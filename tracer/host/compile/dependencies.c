@@ -13,9 +13,9 @@
 
 #define TARGET "unit"
 
-void dependencies_add_flags(const char *folder, const char *name, Words *command) {
-    words_split(command, "-MD -MT " TARGET " -MF");
-    words_print(command, "%s/%s", folder, name);
+void dependencies_add_flags(const char *folder, const char *name, StringList *command) {
+    strings_split(command, "-MD -MT " TARGET " -MF");
+    strings_print(command, "%s/%s", folder, name);
 }
 
 // Returns whether `word` was new to the set.
@@ -23,9 +23,9 @@ static bool set_add(Map *set, const char *word) {
     return (*map_insert(set, hash_bytes(0, word, strlen(word))))++ == 0;
 }
 
-static void add_once(Words *words, const char *word) {
-    if (!words_have(words, word))
-        words_add(words, word);
+static void add_once(StringList *words, const char *word) {
+    if (!strings_contain(words, word))
+        strings_add(words, word);
 }
 
 // Takes one path from a rule for make, where `\ `, `\#` and `$$` are escapes.
@@ -54,15 +54,15 @@ void dependencies_parse(const char *depfiles, const char *cache, CacheInputs *in
 }
 
 typedef struct {
-    Words folders;  // where an #include may look
-    Words prefixes; // the include path, as it is written and with links resolved
-    Words names;    // what an #include or __has_include may have asked for
+    StringList folders;  // where an #include may look
+    StringList prefixes; // the include path, as it is written and with links resolved
+    StringList names;    // what an #include or __has_include may have asked for
     Map seen_names;
 } IncludeLookups;
 
 static void add_name(IncludeLookups *lookups, const char *name) {
     if (set_add(&lookups->seen_names, name))
-        words_add(&lookups->names, name);
+        strings_add(&lookups->names, name);
 }
 
 // A header in quotes is looked for beside the file that includes it.
@@ -147,7 +147,7 @@ static bool scan_file(IncludeLookups *lookups, const char *path) {
 typedef struct {
     Map listed;  // paths that are among the inputs already
     Map folders; // from a path to 1 if it is a folder, and 0 if not
-    Words *probed;
+    StringList *probed;
 } ProbeList;
 
 static bool is_folder(ProbeList *list, const char *path) {
@@ -167,7 +167,7 @@ static void add_probe(ProbeList *list, const char *folder, const char *name) {
         *slash = '/';
     }
     if (set_add(&list->listed, path))
-        words_add(list->probed, path);
+        strings_add(list->probed, path);
     free(path);
 }
 
@@ -182,7 +182,8 @@ static void add_probes(const IncludeLookups *lookups, CacheInputs *inputs) {
     map_free(&list.folders);
 }
 
-void dependencies_add_probes(const Words *search, const Words *flags, CacheInputs *inputs) {
+void dependencies_add_probes(const StringList *search, const StringList *flags,
+                             CacheInputs *inputs) {
     IncludeLookups lookups = {0};
     for (size_t i = 0; i < search->count; i++) {
         char *real = realpath(search->items[i], NULL);
@@ -197,8 +198,8 @@ void dependencies_add_probes(const Words *search, const Words *flags, CacheInput
     for (size_t i = 0; i < inputs->read.count; i++)
         inputs->is_volatile |= !scan_file(&lookups, inputs->read.items[i]);
     add_probes(&lookups, inputs);
-    words_free(&lookups.folders);
-    words_free(&lookups.prefixes);
-    words_free(&lookups.names);
+    strings_free(&lookups.folders);
+    strings_free(&lookups.prefixes);
+    strings_free(&lookups.names);
     map_free(&lookups.seen_names);
 }

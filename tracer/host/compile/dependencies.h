@@ -8,10 +8,11 @@
 #include "tracer/host/compile/cache.h"
 
 // Adds the flags that make a compiler write a depfile.
-void dependencies_add_flags(const char *folder, const char *name, Words *command);
+void dependencies_add_flags(const char *folder, const char *name, StringList *command);
 // Adds the files that `depfiles` list to inputs->read, but for those in the cache.
 void dependencies_parse(const char *depfiles, const char *cache, CacheInputs *inputs);
 // Fills in the rest of `inputs`. `search` is the include path. `flags` may define macros.
-void dependencies_add_probes(const Words *search, const Words *flags, CacheInputs *inputs);
+void dependencies_add_probes(const StringList *search, const StringList *flags,
+                             CacheInputs *inputs);
 
 #endif

@@ -117,7 +117,7 @@ static void add_library(CompilerFlags *flags, const char *name) {
     for (size_t i = 0; i < COUNT_OF(toolkit_libraries); i++)
         if (text_starts_with(name, toolkit_libraries[i]))
             return;
-    words_print(&flags->link, "-l%s", name);
+    strings_print(&flags->link, "-l%s", name);
 }
 
 // Warnings, optimization and code generation. Any other flag might name a header or a macro.
@@ -129,7 +129,7 @@ static void add_host_flags(CompilerFlags *flags, const char *list) {
     while (*list) {
         size_t length = strcspn(list, ", ");
         if (length) {
-            words_print(&flags->host, "%.*s", (int)length, list);
+            strings_print(&flags->host, "%.*s", (int)length, list);
             flags->may_force_includes |=
                 !is_plain_host_flag(flags->host.items[flags->host.count - 1]);
         }
@@ -150,22 +150,22 @@ static unsigned architecture_for(const char *name) {
 static void apply(const FlagRule *rule, const char *word, const char *value, CompilerFlags *flags) {
     switch (rule->effect) {
     case FOLDER:
-        words_add(&flags->folders, value);
-        words_add(&flags->preprocessor, word);
+        strings_add(&flags->folders, value);
+        strings_add(&flags->preprocessor, word);
         break;
     case PREPROCESSOR:
-        words_add(&flags->preprocessor, word);
+        strings_add(&flags->preprocessor, word);
         break;
     case SYSTEM_FOLDER:
     case FORCED_INCLUDE:
-        words_add(&flags->preprocessor, rule->name);
-        words_add(&flags->preprocessor, value);
+        strings_add(&flags->preprocessor, rule->name);
+        strings_add(&flags->preprocessor, value);
         if (rule->effect == SYSTEM_FOLDER)
-            words_add(&flags->folders, value);
+            strings_add(&flags->folders, value);
         flags->may_force_includes |= rule->effect == FORCED_INCLUDE;
         break;
     case HOST:
-        words_add(&flags->host, word);
+        strings_add(&flags->host, word);
         break;
     case HOST_LIST:
         add_host_flags(flags, value);
@@ -174,7 +174,7 @@ static void apply(const FlagRule *rule, const char *word, const char *value, Com
         add_library(flags, value);
         break;
     case LINK:
-        words_add(&flags->link, word);
+        strings_add(&flags->link, word);
         break;
     case STANDARD:
         free(flags->standard);
@@ -227,9 +227,9 @@ bool flags_parse(const char *const *words, size_t count, CompilerFlags *flags, E
 }
 
 void flags_free(CompilerFlags *flags) {
-    words_free(&flags->preprocessor);
-    words_free(&flags->folders);
-    words_free(&flags->host);
-    words_free(&flags->link);
+    strings_free(&flags->preprocessor);
+    strings_free(&flags->folders);
+    strings_free(&flags->host);
+    strings_free(&flags->link);
     free(flags->standard);
 }

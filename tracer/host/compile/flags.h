@@ -5,10 +5,10 @@
 #include "tracer/platform/command.h"
 
 typedef struct {
-    Words preprocessor; // both compilers take these as they are
-    Words folders;      // those that -I and -isystem named
-    Words host;         // for the host compiler alone
-    Words link;
+    StringList preprocessor; // both compilers take these as they are
+    StringList folders;      // those that -I and -isystem named
+    StringList host;         // for the host compiler alone
+    StringList link;
     char *standard;        // "c++17", or NULL for the default
     unsigned architecture; // 75 for sm_75
     bool device_debug, relocatable, fast_math, no_fmad, quiet;

@@ -15,7 +15,7 @@
 
 typedef struct {
     Toolchain toolchain;
-    const Words *compiler;
+    const StringList *compiler;
     const char *source;
     const char *name; // of the program's file
     char *folder;     // that it is written to
@@ -26,19 +26,19 @@ static uint64_t key_for(const HelperBuild *build) {
     char *paths = text_format("%s\n%s\n%s", here && build->source[0] != '/' ? here : "",
                               build->source, build->name);
     uint64_t key =
-        hash_bytes(words_hash(build->toolchain.identity, build->compiler), paths, strlen(paths));
+        hash_bytes(strings_hash(build->toolchain.identity, build->compiler), paths, strlen(paths));
     free(paths);
     free(here);
     return key;
 }
 
 static bool run_compiler(const HelperBuild *build, Text *messages, bool *succeeded, Error *error) {
-    Words command = {0};
-    words_append(&command, build->compiler);
+    StringList command = {0};
+    strings_append(&command, build->compiler);
     dependencies_add_flags(build->folder, DEPFILE, &command);
-    words_add(&command, build->source);
-    words_split(&command, "-lm -o");
-    words_print(&command, "%s/%s", build->folder, build->name);
+    strings_add(&command, build->source);
+    strings_split(&command, "-lm -o");
+    strings_print(&command, "%s/%s", build->folder, build->name);
     return tool_run(&command, messages, succeeded, error);
 }
 
@@ -46,15 +46,15 @@ static void save(const HelperBuild *build, CacheEntry *entry) {
     Text depfile = {0};
     CacheInputs inputs = {.is_volatile = !cache_read(build->folder, DEPFILE, &depfile)};
     dependencies_parse(text_string(&depfile), entry->root, &inputs);
-    Words command = {0}, folders = {0};
-    words_append(&command, build->compiler);
-    words_split(&command, "-v -x c");
+    StringList command = {0}, folders = {0};
+    strings_append(&command, build->compiler);
+    strings_split(&command, "-v -x c");
     toolchain_include_path(&build->toolchain, &command, &folders);
     dependencies_add_probes(&folders, build->compiler, &inputs);
     Error ignored; // the next run builds it again
     if (cache_copy(build->folder, build->name, entry->folder))
         cache_commit(entry, &inputs, &ignored);
-    words_free(&folders);
+    strings_free(&folders);
     cache_inputs_free(&inputs);
     text_free(&depfile);
 }
@@ -76,8 +76,8 @@ static bool find_or_build(const HelperBuild *build, Text *messages, bool *succee
     return ran;
 }
 
-bool helper_program_build(Words *compiler, const char *source, const char *output, Text *messages,
-                          bool *succeeded, Error *error) {
+bool helper_program_build(StringList *compiler, const char *source, const char *output,
+                          Text *messages, bool *succeeded, Error *error) {
     const char *name = file_base_name(output);
     assert(compiler->count > 0 && name > output);
     HelperBuild build = {{.program = alloc_string(compiler->items[0])},
@@ -92,6 +92,6 @@ bool helper_program_build(Words *compiler, const char *source, const char *outpu
     bool ran = find_or_build(&build, messages, succeeded, error);
     toolchain_free(&build.toolchain);
     free(build.folder);
-    words_free(compiler);
+    strings_free(compiler);
     return ran;
 }

@@ -7,7 +7,7 @@
 
 // `compiler` is a C compiler and its flags; the words are freed. The program is written to
 // `output`, with or without a usable cache. The rest is as for tool_run.
-bool helper_program_build(Words *compiler, const char *source, const char *output, Text *messages,
-                          bool *succeeded, Error *error);
+bool helper_program_build(StringList *compiler, const char *source, const char *output,
+                          Text *messages, bool *succeeded, Error *error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "tracer/host/compile/imports.h"
 
-#include "tracer/base/words.h"
+#include "tracer/base/string_list.h"
 
 #include <string.h>
 

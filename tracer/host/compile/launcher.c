@@ -31,9 +31,9 @@ char *launcher_find_compiler(const Toolchain *toolchain, const char *program,
                              const CompilerPathQuery *path_query) {
     if (is_compiler(program, path_query->name))
         return NULL;
-    Words command = {0};
-    words_add(&command, program);
-    words_split(&command, path_query->flags);
+    StringList command = {0};
+    strings_add(&command, program);
+    strings_split(&command, path_query->flags);
     Text output = {0};
     Error ignored;
     toolchain_query(toolchain, &command, &output, &ignored);

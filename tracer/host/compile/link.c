@@ -12,54 +12,54 @@
 
 // A relocatable object registers its device code through a function with a name of its own,
 // which the toolkit's device linker would write. The runtime has one that serves for all.
-static void add_registration(const CompiledUnit *unit, Words *command) {
+static void add_registration(const CompiledUnit *unit, StringList *command) {
     Text object = {0};
     cache_read(unit->folder, UNIT_OBJECT, &object);
     const char *cursor = text_string(&object), *end = cursor + object.length;
     while ((cursor =
                 memmem(cursor, (size_t)(end - cursor), REGISTER_LINKED, strlen(REGISTER_LINKED)))) {
         int length = (int)strspn(cursor, NAME_LETTERS);
-        words_print(command, "-Wl,--defsym=%.*s=warpreel_register_linked_binary", length, cursor);
+        strings_print(command, "-Wl,--defsym=%.*s=warpreel_register_linked_binary", length, cursor);
         cursor += length;
     }
     text_free(&object);
 }
 
 static void begin_command(const ProgramBuild *build, const CompiledUnit *units, size_t count,
-                          Words *command) {
+                          StringList *command) {
     build->toolchain.backend->begin_link(&build->toolchain, command);
-    if (!words_have(&build->flags.link, "-static"))
-        words_add(command, "-no-pie");
-    words_append(command, &build->flags.host);
+    if (!strings_contain(&build->flags.link, "-static"))
+        strings_add(command, "-no-pie");
+    strings_append(command, &build->flags.host);
     for (size_t i = 0; i < count; i++)
-        words_print(command, "%s/" UNIT_OBJECT, units[i].folder);
-    words_append(command, &build->flags.link);
+        strings_print(command, "%s/" UNIT_OBJECT, units[i].folder);
+    strings_append(command, &build->flags.link);
     // All of the runtime, since it starts itself even in a program that never calls it.
-    words_add(command, "-Wl,--whole-archive");
-    words_add(command, build->toolchain.runtime);
-    words_split(command, "-Wl,--no-whole-archive -lpthread -ldl -lm");
+    strings_add(command, "-Wl,--whole-archive");
+    strings_add(command, build->toolchain.runtime);
+    strings_split(command, "-Wl,--no-whole-archive -lpthread -ldl -lm");
 }
 
-static void add_path_list(const char *list, Words *folders) {
+static void add_path_list(const char *list, StringList *folders) {
     while (list && *list && *list != '\n') {
         size_t length = strcspn(list, ":\n");
-        words_print(folders, "%.*s", (int)length, list);
+        strings_print(folders, "%.*s", (int)length, list);
         list += length + (list[length] == ':');
     }
 }
 
 // The folders of -L, of $LIBRARY_PATH and of the compiler, and the one that only ld knows.
-static void list_library_folders(const ProgramBuild *build, Words *folders) {
+static void list_library_folders(const ProgramBuild *build, StringList *folders) {
     static const char marker[] = "libraries: =";
-    const Words *flags = &build->flags.link;
+    const StringList *flags = &build->flags.link;
     for (size_t i = 0; i < flags->count; i++)
         if (text_starts_with(flags->items[i], "-L"))
-            words_add(folders, flags->items[i] + strlen("-L"));
+            strings_add(folders, flags->items[i] + strlen("-L"));
     add_path_list(getenv("LIBRARY_PATH"), folders);
-    words_add(folders, "/usr/local/lib");
-    Words command = {0};
+    strings_add(folders, "/usr/local/lib");
+    StringList command = {0};
     build->toolchain.backend->begin_link(&build->toolchain, &command);
-    words_add(&command, "-print-search-dirs");
+    strings_add(&command, "-print-search-dirs");
     Text output = {0};
     Error ignored;
     toolchain_query(&build->toolchain, &command, &output, &ignored);
@@ -70,9 +70,9 @@ static void list_library_folders(const ProgramBuild *build, Words *folders) {
 
 // The runtime, and every path at which one of the user's libraries could be found.
 static void list_inputs(const ProgramBuild *build, CacheInputs *inputs) {
-    const Words *flags = &build->flags.link;
-    words_add(&inputs->read, build->toolchain.runtime);
-    Words folders = {0};
+    const StringList *flags = &build->flags.link;
+    strings_add(&inputs->read, build->toolchain.runtime);
+    StringList folders = {0};
     for (size_t i = 0; i < flags->count; i++) {
         if (!text_starts_with(flags->items[i], "-l"))
             continue;
@@ -81,25 +81,25 @@ static void list_inputs(const ProgramBuild *build, CacheInputs *inputs) {
         const char *name = flags->items[i] + strlen("-l");
         for (size_t j = 0; j < folders.count; j++) {
             if (name[0] == ':') {
-                words_print(&inputs->probed, "%s/%s", folders.items[j], name + 1);
+                strings_print(&inputs->probed, "%s/%s", folders.items[j], name + 1);
             } else {
-                words_print(&inputs->probed, "%s/lib%s.so", folders.items[j], name);
-                words_print(&inputs->probed, "%s/lib%s.a", folders.items[j], name);
+                strings_print(&inputs->probed, "%s/lib%s.so", folders.items[j], name);
+                strings_print(&inputs->probed, "%s/lib%s.a", folders.items[j], name);
             }
         }
     }
-    words_free(&folders);
+    strings_free(&folders);
 }
 
 static bool run_linker(const ProgramBuild *build, const CompiledUnit *units, size_t count,
                        const char *folder, const char *name, Text *messages, Error *error) {
-    Words command = {0};
-    words_print(&command, "TMPDIR=%s", folder);
+    StringList command = {0};
+    strings_print(&command, "TMPDIR=%s", folder);
     begin_command(build, units, count, &command);
     for (size_t i = 0; build->flags.relocatable && i < count; i++)
         add_registration(&units[i], &command);
-    words_add(&command, "-o");
-    words_print(&command, "%s/%s", folder, name);
+    strings_add(&command, "-o");
+    strings_print(&command, "%s/%s", folder, name);
     bool succeeded = false;
     return tool_run(&command, messages, &succeeded, error) &&
            (succeeded || build_errors_explain_link(messages, error));
@@ -116,11 +116,11 @@ static bool save(const ProgramBuild *build, CacheEntry *entry, Error *error) {
 
 char *link_program(const ProgramBuild *build, const CompiledUnit *units, size_t count,
                    const char *name, Text *messages, Error *error) {
-    Words recipe = {0};
+    StringList recipe = {0};
     begin_command(build, units, count, &recipe);
     CacheEntry entry = {.root = build->toolchain.cache,
-                        .key = words_hash(build->toolchain.identity, &recipe)};
-    words_free(&recipe);
+                        .key = strings_hash(build->toolchain.identity, &recipe)};
+    strings_free(&recipe);
     bool ready = cache_find(&entry) ||
                  (cache_begin(&entry, error) &&
                   run_linker(build, units, count, entry.folder, name, messages, error) &&

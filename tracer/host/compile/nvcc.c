@@ -12,38 +12,38 @@
 #define DEBUG_PTX "debug.ptx"
 #define KEEP_FOLDER "kept"
 
-static void add_device_flags(const CompilerFlags *flags, Words *command) {
-    words_split(command, "-x cu --no-compress --extended-lambda --expt-relaxed-constexpr");
+static void add_device_flags(const CompilerFlags *flags, StringList *command) {
+    strings_split(command, "-x cu --no-compress --extended-lambda --expt-relaxed-constexpr");
     if (flags->relocatable)
-        words_add(command, "-rdc=true");
+        strings_add(command, "-rdc=true");
     if (flags->fast_math)
-        words_add(command, "--use_fast_math");
+        strings_add(command, "--use_fast_math");
     if (flags->no_fmad)
-        words_add(command, "-fmad=false");
+        strings_add(command, "-fmad=false");
     if (flags->device_debug)
-        words_add(command, "-G");
+        strings_add(command, "-G");
 }
 
-static void begin_command(const CompileJob *job, Words *command) {
+static void begin_command(const CompileJob *job, StringList *command) {
     const CompilerFlags *flags = job->flags;
     if (job->folder) // so that a killed nvcc leaves nothing elsewhere
-        words_print(command, "TMPDIR=%s", job->folder);
-    words_add(command, job->toolchain->program);
-    words_print(command, "-arch=compute_%u", flags->architecture);
-    words_print(command, "-code=compute_%u", flags->architecture);
+        strings_print(command, "TMPDIR=%s", job->folder);
+    strings_add(command, job->toolchain->program);
+    strings_print(command, "-arch=compute_%u", flags->architecture);
+    strings_print(command, "-code=compute_%u", flags->architecture);
     // nvcc starts each file with cuda_runtime.h, and finds ours first.
-    words_print(command, "-I%s/nvcc", job->toolchain->headers);
-    words_append(command, &flags->preprocessor);
-    words_print(command, "-I%s", job->toolchain->headers);
+    strings_print(command, "-I%s/nvcc", job->toolchain->headers);
+    strings_append(command, &flags->preprocessor);
+    strings_print(command, "-I%s", job->toolchain->headers);
     if (job->language == LANGUAGE_CUDA)
         add_device_flags(flags, command);
     if (flags->standard && job->language != LANGUAGE_C)
-        words_print(command, "-std=%s", flags->standard);
+        strings_print(command, "-std=%s", flags->standard);
     if (flags->quiet)
-        words_add(command, "-w");
+        strings_add(command, "-w");
     for (size_t i = 0; i < flags->host.count; i++)
-        words_print(command, "-Xcompiler=%s", flags->host.items[i]);
-    words_add(command, "-Xcompiler=" HOST_LINE_FLAGS);
+        strings_print(command, "-Xcompiler=%s", flags->host.items[i]);
+    strings_add(command, "-Xcompiler=" HOST_LINE_FLAGS);
 }
 
 static bool may_use_special_functions(const SourceScan *scan) {
@@ -59,25 +59,25 @@ static bool may_use_special_functions(const SourceScan *scan) {
 // The toolkit's headers bring in two large parts of libstdc++: <functional>, and special functions
 // such as std::riemann_zeta. They are most of what nvcc's five passes parse in a small program.
 // Defining its include guard leaves a part out, where the program has no way to name what is in it.
-static void list_omissions(const SourceScan *scan, Words *flags) {
+static void list_omissions(const SourceScan *scan, StringList *flags) {
     if (source_may_use_prefix(scan, "_GLIBCXX") || source_may_use_prefix(scan, "__gnu_") ||
         source_may_use_prefix(scan, "__cpp_lib"))
         return;
     bool may_use_std = scan->has_cxx_headers || source_may_use(scan, "std");
     if (!may_use_std)
-        words_split(flags, "-D_GLIBCXX_BITS_SPECFUN_H -D_GLIBCXX_FUNCTIONAL");
+        strings_split(flags, "-D_GLIBCXX_BITS_SPECFUN_H -D_GLIBCXX_FUNCTIONAL");
     else if (!may_use_special_functions(scan))
-        words_split(flags, "-D_GLIBCXX_BITS_SPECFUN_H -DWARPREEL_WITHOUT_SPECIAL_FUNCTIONS");
+        strings_split(flags, "-D_GLIBCXX_BITS_SPECFUN_H -DWARPREEL_WITHOUT_SPECIAL_FUNCTIONS");
 }
 
-static bool start_debug_compile(const CompileJob *job, const Words *omissions, Process *process,
-                                Error *error) {
-    Words command = {0};
+static bool start_debug_compile(const CompileJob *job, const StringList *omissions,
+                                Process *process, Error *error) {
+    StringList command = {0};
     begin_command(job, &command);
-    words_append(&command, omissions);
-    words_split(&command, "-G -ptx -o");
-    words_print(&command, "%s/" DEBUG_PTX, job->folder);
-    words_add(&command, job->source);
+    strings_append(&command, omissions);
+    strings_split(&command, "-G -ptx -o");
+    strings_print(&command, "%s/" DEBUG_PTX, job->folder);
+    strings_add(&command, job->source);
     return tool_start(&command, process, error);
 }
 
@@ -111,17 +111,17 @@ static bool restore_phases(const CompileJob *job, Error *error) {
     return written;
 }
 
-static bool compile_object(CompileJob *job, const Words *omissions, const char *kept,
+static bool compile_object(CompileJob *job, const StringList *omissions, const char *kept,
                            Error *error) {
     if (mkdir(kept, S_IRWXU) != 0)
         return error_set(error, "cannot make %s: %s", kept, strerror(errno));
-    Words command = {0};
+    StringList command = {0};
     begin_command(job, &command);
-    words_append(&command, omissions);
+    strings_append(&command, omissions);
     if (!job->flags->device_debug)
-        words_add(&command, "-lineinfo");
-    words_split(&command, "--keep --keep-dir");
-    words_add(&command, kept);
+        strings_add(&command, "-lineinfo");
+    strings_split(&command, "--keep --keep-dir");
+    strings_add(&command, kept);
     job_add_files(job, &command);
     if (!tool_run(&command, &job->messages, &job->succeeded, error))
         return false;
@@ -143,7 +143,7 @@ static void finish_debug_compile(CompileJob *job, Process *process) {
     text_free(&messages);
 }
 
-static bool compile_twice(CompileJob *job, const Words *omissions, Error *error) {
+static bool compile_twice(CompileJob *job, const StringList *omissions, Error *error) {
     Process debug_compile;
     bool needs_debug_compile = !job->flags->device_debug;
     if (needs_debug_compile && !start_debug_compile(job, omissions, &debug_compile, error))
@@ -162,20 +162,20 @@ static bool compile_twice(CompileJob *job, const Words *omissions, Error *error)
 
 // Code that nvcc itself generates or includes might still need what was left out.
 static bool compile_cuda(CompileJob *job, Error *error) {
-    Words omissions = {0};
+    StringList omissions = {0};
     list_omissions(&job->scan, &omissions);
     bool ran = compile_twice(job, &omissions, error);
     if (ran && !job->succeeded && omissions.count && strstr(text_string(&job->messages), "std")) {
         job_clear_results(job);
-        ran = compile_twice(job, &(Words){0}, error);
+        ran = compile_twice(job, &(StringList){0}, error);
     }
-    words_free(&omissions);
+    strings_free(&omissions);
     return ran;
 }
 
-static void begin_link(const Toolchain *toolchain, Words *command) {
+static void begin_link(const Toolchain *toolchain, StringList *command) {
     (void)toolchain;
-    words_add(command, "g++");
+    strings_add(command, "g++");
 }
 
 const CompilerBackend nvcc_backend = {

@@ -29,7 +29,7 @@ static const char CXX_HEADERS[] =
 typedef struct {
     SourceScan *scan;
     const CompilerFlags *flags;
-    Words visited; // real paths
+    StringList visited; // real paths
 } SourceScanner;
 
 static bool is_listed(const char *list, const char *name) {
@@ -44,7 +44,7 @@ static bool scan_file(SourceScanner *scanner, const char *path);
 // Scans every file of the user's that the name could mean.
 static HeaderKind follow(SourceScanner *scanner, const char *includer, const char *name,
                          bool is_quoted) {
-    const Words *folders = &scanner->flags->folders;
+    const StringList *folders = &scanner->flags->folders;
     bool is_users = false;
     for (size_t i = 0; i < folders->count + is_quoted; i++) {
         char *path =
@@ -77,8 +77,8 @@ static const char *scan_include(SourceScanner *scanner, const char *path, const 
     scan->is_partial |= kind == HEADER_UNKNOWN;
     scan->has_cxx_headers |= kind == HEADER_CXX;
     *is_in_preamble &= kind == HEADER_C || kind == HEADER_CXX;
-    if (*is_in_preamble && kind == HEADER_CXX && !words_have(&scan->preamble, name))
-        words_add(&scan->preamble, name);
+    if (*is_in_preamble && kind == HEADER_CXX && !strings_contain(&scan->preamble, name))
+        strings_add(&scan->preamble, name);
     const char *end = opening + is_literal + strlen(name);
     free(name);
     return end + (*end != '\0');
@@ -119,9 +119,9 @@ static bool scan_file(SourceScanner *scanner, const char *path) {
     char *real = path_is_file(path) ? realpath(path, NULL) : NULL;
     if (!real)
         return false;
-    if (!words_have(&scanner->visited, real)) {
+    if (!strings_contain(&scanner->visited, real)) {
         bool is_main_file = scanner->visited.count == 0;
-        words_add(&scanner->visited, real);
+        strings_add(&scanner->visited, real);
         Text text = {0};
         Error ignored;
         bool is_read = scanner->visited.count <= LIMIT_SCANNED_FILES &&
@@ -145,7 +145,7 @@ SourceScan source_scan(const char *source, const CompilerFlags *flags) {
             text_print(&scan.text, "%s\n", flags->preprocessor.items[i] + strlen("-D"));
     SourceScanner scanner = {.scan = &scan, .flags = flags};
     scan.is_partial |= !scan_file(&scanner, source);
-    words_free(&scanner.visited);
+    strings_free(&scanner.visited);
     return scan;
 }
 
@@ -168,5 +168,5 @@ bool source_may_use(const SourceScan *scan, const char *name) {
 
 void source_scan_free(SourceScan *scan) {
     text_free(&scan->text);
-    words_free(&scan->preamble);
+    strings_free(&scan->preamble);
 }

@@ -11,7 +11,7 @@ typedef struct {
     bool is_partial;      // it includes something that was not read and is not a standard header
     bool has_cxx_headers; // it includes a header of the C++ library, such as <vector>
     // The C++ library headers that the file includes before it has any code or macro of its own.
-    Words preamble;
+    StringList preamble;
 } SourceScan;
 
 SourceScan source_scan(const char *source, const CompilerFlags *flags);

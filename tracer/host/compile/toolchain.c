@@ -131,12 +131,12 @@ bool toolchain_find(const CompileRequest *request, Toolchain *toolchain, Error *
     return toolchain->runtime != NULL;
 }
 
-bool toolchain_query(const Toolchain *toolchain, Words *command, Text *output, Error *error) {
+bool toolchain_query(const Toolchain *toolchain, StringList *command, Text *output, Error *error) {
     bool is_cached = toolchain_reuses_builds(toolchain);
-    CacheEntry entry = {toolchain->cache, .key = words_hash(toolchain->identity, command)};
+    CacheEntry entry = {toolchain->cache, .key = strings_hash(toolchain->identity, command)};
     bool ran = true, succeeded = false;
     if (is_cached && cache_find(&entry) && cache_read(entry.folder, QUERY_OUTPUT, output))
-        words_free(command);
+        strings_free(command);
     else
         ran = tool_run(command, output, &succeeded, error);
     cache_abandon(&entry);
@@ -149,19 +149,19 @@ bool toolchain_query(const Toolchain *toolchain, Words *command, Text *output, E
 }
 
 // gcc and clang print the folders in the same way, each on a line that starts with a space.
-void toolchain_include_path(const Toolchain *toolchain, Words *command, Words *folders) {
+void toolchain_include_path(const Toolchain *toolchain, StringList *command, StringList *folders) {
     static const char absent[] = "ignoring nonexistent directory \"";
-    words_split(command, "-E /dev/null");
+    strings_split(command, "-E /dev/null");
     Text output = {0};
     Error ignored; // the compile itself reports that
     toolchain_query(toolchain, command, &output, &ignored);
     bool is_in_list = false;
     for (char *rest = output.bytes, *line; (line = strsep(&rest, "\n"));) {
         if (text_starts_with(line, absent) && text_ends_with(line + strlen(absent), "\""))
-            words_print(folders, "%.*s", (int)(strlen(line) - sizeof absent),
-                        line + strlen(absent));
+            strings_print(folders, "%.*s", (int)(strlen(line) - sizeof absent),
+                          line + strlen(absent));
         else if (is_in_list && line[0] == ' ')
-            words_add(folders, line + 1);
+            strings_add(folders, line + 1);
         else
             is_in_list = text_ends_with(line, "search starts here:");
     }
@@ -171,9 +171,9 @@ void toolchain_include_path(const Toolchain *toolchain, Words *command, Words *f
 bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error) {
     if (toolchain->prebuilt && cache_read(toolchain->prebuilt, PREBUILT_VERSION, version))
         return true;
-    Words command = {0};
-    words_add(&command, toolchain->program);
-    words_add(&command, "--version");
+    StringList command = {0};
+    strings_add(&command, toolchain->program);
+    strings_add(&command, "--version");
     Text output = {0};
     if (!toolchain_query(toolchain, &command, &output, error))
         return false;

@@ -24,9 +24,9 @@ void toolchain_use_cache(Toolchain *toolchain, char *cache);
 bool toolchain_reuses_builds(const Toolchain *toolchain);
 
 // Fills `output` from a command whose answer depends only on the toolchain. Frees the words.
-bool toolchain_query(const Toolchain *toolchain, Words *command, Text *output, Error *error);
+bool toolchain_query(const Toolchain *toolchain, StringList *command, Text *output, Error *error);
 // Adds the include path, absent folders too, of a command that has been told to be verbose.
-void toolchain_include_path(const Toolchain *toolchain, Words *command, Words *folders);
+void toolchain_include_path(const Toolchain *toolchain, StringList *command, StringList *folders);
 // Adds "nvcc 13.0.88".
 bool toolchain_version(const Toolchain *toolchain, Text *version, Error *error);
 // The same for the compiler that a build would choose, and its path too if `program` is not NULL.

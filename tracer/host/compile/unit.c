@@ -65,7 +65,7 @@ static bool run_compiler(CompileJob *job, Error *error) {
     Process preprocessing;
     if (!job_start_preprocessing(job, "", &preprocessing, error))
         return false;
-    Words command = {0};
+    StringList command = {0};
     job->toolchain->backend->begin_command(job, &command);
     job_add_files(job, &command);
     bool ran = tool_run(&command, &job->messages, &job->succeeded, error);
@@ -74,7 +74,7 @@ static bool run_compiler(CompileJob *job, Error *error) {
 }
 
 static void collect_notes_and_declarations(const CompileJob *job, const SourceTokens *tokens,
-                                           const Words *inputs, CompiledUnit *unit) {
+                                           const StringList *inputs, CompiledUnit *unit) {
     const char *headers = job->toolchain->headers;
     Text object = {0};
     cache_read(job->folder, UNIT_OBJECT, &object);
@@ -91,7 +91,7 @@ static bool save(CompileJob *job, const SourceTokens *tokens, CacheEntry *entry,
     cache_read(job->folder, UNIT_DEPFILE, &depfile);
     cache_remove(job->folder, UNIT_DEPFILE);
     CacheInputs inputs = {.is_volatile = job->succeeded && job->is_degraded};
-    words_add(&inputs.read, job->source);
+    strings_add(&inputs.read, job->source);
     dependencies_parse(text_string(&depfile), entry->root, &inputs);
     collect_notes_and_declarations(job, tokens, &inputs.read, unit);
     if (toolchain_reuses_builds(job->toolchain))
@@ -134,14 +134,14 @@ static bool build_entry(CompileJob *job, bool may_relocate, CacheEntry *entry, C
 
 // The working folder counts because paths, as given and as resolved, end up in the program.
 static uint64_t key_for(const CompileJob *job) {
-    Words recipe = {0};
+    StringList recipe = {0};
     job->toolchain->backend->begin_command(job, &recipe);
-    words_add(&recipe, job->source);
+    strings_add(&recipe, job->source);
     char *here = getcwd(NULL, 0);
-    words_add(&recipe, here ? here : "");
+    strings_add(&recipe, here ? here : "");
     free(here);
-    uint64_t key = words_hash(job->toolchain->identity, &recipe);
-    words_free(&recipe);
+    uint64_t key = strings_hash(job->toolchain->identity, &recipe);
+    strings_free(&recipe);
     return key;
 }
 

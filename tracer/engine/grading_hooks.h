@@ -1,6 +1,6 @@
 // What the grader has the CPU engine keep an eye on, over a whole run.
-#ifndef WARPREEL_ENGINE_AUDIT_H
-#define WARPREEL_ENGINE_AUDIT_H
+#ifndef WARPREEL_ENGINE_GRADING_HOOKS_H
+#define WARPREEL_ENGINE_GRADING_HOOKS_H
 
 #include "tracer/reel/reel.h"
 
@@ -11,19 +11,19 @@ typedef struct {
     ReelLocation location;
     uint32_t launch, thread; // these three are a thread's
     uint64_t block;
-} Writer;
+} LastWriter;
 
 typedef struct {
     uint64_t instruction_limit; // of warps; kernels are stopped soon after it
     uint64_t instructions;      // in the launches that have ended
-    bool is_spent;
+    bool is_over_limit;
 
-    uint64_t watched; // an address in global memory, or 0
-    Writer writer;    // the last to write there
+    uint64_t watched;  // an address in global memory, or 0
+    LastWriter writer; // the last to write there
 
     // A kernel ran a library's scan, reduction or the like.
     bool ran_library;
     uint32_t library_launch;
-} Audit;
+} GradingHooks;
 
 #endif
