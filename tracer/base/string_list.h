@@ -14,7 +14,7 @@ typedef LIST(char *) StringList;
 // Each of these copies what it adds.
 void strings_add(StringList *list, const char *string);
 void strings_print(StringList *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
-// Adds each word of `line`, which single spaces separate.
+// Adds each part of `line`, which single spaces separate.
 void strings_split(StringList *list, const char *line);
 void strings_append(StringList *list, const StringList *more);
 bool strings_contain(const StringList *list, const char *string);

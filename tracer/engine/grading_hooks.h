@@ -1,4 +1,4 @@
-// What the grader has the CPU engine keep an eye on, over a whole run.
+// What the CPU engine limits and watches for the grader, over a whole run.
 #ifndef WARPREEL_ENGINE_GRADING_HOOKS_H
 #define WARPREEL_ENGINE_GRADING_HOOKS_H
 

@@ -26,12 +26,8 @@ const EventKindInfo EVENT_KINDS[EVENT_KIND_COUNT] = {
 };
 
 const SpaceInfo MEMORY_SPACES[SPACE_COUNT] = {
-    [SPACE_NONE] = {"registers", .is_generic = false},
-    [SPACE_GLOBAL] = {"global", .is_generic = true},
-    [SPACE_SHARED] = {"shared", .is_generic = true},
-    [SPACE_LOCAL] = {"local", .is_generic = true},
-    [SPACE_CONSTANT] = {"constant", .is_generic = true},
-    [SPACE_TEXTURE] = {"texture", .is_generic = false},
+    [SPACE_NONE] = {"registers"}, [SPACE_GLOBAL] = {"global"},     [SPACE_SHARED] = {"shared"},
+    [SPACE_LOCAL] = {"local"},    [SPACE_CONSTANT] = {"constant"}, [SPACE_TEXTURE] = {"texture"},
 };
 
 const OperationKindInfo OPERATION_KINDS[OPERATION_KIND_COUNT] = {

@@ -79,7 +79,6 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    bool is_generic; // a generic address can point into it
 } SpaceInfo;
 
 extern const SpaceInfo MEMORY_SPACES[SPACE_COUNT];

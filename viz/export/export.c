@@ -58,8 +58,8 @@ typedef struct {
 static const ExportFormat FORMATS[] = {
     {".png", 1920, 1, export_png},
     {".svg", 1280, 1, export_svg},
-    {".gif", 1280, LIMIT_DEFAULT_FILM_STOPS, export_gif},
-    {".mp4", 1920, LIMIT_DEFAULT_FILM_STOPS, export_mp4},
+    {".gif", 1280, LIMIT_DEFAULT_VIDEO_STOPS, export_gif},
+    {".mp4", 1920, LIMIT_DEFAULT_VIDEO_STOPS, export_mp4},
     {".html", 1280, LIMIT_DEFAULT_PAGE_STOPS, export_html},
 };
 
