@@ -6,7 +6,7 @@ const help = Object.assign(document.createElement('div'), {id: 'help', hidden: t
 let current = 0, step = 0, speaker;
 
 // Returns the window of the slide's animation, if it has one. That is a page which `warpreel demo`
-// exported: it has the function `go(stop)`, and a slider with a position for each stop.
+// exported: it has the function `goTo(stop)`, and a slider with a position for each stop.
 function animationOf(slide) {
   const holder = slide.querySelector('[data-animation]');
   if (holder && !holder.animation) {
@@ -40,7 +40,7 @@ function show(wanted, wantedStep = 0) {
   slide.classList.add('current');
   const last = lastStep(slide), progress = slide.querySelector('.progress');
   step = Math.min(wantedStep, last);
-  animationOf(slide)?.go(step);
+  animationOf(slide)?.goTo(step);
   for (const part of slide.querySelectorAll('[data-step]'))
     part.classList.toggle('later', +part.dataset.step > step);
   if (last) progress.textContent = `${step + 1} of ${last + 1}`;
