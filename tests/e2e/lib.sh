@@ -186,7 +186,8 @@ run_case() {
     mkdir "$CASE/work" && cd "$CASE/work" || exit 1
     STDOUT=$CASE/stdout STDERR=$CASE/stderr
     set -eE
-    trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO failed: $BASH_COMMAND" >&2' ERR
+    # Inside $(...), `set -e` is off, and a command that fails ends nothing.
+    trap '[[ $- != *e* ]] || echo "${BASH_SOURCE[0]##*/}:$LINENO failed: $BASH_COMMAND" >&2' ERR
     "test_$1"
 }
 

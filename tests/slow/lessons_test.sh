@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # What the programs of the gallery say in their comments, checked against their counters.
+# Each function lesson_TOPIC_NAME becomes a case for each compiler.
 # shellcheck source=tests/e2e/gallery.sh
 source "$(dirname "$0")/../e2e/gallery.sh"
 
@@ -197,7 +198,7 @@ lesson_tuned_histogram_has_no_collisions() {
     expect_first '.shared_atomic | [.operations, .collisions]' '[65536,0]'
 }
 
-# A lesson's kind is the word after "lesson_".
+# A lesson's kind is its topic.
 for lesson in $(compgen -A function lesson_); do
     name=${lesson#lesson_}
     add_compiler_cases "${name%%_*}" "$name" "$lesson"
