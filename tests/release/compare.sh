@@ -71,6 +71,7 @@ run_case() {
 
 run_all() {
     export -f run_case trace grade
+    # shellcheck disable=SC2016 # the inner shell expands them
     WARPREEL=$1 XDG_CACHE_HOME=$results/cache xargs -L 1 -P "${JOBS:-$(nproc)}" \
         bash -ec 'trap "echo $2 could not be run by $WARPREEL >&2" ERR; set -E; run_case "$@"' _ "$2"
 }

@@ -53,11 +53,11 @@ AtomicFunction scalar_atomic(const Instruction *instruction) {
         uint32_t types;
         AtomicFunction function;
     } RULES[] = {
-        {MODE_ADD, LONG_INTEGERS, add_integers}, {MODE_ADD, FLOATS, combine},
-        {MODE_AND, LONG_INTEGERS, combine},      {MODE_OR, LONG_INTEGERS, combine},
-        {MODE_XOR, LONG_INTEGERS, combine},      {MODE_MIN, LONG_INTEGERS, combine},
-        {MODE_MAX, LONG_INTEGERS, combine},      {MODE_CAS, INTEGERS_16 | LONG_INTEGERS, replace},
-        {MODE_EXCH, LONG_INTEGERS, replace},     {MODE_INC, ONLY(U32), replace},
+        {MODE_ADD, INTEGERS_32_64, add_integers}, {MODE_ADD, FLOATS, combine},
+        {MODE_AND, INTEGERS_32_64, combine},      {MODE_OR, INTEGERS_32_64, combine},
+        {MODE_XOR, INTEGERS_32_64, combine},      {MODE_MIN, INTEGERS_32_64, combine},
+        {MODE_MAX, INTEGERS_32_64, combine},      {MODE_CAS, INTEGERS_16 | INTEGERS_32_64, replace},
+        {MODE_EXCH, INTEGERS_32_64, replace},     {MODE_INC, ONLY(U32), replace},
         {MODE_DEC, ONLY(U32), replace},
     };
     for (size_t i = 0; i < COUNT_OF(RULES); i++)

@@ -2,12 +2,12 @@
 #include "tracer/base/numbers.h"
 #include "tracer/isa/scalar_rules.h"
 
-static uint64_t fitted(const Instruction *instruction, uint64_t bits) {
+static uint64_t truncate_to_type(const Instruction *instruction, uint64_t bits) {
     return instruction->type == TYPE_PRED ? bits & 1 : type_extend(instruction->type, bits);
 }
 
 static void move(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
-    out[0] = fitted(instruction, in[0]);
+    out[0] = truncate_to_type(instruction, in[0]);
 }
 
 static void pack(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
@@ -25,23 +25,23 @@ static void unpack(const Instruction *instruction, const uint64_t *in, uint64_t 
 }
 
 static void bit_and(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
-    out[0] = fitted(instruction, in[0] & in[1]);
+    out[0] = truncate_to_type(instruction, in[0] & in[1]);
 }
 
 static void bit_or(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
-    out[0] = fitted(instruction, in[0] | in[1]);
+    out[0] = truncate_to_type(instruction, in[0] | in[1]);
 }
 
 static void bit_xor(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
-    out[0] = fitted(instruction, in[0] ^ in[1]);
+    out[0] = truncate_to_type(instruction, in[0] ^ in[1]);
 }
 
 static void bit_not(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
-    out[0] = fitted(instruction, ~in[0]);
+    out[0] = truncate_to_type(instruction, ~in[0]);
 }
 
 static void logical_not(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
-    out[0] = fitted(instruction, in[0]) == 0;
+    out[0] = truncate_to_type(instruction, in[0]) == 0;
 }
 
 static void truth_table(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
@@ -50,12 +50,12 @@ static void truth_table(const Instruction *instruction, const uint64_t *in, uint
         if (in[3] >> row & 1)
             result |= (row & 4 ? in[0] : ~in[0]) & (row & 2 ? in[1] : ~in[1]) &
                       (row & 1 ? in[2] : ~in[2]);
-    out[0] = fitted(instruction, result);
+    out[0] = truncate_to_type(instruction, result);
 }
 
 static void shift_left(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
     uint32_t amount = (uint32_t)in[1];
-    out[0] = amount >= 64 ? 0 : fitted(instruction, in[0] << amount);
+    out[0] = amount >= 64 ? 0 : truncate_to_type(instruction, in[0] << amount);
 }
 
 static void shift_right(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
@@ -101,7 +101,7 @@ static void permute(const Instruction *instruction, const uint64_t *in, uint64_t
 }
 
 static void count_ones(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
-    out[0] = (uint64_t)__builtin_popcountll(fitted(instruction, in[0]));
+    out[0] = (uint64_t)__builtin_popcountll(truncate_to_type(instruction, in[0]));
 }
 
 static uint32_t significant_bits(uint64_t value) {
@@ -109,7 +109,7 @@ static uint32_t significant_bits(uint64_t value) {
 }
 
 static void count_leading_zeros(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
-    out[0] = type_bits(instruction->type) - significant_bits(fitted(instruction, in[0]));
+    out[0] = type_bits(instruction->type) - significant_bits(truncate_to_type(instruction, in[0]));
 }
 
 static void find_top_bit(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
@@ -162,7 +162,7 @@ static void insert_field(const Instruction *instruction, const uint64_t *in, uin
         uint64_t mask = low_bits(field_bound(instruction, in[3])) << position;
         result = (result & ~mask) | (in[0] << position & mask);
     }
-    out[0] = fitted(instruction, result);
+    out[0] = truncate_to_type(instruction, result);
 }
 
 static void make_mask(const Instruction *instruction, const uint64_t *in, uint64_t *out) {
@@ -189,11 +189,11 @@ const ScalarRule SCALAR_BIT_RULES[] = {
     {OP_PRMT, ONLY(B32), .function = permute},
     {OP_POPC, ONLY(B32) | ONLY(B64), .function = count_ones},
     {OP_CLZ, ONLY(B32) | ONLY(B64), .function = count_leading_zeros},
-    {OP_BFIND, LONG_INTEGERS, .function = find_top_bit},
+    {OP_BFIND, INTEGERS_32_64, .function = find_top_bit},
     {OP_FNS, ONLY(B32), .function = find_nth_one},
     {OP_BREV, ONLY(B32) | ONLY(B64), .function = reverse},
-    {OP_BFE, LONG_INTEGERS, .function = extract_field},
-    {OP_BFI, LONG_INTEGERS, .function = insert_field},
+    {OP_BFE, INTEGERS_32_64, .function = extract_field},
+    {OP_BFI, INTEGERS_32_64, .function = insert_field},
     {OP_BMSK, ONLY(B32), .function = make_mask},
     {OP_SZEXT, INTEGERS_32, .function = extend},
     {0},

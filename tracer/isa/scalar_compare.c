@@ -108,6 +108,6 @@ const ScalarRule SCALAR_COMPARE_RULES[] = {
     {OP_SET, NUMBERS, set_value, NUMBERS, .needs_mode = true},
     {OP_SLCT, NUMBERS, select_by_sign, .second_types = ONLY(S32) | ONLY(F32)},
     {OP_SELP, NUMBERS, .function = select_by_predicate},
-    {OP_TESTP, LONG_FLOATS, test_class, .needs_mode = true},
+    {OP_TESTP, FLOATS_32_64, test_class, .needs_mode = true},
     {0},
 };

@@ -93,9 +93,9 @@ static void is_in_space(const Instruction *isspacep, const uint64_t *in, uint64_
 
 const ScalarRule SCALAR_CONVERT_RULES[] = {
     {OP_CVT, CONVERTIBLE_INTEGERS, integer_to_integer, .second_types = CONVERTIBLE_INTEGERS},
-    {OP_CVT, HALVES | LONG_FLOATS, integer_to_float, .second_types = CONVERTIBLE_INTEGERS},
-    {OP_CVT, CONVERTIBLE_INTEGERS, float_to_integer, .second_types = HALVES | LONG_FLOATS},
-    {OP_CVT, HALVES | LONG_FLOATS, float_to_float, .second_types = HALVES | LONG_FLOATS},
+    {OP_CVT, HALVES | FLOATS_32_64, integer_to_float, .second_types = CONVERTIBLE_INTEGERS},
+    {OP_CVT, CONVERTIBLE_INTEGERS, float_to_integer, .second_types = HALVES | FLOATS_32_64},
+    {OP_CVT, HALVES | FLOATS_32_64, float_to_float, .second_types = HALVES | FLOATS_32_64},
     {OP_CVT, HALF_PAIRS, floats_to_pair, .second_types = ONLY(F32)},
     {OP_CVTA, ONLY(U64), .function = convert_address},
     {OP_ISSPACEP, ONLY(NONE), .function = is_in_space},

@@ -105,13 +105,13 @@ static void negate(const Instruction *instruction, const uint64_t *in, uint64_t 
 
 const ScalarRule SCALAR_INTEGER_RULES[] = {
     {OP_ADD, INTEGERS, .function = add},
-    {OP_ADDC, LONG_INTEGERS, .function = add},
+    {OP_ADDC, INTEGERS_32_64, .function = add},
     {OP_SUB, INTEGERS, .function = subtract},
-    {OP_SUBC, LONG_INTEGERS, .function = subtract},
+    {OP_SUBC, INTEGERS_32_64, .function = subtract},
     {OP_MUL, INTEGERS, multiply, .needs_mode = true},
     {OP_MUL24, INTEGERS_32, multiply, .needs_mode = true},
     {OP_MAD, INTEGERS, multiply_add, .needs_mode = true},
-    {OP_MADC, LONG_INTEGERS, multiply_add, .needs_mode = true},
+    {OP_MADC, INTEGERS_32_64, multiply_add, .needs_mode = true},
     {OP_MAD24, INTEGERS_32, multiply_add, .needs_mode = true},
     {OP_SAD, INTEGERS, .function = sum_of_difference},
     {OP_DP4A, INTEGERS_32, dot_product, .second_types = INTEGERS_32},

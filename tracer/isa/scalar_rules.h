@@ -11,13 +11,13 @@ enum {
     INTEGERS_16 = ONLY(B16) | ONLY(U16) | ONLY(S16),
     INTEGERS_32 = ONLY(B32) | ONLY(U32) | ONLY(S32),
     INTEGERS_64 = ONLY(B64) | ONLY(U64) | ONLY(S64),
-    LONG_INTEGERS = INTEGERS_32 | INTEGERS_64,
-    INTEGERS = INTEGERS_16 | LONG_INTEGERS,
+    INTEGERS_32_64 = INTEGERS_32 | INTEGERS_64,
+    INTEGERS = INTEGERS_16 | INTEGERS_32_64,
     CONVERTIBLE_INTEGERS = INTEGERS_8 | INTEGERS, // only cvt takes bytes
     HALVES = ONLY(F16) | ONLY(BF16),
     HALF_PAIRS = ONLY(F16X2) | ONLY(BF16X2),
-    LONG_FLOATS = ONLY(F32) | ONLY(F64),
-    FLOATS = HALVES | HALF_PAIRS | LONG_FLOATS,
+    FLOATS_32_64 = ONLY(F32) | ONLY(F64),
+    FLOATS = HALVES | HALF_PAIRS | FLOATS_32_64,
     NUMBERS = INTEGERS | FLOATS,
 };
 
@@ -30,7 +30,7 @@ typedef struct {
     uint32_t types;
     ScalarFunction function;
     uint32_t second_types; // 0 when the instruction has no second type
-    bool needs_mode;
+    bool needs_mode;       // it applies only with a modifier from PTX_MODES, such as .lt
 } ScalarRule;
 
 // Each ends with a rule that has no function.

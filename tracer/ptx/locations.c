@@ -32,7 +32,7 @@ static bool inlined_at(Decoder *decoder, PtxLocation *location) {
     const uint64_t *known = map_find(&decoder->inlined_by_place, key);
     if (known && location->in_library)
         *location = decoder->inlined.items[*known];
-    location->lineage = known ? decoder->inlined.items[*known].lineage : (uint32_t)key;
+    location->inline_key = known ? decoder->inlined.items[*known].inline_key : (uint32_t)key;
     return true;
 }
 
@@ -59,8 +59,9 @@ bool locations_directive(Decoder *decoder) {
     decoder->location.from_library = own.in_library;
     if (own.in_library && own.path && path_holds_algorithms(own.path))
         decoder->program->has_library_algorithm = true;
-    bool has_lineage = decoder->function->module->describes_inlining && own.line > 0;
-    decoder->location.lineage = has_lineage ? (uint32_t)hash_word(key, inlining.lineage) | 1 : 0;
+    bool has_inline_key = decoder->function->module->describes_inlining && own.line > 0;
+    decoder->location.inline_key =
+        has_inline_key ? (uint32_t)hash_word(key, inlining.inline_key) | 1 : 0;
     *map_insert(&decoder->inlined_by_place, key) = decoder->inlined.count;
     *LIST_ADD(decoder->inlined) = decoder->location;
     if (!decoder->program->location.path && own.line > 0 && decoder->routine == 0)

@@ -1,6 +1,6 @@
 // Every PTX opcode that warpreel decodes, with its operands and the modifiers that it may carry.
 // An instruction with any other modifier decodes as OP_UNKNOWN, so none is ever ignored by
-// accident.
+// accident. So does one with more than two types.
 //
 // Operands read "destinations:sources", a letter each. After '?' the rest may be absent.
 //   t  of the instruction's type        s  of its second type         w  doubled by .wide

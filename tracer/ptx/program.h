@@ -28,9 +28,10 @@ typedef struct {
     const char *path; // NULL when unknown; the module's
     uint32_t line, column;
     bool in_library; // in a system or toolkit header, with none of the user's lines to blame
-    // Equal for the copies that unrolling makes of one instruction, and not for those that inlining
+    // A hash of its source position and of the calls that it was inlined through. So it is equal
+    // for the copies that unrolling makes of one instruction, and not for those that inlining
     // makes. 0 when the compiler does not say enough to tell.
-    uint32_t lineage;
+    uint32_t inline_key;
     bool from_library; // the code is a library's, even if the line is the user's that calls it
 } PtxLocation;
 

@@ -52,8 +52,8 @@ static BarrierWaiter waiter_at(const Block *block, ThreadSite site) {
 // Equal for threads that are at one barrier in the source, though unrolling may have made several
 // instructions of it.
 static uint64_t signature_of(const Warp *warp, uint32_t pc, uint32_t lane) {
-    uint32_t lineage = warp->launch->program->sites.items[pc].location.lineage;
-    uint64_t own = lineage ? (uint64_t)lineage << 32 : pc;
+    uint32_t inline_key = warp->launch->program->sites.items[pc].location.inline_key;
+    uint64_t own = inline_key ? (uint64_t)inline_key << 32 : pc;
     return call_depth(warp, lane) ? hash_word(call_stack_hash(warp, lane), own) : own;
 }
 

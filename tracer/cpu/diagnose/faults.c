@@ -23,7 +23,7 @@ typedef struct {
 
 static const char GUARD_ADVICE[] =
     "Check every index against the length, as in `if (index < count)`: the last block usually has "
-    "threads to spare. Check too that sizes are in bytes: count * sizeof(element).";
+    "more threads than elements. Check too that sizes are in bytes: count * sizeof(element).";
 
 static Phrase describe_extent(const ReelArray *array, uint64_t end) {
     Phrase words;

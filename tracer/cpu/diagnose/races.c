@@ -49,8 +49,9 @@ static const char *race_advice(const LaunchState *launch, Race race) {
         return "An atomic is safe only against other atomics. Put __syncthreads() between setting "
                "the place up, updating it, and reading the result.";
     if (race.earlier.thread / WARP_SIZE == race.later.thread / WARP_SIZE)
-        return "Put __syncthreads() between the two, or __syncwarp() if only one warp is at work: "
-               "lanes need not run in step, even with volatile. To update in place, read into a "
+        return "Put __syncthreads() between the two, or __syncwarp() if only one warp is active: "
+               "lanes need not run in lockstep, even with volatile. To update in place, read into "
+               "a "
                "variable, synchronize, write, and synchronize again.";
     return "Put __syncthreads() between the two, where every thread of the block reaches it. In a "
            "loop, one is often needed after the reads as well as after the writes.";
