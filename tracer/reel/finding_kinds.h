@@ -20,7 +20,22 @@
     ROW(INVALID_POINTER, 7, "invalid-pointer", ERROR, true, "an invalid pointer") \
     ROW(INVALID_LAUNCH, 8, "invalid-launch", ERROR, false, "an invalid launch") \
     ROW(INVALID_COPY, 9, "invalid-copy", ERROR, false, "an invalid copy") \
-    ROW(HANG, 10, "hang", ERROR, true, "a kernel that never ends")
+    ROW(HANG, 10, "hang", ERROR, true, "a kernel that never ends") \
+    ROW(STREAM_RACE, 11, "stream-race", ERROR, false, "a race between streams, or with the host") \
+    ROW(UNWRITTEN_OUTPUT, 12, "unwritten-output", ERROR, false, "output that nothing wrote") \
+    ROW(SHARED_OVERLAP, 13, "shared-overlap", ERROR, false, "shared arrays that overlap") \
+    ROW(SUSPICIOUS_MEMSET, 14, "suspicious-memset", WARNING, false, \
+        "a memset whose value is not a byte") \
+    ROW(UNSYNCHRONIZED_TIMING, 15, "unsynchronized-timing", WARNING, false, \
+        "a time that is read before the work has ended") \
+    ROW(LEAK, 16, "leak", WARNING, false, "memory that is allocated repeatedly and never freed") \
+    ROW(WRONG_DEVICE, 17, "wrong-device", ERROR, false, "a variable that was set on another device") \
+    ROW(RESIDENCY_DEADLOCK, 18, "residency-deadlock", ERROR, true, \
+        "a wait for more blocks than the GPU can hold") \
+    ROW(ALIASED_RESTRICT, 19, "aliased-restrict", ERROR, false, \
+        "two __restrict__ pointers to the same memory") \
+    ROW(DIVISION_BY_ZERO, 20, "division-by-zero", WARNING, false, "an integer division by zero") \
+    ROW(INVALID_BARRIER, 21, "invalid-barrier", ERROR, true, "an illegal barrier number or count")
 // clang-format on
 
 #endif
