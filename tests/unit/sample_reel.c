@@ -89,10 +89,10 @@ static void add_finding(Reel *reel) {
                            .message = alloc_string("Two threads use tile[2] in no fixed order."),
                            .advice = alloc_string("Put __syncthreads() between the two."),
                            .count = 3};
-    *LIST_ADD(finding.places) =
-        (ReelPlace){{0, 4}, alloc_string("thread 1 writes tile[2]"), 1, 0, 1, SPACE_SHARED, 8};
-    *LIST_ADD(finding.places) =
-        (ReelPlace){{0, 3}, alloc_string("thread 0 reads tile[2]"), 0, 0, 0, SPACE_SHARED, 8};
+    *LIST_ADD(finding.places) = (ReelPlace){
+        {0, 4}, alloc_string("thread 1 writes tile[2]"), 1, 0, 1, SPACE_SHARED, .address = 8};
+    *LIST_ADD(finding.places) = (ReelPlace){
+        {0, 3}, alloc_string("thread 0 reads tile[2]"), 0, 0, 0, SPACE_SHARED, .address = 8};
     reel_add_finding(reel, finding);
 }
 

@@ -102,6 +102,7 @@ static bool check_finding(const Reel *reel, const ReelFinding *finding, Error *e
     for (size_t i = 0; i < finding->places.count; i++) {
         const ReelPlace *place = &finding->places.items[i];
         RULE(is_location(reel, place->location), "a finding is in no source");
+        RULE(place->operation <= reel->operations.count, "a finding has an unknown operation");
         if (place->site == REEL_NONE)
             continue;
         RULE(finding->launch != REEL_NONE, "a finding has a site but no launch");
@@ -123,6 +124,13 @@ static bool check_operation(const Reel *reel, const ReelOperation *operation, Er
     return true;
 }
 
+static bool check_wait(const Reel *reel, const ReelWait *wait, Error *error) {
+    RULE(wait->from < reel->operations.count && is_optional_index(wait->to, reel->operations.count),
+         "a wait has an unknown operation");
+    RULE(is_location(reel, wait->host), "a wait is in no source");
+    return true;
+}
+
 bool reel_check(const Reel *reel, Error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < reel->kernels.count; i++)
@@ -135,6 +143,8 @@ bool reel_check(const Reel *reel, Error *error) {
         ok = check_finding(reel, &reel->findings.items[i], error);
     for (size_t i = 0; ok && i < reel->operations.count; i++)
         ok = check_operation(reel, &reel->operations.items[i], error);
+    for (size_t i = 0; ok && i < reel->waits.count; i++)
+        ok = check_wait(reel, &reel->waits.items[i], error);
     return ok;
 }
 

@@ -87,6 +87,7 @@ void reel_free(Reel *reel) {
     FREE_LIST(reel->findings, reel_finding_free);
     FREE_LIST(reel->notes, free_string);
     free(reel->operations.items);
+    free(reel->waits.items);
     free(reel->engine);
     free(reel->compiler);
     free(reel->device_name);
@@ -116,12 +117,10 @@ uint32_t reel_phase(Reel *reel, const char *name) {
     return (uint32_t)reel->phases.count - 1;
 }
 
-void reel_note(Reel *reel, const char *format, ...) {
+__attribute__((format(printf, 2, 0))) static void add_note(Reel *reel, const char *format,
+                                                           va_list arguments) {
     Text note = {0};
-    va_list arguments;
-    va_start(arguments, format);
     text_vprint(&note, format, arguments);
-    va_end(arguments);
     for (size_t i = 0; i < reel->notes.count; i++) {
         if (strcmp(reel->notes.items[i], text_string(&note)) == 0) {
             text_free(&note);
@@ -129,6 +128,21 @@ void reel_note(Reel *reel, const char *format, ...) {
         }
     }
     *LIST_ADD(reel->notes) = text_take(&note);
+}
+
+void reel_note(Reel *reel, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_note(reel, format, arguments);
+    va_end(arguments);
+}
+
+void reel_check_cut_short(Reel *reel, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_note(reel, format, arguments);
+    va_end(arguments);
+    reel->checks_cut_short = true;
 }
 
 static bool has_line(const ReelFinding *finding, ReelLocation location) {

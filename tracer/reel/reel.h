@@ -120,6 +120,9 @@ typedef struct {
     uint32_t thread;
     Space space; // SPACE_NONE when no memory is involved
     uint64_t address;
+    // For a side of a race between streams or with the host: its entry in the timeline, counted
+    // from 1. It is 0 for host code, for an operation that was omitted, and in other findings.
+    uint32_t operation;
 } ReelPlace;
 
 typedef struct {
@@ -142,6 +145,15 @@ typedef struct {
     ReelLocation host;
 } ReelOperation;
 
+// An arrow of the timeline: something waited for an operation to end. The order within one stream
+// is not listed, nor is a blocking copy's wait for itself.
+typedef struct {
+    uint32_t from;     // the operation that was waited for
+    uint32_t to;       // the later operation that waited, or REEL_NONE if the host did
+    uint64_t host_ns;  // if the host did: when its call returned
+    ReelLocation host; // the call that asked for the wait, if one did
+} ReelWait;
+
 typedef struct Reel {
     char *engine;        // "cpu" or "gpu"
     char *compiler;      // "nvcc 13.0.88"
@@ -159,7 +171,9 @@ typedef struct Reel {
     LIST(ReelFinding) findings;
     LIST(ReelOperation) operations;
     uint64_t operations_omitted;
-    LIST(char *) notes; // for the user: what was left out, the new name of an old call
+    LIST(ReelWait) waits;  // between operations that are listed; at most LIMIT_OPERATIONS
+    bool checks_cut_short; // a check stopped at a limit, and a note says which
+    LIST(char *) notes;    // for the user: what was left out, the new name of an old call
     // Not stored. Set for an untrusted program: only sources under the working folder are read.
     bool reads_only_local_sources;
 } Reel;
@@ -175,6 +189,9 @@ const char *reel_line(const Reel *reel, ReelLocation location);
 uint32_t reel_phase(Reel *reel, const char *name);
 // Adds a note, unless the reel has the same one.
 void reel_note(Reel *reel, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// As reel_note, for a check that stopped at a limit. The verdict then says that it is incomplete.
+void reel_check_cut_short(Reel *reel, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 // Takes ownership of the finding's strings and places. A finding with the kind, severity and lines
 // of an earlier one only adds to its count. Returns whether it was new.
 bool reel_add_finding(Reel *reel, ReelFinding finding);

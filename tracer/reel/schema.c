@@ -232,6 +232,7 @@ static const SchemaField PLACE_FIELDS[] = {
     {MEMBER(ReelPlace, thread), .kind = FIELD_NUMBER},
     {MEMBER(ReelPlace, space), .kind = FIELD_NUMBER, .choices = SPACE_COUNT},
     {MEMBER(ReelPlace, address), .kind = FIELD_NUMBER},
+    {MEMBER(ReelPlace, operation), .kind = FIELD_NUMBER},
 };
 static const Schema PLACE_SCHEMA = {sizeof(ReelPlace), PLACE_FIELDS, COUNT_OF(PLACE_FIELDS)};
 
@@ -260,6 +261,14 @@ static const SchemaField OPERATION_FIELDS[] = {
 static const Schema OPERATION_SCHEMA = {sizeof(ReelOperation), OPERATION_FIELDS,
                                         COUNT_OF(OPERATION_FIELDS)};
 
+static const SchemaField WAIT_FIELDS[] = {
+    {MEMBER(ReelWait, from), .kind = FIELD_DELTA},
+    {MEMBER(ReelWait, to), .kind = FIELD_OPTIONAL},
+    {MEMBER(ReelWait, host_ns), .kind = FIELD_NUMBER},
+    {MEMBER(ReelWait, host), .kind = FIELD_RECORD, .schema = &LOCATION_SCHEMA},
+};
+static const Schema WAIT_SCHEMA = {sizeof(ReelWait), WAIT_FIELDS, COUNT_OF(WAIT_FIELDS)};
+
 static const SchemaField REEL_FIELDS[] = {
     {MEMBER(Reel, engine), .kind = FIELD_STRING},
     {MEMBER(Reel, compiler), .kind = FIELD_STRING},
@@ -278,5 +287,7 @@ static const SchemaField REEL_FIELDS[] = {
     {MEMBER(Reel, operations), .kind = FIELD_LIST, .schema = &OPERATION_SCHEMA},
     {MEMBER(Reel, operations_omitted), .kind = FIELD_NUMBER},
     {MEMBER(Reel, notes), .kind = FIELD_LIST, .schema = &STRING_SCHEMA},
+    {MEMBER(Reel, waits), .kind = FIELD_LIST, .schema = &WAIT_SCHEMA},
+    {MEMBER(Reel, checks_cut_short), .kind = FIELD_NUMBER, .choices = 2},
 };
 const Schema REEL_SCHEMA = {sizeof(Reel), REEL_FIELDS, COUNT_OF(REEL_FIELDS)};

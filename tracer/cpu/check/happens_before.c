@@ -25,7 +25,7 @@ static uint32_t advance_clock(Block *block) {
     BlockRaceState *own = block_races(block);
     if (own->has_accesses && own->clock == global->layout.last_clock) {
         global->is_exhausted = true;
-        results_note(
+        results_cut_short(
             &block->results,
             text_format(
                 "A block synchronized more than %u times, so the rest of its launch was not "

@@ -29,6 +29,7 @@ void commit_block(Block *block) {
         commit_detection(block, results, &own->detections.items[i]);
     for (size_t i = 0; i < own->notes.count; i++)
         reel_note(recorder_reel(host->recorder), "%s", own->notes.items[i]);
+    recorder_reel(host->recorder)->checks_cut_short |= own->checks_cut_short;
     commit_output(own, host);
     if (own->must_be_recorded)
         trace_keep_block(block->trace);

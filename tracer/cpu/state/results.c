@@ -20,6 +20,11 @@ void results_note(BlockResults *results, char *note) {
     *LIST_ADD(results->notes) = note;
 }
 
+void results_cut_short(BlockResults *results, char *note) {
+    results->checks_cut_short = true;
+    results_note(results, note);
+}
+
 void results_print(BlockResults *results, int descriptor, const char *bytes, size_t size) {
     results->is_uncacheable = true;
     *LIST_ADD(results->chunks) = (OutputChunk){descriptor, size};

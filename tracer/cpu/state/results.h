@@ -40,6 +40,7 @@ typedef struct {
     bool changed_memory; // global memory, which outlasts the launch
     bool is_uncacheable; // running the same launch again on the same memory may not do the same
     bool must_be_recorded;
+    bool checks_cut_short;      // as in Reel; a note must say which
     LIST(Detection) detections; // in the order of their first occurrence
     Map detections_by_key;
     LIST(char *) notes;
@@ -52,6 +53,8 @@ typedef struct {
 void results_detect(BlockResults *results, Detection detection);
 // Adds a sentence to the reel's notes. Takes ownership of it.
 void results_note(BlockResults *results, char *note);
+// As results_note, for a check that stopped at a limit.
+void results_cut_short(BlockResults *results, char *note);
 void results_print(BlockResults *results, int descriptor, const char *bytes, size_t size);
 // Frees all, and leaves only `stop`.
 void results_clear(BlockResults *results);
