@@ -46,6 +46,7 @@ cudaError_t context_wait(Device *device, DeviceContext *context, uint64_t until_
 }
 
 cudaError_t context_synchronize(Device *device, DeviceContext *context) {
+    streams_await_device(&device->streams, context->ordinal);
     return context_wait(device, context, device->streams.devices[context->ordinal].idle_ns);
 }
 

@@ -35,6 +35,7 @@ cudaError_t serve_event_synchronize(ApiCall *call, const WireEvent *args) {
     const CudaEvent *event = find_event(call, args->event);
     if (!event)
         return cudaErrorInvalidResourceHandle;
+    streams_await_event(&device->streams, event);
     return context_wait(device, &device->contexts[event->ordinal], event->time_ns);
 }
 
@@ -43,8 +44,11 @@ cudaError_t serve_event_query(ApiCall *call, const WireEvent *args) {
     CudaEvent *event = find_event(call, args->event);
     if (!event)
         return cudaErrorInvalidResourceHandle;
-    return context_poll(device, &device->contexts[event->ordinal], event->time_ns,
-                        &event->polled_ns);
+    cudaError_t status =
+        context_poll(device, &device->contexts[event->ordinal], event->time_ns, &event->polled_ns);
+    if (status != cudaErrorNotReady)
+        streams_await_event(&device->streams, event);
+    return status;
 }
 
 static bool has_time(const CudaEvent *event) {

@@ -70,9 +70,14 @@ static void run_launch(ApiCall *call, const LoadedKernel *kernel, const Launch *
     readback_end_operation(&device->readback, is_restricted);
     registered_write_back(&device->memory.registrations, &device->tracee);
     uint64_t end_ns = 0;
-    if (result.index != REEL_NONE)
+    if (result.index != REEL_NONE) {
         end_ns = timeline_add_launch(&device->timeline, stream, call->site,
                                      dim3_volume(launch->grid), result);
+        StreamOperation operation =
+            describe_operation(call, "kernel", timeline_last_index(&device->timeline));
+        operation.launch = result.index;
+        streams_issue(&device->streams, stream, operation);
+    }
     pending_writes_after_launch(&device->pending_writes, end_ns);
     apply_outcome(call, kernel, result, &error);
 }

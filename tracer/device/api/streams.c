@@ -13,6 +13,10 @@ CudaStream *resolve_stream(ApiCall *call, WireHandle handle) {
     return stream;
 }
 
+StreamOperation describe_operation(const ApiCall *call, const char *what, uint32_t index) {
+    return (StreamOperation){what, call->thread, call->site, .launch = REEL_NONE, .index = index};
+}
+
 cudaError_t serve_stream_create(ApiCall *call, const WireStreamCreate *args) {
     if (args->flags > cudaStreamNonBlocking)
         return cudaErrorInvalidValue;
@@ -51,9 +55,10 @@ cudaError_t serve_stream_attribute(ApiCall *call, const WireStreamAttribute *arg
 
 cudaError_t serve_stream_synchronize(ApiCall *call, const WireStream *args) {
     Device *device = call->device;
-    const CudaStream *stream = resolve_stream(call, args->stream);
+    CudaStream *stream = resolve_stream(call, args->stream);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
+    streams_await_stream(&device->streams, stream);
     return context_wait(device, &device->contexts[stream->ordinal],
                         streams_done_ns(&device->streams, stream));
 }
@@ -63,8 +68,12 @@ cudaError_t serve_stream_query(ApiCall *call, const WireStream *args) {
     CudaStream *stream = resolve_stream(call, args->stream);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
-    return context_poll(device, &device->contexts[stream->ordinal],
-                        streams_done_ns(&device->streams, stream), &stream->polled_ns);
+    cudaError_t status =
+        context_poll(device, &device->contexts[stream->ordinal],
+                     streams_done_ns(&device->streams, stream), &stream->polled_ns);
+    if (status != cudaErrorNotReady)
+        streams_await_stream(&device->streams, stream);
+    return status;
 }
 
 cudaError_t serve_stream_wait_event(ApiCall *call, const WireStreamEvent *args) {
@@ -79,9 +88,10 @@ cudaError_t serve_stream_wait_event(ApiCall *call, const WireStreamEvent *args) 
 // A callback sees the stream's results, but the host's clock does not advance: it has not waited.
 cudaError_t serve_stream_callback(ApiCall *call, const WireStream *args) {
     Device *device = call->device;
-    const CudaStream *stream = resolve_stream(call, args->stream);
+    CudaStream *stream = resolve_stream(call, args->stream);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
+    streams_signal_host(&device->streams, stream);
     pending_writes_complete(&device->pending_writes, streams_ready_ns(&device->streams, stream));
     return context_wait(device, &device->contexts[stream->ordinal], 0);
 }

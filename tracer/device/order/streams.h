@@ -1,14 +1,33 @@
 // Streams and events, and CUDA's rules for what waits for what.
 //
-// All work has already run by the time it is put in a stream, so a stream keeps only the simulated
-// time at which its work ends. Every wait between streams, events and the host goes through here.
+// All work has already run by the time it is put in a stream. A stream keeps two separate things:
+// a vector clock, which says what its work is sure to follow, and the simulated time at which that
+// work ends. Only the clocks decide order.
+//
+// Host threads can order each other by joins and locks that the device does not see. So they share
+// one clock: what one thread has waited for counts for every later call of any thread.
 #ifndef WARPREEL_DEVICE_ORDER_STREAMS_H
 #define WARPREEL_DEVICE_ORDER_STREAMS_H
 
 #include "tracer/base/alloc.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/map.h"
+#include "tracer/device/order/stream_clock.h"
+#include "tracer/reel/reel.h"
 #include "tracer/wire/requests.h"
+
+// A launch, copy, memset, host function, or allocation or free in stream order.
+typedef struct {
+    const char *what; // "kernel", "copy" and so on; static
+    uint32_t thread;  // the host thread that issued it
+    uint32_t site;    // in the CallSites
+    uint32_t launch;  // in the reel's launches, or REEL_NONE
+    uint32_t index;   // in the reel's operations, or REEL_NONE
+    // A blocking copy from pageable memory. Its call returns when the data is in a staging buffer,
+    // just before the copy ends.
+    bool is_staged;
+    StreamEpoch epoch; // set by streams_issue
+} StreamOperation;
 
 typedef struct {
     bool is_live;
@@ -18,22 +37,32 @@ typedef struct {
     int32_t priority;
     uint64_t end_ns;    // when its work so far ends
     uint64_t polled_ns; // the end for which a query has already returned cudaErrorNotReady
+
+    uint32_t index;       // in vector clocks
+    StreamClock clock;    // its work so far, and all that this follows
+    StreamOperation last; // its epoch's number is 0 if there is none
+    uint64_t awaited;     // how many of its operations the host has waited for
+    uint64_t signalled;   // how many come before a host function, which may have told the host
 } CudaStream;
 
 typedef struct {
     bool is_live, is_recorded;
     uint32_t ordinal, flags;
     uint64_t time_ns, polled_ns;
+    StreamClock clock; // the work before its latest record
 } CudaEvent;
 
 typedef struct {
     CudaStream default_stream;
-    uint64_t idle_ns;     // when all work so far on this device ends
-    uint64_t blocking_ns; // the same, for the streams that the default stream waits for
+    uint64_t idle_ns;          // when all work so far on this device ends
+    uint64_t blocking_ns;      // the same, for the streams that the default stream waits for
+    StreamClock all, blocking; // the work so far in all its streams, and in those
+    StreamClock barrier;       // what all its later work follows
 } DeviceStreams;
 
 typedef struct {
-    uint64_t host_ns; // the host's own clock
+    uint64_t host_ns;    // the host's simulated time
+    uint64_t wait_count; // goes up whenever the host waits
     DeviceStreams devices[LIMIT_DEVICES];
     LIST(CudaStream) created;
     Map per_thread; // from a host thread and device, to the handle of their cudaStreamPerThread
@@ -64,5 +93,34 @@ void streams_enqueue(Streams *streams, CudaStream *stream, uint64_t end_ns);
 void streams_record_event(Streams *streams, CudaStream *stream, CudaEvent *event);
 void streams_wait_event(Streams *streams, CudaStream *stream, const CudaEvent *event);
 void streams_host_wait(Streams *streams, uint64_t until_ns);
+
+// Order.
+
+CudaStream *streams_at(Streams *streams, uint32_t index);
+// Adds an operation to the stream, and returns it with its epoch. The stream's clock is then the
+// operation's.
+StreamOperation streams_issue(Streams *streams, CudaStream *stream, StreamOperation operation);
+// How many operations of the stream with this index come before the work so far in `stream`.
+uint64_t streams_ordered_count(Streams *streams, const CudaStream *stream, uint32_t index);
+// Puts all work so far on the device before the stream's next operation.
+void streams_follow_device(Streams *streams, CudaStream *stream, uint32_t ordinal);
+// Puts the stream's work so far before all later work on the device.
+void streams_precede_device(Streams *streams, const CudaStream *stream, uint32_t ordinal);
+// A host function is about to be added to the stream.
+void streams_signal_host(Streams *streams, CudaStream *stream);
+
+// The host has waited for a stream, for all that its next operation would follow, for an event, or
+// for a device.
+void streams_await_stream(Streams *streams, CudaStream *stream);
+void streams_await_ready(Streams *streams, CudaStream *stream);
+void streams_await_event(Streams *streams, const CudaEvent *event);
+void streams_await_device(Streams *streams, uint32_t ordinal);
+
+// The last operation of some stream, if this thread issued it and the host has not waited for it;
+// else NULL. A kernel is preferred. Staged copies do not count, nor does work before a host
+// function. The pointer is valid until a stream is created.
+const StreamOperation *streams_unawaited(Streams *streams, uint32_t thread);
+// Whether the host has waited for all the work before the event's latest record.
+bool streams_event_is_awaited(Streams *streams, const CudaEvent *event);
 
 #endif

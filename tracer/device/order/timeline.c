@@ -72,6 +72,11 @@ uint64_t timeline_add_launch(OperationTimeline *timeline, CudaStream *stream, ui
                                   .launch = result.index});
 }
 
+uint32_t timeline_last_index(const OperationTimeline *timeline) {
+    const Reel *reel = timeline->reel;
+    return reel->operations_omitted ? REEL_NONE : (uint32_t)reel->operations.count - 1;
+}
+
 void timeline_add_host_lines(OperationTimeline *timeline, CallSites *sites) {
     assert(timeline->sites.count == timeline->reel->operations.count);
     for (size_t i = 0; i < timeline->sites.count; i++)
