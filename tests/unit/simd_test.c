@@ -141,7 +141,7 @@ static int check_modifiers(Instruction form) {
 
 TEST(arithmetic_logic_and_comparisons_agree) {
     int found = 0;
-    for (uint8_t opcode = 0; opcode < OP_COUNT; opcode++) {
+    for (uint8_t opcode = 0; opcode < (uint8_t)OP_COUNT; opcode++) {
         if (!opcode_has(opcode, OPCODE_SCALAR))
             continue;
         bool has_modes =

@@ -72,7 +72,7 @@ static inline bool type_is_float(PtxType type) {
 
 // The low bits of `bits` that the type has, sign-extended if it is signed.
 static inline uint64_t type_extend(PtxType type, uint64_t bits) {
-    uint32_t unused = 64 - 8 * type_size(type);
+    uint32_t unused = (64 - 8 * type_size(type)) % 64;
     return type_is_signed(type) ? (uint64_t)((int64_t)(bits << unused) >> unused)
                                 : bits << unused >> unused;
 }

@@ -112,7 +112,7 @@ typedef struct Block {
 
 // Runs the next statement once for each warp of a block.
 #define EACH_WARP(warp, block)                                                                     \
-    for (Warp *warp = (block)->warps; (warp) < (block)->warps + (block)->launch->warp_count;       \
+    for (Warp * (warp) = (block)->warps; (warp) < (block)->warps + (block)->launch->warp_count;    \
          (warp)++)
 
 static inline uint32_t thread_of(const Warp *warp, uint32_t lane) {
