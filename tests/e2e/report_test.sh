@@ -23,7 +23,7 @@ test_each_kind_of_bad_file_gets_one_message() {
     expect_refusal 'truncated'
     { head -c 500 "$SAMPLE" && printf 'damage' && tail -c +507 "$SAMPLE"; } >bad.reel
     expect_refusal 'is damaged'
-    { head -c 8 "$SAMPLE" && printf '\002' && tail -c +10 "$SAMPLE"; } >bad.reel
+    { head -c 8 "$SAMPLE" && printf '\143' && tail -c +10 "$SAMPLE"; } >bad.reel
     expect_refusal 'newer version'
 }
 

@@ -86,11 +86,18 @@ TEST(a_run_is_called_clean_only_if_it_was_checked_to_its_end) {
     Reel *reel = sample_reel();
     reel->findings.count = 0;
     EXPECT_CONTAINS(summary_of(reel), "No mistakes found.");
+    reel_check_cut_short(reel, "Some arrays were not watched.");
+    EXPECT_CONTAINS(summary_of(reel), "No findings. The checks were cut short: a limit");
+    reel->launches.items[0].outcome = LAUNCH_FAULTED;
+    EXPECT_CONTAINS(summary_of(reel), "cut short: a kernel did not run to its end.");
     reel->ending = ENDING_CRASHED;
+    EXPECT_CONTAINS(summary_of(reel), "cut short: the program did not run to its end.");
     EXPECT_EQUAL(occurrences(summary_of(reel), "No mistakes"), 0);
     reel->checked = false;
-    EXPECT_CONTAINS(summary_of(reel), "were not looked for");
+    EXPECT_CONTAINS(summary_of(reel), "No findings. Checks were off");
     reel->findings.count = 1;
+    reel->findings.items[0].severity = SEVERITY_WARNING;
+    EXPECT_CONTAINS(summary_of(reel), "Found 1 warning. Checks were off");
     reel_free(reel);
 }
 

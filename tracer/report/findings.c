@@ -43,14 +43,28 @@ void print_finding(const Printer *printer, const ReelFinding *finding) {
         print_paragraph(printer, 2, "Usual fix: %s", finding->advice);
 }
 
-static void print_no_findings(const Printer *printer) {
-    const Reel *reel = printer->reel;
-    if (reel->launches.count == 0)
-        return;
-    if (!reel->checked)
+const char *why_checks_were_cut_short(const Reel *reel) {
+    if (reel->ending != ENDING_EXITED)
+        return "the program did not run to its end";
+    for (size_t i = 0; i < reel->launches.count; i++)
+        if (reel->launches.items[i].outcome != LAUNCH_COMPLETED)
+            return "a kernel did not run to its end";
+    return reel->checks_cut_short ? "a limit was reached, as a note says" : NULL;
+}
+
+// Ends the verdict's line with what was not checked. Returns false if everything was.
+static bool print_caveat(const Printer *printer, const char *before) {
+    const char *why = why_checks_were_cut_short(printer->reel);
+    if (!printer->reel->checked)
         print(printer, STYLE_PLAIN,
-              "Races and undefined values were not looked for in this run.\n");
-    else if (reel->ending == ENDING_EXITED)
+              "%sChecks were off: races and undefined values were not looked for.\n", before);
+    else if (why)
+        print(printer, STYLE_PLAIN, "%sThe checks were cut short: %s.\n", before, why);
+    return !printer->reel->checked || why;
+}
+
+static void print_no_findings(const Printer *printer) {
+    if (printer->reel->launches.count > 0 && !print_caveat(printer, "No findings. "))
         print(printer, STYLE_GREEN, "No mistakes found.\n");
 }
 
@@ -80,5 +94,6 @@ void print_findings(const Printer *printer, size_t max) {
           warnings ? format_plural(warnings, "warning").text : "");
     if (shown > max)
         print(printer, STYLE_PLAIN, " The first %zu are above; `warpreel report` has all.", max);
-    print(printer, STYLE_PLAIN, "\n");
+    if (!print_caveat(printer, " "))
+        print(printer, STYLE_PLAIN, "\n");
 }

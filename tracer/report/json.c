@@ -3,6 +3,7 @@
 #include "tracer/base/utf8.h"
 #include "tracer/reel/schema.h"
 #include "tracer/report/report.h"
+#include "tracer/report/sections.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -187,6 +188,8 @@ static void put_finding(JsonWriter *json, uint32_t index) {
         begin(json, NULL, "{");
         put_location(json, finding->places.items[i].location);
         put_string(json, "label", finding->places.items[i].label);
+        uint32_t number = finding->places.items[i].operation;
+        put_index(json, "operation", number ? number - 1 : REEL_NONE);
         end(json, "}");
     }
     end(json, "]");
@@ -201,6 +204,13 @@ static void put_operation(JsonWriter *json, uint32_t index) {
     put_number(json, "end_ns", operation->end_ns);
     put_number(json, "bytes", operation->bytes);
     put_index(json, "launch", operation->launch);
+}
+
+static void put_wait(JsonWriter *json, uint32_t index) {
+    const ReelWait *wait = &json->reel->waits.items[index];
+    put_number(json, "from", wait->from);
+    put_index(json, "to", wait->to);
+    put_location(json, wait->host);
 }
 
 static void put_rows(JsonWriter *json, const char *key, size_t count,
@@ -222,6 +232,7 @@ static void put_run(JsonWriter *json) {
     put_string(json, "compiler", reel->compiler);
     put_string(json, "device_name", reel->device_name);
     put_flag(json, "checked", reel->checked);
+    put_flag(json, "checks_cut_short", why_checks_were_cut_short(reel) != NULL);
     put_string(json, "times", reel->measured_times ? "measured" : "model");
     begin(json, "ending", "{");
     put_string(json, "kind", ENDING_NAMES[reel->ending]);
@@ -243,6 +254,7 @@ void report_json(FILE *out, const Reel *reel) {
     put_rows(&json, "launches", reel->launches.count, put_launch);
     put_rows(&json, "findings", reel->findings.count, put_finding);
     put_rows(&json, "operations", reel->operations.count, put_operation);
+    put_rows(&json, "waits", reel->waits.count, put_wait);
     end(&json, "}\n");
     free(json.first_launches);
 }

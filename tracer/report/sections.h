@@ -7,6 +7,8 @@
 
 // findings.c: errors first, and at most `max` of them in full; or a line saying that there are
 // none.
+// Why mistakes may have gone unseen though checks were on; NULL if they all ran to the end.
+const char *why_checks_were_cut_short(const Reel *reel);
 void print_findings(const Printer *printer, size_t max);
 void print_finding(const Printer *printer, const ReelFinding *finding);
 
