@@ -158,11 +158,27 @@ static bool open_place(ViewCursor *cursor, uint32_t launch, const ReelPlace *pla
            cursor->recording;
 }
 
+// The operation that a finding is about, if it is a race between operations or a mistake of host
+// code; else REEL_NONE.
+static uint32_t finding_operation(const Reel *reel, const ReelFinding *finding) {
+    const ReelPlace *places = finding->places.items;
+    for (size_t i = 0; i < finding->places.count; i++)
+        if (places[i].operation)
+            return places[i].operation - 1;
+    for (size_t i = 0; finding->launch == REEL_NONE && i < finding->places.count; i++)
+        for (uint32_t j = 0; j < reel->operations.count; j++)
+            if (location_equal(reel->operations.items[j].host, places[i].location))
+                return j;
+    return REEL_NONE;
+}
+
 void navigate_to_finding(ViewCursor *cursor, uint32_t index) {
     assert(index < cursor->reel->findings.count);
     const ReelFinding *finding = &cursor->reel->findings.items[index];
     const ReelPlace *place = NULL;
-    for (size_t i = 0; !place && finding->launch != REEL_NONE && i < finding->places.count; i++)
+    uint32_t operation = finding_operation(cursor->reel, finding);
+    bool is_in_kernel = operation == REEL_NONE && finding->launch != REEL_NONE;
+    for (size_t i = 0; !place && is_in_kernel && i < finding->places.count; i++)
         if (open_place(cursor, finding->launch, &finding->places.items[i]))
             place = &finding->places.items[i];
     if (place) {
@@ -176,8 +192,8 @@ void navigate_to_finding(ViewCursor *cursor, uint32_t index) {
         else
             cursor_go_to_stop(cursor, REEL_NONE);
     } else {
-        cursor_set_view(cursor, finding->launch == REEL_NONE ? &TIMELINE_VIEW : &GRID_VIEW);
-        cursor_set_stop(cursor, finding->launch);
+        cursor_set_view(cursor, is_in_kernel ? &GRID_VIEW : &TIMELINE_VIEW);
+        cursor_set_stop(cursor, is_in_kernel ? finding->launch : operation);
     }
     cursor_pick_nothing(cursor);
     cursor->finding = index;

@@ -1,8 +1,9 @@
 // The timeline view: launches and copies against time, a row for each stream of each device. A stop
 // is one of those operations.
+#include "viz/views/timeline.h"
+
 #include "tracer/base/map.h"
 #include "viz/views/view.h"
-#include "viz/views/widgets.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -10,20 +11,6 @@
 #define AXIS_HEIGHT 22.0
 
 enum { TARGET_OPERATION = TARGET_FIRST_OWN }; // index: an operation of the reel
-
-typedef struct {
-    uint64_t key;     // device and stream
-    double free_from; // where its last bar ended
-} StreamRow;
-
-typedef struct {
-    const DrawContext *context;
-    LIST(StreamRow) streams;
-    Box viewport;
-    double pitch, top;
-    double origin, scale; // the x of time 0, and units per nanosecond
-    double duration;
-} TimelineChart;
 
 static uint32_t operation_tone(const ReelOperation *operation) {
     switch (operation->kind) {
@@ -78,6 +65,7 @@ static void caption(Text *out, const ViewCursor *cursor, uint32_t stop) {
                                  : "the default stream",
                operation->device, format_duration(operation->end_ns - operation->start_ns).text,
                reel->measured_times ? "" : ", by the model");
+    timeline_order_caption(out, reel, stop);
 }
 
 static void describe_omissions(Text *out, const ViewCursor *cursor) {
@@ -126,6 +114,8 @@ static void find_streams(TimelineChart *chart) {
     map_free(&seen);
     assert(chart->streams.items);
     qsort(chart->streams.items, chart->streams.count, sizeof(StreamRow), compare_streams);
+    if (timeline_shows_host(reel, chart->streams.count))
+        *LIST_ADD(chart->streams) = (StreamRow){.key = HOST_ROW_KEY};
 }
 
 static uint32_t row_of(const TimelineChart *chart, const ReelOperation *operation) {
@@ -136,8 +126,7 @@ static uint32_t row_of(const TimelineChart *chart, const ReelOperation *operatio
     return (uint32_t)(found - chart->streams.items);
 }
 
-// An operation's bar, clipped to a little more than the viewport.
-static Box bar_of(const TimelineChart *chart, const ReelOperation *operation) {
+Box timeline_bar(const TimelineChart *chart, const ReelOperation *operation) {
     double left =
         fmax(chart->viewport.x - 8, chart->origin + (double)operation->start_ns * chart->scale);
     double right = fmin(box_right(chart->viewport) + 8,
@@ -150,7 +139,7 @@ static void draw_operation(TimelineChart *chart, uint32_t index) {
     const DrawContext *context = chart->context;
     const ReelOperation *operation = &context->cursor->reel->operations.items[index];
     StreamRow *stream = &chart->streams.items[row_of(chart, operation)];
-    Box bar = bar_of(chart, operation);
+    Box bar = timeline_bar(chart, operation);
     if (!box_overlaps(bar, chart->viewport) || box_right(bar) < stream->free_from + 1 ||
         chart->origin + (double)operation->end_ns * chart->scale < chart->viewport.x)
         return;
@@ -174,7 +163,7 @@ static void draw_operation(TimelineChart *chart, uint32_t index) {
         operation->launch == REEL_NONE)
         name = phrase(operation->kind == OPERATION_COPY_TO_DEVICE ? "in"
                       : operation->kind == OPERATION_COPY_TO_HOST ? "out"
-                      : operation->kind == OPERATION_MEMSET       ? "fill"
+                      : operation->kind == OPERATION_MEMSET       ? "set"
                                                                   : "copy");
     if (style.max_width > 34 || scene_measure(context->scene, style, name.text) <= style.max_width)
         scene_text(context->scene, box_center(bar), style, "%s", name.text);
@@ -211,10 +200,14 @@ static void draw_streams(const TimelineChart *chart, Box names) {
             continue;
         uint64_t key = chart->streams.items[row].key;
         scene_fill(context->scene, box, 5, color_fade(context->theme->neutral, 0.08));
-        scene_text(context->scene, (Point){box.x + 8, box_center(box).y - 6},
-                   (TextStyle){FONT_BOLD, FONT_SIZE_SMALL, context->theme->ink, ALIGN_LEFT,
-                               names.width - 10},
-                   "%s", (uint32_t)key ? phrase("stream %u", (uint32_t)key).text : "default");
+        TextStyle style = {FONT_BOLD, FONT_SIZE_SMALL, context->theme->ink, ALIGN_LEFT,
+                           names.width - 10};
+        if (key == HOST_ROW_KEY) {
+            scene_text(context->scene, (Point){box.x + 8, box_center(box).y}, style, "host");
+            continue;
+        }
+        scene_text(context->scene, (Point){box.x + 8, box_center(box).y - 6}, style, "%s",
+                   (uint32_t)key ? phrase("stream %u", (uint32_t)key).text : "default");
         scene_text(context->scene, (Point){box.x + 8, box_center(box).y + 7},
                    muted_style(context, FONT_SIZE_TINY, ALIGN_LEFT, names.width - 10), "device %u",
                    (uint32_t)(key >> 32));
@@ -234,9 +227,12 @@ static void draw_timeline(const DrawContext *context, Box box) {
                cursor->reel->measured_times
                    ? phrase("Measured on %s", cursor->reel->device_name).text
                    : "These times are a model, not a measurement.");
-    draw_legend(context, &box,
-                "tall: a launch   ·   low: a copy or a fill   ·   in: to the device   ·   "
-                "out: to the host");
+    Text legend = {0};
+    text_print(&legend, "tall: a launch" LEGEND_DOT "low: a copy or a memset" LEGEND_DOT
+                        "in: to the device" LEGEND_DOT "out: to the host");
+    timeline_order_legend(&legend, cursor->reel, timeline_has_host_row(&chart));
+    draw_legend(context, &box, legend.bytes);
+    text_free(&legend);
     box_cut_top(&box, AXIS_HEIGHT + 6);
     Box whole = box, names = box_cut_left(&box, 84);
     double rows = (double)chart.streams.count;
@@ -257,8 +253,10 @@ static void draw_timeline(const DrawContext *context, Box box) {
     scene_clip(context->scene, (Box){box.x - 3, box.y, box.width + 3, box.height});
     for (uint32_t i = 0; i < cursor->reel->operations.count; i++)
         draw_operation(&chart, i);
-    scene_outline(context->scene, box_inset(bar_of(&chart, current), -2.5), 5, context->theme->ink,
-                  2);
+    scene_outline(context->scene, box_inset(timeline_bar(&chart, current), -2.5), 5,
+                  context->theme->ink, 2);
+    timeline_draw_waits(&chart);
+    timeline_draw_races(&chart);
     scene_unclip(context->scene);
     free(chart.streams.items);
 }
