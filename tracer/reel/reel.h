@@ -171,9 +171,9 @@ typedef struct Reel {
     LIST(ReelFinding) findings;
     LIST(ReelOperation) operations;
     uint64_t operations_omitted;
+    LIST(char *) notes;    // for the user: what was left out, the new name of an old call
     LIST(ReelWait) waits;  // between operations that are listed; at most LIMIT_OPERATIONS
     bool checks_cut_short; // a check stopped at a limit, and a note says which
-    LIST(char *) notes;    // for the user: what was left out, the new name of an old call
     // Not stored. Set for an untrusted program: only sources under the working folder are read.
     bool reads_only_local_sources;
 } Reel;
