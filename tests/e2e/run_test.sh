@@ -117,7 +117,8 @@ test_the_timeout_stops_a_kernel() {
     run_ending grind --timeout 1
     expect_status 1
     expect_stderr 'timeout of 1 s in the kernel grind'
-    expect_json out.json '.findings[].kind' hang
+    expect_stderr 'was in the loop at endings.cu'
+    expect_json out.json '.findings' '[]'
     expect_reel_usable
 }
 

@@ -153,5 +153,5 @@ test_a_timeout_ends_a_long_kernel() {
     SIMULATED_TROUBLE=impatience trouble slow --timeout 3
     expect_status 1
     expect_stderr 'reached its timeout of 3 s in the kernel slow'
-    expect_json gpu.json '[.findings[0].kind, .launches[1].global_store.requests]' '["hang",1]'
+    expect_json gpu.json '[.findings, .launches[1].global_store.requests]' '[[],1]'
 }

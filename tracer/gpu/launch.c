@@ -72,8 +72,9 @@ static bool await(GpuLaunch *state) {
             continue;
         StopRequest stop = ask_to_stop(state);
         if (stop == STOP_TIMEOUT)
-            add_finding(state, FINDING_HANG,
-                        alloc_string("The kernel was still running when time ran out."));
+            reel_note(gpu_reel(state->gpu),
+                      "A kernel was still running when time ran out. It may only need longer. %s",
+                      ADVICE);
         if (stop != STOP_NO) {
             state->result.outcome = stop == STOP_TIMEOUT ? LAUNCH_HUNG : LAUNCH_INTERRUPTED;
             card->is_lost = true;

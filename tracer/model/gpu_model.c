@@ -55,6 +55,10 @@ uint32_t model_blocks_per_sm(const GpuModel *model, uint64_t threads, uint64_t s
     return (uint32_t)smaller(smaller(by_threads, by_shared), model->sm.max_blocks);
 }
 
+uint64_t model_resident_blocks(const GpuModel *model, uint64_t threads, uint64_t shared_bytes) {
+    return model->sm_count * larger(model_blocks_per_sm(model, threads, shared_bytes), 1);
+}
+
 uint64_t model_max_resident_blocks(const GpuModel *model, uint64_t threads) {
     return (uint64_t)model->hang_check_sm_count * model_blocks_per_sm(model, threads, 0);
 }

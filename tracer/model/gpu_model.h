@@ -48,8 +48,8 @@ typedef struct {
     const char *name;
     uint32_t compute_capability; // 75 for 7.5
     uint32_t sm_count;           // what programs see, and what times are computed from
-    // Blocks that wait for each other are called a hang only if they would not fit on this many
-    // SMs. It may exceed sm_count, so that a grid which is sized for a large GPU still runs.
+    // Blocks that wait for each other are stopped only if they would not fit on this many SMs. It
+    // may exceed sm_count, so that a grid which is sized for a large GPU still runs to its end.
     uint32_t hang_check_sm_count;
     SmModel sm;
     LaunchModel launch;
@@ -66,7 +66,9 @@ extern const GpuModel GPU_MODEL_SMALL;
 uint32_t model_thread_registers(const GpuModel *model);
 // Occupancy: how many blocks fit on one SM at once. `threads` is at least 1.
 uint32_t model_blocks_per_sm(const GpuModel *model, uint64_t threads, uint64_t shared_bytes);
-// The most blocks that the CPU engine keeps resident before it reports a hang. Like
+// How many blocks of a legal launch fit on the device at once.
+uint64_t model_resident_blocks(const GpuModel *model, uint64_t threads, uint64_t shared_bytes);
+// The most blocks that the CPU engine keeps resident before it stops a launch. Like
 // hang_check_sm_count it errs on the program's side: shared memory does not lower it.
 uint64_t model_max_resident_blocks(const GpuModel *model, uint64_t threads);
 

@@ -49,6 +49,7 @@ static const struct {
     {"release", .flags = FLAG_STRONG | FLAG_RELEASE},
     {"acq_rel", .flags = FLAG_STRONG | FLAG_RELEASE},
     {"cta", .flags = FLAG_BLOCK_SCOPE},
+    {"cluster", .flags = FLAG_BLOCK_SCOPE}, // every cluster is one block
     {"arrive", .flags = FLAG_ARRIVE},
     {"aligned", .flags = FLAG_ALIGNED},
     {"warp", .flags = FLAG_WARP},

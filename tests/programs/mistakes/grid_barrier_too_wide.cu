@@ -4,7 +4,7 @@
 __global__ void meet(int *arrived) {
     if (threadIdx.x == 0) {
         atomicAdd(arrived, 1);
-        while (atomicAdd(arrived, 0) < gridDim.x) { // fault: hang
+        while (atomicAdd(arrived, 0) < gridDim.x) { // fault: residency-deadlock
         }
     }
     __syncthreads();
@@ -12,7 +12,7 @@ __global__ void meet(int *arrived) {
 int main() {
     int *arrived = zeros(1), blocks = 2000;
 #ifdef FIXED
-    blocks = 100;
+    blocks = 16;
 #endif
     meet<<<blocks, 1024>>>(arrived);
     return verdict(arrived, 1, [=](int) { return blocks; });

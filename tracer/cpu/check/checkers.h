@@ -4,12 +4,15 @@
 #define WARPREEL_CPU_CHECK_CHECKERS_H
 
 #define CHECKERS(X)                                                                                \
-    X(BARRIERS)   /* threads that wait at different barriers */                                    \
-    X(WARP_MASKS) /* member masks that do not match the lanes that call */                         \
-    X(RACES)      /* accesses with no order between them */                                        \
-    X(UNDEFINED)  /* uses of values that nothing set */                                            \
-    X(HANGS)      /* loops that never end */                                                       \
-    X(WATCHPOINT) /* for the grader: the last thread to write an address */
+    X(BARRIER_OPERANDS) /* illegal barrier numbers and thread counts */                            \
+    X(BARRIERS)         /* threads that wait at different barriers */                              \
+    X(WARP_MASKS)       /* member masks that do not match the lanes that call */                   \
+    X(ACTIVE_MASKS)     /* __activemask() taken for a set that it need not be */                   \
+    X(DIVISIONS)        /* integer division by zero */                                             \
+    X(RACES)            /* accesses with no order between them */                                  \
+    X(UNDEFINED)        /* uses of values that nothing set */                                      \
+    X(HANGS)            /* loops that never end */                                                 \
+    X(WATCHPOINT)       /* for the grader: the last thread to write an address */
 
 #define CHECKER_ENUMERATOR(name) CHECKER_##name,
 typedef enum { CHECKERS(CHECKER_ENUMERATOR) CHECKER_COUNT } CheckerId;

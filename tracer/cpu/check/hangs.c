@@ -1,9 +1,11 @@
 // The state of a warp in a long loop is sampled now and then, and Brent's cycle detection finds a
 // state that recurs. Only the registers that can affect a branch count as state. If the cycle read
 // no memory, the loop is endless. Otherwise it spins, and is stuck as long as memory is unchanged.
+// A loop with a counter has no state that recurs; loop_bounds.h judges those.
 #include "tracer/cpu/check/hangs.h"
 
 #include "tracer/base/numbers.h"
+#include "tracer/cpu/check/loop_bounds.h"
 
 #include <assert.h>
 
@@ -68,15 +70,27 @@ static void take_snapshot(Warp *warp, uint64_t state) {
     monitor->has_input = monitor->is_stuck = monitor->is_stuck_alone = false;
 }
 
-static void report(const Warp *warp, uint32_t lanes, HangReason reason) {
-    const LoopMonitor *monitor = loop_monitor(warp);
-    bool is_recent =
-        reason != HANG_TIMED_OUT || monitor->widest.length >= monitor->earlier_widest.length;
-    Loop loop = is_recent && monitor->widest.length ? monitor->widest : monitor->earlier_widest;
-    report_hang(warp->block, thread_of(warp, lanes_first(lanes)), loop, reason);
+static Looper looper_in(const Warp *warp, uint32_t lanes, Loop loop) {
+    return (Looper){thread_site(warp, loop.pc, lanes_first(lanes)), loop};
 }
 
-static void sample(Warp *warp, WarpSplit split) {
+static Loop recent_loop(const LoopMonitor *monitor) {
+    return monitor->widest.length ? monitor->widest : monitor->earlier_widest;
+}
+
+// Only a loop that was sampled twice in a row is judged, so that its registers are up to date.
+static void check_bounds(Warp *warp, WarpSplit split, uint32_t pc) {
+    LoopMonitor *monitor = loop_monitor(warp);
+    Loop loop = {pc, pc - split.pc + 1};
+    HangReason reason = HANG_ENDLESS;
+    uint32_t lanes =
+        monitor->sampled_pc == pc ? loop_trapped_lanes(warp, loop, split.mask, &reason) : 0;
+    monitor->sampled_pc = pc;
+    if (lanes)
+        report_hang(warp->block, looper_in(warp, lanes, loop), reason);
+}
+
+static void sample(Warp *warp, WarpSplit split, uint32_t pc) {
     LoopMonitor *monitor = loop_monitor(warp);
     uint64_t registers = warp->launch->plan->dataflow.control_registers.count;
     monitor->next_sample =
@@ -88,8 +102,9 @@ static void sample(Warp *warp, WarpSplit split) {
         monitor->window = 2 * monitor->window + 1;
         monitor->is_spinning = false;
         take_snapshot(warp, state);
+        check_bounds(warp, split, pc);
     } else if (!monitor->has_input) {
-        report(warp, split.mask, HANG_ENDLESS);
+        report_hang(warp->block, looper_in(warp, split.mask, recent_loop(monitor)), HANG_ENDLESS);
     } else if (monitor->memory_version == warp->block->global->memory_version &&
                !(splits_lanes(&warp->ready) & ~monitor->looping_lanes) &&
                !has_lanes_reconverging(warp)) {
@@ -109,7 +124,7 @@ void hangs_back_edge(Warp *warp, WarpSplit split, uint32_t pc, bool yields) {
     monitor->looping_lanes |= split.mask;
     monitor->iterations += yields ? ITERATIONS_PER_YIELD : 1;
     if (monitor->iterations >= monitor->next_sample)
-        sample(warp, split);
+        sample(warp, split, pc);
 }
 
 // A warp whose loop has a barrier may be waiting there for another warp that makes progress.
@@ -136,10 +151,14 @@ static const Warp *longest_looper(const Block *block) {
     return chosen;
 }
 
-void hangs_report_stuck(Block *block, HangReason reason) {
+static uint32_t next_lanes(const Warp *warp) {
+    return warp->ready.count ? warp->ready.items[0].mask : warp->live;
+}
+
+Looper hangs_stuck_thread(const Block *block) {
     const Warp *warp = longest_looper(block);
     assert(warp);
-    report(warp, warp->ready.count ? warp->ready.items[0].mask : warp->live, reason);
+    return looper_in(warp, next_lanes(warp), recent_loop(loop_monitor(warp)));
 }
 
 // For this kernel, in all its launches so far and in this block.
@@ -150,12 +169,20 @@ static uint64_t longest_ended_loop(const Block *block) {
     return larger(own->iterations, committed ? *committed : 0);
 }
 
-void hangs_report_timeout(Block *block, bool has_any_block_ended) {
+void hangs_report_timeout(Block *block, bool is_over_limit, bool has_any_block_ended) {
     const Warp *warp = longest_looper(block);
+    if (!warp || loop_monitor(warp)->iterations == 0)
+        return;
+    const LoopMonitor *monitor = loop_monitor(warp);
+    bool is_recent = monitor->widest.length >= monitor->earlier_widest.length;
+    Looper looper =
+        looper_in(warp, next_lanes(warp), is_recent ? monitor->widest : monitor->earlier_widest);
     uint64_t usual =
         2 * longest_ended_loop(block) + (has_any_block_ended ? LONG_LOOP_ITERATIONS : 0);
-    if (warp && loop_monitor(warp)->iterations > usual)
-        hangs_report_stuck(block, HANG_TIMED_OUT);
+    if (!is_over_limit)
+        note_timeout(block, looper);
+    else if (monitor->iterations > usual)
+        report_hang(block, looper, HANG_OVER_LIMIT);
 }
 
 static void begin_block(Block *block) {

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t samples, window; // since the snapshot, and how many make it time for the next
     uint64_t state, memory_version, barriers_passed; // the snapshot
     Loop widest, earlier_widest;                     // since the snapshot, and before it
+    uint32_t sampled_pc;                             // the backward branch of the last sample
     uint32_t looping_lanes;                          // since the snapshot
     bool has_input;      // since the snapshot, something from outside may have affected a branch
     bool is_spinning;    // the state has recurred, and only a change in memory can end the loop
@@ -34,9 +35,10 @@ static inline void hangs_note_input(Warp *warp) {
 void hangs_back_edge(Warp *warp, WarpSplit split, uint32_t pc, bool yields);
 // Whether the block can only repeat its loops until another block changes memory.
 bool hangs_block_is_stuck(const Block *block);
-// Reports the block's longest loop, and stops the launch.
-void hangs_report_stuck(Block *block, HangReason reason);
-// Time has run out. Reports the block's longest loop, if it is much longer than any that has ended.
-void hangs_report_timeout(Block *block, bool has_any_block_ended);
+// A thread in the longest loop of a block that is stuck.
+Looper hangs_stuck_thread(const Block *block);
+// Time, or with `is_over_limit` the grader's allowance of instructions, has run out. Points at the
+// block's longest loop; the grader's only if it is much longer than any that has ended.
+void hangs_report_timeout(Block *block, bool is_over_limit, bool has_any_block_ended);
 
 #endif

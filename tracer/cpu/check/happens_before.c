@@ -1,16 +1,12 @@
 #include "tracer/cpu/check/happens_before.h"
 
+#include "tracer/cpu/state/registers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-// A vector clock's key is a block and a unit within it: a thread, a warp or the whole block. With
-// UNIT_BLOCK_SCOPE the entry came from a block-scope fence, and counts only in that block.
-enum {
-    UNIT_WARPS = LIMIT_BLOCK_THREADS,
-    UNIT_BLOCK = 2047,
-    UNIT_BLOCK_SCOPE = 2048,
-    UNIT_BITS = 12
-};
+// A vector clock's key is a block and a unit within it: a thread, a warp or the whole block.
+enum { UNIT_WARPS = LIMIT_BLOCK_THREADS, UNIT_BLOCK = 2047, UNIT_BITS = 11 };
 _Static_assert(UNIT_WARPS + LIMIT_BLOCK_WARPS <= UNIT_BLOCK, "units must not overlap");
 // The key that all flags share once there are LIMIT_RACE_FLAGS. No other is even.
 enum { OVERFLOW_FLAG = 0 };
@@ -41,6 +37,7 @@ void order_begin_block(Block *block) {
     BlockRaceState *own = block_races(block);
     own->clock = own->barrier_clock = 1;
     own->has_accesses = false;
+    memset(own->arrivals, 0, sizeof own->arrivals);
     EACH_WARP(warp, block) {
         WarpRaceState *state = warp_races(warp);
         *state = (WarpRaceState){.lane_clocks = state->lane_clocks};
@@ -49,12 +46,49 @@ void order_begin_block(Block *block) {
     }
 }
 
+static void join_clocks(VectorClockPool *pool, SyncClocks *into, SyncClocks other) {
+    into->acquired = vector_clock_join(pool, into->acquired, other.acquired);
+    into->released = vector_clock_join(pool, into->released, other.released);
+    into->released_in_block =
+        vector_clock_join(pool, into->released_in_block, other.released_in_block);
+}
+
+// Adds the warp's accesses before `clock`, and all that happen before them.
+static void add_arrival(SyncClocks *into, const Warp *warp, uint32_t clock) {
+    VectorClockPool *pool = &global_races(warp->block->global)->clocks;
+    join_clocks(pool, into, warp_races(warp)->clocks);
+    into->acquired = vector_clock_raise(
+        pool, into->acquired, key_of(warp->block->index, UNIT_WARPS + warp->index), clock);
+}
+
+// The caller acquires nothing, and what it does from here on is not released.
+void order_arrive(Warp *warp, uint32_t pc, uint32_t mask) {
+    if (global_races(warp->block->global)->is_exhausted)
+        return;
+    uint32_t number = barrier_number(warp, pc, lanes_first(mask));
+    add_arrival(&block_races(warp->block)->arrivals[number], warp, advance_clock(warp->block));
+}
+
+// Takes what bar.arrive has left at the barrier where this warp waited.
+static SyncClocks take_arrivals(Block *block, uint32_t warp) {
+    SyncClocks taken = {0};
+    EACH_LANE(number, block->open_barriers) {
+        if (block->barriers[number].waiting[warp]) {
+            taken = block_races(block)->arrivals[number];
+            block_races(block)->arrivals[number] = (SyncClocks){0};
+            break;
+        }
+    }
+    return taken;
+}
+
 void order_barrier(Block *block, uint32_t warps) {
-    if (global_races(block->global)->is_exhausted)
+    if (global_races(block->global)->is_exhausted || !warps)
         return;
     VectorClockPool *pool = &global_races(block->global)->clocks;
     uint32_t clock = advance_clock(block);
-    bool is_whole_block = true;
+    SyncClocks joined = take_arrivals(block, lanes_first(warps));
+    bool is_whole_block = !joined.acquired;
     EACH_WARP(warp, block) {
         is_whole_block &= lanes_have(warps, warp->index) || !warp->live;
     }
@@ -62,17 +96,14 @@ void order_barrier(Block *block, uint32_t warps) {
         block_races(block)->barrier_clock = clock;
     if (is_whole_block && pool->count == 0)
         return;
-    VectorClock acquired = 0, released = 0;
     EACH_LANE(i, is_whole_block ? lanes_below(block->launch->warp_count) : warps) {
-        acquired = vector_clock_join(pool, acquired, warp_races(&block->warps[i])->acquired);
-        released = vector_clock_join(pool, released, warp_races(&block->warps[i])->released);
-        if (!is_whole_block)
-            acquired =
-                vector_clock_raise(pool, acquired, key_of(block->index, UNIT_WARPS + i), clock);
+        if (is_whole_block)
+            join_clocks(pool, &joined, warp_races(&block->warps[i])->clocks);
+        else
+            add_arrival(&joined, &block->warps[i], clock);
     }
     EACH_LANE(i, warps) {
-        warp_races(&block->warps[i])->acquired = acquired;
-        warp_races(&block->warps[i])->released = released;
+        warp_races(&block->warps[i])->clocks = joined;
     }
 }
 
@@ -112,10 +143,9 @@ void order_collective(Warp *warp, const Collective *collective) {
     }
 }
 
-static void release_unit(Warp *warp, uint32_t unit, uint32_t clock) {
-    WarpRaceState *state = warp_races(warp);
-    state->released = vector_clock_raise(&global_races(warp->block->global)->clocks,
-                                         state->released, key_of(warp->block->index, unit), clock);
+static void release_unit(const Warp *warp, VectorClock *released, uint32_t unit, uint32_t clock) {
+    *released = vector_clock_raise(&global_races(warp->block->global)->clocks, *released,
+                                   key_of(warp->block->index, unit), clock);
 }
 
 // A fence releases the lanes' own accesses, and all that happen before them.
@@ -125,50 +155,66 @@ void order_fence(Warp *warp, uint32_t pc, uint32_t mask) {
         return;
     WarpRaceState *state = warp_races(warp);
     uint32_t clock = advance_clock(warp->block);
-    uint32_t scope = warp->launch->code[pc].flags & FLAG_BLOCK_SCOPE ? UNIT_BLOCK_SCOPE : 0;
+    VectorClock *released = warp->launch->code[pc].flags & FLAG_BLOCK_SCOPE
+                                ? &state->clocks.released_in_block
+                                : &state->clocks.released;
     bool is_whole_warp = !(warp->live & ~mask);
-    release_unit(warp, scope | UNIT_BLOCK, block_races(warp->block)->barrier_clock);
-    release_unit(warp, scope | (UNIT_WARPS + warp->index),
+    release_unit(warp, released, UNIT_BLOCK, block_races(warp->block)->barrier_clock);
+    release_unit(warp, released, UNIT_WARPS + warp->index,
                  is_whole_warp ? clock : state->sync_clock);
     EACH_LANE(lane, is_whole_warp ? 0 : mask) {
-        release_unit(warp, scope | thread_of(warp, lane), clock);
+        release_unit(warp, released, thread_of(warp, lane), clock);
         for (uint32_t other = 0; state->lane_clocks && other < WARP_SIZE; other++)
-            release_unit(warp, scope | thread_of(warp, other), state->lane_clocks[lane][other]);
+            release_unit(warp, released, thread_of(warp, other), state->lane_clocks[lane][other]);
     }
-    state->released = vector_clock_join(&global->clocks, state->released, state->acquired);
+    *released = vector_clock_join(&global->clocks, *released, state->clocks.acquired);
 }
 
-// Each word of memory is a flag of its own.
-static uint64_t flag_key(const Warp *warp, Space space, uint64_t address) {
-    return hash_word(address / 4, space == SPACE_SHARED ? warp->block->index + 1 : 0) | 1;
+// Each word of memory is a flag for the device, and another for each block.
+static uint64_t flag_key(const Warp *warp, uint64_t address, bool is_for_block) {
+    return hash_word(address / 4, is_for_block ? warp->block->index + 1 : 0) | 1;
 }
 
-void order_release(Warp *warp, Space space, uint64_t address) {
-    GlobalRaceState *global = global_races(warp->block->global);
-    VectorClock released = warp_races(warp)->released;
+static void release_to(GlobalRaceState *global, uint64_t key, VectorClock released) {
     if (!released)
         return;
-    uint64_t key = flag_key(warp, space, address);
     bool has_room = global->flags.count < LIMIT_RACE_FLAGS || map_find(&global->flags, key);
     uint64_t *flag = map_insert(&global->flags, has_room ? key : OVERFLOW_FLAG);
     *flag = vector_clock_join(&global->clocks, (VectorClock)*flag, released);
 }
 
-void order_acquire(Warp *warp, Space space, uint64_t address) {
+// Other blocks get only what both the fence and the write of the flag have the scope for.
+void order_release(Warp *warp, uint32_t pc, Space space, uint64_t address) {
     GlobalRaceState *global = global_races(warp->block->global);
-    WarpRaceState *state = warp_races(warp);
-    const uint64_t *flag = map_find(&global->flags, flag_key(warp, space, address));
-    flag = flag ? flag : map_find(&global->flags, OVERFLOW_FLAG);
-    if (flag)
-        state->acquired = vector_clock_join(&global->clocks, state->acquired, (VectorClock)*flag);
+    SyncClocks clocks = warp_races(warp)->clocks;
+    if (!clocks.released && !clocks.released_in_block)
+        return;
+    bool is_for_block = space == SPACE_SHARED || warp->launch->code[pc].flags & FLAG_BLOCK_SCOPE;
+    release_to(global, flag_key(warp, address, is_for_block), clocks.released);
+    release_to(global, flag_key(warp, address, true), clocks.released_in_block);
 }
 
-static bool is_acquired(const Warp *warp, ThreadSite earlier, uint32_t clock, uint32_t scope) {
+static void acquire_from(Warp *warp, uint64_t key) {
+    GlobalRaceState *global = global_races(warp->block->global);
+    VectorClock *acquired = &warp_races(warp)->clocks.acquired;
+    const uint64_t *flag = map_find(&global->flags, key);
+    flag = flag ? flag : map_find(&global->flags, OVERFLOW_FLAG);
+    if (flag)
+        *acquired = vector_clock_join(&global->clocks, *acquired, (VectorClock)*flag);
+}
+
+void order_acquire(Warp *warp, Space space, uint64_t address) {
+    acquire_from(warp, flag_key(warp, address, true));
+    if (space != SPACE_SHARED)
+        acquire_from(warp, flag_key(warp, address, false));
+}
+
+static bool is_acquired(const Warp *warp, ThreadSite earlier, uint32_t clock) {
     const VectorClockPool *pool = &global_races(warp->block->global)->clocks;
     const uint32_t units[] = {UNIT_BLOCK, UNIT_WARPS + earlier.thread / WARP_SIZE, earlier.thread};
     for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (clock < vector_clock_get(pool, warp_races(warp)->acquired,
-                                     key_of(earlier.block, scope | units[i])))
+        if (clock < vector_clock_get(pool, warp_races(warp)->clocks.acquired,
+                                     key_of(earlier.block, units[i])))
             return true;
     return false;
 }
@@ -183,12 +229,11 @@ static bool is_ordered_in_warp(uint32_t other, uint32_t clock, bool is_read, con
 bool happens_before(ThreadSite earlier, uint32_t clock, bool is_read, const Warp *warp,
                     uint32_t lane) {
     if (earlier.block != warp->block->index)
-        return is_acquired(warp, earlier, clock, 0);
+        return is_acquired(warp, earlier, clock);
     if (clock < block_races(warp->block)->barrier_clock)
         return true;
     if (earlier.thread / WARP_SIZE == warp->index &&
         is_ordered_in_warp(earlier.thread % WARP_SIZE, clock, is_read, warp, lane))
         return true;
-    return is_acquired(warp, earlier, clock, 0) ||
-           is_acquired(warp, earlier, clock, UNIT_BLOCK_SCOPE);
+    return is_acquired(warp, earlier, clock);
 }

@@ -9,15 +9,17 @@
 
 #include "tracer/cpu/check/race_state.h"
 
-// These four are hooks of the race check.
+// These are hooks of the race check.
 void order_begin_block(Block *block);
 void order_barrier(Block *block, uint32_t warps);
 void order_collective(Warp *warp, const Collective *collective);
 // Before a fence, or an access with .release.
 void order_fence(Warp *warp, uint32_t pc, uint32_t mask);
+// Before a bar.arrive.
+void order_arrive(Warp *warp, uint32_t pc, uint32_t mask);
 
 // The warp writes, or reads, a word that may be a flag: atomically, or as volatile.
-void order_release(Warp *warp, Space space, uint64_t address);
+void order_release(Warp *warp, uint32_t pc, Space space, uint64_t address);
 void order_acquire(Warp *warp, Space space, uint64_t address);
 
 // Whether an access that was made at `clock` happens before what the lane does now.

@@ -16,16 +16,24 @@ typedef struct {
 typedef struct {
     EpochLayout layout;
     bool is_exhausted; // a block's clock has overflowed, so the rest of the launch is not checked
+    bool has_block_scope; // some access of the kernel is atomic only within its block
     ShadowPool shadows;
     VectorClockPool clocks;
     Map flags; // by word of memory: the VectorClock that a read of it acquires
 } GlobalRaceState;
+
+// What a warp has from other warps, and what it would give them by writing a flag.
+typedef struct {
+    VectorClock acquired;
+    VectorClock released, released_in_block; // by fences of device scope, and of block scope
+} SyncClocks;
 
 typedef struct {
     uint32_t clock;         // that accesses get now
     uint32_t barrier_clock; // the clock just after the last barrier of the whole block
     bool has_accesses;      // since the clock last advanced
     ShadowMemory shared;
+    SyncClocks arrivals[BARRIER_COUNT]; // what bar.arrive has left for the warps that wait
 } BlockRaceState;
 
 // The warp's own accesses with a lower clock than these happen before what it does now.
@@ -33,7 +41,7 @@ typedef struct {
     uint32_t sync_clock;                // after a __syncwarp of all live lanes
     uint32_t read_clock;                // for loads only: after a shuffle or vote
     uint32_t (*lane_clocks)[WARP_SIZE]; // after a __syncwarp of some: by later lane, earlier lane
-    VectorClock acquired, released;     // through fences and flags
+    SyncClocks clocks;
 } WarpRaceState;
 
 static inline GlobalRaceState *global_races(const GlobalState *global) {

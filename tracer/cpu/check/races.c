@@ -76,6 +76,8 @@ static bool is_polled(const RaceCheck *check, const ShadowCell *cell, bool is_ne
 // Whether both accesses use the word as a flag or a counter.
 static bool may_be_concurrent(const RaceCheck *check, const ShadowCell *cell, ThreadSite earlier) {
     const Warp *warp = check->warp;
+    if (is_out_of_scope(warp->launch, earlier, thread_site(warp, check->access->pc, 0)))
+        return false;
     bool is_near = check->is_shared || (earlier.block == warp->block->index &&
                                         earlier.thread / WARP_SIZE == warp->index);
     bool one = synchronizes(check, earlier.pc, is_near);
@@ -96,6 +98,7 @@ static bool follows_last_atomic(const RaceCheck *check, const ShadowCell *cell, 
         return false;
     ThreadSite last = epoch_site(check, cell->others[1]);
     return code[last.pc].opcode == OP_ATOM &&
+           !is_out_of_scope(check->warp->launch, earlier, last) &&
            happens_before(last, epoch_clock(check, cell->others[1]), false, check->warp,
                           later.thread % WARP_SIZE);
 }
@@ -138,10 +141,12 @@ static void check_load_or_atomic(const RaceCheck *check, ShadowCell *cell, uint6
     if (!is_plainly_ordered(check, cell->store, now))
         examine(check, cell, cell->store, now, address, false);
     uint64_t first = cell->others[0], second = cell->others[1];
-    // Among the others, only a load and an atomic can race. So neither may replace the other.
-    if ((first ^ now) & EPOCH_WRITES && !is_plainly_ordered(check, first, now))
+    // Among the others, only a load and an atomic can race, or atomics of too narrow a scope. So
+    // neither may replace the other.
+    bool is_scoped = check->global->has_block_scope && !check->is_shared;
+    if (((first ^ now) & EPOCH_WRITES || is_scoped) && !is_plainly_ordered(check, first, now))
         examine(check, cell, first, now, address, false);
-    if ((second ^ now) & EPOCH_WRITES && !is_plainly_ordered(check, second, now))
+    if (((second ^ now) & EPOCH_WRITES || is_scoped) && !is_plainly_ordered(check, second, now))
         examine(check, cell, second, now, address, false);
     bool is_same_kind = !((first ^ now) & EPOCH_WRITES);
     bool is_obsolete = !first || (check->is_shared && first < check->ordered_count);
@@ -268,7 +273,7 @@ static void check_lane(const RaceCheck *check, uint32_t lane) {
         else
             check_load_or_atomic(check, cell, now, address + byte);
         if (is_flag && writes)
-            order_release(check->warp, region->space, address + byte);
+            order_release(check->warp, check->access->pc, region->space, address + byte);
     }
 }
 
@@ -343,6 +348,9 @@ static void begin_launch(const LaunchState *launch, GlobalState *global) {
     layout->identity = UINT64_MAX << layout->block_shift | (((uint64_t)1 << layout->clock_shift) -
                                                             ((uint64_t)1 << layout->thread_shift));
     state->shadows.thread_shift = layout->thread_shift;
+    for (size_t i = 0; i < launch->plan->accesses.count; i++)
+        if (launch->code[launch->plan->accesses.items[i]].flags & FLAG_BLOCK_SCOPE)
+            state->has_block_scope = true;
 }
 
 // Every access of a launch happens before the next launch, so all is forgotten.
@@ -369,8 +377,14 @@ static void free_global(GlobalState *global) {
     shadow_pool_free(&global_races(global)->shadows);
 }
 
-static bool is_fence(const Instruction *instruction) {
-    return instruction->opcode == OP_MEMBAR || instruction->flags & FLAG_RELEASE;
+// Of the fences, only fence.acquire has FLAG_STRONG without FLAG_RELEASE.
+static bool releases(const Instruction *instruction) {
+    return (instruction->opcode == OP_MEMBAR && !(instruction->flags & FLAG_STRONG)) ||
+           instruction->flags & (FLAG_RELEASE | FLAG_ARRIVE);
+}
+
+static void release(Warp *warp, uint32_t pc, uint32_t mask) {
+    (warp->launch->code[pc].flags & FLAG_ARRIVE ? order_arrive : order_fence)(warp, pc, mask);
 }
 
 const Checker RACES_CHECKER = {
@@ -384,8 +398,8 @@ const Checker RACES_CHECKER = {
     .block_free = free_block,
     .storage_free = free_storage,
     .global_free = free_global,
-    .watches = is_fence,
-    .instruction = order_fence,
+    .watches = releases,
+    .instruction = release,
     .access = check_access,
     .collective = order_collective,
     .barrier = order_barrier,

@@ -53,15 +53,15 @@ static bool explains(const Diagnosis *cause, const Diagnosis *effect) {
         return true;
     if (cause == effect || !share_a_line(first, second))
         return false;
+    bool outranks =
+        first->severity == second->severity ? cause < effect : first->severity == SEVERITY_ERROR;
     if (first->kind == FINDING_BAD_WARP_MASK)
-        return second->kind == first->kind && cause < effect;
+        return second->kind == first->kind && outranks;
     if (!is_race(first) || cause->array != effect->array)
         return false;
     if (second->kind == FINDING_UNINITIALIZED_READ)
         return first->severity == SEVERITY_ERROR;
-    return is_race(second) &&
-           (first->severity == second->severity ? cause < effect
-                                                : first->severity == SEVERITY_ERROR);
+    return is_race(second) && outranks;
 }
 
 void findings_deliver(LaunchFindings *findings, Reel *reel) {

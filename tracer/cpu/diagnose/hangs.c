@@ -1,12 +1,19 @@
 #include "tracer/cpu/diagnose/hangs.h"
 
+#include "tracer/base/file.h"
 #include "tracer/cpu/diagnose/diagnosis.h"
 
+#include <inttypes.h>
+
 typedef struct {
-    ThreadSite site; // at the loop's backward branch
-    Loop loop;
+    Looper looper;
     HangReason reason;
 } Hang;
+
+typedef struct {
+    Looper looper;
+    bool is_fatal;
+} ResidencyDeadlock;
 
 typedef struct {
     uint32_t open_barriers;
@@ -25,15 +32,21 @@ static const struct {
                       "If it waits for a flag or a lock, check that it starts at the right "
                       "value, and that some thread sets or frees it on every path, before any "
                       "barrier. Otherwise check that each iteration makes progress."},
-    [HANG_NOT_RESIDENT] =
-        {"waits in this loop, and so do all the blocks that fit on a GPU at once, "
-         "so the rest of the grid never starts",
-         "A block must not wait for one that may not have started. End the kernel "
-         "and go on in another launch, or use a cooperative launch."},
-    [HANG_TIMED_OUT] = {"was still in this loop when the time ran out",
-                        "Check that the condition must turn false: a test with != can be "
-                        "stepped over. If the loop is only long, raise --timeout or use a "
-                        "smaller input."},
+    [HANG_NO_EXIT] = {"never leaves this loop: as compiled, it has no way out",
+                      "Check that the condition can turn false. An unsigned value is never below "
+                      "0, and a flag that is neither volatile nor atomic is read only once."},
+    [HANG_MISSES_BOUND] = {"cannot leave this loop as intended: its counter steps over the value "
+                           "that would end it",
+                           "Test with < or >, since a step larger than 1 can miss a bound that "
+                           "is tested with != or ==."},
+    [HANG_LEAVES_BOUND] = {"cannot leave this loop until its counter overflows: the counter "
+                           "moves away from its bound",
+                           "Check the sign of the step, the direction of the comparison, and "
+                           "that the counter does not start beyond the bound."},
+    [HANG_OVER_LIMIT] = {"was still in this loop when the kernel had used all the instructions "
+                         "that it is allowed",
+                         "Check that the condition must turn false. If the loop is only long, "
+                         "the kernel does far more work than the problem needs."},
 };
 
 static void add_loop(Diagnosis *diagnosis, ThreadSite site) {
@@ -45,10 +58,13 @@ static void add_loop(Diagnosis *diagnosis, ThreadSite site) {
     diagnosis_add_thread(diagnosis, site, alloc_string("keeps coming to this line"));
 }
 
+static ThreadSite test_site(const LaunchState *launch, Looper looper) {
+    return (ThreadSite){looper.site.block, looper.site.thread, loop_test(launch, looper.loop)};
+}
+
 static void explain_hang(Diagnosis *diagnosis, const void *evidence) {
     const Hang *hang = evidence;
-    ThreadSite site = {hang->site.block, hang->site.thread,
-                       loop_test(diagnosis->launch, hang->loop)};
+    ThreadSite site = test_site(diagnosis->launch, hang->looper);
     diagnosis_explain(diagnosis,
                       text_format("%s %s.", diagnosis_thread_name(diagnosis, site).text,
                                   HANGS[hang->reason].what),
@@ -56,11 +72,66 @@ static void explain_hang(Diagnosis *diagnosis, const void *evidence) {
     add_loop(diagnosis, site);
 }
 
-void report_hang(Block *block, uint32_t thread, Loop loop, HangReason reason) {
-    Hang hang = {{block->index, thread, loop.pc}, loop, reason};
+void report_hang(Block *block, Looper looper, HangReason reason) {
+    Hang hang = {looper, reason};
     results_detect(&block->results,
                    (Detection){FINDING_HANG, 0, explain_hang, &hang, .evidence_size = sizeof hang});
     block_stop(block, LAUNCH_HUNG, STICKY_TIMEOUT);
+}
+
+void note_timeout(Block *block, Looper looper) {
+    const LaunchState *launch = block->launch;
+    ThreadSite site = test_site(launch, looper);
+    ReelLocation location = loop_statement(launch, site.pc);
+    if (location.line == 0)
+        location = trace_location(launch->trace, site.pc);
+    if (location.source == REEL_NONE)
+        return;
+    const char *path = recorder_reel(launch->host->recorder)->sources.items[location.source].path;
+    results_note(&block->results,
+                 text_format("When time ran out, %s was in the loop at %s:%u. It may only need "
+                             "longer: raise --timeout, or use a smaller input.",
+                             diagnosis_thread_name(&(Diagnosis){.launch = launch}, site).text,
+                             file_base_name(path), location.line));
+}
+
+static void explain_residency(Diagnosis *diagnosis, const void *evidence) {
+    const ResidencyDeadlock *deadlock = evidence;
+    const LaunchState *launch = diagnosis->launch;
+    const GpuModel *model = launch->host->model;
+    ThreadSite site = test_site(launch, deadlock->looper);
+    uint64_t blocks = dim3_volume(launch->config->grid);
+    uint64_t held = model_resident_blocks(model, launch->thread_count, launch->shared_bytes);
+    uint64_t per_sm = held / model->sm_count;
+    bool is_by_shared = held < model_resident_blocks(model, launch->thread_count, 0);
+    diagnosis_explain(
+        diagnosis,
+        text_format("%s waits in this loop, and so does every block that is running, so the rest "
+                    "of the grid never starts. The grid has %" PRIu64 " blocks, and with their %s "
+                    "this device holds %" PRIu64 " at once: %" PRIu64 " on each of %u "
+                    "multiprocessors. All of them would fit on %" PRIu64 " multiprocessors%s.",
+                    diagnosis_thread_name(diagnosis, site).text, blocks,
+                    is_by_shared ? "shared memory" : "threads", held, per_sm, model->sm_count,
+                    (blocks + per_sm - 1) / per_sm,
+                    deadlock->is_fatal ? "" : "; the run went on as if on such a GPU"),
+        deadlock->is_fatal
+            ? "A block must not wait for one that may not have started. End the kernel and go on "
+              "in another launch, or use a cooperative launch. If it waits for a lock or a lower "
+              "block, check that some thread frees or sets that on every path."
+            : "A block must not wait for one that may not have started. End the kernel and go on "
+              "in another launch; or size the grid with "
+              "cudaOccupancyMaxActiveBlocksPerMultiprocessor, and use a cooperative launch.");
+    add_loop(diagnosis, site);
+    diagnosis_add_host(diagnosis, launch->config->call,
+                       text_format("launches %" PRIu64 " blocks", blocks));
+}
+
+void report_residency_deadlock(Block *block, Looper looper, bool is_fatal) {
+    ResidencyDeadlock deadlock = {looper, is_fatal};
+    results_detect(&block->results, (Detection){FINDING_RESIDENCY_DEADLOCK, 0, explain_residency,
+                                                &deadlock, .evidence_size = sizeof deadlock});
+    if (is_fatal)
+        block_stop(block, LAUNCH_HUNG, STICKY_TIMEOUT);
 }
 
 static void explain_deadlock(Diagnosis *diagnosis, const void *evidence) {

@@ -1,4 +1,4 @@
-// Launches that cannot end. Each function reports one, and stops the launch.
+// Launches that cannot end, or did not end in time.
 #ifndef WARPREEL_CPU_DIAGNOSE_HANGS_H
 #define WARPREEL_CPU_DIAGNOSE_HANGS_H
 
@@ -7,12 +7,26 @@
 
 typedef enum {
     HANG_ENDLESS,
-    HANG_WAITING,      // for a change in memory that no thread will make
-    HANG_NOT_RESIDENT, // likewise, while other blocks have no room to start
-    HANG_TIMED_OUT
+    HANG_NO_EXIT,
+    HANG_MISSES_BOUND,
+    HANG_LEAVES_BOUND,
+    HANG_WAITING,    // for a change in memory that no thread will make
+    HANG_OVER_LIMIT, // of instructions, under the grader
 } HangReason;
 
-void report_hang(Block *block, uint32_t thread, Loop loop, HangReason reason);
+// A thread in a loop.
+typedef struct {
+    ThreadSite site; // at the loop's backward branch
+    Loop loop;
+} Looper;
+
+// Reports the loop, and stops the launch.
+void report_hang(Block *block, Looper looper, HangReason reason);
+// Says in a note where a thread was when time ran out. That is no finding.
+void note_timeout(Block *block, Looper looper);
+// The thread waited, like all the blocks that the device holds, for blocks that had not started.
+// With `is_fatal` a large GPU has no room for them either, and the launch stops.
+void report_residency_deadlock(Block *block, Looper looper, bool is_fatal);
 // Every live thread waits at a barrier, and none of the barriers can open.
 void report_deadlock(Block *block);
 

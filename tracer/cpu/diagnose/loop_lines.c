@@ -4,12 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    uint32_t first, last;
-} PcRange;
-
-// A compiler may lay one loop out as several that cross each other.
-static PcRange whole_loop(const LaunchState *launch, Loop loop) {
+PcRange whole_loop(const LaunchState *launch, Loop loop) {
     const Routine *routine =
         &launch->program->routines.items[launch->program->sites.items[loop.pc].routine];
     PcRange range = {loop.pc + 1 - loop.length, loop.pc};

@@ -29,8 +29,19 @@ static bool loses_update(const LaunchState *launch, Race race) {
            (first != PTX_NONE && first == second);
 }
 
+static bool has_split_barrier(const LaunchState *launch) {
+    for (size_t pc = 0; pc < launch->program->instructions.count; pc++)
+        if (launch->code[pc].flags & FLAG_ARRIVE)
+            return true;
+    return false;
+}
+
 static const char *race_advice(const LaunchState *launch, Race race) {
     bool is_same_block = race.earlier.block == race.later.block;
+    if (is_out_of_scope(launch, race.earlier, race.later))
+        return "An atomic of block scope, such as atomicAdd_block, is atomic only among the "
+               "threads of one block. Where blocks share a place, use device scope in all of "
+               "them: atomicAdd, or cuda::thread_scope_device.";
     if (loses_update(launch, race))
         return "If several threads add to one place, use atomicAdd or another atomic; under a "
                "lock, call "
@@ -44,7 +55,12 @@ static const char *race_advice(const LaunchState *launch, Race race) {
     if (!is_same_block)
         return "Blocks run in any order, and __syncthreads() does not join them. Write to a second "
                "array, or end the kernel and go on in another launch. To hand data over within a "
-               "launch, call __threadfence() and then set a flag atomically.";
+               "launch, call __threadfence() and then set a flag atomically: "
+               "__threadfence_block() does not reach other blocks.";
+    if (has_split_barrier(launch))
+        return "bar.arrive does not wait, and orders only what its caller did before it. Write "
+               "before the bar.arrive, and read after a bar.sync on the same barrier. To use the "
+               "place again, wait at a second barrier.";
     if (is_atomic(launch, race.earlier) || is_atomic(launch, race.later))
         return "An atomic is safe only against other atomics. Put __syncthreads() between setting "
                "the place up, updating it, and reading the result.";
@@ -62,6 +78,8 @@ static char *race_message(const Diagnosis *diagnosis, Race race) {
     Phrase element = diagnosis_element_name(diagnosis, race.space, race.address, race.later.pc);
     const char *outcome = is_at(launch, race.earlier, OP_LD) || is_at(launch, race.later, OP_LD)
                               ? "the read may get the old value or the new"
+                          : is_atomic(launch, race.earlier) && is_atomic(launch, race.later)
+                              ? "one of the updates may be lost"
                               : "either value may be the one that stays";
     return text_format("%s %s %s, and %s %s it. Nothing makes one wait for the other, so %s.",
                        diagnosis_thread_name(diagnosis, race.earlier).text,

@@ -11,6 +11,12 @@ typedef struct {
     bool is_unchanged; // the later access is a store that left memory as it was
 } Race;
 
+// Whether the accesses are by different blocks, and one of them is atomic only within its own.
+static inline bool is_out_of_scope(const LaunchState *launch, ThreadSite one, ThreadSite other) {
+    return one.block != other.block &&
+           (launch->code[one.pc].flags | launch->code[other.pc].flags) & FLAG_BLOCK_SCOPE;
+}
+
 void report_race(Block *block, Race race);
 
 #endif

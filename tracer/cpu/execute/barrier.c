@@ -52,7 +52,7 @@ static void open_if_complete(Block *block, uint32_t number) {
         return;
     uint32_t warps = 0;
     for (uint32_t i = 0; i < block->launch->warp_count; i++) {
-        warps |= barrier->arrived[i] ? lane_bit(i) : 0;
+        warps |= barrier->waiting[i] ? lane_bit(i) : 0;
         release_warp(&block->warps[i], barrier);
     }
     checks_barrier(block, warps);

@@ -12,6 +12,9 @@ enum { FUEL = 1 << 18 };
 // A block yields after this many passes in which a warp spun. A pass that changed no memory counts
 // as several.
 enum { SPIN_PASSES = 64, IDLE_PASS_WEIGHT = 32 };
+// Blocks that fill the device and spin, but cannot be shown to be stuck, get company after this
+// many rounds.
+enum { ROUNDS_WHEN_FULL = 2048 };
 
 typedef struct {
     const LaunchState *launch;
@@ -20,8 +23,12 @@ typedef struct {
     LIST(Block *) resident;
     LIST(Block *) spare;
     uint64_t started, finished, total;
-    size_t most_resident;
-    int64_t fuel; // lent to the block that is running
+    size_t most_resident; // as on the device at first, and then as on a large GPU
+    uint32_t full_rounds; // since a block ended, those after which there was no room for another
+    bool
+        has_overflowed; // the blocks that the device holds were all stuck, and none has ended since
+    Looper waiter;      // in one of those
+    int64_t fuel;       // lent to the block that is running
 } Scheduler;
 
 static void refuel(const Scheduler *scheduler, Block *block) {
@@ -35,7 +42,7 @@ static void refuel(const Scheduler *scheduler, Block *block) {
         block_stop(block, LAUNCH_INTERRUPTED, STICKY_NONE);
     } else if (request == STOP_TIMEOUT ||
                grading_is_over_limit(host, scheduler->results->instructions)) {
-        hangs_report_timeout(block, scheduler->finished > 0);
+        hangs_report_timeout(block, request != STOP_TIMEOUT, scheduler->finished > 0);
         block_stop(block, LAUNCH_HUNG, STICKY_TIMEOUT);
     }
 }
@@ -116,6 +123,12 @@ static bool run_round(Scheduler *scheduler) {
             scheduler->resident.items[kept++] = block;
             continue;
         }
+        if (scheduler->has_overflowed) {
+            report_residency_deadlock(block, scheduler->waiter, false);
+            commit_block(block);
+        }
+        scheduler->has_overflowed = false;
+        scheduler->full_rounds = 0;
         trace_block_end(block->trace);
         *LIST_ADD(scheduler->spare) = block;
         scheduler->finished++;
@@ -124,25 +137,44 @@ static bool run_round(Scheduler *scheduler) {
     return kept < count;
 }
 
-static void look_for_hang(const Scheduler *scheduler) {
+static bool are_all_stuck(const Scheduler *scheduler) {
     assert(scheduler->resident.count > 0);
     for (size_t i = 0; i < scheduler->resident.count; i++)
         if (!hangs_block_is_stuck(scheduler->resident.items[i]))
-            return;
+            return false;
+    return true;
+}
+
+static size_t large_gpu_blocks(const LaunchState *launch) {
+    return model_max_resident_blocks(launch->host->model, launch->thread_count);
+}
+
+// No block has ended, and no more can start. If the device is full, room is made for more. Whether
+// they were what the others waited for is known only once a block ends.
+static void look_for_hang(Scheduler *scheduler) {
+    bool is_stuck = are_all_stuck(scheduler), has_more = scheduler->started < scheduler->total;
     Block *oldest = scheduler->resident.items[0];
-    hangs_report_stuck(oldest,
-                       scheduler->started < scheduler->total ? HANG_NOT_RESIDENT : HANG_WAITING);
-    commit_block(oldest);
+    if (has_more && scheduler->most_resident < large_gpu_blocks(scheduler->launch)) {
+        if (is_stuck || ++scheduler->full_rounds == ROUNDS_WHEN_FULL)
+            scheduler->most_resident = large_gpu_blocks(scheduler->launch);
+        scheduler->has_overflowed = is_stuck;
+        scheduler->waiter = hangs_stuck_thread(oldest);
+    } else if (is_stuck) {
+        if (has_more)
+            report_residency_deadlock(oldest, hangs_stuck_thread(oldest), true);
+        else
+            report_hang(oldest, hangs_stuck_thread(oldest), HANG_WAITING);
+        commit_block(oldest);
+    }
 }
 
 void scheduler_run(const LaunchState *launch, GlobalState *global, LaunchResults *results) {
-    Scheduler scheduler = {launch,
-                           global,
-                           results,
-                           .total = dim3_volume(launch->config->grid),
-                           .most_resident =
-                               model_max_resident_blocks(launch->host->model, launch->thread_count),
+    Scheduler scheduler = {launch, global, results, .total = dim3_volume(launch->config->grid),
                            .fuel = FUEL};
+    scheduler.most_resident =
+        launch->host->checks
+            ? model_resident_blocks(launch->host->model, launch->thread_count, launch->shared_bytes)
+            : large_gpu_blocks(launch);
     assert(!global->results && scheduler.most_resident > 0);
     global->results = results;
     if (grading_is_over_limit(launch->host, 0))
