@@ -9,6 +9,7 @@
     X(WARP_MASKS)       /* member masks that do not match the lanes that call */                   \
     X(ACTIVE_MASKS)     /* __activemask() taken for a set that it need not be */                   \
     X(DIVISIONS)        /* integer division by zero */                                             \
+    X(HARMLESS_READS)   /* for RACES: the values that racing reads may get */                      \
     X(RACES)            /* accesses with no order between them */                                  \
     X(UNDEFINED)        /* uses of values that nothing set */                                      \
     X(HANGS)            /* loops that never end */                                                 \

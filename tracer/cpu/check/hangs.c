@@ -78,16 +78,20 @@ static Loop recent_loop(const LoopMonitor *monitor) {
     return monitor->widest.length ? monitor->widest : monitor->earlier_widest;
 }
 
-// Only a loop that was sampled twice in a row is judged, so that its registers are up to date.
+// Judges the loop that the split has just gone round, or else the widest one around it. Only a loop
+// that was seen at the last check too is judged, so that its registers are up to date.
 static void check_bounds(Warp *warp, WarpSplit split, uint32_t pc) {
     LoopMonitor *monitor = loop_monitor(warp);
-    Loop loop = {pc, pc - split.pc + 1};
-    HangReason reason = HANG_ENDLESS;
-    uint32_t lanes =
-        monitor->sampled_pc == pc ? loop_trapped_lanes(warp, loop, split.mask, &reason) : 0;
-    monitor->sampled_pc = pc;
-    if (lanes)
-        report_hang(warp->block, looper_in(warp, lanes, loop), reason);
+    const Loop loops[] = {{pc, pc - split.pc + 1}, monitor->earlier_widest};
+    for (size_t i = 0; i < COUNT_OF(loops) && !block_is_stopped(warp->block); i++) {
+        Loop loop = loops[i];
+        bool is_current = monitor->checked_pcs[i] == loop.pc && loop.pc - pc < loop.length;
+        HangReason reason = HANG_ENDLESS;
+        uint32_t lanes = is_current ? loop_trapped_lanes(warp, loop, split.mask, &reason) : 0;
+        monitor->checked_pcs[i] = loop.pc;
+        if (lanes)
+            report_hang(warp->block, looper_in(warp, lanes, loop), reason);
+    }
 }
 
 static void sample(Warp *warp, WarpSplit split, uint32_t pc) {

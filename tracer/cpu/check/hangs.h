@@ -14,7 +14,7 @@ typedef struct {
     uint64_t samples, window; // since the snapshot, and how many make it time for the next
     uint64_t state, memory_version, barriers_passed; // the snapshot
     Loop widest, earlier_widest;                     // since the snapshot, and before it
-    uint32_t sampled_pc;                             // the backward branch of the last sample
+    uint32_t checked_pcs[2];                         // the loops whose bounds were checked last
     uint32_t looping_lanes;                          // since the snapshot
     bool has_input;      // since the snapshot, something from outside may have affected a branch
     bool is_spinning;    // the state has recurred, and only a change in memory can end the loop

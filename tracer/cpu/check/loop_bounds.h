@@ -6,8 +6,8 @@
 
 #include "tracer/cpu/diagnose/hangs.h"
 
-// For lanes that have just branched back. Returns one that is trapped, as a mask, and sets the
-// reason; or returns 0.
+// For lanes that are in the loop, and have been round it. Returns one that is trapped, as a mask,
+// and sets the reason; or returns 0.
 uint32_t loop_trapped_lanes(const Warp *warp, Loop loop, uint32_t mask, HangReason *reason);
 
 #endif

@@ -10,6 +10,7 @@
 // one that races may have been displaced from the cell.
 #include "tracer/cpu/diagnose/races.h"
 #include "tracer/cpu/check/happens_before.h"
+#include "tracer/cpu/check/harmless_reads.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -115,8 +116,10 @@ static __attribute__((noinline)) void examine(const RaceCheck *check, const Shad
         happens_before(earlier, epoch_clock(check, epoch), !(epoch & EPOCH_WRITES), check->warp,
                        later.thread % WARP_SIZE))
         return;
-    report_race(check->warp->block,
-                (Race){earlier, later, check->access->region->space, address, is_unchanged});
+    const Region *region = check->access->region;
+    Race race = {earlier, later, region->space, address, is_unchanged, EXCUSE_NONE};
+    race.excuse = harmless_read_excuse(check->warp, region, race);
+    report_race(check->warp->block, race);
 }
 
 // The fast path: the epoch is from before the block's last barrier, is empty, or is this thread's.

@@ -2,6 +2,20 @@
 
 #include "tracer/cpu/diagnose/diagnosis.h"
 
+static const struct {
+    const char *reason, *advice;
+} EXCUSES[] = {
+    [EXCUSE_NONE] = {"", NULL},
+    [EXCUSE_SAME_STORE] = {" It only decides whether to store that same value again, so no harm is "
+                           "done with this input.",
+                           "None, if all threads store the same values, as in one level of a "
+                           "breadth-first search. To let just one thread act, use atomicCAS."},
+    [EXCUSE_SAME_BRANCH] = {" Its test gives the same answer for both, so no harm is done with "
+                            "this input.",
+                            "None, if that holds for every input, as in one level of a "
+                            "breadth-first search. Otherwise write to a second array."},
+};
+
 static bool is_at(const LaunchState *launch, ThreadSite site, Opcode opcode) {
     return launch->code[site.pc].opcode == opcode;
 }
@@ -81,11 +95,11 @@ static char *race_message(const Diagnosis *diagnosis, Race race) {
                           : is_atomic(launch, race.earlier) && is_atomic(launch, race.later)
                               ? "one of the updates may be lost"
                               : "either value may be the one that stays";
-    return text_format("%s %s %s, and %s %s it. Nothing makes one wait for the other, so %s.",
+    return text_format("%s %s %s, and %s %s it. Nothing makes one wait for the other, so %s.%s",
                        diagnosis_thread_name(diagnosis, race.earlier).text,
                        access_verb(launch, race.earlier.pc), element.text,
                        diagnosis_thread_name(diagnosis, race.later).text,
-                       access_verb(launch, race.later.pc), outcome);
+                       access_verb(launch, race.later.pc), outcome, EXCUSES[race.excuse].reason);
 }
 
 // As in `if (value > *largest) atomicMax(largest, value)`.
@@ -104,7 +118,7 @@ static void explain(Diagnosis *diagnosis, const void *evidence) {
     bool is_equal = stores_same_value(launch, race);
     bool is_test = tests_before_atomic(launch, race.earlier, race.later) ||
                    tests_before_atomic(launch, race.later, race.earlier);
-    if (is_equal || is_test)
+    if (is_equal || is_test || race.excuse)
         diagnosis->finding.severity = SEVERITY_WARNING;
     if (is_equal)
         diagnosis_explain(
@@ -117,6 +131,8 @@ static void explain(Diagnosis *diagnosis, const void *evidence) {
                 diagnosis_element_name(diagnosis, race.space, race.address, race.later.pc).text),
             "None, if the values are always equal, as for a flag. Otherwise let one "
             "thread write, or use an atomic.");
+    else if (race.excuse)
+        diagnosis_explain(diagnosis, race_message(diagnosis, race), EXCUSES[race.excuse].advice);
     else
         diagnosis_explain(diagnosis, race_message(diagnosis, race),
                           is_test ? "None, if an old value only costs a needless atomic. Otherwise "
@@ -136,7 +152,8 @@ void report_race(Block *block, Race race) {
         sites[race.later.pc].location.from_library)
         return;
     FindingKind kind = race.space == SPACE_SHARED ? FINDING_SHARED_RACE : FINDING_GLOBAL_RACE;
-    uint64_t cause = hash_word(hash_word(race.earlier.pc, race.later.pc), is_equal);
+    uint64_t cause =
+        hash_word(hash_word(race.earlier.pc, race.later.pc), 2 * race.excuse + is_equal);
     results_detect(&block->results,
                    (Detection){kind, cause, explain, &race, .evidence_size = sizeof race});
 }

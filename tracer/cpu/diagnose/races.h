@@ -4,11 +4,19 @@
 
 #include "tracer/cpu/state/block.h"
 
+// Why a racing read does no harm.
+typedef enum {
+    EXCUSE_NONE,
+    EXCUSE_SAME_STORE,  // it only decides whether to store what the other thread stores
+    EXCUSE_SAME_BRANCH, // it is only tested, and the old value and the new give one answer
+} RaceExcuse;
+
 typedef struct {
     ThreadSite earlier, later;
     Space space;
     uint64_t address;
     bool is_unchanged; // the later access is a store that left memory as it was
+    RaceExcuse excuse;
 } Race;
 
 // Whether the accesses are by different blocks, and one of them is atomic only within its own.
