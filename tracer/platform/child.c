@@ -4,13 +4,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STANDARD_COUNT = 3, NOT_STARTED = 127 };
+enum { STANDARD_COUNT = 3, NOT_STARTED = 127, SETTING_BYTES = 128 };
 
 // Duplicates everything first, because a source descriptor may have the number of a target.
 static bool arrange_descriptors(const ChildRequest *request, int inherited[2]) {
@@ -28,8 +29,9 @@ static bool arrange_descriptors(const ChildRequest *request, int inherited[2]) {
 }
 
 static void execute(const ChildRequest *request, const int inherited[2], pid_t parent) {
-    char *setting =
-        text_format("%s=%d,%d", request->inherited_variable, inherited[0], inherited[1]);
+    char setting[SETTING_BYTES];
+    snprintf(setting, sizeof setting, "%s=%d,%d", request->inherited_variable, inherited[0],
+             inherited[1]);
     if (request->confinement)
         confine_execute(request->confinement, request->executable, request->argv, inherited,
                         setting, parent);
@@ -45,13 +47,27 @@ static _Noreturn void run_child(const ChildRequest *request, pid_t parent, int r
     _exit(write(report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : NOT_STARTED);
 }
 
+// A grading starts a program for every case, and copying our address space costs more than a small
+// case does. So the child borrows it until exec. Signals stay blocked until the child has reset
+// their handlers, which would otherwise run in our memory.
+static pid_t start_confined(const ChildRequest *request, pid_t parent, int report) {
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    pid_t child = vfork(); // NOLINT(*insecureAPI.vfork,*unsafe-functions)
+    if (child == 0)
+        run_child(request, parent, report); // NOLINT(*Vfork)
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return child;
+}
+
 // Returns 0 or an errno value. A successful exec closes the pipe without writing to it.
 static int start(const ChildRequest *request, Child *child) {
     int report[2];
     if (pipe2(report, O_CLOEXEC) != 0)
         return errno;
     pid_t parent = getpid();
-    child->id = fork();
+    child->id = request->confinement ? start_confined(request, parent, report[1]) : fork();
     if (child->id == 0)
         run_child(request, parent, report[1]);
     int cause = child->id < 0 ? errno : 0;

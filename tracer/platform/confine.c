@@ -1,14 +1,13 @@
 // The steps that all confined processes share, and starting a confined program.
 #include "tracer/platform/confine_internal.h"
 
-#include "tracer/base/alloc.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/numbers.h"
 
+#include <assert.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <grp.h>
 #include <linux/capability.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -18,10 +17,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+// The C library's wrappers act on every thread that it knows of, and after vfork those are the
+// parent's.
 bool confine_drop_privileges(const ConfineFeatures *features) {
     uid_t user = features->user;
-    if (user && (setgroups(0, NULL) != 0 || setresgid(user, user, user) != 0 ||
-                 setresuid(user, user, user) != 0))
+    if (user &&
+        (syscall(SYS_setgroups, 0, NULL) != 0 || syscall(SYS_setresgid, user, user, user) != 0 ||
+         syscall(SYS_setresuid, user, user, user) != 0))
         return false;
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {0};
@@ -99,11 +101,14 @@ static void close_on_execute(int descriptor, const int *inherited) {
 
 void confine_execute(const Confinement *confinement, const char *executable, char *const *argv,
                      const int inherited[2], char *setting, pid_t parent) {
-    LIST(char *) environment = {0};
-    for (char *const *entry = confinement->environment; *entry; entry++)
-        *LIST_ADD(environment) = *entry;
-    *LIST_ADD(environment) = setting;
-    *LIST_ADD(environment) = NULL;
+    enum { MOST_VARIABLES = 16 };
+    char *environment[MOST_VARIABLES + 2] = {0};
+    size_t count = 0;
+    for (; confinement->environment[count]; count++) {
+        assert(count < MOST_VARIABLES);
+        environment[count] = confinement->environment[count];
+    }
+    environment[count] = setting;
     confine_reset_signals();
     signal(SIGXFSZ, SIG_IGN); // output past the limit is dropped, not fatal
     uint64_t password = 0, memory = confinement->limits.memory_bytes;
@@ -116,6 +121,5 @@ void confine_execute(const Confinement *confinement, const char *executable, cha
         confine_set_limits(confinement) &&
         (!confinement->features.filter || confine_filter_program(password)) &&
         confine_lower_limit(RLIMIT_AS, memory, memory))
-        syscall(SYS_execveat, file, "", argv, environment.items, AT_EMPTY_PATH, password);
-    free((void *)environment.items);
+        syscall(SYS_execveat, file, "", argv, environment, AT_EMPTY_PATH, password);
 }

@@ -45,7 +45,7 @@ void confine_release_features(ConfineFeatures *features);
 
 // Turns a forked child into the program, which dies with `parent`. It keeps descriptors 0 to 2 and
 // the two in `inherited`, and has `setting` added to its environment. Returns only on failure, with
-// errno set.
+// errno set. It leaves nothing allocated, so the child may share its parent's memory.
 void confine_execute(const Confinement *confinement, const char *executable, char *const *argv,
                      const int inherited[2], char *setting, pid_t parent);
 

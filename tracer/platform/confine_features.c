@@ -67,17 +67,27 @@ static bool works(ConfineFeatures features, int (*probe)(const void *context)) {
     return passed;
 }
 
+// The tests start six processes, and a class would repeat them for each submission. So this process
+// and its copies remember the best outcome. A guard that later fails stops the confined process.
 ConfineFeatures confine_probe_features(void) {
+    static bool has_every_feature;
     ConfineFeatures features = {.claim = -1};
     if (geteuid() == 0)
         claim_user(&features);
+    if (has_every_feature) {
+        features.filter = true;
+        features.path_guard = PATH_GUARD_LANDLOCK;
+        return features;
+    }
     if (features.user && !works(features, try_nothing))
         confine_release_features(&features);
     features.filter = true;
     features.filter = works(features, try_filter);
     features.path_guard = PATH_GUARD_LANDLOCK;
-    if (confine_has_landlock() && works(features, try_path_guard))
+    if (confine_has_landlock() && works(features, try_path_guard)) {
+        has_every_feature = features.filter && (features.user || geteuid() != 0);
         return features;
+    }
     features.path_guard = PATH_GUARD_PTRACE;
     if (!features.filter || !works(features, try_path_guard))
         features.path_guard = PATH_GUARD_NONE;

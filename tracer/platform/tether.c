@@ -14,9 +14,9 @@ static void reap(pid_t process) {
 // Returns an empty group, or 0. Its leader has exited, and keeps it alive until it is reaped. This
 // lets the pipe be armed before any member starts.
 static pid_t make_group(void) {
-    pid_t leader = fork();
+    pid_t leader = vfork(); // NOLINT(*insecureAPI.vfork,*unsafe-functions)
     if (leader == 0)
-        _exit(setpgid(0, 0) != 0);
+        _exit(setpgid(0, 0) != 0); // NOLINT(*Vfork)
     if (leader < 0)
         return 0;
     siginfo_t ending = {0};
