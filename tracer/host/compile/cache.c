@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -147,8 +148,26 @@ bool cache_find(CacheEntry *entry) {
     return found;
 }
 
+// Takes the path.
+static int open_lock(char *path) {
+    int lock = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    free(path);
+    return lock;
+}
+
+// The other run may be suspended, so this one stops waiting after a few builds' time.
+int cache_wait_for_turn(const CacheEntry *entry) {
+    enum { TRIES = 400, PAUSE_MICROSECONDS = 20000 };
+    int lock = open_lock(text_format("%s/%016" PRIx64 ".lock", entry->root, entry->key));
+    for (int i = 0;
+         lock >= 0 && i < TRIES && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; i++)
+        usleep(PAUSE_MICROSECONDS);
+    return lock;
+}
+
 bool cache_begin(CacheEntry *entry, Error *error) {
     assert(!entry->folder);
+    entry->lock = -1;
     entry->folder = text_format("%s/" CACHE_UNFINISHED "XXXXXX", entry->root);
     struct stat status;
     if (!mkdtemp(entry->folder) || stat(entry->folder, &status) != 0)
@@ -157,6 +176,9 @@ bool cache_begin(CacheEntry *entry, Error *error) {
                          "that you can write to",
                          entry->root, strerror(errno));
     entry->begun = status.st_mtim;
+    entry->lock = open_lock(text_format("%s/" CACHE_BUILD_LOCK, entry->folder));
+    if (entry->lock >= 0)
+        flock(entry->lock, LOCK_EX); // where locks do not work, none is taken as free either
     return true;
 }
 
@@ -238,8 +260,11 @@ bool cache_commit(CacheEntry *entry, const CacheInputs *inputs, Error *error) {
 }
 
 void cache_abandon(CacheEntry *entry) {
-    if (is_unfinished(entry))
+    if (is_unfinished(entry)) {
+        if (entry->lock >= 0)
+            close(entry->lock);
         folder_remove(entry->folder);
+    }
     free(entry->folder);
     entry->folder = NULL;
 }

@@ -20,6 +20,7 @@ typedef struct {
     char *folder;      // set by cache_find or cache_begin, and changed by cache_commit
     uint64_t checksum; // of its files; set by cache_find or cache_commit
     struct timespec begun;
+    int lock; // on CACHE_BUILD_LOCK while the folder is unfinished, or -1 if there is no such file
 } CacheEntry;
 
 // What a build depended on.
@@ -31,6 +32,9 @@ typedef struct {
 
 // Whether there is an entry that is up to date and undamaged.
 bool cache_find(CacheEntry *entry);
+// Waits, for a limited time, while another run builds the same key, so that the work is done once.
+// Returns a descriptor to close after building, or -1. It only saves time.
+int cache_wait_for_turn(const CacheEntry *entry);
 // Makes an empty folder to build in. Follow it with cache_commit or cache_abandon.
 bool cache_begin(CacheEntry *entry, Error *error);
 bool cache_commit(CacheEntry *entry, const CacheInputs *inputs, Error *error);

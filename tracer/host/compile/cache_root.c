@@ -5,9 +5,11 @@
 #include "tracer/base/map.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <time.h>
@@ -146,10 +148,29 @@ static void evict_oldest(const char *root, const StringList *names) {
     free(entries.items);
 }
 
+// A builder makes its lock file just before it takes the lock, so a new file proves nothing.
+static bool has_lost_its_builder(const char *root, const char *name) {
+    enum { SETTLED_SECONDS = 2 };
+    char *path = text_format("%s/%s/" CACHE_BUILD_LOCK, root, name);
+    int lock = open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    free(path);
+    if (lock < 0)
+        return false;
+    struct stat status;
+    bool is_lost = fstat(lock, &status) == 0 && time(NULL) - status.st_mtime >= SETTLED_SECONDS &&
+                   flock(lock, LOCK_EX | LOCK_NB) == 0;
+    close(lock);
+    return is_lost;
+}
+
 // Measuring thousands of entries takes as long as a compile, so a large cache is trimmed less
 // often.
 void cache_root_trim(const char *root) {
     StringList names = folder_list(root);
+    for (size_t i = 0; i < names.count; i++)
+        if (text_starts_with(names.items[i], CACHE_UNFINISHED) &&
+            has_lost_its_builder(root, names.items[i]))
+            cache_root_evict(root, names.items[i]);
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     if (hash_word(0, (uint64_t)now.tv_nsec) % (1 + names.count / MEASURED_PER_TRIM) == 0)

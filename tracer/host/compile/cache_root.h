@@ -8,6 +8,8 @@
 
 // The start of the name of an entry that is still being built.
 #define CACHE_UNFINISHED "building-"
+// A file in such an entry. Its builder holds a lock on it, and loses the lock if it is killed.
+#define CACHE_BUILD_LOCK ".lock"
 
 // Returns $XDG_CACHE_HOME/warpreel or its like, made if need be. The caller frees the path.
 char *cache_root(Error *error);
@@ -15,7 +17,8 @@ char *cache_root(Error *error);
 bool cache_root_holds(const char *root, const char *path);
 // Removes an entry in one step, so that nobody finds half of it.
 void cache_root_evict(const char *root, const char *name);
-// Evicts the entries that were used longest ago, until the cache is within its limit.
+// Evicts what killed runs left unfinished. Then evicts the entries that were used longest ago,
+// until the cache is within its limit.
 void cache_root_trim(const char *root);
 
 // Whether the file system of `folder` can take this many more bytes.
