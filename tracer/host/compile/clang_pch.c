@@ -2,14 +2,16 @@
 //
 // The base holds our cuda_runtime.h. That is included ahead of every file, so no macro in a file
 // can affect it. A second layer holds the C++ library headers that a file includes before anything
-// else, such as <vector>. Each layer is a cache entry, with all of the compiler's flags in its key.
-// They only save time: if one cannot be built, the file is compiled without it.
+// else, such as <vector>. Each layer is a cache entry, whose key has all of the compiler's flags
+// but the macros that its headers never mention. They only save time: if one cannot be built, the
+// file is compiled without it.
 #include "tracer/base/bounds.h"
 #include "tracer/base/folder.h"
 #include "tracer/base/map.h"
 #include "tracer/host/compile/cache_root.h"
 #include "tracer/host/compile/clang.h"
 #include "tracer/host/compile/dependencies.h"
+#include "tracer/host/compile/pch_macros.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -128,8 +130,14 @@ static bool build_layer(CompileJob job, const char *base, const Text *preamble, 
 // Leaves the entry's folder NULL if it has no usable headers.
 static void find_layer(const CompileJob *job, const char *base, const Text *preamble,
                        CacheEntry *entry) {
-    if (!(cache_find(entry) || build_layer(*job, base, preamble, entry)) ||
-        !has_headers(entry->folder))
+    bool is_ready = cache_find(entry);
+    if (!is_ready) {
+        int turn = cache_wait_for_turn(entry);
+        is_ready = cache_find(entry) || build_layer(*job, base, preamble, entry);
+        if (turn >= 0)
+            close(turn);
+    }
+    if (!is_ready || !has_headers(entry->folder))
         cache_abandon(entry);
 }
 
@@ -151,9 +159,11 @@ static uint64_t base_key(const CompileJob *job) {
     return key;
 }
 
-static char *find_in_cache(const CompileJob *for_file) {
+static char *find_layers(const CompileJob *for_file, const StringList *preprocessor_flags) {
+    CompilerFlags flags = *for_file->flags;
+    flags.preprocessor = *preprocessor_flags;
     // Nothing of the file itself goes into the commands.
-    CompileJob job = {for_file->toolchain, for_file->flags, "/dev/null", .language = LANGUAGE_CUDA};
+    CompileJob job = {for_file->toolchain, &flags, "/dev/null", .language = LANGUAGE_CUDA};
     CacheEntry base = {.root = job.toolchain->cache, .key = base_key(&job)};
     find_layer(&job, NULL, NULL, &base);
     const StringList *headers = &for_file->scan.preamble;
@@ -171,6 +181,30 @@ static char *find_in_cache(const CompileJob *for_file) {
         return base.folder;
     free(base.folder);
     return layer.folder;
+}
+
+// Starts with the fewest macros. One that turns out to be mentioned may bring in more headers.
+static char *find_in_cache(const CompileJob *job) {
+    const StringList *flags = &job->flags->preprocessor;
+    StringList needed = {0};
+    CacheInputs headers = {0};
+    pch_macros_select(flags, &headers.read, &needed);
+    char *folder;
+    while ((folder = find_layers(job, &needed)) && needed.count < flags->count) {
+        Text depfiles = {0};
+        pch_read_depfiles(folder, &depfiles);
+        dependencies_parse(text_string(&depfiles), job->toolchain->cache, &headers);
+        text_free(&depfiles);
+        size_t before = needed.count;
+        strings_free(&needed);
+        pch_macros_select(flags, &headers.read, &needed);
+        if (needed.count == before)
+            break;
+        free(folder);
+    }
+    cache_inputs_free(&headers);
+    strings_free(&needed);
+    return folder;
 }
 
 char *pch_find(const CompileJob *job) {
