@@ -2,6 +2,8 @@
 // clang, do not have.
 #include "tracer/host/compile/build_errors.h"
 
+#include "tracer/base/bounds.h"
+#include "tracer/base/encoding.h"
 #include "tracer/base/file.h"
 
 #include <ctype.h>
@@ -155,7 +157,21 @@ static bool explain_stray_header(const CompileJob *job, Error *error) {
     return explained;
 }
 
+static bool is_utf16(const char *path) {
+    Text text = {0};
+    Error ignored;
+    bool is = file_read(path, LIMIT_SOURCE_BYTES, &text, &ignored) &&
+              encoding_is_utf16(encoding_detect(text_string(&text), text.length));
+    text_free(&text);
+    return is;
+}
+
 bool build_errors_explain_compile(CompileJob *job, Error *error) {
+    if (is_utf16(job->source))
+        return error_set(error,
+                         "%s did not compile. It is saved as UTF-16, which the compiler cannot "
+                         "read; save it as UTF-8",
+                         job->source);
     char *messages = alloc_string(text_string(&job->messages));
     bool explained = false;
     for (char *rest = messages; rest && !explained;)
