@@ -173,6 +173,42 @@ test_flags_and_macros_still_reach_the_headers() {
     expect_value 2014 -std=c++14 -D_GLIBCXX_USE_CXX11_ABI=0
 }
 
+test_only_a_macro_that_the_headers_mention_precompiles_them_again() {
+    use_own_cache
+    log_clang
+    write_program '#include <array>' '#define VALUE (TILE + N)'
+    expect_value 3 -DTILE=1 -DN=2
+    rm calls
+    expect_value 12 -DTILE=4 -DN=8
+    expect_equal "$(grep -c -- -include-pch calls)" 2 'passes that use precompiled headers'
+    expect_equal "$(wc -l <calls)" 4 'starts of clang'
+    # A header that is found through the environment is precompiled like the library's own.
+    export CPLUS_INCLUDE_PATH=$PWD/headers
+    mkdir headers
+    printf '%s\n' '#pragma once' '#ifdef WIDTH' 'enum { SEEN = WIDTH };' '#else' \
+        'enum { SEEN };' '#endif' >headers/bitset
+    write_program '#include <bitset>' '#define VALUE SEEN'
+    expect_value 5 -DWIDTH=5
+    expect_value 6 -DWIDTH=TILE -DTILE=6
+}
+
+test_what_a_killed_run_left_in_the_cache_is_removed() {
+    use_own_cache
+    mkdir -p cache/warpreel/building-{killed,busy}
+    touch -d '1 minute ago' cache/warpreel/building-{killed,busy}/.lock
+    write_program '#define VALUE 1'
+    flock cache/warpreel/building-busy/.lock "$WARPREEL" run --compiler clang program.cu
+    expect_equal "$(cd cache/warpreel && echo building-*)" building-busy 'unfinished entries'
+}
+
+test_run_says_to_save_a_utf16_source_as_utf8() {
+    write_program '#define VALUE 1'
+    iconv -f UTF-8 -t UTF-16 program.cu >wide.cu
+    run warpreel run --compiler clang wide.cu
+    expect_status 2
+    expect_stderr 'save it as UTF-8'
+}
+
 # An -include turns precompiled headers off.
 test_errors_read_the_same_with_and_without_precompiled_headers() {
     touch empty.h
@@ -191,6 +227,36 @@ test_nvcc_still_supplies_the_headers_that_a_program_relies_on() {
     [[ $(compilers) == *nvcc* ]] || skip 'nvcc is not in use'
     write_program '#define VALUE std::numeric_limits<char>::digits' 'std::function<void()> unused;'
     COMPILER=nvcc expect_value 7
+}
+
+# log_nvcc: from here on, each start of nvcc is a line of the file `calls`.
+log_nvcc() {
+    [[ $(compilers) == *nvcc* ]] || skip 'nvcc is not in use'
+    mkdir bin
+    printf '%s\n' '#!/bin/sh' "echo \"\$*\" >>'$PWD/calls'" "exec $(command -v nvcc) \"\$@\"" \
+        >bin/nvcc
+    chmod +x bin/nvcc
+    PATH=$PWD/bin:$PATH
+}
+
+test_nvcc_compiles_once_whether_or_not_there_is_an_error() {
+    log_nvcc
+    use_own_cache
+    write_program '#define VALUE (*new (result) int(3) + sizeof(*result))' \
+        'const char *name = typeid(int).name();'
+    COMPILER=nvcc expect_value 7
+    write_program '#include <vector>' '#define VALUE misspelt' 'std::vector<int> numbers = 1;'
+    run warpreel run --compiler nvcc program.cu
+    expect_stderr '"misspelt" is undefined'
+    expect_equal "$(grep -c -- --keep-dir calls)" 2 'compiles of the two programs'
+}
+
+# The type of the argument leads to std::sort, which only <functional> has brought in.
+test_nvcc_compiles_again_for_a_name_that_was_left_out() {
+    log_nvcc
+    write_program '#include <string>' '#define VALUE 1' \
+        'void order(std::string *names) { sort(names, names + 2); }'
+    COMPILER=nvcc expect_value 1
 }
 
 test_a_full_cache_is_named_and_is_no_compile_error() {

@@ -1,6 +1,7 @@
 // Compiling with nvcc: the PTX stays as text in the fat binary, and the toolkit's runtime is left
 // out. Optimized PTX has no names or types, so a second compile with -G runs alongside.
 #include "tracer/host/compile/cache_root.h"
+#include "tracer/host/compile/nvcc_omissions.h"
 #include "tracer/host/compile/toolchain.h"
 
 #include <dirent.h>
@@ -44,30 +45,6 @@ static void begin_command(const CompileJob *job, StringList *command) {
     for (size_t i = 0; i < flags->host.count; i++)
         strings_print(command, "-Xcompiler=%s", flags->host.items[i]);
     strings_add(command, "-Xcompiler=" HOST_LINE_FLAGS);
-}
-
-static bool may_use_special_functions(const SourceScan *scan) {
-    static const char *const prefixes[] = {"assoc_l",  "beta",         "comp_ellint", "cyl_",
-                                           "ellint",   "expint",       "hermite",     "laguerre",
-                                           "legendre", "riemann_zeta", "sph_"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (source_may_use_prefix(scan, prefixes[i]))
-            return true;
-    return false;
-}
-
-// The toolkit's headers bring in two large parts of libstdc++: <functional>, and special functions
-// such as std::riemann_zeta. They are most of what nvcc's five passes parse in a small program.
-// Defining its include guard leaves a part out, where the program has no way to name what is in it.
-static void list_omissions(const SourceScan *scan, StringList *flags) {
-    if (source_may_use_prefix(scan, "_GLIBCXX") || source_may_use_prefix(scan, "__gnu_") ||
-        source_may_use_prefix(scan, "__cpp_lib"))
-        return;
-    bool may_use_std = scan->has_cxx_headers || source_may_use(scan, "std");
-    if (!may_use_std)
-        strings_split(flags, "-D_GLIBCXX_BITS_SPECFUN_H -D_GLIBCXX_FUNCTIONAL");
-    else if (!may_use_special_functions(scan))
-        strings_split(flags, "-D_GLIBCXX_BITS_SPECFUN_H -DWARPREEL_WITHOUT_SPECIAL_FUNCTIONS");
 }
 
 static bool start_debug_compile(const CompileJob *job, const StringList *omissions,
@@ -160,12 +137,11 @@ static bool compile_twice(CompileJob *job, const StringList *omissions, Error *e
     return ran;
 }
 
-// Code that nvcc itself generates or includes might still need what was left out.
 static bool compile_cuda(CompileJob *job, Error *error) {
     StringList omissions = {0};
-    list_omissions(&job->scan, &omissions);
+    nvcc_omissions_list(&job->scan, &omissions);
     bool ran = compile_twice(job, &omissions, error);
-    if (ran && !job->succeeded && omissions.count && strstr(text_string(&job->messages), "std")) {
+    if (ran && !job->succeeded && nvcc_omissions_may_have_failed(job, &omissions)) {
         job_clear_results(job);
         ran = compile_twice(job, &(StringList){0}, error);
     }

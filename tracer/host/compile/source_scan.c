@@ -75,7 +75,8 @@ static const char *scan_include(SourceScanner *scanner, const char *path, const 
     HeaderKind kind = is_literal ? follow(scanner, path, name, *opening == '"') : HEADER_UNKNOWN;
     SourceScan *scan = scanner->scan;
     scan->is_partial |= kind == HEADER_UNKNOWN;
-    scan->has_cxx_headers |= kind == HEADER_CXX;
+    if (kind == HEADER_CXX && !strings_contain(&scan->cxx_headers, name))
+        strings_add(&scan->cxx_headers, name);
     *is_in_preamble &= kind == HEADER_C || kind == HEADER_CXX;
     if (*is_in_preamble && kind == HEADER_CXX && !strings_contain(&scan->preamble, name))
         strings_add(&scan->preamble, name);
@@ -149,24 +150,35 @@ SourceScan source_scan(const char *source, const CompilerFlags *flags) {
     return scan;
 }
 
-static bool may_use(const SourceScan *scan, const char *name, bool is_whole_name) {
-    const char *text = text_string(&scan->text);
-    for (const char *found = text; (found = strstr(found, name)); found++)
-        if ((found == text || !strchr(NAME_LETTERS, found[-1])) &&
-            (!is_whole_name || strspn(found + strlen(name), NAME_LETTERS) == 0))
-            return true;
-    return scan->is_partial || strstr(text, "##"); // token pasting can make any name
+static const char *find_prefix(const char *text, const char *from, const char *prefix) {
+    while ((from = strstr(from, prefix)) && from > text && strchr(NAME_LETTERS, from[-1]))
+        from++;
+    return from;
+}
+
+const char *source_find_name(const char *text, const char *from, const char *name) {
+    while ((from = find_prefix(text, from, name)) && strspn(from + strlen(name), NAME_LETTERS) > 0)
+        from++;
+    return from;
+}
+
+// Token pasting can make any name.
+bool source_may_use_any(const SourceScan *scan) {
+    return scan->is_partial || strstr(text_string(&scan->text), "##");
 }
 
 bool source_may_use_prefix(const SourceScan *scan, const char *prefix) {
-    return may_use(scan, prefix, false);
+    const char *text = text_string(&scan->text);
+    return find_prefix(text, text, prefix) || source_may_use_any(scan);
 }
 
 bool source_may_use(const SourceScan *scan, const char *name) {
-    return may_use(scan, name, true);
+    const char *text = text_string(&scan->text);
+    return source_find_name(text, text, name) || source_may_use_any(scan);
 }
 
 void source_scan_free(SourceScan *scan) {
     text_free(&scan->text);
+    strings_free(&scan->cxx_headers);
     strings_free(&scan->preamble);
 }

@@ -8,9 +8,13 @@
 #include_next <cuda_runtime.h>
 #undef hostNumaMultinodeIpcSupported
 
-// warpreel has left out libstdc++'s special functions, but not this header, which comes with them.
+// warpreel has left out large parts of libstdc++, but not these small headers that come with them.
 #ifdef WARPREEL_WITHOUT_SPECIAL_FUNCTIONS
 #include <limits>
+#endif
+#ifdef WARPREEL_WITHOUT_FUNCTIONAL
+#include <new>
+#include <typeinfo>
 #endif
 
 #include "../warpreel_older_calls.h"
