@@ -41,10 +41,12 @@
 #define LIMIT_NAMED_RANGES 64
 #define LIMIT_UNWOUND_FRAMES 512
 
-// The check for host code that uses a result before waiting for it.
-#define LIMIT_PENDING_WRITES 64
-#define LIMIT_PENDING_WRITE_BYTES MIB(4)
-#define LIMIT_WATCHED_CALLS_PER_SITE 4
+// The check for races between streams, and with the host.
+#define LIMIT_LOGGED_BYTE_RUNS 4000000 // for one stream and allocation, until the host waits
+#define LIMIT_HOST_STEPS 16384
+#define LIMIT_SNAPSHOTS 64
+#define LIMIT_SNAPSHOT_BYTES MIB(4)
+#define LIMIT_SNAPSHOTS_PER_SITE 4
 #define LIMIT_STRAY_PAGE_FAULTS 1000
 
 // What the CPU engine's checks remember. Past these they are less exact: see docs/limits.md.

@@ -2,6 +2,7 @@
 #include "tracer/cpu/cpu.h"
 
 #include "tracer/cpu/check/checker.h"
+#include "tracer/cpu/check/footprint.h"
 #include "tracer/cpu/execute/grading.h"
 #include "tracer/cpu/execute/heap.h"
 #include "tracer/cpu/execute/scheduler.h"
@@ -21,6 +22,7 @@ typedef struct {
     Map plans_by_kernel;
     Map known_causes;
     LaunchCache cache;
+    Footprint footprint; // of the last launch that ran
 } CpuEngine;
 
 static bool is_inside(const Allocation *allocation, uint64_t offset, size_t size) {
@@ -135,12 +137,15 @@ static LaunchResult launch_kernel(Engine *engine, const Launch *config, Error *e
     if (launch.grid_barrier)
         heap_release(&cpu->global, launch.grid_barrier);
 
+    footprint_free(&cpu->footprint);
+    cpu->footprint = footprint_take(&launch, &cpu->global);
     findings_deliver(&results.findings, recorder_reel(cpu->host.recorder));
     grading_launch_end(&launch, results.instructions);
     result = (LaunchResult){
         results.stop.outcome, results.stop.sticky,
         trace_launch_end(results.trace, results.stop.outcome, 0),
-        model_launch_ns(cpu->host.model, dim3_volume(config->grid), results.instructions)};
+        model_launch_ns(cpu->host.model, dim3_volume(config->grid), results.instructions),
+        &cpu->footprint};
     launch_cache_update(&cpu->cache, &launch, &results, result);
     return result;
 }
@@ -151,6 +156,7 @@ static void destroy(Engine *engine) {
         plan_free(cpu->plans.items[i]);
     checks_global_free(&cpu->global);
     launch_cache_clear(&cpu->cache);
+    footprint_free(&cpu->footprint);
     free((void *)cpu->plans.items);
     map_free(&cpu->plans_by_kernel);
     map_free(&cpu->known_causes);

@@ -35,11 +35,18 @@ void launch_cache_update(LaunchCache *cache, const LaunchState *launch,
     } else if (!results->is_uncacheable && !results->stop.stopped &&
                !reads_launch_number(launch->program)) {
         *map_insert(&cache->by_key, key_of(launch)) = cache->results.count;
+        Footprint footprint = footprint_copy(result.footprint);
+        result.footprint = alloc_copy(&footprint, sizeof footprint);
         *LIST_ADD(cache->results) = result;
     }
 }
 
 void launch_cache_clear(LaunchCache *cache) {
+    for (size_t i = 0; i < cache->results.count; i++) {
+        Footprint *footprint = (Footprint *)cache->results.items[i].footprint;
+        footprint_free(footprint);
+        free(footprint);
+    }
     free(cache->results.items);
     map_free(&cache->by_key);
     *cache = (LaunchCache){0};

@@ -9,7 +9,7 @@
 
 // Zero is empty.
 typedef struct {
-    LIST(LaunchResult) results;
+    LIST(LaunchResult) results; // each owns its footprint
     Map by_key;
 } LaunchCache;
 

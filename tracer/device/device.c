@@ -24,7 +24,7 @@ static void on_kernel_output(void *context, int descriptor, const char *bytes, s
 }
 
 static bool unprotect_all_pages(void *context) {
-    return pending_writes_complete(context, UINT64_MAX);
+    return page_guard_open_all(context);
 }
 
 // A real GPU replaces the model's name and size with its own.
@@ -61,7 +61,7 @@ Device *device_new(DeviceOptions options) {
     device->context_count = options.count;
     for (uint32_t i = 0; i < options.count; i++)
         context_reset(&device->contexts[i], i);
-    device->tracee = (Tracee){options.link, unprotect_all_pages, &device->pending_writes};
+    device->tracee = (Tracee){options.link, unprotect_all_pages, &device->races.guard};
     device->diagnostics = (HostDiagnostics){.reel = options.reel,
                                             .sites = {.executable = options.executable,
                                                       .tools = options.line_tools,
@@ -79,9 +79,13 @@ Device *device_new(DeviceOptions options) {
                                            .engine = device->engine,
                                            .streams = &device->streams,
                                            .reel = options.reel};
-    device->pending_writes = (PendingWrites){.is_enabled = options.checks,
-                                             .memory = &device->memory,
-                                             .diagnostics = &device->diagnostics};
+    device->arrows = (WaitArrows){.streams = &device->streams, .reel = options.reel};
+    device->races = (StreamRaces){
+        .is_enabled = options.checks,
+        .streams = &device->streams,
+        .allocations = &device->memory.allocations,
+        .reporter = {.diagnostics = &device->diagnostics, .streams = &device->streams},
+        .guard = {.tracee = &device->tracee}};
     device->readback = (ReadbackMask){.test_io = options.test_io, .memory = &device->memory};
     return device;
 }
@@ -124,12 +128,14 @@ bool device_serve(Device *device, const WireRequest *request, uint32_t *status) 
     ApiCall call = {.device = device,
                     .context = context_find(device, request->device),
                     .thread = request->thread,
+                    .is_per_thread = request->is_per_thread != 0,
                     .name = request->function,
                     .subject = request->function,
                     .site = call_sites_add(&device->diagnostics.sites, &request->backtrace)};
     cudaError_t error = dispatch(&call, request);
     if (!device->diagnostics.has_stopped && needs_note(&call, error))
         note_failure(&call, error, "%s", cuda_error(error).text);
+    host_access_end_call(device, request);
     *status = error;
     return !device->diagnostics.has_stopped;
 }
@@ -153,6 +159,7 @@ void device_finish(Device *device, int output, int errors) {
         test_case_collect(device->test_io, &device->readback);
     printf_buffer_finish(&device->printf_buffer, device->reel, output, errors);
     timeline_add_host_lines(&device->timeline, &device->diagnostics.sites);
+    wait_arrows_add_host_lines(&device->arrows, &device->diagnostics.sites);
 }
 
 void device_free(Device *device) {
@@ -161,7 +168,9 @@ void device_free(Device *device) {
     modules_free(&device->modules);
     texture_table_free(&device->textures);
     readback_free(&device->readback);
-    pending_writes_free(&device->pending_writes);
+    host_access_free(device);
+    stream_races_free(&device->races);
+    wait_arrows_free(&device->arrows);
     timeline_free(&device->timeline);
     streams_free(&device->streams);
     memory_free(&device->memory);

@@ -7,6 +7,7 @@
 
 #include "tracer/engine/allocations.h"
 #include "tracer/engine/declarations.h"
+#include "tracer/engine/footprint.h"
 #include "tracer/engine/grading_hooks.h"
 #include "tracer/isa/texture.h"
 #include "tracer/model/gpu_model.h"
@@ -49,6 +50,8 @@ typedef struct {
     StickyError sticky;
     uint32_t index;       // in the reel's launches, or REEL_NONE if it never started
     uint64_t duration_ns; // measured, or from the model
+    // Valid until the engine's next call. NULL if the engine cannot tell.
+    const Footprint *footprint;
 } LaunchResult;
 
 typedef enum { STOP_NO, STOP_TIMEOUT, STOP_INTERRUPT } StopRequest;

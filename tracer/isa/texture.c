@@ -106,6 +106,18 @@ uint64_t texture_nearest(const Texture *texture, const Instruction *tex,
     return texel_offset(texture, nearest(locate(texture, tex, 0, coordinates[0])), row);
 }
 
+uint32_t texture_sources(const Texture *texture, const Instruction *tex,
+                         const uint32_t *coordinates, uint64_t offsets[TEXELS_PER_FETCH]) {
+    TexelPair across = locate(texture, tex, 0, coordinates[0]);
+    TexelPair down = locate(texture, tex, 1, tex->mode == MODE_2D ? coordinates[1] : 0);
+    uint32_t count = 0;
+    for (int y = 0; y <= (down.weight && reads_floats(texture)); y++)
+        for (int x = 0; x <= (across.weight && reads_floats(texture)); x++)
+            if (across.texels[x] != OUTSIDE && down.texels[y] != OUTSIDE)
+                offsets[count++] = texel_offset(texture, across.texels[x], down.texels[y]);
+    return count;
+}
+
 uint64_t texture_fetch(const Texture *texture, const uint8_t *texels, const Instruction *tex,
                        const uint32_t *coordinates, uint32_t *channels) {
     TexelPair across = locate(texture, tex, 0, coordinates[0]);

@@ -26,6 +26,10 @@ typedef struct {
 // The byte offset of the texel nearest to the coordinates, which are the bits of x and y.
 uint64_t texture_nearest(const Texture *texture, const Instruction *tex,
                          const uint32_t *coordinates);
+enum { TEXELS_PER_FETCH = 4 };
+// Stores the byte offsets of the texels that a fetch reads, and returns how many there are.
+uint32_t texture_sources(const Texture *texture, const Instruction *tex,
+                         const uint32_t *coordinates, uint64_t offsets[TEXELS_PER_FETCH]);
 // `texels` is the texture's whole memory. Returns the same offset, for the recording.
 uint64_t texture_fetch(const Texture *texture, const uint8_t *texels, const Instruction *tex,
                        const uint32_t *coordinates, uint32_t *channels);

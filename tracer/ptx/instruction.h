@@ -43,6 +43,7 @@ typedef enum {
     FLAG_STRONG = 1 << 9, // .relaxed, .acquire or .release: an atomic load or store
     FLAG_RELEASE = 1 << 10,
     FLAG_BLOCK_SCOPE = 1 << 11,
+    FLAG_SYSTEM_SCOPE = 1 << 24,
     FLAG_ARRIVE = 1 << 12,
     FLAG_ALIGNED = 1 << 13, // a barrier that all threads must reach at this very instruction
     FLAG_WARP = 1 << 14,

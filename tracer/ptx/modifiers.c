@@ -48,6 +48,7 @@ static const struct {
     {"acquire", .flags = FLAG_STRONG},
     {"release", .flags = FLAG_STRONG | FLAG_RELEASE},
     {"acq_rel", .flags = FLAG_STRONG | FLAG_RELEASE},
+    {"sys", .flags = FLAG_SYSTEM_SCOPE},
     {"cta", .flags = FLAG_BLOCK_SCOPE},
     {"cluster", .flags = FLAG_BLOCK_SCOPE}, // every cluster is one block
     {"arrive", .flags = FLAG_ARRIVE},

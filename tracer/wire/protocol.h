@@ -58,6 +58,7 @@ typedef struct {
     uint32_t kind;   // RequestKind
     uint32_t device; // the calling thread's current one
     uint32_t thread;
+    uint32_t is_per_thread; // stream 0 stands for cudaStreamPerThread
     WireBacktrace backtrace;
     char function[WIRE_NAME_BYTES]; // that the program called
     union {
@@ -103,6 +104,7 @@ typedef struct {
     WireAddress start;
     uint64_t size;
     uint64_t file_offset; // for COMMAND_MAP
+    uint64_t is_readable; // for COMMAND_PROTECT: only writes fault
 } WirePages;
 
 // Not a union, so that an initializer sets every byte and none of our stack reaches the program.

@@ -17,7 +17,8 @@ typedef enum { STICKY_FAILS, STICKY_IGNORED } StickyPolicy;
 // clang-format off
 #define REQUEST_TABLE(ROW) \
     ROW(unsupported,        WireUnsupported,       STICKY_IGNORED, NULL) \
-    ROW(page_fault,         WirePointer,           STICKY_IGNORED, NULL) \
+    ROW(page_fault,         WirePageFault,         STICKY_IGNORED, NULL) \
+    ROW(step_done,          WireNoArguments,       STICKY_IGNORED, NULL) \
     ROW(register_module,    WireRegisterModule,    STICKY_IGNORED, NULL) \
     ROW(register_symbol,    WireRegisterSymbol,    STICKY_IGNORED, validate_symbol) \
     ROW(load_modules,       WireNoArguments,       STICKY_IGNORED, NULL) \
@@ -42,6 +43,7 @@ typedef enum { STICKY_FAILS, STICKY_IGNORED } StickyPolicy;
     ROW(stream_query,       WireStream,            STICKY_FAILS,   NULL) \
     ROW(stream_wait_event,  WireStreamEvent,       STICKY_FAILS,   NULL) \
     ROW(stream_callback,    WireStream,            STICKY_FAILS,   NULL) \
+    ROW(callback_done,      WireStream,            STICKY_IGNORED, NULL) \
     ROW(event_create,       WireEventCreate,       STICKY_FAILS,   NULL) \
     ROW(event_destroy,      WireEvent,             STICKY_FAILS,   NULL) \
     ROW(event_record,       WireStreamEvent,       STICKY_FAILS,   NULL) \
@@ -103,6 +105,12 @@ typedef struct {
 typedef struct {
     WireString feature; // what the call needs and warpreel does not support
 } WireUnsupported;
+
+typedef struct {
+    WireAddress pointer;
+    uint64_t is_write; // as far as the program can tell
+    uint64_t can_step; // it can stop again after one instruction
+} WirePageFault;
 
 // Modules.
 
@@ -227,6 +235,7 @@ typedef struct {
     WireOutput result;
     uint64_t size;
     uint64_t type; // cudaMemoryType
+    uint64_t is_async;
     WireHandle stream;
 } WireAllocate;
 

@@ -12,6 +12,7 @@
     X(HARMLESS_READS)   /* for RACES: the values that racing reads may get */                      \
     X(RACES)            /* accesses with no order between them */                                  \
     X(UNDEFINED)        /* uses of values that nothing set */                                      \
+    X(FOOTPRINT)        /* the bytes that a launch touches, for races between streams */           \
     X(HANGS)            /* loops that never end */                                                 \
     X(WATCHPOINT)       /* for the grader: the last thread to write an address */
 

@@ -1,4 +1,5 @@
 // Executes tex: finds the texture, and has isa/texture.h fetch for each lane.
+#include "tracer/cpu/check/footprint.h"
 #include "tracer/cpu/check/hangs.h"
 #include "tracer/cpu/check/undefined.h"
 #include "tracer/cpu/diagnose/faults.h"
@@ -24,6 +25,10 @@ bool access_texture(Warp *warp, uint32_t pc, uint32_t mask) {
         const uint8_t *texels = region.storage->bytes + (texture->address - region.start);
         addresses[lane] =
             texture->address + texture_fetch(texture, texels, tex, coordinates, channels[lane]);
+        uint64_t offsets[TEXELS_PER_FETCH];
+        for (uint32_t i = texture_sources(texture, tex, coordinates, offsets); i-- > 0;)
+            footprint_note_texel(warp, pc, &region, texture->address + offsets[i],
+                                 texture->channels * texture->channel_bytes);
         for (uint32_t i = 0; i < tex->destination_count; i++)
             register_write(warp, tex->destinations[i], lane, channels[lane][i]);
     }

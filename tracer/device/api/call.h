@@ -16,6 +16,7 @@ typedef struct {
     Device *device;
     DeviceContext *context; // of the calling thread's current device
     uint32_t thread;
+    bool is_per_thread;  // stream 0 stands for cudaStreamPerThread
     const char *name;    // of the function that the program called
     const char *subject; // what a finding says has failed: `name`, unless the handler changes it
     uint32_t site;       // in the CallSites

@@ -39,7 +39,6 @@ DeviceContext *context_find(Device *device, int64_t ordinal) {
 
 cudaError_t context_wait(Device *device, DeviceContext *context, uint64_t until_ns) {
     streams_host_wait(&device->streams, until_ns);
-    pending_writes_complete(&device->pending_writes, device->streams.host_ns);
     printf_buffer_flush(&device->printf_buffer, &device->tracee);
     context->sticky_error_is_seen = context->sticky_error != cudaSuccess;
     return context->sticky_error;
@@ -81,6 +80,7 @@ cudaError_t serve_check_device(ApiCall *call, const WireDevice *args) {
 
 cudaError_t serve_device_synchronize(ApiCall *call, const WireNoArguments *args) {
     (void)args;
+    wait_arrows_await_device(&call->device->arrows, call->context->ordinal, call->site);
     return context_synchronize(call->device, call->context);
 }
 

@@ -1,5 +1,6 @@
 // Copies and memsets: moves the bytes, and decides whether the host waits.
 #include "tracer/device/api/copy_check.h"
+#include "tracer/device/api/copy_order.h"
 #include "tracer/device/api/state.h"
 #include "tracer/device/grading/test_case.h"
 
@@ -138,24 +139,13 @@ cudaError_t serve_copy(ApiCall *call, const WireCopy *copy) {
     DeviceContext *context = &call->device->contexts[stream->ordinal];
     if (context->sticky_error)
         return returns_at_once ? cudaSuccess : context_synchronize(call->device, context);
+    CopyOrder order = copy_order_begin(call, stream, &to, &from, box, copy->is_async != 0);
     error = write_box(call, &to, &from, box, 0);
+    copy_order_end(&order, error == cudaSuccess);
     if (error)
         return error;
     uint64_t end_ns = timeline_add_copy(&call->device->timeline, stream, call->site, kind,
                                         copy_volume(box), is_pinned);
-    Streams *streams = &call->device->streams;
-    StreamOperation operation =
-        describe_operation(call, "copy", timeline_last_index(&call->device->timeline));
-    bool is_upload = from.is_pageable && copy_is_device_only(&to);
-    operation.is_staged = is_upload && !copy->is_async;
-    if (operation.is_staged)
-        streams_await_ready(streams, stream);
-    streams_issue(streams, stream, operation);
-    if (!returns_at_once && !is_upload)
-        streams_await_stream(streams, stream);
-    if (returns_at_once && copy_span_bytes(&to, box) == copy_volume(box))
-        pending_writes_after_copy(&call->device->pending_writes, call->site, to.allocation,
-                                  to.address, copy_volume(box), end_ns);
     return returns_at_once ? cudaSuccess : context_wait(call->device, context, end_ns);
 }
 
@@ -176,15 +166,13 @@ cudaError_t serve_memory_set(ApiCall *call, const WireMemset *args) {
             "Use memset for host memory. For a __device__ variable, get its address "
             "with cudaGetSymbolAddress.",
             "is host memory");
+    CopyOrder order = copy_order_begin(call, stream, &to, NULL, box, args->is_async != 0);
     error = write_box(call, &to, NULL, box, (uint8_t)args->byte);
+    copy_order_end(&order, error == cudaSuccess);
     if (error)
         return error;
     uint64_t end_ns = timeline_add_copy(&call->device->timeline, stream, call->site,
                                         OPERATION_MEMSET, copy_volume(box), true);
-    streams_issue(&call->device->streams, stream,
-                  describe_operation(call, "memset", timeline_last_index(&call->device->timeline)));
-    if (!args->is_async && !copy_is_device_only(&to))
-        streams_await_stream(&call->device->streams, stream);
     if (args->is_async || counts_as_device(&to))
         return cudaSuccess;
     return context_wait(call->device, &call->device->contexts[stream->ordinal], end_ns);

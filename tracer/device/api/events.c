@@ -30,12 +30,17 @@ cudaError_t serve_event_record(ApiCall *call, const WireStreamEvent *args) {
     return cudaSuccess;
 }
 
+static void await_event(ApiCall *call, CudaEvent *event) {
+    wait_arrows_await_event(&call->device->arrows, event, call->site);
+    streams_await_event(&call->device->streams, event);
+}
+
 cudaError_t serve_event_synchronize(ApiCall *call, const WireEvent *args) {
     Device *device = call->device;
-    const CudaEvent *event = find_event(call, args->event);
+    CudaEvent *event = find_event(call, args->event);
     if (!event)
         return cudaErrorInvalidResourceHandle;
-    streams_await_event(&device->streams, event);
+    await_event(call, event);
     return context_wait(device, &device->contexts[event->ordinal], event->time_ns);
 }
 
@@ -47,7 +52,7 @@ cudaError_t serve_event_query(ApiCall *call, const WireEvent *args) {
     cudaError_t status =
         context_poll(device, &device->contexts[event->ordinal], event->time_ns, &event->polled_ns);
     if (status != cudaErrorNotReady)
-        streams_await_event(&device->streams, event);
+        await_event(call, event);
     return status;
 }
 

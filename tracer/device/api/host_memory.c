@@ -23,6 +23,7 @@ cudaError_t serve_host_unregister(ApiCall *call, const WirePointer *args) {
         return cudaErrorHostMemoryNotRegistered;
     if (allocation->address != args->pointer)
         return cudaErrorInvalidValue;
+    streams_await_device(&call->device->streams, call->context->ordinal);
     release_allocation(call->device, allocation, call->site);
     return cudaSuccess;
 }
@@ -47,12 +48,4 @@ cudaError_t serve_memory_hint(ApiCall *call, const WireMemoryHint *args) {
         return note_failure(call, cudaErrorInvalidValue,
                             "the range does not lie within one allocation of managed memory");
     return cudaSuccess;
-}
-
-// Success tells the program to try the access again. A failure needs no note: the program crashes.
-cudaError_t serve_page_fault(ApiCall *call, const WirePointer *args) {
-    call->is_explained = true;
-    bool can_retry =
-        pending_writes_handle_fault(&call->device->pending_writes, call->site, args->pointer);
-    return can_retry ? cudaSuccess : cudaErrorInvalidValue;
 }

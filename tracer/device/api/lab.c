@@ -72,11 +72,26 @@ cudaError_t serve_lab_answer(ApiCall *call, const WireLabAnswer *args) {
     return error;
 }
 
+// The caller of a lab's function would now read its results in host memory.
+static void check_results_have_arrived(ApiCall *call) {
+    Device *device = call->device;
+    for (size_t i = 0; i < device->test_io->array_count; i++) {
+        const TestArray *array = &device->test_io->arrays[i];
+        const Allocation *allocation =
+            allocations_find(&device->memory.allocations, array->address);
+        if (allocation && array->is_on_host)
+            stream_races_check_host(&device->races,
+                                    (HostAccess){allocation, 0, allocation->size,
+                                                 .site = call->site, .lab_array = array->name});
+    }
+}
+
 cudaError_t serve_lab_end(ApiCall *call, const WireNoArguments *args) {
     (void)args;
     if (!case_is_running(call))
         return cudaSuccess;
     Device *device = call->device;
+    check_results_have_arrived(call);
     context_synchronize(device, call->context);
     test_case_collect(device->test_io, &device->readback);
     device->test_io->is_done = true;

@@ -52,6 +52,42 @@ static void apply_outcome(ApiCall *call, const LoadedKernel *kernel, LaunchResul
     }
 }
 
+// Of managed variables, and of the shared memory that the arguments point to.
+static void take_snapshots(Device *device, const Launch *launch) {
+    const DeviceMemory *memory = &device->memory;
+    Snapshots *snapshots = &device->host_accesses.snapshots;
+    uint64_t address = 0;
+    for (size_t end = sizeof address; end <= launch->kernel->parameter_bytes;
+         end += sizeof address) {
+        memcpy(&address, launch->parameters + end - sizeof address, sizeof address);
+        const Allocation *allocation = allocations_find(&memory->allocations, address);
+        if (allocation && page_guard_covers(address))
+            snapshots_add(snapshots, allocation);
+    }
+    for (size_t i = 0; i < memory->mappings.count; i++)
+        if (memory->mappings.items[i].allocation->symbol)
+            snapshots_add(snapshots, memory->mappings.items[i].allocation);
+}
+
+// A new value may keep some bytes of the old one, so snapshots are compared by words.
+static void add_to_stream(ApiCall *call, const Launch *launch, CudaStream *stream,
+                          LaunchResult result) {
+    Device *device = call->device;
+    Footprint inferred = {0};
+    snapshots_finish(&device->host_accesses.snapshots, &device->memory.allocations,
+                     sizeof(uint32_t), &inferred);
+    if (result.index != REEL_NONE) {
+        StreamOperation operation =
+            describe_operation(call, "kernel", timeline_next_index(&device->timeline));
+        operation.launch = result.index;
+        issue_operation(device, stream, operation);
+        timeline_add_launch(&device->timeline, stream, call->site, dim3_volume(launch->grid),
+                            result);
+        stream_races_add(&device->races, stream, result.footprint ? result.footprint : &inferred);
+    }
+    footprint_free(&inferred);
+}
+
 static void run_launch(ApiCall *call, const LoadedKernel *kernel, const Launch *launch,
                        CudaStream *stream) {
     Device *device = call->device;
@@ -59,8 +95,8 @@ static void run_launch(ApiCall *call, const LoadedKernel *kernel, const Launch *
     launch_check_peers(call, kernel, launch->parameters);
     registered_fetch(&device->memory.registrations, &device->tracee);
     readback_begin_operation(&device->readback, is_restricted);
-    pending_writes_before_launch(&device->pending_writes, call->site, launch->parameters,
-                                 kernel->function->parameter_bytes);
+    if (device->engine->hardware && host_access_takes_snapshots(call))
+        take_snapshots(device, launch);
 
     Error error = {""};
     tracee_progress(&device->tracee, launch, 0);
@@ -69,16 +105,7 @@ static void run_launch(ApiCall *call, const LoadedKernel *kernel, const Launch *
 
     readback_end_operation(&device->readback, is_restricted);
     registered_write_back(&device->memory.registrations, &device->tracee);
-    uint64_t end_ns = 0;
-    if (result.index != REEL_NONE) {
-        end_ns = timeline_add_launch(&device->timeline, stream, call->site,
-                                     dim3_volume(launch->grid), result);
-        StreamOperation operation =
-            describe_operation(call, "kernel", timeline_last_index(&device->timeline));
-        operation.launch = result.index;
-        streams_issue(&device->streams, stream, operation);
-    }
-    pending_writes_after_launch(&device->pending_writes, end_ns);
+    add_to_stream(call, launch, stream, result);
     apply_outcome(call, kernel, result, &error);
 }
 

@@ -12,7 +12,7 @@ Allocation *allocate_for_call(ApiCall *call, MemoryKind kind, uint64_t size) {
 void release_allocation(Device *device, Allocation *allocation, uint32_t site) {
     texture_table_forget(&device->textures, allocation);
     readback_forget(&device->readback, allocation);
-    pending_writes_forget(&device->pending_writes, allocation);
+    stream_races_forget(&device->races, allocation);
     memory_release(&device->memory, allocation, site);
 }
 
@@ -32,11 +32,13 @@ void release_allocations(Device *device, const DeviceContext *context, uint32_t 
 }
 
 static cudaError_t allocate_and_store(ApiCall *call, WireOutput result, MemoryKind kind,
-                                      uint64_t size) {
+                                      uint64_t size, const WireHandle *stream) {
     cudaError_t error = store_allocation_result(call, result, 0);
     if (error || size == 0)
         return error;
     const Allocation *allocation = allocate_for_call(call, kind, size);
+    if (allocation && stream)
+        issue_lifetime_change(call, *stream, "cudaMallocAsync", allocation);
     if (allocation)
         return store_allocation_result(call, result, allocation->address);
     bool on_device = memory_is_device_only(kind);
@@ -55,7 +57,8 @@ cudaError_t serve_allocate(ApiCall *call, const WireAllocate *args) {
     MemoryKind kind = MEMORY_DEVICE;
     if (args->type != cudaMemoryTypeDevice)
         kind = args->type == cudaMemoryTypeManaged ? MEMORY_MANAGED : MEMORY_PINNED;
-    return allocate_and_store(call, args->result, kind, args->size);
+    return allocate_and_store(call, args->result, kind, args->size,
+                              args->is_async ? &args->stream : NULL);
 }
 
 cudaError_t serve_allocate_pitched(ApiCall *call, const WireAllocatePitched *args) {
@@ -67,7 +70,7 @@ cudaError_t serve_allocate_pitched(ApiCall *call, const WireAllocatePitched *arg
         __builtin_mul_overflow(size, args->depth, &size))
         size = UINT64_MAX;
     cudaError_t error = store_allocation_result(call, args->pitch_result, pitch);
-    return error ? error : allocate_and_store(call, args->result, MEMORY_DEVICE, size);
+    return error ? error : allocate_and_store(call, args->result, MEMORY_DEVICE, size, NULL);
 }
 
 // Returns what is wrong with freeing this pointer, and sets the advice; or NULL if nothing is.
@@ -105,6 +108,8 @@ cudaError_t serve_deallocate(ApiCall *call, const WireDeallocate *args) {
         return report_mistake(call, mistake, "%s is given %s.", call->name, problem);
     DeviceContext *owner = &call->device->contexts[allocation->device];
     cudaError_t error = in_stream ? cudaSuccess : context_synchronize(call->device, owner);
+    if (in_stream)
+        issue_lifetime_change(call, args->stream, "cudaFreeAsync", allocation);
     if (!error)
         release_allocation(call->device, allocation, call->site);
     return error;

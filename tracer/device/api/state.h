@@ -5,13 +5,15 @@
 
 #include "tracer/base/numbers.h"
 #include "tracer/device/api/contexts.h"
+#include "tracer/device/api/host_access.h"
 #include "tracer/device/api/memory.h"
 #include "tracer/device/api/modules.h"
 #include "tracer/device/api/streams.h"
 #include "tracer/device/api/textures.h"
 #include "tracer/device/grading/readback_mask.h"
-#include "tracer/device/order/pending_writes.h"
+#include "tracer/device/order/stream_races.h"
 #include "tracer/device/order/timeline.h"
+#include "tracer/device/order/wait_arrows.h"
 #include "tracer/device/tracee/printf_buffer.h"
 
 struct Device {
@@ -36,7 +38,9 @@ struct Device {
 
     Streams streams;
     OperationTimeline timeline;
-    PendingWrites pending_writes;
+    WaitArrows arrows;
+    StreamRaces races;
+    HostAccesses host_accesses;
 
     TestIo *test_io; // NULL unless a submission is being graded
     ReadbackMask readback;

@@ -3,6 +3,8 @@
 
 CudaStream *resolve_stream(ApiCall *call, WireHandle handle) {
     Streams *streams = &call->device->streams;
+    if (handle == 0 && call->is_per_thread)
+        handle = (uintptr_t)cudaStreamPerThread;
     if (handle == 0 || handle == (uintptr_t)cudaStreamLegacy)
         return &streams->devices[call->context->ordinal].default_stream;
     if (handle != (uintptr_t)cudaStreamPerThread)
@@ -15,6 +17,29 @@ CudaStream *resolve_stream(ApiCall *call, WireHandle handle) {
 
 StreamOperation describe_operation(const ApiCall *call, const char *what, uint32_t index) {
     return (StreamOperation){what, call->thread, call->site, .launch = REEL_NONE, .index = index};
+}
+
+void issue_operation(Device *device, CudaStream *stream, StreamOperation operation) {
+    wait_arrows_add_operation(&device->arrows, stream, operation.index);
+    streams_issue(&device->streams, stream, operation);
+}
+
+void issue_lifetime_change(ApiCall *call, WireHandle handle, const char *what,
+                           const Allocation *allocation) {
+    CudaStream *stream = resolve_stream(call, handle);
+    Footprint footprint = {0};
+    MemoryUse *use = LIST_ADD(footprint.uses);
+    *use = (MemoryUse){.address = allocation->address, .mode = TOUCH_WRITE};
+    byte_set_add_range(&use->bytes, 0, allocation->size);
+    use->changed = byte_set_copy(&use->bytes);
+    issue_operation(call->device, stream, describe_operation(call, what, REEL_NONE));
+    stream_races_add(&call->device->races, stream, &footprint);
+    footprint_free(&footprint);
+}
+
+static void await_stream(ApiCall *call, CudaStream *stream) {
+    wait_arrows_await_stream(&call->device->arrows, stream, call->site);
+    streams_await_stream(&call->device->streams, stream);
 }
 
 cudaError_t serve_stream_create(ApiCall *call, const WireStreamCreate *args) {
@@ -58,7 +83,7 @@ cudaError_t serve_stream_synchronize(ApiCall *call, const WireStream *args) {
     CudaStream *stream = resolve_stream(call, args->stream);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
-    streams_await_stream(&device->streams, stream);
+    await_stream(call, stream);
     return context_wait(device, &device->contexts[stream->ordinal],
                         streams_done_ns(&device->streams, stream));
 }
@@ -72,26 +97,16 @@ cudaError_t serve_stream_query(ApiCall *call, const WireStream *args) {
         context_poll(device, &device->contexts[stream->ordinal],
                      streams_done_ns(&device->streams, stream), &stream->polled_ns);
     if (status != cudaErrorNotReady)
-        streams_await_stream(&device->streams, stream);
+        await_stream(call, stream);
     return status;
 }
 
 cudaError_t serve_stream_wait_event(ApiCall *call, const WireStreamEvent *args) {
     CudaStream *stream = resolve_stream(call, args->stream);
-    const CudaEvent *event = streams_find_event(&call->device->streams, args->event);
+    CudaEvent *event = streams_find_event(&call->device->streams, args->event);
     if (!stream || !event)
         return cudaErrorInvalidResourceHandle;
+    wait_arrows_add_event(&call->device->arrows, stream, event, call->site);
     streams_wait_event(&call->device->streams, stream, event);
     return cudaSuccess;
-}
-
-// A callback sees the stream's results, but the host's clock does not advance: it has not waited.
-cudaError_t serve_stream_callback(ApiCall *call, const WireStream *args) {
-    Device *device = call->device;
-    CudaStream *stream = resolve_stream(call, args->stream);
-    if (!stream)
-        return cudaErrorInvalidResourceHandle;
-    streams_signal_host(&device->streams, stream);
-    pending_writes_complete(&device->pending_writes, streams_ready_ns(&device->streams, stream));
-    return context_wait(device, &device->contexts[stream->ordinal], 0);
 }

@@ -10,5 +10,10 @@
 CudaStream *resolve_stream(ApiCall *call, WireHandle handle);
 // The operation that the call issues. `index` is its entry in the reel's operations, or REEL_NONE.
 StreamOperation describe_operation(const ApiCall *call, const char *what, uint32_t index);
+void issue_operation(Device *device, CudaStream *stream, StreamOperation operation);
+// Issues an allocation or a free in stream order, which counts as writing all of the memory. The
+// handle must be valid.
+void issue_lifetime_change(ApiCall *call, WireHandle handle, const char *what,
+                           const Allocation *allocation);
 
 #endif

@@ -70,7 +70,10 @@ CudaStream *streams_per_thread(Streams *streams, uint32_t thread, uint32_t ordin
     uint64_t *handle = map_insert(&streams->per_thread, (uint64_t)thread * LIMIT_DEVICES + ordinal);
     if (!streams_find(streams, *handle))
         *handle = streams_create(streams, ordinal, cudaStreamDefault, 0);
-    return streams_find(streams, *handle);
+    CudaStream *stream = streams_find(streams, *handle);
+    if (stream)
+        stream->thread = thread;
+    return stream;
 }
 
 void streams_reset_device(Streams *streams, uint32_t ordinal) {
@@ -131,13 +134,17 @@ static void release_to_device(Streams *streams, const CudaStream *stream) {
         join(streams, &device->blocking, &stream->clock);
 }
 
-StreamOperation streams_issue(Streams *streams, CudaStream *stream, StreamOperation operation) {
+bool streams_wait_implicitly(const CudaStream *one, const CudaStream *other) {
+    return one->ordinal == other->ordinal && is_default(one) != is_default(other) &&
+           is_blocking(one) && is_blocking(other);
+}
+
+void streams_issue(Streams *streams, CudaStream *stream, StreamOperation operation) {
     acquire_implicit(streams, stream);
     operation.epoch = (StreamEpoch){stream->index, stream->last.epoch.number + 1};
     stream->last = operation;
     stream_clock_raise(&stream->clock, operation.epoch);
     release_to_device(streams, stream);
-    return operation;
 }
 
 uint64_t streams_ordered_count(Streams *streams, const CudaStream *stream, uint32_t index) {
@@ -185,7 +192,8 @@ void streams_await_stream(Streams *streams, CudaStream *stream) {
     await(streams, &stream->clock);
 }
 
-void streams_await_event(Streams *streams, const CudaEvent *event) {
+void streams_await_event(Streams *streams, CudaEvent *event) {
+    event->is_used = true;
     await(streams, &event->clock);
 }
 
@@ -245,6 +253,12 @@ void streams_enqueue(Streams *streams, CudaStream *stream, uint64_t end_ns) {
 
 void streams_record_event(Streams *streams, CudaStream *stream, CudaEvent *event) {
     assert(event->ordinal == stream->ordinal);
+    if (event->is_recorded && !event->is_used && event->follows.epoch.stream != stream->index)
+        streams_at(streams, event->follows.epoch.stream)->replaced_record =
+            event->follows.epoch.number;
+    event->follows = stream->last;
+    event->follows.epoch.stream = stream->index;
+    event->is_used = false;
     event->is_recorded = true;
     event->time_ns = streams_ready_ns(streams, stream);
     streams_enqueue(streams, stream, event->time_ns);
@@ -254,7 +268,9 @@ void streams_record_event(Streams *streams, CudaStream *stream, CudaEvent *event
     join(streams, &event->clock, &stream->clock);
 }
 
-void streams_wait_event(Streams *streams, CudaStream *stream, const CudaEvent *event) {
+void streams_wait_event(Streams *streams, CudaStream *stream, CudaEvent *event) {
+    event->is_used = true;
+    stream->waited_too_soon |= !event->is_recorded;
     acquire_implicit(streams, stream);
     join(streams, &stream->clock, &event->clock);
     release_to_device(streams, stream);

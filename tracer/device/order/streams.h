@@ -43,13 +43,20 @@ typedef struct {
     StreamOperation last; // its epoch's number is 0 if there is none
     uint64_t awaited;     // how many of its operations the host has waited for
     uint64_t signalled;   // how many come before a host function, which may have told the host
+    uint32_t thread;      // the host thread whose cudaStreamPerThread it is, or 0
+    // For advice. How many of its operations came before a record that was replaced unused, and
+    // whether it has waited for an event that was not yet recorded.
+    uint64_t replaced_record;
+    bool waited_too_soon;
 } CudaStream;
 
 typedef struct {
     bool is_live, is_recorded;
     uint32_t ordinal, flags;
     uint64_t time_ns, polled_ns;
-    StreamClock clock; // the work before its latest record
+    StreamClock clock;       // the work before its latest record
+    StreamOperation follows; // the last operation of that record's stream
+    bool is_used;            // something has waited for that record
 } CudaEvent;
 
 typedef struct {
@@ -91,15 +98,17 @@ uint64_t streams_done_ns(const Streams *streams, const CudaStream *stream);
 // Adds work, or a wait, that keeps the stream busy until then.
 void streams_enqueue(Streams *streams, CudaStream *stream, uint64_t end_ns);
 void streams_record_event(Streams *streams, CudaStream *stream, CudaEvent *event);
-void streams_wait_event(Streams *streams, CudaStream *stream, const CudaEvent *event);
+void streams_wait_event(Streams *streams, CudaStream *stream, CudaEvent *event);
 void streams_host_wait(Streams *streams, uint64_t until_ns);
 
 // Order.
 
 CudaStream *streams_at(Streams *streams, uint32_t index);
-// Adds an operation to the stream, and returns it with its epoch. The stream's clock is then the
+// Whether one is a default stream and the other a blocking stream of its device.
+bool streams_wait_implicitly(const CudaStream *one, const CudaStream *other);
+// Adds an operation to the stream, as its last. The stream's clock is then the
 // operation's.
-StreamOperation streams_issue(Streams *streams, CudaStream *stream, StreamOperation operation);
+void streams_issue(Streams *streams, CudaStream *stream, StreamOperation operation);
 // How many operations of the stream with this index come before the work so far in `stream`.
 uint64_t streams_ordered_count(Streams *streams, const CudaStream *stream, uint32_t index);
 // Puts all work so far on the device before the stream's next operation.
@@ -113,7 +122,7 @@ void streams_signal_host(Streams *streams, CudaStream *stream);
 // for a device.
 void streams_await_stream(Streams *streams, CudaStream *stream);
 void streams_await_ready(Streams *streams, CudaStream *stream);
-void streams_await_event(Streams *streams, const CudaEvent *event);
+void streams_await_event(Streams *streams, CudaEvent *event);
 void streams_await_device(Streams *streams, uint32_t ordinal);
 
 // The last operation of some stream, if this thread issued it and the host has not waited for it;

@@ -72,9 +72,9 @@ uint64_t timeline_add_launch(OperationTimeline *timeline, CudaStream *stream, ui
                                   .launch = result.index});
 }
 
-uint32_t timeline_last_index(const OperationTimeline *timeline) {
-    const Reel *reel = timeline->reel;
-    return reel->operations_omitted ? REEL_NONE : (uint32_t)reel->operations.count - 1;
+uint32_t timeline_next_index(const OperationTimeline *timeline) {
+    size_t count = timeline->reel->operations.count;
+    return count < LIMIT_OPERATIONS ? (uint32_t)count : REEL_NONE;
 }
 
 void timeline_add_host_lines(OperationTimeline *timeline, CallSites *sites) {

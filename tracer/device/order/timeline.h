@@ -34,8 +34,8 @@ uint64_t timeline_add_copy(OperationTimeline *timeline, CudaStream *stream, uint
                            OperationKind kind, uint64_t bytes, bool is_pinned);
 uint64_t timeline_add_launch(OperationTimeline *timeline, CudaStream *stream, uint32_t site,
                              uint64_t blocks, LaunchResult result);
-// The index in the reel of the operation that was added last, or REEL_NONE if it was left out.
-uint32_t timeline_last_index(const OperationTimeline *timeline);
+// The index in the reel of the next operation, or REEL_NONE if it will be left out.
+uint32_t timeline_next_index(const OperationTimeline *timeline);
 // Fills in the host line of every operation. It is done once, at the end, since lookups are slow.
 void timeline_add_host_lines(OperationTimeline *timeline, CallSites *sites);
 void timeline_free(OperationTimeline *timeline);

@@ -52,9 +52,3 @@ bool tracee_memset(const Tracee *tracee, uint64_t address, uint8_t byte, uint64_
     }
     return true;
 }
-
-bool tracee_protect(const Tracee *tracee, uint64_t start, uint64_t size, bool is_protected) {
-    WireCommand command = {is_protected ? COMMAND_PROTECT : COMMAND_UNPROTECT,
-                           .pages = {.start = start, .size = size}};
-    return tracee->link.send(tracee->link.context, command);
-}

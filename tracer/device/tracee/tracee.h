@@ -37,7 +37,5 @@ bool tracee_command(const Tracee *tracee, WireCommand command);
 bool tracee_read(const Tracee *tracee, uint64_t address, void *bytes, uint64_t size);
 bool tracee_write(const Tracee *tracee, uint64_t address, const void *bytes, uint64_t size);
 bool tracee_memset(const Tracee *tracee, uint64_t address, uint8_t byte, uint64_t size);
-// Makes host code fault on these pages, or lets it use them again.
-bool tracee_protect(const Tracee *tracee, uint64_t start, uint64_t size, bool is_protected);
 
 #endif

@@ -31,6 +31,7 @@ typedef enum {
     FAST_MATH,
     MULTIPLY_ADD,
     QUIET,
+    DEFAULT_STREAM,
     NO_EFFECT, // on already, or only for machine code, which is never generated
 } FlagEffect;
 
@@ -67,6 +68,8 @@ static const FlagRule rules[] = {
     {"--use_fast_math", ALONE, FAST_MATH},
     {"-fmad", ASSIGNED, MULTIPLY_ADD},
     {"--fmad", ASSIGNED, MULTIPLY_ADD},
+    {"-default-stream", ASSIGNED, DEFAULT_STREAM},
+    {"--default-stream", ASSIGNED, DEFAULT_STREAM},
     {"-w", ALONE, QUIET},
     {"-Xcompiler", ASSIGNED, HOST_LIST},
     {"--compiler-options", ASSIGNED, HOST_LIST},
@@ -198,6 +201,10 @@ static void apply(const FlagRule *rule, const char *word, const char *value, Com
     case QUIET:
         flags->quiet = true;
         break;
+    case DEFAULT_STREAM:
+        if (strcmp(value, "per-thread") == 0)
+            strings_add(&flags->preprocessor, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+        break;
     case NO_EFFECT:
         break;
     }
@@ -214,6 +221,9 @@ static bool parse_one(const char *word, CompilerFlags *flags, Error *error) {
     bool is_switch = rule->effect == RELOCATABLE || rule->effect == MULTIPLY_ADD;
     if (is_switch && strcmp(value, "true") != 0 && strcmp(value, "false") != 0)
         return error_set(error, "%s takes true or false, not '%s'", rule->name, value);
+    if (rule->effect == DEFAULT_STREAM && strcmp(value, "per-thread") != 0 &&
+        strcmp(value, "legacy") != 0 && strcmp(value, "null") != 0)
+        return error_set(error, "%s takes legacy or per-thread, not '%s'", rule->name, value);
     apply(rule, word, value, flags);
     return true;
 }

@@ -114,7 +114,9 @@ static bool execute(const WireCommand *command) {
     case COMMAND_UNMAP:
         return munmap(to_pointer(command->pages.start), command->pages.size) == 0;
     case COMMAND_PROTECT:
-        return warpreel_catches_faults() && set_access(command->pages, PROT_NONE);
+        warpreel_protects_pages = true;
+        return warpreel_catches_faults() &&
+               set_access(command->pages, command->pages.is_readable ? PROT_READ : PROT_NONE);
     case COMMAND_UNPROTECT:
         return set_access(command->pages, PROT_READ | PROT_WRITE);
     default:
@@ -157,6 +159,7 @@ cudaError_t warpreel_call(const char *name, WireRequest *request) {
         warpreel_backtrace(&request->backtrace);
     snprintf(request->function, sizeof request->function, "%s", name);
     request->device = (uint32_t)warpreel_device;
+    request->is_per_thread = warpreel_is_per_thread;
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     is_calling = true;

@@ -229,30 +229,3 @@ cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int byte, struct cudaExt
                               cudaStream_t stream) {
     return send_async_memset(__func__, memset_3d(to, byte, extent), stream);
 }
-
-// The names that nvcc uses with --default-stream per-thread.
-ALIAS(cudaMemcpy_ptds, cudaMemcpy);
-ALIAS(cudaMemcpyAsync_ptsz, cudaMemcpyAsync);
-ALIAS(cudaMemcpy2D_ptds, cudaMemcpy2D);
-ALIAS(cudaMemcpy2DAsync_ptsz, cudaMemcpy2DAsync);
-ALIAS(cudaMemcpy3D_ptds, cudaMemcpy3D);
-ALIAS(cudaMemcpy3DAsync_ptsz, cudaMemcpy3DAsync);
-ALIAS(cudaMemcpyToSymbol_ptds, cudaMemcpyToSymbol);
-ALIAS(cudaMemcpyToSymbolAsync_ptsz, cudaMemcpyToSymbolAsync);
-ALIAS(cudaMemcpyFromSymbol_ptds, cudaMemcpyFromSymbol);
-ALIAS(cudaMemcpyFromSymbolAsync_ptsz, cudaMemcpyFromSymbolAsync);
-ALIAS(cudaMemcpyToArray_ptds, cudaMemcpyToArray);
-ALIAS(cudaMemcpyToArrayAsync_ptsz, cudaMemcpyToArrayAsync);
-ALIAS(cudaMemcpyFromArray_ptds, cudaMemcpyFromArray);
-ALIAS(cudaMemcpyFromArrayAsync_ptsz, cudaMemcpyFromArrayAsync);
-ALIAS(cudaMemcpy2DArrayToArray_ptds, cudaMemcpy2DArrayToArray);
-ALIAS(cudaMemcpy2DToArray_ptds, cudaMemcpy2DToArray);
-ALIAS(cudaMemcpy2DToArrayAsync_ptsz, cudaMemcpy2DToArrayAsync);
-ALIAS(cudaMemcpy2DFromArray_ptds, cudaMemcpy2DFromArray);
-ALIAS(cudaMemcpy2DFromArrayAsync_ptsz, cudaMemcpy2DFromArrayAsync);
-ALIAS(cudaMemset_ptds, cudaMemset);
-ALIAS(cudaMemsetAsync_ptsz, cudaMemsetAsync);
-ALIAS(cudaMemset2D_ptds, cudaMemset2D);
-ALIAS(cudaMemset2DAsync_ptsz, cudaMemset2DAsync);
-ALIAS(cudaMemset3D_ptds, cudaMemset3D);
-ALIAS(cudaMemset3DAsync_ptsz, cudaMemset3DAsync);

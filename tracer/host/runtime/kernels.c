@@ -18,7 +18,6 @@ static _Thread_local LaunchConfiguration *pushed;
 static _Thread_local WireBacktrace popped_backtrace;
 
 cudaError_t __cudaGetKernel(const void **handle, const void *kernel);
-__typeof__(cudaLaunchKernel) cudaLaunchKernel_ptsz;
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                      cudaStream_t stream) {
@@ -74,12 +73,6 @@ cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **a
                              size_t shared_bytes, cudaStream_t stream) {
     cudaLaunchConfig_t config = {grid, block, shared_bytes, stream, NULL, 0};
     return launch(__func__, kernel, arguments, config, false);
-}
-
-cudaError_t cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, void **arguments,
-                                  size_t shared_bytes, cudaStream_t stream) {
-    return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes,
-                            stream ? stream : cudaStreamPerThread);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
@@ -159,6 +152,3 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, cons
 }
 
 ALIAS(__cudaLaunchKernel, cudaLaunchKernel);
-ALIAS(__cudaLaunchKernel_ptsz, cudaLaunchKernel_ptsz);
-ALIAS(cudaLaunchCooperativeKernel_ptsz, cudaLaunchCooperativeKernel);
-ALIAS(cudaLaunchKernelExC_ptsz, cudaLaunchKernelExC);

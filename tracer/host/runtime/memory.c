@@ -8,7 +8,7 @@ cudaError_t cudaMalloc(void **pointer, size_t size) {
 
 cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream) {
     return FORWARD(allocate, .result = TO_WIRE(pointer), .size = size, .type = cudaMemoryTypeDevice,
-                   .stream = TO_WIRE(stream));
+                   .is_async = true, .stream = TO_WIRE(stream));
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
@@ -187,7 +187,3 @@ ALIAS(cudaDeviceGetMemPool, cudaDeviceGetDefaultMemPool);
 ALIAS(cudaMemPrefetchAsync_v2, cudaMemPrefetchAsync);
 ALIAS(cudaMemAdvise_v2, cudaMemAdvise);
 ALIAS(cudaCreateTextureObject_v2, cudaCreateTextureObject);
-ALIAS(cudaMallocAsync_ptsz, cudaMallocAsync);
-ALIAS(cudaFreeAsync_ptsz, cudaFreeAsync);
-ALIAS(cudaMemPrefetchAsync_ptsz, cudaMemPrefetchAsync);
-ALIAS(cudaStreamAttachMemAsync_ptsz, cudaStreamAttachMemAsync);

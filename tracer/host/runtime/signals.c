@@ -24,6 +24,7 @@ static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS,  SIGFPE, SIGILL,
 static uintptr_t stack_top;
 // Set while the thread accesses an address that the program gave to a call.
 static _Thread_local sigjmp_buf *volatile recovery_point;
+static _Thread_local volatile bool is_stepping;
 
 typedef struct {
     WireBacktrace *backtrace;
@@ -82,19 +83,68 @@ static void report_and_die(int number, const siginfo_t *info) {
     raise(number);
 }
 
-static void on_signal(int number, siginfo_t *info, void *context) {
+static void on_signal(int number, siginfo_t *info, void *context);
+
+static bool is_handled(int number) {
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_sigaction == on_signal;
+}
+
+#ifdef __x86_64__
+enum { CAN_STEP = true, PAGE_FAULT_WRITE = 1 << 1, TRAP_FLAG = 1 << 8 };
+
+static bool is_write_fault(const ucontext_t *context) {
+    return context->uc_mcontext.gregs[REG_ERR] & PAGE_FAULT_WRITE;
+}
+
+// With the trap flag, the processor raises SIGTRAP after one instruction.
+static void set_stepping(ucontext_t *context, bool steps) {
+    greg_t *flags = &context->uc_mcontext.gregs[REG_EFL];
+    *flags = steps ? *flags | TRAP_FLAG : *flags & ~TRAP_FLAG;
+}
+#else
+enum { CAN_STEP = false };
+
+static bool is_write_fault(const ucontext_t *context) {
     (void)context;
+    return false;
+}
+
+static void set_stepping(ucontext_t *context, bool steps) {
+    (void)context;
+    (void)steps;
+}
+#endif
+
+// Asks the device about a fault on a protected page. Returns whether to try the access again.
+static bool retry_access(const siginfo_t *info, ucontext_t *context) {
+    bool can_step = CAN_STEP && is_handled(SIGTRAP) && !sigismember(&context->uc_sigmask, SIGTRAP);
+    cudaError_t answer = FORWARD(page_fault, .pointer = TO_WIRE(info->si_addr),
+                                 .is_write = is_write_fault(context), .can_step = can_step);
+    if (answer == cudaErrorNotReady) {
+        is_stepping = true;
+        set_stepping(context, true);
+    }
+    return answer == cudaSuccess || answer == cudaErrorNotReady;
+}
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+    if (number == SIGTRAP && is_stepping) {
+        is_stepping = false;
+        set_stepping(context, false);
+        FORWARD(step_done, 0);
+        return;
+    }
     if (recovery_point && (number == SIGSEGV || number == SIGBUS))
         siglongjmp(*recovery_point, 1);
     if (number == SIGSEGV && info->si_code == SEGV_ACCERR && warpreel_can_call() &&
-        FORWARD(page_fault, .pointer = TO_WIRE(info->si_addr)) == cudaSuccess)
+        retry_access(info, context))
         return;
     report_and_die(number, info);
 }
 
 bool warpreel_catches_faults(void) {
-    struct sigaction action;
-    return sigaction(SIGSEGV, NULL, &action) == 0 && action.sa_sigaction == on_signal;
+    return is_handled(SIGSEGV);
 }
 
 void warpreel_catch_signals(void) {

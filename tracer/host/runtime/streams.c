@@ -73,8 +73,10 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     if (!callback || flags != 0)
         return warpreel_fail(cudaErrorInvalidValue);
     cudaError_t status = FORWARD(stream_callback, .stream = TO_WIRE(stream));
-    if (status != cudaErrorInvalidResourceHandle)
-        callback(stream, status, data);
+    if (status == cudaErrorInvalidResourceHandle)
+        return status;
+    callback(stream, status, data);
+    FORWARD(callback_done, .stream = TO_WIRE(stream));
     return status;
 }
 
@@ -84,6 +86,7 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void 
     cudaError_t status = FORWARD(stream_callback, .stream = TO_WIRE(stream));
     if (status == cudaSuccess)
         function(data);
+    FORWARD(callback_done, .stream = TO_WIRE(stream));
     return status;
 }
 
@@ -123,17 +126,3 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
 }
 
 ALIAS(cudaEventElapsedTime_v2, cudaEventElapsedTime);
-
-// The names that nvcc uses with --default-stream per-thread.
-ALIAS(cudaStreamGetFlags_ptsz, cudaStreamGetFlags);
-ALIAS(cudaStreamGetPriority_ptsz, cudaStreamGetPriority);
-ALIAS(cudaStreamGetDevice_ptsz, cudaStreamGetDevice);
-ALIAS(cudaStreamGetId_ptsz, cudaStreamGetId);
-ALIAS(cudaStreamIsCapturing_ptsz, cudaStreamIsCapturing);
-ALIAS(cudaStreamSynchronize_ptsz, cudaStreamSynchronize);
-ALIAS(cudaStreamQuery_ptsz, cudaStreamQuery);
-ALIAS(cudaStreamWaitEvent_ptsz, cudaStreamWaitEvent);
-ALIAS(cudaStreamAddCallback_ptsz, cudaStreamAddCallback);
-ALIAS(cudaLaunchHostFunc_ptsz, cudaLaunchHostFunc);
-ALIAS(cudaEventRecord_ptsz, cudaEventRecord);
-ALIAS(cudaEventRecordWithFlags_ptsz, cudaEventRecordWithFlags);

@@ -5,6 +5,10 @@
 
 #include "warpreel_cuda_types.h"
 
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#include "warpreel_per_thread.h"
+#endif
+
 #ifdef __cplusplus
 #define WARPREEL_DEFAULT(value) = value
 extern "C" {

@@ -1,0 +1,236 @@
+// Each allocation has a bitmap for each way of touching it. Blocks only set bits, so their order
+// does not matter. The end of the launch turns the bitmaps into sets, and clears them.
+#include "tracer/cpu/check/footprint.h"
+
+#include "tracer/base/numbers.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    uint64_t *masks;     // by chunk; NULL until it is first needed
+    LIST(uint64_t) used; // the chunks whose mask is not 0
+} Bitmap;
+
+// The offsets that one instruction has touched in one allocation.
+typedef struct {
+    uint32_t pc;
+    uint64_t first, last;
+} InstructionSpan;
+
+// A storage's state.
+typedef struct {
+    uint64_t address, size;
+    size_t position; // in the launch's list, from 1; 0 if this launch has not touched it
+    Bitmap touched[TOUCH_MODE_COUNT], changed;
+    LIST(InstructionSpan) spans;
+} TouchedMemory;
+
+typedef struct {
+    LIST(TouchedMemory *) memories; // NULL for one that the kernel has freed
+    Map span_by_key;                // from a position and a pc, to an index in `spans` plus 1
+    FlagUse flags;
+} Gathered;
+
+static bool is_enabled(const EngineHost *host, const Program *program) {
+    (void)program;
+    return host->checks;
+}
+
+static TouchMode mode_of(const Instruction *access) {
+    bool is_atomic = opcode_has(access->opcode, OPCODE_ATOMIC) || access->flags & FLAG_STRONG;
+    if (opcode_has(access->opcode, OPCODE_WRITES))
+        return is_atomic ? TOUCH_ATOMIC_WRITE : TOUCH_WRITE;
+    return is_atomic ? TOUCH_ATOMIC_READ : TOUCH_READ;
+}
+
+static TouchedMemory *memory_of(Gathered *gathered, const Region *region) {
+    TouchedMemory *memory = region->storage->checker_state[CHECKER_FOOTPRINT];
+    if (!memory) {
+        memory = region->storage->checker_state[CHECKER_FOOTPRINT] =
+            alloc_zeroed(1, sizeof *memory);
+        memory->address = region->start;
+        memory->size = region->size;
+    }
+    if (!memory->position) {
+        *LIST_ADD(gathered->memories) = memory;
+        memory->position = gathered->memories.count;
+    }
+    return memory;
+}
+
+static Bitmap *opened(const TouchedMemory *memory, Bitmap *bitmap) {
+    if (!bitmap->masks)
+        bitmap->masks = alloc_zeroed(memory->size / CHUNK_BYTES + 1, sizeof *bitmap->masks);
+    return bitmap;
+}
+
+static inline void mark(Bitmap *bitmap, uint64_t offset, uint64_t size) {
+    for (uint64_t end = offset + size; offset < end; offset = (offset | (CHUNK_BYTES - 1)) + 1) {
+        uint64_t chunk = offset / CHUNK_BYTES;
+        if (!bitmap->masks[chunk])
+            *LIST_ADD(bitmap->used) = chunk;
+        bitmap->masks[chunk] |= chunk_mask(offset % CHUNK_BYTES, end - offset);
+    }
+}
+
+static InstructionSpan *span_of(Gathered *gathered, TouchedMemory *memory, uint32_t pc) {
+    uint64_t *index = map_insert(&gathered->span_by_key, (uint64_t)memory->position << 32 | pc);
+    if (!*index) {
+        *LIST_ADD(memory->spans) = (InstructionSpan){pc, .first = UINT64_MAX};
+        *index = memory->spans.count;
+    }
+    return &memory->spans.items[*index - 1];
+}
+
+static inline void touch(Bitmap *bitmap, InstructionSpan *span, uint64_t offset, uint64_t size) {
+    mark(bitmap, offset, size);
+    span->first = smaller(span->first, offset);
+    span->last = larger(span->last, offset + size - 1);
+}
+
+// Lanes at consecutive addresses, or at the same one, are marked together.
+static void touch_lanes(Bitmap *bitmap, InstructionSpan *span, const MemoryAccess *access,
+                        uint32_t mask, uint32_t width) {
+    const uint64_t *addresses = access->addresses;
+    uint64_t base = access->region->start, start = addresses[lanes_first(mask)], end = start;
+    if (mask == ALL_LANES && lanes_are_consecutive(addresses, width)) {
+        touch(bitmap, span, start - base, (uint64_t)WARP_SIZE * width);
+        return;
+    }
+    EACH_LANE(lane, mask) {
+        if (addresses[lane] - start > end - start) {
+            touch(bitmap, span, start - base, end - start);
+            start = end = addresses[lane];
+        }
+        end = larger(end, addresses[lane] + width);
+    }
+    touch(bitmap, span, start - base, end - start);
+}
+
+static void note_access(Warp *warp, const MemoryAccess *access) {
+    const Region *region = access->region;
+    if (region->space != SPACE_GLOBAL && region->space != SPACE_CONSTANT)
+        return;
+    Gathered *gathered = warp->block->global->checker_state[CHECKER_FOOTPRINT];
+    const Instruction *instruction = &warp->launch->code[access->pc];
+    TouchMode mode = mode_of(instruction);
+    TouchedMemory *memory = memory_of(gathered, region);
+    InstructionSpan *span = span_of(gathered, memory, access->pc);
+    uint32_t width = instruction_width(instruction), changed = access->mask & ~access->unchanged;
+    touch_lanes(opened(memory, &memory->touched[mode]), span, access, access->mask, width);
+    if (mode == TOUCH_WRITE && changed)
+        touch_lanes(opened(memory, &memory->changed), span, access, changed, width);
+    gathered->flags.has_atomic |= TOUCH_MODES[mode].is_atomic;
+    gathered->flags.has_volatile |= (instruction->flags & FLAG_VOLATILE) != 0;
+}
+
+void footprint_note_texel(Warp *warp, uint32_t pc, const Region *region, uint64_t address,
+                          uint32_t size) {
+    if (!warp->launch->host->checks)
+        return;
+    Gathered *gathered = warp->block->global->checker_state[CHECKER_FOOTPRINT];
+    TouchedMemory *memory = memory_of(gathered, region);
+    touch(opened(memory, &memory->touched[TOUCH_READ]), span_of(gathered, memory, pc),
+          address - region->start, size);
+}
+
+static int compare_chunks(const void *one, const void *other) {
+    uint64_t first = *(const uint64_t *)one, second = *(const uint64_t *)other;
+    return (first > second) - (first < second);
+}
+
+static void take_chunk(Bitmap *bitmap, uint64_t chunk, ByteSet *set) {
+    byte_set_add_run(set, (ByteRun){chunk, chunk + 1, bitmap->masks[chunk]});
+    bitmap->masks[chunk] = 0;
+}
+
+// Where the chunks lie close together, a walk over all of them is quicker than sorting.
+static ByteSet take_bytes(Bitmap *bitmap) {
+    enum { WALK_RATIO = 8 };
+    ByteSet set = {0};
+    size_t count = bitmap->used.count;
+    uint64_t *used = bitmap->used.items, low = UINT64_MAX, high = 0;
+    bitmap->used.count = 0;
+    if (count == 0)
+        return set;
+    for (size_t i = 0; i < count; i++) {
+        low = smaller(low, used[i]);
+        high = larger(high, used[i]);
+    }
+    if (high - low < count * WALK_RATIO) {
+        for (uint64_t chunk = low; chunk <= high; chunk++)
+            take_chunk(bitmap, chunk, &set);
+        return set;
+    }
+    qsort(used, count, sizeof *used, compare_chunks);
+    for (size_t i = 0; i < count; i++)
+        take_chunk(bitmap, used[i], &set);
+    return set;
+}
+
+static void take_uses(const LaunchState *launch, TouchedMemory *memory, Footprint *footprint) {
+    for (TouchMode mode = 0; mode < TOUCH_MODE_COUNT; mode++) {
+        if (memory->touched[mode].used.count == 0)
+            continue;
+        MemoryUse *use = LIST_ADD(footprint->uses);
+        *use = (MemoryUse){memory->address, mode, .bytes = take_bytes(&memory->touched[mode])};
+        if (mode == TOUCH_WRITE)
+            use->changed = take_bytes(&memory->changed);
+        for (size_t i = 0; i < memory->spans.count; i++) {
+            const InstructionSpan *span = &memory->spans.items[i];
+            if (mode_of(&launch->code[span->pc]) == mode)
+                *LIST_ADD(use->lines) =
+                    (LineSpan){trace_location(launch->trace, span->pc), span->first, span->last};
+        }
+    }
+    memory->spans.count = 0;
+    memory->position = 0;
+}
+
+// A flag needs an atomic or a volatile access, so only such kernels are searched for fences.
+static void find_fences(const Program *program, FlagUse *flags) {
+    for (size_t pc = 0; pc < program->instructions.count; pc++) {
+        const Instruction *instruction = &program->instructions.items[pc];
+        bool is_fence = instruction->opcode == OP_MEMBAR || instruction->flags & FLAG_RELEASE;
+        flags->has_fence |= is_fence;
+        flags->has_system_fence |= is_fence && instruction->flags & FLAG_SYSTEM_SCOPE;
+    }
+}
+
+Footprint footprint_take(const LaunchState *launch, GlobalState *global) {
+    Gathered *gathered = global->checker_state[CHECKER_FOOTPRINT];
+    Footprint footprint = {.flags = gathered->flags};
+    if (footprint.flags.has_atomic || footprint.flags.has_volatile)
+        find_fences(launch->program, &footprint.flags);
+    for (size_t i = 0; i < gathered->memories.count; i++)
+        if (gathered->memories.items[i])
+            take_uses(launch, gathered->memories.items[i], &footprint);
+    free((void *)gathered->memories.items);
+    map_free(&gathered->span_by_key);
+    *gathered = (Gathered){0};
+    return footprint;
+}
+
+static void bitmap_free(Bitmap *bitmap) {
+    free(bitmap->masks);
+    free(bitmap->used.items);
+}
+
+static void free_memory(GlobalState *global, Storage *storage) {
+    Gathered *gathered = global->checker_state[CHECKER_FOOTPRINT];
+    TouchedMemory *memory = storage->checker_state[CHECKER_FOOTPRINT];
+    if (memory->position)
+        gathered->memories.items[memory->position - 1] = NULL;
+    for (TouchMode mode = 0; mode < TOUCH_MODE_COUNT; mode++)
+        bitmap_free(&memory->touched[mode]);
+    bitmap_free(&memory->changed);
+    free(memory->spans.items);
+    free(memory);
+}
+
+const Checker FOOTPRINT_CHECKER = {
+    .is_enabled = is_enabled,
+    .global_state_size = sizeof(Gathered),
+    .storage_free = free_memory,
+    .access = note_access,
+};

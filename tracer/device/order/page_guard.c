@@ -1,0 +1,192 @@
+#include "tracer/device/order/page_guard.h"
+
+#include "tracer/base/numbers.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef enum { PAGE_FREE, PAGE_READ_ONLY, PAGE_CLOSED } PageAccess;
+
+typedef struct {
+    uint32_t readers, writers; // operations
+    uint32_t openings;
+    PageAccess access; // as the program has it
+} GuardedPage;
+
+typedef struct GuardedMemory {
+    uint64_t address, page_count;
+    uint64_t protected_count;
+    uint64_t changed_start, changed_end; // the pages to look at again; none if the end is 0
+    GuardedPage pages[];
+} GuardedMemory;
+
+typedef struct OpenPages {
+    GuardedMemory *memory;
+    uint64_t start, end;
+    OpenPeriod period;
+} OpenPages;
+
+uint64_t page_guard_page_size(void) {
+    return (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+bool page_guard_covers(uint64_t address) {
+    return address >= HOST_SHARED_RANGE_START && address < HOST_SHARED_RANGE_END;
+}
+
+static GuardedMemory *find(const PageGuard *guard, uint64_t address) {
+    const uint64_t *known = map_find(&guard->by_address, address);
+    return known ? (GuardedMemory *)(uintptr_t)*known : NULL;
+}
+
+static void note_change(PageGuard *guard, GuardedMemory *memory, uint64_t start, uint64_t end) {
+    assert(start < end && end <= memory->page_count);
+    if (memory->changed_end == 0) {
+        *LIST_ADD(guard->changed) = memory;
+        memory->changed_start = start;
+    }
+    memory->changed_start = smaller(memory->changed_start, start);
+    memory->changed_end = larger(memory->changed_end, end);
+}
+
+static void count_use(PageGuard *guard, GuardedMemory *memory, const MemoryUse *use, int step) {
+    uint64_t chunks = page_guard_page_size() / CHUNK_BYTES, page = 0;
+    for (size_t i = 0; i < use->bytes.count; i++) {
+        const ByteRun *run = &use->bytes.items[i];
+        for (page = larger(page, run->start / chunks); page * chunks < run->end; page++) {
+            GuardedPage *counts = &memory->pages[page];
+            *(TOUCH_MODES[use->mode].writes ? &counts->writers : &counts->readers) += step;
+        }
+    }
+    note_change(guard, memory, use->bytes.items[0].start / chunks, page);
+}
+
+void page_guard_hold(PageGuard *guard, const Allocation *allocation, const MemoryUse *use) {
+    GuardedMemory *memory = find(guard, allocation->address);
+    if (!memory) {
+        uint64_t count = (allocation->size - 1) / page_guard_page_size() + 1;
+        memory = alloc_zeroed(1, sizeof *memory + count * sizeof(GuardedPage));
+        memory->address = allocation->address;
+        memory->page_count = count;
+        *map_insert(&guard->by_address, allocation->address) = (uintptr_t)memory;
+        *LIST_ADD(guard->memories) = memory;
+    }
+    count_use(guard, memory, use, 1);
+}
+
+void page_guard_release(PageGuard *guard, const MemoryUse *use) {
+    GuardedMemory *memory = find(guard, use->address);
+    assert(memory);
+    count_use(guard, memory, use, -1);
+}
+
+bool page_guard_is_protected(const PageGuard *guard, const Allocation *allocation,
+                             uint64_t offset) {
+    const GuardedMemory *memory = find(guard, allocation->address);
+    return memory && memory->pages[offset / page_guard_page_size()].access != PAGE_FREE;
+}
+
+static void count_opening(PageGuard *guard, OpenPages open, int step) {
+    for (uint64_t page = open.start; page < open.end; page++)
+        open.memory->pages[page].openings += step;
+    note_change(guard, open.memory, open.start, open.end);
+}
+
+static void open_pages(PageGuard *guard, OpenPages open) {
+    *LIST_ADD(guard->open) = open;
+    count_opening(guard, open, 1);
+}
+
+void page_guard_open(PageGuard *guard, const Allocation *allocation, uint64_t offset, uint64_t size,
+                     OpenPeriod period) {
+    GuardedMemory *memory = find(guard, allocation->address);
+    uint64_t page = page_guard_page_size();
+    if (memory && memory->protected_count > 0)
+        open_pages(guard,
+                   (OpenPages){memory, offset / page, (offset + size - 1) / page + 1, period});
+}
+
+bool page_guard_open_all(PageGuard *guard) {
+    size_t before = guard->open.count;
+    for (size_t i = 0; i < guard->memories.count; i++) {
+        GuardedMemory *memory = guard->memories.items[i];
+        if (memory->protected_count > 0)
+            open_pages(guard, (OpenPages){memory, 0, memory->page_count, OPEN_FOR_CALL});
+    }
+    page_guard_apply(guard);
+    return guard->open.count > before;
+}
+
+void page_guard_close(PageGuard *guard, OpenPeriod period) {
+    for (size_t i = guard->open.count; i-- > 0;) {
+        OpenPages *open = &guard->open.items[i];
+        if (period == OPEN_FOR_CALL || open->period == OPEN_FOR_STEP) {
+            count_opening(guard, *open, -1);
+            *open = guard->open.items[--guard->open.count];
+        }
+    }
+}
+
+static PageAccess wanted_access(const GuardedPage *page) {
+    if (page->openings > 0)
+        return PAGE_FREE;
+    if (page->writers > 0)
+        return PAGE_CLOSED;
+    return page->readers > 0 ? PAGE_READ_ONLY : PAGE_FREE;
+}
+
+// A program that handles SIGSEGV itself refuses, and is simply not checked.
+static void set_access(const PageGuard *guard, GuardedMemory *memory, uint64_t start, uint64_t end,
+                       PageAccess access) {
+    uint64_t size = page_guard_page_size();
+    WireCommand command = {access == PAGE_FREE ? COMMAND_UNPROTECT : COMMAND_PROTECT,
+                           .pages = {.start = memory->address + start * size,
+                                     .size = (end - start) * size,
+                                     .is_readable = access == PAGE_READ_ONLY}};
+    guard->tracee->link.send(guard->tracee->link.context, command);
+    for (GuardedPage *page = &memory->pages[start]; page < &memory->pages[end]; page++) {
+        memory->protected_count += (access != PAGE_FREE) - (page->access != PAGE_FREE);
+        page->access = access;
+    }
+}
+
+static void apply_changes(const PageGuard *guard, GuardedMemory *memory) {
+    for (uint64_t start = memory->changed_start, end = 0; start < memory->changed_end;
+         start = end) {
+        PageAccess access = wanted_access(&memory->pages[start]);
+        bool differs = false;
+        for (end = start; end < memory->changed_end && wanted_access(&memory->pages[end]) == access;
+             end++)
+            differs |= memory->pages[end].access != access;
+        if (differs)
+            set_access(guard, memory, start, end, access);
+    }
+    memory->changed_end = 0;
+}
+
+void page_guard_apply(PageGuard *guard) {
+    while (guard->changed.count > 0)
+        apply_changes(guard, guard->changed.items[--guard->changed.count]);
+}
+
+void page_guard_forget(PageGuard *guard, const Allocation *allocation) {
+    GuardedMemory *memory = find(guard, allocation->address);
+    if (!memory)
+        return;
+    page_guard_close(guard, OPEN_FOR_CALL);
+    page_guard_apply(guard);
+    *map_insert(&guard->by_address, allocation->address) = 0;
+    for (size_t i = guard->memories.count; i-- > 0;)
+        if (guard->memories.items[i] == memory)
+            guard->memories.items[i] = guard->memories.items[--guard->memories.count];
+    free(memory);
+}
+
+void page_guard_free(PageGuard *guard) {
+    assert(guard->memories.count == 0);
+    map_free(&guard->by_address);
+    free((void *)guard->memories.items);
+    free((void *)guard->changed.items);
+    free(guard->open.items);
+}
