@@ -62,7 +62,7 @@ test_using_results_before_waiting_is_a_race() {
         trace "$compiler" early_reads
         expect_equal "$(<"$STDOUT")" ok "the program's verdict"
         expect_marked_findings early_reads
-        expect_json out.json '[.findings[].severity]' '["warning","error"]'
+        expect_json out.json '[.findings[].severity]' '["error","error"]'
     done
 }
 

@@ -9,14 +9,14 @@
 typedef enum { PAGE_FREE, PAGE_READ_ONLY, PAGE_CLOSED } PageAccess;
 
 typedef struct {
-    uint32_t readers, writers; // operations
-    uint32_t openings;
+    int64_t readers, writers; // operations
+    int32_t openings;
     PageAccess access; // as the program has it
 } GuardedPage;
 
 typedef struct GuardedMemory {
     uint64_t address, page_count;
-    uint64_t protected_count;
+    int64_t protected_count;
     uint64_t changed_start, changed_end; // the pages to look at again; none if the end is 0
     GuardedPage pages[];
 } GuardedMemory;

@@ -5,6 +5,7 @@
 #ifndef WARPREEL_DEVICE_ORDER_PAGE_GUARD_H
 #define WARPREEL_DEVICE_ORDER_PAGE_GUARD_H
 
+#include "tracer/base/map.h"
 #include "tracer/device/tracee/tracee.h"
 
 // Set `tracee`; the rest starts as zero.
