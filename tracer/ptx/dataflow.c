@@ -4,6 +4,7 @@
 #include "tracer/ptx/dataflow.h"
 
 #include "tracer/base/map.h"
+#include "tracer/ptx/active_mask.h"
 
 #include <stdlib.h>
 
@@ -17,8 +18,6 @@ typedef enum {
     MARK_NOT_ONLY_SELECTED = 1 << 6,
     MARK_FRAME = 1 << 7,       // a generic pointer to local memory
     MARK_ALWAYS_USED = 1 << 8, // reaches a use by some route with no select on it
-    MARK_ACTIVE_MASK = 1 << 9, // a copy of what activemask gave
-    MARK_INSPECTED = 1 << 10,  // it, or a ballot among its lanes, is computed with
 } RegisterMark;
 
 enum { VARIABLE_PLACES = 4093 };
@@ -90,8 +89,6 @@ static void mark_uses(Propagation *flow, uint32_t pc, uint32_t *seen) {
     const Instruction *instruction = &flow->code[pc];
     Opcode opcode = instruction->opcode;
     mark(flow, instruction->guard, MARK_AFFECTS_CONTROL | MARK_FEEDS_BRANCH | MARK_ALWAYS_USED);
-    if (opcode == OP_ACTIVEMASK)
-        mark(flow, instruction->destinations[0], MARK_ACTIVE_MASK);
     if (opcode == OP_CVTA && instruction->space == PTX_LOCAL && !(instruction->flags & FLAG_TO))
         mark(flow, instruction->destinations[0], MARK_FRAME);
     uint32_t local = local_register(flow, instruction);
@@ -109,8 +106,6 @@ static void mark_uses(Propagation *flow, uint32_t pc, uint32_t *seen) {
             marks |= MARK_CAS_EXPECTED;
         if (!opcode_has(opcode, OPCODE_SCALAR))
             marks |= MARK_ALWAYS_USED;
-        else if (!opcode_has(opcode, OPCODE_COPIES) && opcode != OP_POPC)
-            marks |= MARK_INSPECTED;
         mark(flow, instruction->sources[i], marks);
     }
 }
@@ -122,11 +117,9 @@ static void propagate_backward(Propagation *flow, const Instruction *instruction
     bool stores_locally = local != PTX_NONE && instruction->opcode == OP_ST;
     uint32_t marks = stores_locally ? flow->marks[local] : result_marks(flow, instruction);
     bool copies = opcode_has(instruction->opcode, OPCODE_COPIES) || local != PTX_NONE;
-    if (instruction->mode == MODE_BALLOT || instruction->opcode == OP_MATCH)
-        mark(flow, instruction->sources[1], marks & MARK_INSPECTED);
     if (instruction->opcode == OP_SELP)
         mark(flow, instruction->sources[2], marks & MARK_ALWAYS_USED);
-    marks &= inherited | (copies ? MARK_CAS_EXPECTED | MARK_INSPECTED : 0) |
+    marks &= inherited | (copies ? MARK_CAS_EXPECTED : 0) |
              (instruction->opcode == OP_SELP ? 0 : MARK_ALWAYS_USED);
     if (!stores_locally)
         mark(flow, local, marks);
@@ -143,30 +136,6 @@ static void propagate_forward(Propagation *flow, const Instruction *instruction)
         is_tagged |= flow->marks[instruction->sources[i]] & MARK_TAINTED;
     for (uint32_t i = 0; is_tagged && i < instruction->destination_count; i++)
         mark(flow, instruction->destinations[i], MARK_TAINTED);
-}
-
-static void propagate_active_mask(Propagation *flow, const Instruction *instruction) {
-    uint32_t local = local_register(flow, instruction), from = instruction->sources[0];
-    uint32_t to = instruction->destinations[0];
-    if (local != PTX_NONE && instruction->opcode == OP_ST) {
-        from = instruction->sources[1];
-        to = local;
-    } else if (local != PTX_NONE) {
-        from = local;
-    } else if (!opcode_has(instruction->opcode, OPCODE_COPIES)) {
-        return;
-    }
-    mark(flow, to, flow->marks[from] & MARK_ACTIVE_MASK);
-}
-
-// Whether a collective's result is data that depends on just which lanes take part. Votes for any
-// or all, and matches, are commonly right for whatever lanes come, and so is a ballot that only
-// decides a branch.
-static bool trusts_active_mask(const Propagation *flow, const Instruction *instruction) {
-    bool needs_set = instruction->opcode == OP_SHFL || instruction->opcode == OP_REDUX ||
-                     instruction->mode == MODE_BALLOT;
-    return needs_set && result_marks(flow, instruction) & MARK_VALUE &&
-           flow->marks[instruction->sources[instruction->source_count - 1]] & MARK_ACTIVE_MASK;
 }
 
 static bool is_arithmetic(const Instruction *instruction) {
@@ -201,8 +170,7 @@ static uint32_t facts_of(const Propagation *flow, uint32_t pc) {
     facts |= marks & MARK_AFFECTS_CONTROL ? FACT_AFFECTS_CONTROL : 0;
     facts |= marks & MARK_FEEDS_LOOP_BRANCH ? FACT_FEEDS_LOOP_BRANCH : 0;
     facts |= marks & MARK_ALWAYS_USED ? 0 : FACT_ONLY_SELECTED;
-    facts |= marks & MARK_INSPECTED ? FACT_INSPECTED : 0;
-    facts |= trusts_active_mask(flow, instruction) ? FACT_TRUSTS_ACTIVE_MASK : 0;
+    facts |= marks & MARK_VALUE ? FACT_IS_DATA : 0;
     if (is_arithmetic(instruction) && marks & (MARK_VALUE | MARK_FEEDS_BRANCH))
         facts |= FACT_COMBINES | (marks & MARK_NOT_ONLY_SELECTED ? 0 : FACT_SPECULATED);
     if (instruction->opcode == OP_LD) {
@@ -238,13 +206,13 @@ Dataflow dataflow_analyze(const Program *program) {
         flow.changed = false;
         for (uint32_t pc = 0; pc < flow.count; pc++) {
             propagate_forward(&flow, &flow.code[pc]);
-            propagate_active_mask(&flow, &flow.code[pc]);
             propagate_backward(&flow, &flow.code[flow.count - 1 - pc]);
         }
     } while (flow.changed);
     for (uint32_t pc = 0; pc < flow.count; pc++)
         dataflow.facts[pc] = facts_of(&flow, pc);
     mark_reconvergence(program, dataflow.facts);
+    active_mask_add_facts(program, dataflow.facts);
     for (uint32_t reg = 0; reg < program->registers.count; reg++)
         if (flow.marks[reg] & MARK_AFFECTS_CONTROL &&
             program->registers.items[reg].kind == REGISTER_VARIABLE)

@@ -17,8 +17,9 @@ typedef enum {
     FACT_POLLS = 1 << 8,               // an atomic or a volatile load on which a loop may wait
     FACT_RECONVERGES = 1 << 9,         // lanes that diverged may wait for each other here
     FACT_ONLY_SELECTED = 1 << 10,      // its result is used only if some select takes it
-    FACT_TRUSTS_ACTIVE_MASK = 1 << 11, // a collective whose member mask may be an activemask
-    FACT_INSPECTED = 1 << 12,          // the program looks at which bits of this mask are set
+    FACT_IS_DATA = 1 << 11, // its result may be stored, shuffled or passed on
+    // An activemask whose bits the program never looks at, or a collective that depends on them.
+    FACT_TRUSTS_ACTIVE_MASK = 1 << 12,
 } DataflowFact;
 
 typedef struct {

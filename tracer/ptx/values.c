@@ -73,18 +73,26 @@ bool values_is_shared_access(const Values *values, const Instruction *instructio
             instruction->space == PTX_SHARED);
 }
 
-// The register or slot that the instruction only copies, or PTX_NONE.
-static uint32_t copied(const Values *values, const Instruction *instruction) {
+uint32_t values_copied(const Values *values, const Instruction *instruction) {
     uint32_t slot = values->slots[instruction - values->code];
     if (slot != PTX_NONE)
         return instruction->opcode == OP_ST ? instruction->sources[1] : slot;
+    // Unoptimized, `a[i] = b[i] = x` loads what it has just stored.
+    if (instruction->opcode == OP_LD && !(instruction->flags & FLAG_STARTS_BASIC_BLOCK) &&
+        instruction > values->code) {
+        const Instruction *store = instruction - 1;
+        if (store->opcode == OP_ST && store->sources[0] == instruction->sources[0] &&
+            store->offset == instruction->offset && store->type == instruction->type &&
+            store->vector == 1)
+            return store->sources[1];
+    }
     return instruction->opcode == OP_MOV ? instruction->sources[0] : PTX_NONE;
 }
 
 uint32_t values_origin(const Values *values, uint32_t reg) {
     for (uint32_t depth = 0; depth < MAX_DEPTH; depth++) {
         const Instruction *writer = values_writer(values, reg);
-        uint32_t from = writer ? copied(values, writer) : PTX_NONE;
+        uint32_t from = writer ? values_copied(values, writer) : PTX_NONE;
         if (from == PTX_NONE || values->writers[from].first != values->writers[from].last)
             break;
         reg = from;
@@ -124,8 +132,8 @@ static uint64_t array_of(const Values *values, uint32_t reg, uint32_t depth) {
     if (values->writers[reg].first == PTX_NONE || depth == 2 * MAX_DEPTH)
         return 0;
     const Instruction *writer = &values->code[values->writers[reg].first];
-    if (copied(values, writer) != PTX_NONE)
-        return array_of(values, copied(values, writer), depth + 1);
+    if (values_copied(values, writer) != PTX_NONE)
+        return array_of(values, values_copied(values, writer), depth + 1);
     if (writer->opcode == OP_LD && type_size(writer->type) == sizeof(uint64_t)) {
         uint32_t base = values_origin(values, writer->sources[0]);
         uint64_t holder = writer->space == PTX_PARAM ? base : array_of(values, base, depth + 1);
@@ -160,8 +168,8 @@ static bool is_uniform(const Values *values, uint32_t reg, uint32_t counter, uin
 
 static bool has_uniform_result(const Values *values, const Instruction *writer, uint32_t counter,
                                uint32_t depth) {
-    if (copied(values, writer) != PTX_NONE)
-        return is_uniform(values, copied(values, writer), counter, depth);
+    if (values_copied(values, writer) != PTX_NONE)
+        return is_uniform(values, values_copied(values, writer), counter, depth);
     bool reads_fixed_memory =
         writer->opcode == OP_LD &&
         (writer->space == PTX_PARAM || writer->space == PTX_CONST ||
@@ -175,7 +183,7 @@ static bool has_uniform_result(const Values *values, const Instruction *writer, 
     return true;
 }
 
-static bool writes(const Values *values, uint32_t pc, uint32_t variable) {
+bool values_writes(const Values *values, uint32_t pc, uint32_t variable) {
     const Instruction *instruction = &values->code[pc];
     bool found = instruction->opcode == OP_ST && values->slots[pc] == variable;
     for (uint32_t i = 0; i < instruction->destination_count; i++)
@@ -201,7 +209,7 @@ static bool is_uniform(const Values *values, uint32_t reg, uint32_t counter, uin
     // The counter of a loop in which all threads pass a barrier, such as the level of a search.
     bool counts = false;
     for (uint32_t pc = writers.first, seen = 0; pc <= writers.last; pc++) {
-        if (!writes(values, pc, reg))
+        if (!values_writes(values, pc, reg))
             continue;
         if (counter != PTX_NONE || ++seen > 2 ||
             !has_uniform_result(values, &values->code[pc], reg, depth + 1))

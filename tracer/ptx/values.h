@@ -23,6 +23,10 @@ typedef struct {
 Values values_new(const Program *program);
 void values_free(Values *values);
 
+// Whether the instruction writes the register or slot.
+bool values_writes(const Values *values, uint32_t pc, uint32_t variable);
+// The register or slot that the instruction only copies, or PTX_NONE.
+uint32_t values_copied(const Values *values, const Instruction *instruction);
 // Follows copies back, as far as registers with one writer go.
 uint32_t values_origin(const Values *values, uint32_t reg);
 // The only instruction that writes the register, or NULL.

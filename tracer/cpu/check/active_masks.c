@@ -65,9 +65,9 @@ static bool is_active_mask(const Instruction *instruction) {
 }
 
 static void remember(Warp *warp, uint32_t pc, uint32_t mask) {
-    bool is_inspected = warp->launch->plan->instructions[pc].facts & FACT_INSPECTED;
+    bool is_trusted = warp->launch->plan->instructions[pc].facts & FACT_TRUSTS_ACTIVE_MASK;
     *(LastActiveMask *)warp->checker_state[CHECKER_ACTIVE_MASKS] =
-        (LastActiveMask){pc, is_inspected ? 0 : mask};
+        (LastActiveMask){pc, is_trusted ? mask : 0};
 }
 
 static void check_collective(Warp *warp, const Collective *collective) {
@@ -76,11 +76,13 @@ static void check_collective(Warp *warp, const Collective *collective) {
     WarpSplit split = collective->splits.items[0];
     const Instruction *instruction = &launch->code[split.pc];
     uint32_t lane = lanes_first(split.mask);
-    if (!last->mask || !(launch->plan->instructions[split.pc].facts & FACT_TRUSTS_ACTIVE_MASK) ||
+    uint32_t facts = launch->plan->instructions[split.pc].facts;
+    if (!last->mask || !(facts & FACT_TRUSTS_ACTIVE_MASK) ||
         member_masks(warp, split.pc)[lane] != last->mask)
         return;
-    // A ballot of `true` only asks for the mask again.
-    if (instruction->opcode == OP_VOTE && !(split.mask & ~source_mask(warp, instruction, 0)))
+    // A ballot of `true` only asks for the mask again, and one that only steers is a heuristic.
+    if (instruction->opcode == OP_VOTE &&
+        (!(facts & FACT_IS_DATA) || !(split.mask & ~source_mask(warp, instruction, 0))))
         return;
     TrustedMask trusted = {thread_site(warp, split.pc, lane), *last,
                            last->mask != lanes_below(launch->thread_count - thread_of(warp, 0))};

@@ -16,15 +16,6 @@ enum { MIN_SAMPLE_INTERVAL = 256, SAMPLE_INTERVAL_PER_REGISTER = 16 };
 // An iteration that yields is slow, and counts as this many.
 enum { ITERATIONS_PER_YIELD = 16 };
 
-// The most iterations that a warp has made and then ended.
-typedef struct {
-    Map by_plan;
-} LongestLoops;
-
-typedef struct {
-    uint64_t iterations;
-} BlockLongestLoop;
-
 static uint64_t hash_splits(uint64_t hash, const SplitList *splits) {
     return hash_bytes(hash_word(hash, splits->count), splits->items,
                       splits->count * sizeof(WarpSplit));
@@ -165,15 +156,7 @@ Looper hangs_stuck_thread(const Block *block) {
     return looper_in(warp, next_lanes(warp), recent_loop(loop_monitor(warp)));
 }
 
-// For this kernel, in all its launches so far and in this block.
-static uint64_t longest_ended_loop(const Block *block) {
-    const LongestLoops *all = block->global->checker_state[CHECKER_HANGS];
-    const BlockLongestLoop *own = block->checker_state[CHECKER_HANGS];
-    const uint64_t *committed = map_find(&all->by_plan, (uintptr_t)block->launch->plan);
-    return larger(own->iterations, committed ? *committed : 0);
-}
-
-void hangs_report_timeout(Block *block, bool is_over_limit, bool has_any_block_ended) {
+void hangs_note_timeout(Block *block, bool is_over_limit) {
     const Warp *warp = longest_looper(block);
     if (!warp || loop_monitor(warp)->iterations == 0)
         return;
@@ -181,12 +164,7 @@ void hangs_report_timeout(Block *block, bool is_over_limit, bool has_any_block_e
     bool is_recent = monitor->widest.length >= monitor->earlier_widest.length;
     Looper looper =
         looper_in(warp, next_lanes(warp), is_recent ? monitor->widest : monitor->earlier_widest);
-    uint64_t usual =
-        2 * longest_ended_loop(block) + (has_any_block_ended ? LONG_LOOP_ITERATIONS : 0);
-    if (!is_over_limit)
-        note_timeout(block, looper);
-    else if (monitor->iterations > usual)
-        report_hang(block, looper, HANG_OVER_LIMIT);
+    note_timeout(block, looper, is_over_limit);
 }
 
 static void begin_block(Block *block) {
@@ -195,34 +173,4 @@ static void begin_block(Block *block) {
     }
 }
 
-static bool is_exit(const Instruction *instruction) {
-    return instruction->opcode == OP_EXIT;
-}
-
-static void note_exit(Warp *warp, uint32_t pc, uint32_t mask) {
-    (void)pc, (void)mask;
-    BlockLongestLoop *own = warp->block->checker_state[CHECKER_HANGS];
-    own->iterations = larger(own->iterations, loop_monitor(warp)->iterations);
-}
-
-static void commit(Block *block) {
-    LongestLoops *all = block->global->checker_state[CHECKER_HANGS];
-    uint64_t longest = longest_ended_loop(block);
-    *map_insert(&all->by_plan, (uintptr_t)block->launch->plan) = longest;
-}
-
-static void free_global(GlobalState *global) {
-    LongestLoops *all = global->checker_state[CHECKER_HANGS];
-    map_free(&all->by_plan);
-}
-
-const Checker HANGS_CHECKER = {
-    .global_state_size = sizeof(LongestLoops),
-    .block_state_size = sizeof(BlockLongestLoop),
-    .warp_state_size = sizeof(LoopMonitor),
-    .block_begin = begin_block,
-    .block_commit = commit,
-    .global_free = free_global,
-    .watches = is_exit,
-    .instruction = note_exit,
-};
+const Checker HANGS_CHECKER = {.warp_state_size = sizeof(LoopMonitor), .block_begin = begin_block};

@@ -37,8 +37,7 @@ void hangs_back_edge(Warp *warp, WarpSplit split, uint32_t pc, bool yields);
 bool hangs_block_is_stuck(const Block *block);
 // A thread in the longest loop of a block that is stuck.
 Looper hangs_stuck_thread(const Block *block);
-// Time, or with `is_over_limit` the grader's allowance of instructions, has run out. Points at the
-// block's longest loop; the grader's only if it is much longer than any that has ended.
-void hangs_report_timeout(Block *block, bool is_over_limit, bool has_any_block_ended);
+// Points at the block's longest loop, if it has one. The arguments are as for note_timeout.
+void hangs_note_timeout(Block *block, bool is_over_limit);
 
 #endif

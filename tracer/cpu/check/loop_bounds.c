@@ -1,14 +1,18 @@
 #include "tracer/cpu/check/loop_bounds.h"
 
 #include "tracer/cpu/state/registers.h"
+#include "tracer/ptx/values.h"
 
 // A counter passes through at most this many registers in an iteration.
 enum { MAX_CHAIN = 16 };
+// How many instructions back a bound or a step is followed.
+enum { MAX_DEPTH = 4 };
 // A loop that ends by overflow within this many iterations is left to run.
 enum { MANY_ITERATIONS = 1 << 24 };
 
 typedef struct {
     const Warp *warp;
+    const Values *values;
     const Instruction *code;
     PcRange range;
     uint32_t lane;
@@ -40,19 +44,12 @@ static bool is_always_executed(const LoopLane *loop, uint32_t pc) {
 static uint32_t count_writers(const LoopLane *loop, uint32_t reg, uint32_t *last) {
     uint32_t count = 0;
     for (uint32_t pc = loop->range.first; pc <= loop->range.last; pc++) {
-        for (uint32_t i = 0; i < loop->code[pc].destination_count; i++) {
-            if (loop->code[pc].destinations[i] == reg) {
-                *last = pc;
-                count++;
-            }
+        if (values_writes(loop->values, pc, reg)) {
+            *last = pc;
+            count++;
         }
     }
     return count;
-}
-
-static bool is_invariant(const LoopLane *loop, uint32_t reg) {
-    uint32_t pc = 0;
-    return count_writers(loop, reg, &pc) == 0;
 }
 
 // The one instruction that writes the register in each iteration, or NULL.
@@ -60,6 +57,26 @@ static const Instruction *only_writer(const LoopLane *loop, uint32_t reg) {
     uint32_t pc = 0;
     return count_writers(loop, reg, &pc) == 1 && is_always_executed(loop, pc) ? &loop->code[pc]
                                                                               : NULL;
+}
+
+// Whether it has one value in every iteration. Unoptimized code computes that each time round.
+static bool is_fixed(const LoopLane *loop, uint32_t reg, uint32_t depth) {
+    uint32_t pc = 0;
+    if (count_writers(loop, reg, &pc) == 0)
+        return true;
+    const Instruction *writer = only_writer(loop, reg);
+    if (!writer || depth == MAX_DEPTH)
+        return false;
+    if (values_copied(loop->values, writer) != PTX_NONE)
+        return is_fixed(loop, values_copied(loop->values, writer), depth + 1);
+    bool is_all_fixed = opcode_has(writer->opcode, OPCODE_SCALAR);
+    for (uint32_t i = 0; is_all_fixed && i < writer->source_count; i++)
+        is_all_fixed = is_fixed(loop, writer->sources[i], depth + 1);
+    return is_all_fixed;
+}
+
+static bool is_invariant(const LoopLane *loop, uint32_t reg) {
+    return is_fixed(loop, reg, 0);
 }
 
 // What each iteration adds to the register, or 0 if it is no counter. Follows copies and additions
@@ -76,10 +93,11 @@ static uint64_t step_of(const LoopLane *loop, uint32_t reg) {
         const Instruction *writer = only_writer(loop, reg);
         if (!writer || !type_is_integer(writer->type) || writer->flags & FLAG_SAT)
             return 0;
+        reg = values_copied(loop->values, writer);
+        if (reg != PTX_NONE)
+            continue;
         bool is_swapped = writer->opcode == OP_ADD && is_invariant(loop, writer->sources[0]);
         reg = writer->sources[is_swapped];
-        if (writer->opcode == OP_MOV)
-            continue;
         uint32_t addend = writer->sources[!is_swapped];
         if ((writer->opcode != OP_ADD && writer->opcode != OP_SUB) || !is_invariant(loop, addend))
             return 0;
@@ -174,11 +192,13 @@ static bool is_trapped(const LoopLane *loop, HangReason *reason) {
 }
 
 uint32_t loop_trapped_lanes(const Warp *warp, Loop loop, uint32_t mask, HangReason *reason) {
-    LoopLane subject = {warp, warp->launch->code, whole_loop(warp->launch, loop), 0};
-    EACH_LANE(lane, mask) {
-        subject.lane = lane;
+    Values values = values_new(warp->launch->program);
+    LoopLane subject = {warp, &values, values.code, whole_loop(warp->launch, loop), 0};
+    for (; mask; mask &= mask - 1) {
+        subject.lane = lanes_first(mask);
         if (is_trapped(&subject, reason))
-            return lane_bit(lane);
+            break;
     }
-    return 0;
+    values_free(&values);
+    return mask & -mask;
 }

@@ -43,10 +43,6 @@ static const struct {
                            "moves away from its bound",
                            "Check the sign of the step, the direction of the comparison, and "
                            "that the counter does not start beyond the bound."},
-    [HANG_OVER_LIMIT] = {"was still in this loop when the kernel had used all the instructions "
-                         "that it is allowed",
-                         "Check that the condition must turn false. If the loop is only long, "
-                         "the kernel does far more work than the problem needs."},
 };
 
 static void add_loop(Diagnosis *diagnosis, ThreadSite site) {
@@ -79,7 +75,7 @@ void report_hang(Block *block, Looper looper, HangReason reason) {
     block_stop(block, LAUNCH_HUNG, STICKY_TIMEOUT);
 }
 
-void note_timeout(Block *block, Looper looper) {
+void note_timeout(Block *block, Looper looper, bool is_over_limit) {
     const LaunchState *launch = block->launch;
     ThreadSite site = test_site(launch, looper);
     ReelLocation location = loop_statement(launch, site.pc);
@@ -88,11 +84,13 @@ void note_timeout(Block *block, Looper looper) {
     if (location.source == REEL_NONE)
         return;
     const char *path = recorder_reel(launch->host->recorder)->sources.items[location.source].path;
-    results_note(&block->results,
-                 text_format("When time ran out, %s was in the loop at %s:%u. It may only need "
-                             "longer: raise --timeout, or use a smaller input.",
-                             diagnosis_thread_name(&(Diagnosis){.launch = launch}, site).text,
-                             file_base_name(path), location.line));
+    results_note(
+        &block->results,
+        text_format("When %s ran out, %s was in the loop at %s:%u.%s",
+                    is_over_limit ? "the allowed instructions" : "time",
+                    diagnosis_thread_name(&(Diagnosis){.launch = launch}, site).text,
+                    file_base_name(path), location.line,
+                    is_over_limit ? "" : " It may only need longer: raise --timeout, or use a smaller input."));
 }
 
 static void explain_residency(Diagnosis *diagnosis, const void *evidence) {

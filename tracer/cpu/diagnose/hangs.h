@@ -11,7 +11,6 @@ typedef enum {
     HANG_MISSES_BOUND,
     HANG_LEAVES_BOUND,
     HANG_WAITING,    // for a change in memory that no thread will make
-    HANG_OVER_LIMIT, // of instructions, under the grader
 } HangReason;
 
 // A thread in a loop.
@@ -22,8 +21,9 @@ typedef struct {
 
 // Reports the loop, and stops the launch.
 void report_hang(Block *block, Looper looper, HangReason reason);
-// Says in a note where a thread was when time ran out. That is no finding.
-void note_timeout(Block *block, Looper looper);
+// Says in a note where a thread was when time, or with `is_over_limit` the grader's allowance of
+// instructions, ran out. That is no finding.
+void note_timeout(Block *block, Looper looper, bool is_over_limit);
 // The thread waited, like all the blocks that the device holds, for blocks that had not started.
 // With `is_fatal` a large GPU has no room for them either, and the launch stops.
 void report_residency_deadlock(Block *block, Looper looper, bool is_fatal);

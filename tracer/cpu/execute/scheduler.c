@@ -42,7 +42,7 @@ static void refuel(const Scheduler *scheduler, Block *block) {
         block_stop(block, LAUNCH_INTERRUPTED, STICKY_NONE);
     } else if (request == STOP_TIMEOUT ||
                grading_is_over_limit(host, scheduler->results->instructions)) {
-        hangs_report_timeout(block, request != STOP_TIMEOUT, scheduler->finished > 0);
+        hangs_note_timeout(block, request != STOP_TIMEOUT);
         block_stop(block, LAUNCH_HUNG, STICKY_TIMEOUT);
     }
 }
