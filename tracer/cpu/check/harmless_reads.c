@@ -223,9 +223,11 @@ RaceExcuse harmless_read_excuse(const Warp *warp, const Region *region, Race rac
     uint32_t write = reads_first ? race.later.pc : race.earlier.pc;
     uint32_t width = instruction_width(&code[load]);
     if (code[load].opcode != OP_LD || code[load].vector != 1 ||
-        width != instruction_width(&code[write]) || race.address % width ||
+        width != instruction_width(&code[write]) ||
         is_out_of_scope(warp->launch, race.earlier, race.later))
         return EXCUSE_NONE;
+    // Both accesses are aligned, so they have all their bytes in common.
+    race.address -= race.address % width;
     KernelAnalysis *analysis = analysis_for(warp);
     if (!analysis->uses[load]) {
         LoadUses uses = load_uses(&analysis->values, load);

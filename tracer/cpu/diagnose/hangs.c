@@ -90,7 +90,9 @@ void note_timeout(Block *block, Looper looper, bool is_over_limit) {
                     is_over_limit ? "the allowed instructions" : "time",
                     diagnosis_thread_name(&(Diagnosis){.launch = launch}, site).text,
                     file_base_name(path), location.line,
-                    is_over_limit ? "" : " It may only need longer: raise --timeout, or use a smaller input."));
+                    is_over_limit
+                        ? ""
+                        : " It may only need longer: raise --timeout, or use a smaller input."));
 }
 
 static void explain_residency(Diagnosis *diagnosis, const void *evidence) {

@@ -10,7 +10,7 @@ typedef enum {
     HANG_NO_EXIT,
     HANG_MISSES_BOUND,
     HANG_LEAVES_BOUND,
-    HANG_WAITING,    // for a change in memory that no thread will make
+    HANG_WAITING, // for a change in memory that no thread will make
 } HangReason;
 
 // A thread in a loop.
