@@ -69,6 +69,19 @@ static void copy(Engine *engine, Allocation *to, uint64_t to_offset, const Alloc
     storage_copy(to->shadow, to_offset, from->shadow, from_offset, size);
 }
 
+static uint64_t find_definedness(Engine *engine, const Allocation *allocation, uint64_t start,
+                                 uint64_t end, bool is_defined) {
+    (void)engine;
+    assert(start <= end && is_inside(allocation, start, end - start));
+    return storage_find(allocation->shadow, start, end, is_defined);
+}
+
+static void mark_defined(Engine *engine, Allocation *allocation, uint64_t offset, uint64_t size) {
+    (void)engine;
+    assert(is_inside(allocation, offset, size));
+    storage_define(allocation->shadow, offset, size, true);
+}
+
 // A plan holds the addresses of variables. Loading a module again moves them, so they are in the
 // key.
 static const Plan *plan_for(CpuEngine *cpu, const Launch *config, Error *error) {
@@ -172,6 +185,8 @@ Engine *cpu_engine_new(EngineHost host) {
                            .read = read_bytes,
                            .set_bytes = set_bytes,
                            .copy = copy,
+                           .find_definedness = find_definedness,
+                           .mark_defined = mark_defined,
                            .launch = launch_kernel,
                            .destroy = destroy};
     cpu->host = host;

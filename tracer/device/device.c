@@ -86,6 +86,15 @@ Device *device_new(DeviceOptions options) {
         .allocations = &device->memory.allocations,
         .reporter = {.diagnostics = &device->diagnostics, .streams = &device->streams},
         .guard = {.tracee = &device->tracee}};
+    device->memory_checks = (MemoryChecks){.is_enabled = options.checks,
+                                           .is_graded = options.test_io != NULL,
+                                           .has_several_devices = options.count > 1,
+                                           .memory = &device->memory,
+                                           .diagnostics = &device->diagnostics,
+                                           .declarations = options.declarations};
+    device->timing = (HostTiming){.is_enabled = options.checks,
+                                  .streams = &device->streams,
+                                  .diagnostics = &device->diagnostics};
     device->readback = (ReadbackMask){.test_io = options.test_io, .memory = &device->memory};
     return device;
 }
@@ -129,6 +138,7 @@ bool device_serve(Device *device, const WireRequest *request, uint32_t *status) 
                     .context = context_find(device, request->device),
                     .thread = request->thread,
                     .is_per_thread = request->is_per_thread != 0,
+                    .toolkit = request->toolkit,
                     .name = request->function,
                     .subject = request->function,
                     .site = call_sites_add(&device->diagnostics.sites, &request->backtrace)};
@@ -157,6 +167,8 @@ bool device_explain_fault(Device *device, uint64_t address, const WireBacktrace 
 void device_finish(Device *device, int output, int errors) {
     if (device->test_io && !device->test_io->is_done)
         test_case_collect(device->test_io, &device->readback);
+    timing_finish(&device->timing);
+    memory_checks_finish(&device->memory_checks);
     printf_buffer_finish(&device->printf_buffer, device->reel, output, errors);
     timeline_add_host_lines(&device->timeline, &device->diagnostics.sites);
     wait_arrows_add_host_lines(&device->arrows, &device->diagnostics.sites);
@@ -172,6 +184,7 @@ void device_free(Device *device) {
     stream_races_free(&device->races);
     wait_arrows_free(&device->arrows);
     timeline_free(&device->timeline);
+    timing_free(&device->timing);
     streams_free(&device->streams);
     memory_free(&device->memory);
     printf_buffer_free(&device->printf_buffer);

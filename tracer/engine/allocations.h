@@ -27,9 +27,10 @@ typedef struct {
     // For managed and pinned memory the device sets this, before engine->allocate, to its mapping
     // of the bytes that it shares with the program. Otherwise it is the engine's.
     uint8_t *bytes;
-    void *shadow;          // the engine's
-    uint32_t allocated_by; // a call, for HostLines; REEL_NONE for a module's variable
-    uint32_t freed_by;     // likewise; set when `freed`
+    void *shadow;                      // the engine's
+    struct AllocationHistory *history; // the device's
+    uint32_t allocated_by;             // a call, for HostLines; REEL_NONE for a module's variable
+    uint32_t freed_by;                 // likewise; set when `freed`
     bool freed;
     bool is_engines; // the engine made it, as for malloc in a kernel, and the device did not
 } Allocation;

@@ -9,6 +9,7 @@
 #include "tracer/engine/declarations.h"
 #include "tracer/engine/footprint.h"
 #include "tracer/engine/grading_hooks.h"
+#include "tracer/engine/usage.h"
 #include "tracer/isa/texture.h"
 #include "tracer/model/gpu_model.h"
 #include "tracer/ptx/module.h"
@@ -30,6 +31,7 @@ typedef struct {
     const Texture *textures; // a texture object's handle is its index plus 1
     size_t texture_count;
     const uint64_t *limits; // DEVICE_LIMIT_COUNT of them, in bytes
+    LaunchUsage *usage;     // for an engine that checks to fill in; may be NULL
 } Launch;
 
 // The sticky CUDA error that a launch leaves behind, by its cudaError_t value.
@@ -92,7 +94,8 @@ typedef struct {
 
 struct Engine {
     // Allocates storage for an allocation that is about to be added to the table, and an address if
-    // it has none. False when memory has run out. Fresh device memory is undefined.
+    // it has none. False when memory has run out. Fresh device memory is undefined, and so is
+    // managed memory that is no variable.
     bool (*allocate)(Engine *engine, Allocation *allocation);
     void (*release)(Engine *engine, Allocation *allocation);
     void (*write)(Engine *engine, Allocation *to, uint64_t offset, const void *bytes, size_t size);
@@ -100,6 +103,11 @@ struct Engine {
     void (*set_bytes)(Engine *engine, Allocation *to, uint64_t offset, uint8_t byte, size_t size);
     void (*copy)(Engine *engine, Allocation *to, uint64_t to_offset, const Allocation *from,
                  uint64_t from_offset, size_t size);
+    // Only an engine that checks has these two. The first returns the lowest offset in the range
+    // whose byte is defined, or is not; `end` if there is none.
+    uint64_t (*find_definedness)(Engine *engine, const Allocation *allocation, uint64_t start,
+                                 uint64_t end, bool is_defined);
+    void (*mark_defined)(Engine *engine, Allocation *allocation, uint64_t offset, uint64_t size);
     // Runs the kernel to its end.
     LaunchResult (*launch)(Engine *engine, const Launch *launch, Error *error);
     void (*destroy)(Engine *engine);

@@ -17,6 +17,7 @@ const GpuModel GPU_MODEL_SMALL = {
            .max_blocks = 32,
            .registers = 65536,
            .shared_bytes = KIB(228),
+           .reserved_shared_bytes = KIB(1),
            .clock_mhz = 1000,
            .issue_width = 2,
            .float_double_ratio = 2},
@@ -51,7 +52,8 @@ uint32_t model_blocks_per_sm(const GpuModel *model, uint64_t threads, uint64_t s
     assert(threads > 0);
     uint64_t warps = (threads - 1) / WARP_SIZE + 1;
     uint64_t by_threads = model->sm.max_threads / WARP_SIZE / warps;
-    uint64_t by_shared = model->sm.shared_bytes / larger(shared_bytes, 1);
+    uint64_t by_shared =
+        model->sm.shared_bytes / larger(shared_bytes + model->sm.reserved_shared_bytes, 1);
     return (uint32_t)smaller(smaller(by_threads, by_shared), model->sm.max_blocks);
 }
 

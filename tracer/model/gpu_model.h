@@ -13,6 +13,7 @@ typedef struct {
     uint32_t max_threads, max_blocks;
     uint32_t registers;
     uint64_t shared_bytes;
+    uint64_t reserved_shared_bytes; // that the system takes from those for each block
     uint32_t clock_mhz;
     uint32_t issue_width;        // warp instructions a clock
     uint32_t float_double_ratio; // of their throughputs

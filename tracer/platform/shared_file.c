@@ -1,5 +1,7 @@
 #include "tracer/platform/shared_file.h"
 
+#include "tracer/base/numbers.h"
+
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -36,6 +38,20 @@ bool shared_file_map(SharedFile *file, uint64_t size, SharedPages *pages) {
         *pages = (SharedPages){bytes, file->size, size};
     file->size = end;
     return bytes != MAP_FAILED;
+}
+
+void shared_file_find_touched(const SharedFile *file, SharedPages pages, uint64_t offset,
+                              uint64_t *start, uint64_t *end) {
+    off_t data = lseek(file->descriptor, (off_t)(pages.offset + offset), SEEK_DATA);
+    *end = pages.size;
+    if (data < 0) {
+        *start = errno == ENXIO ? pages.size : offset;
+        return;
+    }
+    *start = smaller((uint64_t)data - pages.offset, pages.size);
+    off_t hole = *start < pages.size ? lseek(file->descriptor, data, SEEK_HOLE) : -1;
+    if (hole > data)
+        *end = smaller((uint64_t)hole - pages.offset, pages.size);
 }
 
 void shared_file_release(const SharedFile *file, SharedPages pages) {

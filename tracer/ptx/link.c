@@ -153,7 +153,11 @@ bool ptx_footprint(PtxModule *const *modules, size_t module_count, const PtxFunc
     if (!program)
         return false;
     *footprint =
-        (PtxFootprint){program->static_shared_bytes, program->routines.items[0].frame_bytes};
+        (PtxFootprint){program->static_shared_bytes, program->routines.items[0].frame_bytes, false};
+    for (size_t i = 0; i < program->calls.count; i++) {
+        const char *name = program->calls.items[i].external;
+        footprint->uses_heap |= name && (strcmp(name, "malloc") == 0 || strcmp(name, "free") == 0);
+    }
     program_free(program);
     return true;
 }

@@ -80,6 +80,7 @@ bool ptx_initial_value(PtxModule *const *modules, size_t module_count, const Ptx
 
 typedef struct {
     uint64_t static_shared_bytes, local_bytes;
+    bool uses_heap; // it can call malloc or free
 } PtxFootprint;
 
 // What a kernel and the functions that it calls declare. It decodes them, so keep the answer.

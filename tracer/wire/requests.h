@@ -19,11 +19,11 @@ typedef enum { STICKY_FAILS, STICKY_IGNORED } StickyPolicy;
     ROW(unsupported,        WireUnsupported,       STICKY_IGNORED, NULL) \
     ROW(page_fault,         WirePageFault,         STICKY_IGNORED, NULL) \
     ROW(step_done,          WireNoArguments,       STICKY_IGNORED, NULL) \
+    ROW(clock_read,         WireNoArguments,       STICKY_IGNORED, NULL) \
     ROW(register_module,    WireRegisterModule,    STICKY_IGNORED, NULL) \
     ROW(register_symbol,    WireRegisterSymbol,    STICKY_IGNORED, validate_symbol) \
     ROW(load_modules,       WireNoArguments,       STICKY_IGNORED, NULL) \
     ROW(find_symbol,        WireFindSymbol,        STICKY_FAILS,   NULL) \
-    ROW(sticky_error,       WireNoArguments,       STICKY_FAILS,   NULL) \
     ROW(device_count,       WireResult,            STICKY_IGNORED, NULL) \
     ROW(check_device,       WireDevice,            STICKY_IGNORED, NULL) \
     ROW(device_properties,  WireDeviceProperties,  STICKY_IGNORED, NULL) \
@@ -309,7 +309,7 @@ typedef struct {
     WireAddress pointer;
     uint64_t pitch, slice_rows;
     uint64_t width, height, depth; // bytes, rows, slices
-    uint64_t byte;
+    uint64_t byte;                 // the whole int that the program passed; its lowest byte is used
     WireHandle stream;
     uint64_t is_async;
 } WireMemset;

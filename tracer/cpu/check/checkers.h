@@ -14,6 +14,7 @@
     X(UNDEFINED)        /* uses of values that nothing set */                                      \
     X(FOOTPRINT)        /* the bytes that a launch touches, for races between streams */           \
     X(HANGS)            /* loops that never end */                                                 \
+    X(USAGE)            /* for the device: how each allocation is used */                          \
     X(WATCHPOINT)       /* for the grader: the last thread to write an address */
 
 #define CHECKER_ENUMERATOR(name) CHECKER_##name,

@@ -73,8 +73,7 @@ static bool write_bytes(void *context, uint64_t address, const void *bytes, size
 static uint64_t allocate(void *context, uint64_t size) {
     Block *block = ((const CallingLane *)context)->warp->block;
     block->results.is_uncacheable = true;
-    const Allocation *piece =
-        heap_allocate(block->launch, block->global, size, "(memory from malloc)");
+    const Allocation *piece = heap_malloc(block->launch, block->global, size);
     return piece ? piece->address : 0;
 }
 

@@ -12,6 +12,8 @@ void allocation_close(GlobalState *global, Allocation *allocation);
 // Returns NULL if the heap is full.
 Allocation *heap_allocate(const LaunchState *launch, GlobalState *global, uint64_t size,
                           const char *name);
+// The same for a kernel's malloc, which must also fit in the device's cudaLimitMallocHeapSize.
+Allocation *heap_malloc(const LaunchState *launch, GlobalState *global, uint64_t size);
 // Returns false if heap_allocate did not return this address, or if it is free already.
 bool heap_release(GlobalState *global, uint64_t address);
 

@@ -3,6 +3,7 @@
 #ifndef WARPREEL_CPU_STATE_LAUNCH_H
 #define WARPREEL_CPU_STATE_LAUNCH_H
 
+#include "tracer/base/bounds.h"
 #include "tracer/cpu/state/plan.h"
 #include "tracer/trace/trace.h"
 
@@ -25,6 +26,7 @@ typedef struct {
     Allocations *allocations;
     uint64_t memory_version;           // goes up whenever a kernel changes any memory
     uint64_t heap_bytes;               // that kernels hold from malloc
+    uint64_t heap_used[LIMIT_DEVICES]; // of each device's cudaLimitMallocHeapSize
     uint64_t clock;                    // what clock() reads
     void *checker_state[MAX_CHECKERS]; // each checker's own
     struct LaunchResults *results;     // of the launch that is running; only commit.c uses it

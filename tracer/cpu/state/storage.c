@@ -1,6 +1,7 @@
 #include "tracer/cpu/state/storage.h"
 
 #include "tracer/base/alloc.h"
+#include "tracer/base/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,10 +9,9 @@
 Storage *storage_new(uint64_t size, uint8_t *bytes, bool tracks_definedness) {
     Storage *storage = alloc_zeroed(1, sizeof *storage);
     *storage = (Storage){bytes ? bytes : calloc(size + 1, 1), size, .owns_bytes = !bytes};
-    bool needs_bits = tracks_definedness && !bytes;
-    if (needs_bits)
+    if (tracks_definedness)
         storage->defined = calloc(size / 16 + 1, 2);
-    if (storage->bytes && (storage->defined || !needs_bits))
+    if (storage->bytes && (storage->defined || !tracks_definedness))
         return storage;
     storage_free(storage);
     return NULL;
@@ -50,6 +50,18 @@ bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size) 
         offset += width;
     }
     return true;
+}
+
+uint64_t storage_find(const Storage *storage, uint64_t start, uint64_t end, bool is_defined) {
+    if (!storage->defined)
+        return is_defined ? start : end;
+    for (uint64_t offset = start; offset < end; offset += 16 - offset % 16) {
+        uint32_t bits =
+            (storage->defined[offset / 16] ^ (is_defined ? 0U : 0xffffU)) >> offset % 16;
+        if (bits)
+            return smaller(offset + (uint32_t)__builtin_ctz(bits), end);
+    }
+    return end;
 }
 
 void storage_copy(Storage *to, uint64_t to_offset, const Storage *from, uint64_t from_offset,

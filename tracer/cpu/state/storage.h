@@ -13,11 +13,13 @@ typedef struct {
     void *checker_state[MAX_CHECKERS]; // each checker's own, or NULL
 } Storage;
 
-// Uses `bytes` if it is given, and then all of it counts as defined. NULL when memory has run out.
+// Uses `bytes` if it is given. NULL when memory has run out.
 Storage *storage_new(uint64_t size, uint8_t *bytes, bool tracks_definedness);
 void storage_free(Storage *storage);
 void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_defined);
 bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size);
+// The lowest offset in the range whose byte is defined, or is not; `end` if there is none.
+uint64_t storage_find(const Storage *storage, uint64_t start, uint64_t end, bool is_defined);
 // Copies the bytes with their definedness. The ranges may overlap.
 void storage_copy(Storage *to, uint64_t to_offset, const Storage *from, uint64_t from_offset,
                   uint64_t size);

@@ -17,6 +17,7 @@ typedef struct {
     DeviceContext *context; // of the calling thread's current device
     uint32_t thread;
     bool is_per_thread;  // stream 0 stands for cudaStreamPerThread
+    uint32_t toolkit;    // the major release of CUDA that the program was built with
     const char *name;    // of the function that the program called
     const char *subject; // what a finding says has failed: `name`, unless the handler changes it
     uint32_t site;       // in the CallSites

@@ -59,10 +59,9 @@ cudaError_t context_poll(Device *device, DeviceContext *context, uint64_t end_ns
     return cudaErrorNotReady;
 }
 
-// If there is a sticky error that the program has seen, the dispatcher returns it instead.
-cudaError_t serve_sticky_error(ApiCall *call, const WireNoArguments *args) {
-    (void)call;
+cudaError_t serve_clock_read(ApiCall *call, const WireNoArguments *args) {
     (void)args;
+    timing_note_read(&call->device->timing, call->thread, call->site);
     return cudaSuccess;
 }
 
@@ -89,6 +88,7 @@ cudaError_t serve_device_reset(ApiCall *call, const WireNoArguments *args) {
     Device *device = call->device;
     DeviceContext *context = call->context;
     context_synchronize(device, context);
+    memory_checks_before_reset(&device->memory_checks, context->ordinal);
     release_allocations(device, context, call->site);
     modules_unload(&device->modules, context->ordinal);
     streams_reset_device(&device->streams, context->ordinal);
@@ -100,7 +100,9 @@ cudaError_t serve_device_reset(ApiCall *call, const WireNoArguments *args) {
 
 cudaError_t serve_set_setting(ApiCall *call, const WireSetSetting *args) {
     const SettingInfo *info = &SETTINGS[args->setting];
-    if (args->value > info->max)
+    // The ways of scheduling the host thread exclude each other.
+    uint64_t schedule = args->setting == SETTING_FLAGS ? args->value & cudaDeviceScheduleMask : 0;
+    if (args->value > info->max || (schedule & (schedule - 1)) != 0)
         return cudaErrorInvalidValue;
     if (!info->is_fixed)
         call->context->settings[args->setting] = args->value | info->initial;
@@ -118,6 +120,11 @@ cudaError_t serve_set_limit(ApiCall *call, const WireSetLimit *args) {
                                                      : call->device->model->memory.global_bytes;
     if (args->value > max)
         return cudaErrorInvalidValue;
+    if (args->limit == cudaLimitMallocHeapSize && call->context->heap_is_in_use &&
+        args->value != call->context->limits[args->limit])
+        return note_failure(call, cudaErrorInvalidValue,
+                            "the heap's size cannot change once a kernel that calls malloc or free "
+                            "has been launched");
     call->context->limits[args->limit] = args->value;
     return cudaSuccess;
 }

@@ -11,6 +11,7 @@ struct DeviceContext {
     uint64_t settings[SETTING_COUNT];
     uint64_t limits[CUDA_LIMIT_COUNT]; // by cudaLimit
     uint32_t peers;                    // a bit for each device whose memory its kernels may access
+    bool heap_is_in_use;               // a kernel that can call malloc or free has been launched
     // Set when a kernel fails. The program sees it when it next waits, and in every call after
     // that.
     cudaError_t sticky_error;

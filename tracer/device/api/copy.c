@@ -139,13 +139,18 @@ cudaError_t serve_copy(ApiCall *call, const WireCopy *copy) {
     DeviceContext *context = &call->device->contexts[stream->ordinal];
     if (context->sticky_error)
         return returns_at_once ? cudaSuccess : context_synchronize(call->device, context);
+    CheckedCopy checked = copy_describe(call, &to, &from, box, copy->is_async);
+    memory_checks_before_copy(&call->device->memory_checks, &checked);
     CopyOrder order = copy_order_begin(call, stream, &to, &from, box, copy->is_async != 0);
     error = write_box(call, &to, &from, box, 0);
     copy_order_end(&order, error == cudaSuccess);
     if (error)
         return error;
+    memory_checks_after_copy(&call->device->memory_checks, &checked);
     uint64_t end_ns = timeline_add_copy(&call->device->timeline, stream, call->site, kind,
                                         copy_volume(box), is_pinned);
+    timing_note_call(&call->device->timing, call->thread,
+                     copy->is_async && returns_at_once ? TIMING_ISSUE : TIMING_COPY, &stream->last);
     return returns_at_once ? cudaSuccess : context_wait(call->device, context, end_ns);
 }
 
@@ -166,11 +171,14 @@ cudaError_t serve_memory_set(ApiCall *call, const WireMemset *args) {
             "Use memset for host memory. For a __device__ variable, get its address "
             "with cudaGetSymbolAddress.",
             "is host memory");
+    CheckedCopy checked = copy_describe(call, &to, NULL, box, args->is_async);
+    memory_checks_before_copy(&call->device->memory_checks, &checked);
     CopyOrder order = copy_order_begin(call, stream, &to, NULL, box, args->is_async != 0);
     error = write_box(call, &to, NULL, box, (uint8_t)args->byte);
     copy_order_end(&order, error == cudaSuccess);
     if (error)
         return error;
+    memory_checks_after_memset(&call->device->memory_checks, &checked, (int32_t)args->byte);
     uint64_t end_ns = timeline_add_copy(&call->device->timeline, stream, call->site,
                                         OPERATION_MEMSET, copy_volume(box), true);
     if (args->is_async || counts_as_device(&to))

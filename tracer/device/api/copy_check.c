@@ -78,17 +78,20 @@ static cudaError_t resolve_pointer(ApiCall *call, const WireEndpoint *wire, Copy
         return copy_report_endpoint(call, endpoint,
                                     "Allocate it first, and check that the allocation succeeded.",
                                     "is a null pointer");
-    bool rows_overlap = box.width > endpoint->pitch && (box.height > 1 || box.depth > 1);
+    // A call that takes no pitch sends 0.
+    bool has_rows = box.height > 1 || box.depth > 1;
+    bool rows_overlap = box.width > endpoint->pitch && (has_rows || endpoint->pitch > 0);
     if (!rows_overlap && (box.depth == 1 || box.height <= wire->slice_rows))
         return cudaSuccess;
     const char *advice = "Width and pitch are both in bytes. Use the pitch that cudaMallocPitch "
                          "gave for device memory, and the size of a row for a host array.";
-    return report_mistake(
-        call, (HostMistake){FINDING_INVALID_COPY, cudaErrorInvalidPitchValue, advice, NULL},
-        "%s moves %" PRIu64 " rows of %" PRIu64 " bytes, which do not fit its %s's "
-        "pitch of %" PRIu64 " bytes%s.",
-        call->name, box.height, box.width, endpoint->role, endpoint->pitch,
-        rows_overlap ? "" : " and its rows in a slice");
+    cudaError_t error = has_rows ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+    return report_mistake(call, (HostMistake){FINDING_INVALID_COPY, error, advice, NULL},
+                          "%s moves %" PRIu64 " rows of %" PRIu64
+                          " bytes, which do not fit its %s's "
+                          "pitch of %" PRIu64 " bytes%s.",
+                          call->name, box.height, box.width, endpoint->role, endpoint->pitch,
+                          rows_overlap ? "" : " and its rows in a slice");
 }
 
 static cudaError_t report_overrun(ApiCall *call, const CopyEndpoint *endpoint, uint64_t bytes) {
@@ -149,6 +152,21 @@ cudaError_t copy_resolve_endpoint(ApiCall *call, const WireEndpoint *wire, uint6
 
 bool copy_is_device_only(const CopyEndpoint *endpoint) {
     return endpoint->allocation && memory_is_device_only(endpoint->allocation->kind);
+}
+
+static MemoryBox memory_box_of(const CopyEndpoint *endpoint, CopyBox box) {
+    return (MemoryBox){endpoint->allocation, endpoint->address, box.width, box.height, box.depth,
+                       endpoint->pitch,      endpoint->slice};
+}
+
+CheckedCopy copy_describe(const ApiCall *call, const CopyEndpoint *to, const CopyEndpoint *from,
+                          CopyBox box, bool is_async) {
+    return (CheckedCopy){.name = call->name,
+                         .site = call->site,
+                         .to = memory_box_of(to, box),
+                         .from = from ? memory_box_of(from, box) : (MemoryBox){0},
+                         .reaches_host = !to->allocation || to->allocation->kind == MEMORY_PINNED,
+                         .is_mistaken_if_unused = !is_async && call->device->modules.has_kernels};
 }
 
 static const char *describe_side(const CopyEndpoint *endpoint) {

@@ -5,6 +5,7 @@
 #define WARPREEL_DEVICE_API_COPY_CHECK_H
 
 #include "tracer/device/api/call.h"
+#include "tracer/device/check/memory_checks.h"
 
 typedef struct {
     uint64_t width, height, depth; // bytes, rows, slices
@@ -32,6 +33,9 @@ cudaError_t copy_resolve_endpoint(ApiCall *call, const WireEndpoint *wire, uint6
                                   CopyBox box, CopyEndpoint *endpoint);
 cudaError_t copy_check_direction(ApiCall *call, const WireCopy *copy, const CopyEndpoint *to,
                                  const CopyEndpoint *from);
+// For the checks of memory. `from` is NULL for a memset.
+CheckedCopy copy_describe(const ApiCall *call, const CopyEndpoint *to, const CopyEndpoint *from,
+                          CopyBox box, bool is_async);
 // Adds the finding "The source of cudaMemcpy WHAT.", and returns cudaErrorInvalidValue.
 cudaError_t copy_report_endpoint(ApiCall *call, const CopyEndpoint *endpoint, const char *advice,
                                  const char *what);

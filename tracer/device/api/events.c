@@ -8,6 +8,9 @@ static CudaEvent *find_event(const ApiCall *call, WireHandle handle) {
 cudaError_t serve_event_create(ApiCall *call, const WireEventCreate *args) {
     if (args->flags > (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess))
         return cudaErrorInvalidValue;
+    if (args->flags & cudaEventInterprocess && !(args->flags & cudaEventDisableTiming))
+        return note_failure(call, cudaErrorInvalidValue,
+                            "cudaEventInterprocess needs cudaEventDisableTiming too");
     WireHandle handle =
         streams_create_event(&call->device->streams, call->context->ordinal, (uint32_t)args->flags);
     return handle ? store_u64(call, args->result, handle) : refuse_handle(call, "events");
@@ -49,6 +52,7 @@ cudaError_t serve_event_query(ApiCall *call, const WireEvent *args) {
     CudaEvent *event = find_event(call, args->event);
     if (!event)
         return cudaErrorInvalidResourceHandle;
+    timing_note_call(&device->timing, call->thread, TIMING_POLL, NULL);
     cudaError_t status =
         context_poll(device, &device->contexts[event->ordinal], event->time_ns, &event->polled_ns);
     if (status != cudaErrorNotReady)
@@ -69,10 +73,7 @@ cudaError_t serve_event_elapsed(ApiCall *call, const WireEventElapsed *args) {
                             "both events must have been created with timing, and recorded, on one "
                             "device");
     // On a GPU, success depends on how long the host took to get here, so we answer anyway.
-    if (larger(start->time_ns, end->time_ns) > device->streams.host_ns)
-        reel_note(device->reel,
-                  "cudaEventElapsedTime is called without waiting for its events, so on a GPU it "
-                  "can fail with cudaErrorNotReady. Call cudaEventSynchronize on the later one.");
+    timing_check_events(&device->timing, call->site, start, end);
     if (!device->reel->measured_times)
         reel_note(device->reel,
                   "Times from cudaEventElapsedTime come from a simple model, not from a GPU.");

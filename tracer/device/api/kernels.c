@@ -90,7 +90,8 @@ cudaError_t serve_available_shared(ApiCall *call, const WireAvailableShared *arg
     uint64_t threads = (uint64_t)args->threads;
     if (blocks == 0 || threads == 0 || blocks > kernel_occupancy(call->device, kernel, threads, 0))
         return cudaErrorInvalidValue;
-    uint64_t share =
-        call->device->model->sm.shared_bytes / blocks - kernel->footprint.static_shared_bytes;
+    const SmModel *sm = &call->device->model->sm;
+    uint64_t share = sm->shared_bytes / blocks - sm->reserved_shared_bytes -
+                     kernel->footprint.static_shared_bytes;
     return store_u64(call, args->result, smaller(share, kernel->max_dynamic_shared_bytes));
 }

@@ -81,6 +81,7 @@ static void add_to_stream(ApiCall *call, const Launch *launch, CudaStream *strea
             describe_operation(call, "kernel", timeline_next_index(&device->timeline));
         operation.launch = result.index;
         issue_operation(device, stream, operation);
+        timing_note_call(&device->timing, call->thread, TIMING_ISSUE, &stream->last);
         timeline_add_launch(&device->timeline, stream, call->site, dim3_volume(launch->grid),
                             result);
         stream_races_add(&device->races, stream, result.footprint ? result.footprint : &inferred);
@@ -92,6 +93,8 @@ static void run_launch(ApiCall *call, const LoadedKernel *kernel, const Launch *
                        CudaStream *stream) {
     Device *device = call->device;
     bool is_restricted = readback_is_restricted(&device->readback, NULL);
+    memory_checks_before_launch(&device->memory_checks);
+    call->context->heap_is_in_use |= kernel->footprint.uses_heap;
     launch_check_peers(call, kernel, launch->parameters);
     registered_fetch(&device->memory.registrations, &device->tracee);
     readback_begin_operation(&device->readback, is_restricted);
@@ -102,6 +105,7 @@ static void run_launch(ApiCall *call, const LoadedKernel *kernel, const Launch *
     tracee_progress(&device->tracee, launch, 0);
     LaunchResult result = device->engine->launch(device->engine, launch, &error);
     tracee_progress(&device->tracee, NULL, 0);
+    memory_checks_after_launch(&device->memory_checks, launch, result);
 
     readback_end_operation(&device->readback, is_restricted);
     registered_write_back(&device->memory.registrations, &device->tracee);
@@ -159,6 +163,7 @@ cudaError_t serve_launch(ApiCall *call, const WireLaunch *args) {
     char *range = utf8_repair(args->range, strlen(args->range));
     launch.parameters = parameters;
     launch.range = range;
+    launch.usage = &(LaunchUsage){0};
     run_launch(call, kernel, &launch, stream);
     free(range);
     return cudaSuccess;

@@ -9,10 +9,15 @@ HostMistake launch_mistake(cudaError_t error, const char *advice) {
     return (HostMistake){FINDING_INVALID_LAUNCH, error, advice, NULL};
 }
 
+// CUDA 13 changed the code for a grid or block of an illegal shape.
+static cudaError_t shape_error(const ApiCall *call) {
+    return call->toolkit >= 13 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+}
+
 static cudaError_t check_block(ApiCall *call, const LoadedKernel *kernel, Dim3 block) {
     const char *advice = "Use smaller blocks and more of them, such as 256 threads or 16 by 16. "
                          "The number of blocks comes first: kernel<<<blocks, threads>>>.";
-    HostMistake mistake = launch_mistake(cudaErrorInvalidConfiguration, advice);
+    HostMistake mistake = launch_mistake(shape_error(call), advice);
     const LaunchModel *limits = &call->device->model->launch;
     double threads = (double)block.x * block.y * block.z;
     char shape[64] = "";
@@ -53,7 +58,7 @@ static cudaError_t check_grid(ApiCall *call, const LoadedKernel *kernel, Dim3 gr
         const char *advice = "Round the number of blocks up, as in (count + threads - 1) / "
                              "threads, and skip the launch when there is nothing to do. An unused "
                              "dimension is 1, not 0.";
-        return report_mistake(call, launch_mistake(cudaErrorInvalidConfiguration, advice),
+        return report_mistake(call, launch_mistake(shape_error(call), advice),
                               "%s never runs: its grid has no blocks (%u x %u x %u).", kernel->name,
                               grid.x, grid.y, grid.z);
     }
@@ -61,7 +66,7 @@ static cudaError_t check_grid(ApiCall *call, const LoadedKernel *kernel, Dim3 gr
     if (grid.x > limit.x || grid.y > limit.y || grid.z > limit.z) {
         const char *advice = "Put the long dimension in x, or let each block loop over several "
                              "parts. A negative count becomes a huge one.";
-        return report_mistake(call, launch_mistake(cudaErrorInvalidConfiguration, advice),
+        return report_mistake(call, launch_mistake(shape_error(call), advice),
                               "%s never runs: its grid is %u x %u x %u blocks, and the limit is "
                               "%u x %u x %u.",
                               kernel->name, grid.x, grid.y, grid.z, limit.x, limit.y, limit.z);

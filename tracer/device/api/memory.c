@@ -10,6 +10,7 @@ Allocation *allocate_for_call(ApiCall *call, MemoryKind kind, uint64_t size) {
 }
 
 void release_allocation(Device *device, Allocation *allocation, uint32_t site) {
+    memory_checks_forget(&device->memory_checks, allocation);
     texture_table_forget(&device->textures, allocation);
     readback_forget(&device->readback, allocation);
     stream_races_forget(&device->races, allocation);
@@ -32,11 +33,12 @@ void release_allocations(Device *device, const DeviceContext *context, uint32_t 
 }
 
 static cudaError_t allocate_and_store(ApiCall *call, WireOutput result, MemoryKind kind,
-                                      uint64_t size, const WireHandle *stream) {
+                                      uint64_t size, const WireHandle *stream, RowLayout rows) {
     cudaError_t error = store_allocation_result(call, result, 0);
     if (error || size == 0)
         return error;
-    const Allocation *allocation = allocate_for_call(call, kind, size);
+    Allocation *allocation = allocate_for_call(call, kind, size);
+    memory_checks_allocated(&call->device->memory_checks, allocation, result, rows);
     if (allocation && stream)
         issue_lifetime_change(call, *stream, "cudaMallocAsync", allocation);
     if (allocation)
@@ -58,7 +60,7 @@ cudaError_t serve_allocate(ApiCall *call, const WireAllocate *args) {
     if (args->type != cudaMemoryTypeDevice)
         kind = args->type == cudaMemoryTypeManaged ? MEMORY_MANAGED : MEMORY_PINNED;
     return allocate_and_store(call, args->result, kind, args->size,
-                              args->is_async ? &args->stream : NULL);
+                              args->is_async ? &args->stream : NULL, (RowLayout){0});
 }
 
 cudaError_t serve_allocate_pitched(ApiCall *call, const WireAllocatePitched *args) {
@@ -70,7 +72,7 @@ cudaError_t serve_allocate_pitched(ApiCall *call, const WireAllocatePitched *arg
         __builtin_mul_overflow(size, args->depth, &size))
         size = UINT64_MAX;
     cudaError_t error = store_allocation_result(call, args->pitch_result, pitch);
-    return error ? error : allocate_and_store(call, args->result, MEMORY_DEVICE, size, NULL);
+    return error ? error : allocate_and_store(call, args->result, MEMORY_DEVICE, size, NULL, (RowLayout){width, pitch});
 }
 
 // Returns what is wrong with freeing this pointer, and sets the advice; or NULL if nothing is.

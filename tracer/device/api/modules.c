@@ -53,6 +53,7 @@ cudaError_t serve_register_symbol(ApiCall *call, const WireRegisterSymbol *args)
     if (!read_text(device, args->name.start, length, &name))
         return cudaErrorInvalidValue;
     device->modules.name_bytes += length;
+    device->modules.has_kernels |= args->kind == HOST_SYMBOL_KERNEL;
     if (args->kind == HOST_SYMBOL_MANAGED_IN_PLACE)
         *map_insert(&device->modules.managed_in_place, variable_key(module, text_string(&name))) =
             host;

@@ -26,6 +26,7 @@ typedef struct {
     LoadedModules loaded[LIMIT_DEVICES]; // each device has parsed a prefix of `sources`
     LoadedModules unloaded;              // by a reset
     uint32_t parse_count;
+    bool has_kernels;
     LIST(HostSymbol) symbols;
     Map symbol_by_host;    // to an index
     Map managed_variables; // from a hash of the module and name, to an address

@@ -85,6 +85,7 @@ static const size_t ATTRIBUTES[] = {
     [cudaDevAttrMaxSharedMemoryPerBlockOptin] = FIELD(sharedMemPerBlockOptin),
     [cudaDevAttrHostRegisterSupported] = FIELD(hostRegisterSupported),
     [cudaDevAttrMaxBlocksPerMultiprocessor] = FIELD(maxBlocksPerMultiProcessor),
+    [cudaDevAttrReservedSharedMemoryPerBlock] = FIELD(reservedSharedMemPerBlock),
     [cudaDevAttrHostRegisterReadOnlySupported] = FIELD(hostRegisterReadOnlySupported),
     [cudaDevAttrMemoryPoolsSupported] = FIELD(memoryPoolsSupported),
 };
@@ -136,6 +137,7 @@ static void describe_memories(const GpuModel *model, struct cudaDeviceProp *prop
     properties->memoryBusWidth = (int)model->memory.bus_bits;
     properties->sharedMemPerBlock = model->launch.shared_bytes;
     properties->sharedMemPerBlockOptin = model->launch.shared_bytes_opt_in;
+    properties->reservedSharedMemPerBlock = model->sm.reserved_shared_bytes;
     properties->sharedMemPerMultiprocessor = model->sm.shared_bytes;
 }
 

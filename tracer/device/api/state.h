@@ -10,6 +10,8 @@
 #include "tracer/device/api/modules.h"
 #include "tracer/device/api/streams.h"
 #include "tracer/device/api/textures.h"
+#include "tracer/device/check/memory_checks.h"
+#include "tracer/device/check/timing.h"
 #include "tracer/device/grading/readback_mask.h"
 #include "tracer/device/order/stream_races.h"
 #include "tracer/device/order/timeline.h"
@@ -41,6 +43,9 @@ struct Device {
     WaitArrows arrows;
     StreamRaces races;
     HostAccesses host_accesses;
+
+    MemoryChecks memory_checks;
+    HostTiming timing;
 
     TestIo *test_io; // NULL unless a submission is being graded
     ReadbackMask readback;

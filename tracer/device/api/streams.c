@@ -93,6 +93,7 @@ cudaError_t serve_stream_query(ApiCall *call, const WireStream *args) {
     CudaStream *stream = resolve_stream(call, args->stream);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
+    timing_note_call(&device->timing, call->thread, TIMING_POLL, NULL);
     cudaError_t status =
         context_poll(device, &device->contexts[stream->ordinal],
                      streams_done_ns(&device->streams, stream), &stream->polled_ns);

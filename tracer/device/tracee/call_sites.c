@@ -33,11 +33,13 @@ static void add_line(CallSites *sites, uint64_t address, char *text) {
     uint64_t *index = map_find(&sites->line_by_address, address);
     char *colon = strrchr(text, ':');
     uint32_t line = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
-    if (!index || *index || line == 0)
+    if (!index || line == 0)
         return;
     *colon = '\0';
+    uint64_t *chain = map_insert(&sites->chain_by_address, address);
+    *chain = hash_bytes(hash_word(*chain, line), text, strlen(text));
     // nvcc's launch stubs are in a file that it writes for itself.
-    if (!path_is_library(text) && !text_ends_with(text, ".stub.c")) {
+    if (!*index && !path_is_library(text) && !text_ends_with(text, ".stub.c")) {
         *LIST_ADD(sites->lines) = (HostLine){alloc_string(text), line};
         *index = sites->lines.count;
     }
@@ -155,6 +157,19 @@ ReelLocation call_sites_locate(CallSites *sites, uint32_t site) {
     return found->location;
 }
 
+uint64_t call_sites_hash_lines(CallSites *sites, uint32_t site) {
+    if (site >= sites->sites.count)
+        return 0;
+    call_sites_locate(sites, site);
+    const WireBacktrace *backtrace = &sites->sites.items[site].backtrace;
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < backtrace->count; i++) {
+        const uint64_t *chain = map_find(&sites->chain_by_address, backtrace->addresses[i]);
+        hash = hash_word(hash, chain ? *chain : backtrace->addresses[i]);
+    }
+    return hash;
+}
+
 void call_sites_free(CallSites *sites) {
     for (size_t i = 0; i < sites->lines.count; i++)
         free(sites->lines.items[i].path);
@@ -162,4 +177,5 @@ void call_sites_free(CallSites *sites) {
     free(sites->sites.items);
     map_free(&sites->site_by_hash);
     map_free(&sites->line_by_address);
+    map_free(&sites->chain_by_address);
 }

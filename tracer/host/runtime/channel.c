@@ -160,6 +160,8 @@ cudaError_t warpreel_call(const char *name, WireRequest *request) {
     snprintf(request->function, sizeof request->function, "%s", name);
     request->device = (uint32_t)warpreel_device;
     request->is_per_thread = warpreel_is_per_thread;
+    request->toolkit = (uint32_t)warpreel_toolkit;
+    warpreel_clock_reads = 0;
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     is_calling = true;

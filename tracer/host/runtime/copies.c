@@ -184,7 +184,7 @@ static WireMemset memset_2d(void *to, size_t pitch, int byte, size_t width, size
                         .width = width,
                         .height = height,
                         .depth = 1,
-                        .byte = (uint8_t)byte};
+                        .byte = (uint32_t)byte};
 }
 
 static WireMemset memset_3d(struct cudaPitchedPtr to, int byte, struct cudaExtent extent) {

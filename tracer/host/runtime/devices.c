@@ -8,7 +8,6 @@
 enum { VERSION_PER_RELEASE = 1000 };
 
 cudaError_t cudaPeekAtLastError(void) {
-    FORWARD(sticky_error, 0);
     return warpreel_last_error;
 }
 

@@ -103,8 +103,10 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
 // number in place of the location and flags, so `stream` is not valid there.
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, struct cudaMemLocation location,
                                  unsigned int flags, cudaStream_t stream) {
-    (void)location;
     (void)flags;
+    if (warpreel_toolkit >= 13 && location.type == cudaMemLocationTypeDevice &&
+        FORWARD(check_device, .device = location.id) != cudaSuccess)
+        return cudaErrorInvalidDevice;
     return FORWARD(memory_hint, .pointer = TO_WIRE(pointer), .size = size,
                    .stream = warpreel_toolkit < 13 ? 0 : TO_WIRE(stream));
 }

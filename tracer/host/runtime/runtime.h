@@ -37,6 +37,9 @@ cudaError_t warpreel_refuse(const char *name, const char *what);
 bool warpreel_can_call(void);
 bool warpreel_send(const WireRequest *request);
 
+// clocks.c: how many times the thread has read a clock since its last call.
+extern _Thread_local uint32_t warpreel_clock_reads;
+
 // signals.c
 void warpreel_catch_signals(void);
 bool warpreel_catches_faults(void); // unless the program has a handler of its own

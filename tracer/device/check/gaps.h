@@ -1,0 +1,38 @@
+// Measures which elements of a box of memory hold no value, and weighs the evidence on why.
+//
+// Host code's reads are not seen, and copying spare room is no mistake. So the shape of the gaps is
+// compared with the shape of the launch, and with the sizes that the kernel knows.
+#ifndef WARPREEL_DEVICE_CHECK_GAPS_H
+#define WARPREEL_DEVICE_CHECK_GAPS_H
+
+#include "tracer/device/check/memory_checks.h"
+
+// Elements are numbered from the start of the box, as if its rows had no space between them. One
+// is missing only if all its bytes are undefined, so padding never is.
+typedef struct {
+    uint32_t element_bytes;
+    uint64_t columns;        // elements in a row of the box
+    uint64_t count, missing; // elements
+    uint64_t gap_count;
+    uint64_t first, first_end; // the first gap
+    uint64_t last_end;
+    uint64_t offset; // of the first gap, in the allocation
+} Gaps;
+
+typedef enum {
+    GAP_HARMLESS,     // nothing is missing, or it is spare room
+    GAP_UNEXPLAINED,  // a right program could do the same
+    GAP_UNUSED,       // nothing at all wrote the allocation, and no kernel got it
+    GAP_NOT_STORED,   // the same, but a kernel got it
+    GAP_COPIED_UNSET, // a kernel filled it from memory that had no values
+    GAP_SIZE_IN_ELEMENTS,
+    GAP_ROUNDED_DOWN,
+    GAP_TOO_FEW_THREADS,
+    GAP_SWAPPED,
+    GAP_CAUSE_COUNT
+} GapCause;
+
+Gaps gaps_measure(const MemoryChecks *checks, MemoryBox box);
+GapCause gaps_explain(const MemoryChecks *checks, const Allocation *allocation, const Gaps *gaps);
+
+#endif

@@ -1,0 +1,150 @@
+#include "tracer/device/check/memory_checks.h"
+
+#include "tracer/base/numbers.h"
+#include "tracer/device/check/fresh_managed.h"
+#include "tracer/device/check/leaks.h"
+#include "tracer/device/check/memsets.h"
+#include "tracer/device/check/symbols.h"
+#include "tracer/device/check/unwritten.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void memory_checks_allocated(MemoryChecks *checks, Allocation *allocation, WireAddress holder,
+                             RowLayout rows) {
+    AllocationHistory *history = history_of(checks, allocation);
+    if (!history)
+        return;
+    history->holder = holder;
+    history->rows = rows;
+    history->serial = ++checks->allocation_count;
+    history->has_fresh_pages = allocation->kind == MEMORY_MANAGED;
+}
+
+void memory_checks_forget(MemoryChecks *checks, Allocation *allocation) {
+    if (allocation->history)
+        unwritten_settle(checks, allocation);
+    free(allocation->history);
+    allocation->history = NULL;
+}
+
+void memory_checks_before_launch(MemoryChecks *checks) {
+    fresh_managed_update(checks, NULL);
+}
+
+static void note_arguments(MemoryChecks *checks, const Launch *launch, uint32_t index) {
+    for (size_t offset = 0; offset + sizeof(uint64_t) <= launch->kernel->parameter_bytes;
+         offset += sizeof(uint64_t)) {
+        uint64_t pointer = 0;
+        memcpy(&pointer, launch->parameters + offset, sizeof pointer);
+        Allocation *allocation = allocations_find(&checks->memory->allocations, pointer);
+        AllocationHistory *history = history_of(checks, allocation);
+        if (!history)
+            continue;
+        history->last_use = checks->allocation_count;
+        history->met_filter |= launch->usage->has_guarded_stores;
+        history->visitor = history_describe_visit(checks, launch, index, allocation, pointer);
+    }
+}
+
+static uint64_t whole_input_bytes(const MemoryChecks *checks, const LaunchUsage *usage) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < usage->allocations.count; i++) {
+        const AllocationUsage *used = &usage->allocations.items[i];
+        const Allocation *input = allocations_find(&checks->memory->allocations, used->address);
+        bytes = input && used->flags & USAGE_READ_TO_END ? larger(bytes, input->size) : bytes;
+    }
+    return bytes;
+}
+
+static uint64_t threads_of(const MemoryChecks *checks, const KernelVisit *visit) {
+    const ReelLaunch *launch = &checks->diagnostics->reel->launches.items[visit->launch];
+    return dim3_volume(launch->grid) * dim3_volume(launch->block);
+}
+
+// The passes of a reduction write less and less of one array, and the first explains its contents.
+static void note_writer(MemoryChecks *checks, Allocation *allocation, const KernelVisit *visit) {
+    KernelVisit *writer = &allocation->history->writer;
+    if (!writer->is_set || writer->origin != visit->origin ||
+        threads_of(checks, writer) <= threads_of(checks, visit))
+        *writer = *visit;
+    unwritten_after_launch(checks, allocation, visit);
+}
+
+static void note_usage(MemoryChecks *checks, const Launch *launch, uint32_t index) {
+    uint64_t input_bytes = whole_input_bytes(checks, launch->usage);
+    for (size_t i = 0; i < launch->usage->allocations.count; i++) {
+        const AllocationUsage *used = &launch->usage->allocations.items[i];
+        Allocation *allocation = allocations_find(&checks->memory->allocations, used->address);
+        AllocationHistory *history = history_of(checks, allocation);
+        if (!history)
+            continue;
+        bool is_written = used->flags & USAGE_WRITTEN;
+        KernelVisit visit = history_describe_visit(checks, launch, index, allocation,
+                                                   (is_written ? used->write : used->read).address);
+        if (allocation->symbol)
+            visit.declaration = declarations_variable(checks->declarations, allocation->symbol);
+        visit.write = used->write;
+        visit.whole_input_bytes = input_bytes;
+        history->last_use = checks->allocation_count;
+        history->flags |= used->flags;
+        memsets_after_launch(checks, allocation, &visit, used);
+        symbols_after_launch(checks, allocation, &visit, used);
+        if (is_written)
+            note_writer(checks, allocation, &visit);
+    }
+}
+
+void memory_checks_after_launch(MemoryChecks *checks, const Launch *launch, LaunchResult result) {
+    if (checks->is_enabled && result.index != REEL_NONE) {
+        note_arguments(checks, launch, result.index);
+        note_usage(checks, launch, result.index);
+    }
+    free(launch->usage->allocations.items);
+    free(launch->usage->constants.items);
+    map_free(&launch->usage->by_address);
+}
+
+void memory_checks_before_copy(MemoryChecks *checks, const CheckedCopy *copy) {
+    if (history_of(checks, copy->from.allocation)) {
+        fresh_managed_update(checks, copy->from.allocation);
+        symbols_before_read(checks, copy->from.allocation, copy->name, copy->site);
+        copy->from.allocation->history->last_use = checks->allocation_count;
+    }
+    if (history_of(checks, copy->to.allocation)) {
+        symbols_before_write(checks, copy->to.allocation);
+        copy->to.allocation->history->last_use = checks->allocation_count;
+    }
+}
+
+void memory_checks_after_copy(MemoryChecks *checks, const CheckedCopy *copy) {
+    const AllocationHistory *from = history_of(checks, copy->from.allocation);
+    AllocationHistory *to = history_of(checks, copy->to.allocation);
+    if (from && copy->reaches_host)
+        unwritten_check_copy(checks, copy);
+    if (!to)
+        return;
+    to->memset.value = 0;
+    symbols_after_write(checks, copy->to.allocation, copy->site);
+    if (from)
+        unwritten_follow_copy(copy);
+}
+
+void memory_checks_after_memset(MemoryChecks *checks, const CheckedCopy *copy, int32_t value) {
+    memory_checks_after_copy(checks, copy);
+    if (checks->is_enabled)
+        memsets_check(checks, copy, value);
+}
+
+void memory_checks_before_reset(MemoryChecks *checks, uint32_t ordinal) {
+    leaks_check(checks, ordinal);
+}
+
+void memory_checks_finish(MemoryChecks *checks) {
+    const Allocations *table = &checks->memory->allocations;
+    for (size_t i = 0; i < table->sorted.count; i++)
+        if (table->sorted.items[i]->history)
+            unwritten_settle(checks, table->sorted.items[i]);
+    for (uint32_t ordinal = 0; ordinal < LIMIT_DEVICES; ordinal++)
+        leaks_check(checks, ordinal);
+}

@@ -1,0 +1,214 @@
+#include "tracer/device/check/unwritten.h"
+
+#include "tracer/base/text.h"
+#include "tracer/device/check/gaps.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const struct {
+    Severity severity;
+    bool blames_grid;
+    const char *advice;
+} CAUSES[GAP_CAUSE_COUNT] = {
+    [GAP_UNEXPLAINED] = {SEVERITY_WARNING, false,
+                         "If the host uses those elements, check the size of the grid, the "
+                         "kernel's guard and its index. If they are a border or spare room, set "
+                         "them first, or leave them out of the copy."},
+    [GAP_UNUSED] = {SEVERITY_ERROR, false,
+                    "Check that the kernel is launched before the copy, and that the copy's "
+                    "source is the array that the kernel writes."},
+    [GAP_NOT_STORED] = {SEVERITY_ERROR, false,
+                        "Check the order of the kernel's arguments, its guard, and that it stores "
+                        "its result. Check that the copy's source is the array that it writes."},
+    [GAP_COPIED_UNSET] = {SEVERITY_ERROR, false,
+                          "The kernel only passes on what it reads. Copy its input to the device "
+                          "before the launch, and check the order of its arguments."},
+    [GAP_SIZE_IN_ELEMENTS] = {SEVERITY_WARNING, false,
+                              "Check the copy or memset that fills the input. Its size is in "
+                              "bytes: count * sizeof(element)."},
+    [GAP_ROUNDED_DOWN] = {SEVERITY_ERROR, true,
+                          "Round the number of blocks up, as in (count + threads - 1) / threads, "
+                          "and guard the kernel with `if (i < count)`."},
+    [GAP_TOO_FEW_THREADS] = {SEVERITY_ERROR, true,
+                             "Launch a thread for every element, rounding the number of blocks up "
+                             "in each dimension. Or give the kernel a grid-stride loop: "
+                             "`for (; i < count; i += gridDim.x * blockDim.x)`."},
+    [GAP_SWAPPED] = {SEVERITY_ERROR, true,
+                     "The grid would fit with x and y swapped. Size its x by the dimension that "
+                     "the kernel indexes with x, which is usually the columns."},
+};
+
+static const KernelVisit *visit_to_blame(const AllocationHistory *history) {
+    return history->writer.is_set ? &history->writer : &history->visitor;
+}
+
+// "product[96] to product[99]", with the kernel's own numbering if the box allows it.
+static Phrase describe_first_gap(const KernelVisit *visit, const Gaps *gaps) {
+    uint64_t length = gaps->first_end - gaps->first;
+    const Declaration *array = visit->declaration;
+    if (gaps->columns < gaps->count)
+        return phrase("%s%s%.80s from row %" PRIu64 ", column %" PRIu64,
+                      format_plural(length, "element").text, array ? " of " : "",
+                      array ? array->name : "", gaps->first / gaps->columns,
+                      gaps->first % gaps->columns);
+    if (!array || array->element_size != gaps->element_bytes || gaps->offset < visit->origin)
+        return phrase("bytes %" PRIu64 " to %" PRIu64 " of the allocation", gaps->offset,
+                      gaps->offset + length * gaps->element_bytes - 1);
+    uint64_t first = (gaps->offset - visit->origin) / gaps->element_bytes;
+    return length == 1 ? phrase("%.60s[%" PRIu64 "]", array->name, first)
+                       : phrase("%.60s[%" PRIu64 "] to %.60s[%" PRIu64 "]", array->name, first,
+                                array->name, first + length - 1);
+}
+
+static Phrase describe_shape(Dim3 size) {
+    if (size.z > 1)
+        return phrase("%u x %u x %u", size.x, size.y, size.z);
+    return size.y > 1 ? phrase("%u x %u", size.x, size.y) : phrase("%u", size.x);
+}
+
+static void describe_launch(const MemoryChecks *checks, const KernelVisit *visit, GapCause cause,
+                            Text *message) {
+    if (!visit->is_set) {
+        text_print(message, " No kernel has been given this memory.");
+        return;
+    }
+    const ReelLaunch *launch = &checks->diagnostics->reel->launches.items[visit->launch];
+    uint64_t blocks = dim3_volume(launch->grid);
+    text_print(message, " %s was launched with %s, in %s block%s of %s%s.",
+               visit_kernel_name(checks, visit),
+               format_plural(blocks * dim3_volume(launch->block), "thread").text,
+               describe_shape(launch->grid).text, blocks == 1 ? "" : "s",
+               describe_shape(launch->block).text,
+               cause == GAP_NOT_STORED     ? ", and none of them stored anything there"
+               : cause == GAP_COPIED_UNSET ? ", and they stored values that were never set"
+                                           : "");
+}
+
+// `copy` is NULL for managed memory.
+static ReelFinding describe(MemoryChecks *checks, const Allocation *allocation, const Gaps *gaps,
+                            GapCause cause, const CheckedCopy *copy) {
+    const KernelVisit *visit = visit_to_blame(allocation->history);
+    Text message = {0};
+    text_print(&message, "%s %s%s, but nothing has given a value to %s of them: %s",
+               copy ? phrase("%s brings", copy->name).text : "This managed memory has",
+               format_plural(gaps->count, visit->is_set ? "element" : "byte").text,
+               copy ? " to the host" : "",
+               gaps->missing == gaps->count ? "any" : format_count(gaps->missing).text,
+               describe_first_gap(visit, gaps).text);
+    if (gaps->gap_count > 1)
+        text_print(&message, ", and %s", format_plural(gaps->gap_count - 1, "more gap").text);
+    text_print(&message, ".");
+    describe_launch(checks, visit, cause, &message);
+    ReelFinding finding =
+        host_finding(FINDING_UNWRITTEN_OUTPUT, text_take(&message), CAUSES[cause].advice);
+    // A test of bandwidth copies memory that has no values. Under the grader, the answer decides.
+    bool is_sure = copy && !checks->is_graded && (visit->is_set || copy->is_mistaken_if_unused);
+    finding.severity = is_sure ? CAUSES[cause].severity : SEVERITY_WARNING;
+    if (copy)
+        diagnostics_add_place(checks->diagnostics, &finding, copy->site,
+                              alloc_string("the copy to the host"));
+    if (visit->is_set)
+        diagnostics_add_place(checks->diagnostics, &finding, visit->site,
+                              text_format("the launch of %s", visit_kernel_name(checks, visit)));
+    if (allocation->history->writer.is_set && !CAUSES[cause].blames_grid)
+        add_kernel_place(&finding, visit->write.location, alloc_string("the kernel's store"));
+    if (!copy || !visit->is_set)
+        diagnostics_add_place(checks->diagnostics, &finding, allocation->allocated_by,
+                              alloc_string("the memory is allocated here"));
+    return finding;
+}
+
+static void drop_held(AllocationHistory *history) {
+    reel_finding_free(&history->unwritten);
+    history->unwritten = (ReelFinding){0};
+}
+
+static void hold(MemoryChecks *checks, const Allocation *allocation, const Gaps *gaps,
+                 GapCause cause, const CheckedCopy *copy) {
+    AllocationHistory *history = allocation->history;
+    ReelFinding finding = describe(checks, allocation, gaps, cause, copy);
+    drop_held(history);
+    history->unwritten = finding;
+    history->gap.offset = gaps->offset;
+    history->gap.size = (gaps->first_end - gaps->first) * gaps->element_bytes;
+    history->gap.signature = history->writer.signature;
+    history->gap.is_partial = gaps->missing < gaps->count;
+    history->gap.is_copied = copy != NULL;
+}
+
+// A launch or copy that failed, or a kernel that went wrong, explains the gaps already.
+static bool follows_other_error(const Reel *reel) {
+    for (size_t i = 0; i < reel->findings.count; i++)
+        if (reel->findings.items[i].severity == SEVERITY_ERROR &&
+            reel->findings.items[i].kind != FINDING_UNWRITTEN_OUTPUT)
+            return true;
+    return false;
+}
+
+// The arrays of a lab's test case have no line, and the grader says which elements are unwritten.
+void unwritten_check_copy(MemoryChecks *checks, const CheckedCopy *copy) {
+    const Allocation *allocation = copy->from.allocation;
+    const ReelFinding *held = &allocation->history->unwritten;
+    if (allocation->allocated_by == REEL_NONE || follows_other_error(checks->diagnostics->reel) ||
+        (held->message && held->severity == SEVERITY_ERROR))
+        return;
+    Gaps gaps = gaps_measure(checks, copy->from);
+    GapCause cause = gaps_explain(checks, allocation, &gaps);
+    if (cause != GAP_HARMLESS && (!held->message || CAUSES[cause].severity == SEVERITY_ERROR))
+        hold(checks, allocation, &gaps, cause, copy);
+}
+
+void unwritten_follow_copy(const CheckedCopy *copy) {
+    const AllocationHistory *from = copy->from.allocation->history;
+    AllocationHistory *to = copy->to.allocation->history;
+    to->flags |= from->flags;
+    to->met_filter |= from->met_filter;
+    if (from->writer.is_set && !to->writer.is_set) {
+        to->writer = from->writer;
+        to->writer.origin += (copy->to.address - copy->to.allocation->address) -
+                             (copy->from.address - copy->from.allocation->address);
+    }
+}
+
+// After this launch its pages count as written, so the gaps can only be measured now. There is no
+// copy to show what the host wants, so only a grid that is too small is reported.
+void unwritten_after_launch(MemoryChecks *checks, Allocation *allocation,
+                            const KernelVisit *visit) {
+    AllocationHistory *history = allocation->history;
+    if (history->unwritten.message && !history->gap.is_copied &&
+        history->gap.signature != visit->signature)
+        drop_held(history);
+    if (!history->has_fresh_pages || history->unwritten.message ||
+        follows_other_error(checks->diagnostics->reel))
+        return;
+    MemoryBox whole = {allocation, allocation->address, allocation->size, 1, .depth = 1};
+    Gaps gaps = gaps_measure(checks, whole);
+    GapCause cause = gaps_explain(checks, allocation, &gaps);
+    if (CAUSES[cause].blames_grid)
+        hold(checks, allocation, &gaps, cause, NULL);
+}
+
+// Host code may have finished the job in managed memory, which held zeros.
+static bool host_filled_gap(const Allocation *allocation) {
+    const AllocationHistory *history = allocation->history;
+    for (uint64_t i = 0; !history->gap.is_copied && i < history->gap.size; i++)
+        if (allocation->bytes[history->gap.offset + i] != 0)
+            return true;
+    return false;
+}
+
+void unwritten_settle(MemoryChecks *checks, const Allocation *allocation) {
+    AllocationHistory *history = allocation->history;
+    if (!history->unwritten.message || host_filled_gap(allocation)) {
+        drop_held(history);
+        return;
+    }
+    Engine *engine = checks->memory->engine;
+    uint64_t offset = history->gap.offset;
+    if (history->gap.is_partial && history->gap.signature != history->writer.signature &&
+        engine->find_definedness(engine, allocation, offset, offset + 1, true) == offset)
+        history->unwritten.severity = SEVERITY_WARNING;
+    reel_add_finding(checks->diagnostics->reel, history->unwritten);
+    history->unwritten = (ReelFinding){0};
+}
