@@ -5,6 +5,7 @@
 // A launch only queues the kernel, so a host clock around it times the queueing. Events are
 // stamped by the device as it reaches them. The first launch also pays for loading the kernel, so
 // run it once before timing it. Only a GPU shows the traps: the CPU engine's events follow a model.
+// The host clock is read too early on purpose, so warpreel warns of unsynchronized-timing.
 //
 // lesson: 3.2
 // view: timeline
@@ -31,7 +32,7 @@ static void time_launch(const char *name, int *values, int count) {
     CHECK(cudaEventRecord(start));
     double before = host_milliseconds();
     add_one<<<blocks_for(count), THREADS>>>(values, count);
-    double unwaited = host_milliseconds() - before;
+    double unwaited = host_milliseconds() - before; // too early, on purpose
     CHECK(cudaEventRecord(stop));
     CHECK(cudaEventSynchronize(stop));
     float milliseconds;

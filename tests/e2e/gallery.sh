@@ -5,13 +5,16 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 COMPILER=clang
 
-# trace NAME [SIZE]: the demo must get the right answer with no finding. Leaves report.json.
+# trace NAME [SIZE]: the demo must get the right answer with no finding, but for the mistake that
+# timing-events makes on purpose. Leaves report.json.
 trace() {
     run warpreel_from_root demo "$1" --compiler "$COMPILER" -o "$PWD/demo.reel" -- "${@:2}"
     expect_status 0
     expect_stdout 'ok: '
     warpreel report demo.reel --json >report.json
-    expect_json report.json '.findings | length' 0
+    local expected='[]'
+    [[ $1 != timing-events ]] || expected='["unsynchronized-timing"]'
+    expect_json report.json '[.findings[].kind]' "$expected"
 }
 
 # expect_tuned_right SIZE...: the tuned library agrees with serial code.

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Our counters against those that Nsight Compute measured on an H100.
+# Our counters against those that Nsight Compute measured on an H100, and our error codes.
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/../e2e/lib.sh"
 
 # expect_rows ACTUAL EXPECTED COUNT
 expect_rows() {
     expect_equal "$(wc -l <"$2")" "$3" "rows measured"
-    diff "$1" "$2" >differences || fail "counters differ from the H100's: $(head -n 20 differences)"
+    diff "$1" "$2" >differences || fail "rows differ from the H100's: $(head -n 20 differences)"
 }
 
 test_every_access_pattern_costs_what_it_does_on_an_h100() {
@@ -49,6 +49,16 @@ test_the_classics_give_every_checksum_and_global_counter_with_clang() {
     cut -d, -f1-6 actual >actual_global
     cut -d, -f1-6 expected >expected_global
     expect_rows actual_global expected_global 13
+}
+
+test_wrong_calls_return_the_codes_of_an_h100() {
+    for compiler in $(compilers); do
+        [[ $compiler == clang ]] || nvcc --version | grep -q 'release 13' ||
+            skip "the codes are those of CUDA 13"
+        run warpreel run --compiler "$compiler" "$PROGRAMS/hardware/runtime_codes.cu"
+        cp "$STDOUT" actual
+        expect_rows actual "$DATA/hardware/runtime_codes.txt" 31
+    done
 }
 
 run_tests "$@"

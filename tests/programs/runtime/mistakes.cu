@@ -1,6 +1,8 @@
 // Mistakes in host code. Each line with "fault: KIND" must be named by a finding of that kind,
 // and the calls must give CUDA's error codes.
 #include "check.h"
+
+#define BAD_SHAPE (CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration)
 #include <stdlib.h>
 
 __constant__ int table[4];
@@ -33,9 +35,9 @@ int main(void) {
     GIVES(cudaErrorInvalidValue, cudaMalloc((void **)small, 16)); // fault: invalid-pointer
 
     nothing<<<1, 1025>>>(small); // fault: invalid-launch
-    CHECK(cudaPeekAtLastError() == cudaErrorInvalidConfiguration);
+    CHECK(cudaPeekAtLastError() == BAD_SHAPE);
     OK(cudaDeviceSynchronize());
-    CHECK(cudaGetLastError() == cudaErrorInvalidConfiguration);
+    CHECK(cudaGetLastError() == BAD_SHAPE);
     OK(cudaGetLastError());
     nothing<<<10 / 256, 256>>>(small); // fault: invalid-launch
     nothing<<<dim3(1, 65536), 1>>>(small); // fault: invalid-launch

@@ -33,7 +33,13 @@ static void explain_shuffle(Diagnosis *diagnosis, ThreadSite origin, UndefinedVa
     diagnosis_add_thread(diagnosis, origin, text_format("reads lane %" PRIu64, value.address));
 }
 
-static const char *fresh_advice(Space space) {
+static const char *fresh_advice(const Diagnosis *diagnosis, UndefinedValue value) {
+    Space space = value.space;
+    const Allocation *allocation =
+        allocations_find(diagnosis->launch->host->allocations, value.address);
+    if (space == SPACE_GLOBAL && allocation && allocation->kind == MEMORY_MANAGED)
+        return "Memory from cudaMallocManaged often holds zeros, but CUDA does not clear it. Set it "
+               "in host code or with cudaMemset, and check that this covers all that is read.";
     if (space == SPACE_SHARED)
         return "Shared memory does not start at zero. Have every cell written before it is read, "
                "those past the end of the data too, with __syncthreads() in between.";
@@ -55,7 +61,7 @@ static void explain_load(Diagnosis *diagnosis, ThreadSite origin, UndefinedValue
                                   diagnosis_thread_name(diagnosis, origin).text,
                                   access_verb(diagnosis->launch, origin.pc), element.text,
                                   consequence),
-                      fresh_advice(value.space));
+                      fresh_advice(diagnosis, value));
     free(consequence);
     diagnosis_add_access(diagnosis, origin, value.space, value.address);
 }
