@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DYNAMIC_SHARED_ALIGNMENT = 16, BANK_ROW_BYTES = 128 };
 _Static_assert((LIMIT_SHARED_VARIABLES + 1ULL) << SHARED_SLOT_SHIFT <= 1U << 31,

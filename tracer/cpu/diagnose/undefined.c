@@ -38,7 +38,8 @@ static const char *fresh_advice(const Diagnosis *diagnosis, UndefinedValue value
     const Allocation *allocation =
         allocations_find(diagnosis->launch->host->allocations, value.address);
     if (space == SPACE_GLOBAL && allocation && allocation->kind == MEMORY_MANAGED)
-        return "Memory from cudaMallocManaged often holds zeros, but CUDA does not clear it. Set it "
+        return "Memory from cudaMallocManaged often holds zeros, but CUDA does not clear it. Set "
+               "it "
                "in host code or with cudaMemset, and check that this covers all that is read.";
     if (space == SPACE_SHARED)
         return "Shared memory does not start at zero. Have every cell written before it is read, "

@@ -37,7 +37,7 @@ static void read_parameter(const MemoryChecks *checks, const Launch *launch, uin
         bool is_pointer = memory_nearest(checks->memory, value) != NULL;
         if (!is_pointer)
             add_size(&visit->arguments, (uint32_t)value);
-        offset += is_pointer ? sizeof value : sizeof(uint32_t);
+        offset += (uint32_t)(is_pointer ? sizeof value : sizeof(uint32_t));
     }
 }
 
