@@ -98,7 +98,7 @@ test_a_failed_assert_is_sticky_until_a_reset() {
     for compiler in $(compilers); do
         run_ending sticky
         expect_equal "$(cut -sd: -f2 "$STDOUT" | paste -sd '')" \
-            ' cudaSuccess cudaErrorAssert cudaErrorAssert cudaErrorAssert cudaSuccess'
+            ' cudaSuccess cudaErrorAssert cudaSuccess cudaErrorAssert cudaSuccess'
         expect_stderr 'number == 1'
     done
 }

@@ -32,6 +32,8 @@ static const PtxFunction *first_kernel(PtxModule *module, Error *error) {
 }
 
 static void launch_kernel(PtxRun *run, Launch launch) {
+    static const uint64_t limits[DEVICE_LIMIT_COUNT] = {[DEVICE_LIMIT_HEAP] = MIB(8)};
+    launch.limits = limits;
     Allocations allocations = {0};
     RecorderOptions options = {.budget_bytes = LIMIT_DEFAULT_RECORDING_BYTES};
     EngineHost host = {recorder_new(run->reel, options),

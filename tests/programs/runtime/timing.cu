@@ -1,6 +1,7 @@
 // Host clocks that are read too early, and right ways to read them while a kernel runs. Each case
 // has a thread of its own, so that no case's reads count for the next.
 #include <chrono>
+#include <initializer_list>
 #include <stdio.h>
 #include <sys/time.h>
 #include <thread>

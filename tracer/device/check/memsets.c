@@ -87,7 +87,7 @@ void memsets_after_launch(MemoryChecks *checks, const Allocation *allocation,
     ReelFinding finding = host_finding(
         FINDING_SUSPICIOUS_MEMSET,
         text_format("This memset sets every byte to %" PRId32 ", and %s reads those bytes as the "
-                    "%s values of %s. So each one is %s, not %" PRId32 ".",
+                    "%s elements of %s. So each one is %s, not %" PRId32 ".",
                     value, visit_kernel_name(checks, visit), declaration->type_name,
                     declaration->name, describe_element(value, declaration).text, value),
         ADVICE);

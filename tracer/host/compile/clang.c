@@ -25,9 +25,11 @@ static const char lenient[] = "-Wno-c++11-narrowing -Wno-register "
                               "-Wno-reserved-user-defined-literal -Wno-error=non-pod-varargs";
 
 // By default, clang merges the barriers of two branches, flattens small branches, and deletes
-// endless loops and accesses that it can prove wrong. A learner must see all of these.
+// endless loops, accesses that it can prove wrong, and a malloc whose memory is not used. A learner
+// must see all of these.
 static const char preserve_mistakes[] =
     "-fno-finite-loops -fno-strict-aliasing -fno-strict-return -fno-delete-null-pointer-checks "
+    "-fno-builtin-malloc "
     "-mllvm -simplifycfg-sink-common=false -mllvm -simplifycfg-hoist-common=false "
     "-mllvm -phi-node-folding-threshold=0 -mllvm -two-entry-phi-node-folding-threshold=0";
 
