@@ -59,7 +59,7 @@ typedef struct {
     uint32_t device; // the calling thread's current one
     uint32_t thread;
     uint32_t is_per_thread; // stream 0 stands for cudaStreamPerThread
-    uint32_t toolkit; // the major release of CUDA that the program was built with
+    uint32_t toolkit;       // the major release of CUDA that the program was built with
     WireBacktrace backtrace;
     char function[WIRE_NAME_BYTES]; // that the program called
     union {

@@ -72,7 +72,9 @@ cudaError_t serve_allocate_pitched(ApiCall *call, const WireAllocatePitched *arg
         __builtin_mul_overflow(size, args->depth, &size))
         size = UINT64_MAX;
     cudaError_t error = store_allocation_result(call, args->pitch_result, pitch);
-    return error ? error : allocate_and_store(call, args->result, MEMORY_DEVICE, size, NULL, (RowLayout){width, pitch});
+    return error ? error
+                 : allocate_and_store(call, args->result, MEMORY_DEVICE, size, NULL,
+                                      (RowLayout){width, pitch});
 }
 
 // Returns what is wrong with freeing this pointer, and sets the advice; or NULL if nothing is.

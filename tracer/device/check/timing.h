@@ -17,7 +17,7 @@
 typedef enum {
     TIMING_ISSUE, // a launch, or an asynchronous copy
     TIMING_COPY,  // a blocking one
-    TIMING_POLL,  // a query, or a host function
+    TIMING_POLL,  // a query of a stream or an event
 } TimingCall;
 
 // Set the first three fields; the rest starts as zero.
