@@ -1,6 +1,7 @@
 // The compiler flags that `warpreel run` takes, in one table.
 #include "tracer/host/compile/flags.h"
 
+#include "tracer/base/numbers.h"
 #include "tracer/host/compile/compile.h"
 
 #include <stdlib.h>
@@ -26,6 +27,7 @@ typedef enum {
     LINK,
     STANDARD,
     ARCHITECTURE,
+    GENERATE_CODE,
     DEVICE_DEBUG,
     RELOCATABLE,
     FAST_MATH,
@@ -57,7 +59,9 @@ static const FlagRule rules[] = {
     {"--ptxas-options", ASSIGNED, NO_EFFECT},
     {"-maxrregcount", ASSIGNED, NO_EFFECT},
     {"-code", ASSIGNED, NO_EFFECT},
-    {"-gencode", ASSIGNED, NO_EFFECT},
+    {"--gpu-code", ASSIGNED, NO_EFFECT},
+    {"-gencode", ASSIGNED, GENERATE_CODE},
+    {"--generate-code", ASSIGNED, GENERATE_CODE},
     {"-arch", ASSIGNED, ARCHITECTURE},
     {"--gpu-architecture", ASSIGNED, ARCHITECTURE},
     {"-std", ASSIGNED, STANDARD},
@@ -150,6 +154,15 @@ static unsigned architecture_for(const char *name) {
     return OLDEST_ARCHITECTURE;
 }
 
+// The value of arch= in "arch=compute_80,code=[sm_80,sm_86]", or NULL. That sets __CUDA_ARCH__;
+// code= only chooses machine code.
+static const char *virtual_architecture(const char *value) {
+    const char *key = strstr(value, "arch=");
+    const char *name = key ? key + strlen("arch=") : "";
+    name += strspn(name, "\\\"'[");
+    return text_starts_with(name, "compute_") ? name : NULL;
+}
+
 static void apply(const FlagRule *rule, const char *word, const char *value, CompilerFlags *flags) {
     switch (rule->effect) {
     case FOLDER:
@@ -185,6 +198,10 @@ static void apply(const FlagRule *rule, const char *word, const char *value, Com
         break;
     case ARCHITECTURE:
         flags->architecture = architecture_for(value);
+        break;
+    case GENERATE_CODE:
+        flags->newest_gencode =
+            (unsigned)larger(flags->newest_gencode, architecture_for(virtual_architecture(value)));
         break;
     case DEVICE_DEBUG:
         flags->device_debug = true;
@@ -224,6 +241,9 @@ static bool parse_one(const char *word, CompilerFlags *flags, Error *error) {
     if (rule->effect == DEFAULT_STREAM && strcmp(value, "per-thread") != 0 &&
         strcmp(value, "legacy") != 0 && strcmp(value, "null") != 0)
         return error_set(error, "%s takes legacy or per-thread, not '%s'", rule->name, value);
+    if (rule->effect == GENERATE_CODE && !virtual_architecture(value))
+        return error_set(error, "%s takes a value such as arch=compute_80,code=sm_80, not '%s'",
+                         rule->name, value);
     apply(rule, word, value, flags);
     return true;
 }
@@ -233,6 +253,8 @@ bool flags_parse(const char *const *words, size_t count, CompilerFlags *flags, E
     for (size_t i = 0; i < count; i++)
         if (!parse_one(words[i], flags, error))
             return false;
+    // nvcc compiles for each, and a GPU runs the newest that it can.
+    flags->architecture = (unsigned)larger(flags->architecture, flags->newest_gencode);
     return true;
 }
 

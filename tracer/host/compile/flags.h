@@ -9,8 +9,9 @@ typedef struct {
     StringList folders;      // those that -I and -isystem named
     StringList host;         // for the host compiler alone
     StringList link;
-    char *standard;        // "c++17", or NULL for the default
-    unsigned architecture; // 75 for sm_75
+    char *standard;          // "c++17", or NULL for the default
+    unsigned architecture;   // 75 for sm_75
+    unsigned newest_gencode; // or 0; `architecture` is never older
     bool device_debug, relocatable, fast_math, no_fmad, quiet;
     bool may_force_includes; // by -include, or by a host flag that steers the preprocessor
     bool own_maths;          // from the request
