@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # The CUDA language and its built-in functions: with each compiler, with -G, and with each numbered
 # clang that is installed.
-# shellcheck source=tests/e2e/language.sh
-source "$(dirname "$0")/../e2e/language.sh"
+# shellcheck source=tests/e2e/codegen.sh
+source "$(dirname "$0")/../e2e/codegen.sh"
 
 # "several" is a folder with one program in several files.
 NAMES=(features groups halves intrinsics maths several)
@@ -19,6 +19,11 @@ for name in "${NAMES[@]}"; do
     add_compiler_cases "$name" "$name" expect_program_right "$name"
     add_compiler_cases unoptimized "unoptimized_$name" expect_program_right "$name" -G
 done
+
+for seed in 2 3 4; do
+    add_compiler_cases expressions "expressions_$seed" expect_expressions_right "$seed" 600
+done
+add_compiler_cases unoptimized unoptimized_expressions expect_expressions_right 5 300 -G
 
 # With its default flags, clang's optimizer would remove each of these.
 test_clang_keeps_the_mistakes_and_costs_that_we_teach() {
@@ -67,6 +72,10 @@ expect_clang_release_works() {
     expect_json out.json '.compiler | split(".")[0]' "clang $1"
     expect_program_right features -G
     expect_program_right older
+    expect_expressions_right 1 600
+    expect_vectors_whole
+    expect_rows_whole
+    expect_moved_accesses_keep_their_lines
     test_clang_keeps_the_mistakes_and_costs_that_we_teach
 }
 

@@ -3,10 +3,11 @@
 #include "tracer/host/compile/clang.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
-#include "tracer/base/map.h"
 #include "tracer/host/compile/dependencies.h"
 #include "tracer/host/compile/imports.h"
 #include "tracer/host/compile/ir_edits.h"
+#include "tracer/host/compile/ir_lines.h"
+#include "tracer/host/compile/ptx_edits.h"
 #include "tracer/host/compile/source_fixups.h"
 
 #include <stdlib.h>
@@ -32,6 +33,17 @@ static const char preserve_mistakes[] =
     "-fno-builtin-malloc "
     "-mllvm -simplifycfg-sink-common=false -mllvm -simplifycfg-hoist-common=false "
     "-mllvm -phi-node-folding-threshold=0 -mllvm -two-entry-phi-node-folding-threshold=0";
+
+// Vector combining would give a vector load the lines of the statements that use its parts, and
+// machine sinking drops a load's line. Code with no line must not seem to have the one before.
+static const char preserve_lines[] = "-mllvm -disable-vector-combine -mllvm -disable-machine-sink "
+                                     "-mllvm -use-unknown-locations=Enable";
+
+// These passes copy the code between two branches into the sides of the first, after which the
+// lanes do not reconverge for that code.
+static const char preserve_reconvergence[] =
+    "-mllvm -jump-threading-threshold=0 -mllvm -simplifycfg-max-small-block-size=0 "
+    "-mllvm -disable-early-taildup";
 
 static unsigned architecture_of(const CompileJob *job) {
     unsigned wanted = job->flags->architecture;
@@ -128,28 +140,61 @@ static bool make_ir(CompileJob *job, const char *pch, Text *messages, Error *err
     return tool_run(&command, messages, &job->succeeded, error);
 }
 
-static bool make_ptx(CompileJob *job, Text *messages, Error *error) {
-    Text ir = {0}, edited = {0};
-    cache_read(job->folder, DEVICE_IR, &ir);
-    ir_edit(text_string(&ir), &edited);
-    bool written = cache_write(job->folder, DEVICE_IR, &edited, error);
-    text_free(&ir);
-    text_free(&edited);
-    if (!written)
+// Compiles IR to PTX, unless `output_flags` ask for something else.
+static bool compile_ir(CompileJob *job, const Text *ir, const char *output_flags, Text *result,
+                       Text *messages, Error *error) {
+    if (!cache_write(job->folder, DEVICE_IR, ir, error))
         return false;
     StringList command = {0};
     strings_add(&command, job->toolchain->program);
     strings_split(&command, "--target=nvptx64-nvidia-cuda -nocudalib --cuda-path=/nonexistent "
                             "-Qunused-arguments -mllvm -enable-memcpyopt-without-libcalls");
-    // This pass would give a vector load the lines of the statements that use its parts.
-    strings_split(&command, "-mllvm -disable-vector-combine");
+    strings_split(&command, preserve_lines);
+    strings_split(&command, preserve_reconvergence);
     strings_print(&command, "-march=sm_%u", architecture_of(job));
     strings_add(&command, job->flags->no_fmad ? "-ffp-contract=off" : "-ffp-contract=fast");
     add_device_flags(job, &command);
+    strings_split(&command, output_flags);
     strings_add(&command, "-o");
     strings_print(&command, "%s/" DEVICE_CODE, job->folder);
     strings_print(&command, "%s/" DEVICE_IR, job->folder);
-    return tool_run(&command, messages, &job->succeeded, error);
+    bool ran = tool_run(&command, messages, &job->succeeded, error);
+    text_free(result);
+    cache_read(job->folder, DEVICE_CODE, result);
+    return ran;
+}
+
+// Stops between the optimizer and the code generator, to put lost lines back. That costs two more
+// runs of clang, so it is done only for a file that needs it.
+static bool make_ptx_with_lines(CompileJob *job, const Text *ir, Text *ptx, Error *error) {
+    Text tagged = {0}, optimized = {0}, restored = {0}, repeated_messages = {0};
+    ir_lines_tag(text_string(ir), &tagged);
+    bool ran = compile_ir(job, &tagged, "-emit-llvm", &optimized, &repeated_messages, error);
+    if (ran && job->succeeded) {
+        ir_lines_restore(text_string(ir), text_string(&optimized), &restored);
+        ran = compile_ir(job, &restored, "-Xclang -disable-llvm-passes", ptx, &repeated_messages,
+                         error);
+    }
+    if (!job->succeeded)
+        text_add(&job->messages, text_string(&repeated_messages), repeated_messages.length);
+    text_free(&tagged);
+    text_free(&optimized);
+    text_free(&restored);
+    text_free(&repeated_messages);
+    return ran;
+}
+
+static bool make_ptx(CompileJob *job, Text *messages, Error *error) {
+    Text ir = {0}, edited = {0}, *ptx = &job->debug_ptx;
+    cache_read(job->folder, DEVICE_IR, &ir);
+    ir_edit(text_string(&ir), &edited);
+    bool ran = compile_ir(job, &edited, "", ptx, messages, error);
+    if (ran && job->succeeded && !job->flags->device_debug &&
+        ptx_has_access_without_line(text_string(ptx)))
+        ran = make_ptx_with_lines(job, &edited, ptx, error);
+    text_free(&ir);
+    text_free(&edited);
+    return ran;
 }
 
 static bool device_pass(CompileJob *job, const char *pch, Text *messages, Error *error) {
@@ -159,42 +204,8 @@ static bool device_pass(CompileJob *job, const char *pch, Text *messages, Error 
     return ran;
 }
 
-static bool is_debug_label(const char *line) {
-    line += strspn(line, "$");
-    if (*line++ != 'L')
-        return false;
-    line += strspn(line, "_");
-    return text_starts_with(line, "tmp") || text_starts_with(line, "func_");
-}
-
-// The number that follows a directive, such as that of a file.
-static uint64_t first_operand(const char *directive) {
-    return strtoull(directive + strcspn(directive, " \t"), NULL, 10);
-}
-
-// Keeps only the code, its .loc directives and the files that they name.
-static void strip_debug_data(const char *debug_ptx, Text *ptx) {
-    Map files = {0};
-    for (const char *cursor = debug_ptx; (cursor = strstr(cursor, "\t.loc\t")); cursor++)
-        map_insert(&files, first_operand(cursor + 1));
-    bool in_section = false;
-    for (const char *line = debug_ptx, *end; *line; line = end + (*end == '\n')) {
-        end = line + strcspn(line, "\n");
-        const char *word = line + strspn(line, " \t");
-        bool is_unused = text_starts_with(word, ".file") && !map_find(&files, first_operand(word));
-        if (in_section || text_starts_with(word, ".section"))
-            in_section = !memchr(line, '}', strcspn(line, "/\n"));
-        else if (text_starts_with(word, ".target"))
-            text_print(ptx, "%.*s\n", (int)strcspn(line, ",\n"), line);
-        else if (!is_unused && !is_debug_label(line) && !text_starts_with(word, "//DEBUG_"))
-            text_print(ptx, "%.*s\n", (int)(end - line), line);
-    }
-    map_free(&files);
-}
-
 static bool host_pass(CompileJob *job, const char *pch, Error *error) {
-    cache_read(job->folder, DEVICE_CODE, &job->debug_ptx);
-    strip_debug_data(text_string(&job->debug_ptx), &job->ptx);
+    ptx_edit(text_string(&job->debug_ptx), &job->ptx);
     text_add(&job->ptx, "", 1); // the runtime needs this NUL; newer releases add none
     StringList command = {0};
     if (!cache_write(job->folder, DEVICE_CODE, &job->ptx, error))

@@ -1,0 +1,14 @@
+// Edits to the PTX that clang wrote. Both engines run the edited code.
+#ifndef WARPREEL_COMPILE_PTX_EDITS_H
+#define WARPREEL_COMPILE_PTX_EDITS_H
+
+#include "tracer/base/text.h"
+
+// Keeps only the code, its .loc directives and the files that they name, and corrects the
+// sequences that clang gets wrong.
+void ptx_edit(const char *debug_ptx, Text *ptx);
+
+// Whether a load or store in the code has no source line.
+bool ptx_has_access_without_line(const char *ptx);
+
+#endif
