@@ -78,19 +78,6 @@ static bool read_copy(const char *line, MemcpyCall *copy) {
     return text_starts_with(rest, ", i1 false)") && copy->size > 0 && copy->size <= MAX_COPY_BYTES;
 }
 
-// The instruction, above `line` in its function, that makes the value that `value` starts with.
-// It is "" for a constant or a parameter.
-static const char *definition_of(const IrModule *module, size_t line, const char *value) {
-    size_t length = strcspn(value, ", ");
-    while (*value == '%' && line-- > 0 && !text_starts_with(module->lines.items[line], "define ")) {
-        const char *text = module->lines.items[line];
-        if (text_starts_with(text, "  %") && strncmp(text + 2, value, length) == 0 &&
-            text_starts_with(text + 2 + length, " = "))
-            return text + 2 + length + strlen(" = ");
-    }
-    return "";
-}
-
 static bool is_indexing(const char *instruction) {
     return text_starts_with(instruction, "getelementptr ");
 }
@@ -128,12 +115,12 @@ static const VectorShape *named_shape(const char *instruction) {
 }
 
 static void trace_side(const IrModule *module, size_t line, CopySide *side) {
-    const char *step = definition_of(module, line, side->value);
+    const char *step = ir_definition(module, line, side->value);
     side->shape = named_shape(step);
     if (text_starts_with(step, "bitcast "))
-        step = definition_of(module, line, base_of(step));
+        step = ir_definition(module, line, base_of(step));
     bool is_in_struct = side->is_member = is_member(step);
-    for (; base_of(step); step = definition_of(module, line, base_of(step)))
+    for (; base_of(step); step = ir_definition(module, line, base_of(step)))
         is_in_struct |= is_member(step);
     side->is_local = text_starts_with(step, "alloca ");
     // What a pointer variable points to has the alignment of its type.
@@ -158,19 +145,18 @@ static const VectorShape *choose_shape(MemcpyCall *copy) {
     return shape;
 }
 
-// Passes each element of NAME.0 through empty inline assembly, which costs no instruction, to give
-// NAME.COUNT. Otherwise a vector that is made of bytes or halves, or cut into them, is moved as a
-// vector of those, and PTX has none so long. A fence that nothing uses is dropped, so that a load
-// of which one element is used still narrows to that element, as with nvcc.
+// Passes each element of NAME.0 through a fence, to give NAME.COUNT. Otherwise a vector that is
+// made of bytes or halves, or cut into them, is moved as a vector of those, and PTX has none so
+// long. An unused fence is dropped, so a load still narrows to the one element that is used, as it
+// does with nvcc.
 static void write_fences(const VectorShape *shape, const char *type, const char *name,
                          const char *location, Text *out) {
     const char *element = shape->element;
     for (unsigned i = 0; i < shape->count; i++) {
         text_print(out, "  %s.in%u = extractelement %s %s.0, i32 %u%s\n", name, i, type, name, i,
                    location);
-        text_print(out, "  %s.out%u = call %s asm \"\", \"=%s,0\"(%s %s.in%u) %s%s\n", name, i,
-                   element, shape->constraint, element, name, i, "nounwind readnone willreturn",
-                   location);
+        text_print(out, "  %s.out%u = " IR_FENCE "%s.in%u" IR_FENCE_END "%s\n", name, i, element,
+                   shape->constraint, element, name, i, location);
         text_print(out, "  %s.%u = insertelement %s %s.%u, %s %s.out%u, i32 %u%s\n", name, i + 1,
                    type, name, i, element, name, i, i, location);
     }

@@ -2,7 +2,11 @@
 
 #include "tracer/host/compile/ir_copies.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum { FIRST_RELEASE_TO_DROP_SHIFT_GUARDS = 22 };
 
 // clang assumes that an uninitialized variable is never passed to a function, and drops the branch
 // that leaves it so. But that is how one lane broadcasts a value with a shuffle.
@@ -20,12 +24,40 @@ static bool declares_printf(const char *line) {
            text_ends_with(line, ")");
 }
 
+// Newer releases drop the test in `n < 64 ? x << n : 0`, since PTX gives 0 for a long shift anyway.
+// But PTX sees only the low 32 bits of n. So a wider count is fenced off from the test.
+static bool fence_wide_shift_count(const IrModule *module, size_t index, Text *out) {
+    const char *line = module->lines.items[index];
+    char opcode[5], bits[3];
+    int start = 0, end = 0;
+    sscanf(line, "  %%%*s = %4[shlr] i%2[2346] %*s %n%%%*[^,]%n", opcode, bits, &start, &end);
+    if (!end || (strcmp(opcode, "shl") != 0 && strcmp(opcode, "lshr") != 0))
+        return false;
+    const char *count = ir_definition(module, index, line + start);
+    bool is_64 = strcmp(bits, "64") == 0;
+    bool is_widened = text_starts_with(count, "zext ") || text_starts_with(count, "sext ");
+    if (is_64 ? is_widened : strcmp(bits, "32") != 0 || !text_starts_with(count, "trunc "))
+        return false;
+    const char *type = is_64 ? "i64" : "i32";
+    text_print(out, "  %%count.%zu = " IR_FENCE "%.*s" IR_FENCE_END "\n", index, type,
+               is_64 ? "l" : "r", type, end - start, line + start);
+    text_print(out, "%.*s%%count.%zu%s\n", start, line, index, line + end);
+    return true;
+}
+
+static unsigned long release_of(const IrModule *module, const char *ir) {
+    const char *identity = ir_node(module, ir_after(ir, "\n!llvm.ident = !{"));
+    return strtoul(ir_after(identity, "clang version "), NULL, 10);
+}
+
 void ir_edit(const char *ir, Text *edited) {
     IrModule module = ir_read(ir);
+    bool drops_shift_guards = release_of(&module, ir) >= FIRST_RELEASE_TO_DROP_SHIFT_GUARDS;
     for (size_t i = 0; i < module.lines.count; i++) {
         char *line = module.lines.items[i];
         drop_noundef(line);
-        if (!ir_widen_copy(&module, i, edited))
+        if (!ir_widen_copy(&module, i, edited) &&
+            !(drops_shift_guards && fence_wide_shift_count(&module, i, edited)))
             text_print(edited, "%s%s\n", line, declares_printf(line) ? " convergent" : "");
     }
     ir_free(&module);

@@ -35,3 +35,14 @@ const char *ir_node(const IrModule *module, const char *reference) {
                                 : NULL;
     return index ? ir_after(module->lines.items[*index], " = ") : "";
 }
+
+const char *ir_definition(const IrModule *module, size_t line, const char *value) {
+    size_t length = strcspn(value, ", ");
+    while (*value == '%' && line-- > 0 && !text_starts_with(module->lines.items[line], "define ")) {
+        const char *text = module->lines.items[line];
+        if (text_starts_with(text, "  %") && strncmp(text + 2, value, length) == 0 &&
+            text_starts_with(text + 2 + length, " = "))
+            return text + 2 + length + strlen(" = ");
+    }
+    return "";
+}
