@@ -22,8 +22,8 @@ judge_ratio() {
 }
 
 # timed BUILD WORD...: runs that build with a cache of its own, and prints the CPU seconds that it
-# and its descendants took. What it printed is left in $work/output. It must end with the exit status
-# $STATUS, or 0.
+# and its descendants took. What it printed is left in $work/output. It must end with the exit
+# status $STATUS, or 0.
 timed() {
     local status=0
     XDG_CACHE_HOME=$work/cache-$1 env time -o "$work/time" -f '%U %S %M' "${BUILDS[$1]}" "${@:2}" \
