@@ -27,6 +27,7 @@ static const char HELP[] =
     "  --no-trace             with --engine gpu: only run and time kernels, at native speed\n"
     "  --timeout SECONDS      stop the program after this long, not counting compilation\n"
     "  --no-checks            do not look for races and undefined values: faster, for big runs\n"
+    "  --keep-going           let a kernel go on after an access out of bounds or a bad pointer\n"
     "  --devices N            simulate N devices, instead of one\n"
     "  --record-block N       also record this block of each recorded launch; may be repeated\n"
     "  --record-launch N      record this launch even if it repeats another; may be repeated\n"
@@ -80,6 +81,8 @@ static bool take_session_option(Options *options, SessionOptions *session) {
         session->engine = choice == 0 ? ENGINE_CPU : ENGINE_GPU;
     else if (options_flag(options, "--no-checks"))
         session->checks = false;
+    else if (options_flag(options, "--keep-going"))
+        session->keeps_going = true;
     else if (options_number(options, "--devices", LIMIT_DEVICES, &number))
         session->device_count = (uint32_t)number;
     else if (options_number(options, "--budget", LIMIT_RECORDING_MEGABYTES, &number))
@@ -127,6 +130,9 @@ static void read_options(Options *options, RunArguments *run) {
     if (run->is_untraced && session->engine != ENGINE_GPU)
         options_fail(options, "--no-trace times kernels on a GPU, so it needs --engine gpu. On the "
                               "CPU, --no-checks is the fast way");
+    if (session->keeps_going && session->engine == ENGINE_GPU)
+        options_fail(options, "--keep-going needs --engine cpu: a GPU always stops a kernel at "
+                              "a bad address");
     session->engine = run->is_untraced ? ENGINE_GPU_UNTRACED : session->engine;
     session->compile =
         (CompileRequest){session->compile.compiler, run->files.items, run->files.count,

@@ -26,6 +26,8 @@ static bool take_tracing(Options *options, ViewRequest *request) {
             flag = text_format("%s=%s", RUN_OPTIONS[i], value);
     if (!flag && options_flag(options, "--no-checks"))
         flag = alloc_string("--no-checks");
+    if (!flag && options_flag(options, "--keep-going"))
+        flag = alloc_string("--keep-going");
     if (!flag)
         options->next += (int)compile_take_flag(options->argv + options->next,
                                                 (size_t)(options->argc - options->next), &flag);

@@ -56,6 +56,26 @@ test_a_timeout_blames_no_loop_that_has_ended_before() {
     expect_json report.json .findings '[]'
 }
 
+test_keep_going_reports_each_faulty_line_and_lets_the_program_print() {
+    run_checked "$PROGRAMS/engine/stray_accesses.cu"
+    expect_equal "$(<"$STDOUT")" '0 0 0' 'output of a stopped kernel'
+    expect_stderr 'with --keep-going'
+    run_checked "$PROGRAMS/engine/stray_accesses.cu" --keep-going
+    expect_status 1
+    expect_equal "$(<"$STDOUT")" '3 7 5' 'output of a kernel that goes on'
+    expect_json report.json '[.findings[] | [.kind, .locations[0].line]] | sort' \
+        '[["out-of-bounds",6],["out-of-bounds",8],["out-of-bounds",9]]'
+}
+
+test_a_local_array_is_named_through_a_call() {
+    expect_finding_text digits_helper_overruns_local 'writes left[4]' 'has 4 elements'
+}
+
+test_an_unsigned_index_that_wraps_is_not_called_an_overflow() {
+    run_checked "$MISTAKES/unsigned_index_wraps.cu"
+    expect_json report.json '[.findings[].advice | test("overflow")]' '[false]'
+}
+
 test_no_checks_leaves_out_races_but_never_bounds() {
     run_checked --no-checks "$MISTAKES/reduce_volatile_warp.cu"
     expect_json report.json .findings '[]'

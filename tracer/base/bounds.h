@@ -40,6 +40,7 @@
 #define LIMIT_PRINTF_BUFFER_BYTES MIB(1)
 #define LIMIT_NAMED_RANGES 64
 #define LIMIT_UNWOUND_FRAMES 512
+#define LIMIT_STRAY_ACCESSES (1U << 24) // that --keep-going skips in one block
 
 // The check for races between streams, and with the host.
 #define LIMIT_LOGGED_BYTE_RUNS 4000000 // for one stream and allocation, until the host waits
@@ -56,6 +57,9 @@
 #define LIMIT_VECTOR_CLOCK_NODES (2U << 20)
 #define LIMIT_UNDEFINED_ORIGINS (1U << 16)
 #define LIMIT_KERNEL_SIZES 32
+#define LIMIT_LOCAL_VARIABLES 4095
+#define LIMIT_POINTER_ORIGINS 16
+#define LIMIT_ALIASED_WORDS (1U << 18)
 
 // Grading.
 #define LIMIT_GRADED_DEVICE_BYTES MIB(384)

@@ -7,6 +7,7 @@
 #include "tracer/cpu/execute/heap.h"
 #include "tracer/cpu/execute/scheduler.h"
 #include "tracer/cpu/launch_cache.h"
+#include "tracer/cpu/state/local.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -97,6 +98,7 @@ static const Plan *plan_for(CpuEngine *cpu, const Launch *config, Error *error) 
         return cpu->plans.items[*known];
     Plan *plan = plan_new(config->modules, config->module_count, config->kernel, error);
     if (plan) {
+        plan->local_declarations = local_declarations(plan->program, cpu->host.declarations);
         checks_prepare(plan, &cpu->host);
         *map_insert(&cpu->plans_by_kernel, key) = cpu->plans.count;
         *LIST_ADD(cpu->plans) = plan;

@@ -36,6 +36,7 @@ static void start_engine(Device *device, const DeviceOptions *options) {
         .declarations = options->declarations,
         .host_lines = {locate_site, &device->diagnostics.sites},
         .checks = options->checks,
+        .keeps_going = options->keeps_going,
         .context = device,
         .progress = on_progress,
         .output = on_kernel_output,

@@ -19,6 +19,11 @@ typedef struct {
     void *context;
 } HostLines;
 
+// From cudaMallocPitch or cudaMalloc3D; else zeros.
+typedef struct {
+    uint64_t width, pitch; // bytes
+} RowLayout;
+
 typedef struct {
     uint64_t address, size;
     MemoryKind kind;
@@ -31,6 +36,7 @@ typedef struct {
     struct AllocationHistory *history; // the device's
     uint32_t allocated_by;             // a call, for HostLines; REEL_NONE for a module's variable
     uint32_t freed_by;                 // likewise; set when `freed`
+    RowLayout rows;
     bool freed;
     bool is_engines; // the engine made it, as for malloc in a kernel, and the device did not
 } Allocation;

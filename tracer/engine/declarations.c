@@ -78,3 +78,23 @@ const Declaration *declarations_parameter(const Declarations *declarations, cons
 const Declaration *declarations_variable(const Declarations *declarations, const char *symbol) {
     return declarations_parameter(declarations, symbol, NOT_A_PARAMETER, 0);
 }
+
+const Declaration *declarations_local(const Declarations *declarations, const char *function,
+                                      uint32_t offset) {
+    return declarations_parameter(declarations, function, LOCAL_VARIABLE, offset);
+}
+
+bool declarations_is_restrict(const Declarations *declarations, const char *kernel,
+                              uint32_t index) {
+    return declarations_parameter(declarations, kernel, index, RESTRICT_MARK) != NULL;
+}
+
+uint32_t declarations_name_hash(const char *name) {
+    return (uint32_t)hash_bytes(0, name, strlen(name));
+}
+
+bool declarations_share_scope(const Declarations *declarations, const char *one,
+                              const char *other) {
+    return declarations_parameter(declarations, one, SHARED_SCOPE, declarations_name_hash(other)) ||
+           declarations_parameter(declarations, other, SHARED_SCOPE, declarations_name_hash(one));
+}

@@ -20,5 +20,13 @@ typedef struct Declarations Declarations;
 const Declaration *declarations_parameter(const Declarations *declarations, const char *kernel,
                                           uint32_t index, uint32_t offset);
 const Declaration *declarations_variable(const Declarations *declarations, const char *symbol);
+// The local variable at that offset in a function's depot. Its `columns` is how many elements it
+// has in all.
+const Declaration *declarations_local(const Declarations *declarations, const char *function,
+                                      uint32_t offset);
+bool declarations_is_restrict(const Declarations *declarations, const char *kernel, uint32_t index);
+// Whether two `extern __shared__` arrays, by their names in the source, are declared in one
+// function or both outside any.
+bool declarations_share_scope(const Declarations *declarations, const char *one, const char *other);
 
 #endif

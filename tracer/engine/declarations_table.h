@@ -8,6 +8,15 @@
 
 // The index in a variable's row.
 #define NOT_A_PARAMETER UINT32_MAX
+// The index in the row of a local variable, whose symbol is its function's.
+#define LOCAL_VARIABLE (UINT32_MAX - 1)
+// The index in a row which says that two arrays share a scope. Its symbol is one array's name, and
+// its offset is declarations_name_hash of the other's.
+#define SHARED_SCOPE (UINT32_MAX - 2)
+// The offset in a row which says that a parameter is __restrict__.
+#define RESTRICT_MARK UINT32_MAX
+
+uint32_t declarations_name_hash(const char *name);
 
 void declarations_print_row(Text *table, const char *symbol, uint32_t index, uint32_t offset,
                             const Declaration *declaration);

@@ -72,6 +72,7 @@ typedef struct {
     void (*output)(void *context, int descriptor, const char *bytes, size_t size);
     GradingHooks *hooks; // NULL unless a submission is being graded
     const GpuModel *model;
+    bool keeps_going; // a stray load or store is reported and skipped, and the kernel goes on
 } EngineHost;
 
 typedef struct Engine Engine;

@@ -15,8 +15,10 @@
 // A generic address is a window's start plus the address within its space. Global and constant
 // addresses are generic as they stand.
 #define SHARED_WINDOW 0x600000000000U
-#define LOCAL_WINDOW 0x610000000000U
 #define PARAMETER_WINDOW 0x620000000000U
 #define WINDOW_BYTES 0x100000000U
+// Local addresses have tags in their high bits (ptx/local_pointer.h), so their window is larger.
+#define LOCAL_WINDOW 0xa000000000000000U
+#define LOCAL_WINDOW_BYTES 0x1000000000000000U
 
 #endif

@@ -85,8 +85,10 @@ static void is_in_space(const Instruction *isspacep, const uint64_t *in, uint64_
     if (isspacep->space == PTX_CONST)
         out[0] = is_constant;
     else if (isspacep->space == PTX_GLOBAL)
-        out[0] = in[0] - SHARED_WINDOW >= WINDOW_BYTES && in[0] - LOCAL_WINDOW >= WINDOW_BYTES &&
-                 !is_constant;
+        out[0] = in[0] - SHARED_WINDOW >= WINDOW_BYTES &&
+                 in[0] - LOCAL_WINDOW >= LOCAL_WINDOW_BYTES && !is_constant;
+    else if (isspacep->space == PTX_LOCAL)
+        out[0] = in[0] - LOCAL_WINDOW < LOCAL_WINDOW_BYTES;
     else
         out[0] = in[0] - space_window(isspacep->space) < WINDOW_BYTES;
 }

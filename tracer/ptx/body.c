@@ -219,9 +219,11 @@ bool body_decode(Linker *linker, uint32_t routine) {
     decoded.first_register = (uint32_t)program->registers.count;
     bool done = statements(&decoder);
     decoded.end = (uint32_t)program->instructions.count;
-    decoded.register_end = (uint32_t)program->registers.count;
     decoded.frame_bytes = (uint32_t)align_up(decoder.frame_bytes, FRAME_ALIGNMENT);
     decoded.local_end = (uint32_t)decoder.local_end;
+    if (done)
+        local_variables_tag(&decoder, &decoded);
+    decoded.register_end = (uint32_t)program->registers.count;
     program->routines.items[routine] = decoded;
     free(decoder.symbols.items);
     free(decoder.scopes.items);

@@ -86,6 +86,9 @@ const PtxSymbol *operand_symbol(const Decoder *decoder, PtxToken name);
 // The register of that name, or PTX_NONE.
 uint32_t operand_register(Decoder *decoder, PtxToken name);
 
+// local_variables.c: after the routine's statements, while its names are still declared.
+void local_variables_tag(Decoder *decoder, const Routine *routine);
+
 // locations.c
 bool locations_directive(Decoder *decoder);
 // Whether the function was written in a system or toolkit header, or nowhere known.

@@ -131,6 +131,8 @@ void program_free(Program *program) {
     free(program->calls.items);
     free(program->phases.items);
     free(program->shared.items);
+    free(program->dynamic_shared_uses.items);
+    free(program->locals.items);
     free(program);
 }
 

@@ -12,7 +12,8 @@ static const char *const SPECIALS[SPECIAL_COUNT] = {PTX_SPECIALS(SPECIAL_SPELLIN
 // A place in memory that a name stands for.
 typedef struct {
     PtxSpace space;
-    uint64_t address; // within the frame, for PTX_LOCAL and PTX_FRAME
+    uint64_t address;                  // within the frame, for PTX_LOCAL and PTX_FRAME
+    const PtxVariable *dynamic_shared; // if it is an `extern __shared__` array
 } SymbolAddress;
 
 // Whether the name is the symbol's, or one of its range; `number` is its place in the range.
@@ -72,23 +73,25 @@ static bool module_place(Decoder *decoder, const char *name, SymbolAddress *plac
     const PtxVariable *variable =
         symbols_variable(linker->modules, linker->module_count, home, name);
     if (variable && variable->space == PTX_SHARED) {
-        place->space = PTX_SHARED;
+        *place =
+            (SymbolAddress){PTX_SHARED, .dynamic_shared = variable->is_extern ? variable : NULL};
         return link_shared(decoder->linker, variable, variable, &place->address);
     }
     if (variable) {
-        *place = (SymbolAddress){variable->space, variable->address};
+        *place = (SymbolAddress){variable->space, .address = variable->address};
         return !variable->is_extern && variable->space != PTX_LOCAL;
     }
     const PtxFunction *function =
         symbols_function(linker->modules, linker->module_count, home, name);
-    *place = (SymbolAddress){PTX_GLOBAL, function ? symbols_function_address(function) : 0};
+    *place =
+        (SymbolAddress){PTX_GLOBAL, .address = function ? symbols_function_address(function) : 0};
     return function != NULL;
 }
 
 static bool find_place(Decoder *decoder, PtxToken name, SymbolAddress *place) {
     const PtxSymbol *symbol = operand_symbol(decoder, name);
     if (symbol) {
-        *place = (SymbolAddress){symbol->space, symbol->address};
+        *place = (SymbolAddress){symbol->space, .address = symbol->address};
         return true;
     }
     char *string = alloc_substring(name.start, name.length);
@@ -99,6 +102,16 @@ static bool find_place(Decoder *decoder, PtxToken name, SymbolAddress *place) {
 
 static bool in_frame(SymbolAddress place) {
     return place.space == PTX_LOCAL || place.space == PTX_FRAME;
+}
+
+static uint32_t address_constant(Decoder *decoder, PtxType type, SymbolAddress place) {
+    Program *program = decoder->program;
+    uint32_t reg = link_constant(decoder->linker, type, place.address);
+    if (!place.dynamic_shared)
+        return reg;
+    reg = link_register(program, program->registers.items[reg]);
+    *LIST_ADD(program->dynamic_shared_uses) = (DynamicSharedUse){place.dynamic_shared, reg};
+    return reg;
 }
 
 bool operand_add_source(Instruction *instruction, uint32_t source) {
@@ -132,7 +145,7 @@ static bool symbol_source(Decoder *decoder, Instruction *instruction, PtxToken n
         instruction->opcode = OP_ADD;
         operand_add_source(instruction, REGISTER_FRAME);
     }
-    return operand_add_source(instruction, link_constant(decoder->linker, type, place.address));
+    return operand_add_source(instruction, address_constant(decoder, type, place));
 }
 
 static bool literal_source(Decoder *decoder, Instruction *instruction, PtxType type) {
@@ -178,7 +191,7 @@ static uint32_t named_base(Decoder *decoder, Instruction *instruction, PtxToken 
         return PTX_NONE;
     instruction->space = (uint8_t)place.space;
     if (!in_frame(place))
-        return link_constant(decoder->linker, TYPE_B64, place.address);
+        return address_constant(decoder, TYPE_B64, place);
     instruction->offset = place.address;
     return REGISTER_FRAME;
 }

@@ -15,7 +15,7 @@ enum { SHARED_SLOT_SHIFT = 21, SHARED_SLOT_MARGIN = 1 << 20 };
 
 typedef enum { REGISTER_VARIABLE, REGISTER_CONSTANT, REGISTER_SPECIAL } RegisterKind;
 
-// Every program has these: where `_` goes, the local address of the frame, and the carry flag.
+// Every program has these: where `_` goes, a local pointer to the frame, and the carry flag.
 enum { REGISTER_SINK, REGISTER_FRAME, REGISTER_CARRY };
 
 typedef struct {
@@ -71,6 +71,19 @@ typedef struct {
     bool is_dynamic;
 } SharedVariable;
 
+// An operand that names an `extern __shared__` array. It has a constant register of its own.
+typedef struct {
+    const PtxVariable *variable;
+    uint32_t reg;
+} DynamicSharedUse;
+
+// A local variable whose address is taken. Pointers to it are tagged: see local_pointer.h.
+typedef struct {
+    uint32_t routine;
+    uint32_t start, end; // in the frame; the end is where the next such variable starts
+    uint32_t depot_offset;
+} LocalVariable;
+
 typedef struct {
     LIST(Instruction) instructions; // the kernel starts at 0
     LIST(PtxSite) sites;            // one for each instruction
@@ -79,6 +92,9 @@ typedef struct {
     LIST(CallInfo) calls;
     LIST(char *) phases;
     LIST(SharedVariable) shared; // by slot, from slot 1
+    LIST(DynamicSharedUse) dynamic_shared_uses;
+    LIST(LocalVariable) locals;
+    bool has_untagged_locals; // there are more than LIMIT_LOCAL_VARIABLES
     uint64_t static_shared_bytes;
     PtxLocation location;       // of the kernel
     bool has_library_algorithm; // as far as the compiler says what it inlined

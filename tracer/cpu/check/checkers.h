@@ -13,6 +13,8 @@
     X(RACES)            /* accesses with no order between them */                                  \
     X(UNDEFINED)        /* uses of values that nothing set */                                      \
     X(FOOTPRINT)        /* the bytes that a launch touches, for races between streams */           \
+    X(SHARED_OVERLAP)   /* extern __shared__ arrays that are taken for separate */                 \
+    X(RESTRICT)         /* __restrict__ pointers to the same bytes */                              \
     X(HANGS)            /* loops that never end */                                                 \
     X(USAGE)            /* for the device: how each allocation is used */                          \
     X(WATCHPOINT)       /* for the grader: the last thread to write an address */

@@ -1,9 +1,11 @@
 #include "tracer/cpu/check/undefined.h"
 
 #include "tracer/cpu/check/checker.h"
+#include "tracer/cpu/check/undefined_bits.h"
 #include "tracer/cpu/state/registers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // The origins of undefined values that the block has stored. When there are
 // LIMIT_UNDEFINED_ORIGINS they are forgotten, and the next load of each takes the blame.
@@ -53,71 +55,6 @@ void undefined_set(Warp *warp, uint32_t reg, uint32_t lane, UndefinedValue value
     warp->tags[reg].undefined |= lane_bit(lane);
 }
 
-// The operands of one lane, with their undefined bits.
-typedef struct {
-    uint64_t values[MAX_SOURCES], bits[MAX_SOURCES];
-} LaneOperands;
-
-// How many leading sources an instruction only moves the bits of; the rest say where to.
-static uint32_t moved_sources(const Instruction *instruction) {
-    switch (instruction->opcode) {
-    case OP_MOV:
-    case OP_PACK:
-    case OP_UNPACK:
-    case OP_CVTA:
-        return instruction->source_count;
-    case OP_CVT:
-        return type_is_integer(instruction->type) && type_is_integer(instruction->second_type) &&
-               !(instruction->flags & FLAG_SAT);
-    case OP_SHL:
-    case OP_SHR:
-    case OP_BFE:
-        return 1;
-    case OP_PRMT:
-    case OP_BFI:
-    case OP_SHF:
-    case OP_SELP:
-        return 2;
-    default:
-        return 0;
-    }
-}
-
-static bool has_whole_bytes(uint64_t bits) {
-    return (bits & 0x0101010101010101U) * 0xff == bits;
-}
-
-// For `and` and `or`. Returns whether the result is a copy: compilers take structs apart and put
-// them together by whole bytes.
-static bool mask_bits(const Instruction *instruction, const LaneOperands *in, uint64_t *out) {
-    uint64_t flip = instruction->opcode == OP_OR ? UINT64_MAX : 0;
-    uint64_t lets_through[2] = {(in->values[0] ^ flip) | in->bits[0],
-                                (in->values[1] ^ flip) | in->bits[1]};
-    out[0] = (in->bits[0] & lets_through[1]) | (in->bits[1] & lets_through[0]);
-    return !(in->bits[0] & in->bits[1]) && has_whole_bytes(out[0]);
-}
-
-// Sets the results' undefined bits, and returns whether the results are only copies.
-static bool propagate_bits(const Warp *warp, uint32_t pc, const LaneOperands *in, uint64_t *out) {
-    const Instruction *instruction = &warp->launch->code[pc];
-    if (instruction->opcode == OP_AND || instruction->opcode == OP_OR)
-        return mask_bits(instruction, in, out);
-    uint32_t moved = moved_sources(instruction);
-    uint64_t mixed[MAX_SOURCES] = {0};
-    bool is_move = moved > 0;
-    for (uint32_t i = 0; i < instruction->source_count; i++) {
-        mixed[i] = i < moved ? in->bits[i] : in->values[i];
-        is_move &= i < moved || !in->bits[i];
-    }
-    if (is_move && instruction->opcode != OP_CVTA) {
-        warp->launch->plan->instructions[pc].scalar(instruction, mixed, out);
-        return instruction->type == TYPE_PRED || has_whole_bytes(out[0]);
-    }
-    for (uint32_t i = 0; i < instruction->destination_count; i++)
-        out[i] = UINT64_MAX;
-    return is_move;
-}
-
 static void compute_lane(Warp *warp, uint32_t pc, uint32_t lane) {
     const Instruction *instruction = &warp->launch->code[pc];
     LaneOperands in = {0};
@@ -128,11 +65,14 @@ static void compute_lane(Warp *warp, uint32_t pc, uint32_t lane) {
             register_read(warp, instruction->sources[i], lane) ^ (instruction->negated >> i & 1);
         bool is_passed_over = instruction->opcode == OP_SELP && i == in.values[2];
         in.bits[i] = is_passed_over ? 0 : value.bits;
-        if (in.bits[i] && !origin.computed)
+        if (in.bits[i] && !origin.is_stray && (!origin.computed || value.is_stray))
             origin = value;
     }
     uint64_t out[MAX_DESTINATIONS] = {0};
-    origin.computed |= !propagate_bits(warp, pc, &in, out);
+    BitEffect effect =
+        undefined_bits(instruction, warp->launch->plan->instructions[pc].scalar, &in, out);
+    origin.computed |= effect == BITS_COMPUTED;
+    origin.masked = effect == BITS_MASKED || (origin.masked && effect == BITS_COPIED);
     for (uint32_t i = 0; i < instruction->destination_count; i++) {
         origin.bits = out[i];
         undefined_set(warp, instruction->destinations[i], lane, origin);
@@ -152,6 +92,14 @@ void undefined_report(Warp *warp, uint32_t pc, uint32_t reg, uint32_t mask, Valu
     warp->tags[reg].undefined &= ~mask;
 }
 
+uint32_t undefined_stray_lanes(const Warp *warp, uint32_t reg, uint32_t mask) {
+    uint32_t stray = 0;
+    EACH_LANE(lane, mask & warp->tags[reg].undefined) {
+        stray |= undefined_get(warp, reg, lane).is_stray ? lane_bit(lane) : 0;
+    }
+    return stray;
+}
+
 static uint64_t address_key(const Warp *warp, uint32_t lane, Space space, uint64_t address) {
     return hash_word(address, space == SPACE_LOCAL ? thread_of(warp, lane) : 0);
 }
@@ -162,7 +110,8 @@ UndefinedValue undefined_origin(const Warp *warp, uint32_t pc, uint32_t lane, Sp
     const uint64_t *known = map_find(&stored->by_address, address_key(warp, lane, space, address));
     if (known)
         return stored->origins.items[*known - 1];
-    return (UndefinedValue){0, address, pc, (uint16_t)thread_of(warp, lane), (uint8_t)space, false};
+    return (UndefinedValue){0, address, pc, (uint16_t)thread_of(warp, lane),
+                            .space = (uint8_t)space};
 }
 
 void undefined_remember(Warp *warp, uint32_t lane, Space space, uint64_t address,
@@ -181,49 +130,47 @@ void undefined_remember(Warp *warp, uint32_t lane, Space space, uint64_t address
 }
 
 void undefined_load(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64_t address,
-                    uint32_t bytes) {
+                    const uint8_t *bits) {
     const Instruction *load = &warp->launch->code[pc];
     uint32_t size = type_size(load->type);
-    for (uint32_t i = 0; i < load->vector; i++, address += size, bytes >>= size) {
+    for (uint32_t i = 0; i < load->vector; i++, address += size, bits += size) {
         UndefinedValue value = undefined_origin(warp, pc, lane, space, address);
         value.bits = 0;
-        for (uint32_t byte = 0; byte < size; byte++)
-            value.bits |= bytes >> byte & 1 ? (uint64_t)0xff << 8 * byte : 0;
+        memcpy(&value.bits, bits, size);
         value.bits = type_extend(load->type, value.bits);
         undefined_set(warp, load->destinations[i], lane, value);
     }
 }
 
-// Setting a bit-field loads its word, masks it and stores it back. Memory has no finer record than
-// a byte, so each byte that the field touches counts as defined.
-static UndefinedValue allow_bit_field(UndefinedValue value, uint32_t size) {
-    uint64_t untouched = 0;
-    for (uint32_t byte = 0; byte < size; byte++) {
-        bool is_untouched = (value.bits >> 8 * byte & 0xff) == 0xff;
-        untouched |= is_untouched ? (uint64_t)0xff << 8 * byte : 0;
-        value.computed &= is_untouched;
-    }
-    value.bits = untouched;
-    return value;
+// Setting a bit-field or a flag loads its word, masks it and stores it back.
+static bool is_write_back(const Warp *warp, uint32_t pc, uint32_t lane, Space space,
+                          uint64_t address, UndefinedValue value) {
+    UndefinedValue there = undefined_origin(warp, pc, lane, space, address);
+    return there.space == value.space &&
+           there.address - value.address < type_size(warp->launch->code[value.pc].type);
 }
 
-uint32_t undefined_store(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64_t address) {
+void undefined_store(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64_t address,
+                     uint8_t *bits) {
     const Instruction *store = &warp->launch->code[pc];
-    uint32_t size = type_size(store->type), bytes = 0;
-    for (uint32_t i = 0; i < store->vector; i++) {
+    uint32_t size = type_size(store->type);
+    for (uint32_t i = 0; i < store->vector; i++, address += size, bits += size) {
         UndefinedValue value = undefined_get(warp, store->sources[1 + i], lane);
         value.bits = type_extend(store->type, value.bits);
-        if (space == SPACE_LOCAL && value.space == SPACE_LOCAL)
-            value = allow_bit_field(value, size);
-        if (value.bits && value.computed) {
+        if (value.masked && is_write_back(warp, pc, lane, space, address, value))
+            value.masked = false;
+        if (value.is_stray && space != SPACE_LOCAL)
+            value.bits = 0;
+        // Unoptimized code keeps a word in local memory between masking it and storing it back.
+        bool is_used = value.computed || (value.masked && space != SPACE_LOCAL);
+        if (value.bits && is_used && !value.is_stray) {
             undefined_report(warp, pc, store->sources[1 + i], lane_bit(lane), USE_ARITHMETIC);
+            value.bits = 0;
         } else if (value.bits) {
-            undefined_remember(warp, lane, space, address + i * size, value);
-            for (uint32_t byte = 0; byte < size; byte++)
-                bytes |= (uint32_t)((value.bits >> 8 * byte & 0xff) != 0) << (i * size + byte);
+            undefined_remember(warp, lane, space, address, value);
         }
+        memcpy(bits, &value.bits, size);
     }
-    return bytes;
 }
 
 static void free_block(Block *block) {

@@ -2,6 +2,7 @@
 
 #include "tracer/base/file.h"
 #include "tracer/cpu/diagnose/diagnosis.h"
+#include "tracer/cpu/diagnose/index_causes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,11 +20,18 @@ typedef struct {
     uint64_t address;
     Space space;                // of a misaligned access
     const char *where, *advice; // for explain_plainly
+    LocalExtent local;          // for explain_local
+    IndexOverflow overflow;
+    ExplainFunction explain;
 } Fault;
 
 static const char GUARD_ADVICE[] =
     "Check every index against the length, as in `if (index < count)`: the last block usually has "
     "more threads than elements. Check too that sizes are in bytes: count * sizeof(element).";
+
+static const char LOCAL_ADVICE[] =
+    "Check the index against the array's declared size, and make the array large enough for the "
+    "most that a thread puts in it.";
 
 static Phrase describe_extent(const ReelArray *array, uint64_t end) {
     Phrase words;
@@ -120,10 +128,12 @@ static void explain_shared(Diagnosis *diagnosis, const void *evidence) {
 static void explain_allocation(Diagnosis *diagnosis, const Fault *fault,
                                const Allocation *allocation) {
     Space space = allocation->kind == MEMORY_CONSTANT ? SPACE_CONSTANT : SPACE_GLOBAL;
+    const char *advice = pitch_advice(diagnosis, fault->site.pc, allocation, fault->address);
+    advice = advice ? advice : GUARD_ADVICE;
     if (allocation->size == 0 || !diagnosis_array(diagnosis, space, fault->address, fault->site.pc))
-        explain_at(diagnosis, fault, "outside its allocation", GUARD_ADVICE);
+        explain_at(diagnosis, fault, "outside its allocation", advice);
     else
-        explain_index(diagnosis, fault, space, GUARD_ADVICE);
+        explain_index(diagnosis, fault, space, advice);
     diagnosis_add_host(diagnosis, allocation->allocated_by,
                        text_format("%" PRIu64 " bytes are allocated here", allocation->size));
 }
@@ -205,10 +215,45 @@ static Fault fault_at(const Warp *warp, uint32_t pc, uint32_t lane, uint64_t add
     return (Fault){thread_site(warp, pc, lane), access_verb(warp->launch, pc), .address = address};
 }
 
+static bool is_skippable(const LaunchState *launch, uint32_t pc) {
+    Opcode opcode = launch->code[pc].opcode;
+    return opcode_has(opcode, OPCODE_ACCESSES) && opcode != OP_TEX;
+}
+
+static void explain_fault(Diagnosis *diagnosis, const void *evidence) {
+    const Fault *fault = evidence;
+    const EngineHost *host = diagnosis->launch->host;
+    fault->explain(diagnosis, fault);
+    if (fault->overflow.has_happened)
+        explain_overflow(diagnosis, fault->site, fault->overflow);
+    if (host->keeps_going || host->hooks || !is_skippable(diagnosis->launch, fault->site.pc))
+        return;
+    char *advice = diagnosis->finding.advice;
+    diagnosis->finding.advice = text_format(
+        "%s The kernel stops here; with --keep-going it skips such accesses and goes on.", advice);
+    free(advice);
+}
+
 static bool report(Warp *warp, FindingKind kind, ExplainFunction explain, Fault fault) {
-    results_detect(&warp->block->results,
-                   (Detection){kind, 0, explain, &fault, .evidence_size = sizeof fault});
-    return block_stop(warp->block, LAUNCH_FAULTED,
+    Block *block = warp->block;
+    const LaunchState *launch = warp->launch;
+    uint32_t pc = fault.site.pc;
+    Detection detection = {kind, line_key(launch, pc), explain_fault, &fault,
+                           .evidence_size = sizeof fault};
+    fault.explain = explain;
+    if (kind == FINDING_OUT_OF_BOUNDS && is_skippable(launch, pc) &&
+        !map_find(&block->results.detections_by_key, detection_key(&detection)))
+        fault.overflow = find_overflow(warp, pc, fault.site.thread % WARP_SIZE);
+    results_detect(&block->results, detection);
+    if (launch->host->keeps_going && is_skippable(launch, pc)) {
+        if (++block->stray_accesses <= LIMIT_STRAY_ACCESSES)
+            return false;
+        results_note(&block->results,
+                     text_format("A kernel was stopped in spite of --keep-going, after %u stray "
+                                 "accesses in one block.",
+                                 LIMIT_STRAY_ACCESSES));
+    }
+    return block_stop(block, LAUNCH_FAULTED,
                       kind == FINDING_MISALIGNED ? STICKY_MISALIGNED : STICKY_ILLEGAL_ADDRESS);
 }
 
@@ -240,16 +285,61 @@ bool report_invalid_address(Warp *warp, uint32_t pc, uint32_t lane, PtxSpace spa
         return report_global(warp, fault);
     if (space == PTX_SHARED)
         return report(warp, FINDING_OUT_OF_BOUNDS, explain_shared, fault);
-    if (space == PTX_LOCAL && opcode_has(warp->launch->code[pc].opcode, OPCODE_ATOMIC))
-        return report_plainly(
-            warp, FINDING_INVALID_POINTER, fault, "one of its own local variables",
-            "Atomics work on shared and global memory only. No other thread can see "
-            "a local variable, so update it in the plain way.");
-    return report_plainly(warp, FINDING_OUT_OF_BOUNDS, fault,
-                          space == PTX_PARAM ? "outside the kernel's arguments"
-                                             : "outside its local arrays",
-                          "Check the index against the array's declared size. A pointer to a local "
-                          "variable is good only in its own thread, until its function returns.");
+    return report_plainly(warp, FINDING_OUT_OF_BOUNDS, fault, "outside the kernel's arguments",
+                          LOCAL_ADVICE);
+}
+
+static void explain_local(Diagnosis *diagnosis, const void *evidence) {
+    const Fault *fault = evidence;
+    const Declaration *declared = fault->local.declaration;
+    int64_t offset = (int64_t)(fault->address - fault->local.start);
+    char *where = NULL;
+    if (declared && declared->columns > 1) {
+        int64_t size = declared->element_size;
+        bool straddles = offset >= 0 && (uint64_t)offset < fault->local.size;
+        int64_t index =
+            straddles ? declared->columns : (offset < 0 ? offset - size + 1 : offset) / size;
+        where = text_format("%s[%" PRId64 "], but the local array %s has %u elements",
+                            declared->name, index, declared->name, declared->columns);
+    } else if (declared) {
+        where = text_format("outside the local variable %s, which has %" PRIu64 " bytes",
+                            declared->name, fault->local.size);
+    } else {
+        where = text_format("%s of a local array: at byte %" PRId64 ", where there is room for "
+                            "%" PRIu64 " bytes",
+                            offset < 0 ? "before the start" : "past the end", offset,
+                            fault->local.size);
+    }
+    explain_at(diagnosis, fault, where, LOCAL_ADVICE);
+    free(where);
+}
+
+bool report_local(Warp *warp, uint32_t pc, uint32_t lane, uint64_t address, LocalVerdict verdict,
+                  LocalExtent extent) {
+    static const struct {
+        FindingKind kind;
+        const char *where, *advice;
+    } VERDICTS[] = {
+        [LOCAL_VALID] = {FINDING_INVALID_POINTER, "one of its own local variables",
+                         "Atomics work on shared and global memory only. No other thread can see "
+                         "a local variable, so update it in the plain way."},
+        [LOCAL_OUTSIDE_FRAMES] = {FINDING_OUT_OF_BOUNDS, "outside its local arrays", LOCAL_ADVICE},
+        [LOCAL_OTHER_THREAD] = {FINDING_INVALID_POINTER,
+                                "through a pointer to another thread's local memory",
+                                "A local variable is private to its thread, and a pointer to it "
+                                "is no good in any other. Put the data itself in shared or global "
+                                "memory."},
+        [LOCAL_RETURNED] = {FINDING_INVALID_POINTER,
+                            "through a pointer to a local variable of a function that has returned",
+                            "A local variable ends with its function. Declare it in the caller and "
+                            "pass its address, or return it by value."},
+    };
+    Fault fault = fault_at(warp, pc, lane, address);
+    fault.local = extent;
+    if (verdict == LOCAL_OUTSIDE_VARIABLE)
+        return report(warp, FINDING_OUT_OF_BOUNDS, explain_local, fault);
+    return report_plainly(warp, VERDICTS[verdict].kind, fault, VERDICTS[verdict].where,
+                          VERDICTS[verdict].advice);
 }
 
 static void explain_misaligned(Diagnosis *diagnosis, const void *evidence) {

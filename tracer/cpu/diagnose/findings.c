@@ -51,10 +51,14 @@ static bool explains(const Diagnosis *cause, const Diagnosis *effect) {
     const ReelFinding *first = &cause->finding, *second = &effect->finding;
     if (first->kind == FINDING_BARRIER_DIVERGENCE && may_follow_from_barrier(second))
         return true;
-    if (cause == effect || !share_a_line(first, second))
-        return false;
     bool outranks =
         first->severity == second->severity ? cause < effect : first->severity == SEVERITY_ERROR;
+    if (first->kind == FINDING_ALIASED_RESTRICT)
+        return second->kind == first->kind && outranks;
+    if (cause == effect || !share_a_line(first, second))
+        return false;
+    if (first->kind == FINDING_SHARED_OVERLAP)
+        return second->kind == FINDING_SHARED_RACE;
     if (first->kind == FINDING_BAD_WARP_MASK)
         return second->kind == first->kind && outranks;
     if (!is_race(first) || cause->array != effect->array)

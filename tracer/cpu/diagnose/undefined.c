@@ -1,6 +1,7 @@
 #include "tracer/cpu/diagnose/undefined.h"
 
 #include "tracer/cpu/diagnose/diagnosis.h"
+#include "tracer/cpu/diagnose/index_causes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -39,8 +40,12 @@ static const char *fresh_advice(const Diagnosis *diagnosis, UndefinedValue value
         allocations_find(diagnosis->launch->host->allocations, value.address);
     if (space == SPACE_GLOBAL && allocation && allocation->kind == MEMORY_MANAGED)
         return "Memory from cudaMallocManaged often holds zeros, but CUDA does not clear it. Set "
-               "it "
-               "in host code or with cudaMemset, and check that this covers all that is read.";
+               "it in host code or with cudaMemset, and check that this covers all that is read.";
+    const char *on_pitch = allocation && space == SPACE_GLOBAL
+                               ? pitch_advice(diagnosis, value.pc, allocation, value.address)
+                               : NULL;
+    if (on_pitch)
+        return on_pitch;
     if (space == SPACE_SHARED)
         return "Shared memory does not start at zero. Have every cell written before it is read, "
                "those past the end of the data too, with __syncthreads() in between.";
@@ -83,7 +88,7 @@ static void explain(Diagnosis *diagnosis, const void *evidence) {
 }
 
 void report_undefined(Warp *warp, uint32_t pc, uint32_t lane, UndefinedValue value, ValueUse use) {
-    if (is_in_library(warp->launch, value.pc))
+    if (value.is_stray || is_in_library(warp->launch, value.pc))
         return;
     UndefinedUse found = {thread_site(warp, pc, lane), value, use};
     FindingKind kind =

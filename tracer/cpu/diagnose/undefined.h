@@ -12,6 +12,8 @@ typedef struct {
     uint16_t thread;  // that executed it
     uint8_t space;    // SPACE_NONE for a shuffle
     bool computed;    // arithmetic has used it, so it is more than a copy
+    bool masked;      // its bits are still in place, so it may go back to where it came from
+    bool is_stray;    // from a load that --keep-going skipped, which has its own finding
 } UndefinedValue;
 
 typedef enum { USE_BRANCH, USE_ADDRESS, USE_ATOMIC, USE_ARITHMETIC, USE_PRINT, USE_COUNT } ValueUse;

@@ -4,6 +4,7 @@
 #include "tracer/cpu/check/undefined.h"
 #include "tracer/cpu/diagnose/faults.h"
 #include "tracer/cpu/execute/execute.h"
+#include "tracer/cpu/state/local.h"
 #include "tracer/cpu/state/registers.h"
 
 #include <assert.h>
@@ -21,7 +22,8 @@ typedef struct {
     uint32_t loaded, undefined;     // lanes; of what is read, or is to be stored
     uint32_t unchanged;             // lanes that left memory as it was
     bool is_consecutive;            // each lane's address follows the one before
-    uint16_t undefined_bytes[WARP_SIZE];
+    uint32_t skipped;               // lanes whose stray access --keep-going left out
+    uint8_t undefined_bits[WARP_SIZE][WIDEST_ACCESS_BYTES]; // that the `undefined` lanes read
     _Alignas(16) uint8_t buffer[WARP_SIZE * WIDEST_ACCESS_BYTES];
     uint8_t found[WARP_SIZE * sizeof(uint64_t)];
 } Access;
@@ -79,9 +81,12 @@ static void write_results(Access *access, uint32_t mask, const uint8_t *values) 
 static void note_undefined(Access *access, const Region *region, uint32_t mask) {
     EACH_LANE(lane, mask) {
         uint64_t offset = access->addresses[lane] - region->start + region->offset;
-        uint32_t undefined = storage_undefined(region->storage->defined, offset, access->width);
-        access->undefined |= undefined ? lane_bit(lane) : 0;
-        access->undefined_bytes[lane] = (uint16_t)undefined;
+        if (!storage_undefined(region->storage->defined, offset, access->width))
+            continue;
+        access->undefined |= lane_bit(lane);
+        for (uint32_t byte = 0; byte < access->width; byte++)
+            access->undefined_bits[lane][byte] =
+                storage_undefined_bits(region->storage, offset + byte);
     }
 }
 
@@ -106,10 +111,11 @@ SPECIALIZED void load_lanes(Access *access, const Region *region, uint32_t mask,
 static void store_undefined(Access *access, const Region *region, uint32_t mask) {
     EACH_LANE(lane, mask) {
         uint64_t address = access->addresses[lane];
-        uint32_t bytes = undefined_store(access->warp, access->pc, lane, region->space, address);
-        if (region->storage->defined)
-            storage_set_undefined(region->storage->defined,
-                                  address - region->start + region->offset, access->width, bytes);
+        uint8_t bits[WIDEST_ACCESS_BYTES];
+        undefined_store(access->warp, access->pc, lane, region->space, address, bits);
+        for (uint32_t byte = 0; byte < access->width; byte++)
+            storage_set_undefined_bits(region->storage,
+                                       address - region->start + region->offset + byte, bits[byte]);
     }
 }
 
@@ -171,6 +177,29 @@ SPECIALIZED void move_lanes(Access *access, const Region *region, uint32_t mask,
         store_lanes(access, region, mask, width, false);
 }
 
+// An exchange only moves the undefined value. atomicAnd clears some bits and leaves the others as
+// they were, and so does atomicOr in a word that is being set bit by bit. Any other atomic uses it.
+static void update_undefined(Access *access, const Region *region, uint32_t lane,
+                             uint64_t operand) {
+    Warp *warp = access->warp;
+    Mode mode = access->instruction->mode;
+    uint64_t address = access->addresses[lane], offset = address - region->start + region->offset;
+    uint64_t bits = 0, left = 0;
+    note_undefined(access, region, lane_bit(lane));
+    memcpy(&bits, access->undefined_bits[lane], access->width);
+    bool is_partly_set = bits != UINT64_MAX >> (64 - 8 * access->width);
+    if (mode == MODE_AND || (mode == MODE_OR && is_partly_set)) {
+        left = bits & (mode == MODE_AND ? operand : ~operand);
+    } else if (mode != MODE_EXCH) {
+        access->undefined &= ~lane_bit(lane);
+        report_undefined(warp, access->pc, lane,
+                         undefined_origin(warp, access->pc, lane, region->space, address),
+                         USE_ATOMIC);
+    }
+    for (uint32_t byte = 0; byte < access->width; byte++)
+        storage_set_undefined_bits(region->storage, offset + byte, (uint8_t)(left >> 8 * byte));
+}
+
 static void update_lanes(Access *access, const Region *region, uint32_t mask) {
     Warp *warp = access->warp;
     const Instruction *atomic = access->instruction;
@@ -188,19 +217,8 @@ static void update_lanes(Access *access, const Region *region, uint32_t mask) {
         memcpy(storage->bytes + offset, &left, width);
         memcpy(access->buffer + lane * width, &left, width);
         memcpy(access->found + lane * width, &found, width);
-        uint32_t undefined =
-            storage->defined ? storage_undefined(storage->defined, offset, width) : 0;
-        if (!undefined)
-            continue;
-        storage_set_undefined(storage->defined, offset, width, 0);
-        if (atomic->mode == MODE_EXCH) {
-            access->undefined |= lane_bit(lane);
-            access->undefined_bytes[lane] = (uint16_t)undefined;
-        } else {
-            UndefinedValue origin =
-                undefined_origin(warp, access->pc, lane, region->space, address);
-            report_undefined(warp, access->pc, lane, origin, USE_ATOMIC);
-        }
+        if (storage->defined && storage_undefined(storage->defined, offset, width))
+            update_undefined(access, region, lane, operands[0]);
     }
 }
 
@@ -233,35 +251,47 @@ static bool serve(Access *access, const Region *region, uint32_t mask) {
                                                        access->unchanged});
 }
 
-static bool serve_local(Access *access, uint32_t lane, PtxSpace space) {
+static void move_local(Access *access, uint32_t lane) {
     Warp *warp = access->warp;
     uint64_t address = access->addresses[lane], width = access->width;
-    uint64_t end = region_local_end(warp, access->pc, lane, space);
-    if (address > end || width > end - address || is_atomic(access))
-        return report_invalid_address(warp, access->pc, lane, PTX_LOCAL, address);
-    if (address % width && space != PTX_FRAME)
-        return report_misaligned(warp, access->pc, lane, SPACE_LOCAL, address);
-    uint8_t *bytes = warp->local + region_local_index(warp, lane, address);
-    uint8_t *flags = warp->local_flags + region_local_index(warp, lane, address);
-    uint8_t *value = access->values + lane * width;
-    access->by_space[space == PTX_FRAME ? SPACE_NONE : SPACE_LOCAL] |= lane_bit(lane);
-    uint32_t undefined = 0;
+    uint8_t *bytes = warp->local + local_index(warp, lane, address);
+    uint16_t *flags = warp->local_flags + local_index(warp, lane, address);
+    uint8_t *value = access->values + lane * width, *bits = access->undefined_bits[lane];
     if (access->instruction->opcode == OP_LD) {
         memcpy(value, bytes, width);
+        uint32_t any = 0;
         for (uint32_t byte = 0; byte < width; byte++)
-            undefined |= (uint32_t)(flags[byte] & LOCAL_UNDEFINED) << byte;
+            any |= flags[byte] & LOCAL_UNDEFINED;
+        for (uint32_t byte = 0; any && byte < width; byte++)
+            bits[byte] =
+                flags[byte] & LOCAL_UNDEFINED ? (uint8_t) ~(flags[byte] >> LOCAL_BITS_SHIFT) : 0;
         access->loaded |= flags[0] & LOCAL_LOADED ? lane_bit(lane) : 0;
-        access->undefined |= undefined ? lane_bit(lane) : 0;
-        access->undefined_bytes[lane] = (uint16_t)undefined;
-        return true;
+        access->undefined |= any ? lane_bit(lane) : 0;
+        return;
     }
     access->unchanged |= memcmp(bytes, value, width) ? 0 : lane_bit(lane);
     memcpy(bytes, value, width);
-    if (lanes_have(access->undefined, lane))
-        undefined = undefined_store(warp, access->pc, lane, SPACE_LOCAL, address);
+    local_set_flags(warp, local_index(warp, lane, address), width,
+                    lanes_have(access->loaded, lane) ? LOCAL_LOADED : 0);
+    if (!lanes_have(access->undefined, lane))
+        return;
+    undefined_store(warp, access->pc, lane, SPACE_LOCAL, address, bits);
     for (uint32_t byte = 0; byte < width; byte++)
-        flags[byte] = (uint8_t)((undefined >> byte & LOCAL_UNDEFINED) |
-                                (lanes_have(access->loaded, lane) ? LOCAL_LOADED : 0));
+        flags[byte] |= bits[byte] ? LOCAL_UNDEFINED | (uint8_t)~bits[byte] << LOCAL_BITS_SHIFT : 0;
+}
+
+static bool serve_local(Access *access, uint32_t lane, PtxSpace space, LocalPointer pointer) {
+    Warp *warp = access->warp;
+    LocalExtent extent = {0};
+    LocalVerdict verdict =
+        local_check(warp, access->pc, lane, space, pointer, access->width, &extent);
+    if (verdict != LOCAL_VALID || is_atomic(access))
+        return report_local(warp, access->pc, lane, pointer.address, verdict, extent);
+    if (pointer.address % access->width && space != PTX_FRAME)
+        return report_misaligned(warp, access->pc, lane, SPACE_LOCAL, pointer.address);
+    access->addresses[lane] = pointer.address;
+    access->by_space[space == PTX_FRAME ? SPACE_NONE : SPACE_LOCAL] |= lane_bit(lane);
+    move_local(access, lane);
     return true;
 }
 
@@ -293,10 +323,9 @@ static uint32_t serve_some(Access *access, uint32_t mask) {
     uint64_t window = 0, *addresses = access->addresses;
     PtxSpace space = region_space(access->instruction->space, addresses[first], &window);
     uint64_t address = addresses[first] - window;
-    if (space == PTX_LOCAL || space == PTX_FRAME) {
-        addresses[first] = address;
-        return serve_local(access, first, space) ? lane_bit(first) : 0;
-    }
+    if (space == PTX_LOCAL || space == PTX_FRAME)
+        return serve_local(access, first, space, local_pointer_decode(address)) ? lane_bit(first)
+                                                                                : 0;
     Region region = region_find(warp, space, address);
     if (!region_holds(&region, address, access->width) ||
         (access->instruction->opcode != OP_LD && !region.is_writable))
@@ -332,13 +361,25 @@ static void finish(Access *access, uint32_t mask) {
             continue;
         EACH_LANE(lane, opcode == OP_LD || opcode == OP_ATOM ? lanes & access->undefined : 0) {
             undefined_load(warp, access->pc, lane, space == SPACE_NONE ? SPACE_LOCAL : space,
-                           access->addresses[lane], access->undefined_bytes[lane]);
+                           access->addresses[lane], access->undefined_bits[lane]);
         }
         if (space != SPACE_NONE)
             trace_access(warp->block->trace, warp->index, access->pc,
                          &(TracedAccess){space, lanes, access->addresses, access->values,
                                          is_atomic(access) ? access->found : NULL,
                                          spin_mask & lanes, access->undefined & lanes});
+    }
+}
+
+// What a skipped load or atomic returns.
+static void give_stray_results(const Access *access) {
+    const Instruction *load = access->instruction;
+    for (uint32_t i = 0; i < load->destination_count; i++) {
+        EACH_LANE(lane, access->skipped) {
+            register_write(access->warp, load->destinations[i], lane, 0);
+            undefined_set(access->warp, load->destinations[i], lane,
+                          (UndefinedValue){UINT64_MAX, .is_stray = true});
+        }
     }
 }
 
@@ -366,7 +407,7 @@ bool access_memory(Warp *warp, uint32_t pc, uint32_t mask) {
     access.values = access.buffer;
     access.loaded = access.undefined = access.unchanged = 0;
     memset(access.by_space, 0, sizeof access.by_space);
-    undefined_use(warp, pc, instruction->sources[0], mask, USE_ADDRESS);
+    access.skipped = undefined_use_address(warp, pc, mask);
     find_addresses(&access);
     access.is_consecutive = lanes_are_consecutive(access.addresses, access.width);
     if (instruction->opcode == OP_ST)
@@ -375,9 +416,16 @@ bool access_memory(Warp *warp, uint32_t pc, uint32_t mask) {
         access.values = values_in_place(&access, instruction->destinations[0]);
     for (uint32_t i = 1; is_atomic(&access) && i < instruction->source_count; i++)
         undefined_use(warp, pc, instruction->sources[i], mask, USE_ATOMIC);
-    for (uint32_t rest = mask, served = 0; rest; rest &= ~served)
-        if (!(served = serve_some(&access, rest)))
+    for (uint32_t rest = mask & ~access.skipped, served = 0; rest; rest &= ~served) {
+        if ((served = serve_some(&access, rest)))
+            continue;
+        if (block_is_stopped(warp->block))
             return false;
-    finish(&access, mask);
+        served = lane_bit(lanes_first(rest));
+        access.skipped |= served;
+    }
+    finish(&access, mask & ~access.skipped);
+    if (access.skipped)
+        give_stray_results(&access);
     return true;
 }

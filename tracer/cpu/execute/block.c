@@ -1,6 +1,7 @@
 // Makes a block's warps and registers, and resets them for each block that it serves for.
 #include "tracer/cpu/check/checker.h"
 #include "tracer/cpu/execute/execute.h"
+#include "tracer/cpu/state/local.h"
 #include "tracer/cpu/state/registers.h"
 
 #include <assert.h>
@@ -61,7 +62,7 @@ static void start_warp(Warp *warp) {
     warp->spin = (SpinState){warp->spin.last_reads, .accesses = warp->spin.accesses + 1};
     memset(warp->tags, 0, program->registers.count * sizeof *warp->tags);
     calls_reset(warp);
-    region_open_frame(warp, ALL_LANES, 0, program->routines.items[0].frame_bytes);
+    local_reset(warp);
     for (size_t i = 0; i < block->block_specials.count; i++) {
         uint32_t reg = block->block_specials.items[i];
         SpecialRegister special = (SpecialRegister)program->registers.items[reg].value;
@@ -75,6 +76,7 @@ void block_start(Block *block, uint64_t index, BlockTrace *trace) {
     block->trace = trace;
     block->live_threads = block->launch->thread_count;
     block->open_barriers = 0;
+    block->stray_accesses = 0;
     memset(block->shared->bytes, 0, block->shared->size);
     storage_define(block->shared, 0, block->shared->size, false);
     EACH_WARP(warp, block) {

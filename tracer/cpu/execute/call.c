@@ -5,6 +5,7 @@
 #include "tracer/cpu/diagnose/faults.h"
 #include "tracer/cpu/execute/execute.h"
 #include "tracer/cpu/execute/splits.h"
+#include "tracer/cpu/state/local.h"
 #include "tracer/cpu/state/registers.h"
 #include "tracer/ptx/symbols.h"
 
@@ -35,10 +36,10 @@ static uint32_t frame_bytes_at(const Program *program, uint32_t pc) {
 
 static void copy_local(Warp *warp, uint32_t pc, uint32_t lane, uint64_t to, uint64_t from,
                        uint64_t size) {
-    size_t target = region_local_index(warp, lane, to),
-           source = region_local_index(warp, lane, from);
+    size_t target = local_index(warp, lane, to), source = local_index(warp, lane, from);
     memcpy(warp->local + target, warp->local + source, size);
-    memcpy(warp->local_flags + target, warp->local_flags + source, size);
+    memcpy(warp->local_flags + target, warp->local_flags + source,
+           size * sizeof *warp->local_flags);
     for (uint64_t byte = 0; byte < size; byte++)
         if (warp->local_flags[source + byte] & LOCAL_UNDEFINED)
             undefined_remember(warp, lane, SPACE_LOCAL, to + byte,
@@ -99,20 +100,20 @@ static bool enter_lane(Warp *warp, WarpSplit split, uint32_t lane) {
     if (index == PTX_NONE)
         return report_bad_call(warp, split.pc, lane, CALL_WITHOUT_FUNCTION);
     const Routine *routine = &program->routines.items[index];
-    uint64_t *frame = &warp->registers[REGISTER_FRAME].wide[lane];
-    uint64_t inner = *frame + frame_bytes_at(program, split.pc);
+    uint64_t frame = local_frame(warp, lane);
+    uint64_t inner = frame + frame_bytes_at(program, split.pc);
     if (split.depth >= LIMIT_CALL_DEPTH || inner + routine->frame_bytes > LIMIT_LOCAL_BYTES)
         return report_bad_call(warp, split.pc, lane, CALL_TOO_DEEP);
-    region_open_frame(warp, lane_bit(lane), inner, routine->frame_bytes);
+    local_open_frame(warp, lane_bit(lane), inner, routine->frame_bytes);
     const CallInfo *call = call_at(program, split.pc);
     const PtxVariable *parameters = routine->function->parameters.items;
     for (size_t i = 0; i < call->arguments.count && i < routine->function->parameters.count; i++)
         copy_local(warp, split.pc, lane, inner + parameters[i].address,
-                   *frame + call->arguments.items[i].offset,
+                   frame + call->arguments.items[i].offset,
                    smaller(parameters[i].size, call->arguments.items[i].size));
     size_t saved = save_registers(warp, lane, index);
     *LIST_ADD(warp->stacks[lane]) = (CallFrame){split.pc, index, saved};
-    *frame = inner;
+    warp->registers[REGISTER_FRAME].wide[lane] += inner - frame;
     splits_add(&warp->ready, (WarpSplit){routine->entry, lane_bit(lane), split.depth + 1});
     return true;
 }
@@ -146,13 +147,13 @@ void call_return(Warp *warp, WarpSplit split) {
         CallFrame callee = stack->items[--stack->count];
         const PtxFunction *function = program->routines.items[callee.routine].function;
         const CallInfo *call = call_at(program, callee.call_pc);
-        uint64_t *frame = &warp->registers[REGISTER_FRAME].wide[lane];
-        uint64_t outer = *frame - frame_bytes_at(program, callee.call_pc);
+        uint64_t frame = local_frame(warp, lane);
+        uint64_t outer = frame - frame_bytes_at(program, callee.call_pc);
         for (size_t i = 0; i < call->results.count && i < function->results.count; i++)
             copy_local(warp, split.pc, lane, outer + call->results.items[i].offset,
-                       *frame + function->results.items[i].address,
+                       frame + function->results.items[i].address,
                        smaller(function->results.items[i].size, call->results.items[i].size));
-        *frame = outer;
+        warp->registers[REGISTER_FRAME].wide[lane] -= frame - outer;
         if (callee.saved != NOTHING_SAVED)
             restore_registers(warp, lane, callee);
         splits_add(&warp->ready, (WarpSplit){callee.call_pc + 1, lane_bit(lane), split.depth - 1});
@@ -161,10 +162,8 @@ void call_return(Warp *warp, WarpSplit split) {
 }
 
 void calls_reset(Warp *warp) {
-    for (uint32_t lane = 0; warp->stacks && lane < WARP_SIZE; lane++) {
+    for (uint32_t lane = 0; warp->stacks && lane < WARP_SIZE; lane++)
         warp->stacks[lane].count = warp->saved[lane].stack.count = 0;
-        warp->registers[REGISTER_FRAME].wide[lane] = 0;
-    }
 }
 
 void calls_free(Warp *warp) {

@@ -4,6 +4,7 @@
 #include "tracer/cpu/execute/commit.h"
 #include "tracer/cpu/execute/execute.h"
 #include "tracer/cpu/execute/heap.h"
+#include "tracer/cpu/state/local.h"
 #include "tracer/cpu/state/region.h"
 
 #include <string.h>
@@ -16,26 +17,37 @@ typedef struct {
     uint32_t pc, lane;
 } CallingLane;
 
+static bool access_local(Warp *warp, uint32_t pc, uint32_t lane, LocalPointer pointer, void *bytes,
+                         size_t size, bool writes) {
+    LocalExtent extent = {0};
+    LocalVerdict verdict = local_check(warp, pc, lane, PTX_LOCAL, pointer, size, &extent);
+    if (verdict != LOCAL_VALID)
+        return report_local(warp, pc, lane, pointer.address, verdict, extent);
+    size_t index = local_index(warp, lane, pointer.address);
+    memcpy(writes ? warp->local + index : bytes, writes ? bytes : warp->local + index, size);
+    if (writes)
+        local_set_flags(warp, index, size, LOCAL_LOADED);
+    warp->block->global->memory_version += writes;
+    return true;
+}
+
 // Reads or writes at a generic address. Only the bounds are checked.
 static bool access_bytes(Warp *warp, uint32_t pc, uint32_t lane, uint64_t address, void *bytes,
                          size_t size, bool writes) {
     uint64_t window = 0;
     PtxSpace space = region_space(PTX_GENERIC, address, &window);
     address -= window;
-    Region region = space == PTX_LOCAL ? (Region){.size = region_local_end(warp, pc, lane, space),
-                                                  .is_writable = true}
-                                       : region_find(warp, space, address);
+    if (space == PTX_LOCAL)
+        return access_local(warp, pc, lane, local_pointer_decode(address), bytes, size, writes);
+    Region region = region_find(warp, space, address);
     if (!region_holds(&region, address, size) || (writes && !region.is_writable))
         return report_invalid_address(warp, pc, lane, space, address);
     uint64_t offset = address - region.start + region.offset;
-    uint8_t *place = space == PTX_LOCAL ? warp->local + region_local_index(warp, lane, address)
-                     : region.storage   ? region.storage->bytes + offset
-                                        : (uint8_t *)warp->launch->config->parameters + offset;
+    uint8_t *place = region.storage ? region.storage->bytes + offset
+                                    : (uint8_t *)warp->launch->config->parameters + offset;
     memcpy(writes ? place : bytes, writes ? bytes : place, size);
-    if (writes && region.storage)
+    if (writes)
         storage_define(region.storage, offset, size, true);
-    else if (writes)
-        memset(warp->local_flags + region_local_index(warp, lane, address), LOCAL_LOADED, size);
     warp->block->global->memory_version += writes;
     warp->block->results.changed_memory |= writes && region.space == SPACE_GLOBAL;
     warp->block->results.is_uncacheable |= region.storage != NULL;
@@ -47,7 +59,7 @@ static uint32_t use_local(const CallingLane *caller, uint64_t address, size_t si
     Warp *warp = caller->warp;
     uint32_t flags = 0;
     for (size_t byte = 0; byte < size; byte++)
-        flags |= warp->local_flags[region_local_index(warp, caller->lane, address + byte)];
+        flags |= warp->local_flags[local_index(warp, caller->lane, address + byte)];
     if (flags & LOCAL_UNDEFINED)
         report_undefined(warp, caller->pc, caller->lane,
                          undefined_origin(warp, caller->pc, caller->lane, SPACE_LOCAL, address),
@@ -61,7 +73,7 @@ static bool read_bytes(void *context, uint64_t address, void *bytes, size_t size
         return false;
     uint64_t window = 0;
     if (region_space(PTX_GENERIC, address, &window) == PTX_LOCAL)
-        use_local(caller, address - window, size, USE_PRINT);
+        use_local(caller, local_pointer_decode(address - window).address, size, USE_PRINT);
     return true;
 }
 
@@ -99,14 +111,14 @@ static LibraryOutcome call_for_lane(CallingLane *caller) {
     Warp *warp = caller->warp;
     const LaunchState *launch = warp->launch;
     const CallInfo *call = &launch->program->calls.items[launch->code[caller->pc].target];
-    uint64_t frame = warp->registers[REGISTER_FRAME].wide[caller->lane];
+    uint64_t frame = local_frame(warp, caller->lane);
     uint64_t arguments[MAX_LIBRARY_ARGUMENTS] = {0}, result = 0;
     uint32_t flags = 0;
     for (size_t i = 0; i < call->arguments.count; i++) {
         FrameSlot slot = call->arguments.items[i];
         size_t size = slot.size < sizeof result ? slot.size : sizeof result;
-        memcpy(&arguments[i],
-               warp->local + region_local_index(warp, caller->lane, frame + slot.offset), size);
+        memcpy(&arguments[i], warp->local + local_index(warp, caller->lane, frame + slot.offset),
+               size);
         flags |= use_local(caller, frame + slot.offset, size, USE_ARITHMETIC);
     }
     LibraryCaller lent = {caller,
@@ -121,9 +133,9 @@ static LibraryOutcome call_for_lane(CallingLane *caller) {
         library_call(launch->plan->instructions[caller->pc].library, &lent, arguments, &result);
     if (call->results.count > 0) {
         FrameSlot slot = call->results.items[0];
-        size_t index = region_local_index(warp, caller->lane, frame + slot.offset);
+        size_t index = local_index(warp, caller->lane, frame + slot.offset);
         memcpy(warp->local + index, &result, slot.size < sizeof result ? slot.size : sizeof result);
-        memset(warp->local_flags + index, (int)(flags & LOCAL_LOADED), slot.size);
+        local_set_flags(warp, index, slot.size, flags & LOCAL_LOADED);
     }
     return outcome;
 }

@@ -75,7 +75,8 @@ typedef struct {
     LIST(ReconvergencePoint) reconvergence_points; // innermost last
     uint32_t forced; // lanes released from a reconvergence point because `syncing` may need them
     // Local memory: lane after lane, `local_stride` bytes each, and a LocalFlags for each byte.
-    uint8_t *local, *local_flags;
+    uint8_t *local;
+    uint16_t *local_flags;
     size_t local_stride;
     CallStack *stacks;            // by lane; NULL until the first call
     struct SavedRegisters *saved; // likewise; execute/call.c's own
@@ -108,6 +109,7 @@ typedef struct Block {
     Barrier barriers[BARRIER_COUNT];
     uint32_t open_barriers; // a bit for each that threads have arrived at
     uint64_t barriers_passed;
+    uint32_t stray_accesses; // that --keep-going has skipped
 } Block;
 
 // Runs the next statement once for each warp of a block.

@@ -131,6 +131,7 @@ void plan_free(Plan *plan) {
     program_free(plan->program);
     free(plan->instructions);
     free(plan->accesses.items);
+    free((void *)plan->local_declarations);
     dataflow_free(&plan->dataflow);
     free(plan);
 }

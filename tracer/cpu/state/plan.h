@@ -3,6 +3,7 @@
 #ifndef WARPREEL_CPU_STATE_PLAN_H
 #define WARPREEL_CPU_STATE_PLAN_H
 
+#include "tracer/engine/declarations.h"
 #include "tracer/isa/library.h"
 #include "tracer/isa/scalar.h"
 #include "tracer/isa/simd.h"
@@ -32,6 +33,7 @@ typedef struct {
     PlannedInstruction *instructions;
     Dataflow dataflow;
     LIST(uint32_t) accesses; // the pc of each access that can reach global or shared memory
+    const Declaration **local_declarations; // for each of the program's locals, or NULL
     uint32_t poll_count;
     bool stores_bytes;                    // one of those accesses writes less than a word
     CheckerSet checkers, access_checkers; // those enabled, and those of them with an access hook

@@ -1,24 +1,18 @@
 #include "tracer/cpu/state/region.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-// A generic address that strays a little below its window still belongs to it.
-static bool in_window(uint64_t address, uint64_t window) {
-    return address - window + WINDOW_BYTES < 2 * WINDOW_BYTES;
-}
-
 PtxSpace region_space(PtxSpace space, uint64_t address, uint64_t *window) {
     *window = 0;
     if (space != PTX_GENERIC)
         return space;
     static const struct {
-        uint64_t window;
+        uint64_t window, size;
         PtxSpace space;
-    } windows[] = {
-        {SHARED_WINDOW, PTX_SHARED}, {LOCAL_WINDOW, PTX_LOCAL}, {PARAMETER_WINDOW, PTX_PARAM}};
+    } windows[] = {{SHARED_WINDOW, WINDOW_BYTES, PTX_SHARED},
+                   {LOCAL_WINDOW, LOCAL_WINDOW_BYTES, PTX_LOCAL},
+                   {PARAMETER_WINDOW, WINDOW_BYTES, PTX_PARAM}};
     for (size_t i = 0; i < COUNT_OF(windows); i++) {
-        if (in_window(address, windows[i].window)) {
+        // An address that strays a little below its window still belongs to it.
+        if (address - windows[i].window + WINDOW_BYTES < windows[i].size + WINDOW_BYTES) {
             *window = windows[i].window;
             return windows[i].space;
         }
@@ -53,33 +47,4 @@ Region region_find(const Warp *warp, PtxSpace space, uint64_t address) {
                     allocation->shadow,
                     0,
                     !is_constant};
-}
-
-uint64_t region_local_end(const Warp *warp, uint32_t pc, uint32_t lane, PtxSpace space) {
-    const Program *program = warp->launch->program;
-    const Routine *routine = &program->routines.items[program->sites.items[pc].routine];
-    return warp->registers[REGISTER_FRAME].wide[lane] +
-           (space == PTX_FRAME ? routine->frame_bytes : routine->local_end);
-}
-
-static uint8_t *widen(uint8_t *bytes, size_t old_stride, size_t stride) {
-    uint8_t *wider = alloc_zeroed(WARP_SIZE, stride);
-    for (uint32_t lane = 0; bytes && lane < WARP_SIZE; lane++)
-        memcpy(wider + lane * stride, bytes + lane * old_stride, old_stride);
-    free(bytes);
-    return wider;
-}
-
-void region_open_frame(Warp *warp, uint32_t mask, uint64_t frame, uint64_t size) {
-    if (frame + size > warp->local_stride) {
-        size_t stride =
-            frame + size > 2 * warp->local_stride ? frame + size : 2 * warp->local_stride;
-        warp->local = widen(warp->local, warp->local_stride, stride);
-        warp->local_flags = widen(warp->local_flags, warp->local_stride, stride);
-        warp->local_stride = stride;
-    }
-    EACH_LANE(lane, size ? mask : 0) {
-        memset(warp->local_flags + region_local_index(warp, lane, frame),
-               warp->launch->host->checks ? LOCAL_UNDEFINED : 0, size);
-    }
 }

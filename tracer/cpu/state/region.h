@@ -13,21 +13,10 @@ typedef struct {
     bool is_writable;
 } Region;
 
-typedef enum { LOCAL_UNDEFINED = 1, LOCAL_LOADED = 2 } LocalFlags;
-
 // The space that an instruction's address is in. `window` is what to subtract to be within it.
 PtxSpace region_space(PtxSpace space, uint64_t address, uint64_t *window);
 // The region that the address is in or, for shared memory, belongs to. Its size is 0 if none.
 Region region_find(const Warp *warp, PtxSpace space, uint64_t address);
-
-// Where a lane's local memory ends, as seen from the instruction at `pc`.
-uint64_t region_local_end(const Warp *warp, uint32_t pc, uint32_t lane, PtxSpace space);
-// Makes room for a frame at this address in every lane, and leaves it undefined in those of `mask`.
-void region_open_frame(Warp *warp, uint32_t mask, uint64_t frame, uint64_t size);
-
-static inline size_t region_local_index(const Warp *warp, uint32_t lane, uint64_t address) {
-    return lane * warp->local_stride + address;
-}
 
 static inline bool region_holds(const Region *region, uint64_t address, uint64_t size) {
     return size <= region->size && address - region->start <= region->size - size;

@@ -23,16 +23,31 @@ void storage_free(Storage *storage) {
     if (storage->owns_bytes)
         free(storage->bytes);
     free(storage->defined);
+    free(storage->defined_bits);
     free(storage);
 }
 
-static bool is_defined_at(const Storage *storage, uint64_t offset) {
-    return !storage_undefined(storage->defined, offset, 1);
+uint8_t storage_undefined_bits(const Storage *storage, uint64_t offset) {
+    if (!storage->defined || !storage_undefined(storage->defined, offset, 1))
+        return 0;
+    return storage->defined_bits ? (uint8_t)~storage->defined_bits[offset] : UINT8_MAX;
+}
+
+void storage_set_undefined_bits(Storage *storage, uint64_t offset, uint8_t bits) {
+    if (!storage->defined)
+        return;
+    storage_set_undefined(storage->defined, offset, 1, bits != 0);
+    if (!storage->defined_bits && bits != 0 && bits != UINT8_MAX)
+        storage->defined_bits = alloc_zeroed(storage->size, 1);
+    if (storage->defined_bits)
+        storage->defined_bits[offset] = (uint8_t)~bits;
 }
 
 void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_defined) {
     if (!storage->defined)
         return;
+    if (!is_defined && storage->defined_bits)
+        memset(storage->defined_bits + offset, 0, size);
     uint64_t end = offset + size;
     for (; offset < end && offset % 8; offset++)
         storage_set_undefined(storage->defined, offset, 1, !is_defined);
@@ -73,7 +88,7 @@ void storage_copy(Storage *to, uint64_t to_offset, const Storage *from, uint64_t
     }
     for (uint64_t i = 0; i < size; i++) {
         uint64_t byte = to_offset < from_offset ? i : size - 1 - i;
-        storage_set_undefined(to->defined, to_offset + byte, 1,
-                              !is_defined_at(from, from_offset + byte));
+        storage_set_undefined_bits(to, to_offset + byte,
+                                   storage_undefined_bits(from, from_offset + byte));
     }
 }

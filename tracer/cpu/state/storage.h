@@ -10,6 +10,8 @@ typedef struct {
     bool owns_bytes;
     uint16_t
         *defined; // a bit for each byte that something has written; NULL if all count as written
+    // For each byte that is not defined, the bits of it that are. NULL until there is one.
+    uint8_t *defined_bits;
     void *checker_state[MAX_CHECKERS]; // each checker's own, or NULL
 } Storage;
 
@@ -20,6 +22,9 @@ void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_de
 bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size);
 // The lowest offset in the range whose byte is defined, or is not; `end` if there is none.
 uint64_t storage_find(const Storage *storage, uint64_t start, uint64_t end, bool is_defined);
+// The undefined bits of one byte. A bit-field or a flag may define only some.
+uint8_t storage_undefined_bits(const Storage *storage, uint64_t offset);
+void storage_set_undefined_bits(Storage *storage, uint64_t offset, uint8_t bits);
 // Copies the bytes with their definedness. The ranges may overlap.
 void storage_copy(Storage *to, uint64_t to_offset, const Storage *from, uint64_t from_offset,
                   uint64_t size);

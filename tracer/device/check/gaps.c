@@ -15,7 +15,7 @@ static uint32_t declared_bytes(const KernelVisit *visit) {
 
 // A linear copy of pitched memory also moves the ends of the rows, which nothing needs to write.
 static MemoryBox without_pitch_padding(MemoryBox box) {
-    RowLayout rows = box.allocation->history->rows;
+    RowLayout rows = box.allocation->rows;
     if (rows.pitch == 0 || box.width <= rows.width || box.depth > 1 ||
         (box.address - box.allocation->address) % rows.pitch != 0)
         return box;

@@ -18,11 +18,6 @@ typedef struct {
     uint64_t allocation_count;        // so far; the clock of `serial` and `last_use`
 } MemoryChecks;
 
-// From cudaMallocPitch or cudaMalloc3D; else zeros.
-typedef struct {
-    uint64_t width, pitch; // bytes
-} RowLayout;
-
 // Numbers that may be the size of an array.
 typedef struct {
     uint32_t items[LIMIT_KERNEL_SIZES];
@@ -44,7 +39,6 @@ typedef struct {
 
 typedef struct AllocationHistory {
     WireAddress holder; // the variable in which the program got the pointer, or 0
-    RowLayout rows;
     uint64_t serial;     // allocation_count, with this one
     uint64_t last_use;   // allocation_count at its last launch or copy; 0 if there was none
     uint32_t flags;      // the UsageFlag of every launch so far

@@ -16,7 +16,7 @@ void memory_checks_allocated(MemoryChecks *checks, Allocation *allocation, WireA
     if (!history)
         return;
     history->holder = holder;
-    history->rows = rows;
+    allocation->rows = rows;
     history->serial = ++checks->allocation_count;
     history->has_fresh_pages = allocation->kind == MEMORY_MANAGED;
 }

@@ -14,9 +14,10 @@ void job_add_files(const CompileJob *job, StringList *command) {
     strings_add(command, job->source);
 }
 
-// The tokens are searched for deprecated names and for extern declarations, and for nothing else.
+// The tokens are searched only for deprecated names, extern declarations and __restrict__.
 static bool needs_tokens(const CompileJob *job) {
-    return source_may_use(&job->scan, "extern") || deprecations_may_apply(&job->scan);
+    return source_may_use(&job->scan, "extern") ||
+           source_may_use_prefix(&job->scan, "__restrict") || deprecations_may_apply(&job->scan);
 }
 
 bool job_start_preprocessing(const CompileJob *job, const char *flags, Process *process,

@@ -3,14 +3,16 @@
 
 #include "tracer/engine/declarations_table.h"
 #include "tracer/host/compile/dwarf.h"
+#include "tracer/host/compile/restrict_parameters.h"
 #include "tracer/ptx/module.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 // These bound the walk through types, which damaged data could make circular.
-enum { MAX_TYPE_DEPTH = 16, MAX_MEMBERS = 4096, POINTER_BYTES = 8 };
+enum { MAX_TYPE_DEPTH = 16, MAX_SCOPE_DEPTH = 256, MAX_MEMBERS = 4096, POINTER_BYTES = 8 };
 enum { BOOLEAN = 2, FLOAT = 4, SIGNED = 5, SIGNED_CHAR = 6, UNSIGNED = 7, UNSIGNED_CHAR = 8 };
+#define DEPOT_PREFIX "__local_depot"
 
 typedef const DwarfEntry *DwarfType; // NULL is void
 
@@ -165,8 +167,17 @@ static DwarfEntry merge_declaration(const DwarfEntry *entry) {
     return whole;
 }
 
-static void describe_kernel(const DwarfEntry *kernel, const char *symbol, Text *table) {
+// Adds a row whose presence is all that it says.
+static void add_mark(Text *table, const char *symbol, uint32_t index, uint32_t offset) {
+    declarations_print_row(table, symbol, index, offset,
+                           &(Declaration){.name = "", .type_name = ""});
+}
+
+static void describe_kernel(const DwarfEntry *kernel, const char *symbol,
+                            const SourceTokens *tokens, Text *table) {
     uint32_t index = 0;
+    char *name = demangle_unqualified(symbol);
+    name[strcspn(name, "<")] = '\0';
     for (const DwarfEntry *child = kernel->child; child; child = child->sibling) {
         if (child->tag != DWARF_PARAMETER)
             continue;
@@ -177,7 +188,53 @@ static void describe_kernel(const DwarfEntry *kernel, const char *symbol, Text *
         add_pointers(&site, 0, parameter.name, parameter.type, 0);
         if (!is_pointer(strip_qualifiers(parameter.type)))
             add_row(&site, 0, parameter.name, parameter.type, 0);
+        else if (parameter_is_restrict(tokens, name, parameter.name))
+            add_mark(table, symbol, site.index, RESTRICT_MARK);
     }
+    free(name);
+}
+
+typedef LIST(DwarfEntry) DepotVariables;
+
+static uint64_t total_size(DwarfType type) {
+    ArrayExtents extents = extents_of(type);
+    return extents.count * size_of(extents.element);
+}
+
+static void find_depot_variables(const DwarfEntry *scope, DepotVariables *found, int depth) {
+    for (const DwarfEntry *child = scope->child; child && depth < MAX_SCOPE_DEPTH;
+         child = child->sibling) {
+        if (child->is_at_symbol && text_starts_with(child->symbol, DEPOT_PREFIX))
+            *LIST_ADD(*found) = merge_declaration(child);
+        if (child->tag != DWARF_FUNCTION)
+            find_depot_variables(child, found, depth + 1);
+    }
+}
+
+// Different variables may have one place, when their lifetimes do not overlap.
+static bool shares_its_place(const DepotVariables *all, const DwarfEntry *variable) {
+    for (const DwarfEntry *other = all->items; other < all->items + all->count; other++)
+        if (other->symbol_offset == variable->symbol_offset &&
+            (total_size(other->type) != total_size(variable->type) || !other->name ||
+             strcmp(other->name, variable->name) != 0))
+            return true;
+    return false;
+}
+
+static void describe_locals(const DwarfEntry *function, const char *symbol, Text *table) {
+    DepotVariables all = {0};
+    find_depot_variables(function, &all, 0);
+    for (size_t i = 0; i < all.count; i++) {
+        const DwarfEntry *variable = &all.items[i];
+        ArrayExtents extents = extents_of(variable->type);
+        if (!variable->name || !total_size(variable->type) || shares_its_place(&all, variable))
+            continue;
+        declarations_print_row(table, symbol, LOCAL_VARIABLE, (uint32_t)variable->symbol_offset,
+                               &(Declaration){variable->name, "",
+                                              (uint32_t)size_of(extents.element),
+                                              .columns = (uint32_t)extents.count});
+    }
+    free(all.items);
 }
 
 static void describe_variable(const DwarfEntry *variable, Text *table) {
@@ -301,26 +358,66 @@ static void describe_dynamic_array(const Dwarf *dwarf, const SourceTokens *token
     free(name);
 }
 
-static void describe_dynamic_arrays(const Dwarf *dwarf, const SourceTokens *tokens, Text *table) {
-    for (size_t i = 0; i < tokens->count; i++) {
-        size_t first = 0, end = 0;
-        if (tokens_extern_declaration(tokens, i, &first, &end) &&
-            tokens_have_attribute(tokens, first, end, "shared"))
-            describe_dynamic_array(dwarf, tokens, first, end, table);
+// Whether the token declares an `extern __shared__` array, and if so the declaration's tokens.
+static bool declares_dynamic_array(const SourceTokens *tokens, size_t index, size_t *first,
+                                   size_t *end) {
+    return tokens_extern_declaration(tokens, index, first, end) &&
+           tokens_have_attribute(tokens, *first, *end, "shared");
+}
+
+typedef struct {
+    char *name;
+    int depth; // of braces
+} DynamicArray;
+
+typedef LIST(DynamicArray) ArraysInScope;
+
+// One declaration may have several names, each before a "[]".
+static void add_to_scope(const SourceTokens *tokens, size_t first, size_t end, int depth,
+                         ArraysInScope *scope, Text *table) {
+    for (size_t i = first; i < end; i++) {
+        if (!tokens_match(tokens, i + 1, "[") || !tokens_match(tokens, i + 2, "]"))
+            continue;
+        char *name = alloc_substring(tokens->items[i].start, (size_t)tokens->items[i].length);
+        for (size_t j = 0; j < scope->count; j++)
+            if ((scope->items[j].depth == 0) == (depth == 0))
+                add_mark(table, name, SHARED_SCOPE, declarations_name_hash(scope->items[j].name));
+        *LIST_ADD(*scope) = (DynamicArray){name, depth};
     }
 }
 
-void describe_module(const char *ptx, const SourceTokens *tokens, Text *table) {
+static void describe_dynamic_arrays(const Dwarf *dwarf, const SourceTokens *tokens, Text *table) {
+    ArraysInScope scope = {0};
+    int depth = 0;
+    for (size_t i = 0; i < tokens->count; i++) {
+        size_t first = 0, end = 0;
+        depth += tokens_match(tokens, i, "{") - tokens_match(tokens, i, "}");
+        while (scope.count > 0 && scope.items[scope.count - 1].depth > depth)
+            free(scope.items[--scope.count].name);
+        if (declares_dynamic_array(tokens, i, &first, &end)) {
+            describe_dynamic_array(dwarf, tokens, first, end, table);
+            add_to_scope(tokens, first, end, depth, &scope, table);
+        }
+    }
+    while (scope.count > 0)
+        free(scope.items[--scope.count].name);
+    free(scope.items);
+}
+
+void describe_module(const char *ptx, bool has_same_frames, const SourceTokens *tokens,
+                     Text *table) {
     Dwarf dwarf;
     dwarf_read(ptx, &dwarf);
     Map kernels = find_kernels(ptx);
     for (size_t i = 0; i < dwarf.entries.count; i++) {
         DwarfEntry entry = merge_declaration(&dwarf.entries.items[i]);
         const char *linked = entry.linkage_name ? entry.linkage_name : entry.name;
+        if (entry.tag == DWARF_FUNCTION && linked && has_same_frames)
+            describe_locals(&entry, linked, table);
         if (entry.tag == DWARF_FUNCTION && linked && map_find(&kernels, hash_name(linked)))
-            describe_kernel(&entry, linked, table);
+            describe_kernel(&entry, linked, tokens, table);
         else if (entry.tag == DWARF_VARIABLE && entry.symbol && entry.name &&
-                 !text_starts_with(entry.symbol, "__local_depot"))
+                 !text_starts_with(entry.symbol, DEPOT_PREFIX))
             describe_variable(&entry, table);
     }
     describe_dynamic_arrays(&dwarf, tokens, table);

@@ -5,7 +5,9 @@
 #include "tracer/base/text.h"
 #include "tracer/host/compile/tokens.h"
 
-// `tokens` supply the types of `extern __shared__` arrays, which clang's debug data lacks.
-void describe_module(const char *ptx, const SourceTokens *tokens, Text *table);
+// `tokens` supply what debug data lacks: __restrict__, and `extern __shared__` arrays.
+// `has_same_frames` says that local variables lie where they do in the code that will run.
+void describe_module(const char *ptx, bool has_same_frames, const SourceTokens *tokens,
+                     Text *table);
 
 #endif

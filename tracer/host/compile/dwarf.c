@@ -189,6 +189,20 @@ static const char *only_symbol(const DwarfReader *reader, DwarfValue block) {
     return symbol;
 }
 
+// location: DW_OP_addr symbol [ DW_OP_plus_uconst n ]
+static void read_symbol_offset(const DwarfReader *reader, DwarfValue block, DwarfEntry *entry) {
+    enum { OP_ADDRESS = 0x03, OP_PLUS_CONSTANT = 0x23 };
+    DwarfStream stream = {&reader->dwarf->info, block.start};
+    size_t end = block.start + block.number;
+    if (!entry->symbol || read_byte(&stream) != OP_ADDRESS)
+        return;
+    read_number(&stream, ADDRESS_BYTES);
+    if (stream.position < end && read_byte(&stream) != OP_PLUS_CONSTANT)
+        return;
+    entry->symbol_offset = stream.position < end ? read_number(&stream, VARIABLE_WIDTH) : 0;
+    entry->is_at_symbol = stream.position == end;
+}
+
 static void store_attribute(const DwarfReader *reader, uint64_t attribute, DwarfValue value,
                             DwarfEntry *entry, DwarfLinks *links) {
     const char *string = value.kind == STRING ? reader->dwarf->info.bytes + value.start : NULL;
@@ -203,6 +217,7 @@ static void store_attribute(const DwarfReader *reader, uint64_t attribute, Dwarf
         break;
     case AT_LOCATION:
         entry->symbol = only_symbol(reader, value);
+        read_symbol_offset(reader, value, entry);
         break;
     case AT_BYTE_SIZE:
         entry->size = value.number;

@@ -38,6 +38,8 @@ typedef struct DwarfEntry {
     const struct DwarfEntry *type, *declaration;   // the latter from a definition or an instance
     const struct DwarfEntry *child, *sibling;      // the first, and the next
     uint64_t size, encoding, count, member_offset; // `count` is a subrange's
+    uint64_t symbol_offset;                        // when `is_at_symbol`
+    bool is_at_symbol; // all of it lies in memory, at its symbol plus that offset
     bool is_declaration;
 } DwarfEntry;
 

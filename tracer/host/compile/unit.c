@@ -81,7 +81,8 @@ static void collect_notes_and_declarations(const CompileJob *job, const SourceTo
     deprecations_note(tokens, &object, &unit->notes);
     for (size_t i = 0; i < inputs->count; i++)
         deprecations_note_header(inputs->items[i], headers, job->source, &unit->notes);
-    describe_module(text_string(&job->debug_ptx), tokens, &unit->declarations);
+    bool has_same_frames = job->toolchain->backend == &clang_backend || job->flags->device_debug;
+    describe_module(text_string(&job->debug_ptx), has_same_frames, tokens, &unit->declarations);
     text_free(&object);
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     EngineChoice engine;
     const GpuModel *model; // the simulated GPU
     bool checks;           // look for races and undefined values
+    bool keeps_going;      // as in EngineHost
     uint32_t device_count;
     double timeout_seconds; // for the run, without compiling; 0 for none
     RecorderOptions recorder;
