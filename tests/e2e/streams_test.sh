@@ -9,7 +9,7 @@ trace() {
 }
 
 expect_findings() {
-    expect_json out.json '[.findings[] | "\(.severity) \(.kind)"] | join(", ")' "\"$1\""
+    expect_json out.json '[.findings[] | "\(.severity) \(.kind)"] | join(", ")' "$1"
 }
 
 # Each row has a case of the program, its finding, and some of that finding's words.
@@ -41,6 +41,9 @@ free_in_stream error stream-race cudaFreeAsync
 allocate_in_stream error stream-race cudaMallocAsync
 peer error stream-race of device 1
 registered error stream-race pinned host memory
+registered_source error stream-race Host code writes byte 10000
+managed_variable error global-race answer
+prefetch error stream-race in stream 1
 threads error stream-race per-thread default stream
 longer_stream error global-race Host code reads out[3]
 same_page error global-race Host code reads out[127]

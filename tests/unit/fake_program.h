@@ -174,7 +174,7 @@ static inline LaunchResult fake_launch(Engine *engine, const Launch *launch, Err
     StickyError failure = fake.failure;
     fake.failure = STICKY_NONE;
     return (LaunchResult){failure ? LAUNCH_FAULTED : LAUNCH_COMPLETED, failure, fake.launches++,
-                          FAKE_KERNEL_NS};
+                          FAKE_KERNEL_NS, NULL};
 }
 
 static inline void fake_destroy(Engine *engine) {

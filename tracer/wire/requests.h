@@ -269,6 +269,7 @@ typedef struct {
 typedef struct {
     WireAddress pointer;
     uint64_t size;
+    uint64_t is_in_stream;
     WireHandle stream;
 } WireMemoryHint;
 

@@ -11,6 +11,7 @@
 enum { N = 256, BYTES = N * sizeof(int) };
 
 __constant__ int factor;
+__managed__ int answer, neighbour;
 
 __global__ void put(int *out, int value, int stride = 1) {
     out[threadIdx.x * stride] = value + threadIdx.x;
@@ -20,6 +21,9 @@ __global__ void move(int *out, const int *in) {
 }
 __global__ void scale(int *out) {
     out[threadIdx.x] = factor;
+}
+__global__ void set_answer() {
+    answer = 42;
 }
 __global__ void count(int *total) {
     atomicAdd(total, 1);
@@ -129,7 +133,7 @@ static void query() {
 }
 
 static void memset_returns_at_once() {
-    cudaMemset(d, 1, BYTES);
+    cudaMemset(d, 0xff, BYTES);
     move<<<1, N, 0, fixed ? a : loose>>>(e, d);
 }
 
@@ -176,6 +180,33 @@ static void registered() {
     cudaMemcpyAsync(plain, d, BYTES, cudaMemcpyDeviceToHost, a);
     wait_if_fixed(a);
     cudaMemcpyAsync(e, plain, BYTES, cudaMemcpyHostToDevice, b);
+}
+
+static void registered_source() {
+    enum { LARGE = 20000 };
+    char *source = (char *)calloc(LARGE, 1), *copy;
+    cudaMalloc(&copy, LARGE);
+    cudaHostRegister(source, LARGE, 0);
+    cudaMemcpyAsync(copy, source, LARGE, cudaMemcpyHostToDevice, a);
+    put<<<1, N, 0, a>>>(d, 1);
+    wait_if_fixed(a);
+    *(volatile char *)&source[LARGE / 2] = 1;
+    cudaHostUnregister(source);
+    free(source);
+}
+
+static void managed_variable() {
+    set_answer<<<1, 1>>>();
+    neighbour = 1;
+    wait_if_fixed(0);
+    sink = answer;
+}
+
+static void prefetch() {
+    put<<<1, N, 0, a>>>(managed, 1);
+    cudaMemLocation device = {cudaMemLocationTypeDevice, 0};
+    cudaMemPrefetchAsync(managed, BYTES, device, 0, fixed ? 0 : b);
+    move<<<1, N, 0, b>>>(e, managed);
 }
 
 static void threads() {
@@ -298,6 +329,9 @@ static const struct {
     CASE(allocate_in_stream),
     CASE(peer),
     CASE(registered),
+    CASE(registered_source),
+    CASE(managed_variable),
+    CASE(prefetch),
     CASE(threads),
     CASE(longer_stream),
     CASE(same_page),

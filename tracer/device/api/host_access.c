@@ -47,7 +47,7 @@ cudaError_t serve_page_fault(ApiCall *call, const WirePageFault *args) {
     uint64_t page_size = page_guard_page_size(), page = args->pointer / page_size * page_size;
     const Allocation *allocation = allocations_find(&device->memory.allocations, page);
     call->is_explained = true;
-    if (!allocation || !page_guard_covers(page))
+    if (!allocation || memory_is_device_only(allocation->kind))
         return cudaErrorInvalidValue;
     HostAccess byte = {allocation, args->pointer - allocation->address, 1, args->is_write != 0,
                        .site = call->site};

@@ -41,11 +41,14 @@ cudaError_t serve_device_pointer(ApiCall *call, const WirePointerQuery *args) {
 cudaError_t serve_memory_hint(ApiCall *call, const WireMemoryHint *args) {
     const Allocation *allocation =
         allocations_find(&call->device->memory.allocations, args->pointer);
-    if (!resolve_stream(call, args->stream))
+    CudaStream *stream = resolve_stream(call, args->stream);
+    if (!stream)
         return cudaErrorInvalidResourceHandle;
     if (!allocation || allocation->kind != MEMORY_MANAGED ||
         args->size > allocation->size - (args->pointer - allocation->address))
         return note_failure(call, cudaErrorInvalidValue,
                             "the range does not lie within one allocation of managed memory");
+    if (args->is_in_stream)
+        streams_pass(&call->device->streams, stream);
     return cudaSuccess;
 }

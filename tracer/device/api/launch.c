@@ -61,7 +61,8 @@ static void take_snapshots(Device *device, const Launch *launch) {
          end += sizeof address) {
         memcpy(&address, launch->parameters + end - sizeof address, sizeof address);
         const Allocation *allocation = allocations_find(&memory->allocations, address);
-        if (allocation && page_guard_covers(address))
+        if (allocation && !memory_is_device_only(allocation->kind) &&
+            memory_is_cuda_address(address))
             snapshots_add(snapshots, allocation);
     }
     for (size_t i = 0; i < memory->mappings.count; i++)

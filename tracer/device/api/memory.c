@@ -40,7 +40,7 @@ static cudaError_t allocate_and_store(ApiCall *call, WireOutput result, MemoryKi
     Allocation *allocation = allocate_for_call(call, kind, size);
     memory_checks_allocated(&call->device->memory_checks, allocation, result, rows);
     if (allocation && stream)
-        issue_lifetime_change(call, *stream, "cudaMallocAsync", allocation);
+        issue_lifetime_change(call, *stream, "call of cudaMallocAsync", allocation);
     if (allocation)
         return store_allocation_result(call, result, allocation->address);
     bool on_device = memory_is_device_only(kind);
@@ -113,7 +113,7 @@ cudaError_t serve_deallocate(ApiCall *call, const WireDeallocate *args) {
     DeviceContext *owner = &call->device->contexts[allocation->device];
     cudaError_t error = in_stream ? cudaSuccess : context_synchronize(call->device, owner);
     if (in_stream)
-        issue_lifetime_change(call, args->stream, "cudaFreeAsync", allocation);
+        issue_lifetime_change(call, args->stream, "call of cudaFreeAsync", allocation);
     if (!error)
         release_allocation(call->device, allocation, call->site);
     return error;

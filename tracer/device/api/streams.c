@@ -32,7 +32,9 @@ void issue_lifetime_change(ApiCall *call, WireHandle handle, const char *what,
     *use = (MemoryUse){.address = allocation->address, .mode = TOUCH_WRITE};
     byte_set_add_range(&use->bytes, 0, allocation->size);
     use->changed = byte_set_copy(&use->bytes);
-    issue_operation(call->device, stream, describe_operation(call, what, REEL_NONE));
+    StreamOperation operation = describe_operation(call, what, REEL_NONE);
+    operation.changes_lifetime = true;
+    issue_operation(call->device, stream, operation);
     stream_races_add(&call->device->races, stream, &footprint);
     footprint_free(&footprint);
 }
@@ -56,7 +58,7 @@ cudaError_t serve_stream_destroy(ApiCall *call, const WireStream *args) {
     CudaStream *stream = streams_find(&call->device->streams, args->stream);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
-    stream->is_live = false;
+    streams_destroy(stream);
     return cudaSuccess;
 }
 

@@ -1,5 +1,7 @@
 #include "tracer/device/order/access_log.h"
 
+#include "tracer/base/numbers.h"
+
 #include <assert.h>
 #include <stdlib.h>
 
@@ -18,6 +20,9 @@ static void append(AccessLog *log, LoggedAccess entry) {
     entry.subtree = coverage(position) > 1 ? byte_set_copy(&entry.use.bytes) : (ByteSet){0};
     for (size_t child = 1; child < coverage(position); child *= 2)
         byte_set_unite(&entry.subtree, node_at(log, position - child));
+    const ByteSet *bytes = &entry.use.bytes;
+    log->start = position == 1 ? bytes->items[0].start : smaller(log->start, bytes->items[0].start);
+    log->end = larger(log->end, bytes->items[bytes->count - 1].end);
     log->run_count += entry.use.bytes.count + entry.subtree.count;
     *LIST_ADD(log->entries) = entry;
 }

@@ -22,9 +22,10 @@ typedef struct {
     uint32_t stream;
     TouchMode mode;
     LIST(LoggedAccess) entries;
-    size_t first;       // the entries before this one have been dropped
-    uint64_t run_count; // in all the sets, as a measure of memory
-    uint64_t forgotten; // the number of the newest operation that was dropped at a limit
+    size_t first;        // the entries before this one have been dropped
+    uint64_t start, end; // the chunks that its entries lie within
+    uint64_t run_count;  // in all the sets, as a measure of memory
+    uint64_t forgotten;  // the number of the newest operation that was dropped at a limit
 } AccessLog;
 
 // Takes ownership of the entry's sets. An entry with the same bytes as the newest replaces it,
@@ -34,6 +35,11 @@ bool access_log_add(AccessLog *log, LoggedAccess entry);
 // operation's number is above `ordered`. NULL if there is none.
 LoggedAccess *access_log_find(const AccessLog *log, const LoggedAccess *end, uint64_t ordered,
                               const ByteSet *bytes);
+// A quick test that is never wrongly false.
+static inline bool access_log_may_touch(const AccessLog *log, const ByteSet *bytes) {
+    return bytes->items[0].start < log->end && bytes->items[bytes->count - 1].end > log->start;
+}
+
 // NULL if the log is empty.
 const LoggedAccess *access_log_oldest(const AccessLog *log);
 // An empty log has nothing to free.

@@ -1,6 +1,7 @@
 #include "tracer/device/order/page_guard.h"
 
 #include "tracer/base/numbers.h"
+#include "tracer/device/memory/memory.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ typedef struct {
 
 typedef struct GuardedMemory {
     uint64_t address, page_count;
+    uint64_t own_start, own_end; // the pages that hold nothing else
     int64_t protected_count;
     uint64_t changed_start, changed_end; // the pages to look at again; none if the end is 0
     GuardedPage pages[];
@@ -29,10 +31,6 @@ typedef struct OpenPages {
 
 uint64_t page_guard_page_size(void) {
     return (uint64_t)sysconf(_SC_PAGESIZE);
-}
-
-bool page_guard_covers(uint64_t address) {
-    return address >= HOST_SHARED_RANGE_START && address < HOST_SHARED_RANGE_END;
 }
 
 static GuardedMemory *find(const PageGuard *guard, uint64_t address) {
@@ -50,41 +48,59 @@ static void note_change(PageGuard *guard, GuardedMemory *memory, uint64_t start,
     memory->changed_end = larger(memory->changed_end, end);
 }
 
+static uint64_t page_of(const GuardedMemory *memory, uint64_t offset) {
+    return (memory->address % page_guard_page_size() + offset) / page_guard_page_size();
+}
+
 static void count_use(PageGuard *guard, GuardedMemory *memory, const MemoryUse *use, int step) {
-    uint64_t chunks = page_guard_page_size() / CHUNK_BYTES, page = 0;
+    uint64_t page = 0;
     for (size_t i = 0; i < use->bytes.count; i++) {
-        const ByteRun *run = &use->bytes.items[i];
-        for (page = larger(page, run->start / chunks); page * chunks < run->end; page++) {
+        const ByteSet run = {&use->bytes.items[i], 1, 1};
+        uint64_t last = page_of(memory, byte_set_last(&run));
+        for (page = larger(page, page_of(memory, byte_set_first(&run))); page <= last; page++) {
             GuardedPage *counts = &memory->pages[page];
-            *(TOUCH_MODES[use->mode].writes ? &counts->writers : &counts->readers) += step;
+            if (page >= memory->own_start && page < memory->own_end)
+                *(TOUCH_MODES[use->mode].writes ? &counts->writers : &counts->readers) += step;
         }
     }
-    note_change(guard, memory, use->bytes.items[0].start / chunks, page);
+    note_change(guard, memory, page_of(memory, byte_set_first(&use->bytes)), page);
+}
+
+// What CUDA allocates, and a managed variable, start a page and have the rest of their last one.
+static GuardedMemory *memory_new(const Allocation *allocation) {
+    uint64_t size = page_guard_page_size(), lead = allocation->address % size;
+    uint64_t count = (lead + allocation->size - 1) / size + 1;
+    bool has_own_pages =
+        memory_is_cuda_address(allocation->address) || (allocation->symbol && size == KIB(4));
+    GuardedMemory *memory = alloc_zeroed(1, sizeof *memory + count * sizeof(GuardedPage));
+    memory->address = allocation->address;
+    memory->page_count = count;
+    memory->own_start = lead > 0;
+    memory->own_end = has_own_pages && lead == 0 ? count : (lead + allocation->size) / size;
+    return memory;
 }
 
 void page_guard_hold(PageGuard *guard, const Allocation *allocation, const MemoryUse *use) {
+    if (memory_is_device_only(allocation->kind))
+        return;
     GuardedMemory *memory = find(guard, allocation->address);
     if (!memory) {
-        uint64_t count = (allocation->size - 1) / page_guard_page_size() + 1;
-        memory = alloc_zeroed(1, sizeof *memory + count * sizeof(GuardedPage));
-        memory->address = allocation->address;
-        memory->page_count = count;
+        memory = *LIST_ADD(guard->memories) = memory_new(allocation);
         *map_insert(&guard->by_address, allocation->address) = (uintptr_t)memory;
-        *LIST_ADD(guard->memories) = memory;
     }
     count_use(guard, memory, use, 1);
 }
 
 void page_guard_release(PageGuard *guard, const MemoryUse *use) {
     GuardedMemory *memory = find(guard, use->address);
-    assert(memory);
-    count_use(guard, memory, use, -1);
+    if (memory)
+        count_use(guard, memory, use, -1);
 }
 
 bool page_guard_is_protected(const PageGuard *guard, const Allocation *allocation,
                              uint64_t offset) {
     const GuardedMemory *memory = find(guard, allocation->address);
-    return memory && memory->pages[offset / page_guard_page_size()].access != PAGE_FREE;
+    return memory && memory->pages[page_of(memory, offset)].access != PAGE_FREE;
 }
 
 static void count_opening(PageGuard *guard, OpenPages open, int step) {
@@ -101,10 +117,9 @@ static void open_pages(PageGuard *guard, OpenPages open) {
 void page_guard_open(PageGuard *guard, const Allocation *allocation, uint64_t offset, uint64_t size,
                      OpenPeriod period) {
     GuardedMemory *memory = find(guard, allocation->address);
-    uint64_t page = page_guard_page_size();
     if (memory && memory->protected_count > 0)
-        open_pages(guard,
-                   (OpenPages){memory, offset / page, (offset + size - 1) / page + 1, period});
+        open_pages(guard, (OpenPages){memory, page_of(memory, offset),
+                                      page_of(memory, offset + size - 1) + 1, period});
 }
 
 bool page_guard_open_all(PageGuard *guard) {
@@ -141,7 +156,7 @@ static void set_access(const PageGuard *guard, GuardedMemory *memory, uint64_t s
                        PageAccess access) {
     uint64_t size = page_guard_page_size();
     WireCommand command = {access == PAGE_FREE ? COMMAND_UNPROTECT : COMMAND_PROTECT,
-                           .pages = {.start = memory->address + start * size,
+                           .pages = {.start = (memory->address / size + start) * size,
                                      .size = (end - start) * size,
                                      .is_readable = access == PAGE_READ_ONLY}};
     guard->tracee->link.send(guard->tracee->link.context, command);

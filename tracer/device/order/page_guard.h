@@ -1,7 +1,8 @@
 // Makes host code fault on the pages of managed and pinned memory that unfinished work uses.
 //
 // A page that such work writes cannot be touched, and one that it only reads cannot be written.
-// Changes take effect at page_guard_apply.
+// Changes take effect at page_guard_apply. The first and last page of registered memory may hold
+// other data of the program, and then they are left alone.
 #ifndef WARPREEL_DEVICE_ORDER_PAGE_GUARD_H
 #define WARPREEL_DEVICE_ORDER_PAGE_GUARD_H
 
@@ -20,9 +21,8 @@ typedef struct {
 typedef enum { OPEN_FOR_CALL, OPEN_FOR_STEP } OpenPeriod;
 
 uint64_t page_guard_page_size(void);
-// Registered memory shares its pages with other data, so it cannot be guarded.
-bool page_guard_covers(uint64_t address);
-// Counts one more, or one fewer, operation that makes this use of an allocation that is covered.
+// Counts one more, or one fewer, operation that makes this use of an allocation. Both do nothing
+// for device memory.
 void page_guard_hold(PageGuard *guard, const Allocation *allocation, const MemoryUse *use);
 void page_guard_release(PageGuard *guard, const MemoryUse *use);
 bool page_guard_is_protected(const PageGuard *guard, const Allocation *allocation, uint64_t offset);

@@ -33,7 +33,9 @@ static const ReelArray *array_in_launch(const Reel *reel, uint32_t index, const 
 // The memory under the name that one of the two kernels gives it, or NULL.
 static const ReelArray *find_array(const Reel *reel, const StreamRace *race) {
     const ReelArray *array = array_in_launch(reel, race->later->operation.launch, race);
-    return array ? array : array_in_launch(reel, race->earlier->operation.launch, race);
+    if (!array || array->name[0] == '(') // only a description, as of a texture's memory
+        array = array_in_launch(reel, race->earlier->operation.launch, race);
+    return array && array->name[0] != '(' && !race->name ? array : NULL;
 }
 
 static void print_memory(Text *text, RaceReporter *reporter, const StreamRace *race) {
@@ -121,16 +123,23 @@ static void add_places(RaceReporter *reporter, ReelFinding *finding, const Strea
     const StreamOperation *operation = &side->access->operation;
     const char *name = text_string(&side->name), *verb = TOUCH_MODES[side->access->use.mode].verb;
     size_t before = finding->places.count;
-    diagnostics_add_place(
-        reporter->diagnostics, finding, operation->site,
-        side->stream ? text_format("%s is put in %s", name, text_string(&side->stream_name))
-                     : text_format("the host %s it here", verb));
+    diagnostics_add_place(reporter->diagnostics, finding, operation->site,
+                          side->stream
+                              ? text_format("%s, in %s", name, text_string(&side->stream_name))
+                              : text_format("the host %s it here", verb));
     if (finding->places.count > before && side->stream && operation->index != REEL_NONE)
         finding->places.items[before].operation = operation->index + 1;
     ReelLocation line = line_of(&side->access->use, byte_set_first(&race->bytes));
     if (line.source != REEL_NONE)
         *LIST_ADD(finding->places) = (ReelPlace){
             .location = line, .label = text_format("%s %s it here", name, verb), .site = REEL_NONE};
+}
+
+// A later operation that changes the memory's lifetime can only be its free.
+static const char *verb_of(const LoggedAccess *access, bool is_later) {
+    if (access->operation.changes_lifetime)
+        return is_later ? "frees" : "allocates";
+    return TOUCH_MODES[access->use.mode].verb;
 }
 
 static char *describe_race(RaceReporter *reporter, const StreamRace *race, const Side *earlier,
@@ -144,14 +153,16 @@ static char *describe_race(RaceReporter *reporter, const StreamRace *race, const
         text_print(&text, "Host code %s ", second->verb);
     else
         text_print(&text, "In %s, %s %s ", text_string(&later->stream_name),
-                   text_string(&later->name), second->verb);
+                   text_string(&later->name), verb_of(race->later, true));
     print_bytes(&text, reporter, race);
-    text_print(&text, ", which %s %s in %s. ", text_string(&earlier->name), first->verb,
-               text_string(&earlier->stream_name));
-    text_print(&text, race->racer == RACER_OPERATION
-                          ? "Nothing makes one wait for the other, so on a GPU "
-                          : "The host has not waited for that work, so on a GPU ");
-    if (!first->writes)
+    text_print(&text, ", which %s %s in %s. ", text_string(&earlier->name),
+               verb_of(race->earlier, false), text_string(&earlier->stream_name));
+    text_print(&text, "%s, so on a GPU ",
+               race->racer == RACER_OPERATION ? "Nothing makes one wait for the other"
+                                              : "That work may still be running");
+    if (race->earlier->operation.changes_lifetime || race->later->operation.changes_lifetime)
+        text_print(&text, "the memory may be used while it is not allocated.");
+    else if (!first->writes)
         text_print(&text, "the data may be overwritten before it is read.");
     else if (second->writes)
         text_print(&text, "either value may be left.");
@@ -177,10 +188,10 @@ static const char *explain_cause(const Side *earlier, const Side *later) {
     if (first->ordinal != second->ordinal)
         return "Streams of different devices do not wait for each other. ";
     if (first->id == 0 || second->id == 0)
-        return "The default stream, which a plain cudaMemcpy or cudaMemset uses, does not wait for "
-               "a cudaStreamNonBlocking stream, nor that for it. ";
+        return "A cudaStreamNonBlocking stream and the default stream, which a plain cudaMemcpy or "
+               "cudaMemset uses, do not wait for each other. ";
     if (first->thread || second->thread)
-        return "A per-thread default stream does not wait for other streams, nor they for it. ";
+        return "A per-thread default stream and other streams do not wait for each other. ";
     return "";
 }
 

@@ -37,8 +37,7 @@ static AccessLog *log_for(StreamRaces *races, uint32_t stream, const MemoryUse *
 static void drop_through(StreamRaces *races, AccessLog *log, uint64_t number) {
     for (const LoggedAccess *oldest = access_log_oldest(log);
          oldest && oldest->operation.epoch.number <= number; oldest = access_log_oldest(log)) {
-        if (page_guard_covers(oldest->use.address))
-            page_guard_release(&races->guard, &oldest->use);
+        page_guard_release(&races->guard, &oldest->use);
         access_log_drop_oldest(log);
     }
 }
@@ -73,6 +72,8 @@ static bool find_next(RaceSearch *search) {
     const History *history = find_history(search->races, search->use->address);
     for (; history && search->log < history->logs.count; search->log++) {
         const AccessLog *log = &history->logs.items[search->log];
+        if (!log->forgotten && !access_log_may_touch(log, &search->use->bytes))
+            continue;
         uint64_t ordered = touch_modes_conflict(log->mode, search->use->mode)
                                ? ordered_count(search, log->stream)
                                : UINT64_MAX;
@@ -150,7 +151,7 @@ static void remember(StreamRaces *races, const Allocation *allocation, LoggedAcc
     }
     free(access.use.changed.items);
     access.use.changed = (ByteSet){0};
-    if (access_log_add(log, access) && page_guard_covers(allocation->address))
+    if (access_log_add(log, access))
         page_guard_hold(&races->guard, allocation, &access.use);
 }
 

@@ -76,6 +76,12 @@ CudaStream *streams_per_thread(Streams *streams, uint32_t thread, uint32_t ordin
     return stream;
 }
 
+void streams_destroy(CudaStream *stream) {
+    stream->is_live = false;
+    free(stream->clock.items);
+    stream->clock = (StreamClock){0};
+}
+
 void streams_reset_device(Streams *streams, uint32_t ordinal) {
     for (size_t i = 0; i < streams->created.count; i++)
         streams->created.items[i].is_live &= streams->created.items[i].ordinal != ordinal;
@@ -132,6 +138,11 @@ static void release_to_device(Streams *streams, const CudaStream *stream) {
     join(streams, &device->all, &stream->clock);
     if (is_blocking(stream))
         join(streams, &device->blocking, &stream->clock);
+}
+
+void streams_pass(Streams *streams, CudaStream *stream) {
+    acquire_implicit(streams, stream);
+    release_to_device(streams, stream);
 }
 
 bool streams_wait_implicitly(const CudaStream *one, const CudaStream *other) {
@@ -262,8 +273,7 @@ void streams_record_event(Streams *streams, CudaStream *stream, CudaEvent *event
     event->is_recorded = true;
     event->time_ns = streams_ready_ns(streams, stream);
     streams_enqueue(streams, stream, event->time_ns);
-    acquire_implicit(streams, stream);
-    release_to_device(streams, stream);
+    streams_pass(streams, stream);
     event->clock.count = 0;
     join(streams, &event->clock, &stream->clock);
 }

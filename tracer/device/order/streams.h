@@ -26,7 +26,8 @@ typedef struct {
     // A blocking copy from pageable memory. Its call returns when the data is in a staging buffer,
     // just before the copy ends.
     bool is_staged;
-    StreamEpoch epoch; // set by streams_issue
+    bool changes_lifetime; // it allocates or frees
+    StreamEpoch epoch;     // set by streams_issue
 } StreamOperation;
 
 typedef struct {
@@ -88,6 +89,8 @@ CudaStream *streams_find(const Streams *streams, WireHandle handle);
 CudaEvent *streams_find_event(const Streams *streams, WireHandle handle);
 // The thread's cudaStreamPerThread, which is created on first use. NULL past LIMIT_HANDLES.
 CudaStream *streams_per_thread(Streams *streams, uint32_t thread, uint32_t ordinal);
+// Its work stays unfinished until the host waits for it in another way.
+void streams_destroy(CudaStream *stream);
 // Destroys the streams and events of one device.
 void streams_reset_device(Streams *streams, uint32_t ordinal);
 
@@ -109,6 +112,8 @@ bool streams_wait_implicitly(const CudaStream *one, const CudaStream *other);
 // Adds an operation to the stream, as its last. The stream's clock is then the
 // operation's.
 void streams_issue(Streams *streams, CudaStream *stream, StreamOperation operation);
+// Adds a call that touches no data, such as a prefetch. It still waits and is waited for.
+void streams_pass(Streams *streams, CudaStream *stream);
 // How many operations of the stream with this index come before the work so far in `stream`.
 uint64_t streams_ordered_count(Streams *streams, const CudaStream *stream, uint32_t index);
 // Puts all work so far on the device before the stream's next operation.

@@ -114,7 +114,7 @@ static bool execute(const WireCommand *command) {
     case COMMAND_UNMAP:
         return munmap(to_pointer(command->pages.start), command->pages.size) == 0;
     case COMMAND_PROTECT:
-        warpreel_protects_pages = true;
+        warpreel_note_protected(command->pages);
         return warpreel_catches_faults() &&
                set_access(command->pages, command->pages.is_readable ? PROT_READ : PROT_NONE);
     case COMMAND_UNPROTECT:

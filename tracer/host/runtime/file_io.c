@@ -4,7 +4,6 @@
 // on those pages instead of faulting, so its data goes through a buffer of ours. These definitions
 // are weak, since a program may use the names for something else.
 #include "tracer/host/runtime/runtime.h"
-#include "tracer/isa/address_map.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -25,13 +24,21 @@ ssize_t __pwrite64(int descriptor, const void *buffer, size_t size, off_t offset
 size_t _IO_fread(void *buffer, size_t size, size_t count, FILE *file);
 size_t _IO_fwrite(const void *buffer, size_t size, size_t count, FILE *file);
 
-bool warpreel_protects_pages;
+// From the lowest page that was ever protected to the highest.
+static _Atomic uint64_t protected_start = UINT64_MAX, protected_end;
+
+void warpreel_note_protected(WirePages pages) {
+    if (pages.start < protected_start)
+        protected_start = pages.start;
+    if (pages.start + pages.size > protected_end)
+        protected_end = pages.start + pages.size;
+}
 
 // Returns what to give the system call in place of the buffer.
 static void *stage_input(const void *buffer, size_t size) {
     uintptr_t address = (uintptr_t)buffer;
-    bool is_shared = address >= HOST_SHARED_RANGE_START && address < HOST_SHARED_RANGE_END;
-    void *staged = is_shared && warpreel_protects_pages ? malloc(size) : NULL;
+    bool may_be_protected = address < protected_end && address + size > protected_start;
+    void *staged = may_be_protected ? malloc(size) : NULL;
     return staged ? staged : (void *)buffer;
 }
 

@@ -108,6 +108,7 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, struct cudaMe
         FORWARD(check_device, .device = location.id) != cudaSuccess)
         return cudaErrorInvalidDevice;
     return FORWARD(memory_hint, .pointer = TO_WIRE(pointer), .size = size,
+                   .is_in_stream = warpreel_toolkit >= 13,
                    .stream = warpreel_toolkit < 13 ? 0 : TO_WIRE(stream));
 }
 
@@ -123,7 +124,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t 
                                      unsigned int flags) {
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost && flags != cudaMemAttachSingle)
         return warpreel_fail(cudaErrorInvalidValue);
-    return FORWARD(memory_hint, .pointer = TO_WIRE(pointer), .size = size,
+    return FORWARD(memory_hint, .pointer = TO_WIRE(pointer), .size = size, .is_in_stream = true,
                    .stream = TO_WIRE(stream));
 }
 

@@ -103,6 +103,9 @@ void __cudaRegisterFunction(ModuleHandle *module, const void *function, char *un
             .host = TO_WIRE(function), .name = wire_string(name));
 }
 
+// The library is linked last, so this keeps other data off the last managed variable's page.
+__attribute__((used, section("warpreel_managed"), aligned(4096))) static char managed_end;
+
 void __cudaRegisterVar(ModuleHandle *module, void *variable, char *unused, const char *name) {
     (void)unused;
     bool is_managed = TO_WIRE(variable) >= TO_WIRE(__start_warpreel_managed) &&

@@ -47,8 +47,8 @@ void warpreel_backtrace(WireBacktrace *backtrace);
 // Runs `action`, and returns false if it faults.
 bool warpreel_guard(bool (*action)(const WireCommand *command), const WireCommand *command);
 
-// file_io.c: set once the device has protected a page.
-extern bool warpreel_protects_pages;
+// file_io.c
+void warpreel_note_protected(WirePages pages);
 
 // per_thread.c: set during a call in which stream 0 is the thread's own default stream.
 extern _Thread_local bool warpreel_is_per_thread;

@@ -31,7 +31,8 @@
 #ifdef __CUDA_ARCH__
 #define __managed__ __device__
 #else
-#define __managed__ __device__ __attribute__((section("warpreel_managed")))
+// Each has pages of its own, which the device can protect to see host code touch it too early.
+#define __managed__ __device__ __attribute__((section("warpreel_managed"), aligned(4096)))
 #endif
 #else
 #define __host__
