@@ -126,6 +126,22 @@ uint64_t byte_set_size(const ByteSet *set) {
     return size;
 }
 
+uint64_t byte_set_find(const ByteSet *set, uint64_t start, uint64_t end, bool is_member) {
+    for (uint64_t offset = start; offset < end;) {
+        uint64_t chunk = offset / CHUNK_BYTES;
+        size_t i = first_run_after(set, chunk);
+        const ByteRun *run = i < set->count ? &set->items[i] : NULL;
+        bool is_in_run = run && run->start <= chunk;
+        uint64_t members = is_in_run ? run->mask : 0, wanted = is_member ? members : ~members;
+        if (wanted >> offset % CHUNK_BYTES)
+            return smaller(offset + (uint64_t)__builtin_ctzll(wanted >> offset % CHUNK_BYTES), end);
+        if (!run)
+            break;
+        offset = (wanted ? chunk + 1 : is_in_run ? run->end : run->start) * CHUNK_BYTES;
+    }
+    return end;
+}
+
 uint64_t byte_set_first(const ByteSet *set) {
     assert(set->count > 0);
     return set->items[0].start * CHUNK_BYTES + (uint64_t)__builtin_ctzll(set->items[0].mask);

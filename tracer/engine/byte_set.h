@@ -38,6 +38,8 @@ void byte_set_unite(ByteSet *set, const ByteSet *other);
 bool byte_set_overlaps(const ByteSet *one, const ByteSet *other);
 bool byte_set_equals(const ByteSet *one, const ByteSet *other);
 uint64_t byte_set_size(const ByteSet *set);
+// The lowest offset in the range that is in the set, or is not; `end` if there is none.
+uint64_t byte_set_find(const ByteSet *set, uint64_t start, uint64_t end, bool is_member);
 // The lowest and the highest offset, of a set that is not empty.
 uint64_t byte_set_first(const ByteSet *set);
 uint64_t byte_set_last(const ByteSet *set);

@@ -182,6 +182,9 @@ static void suspects() {
     cudaMemcpy(in = fresh<int>(64), host, 64, cudaMemcpyHostToDevice);
     move<<<2, 32>>>(in, out = fresh<int>(64));
     FETCH(out, 64);                // warning: count * sizeof(element)
+    in = input(1000);
+    twice<<<1000 / 256, 256>>>(in, in, 1000);
+    FETCH(in, 1000); // warning: no kernel has written 232 of them
     cudaMallocManaged(&out, 400);
     unguarded<<<100 / 32, 32>>>(out); // warning: out[96] to out[99]
     cudaDeviceSynchronize();
@@ -203,6 +206,11 @@ static void right_ones() {
     FETCH(out, 256);
     block_sums<<<4, 32>>>(in, out = fresh<int>(64));
     FETCH(out, 64);
+    unguarded<<<3, 32>>>(out = input(100));
+    FETCH(out, 100);
+    chunk<<<2, 32>>>(out = input(128), 0, 128);
+    FETCH(out, 128);
+    chunk<<<2, 32>>>(out, 64, 128);
     Padded *padded = fresh<Padded>(32);
     tag<<<1, 32>>>(padded);
     FETCH(padded, 32);

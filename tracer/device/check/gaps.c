@@ -38,14 +38,20 @@ static void add_gap(Gaps *gaps, uint64_t first, uint64_t end, uint64_t offset) {
     gaps->missing += end - first;
 }
 
+static uint64_t find_edge(Engine *engine, const Allocation *allocation, const Gaps *gaps,
+                          uint64_t start, uint64_t end, bool is_written) {
+    return gaps->are_stale ? byte_set_find(&allocation->history->stored, start, end, is_written)
+                           : engine->find_definedness(engine, allocation, start, end, is_written);
+}
+
 // `padding` is the longest run of bytes that may be padding between elements of unknown type.
 // Returns whether there was such a run.
 static bool measure_row(Engine *engine, const MemoryBox *box, uint64_t start, uint64_t padding,
                         bool has_padding, Gaps *gaps) {
     uint64_t size = gaps->element_bytes, row_end = start + box->width;
     for (uint64_t end = start; end < row_end;) {
-        uint64_t from = engine->find_definedness(engine, box->allocation, end, row_end, false);
-        end = engine->find_definedness(engine, box->allocation, from, row_end, true);
+        uint64_t from = find_edge(engine, box->allocation, gaps, end, row_end, false);
+        end = find_edge(engine, box->allocation, gaps, from, row_end, true);
         uint64_t first = (from - start + size - 1) / size, last_end = (end - start) / size;
         if (from < end && end - from <= padding && (end < row_end || has_padding))
             has_padding = true;
@@ -56,14 +62,15 @@ static bool measure_row(Engine *engine, const MemoryBox *box, uint64_t start, ui
     return has_padding;
 }
 
-Gaps gaps_measure(const MemoryChecks *checks, MemoryBox box) {
+Gaps gaps_measure(const MemoryChecks *checks, MemoryBox box, bool are_stale) {
     const AllocationHistory *history = box.allocation->history;
     const KernelVisit *visit = history->writer.is_set ? &history->writer : &history->visitor;
     box = without_pitch_padding(box);
     uint64_t start = box.address - box.allocation->address, size = declared_bytes(visit);
     bool is_declared = size > 0 && (start - visit->origin) % size == 0;
     size = is_declared ? size : larger(visit->write.value_bytes, 1);
-    Gaps gaps = {.element_bytes = (uint32_t)size, .columns = box.width / size};
+    Gaps gaps = {
+        .are_stale = are_stale, .element_bytes = (uint32_t)size, .columns = box.width / size};
     bool has_padding = false;
     for (uint64_t z = 0; z < box.depth; z++)
         for (uint64_t y = 0; y < box.height; y++)
@@ -174,11 +181,28 @@ static GapCause explain_untouched(const AllocationHistory *history) {
     return history->visitor.is_set ? GAP_NOT_STORED : GAP_UNUSED;
 }
 
+// Changing part of an array is normal, so only a grid that is too small counts. Elements past the
+// kernel's own sizes may be sentinels, unless they are fresh managed memory, which holds zeros.
+static GapCause explain_stale(const MemoryChecks *checks, const Allocation *allocation,
+                              const Gaps *gaps) {
+    const KernelVisit *writer = &allocation->history->writer;
+    Evidence evidence = gather_evidence(checks, writer, gaps);
+    uint8_t bits = allocation->kind != MEMORY_MANAGED;
+    for (uint32_t i = 0; i < gaps->element_bytes; i++)
+        bits |= allocation->bytes[gaps->offset + i];
+    if (evidence.written == evidence.blocks || (!evidence.knows_count && bits != 0))
+        return GAP_HARMLESS;
+    GapCause cause = explain_by_grid(&evidence, writer);
+    return cause == GAP_UNEXPLAINED ? GAP_HARMLESS : cause;
+}
+
 GapCause gaps_explain(const MemoryChecks *checks, const Allocation *allocation, const Gaps *gaps) {
     const AllocationHistory *history = allocation->history;
     const KernelVisit *writer = &history->writer;
     if (gaps->missing == 0 || history->flags & USAGE_INDEXED_BY_DATA)
         return GAP_HARMLESS;
+    if (gaps->are_stale)
+        return gaps->missing < gaps->count ? explain_stale(checks, allocation, gaps) : GAP_HARMLESS;
     if (gaps->missing == gaps->count)
         return explain_untouched(history);
     bool is_copy = history->flags & USAGE_STORED_UNDEFINED || !writer->is_set;

@@ -10,6 +10,7 @@
 // Elements are numbered from the start of the box, as if its rows had no space between them. One
 // is missing only if all its bytes are undefined, so padding never is.
 typedef struct {
+    bool are_stale; // the gaps are what no kernel stored, and may have earlier values
     uint32_t element_bytes;
     uint64_t columns;        // elements in a row of the box
     uint64_t count, missing; // elements
@@ -32,7 +33,7 @@ typedef enum {
     GAP_CAUSE_COUNT
 } GapCause;
 
-Gaps gaps_measure(const MemoryChecks *checks, MemoryBox box);
+Gaps gaps_measure(const MemoryChecks *checks, MemoryBox box, bool are_stale);
 GapCause gaps_explain(const MemoryChecks *checks, const Allocation *allocation, const Gaps *gaps);
 
 #endif

@@ -46,12 +46,15 @@ typedef struct AllocationHistory {
     KernelVisit visitor; // the last
     KernelVisit writer;  // the largest of the last ones that wrote the same array
 
+    ByteSet stored;    // by kernels; no longer kept up once data has indexed a store
+    uint64_t end_hash; // of the last bytes of managed memory, after the last launch that wrote it
+
     bool has_fresh_pages;  // fresh_managed.c's
     ReelFinding unwritten; // unwritten.c's: held back until the end, if it has a message
     struct {
-        uint64_t offset, size; // of its first gap
-        uint64_t signature;    // of the writer at that time
-        bool is_partial, is_copied;
+        uint64_t offset;    // of its first gap
+        uint64_t signature; // of the writer at that time
+        bool is_partial, is_stale;
     } gap;
     struct { // memsets.c's: the last one, if nothing has used or replaced its bytes since
         int32_t value;

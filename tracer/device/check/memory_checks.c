@@ -22,8 +22,10 @@ void memory_checks_allocated(MemoryChecks *checks, Allocation *allocation, WireA
 }
 
 void memory_checks_forget(MemoryChecks *checks, Allocation *allocation) {
-    if (allocation->history)
-        unwritten_settle(checks, allocation);
+    if (!allocation->history)
+        return;
+    unwritten_settle(checks, allocation);
+    free(allocation->history->stored.items);
     free(allocation->history);
     allocation->history = NULL;
 }
@@ -68,7 +70,6 @@ static void note_writer(MemoryChecks *checks, Allocation *allocation, const Kern
     if (!writer->is_set || writer->origin != visit->origin ||
         threads_of(checks, writer) <= threads_of(checks, visit))
         *writer = *visit;
-    unwritten_after_launch(checks, allocation, visit);
 }
 
 static void note_usage(MemoryChecks *checks, const Launch *launch, uint32_t index) {
@@ -95,10 +96,20 @@ static void note_usage(MemoryChecks *checks, const Launch *launch, uint32_t inde
     }
 }
 
+static void note_stores(MemoryChecks *checks, const Footprint *footprint) {
+    for (size_t i = 0; footprint && i < footprint->uses.count; i++) {
+        const MemoryUse *use = &footprint->uses.items[i];
+        Allocation *allocation = allocations_find(&checks->memory->allocations, use->address);
+        if (TOUCH_MODES[use->mode].writes && history_of(checks, allocation))
+            unwritten_note_stores(allocation, &use->bytes);
+    }
+}
+
 void memory_checks_after_launch(MemoryChecks *checks, const Launch *launch, LaunchResult result) {
     if (checks->is_enabled && result.index != REEL_NONE) {
         note_arguments(checks, launch, result.index);
         note_usage(checks, launch, result.index);
+        note_stores(checks, result.footprint);
     }
     free(launch->usage->allocations.items);
     free(launch->usage->constants.items);

@@ -1,5 +1,6 @@
 #include "tracer/device/check/unwritten.h"
 
+#include "tracer/base/numbers.h"
 #include "tracer/base/text.h"
 #include "tracer/device/check/gaps.h"
 
@@ -90,10 +91,11 @@ static ReelFinding describe(MemoryChecks *checks, const Allocation *allocation, 
                             GapCause cause, const CheckedCopy *copy) {
     const KernelVisit *visit = visit_to_blame(allocation->history);
     Text message = {0};
-    text_print(&message, "%s %s%s, but nothing has given a value to %s of them: %s",
+    text_print(&message, "%s %s%s, but %s %s of them: %s",
                copy ? phrase("%s brings", copy->name).text : "This managed memory has",
                format_plural(gaps->count, visit->is_set ? "element" : "byte").text,
                copy ? " to the host" : "",
+               gaps->are_stale ? "no kernel has written" : "nothing has given a value to",
                gaps->missing == gaps->count ? "any" : format_count(gaps->missing).text,
                describe_first_gap(visit, gaps).text);
     if (gaps->gap_count > 1)
@@ -103,7 +105,8 @@ static ReelFinding describe(MemoryChecks *checks, const Allocation *allocation, 
     ReelFinding finding =
         host_finding(FINDING_UNWRITTEN_OUTPUT, text_take(&message), CAUSES[cause].advice);
     // A test of bandwidth copies memory that has no values. Under the grader, the answer decides.
-    bool is_sure = copy && !checks->is_graded && (visit->is_set || copy->is_mistaken_if_unused);
+    bool is_sure = copy && !gaps->are_stale && !checks->is_graded &&
+                   (visit->is_set || copy->is_mistaken_if_unused);
     finding.severity = is_sure ? CAUSES[cause].severity : SEVERITY_WARNING;
     if (copy)
         diagnostics_add_place(checks->diagnostics, &finding, copy->site,
@@ -119,22 +122,16 @@ static ReelFinding describe(MemoryChecks *checks, const Allocation *allocation, 
     return finding;
 }
 
-static void drop_held(AllocationHistory *history) {
-    reel_finding_free(&history->unwritten);
-    history->unwritten = (ReelFinding){0};
-}
-
 static void hold(MemoryChecks *checks, const Allocation *allocation, const Gaps *gaps,
                  GapCause cause, const CheckedCopy *copy) {
     AllocationHistory *history = allocation->history;
     ReelFinding finding = describe(checks, allocation, gaps, cause, copy);
-    drop_held(history);
+    reel_finding_free(&history->unwritten);
     history->unwritten = finding;
     history->gap.offset = gaps->offset;
-    history->gap.size = (gaps->first_end - gaps->first) * gaps->element_bytes;
     history->gap.signature = history->writer.signature;
     history->gap.is_partial = gaps->missing < gaps->count;
-    history->gap.is_copied = copy != NULL;
+    history->gap.is_stale = gaps->are_stale;
 }
 
 // A launch or copy that failed, or a kernel that went wrong, explains the gaps already.
@@ -153,7 +150,9 @@ void unwritten_check_copy(MemoryChecks *checks, const CheckedCopy *copy) {
     if (allocation->allocated_by == REEL_NONE || follows_other_error(checks->diagnostics->reel) ||
         (held->message && held->severity == SEVERITY_ERROR))
         return;
-    Gaps gaps = gaps_measure(checks, copy->from);
+    Gaps gaps = gaps_measure(checks, copy->from, false);
+    if (gaps.missing == 0 && allocation->history->writer.is_set && !held->message)
+        gaps = gaps_measure(checks, copy->from, true);
     GapCause cause = gaps_explain(checks, allocation, &gaps);
     if (cause != GAP_HARMLESS && (!held->message || CAUSES[cause].severity == SEVERITY_ERROR))
         hold(checks, allocation, &gaps, cause, copy);
@@ -171,44 +170,47 @@ void unwritten_follow_copy(const CheckedCopy *copy) {
     }
 }
 
-// After this launch its pages count as written, so the gaps can only be measured now. There is no
-// copy to show what the host wants, so only a grid that is too small is reported.
-void unwritten_after_launch(MemoryChecks *checks, Allocation *allocation,
-                            const KernelVisit *visit) {
+static uint64_t hash_end(const Allocation *allocation) {
+    uint64_t size = smaller(allocation->size, sizeof(uint64_t));
+    return hash_bytes(0, allocation->bytes + allocation->size - size, size);
+}
+
+void unwritten_note_stores(const Allocation *allocation, const ByteSet *bytes) {
     AllocationHistory *history = allocation->history;
-    if (history->unwritten.message && !history->gap.is_copied &&
-        history->gap.signature != visit->signature)
-        drop_held(history);
-    if (!history->has_fresh_pages || history->unwritten.message ||
+    if (!(history->flags & USAGE_INDEXED_BY_DATA))
+        byte_set_unite(&history->stored, bytes);
+    if (allocation->kind == MEMORY_MANAGED)
+        history->end_hash = hash_end(allocation);
+}
+
+// Host code reads managed memory with no copy. If it has changed the end, it may have done the rest
+// of the work itself.
+static void check_managed(MemoryChecks *checks, Allocation *allocation) {
+    const AllocationHistory *history = allocation->history;
+    if (allocation->kind != MEMORY_MANAGED || allocation->symbol || !history->writer.is_set ||
+        history->unwritten.message || history->end_hash != hash_end(allocation) ||
         follows_other_error(checks->diagnostics->reel))
         return;
     MemoryBox whole = {allocation, allocation->address, allocation->size, 1, .depth = 1};
-    Gaps gaps = gaps_measure(checks, whole);
+    Gaps gaps = gaps_measure(checks, whole, true);
     GapCause cause = gaps_explain(checks, allocation, &gaps);
-    if (CAUSES[cause].blames_grid)
+    if (cause != GAP_HARMLESS)
         hold(checks, allocation, &gaps, cause, NULL);
 }
 
-// Host code may have finished the job in managed memory, which held zeros.
-static bool host_filled_gap(const Allocation *allocation) {
-    const AllocationHistory *history = allocation->history;
-    for (uint64_t i = 0; !history->gap.is_copied && i < history->gap.size; i++)
-        if (allocation->bytes[history->gap.offset + i] != 0)
-            return true;
-    return false;
-}
-
-void unwritten_settle(MemoryChecks *checks, const Allocation *allocation) {
+void unwritten_settle(MemoryChecks *checks, Allocation *allocation) {
     AllocationHistory *history = allocation->history;
-    if (!history->unwritten.message || host_filled_gap(allocation)) {
-        drop_held(history);
-        return;
-    }
-    Engine *engine = checks->memory->engine;
+    check_managed(checks, allocation);
     uint64_t offset = history->gap.offset;
-    if (history->gap.is_partial && history->gap.signature != history->writer.signature &&
-        engine->find_definedness(engine, allocation, offset, offset + 1, true) == offset)
+    bool is_filled_later = history->gap.is_partial &&
+                           history->gap.signature != history->writer.signature &&
+                           byte_set_find(&history->stored, offset, offset + 1, true) == offset;
+    if (is_filled_later)
         history->unwritten.severity = SEVERITY_WARNING;
-    reel_add_finding(checks->diagnostics->reel, history->unwritten);
+    if (history->unwritten.message && !(is_filled_later && history->gap.is_stale))
+        reel_add_finding(checks->diagnostics->reel, history->unwritten);
+    else
+        reel_finding_free(&history->unwritten);
     history->unwritten = (ReelFinding){0};
+    history->writer.is_set = false;
 }

@@ -11,9 +11,9 @@
 void unwritten_check_copy(MemoryChecks *checks, const CheckedCopy *copy);
 // Both sides of the copy have a history. The destination takes over the reasons for any gaps.
 void unwritten_follow_copy(const CheckedCopy *copy);
-// A launch has written the allocation. If it is managed, host code reads it with no copy.
-void unwritten_after_launch(MemoryChecks *checks, Allocation *allocation, const KernelVisit *visit);
-// Reports the finding that is held back for the allocation, if it still stands.
-void unwritten_settle(MemoryChecks *checks, const Allocation *allocation);
+// A launch has written these bytes of the allocation.
+void unwritten_note_stores(const Allocation *allocation, const ByteSet *bytes);
+// The allocation's use is over: reports the finding that is held back, if it still stands.
+void unwritten_settle(MemoryChecks *checks, Allocation *allocation);
 
 #endif
