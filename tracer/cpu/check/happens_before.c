@@ -175,23 +175,30 @@ static uint64_t flag_key(const Warp *warp, uint64_t address, bool is_for_block) 
     return hash_word(address / 4, is_for_block ? warp->block->index + 1 : 0) | 1;
 }
 
-static void release_to(GlobalRaceState *global, uint64_t key, VectorClock released) {
+static void release_to(Block *block, uint64_t key, VectorClock released) {
+    GlobalRaceState *global = global_races(block->global);
     if (!released)
         return;
     bool has_room = global->flags.count < LIMIT_RACE_FLAGS || map_find(&global->flags, key);
     uint64_t *flag = map_insert(&global->flags, has_room ? key : OVERFLOW_FLAG);
     *flag = vector_clock_join(&global->clocks, (VectorClock)*flag, released);
+    if (global->has_merged_clocks || (has_room && *flag != VECTOR_CLOCK_MAX))
+        return;
+    global->has_merged_clocks = true;
+    results_cut_short(&block->results,
+                      alloc_string("A launch used more flags and fences than the race check can "
+                                   "tell apart, so a race may have been missed. A smaller input "
+                                   "can be checked in full."));
 }
 
 // Other blocks get only what both the fence and the write of the flag have the scope for.
 void order_release(Warp *warp, uint32_t pc, Space space, uint64_t address) {
-    GlobalRaceState *global = global_races(warp->block->global);
     SyncClocks clocks = warp_races(warp)->clocks;
     if (!clocks.released && !clocks.released_in_block)
         return;
     bool is_for_block = space == SPACE_SHARED || warp->launch->code[pc].flags & FLAG_BLOCK_SCOPE;
-    release_to(global, flag_key(warp, address, is_for_block), clocks.released);
-    release_to(global, flag_key(warp, address, true), clocks.released_in_block);
+    release_to(warp->block, flag_key(warp, address, is_for_block), clocks.released);
+    release_to(warp->block, flag_key(warp, address, true), clocks.released_in_block);
 }
 
 static void acquire_from(Warp *warp, uint64_t key) {

@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     EpochLayout layout;
     bool is_exhausted; // a block's clock has overflowed, so the rest of the launch is not checked
-    bool has_block_scope; // some access of the kernel is atomic only within its block
+    bool has_block_scope;   // some access of the kernel is atomic only within its block
+    bool has_merged_clocks; // flags or vector clocks have run out, which can hide a race
     ShadowPool shadows;
     VectorClockPool clocks;
     Map flags; // by word of memory: the VectorClock that a read of it acquires
