@@ -15,6 +15,8 @@ TEST(occupancy_is_set_by_the_scarcest_resource) {
 }
 
 TEST(blocks_that_wait_are_given_the_room_of_a_large_gpu) {
+    EXPECT_EQUAL(model_resident_blocks(SMALL, 1024, 0), 16);
+    EXPECT_EQUAL(model_resident_blocks(SMALL, 64, KIB(48)), 32);
     EXPECT_EQUAL(model_max_resident_blocks(SMALL, 1024), 264);
 }
 

@@ -1,8 +1,8 @@
 // The race check against a search of all pairs of accesses, on random kernels.
 //
-// The check promises never to report a race that is not there. It promises to report one if two
-// stores race, or if a word with a race has at most two loads and atomics, which is as many as its
-// shadow cell holds. These hold for any seed: RACES_SEED and RACES_KERNELS choose other kernels.
+// The check promises never to report a race that is not there. In these kernels it reports every
+// race, except that it may miss one on a word that has both loads and atomics, and more of them
+// than the two that a shadow cell holds. RACES_SEED and RACES_KERNELS choose other kernels.
 #include "tests/unit/harness.h"
 #include "tests/unit/ptx_runner.h"
 #include "tracer/base/text.h"
@@ -55,19 +55,24 @@ static bool is_ordered(const Step *steps, int first, int second, uint32_t one, u
 
 typedef enum { NO_RACE, RACE_MAY_BE_MISSED, RACE_MUST_BE_FOUND, VERDICT_COUNT } RaceVerdict;
 
+typedef struct {
+    uint32_t loads, atomics;
+} Readers;
+
 // For each word, how many loads and atomics touch it.
-static void count_readers(const Step *steps, uint32_t threads, uint32_t *readers) {
+static void count_readers(const Step *steps, uint32_t threads, Readers *readers) {
     for (const Step *step = steps; step < steps + STEPS; step++) {
         for (uint32_t thread = 0; thread < threads && step->kind != STORE; thread++) {
             uint32_t start = start_of(*step, thread), end = start + step->width;
             for (uint32_t word = start / 4; word * 4 < end; word++)
-                readers[word] += thread % THREADS < step->active;
+                *(step->kind == LOAD ? &readers[word].loads : &readers[word].atomics) +=
+                    thread % THREADS < step->active;
         }
     }
 }
 
 static RaceVerdict judge_pair(const Step *steps, int first, int second, uint32_t threads,
-                              const uint32_t *readers) {
+                              const Readers *readers) {
     Step early = steps[first], late = steps[second];
     RaceVerdict verdict = NO_RACE;
     if (early.kind == late.kind && early.kind != STORE)
@@ -80,7 +85,8 @@ static RaceVerdict judge_pair(const Step *steps, int first, int second, uint32_t
                 is_ordered(steps, first, second, one, other))
                 continue;
             uint32_t word = (start > other_start ? start : other_start) / 4;
-            if (early.kind == late.kind || readers[word] <= 2)
+            uint32_t loads = readers[word].loads, atomics = readers[word].atomics;
+            if (early.kind == late.kind || !loads || !atomics || loads + atomics <= 2)
                 return RACE_MUST_BE_FOUND;
             verdict = RACE_MAY_BE_MISSED;
         }
@@ -89,7 +95,7 @@ static RaceVerdict judge_pair(const Step *steps, int first, int second, uint32_t
 }
 
 static RaceVerdict search_all_pairs(const Step *steps, uint32_t threads) {
-    uint32_t readers[BYTES / 4] = {0};
+    Readers readers[BYTES / 4] = {0};
     count_readers(steps, threads, readers);
     RaceVerdict verdict = NO_RACE;
     for (int first = 0; first < STEPS; first++) {
@@ -178,6 +184,14 @@ TEST(shared_races_agree_with_the_search) {
 
 TEST(global_races_agree_with_the_search) {
     compare_with_search(false);
+}
+
+TEST(loads_do_not_displace_an_atomic_that_races) {
+    const Step steps[STEPS] = {{LOAD, 4, THREADS, .stride = 1, .after = WARP_SYNC},
+                               {ATOMIC, 4, THREADS, .stride = 1, .after = WARP_SYNC},
+                               {LOAD, 4, THREADS, .after = NO_SYNC},
+                               {LOAD, 4, THREADS, .after = NO_SYNC}};
+    EXPECT(engine_finds_race(steps, true));
 }
 
 TEST(a_vector_clock_keeps_the_latest_clock_under_each_key_and_never_changes) {

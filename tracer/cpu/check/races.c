@@ -153,7 +153,16 @@ static void check_load_or_atomic(const RaceCheck *check, ShadowCell *cell, uint6
         examine(check, cell, second, now, address, false);
     bool is_same_kind = !((first ^ now) & EPOCH_WRITES);
     bool is_obsolete = !first || (check->is_shared && first < check->ordered_count);
-    cell->others[!(is_obsolete || (is_same_kind && is_plainly_ordered(check, first, now)))] = now;
+    uint64_t *slot =
+        &cell->others[!(is_obsolete || (is_same_kind && is_plainly_ordered(check, first, now)))];
+    // An access of the other kind that happens before this one can take the store's place: whatever
+    // races with that store also races with one of the two.
+    if (*slot && (*slot ^ now) & EPOCH_WRITES && !is_obsolete &&
+        happens_before(epoch_site(check, *slot), epoch_clock(check, *slot), !(*slot & EPOCH_WRITES),
+                       check->warp, epoch_site(check, now).thread % WARP_SIZE) &&
+        !((*slot ^ now) & EPOCH_BYTES) && !(cell->store & ~now & EPOCH_BYTES))
+        cell->store = *slot;
+    *slot = now;
 }
 
 // Remembers a plain load or store, unless the cell has an epoch that needs the slow path.
