@@ -142,20 +142,6 @@ static bool is_arithmetic(const Instruction *instruction) {
     return opcode_has(instruction->opcode, OPCODE_COMBINES) && instruction->type != TYPE_PRED;
 }
 
-// As in `if (value > *largest) atomicMax(largest, value)`.
-static bool tests_before_atomic(const Propagation *flow, uint32_t pc) {
-    const Instruction *load = &flow->code[pc];
-    if (result_marks(flow, load) & MARK_VALUE)
-        return false;
-    for (uint32_t next = pc + 1; next < flow->count && next < pc + 32; next++) {
-        const Instruction *atomic = &flow->code[next];
-        if (opcode_has(atomic->opcode, OPCODE_ATOMIC) && atomic->sources[0] == load->sources[0] &&
-            atomic->offset == load->offset)
-            return true;
-    }
-    return false;
-}
-
 // Whether a compiler must leave it in its loop, so that it can see another thread's store.
 static bool rereads_memory(const Instruction *instruction) {
     return instruction->opcode == OP_ATOM ||
@@ -173,10 +159,8 @@ static uint32_t facts_of(const Propagation *flow, uint32_t pc) {
     facts |= marks & MARK_VALUE ? FACT_IS_DATA : 0;
     if (is_arithmetic(instruction) && marks & (MARK_VALUE | MARK_FEEDS_BRANCH))
         facts |= FACT_COMBINES | (marks & MARK_NOT_ONLY_SELECTED ? 0 : FACT_SPECULATED);
-    if (instruction->opcode == OP_LD) {
-        facts |= marks & MARK_CAS_EXPECTED ? FACT_CAS_EXPECTED : 0;
-        facts |= tests_before_atomic(flow, pc) ? FACT_GUARDS_ATOMIC : 0;
-    }
+    if (instruction->opcode == OP_LD && marks & MARK_CAS_EXPECTED)
+        facts |= FACT_CAS_EXPECTED;
     return facts | (marks & MARK_FEEDS_LOOP_BRANCH && rereads_memory(instruction) ? FACT_POLLS : 0);
 }
 

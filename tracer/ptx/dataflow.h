@@ -13,13 +13,12 @@ typedef enum {
     FACT_FEEDS_LOOP_BRANCH = 1 << 4, // its result may decide whether a loop goes on
     FACT_AFFECTS_CONTROL = 1 << 5,   // it feeds a branch, or the address of a load that does
     FACT_CAS_EXPECTED = 1 << 6,      // a load whose value is the one that an atomicCAS expects
-    FACT_GUARDS_ATOMIC = 1 << 7,     // a load that only decides whether to run an atomic there
+    FACT_IS_DATA = 1 << 7,           // its result may be stored, shuffled or passed on
     FACT_POLLS = 1 << 8,             // an atomic or a volatile load on which a loop may wait
     FACT_RECONVERGES = 1 << 9,       // lanes that diverged may wait for each other here
     FACT_ONLY_SELECTED = 1 << 10,    // its result is used only if some select takes it
-    FACT_IS_DATA = 1 << 11,          // its result may be stored, shuffled or passed on
     // An activemask whose bits the program never looks at, or a collective that depends on them.
-    FACT_TRUSTS_ACTIVE_MASK = 1 << 12,
+    FACT_TRUSTS_ACTIVE_MASK = 1 << 11,
 } DataflowFact;
 
 typedef struct {

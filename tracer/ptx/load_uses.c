@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+// How many instructions after a load an atomic is looked for.
+enum { ATOMIC_DISTANCE = 64 };
+
 // Marks the instructions that can be reached from `start` without passing `stop`.
 static void mark_reachable(const Values *values, uint32_t start, uint32_t stop, bool *reached) {
     bool *seen = alloc_zeroed(values->count, sizeof *seen);
@@ -163,8 +166,24 @@ static uint32_t find_guarded_store(const Values *values, uint32_t load) {
     return is_harmless ? found : PTX_NONE;
 }
 
+// In unoptimized code an atomic is a function, which is passed the address.
+static bool precedes_atomic(const Values *values, uint32_t load) {
+    const Instruction *own = &values->code[load];
+    for (uint32_t pc = load + 1; pc < values->count && pc < load + ATOMIC_DISTANCE; pc++) {
+        const Instruction *next = &values->code[pc];
+        if (opcode_has(next->opcode, OPCODE_ATOMIC)
+                ? have_same_address(values, own, next)
+                : next->opcode == OP_ST && next->space == PTX_FRAME && own->offset == 0 &&
+                      values_are_same(values, own->sources[0], next->sources[1]))
+            return true;
+    }
+    return false;
+}
+
 LoadUses load_uses(const Values *values, uint32_t load) {
-    LoadUses found = {.gate = PTX_NONE, .guarded_store = PTX_NONE};
+    LoadUses found = {.gate = PTX_NONE,
+                      .guarded_store = PTX_NONE,
+                      .precedes_atomic = precedes_atomic(values, load)};
     const Instruction *instruction = &values->code[load];
     if (instruction->vector != 1 || !values_writer(values, instruction->destinations[0]))
         return found;

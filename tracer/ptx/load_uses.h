@@ -18,6 +18,8 @@ typedef struct {
     // thread that gets there makes alike, as in `if (level[v] < 0) level[v] = now, *changed = 1`.
     // Else PTX_NONE.
     uint32_t guarded_store;
+    // An atomic on its address follows soon, as in `if (x > *most) atomicMax(most, x)`.
+    bool precedes_atomic;
 } LoadUses;
 
 // The caller frees `uses`.

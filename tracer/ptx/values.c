@@ -5,6 +5,8 @@
 
 // How many instructions back a value is followed.
 enum { MAX_DEPTH = 12 };
+// A compiler may copy the step of a loop into each side of a branch.
+enum { MAX_COUNTER_WRITERS = 4 };
 // A constant below this is an offset, and not the address of a variable.
 enum { LOWEST_ADDRESS = SHARED_SLOT_MARGIN };
 
@@ -100,9 +102,20 @@ uint32_t values_origin(const Values *values, uint32_t reg) {
     return reg;
 }
 
+// An address is the same one in its own space and as a generic address.
+static uint32_t origin_in_any_space(const Values *values, uint32_t reg) {
+    for (uint32_t depth = 0;; depth++) {
+        reg = values_origin(values, reg);
+        const Instruction *writer = values_writer(values, reg);
+        if (!writer || writer->opcode != OP_CVTA || depth == MAX_DEPTH)
+            return reg;
+        reg = writer->sources[0];
+    }
+}
+
 static bool are_same(const Values *values, uint32_t one, uint32_t other, uint32_t depth) {
-    one = values_origin(values, one);
-    other = values_origin(values, other);
+    one = origin_in_any_space(values, one);
+    other = origin_in_any_space(values, other);
     if (one == other)
         return true;
     const Instruction *first = values_writer(values, one), *second = values_writer(values, other);
@@ -134,7 +147,8 @@ static uint64_t array_of(const Values *values, uint32_t reg, uint32_t depth) {
     const Instruction *writer = &values->code[values->writers[reg].first];
     if (values_copied(values, writer) != PTX_NONE)
         return array_of(values, values_copied(values, writer), depth + 1);
-    if (writer->opcode == OP_LD && type_size(writer->type) == sizeof(uint64_t)) {
+    if (writer->opcode == OP_LD && writer->space != PTX_FRAME &&
+        type_size(writer->type) == sizeof(uint64_t)) {
         uint32_t base = values_origin(values, writer->sources[0]);
         uint64_t holder = writer->space == PTX_PARAM ? base : array_of(values, base, depth + 1);
         return hash_word(holder, writer->offset + (writer->destinations[0] != reg));
@@ -211,7 +225,7 @@ static bool is_uniform(const Values *values, uint32_t reg, uint32_t counter, uin
     for (uint32_t pc = writers.first, seen = 0; pc <= writers.last; pc++) {
         if (!values_writes(values, pc, reg))
             continue;
-        if (counter != PTX_NONE || ++seen > 2 ||
+        if (counter != PTX_NONE || ++seen > MAX_COUNTER_WRITERS ||
             !has_uniform_result(values, &values->code[pc], reg, depth + 1))
             return false;
         counts |= !has_uniform_result(values, &values->code[pc], REGISTER_SINK, depth + 1) &&

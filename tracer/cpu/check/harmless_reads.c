@@ -33,6 +33,7 @@ typedef struct {
     uint32_t lane;
     const Instruction *load;
     uint64_t loaded;
+    const Instruction *now; // where the thread is
 } Supposition;
 
 // The load whose value the instruction compares with a uniform one, or NULL.
@@ -60,10 +61,12 @@ static KernelAnalysis *analysis_new(const Program *program) {
     }
     for (uint32_t pc = 0; pc < values->count; pc++) {
         const Instruction *write = &values->code[pc];
-        analysis->writes_tested[pc] =
-            opcode_has(write->opcode, OPCODE_WRITES) && write->vector == 1 &&
-            values_is_shared_access(values, write) &&
-            map_find(&analysis->tested_arrays, values_array(values, write));
+        uint64_t array = values_array(values, write);
+        analysis->writes_tested[pc] = opcode_has(write->opcode, OPCODE_WRITES) &&
+                                      write->vector == 1 &&
+                                      values_is_shared_access(values, write) &&
+                                      (array ? map_find(&analysis->tested_arrays, array) != NULL
+                                             : analysis->tested_arrays.count > 0);
     }
     return analysis;
 }
@@ -141,6 +144,15 @@ static void remember_old_values(Warp *warp, uint32_t pc, uint32_t mask) {
     }
 }
 
+// A loop's counter may have taken its step between the load and where the thread is now.
+static uint64_t register_at_load(const Supposition *given, uint32_t reg) {
+    uint64_t value = register_read(given->warp, reg, given->lane);
+    for (const Instruction *step = given->now; step > given->load; step--)
+        if (step->opcode == OP_ADD && step->destinations[0] == reg && step->sources[0] == reg)
+            return value - register_read(given->warp, step->sources[1], given->lane);
+    return value;
+}
+
 // For a register that is uniform, or follows from the load and uniform ones. Returns false if its
 // value cannot be had.
 static bool evaluate(const Supposition *given, uint32_t reg, uint32_t depth, uint64_t *value) {
@@ -155,7 +167,7 @@ static bool evaluate(const Supposition *given, uint32_t reg, uint32_t depth, uin
         return false;
     if (!writer || writer->opcode == OP_MOV ||
         given->values->slots[writer - given->values->code] != PTX_NONE) {
-        *value = register_read(warp, reg, given->lane);
+        *value = register_at_load(given, reg);
         return true;
     }
     uint64_t in[MAX_SOURCES] = {0}, out[MAX_DESTINATIONS] = {0};
@@ -208,6 +220,7 @@ static bool guards_same_store(Supposition after, const LoadUses *uses, uint32_t 
     const PtxSite *sites = after.values->program->sites.items;
     const Instruction *store = &after.values->code[uses->guarded_store];
     uint64_t value = 0;
+    after.now = after.load;
     if (values_is_uniform(after.values, store->sources[1]) &&
         evaluate(&after, store->sources[1], 0, &value) &&
         type_extend(store->type, value) == type_extend(store->type, after.loaded))
@@ -222,19 +235,23 @@ RaceExcuse harmless_read_excuse(const Warp *warp, const Region *region, Race rac
     uint32_t load = reads_first ? race.earlier.pc : race.later.pc;
     uint32_t write = reads_first ? race.later.pc : race.earlier.pc;
     uint32_t width = instruction_width(&code[load]);
-    if (code[load].opcode != OP_LD || code[load].vector != 1 ||
-        width != instruction_width(&code[write]) ||
-        is_out_of_scope(warp->launch, race.earlier, race.later))
+    if (code[load].opcode != OP_LD || is_out_of_scope(warp->launch, race.earlier, race.later))
         return EXCUSE_NONE;
-    // Both accesses are aligned, so they have all their bytes in common.
-    race.address -= race.address % width;
     KernelAnalysis *analysis = analysis_for(warp);
     if (!analysis->uses[load]) {
         LoadUses uses = load_uses(&analysis->values, load);
         analysis->uses[load] = alloc_copy(&uses, sizeof uses);
     }
     const LoadUses *uses = analysis->uses[load];
-    Supposition after = {warp, &analysis->values, race.later.thread % WARP_SIZE, &code[load], 0};
+    if (uses->precedes_atomic && opcode_has(code[write].opcode, OPCODE_ATOMIC) &&
+        !(warp->launch->plan->instructions[load].facts & FACT_IS_DATA))
+        return EXCUSE_TEST_BEFORE_ATOMIC;
+    if (code[load].vector != 1 || width != instruction_width(&code[write]))
+        return EXCUSE_NONE;
+    // Both accesses are aligned, so they have all their bytes in common.
+    race.address -= race.address % width;
+    Supposition after = {warp, &analysis->values,   race.later.thread % WARP_SIZE, &code[load],
+                         0,    &code[race.later.pc]};
     if (!read_memory(warp, region, race.address, width, &after.loaded))
         return EXCUSE_NONE;
     if (guards_same_store(after, uses, write))

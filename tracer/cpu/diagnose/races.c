@@ -14,6 +14,9 @@ static const struct {
                             "this input.",
                             "None, if that holds for every input, as in one level of a "
                             "breadth-first search. Otherwise write to a second array."},
+    [EXCUSE_TEST_BEFORE_ATOMIC] = {"",
+                                   "None, if an old value only costs a needless atomic. Otherwise "
+                                   "use the value that the atomic returns."},
 };
 
 static bool is_at(const LaunchState *launch, ThreadSite site, Opcode opcode) {
@@ -102,12 +105,6 @@ static char *race_message(const Diagnosis *diagnosis, Race race) {
                        access_verb(launch, race.later.pc), outcome, EXCUSES[race.excuse].reason);
 }
 
-// As in `if (value > *largest) atomicMax(largest, value)`.
-static bool tests_before_atomic(const LaunchState *launch, ThreadSite load, ThreadSite atomic) {
-    return launch->plan->instructions[load.pc].facts & FACT_GUARDS_ATOMIC &&
-           is_atomic(launch, atomic);
-}
-
 static bool stores_same_value(const LaunchState *launch, Race race) {
     return race.is_unchanged && is_at(launch, race.earlier, OP_ST);
 }
@@ -116,9 +113,7 @@ static void explain(Diagnosis *diagnosis, const void *evidence) {
     const LaunchState *launch = diagnosis->launch;
     Race race = *(const Race *)evidence;
     bool is_equal = stores_same_value(launch, race);
-    bool is_test = tests_before_atomic(launch, race.earlier, race.later) ||
-                   tests_before_atomic(launch, race.later, race.earlier);
-    if (is_equal || is_test || race.excuse)
+    if (is_equal || race.excuse)
         diagnosis->finding.severity = SEVERITY_WARNING;
     if (is_equal)
         diagnosis_explain(
@@ -131,13 +126,9 @@ static void explain(Diagnosis *diagnosis, const void *evidence) {
                 diagnosis_element_name(diagnosis, race.space, race.address, race.later.pc).text),
             "None, if the values are always equal, as for a flag. Otherwise let one "
             "thread write, or use an atomic.");
-    else if (race.excuse)
-        diagnosis_explain(diagnosis, race_message(diagnosis, race), EXCUSES[race.excuse].advice);
     else
         diagnosis_explain(diagnosis, race_message(diagnosis, race),
-                          is_test ? "None, if an old value only costs a needless atomic. Otherwise "
-                                    "use the value that the atomic returns."
-                                  : race_advice(launch, race));
+                          race.excuse ? EXCUSES[race.excuse].advice : race_advice(launch, race));
     diagnosis_add_access(diagnosis, race.earlier, race.space, race.address);
     diagnosis_add_access(diagnosis, race.later, race.space, race.address);
 }

@@ -7,8 +7,9 @@
 // Why a racing read does no harm.
 typedef enum {
     EXCUSE_NONE,
-    EXCUSE_SAME_STORE,  // it only decides whether to store what the other thread stores
-    EXCUSE_SAME_BRANCH, // it is only tested, and the old value and the new give one answer
+    EXCUSE_SAME_STORE,         // it only decides whether to store what the other thread stores
+    EXCUSE_SAME_BRANCH,        // it is only tested, and the old value and the new give one answer
+    EXCUSE_TEST_BEFORE_ATOMIC, // it only decides whether to make an atomic there
 } RaceExcuse;
 
 typedef struct {
