@@ -160,8 +160,7 @@ static const VectorShape *choose_shape(MemcpyCall *copy, StringList *underaligne
 
 // Passes each element of NAME.0 through a fence, to give NAME.COUNT. Otherwise a vector that is
 // made of bytes or halves, or cut into them, is moved as a vector of those, and PTX has none so
-// long. An unused fence is dropped, so a load still narrows to the one element that is used, as it
-// does with nvcc.
+// long.
 static void write_fences(const VectorShape *shape, const char *type, const char *name,
                          const char *location, Text *out) {
     const char *element = shape->element;
