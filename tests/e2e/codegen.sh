@@ -14,6 +14,7 @@ expect_vectors_whole() {
     run warpreel run --compiler "$COMPILER" --report out.json "$LANGUAGE_PROGRAMS/vector_accesses.cu"
     expect_status 0
     expect_json out.json '.launches | length' 24
+    # shellcheck disable=SC2016 # the variable is jq's
     expect_json out.json '[.launches[]
         | (if .kernel | startswith("shared") then 1 else 0 end) as $shared
         | select([.global_load, .global_store, .shared_load, .shared_store | .requests]

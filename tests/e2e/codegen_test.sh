@@ -5,6 +5,8 @@
 source "$(dirname "$0")/../e2e/codegen.sh"
 
 add_compiler_cases expressions expressions expect_expressions_right 1 200
+add_case miscompiled_expressions_are_corrected expect_right --compiler clang \
+    "$LANGUAGE_PROGRAMS/miscompiled.cu"
 add_compiler_cases vectors vectors_stay_whole expect_vectors_whole
 add_compiler_cases rows rows_stay_whole expect_rows_whole
 add_case moved_accesses_keep_their_lines with_compiler clang expect_moved_accesses_keep_their_lines

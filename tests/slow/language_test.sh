@@ -72,6 +72,7 @@ expect_clang_release_works() {
     expect_json out.json '.compiler | split(".")[0]' "clang $1"
     expect_program_right features -G
     expect_program_right older
+    expect_program_right miscompiled
     expect_expressions_right 1 600
     expect_vectors_whole
     expect_rows_whole

@@ -24,23 +24,35 @@ static bool declares_printf(const char *line) {
            text_ends_with(line, ")");
 }
 
-// Newer releases drop the test in `n < 64 ? x << n : 0`, since PTX gives 0 for a long shift anyway.
-// But PTX sees only the low 32 bits of n. So a wider count is fenced off from the test.
-static bool fence_wide_shift_count(const IrModule *module, size_t index, Text *out) {
+// Whether a shift goes wrong if the code generator knows about its count, which `count` makes.
+static bool must_hide_count(unsigned long release, unsigned long bits, const char *count) {
+    // Release 15 takes the low half of some 128-bit rotates for a 64-bit rotate.
+    if (bits == 128)
+        return true;
+    // Newer releases drop the test in `n < 64 ? x << n : 0`, since PTX gives 0 for a long shift
+    // anyway. But PTX sees only the low 32 bits of a wider n.
+    bool was_wide = bits == 64
+                        ? !text_starts_with(count, "zext ") && !text_starts_with(count, "sext ")
+                        : bits == 32 && text_starts_with(count, "trunc ");
+    return was_wide && release >= FIRST_RELEASE_TO_DROP_SHIFT_GUARDS;
+}
+
+// If the line is such a shift, writes it with its count fenced off, and returns true.
+static bool fence_shift_count(const IrModule *module, size_t index, unsigned long release,
+                              Text *out) {
     const char *line = module->lines.items[index];
-    char opcode[5], bits[3];
+    char opcode[5], width[4];
     int start = 0, end = 0;
-    sscanf(line, "  %%%*s = %4[shlr] i%2[2346] %*s %n%%%*[^,]%n", opcode, bits, &start, &end);
-    if (!end || (strcmp(opcode, "shl") != 0 && strcmp(opcode, "lshr") != 0))
+    sscanf(line, "  %%%*s = %4[shlr] i%3[0-9] %*s %n%%%*[^,]%n", opcode, width, &start, &end);
+    unsigned long bits = end ? strtoul(width, NULL, 10) : 0;
+    if (!end || !must_hide_count(release, bits, ir_definition(module, index, line + start)))
         return false;
-    const char *count = ir_definition(module, index, line + start);
-    bool is_64 = strcmp(bits, "64") == 0;
-    bool is_widened = text_starts_with(count, "zext ") || text_starts_with(count, "sext ");
-    if (is_64 ? is_widened : strcmp(bits, "32") != 0 || !text_starts_with(count, "trunc "))
-        return false;
-    const char *type = is_64 ? "i64" : "i32";
-    text_print(out, "  %%count.%zu = " IR_FENCE "%.*s" IR_FENCE_END "\n", index, type,
-               is_64 ? "l" : "r", type, end - start, line + start);
+    text_print(out, "  %%count.%zu.low = %s i%lu %.*s to i32\n", index,
+               bits > 32 ? "trunc" : "bitcast", bits, end - start, line + start);
+    text_print(out, "  %%count.%zu.fenced = " IR_FENCE "%%count.%zu.low" IR_FENCE_END "\n", index,
+               "i32", "r", "i32", index);
+    text_print(out, "  %%count.%zu = %s i32 %%count.%zu.fenced to i%lu\n", index,
+               bits > 32 ? "zext" : "bitcast", index, bits);
     text_print(out, "%.*s%%count.%zu%s\n", start, line, index, line + end);
     return true;
 }
@@ -66,13 +78,13 @@ static void write_aligned(char *code, const StringList *underaligned, Text *edit
 
 void ir_edit(const char *ir, Text *edited) {
     IrModule module = ir_read(ir);
-    bool drops_shift_guards = release_of(&module, ir) >= FIRST_RELEASE_TO_DROP_SHIFT_GUARDS;
+    unsigned long release = release_of(&module, ir);
     StringList underaligned = {0};
     for (size_t i = 0; i < module.lines.count; i++) {
         char *line = module.lines.items[i];
         drop_noundef(line);
         if (ir_widen_copy(&module, i, &underaligned, edited) ||
-            (drops_shift_guards && fence_wide_shift_count(&module, i, edited)))
+            fence_shift_count(&module, i, release, edited))
             continue;
         text_print(edited, "%s%s\n", line, declares_printf(line) ? " convergent" : "");
     }
