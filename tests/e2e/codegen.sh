@@ -11,7 +11,8 @@ expect_expressions_right() {
 }
 
 expect_vectors_whole() {
-    run warpreel run --compiler "$COMPILER" --report out.json "$LANGUAGE_PROGRAMS/vector_accesses.cu"
+    run warpreel run --compiler "$COMPILER" --report out.json \
+        "$LANGUAGE_PROGRAMS/vector_accesses.cu"
     expect_status 0
     expect_json out.json '.launches | length' 24
     # shellcheck disable=SC2016 # the variable is jq's

@@ -40,7 +40,8 @@ EOF
     for compiler in $(compilers); do
         expect_architecture 800 -gencode arch=compute_80,code=sm_86
         expect_architecture 800 '--generate-code=arch=compute_80,code=[compute_80,sm_90]'
-        expect_architecture 800 --generate-code 'code="sm_80,compute_80",arch=compute_80' -arch=sm_75
+        expect_architecture 800 --generate-code 'code="sm_80,compute_80",arch=compute_80' \
+            -arch=sm_75
         expect_architecture 800 -gencode=arch=compute_{70,80,52},code=sm_80
     done
     run warpreel run -gencode sm_80 architecture.cu

@@ -36,7 +36,6 @@ typedef struct {
     char *value;
     unsigned long alignment;
     const VectorShape *shape; // if the address shows the type
-    const char *variable;     // the global that it points into, from the '@'; or NULL
     bool is_local;
     bool is_member; // of a struct, which may be packed
 } CopySide;
@@ -118,17 +117,11 @@ static const VectorShape *named_shape(const char *instruction) {
 static void trace_side(const IrModule *module, size_t line, CopySide *side) {
     const char *step = ir_definition(module, line, side->value);
     side->shape = named_shape(step);
-    const char *base = side->value;
-    if (text_starts_with(step, "bitcast ")) {
-        base = base_of(step);
-        step = ir_definition(module, line, base);
-    }
+    if (text_starts_with(step, "bitcast "))
+        step = ir_definition(module, line, base_of(step));
     bool is_in_struct = side->is_member = is_member(step);
-    for (; base_of(step); step = ir_definition(module, line, base)) {
+    for (; base_of(step); step = ir_definition(module, line, base_of(step)))
         is_in_struct |= is_member(step);
-        base = base_of(step);
-    }
-    side->variable = *base == '%' ? NULL : strchr(base, '@');
     side->is_local = text_starts_with(step, "alloca ");
     // What a pointer variable points to has the alignment of its type.
     if (!side->shape && text_starts_with(step, "load ") && !is_in_struct &&
@@ -137,7 +130,7 @@ static void trace_side(const IrModule *module, size_t line, CopySide *side) {
 }
 
 // Returns NULL if the copy is to stay as it is.
-static const VectorShape *choose_shape(MemcpyCall *copy, StringList *underaligned) {
+static const VectorShape *choose_shape(MemcpyCall *copy) {
     CopySide *to = &copy->sides[0], *from = &copy->sides[1];
     const VectorShape *known = to->shape && to->shape != widest ? to->shape
                                : from->shape                    ? from->shape
@@ -146,15 +139,9 @@ static const VectorShape *choose_shape(MemcpyCall *copy, StringList *underaligne
         known || larger(to->alignment, from->alignment) < widest->bytes ? known : widest;
     if (!shape || copy->size % shape->bytes != 0 || (to->is_local && from->is_local))
         return NULL;
-    for (CopySide *side = to; side <= from; side++) {
-        bool is_cast =
-            known && side->alignment < shape->bytes && !side->is_local && !side->is_member;
-        if (is_cast && side->variable)
-            strings_print(underaligned, "%.*s", (int)strcspn(side->variable, " ,)"),
-                          side->variable);
-        if (is_cast || side->alignment > shape->bytes)
+    for (CopySide *side = to; side <= from; side++)
+        if (side->alignment > shape->bytes || (known && !side->is_local && !side->is_member))
             side->alignment = shape->bytes;
-    }
     return shape;
 }
 
@@ -198,13 +185,13 @@ static void write_access_pair(const MemcpyCall *copy, const VectorShape *shape, 
     free(name);
 }
 
-bool ir_widen_copy(const IrModule *module, size_t line, StringList *underaligned, Text *out) {
+bool ir_widen_copy(const IrModule *module, size_t line, Text *out) {
     MemcpyCall copy = {0};
     const VectorShape *shape = NULL;
     if (read_copy(module->lines.items[line], &copy)) {
         trace_side(module, line, &copy.sides[0]);
         trace_side(module, line, &copy.sides[1]);
-        shape = choose_shape(&copy, underaligned);
+        shape = choose_shape(&copy);
     }
     for (unsigned long offset = 0; shape && offset < copy.size; offset += shape->bytes)
         write_access_pair(&copy, shape, line, offset, out);

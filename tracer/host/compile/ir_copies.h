@@ -5,8 +5,7 @@
 
 #include "tracer/host/compile/ir_text.h"
 
-// If the line is such a copy, writes what replaces it and returns true. If the copy reaches a
-// variable such as a shared array through a cast, adds the variable's name to `underaligned`.
-bool ir_widen_copy(const IrModule *module, size_t line, StringList *underaligned, Text *out);
+// If the line is such a copy, writes what replaces it and returns true.
+bool ir_widen_copy(const IrModule *module, size_t line, Text *out);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_RELEASE_TO_DROP_SHIFT_GUARDS = 22, VECTOR_ALIGNMENT = 16 };
+enum { FIRST_RELEASE_TO_DROP_SHIFT_GUARDS = 22 };
 
 // clang assumes that an uninitialized variable is never passed to a function, and drops the branch
 // that leaves it so. But that is how one lane broadcasts a value with a shuffle.
@@ -62,37 +62,15 @@ static unsigned long release_of(const IrModule *module, const char *ir) {
     return strtoul(ir_after(identity, "clang version "), NULL, 10);
 }
 
-// An array that is read as vectors gets their alignment, wherever it lies among the other
-// variables. Of two alignments on a line, the last counts.
-static void write_aligned(char *code, const StringList *underaligned, Text *edited) {
-    for (char *line; (line = strsep(&code, "\n"));) {
-        char *name = *line == '@' ? alloc_substring(line, strcspn(line, " ")) : NULL;
-        text_print(edited, "%s", line);
-        if (name && strings_contain(underaligned, name) &&
-            strtoul(ir_after(line, ", align "), NULL, 10) < VECTOR_ALIGNMENT)
-            text_print(edited, ", align %d", VECTOR_ALIGNMENT);
-        text_print(edited, "\n");
-        free(name);
-    }
-}
-
 void ir_edit(const char *ir, Text *edited) {
     IrModule module = ir_read(ir);
     unsigned long release = release_of(&module, ir);
-    StringList underaligned = {0};
     for (size_t i = 0; i < module.lines.count; i++) {
         char *line = module.lines.items[i];
         drop_noundef(line);
-        if (ir_widen_copy(&module, i, &underaligned, edited) ||
-            fence_shift_count(&module, i, release, edited))
+        if (ir_widen_copy(&module, i, edited) || fence_shift_count(&module, i, release, edited))
             continue;
         text_print(edited, "%s%s\n", line, declares_printf(line) ? " convergent" : "");
     }
-    if (underaligned.count) {
-        char *code = text_take(edited);
-        write_aligned(code, &underaligned, edited);
-        free(code);
-    }
-    strings_free(&underaligned);
     ir_free(&module);
 }
