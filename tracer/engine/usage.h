@@ -8,11 +8,12 @@
 
 typedef enum {
     USAGE_READ_FIRST = 1 << 0,       // the launch's first access read it
-    USAGE_READ_TO_END = 1 << 1,      // a load came within one element of its end
+    USAGE_READ_TO_END = 1 << 1,      // a load reached its last element
     USAGE_WRITTEN = 1 << 2,          // by a store or an atomic
     USAGE_INDEXED_BY_DATA = 1 << 3,  // a store's address derives from a load
     USAGE_GUARDED_BY_DATA = 1 << 4,  // a loaded value decided whether a store ran
     USAGE_STORED_UNDEFINED = 1 << 5, // a store copied undefined bytes into it
+    USAGE_READ = 1 << 6,             // by a load
 } UsageFlag;
 
 // The first read or the first write of an allocation.

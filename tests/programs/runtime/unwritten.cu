@@ -127,12 +127,24 @@ __global__ void pair_sums(const int *in, int *out, int count) {
         out[INDEX] = in[2 * INDEX] + in[2 * INDEX + 1];
 }
 
+__global__ void differences(const int *in, int *out, int count) {
+    if (INDEX < count - 1)
+        out[INDEX] = in[INDEX + 1] - in[INDEX];
+}
+
+__global__ void interior(int *out, int side) {
+    if (INDEX + 2 < side && ROW + 2 < side)
+        out[(ROW + 1) * side + INDEX + 1] = 1;
+}
+
 static void mistakes() {
     int *in = input(1000), *out = fresh<int>(1000);
     twice<<<1000 / 256, 256>>>(in, out, 1000);
     FETCH(out, 1000); // fault: out[768] to out[999]. twice was launched with 768 threads
     twice<<<2, 64>>>(in, out = fresh<int>(1000), 1000);
     FETCH(out, 1000); // fault: grid-stride loop
+    twice<<<129 / 64, 64>>>(input(129), out = fresh<int>(129), 129);
+    FETCH(out, 129); // fault: 1 of them: out[128]
     unguarded<<<100 / 32, 32>>>(out = fresh<int>(100));
     FETCH(out, 100); // fault: Round the number of blocks up
     rectify<<<100 / 32, 32>>>(in, out = fresh<int>(100), 100);
@@ -174,6 +186,10 @@ static void suspects() {
     FETCH(out, 256); // warning: out[32] to out[63], and 3 more gaps
     smooth<<<4, 32>>>(in, out = fresh<int>(128), 128);
     FETCH(out, 128); // warning: border
+    differences<<<2, 64>>>(input(129), out = fresh<int>(129), 129);
+    FETCH(out, 129); // warning: out[128]
+    interior<<<1, dim3(16, 16)>>>(out = fresh<int>(18 * 18), 18);
+    FETCH(out, 18 * 18); // warning: out[0] to out[18]
     pair_sums<<<2, 256>>>(in, out = fresh<int>(1024), 1024);
     FETCH(out, 1024); // warning: out[512] to out[1023]
     chunk<<<2, 32>>>(out = fresh<int>(128), 0, 128);
@@ -211,6 +227,8 @@ static void right_ones() {
     chunk<<<2, 32>>>(out = input(128), 0, 128);
     FETCH(out, 128);
     chunk<<<2, 32>>>(out, 64, 128);
+    interior<<<1, dim3(16, 16)>>>(out = input(18 * 18), 18);
+    FETCH(out, 18 * 18);
     Padded *padded = fresh<Padded>(32);
     tag<<<1, 32>>>(padded);
     FETCH(padded, 32);

@@ -58,7 +58,7 @@ static uint32_t flags_of(const Warp *warp, const MemoryAccess *access) {
     if (instruction->opcode == OP_LD) {
         uint64_t last = access->addresses[WARP_SIZE - 1 - __builtin_clz(access->mask)];
         uint64_t left = access->region->start + access->region->size - last;
-        return left <= (uint64_t)2 * instruction_width(instruction) ? USAGE_READ_TO_END : 0;
+        return USAGE_READ | (left <= instruction_width(instruction) ? USAGE_READ_TO_END : 0);
     }
     uint32_t flags = USAGE_WRITTEN;
     flags |= warp->tags[instruction->sources[0]].loaded & access->mask ? USAGE_INDEXED_BY_DATA : 0;

@@ -67,7 +67,7 @@ Gaps gaps_measure(const MemoryChecks *checks, MemoryBox box, bool are_stale) {
     const KernelVisit *visit = history->writer.is_set ? &history->writer : &history->visitor;
     box = without_pitch_padding(box);
     uint64_t start = box.address - box.allocation->address, size = declared_bytes(visit);
-    bool is_declared = size > 0 && (start - visit->origin) % size == 0;
+    bool is_declared = size > 0 && box.width % size == 0 && (start - visit->origin) % size == 0;
     size = is_declared ? size : larger(visit->write.value_bytes, 1);
     Gaps gaps = {
         .are_stale = are_stale, .element_bytes = (uint32_t)size, .columns = box.width / size};
@@ -105,6 +105,7 @@ typedef struct {
     // Constants in code are often not sizes, so they count only if the arguments do not fit.
     const KernelSizes *sizes;
     bool knows_count, knows_written; // the kernel has the number of all elements, or of the written
+    bool read_all;                   // of an input that is as large as the box
 } Evidence;
 
 static Evidence gather_evidence(const MemoryChecks *checks, const KernelVisit *writer,
@@ -124,6 +125,7 @@ static Evidence gather_evidence(const MemoryChecks *checks, const KernelVisit *w
     factors = arguments_fit || evidence.down > 1 ? factors : 1;
     evidence.knows_count = is_product(evidence.sizes, gaps->count, factors);
     evidence.knows_written = is_product(evidence.sizes, evidence.written, factors);
+    evidence.read_all = writer->whole_input_bytes >= gaps->count * gaps->element_bytes;
     return evidence;
 }
 
@@ -144,20 +146,24 @@ static GapCause explain_rectangle(const Evidence *evidence) {
     return cause;
 }
 
-// Whether the writing stops where the grid does, and not where the kernel was told to stop. A
-// kernel that read all of a large enough input had enough threads, and only makes less output.
-static GapCause explain_by_grid(const Evidence *evidence, const KernelVisit *writer) {
+// Whether the writing stops where the grid does, and not where the kernel was told to stop. A gap
+// at the start is no fault of the grid. A kernel that read all of its input may only make less
+// output: partial sums, or the differences between neighbours.
+static GapCause explain_by_grid(const Evidence *evidence) {
     const Gaps *gaps = evidence->gaps;
+    if (gaps->first == 0)
+        return GAP_UNEXPLAINED;
     uint64_t each = evidence->written / evidence->threads;
     bool fills_grid = evidence->written % evidence->threads == 0 && !evidence->knows_written &&
                       each <= (evidence->is_tail ? MOST_ELEMENTS_PER_THREAD : 1);
-    if (fills_grid && evidence->is_tail && gaps->missing < evidence->written / evidence->blocks &&
-        (evidence->knows_count || evidence->blocks > 1))
+    bool lacks_a_block = fills_grid && evidence->is_tail &&
+                         gaps->missing < evidence->written / evidence->blocks &&
+                         (evidence->knows_count || evidence->blocks > 1);
+    if (lacks_a_block && (!evidence->read_all || (evidence->knows_count && gaps->missing > 1)))
         return GAP_ROUNDED_DOWN;
     GapCause cause = explain_rectangle(evidence);
-    if (cause == GAP_UNEXPLAINED && fills_grid && evidence->knows_count &&
-        (evidence->is_tail || evidence->down > 1) &&
-        writer->whole_input_bytes < gaps->count * gaps->element_bytes)
+    if (cause == GAP_UNEXPLAINED && fills_grid && evidence->knows_count && !evidence->read_all &&
+        (evidence->is_tail || evidence->down > 1))
         return GAP_TOO_FEW_THREADS;
     return cause;
 }
@@ -192,7 +198,7 @@ static GapCause explain_stale(const MemoryChecks *checks, const Allocation *allo
         bits |= allocation->bytes[gaps->offset + i];
     if (evidence.written == evidence.blocks || (!evidence.knows_count && bits != 0))
         return GAP_HARMLESS;
-    GapCause cause = explain_by_grid(&evidence, writer);
+    GapCause cause = explain_by_grid(&evidence);
     return cause == GAP_UNEXPLAINED ? GAP_HARMLESS : cause;
 }
 
@@ -215,9 +221,10 @@ GapCause gaps_explain(const MemoryChecks *checks, const Allocation *allocation, 
     bool is_filter = history->flags & USAGE_GUARDED_BY_DATA;
     // One result for each block, as a reduction leaves them.
     if (evidence.is_tail && evidence.written == evidence.blocks)
-        return !is_filter && (evidence.knows_count || gaps->missing == 1) ? GAP_UNEXPLAINED
-                                                                          : GAP_HARMLESS;
-    GapCause cause = explain_by_grid(&evidence, writer);
+        return !is_filter && !evidence.read_all && (evidence.knows_count || gaps->missing == 1)
+                   ? GAP_UNEXPLAINED
+                   : GAP_HARMLESS;
+    GapCause cause = explain_by_grid(&evidence);
     bool may_be_meant = is_filter || is_copy || is_spare_room(&evidence, writer);
     return cause == GAP_UNEXPLAINED && may_be_meant ? GAP_HARMLESS : cause;
 }

@@ -32,13 +32,13 @@ typedef struct {
     const Declaration *declaration; // of the parameter or variable; NULL if unknown
     uint64_t origin;                // the offset of the kernel's element 0
     FirstAccess write;
-    uint64_t whole_input_bytes; // the largest allocation that the launch read to its end
+    uint64_t whole_input_bytes; // of its largest input, if it read that to the end; else 0
     KernelSizes arguments;      // the integers among its arguments
     KernelSizes sizes;          // those, and the bounds in its code
 } KernelVisit;
 
 typedef struct AllocationHistory {
-    WireAddress holder; // the variable in which the program got the pointer, or 0
+    WireAddress holder;  // the variable in which the program got the pointer, or 0
     uint64_t serial;     // allocation_count, with this one
     uint64_t last_use;   // allocation_count at its last launch or copy; 0 if there was none
     uint32_t flags;      // the UsageFlag of every launch so far

@@ -50,13 +50,15 @@ static void note_arguments(MemoryChecks *checks, const Launch *launch, uint32_t 
 }
 
 static uint64_t whole_input_bytes(const MemoryChecks *checks, const LaunchUsage *usage) {
-    uint64_t bytes = 0;
+    uint64_t whole = 0, partial = 0;
     for (size_t i = 0; i < usage->allocations.count; i++) {
         const AllocationUsage *used = &usage->allocations.items[i];
         const Allocation *input = allocations_find(&checks->memory->allocations, used->address);
-        bytes = input && used->flags & USAGE_READ_TO_END ? larger(bytes, input->size) : bytes;
+        uint64_t *largest = used->flags & USAGE_READ_TO_END ? &whole : &partial;
+        if (input && used->flags & USAGE_READ)
+            *largest = larger(*largest, input->size);
     }
-    return bytes;
+    return whole > partial ? whole : 0;
 }
 
 static uint64_t threads_of(const MemoryChecks *checks, const KernelVisit *visit) {
