@@ -5,7 +5,7 @@
 #
 #   // options: --devices 2     for `warpreel run`
 #   // says: TEXT               the finding's message, advice or a label has this text
-#   // allows: KIND             a warning that the correct program may have
+#   // allows: KIND...          warnings that the correct program may have
 export MISTAKES=$PROGRAMS/mistakes
 
 # marks FILE WORD: the text after each "// WORD: ".
@@ -26,7 +26,8 @@ expect_clean() {
     run_checked "$@"
     expect_status 0
     expect_equal "$(<"$STDOUT")" ok "output of ${1##*/}"
-    expect_json report.json "[.findings[].kind | select(. != \"$(marks "$1" allows)\")]" '[]'
+    expect_json report.json "[.findings[].kind] - (\"$(marks "$1" allows)\" | split(\" \"))" '[]'
+    expect_json report.json '[.findings[] | select(.severity == "error")]' '[]'
 }
 
 # expect_marked_fault FILE OPTION...: there is one finding of the marked severity, of the marked

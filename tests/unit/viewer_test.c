@@ -386,3 +386,43 @@ TEST(chinese_comes_from_a_font_that_has_it) {
     EXPECT(fonts_advance(fonts, FONT_CODE, 0x524d) >
            1.5 * fonts_advance(fonts, FONT_CODE, 0x10fffd));
 }
+
+static Box operation_bar(uint32_t operation) {
+    const Shape *bar = frame_find_target(&player.scene, TARGET_FIRST_OWN, operation);
+    REQUIRE(bar != NULL);
+    return bar->box;
+}
+
+static bool has_arrow(Box from, Box to) {
+    for (size_t i = 0; i < player.scene.shapes.count; i++) {
+        const Shape *curve = &player.scene.shapes.items[i];
+        if (curve->kind == SHAPE_CURVE && !curve->dashed &&
+            box_contains(box_inset(from, -1), curve->points[0]) &&
+            box_contains(box_inset(to, -8), curve->points[3]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_marked_as_racing(Box bar) {
+    for (size_t i = 0; i < player.scene.shapes.count; i++) {
+        const Shape *outline = &player.scene.shapes.items[i];
+        if (outline->kind == SHAPE_BOX && outline->stroke == THEME_LIGHT.bad &&
+            box_contains(outline->box, box_center(bar)))
+            return true;
+    }
+    return false;
+}
+
+// Operations 0 and 1 feed 2, which waits only for 1. The host reads what 3 copies.
+TEST(the_timeline_draws_waits_and_marks_racing_pairs) {
+    open_player(PROGRAM("stream_waits"), NULL);
+    press("5");
+    EXPECT(has_arrow(operation_bar(1), operation_bar(2)));
+    EXPECT(!has_arrow(operation_bar(0), operation_bar(2)));
+    EXPECT(is_marked_as_racing(operation_bar(0)) && is_marked_as_racing(operation_bar(2)));
+    EXPECT(!is_marked_as_racing(operation_bar(1)) && is_marked_as_racing(operation_bar(3)));
+    press("1 f");
+    EXPECT(shows("stream-race") && shows("dashed: a race"));
+    EXPECT(shows("It races with the launch at stream_waits.cu:25"));
+}

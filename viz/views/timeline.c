@@ -131,8 +131,10 @@ Box timeline_bar(const TimelineChart *chart, const ReelOperation *operation) {
         fmax(chart->viewport.x - 8, chart->origin + (double)operation->start_ns * chart->scale);
     double right = fmin(box_right(chart->viewport) + 8,
                         chart->origin + (double)operation->end_ns * chart->scale);
-    return (Box){left, chart->top + row_of(chart, operation) * chart->pitch + 5,
-                 fmax(2, right - left - 1), chart->pitch - 10};
+    // Copies are lower than launches, so that the two differ in more than colour.
+    double height = (chart->pitch - 10) * (operation->kind == OPERATION_LAUNCH ? 1 : 0.7);
+    return (Box){left, chart->top + (row_of(chart, operation) + 0.5) * chart->pitch - height / 2,
+                 fmax(2, right - left - 1), height};
 }
 
 static void draw_operation(TimelineChart *chart, uint32_t index) {
@@ -143,9 +145,6 @@ static void draw_operation(TimelineChart *chart, uint32_t index) {
     if (!box_overlaps(bar, chart->viewport) || box_right(bar) < stream->free_from + 1 ||
         chart->origin + (double)operation->end_ns * chart->scale < chart->viewport.x)
         return;
-    // Copies are lower than launches, so that the two differ in more than colour.
-    if (operation->kind != OPERATION_LAUNCH)
-        bar = (Box){bar.x, bar.y + bar.height * 0.15, bar.width, bar.height * 0.7};
     Color color = tone_color(context->theme, operation_tone(operation));
     bool future = index > context->cursor->operation && !context->controls->overview;
     scene_fill(context->scene, bar, bar.width > 6 ? 3 : 0,
@@ -240,7 +239,9 @@ static void draw_timeline(const DrawContext *context, Box box) {
     scene_hit_area(context->scene, box, TARGET_PICTURE, 0, 0);
     cursor->camera.max_zoom = chart.duration / 100;
     chart.pitch = clamp(box.height / rows, 34, 72);
-    chart.scale = (box.width - 4) * cursor->camera.zoom / chart.duration;
+    // The arrow of the host's last wait bends out to the right.
+    double margin = timeline_has_host_row(&chart) ? 16 : 4;
+    chart.scale = (box.width - margin) * cursor->camera.zoom / chart.duration;
     chart.origin = box.x - cursor->camera.pan * box.width * (cursor->camera.zoom - 1);
     const ReelOperation *current = &cursor->reel->operations.items[cursor->operation];
     double offset = camera_offset(&cursor->camera, row_of(&chart, current) * chart.pitch,

@@ -140,7 +140,14 @@ static void draw_race(const TimelineChart *chart, RacingPair pair, bool is_curre
         ends[side] =
             (Point){box_center(box).x, boxes[side].y < boxes[!side].y ? box.y + box.height : box.y};
     }
-    scene_link(context->scene, ends[0], ends[1], context->theme->bad, 2.2)->dashed = true;
+    // The line runs along the gap between two rows, where it crosses no bar.
+    int upper = ends[1].y < ends[0].y;
+    double gap =
+        chart->top + ceil((box_center(boxes[upper]).y - chart->top) / chart->pitch) * chart->pitch;
+    Point corners[] = {ends[upper], {ends[upper].x, gap}, {ends[!upper].x, gap}, ends[!upper]};
+    for (size_t i = 1; i < COUNT_OF(corners); i++)
+        scene_line(context->scene, corners[i - 1], corners[i], context->theme->bad, 2.2)->dashed =
+            true;
     for (int side = 0; is_current && side < 2; side++)
         if (pair.places[side] != REEL_NONE)
             draw_badge(context,
