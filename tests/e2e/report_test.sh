@@ -13,6 +13,13 @@ expect_refusal() {
     expect_equal "$(cat "$STDOUT" "$STDERR" | wc -l)" 1 lines
 }
 
+test_the_sample_of_format_2_opens_with_its_race_and_waits() {
+    warpreel report "$DATA/format-2.reel" --json >report.json
+    expect_json report.json '.findings[0] | [.kind, (.locations | map(.operation | values))]' \
+        '["stream-race",[2,0]]'
+    expect_json report.json '.waits | map([.from, .to, .line])' '[[1,2,28],[3,null,32]]'
+}
+
 test_each_kind_of_bad_file_gets_one_message() {
     expect_refusal 'No such file'
     : >bad.reel

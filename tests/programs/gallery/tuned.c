@@ -19,10 +19,14 @@ static uint32_t random_word(void) {
     return (uint32_t)(state >> 32);
 }
 
+static char *allocations[64];
+static size_t allocation_count;
+
 // Ends exactly where the data does, so that any overrun is out of bounds.
 static void *on_device(const void *data, size_t bytes, size_t shift) {
     char *memory = NULL;
     cudaMalloc((void **)&memory, shift + bytes + (bytes == 0));
+    allocations[allocation_count++] = memory;
     if (data)
         cudaMemcpy(memory + shift, data, bytes, cudaMemcpyHostToDevice);
     return memory + shift;
@@ -106,6 +110,8 @@ static void check_all(void) {
     check_sort();
     EXPECT(tuned_exclusive_scan(scratch, scratch, 1 << 30, scratch, 0) == cudaErrorInvalidValue);
     EXPECT(tuned_sort(scratch, NULL, 1, scratch, 0) == cudaErrorInvalidValue);
+    while (allocation_count > 0)
+        cudaFree(allocations[--allocation_count]);
 }
 
 int main(int argc, char **argv) {
