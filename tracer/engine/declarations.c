@@ -84,6 +84,11 @@ const Declaration *declarations_local(const Declarations *declarations, const ch
     return declarations_parameter(declarations, function, LOCAL_VARIABLE, offset);
 }
 
+const Declaration *declarations_local_in_order(const Declarations *declarations,
+                                               const char *function, uint32_t number) {
+    return declarations_parameter(declarations, function, LOCAL_ARRAY_IN_ORDER, number);
+}
+
 bool declarations_is_restrict(const Declarations *declarations, const char *kernel,
                               uint32_t index) {
     return declarations_parameter(declarations, kernel, index, RESTRICT_MARK) != NULL;

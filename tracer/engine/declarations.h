@@ -24,6 +24,9 @@ const Declaration *declarations_variable(const Declarations *declarations, const
 // has in all.
 const Declaration *declarations_local(const Declarations *declarations, const char *function,
                                       uint32_t offset);
+// Where the places of a function's local arrays are not known, they are numbered from 0.
+const Declaration *declarations_local_in_order(const Declarations *declarations,
+                                               const char *function, uint32_t number);
 bool declarations_is_restrict(const Declarations *declarations, const char *kernel, uint32_t index);
 // Whether two `extern __shared__` arrays, by their names in the source, are declared in one
 // function or both outside any.

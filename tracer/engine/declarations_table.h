@@ -10,6 +10,8 @@
 #define NOT_A_PARAMETER UINT32_MAX
 // The index in the row of a local variable, whose symbol is its function's.
 #define LOCAL_VARIABLE (UINT32_MAX - 1)
+// The same for a local array whose place is not known. Its offset is its number in the function.
+#define LOCAL_ARRAY_IN_ORDER (UINT32_MAX - 3)
 // The index in a row which says that two arrays share a scope. Its symbol is one array's name, and
 // its offset is declarations_name_hash of the other's.
 #define SHARED_SCOPE (UINT32_MAX - 2)

@@ -82,5 +82,7 @@ int main(void) {
     lower_flags<<<1, COUNT>>>(d_flags);
     test<<<1, COUNT>>>(d_flags, d_marks, d_words, d_copies, d_scores);
     cudaMemcpy(scores, d_scores, sizeof scores, cudaMemcpyDeviceToHost);
-    puts(scores[9] == 3 * 9 + 5 + 9 ? "ok" : "wrong");
+    unsigned flags[COUNT];
+    cudaMemcpy(flags, d_flags, sizeof flags, cudaMemcpyDeviceToHost);
+    puts(scores[9] == 3 * 9 + 5 + 9 && flags[9] & SEEN ? "ok" : "wrong");
 }

@@ -72,6 +72,11 @@ static void compute_lane(Warp *warp, uint32_t pc, uint32_t lane) {
     BitEffect effect =
         undefined_bits(instruction, warp->launch->plan->instructions[pc].scalar, &in, out);
     origin.computed |= effect == BITS_COMPUTED;
+    if (instruction->opcode == OP_OR && effect != BITS_MERGED) {
+        uint32_t other = instruction->sources[in.bits[0] != 0];
+        origin.gathers_bits |=
+            warp->launch->program->registers.items[other].kind != REGISTER_CONSTANT;
+    }
     origin.masked = effect == BITS_MASKED || (origin.masked && effect == BITS_COPIED);
     for (uint32_t i = 0; i < instruction->destination_count; i++) {
         origin.bits = out[i];
@@ -150,10 +155,11 @@ static bool is_write_back(const Warp *warp, uint32_t pc, uint32_t lane, Space sp
            there.address - value.address < type_size(warp->launch->code[value.pc].type);
 }
 
-void undefined_store(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64_t address,
+bool undefined_store(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64_t address,
                      uint8_t *bits) {
     const Instruction *store = &warp->launch->code[pc];
     uint32_t size = type_size(store->type);
+    bool gathers_bits = false;
     for (uint32_t i = 0; i < store->vector; i++, address += size, bits += size) {
         UndefinedValue value = undefined_get(warp, store->sources[1 + i], lane);
         value.bits = type_extend(store->type, value.bits);
@@ -170,7 +176,9 @@ void undefined_store(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64
             undefined_remember(warp, lane, space, address, value);
         }
         memcpy(bits, &value.bits, size);
+        gathers_bits |= value.bits && value.gathers_bits;
     }
+    return gathers_bits;
 }
 
 static void free_block(Block *block) {

@@ -51,8 +51,9 @@ void undefined_remember(Warp *warp, uint32_t lane, Space space, uint64_t address
 // A lane's load found undefined bits. `bits` has them, for each byte of the access.
 void undefined_load(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64_t address,
                     const uint8_t *bits);
-// Sets `bits` to the undefined bits that a lane's store leaves in each of its bytes.
-void undefined_store(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64_t address,
+// Sets `bits` to the undefined bits that a lane's store leaves in each of its bytes. Returns
+// whether the value gathers bits, as UndefinedValue defines that.
+bool undefined_store(Warp *warp, uint32_t pc, uint32_t lane, Space space, uint64_t address,
                      uint8_t *bits);
 
 #endif

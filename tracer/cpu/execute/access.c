@@ -112,7 +112,8 @@ static void store_undefined(Access *access, const Region *region, uint32_t mask)
     EACH_LANE(lane, mask) {
         uint64_t address = access->addresses[lane];
         uint8_t bits[WIDEST_ACCESS_BYTES];
-        undefined_store(access->warp, access->pc, lane, region->space, address, bits);
+        region->storage->gathers_bits |=
+            undefined_store(access->warp, access->pc, lane, region->space, address, bits);
         for (uint32_t byte = 0; byte < access->width; byte++)
             storage_set_undefined_bits(region->storage,
                                        address - region->start + region->offset + byte, bits[byte]);

@@ -1,7 +1,11 @@
 #include "tracer/cpu/state/local.h"
 
+#include "tracer/base/numbers.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+enum { WIDEST_ALIGNMENT = 16 };
 
 // It differs between any two threads of a block, and between most threads of different blocks.
 static uint32_t owner_tag(const Warp *warp, uint32_t lane) {
@@ -9,17 +13,71 @@ static uint32_t owner_tag(const Warp *warp, uint32_t lane) {
     return (uint32_t)(thread % LOCAL_TAG_MASK) + 1;
 }
 
+// How many bytes the variable's place has beyond its declared size. Negative if that cannot be it.
+static int64_t padding_of(const LocalVariable *variable, const Declaration *declared) {
+    if (!declared || declared->element_size == 0)
+        return -1;
+    return (int64_t)(variable->end - variable->start -
+                     (uint64_t)declared->element_size * declared->columns);
+}
+
+// The most that nvcc aligns a function's arrays to. It is a power of 2 that divides the size.
+static uint64_t widest_alignment(const Declaration *const *arrays, uint32_t count) {
+    uint64_t widest = 1;
+    for (uint32_t i = 0; i < count && arrays[i]; i++) {
+        uint64_t size = (uint64_t)arrays[i]->element_size * arrays[i]->columns;
+        widest = larger(widest, smaller(size & -size, WIDEST_ALIGNMENT));
+    }
+    return widest;
+}
+
+// The arguments of printf take a place in the depot too, which could pass for a padded array.
+static bool calls_library(const Program *program, const Routine *routine) {
+    for (uint32_t pc = routine->entry; pc < routine->end; pc++) {
+        const Instruction *call = &program->instructions.items[pc];
+        if (call->opcode == OP_CALL && program->calls.items[call->target].external)
+            return true;
+    }
+    return false;
+}
+
+// For optimized code from nvcc, only the order and sizes of a function's arrays are known. They are
+// believed if they explain all of the routine's variables, with no more padding than alignment
+// needs. Inlining, or an array that is kept in registers, leaves them all without names.
+static void match_in_order(const Program *program, const LocalVariable *variables, uint32_t count,
+                           const Declarations *declarations, const Declaration **found) {
+    const Routine *routine = &program->routines.items[variables->routine];
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t number = 0;
+        for (uint32_t j = 0; j < count; j++)
+            number += variables[j].start < variables[i].start;
+        found[i] = declarations_local_in_order(declarations, routine->function->name, number);
+    }
+    uint64_t alignment = calls_library(program, routine) ? 1 : widest_alignment(found, count);
+    bool fits = !declarations_local_in_order(declarations, routine->function->name, count);
+    for (uint32_t i = 0; fits && i < count; i++) {
+        uint64_t end = variables[i].depot_offset + variables[i].end - variables[i].start;
+        fits = (uint64_t)padding_of(&variables[i], found[i]) < smaller(end & -end, alignment);
+    }
+    for (uint32_t i = 0; !fits && i < count; i++)
+        found[i] = NULL;
+}
+
 const Declaration **local_declarations(const Program *program, const Declarations *declarations) {
+    const LocalVariable *locals = program->locals.items;
     const Declaration **found =
         (const Declaration **)alloc_zeroed(program->locals.count + 1, sizeof(const Declaration *));
-    for (size_t i = 0; i < program->locals.count; i++) {
-        const LocalVariable *variable = &program->locals.items[i];
-        const PtxFunction *function = program->routines.items[variable->routine].function;
-        const Declaration *declared =
-            declarations_local(declarations, function->name, variable->depot_offset);
-        if (declared && declared->element_size &&
-            (uint64_t)declared->element_size * declared->columns <= variable->end - variable->start)
-            found[i] = declared;
+    for (uint32_t first = 0, end = 0; first < program->locals.count; first = end) {
+        const char *function = program->routines.items[locals[first].routine].function->name;
+        while (end < program->locals.count && locals[end].routine == locals[first].routine)
+            end++;
+        match_in_order(program, locals + first, end - first, declarations, found + first);
+        for (uint32_t i = first; i < end; i++) {
+            const Declaration *declared =
+                declarations_local(declarations, function, locals[i].depot_offset);
+            if (padding_of(&locals[i], declared) >= 0)
+                found[i] = declared;
+        }
     }
     return found;
 }

@@ -70,6 +70,11 @@ bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size) 
 uint64_t storage_find(const Storage *storage, uint64_t start, uint64_t end, bool is_defined) {
     if (!storage->defined)
         return is_defined ? start : end;
+    if (storage->defined_bits && !storage->gathers_bits) {
+        while (start < end && (storage_undefined_bits(storage, start) != UINT8_MAX) != is_defined)
+            start++;
+        return start;
+    }
     for (uint64_t offset = start; offset < end; offset += 16 - offset % 16) {
         uint32_t bits =
             (storage->defined[offset / 16] ^ (is_defined ? 0U : 0xffffU)) >> offset % 16;

@@ -12,6 +12,7 @@ typedef struct {
         *defined; // a bit for each byte that something has written; NULL if all count as written
     // For each byte that is not defined, the bits of it that are. NULL until there is one.
     uint8_t *defined_bits;
+    bool gathers_bits; // a kernel has stored `fresh | bits` here, as if the memory started at zero
     void *checker_state[MAX_CHECKERS]; // each checker's own, or NULL
 } Storage;
 
@@ -21,6 +22,7 @@ void storage_free(Storage *storage);
 void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_defined);
 bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size);
 // The lowest offset in the range whose byte is defined, or is not; `end` if there is none.
+// A byte in which a field or flag has been set counts as defined, unless the storage gathers bits.
 uint64_t storage_find(const Storage *storage, uint64_t start, uint64_t end, bool is_defined);
 // The undefined bits of one byte. A bit-field or a flag may define only some.
 uint8_t storage_undefined_bits(const Storage *storage, uint64_t offset);

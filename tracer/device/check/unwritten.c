@@ -22,9 +22,11 @@ static const struct {
     [GAP_NOT_STORED] = {SEVERITY_ERROR, false,
                         "Check the order of the kernel's arguments, its guard, and that it stores "
                         "its result. Check that the copy's source is the array that it writes."},
-    [GAP_COPIED_UNSET] = {SEVERITY_ERROR, false,
-                          "The kernel only passes on what it reads. Copy its input to the device "
-                          "before the launch, and check the order of its arguments."},
+    [GAP_COPIED_UNSET] =
+        {SEVERITY_ERROR, false,
+         "The kernel only passes on what it reads. Copy its input to the device "
+         "before the launch, and check the order of its arguments. If it sets bits with "
+         "|=, clear the array first."},
     [GAP_SIZE_IN_ELEMENTS] = {SEVERITY_WARNING, false,
                               "Check the copy or memset that fills the input. Its size is in "
                               "bytes: count * sizeof(element)."},

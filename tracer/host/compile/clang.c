@@ -27,10 +27,10 @@ static const char lenient[] = "-Wno-c++11-narrowing -Wno-register "
 
 // By default, clang merges the barriers of two branches, flattens small branches, and deletes
 // endless loops, accesses that it can prove wrong, and a malloc whose memory is not used. A learner
-// must see all of these.
+// must see all of these. It also lets local arrays share a place, which hides an overrun.
 static const char preserve_mistakes[] =
     "-fno-finite-loops -fno-strict-aliasing -fno-strict-return -fno-delete-null-pointer-checks "
-    "-fno-builtin-malloc "
+    "-fno-builtin-malloc -mllvm -no-stack-coloring "
     "-mllvm -simplifycfg-sink-common=false -mllvm -simplifycfg-hoist-common=false "
     "-mllvm -phi-node-folding-threshold=0 -mllvm -two-entry-phi-node-folding-threshold=0";
 

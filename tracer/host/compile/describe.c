@@ -221,7 +221,16 @@ static bool shares_its_place(const DepotVariables *all, const DwarfEntry *variab
     return false;
 }
 
-static void describe_locals(const DwarfEntry *function, const char *symbol, Text *table) {
+static uint32_t arrays_before(const DepotVariables *all, const DwarfEntry *variable) {
+    uint32_t count = 0;
+    for (const DwarfEntry *other = all->items; other < all->items + all->count; other++)
+        count += other->symbol_offset < variable->symbol_offset &&
+                 is_array(strip_qualifiers(other->type));
+    return count;
+}
+
+static void describe_locals(const DwarfEntry *function, const char *symbol, bool has_same_frames,
+                            Text *table) {
     DepotVariables all = {0};
     find_depot_variables(function, &all, 0);
     for (size_t i = 0; i < all.count; i++) {
@@ -229,10 +238,14 @@ static void describe_locals(const DwarfEntry *function, const char *symbol, Text
         ArrayExtents extents = extents_of(variable->type);
         if (!variable->name || !total_size(variable->type) || shares_its_place(&all, variable))
             continue;
-        declarations_print_row(table, symbol, LOCAL_VARIABLE, (uint32_t)variable->symbol_offset,
-                               &(Declaration){variable->name, "",
-                                              (uint32_t)size_of(extents.element),
-                                              .columns = (uint32_t)extents.count});
+        Declaration declared = {variable->name, "", (uint32_t)size_of(extents.element),
+                                .columns = (uint32_t)extents.count};
+        if (has_same_frames)
+            declarations_print_row(table, symbol, LOCAL_VARIABLE, (uint32_t)variable->symbol_offset,
+                                   &declared);
+        else if (extents.dimensions > 0)
+            declarations_print_row(table, symbol, LOCAL_ARRAY_IN_ORDER,
+                                   arrays_before(&all, variable), &declared);
     }
     free(all.items);
 }
@@ -412,8 +425,8 @@ void describe_module(const char *ptx, bool has_same_frames, const SourceTokens *
     for (size_t i = 0; i < dwarf.entries.count; i++) {
         DwarfEntry entry = merge_declaration(&dwarf.entries.items[i]);
         const char *linked = entry.linkage_name ? entry.linkage_name : entry.name;
-        if (entry.tag == DWARF_FUNCTION && linked && has_same_frames)
-            describe_locals(&entry, linked, table);
+        if (entry.tag == DWARF_FUNCTION && linked)
+            describe_locals(&entry, linked, has_same_frames, table);
         if (entry.tag == DWARF_FUNCTION && linked && map_find(&kernels, hash_name(linked)))
             describe_kernel(&entry, linked, tokens, table);
         else if (entry.tag == DWARF_VARIABLE && entry.symbol && entry.name &&
