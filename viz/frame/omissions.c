@@ -17,7 +17,7 @@ static void describe_omissions(Text *out, const ViewCursor *cursor) {
     static const char *const OUTCOMES[LAUNCH_OUTCOME_COUNT] = {
         [LAUNCH_COMPLETED] = "",
         [LAUNCH_FAULTED] = "A fault stopped this launch. ",
-        [LAUNCH_HUNG] = "This launch never ended. ",
+        [LAUNCH_HUNG] = "This launch did not finish. ",
         [LAUNCH_INTERRUPTED] = "This launch was interrupted. ",
         [LAUNCH_UNSUPPORTED] = "This launch met something that warpreel lacks. ",
     };

@@ -24,6 +24,7 @@ typedef struct {
     LIST(KernelAnalysis *) kernels;
     Map by_plan;    // an index in `kernels`, plus 1
     Map old_values; // by place_key: what was there before the launch first overwrote it
+    bool has_noted_limit;
 } HarmlessReads;
 
 // One thread's view, had the load given `loaded`.
@@ -229,6 +230,17 @@ static bool guards_same_store(Supposition after, const LoadUses *uses, uint32_t 
     return own.line == other.line && own.column == other.column && own.path == other.path;
 }
 
+static void note_if_full(Block *block) {
+    HarmlessReads *state = state_of(block->global);
+    if (state->old_values.count < LIMIT_RACE_OLD_VALUES || state->has_noted_limit)
+        return;
+    state->has_noted_limit = true;
+    results_cut_short(&block->results,
+                      alloc_string("A launch overwrote more values than the race check keeps, so "
+                                   "a harmless race may be shown as an error. A smaller input can "
+                                   "be judged in full."));
+}
+
 RaceExcuse harmless_read_excuse(const Warp *warp, const Region *region, Race race) {
     const Instruction *code = warp->launch->code;
     bool reads_first = code[race.earlier.pc].opcode == OP_LD;
@@ -258,6 +270,8 @@ RaceExcuse harmless_read_excuse(const Warp *warp, const Region *region, Race rac
         return EXCUSE_SAME_STORE;
     const uint64_t *old = map_find(&state_of(warp->block->global)->old_values,
                                    place_key(warp, race.space, race.address));
+    if (!old)
+        note_if_full(warp->block);
     Supposition before = after;
     before.loaded = old ? *old : 0;
     return old && branches_alike(before, after, uses) ? EXCUSE_SAME_BRANCH : EXCUSE_NONE;
