@@ -18,7 +18,9 @@ __device__ __noinline__ void set(Cell *cell, int value) {
 }
 
 __device__ __noinline__ void advance(Cell *cell) {
-    cell->age++;
+    cell->age = cell->age * 3 - 13;
+    cell->age *= 3;
+    cell->age -= 16;
     cell->owner += 2;
     cell->drift--;
 }

@@ -73,6 +73,17 @@ static BitEffect add_bits(const Instruction *instruction, const LaneOperands *in
     return is_untouched && !is_all_unset(either) ? BITS_MASKED : BITS_COMPUTED;
 }
 
+// For the low half of `mul` and `mad`. An undefined bit spoils only the bits above it, and a
+// factor's low zeros move it up.
+static uint64_t product_bits(const LaneOperands *in) {
+    uint64_t spoiled = in->bits[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        uint64_t factor = in->values[!side] | in->bits[!side];
+        spoiled |= in->bits[side] << (factor ? __builtin_ctzll(factor) : 0);
+    }
+    return spoiled | -spoiled;
+}
+
 // Whether an integer comparison comes out the same, whatever the undefined bits are.
 static bool is_decided(const Instruction *setp, ScalarFunction function, const LaneOperands *in) {
     uint64_t sign = sign_bit(setp->type), flip = type_is_signed(setp->type) ? sign : 0;
@@ -124,8 +135,9 @@ BitEffect undefined_bits(const Instruction *instruction, ScalarFunction function
         return move_bits(instruction, function, in, out);
     if (opcode == OP_ADD || opcode == OP_SUB || opcode == OP_XOR)
         return add_bits(instruction, in, out);
-    if (opcode == OP_NOT) {
-        out[0] = in->bits[0];
+    if (opcode == OP_NOT ||
+        ((opcode == OP_MUL || opcode == OP_MAD) && instruction->mode == MODE_LO)) {
+        out[0] = opcode == OP_NOT ? in->bits[0] : product_bits(in);
         return BITS_COMPUTED;
     }
     if (opcode == OP_SETP && is_decided(instruction, function, in))

@@ -1,5 +1,5 @@
 // Which bits of a scalar instruction's results are undefined, given those of its sources. It is
-// exact for what compilers use on bit-fields: masks, shifts, sums and comparisons.
+// exact for what compilers use on bit-fields: masks, shifts, sums, products and comparisons.
 #ifndef WARPREEL_CPU_CHECK_UNDEFINED_BITS_H
 #define WARPREEL_CPU_CHECK_UNDEFINED_BITS_H
 
