@@ -87,12 +87,13 @@ Device *device_new(DeviceOptions options) {
         .allocations = &device->memory.allocations,
         .reporter = {.diagnostics = &device->diagnostics, .streams = &device->streams},
         .guard = {.tracee = &device->tracee}};
-    device->memory_checks = (MemoryChecks){.is_enabled = options.checks,
-                                           .is_graded = options.test_io != NULL,
-                                           .has_several_devices = options.count > 1,
-                                           .memory = &device->memory,
-                                           .diagnostics = &device->diagnostics,
-                                           .declarations = options.declarations};
+    device->memory_checks =
+        (MemoryChecks){.is_enabled = options.checks && device->engine->find_definedness,
+                       .is_graded = options.test_io != NULL,
+                       .has_several_devices = options.count > 1,
+                       .memory = &device->memory,
+                       .diagnostics = &device->diagnostics,
+                       .declarations = options.declarations};
     device->timing = (HostTiming){.is_enabled = options.checks,
                                   .streams = &device->streams,
                                   .diagnostics = &device->diagnostics};
