@@ -112,6 +112,8 @@ void copy_order_end(CopyOrder *order, bool has_succeeded) {
         order->footprint.uses.items[0].changed = changed_bytes(order);
     if (has_succeeded)
         stream_races_add(&order->device->races, order->stream, &order->footprint);
+    else
+        wait_arrows_cancel(&order->device->arrows, order->stream);
     if (order->host_waits)
         streams_await_stream(&order->device->streams, order->stream);
     footprint_free(&order->footprint);

@@ -87,6 +87,14 @@ void wait_arrows_await_device(WaitArrows *arrows, uint32_t ordinal, uint32_t sit
     }
 }
 
+void wait_arrows_cancel(WaitArrows *arrows, CudaStream *stream) {
+    Reel *reel = arrows->reel;
+    while (stream->last.index != REEL_NONE && reel->waits.count > 0 &&
+           reel->waits.items[reel->waits.count - 1].to == stream->last.index)
+        arrows->sites.count = --reel->waits.count;
+    stream->last.index = REEL_NONE;
+}
+
 void wait_arrows_add_host_lines(WaitArrows *arrows, CallSites *sites) {
     for (size_t i = 0; i < arrows->sites.count; i++)
         arrows->reel->waits.items[i].host = call_sites_locate(sites, arrows->sites.items[i]);

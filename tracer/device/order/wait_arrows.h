@@ -26,6 +26,8 @@ void wait_arrows_await_event(WaitArrows *arrows, const CudaEvent *event, uint32_
 void wait_arrows_await_stream(WaitArrows *arrows, const CudaStream *stream, uint32_t site);
 void wait_arrows_await_device(WaitArrows *arrows, uint32_t ordinal, uint32_t site);
 
+// The stream's last operation has failed, and gets no entry in the reel.
+void wait_arrows_cancel(WaitArrows *arrows, CudaStream *stream);
 // Fills in the host line of every wait. It is done once, at the end, since lookups are slow.
 void wait_arrows_add_host_lines(WaitArrows *arrows, CallSites *sites);
 void wait_arrows_free(WaitArrows *arrows);
