@@ -42,6 +42,7 @@ allocate_in_stream error stream-race cudaMallocAsync
 peer error stream-race of device 1
 registered error stream-race pinned host memory
 registered_source error stream-race Host code writes byte 10000
+registered_small error stream-race before this call
 managed_variable error global-race answer
 prefetch error stream-race in stream 1
 threads error stream-race per-thread default stream

@@ -144,6 +144,7 @@ bool device_serve(Device *device, const WireRequest *request, uint32_t *status) 
                     .name = request->function,
                     .subject = request->function,
                     .site = call_sites_add(&device->diagnostics.sites, &request->backtrace)};
+    host_access_begin_call(&call, request);
     cudaError_t error = dispatch(&call, request);
     if (!device->diagnostics.has_stopped && needs_note(&call, error))
         note_failure(&call, error, "%s", cuda_error(error).text);

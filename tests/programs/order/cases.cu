@@ -195,6 +195,13 @@ static void registered_source() {
     free(source);
 }
 
+static void registered_small() {
+    cudaHostRegister(plain, BYTES, 0);
+    cudaMemcpyAsync(d, plain, BYTES / 2, cudaMemcpyHostToDevice, a);
+    cudaMemcpyAsync(plain, e, BYTES / 2, cudaMemcpyDeviceToHost, a);
+    plain[fixed ? N / 2 : 3] = 1;
+}
+
 static void managed_variable() {
     set_answer<<<1, 1>>>();
     neighbour = 1;
@@ -330,6 +337,7 @@ static const struct {
     CASE(peer),
     CASE(registered),
     CASE(registered_source),
+    CASE(registered_small),
     CASE(managed_variable),
     CASE(prefetch),
     CASE(threads),

@@ -1,4 +1,14 @@
+#include "tracer/device/api/registered_edges.h"
 #include "tracer/device/api/state.h"
+
+static bool is_from_fault(const WireRequest *request) {
+    return request->kind == REQUEST_page_fault || request->kind == REQUEST_step_done;
+}
+
+void host_access_begin_call(const ApiCall *call, const WireRequest *request) {
+    if (!is_from_fault(request))
+        registered_edges_check(call->device, call->site);
+}
 
 void host_access_end_call(Device *device, const WireRequest *request) {
     HostAccesses *accesses = &device->host_accesses;
@@ -9,6 +19,8 @@ void host_access_end_call(Device *device, const WireRequest *request) {
                          request->kind == REQUEST_step_done ? OPEN_FOR_STEP : OPEN_FOR_CALL);
     }
     stream_races_retire(&device->races);
+    if (!is_from_fault(request))
+        registered_edges_save(device);
     page_guard_apply(&device->races.guard);
 }
 
@@ -20,9 +32,8 @@ bool host_access_takes_snapshots(ApiCall *call) {
 }
 
 void host_access_free(Device *device) {
-    Footprint unused = {0};
-    snapshots_finish(&device->host_accesses.snapshots, &device->memory.allocations, 1, &unused);
-    footprint_free(&unused);
+    snapshots_free(&device->host_accesses.snapshots);
+    snapshots_free(&device->host_accesses.edges);
     map_free(&device->host_accesses.snapshots_by_site);
 }
 

@@ -12,9 +12,11 @@ typedef struct {
     uint32_t stray_faults; // in a row, on pages that no work uses
     Map snapshots_by_site; // how many calls from each have had snapshots taken
     Snapshots snapshots;   // from the start of the launch or host function that is running
+    Snapshots edges;       // of registered memory, from the end of the last call
 } HostAccesses;
 
-// Call it after each request. It guards the pages of the work that the host has not waited for.
+// Call these around each request. The second guards the work that the host has not waited for.
+void host_access_begin_call(const ApiCall *call, const WireRequest *request);
 void host_access_end_call(Device *device, const WireRequest *request);
 // Whether this call is among the first few from its line, for which snapshots are worth their cost.
 bool host_access_takes_snapshots(ApiCall *call);

@@ -126,7 +126,7 @@ static void add_places(RaceReporter *reporter, ReelFinding *finding, const Strea
     diagnostics_add_place(reporter->diagnostics, finding, operation->site,
                           side->stream
                               ? text_format("%s, in %s", name, text_string(&side->stream_name))
-                              : text_format("the host %s it here", verb));
+                              : text_format("the host %s it %s", verb, operation->what));
     if (finding->places.count > before && side->stream && operation->index != REEL_NONE)
         finding->places.items[before].operation = operation->index + 1;
     ReelLocation line = line_of(&side->access->use, byte_set_first(&race->bytes));

@@ -18,7 +18,7 @@ typedef enum {
 
 typedef enum {
     RACER_OPERATION,  // the later side is an operation in a stream
-    RACER_HOST,       // host code; its operation has only a site
+    RACER_HOST,       // host code; its operation has a site, and `what` says where at it
     RACER_LAB_RETURN, // the grader, which reads a result when the lab's function has returned
 } LaterRacer;
 

@@ -42,8 +42,13 @@ void snapshots_finish(Snapshots *snapshots, const Allocations *allocations, uint
         if (changed.count > 0)
             *LIST_ADD(footprint->uses) = (MemoryUse){snapshot->address, TOUCH_WRITE, changed,
                                                      .changed = byte_set_copy(&changed)};
-        free(snapshot->bytes);
     }
+    snapshots_free(snapshots);
+}
+
+void snapshots_free(Snapshots *snapshots) {
+    for (size_t i = 0; i < snapshots->count; i++)
+        free(snapshots->items[i].bytes);
     free(snapshots->items);
     *snapshots = (Snapshots){0};
 }

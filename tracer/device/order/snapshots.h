@@ -7,7 +7,7 @@
 #include "tracer/engine/footprint.h"
 
 typedef struct {
-    uint64_t address, size; // the start of an allocation
+    uint64_t address, size;
     uint8_t *bytes;
 } Snapshot;
 
@@ -21,5 +21,7 @@ void snapshots_add(Snapshots *snapshots, const Allocation *allocation);
 // Adds the units of bytes that have changed as writes, and leaves the list empty.
 void snapshots_finish(Snapshots *snapshots, const Allocations *allocations, uint64_t unit,
                       Footprint *footprint);
+// Leaves the list empty.
+void snapshots_free(Snapshots *snapshots);
 
 #endif

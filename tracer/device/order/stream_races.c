@@ -170,10 +170,12 @@ void stream_races_add(StreamRaces *races, const CudaStream *stream, const Footpr
 }
 
 static LoggedAccess describe_host_access(HostAccess host) {
-    LoggedAccess access = {
-        .operation = {.site = host.site, .launch = REEL_NONE, .index = REEL_NONE},
-        .use = {.address = host.allocation->address,
-                .mode = host.is_write ? TOUCH_WRITE : TOUCH_READ}};
+    LoggedAccess access = {.operation = {.what = host.is_before_site ? "before this call" : "here",
+                                         .site = host.site,
+                                         .launch = REEL_NONE,
+                                         .index = REEL_NONE},
+                           .use = {.address = host.allocation->address,
+                                   .mode = host.is_write ? TOUCH_WRITE : TOUCH_READ}};
     byte_set_add_range(&access.use.bytes, host.offset, host.size);
     return access;
 }

@@ -32,6 +32,7 @@ typedef struct {
     bool is_write;
     uint32_t site;
     const char *lab_array; // its name, if the grader reads it after the lab's function; else NULL
+    bool is_before_site;   // the site is only the first call after the access
 } HostAccess;
 
 bool stream_races_host_would_race(StreamRaces *races, HostAccess access);
