@@ -230,6 +230,7 @@ static inline void fake_start_on(const GpuModel *model) {
                                              .reel = fake.reel,
                                              .new_engine = fake_engine,
                                              .checks = true,
+                                             .checks_order = true,
                                              .count = 2,
                                              .link = {.file = &fake.file,
                                                       .window = fake.window.bytes,

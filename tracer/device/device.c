@@ -82,7 +82,7 @@ Device *device_new(DeviceOptions options) {
                                            .reel = options.reel};
     device->arrows = (WaitArrows){.streams = &device->streams, .reel = options.reel};
     device->races = (StreamRaces){
-        .is_enabled = options.checks,
+        .is_enabled = options.checks_order,
         .streams = &device->streams,
         .allocations = &device->memory.allocations,
         .reporter = {.diagnostics = &device->diagnostics, .streams = &device->streams},

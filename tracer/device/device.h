@@ -13,8 +13,9 @@ typedef struct {
     const GpuModel *model;
     uint32_t count; // of devices, from 1 to LIMIT_DEVICES
     Engine *(*new_engine)(EngineHost host);
-    bool checks;      // look for races and undefined values
-    bool keeps_going; // as in EngineHost
+    bool checks;       // look for races and undefined values
+    bool checks_order; // look for races between streams, which needs no help from the engine
+    bool keeps_going;  // as in EngineHost
     Reel *reel;
     struct Recorder *recorder;
     TraceeLink link;

@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     LIST(MemoryUse) uses;
     FlagUse flags;
-    bool is_inferred; // it holds only the words that were seen to change, with no engine's help
+    bool is_inferred; // it holds only the bytes that a host function was seen to change
 } Footprint;
 
 bool touch_modes_conflict(TouchMode one, TouchMode other);

@@ -102,7 +102,7 @@ static ByteSet changed_bytes(const CopyOrder *order) {
     ByteSet changed = {0};
     uint8_t *after = read_destination(order);
     uint64_t first = byte_set_first(bytes);
-    snapshots_compare(&changed, first, order->before, after, byte_set_last(bytes) - first + 1, 1);
+    snapshots_compare(&changed, first, order->before, after, byte_set_last(bytes) - first + 1);
     free(after);
     return changed;
 }

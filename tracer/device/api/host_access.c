@@ -24,7 +24,8 @@ void host_access_end_call(Device *device, const WireRequest *request) {
     page_guard_apply(&device->races.guard);
 }
 
-bool host_access_takes_snapshots(ApiCall *call) {
+// Whether this call is among the first few from its line, for which snapshots are worth their cost.
+static bool takes_snapshots(ApiCall *call) {
     Device *device = call->device;
     return device->races.is_enabled && device->memory.mappings.count > 0 &&
            (*map_insert(&device->host_accesses.snapshots_by_site, call->site))++ <
@@ -94,8 +95,7 @@ cudaError_t serve_stream_callback(ApiCall *call, const WireStream *args) {
     if (!stream)
         return cudaErrorInvalidResourceHandle;
     streams_signal_host(&device->streams, stream);
-    if (device->host_accesses.thread_count == 1 && call->thread == 1 &&
-        host_access_takes_snapshots(call))
+    if (device->host_accesses.thread_count == 1 && call->thread == 1 && takes_snapshots(call))
         for (size_t i = 0; i < device->memory.mappings.count; i++)
             snapshots_add(&device->host_accesses.snapshots,
                           device->memory.mappings.items[i].allocation);
@@ -106,7 +106,7 @@ cudaError_t serve_callback_done(ApiCall *call, const WireStream *args) {
     Device *device = call->device;
     CudaStream *stream = resolve_stream(call, args->stream);
     Footprint footprint = {0};
-    snapshots_finish(&device->host_accesses.snapshots, &device->memory.allocations, 1, &footprint);
+    snapshots_finish(&device->host_accesses.snapshots, &device->memory.allocations, &footprint);
     if (stream && footprint.uses.count > 0 && device->host_accesses.thread_count == 1) {
         issue_operation(device, stream, describe_operation(call, "host function", REEL_NONE));
         stream_races_add(&device->races, stream, &footprint);

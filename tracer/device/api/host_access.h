@@ -11,15 +11,13 @@ typedef struct {
     uint32_t steps;        // instructions that were let through a guarded page one at a time
     uint32_t stray_faults; // in a row, on pages that no work uses
     Map snapshots_by_site; // how many calls from each have had snapshots taken
-    Snapshots snapshots;   // from the start of the launch or host function that is running
+    Snapshots snapshots;   // from the start of the host function that is running
     Snapshots edges;       // of registered memory, from the end of the last call
 } HostAccesses;
 
 // Call these around each request. The second guards the work that the host has not waited for.
 void host_access_begin_call(const ApiCall *call, const WireRequest *request);
 void host_access_end_call(Device *device, const WireRequest *request);
-// Whether this call is among the first few from its line, for which snapshots are worth their cost.
-bool host_access_takes_snapshots(ApiCall *call);
 void host_access_free(Device *device);
 
 #endif

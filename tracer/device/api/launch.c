@@ -52,42 +52,37 @@ static void apply_outcome(ApiCall *call, const LoadedKernel *kernel, LaunchResul
     }
 }
 
-// Of managed variables, and of the shared memory that the arguments point to.
-static void take_snapshots(Device *device, const Launch *launch) {
-    const DeviceMemory *memory = &device->memory;
-    Snapshots *snapshots = &device->host_accesses.snapshots;
-    uint64_t address = 0;
-    for (size_t end = sizeof address; end <= launch->kernel->parameter_bytes;
-         end += sizeof address) {
-        memcpy(&address, launch->parameters + end - sizeof address, sizeof address);
-        const Allocation *allocation = allocations_find(&memory->allocations, address);
-        if (allocation && !memory_is_device_only(allocation->kind) &&
-            memory_is_cuda_address(address))
-            snapshots_add(snapshots, allocation);
+// Whether the host can poll a flag that the kernel sets after a fence for the whole system. With
+// no footprint, any use of that scope counts.
+static bool may_signal_host(const Device *device, const Launch *launch,
+                            const Footprint *footprint) {
+    const PtxFunction *kernel = launch->kernel;
+    if (!footprint)
+        return memmem(kernel->module->text + kernel->body_start,
+                      kernel->body_end - kernel->body_start, ".sys", strlen(".sys")) != NULL;
+    for (size_t i = 0; footprint->flags.has_system_fence && i < footprint->uses.count; i++) {
+        const MemoryUse *use = &footprint->uses.items[i];
+        const Allocation *allocation = allocations_find(&device->memory.allocations, use->address);
+        if (allocation && TOUCH_MODES[use->mode].writes && !memory_is_device_only(allocation->kind))
+            return true;
     }
-    for (size_t i = 0; i < memory->mappings.count; i++)
-        if (memory->mappings.items[i].allocation->symbol)
-            snapshots_add(snapshots, memory->mappings.items[i].allocation);
+    return false;
 }
 
-// A new value may keep some bytes of the old one, so snapshots are compared by words.
 static void add_to_stream(ApiCall *call, const Launch *launch, CudaStream *stream,
                           LaunchResult result) {
     Device *device = call->device;
-    Footprint inferred = {0};
-    snapshots_finish(&device->host_accesses.snapshots, &device->memory.allocations,
-                     sizeof(uint32_t), &inferred);
-    if (result.index != REEL_NONE) {
-        StreamOperation operation =
-            describe_operation(call, "kernel", timeline_next_index(&device->timeline));
-        operation.launch = result.index;
-        issue_operation(device, stream, operation);
-        timing_note_call(&device->timing, call->thread, TIMING_ISSUE, &stream->last);
-        timeline_add_launch(&device->timeline, stream, call->site, dim3_volume(launch->grid),
-                            result);
-        stream_races_add(&device->races, stream, result.footprint ? result.footprint : &inferred);
-    }
-    footprint_free(&inferred);
+    if (result.index == REEL_NONE)
+        return;
+    StreamOperation operation =
+        describe_operation(call, "kernel", timeline_next_index(&device->timeline));
+    operation.launch = result.index;
+    issue_operation(device, stream, operation);
+    timeline_add_launch(&device->timeline, stream, call->site, dim3_volume(launch->grid), result);
+    if (result.footprint)
+        stream_races_add(&device->races, stream, result.footprint);
+    if (may_signal_host(device, launch, result.footprint))
+        streams_signal_host(&device->streams, stream);
 }
 
 static void run_launch(ApiCall *call, const LoadedKernel *kernel, const Launch *launch,
@@ -99,8 +94,6 @@ static void run_launch(ApiCall *call, const LoadedKernel *kernel, const Launch *
     launch_check_peers(call, kernel, launch->parameters);
     registered_fetch(&device->memory.registrations, &device->tracee);
     readback_begin_operation(&device->readback, is_restricted);
-    if (device->engine->hardware && host_access_takes_snapshots(call))
-        take_snapshots(device, launch);
 
     Error error = {""};
     tracee_progress(&device->tracee, launch, 0);

@@ -13,9 +13,8 @@ static const char *const DOUBTS[DOUBT_COUNT] = {
     [DOUBT_STAGED] = " A blocking copy from pageable memory may return just before its last bytes "
                      "arrive, so this rarely goes wrong.",
     [DOUBT_FLAG] = " This is no mistake if a flag or a lock in memory orders the two.",
-    [DOUBT_HOST_FUNCTION] = " This is no mistake if a host function has told the host that the "
-                            "work is done.",
-    [DOUBT_INFERRED] = " This is no mistake if the host is polling a flag that the kernel sets.",
+    [DOUBT_HOST_FUNCTION] = " This is no mistake if a host function or a flag has told the host "
+                            "that the work is done.",
 };
 
 static const ReelArray *array_in_launch(const Reel *reel, uint32_t index, const StreamRace *race) {

@@ -12,7 +12,6 @@ typedef enum {
     DOUBT_STAGED,
     DOUBT_FLAG,
     DOUBT_HOST_FUNCTION,
-    DOUBT_INFERRED,
     DOUBT_COUNT
 } RaceDoubt;
 

@@ -1,5 +1,5 @@
-// Learns what an operation wrote by comparing memory before and after it. This serves where no
-// engine gives a footprint: for host functions, and for kernels on a real GPU.
+// Learns what an operation wrote by comparing memory before and after it. This serves for host
+// functions, which no engine runs.
 #ifndef WARPREEL_DEVICE_ORDER_SNAPSHOTS_H
 #define WARPREEL_DEVICE_ORDER_SNAPSHOTS_H
 
@@ -13,14 +13,13 @@ typedef struct {
 
 typedef LIST(Snapshot) Snapshots;
 
-// Adds to `changed` the offset, plus `base`, of each unit of bytes that differs.
+// Adds to `changed` the offset, plus `base`, of each byte that differs.
 void snapshots_compare(ByteSet *changed, uint64_t base, const uint8_t *before, const uint8_t *after,
-                       uint64_t size, uint64_t unit);
+                       uint64_t size);
 // Copies the start of an allocation that the host shares, unless the list has it or is full.
 void snapshots_add(Snapshots *snapshots, const Allocation *allocation);
-// Adds the units of bytes that have changed as writes, and leaves the list empty.
-void snapshots_finish(Snapshots *snapshots, const Allocations *allocations, uint64_t unit,
-                      Footprint *footprint);
+// Adds the bytes that have changed as writes, and leaves the list empty.
+void snapshots_finish(Snapshots *snapshots, const Allocations *allocations, Footprint *footprint);
 // Leaves the list empty.
 void snapshots_free(Snapshots *snapshots);
 

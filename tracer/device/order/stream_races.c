@@ -52,20 +52,12 @@ typedef struct {
     LoggedAccess *found;
 } RaceSearch;
 
-// Host code may have learned from a host function that the work before it is done.
+// Host code may have learned from a host function, or a flag, that the work before it is done.
 static uint64_t ordered_count(const RaceSearch *search, uint32_t index) {
     Streams *streams = search->races->streams;
     if (search->stream)
         return streams_ordered_count(streams, search->stream, index);
     return larger(streams_at(streams, index)->awaited, streams_at(streams, index)->signalled);
-}
-
-// A kernel that fences for the whole system is made to be polled by the host. What is inferred of
-// a kernel is too rough to compare with other operations.
-static bool is_exempt(const RaceSearch *search, const LoggedAccess *earlier) {
-    if (search->stream)
-        return earlier->is_inferred && earlier->operation.launch != REEL_NONE;
-    return earlier->flags.has_system_fence;
 }
 
 static bool find_next(RaceSearch *search) {
@@ -81,10 +73,9 @@ static bool find_next(RaceSearch *search) {
             reel_check_cut_short(search->races->reporter.diagnostics->reel,
                                  "So much scattered work was queued with no wait that the check "
                                  "for races between streams forgot the oldest.");
-        while (search->found_in_log++ < RACES_PER_LOG &&
-               (search->found = access_log_find(log, search->found, ordered, &search->use->bytes)))
-            if (!is_exempt(search, search->found))
-                return true;
+        if (search->found_in_log++ < RACES_PER_LOG &&
+            (search->found = access_log_find(log, search->found, ordered, &search->use->bytes)))
+            return true;
         search->found_in_log = 0;
         search->found = NULL;
     }
@@ -163,8 +154,7 @@ void stream_races_add(StreamRaces *races, const CudaStream *stream, const Footpr
             continue;
         LoggedAccess access = {stream->last, footprint->flags, footprint->is_inferred,
                                .use = memory_use_copy(use)};
-        if (!access.is_inferred || access.operation.launch == REEL_NONE)
-            check_access(races, stream, allocation, &access);
+        check_access(races, stream, allocation, &access);
         remember(races, allocation, access);
     }
 }
@@ -189,7 +179,7 @@ bool stream_races_host_would_race(StreamRaces *races, HostAccess access) {
 
 static RaceDoubt doubt_for_host(const LoggedAccess *earlier) {
     if (earlier->is_inferred)
-        return earlier->operation.launch == REEL_NONE ? DOUBT_HOST_FUNCTION : DOUBT_INFERRED;
+        return DOUBT_HOST_FUNCTION;
     return earlier->flags.has_volatile ? DOUBT_FLAG : DOUBT_NONE;
 }
 

@@ -43,7 +43,7 @@ typedef struct {
     StreamClock clock;    // its work so far, and all that this follows
     StreamOperation last; // its epoch's number is 0 if there is none
     uint64_t awaited;     // how many of its operations the host has waited for
-    uint64_t signalled;   // how many come before a host function, which may have told the host
+    uint64_t signalled;   // how many it may know to be done, by streams_signal_host
     uint32_t thread;      // the host thread whose cudaStreamPerThread it is, or 0
     // For advice. How many of its operations came before a record that was replaced unused, and
     // whether it has waited for an event that was not yet recorded.
@@ -120,7 +120,7 @@ uint64_t streams_ordered_count(Streams *streams, const CudaStream *stream, uint3
 void streams_follow_device(Streams *streams, CudaStream *stream, uint32_t ordinal);
 // Puts the stream's work so far before all later work on the device.
 void streams_precede_device(Streams *streams, const CudaStream *stream, uint32_t ordinal);
-// A host function is about to be added to the stream.
+// The host may learn that the stream has come this far, from a host function or a kernel's flag.
 void streams_signal_host(Streams *streams, CudaStream *stream);
 
 // The host has waited for a stream, for all that its next operation would follow, for an event, or

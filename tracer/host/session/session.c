@@ -191,6 +191,7 @@ static void trace(Session *session) {
                         .executable = session->program->executable,
                         .new_engine = ENGINES[options->engine].create,
                         .checks = session->reel->checked,
+                        .checks_order = options->checks,
                         .keeps_going = options->keeps_going,
                         .count = options->device_count,
                         .test_io = options->test_io,
