@@ -23,7 +23,8 @@ expect_marks() {
 for compiler in clang nvcc; do
     for level in -O3 -G; do
         add_case "unwritten_output_is_told_from_spare_room_with_$compiler${level/-/_}" \
-            with_compiler "$compiler" expect_marks unwritten unwritten-output "$level"
+            with_compiler "$compiler" expect_marks unwritten \
+            'global-race unwritten-output' "$level"
     done
     add_case "early_clock_reads_are_told_from_right_ones_with_$compiler" \
         with_compiler "$compiler" expect_marks timing unsynchronized-timing

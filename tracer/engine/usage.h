@@ -14,6 +14,8 @@ typedef enum {
     USAGE_GUARDED_BY_DATA = 1 << 4,  // a loaded value decided whether a store ran
     USAGE_STORED_UNDEFINED = 1 << 5, // a store copied undefined bytes into it
     USAGE_READ = 1 << 6,             // by a load
+    USAGE_READ_UNGUARDED = 1 << 7,   // by one that no loaded value guards
+    USAGE_OMITS_BLOCK = 1 << 8,      // a store's index has threadIdx, and lacks a blockIdx
 } UsageFlag;
 
 // The first read or the first write of an allocation.
@@ -27,6 +29,8 @@ typedef struct {
     uint64_t address; // of the allocation
     uint32_t flags;   // UsageFlag
     FirstAccess read, write;
+    // Sets of IndexSource: what feeds the address of some store, and what some load's lacks.
+    uint8_t store_indices, not_load_indices;
 } AllocationUsage;
 
 // Zero is empty. It stays empty for a launch that is skipped because it would change nothing.

@@ -137,6 +137,37 @@ __global__ void interior(int *out, int side) {
         out[(ROW + 1) * side + INDEX + 1] = 1;
 }
 
+__global__ void same_in_each_block(int *out, int count) {
+    if (threadIdx.x < count)
+        out[threadIdx.x] = 1; // warning: lacks blockIdx
+}
+
+__global__ void masked(const int *mask, const int *in, int *out) {
+    if (mask[INDEX] > 3)
+        out[INDEX] = in[INDEX];
+}
+
+__global__ void guarded_sums(const int *in, int *sums, int count) {
+    int sum = 0;
+    for (int i = INDEX; threadIdx.x == 0 && i < INDEX + 32 && i < count; i++)
+        sum += in[i];
+    if (threadIdx.x == 0)
+        sums[blockIdx.x] = sum;
+}
+
+__global__ void range(int *out, int first, int end) {
+    if (first + INDEX < end)
+        out[first + INDEX] = 1;
+}
+
+__global__ void ranks(const int *in, int *out, int count) {
+    int rank = 0;
+    for (int i = 0; INDEX < count && i < count; i++)
+        rank += in[i] < in[INDEX];
+    if (INDEX < count)
+        out[INDEX] = rank;
+}
+
 static void mistakes() {
     int *in = input(1000), *out = fresh<int>(1000);
     twice<<<1000 / 256, 256>>>(in, out, 1000);
@@ -145,8 +176,12 @@ static void mistakes() {
     FETCH(out, 1000); // fault: grid-stride loop
     twice<<<129 / 64, 64>>>(input(129), out = fresh<int>(129), 129);
     FETCH(out, 129); // fault: 1 of them: out[128]
-    unguarded<<<100 / 32, 32>>>(out = fresh<int>(100));
+    ranks<<<100 / 32, 32>>>(input(100), out = fresh<int>(100), 100);
     FETCH(out, 100); // fault: Round the number of blocks up
+    guarded_sums<<<100 / 32, 32>>>(input(100), out = fresh<int>(4), 100);
+    FETCH(out, 4); // fault: Round the number of blocks up
+    same_in_each_block<<<4, 32>>>(out = fresh<int>(128), 128);
+    FETCH(out, 128); // fault: blockIdx.x * blockDim.x
     rectify<<<100 / 32, 32>>>(in, out = fresh<int>(100), 100);
     FETCH(out, 100); // fault: out[96] to out[99]
     twice<<<4, 256>>>(in, out = fresh<int>(1000), 0);
@@ -172,6 +207,8 @@ static void mistakes() {
     FETCH(image, 48 * 16); // fault: x and y swapped
     paint_matrix<<<dim3(2, 2), dim3(16, 16)>>>({40, 40, image = fresh<float>(1600)});
     FETCH(image, 1600); // fault: matrix.elements[32] to matrix.elements[39], and 31 more gaps
+    paint<<<4, 256>>>(image = fresh<float>(32 * 20), 32, 20, 32);
+    FETCH(image, 32 * 20); // fault: the launch has no y
     size_t pitch;
     cudaMallocPitch(&image, &pitch, 160, 20);
     paint<<<dim3(2, 2), dim3(16, 16)>>>(image, 40, 20, pitch / 4);
@@ -185,19 +222,33 @@ static void suspects() {
     wide_stride<<<1, 32>>>(out = fresh<int>(256), 256);
     FETCH(out, 256); // warning: out[32] to out[63], and 3 more gaps
     smooth<<<4, 32>>>(in, out = fresh<int>(128), 128);
-    FETCH(out, 128); // warning: border
+    FETCH(out, 128); // warning: out[0], and out[127].
     differences<<<2, 64>>>(input(129), out = fresh<int>(129), 129);
     FETCH(out, 129); // warning: out[128]
     interior<<<1, dim3(16, 16)>>>(out = fresh<int>(18 * 18), 18);
     FETCH(out, 18 * 18); // warning: out[0] to out[18]
-    pair_sums<<<2, 256>>>(in, out = fresh<int>(1024), 1024);
-    FETCH(out, 1024); // warning: out[512] to out[1023]
+    differences<<<2, 64>>>(in, out = fresh<int>(129), 129);
+    FETCH(out, 129); // warning: out[128]
+    unguarded<<<100 / 32, 32>>>(out = fresh<int>(100));
+    FETCH(out, 100); // warning: If the host does the rest
+    block_sums<<<20, 32>>>(in, out = fresh<int>(32));
+    FETCH(out, 32); // warning: launch a block for each result
+    mark<<<4, 32>>>(in, out = fresh<int>(128), 3);
+    FETCH(out, 128); // warning: `else`
+    twice<<<4, 256>>>(in, out = fresh<int>(1000), 250);
+    FETCH(out, 1000); // warning: Check that argument
+    out = fresh<int>(100);
+    for (int part = 0; part < 3; part++)
+        twice<<<2, 32>>>(in, out + part * 33, 33);
+    FETCH(out, 100); // warning: element 99 of the allocation
+    out = fresh<int>(1 << 16);
+    FETCH(out, 1 << 16); // warning: No kernel has been given this memory
     chunk<<<2, 32>>>(out = fresh<int>(128), 0, 128);
     FETCH(out, 128); // warning: out[64] to out[127]
     chunk<<<2, 32>>>(out, 64, 128);
     cudaMemcpy(in = fresh<int>(64), host, 64, cudaMemcpyHostToDevice);
     move<<<2, 32>>>(in, out = fresh<int>(64));
-    FETCH(out, 64);                // warning: count * sizeof(element)
+    FETCH(out, 64); // warning: count * sizeof(element)
     in = input(1000);
     twice<<<1000 / 256, 256>>>(in, in, 1000);
     FETCH(in, 1000); // warning: no kernel has written 232 of them
@@ -212,8 +263,14 @@ static void right_ones() {
     FETCH(out, 1024);
     twice<<<3, 32>>>(in, out = fresh<int>(100), 96);
     FETCH(out, 100);
-    mark<<<4, 32>>>(in, out = fresh<int>(128), 3);
+    masked<<<4, 32>>>(in, input(128), out = fresh<int>(128));
     FETCH(out, 128);
+    pair_sums<<<2, 256>>>(in, out = fresh<int>(1024), 1024);
+    FETCH(out, 1024);
+    range<<<2, 32>>>(out = fresh<int>(256), 64, 128);
+    FETCH(out, 256);
+    guarded_sums<<<4, 32>>>(in, out = fresh<int>(32), 128);
+    FETCH(out, 32);
     mark<<<4, 32>>>(in, out = fresh<int>(128), -1);
     FETCH(out, 128);
     append<<<3, 32>>>(out = fresh<int>(100), input(1), 100);

@@ -3,6 +3,7 @@
 //
 // An instruction nearly always does the same as the last time, so only what is new is kept.
 #include "tracer/cpu/check/checker.h"
+#include "tracer/ptx/indices.h"
 
 #include <stdlib.h>
 
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     // By pc: a branch on loaded data that decides whether the instruction runs, plus 1; else 0.
     uint32_t *guarded_by;
+    Indices indices;
 } GuardedCode;
 
 enum { USAGE_FLAG_BITS = 8 };
@@ -45,12 +47,16 @@ static void list_constants(const Program *program, LaunchUsage *usage) {
 static void begin_launch(const LaunchState *launch, GlobalState *global) {
     GuardedCode *code = global->checker_state[CHECKER_USAGE];
     code->guarded_by = alloc_zeroed(launch->program->instructions.count, sizeof(uint32_t));
-    if (launch->config->usage)
-        list_constants(launch->program, launch->config->usage);
+    if (!launch->config->usage)
+        return;
+    list_constants(launch->program, launch->config->usage);
+    code->indices = indices_find(launch->program);
 }
 
 static void end_launch(GlobalState *global) {
-    free(((GuardedCode *)global->checker_state[CHECKER_USAGE])->guarded_by);
+    GuardedCode *code = global->checker_state[CHECKER_USAGE];
+    free(code->guarded_by);
+    free(code->indices.addresses);
 }
 
 static uint32_t flags_of(const Warp *warp, const MemoryAccess *access) {
@@ -141,7 +147,8 @@ static void find_guarded_code(const Block *block, uint32_t *guarded_by) {
 }
 
 // A library's kernel may leave any part of an array for a later one, as a filter does.
-static void commit_sighting(const LaunchState *launch, Sighting sighting, bool is_guarded) {
+static void commit_sighting(const LaunchState *launch, Sighting sighting, const GuardedCode *code) {
+    bool is_guarded = code->guarded_by[sighting.pc] != 0;
     LaunchUsage *usage = launch->config->usage;
     const Instruction *instruction = &launch->code[sighting.pc];
     FirstAccess access = {sighting.address, type_size(instruction->type),
@@ -158,6 +165,13 @@ static void commit_sighting(const LaunchState *launch, Sighting sighting, bool i
         used->write = used->flags & USAGE_WRITTEN ? used->write : access;
         used->flags |= is_guarded ? USAGE_GUARDED_BY_DATA : 0;
         used->flags |= launch->program->location.in_library ? USAGE_INDEXED_BY_DATA : 0;
+        Dim3 grid = launch->config->grid;
+        if (indices_omit_block(&code->indices, launch->program, sighting.pc, grid.x, grid.y))
+            used->flags |= USAGE_OMITS_BLOCK;
+        used->store_indices |= code->indices.addresses[sighting.pc];
+    } else {
+        used->flags |= is_guarded ? 0 : USAGE_READ_UNGUARDED;
+        used->not_load_indices |= (uint8_t)~code->indices.addresses[sighting.pc];
     }
     used->flags |= sighting.flags;
 }
@@ -174,8 +188,7 @@ static void commit(Block *block) {
         const GuardedCode *code = block->global->checker_state[CHECKER_USAGE];
         find_guarded_code(block, code->guarded_by);
         for (size_t i = 0; i < own->sightings.count; i++)
-            commit_sighting(block->launch, own->sightings.items[i],
-                            code->guarded_by[own->sightings.items[i].pc] != 0);
+            commit_sighting(block->launch, own->sightings.items[i], code);
     }
     own->sightings.count = 0;
 }

@@ -1,6 +1,9 @@
 #include "tracer/cpu/diagnose/races.h"
 
 #include "tracer/cpu/diagnose/diagnosis.h"
+#include "tracer/ptx/indices.h"
+
+#include <stdlib.h>
 
 static const struct {
     const char *reason, *advice;
@@ -109,6 +112,31 @@ static bool stores_same_value(const LaunchState *launch, Race race) {
     return race.is_unchanged && is_at(launch, race.earlier, OP_ST);
 }
 
+static bool omits_block(const LaunchState *launch, Race race) {
+    Indices indices = indices_find(launch->program);
+    Dim3 grid = launch->config->grid;
+    bool omits = race.earlier.block != race.later.block &&
+                 indices_omit_block(&indices, launch->program, race.later.pc, grid.x, grid.y);
+    free(indices.addresses);
+    return omits;
+}
+
+static void explain_same_value(Diagnosis *diagnosis, Race race) {
+    bool is_repeated = omits_block(diagnosis->launch, race);
+    diagnosis_explain(
+        diagnosis,
+        text_format("%s and %s both write %s, in no fixed order. %s",
+                    diagnosis_thread_name(diagnosis, race.earlier).text,
+                    diagnosis_thread_name(diagnosis, race.later).text,
+                    diagnosis_element_name(diagnosis, race.space, race.address, race.later.pc).text,
+                    is_repeated ? "The index lacks blockIdx, so the blocks repeat the same work."
+                                : "They write the same value, so no harm is done with this input."),
+        is_repeated ? "Add blockIdx.x * blockDim.x to the index, and likewise for y. If one "
+                      "block's work is all that is needed, let only one block do it."
+                    : "None, if the values are always equal, as for a flag. Otherwise let one "
+                      "thread write, or use an atomic.");
+}
+
 static void explain(Diagnosis *diagnosis, const void *evidence) {
     const LaunchState *launch = diagnosis->launch;
     Race race = *(const Race *)evidence;
@@ -116,16 +144,7 @@ static void explain(Diagnosis *diagnosis, const void *evidence) {
     if (is_equal || race.excuse)
         diagnosis->finding.severity = SEVERITY_WARNING;
     if (is_equal)
-        diagnosis_explain(
-            diagnosis,
-            text_format(
-                "%s and %s both write %s, in no fixed order. They write the "
-                "same value, so no harm is done with this input.",
-                diagnosis_thread_name(diagnosis, race.earlier).text,
-                diagnosis_thread_name(diagnosis, race.later).text,
-                diagnosis_element_name(diagnosis, race.space, race.address, race.later.pc).text),
-            "None, if the values are always equal, as for a flag. Otherwise let one "
-            "thread write, or use an atomic.");
+        explain_same_value(diagnosis, race);
     else
         diagnosis_explain(diagnosis, race_message(diagnosis, race),
                           race.excuse ? EXCUSES[race.excuse].advice : race_advice(launch, race));

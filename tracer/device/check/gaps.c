@@ -1,6 +1,7 @@
 #include "tracer/device/check/gaps.h"
 
 #include "tracer/base/numbers.h"
+#include "tracer/ptx/indices.h"
 
 enum {
     MOST_PADDING_BYTES = 15,
@@ -32,7 +33,11 @@ static void add_gap(Gaps *gaps, uint64_t first, uint64_t end, uint64_t offset) {
         gaps->first = first;
         gaps->offset = offset;
     }
-    gaps->gap_count += gaps->missing == 0 || first != gaps->last_end;
+    if (gaps->missing == 0 || first != gaps->last_end) {
+        gaps->gap_count++;
+        gaps->last = first;
+        gaps->last_offset = offset;
+    }
     gaps->first_end = gaps->gap_count == 1 ? end : gaps->first_end;
     gaps->last_end = end;
     gaps->missing += end - first;
@@ -69,8 +74,10 @@ Gaps gaps_measure(const MemoryChecks *checks, MemoryBox box, bool are_stale) {
     uint64_t start = box.address - box.allocation->address, size = declared_bytes(visit);
     bool is_declared = size > 0 && box.width % size == 0 && (start - visit->origin) % size == 0;
     size = is_declared ? size : larger(visit->write.value_bytes, 1);
-    Gaps gaps = {
-        .are_stale = are_stale, .element_bytes = (uint32_t)size, .columns = box.width / size};
+    Gaps gaps = {.are_stale = are_stale,
+                 .element_bytes = (uint32_t)size,
+                 .columns = box.width / size,
+                 .start = start};
     bool has_padding = false;
     for (uint64_t z = 0; z < box.depth; z++)
         for (uint64_t y = 0; y < box.height; y++)
@@ -98,6 +105,7 @@ static bool is_product(const KernelSizes *sizes, uint64_t count, uint32_t factor
 // What is known of the launch that left the gaps.
 typedef struct {
     const Gaps *gaps;
+    const KernelVisit *writer;
     uint64_t written;
     bool is_tail; // the only gap is at the end
     uint64_t blocks, threads;
@@ -105,13 +113,14 @@ typedef struct {
     // Constants in code are often not sizes, so they count only if the arguments do not fit.
     const KernelSizes *sizes;
     bool knows_count, knows_written; // the kernel has the number of all elements, or of the written
-    bool read_all;                   // of an input that is as large as the box
+    bool read_all;                   // of an input as large as the box, or as many values of one
 } Evidence;
 
 static Evidence gather_evidence(const MemoryChecks *checks, const KernelVisit *writer,
                                 const Gaps *gaps) {
     const ReelLaunch *launch = &checks->diagnostics->reel->launches.items[writer->launch];
     Evidence evidence = {gaps,
+                         writer,
                          gaps->count - gaps->missing,
                          gaps->gap_count == 1 && gaps->last_end == gaps->count,
                          dim3_volume(launch->grid),
@@ -122,10 +131,11 @@ static Evidence gather_evidence(const MemoryChecks *checks, const KernelVisit *w
     bool arguments_fit = is_product(&writer->arguments, gaps->count, factors) ||
                          is_product(&writer->arguments, evidence.written, factors);
     evidence.sizes = arguments_fit ? &writer->arguments : &writer->sizes;
-    factors = arguments_fit || evidence.down > 1 ? factors : 1;
+    factors = arguments_fit || evidence.down > 1 || writer->store_indices & INDEX_Y ? factors : 1;
     evidence.knows_count = is_product(evidence.sizes, gaps->count, factors);
     evidence.knows_written = is_product(evidence.sizes, evidence.written, factors);
-    evidence.read_all = writer->whole_input_bytes >= gaps->count * gaps->element_bytes;
+    evidence.read_all = writer->inputs.whole_bytes >= gaps->count * gaps->element_bytes ||
+                        writer->inputs.read == gaps->count;
     return evidence;
 }
 
@@ -146,6 +156,21 @@ static GapCause explain_rectangle(const Evidence *evidence) {
     return cause;
 }
 
+// Whether the indices that feed the kernel's stores do not match the launch.
+static GapCause explain_by_indices(const Evidence *evidence) {
+    const KernelVisit *writer = evidence->writer;
+    uint64_t count = evidence->gaps->count;
+    if (writer->flags & USAGE_OMITS_BLOCK && !(writer->flags & USAGE_GUARDED_BY_DATA) &&
+        !evidence->knows_written && (evidence->knows_count || count == evidence->threads) &&
+        evidence->written % (evidence->threads / evidence->blocks) == 0)
+        return GAP_NO_BLOCK_INDEX;
+    bool is_rectangle = evidence->knows_count && !has_size(evidence->sizes, count);
+    bool wrote_one_row = evidence->is_tail && has_size(evidence->sizes, evidence->written);
+    if (writer->store_indices & INDEX_Y && evidence->down == 1 && is_rectangle && wrote_one_row)
+        return GAP_NO_Y;
+    return GAP_UNEXPLAINED;
+}
+
 // Whether the writing stops where the grid does, and not where the kernel was told to stop. A gap
 // at the start is no fault of the grid. A kernel that read all of its input may only make less
 // output: partial sums, or the differences between neighbours.
@@ -159,8 +184,8 @@ static GapCause explain_by_grid(const Evidence *evidence) {
     bool lacks_a_block = fills_grid && evidence->is_tail &&
                          gaps->missing < evidence->written / evidence->blocks &&
                          (evidence->knows_count || evidence->blocks > 1);
-    if (lacks_a_block && (!evidence->read_all || (evidence->knows_count && gaps->missing > 1)))
-        return GAP_ROUNDED_DOWN;
+    if (lacks_a_block && (!evidence->read_all || evidence->writer->inputs.is_swept))
+        return evidence->knows_count ? GAP_ROUNDED_DOWN : GAP_WHOLE_BLOCKS;
     GapCause cause = explain_rectangle(evidence);
     if (cause == GAP_UNEXPLAINED && fills_grid && evidence->knows_count && !evidence->read_all &&
         (evidence->is_tail || evidence->down > 1))
@@ -168,13 +193,63 @@ static GapCause explain_by_grid(const Evidence *evidence) {
     return cause;
 }
 
-// The kernel was told to fill less than the box, or rows that are shorter than the box's.
-static bool is_spare_room(const Evidence *evidence, const KernelVisit *writer) {
+// The kernel was told to fill less than the box, a range of it, or rows that are shorter than the
+// box's. Or it made one result from every few values of its input.
+static bool is_spare_room(const Evidence *evidence) {
     const Gaps *gaps = evidence->gaps;
+    const KernelVisit *writer = evidence->writer;
     if (evidence->is_tail)
-        return evidence->knows_written && !evidence->knows_count;
+        return (evidence->knows_written && !evidence->knows_count) ||
+               (writer->inputs.read == gaps->count && !writer->inputs.is_swept &&
+                gaps->count % evidence->written == 0);
+    if (gaps->first == 0)
+        return has_size(&writer->arguments, gaps->first_end) &&
+               gaps->gap_count == 1U + (gaps->first_end + evidence->written < gaps->count) &&
+               (has_size(&writer->arguments, gaps->first_end + evidence->written) ||
+                has_size(&writer->arguments, evidence->written));
     return has_size(&writer->sizes, gaps->first) && evidence->written % gaps->first == 0 &&
            evidence->written / gaps->first == gaps->gap_count;
+}
+
+// The grid was sized for the whole box, but the kernel's count turned whole blocks away.
+static bool has_small_count(const Evidence *evidence) {
+    uint64_t block = evidence->threads / evidence->blocks;
+    return evidence->is_tail && has_size(&evidence->writer->arguments, evidence->written) &&
+           !(evidence->writer->store_indices & INDEX_GRID_SIZE) &&
+           evidence->blocks == (evidence->gaps->count + block - 1) / block &&
+           evidence->written + block <= evidence->threads;
+}
+
+// For one result from each block, as a reduction leaves them. Blocks are missing if the input that
+// was not read is just enough for the missing results, unless the kernel was told to read no more.
+static GapCause explain_block_results(const Evidence *evidence) {
+    const KernelInputs *inputs = &evidence->writer->inputs;
+    const KernelSizes *arguments = &evidence->writer->arguments;
+    uint64_t each = inputs->read / evidence->blocks, count = evidence->gaps->count;
+    bool was_told = has_size(arguments, inputs->read) ||
+                    (each != evidence->blocks && has_size(arguments, evidence->blocks));
+    if (evidence->read_all && inputs->read == inputs->capacity)
+        return GAP_HARMLESS;
+    bool is_in_proportion = each > 0 && !was_told && (inputs->capacity + each - 1) / each == count;
+    bool lacks_one = evidence->gaps->missing == 1;
+    if (is_in_proportion && lacks_one && has_size(&evidence->writer->sizes, inputs->capacity))
+        return GAP_ROUNDED_DOWN;
+    if (is_in_proportion || (!evidence->read_all && (evidence->knows_count || lacks_one)))
+        return GAP_TOO_FEW_BLOCKS;
+    return GAP_HARMLESS;
+}
+
+// For stores that loaded data guards. Holes at the threads' own indices are of no use to the host,
+// unless it can tell where they are. A gap at the end may be from a count in device memory.
+static GapCause explain_filter(const Evidence *evidence) {
+    const KernelVisit *writer = evidence->writer;
+    uint32_t indices = writer->store_indices;
+    bool is_own_index = indices & INDEX_THREAD && !(indices & INDEX_UNKNOWN) &&
+                        (evidence->gaps->count <= evidence->threads || indices & INDEX_GRID_SIZE);
+    return is_own_index && writer->flags & USAGE_GUARDED_BY_DATA && !evidence->is_tail &&
+                   !writer->inputs.may_have_mask
+               ? GAP_NO_ELSE
+               : GAP_HARMLESS;
 }
 
 static GapCause explain_untouched(const AllocationHistory *history) {
@@ -198,7 +273,8 @@ static GapCause explain_stale(const MemoryChecks *checks, const Allocation *allo
         bits |= allocation->bytes[gaps->offset + i];
     if (evidence.written == evidence.blocks || (!evidence.knows_count && bits != 0))
         return GAP_HARMLESS;
-    GapCause cause = explain_by_grid(&evidence);
+    GapCause cause = explain_by_indices(&evidence);
+    cause = cause == GAP_UNEXPLAINED ? explain_by_grid(&evidence) : cause;
     return cause == GAP_UNEXPLAINED ? GAP_HARMLESS : cause;
 }
 
@@ -219,12 +295,17 @@ GapCause gaps_explain(const MemoryChecks *checks, const Allocation *allocation, 
         return history->met_filter ? GAP_HARMLESS : GAP_UNEXPLAINED;
     Evidence evidence = gather_evidence(checks, writer, gaps);
     bool is_filter = history->flags & USAGE_GUARDED_BY_DATA;
-    // One result for each block, as a reduction leaves them.
+    GapCause cause = explain_by_indices(&evidence);
+    if (cause != GAP_UNEXPLAINED)
+        return cause;
     if (evidence.is_tail && evidence.written == evidence.blocks)
-        return !is_filter && !evidence.read_all && (evidence.knows_count || gaps->missing == 1)
-                   ? GAP_UNEXPLAINED
-                   : GAP_HARMLESS;
-    GapCause cause = explain_by_grid(&evidence);
-    bool may_be_meant = is_filter || is_copy || is_spare_room(&evidence, writer);
-    return cause == GAP_UNEXPLAINED && may_be_meant ? GAP_HARMLESS : cause;
+        return is_filter ? GAP_HARMLESS : explain_block_results(&evidence);
+    cause = explain_by_grid(&evidence);
+    if (cause != GAP_UNEXPLAINED)
+        return cause;
+    if (!is_copy && !is_filter && has_small_count(&evidence))
+        return GAP_COUNT_TOO_SMALL;
+    if (is_copy || is_spare_room(&evidence))
+        return GAP_HARMLESS;
+    return is_filter ? explain_filter(&evidence) : GAP_UNEXPLAINED;
 }

@@ -16,8 +16,8 @@ typedef struct {
     uint64_t count, missing; // elements
     uint64_t gap_count;
     uint64_t first, first_end; // the first gap
-    uint64_t last_end;
-    uint64_t offset; // of the first gap, in the allocation
+    uint64_t last, last_end;
+    uint64_t start, offset, last_offset; // in the allocation: of the box, and of those two gaps
 } Gaps;
 
 typedef enum {
@@ -28,7 +28,13 @@ typedef enum {
     GAP_COPIED_UNSET, // a kernel filled it from memory that had no values
     GAP_SIZE_IN_ELEMENTS,
     GAP_ROUNDED_DOWN,
+    GAP_WHOLE_BLOCKS, // the same shape, but the rest may be meant for the host, or not exist
     GAP_TOO_FEW_THREADS,
+    GAP_TOO_FEW_BLOCKS, // for a kernel that leaves one result for each
+    GAP_NO_BLOCK_INDEX,
+    GAP_NO_Y,
+    GAP_COUNT_TOO_SMALL,
+    GAP_NO_ELSE,
     GAP_SWAPPED,
     GAP_CAUSE_COUNT
 } GapCause;

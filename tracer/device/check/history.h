@@ -16,6 +16,7 @@ typedef struct {
     HostDiagnostics *diagnostics;
     const Declarations *declarations; // may be NULL
     uint64_t allocation_count;        // so far; the clock of `serial` and `last_use`
+    uint64_t largest_output;          // bytes of the largest allocation that a kernel has written
 } MemoryChecks;
 
 // Numbers that may be the size of an array.
@@ -23,6 +24,14 @@ typedef struct {
     uint32_t items[LIMIT_KERNEL_SIZES];
     uint32_t count;
 } KernelSizes;
+
+// What a launch read, beside one array that it wrote.
+typedef struct {
+    uint64_t whole_bytes;    // of its largest input, if it read that to the end; else 0
+    uint64_t read, capacity; // values of that input: up to the last one read, and in all
+    bool is_swept;           // different threads read the same values of it, as for all pairs
+    bool may_have_mask;      // it wrote another array too, or one input decided to read another
+} KernelInputs;
 
 // A launch that was given an allocation, or reached it through other memory.
 typedef struct {
@@ -32,9 +41,11 @@ typedef struct {
     const Declaration *declaration; // of the parameter or variable; NULL if unknown
     uint64_t origin;                // the offset of the kernel's element 0
     FirstAccess write;
-    uint64_t whole_input_bytes; // of its largest input, if it read that to the end; else 0
-    KernelSizes arguments;      // the integers among its arguments
-    KernelSizes sizes;          // those, and the bounds in its code
+    uint32_t flags;        // UsageFlag
+    uint8_t store_indices; // IndexSource
+    KernelInputs inputs;
+    KernelSizes arguments; // the integers among its arguments
+    KernelSizes sizes;     // those, and the bounds in its code
 } KernelVisit;
 
 typedef struct AllocationHistory {
@@ -52,8 +63,9 @@ typedef struct AllocationHistory {
     bool has_fresh_pages;  // fresh_managed.c's
     ReelFinding unwritten; // unwritten.c's: held back until the end, if it has a message
     struct {
-        uint64_t offset;    // of its first gap
-        uint64_t signature; // of the writer at that time
+        uint64_t offset;       // of its first gap
+        uint64_t signature;    // of the writer at that time
+        uint64_t unused_bytes; // of the copy, if no kernel had got the memory; else 0
         bool is_partial, is_stale;
     } gap;
     struct { // memsets.c's: the last one, if nothing has used or replaced its bytes since

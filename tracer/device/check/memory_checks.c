@@ -6,6 +6,7 @@
 #include "tracer/device/check/memsets.h"
 #include "tracer/device/check/symbols.h"
 #include "tracer/device/check/unwritten.h"
+#include "tracer/ptx/indices.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,16 +50,39 @@ static void note_arguments(MemoryChecks *checks, const Launch *launch, uint32_t 
     }
 }
 
-static uint64_t whole_input_bytes(const MemoryChecks *checks, const LaunchUsage *usage) {
-    uint64_t whole = 0, partial = 0;
+// The offset after the last byte that the launch read; 0 if that is not known.
+static uint64_t end_of_reads(const Footprint *footprint, const Allocation *input) {
+    uint64_t end = 0;
+    for (size_t i = 0; footprint && i < footprint->uses.count; i++) {
+        const MemoryUse *use = &footprint->uses.items[i];
+        if (use->address == input->address && !TOUCH_MODES[use->mode].writes)
+            end = larger(end, use->bytes.count ? byte_set_last(&use->bytes) + 1 : 0);
+    }
+    return end;
+}
+
+// Of inputs of one size, one that was not read to its end is taken.
+static KernelInputs describe_inputs(const MemoryChecks *checks, const LaunchUsage *usage,
+                                    const Footprint *footprint, const AllocationUsage *output) {
+    KernelInputs inputs = {0};
+    uint64_t largest = 0;
     for (size_t i = 0; i < usage->allocations.count; i++) {
         const AllocationUsage *used = &usage->allocations.items[i];
         const Allocation *input = allocations_find(&checks->memory->allocations, used->address);
-        uint64_t *largest = used->flags & USAGE_READ_TO_END ? &whole : &partial;
-        if (input && used->flags & USAGE_READ)
-            *largest = larger(*largest, input->size);
+        inputs.may_have_mask |= used != output && (used->flags & USAGE_WRITTEN ||
+                                                   !(used->flags & USAGE_READ_UNGUARDED));
+        bool is_whole = used->flags & USAGE_READ_TO_END;
+        if (!input || !(used->flags & USAGE_READ) || input->size < largest + is_whole)
+            continue;
+        largest = input->size;
+        uint64_t value_bytes = larger(used->read.value_bytes, 1);
+        inputs.whole_bytes = is_whole ? input->size : 0;
+        inputs.read = end_of_reads(footprint, input) / value_bytes;
+        inputs.capacity = input->size / value_bytes;
+        inputs.is_swept =
+            used->not_load_indices & output->store_indices & (INDEX_THREAD | INDEX_BLOCK);
     }
-    return whole > partial ? whole : 0;
+    return inputs;
 }
 
 static uint64_t threads_of(const MemoryChecks *checks, const KernelVisit *visit) {
@@ -74,8 +98,7 @@ static void note_writer(MemoryChecks *checks, Allocation *allocation, const Kern
         *writer = *visit;
 }
 
-static void note_usage(MemoryChecks *checks, const Launch *launch, uint32_t index) {
-    uint64_t input_bytes = whole_input_bytes(checks, launch->usage);
+static void note_usage(MemoryChecks *checks, const Launch *launch, LaunchResult result) {
     for (size_t i = 0; i < launch->usage->allocations.count; i++) {
         const AllocationUsage *used = &launch->usage->allocations.items[i];
         Allocation *allocation = allocations_find(&checks->memory->allocations, used->address);
@@ -83,18 +106,22 @@ static void note_usage(MemoryChecks *checks, const Launch *launch, uint32_t inde
         if (!history)
             continue;
         bool is_written = used->flags & USAGE_WRITTEN;
-        KernelVisit visit = history_describe_visit(checks, launch, index, allocation,
+        KernelVisit visit = history_describe_visit(checks, launch, result.index, allocation,
                                                    (is_written ? used->write : used->read).address);
         if (allocation->symbol)
             visit.declaration = declarations_variable(checks->declarations, allocation->symbol);
         visit.write = used->write;
-        visit.whole_input_bytes = input_bytes;
+        visit.flags = used->flags;
+        visit.store_indices = used->store_indices;
         history->last_use = checks->allocation_count;
         history->flags |= used->flags;
         memsets_after_launch(checks, allocation, &visit, used);
         symbols_after_launch(checks, allocation, &visit, used);
-        if (is_written)
-            note_writer(checks, allocation, &visit);
+        if (!is_written)
+            continue;
+        visit.inputs = describe_inputs(checks, launch->usage, result.footprint, used);
+        checks->largest_output = larger(checks->largest_output, allocation->size);
+        note_writer(checks, allocation, &visit);
     }
 }
 
@@ -110,7 +137,7 @@ static void note_stores(MemoryChecks *checks, const Footprint *footprint) {
 void memory_checks_after_launch(MemoryChecks *checks, const Launch *launch, LaunchResult result) {
     if (checks->is_enabled && result.index != REEL_NONE) {
         note_arguments(checks, launch, result.index);
-        note_usage(checks, launch, result.index);
+        note_usage(checks, launch, result);
         note_stores(checks, result.footprint);
     }
     free(launch->usage->allocations.items);

@@ -37,6 +37,26 @@ static const struct {
                              "Launch a thread for every element, rounding the number of blocks up "
                              "in each dimension. Or give the kernel a grid-stride loop: "
                              "`for (; i < count; i += gridDim.x * blockDim.x)`."},
+    [GAP_WHOLE_BLOCKS] = {SEVERITY_WARNING, true,
+                          "Round the number of blocks up, as in (count + threads - 1) / threads, "
+                          "and guard the kernel with `if (i < count)`. If the host does the rest "
+                          "of the work, leave those elements out of the copy."},
+    [GAP_TOO_FEW_BLOCKS] = {SEVERITY_WARNING, true,
+                            "Each block writes one result, so launch a block for each result, "
+                            "rounding up. If the rest is spare room, leave it out of the copy."},
+    [GAP_NO_BLOCK_INDEX] = {SEVERITY_ERROR, false,
+                            "The index lacks blockIdx, so the blocks write the same elements. Add "
+                            "blockIdx.x * blockDim.x to it, and likewise for y."},
+    [GAP_NO_Y] = {SEVERITY_ERROR, true,
+                  "The kernel indexes with y, but the launch has no y. Give the grid and the "
+                  "block as dim3, as in `dim3 block(16, 16)`. A plain `(16, 16)` is just 16."},
+    [GAP_COUNT_TOO_SMALL] = {SEVERITY_WARNING, true,
+                             "The grid fits all the elements, but the count that the kernel got "
+                             "turns whole blocks away. Check that argument. If the rest is spare "
+                             "room, leave it out of the copy."},
+    [GAP_NO_ELSE] = {SEVERITY_WARNING, false,
+                     "The kernel stores only for some of its data, and new memory does not start "
+                     "as zero. Store a value in an `else` too, or set the array first."},
     [GAP_SWAPPED] = {SEVERITY_ERROR, true,
                      "The grid would fit with x and y swapped. Size its x by the dimension that "
                      "the kernel indexes with x, which is usually the columns."},
@@ -46,19 +66,26 @@ static const KernelVisit *visit_to_blame(const AllocationHistory *history) {
     return history->writer.is_set ? &history->writer : &history->visitor;
 }
 
-// "product[96] to product[99]", with the kernel's own numbering if the box allows it.
-static Phrase describe_first_gap(const KernelVisit *visit, const Gaps *gaps) {
-    uint64_t length = gaps->first_end - gaps->first;
+// "product[96] to product[99]", with the kernel's own numbering if the box allows it. A launch that
+// got a pointer into the middle of the box counts from there, which would mislead.
+static Phrase describe_gap(const KernelVisit *visit, const Gaps *gaps, bool is_last) {
+    uint64_t index = is_last ? gaps->last : gaps->first;
+    uint64_t length = (is_last ? gaps->last_end : gaps->first_end) - index;
+    uint64_t offset = is_last ? gaps->last_offset : gaps->offset;
     const Declaration *array = visit->declaration;
     if (gaps->columns < gaps->count)
         return phrase("%s%s%.80s from row %" PRIu64 ", column %" PRIu64,
                       format_plural(length, "element").text, array ? " of " : "",
-                      array ? array->name : "", gaps->first / gaps->columns,
-                      gaps->first % gaps->columns);
-    if (!array || array->element_size != gaps->element_bytes || gaps->offset < visit->origin)
-        return phrase("bytes %" PRIu64 " to %" PRIu64 " of the allocation", gaps->offset,
-                      gaps->offset + length * gaps->element_bytes - 1);
-    uint64_t first = (gaps->offset - visit->origin) / gaps->element_bytes;
+                      array ? array->name : "", index / gaps->columns, index % gaps->columns);
+    if (!array || array->element_size != gaps->element_bytes)
+        return phrase("bytes %" PRIu64 " to %" PRIu64 " of the allocation", offset,
+                      offset + length * gaps->element_bytes - 1);
+    bool is_named = visit->origin == 0 || visit->origin == gaps->start;
+    uint64_t first = (offset - (is_named ? visit->origin : 0)) / gaps->element_bytes;
+    if (!is_named)
+        return length == 1 ? phrase("element %" PRIu64 " of the allocation", first)
+                           : phrase("elements %" PRIu64 " to %" PRIu64 " of the allocation", first,
+                                    first + length - 1);
     return length == 1 ? phrase("%.60s[%" PRIu64 "]", array->name, first)
                        : phrase("%.60s[%" PRIu64 "] to %.60s[%" PRIu64 "]", array->name, first,
                                 array->name, first + length - 1);
@@ -99,8 +126,10 @@ static ReelFinding describe(MemoryChecks *checks, const Allocation *allocation, 
                copy ? " to the host" : "",
                gaps->are_stale ? "no kernel has written" : "nothing has given a value to",
                gaps->missing == gaps->count ? "any" : format_count(gaps->missing).text,
-               describe_first_gap(visit, gaps).text);
-    if (gaps->gap_count > 1)
+               describe_gap(visit, gaps, false).text);
+    if (gaps->gap_count == 2)
+        text_print(&message, ", and %s", describe_gap(visit, gaps, true).text);
+    else if (gaps->gap_count > 2)
         text_print(&message, ", and %s", format_plural(gaps->gap_count - 1, "more gap").text);
     text_print(&message, ".");
     describe_launch(checks, visit, cause, &message);
@@ -132,6 +161,7 @@ static void hold(MemoryChecks *checks, const Allocation *allocation, const Gaps 
     history->unwritten = finding;
     history->gap.offset = gaps->offset;
     history->gap.signature = history->writer.signature;
+    history->gap.unused_bytes = cause == GAP_UNUSED ? gaps->count * gaps->element_bytes : 0;
     history->gap.is_partial = gaps->missing < gaps->count;
     history->gap.is_stale = gaps->are_stale;
 }
@@ -207,7 +237,10 @@ void unwritten_settle(MemoryChecks *checks, Allocation *allocation) {
     bool is_filled_later = history->gap.is_partial &&
                            history->gap.signature != history->writer.signature &&
                            byte_set_find(&history->stored, offset, offset + 1, true) == offset;
-    if (is_filled_later)
+    // The kernels ran, and made no output that the copy could have been meant for.
+    bool may_test_bandwidth = checks->diagnostics->reel->launches.count > 0 &&
+                              history->gap.unused_bytes > checks->largest_output;
+    if (is_filled_later || may_test_bandwidth)
         history->unwritten.severity = SEVERITY_WARNING;
     if (history->unwritten.message && !(is_filled_later && history->gap.is_stale))
         reel_add_finding(checks->diagnostics->reel, history->unwritten);
