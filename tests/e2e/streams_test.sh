@@ -32,6 +32,8 @@ symbol error stream-race factor
 texture error stream-race the kernel fetch reads
 cached_launch error stream-race the kernel look reads
 wait_before_record error stream-race before cudaEventRecord
+record_too_early error stream-race recorded too early
+system_atomics error stream-race Host code writes total[0] (as the kernel names it)
 through_default_stream error stream-race cudaStreamWaitEvent on stream 2
 query error stream-race the kernel put writes in stream 1
 memset_returns_at_once error stream-race cudaStreamNonBlocking

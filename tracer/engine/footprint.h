@@ -38,7 +38,7 @@ typedef struct {
 // Signs that a kernel tells others by a flag in memory when its data is ready.
 typedef struct {
     bool has_fence, has_system_fence;
-    bool has_atomic, has_volatile;
+    bool has_atomic, has_system_atomic, has_volatile;
 } FlagUse;
 
 // Zero is empty.

@@ -2,7 +2,7 @@
 #include "viz/frame/panels.h"
 
 #define PADDING 10.0
-enum { LISTED_PLACES = 3 };
+enum { LISTED_PLACES = 4 };
 
 // Returns the height. With `draws` false it only measures, so that the background can go first.
 static double lay_out(const DrawContext *context, Box box, double size, uint32_t max_lines,

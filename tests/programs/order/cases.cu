@@ -28,6 +28,9 @@ __global__ void set_answer() {
 __global__ void count(int *total) {
     atomicAdd(total, 1);
 }
+__global__ void count_with_host(int *total) {
+    atomicAdd_system(total, 1);
+}
 __global__ void fetch(int *out, cudaTextureObject_t texture) {
     out[threadIdx.x] = tex1Dfetch<int>(texture, threadIdx.x);
 }
@@ -117,6 +120,23 @@ static void wait_before_record() {
     cudaStreamWaitEvent(b, event);
     cudaEventRecord(event, a);
     move<<<1, N, 0, b>>>(e, d);
+}
+
+static void record_too_early() {
+    cudaEventRecord(event, a);
+    put<<<1, N, 0, a>>>(d, 1);
+    if (fixed)
+        cudaEventRecord(event, a);
+    cudaStreamWaitEvent(b, event);
+    move<<<1, N, 0, b>>>(e, d);
+}
+
+static void system_atomics() {
+    if (fixed)
+        count_with_host<<<1, N, 0, a>>>(managed);
+    else
+        count<<<1, N, 0, a>>>(managed);
+    __atomic_fetch_add(managed, 1, __ATOMIC_RELAXED);
 }
 
 static void through_default_stream() {
@@ -330,6 +350,8 @@ static const struct {
     CASE(through_default_stream),
     CASE(query),
     CASE(memset_returns_at_once),
+    CASE(record_too_early),
+    CASE(system_atomics),
     CASE(staged_upload),
     CASE(free_waits),
     CASE(free_in_stream),

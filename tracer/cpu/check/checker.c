@@ -39,8 +39,10 @@ void checks_prepare(Plan *plan, const EngineHost *host) {
             continue;
         CheckerSet bit = (CheckerSet)(1U << id);
         plan->checkers |= bit;
-        if (checker->access)
-            plan->access_checkers |= bit;
+        assert(!checker->access_spaces == !checker->access);
+        EACH_LANE(space, checker->access_spaces) {
+            plan->access_checkers[space] |= bit;
+        }
         for (uint32_t pc = 0; checker->watches && pc < program->instructions.count; pc++) {
             if (checker->watches(&program->instructions.items[pc])) {
                 plan->instructions[pc].watchers |= bit;
@@ -103,7 +105,7 @@ bool checks_instruction(Warp *warp, uint32_t pc, uint32_t mask) {
 }
 
 bool checks_access(Warp *warp, const MemoryAccess *access) {
-    CALL_HOOKS(warp->launch->plan->access_checkers, access, warp, access)
+    CALL_HOOKS(warp->launch->plan->access_checkers[access->region->space], access, warp, access)
     return !block_is_stopped(warp->block);
 }
 

@@ -9,13 +9,15 @@
 #include "tracer/cpu/state/region.h"
 
 // A load, store or atomic that these lanes have just made, all within one region of global,
-// constant or shared memory, or within the kernel's parameters.
+// constant or shared memory.
 typedef struct {
     uint32_t pc, mask;
     const Region *region;
     const uint64_t *addresses; // 32, within the region's space
     uint32_t unchanged;        // the lanes whose write left memory as it was
 } MemoryAccess;
+
+#define SPACE_BIT(space) (1U << (space))
 
 typedef struct Checker {
     // Whether to check this kernel. Without it, the check is always on.
@@ -37,6 +39,8 @@ typedef struct Checker {
     // lanes that will execute it. Their operands are in the registers (state/registers.h).
     bool (*watches)(const Instruction *instruction);
     void (*instruction)(Warp *warp, uint32_t pc, uint32_t mask);
+    // After each access to one of `access_spaces`, a set of SPACE_BIT.
+    uint32_t access_spaces;
     void (*access)(Warp *warp, const MemoryAccess *access);
     // Before a shuffle, vote, match, redux or __syncwarp takes effect.
     void (*collective)(Warp *warp, const Collective *collective);

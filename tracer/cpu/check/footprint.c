@@ -109,8 +109,6 @@ static void touch_lanes(Bitmap *bitmap, InstructionSpan *span, const MemoryAcces
 
 static void note_access(Warp *warp, const MemoryAccess *access) {
     const Region *region = access->region;
-    if (region->space != SPACE_GLOBAL && region->space != SPACE_CONSTANT)
-        return;
     Gathered *gathered = warp->block->global->checker_state[CHECKER_FOOTPRINT];
     const Instruction *instruction = &warp->launch->code[access->pc];
     TouchMode mode = mode_of(instruction);
@@ -121,6 +119,7 @@ static void note_access(Warp *warp, const MemoryAccess *access) {
     if (mode == TOUCH_WRITE && changed)
         touch_lanes(opened(memory, &memory->changed), span, access, changed, width);
     gathered->flags.has_atomic |= TOUCH_MODES[mode].is_atomic;
+    gathered->flags.has_system_atomic |= (instruction->flags & FLAG_SYSTEM_SCOPE) != 0;
     gathered->flags.has_volatile |= (instruction->flags & FLAG_VOLATILE) != 0;
 }
 
@@ -232,5 +231,6 @@ const Checker FOOTPRINT_CHECKER = {
     .is_enabled = is_enabled,
     .global_state_size = sizeof(Gathered),
     .storage_free = free_memory,
+    .access_spaces = SPACE_BIT(SPACE_GLOBAL) | SPACE_BIT(SPACE_CONSTANT),
     .access = note_access,
 };

@@ -307,7 +307,7 @@ static const ShadowMemory *shadow_for(Block *block, const Region *region) {
 static void check_access(Warp *warp, const MemoryAccess *access) {
     Block *block = warp->block;
     GlobalRaceState *global = global_races(block->global);
-    if (!access->region->is_writable || global->is_exhausted)
+    if (global->is_exhausted)
         return;
     const EpochLayout *layout = &global->layout;
     BlockRaceState *own = block_races(block);
@@ -412,6 +412,7 @@ const Checker RACES_CHECKER = {
     .global_free = free_global,
     .watches = releases,
     .instruction = release,
+    .access_spaces = SPACE_BIT(SPACE_GLOBAL) | SPACE_BIT(SPACE_SHARED),
     .access = check_access,
     .collective = order_collective,
     .barrier = order_barrier,

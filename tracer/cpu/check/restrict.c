@@ -158,7 +158,7 @@ static void check_word(Block *block, AliasedWord *word, WordAccess access, bool 
 
 static void check_access(Warp *warp, const MemoryAccess *access) {
     const uint8_t *origins = aliases_of(warp->block->global)->origins;
-    if (!origins || origins[access->pc] == ORIGIN_NONE || access->region->space != SPACE_GLOBAL)
+    if (!origins || origins[access->pc] == ORIGIN_NONE)
         return;
     const Instruction *instruction = &warp->launch->code[access->pc];
     uint32_t width = instruction_width(instruction), bytes = width < 4 ? (1U << width) - 1 : 0xf;
@@ -180,5 +180,6 @@ const Checker RESTRICT_CHECKER = {
     .block_begin = begin_block,
     .launch_end = end_launch,
     .block_free = forget_words,
+    .access_spaces = SPACE_BIT(SPACE_GLOBAL),
     .access = check_access,
 };

@@ -151,8 +151,7 @@ static void check_access(Warp *warp, const MemoryAccess *access) {
     const Block *block = warp->block;
     const Program *program = warp->launch->program;
     const Instruction *instruction = &warp->launch->code[access->pc];
-    if (access->region->space != SPACE_SHARED ||
-        !program->shared.items[(access->region->start >> SHARED_SLOT_SHIFT) - 1].is_dynamic)
+    if (!program->shared.items[(access->region->start >> SHARED_SLOT_SHIFT) - 1].is_dynamic)
         return;
     uint32_t name = shared_names(block->global)->origins[access->pc];
     uint32_t width = instruction_width(instruction);
@@ -221,5 +220,6 @@ const Checker SHARED_OVERLAP_CHECKER = {
     .block_commit = commit,
     .launch_end = end_launch,
     .block_free = free_block,
+    .access_spaces = SPACE_BIT(SPACE_SHARED),
     .access = check_access,
 };

@@ -81,8 +81,6 @@ static void add_sighting(BlockUsage *own, const MemoryAccess *access, uint32_t f
 }
 
 static void note_access(Warp *warp, const MemoryAccess *access) {
-    if (access->region->space != SPACE_GLOBAL && access->region->space != SPACE_CONSTANT)
-        return;
     BlockUsage *own = warp->block->checker_state[CHECKER_USAGE];
     uint32_t flags = flags_of(warp, access);
     uint64_t key = access->region->start << USAGE_FLAG_BITS | flags;
@@ -209,5 +207,6 @@ const Checker USAGE_CHECKER = {
     .block_commit = commit,
     .launch_end = end_launch,
     .block_free = free_block,
+    .access_spaces = SPACE_BIT(SPACE_GLOBAL) | SPACE_BIT(SPACE_CONSTANT),
     .access = note_access,
 };

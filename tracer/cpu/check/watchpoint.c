@@ -11,8 +11,7 @@ static void note_writes(Warp *warp, const MemoryAccess *access) {
     const LaunchState *launch = warp->launch;
     const Instruction *instruction = &launch->code[access->pc];
     uint64_t watched = launch->host->hooks->watched;
-    if (!watched || access->region->space != SPACE_GLOBAL ||
-        !opcode_has(instruction->opcode, OPCODE_WRITES))
+    if (!watched || !opcode_has(instruction->opcode, OPCODE_WRITES))
         return;
     LastWriter *writer = warp->block->checker_state[CHECKER_WATCHPOINT];
     EACH_LANE(lane, access->mask) {
@@ -34,5 +33,6 @@ const Checker WATCHPOINT_CHECKER = {
     .is_enabled = is_enabled,
     .block_state_size = sizeof(LastWriter),
     .block_commit = commit,
+    .access_spaces = SPACE_BIT(SPACE_GLOBAL),
     .access = note_writes,
 };

@@ -16,7 +16,7 @@ static const char *describe_use(UndefinedValue value, ValueUse use) {
     static const char *const WORDS[USE_COUNT] = {[USE_BRANCH] = "decides a branch",
                                                  [USE_ADDRESS] = "is used as an index",
                                                  [USE_ATOMIC] = "goes into an atomic",
-                                                 [USE_ARITHMETIC] = "is computed with",
+                                                 [USE_ARITHMETIC] = "is used in arithmetic",
                                                  [USE_PRINT] = "is printed"};
     return WORDS[value.computed && use == USE_ATOMIC ? USE_ARITHMETIC : use];
 }

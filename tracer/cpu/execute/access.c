@@ -247,7 +247,7 @@ static bool serve(Access *access, const Region *region, uint32_t mask) {
         // The host can change managed and pinned memory without the engine knowing.
         results->is_uncacheable |= !region->storage->owns_bytes;
     }
-    return !access->warp->launch->plan->access_checkers ||
+    return !access->warp->launch->plan->access_checkers[region->space] ||
            checks_access(access->warp, &(MemoryAccess){access->pc, mask, region, access->addresses,
                                                        access->unchanged});
 }

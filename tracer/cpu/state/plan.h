@@ -35,8 +35,9 @@ typedef struct {
     LIST(uint32_t) accesses; // the pc of each access that can reach global or shared memory
     const Declaration **local_declarations; // for each of the program's locals, or NULL
     uint32_t poll_count;
-    bool stores_bytes;                    // one of those accesses writes less than a word
-    CheckerSet checkers, access_checkers; // those enabled, and those of them with an access hook
+    bool stores_bytes;                       // one of those accesses writes less than a word
+    CheckerSet checkers;                     // those that are enabled
+    CheckerSet access_checkers[SPACE_COUNT]; // those of them that see accesses to each space
 } Plan;
 
 // Refuses a kernel that has an instruction or call that warpreel lacks, naming the source line.

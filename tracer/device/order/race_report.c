@@ -15,6 +15,8 @@ static const char *const DOUBTS[DOUBT_COUNT] = {
     [DOUBT_FLAG] = " This is no mistake if a flag or a lock in memory orders the two.",
     [DOUBT_HOST_FUNCTION] = " This is no mistake if a host function or a flag has told the host "
                             "that the work is done.",
+    [DOUBT_HOST_ATOMIC] = " This is no mistake if the host's read is atomic too, and is meant to "
+                          "watch the kernel's progress.",
 };
 
 static const ReelArray *array_in_launch(const Reel *reel, uint32_t index, const StreamRace *race) {
@@ -70,6 +72,9 @@ static void print_bytes(Text *text, RaceReporter *reporter, const StreamRace *ra
     text_print(text, "%s[%" PRIu64 "]", array->name, first);
     if (last > first)
         text_print(text, " to %s[%" PRIu64 "]", array->name, last);
+    // Host code has other names, and may use this one for a different array.
+    if (race->racer == RACER_HOST)
+        text_print(text, " (as the kernel names it)");
 }
 
 static void print_stream(Text *text, const CudaStream *stream, bool names_device) {
@@ -182,6 +187,9 @@ static const char *explain_cause(const Side *earlier, const Side *later) {
                "anything waited for it. ";
     if (second && second->waited_too_soon)
         return "cudaStreamWaitEvent waits for nothing if it comes before cudaEventRecord. ";
+    if (second && second->last_awaited_stream == first->index + 1)
+        return "The later stream does wait for an event, but that was recorded too early: an event "
+               "covers only the work that is already in its stream. ";
     if (!second)
         return "Launches, memsets and asynchronous copies return at once. ";
     if (first->ordinal != second->ordinal)

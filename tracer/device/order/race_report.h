@@ -12,6 +12,7 @@ typedef enum {
     DOUBT_STAGED,
     DOUBT_FLAG,
     DOUBT_HOST_FUNCTION,
+    DOUBT_HOST_ATOMIC,
     DOUBT_COUNT
 } RaceDoubt;
 

@@ -177,7 +177,14 @@ bool stream_races_host_would_race(StreamRaces *races, HostAccess access) {
     return would_race;
 }
 
+// Host code may use atomics on the same bytes, as atomicAdd_system is meant for.
+static bool is_system_atomic(const LoggedAccess *access) {
+    return TOUCH_MODES[access->use.mode].is_atomic && access->flags.has_system_atomic;
+}
+
 static RaceDoubt doubt_for_host(const LoggedAccess *earlier) {
+    if (is_system_atomic(earlier))
+        return DOUBT_HOST_ATOMIC;
     if (earlier->is_inferred)
         return DOUBT_HOST_FUNCTION;
     return earlier->flags.has_volatile ? DOUBT_FLAG : DOUBT_NONE;
@@ -187,7 +194,7 @@ bool stream_races_check_host(StreamRaces *races, HostAccess access) {
     LoggedAccess host = describe_host_access(access);
     RaceSearch search = {.races = races, .use = &host.use};
     bool has_race = find_next(&search);
-    if (has_race) {
+    if (has_race && !(access.is_write && is_system_atomic(search.found))) {
         StreamRace race = {access.allocation,
                            search.found,
                            &host,

@@ -281,6 +281,7 @@ void streams_record_event(Streams *streams, CudaStream *stream, CudaEvent *event
 void streams_wait_event(Streams *streams, CudaStream *stream, CudaEvent *event) {
     event->is_used = true;
     stream->waited_too_soon |= !event->is_recorded;
+    stream->last_awaited_stream = event->is_recorded ? event->follows.epoch.stream + 1 : 0;
     acquire_implicit(streams, stream);
     join(streams, &stream->clock, &event->clock);
     release_to_device(streams, stream);

@@ -49,6 +49,7 @@ typedef struct {
     // whether it has waited for an event that was not yet recorded.
     uint64_t replaced_record;
     bool waited_too_soon;
+    uint32_t last_awaited_stream; // the index, plus 1, of the stream whose event it last waited for
 } CudaStream;
 
 typedef struct {
