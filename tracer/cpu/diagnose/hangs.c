@@ -31,7 +31,9 @@ static const struct {
                       "could change it",
                       "If it waits for a flag or a lock, check that it starts at the right "
                       "value, and that some thread sets or frees it on every path, before any "
-                      "barrier. Otherwise check that each iteration makes progress."},
+                      "barrier. Otherwise check that each iteration makes progress. The CPU "
+                      "engine finishes a kernel before host code or a later kernel runs, so it "
+                      "cannot run a kernel that waits for either."},
     [HANG_NO_EXIT] = {"never leaves this loop: as compiled, it has no way out",
                       "Check that the condition can turn false. An unsigned value is never below "
                       "0, and a flag that is neither volatile nor atomic is read only once."},
