@@ -78,6 +78,7 @@ static void add_to_stream(ApiCall *call, const Launch *launch, CudaStream *strea
         describe_operation(call, "kernel", timeline_next_index(&device->timeline));
     operation.launch = result.index;
     issue_operation(device, stream, operation);
+    timing_note_call(&device->timing, call->thread, TIMING_ISSUE, &stream->last);
     timeline_add_launch(&device->timeline, stream, call->site, dim3_volume(launch->grid), result);
     if (result.footprint)
         stream_races_add(&device->races, stream, result.footprint);
