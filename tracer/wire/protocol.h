@@ -83,6 +83,7 @@ typedef enum {
     COMMAND_UNMAP,   // pages
     COMMAND_PROTECT, // pages: make host code fault on them
     COMMAND_UNPROTECT,
+    COMMAND_SEARCH, // search
 } WireCommandKind;
 
 typedef struct {
@@ -108,6 +109,11 @@ typedef struct {
     uint64_t is_readable; // for COMMAND_PROTECT: only writes fault
 } WirePages;
 
+// Succeeds if the program's heap, static variables or stack hold a certain pointer.
+typedef struct {
+    uint64_t complement; // of the pointer, so that the command itself is not found
+} WireSearch;
+
 // Not a union, so that an initializer sets every byte and none of our stack reaches the program.
 typedef struct {
     uint64_t kind;   // WireCommandKind
@@ -116,6 +122,7 @@ typedef struct {
     WireGather gather;
     WirePrint print;
     WirePages pages;
+    WireSearch search;
 } WireCommand;
 
 // Turns a packet into a request whose kind, counts, enums and strings are safe to use. The

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <vector>
 
 __constant__ int gain, bias;
 __device__ int counter, is_leader;
@@ -59,6 +60,13 @@ static void leaks() {
     for (int pass = 0; pass < 6; pass++) {
         cudaMalloc(&kept[pass], 128);
         fill<<<1, 32>>>(kept[pass]);
+    }
+    std::vector<int *> batches;
+    for (int pass = 0; pass < 6; pass++) {
+        int *batch;
+        cudaMalloc(&batch, 128);
+        batches.push_back(batch);
+        fill<<<1, 32>>>(batch);
     }
     for (int pass = 0; pass < 6; pass++) {
         cudaMallocManaged(&next, 4);

@@ -16,7 +16,8 @@ typedef struct {
     HostDiagnostics *diagnostics;
     const Declarations *declarations; // may be NULL
     uint64_t allocation_count;        // so far; the clock of `serial` and `last_use`
-    uint64_t largest_output;          // bytes of the largest allocation that a kernel has written
+    Map last_by_holder;      // leaks.c's: the address of the last allocation into each variable
+    uint64_t largest_output; // bytes of the largest allocation that a kernel has written
 } MemoryChecks;
 
 // Numbers that may be the size of an array.
@@ -68,6 +69,11 @@ typedef struct AllocationHistory {
         uint64_t unused_bytes; // of the copy, if no kernel had got the memory; else 0
         bool is_partial, is_stale;
     } gap;
+    struct {               // leaks.c's
+        uint64_t previous; // the address of the last allocation into the same variable
+        uint64_t number;   // in that chain of live allocations, from 1
+        bool is_kept;      // the program still had the pointer some allocations later
+    } pass;
     struct { // memsets.c's: the last one, if nothing has used or replaced its bytes since
         int32_t value;
         uint32_t site;

@@ -20,18 +20,49 @@ static int compare_live(const void *left, const void *right) {
     return (first > second) - (first < second);
 }
 
+// NULL if it has been freed.
+static Allocation *previous_pass(const MemoryChecks *checks, const AllocationHistory *history) {
+    Allocation *found = allocations_find(&checks->memory->allocations, history->pass.previous);
+    return found && found->history && found->history->holder == history->holder &&
+                   found->history->serial < history->serial
+               ? found
+               : NULL;
+}
+
+// By the end of the run the program's containers are gone. So its memory is searched while the
+// chain grows: each time that its length doubles, for two pointers from its middle.
+void leaks_note_allocation(MemoryChecks *checks, Allocation *allocation) {
+    AllocationHistory *history = allocation->history;
+    if (!history->holder)
+        return;
+    uint64_t *last = map_insert(&checks->last_by_holder, history->holder);
+    history->pass.previous = *last;
+    *last = allocation->address;
+    Allocation *pass = previous_pass(checks, history);
+    uint64_t number = history->pass.number = pass ? pass->history->pass.number + 1 : 1;
+    if (number < LEAST_LEAKED_PASSES || (number & (number - 1)) != 0)
+        return;
+    for (; pass && pass->history->pass.number + 1 >= number / 2;
+         pass = previous_pass(checks, pass->history))
+        if (pass->history->pass.number <= number / 2)
+            pass->history->pass.is_kept =
+                tracee_holds_pointer(checks->memory->tracee, pass->address);
+}
+
 // A pass may read the last pass's result, so only a use after two more allocations shows that the
 // program has kept the pointer. Host code's uses are not seen, so memory that only it has used may
-// still be in use.
+// still be in use. One pointer that was found in the program's memory may be a stale copy.
 static bool may_be_kept(const LiveAllocation *passes, size_t count) {
+    size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         const Allocation *allocation = passes[i].allocation;
         uint64_t last_use = allocation->history->last_use;
         if ((i + 2 < count && last_use >= passes[i + 2].allocation->history->serial) ||
             (last_use == 0 && !memory_is_device_only(allocation->kind)))
             return true;
+        found += allocation->history->pass.is_kept;
     }
-    return false;
+    return found >= 2;
 }
 
 static void report(MemoryChecks *checks, const LiveAllocation *passes, size_t count) {

@@ -7,5 +7,7 @@
 
 // Looks at one device's allocations that are still live.
 void leaks_check(MemoryChecks *checks, uint32_t ordinal);
+// Call it before the program gets the pointer.
+void leaks_note_allocation(MemoryChecks *checks, Allocation *allocation);
 
 #endif

@@ -20,6 +20,7 @@ void memory_checks_allocated(MemoryChecks *checks, Allocation *allocation, WireA
     allocation->rows = rows;
     history->serial = ++checks->allocation_count;
     history->has_fresh_pages = allocation->kind == MEMORY_MANAGED;
+    leaks_note_allocation(checks, allocation);
 }
 
 void memory_checks_forget(MemoryChecks *checks, Allocation *allocation) {
@@ -187,4 +188,5 @@ void memory_checks_finish(MemoryChecks *checks) {
             unwritten_settle(checks, table->sorted.items[i]);
     for (uint32_t ordinal = 0; ordinal < LIMIT_DEVICES; ordinal++)
         leaks_check(checks, ordinal);
+    map_free(&checks->last_by_holder);
 }

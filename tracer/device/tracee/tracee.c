@@ -19,6 +19,11 @@ bool tracee_command(const Tracee *tracee, WireCommand command) {
            (tracee->unprotect_all(tracee->protector) && link->send(link->context, command));
 }
 
+bool tracee_holds_pointer(const Tracee *tracee, uint64_t pointer) {
+    return tracee->link.send(tracee->link.context,
+                             (WireCommand){COMMAND_SEARCH, .search = {~pointer}});
+}
+
 static bool move_row(const Tracee *tracee, WireCommandKind kind, uint64_t address, uint64_t size) {
     return tracee_command(tracee, (WireCommand){kind, .rows = {address, size, .count = 1}});
 }

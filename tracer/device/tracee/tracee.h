@@ -38,4 +38,8 @@ bool tracee_read(const Tracee *tracee, uint64_t address, void *bytes, uint64_t s
 bool tracee_write(const Tracee *tracee, uint64_t address, const void *bytes, uint64_t size);
 bool tracee_memset(const Tracee *tracee, uint64_t address, uint8_t byte, uint64_t size);
 
+// Whether the program still has this pointer somewhere. Protected pages stay so, and end the
+// search.
+bool tracee_holds_pointer(const Tracee *tracee, uint64_t pointer);
+
 #endif

@@ -107,6 +107,8 @@ static bool execute(const WireCommand *command) {
         return warpreel_guard(move_rows, command);
     case COMMAND_GATHER:
         return warpreel_guard(gather, command);
+    case COMMAND_SEARCH:
+        return warpreel_guard(warpreel_search, command);
     case COMMAND_PRINT:
         return print(command->print);
     case COMMAND_MAP:

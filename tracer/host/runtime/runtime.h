@@ -44,6 +44,9 @@ extern _Thread_local uint32_t warpreel_clock_reads;
 void warpreel_catch_signals(void);
 bool warpreel_catches_faults(void); // unless the program has a handler of its own
 void warpreel_backtrace(WireBacktrace *backtrace);
+extern uintptr_t warpreel_stack_top; // of the main thread, roughly
+// Executes COMMAND_SEARCH. It may fault.
+bool warpreel_search(const WireCommand *command);
 // Runs `action`, and returns false if it faults.
 bool warpreel_guard(bool (*action)(const WireCommand *command), const WireCommand *command);
 

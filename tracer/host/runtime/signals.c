@@ -21,7 +21,7 @@ enum {
 static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS,  SIGFPE, SIGILL,
                                     SIGTRAP, SIGABRT, SIGINT, SIGTERM};
 
-static uintptr_t stack_top;
+uintptr_t warpreel_stack_top;
 // Set while the thread accesses an address that the program gave to a call.
 static _Thread_local sigjmp_buf *volatile recovery_point;
 static _Thread_local volatile bool is_stepping;
@@ -61,7 +61,7 @@ bool warpreel_guard(bool (*action)(const WireCommand *command), const WireComman
 static HostFault fault_of(const siginfo_t *info) {
     if (info->si_code <= 0 || (info->si_signo != SIGSEGV && info->si_signo != SIGBUS))
         return HOST_FAULT_NONE;
-    uintptr_t below = stack_top - (uintptr_t)info->si_addr;
+    uintptr_t below = warpreel_stack_top - (uintptr_t)info->si_addr;
     struct rlimit stack;
     bool is_past_stack = getrlimit(RLIMIT_STACK, &stack) == 0 && below > stack.rlim_cur / 2 &&
                          below - stack.rlim_cur / 2 < STACK_GAP_BYTES;
@@ -148,7 +148,7 @@ bool warpreel_catches_faults(void) {
 }
 
 void warpreel_catch_signals(void) {
-    stack_top = (uintptr_t)__builtin_frame_address(0);
+    warpreel_stack_top = (uintptr_t)__builtin_frame_address(0);
     // For the main thread, whose stack a large local array overflows.
     static char signal_stack[SIGNAL_STACK_BYTES];
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
