@@ -241,6 +241,9 @@ static void suspects() {
     for (int part = 0; part < 3; part++)
         twice<<<2, 32>>>(in, out + part * 33, 33);
     FETCH(out, 100); // warning: element 99 of the allocation
+    float *row = fresh<float>(64 * 64);
+    paint<<<2, 32>>>(row, 64, 1, 64);
+    FETCH(row, 64 * 64); // warning: spare room
     out = fresh<int>(1 << 16);
     FETCH(out, 1 << 16); // warning: No kernel has been given this memory
     chunk<<<2, 32>>>(out = fresh<int>(128), 0, 128);

@@ -164,7 +164,9 @@ static GapCause explain_by_indices(const Evidence *evidence) {
         !evidence->knows_written && (evidence->knows_count || count == evidence->threads) &&
         evidence->written % (evidence->threads / evidence->blocks) == 0)
         return GAP_NO_BLOCK_INDEX;
-    bool is_rectangle = evidence->knows_count && !has_size(evidence->sizes, count);
+    // An argument of 1 may be the number of rows.
+    bool is_rectangle =
+        evidence->knows_count && !has_size(evidence->sizes, count) && !writer->arguments.has_one;
     bool wrote_one_row = evidence->is_tail && has_size(evidence->sizes, evidence->written);
     if (writer->store_indices & INDEX_Y && evidence->down == 1 && is_rectangle && wrote_one_row)
         return GAP_NO_Y;

@@ -12,6 +12,7 @@ AllocationHistory *history_of(const MemoryChecks *checks, Allocation *allocation
 }
 
 static void add_size(KernelSizes *sizes, uint64_t size) {
+    sizes->has_one |= size == 1;
     for (uint32_t i = 0; i < sizes->count; i++)
         if (sizes->items[i] == size)
             return;

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     uint32_t items[LIMIT_KERNEL_SIZES];
     uint32_t count;
+    bool has_one; // 1 is never an item
 } KernelSizes;
 
 // What a launch read, beside one array that it wrote.
