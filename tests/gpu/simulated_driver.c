@@ -27,6 +27,7 @@ static struct {
     LIST(PtxModule *) modules;
     LIST(Texture) textures;
     uint64_t mapped_bytes;
+    uint64_t limits[DEVICE_LIMIT_COUNT];
     uint64_t time_ns, events[2];
     size_t event_count;
     clock_t launched;
@@ -301,6 +302,11 @@ static int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, void *functi
     return CUDA_SUCCESS;
 }
 
+static int cuCtxSetLimit(int limit, size_t value) {
+    gpu.limits[limit] = value;
+    return CUDA_SUCCESS;
+}
+
 static int run(Launch launch, void **arguments) {
     const PtxFunction *kernel = launch.kernel;
     uint8_t *parameters = alloc_zeroed(kernel->parameter_bytes + 1, 1);
@@ -309,6 +315,7 @@ static int run(Launch launch, void **arguments) {
                kernel->parameters.items[i].size);
     launch.modules = &kernel->module;
     launch.module_count = 1;
+    launch.limits = gpu.limits;
     launch.parameters = parameters;
     launch.textures = gpu.textures.items;
     launch.texture_count = gpu.textures.count;
@@ -377,6 +384,7 @@ bool driver_open(Driver *driver, Error *error) {
     USE(cuModuleGetGlobal);
     USE(cuFuncGetAttribute);
     USE(cuOccupancyMaxActiveBlocksPerMultiprocessor);
+    USE(cuCtxSetLimit);
     USE(cuLaunchKernel);
     USE(cuLaunchCooperativeKernel);
     return true;

@@ -53,7 +53,7 @@
 // What the CPU engine's checks remember. Past these they are less exact: see docs/limits.md.
 #define LIMIT_BYTEWISE_RACE_BYTES MIB(4)
 #define LIMIT_RACE_FLAGS (1U << 20)
-#define LIMIT_RACE_OLD_VALUES (1U << 22)
+#define LIMIT_RACE_OLD_CHUNKS (1U << 20)
 #define LIMIT_VECTOR_CLOCK_NODES (2U << 20)
 #define LIMIT_UNDEFINED_ORIGINS (1U << 16)
 #define LIMIT_KERNEL_SIZES 32

@@ -5,6 +5,7 @@
 
 #include "tracer/cpu/check/checker.h"
 #include "tracer/cpu/state/registers.h"
+#include "tracer/engine/byte_set.h"
 #include "tracer/ptx/load_uses.h"
 
 #include <stdlib.h>
@@ -20,10 +21,17 @@ typedef struct {
     LoadUses **uses;     // by instruction, once a race has needed them
 } KernelAnalysis;
 
+// What an aligned piece of memory held before the launch first overwrote it.
+typedef struct {
+    uint64_t saved; // a bit for each byte
+    uint8_t bytes[CHUNK_BYTES];
+} OldChunk;
+
 typedef struct {
     LIST(KernelAnalysis *) kernels;
-    Map by_plan;    // an index in `kernels`, plus 1
-    Map old_values; // by place_key: what was there before the launch first overwrote it
+    Map by_plan; // an index in `kernels`, plus 1
+    LIST(OldChunk) old_chunks;
+    Map by_chunk; // from chunk_key to an index in `old_chunks`, plus 1
     bool has_noted_limit;
 } HarmlessReads;
 
@@ -100,11 +108,16 @@ static KernelAnalysis *analysis_for(const Warp *warp) {
 }
 
 // In shared memory a place is a new one after each barrier, as a loop may use it again.
-static uint64_t place_key(const Warp *warp, Space space, uint64_t address) {
+static uint64_t chunk_key(const Warp *warp, Space space, uint64_t address) {
     const Block *block = warp->block;
+    uint64_t chunk = address / CHUNK_BYTES;
     return space == SPACE_SHARED
-               ? hash_word(hash_word(address, block->index + 1), block->barriers_passed)
-               : hash_word(address, 0);
+               ? hash_word(hash_word(chunk, block->index + 1), block->barriers_passed)
+               : hash_word(chunk, 0);
+}
+
+static uint64_t bytes_in_chunk(uint64_t address, uint32_t width) {
+    return ((UINT64_C(1) << width) - 1) << address % CHUNK_BYTES;
 }
 
 // Returns false if the bytes are outside the region, or undefined.
@@ -132,17 +145,38 @@ static Region locate(const Warp *warp, const Instruction *access, uint64_t base,
 
 static void remember_old_values(Warp *warp, uint32_t pc, uint32_t mask) {
     const Instruction *write = &warp->launch->code[pc];
-    Map *old_values = &state_of(warp->block->global)->old_values;
-    if (old_values->count >= LIMIT_RACE_OLD_VALUES || !analysis_for(warp)->writes_tested[pc])
+    HarmlessReads *state = state_of(warp->block->global);
+    uint32_t width = instruction_width(write);
+    if (state->old_chunks.count >= LIMIT_RACE_OLD_CHUNKS || width > sizeof(uint64_t) ||
+        !analysis_for(warp)->writes_tested[pc])
         return;
     EACH_LANE(lane, mask) {
         uint64_t address = 0, value = 0;
         Region region = locate(warp, write, register_read(warp, write->sources[0], lane), &address);
-        uint64_t key = place_key(warp, region.space, address);
-        if (!map_find(old_values, key) &&
-            read_memory(warp, &region, address, instruction_width(write), &value))
-            *map_insert(old_values, key) = value;
+        if (address % width != 0 || !read_memory(warp, &region, address, width, &value))
+            continue;
+        uint64_t *index = map_insert(&state->by_chunk, chunk_key(warp, region.space, address));
+        if (*index == 0) {
+            *LIST_ADD(state->old_chunks) = (OldChunk){0};
+            *index = state->old_chunks.count;
+        }
+        OldChunk *chunk = &state->old_chunks.items[*index - 1];
+        if (!(chunk->saved & bytes_in_chunk(address, width)))
+            memcpy(chunk->bytes + address % CHUNK_BYTES, &value, width);
+        chunk->saved |= bytes_in_chunk(address, width);
     }
+}
+
+static bool recall_old_value(const Warp *warp, Space space, uint64_t address, uint32_t width,
+                             uint64_t *value) {
+    const HarmlessReads *state = state_of(warp->block->global);
+    const uint64_t *index = map_find(&state->by_chunk, chunk_key(warp, space, address));
+    const OldChunk *chunk = index ? &state->old_chunks.items[*index - 1] : NULL;
+    if (!chunk || ~chunk->saved & bytes_in_chunk(address, width))
+        return false;
+    *value = 0;
+    memcpy(value, chunk->bytes + address % CHUNK_BYTES, width);
+    return true;
 }
 
 // A loop's counter may have taken its step between the load and where the thread is now.
@@ -232,7 +266,7 @@ static bool guards_same_store(Supposition after, const LoadUses *uses, uint32_t 
 
 static void note_if_full(Block *block) {
     HarmlessReads *state = state_of(block->global);
-    if (state->old_values.count < LIMIT_RACE_OLD_VALUES || state->has_noted_limit)
+    if (state->old_chunks.count < LIMIT_RACE_OLD_CHUNKS || state->has_noted_limit)
         return;
     state->has_noted_limit = true;
     results_cut_short(&block->results,
@@ -258,7 +292,8 @@ RaceExcuse harmless_read_excuse(const Warp *warp, const Region *region, Race rac
     if (uses->precedes_atomic && opcode_has(code[write].opcode, OPCODE_ATOMIC) &&
         !(warp->launch->plan->instructions[load].facts & FACT_IS_DATA))
         return EXCUSE_TEST_BEFORE_ATOMIC;
-    if (code[load].vector != 1 || width != instruction_width(&code[write]))
+    if (code[load].vector != 1 || width > sizeof(uint64_t) ||
+        width != instruction_width(&code[write]))
         return EXCUSE_NONE;
     // Both accesses are aligned, so they have all their bytes in common.
     race.address -= race.address % width;
@@ -268,13 +303,11 @@ RaceExcuse harmless_read_excuse(const Warp *warp, const Region *region, Race rac
         return EXCUSE_NONE;
     if (guards_same_store(after, uses, write))
         return EXCUSE_SAME_STORE;
-    const uint64_t *old = map_find(&state_of(warp->block->global)->old_values,
-                                   place_key(warp, race.space, race.address));
-    if (!old)
-        note_if_full(warp->block);
     Supposition before = after;
-    before.loaded = old ? *old : 0;
-    return old && branches_alike(before, after, uses) ? EXCUSE_SAME_BRANCH : EXCUSE_NONE;
+    if (recall_old_value(warp, race.space, race.address, width, &before.loaded))
+        return branches_alike(before, after, uses) ? EXCUSE_SAME_BRANCH : EXCUSE_NONE;
+    note_if_full(warp->block);
+    return EXCUSE_NONE;
 }
 
 static bool is_enabled(const EngineHost *host, const Program *program) {
@@ -291,7 +324,9 @@ static bool is_write(const Instruction *instruction) {
 }
 
 static void end_launch(GlobalState *global) {
-    map_free(&state_of(global)->old_values);
+    HarmlessReads *state = state_of(global);
+    map_free(&state->by_chunk);
+    state->old_chunks.count = 0;
 }
 
 static void free_global(GlobalState *global) {
@@ -300,6 +335,7 @@ static void free_global(GlobalState *global) {
         analysis_free(state->kernels.items[i]);
     free((void *)state->kernels.items);
     map_free(&state->by_plan);
+    free(state->old_chunks.items);
 }
 
 const Checker HARMLESS_READS_CHECKER = {

@@ -278,7 +278,8 @@ static void move_local(Access *access, uint32_t lane) {
         return;
     undefined_store(warp, access->pc, lane, SPACE_LOCAL, address, bits);
     for (uint32_t byte = 0; byte < width; byte++)
-        flags[byte] |= bits[byte] ? LOCAL_UNDEFINED | (uint8_t)~bits[byte] << LOCAL_BITS_SHIFT : 0;
+        if (bits[byte])
+            flags[byte] |= (uint16_t)(LOCAL_UNDEFINED | (uint8_t)~bits[byte] << LOCAL_BITS_SHIFT);
 }
 
 static bool serve_local(Access *access, uint32_t lane, PtxSpace space, LocalPointer pointer) {

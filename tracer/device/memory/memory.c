@@ -11,7 +11,8 @@ static bool map_shared(DeviceMemory *memory, Allocation *allocation, SharedPages
     if (!allocation->address || !shared_file_map(file, allocation->size, piece))
         return false;
     allocation->bytes = piece->bytes;
-    WireCommand map = {COMMAND_MAP, .pages = {allocation->address, piece->size, piece->offset}};
+    WireCommand map = {COMMAND_MAP,
+                       .pages = {allocation->address, piece->size, .file_offset = piece->offset}};
     if (tracee_command(memory->tracee, map))
         return true;
     shared_file_release(file, *piece);
