@@ -83,7 +83,8 @@ test_every_link_leads_to_a_file_and_a_heading() {
             [[ $link == '#'* ]] || file=$(dirname "$page")/${link%#*}
             expect_exists "$file"
             [[ $link != *'#'* ]] ||
-                expect_match <(grep '^#' "$file" | tr 'A-Z ' 'a-z-') "^#+-${link#*#}\$"
+                expect_match <(grep '^#' "$file" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_#\n-') \
+                    "^#+-${link#*#}\$"
             ((++count))
         done < <(grep -oE '\]\([a-zA-Z0-9_./#-]+\)' "$page" | tr -d '()]')
     done
