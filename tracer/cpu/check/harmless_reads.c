@@ -116,10 +116,6 @@ static uint64_t chunk_key(const Warp *warp, Space space, uint64_t address) {
                : hash_word(chunk, 0);
 }
 
-static uint64_t bytes_in_chunk(uint64_t address, uint32_t width) {
-    return ((UINT64_C(1) << width) - 1) << address % CHUNK_BYTES;
-}
-
 // Returns false if the bytes are outside the region, or undefined.
 static bool read_memory(const Warp *warp, const Region *region, uint64_t address, uint32_t width,
                         uint64_t *value) {
@@ -161,9 +157,10 @@ static void remember_old_values(Warp *warp, uint32_t pc, uint32_t mask) {
             *index = state->old_chunks.count;
         }
         OldChunk *chunk = &state->old_chunks.items[*index - 1];
-        if (!(chunk->saved & bytes_in_chunk(address, width)))
+        uint64_t bytes = chunk_mask(address % CHUNK_BYTES, width);
+        if (!(chunk->saved & bytes))
             memcpy(chunk->bytes + address % CHUNK_BYTES, &value, width);
-        chunk->saved |= bytes_in_chunk(address, width);
+        chunk->saved |= bytes;
     }
 }
 
@@ -172,7 +169,7 @@ static bool recall_old_value(const Warp *warp, Space space, uint64_t address, ui
     const HarmlessReads *state = state_of(warp->block->global);
     const uint64_t *index = map_find(&state->by_chunk, chunk_key(warp, space, address));
     const OldChunk *chunk = index ? &state->old_chunks.items[*index - 1] : NULL;
-    if (!chunk || ~chunk->saved & bytes_in_chunk(address, width))
+    if (!chunk || ~chunk->saved & chunk_mask(address % CHUNK_BYTES, width))
         return false;
     *value = 0;
     memcpy(value, chunk->bytes + address % CHUNK_BYTES, width);

@@ -51,8 +51,10 @@ cudaError_t context_synchronize(Device *device, DeviceContext *context) {
 
 // Host code takes no simulated time, so a loop that polls would never see the work end. So the
 // first query of unfinished work says that it is not ready, and the second waits for it.
-cudaError_t context_poll(Device *device, DeviceContext *context, uint64_t end_ns,
+cudaError_t context_poll(ApiCall *call, DeviceContext *context, uint64_t end_ns,
                          uint64_t *polled_ns) {
+    Device *device = call->device;
+    timing_note_call(&device->timing, call->thread, TIMING_POLL, NULL);
     if (end_ns <= device->streams.host_ns || end_ns == *polled_ns)
         return context_wait(device, context, end_ns);
     *polled_ns = end_ns;

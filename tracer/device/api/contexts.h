@@ -27,7 +27,7 @@ cudaError_t context_wait(Device *device, DeviceContext *context, uint64_t until_
 // The same, until all of the context's work has ended.
 cudaError_t context_synchronize(Device *device, DeviceContext *context);
 // A query of work that ends at `end_ns`. `polled_ns` is the stream's or the event's own.
-cudaError_t context_poll(Device *device, DeviceContext *context, uint64_t end_ns,
+cudaError_t context_poll(ApiCall *call, DeviceContext *context, uint64_t end_ns,
                          uint64_t *polled_ns);
 
 #endif

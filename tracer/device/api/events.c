@@ -52,9 +52,8 @@ cudaError_t serve_event_query(ApiCall *call, const WireEvent *args) {
     CudaEvent *event = find_event(call, args->event);
     if (!event)
         return cudaErrorInvalidResourceHandle;
-    timing_note_call(&device->timing, call->thread, TIMING_POLL, NULL);
     cudaError_t status =
-        context_poll(device, &device->contexts[event->ordinal], event->time_ns, &event->polled_ns);
+        context_poll(call, &device->contexts[event->ordinal], event->time_ns, &event->polled_ns);
     if (status != cudaErrorNotReady)
         await_event(call, event);
     return status;

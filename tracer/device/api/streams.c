@@ -95,9 +95,8 @@ cudaError_t serve_stream_query(ApiCall *call, const WireStream *args) {
     CudaStream *stream = resolve_stream(call, args->stream);
     if (!stream)
         return cudaErrorInvalidResourceHandle;
-    timing_note_call(&device->timing, call->thread, TIMING_POLL, NULL);
     cudaError_t status =
-        context_poll(device, &device->contexts[stream->ordinal],
+        context_poll(call, &device->contexts[stream->ordinal],
                      streams_done_ns(&device->streams, stream), &stream->polled_ns);
     if (status != cudaErrorNotReady)
         await_stream(call, stream);
