@@ -87,6 +87,7 @@ typedef struct {
     GradingHooks *hooks; // NULL unless a submission is being graded
     const GpuModel *model;
     bool keeps_going; // a stray load or store is reported and skipped, and the kernel goes on
+    uint32_t jobs;    // how many threads may run blocks; 0 is as 1. No result depends on it.
 } EngineHost;
 
 typedef struct Engine Engine;
