@@ -117,7 +117,7 @@ bool recorder_has_room(const Recorder *recorder, bool is_wanted);
 // Takes over the launch's record and profile.
 uint32_t recorder_add_launch(Recorder *recorder, LaunchTrace *launch);
 
-// contents.c: for a launch that has an `engine`.
+// contents.c and contents_keep.c: for a launch that has an `engine`.
 void contents_note_access(const BlockTrace *block, uint32_t warp, uint32_t pc,
                           const TracedAccess *access);
 void contents_keep(LaunchTrace *launch);
