@@ -2,15 +2,20 @@
 
 #include "tracer/base/alloc.h"
 #include "tracer/base/numbers.h"
+#include "tracer/platform/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+// Most arrays are used whole. One that is larger than this may be a pool, or be touched sparsely.
+enum { DENSE_BYTES = 256 << 20 };
+
 Storage *storage_new(uint64_t size, uint8_t *bytes, bool tracks_definedness) {
     Storage *storage = alloc_zeroed(1, sizeof *storage);
-    *storage = (Storage){bytes ? bytes : calloc(size + 1, 1), size, .owns_bytes = !bytes};
+    uint64_t used = size <= DENSE_BYTES ? size : 0;
+    *storage = (Storage){bytes ? bytes : pages_zeroed(size + 1, used), size, .owns_bytes = !bytes};
     if (tracks_definedness)
-        storage->defined = calloc(size / 16 + 1, 2);
+        storage->defined = pages_zeroed((size / 16 + 1) * 2, used / 8);
     if (storage->bytes && (storage->defined || !tracks_definedness))
         return storage;
     storage_free(storage);
