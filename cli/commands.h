@@ -9,6 +9,9 @@ enum {
     STATUS_UNABLE = 2, // warpreel could not do the job
 };
 
+// Holds options of `run` for a program that starts by itself.
+#define RUN_OPTIONS_VARIABLE "WARPREEL_OPTIONS"
+
 int command_run(int argc, char **argv);
 int command_exec(int argc, char **argv);
 int command_report(int argc, char **argv);

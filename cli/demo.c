@@ -64,6 +64,7 @@ static Reel *trace(const DemoRequest *request, const Demo *demo, Error *error) {
     const char *path = demo->path;
     SessionOptions options = session_defaults();
     options.recorder.keeps_contents = true;
+    options.jobs = session_default_jobs();
     options.model = &request->gpu;
     options.compile =
         (CompileRequest){request->compiler, &path, 1, flags.items, .flag_count = flags.count};

@@ -1,12 +1,14 @@
 // warpreel exec: runs a project's own build with the stand-in toolkit. And that toolkit's nvcc.
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "tracer/base/bounds.h"
 #include "tracer/host/project/makefile.h"
 #include "tracer/host/project/stand_in.h"
 #include "tracer/model/description.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,6 +25,7 @@ static const char HELP[] =
     "  --gpu small|h100|t4|rtx4060-laptop\n"
     "                         the GPU to compile for, where the build names several architectures\n"
     "  --engine cpu|gpu       gpu gives clang's kernels their own maths functions, for a real GPU\n"
+    "  --jobs N               as for `run`, for the programs that the COMMAND starts\n"
     "\n"
     "The exit status is the COMMAND's.\n"
     "\n"
@@ -47,6 +50,18 @@ static int execute(const Toolkit *toolkit, char **words, int count) {
     return status;
 }
 
+// Takes a count that `run` takes, and adds it to the options of programs that start by themselves.
+static bool pass_on_count(Options *options, const char *name, uint32_t max) {
+    uint32_t count = 0;
+    if (!options_count(options, name, max, &count))
+        return false;
+    const char *earlier = getenv(RUN_OPTIONS_VARIABLE);
+    char *words = text_format("%s %s=%u", earlier ? earlier : "", name, count);
+    setenv(RUN_OPTIONS_VARIABLE, words, true);
+    free(words);
+    return true;
+}
+
 int command_exec(int argc, char **argv) {
     CompileRequest request = {0};
     GpuModel gpu = *description_default();
@@ -54,7 +69,8 @@ int command_exec(int argc, char **argv) {
     Options options = options_begin(argc, argv, HELP);
     while (options_more(&options) && argv[options.next][0] == '-' && !options_flag(&options, "--"))
         if (!options_compiler(&options, &request.compiler) && !options_gpu(&options, &gpu) &&
-            !options_choice(&options, "--engine", "cpu|gpu", &engine))
+            !options_choice(&options, "--engine", "cpu|gpu", &engine) &&
+            !pass_on_count(&options, "--jobs", LIMIT_JOBS))
             options_reject(&options);
     if (options.next == argc)
         options_fail(&options, "name the command that builds, such as make");

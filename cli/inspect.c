@@ -9,7 +9,7 @@
 static const char HELP[] =
     "usage: warpreel inspect REEL|FILE.cu|PROGRAM [--launch N] QUESTION [--json]\n\n"
     "Answers in text what the viewer's debugger shows. A .cu file is traced first, with the\n"
-    "compiler's flags, --compiler and -- ARGUMENTS as for `run`.\n\n"
+    "compiler's flags, --compiler, --jobs and -- ARGUMENTS as for `run`.\n\n"
     "  --block B --thread T   each line that the thread ran, with its variables and accesses.\n"
     "                         B and T are numbers, or coordinates such as 5,3\n"
     "  --where CONDITION      the first thread and line at which it holds, and the variables\n"

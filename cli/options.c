@@ -75,6 +75,16 @@ bool options_number(Options *options, const char *name, uint64_t max, uint64_t *
     return true;
 }
 
+bool options_count(Options *options, const char *name, uint32_t max, uint32_t *value) {
+    uint64_t number = 0;
+    if (!options_number(options, name, max, &number))
+        return false;
+    if (number == 0)
+        options_fail(options, "%s takes at least 1, not 0", name);
+    *value = (uint32_t)number;
+    return true;
+}
+
 int choice_place(const char *choices, const char *argument) {
     for (int position = 0; *choices; position++) {
         size_t length = strcspn(choices, "|");

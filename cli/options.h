@@ -40,6 +40,8 @@ bool options_flag(Options *options, const char *name);
 bool options_value(Options *options, const char *name, const char **value);
 // A whole number from 0 to `max`.
 bool options_number(Options *options, const char *name, uint64_t max, uint64_t *value);
+// The same from 1.
+bool options_count(Options *options, const char *name, uint32_t max, uint32_t *value);
 // One of `choices`, which is written "cpu|gpu"; `index` is its position there, from 0.
 bool options_choice(Options *options, const char *name, const char *choices, int *index);
 bool options_compiler(Options *options, CompilerChoice *compiler);

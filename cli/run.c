@@ -37,6 +37,8 @@ static const char HELP[] =
     "                         describes one. The default, small, is an 8-SM slice of an H100\n"
     "  --no-trace             with --engine gpu: only run and time kernels, at native speed\n"
     "  --timeout SECONDS      stop the program after this long, not counting compilation\n"
+    "  --jobs N               run blocks on N threads; the default is one for each core. Results\n"
+    "                         are the same for any N\n"
     "  --no-checks            do not look for races and undefined values: faster, for big runs\n"
     "  --keep-going           let a kernel go on after an access out of bounds or a bad pointer\n"
     "  --devices N            simulate N devices, instead of one\n"
@@ -65,7 +67,7 @@ typedef struct {
     LIST(const char *) files;
     LIST(char *) flags;
     BlockChoices blocks;
-    StringList words; // the command, but for where its output goes
+    StringList words; // the command, but for what leaves the reel as it is
 } RunArguments;
 
 static bool take_timeout(Options *options, double *seconds) {
@@ -140,7 +142,8 @@ static void read_options(Options *options, RunArguments *run) {
     strings_add(&run->words, "run");
     while (options_more(options)) {
         int first = options->next;
-        if (take_output(options, run))
+        if (take_output(options, run) ||
+            options_count(options, "--jobs", LIMIT_JOBS, &run->session.jobs))
             continue;
         if (options_flag(options, "--no-trace"))
             run->is_untraced = true;
@@ -302,6 +305,7 @@ static int trace(RunArguments *run) {
 static int run_as(const char *name, int argc, char **argv) {
     RunArguments run = {.session = session_defaults(), .is_restarted = name != NULL};
     run.session.program_name = name;
+    run.session.jobs = session_default_jobs();
     Options options = options_begin(argc, argv, HELP);
     read_options(&options, &run);
     int status = options.stopped ? options.status : trace(&run);
@@ -321,7 +325,7 @@ int command_run(int argc, char **argv) {
 int command_restart(int argc, char **argv) {
     if (argc < 3)
         return command_fail("%s is only for programs that `warpreel exec` built.", argv[0]);
-    const char *chosen = getenv("WARPREEL_OPTIONS");
+    const char *chosen = getenv(RUN_OPTIONS_VARIABLE);
     StringList words = {0};
     strings_split(&words, "run --quiet");
     strings_add(&words, argv[1]);

@@ -25,8 +25,8 @@ bool trace_source_is_program(const char *path) {
 }
 
 bool trace_source_take_option(Options *options, StringList *run, StringList *arguments) {
-    static const char *const RUN_OPTIONS[] = {"--compiler", "--engine", "--gpu", "--devices",
-                                              "--timeout"};
+    static const char *const RUN_OPTIONS[] = {"--compiler", "--engine",  "--gpu",
+                                              "--devices",  "--timeout", "--jobs"};
     char *flag = NULL, **rest = NULL;
     const char *value = NULL;
     int count = 0;

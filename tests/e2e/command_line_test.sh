@@ -40,6 +40,24 @@ test_every_command_has_help_with_an_example() {
     done
 }
 
+test_jobs_must_be_a_count() {
+    local command
+    for command in run exec; do
+        run warpreel "$command" --jobs 0 scan.cu
+        expect_status 2
+        expect_stderr '--jobs takes at least 1, not 0'
+        run warpreel "$command" --jobs all scan.cu
+        expect_stderr "--jobs takes a whole number, not 'all'"
+        run warpreel "$command" --jobs=1025 scan.cu
+        expect_stderr '--jobs takes at most 1024'
+    done
+}
+
+test_exec_passes_jobs_on_to_the_programs_that_it_starts() {
+    WARPREEL_OPTIONS=--no-checks run warpreel exec --compiler clang --jobs 3 printenv WARPREEL_OPTIONS
+    expect_equal "$(<"$STDOUT")" '--no-checks --jobs=3'
+}
+
 # completions WORD...: what bash would offer for the last word.
 completions() {
     COMP_WORDS=("$WARPREEL" "$@") COMP_CWORD=$#
@@ -51,6 +69,7 @@ test_completion_offers_commands_options_choices_labs_and_demos() {
     # shellcheck source=scripts/completion.bash
     source "$ROOT/scripts/completion.bash"
     expect_equal "$(completions d)" 'demo diff doctor'
+    expect_equal "$(completions run --j)" --jobs
     expect_equal "$(completions class --gra)" --gradebook
     expect_equal "$(completions grade map --format j)" 'json junit'
     expect_equal "$(completions run --gpu '')" 'h100 rtx4060-laptop small t4'

@@ -39,6 +39,7 @@ static void start_engine(Device *device, const DeviceOptions *options) {
         .host_lines = {locate_site, &device->diagnostics.sites},
         .checks = options->checks,
         .keeps_going = options->keeps_going,
+        .jobs = options->jobs,
         .context = device,
         .progress = on_progress,
         .output = on_kernel_output,

@@ -11,6 +11,7 @@
 #include "tracer/host/session/ending.h"
 #include "tracer/host/session/monitor.h"
 #include "tracer/platform/packet_socket.h"
+#include "tracer/platform/process.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -55,6 +56,11 @@ SessionOptions session_defaults(void) {
                             .device_count = 1,
                             .recorder = {.budget_bytes = LIMIT_DEFAULT_RECORDING_BYTES},
                             .progress = true};
+}
+
+uint32_t session_default_jobs(void) {
+    size_t cores = process_processor_count();
+    return cores < LIMIT_JOBS ? (uint32_t)cores : LIMIT_JOBS;
 }
 
 static bool check_options(const SessionOptions *options, Error *error) {
@@ -233,6 +239,7 @@ static void trace(Session *session) {
                         .checks = session->reel->checked,
                         .checks_order = options->checks,
                         .keeps_going = options->keeps_going,
+                        .jobs = options->jobs,
                         .count = options->device_count,
                         .test_io = options->test_io,
                         .compiler = {options->confinement ? NULL : compile_for_program, session},

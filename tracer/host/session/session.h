@@ -30,6 +30,7 @@ typedef struct {
     const GpuModel *model; // the simulated GPU
     bool checks;           // look for races and undefined values
     bool keeps_going;      // as in EngineHost
+    uint32_t jobs;         // as in EngineHost
     uint32_t device_count;
     double timeout_seconds; // for the run, without compiling; 0 for none
     RecorderOptions recorder;
@@ -39,8 +40,10 @@ typedef struct {
     const Confinement *confinement;
 } SessionOptions;
 
-// The CPU engine with checks, one device, the default recording, and our own descriptors.
+// The CPU engine with checks, one job, one device, the default recording, and our own descriptors.
 SessionOptions session_defaults(void);
+// One job for each core that we may use: for a run that has the machine to itself.
+uint32_t session_default_jobs(void);
 
 // Compiles the program and runs it. NULL when it could not be started; else the caller's reel.
 // It handles SIGINT and SIGTERM while the program runs, so only one may run at a time.
