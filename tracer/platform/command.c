@@ -30,6 +30,13 @@ bool tool_start(StringList *command, Process *process, Error *error) {
     return started;
 }
 
+bool tool_start_beside(StringList *command, Process *process, Error *error) {
+    bool started = tool_start(command, process, error);
+    if (started && process_processor_count() == 1)
+        process_await_end(process);
+    return started;
+}
+
 bool tool_finish(Process *process, Text *messages) {
     ProcessResult result;
     process_finish(process, &result);

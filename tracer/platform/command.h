@@ -8,11 +8,14 @@
 #include "tracer/base/string_list.h"
 #include "tracer/platform/process.h"
 
-// Both free the words, and return false only if the tool could not be started. Its messages are in
-// English, because we parse them.
+// All three free the words, and return false only if the tool could not be started. Its messages
+// are in English, because we parse them.
 bool tool_start(StringList *command, Process *process, Error *error);
 // Adds what the tool printed to `messages`.
 bool tool_run(StringList *command, Text *messages, bool *succeeded, Error *error);
+// For a tool that computes while the caller runs another. With only one processor to use, it has
+// ended by the time that this returns.
+bool tool_start_beside(StringList *command, Process *process, Error *error);
 // Waits for a started tool, and returns whether it succeeded. `messages` may be NULL.
 bool tool_finish(Process *process, Text *messages);
 // The last of the machine's signals (see machine.h) that ended a tool of this process, or 0.

@@ -128,9 +128,12 @@ static int run_supervised(ConfinedJob *confined, ProcessResult *result) {
         return errno;
     confined->report = report[1];
     fflush(NULL);
+    size_t processors = process_processor_count(); // from files that the job cannot read
     confined->supervisor.id = fork();
-    if (confined->supervisor.id == 0)
+    if (confined->supervisor.id == 0) {
+        process_set_processor_count(processors);
         supervise(confined);
+    }
     int cause = confined->supervisor.id < 0 ? errno : 0, reported = 0;
     if (cause == 0) {
         finish_supervisor(confined, result);

@@ -1,6 +1,8 @@
 #include "tracer/platform/process.h"
 
 #include "tracer/base/alloc.h"
+#include "tracer/base/numbers.h"
+#include "tracer/platform/cpu_quota.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -104,6 +106,12 @@ bool process_has_ended(const Process *process) {
            ending.si_pid != 0;
 }
 
+void process_await_end(const Process *process) {
+    siginfo_t ending;
+    while (waitid(P_PID, (id_t)process->id, &ending, WEXITED | WNOWAIT) != 0 && errno == EINTR)
+        continue;
+}
+
 static void read_and_close(int descriptor, Text *text) {
     char piece[1 << 14];
     ssize_t got = 0;
@@ -170,9 +178,31 @@ bool process_reached_cpu_limit(const struct rusage *usage, uint64_t seconds) {
     return (uint64_t)used.tv_sec + 1 >= seconds;
 }
 
+static size_t processor_share; // 0 until it is set
+
+static size_t processors_by_affinity(void) {
+    enum { SETS = 16 }; // the call fails if the kernel's mask is wider than ours
+    cpu_set_t sets[SETS];
+    return sched_getaffinity(0, sizeof sets, sets) == 0 ? (size_t)CPU_COUNT_S(sizeof sets, sets)
+                                                        : 1;
+}
+
+// A cluster need not enforce what it grants.
+static size_t processors_by_slurm(void) {
+    const char *granted = getenv("SLURM_CPUS_PER_TASK");
+    granted = granted ? granted : getenv("SLURM_CPUS_ON_NODE");
+    long count = granted ? strtol(granted, NULL, 10) : 0;
+    return count > 0 ? (size_t)count : SIZE_MAX;
+}
+
 size_t process_processor_count(void) {
-    cpu_set_t processors;
-    if (sched_getaffinity(0, sizeof processors, &processors) != 0)
-        return 1;
-    return (size_t)CPU_COUNT(&processors);
+    if (processor_share)
+        return processor_share;
+    return smaller(smaller(processors_by_affinity(), processors_by_slurm()),
+                   cpu_quota_processors("/proc/self"));
+}
+
+void process_set_processor_count(size_t count) {
+    assert(count > 0);
+    processor_share = count;
 }

@@ -35,6 +35,8 @@ bool process_start_tethered(const char *const *argv, const char *const *settings
 bool process_start_reading(const char *const *argv, int input, Process *process, Error *error);
 // Whether process_finish would return at once.
 bool process_has_ended(const Process *process);
+// Waits until it would.
+void process_await_end(const Process *process);
 // Waits for a started process, and fills in all of `result`.
 void process_finish(Process *process, ProcessResult *result);
 // Starts and finishes it. False only if the program could not be started; `result` is then empty.
@@ -45,7 +47,10 @@ void process_result_free(ProcessResult *result);
 char *process_find_program(const char *name);
 // Whether this usage reaches a limit on processor time. The kernel's count can be slightly low.
 bool process_reached_cpu_limit(const struct rusage *usage, uint64_t seconds);
-// How many processors this process may use.
+// How many processors this process may keep busy, at least 1: the least of its affinity, its
+// control group's quota, and what Slurm has granted it.
 size_t process_processor_count(void);
+// Replaces that count, in this process and its later copies, with a share of it.
+void process_set_processor_count(size_t count);
 
 #endif

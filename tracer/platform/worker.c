@@ -92,6 +92,7 @@ bool worker_each(WorkerTasks tasks, Error *error) {
         bool has_room = started < tasks.count && started - ended < tasks.at_once;
         pid_t worker = has_room ? start() : -1;
         if (worker == 0) {
+            process_set_processor_count(larger(tasks.at_once / tasks.count, 1));
             tasks.work(tasks.context, started);
             _exit(0);
         }

@@ -31,7 +31,8 @@ typedef struct {
     size_t count, at_once;
 } WorkerTasks;
 
-// Runs each task in a worker with no limits. This process must have no other children meanwhile.
+// Runs each task in a worker with no limits, whose process_processor_count is its share of
+// `at_once`. This process must have no other children meanwhile.
 bool worker_each(WorkerTasks tasks, Error *error);
 
 #endif

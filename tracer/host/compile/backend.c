@@ -30,7 +30,7 @@ bool job_start_preprocessing(const CompileJob *job, const char *flags, Process *
     strings_split(&command, flags);
     strings_split(&command, "-E -w");
     strings_add(&command, job->source);
-    return tool_start(&command, process, error);
+    return tool_start_beside(&command, process, error);
 }
 
 void job_finish_preprocessing(CompileJob *job, Process *process) {

@@ -224,7 +224,7 @@ static void start_twin(CompileJob *job, Process *process) {
     strings_split(&command, "-O0 -w -o");
     strings_print(&command, "%s/" UNIT_TWIN, job->folder);
     strings_print(&command, "%s/" TWIN_IR, job->folder);
-    job->is_degraded |= !tool_start(&command, process, &ignored);
+    job->is_degraded |= !tool_start_beside(&command, process, &ignored);
 }
 
 static void finish_twin(CompileJob *job, Process *process) {

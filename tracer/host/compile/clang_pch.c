@@ -79,7 +79,7 @@ static bool start_pass(const CompileJob *job, const char *base, ClangPass pass, 
         strings_add(&command, "/dev/null");
     }
     Error ignored;
-    return tool_start(&command, process, &ignored);
+    return tool_start_beside(&command, process, &ignored);
 }
 
 static bool run_passes(const CompileJob *job, const char *base, Text *messages) {

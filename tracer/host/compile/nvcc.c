@@ -63,7 +63,7 @@ static bool start_debug_compile(const CompileJob *job, const StringList *omissio
     strings_split(&command, "-G -ptx -o");
     strings_print(&command, "%s/" DEBUG_PTX, job->folder);
     strings_add(&command, job->source);
-    return tool_start(&command, process, error);
+    return tool_start_beside(&command, process, error);
 }
 
 static void read_kept(const char *kept, const char *extension, Text *text) {
