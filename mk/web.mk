@@ -13,7 +13,7 @@ WASM_SOURCES = $(filter-out $(NATIVE_VIEWER) viz/web/page.c viz/web/server.c, \
 # The linker keeps only what the viewer calls.
 WASM_SUPPORT = $(patsubst %,tracer/base/%.c,alloc error file_name map phrase string_list \
 	text utf8) \
-	tracer/model/memory_cost.c $(filter-out %/compression.c %/sources.c %/json.c, \
+	tracer/model/memory_cost.c $(filter-out %/compression.c %/contents_pack.c %/sources.c %/json.c, \
 	$(filter tracer/reel/% tracer/report/% tracer/inspect/%,$(SOURCES)))
 
 # The sanitized and fuzzed builds write no pages.

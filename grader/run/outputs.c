@@ -13,17 +13,17 @@ typedef struct {
     uint64_t judged;
 } Comparison;
 
-static void describe_cells(const void *context, uint64_t first, size_t count, ReelCell *cells) {
+static void describe_cells(const void *context, CellBatch *cells) {
     const Comparison *comparison = context;
     const LabRecord *record = comparison->record;
-    for (uint64_t i = 0, index = first; i < count; i++, index++) {
+    for (uint64_t i = 0, index = cells->first; i < cells->count; i++, index++) {
         uint64_t actual = value_at(record, comparison->actual, index);
         if (index >= comparison->judged)
-            cells[i].flags = CELL_UNJUDGED;
+            cells->flags[i] = CELL_UNJUDGED;
         else if (!values_are_equal(record, actual, value_at(record, comparison->expected, index)))
-            cells[i].flags = CELL_WRONG;
-        if (cells[i].flags && value_is_unwritten(record, actual))
-            cells[i].flags |= CELL_UNWRITTEN;
+            cells->flags[i] = CELL_WRONG;
+        if (cells->flags[i] && value_is_unwritten(record, actual))
+            cells->flags[i] |= CELL_UNWRITTEN;
     }
 }
 

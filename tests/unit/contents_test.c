@@ -3,7 +3,9 @@
 #include "tests/unit/traced.h"
 #include "tracer/base/bounds.h"
 #include "tracer/reel/contents.h"
+#include "tracer/reel/schema.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char PROGRAM[] = "tests/programs/viewer/arrays.cu";
@@ -79,4 +81,75 @@ TEST(a_reel_that_is_not_kept_has_no_contents) {
     EXPECT(!reel_unpack_contents(reel, launch, launch->arrays.items, &contents, &error));
     EXPECT_CONTAINS(error.message, "holds no whole arrays");
     reel_free(reel);
+}
+
+static ReelCell made_up_cell(uint64_t index) {
+    return (ReelCell){index > 600000 && index % 3 ? (uint32_t)index : 0, (uint32_t)(index % 700001),
+                      (index % 1009 == 1000 ? CELL_UNWRITTEN : 0) |
+                          (index > 1100000 && index % 5 == 0 ? CELL_WRONG : 0)};
+}
+
+static void describe_made_up(const void *context, CellBatch *cells) {
+    (void)context;
+    for (size_t i = 0; i < cells->count; i++) {
+        ReelCell cell = made_up_cell(cells->first + i);
+        cells->writers[i] = cell.writer;
+        cells->reads[i] = cell.reads;
+        cells->flags[i] = cell.flags;
+    }
+}
+
+// Each cell's value is its index, so a sample says which cell it was taken from.
+static uint64_t count_wrong_cells(const ReelContents *contents) {
+    uint64_t wrong = 0;
+    for (uint64_t i = 0; i < contents->cell_count; i++) {
+        ArrayCell cell = contents_cell(contents, i);
+        uint64_t shown = i;
+        if (!cell.is_exact)
+            shown -= i / contents->columns % contents->patch_rows * contents->columns +
+                     i % contents->columns % contents->patch_columns;
+        uint8_t flags = made_up_cell(i).flags;
+        wrong += memcmp(cell.value, &(uint32_t){(uint32_t)shown}, sizeof(uint32_t)) != 0 ||
+                 cell.facts.writer != made_up_cell(shown).writer ||
+                 cell.facts.reads != made_up_cell(shown).reads ||
+                 (cell.facts.flags & (cell.is_exact ? UINT8_MAX : flags)) != flags;
+    }
+    return wrong;
+}
+
+TEST(an_array_is_packed_alike_on_any_number_of_threads) {
+    enum { CELLS = 1200003 };
+    static const struct {
+        uint32_t columns;
+        uint64_t allowance;
+    } CASES[] = {{0, 40000}, {7, 40000}, {3001, 40000}, {0, MIB(8)}};
+    uint32_t *values = alloc_zeroed(CELLS, sizeof *values);
+    for (uint32_t i = 0; i < CELLS; i++)
+        values[i] = i;
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        ReelArray array = {.type_name = "",
+                           .size = CELLS * sizeof *values,
+                           .element_size = sizeof *values,
+                           .columns = CASES[i].columns};
+        ContentsSource source = {&array, (const uint8_t *)values, .describe = describe_made_up,
+                                 .allowance = CASES[i].allowance};
+        ReelPacked alone = reel_pack_contents(&source);
+        source.jobs = 3;
+        ReelPacked shared = reel_pack_contents(&source);
+        EXPECT(alone.size == shared.size && memcmp(alone.bytes, shared.bytes, alone.size) == 0);
+        ReelContents contents = {0};
+        REQUIRE(reel_unpack(shared, &CONTENTS_SCHEMA, &contents, &error));
+        EXPECT_EQUAL(count_wrong_cells(&contents), 0);
+        EXPECT_EQUAL(contents.written.first, 600001);
+        EXPECT_EQUAL(contents.written.count, 400002);
+        EXPECT_EQUAL(contents.unwritten.first, 1000);
+        EXPECT_EQUAL(contents.unwritten.count, 1189);
+        EXPECT_EQUAL(contents.wrong.first, 1100005);
+        EXPECT_EQUAL(contents.wrong.count, 20000);
+        EXPECT_EQUAL(contents.most_reads, 700000);
+        reel_contents_clear(&contents);
+        free(alone.bytes);
+        free(shared.bytes);
+    }
+    free(values);
 }

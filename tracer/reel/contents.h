@@ -109,16 +109,27 @@ bool reel_unpack_contents(const Reel *reel, const ReelLaunch *launch, const Reel
 bool reel_unpack_output(const ReelOutput *output, ReelContents *contents, Error *error);
 
 // contents_pack.c: making them.
+enum { BATCH_CELLS = 2048 };
+
+// Consecutive cells, with an array for each field of ReelCell, so that loops become vector code.
+typedef struct {
+    uint64_t first;
+    size_t count;
+    uint32_t writers[BATCH_CELLS], reads[BATCH_CELLS];
+    uint8_t flags[BATCH_CELLS];
+} CellBatch;
+
 typedef struct {
     const ReelArray *array;
     const uint8_t *values, *expected; // of the whole array; `expected` may be NULL
-    // Fills in cells [first, first + count), which are zero, but for CELL_NAN and CELL_INFINITE.
-    void (*describe)(const void *context, uint64_t first, size_t count, ReelCell *cells);
+    // Fills in the cells, which are zero, but for CELL_NAN and CELL_INFINITE.
+    void (*describe)(const void *context, CellBatch *cells);
     const void *context;
     bool has_accesses, knows_unwritten;
     const uint64_t *wanted; // cells to keep exact, with those around them, the most wanted first
     size_t wanted_count;
     uint64_t allowance; // bytes of values that may be kept
+    uint32_t jobs;      // how many threads may call `describe` at once; 0 is as 1
 } ContentsSource;
 
 ReelPacked reel_pack_contents(const ContentsSource *source);

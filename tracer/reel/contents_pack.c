@@ -1,5 +1,6 @@
 // Turns a whole array into a reel's contents, reduced if it exceeds its allowance.
 #include "tracer/base/numbers.h"
+#include "tracer/platform/threads.h"
 #include "tracer/reel/contents.h"
 #include "tracer/reel/schema.h"
 
@@ -7,10 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_CELLS = 4096, MOST_SAMPLES = 1 << 18 };
+enum { TASK_CELLS = 1 << 19, MOST_SAMPLES = 1 << 18 };
+
+// What ReelContents counts, for some of the cells.
+typedef struct {
+    CellTally unwritten, wrong, nan, infinite, written;
+    uint32_t most_reads;
+} CellTotals;
 
 typedef struct {
     const ContentsSource *source;
+    CellTotals *totals; // for each task of the scan
     ReelContents contents;
     ElementParts parts;
     uint64_t rows, across, down; // of cells; of patches
@@ -18,9 +26,9 @@ typedef struct {
     LIST(uint64_t) exact_patches;
 } Packer;
 
-static bool are_finite(const uint8_t *floats, size_t stride, size_t count) {
+static inline bool are_finite(const uint8_t *floats, size_t stride, size_t count) {
     const uint32_t exponent = 0x7f800000;
-    bool has_other = false;
+    uint32_t has_other = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t bits = 0;
         memcpy(&bits, floats + i * stride, sizeof bits);
@@ -29,47 +37,70 @@ static bool are_finite(const uint8_t *floats, size_t stride, size_t count) {
     return !has_other;
 }
 
-static void describe(const Packer *packer, uint64_t first, size_t count, ReelCell *cells) {
+// Describes the cells from `first` to `end`, or as many as fit in the batch.
+static void describe(const Packer *packer, uint64_t first, uint64_t end, CellBatch *cells) {
     const ContentsSource *source = packer->source;
-    memset(cells, 0, count * sizeof *cells);
-    source->describe(source->context, first, count, cells);
+    size_t count = cells->count = smaller(end - first, BATCH_CELLS);
+    cells->first = first;
+    memset(cells->writers, 0, count * sizeof *cells->writers);
+    memset(cells->reads, 0, count * sizeof *cells->reads);
+    memset(cells->flags, 0, count * sizeof *cells->flags);
+    source->describe(source->context, cells);
     uint32_t size = source->array->element_size;
     for (uint32_t j = 0; !packer->parts.is_guessed && j < packer->parts.count; j++) {
         ElementPart part = packer->parts.items[j];
         const uint8_t *values = source->values + first * size + part.offset;
-        if (part.kind != VALUE_FLOAT || (part.size == 4 && are_finite(values, size, count)))
+        // A constant stride makes vector code.
+        if (part.kind != VALUE_FLOAT ||
+            (part.size == 4 &&
+             (size == 4 ? are_finite(values, 4, count) : are_finite(values, size, count))))
             continue;
         for (size_t i = 0; i < count; i++)
-            if (!(cells[i].flags & CELL_UNWRITTEN))
-                cells[i].flags |= float_flags(values + i * size, part.size);
+            if (!(cells->flags[i] & CELL_UNWRITTEN))
+                cells->flags[i] |= float_flags(values + i * size, part.size);
     }
 }
 
-static void tally(CellTally *total, bool is_counted, uint64_t index) {
-    if (is_counted && total->count++ == 0)
-        total->first = index;
+static uint8_t flags_of_any(const uint8_t *flags, size_t count) {
+    uint8_t any = 0;
+    for (size_t i = 0; i < count; i++)
+        any |= flags[i];
+    return any;
 }
 
-// Returns the flags that any of the cells has.
-static uint8_t count_cells(ReelContents *contents, uint64_t first, size_t count,
-                           const ReelCell *cells) {
-    CellTally written = contents->written;
-    uint32_t most_reads = contents->most_reads;
-    uint8_t flags = 0;
-    for (size_t i = 0; i < count; i++) {
-        tally(&written, cells[i].writer > 0, first + i);
-        most_reads = cells[i].reads > most_reads ? cells[i].reads : most_reads;
-        flags |= cells[i].flags;
+// `more` is of later cells.
+static void add_tally(CellTally *total, CellTally more) {
+    total->first = total->count ? total->first : more.first;
+    total->count += more.count;
+}
+
+static void tally_flag(CellTally *total, const CellBatch *cells, uint8_t flag) {
+    if (!flag)
+        return;
+    uint32_t count = 0, first = 0;
+    for (size_t i = 0; i < cells->count; i++)
+        count += (cells->flags[i] & flag) != 0;
+    while (!total->count && !(cells->flags[first] & flag))
+        first++;
+    add_tally(total, (CellTally){count, cells->first + first});
+}
+
+// `flags` are those that any of the cells has.
+static void count_cells(CellTotals *totals, const CellBatch *cells, uint8_t flags) {
+    uint32_t written = 0, first = 0, most_reads = totals->most_reads;
+    for (size_t i = 0; i < cells->count; i++) {
+        written += cells->writers[i] != 0;
+        most_reads = cells->reads[i] > most_reads ? cells->reads[i] : most_reads;
     }
-    contents->written = written;
-    contents->most_reads = most_reads;
-    for (size_t i = 0; flags && i < count; i++) {
-        tally(&contents->unwritten, cells[i].flags & CELL_UNWRITTEN, first + i);
-        tally(&contents->wrong, cells[i].flags & CELL_WRONG, first + i);
-        tally(&contents->nan, cells[i].flags & CELL_NAN, first + i);
-        tally(&contents->infinite, cells[i].flags & CELL_INFINITE, first + i);
-    }
-    return flags;
+    totals->most_reads = most_reads;
+    while (written && !totals->written.count && !cells->writers[first])
+        first++;
+    if (written)
+        add_tally(&totals->written, (CellTally){written, cells->first + first});
+    tally_flag(&totals->unwritten, cells, flags & CELL_UNWRITTEN);
+    tally_flag(&totals->wrong, cells, flags & CELL_WRONG);
+    tally_flag(&totals->nan, cells, flags & CELL_NAN);
+    tally_flag(&totals->infinite, cells, flags & CELL_INFINITE);
 }
 
 static void make_cells(const ContentsSource *source, ReelCells *cells, size_t count) {
@@ -89,12 +120,86 @@ static void copy_values(const ContentsSource *source, ReelCells *to, uint64_t pl
         memcpy(to->expected.items + place * size, source->expected + first * size, count * size);
 }
 
-static void keep_whole(Packer *packer) {
+static void keep_exact(Packer *packer, uint64_t place, const CellBatch *cells) {
+    ReelCells *exact = &packer->contents.exact;
+    for (size_t i = 0; i < cells->count; i++)
+        exact->cells.items[place + i] =
+            (ReelCell){cells->writers[i], cells->reads[i], cells->flags[i]};
+    copy_values(packer->source, exact, place, cells->first, cells->count);
+}
+
+// Samples `count` of the batch's cells, from `start` on, which are in one row. Other threads may be
+// in the same patches, but only one has a patch's first cell.
+static void sample_row(Packer *packer, const CellBatch *cells, size_t start, size_t count,
+                       bool has_flags) {
     ReelContents *contents = &packer->contents;
-    make_cells(packer->source, &contents->exact, contents->cell_count);
-    copy_values(packer->source, &contents->exact, 0, 0, contents->cell_count);
-    describe(packer, 0, contents->cell_count, contents->exact.cells.items);
-    count_cells(contents, 0, contents->cell_count, contents->exact.cells.items);
+    uint64_t row = (cells->first + start) / contents->columns;
+    uint64_t column = (cells->first + start) % contents->columns, width = contents->patch_columns;
+    bool is_top = row % contents->patch_rows == 0;
+    if (!is_top && !has_flags)
+        return;
+    uint64_t patch = row / contents->patch_rows * packer->across + column / width;
+    uint64_t skipped = column % width;
+    for (size_t i = start, end = start + count; i < end; patch++, skipped = 0) {
+        ReelCell *sample = &contents->samples.cells.items[patch];
+        size_t length = smaller(width - skipped, end - i);
+        if (is_top && !skipped) {
+            sample->writer = cells->writers[i];
+            sample->reads = cells->reads[i];
+            copy_values(packer->source, &contents->samples, patch, cells->first + i, 1);
+        }
+        uint8_t flags = has_flags ? flags_of_any(cells->flags + i, length) : 0;
+        if (flags)
+            __atomic_fetch_or(&sample->flags, flags, __ATOMIC_RELAXED);
+        i += length;
+    }
+}
+
+static void sample_batch(Packer *packer, const CellBatch *cells, bool has_flags) {
+    uint64_t columns = packer->contents.columns;
+    for (size_t i = 0, count = 0; i < cells->count; i += count) {
+        count = smaller(columns - (cells->first + i) % columns, cells->count - i);
+        sample_row(packer, cells, i, count, has_flags);
+    }
+}
+
+static void scan_task(void *context, size_t index) {
+    Packer *packer = context;
+    uint64_t first = index * TASK_CELLS,
+             end = smaller(first + TASK_CELLS, packer->contents.cell_count);
+    CellBatch cells;
+    for (; first < end; first += cells.count) {
+        describe(packer, first, end, &cells);
+        uint8_t flags = flags_of_any(cells.flags, cells.count);
+        count_cells(&packer->totals[index], &cells, flags);
+        if (contents_are_reduced(&packer->contents))
+            sample_batch(packer, &cells, flags != 0);
+        else
+            keep_exact(packer, first, &cells);
+    }
+}
+
+// Counts all the cells, and keeps them or their samples.
+static void scan(Packer *packer) {
+    ReelContents *contents = &packer->contents;
+    size_t tasks = (contents->cell_count - 1) / TASK_CELLS + 1;
+    packer->totals = alloc_zeroed(tasks, sizeof *packer->totals);
+    threads_run(packer->source->jobs, tasks, scan_task, packer);
+    for (size_t i = 0; i < tasks; i++) {
+        const CellTotals *totals = &packer->totals[i];
+        add_tally(&contents->unwritten, totals->unwritten);
+        add_tally(&contents->wrong, totals->wrong);
+        add_tally(&contents->nan, totals->nan);
+        add_tally(&contents->infinite, totals->infinite);
+        add_tally(&contents->written, totals->written);
+        contents->most_reads = (uint32_t)larger(contents->most_reads, totals->most_reads);
+    }
+    free(packer->totals);
+}
+
+static void keep_whole(Packer *packer) {
+    make_cells(packer->source, &packer->contents.exact, packer->contents.cell_count);
+    scan(packer);
 }
 
 // Patches stay about square, until they are as high or as wide as the array.
@@ -116,28 +221,6 @@ static void lay_patches(Packer *packer, uint64_t most_samples) {
             contents->patch_columns *= 2;
         else
             contents->patch_rows *= 2;
-    }
-}
-
-static void sample_row(Packer *packer, uint64_t row) {
-    ReelContents *contents = &packer->contents;
-    uint64_t start = row * contents->columns;
-    uint64_t length = smaller(contents->columns, contents->cell_count - start);
-    uint64_t patch = row / contents->patch_rows * packer->across, width = contents->patch_columns;
-    bool is_top = row % contents->patch_rows == 0;
-    ReelCell cells[BATCH_CELLS];
-    for (uint64_t done = 0; done < length; done += BATCH_CELLS) {
-        size_t count = smaller(BATCH_CELLS, length - done);
-        describe(packer, start + done, count, cells);
-        bool has_flags = count_cells(contents, start + done, count, cells);
-        for (uint64_t i = (width - done % width) % width; is_top && i < count; i += width) {
-            contents->samples.cells.items[patch + (done + i) / width] = cells[i];
-            copy_values(packer->source, &contents->samples, patch + (done + i) / width,
-                        start + done + i, 1);
-        }
-        for (uint64_t i = 0; has_flags && i < count; i++)
-            if (cells[i].flags)
-                contents->samples.cells.items[patch + (done + i) / width].flags |= cells[i].flags;
     }
 }
 
@@ -185,6 +268,7 @@ static void keep_patch(Packer *packer, size_t place) {
     uint64_t patch = packer->exact_patches.items[place];
     uint64_t top = patch / packer->across * contents->patch_rows;
     uint64_t left = patch % packer->across * contents->patch_columns;
+    CellBatch cells;
     for (uint64_t row = 0; row < contents->patch_rows; row++) {
         uint64_t first = (top + row) * contents->columns + left;
         if (first >= contents->cell_count)
@@ -192,8 +276,10 @@ static void keep_patch(Packer *packer, size_t place) {
         size_t count = smaller(smaller(contents->patch_columns, contents->columns - left),
                                contents->cell_count - first);
         uint64_t to = (place * contents->patch_rows + row) * contents->patch_columns;
-        describe(packer, first, count, contents->exact.cells.items + to);
-        copy_values(packer->source, &contents->exact, to, first, count);
+        for (size_t done = 0; done < count; done += cells.count) {
+            describe(packer, first + done, first + count, &cells);
+            keep_exact(packer, to + done, &cells);
+        }
     }
 }
 
@@ -203,8 +289,7 @@ static void reduce(Packer *packer, uint64_t most_cells) {
     lay_patches(packer, smaller(MOST_SAMPLES, most_cells / 2 + 1));
     size_t patches = packer->across * packer->down;
     make_cells(packer->source, &contents->samples, patches);
-    for (uint64_t row = 0; row < packer->rows; row++)
-        sample_row(packer, row);
+    scan(packer);
     contents->exact_places.items = alloc_zeroed(patches, sizeof(uint32_t));
     contents->exact_places.count = patches;
     uint64_t area = (uint64_t)contents->patch_rows * contents->patch_columns;
@@ -220,8 +305,8 @@ ReelPacked reel_pack_contents(const ContentsSource *source) {
     const ReelArray *array = source->array;
     assert(array->size >= array->element_size);
     Packer packer = {source,
-                     {array->size / array->element_size, array->element_size, source->has_accesses,
-                      .knows_unwritten = source->knows_unwritten},
+                     .contents = {array->size / array->element_size, array->element_size,
+                                  source->has_accesses, .knows_unwritten = source->knows_unwritten},
                      .parts = element_parts(array)};
     uint64_t cell_bytes = larger(array->element_size, 2) * (source->expected ? 2 : 1);
     uint64_t most_cells = source->allowance / cell_bytes;

@@ -42,29 +42,36 @@ static bool is_followed(const ArrayInMemory *array) {
 }
 
 // Each cell is `pieces` pieces, from `first` on. Pages that the launch left alone stay untouched.
-static void describe_accesses(AllocationUse use, uint64_t first, uint64_t pieces, size_t count,
-                              ReelCell *cells) {
+static void describe_accesses(AllocationUse use, uint64_t first, uint64_t pieces,
+                              CellBatch *cells) {
+    size_t count = cells->count;
+    if (pieces == 1) {
+        memcpy(cells->writers, use.writers + first, use.is_written ? count * sizeof(uint32_t) : 0);
+        memcpy(cells->reads, use.reads + first, use.is_read ? count * sizeof(uint32_t) : 0);
+        return;
+    }
     for (uint64_t piece = 0; piece < pieces; piece++) {
         const uint32_t *writers = use.writers + first + piece, *reads = use.reads + first + piece;
         for (size_t i = 0; use.is_written && i < count; i++)
-            cells[i].writer = cells[i].writer ? cells[i].writer : writers[i * pieces];
+            cells->writers[i] = cells->writers[i] ? cells->writers[i] : writers[i * pieces];
         for (size_t i = 0; use.is_read && i < count; i++)
-            cells[i].reads = (uint32_t)larger(cells[i].reads, reads[i * pieces]);
+            cells->reads[i] = (uint32_t)larger(cells->reads[i], reads[i * pieces]);
     }
 }
 
-static void describe_cells(const void *context, uint64_t first, size_t count, ReelCell *cells) {
+static void describe_cells(const void *context, CellBatch *cells) {
     const ArrayInMemory *array = context;
     const AllocationUse *use = array->use;
-    uint64_t size = array->element_size, start = array->offset + first * size;
+    uint64_t size = array->element_size, start = array->offset + cells->first * size;
     if (use && is_followed(array))
-        describe_accesses(*use, start >> use->shift, size >> use->shift, count, cells);
+        describe_accesses(*use, start >> use->shift, size >> use->shift, cells);
     Engine *engine = array->engine;
-    for (uint64_t from = start, end = start + count * size; from < end;) {
+    for (uint64_t from = start, end = start + cells->count * size; from < end;) {
         from = engine->find_definedness(engine, array->allocation, from, end, false);
         uint64_t to = engine->find_definedness(engine, array->allocation, from, end, true);
-        for (uint64_t i = (from - start + size - 1) / size; i < (to - start) / size; i++)
-            cells[i].flags = cells[i].writer ? 0 : CELL_UNWRITTEN;
+        for (uint64_t i = (from - start + size - 1) / size, stop = (to - start) / size; i < stop;
+             i++)
+            cells->flags[i] = cells->writers[i] ? 0 : CELL_UNWRITTEN;
         from = to;
     }
 }
@@ -141,9 +148,10 @@ static void keep_array(LaunchTrace *launch, ReelArray *array, NumberList touched
     const uint64_t *known = map_find(&launch->uses_by_address, allocation->address);
     ArrayInMemory memory = {launch->engine, allocation, known ? &launch->uses.items[*known] : NULL,
                             array->address - allocation->address, array->element_size};
-    array->contents = reel_pack_contents(&(ContentsSource){
-        array, allocation->bytes + memory.offset, NULL, describe_cells, &memory,
-        is_followed(&memory), launch->host->checks, touched.items, touched.count, room});
+    array->contents = reel_pack_contents(
+        &(ContentsSource){array, allocation->bytes + memory.offset, NULL, describe_cells, &memory,
+                          is_followed(&memory), launch->host->checks, touched.items, touched.count,
+                          room, launch->host->jobs});
     launch->recorder->contents_bytes += array->contents.size;
     launch->recorder->spent_bytes += array->contents.size;
 }
