@@ -138,9 +138,13 @@ static int compare_chunks(const void *one, const void *other) {
     return (first > second) - (first < second);
 }
 
-static void take_chunk(Bitmap *bitmap, uint64_t chunk, ByteSet *set) {
-    byte_set_add_run(set, (ByteRun){chunk, chunk + 1, bitmap->masks[chunk]});
-    bitmap->masks[chunk] = 0;
+// Takes the chunk, and those after it up to `last` that have the same mask. Returns the next.
+static uint64_t take_run(Bitmap *bitmap, uint64_t chunk, uint64_t last, ByteSet *set) {
+    uint64_t *masks = bitmap->masks, mask = masks[chunk], end = chunk;
+    while (end <= last && masks[end] == mask)
+        masks[end++] = 0;
+    byte_set_add_run(set, (ByteRun){chunk, end, mask});
+    return end;
 }
 
 // Where the chunks lie close together, a walk over all of them is quicker than sorting.
@@ -157,13 +161,13 @@ static ByteSet take_bytes(Bitmap *bitmap) {
         high = larger(high, used[i]);
     }
     if (high - low < count * WALK_RATIO) {
-        for (uint64_t chunk = low; chunk <= high; chunk++)
-            take_chunk(bitmap, chunk, &set);
+        for (uint64_t chunk = low; chunk <= high;)
+            chunk = take_run(bitmap, chunk, high, &set);
         return set;
     }
     qsort(used, count, sizeof *used, compare_chunks);
     for (size_t i = 0; i < count; i++)
-        take_chunk(bitmap, used[i], &set);
+        take_run(bitmap, used[i], used[i], &set);
     return set;
 }
 

@@ -61,15 +61,22 @@ void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_de
         storage_set_undefined(storage->defined, offset, 1, !is_defined);
 }
 
-bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size) {
-    for (uint64_t end = offset + size; storage->defined && offset < end;) {
-        uint32_t width = 16 - offset % 16;
-        width = width < end - offset ? width : (uint32_t)(end - offset);
-        if (storage_undefined(storage->defined, offset, width))
-            return false;
-        offset += width;
+// As storage_find, but a byte with only some defined bits counts as undefined.
+static uint64_t find_whole(const Storage *storage, uint64_t start, uint64_t end, bool is_defined) {
+    const uint64_t unwanted = is_defined ? 0 : UINT64_MAX;
+    for (uint64_t offset = start; offset < end; offset += 16 - offset % 16) {
+        uint32_t bits = (uint16_t)(storage->defined[offset / 16] ^ unwanted) >> offset % 16;
+        if (bits)
+            return smaller(offset + (uint32_t)__builtin_ctz(bits), end);
+        while (end - offset > 16 + 64 &&
+               memcmp(&storage->defined[offset / 16 + 1], &unwanted, sizeof unwanted) == 0)
+            offset += 64;
     }
-    return true;
+    return end;
+}
+
+bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size) {
+    return !storage->defined || find_whole(storage, offset, offset + size, false) == offset + size;
 }
 
 uint64_t storage_find(const Storage *storage, uint64_t start, uint64_t end, bool is_defined) {
@@ -80,13 +87,7 @@ uint64_t storage_find(const Storage *storage, uint64_t start, uint64_t end, bool
             start++;
         return start;
     }
-    for (uint64_t offset = start; offset < end; offset += 16 - offset % 16) {
-        uint32_t bits =
-            (storage->defined[offset / 16] ^ (is_defined ? 0U : 0xffffU)) >> offset % 16;
-        if (bits)
-            return smaller(offset + (uint32_t)__builtin_ctz(bits), end);
-    }
-    return end;
+    return find_whole(storage, start, end, is_defined);
 }
 
 void storage_copy(Storage *to, uint64_t to_offset, const Storage *from, uint64_t from_offset,
