@@ -1,6 +1,9 @@
 // The runtime's copies and memsets. Each is sent as one box of bytes.
 #include "tracer/host/runtime/runtime.h"
 
+#include <errno.h>
+#include <sys/mman.h>
+
 static WireEndpoint pointer(const void *start, size_t pitch) {
     return (WireEndpoint){.kind = ENDPOINT_POINTER, .handle = TO_WIRE(start), .pitch = pitch};
 }
@@ -45,7 +48,21 @@ static WireCopy in_stream(WireCopy copy, cudaStream_t stream) {
     return copy;
 }
 
+// A host array that receives a result is often fresh, and faulting it in a small page at a time
+// takes longer than the copy. The advice does no harm where the pointer or the size is wrong.
+static void ask_for_huge_pages(uint64_t address, uint64_t size) {
+    enum { HUGE_PAGE_BYTES = 2 << 20 };
+    uint64_t skipped = -address % HUGE_PAGE_BYTES;
+    int saved_errno = errno;
+    if (size >= skipped + HUGE_PAGE_BYTES)
+        madvise((void *)(uintptr_t)(address + skipped),
+                (size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+    errno = saved_errno;
+}
+
 static cudaError_t send_copy(const char *name, WireCopy copy) {
+    if (copy.layout == COPY_LINEAR && copy.direction == cudaMemcpyDeviceToHost)
+        ask_for_huge_pages(copy.to.handle, copy.width);
     return warpreel_call(name, &(WireRequest){.kind = REQUEST_copy, .copy = copy});
 }
 
