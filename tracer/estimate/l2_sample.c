@@ -2,6 +2,7 @@
 
 #include "tracer/base/map.h"
 #include "tracer/base/numbers.h"
+#include "tracer/base/sort.h"
 #include "tracer/estimate/cache.h"
 #include "tracer/model/memory_cost.h"
 
@@ -45,18 +46,9 @@ void l2_sample_add(L2Sample *sample, const MemoryRequest *request, uint32_t pc, 
     }
 }
 
-static int compare_events(const void *left, const void *right) {
-    const L2Event *one = left, *other = right;
-    if (one->time != other->time)
-        return one->time < other->time ? -1 : 1;
-    return (one->order > other->order) - (one->order < other->order);
-}
-
 typedef struct {
     const GpuModel *model;
     SectorCache cache;
-    Map touched; // by line: the sectors so far
-    Map fetched; // by line and SM: as a LineTouch, but with the time of its last miss for a line
     DramTraffic *sampled; // by pc
     double *fetches;      // likewise: the sectors that were new to their SMs
 } L2Replay;
@@ -101,34 +93,56 @@ static bool reads_copy(const L2Event *event) {
     return (hash_word(0, touch_line(event->touch)) >> 32 ^ event->sm / 2) & 1;
 }
 
+static bool reads_halved_l2(const L2Replay *replay, const L2Event *event) {
+    return replay->model->timing.l2_copies > 1.5 && event->kind == REQUEST_READ;
+}
+
 // In a GPU with such an L2, the two SMs of a pair send one request when both miss on the same
-// sectors at once. That saves no time, but counters show it.
-static void merge_with_neighbour(L2Replay *replay, const L2Event *event) {
-    uint64_t key = touch_line(event->touch) * (UINT16_MAX + 1) + event->sm;
-    LineTouch *own = map_insert(&replay->fetched, key);
+// sectors at once. That saves no time, but counters show it. `fetched` has the event's line by SM:
+// as a LineTouch, but with the time of its last miss for a line.
+static void merge_with_neighbour(L2Replay *replay, const L2Event *event, LineTouch *fetched) {
+    LineTouch *own = &fetched[event->sm];
     uint32_t missed = touch_sectors(event->touch) & ~touch_sectors(*own);
     if (!missed)
         return;
     *own = (uint64_t)event->time << SECTORS_PER_LINE | touch_sectors(*own) | missed;
-    const LineTouch *other = map_find(&replay->fetched, key ^ 1);
+    const LineTouch *other = &fetched[event->sm ^ 1];
     replay->fetches[event->pc] += sectors_count(missed);
-    if (other && touch_sectors(*other) == touch_sectors(*own) &&
+    if (touch_sectors(*other) == touch_sectors(*own) &&
         event->time < (double)touch_line(*other) + replay->model->timing.l2_latency / 4)
         replay->sampled[event->pc].merged_part += sectors_count(missed);
 }
 
-static void replay_event(L2Replay *replay, const L2Event *event) {
-    DramTraffic *traffic = &replay->sampled[event->pc];
-    uint64_t number = touch_line(event->touch), *touched = map_insert(&replay->touched, number);
-    uint32_t sectors = touch_sectors(event->touch);
-    traffic->sectors += sectors_count(sectors);
-    traffic->first_sectors += sectors_count(sectors & ~(uint32_t)*touched);
-    *touched |= sectors;
-    if (replay->model->timing.l2_copies > 1.5 && event->kind == REQUEST_READ) {
-        merge_with_neighbour(replay, event);
-        if (reads_copy(event))
-            use_line(replay, number | COPY_OF_LINE);
+// Counts what depends only on the earlier events of the same line. `order` is by line, then time.
+static void replay_lines(L2Replay *replay, const L2Event *events, const SortKey *order,
+                         size_t count) {
+    uint64_t last_sm = 0;
+    for (size_t i = 0; i < count; i++)
+        last_sm = larger(last_sm, events[i].sm | 1U);
+    LineTouch *fetched = alloc_zeroed(last_sm + 1, sizeof *fetched);
+    for (size_t first = 0, end = 0; first < count;) {
+        uint32_t touched = 0;
+        for (; end < count && order[end].key == order[first].key; end++) {
+            const L2Event *event = &events[order[end].index];
+            DramTraffic *traffic = &replay->sampled[event->pc];
+            uint32_t sectors = touch_sectors(event->touch);
+            traffic->sectors += sectors_count(sectors);
+            traffic->first_sectors += sectors_count(sectors & ~touched);
+            touched |= sectors;
+            if (reads_halved_l2(replay, event))
+                merge_with_neighbour(replay, event, fetched);
+        }
+        for (; first < end; first++)
+            fetched[events[order[first].index].sm] = 0;
     }
+    free(fetched);
+}
+
+static void replay_event(L2Replay *replay, const L2Event *event) {
+    uint64_t number = touch_line(event->touch);
+    uint32_t sectors = touch_sectors(event->touch);
+    if (reads_halved_l2(replay, event) && reads_copy(event))
+        use_line(replay, number | COPY_OF_LINE);
     CacheLine *line = use_line(replay, number);
     if (event->kind != REQUEST_WRITE)
         read_line(replay, line, event);
@@ -139,6 +153,20 @@ static void replay_event(L2Replay *replay, const L2Event *event) {
             (uint8_t)smaller((uint64_t)line->written_bytes + event->bytes, CACHE_LINE_BYTES);
         line->writer = event->pc;
     }
+}
+
+static void replay_events(L2Replay *replay, const L2Event *events, size_t count) {
+    SortKey *order = alloc_resize(NULL, count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (SortKey){sort_key_of_double(events[i].time), i};
+    sort_keys(order, count);
+    for (size_t i = 0; i < count; i++) {
+        replay_event(replay, &events[order[i].index]);
+        order[i].key = touch_line(events[order[i].index].touch);
+    }
+    sort_keys(order, count);
+    replay_lines(replay, events, order, count);
+    free(order);
 }
 
 // If the sample has about its share of an instruction's sectors, its rates are taken. If it has
@@ -161,21 +189,14 @@ void l2_sample_finish(L2Sample *sample, const GpuModel *model, DramTraffic *traf
                                  2 * sample->events.count),
                        .sampled = alloc_zeroed(count, sizeof(DramTraffic)),
                        .fetches = alloc_zeroed(count, sizeof(double))};
-    for (size_t i = 0; i < sample->events.count; i++)
-        events[i].order = (uint32_t)i;
-    if (events)
-        qsort(events, sample->events.count, sizeof *events, compare_events);
-    for (size_t i = 0; i < sample->events.count; i++)
-        replay_event(&replay, &events[i]);
+    replay_events(&replay, events, sample->events.count);
     for (size_t pc = 0; pc < count; pc++) {
         replay.sampled[pc].merged_part /= replay.fetches[pc] > 0 ? replay.fetches[pc] : 1;
         if (replay.sampled[pc].sectors > 0)
             scale_up(&traffic[pc], &replay.sampled[pc], (double)((uint64_t)1 << sample->shift));
     }
-    map_free(&replay.fetched);
     free(replay.fetches);
     cache_free(&replay.cache);
-    map_free(&replay.touched);
     free(replay.sampled);
     free(events);
 }
