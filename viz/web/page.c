@@ -61,7 +61,9 @@ bool page_pack_contents(Text *out, const ViewOptions *options, Error *error) {
         return false;
     uLongf size = compressBound(table.length);
     uint8_t *bytes = alloc_resize(NULL, size, 1);
-    int status = compress2(bytes, &size, (const uint8_t *)table.bytes, table.length, 4);
+    // A reel is compressed already, so this only frames it and adds a checksum.
+    int status =
+        compress2(bytes, &size, (const uint8_t *)table.bytes, table.length, Z_NO_COMPRESSION);
     text_add(out, alloc_or_exit(status == Z_OK ? bytes : NULL), size);
     free(bytes);
     text_free(&table);
