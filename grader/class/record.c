@@ -87,8 +87,19 @@ static void save_failure(const Class *class, const Student *student, const Error
         fprintf(stderr, "warpreel: cannot grade %s: %s\n", student->key, error->message);
 }
 
+typedef struct {
+    const Class *class;
+    CaseData *case_data, *public_data; // as in GradeRequest
+    LIST(size_t) pending;
+    size_t done;
+    ClassProgress progress;
+} GradingBatch;
+
 // Grades one student. Writes results/KEY.json, or KEY.error with the reason for a failure.
-static void record_make(const Class *class, const Student *student, const CaseData *case_data) {
+static void grade_student(void *context, size_t index) {
+    const GradingBatch *batch = context;
+    const Class *class = batch->class;
+    const Student *student = &class->students.items[batch->pending.items[index]];
     assert(student->file);
     char *received = class_path(class, "received", student);
     char *feedback_folder = class_path(class, "feedback", student);
@@ -100,7 +111,8 @@ static void record_make(const Class *class, const Student *student, const CaseDa
                             true,
                             reel,
                             FAILURE_REEL_FILE,
-                            .case_data = case_data,
+                            .case_data = batch->case_data,
+                            .public_data = batch->public_data,
                             .write_page = class->write_page};
     Grade grade = {0};
     Error error;
@@ -122,20 +134,6 @@ static void record_make(const Class *class, const Student *student, const CaseDa
     free(received);
 }
 
-typedef struct {
-    const Class *class;
-    CaseData *case_data;
-    LIST(size_t) pending;
-    size_t done;
-    ClassProgress progress;
-} GradingBatch;
-
-static void grade_student(void *context, size_t index) {
-    const GradingBatch *batch = context;
-    record_make(batch->class, &batch->class->students.items[batch->pending.items[index]],
-                batch->case_data);
-}
-
 static void count_done(void *context, size_t index) {
     (void)index;
     GradingBatch *batch = context;
@@ -150,10 +148,14 @@ bool class_grade(Class *class, size_t jobs, ClassProgress progress, Error *error
     if (batch.pending.count == 0)
         return true;
     batch.case_data = case_data_generate(class->lab, class->seed, error);
+    Error ignored; // a grading that needs this data then tries for itself
+    if (batch.case_data && strcmp(class->seed, class->lab->public_seed) != 0)
+        batch.public_data = case_data_generate(class->lab, class->lab->public_seed, &ignored);
     bool is_done = batch.case_data && worker_each((WorkerTasks){grade_student, count_done, &batch,
                                                                 batch.pending.count, jobs},
                                                   error);
     case_data_free(batch.case_data, class->lab->cases.count);
+    case_data_free(batch.public_data, class->lab->cases.count);
     free(batch.pending.items);
     return is_done;
 }

@@ -86,10 +86,11 @@ static bool run_case(GradingRun *grading, size_t index, ChangeSet changes, Error
                                                changes >> change & 1 ? (int64_t)amount : 0};
     }
     data.numbers = numbers;
-    bool is_run =
-        case_run(&grading->fixture, &data,
-                 (CaseRunOptions){.is_serial = changes >> CHANGE_SERIAL & 1, .lifts_limit = true},
-                 &grading->results[index], error);
+    bool is_run = case_run(&grading->fixture, &data,
+                           (CaseRunOptions){.is_serial = changes >> CHANGE_SERIAL & 1,
+                                            .lifts_limit = true,
+                                            .needs_no_reel = true},
+                           &grading->results[index], error);
     numbers_free(&numbers);
     return is_run;
 }

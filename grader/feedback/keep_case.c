@@ -17,7 +17,7 @@ static Reel *reel_with_contents(const GradingRun *grading, size_t index) {
     CaseResult result;
     Error ignored;
     if (reel && !reel_has_contents(reel) && !grading_hides_case(grading, index) &&
-        deduction != DEDUCTION_TIME_LIMIT && deduction != DEDUCTION_INSTRUCTION_LIMIT &&
+        !deduction_is_overrun(deduction) &&
         case_run(&grading->fixture, data,
                  (CaseRunOptions){.recorded = grading->request->recorded, .keeps_contents = true},
                  &result, &ignored) &&

@@ -2,6 +2,7 @@
 // once.
 #include "grader/grade/grade.h"
 
+#include "grader/run/public_run.h"
 #include "tracer/base/utf8.h"
 
 #include <assert.h>
@@ -147,14 +148,14 @@ static void take_public_feedback(Grade *grade, Grade *public) {
 // come from a run on the inputs that students have, wherever that loses marks for the same cause.
 static bool explain_with_public_inputs(GradingRun *grading, Grade *grade, Error *error) {
     Deduction rejection = grading->rejection;
-    if (!grading_run_public(grading, error))
+    if (!public_run(grading, grade->marks, error))
         return false;
     if (grading->rejection != rejection)
         return true;
     Grade public = grade_new(grade->lab);
     compute_scores(grading, &public);
     for (size_t i = 0; i < grade->lab->criteria.count; i++)
-        if (public.marks[i].deduction != grade->marks[i].deduction)
+        if (public.marks[i].deduction != grade->marks[i].deduction || grade->marks[i].is_capped)
     public.marks[i].deduction = DEDUCTION_NONE;
     write_feedback(grading, &public);
     take_public_feedback(grade, &public);
@@ -165,11 +166,11 @@ static bool explain_with_public_inputs(GradingRun *grading, Grade *grade, Error 
 bool grade_file(const Lab *lab, const GradeRequest *request, Grade *grade, Error *error) {
     *grade = grade_new(lab);
     GradingRun grading;
-    bool is_graded =
-        grading_open(&grading, lab, request, false, error) && grading_run_all(&grading, error);
+    bool is_graded = grading_open(&grading, lab, request, false, error);
+    grading.has_private_inputs =
+        request->is_untrusted && strcmp(grading_seed(&grading), lab->public_seed) != 0;
+    is_graded = is_graded && grading_run_cases(&grading, NULL, error);
     if (is_graded) {
-        grading.has_private_inputs =
-            request->is_untrusted && strcmp(grading_seed(&grading), lab->public_seed) != 0;
         compute_scores(&grading, grade);
         write_feedback(&grading, grade);
         if (grading.has_private_inputs && !grading.submission.deduction && !grade_is_full(grade))

@@ -49,7 +49,7 @@ bool grade_one_case(const Lab *lab, const GradeRequest *request, const LabCase *
         Printer printer = printer_begin(out, NULL);
         print(&printer, STYLE_PLAIN, "%s", text_string(&grading.submission.why));
     } else if (is_done) {
-        is_done = grading_run_case(&grading, index, error) &&
+        is_done = grading_run_case(&grading, index, (CaseRunOptions){0}, error) &&
                   print_case_result(&grading, index, out, error);
     }
     outcome->has_reel = is_done && !grading.rejection;

@@ -44,3 +44,7 @@ const char *deduction_description(Deduction deduction) {
     return deduction_is_finding(deduction) ? FINDING_KINDS[deduction - DEDUCTION_FINDING].title
                                            : DEDUCTIONS[deduction].description;
 }
+
+bool deduction_is_overrun(Deduction deduction) {
+    return deduction == DEDUCTION_TIME_LIMIT || deduction == DEDUCTION_INSTRUCTION_LIMIT;
+}

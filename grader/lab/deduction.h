@@ -26,6 +26,8 @@ typedef enum {
 
 Deduction deduction_for_finding(FindingKind kind);
 bool deduction_is_finding(Deduction deduction);
+// Whether the case was stopped at a limit on time or on instructions.
+bool deduction_is_overrun(Deduction deduction);
 
 // "wrong-output", or empty for DEDUCTION_NONE.
 const char *deduction_name(Deduction deduction);

@@ -134,6 +134,10 @@ static CaseResult make_result(const CaseJob *job, const Reel *reel, const TestIo
     return result;
 }
 
+static bool saves_reel(const CaseJob *job) {
+    return !job->request.masks_readback && !job->request.needs_no_reel;
+}
+
 static Reel *run_session(const CaseJob *job, TestIo *test_io, Error *error) {
     const Fixture *fixture = job->fixture;
     const char *path =
@@ -147,12 +151,16 @@ static Reel *run_session(const CaseJob *job, TestIo *test_io, Error *error) {
     SessionOptions options = session_defaults();
     memcpy(options.descriptors, (int[]){input, output, output}, sizeof options.descriptors);
     options.progress = false;
+    // More threads would use more of the worker's time and memory, whose limits decide marks.
+    options.jobs = 1;
     options.timeout_seconds = LIMIT_GRADED_HOST_SECONDS;
     options.test_io = test_io;
     options.confinement = sandbox_confinement(fixture->sandbox);
     options.recorder.blocks = job->request.recorded.items;
     options.recorder.block_count = job->request.recorded.count;
     options.recorder.keeps_contents = job->request.keeps_contents;
+    if (!saves_reel(job))
+        options.recorder.budget_bytes = 0;
     return session_run_compiled(&fixture->submission->program, &options, error);
 }
 
@@ -173,7 +181,7 @@ static void run_in_worker(void *context, void *reply_buffer) {
     else if (reel && was_killed_from_outside(reel))
         machine_explain_signal("the program", reel->status, &reply->error);
     else if (reel &&
-             (job->request.masks_readback ||
+             (!saves_reel(job) ||
               reel_write(reel, case_file_path(job->fixture, job->data, "reel"), &reply->error)))
         reply->result = make_result(job, reel, &test_io);
 }

@@ -25,6 +25,7 @@ typedef struct {
     bool lifts_limit;        // on instructions
     bool is_serial;          // see GradingHooks
     bool keeps_contents;     // the reel gets whole arrays, and the expected outputs
+    bool needs_no_reel;      // so no block is recorded, which changes no result
 } CaseRunOptions;
 
 // It holds no pointers, because it is copied out of the worker process.
@@ -33,6 +34,7 @@ typedef struct {
     uint32_t errors;     // a bit for each kind of error finding
     Deduction first_error;
     bool was_run;
+    bool is_private; // left from private inputs, when the other results are from public ones
     Mismatch mismatch;
     CaseMetrics metrics;
     GradingHooks hooks;
@@ -43,7 +45,7 @@ typedef struct {
 bool case_run(const Fixture *fixture, const CaseData *data, CaseRunOptions request,
               CaseResult *result, Error *error);
 // The reel and the output of the case's latest run. The caller frees them. The reel is NULL if the
-// worker died.
+// worker died, or if the run needed none.
 Reel *case_run_reel(const Fixture *fixture, const CaseData *data);
 char *case_run_output(const Fixture *fixture, const CaseData *data);
 // Removes both.

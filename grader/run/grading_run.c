@@ -22,10 +22,8 @@ static bool begin_cases(GradingRun *grading, const CaseData *case_data) {
     grading->case_data = case_data;
     if (!case_data)
         return false;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         grading->by_size[i] = i;
-        grading->results[i] = (CaseResult){0};
-    }
     qsort_r(grading->by_size, count, sizeof *grading->by_size, by_elements, (void *)case_data);
     grading->rejection = grading->submission.deduction;
     grading->rejection_case = NO_CASE;
@@ -57,16 +55,16 @@ bool grading_open(GradingRun *grading, const Lab *lab, const GradeRequest *reque
 }
 
 // If the answer is right only when host code can read the device's data, host code computed it.
-bool grading_run_case(GradingRun *grading, size_t index, Error *error) {
+bool grading_run_case(GradingRun *grading, size_t index, CaseRunOptions options, Error *error) {
     assert(index < grading->lab->cases.count);
     assert(!grading->submission.deduction);
     const CaseData *data = &grading->case_data[index];
     CaseResult *result = &grading->results[index], masked;
-    if (!case_run(&grading->fixture, data, (CaseRunOptions){0}, result, error))
+    if (!case_run(&grading->fixture, data, options, result, error))
         return false;
     if (result->deduction != DEDUCTION_NONE || result->private_bytes == 0)
         return true;
-    CaseRunOptions options = {.masks_readback = true};
+    options = (CaseRunOptions){.masks_readback = true};
     if (!case_run(&grading->fixture, data, options, &masked, error))
         return false;
     // Values that were read only to be printed may have used up the allowance for counts.
@@ -130,8 +128,22 @@ static void excuse_partial_results(GradingRun *grading) {
     }
 }
 
+// Whole arrays take time and memory, so a run with them counts only if it ends as expected.
+static bool run_as_planned(GradingRun *grading, size_t index, CasePlan plan, Error *error) {
+    if (plan == PLAN_RUN_TO_VIEW) {
+        Deduction expected = grading->results[index].deduction;
+        CaseRunOptions options = {.recorded = grading->request->recorded, .keeps_contents = true};
+        Error ignored;
+        if (grading_run_case(grading, index, options, &ignored) &&
+            grading->results[index].deduction == expected)
+            return true;
+    }
+    CaseRunOptions options = {.needs_no_reel = grading_hides_case(grading, index)};
+    return grading_run_case(grading, index, options, error);
+}
+
 // Stops after repeated timeouts: larger cases would only time out again.
-bool grading_run_all(GradingRun *grading, Error *error) {
+bool grading_run_cases(GradingRun *grading, const CasePlanner *planner, Error *error) {
     if (grading->rejection)
         return true;
     uint32_t timeouts = 0;
@@ -139,12 +151,14 @@ bool grading_run_all(GradingRun *grading, Error *error) {
     for (size_t rank = 0; rank < grading->lab->cases.count; rank++) {
         size_t index = grading->by_size[rank];
         CaseResult *result = &grading->results[index];
-        if (timeouts >= LIMIT_GRADED_OVERRUNS) {
-            result->deduction = timeout;
-        } else if (!grading_run_case(grading, index, error)) {
+        CasePlan plan = planner ? planner->plan(grading, rank, planner->context) : PLAN_RUN;
+        if (plan == PLAN_SKIP) {
+            result->is_private = true;
+        } else if (timeouts >= LIMIT_GRADED_OVERRUNS) {
+            *result = (CaseResult){.deduction = timeout};
+        } else if (!run_as_planned(grading, index, plan, error)) {
             return false;
-        } else if (result->deduction == DEDUCTION_TIME_LIMIT ||
-                   result->deduction == DEDUCTION_INSTRUCTION_LIMIT) {
+        } else if (deduction_is_overrun(result->deduction)) {
             timeout = result->deduction;
             timeouts++;
         } else if (result->deduction == DEDUCTION_NONE) {
@@ -156,14 +170,15 @@ bool grading_run_all(GradingRun *grading, Error *error) {
     return true;
 }
 
-bool grading_run_public(GradingRun *grading, Error *error) {
+bool grading_use_public_inputs(GradingRun *grading, Error *error) {
     const Lab *lab = grading->lab;
+    const CaseData *shared = grading->request->public_data;
     for (size_t i = 0; i < lab->cases.count; i++)
         case_run_forget(&grading->fixture, &grading->case_data[i]);
     case_data_free(grading->owned_case_data, lab->cases.count);
-    grading->owned_case_data = case_data_generate(lab, lab->public_seed, error);
+    grading->owned_case_data = shared ? NULL : case_data_generate(lab, lab->public_seed, error);
     grading->has_private_inputs = false;
-    return begin_cases(grading, grading->owned_case_data) && grading_run_all(grading, error);
+    return begin_cases(grading, shared ? shared : grading->owned_case_data);
 }
 
 void grading_close(GradingRun *grading) {
@@ -176,7 +191,7 @@ void grading_close(GradingRun *grading) {
 
 bool grading_hides_case(const GradingRun *grading, size_t index) {
     assert(index < grading->lab->cases.count);
-    return grading->has_private_inputs ||
+    return grading->has_private_inputs || grading->results[index].is_private ||
            (grading->request->is_untrusted && grading->lab->cases.items[index].is_hidden);
 }
 

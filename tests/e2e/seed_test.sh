@@ -79,6 +79,19 @@ test_details_come_from_the_public_inputs() {
     ! cmp -s {public,private}/feedback.txt || fail "the instructor's own run shows public inputs"
 }
 
+test_running_fewer_public_cases_changes_no_detail() {
+    strided in/slow/lab.cu
+    changed in/stray/lab.cu 's/i < n/i <= n/'
+    changed in/late/lab.cu 's/in\[i\] \* in\[i\]/& + (i == 600)/'
+    warpreel class "$SQUARES" in -o out --seed hush
+    for student in slow stray late; do
+        grade_json "$SQUARES" "in/$student/lab.cu" --others --keep "$student"
+        diff <(grep -v 'Marks come from private' "out/feedback/$student/feedback.txt") \
+            "$student/feedback.txt"
+        cmp {out/feedback/,}"$student/failure.reel"
+    done
+}
+
 test_a_failure_on_private_inputs_alone_shows_none_of_them() {
     rubric_with '.format = 2 | .cases[3].n = [1000, 9000]'
     changed wrong.cu 's/in\[i\] \* in\[i\]/& + (n >= 1000 \&\& n <= 9000 \&\& n != 5003)/'
