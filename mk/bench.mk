@@ -18,7 +18,7 @@ bench-edit: ## time the wait from saving a small program to its verdict, beside 
 	@$(MAKE) $(PARALLEL) all release-build
 	@tests/bench/edit.sh $(BUILD)/warpreel $(RELEASED)
 
-bench-class: ## time each lab's solution, and a class of CLASS_SIZE (300) beside the last release
+bench-class: ## time each lab's solution, and a class of CLASS_SIZE (300) on two cores
 	@scripts/setup.sh install $(NEEDS) run test bench
 	@$(MAKE) $(PARALLEL) all release-build
 	@tests/bench/class.sh $(BUILD)/warpreel $(RELEASED) $(CLASS_SIZE)

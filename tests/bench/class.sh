@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# What grading costs: each lab's solution, and then a class on two cores beside the last release.
+# What grading costs: each lab's solution, a small class beside the last release, and a whole class
+# on two cores.
 #
 #   class.sh WARPREEL RELEASED SIZE
 # shellcheck source=tests/bench/lib.sh
 source "$(dirname "$0")/lib.sh"
 size=$3
-readonly SMALL_CLASS=25
+readonly GOAL_SIZE=300 GOAL_MINUTES=5
 
 for lab in labs/*/; do
     lab=$(basename "$lab")
@@ -17,7 +18,7 @@ judge 'the slowest solution, in CPU seconds' \
     "$(sort -k2 -n "$work/labs" | awk 'END { print $2 }')" 10
 judge 'the largest process, in MB' "$(sort -k5 -n "$work/labs" | awk 'END { print $5 }')" 500
 
-# Of every 25: the solution four times, and other right ones, wrong ones, the starter, one that does
+# Of every 26: the solution four times, and other right ones, wrong ones, the starter, one that does
 # not compile, one that crashes and one that never ends.
 kinds=(solutions/10-device-scan.cu{,,,} tests/labs/10-device-scan/right_*.cu{,}
     tests/labs/10-device-scan/wrong_*.cu labs/10-device-scan/starter.cu
@@ -56,17 +57,18 @@ grade_class() {
     echo "$1: $(grep 'graded now' "$work/output") $wall_seconds s, $((kilobytes / 1024)) MB."
 }
 
-grade_class released "$size"
+small=$((size < ${#kinds[@]} ? size : ${#kinds[@]}))
+grade_class released "$small"
 released_seconds=$cpu_seconds
-if ((size > SMALL_CLASS)); then
-    grade_class current "$SMALL_CLASS"
+grade_class current "$small"
+judge_ratio "a class of $small, in CPU time" "$cpu_seconds" "$released_seconds"
+if ((size > small)); then
     small_kilobytes=$kilobytes
-fi
-grade_class current "$size"
-judge_ratio "a class of $size, in CPU time" "$cpu_seconds" "$released_seconds" 0.6
-judge "a class of $size, in minutes" "$(awk "BEGIN { print $wall_seconds / 60 }")" 10
-if ((size > SMALL_CLASS)); then
-    judge "its memory, over that of a class of $SMALL_CLASS" \
+    grade_class current "$size"
+    judge "the memory for a class of $size, over that for $small" \
         "$(awk "BEGIN { print $kilobytes / $small_kilobytes }")" 1.25
 fi
+judge "a class of $size, in CPU seconds" "$cpu_seconds"
+judge "a class of $size, in minutes on two cores" "$(awk "BEGIN { print $wall_seconds / 60 }")" \
+    "$(awk "BEGIN { printf \"%.2f\", $GOAL_MINUTES * $size / $GOAL_SIZE }")"
 finish
