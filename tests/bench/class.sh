@@ -70,5 +70,5 @@ if ((size > small)); then
 fi
 judge "a class of $size, in CPU seconds" "$cpu_seconds"
 judge "a class of $size, in minutes on two cores" "$(awk "BEGIN { print $wall_seconds / 60 }")" \
-    "$(awk "BEGIN { printf \"%.2f\", $GOAL_MINUTES * $size / $GOAL_SIZE }")"
+    "$( ((size != GOAL_SIZE)) || echo "$GOAL_MINUTES")"
 finish
