@@ -22,6 +22,10 @@
                                sizeof(__typeof__(*(list).items))),                                 \
      &(list).items[(list).count++])
 
+// The same without zeroing, for a list that grows at every step of a hot loop.
+#define LIST_PUSH(list)                                                                            \
+    ((list).count < (list).capacity ? &(list).items[(list).count++] : LIST_ADD(list))
+
 void *alloc_or_exit(void *memory) __attribute__((returns_nonnull));
 void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *alloc_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -75,6 +75,7 @@
 
 // What the estimate of a launch keeps. Past these it takes a smaller sample.
 #define LIMIT_SM_SAMPLE_STEPS (1U << 19)
+#define LIMIT_JOURNAL_BYTES MIB(4) // of the accesses of a batch of blocks that runs ahead
 #define LIMIT_L2_SAMPLE_EVENTS (1U << 19)
 #define LIMIT_FLAG_VALUES (1U << 19)
 #define LIMIT_SCHEDULE_SLICES 6000

@@ -23,6 +23,22 @@ enum { WARP_SIZE = 32 };
 // For a function whose constant arguments must each get code of their own.
 #define SPECIALIZED static inline __attribute__((always_inline))
 
+// For a function whose loops over lanes take much of a run's time. Where the compiler can, it makes
+// a second copy for processors with AVX2. ThreadSanitizer starts too late for the choice of copy.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+    !defined(__SANITIZE_THREAD__)
+#define VECTORIZED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORIZED
+#endif
+
+// A table, since not every processor can shift each lane by an amount of its own.
+#define EIGHT_BITS(first)                                                                          \
+    first, (first) << 1, (first) << 2, (first) << 3, (first) << 4, (first) << 5, (first) << 6,     \
+        (first) << 7
+static const uint32_t LANE_BITS[WARP_SIZE] = {EIGHT_BITS(1U), EIGHT_BITS(1U << 8),
+                                              EIGHT_BITS(1U << 16), EIGHT_BITS(1U << 24)};
+
 static inline uint32_t lane_bit(uint32_t lane) {
     return 1U << (lane % WARP_SIZE);
 }

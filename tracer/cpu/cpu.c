@@ -8,6 +8,7 @@
 #include "tracer/cpu/execute/scheduler.h"
 #include "tracer/cpu/launch_cache.h"
 #include "tracer/cpu/state/local.h"
+#include "tracer/cpu/state/writable.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -23,6 +24,7 @@ typedef struct {
     Map plans_by_kernel;
     Map known_causes;
     LaunchCache cache;
+    uint64_t launches_run;
     Footprint footprint; // of the last launch that ran
 } CpuEngine;
 
@@ -120,6 +122,7 @@ static LaunchState describe_launch(const CpuEngine *cpu, const Launch *config, c
     LaunchState launch = {&cpu->host, config, plan, program, .code = program->instructions.items};
     launch.thread_count = (uint32_t)dim3_volume(config->block);
     assert(launch.thread_count > 0 && launch.thread_count <= LIMIT_BLOCK_THREADS);
+    launch.block_count = dim3_volume(config->grid);
     launch.warp_count = (launch.thread_count + WARP_SIZE - 1) / WARP_SIZE;
     launch.shared_bytes = shared_bytes(program, config);
     return launch;
@@ -144,6 +147,8 @@ static LaunchResult launch_kernel(Engine *engine, const Launch *config, Error *e
     if (launch_cache_find(&cpu->cache, &launch, &result))
         return result;
 
+    launch.number = ++cpu->launches_run;
+    writable_find(&launch);
     launch.grid_barrier = config->cooperative ? new_grid_barrier(cpu, &launch) : 0;
     LaunchResults results = {
         trace_launch_begin(&cpu->host, config, launch.program, plan->machine_code),

@@ -50,14 +50,18 @@ static uint32_t group_by_sector(const WarpAccess *access, SectorUse *uses) {
     return count;
 }
 
-uint32_t atomics_add(Estimator *estimator, const WarpAccess *access) {
-    if (!estimator->atomics)
-        estimator->atomics = alloc_zeroed(1, sizeof(Atomics));
-    Atomics *atomics = estimator->atomics;
-    bool is_float = type_is_float(estimator->code->program->instructions.items[access->pc].type);
+static Atomics *opened(Atomics **atomics) {
+    if (!*atomics)
+        *atomics = alloc_zeroed(1, sizeof(Atomics));
+    return *atomics;
+}
+
+uint32_t atomics_add(Atomics **totals, const MachineCode *code, const WarpAccess *access) {
+    Atomics *atomics = opened(totals);
+    bool is_float = type_is_float(code->program->instructions.items[access->pc].type);
     SectorUse uses[WARP_SIZE];
     uint32_t count = group_by_sector(access, uses), turns = 0;
-    if (count == 1 && estimator->code->ops[access->pc].is_aggregated)
+    if (count == 1 && code->ops[access->pc].is_aggregated)
         uses[0].turns = 1;
     for (const SectorUse *use = uses; use < uses + count; use++) {
         atomics->slice_turns[atomics_slice(use->sector * SECTOR_BYTES)] += use->turns;
@@ -67,6 +71,18 @@ uint32_t atomics_add(Estimator *estimator, const WarpAccess *access) {
     }
     atomics->turns += turns;
     return turns;
+}
+
+void atomics_merge(Atomics **totals, Atomics *more) {
+    if (!more)
+        return;
+    Atomics *atomics = opened(totals);
+    atomics->turns += more->turns;
+    for (size_t i = 0; i < COUNTERS; i++) {
+        atomics->slice_turns[i] += more->slice_turns[i];
+        atomics->float_turns[i] += more->float_turns[i];
+    }
+    free(more);
 }
 
 void atomics_finish(Estimator *estimator) {

@@ -191,9 +191,8 @@ static double sampled_path(const Totals *totals) {
          block++) {
         double cycles = 0;
         for (uint32_t i = 0; block->warps && i < sample->warp_count; i++)
-            cycles = greater(cycles, block->warps[i].end - block->start +
-                                         (totals->replay.memory_factor - 1) *
-                                             (block->warps[i].memory - block->memory));
+            cycles = greater(cycles, block->warps[i].end + (totals->replay.memory_factor - 1) *
+                                                               block->warps[i].memory);
         longest = greater(longest, cycles);
         sum += block->warps ? cycles + between : 0;
     }

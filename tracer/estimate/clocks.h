@@ -8,8 +8,9 @@
 #include "tracer/estimate/sm_sample.h"
 
 typedef struct Estimator Estimator;
+typedef struct EstimateBatch EstimateBatch;
 
-// Cycles since the start of the launch.
+// Cycles since the start of the launch or, for a warp, of its block.
 typedef struct {
     double now;
     // Those of them spent on loads; on accesses that take several passes; on the flags of other
@@ -32,20 +33,35 @@ typedef struct {
     uint64_t address;
 } FirstAtomic;
 
+// What a block adds to its launch when it ends.
 typedef struct {
-    Estimator *estimator;
-    const MachineCode *code;
     uint64_t index;
-    uint32_t slot; // its place among the blocks that the GPU holds at once
-    PathTime start;
+    PathTime length;
     double issue_cycles, l1_cycles; // of all its warps
     uint64_t bytes;                 // that they move beyond the SM
     uint64_t barriers, draws;       // the second counts accesses with WAIT_DRAWS
     double first_draw, last_draw;
+    SampledWarp *sample; // NULL unless it is in the SM's sample
+} BlockTotals;
+
+// When a block starts, and its place among the blocks that the GPU holds at once.
+typedef struct {
+    PathTime start;
+    uint32_t slot;
+} BlockPlace;
+
+typedef struct {
+    Estimator *estimator;
+    const MachineCode *code;
+    uint64_t index;
+    uint32_t sm;
+    EstimateBatch *batch;     // or NULL
+    struct SiteTotals *sites; // the batch's, or else the launch's
+    BlockPlace place;         // unknown while it is in a batch
+    BlockTotals totals;
     uint32_t polled_flag; // the last that it waited for, plus 1
     uint64_t handovers;   // the longest chain of blocks that it has waited for
     FirstAtomic first_cas_loop;
-    SampledBlock *sample;
     WarpClock warps[LIMIT_BLOCK_WARPS];
 } BlockClock;
 
@@ -71,7 +87,7 @@ static inline void estimator_basic_block(BlockClock *block, uint32_t warp, uint3
         clock->sample = NULL;
     for (const Burst *end = burst + range.count; burst < end; burst++) {
         clock_run(&clock->time, &clock->board, &clock->loads_due, burst);
-        block->issue_cycles += burst->cycles[PIPE_ISSUE];
+        block->totals.issue_cycles += burst->cycles[PIPE_ISSUE];
     }
 }
 

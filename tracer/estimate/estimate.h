@@ -41,6 +41,8 @@ typedef struct {
     uint32_t wavefronts; // of a shared load or store
     MemoryHome home;
     PollOracle oracle;
+    KnownRequest *known; // may be NULL: see KnownCosts in trace/trace.h
+    uint64_t origin;
 } WarpAccess;
 
 typedef struct {
@@ -58,13 +60,26 @@ typedef struct {
 
 // The model and the code must last until estimator_finish.
 Estimator *estimator_new(const GpuModel *model, const MachineCode *code, LaunchShape shape);
-void estimator_block_begin(Estimator *estimator, BlockClock *block, uint64_t index);
+// With a batch, the block adds only to that, and may run on any thread.
+void estimator_block_begin(Estimator *estimator, BlockClock *block, uint64_t index,
+                           EstimateBatch *batch);
+// Whether the access may be part of a wait between warps. A block in a batch cannot make it.
+bool estimator_may_wait(const Estimator *estimator, uint32_t pc, uint32_t mask);
 // `span` is the warp's, with this access counted. Returns what waiting for another warp raises it
 // to.
 uint64_t estimator_access(BlockClock *block, uint32_t warp, const WarpAccess *access,
                           uint64_t span);
 void estimator_barrier(BlockClock *block);
 void estimator_block_end(BlockClock *block);
+
+// batch.c. `running` is the batch's last block, if that has not ended; else NULL.
+EstimateBatch *estimate_batch_new(const Estimator *estimator);
+size_t estimate_batch_bytes(const EstimateBatch *batch);
+// Adds the batch to the launch, as if its blocks ran now, and empties it.
+void estimate_batch_commit(EstimateBatch *batch, Estimator *estimator, BlockClock *running);
+void estimate_batch_discard(EstimateBatch *batch, const Estimator *estimator, BlockClock *running);
+void estimate_batch_free(EstimateBatch *batch);
+
 // Frees the estimator. `counts` is indexed by the pc at which a basic block starts.
 LaunchEstimate estimator_finish(Estimator *estimator, const BasicBlockCounts *counts,
                                 bool wants_schedule);

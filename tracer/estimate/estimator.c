@@ -36,31 +36,43 @@ static uint32_t take_slot(Estimator *estimator) {
     return (uint32_t)estimator->slots.count - 1;
 }
 
-void estimator_block_begin(Estimator *estimator, BlockClock *block, uint64_t index) {
+BlockPlace estimator_admit(Estimator *estimator, const BlockTotals *block) {
+    BlockPlace place = {.slot = take_slot(estimator)};
+    place.start = estimator->slots.items[place.slot];
+    // Time spent waiting to be handed out is no part of the path: see UNIT_BLOCKS.
+    double idle = greater(estimator->next_start - place.start.now, 0);
+    place.start.now += idle;
+    place.start.idle += idle;
+    estimator->next_start =
+        place.start.now +
+        ns_to_cycles(estimator->model, 1 / estimator->model->timing.blocks_per_ns);
+    sm_sample_keep(&estimator->sm_sample, block->index, block->sample);
+    return place;
+}
+
+void estimator_block_begin(Estimator *estimator, BlockClock *block, uint64_t index,
+                           EstimateBatch *batch) {
     assert(index < estimator->shape.blocks);
+    SampledWarp *sample = sm_sample_open(&estimator->sm_sample, index);
     block->estimator = estimator;
     block->code = estimator->code;
     block->index = index;
-    block->slot = take_slot(estimator);
-    block->start = estimator->slots.items[block->slot];
-    // Time spent waiting to be handed out is no part of the path: see UNIT_BLOCKS.
-    double idle = greater(estimator->next_start - block->start.now, 0);
-    block->start.now += idle;
-    block->start.idle += idle;
-    estimator->next_start =
-        block->start.now +
-        ns_to_cycles(estimator->model, 1 / estimator->model->timing.blocks_per_ns);
-    block->issue_cycles = block->l1_cycles = 0;
-    block->bytes = block->barriers = block->draws = block->handovers = block->polled_flag = 0;
+    block->sm = (uint32_t)(index % estimator->sms_used);
+    block->batch = batch;
+    block->sites = batch ? batch->sites : estimator->sites;
+    block->totals = (BlockTotals){index, .sample = sample};
+    block->handovers = block->polled_flag = 0;
     block->first_cas_loop.pc = PTX_NONE;
-    block->sample = sm_sample_take(&estimator->sm_sample, index);
-    if (block->sample) {
-        block->sample->start = block->start.now - block->start.waits;
-        block->sample->memory = block->start.memory;
-    }
     for (uint32_t warp = 0; warp < estimator->warp_count; warp++)
-        block->warps[warp] =
-            (WarpClock){block->start, .sample = block->sample ? &block->sample->warps[warp] : NULL};
+        block->warps[warp] = (WarpClock){.sample = sample ? &sample[warp] : NULL};
+    if (batch)
+        batch->l2.shift = estimator->l2_sample.shift;
+    else
+        block->place = estimator_admit(estimator, &block->totals);
+}
+
+bool estimator_may_wait(const Estimator *estimator, uint32_t pc, uint32_t mask) {
+    return estimator->waits && waits_concern(estimator->code, pc, mask);
 }
 
 // How often a warp spins depends on the order in which the engine runs things. The time that it
@@ -74,45 +86,62 @@ static void forget_spin(WarpClock *clock, const WarpAccess *access) {
         clock->sample->steps.count = clock->steps_at_last_poll;
 }
 
+// For a request that goes beyond the SM at `time`. Returns the turns that an atomic takes.
+static uint32_t add_traffic(BlockClock *block, const WarpAccess *access,
+                            const MemoryRequest *request, double time) {
+    Estimator *estimator = block->estimator;
+    SiteTotals *site = &block->sites[access->pc];
+    Atomics **atomics = block->batch ? &block->batch->atomics : &estimator->atomics;
+    uint32_t turns =
+        request->kind == REQUEST_ATOMIC ? atomics_add(atomics, block->code, access) : 0;
+    block->totals.bytes += request->bytes;
+    site->kind = request->kind;
+    site->lines += request->line_count;
+    site->sectors += request->sector_count;
+    site->home_sectors[access->home] += request->sector_count;
+    site->atomic_turns += turns;
+    if (block->batch)
+        l2_batch_add(&block->batch->l2, request, access->pc, block->sm, time);
+    else
+        l2_sample_add(&estimator->l2_sample, request, access->pc, block->sm,
+                      time + block->place.start.now);
+    return turns;
+}
+
+static void add_draw(BlockTotals *block, double now) {
+    block->first_draw = block->draws++ ? block->first_draw : now;
+    block->last_draw = greater(block->last_draw, now);
+}
+
 uint64_t estimator_access(BlockClock *block, uint32_t warp, const WarpAccess *access,
                           uint64_t span) {
-    Estimator *estimator = block->estimator;
     const MachineOp *op = &block->code->ops[access->pc];
-    SiteTotals *site = &estimator->sites[access->pc];
+    SiteTotals *site = &block->sites[access->pc];
     WarpClock *clock = &block->warps[warp];
-    MemoryRequest request;
-    request_describe(&request, block, warp, access);
-    site->bytes += request.bytes;
+    LineTouch lines[MAX_REQUEST_LINES];
+    MemoryRequest room;
+    room.lines = lines;
+    const MemoryRequest *request = request_describe(&room, block, warp, access);
+    site->bytes += request->bytes;
     if (op->is_free)
         return span;
-    site->l1_cycles += request.l1_cycles;
-    site->constant_cycles += request.constant_cycles;
-    block->l1_cycles += request.l1_cycles;
-    if (op->wait_role == WAIT_DRAWS && access->mask & ~access->unchanged) {
-        block->first_draw = block->draws++ ? block->first_draw : clock->time.now;
-        block->last_draw =
-            block->draws > 1 ? greater(block->last_draw, clock->time.now) : clock->time.now;
-    }
-    clock->time.now += request.delay_cycles;
-    clock->time.conflicts += request.delay_cycles;
+    site->l1_cycles += request->l1_cycles;
+    site->constant_cycles += request->constant_cycles;
+    block->totals.l1_cycles += request->l1_cycles;
+    if (op->wait_role == WAIT_DRAWS && access->mask & ~access->unchanged)
+        add_draw(&block->totals, clock->time.now);
+    clock->time.now += request->delay_cycles;
+    clock->time.conflicts += request->delay_cycles;
     if (clock->sample)
-        sampled_warp_add_access(clock->sample, access->pc, op->burst, &request);
+        sampled_warp_add_access(clock->sample, access->pc, op->burst, request);
     double earlier = block->code->bursts.items[op->burst].cycles_to_end;
-    uint32_t turns = request.kind == REQUEST_ATOMIC ? atomics_add(estimator, access) : 0;
-    if (request.kind != REQUEST_ON_CHIP) {
-        block->bytes += request.bytes;
-        site->kind = request.kind;
-        site->lines += request.line_count;
-        site->sectors += request.sector_count;
-        site->home_sectors[access->home] += request.sector_count;
-        site->atomic_turns += turns;
-        l2_sample_add(&estimator->l2_sample, &request, access->pc,
-                      (uint32_t)(block->index % estimator->sms_used), clock->time.now - earlier);
-    }
+    uint32_t turns = request->kind == REQUEST_ON_CHIP
+                         ? 0
+                         : add_traffic(block, access, request, clock->time.now - earlier);
     bool is_visible = access->space == SPACE_GLOBAL || access->space == SPACE_SHARED;
     if (op->wait_role != WAIT_NONE)
         forget_spin(clock, access);
-    if (estimator->waits && is_visible)
+    if (is_visible && estimator_may_wait(block->estimator, access->pc, access->mask))
         span = waits_access(block, warp, access, span, turns, earlier);
     if (op->wait_role != WAIT_NONE) {
         clock->last_poll = clock->time;
@@ -136,7 +165,7 @@ double barrier_cycles(const Estimator *estimator) {
 void estimator_barrier(BlockClock *block) {
     PathTime time = latest_warp(block);
     time.now += barrier_cycles(block->estimator);
-    block->barriers++;
+    block->totals.barriers++;
     for (uint32_t warp = 0; warp < block->estimator->warp_count; warp++) {
         block->warps[warp].time = time;
         block->warps[warp].last_poll.now = 0;
@@ -150,24 +179,19 @@ static void add_to_spread(Spread *spread, double value) {
                        greater(spread->most, value)};
 }
 
-void estimator_block_end(BlockClock *block) {
-    Estimator *estimator = block->estimator;
-    for (uint32_t warp = 0; block->sample && warp < estimator->warp_count; warp++) {
-        const WarpClock *clock = &block->warps[warp];
-        if (clock->sample)
-            sampled_warp_end(clock->sample, clock->time.now - clock->time.waits,
-                             clock->time.memory);
-    }
-    PathTime end = latest_warp(block);
+void estimator_retire(Estimator *estimator, BlockPlace place, const BlockTotals *block) {
+    PathTime start = place.start, length = block->length;
+    PathTime end = {start.now + length.now, start.memory + length.memory,
+                    start.conflicts + length.conflicts, start.waits + length.waits, start.idle};
     if (end.now >= estimator->end.now)
         estimator->end = end;
     end.now += estimator->model->timing.block_latency;
-    estimator->sum.now += end.now - block->start.now;
-    estimator->sum.memory += end.memory - block->start.memory;
-    estimator->sum.conflicts += end.conflicts - block->start.conflicts;
-    estimator->sum.waits += end.waits - block->start.waits;
-    estimator->slots.items[block->slot] = end;
-    heap_push(&estimator->free_slots, (Due){end.now, block->slot});
+    estimator->sum.now += length.now + estimator->model->timing.block_latency;
+    estimator->sum.memory += length.memory;
+    estimator->sum.conflicts += length.conflicts;
+    estimator->sum.waits += length.waits;
+    estimator->slots.items[place.slot] = end;
+    heap_push(&estimator->free_slots, (Due){end.now, place.slot});
     add_to_spread(&estimator->issue_cycles, block->issue_cycles);
     add_to_spread(&estimator->l1_cycles, block->l1_cycles);
     estimator->most_bytes = larger(estimator->most_bytes, block->bytes);
@@ -176,4 +200,19 @@ void estimator_block_end(BlockClock *block) {
     if (block->draws > queue->most_draws)
         *queue = (JobQueue){queue->all_draws, block->draws, block->barriers,
                             block->last_draw - block->first_draw};
+}
+
+void estimator_block_end(BlockClock *block) {
+    for (uint32_t warp = 0; block->totals.sample && warp < block->estimator->warp_count; warp++) {
+        const WarpClock *clock = &block->warps[warp];
+        if (clock->sample)
+            sampled_warp_end(clock->sample, clock->time.now - clock->time.waits,
+                             clock->time.memory);
+    }
+    block->totals.length = latest_warp(block);
+    EstimateBatch *batch = block->batch;
+    if (batch)
+        *LIST_ADD(batch->blocks) = (BatchedBlock){block->totals, batch->l2.events.count};
+    else
+        estimator_retire(block->estimator, block->place, &block->totals);
 }

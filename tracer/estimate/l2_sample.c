@@ -26,24 +26,57 @@ static void halve(L2Sample *sample) {
     sample->events.count = kept;
 }
 
+static L2Event event_of(const MemoryRequest *request, LineTouch touch, uint32_t pc, uint32_t sm,
+                        double time) {
+    uint32_t sectors = sectors_count(touch_sectors(touch));
+    uint64_t bytes =
+        smaller(request->bytes * sectors / request->sector_count, (uint64_t)sectors * SECTOR_BYTES);
+    return (L2Event){
+        touch,       time, pc, 0, (uint8_t)request->kind, (uint8_t)bytes, request->is_dense,
+        (uint16_t)sm};
+}
+
+static void keep(L2Sample *sample, L2Event event, uint64_t touches) {
+    *LIST_ADD(sample->events) = event;
+    uint64_t room =
+        smaller(larger(FEW_EVENTS, touches / TOUCHES_PER_EVENT), LIMIT_L2_SAMPLE_EVENTS);
+    if (sample->events.count > room && sample->shift < MAX_SHIFT)
+        halve(sample);
+}
+
 void l2_sample_add(L2Sample *sample, const MemoryRequest *request, uint32_t pc, uint32_t sm,
                    double time) {
     sample->touches += request->line_count;
+    for (uint32_t i = 0; i < request->line_count; i++)
+        if (is_sampled(touch_line(request->lines[i]), sample->shift))
+            keep(sample, event_of(request, request->lines[i], pc, sm, time), sample->touches);
+}
+
+void l2_batch_add(L2Batch *batch, const MemoryRequest *request, uint32_t pc, uint32_t sm,
+                  double time) {
+    batch->touches += request->line_count;
     for (uint32_t i = 0; i < request->line_count; i++) {
-        LineTouch touch = request->lines[i];
-        if (!is_sampled(touch_line(touch), sample->shift))
+        if (!is_sampled(touch_line(request->lines[i]), batch->shift))
             continue;
-        uint32_t sectors = sectors_count(touch_sectors(touch));
-        uint64_t bytes = smaller(request->bytes * sectors / request->sector_count,
-                                 (uint64_t)sectors * SECTOR_BYTES);
-        *LIST_ADD(sample->events) = (L2Event){
-            touch,       time, pc, 0, (uint8_t)request->kind, (uint8_t)bytes, request->is_dense,
-            (uint16_t)sm};
-        uint64_t room = smaller(larger(FEW_EVENTS, sample->touches / TOUCHES_PER_EVENT),
-                                LIMIT_L2_SAMPLE_EVENTS);
-        if (sample->events.count > room && sample->shift < MAX_SHIFT)
-            halve(sample);
+        L2Event *event = LIST_ADD(batch->events);
+        *event = event_of(request, request->lines[i], pc, sm, time);
+        event->touches = batch->touches;
     }
+}
+
+void l2_sample_add_batched(L2Sample *sample, const L2Batch *batch, size_t first, size_t end,
+                           double start) {
+    for (size_t i = first; i < end; i++) {
+        L2Event event = batch->events.items[i];
+        event.time += start;
+        if (is_sampled(touch_line(event.touch), sample->shift))
+            keep(sample, event, sample->touches + event.touches);
+    }
+}
+
+void l2_sample_end_batch(L2Sample *sample, L2Batch *batch) {
+    sample->touches += batch->touches;
+    batch->events.count = batch->touches = 0;
 }
 
 typedef struct {

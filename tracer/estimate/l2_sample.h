@@ -15,7 +15,7 @@
 typedef struct {
     LineTouch touch;
     double time;
-    uint32_t pc, order;
+    uint32_t pc, touches;
     uint8_t kind; // RequestKind
     uint8_t bytes;
     bool is_dense;
@@ -25,9 +25,17 @@ typedef struct {
 // Zero is empty.
 typedef struct {
     LIST(L2Event) events;
-    uint64_t touches; // seen, whether kept or not
-    uint32_t shift;   // N is 2 to this power
+    uint64_t touches;       // seen, whether kept or not
+    _Atomic uint32_t shift; // N is 2 to this power. It only grows, and batches read it.
 } L2Sample;
+
+// The events that may be in the sample, of blocks whose start is not known yet. Each has the time
+// since that start, and the batch's `touches` so far. Zero is empty.
+typedef struct {
+    LIST(L2Event) events;
+    uint32_t touches;
+    uint32_t shift; // the sample's, at some earlier time
+} L2Batch;
 
 // What the accesses of one instruction cause.
 typedef struct {
@@ -42,6 +50,13 @@ typedef struct {
 
 void l2_sample_add(L2Sample *sample, const MemoryRequest *request, uint32_t pc, uint32_t sm,
                    double time);
+void l2_batch_add(L2Batch *batch, const MemoryRequest *request, uint32_t pc, uint32_t sm,
+                  double time);
+// Adds the batch's events `first` to `end` - 1, which are of a block that starts at `start`.
+void l2_sample_add_batched(L2Sample *sample, const L2Batch *batch, size_t first, size_t end,
+                           double start);
+// Comes after the last of those, and empties the batch.
+void l2_sample_end_batch(L2Sample *sample, L2Batch *batch);
 // `traffic` has an entry for each of `count` instructions, with only `sectors` filled in. This
 // fills in the rest, and frees the sample.
 void l2_sample_finish(L2Sample *sample, const GpuModel *model, DramTraffic *traffic, size_t count);

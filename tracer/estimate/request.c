@@ -73,12 +73,12 @@ static bool find_lines(MemoryRequest *request, const WarpAccess *access, uint32_
     return false;
 }
 
-// The same word of a warp's 32 threads fills one line. A block takes over the local memory of the
-// one whose place it takes.
+// The same word of a warp's 32 threads fills one line. A block takes over the local memory of one
+// in the wave before.
 static void find_local_lines(MemoryRequest *request, const BlockClock *block, uint32_t warp,
                              const WarpAccess *access, uint32_t width) {
-    uint64_t base =
-        FIRST_LOCAL_LINE + ((uint64_t)block->slot * LIMIT_BLOCK_WARPS + warp) * LIMIT_LOCAL_BYTES;
+    uint64_t slot = block->index % block->estimator->slot_count;
+    uint64_t base = FIRST_LOCAL_LINE + (slot * LIMIT_BLOCK_WARPS + warp) * LIMIT_LOCAL_BYTES;
     if (is_broadcast(access)) {
         add_range(request, 0, (uint64_t)WARP_SIZE * larger(width, BANK_BYTES));
         for (uint32_t i = 0; i < request->line_count; i++)
@@ -219,12 +219,12 @@ static RequestKind kind_of(const Instruction *access) {
                                                                          : REQUEST_READ;
 }
 
-void request_describe(MemoryRequest *request, BlockClock *block, uint32_t warp,
-                      const WarpAccess *access) {
+// Fills in a request that has only the room for its lines.
+static void describe(MemoryRequest *request, BlockClock *block, uint32_t warp,
+                     const WarpAccess *access) {
     const Instruction *instruction = &block->code->program->instructions.items[access->pc];
     const GpuTiming *timing = &block->estimator->model->timing;
     uint32_t width = access->space == SPACE_TEXTURE ? BANK_BYTES : instruction_width(instruction);
-    memset(request, 0, offsetof(MemoryRequest, lines));
     request->bytes = lanes_count(access->mask) * width;
     if (block->code->ops[access->pc].is_free)
         return;
@@ -249,4 +249,30 @@ void request_describe(MemoryRequest *request, BlockClock *block, uint32_t warp,
         request->kind = kind_of(instruction);
         global_request(request, timing, access, width);
     }
+}
+
+// Sums of such numbers are exact, so they do not depend on how blocks are grouped into batches.
+static float round_for_sums(float cycles) {
+    enum { STEPS_PER_CYCLE = 1024 };
+    return (float)(int64_t)(cycles * STEPS_PER_CYCLE + 0.5F) / STEPS_PER_CYCLE;
+}
+
+const MemoryRequest *request_describe(MemoryRequest *room, BlockClock *block, uint32_t warp,
+                                      const WarpAccess *access) {
+    bool has_rivals = access->space == SPACE_SHARED && block->code->ops[access->pc].is_cas_loop;
+    KnownRequest *known = has_rivals ? NULL : access->known;
+    MemoryRequest *request = known ? &known->request : room;
+    if (known && request->lines) {
+        uint64_t shift = access->origin / CACHE_LINE_BYTES - known->origin / CACHE_LINE_BYTES;
+        for (uint32_t i = 0; i < request->line_count; i++)
+            known->lines[i] += shift << SECTORS_PER_LINE;
+    } else {
+        *request = (MemoryRequest){.lines = known ? known->lines : room->lines};
+        describe(request, block, warp, access);
+        request->l1_cycles = round_for_sums(request->l1_cycles);
+        request->constant_cycles = round_for_sums(request->constant_cycles);
+    }
+    if (known)
+        known->origin = access->origin;
+    return request;
 }

@@ -43,7 +43,14 @@ typedef struct {
     uint32_t line_count, sector_count;
     uint32_t bytes; // that its lanes move
     bool is_dense;  // it has many lines, and they lie next to each other
-    LineTouch lines[MAX_REQUEST_LINES];
+    LineTouch *lines;
 } MemoryRequest;
+
+// The request of an access whose lanes have the same pattern again. Zero is unknown.
+typedef struct {
+    MemoryRequest request;
+    uint64_t origin; // that its lines are for
+    LineTouch lines[WARP_SIZE];
+} KnownRequest;
 
 #endif

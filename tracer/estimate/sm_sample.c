@@ -20,37 +20,44 @@ SmSample sm_sample_new(uint64_t blocks, uint32_t warp_count, uint32_t sms, uint3
     return sample;
 }
 
-void sm_sample_free(SmSample *sample) {
-    for (size_t i = 0; i < sample->block_count; i++) {
-        SampledWarp *warps = sample->blocks[i].warps;
-        for (uint32_t j = 0; warps && j < sample->warp_count; j++) {
-            free(warps[j].steps.items);
-            free(warps[j].lines.items);
-        }
-        free(warps);
+void sm_sample_drop(const SmSample *sample, SampledWarp *warps) {
+    for (uint32_t i = 0; warps && i < sample->warp_count; i++) {
+        free(warps[i].steps.items);
+        free(warps[i].lines.items);
     }
+    free(warps);
+}
+
+void sm_sample_free(SmSample *sample) {
+    for (size_t i = 0; i < sample->block_count; i++)
+        sm_sample_drop(sample, sample->blocks[i].warps);
     free(sample->blocks);
 }
 
-SampledBlock *sm_sample_take(SmSample *sample, uint64_t index) {
+// NULL if the block is not in the sample.
+static SampledBlock *place_of(const SmSample *sample, uint64_t index) {
     if (index % sample->sms != 0)
         return NULL;
     uint64_t position = index / sample->sms, wave = position / sample->blocks_per_sm;
     uint64_t stride = sample->waves / sample->kept_waves;
     if (wave % stride != 0 || wave / stride >= sample->kept_waves)
         return NULL;
-    SampledBlock *block =
-        &sample->blocks[wave / stride * sample->blocks_per_sm + position % sample->blocks_per_sm];
-    block->index = index;
-    block->warps = alloc_zeroed(sample->warp_count, sizeof *block->warps);
-    for (uint32_t i = 0; i < sample->warp_count; i++)
-        block->warps[i].room = sample->warp_room;
-    return block;
+    return &sample
+                ->blocks[wave / stride * sample->blocks_per_sm + position % sample->blocks_per_sm];
 }
 
-static inline WarpStep *add_step(SampledWarp *warp) {
-    return warp->steps.count < warp->steps.capacity ? &warp->steps.items[warp->steps.count++]
-                                                    : LIST_ADD(warp->steps);
+SampledWarp *sm_sample_open(const SmSample *sample, uint64_t index) {
+    if (!place_of(sample, index))
+        return NULL;
+    SampledWarp *warps = alloc_zeroed(sample->warp_count, sizeof *warps);
+    for (uint32_t i = 0; i < sample->warp_count; i++)
+        warps[i].room = sample->warp_room;
+    return warps;
+}
+
+void sm_sample_keep(SmSample *sample, uint64_t index, SampledWarp *warps) {
+    if (warps)
+        *place_of(sample, index) = (SampledBlock){index, warps};
 }
 
 bool sampled_warp_add_basic_block(SampledWarp *warp, uint32_t pc, double now, double memory) {
@@ -58,13 +65,13 @@ bool sampled_warp_add_basic_block(SampledWarp *warp, uint32_t pc, double now, do
         sampled_warp_end(warp, now, memory);
         return false;
     }
-    *add_step(warp) = (WarpStep){STEP_BASIC_BLOCK, .pc = pc};
+    *LIST_PUSH(warp->steps) = (WarpStep){STEP_BASIC_BLOCK, .pc = pc};
     return true;
 }
 
 void sampled_warp_add_access(SampledWarp *warp, uint32_t pc, uint32_t burst,
                              const MemoryRequest *request) {
-    WarpStep *step = add_step(warp);
+    WarpStep *step = LIST_PUSH(warp->steps);
     for (; step > warp->steps.items && step[-1].kind == STEP_ACCESS && step[-1].burst > burst;
          step--)
         step[0] = step[-1];
@@ -78,13 +85,13 @@ void sampled_warp_add_access(SampledWarp *warp, uint32_t pc, uint32_t burst,
                        request->constant_cycles,
                        request->delay_cycles};
     for (uint32_t i = 0; i < request->line_count; i++)
-        *LIST_ADD(warp->lines) = request->lines[i];
+        *LIST_PUSH(warp->lines) = request->lines[i];
 }
 
 // A full warp either ends at its next basic block, or has exited and needs no more.
 void sampled_warp_add_barrier(SampledWarp *warp) {
     if (warp->steps.count < warp->room)
-        *add_step(warp) = (WarpStep){.kind = STEP_BARRIER};
+        *LIST_PUSH(warp->steps) = (WarpStep){.kind = STEP_BARRIER};
 }
 
 // A warp that has exited does not wait at the barriers that the others pass later.

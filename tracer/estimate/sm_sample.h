@@ -28,7 +28,6 @@ typedef struct {
 
 typedef struct {
     uint64_t index;
-    double start, memory; // as in SampledWarp
     SampledWarp *warps;
 } SampledBlock;
 
@@ -42,8 +41,11 @@ typedef struct {
 
 SmSample sm_sample_new(uint64_t blocks, uint32_t warp_count, uint32_t sms, uint32_t blocks_per_sm);
 void sm_sample_free(SmSample *sample);
-// Starts to keep a block, or returns NULL if it is not in the sample.
-SampledBlock *sm_sample_take(SmSample *sample, uint64_t index);
+// Returns empty warps for a block, or NULL if it is not in the sample.
+SampledWarp *sm_sample_open(const SmSample *sample, uint64_t index);
+// Each of these takes over what sm_sample_open returned.
+void sm_sample_keep(SmSample *sample, uint64_t index, SampledWarp *warps);
+void sm_sample_drop(const SmSample *sample, SampledWarp *warps);
 
 // Returns false, and notes the warp's clock as its end, if there is no room.
 bool sampled_warp_add_basic_block(SampledWarp *warp, uint32_t pc, double now, double memory);

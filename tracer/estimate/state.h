@@ -20,7 +20,7 @@ typedef enum {
 } Unit;
 
 // The accesses of one instruction, in all blocks.
-typedef struct {
+typedef struct SiteTotals {
     RequestKind kind;
     uint64_t lines, sectors, bytes;
     uint64_t home_sectors[HOME_COUNT];
@@ -75,19 +75,37 @@ struct Estimator {
     Waits *waits;       // NULL if the code has none
 };
 
+// A block that has ended in a batch.
+typedef struct {
+    BlockTotals totals;
+    size_t l2_events; // of the batch, up to its end
+} BatchedBlock;
+
+struct EstimateBatch {
+    SiteTotals *sites;
+    Atomics *atomics;
+    L2Batch l2;
+    LIST(BatchedBlock) blocks;
+};
+
 static inline double ns_to_cycles(const GpuModel *model, double ns) {
     return ns * model->sm.clock_mhz / 1000;
 }
 
 // estimator.c
 double barrier_cycles(const Estimator *estimator);
+// These two are called for each block in the order of the launch.
+BlockPlace estimator_admit(Estimator *estimator, const BlockTotals *block);
+void estimator_retire(Estimator *estimator, BlockPlace place, const BlockTotals *block);
 
-// request.c
-void request_describe(MemoryRequest *request, BlockClock *block, uint32_t warp,
-                      const WarpAccess *access);
+// request.c: may use `room`, whose `lines` has room for MAX_REQUEST_LINES.
+const MemoryRequest *request_describe(MemoryRequest *room, BlockClock *block, uint32_t warp,
+                                      const WarpAccess *access);
 
 // atomics.c: adds a request in global memory, and returns how many turns it takes.
-uint32_t atomics_add(Estimator *estimator, const WarpAccess *access);
+uint32_t atomics_add(Atomics **totals, const MachineCode *code, const WarpAccess *access);
+// Frees `more`, which may be NULL.
+void atomics_merge(Atomics **totals, Atomics *more);
 // Which part of L2 serves the atomics on an address.
 uint32_t atomics_slice(uint64_t address);
 // Divides among the sites the time that the busiest address, or part of L2, or all of L2 needs.
@@ -95,6 +113,8 @@ void atomics_finish(Estimator *estimator);
 
 // waits.c
 Waits *waits_new(void);
+// Whether waits_access has anything to do.
+bool waits_concern(const MachineCode *code, uint32_t pc, uint32_t mask);
 // As estimator_access. `turns` is from atomics_add, and the access is `earlier` cycles before the
 // warp's clock.
 uint64_t waits_access(BlockClock *block, uint32_t warp, const WarpAccess *access, uint64_t span,

@@ -11,6 +11,7 @@
 #include "tracer/base/numbers.h"
 #include "tracer/estimate/state.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -283,19 +284,25 @@ static uint64_t wait_for(BlockClock *block, uint32_t warp, const WarpAccess *acc
     return awaited->span;
 }
 
+bool waits_concern(const MachineCode *code, uint32_t pc, uint32_t mask) {
+    const Instruction *access = &code->program->instructions.items[pc];
+    if (access->opcode == OP_ST)
+        return may_set_flag(access, mask);
+    return opcode_has(access->opcode, OPCODE_ATOMIC) || code->ops[pc].wait_role == WAIT_READS;
+}
+
 uint64_t waits_access(BlockClock *block, uint32_t warp, const WarpAccess *access, uint64_t span,
                       uint32_t turns, double earlier) {
     Waits *waits = block->estimator->waits;
     const Instruction *instruction = &block->code->program->instructions.items[access->pc];
     WaitRole role = block->code->ops[access->pc].wait_role;
-    if (instruction->opcode == OP_ST ? !may_set_flag(instruction, access->mask)
-                                     : !access->is_atomic && role != WAIT_READS)
-        return span;
+    assert(!block->batch);
     if (waits->flags.count + waits->value_count > LIMIT_FLAG_VALUES)
         clear(block->estimator);
     if (block->polled_flag > waits->flags.count)
         block->polled_flag = 0;
-    Accessor by = {block, access, .time = block->warps[warp].time.now - earlier, .span = span};
+    Accessor by = {block, access, .span = span,
+                   .time = block->place.start.now + block->warps[warp].time.now - earlier};
     Awaited awaited = {.span = span};
     uint32_t idle = access->is_atomic ? access->unchanged & access->mask : 0;
     bool acquires = role == WAIT_ACQUIRES && is_acquire(&by, access->mask & ~idle);

@@ -247,8 +247,8 @@ void logs_replay(GpuRecording *recording, uint32_t sample) {
     size_t head = log_head_bytes(recording->rewritten->constants.count);
     if (is_unwritten(log, head))
         return;
-    LogReader reader = {recording, trace_block_begin(recording->trace, header->samples[sample]),
-                        .bases = (const void *)log};
+    LogReader reader = {recording, trace_block_new(recording->trace), .bases = (const void *)log};
+    trace_block_begin(reader.block, header->samples[sample], NULL);
     LogLength made = {0};
     uint64_t last_step = UINT64_MAX;
     for (uint32_t warp = 0; warp < recording->warp_count; warp++) {
@@ -269,6 +269,7 @@ void logs_replay(GpuRecording *recording, uint32_t sample) {
         trace_block_cut(reader.block, made.events > reader.events ? made.events - reader.events : 1,
                         made.steps > steps ? made.steps - steps : 0);
     trace_block_end(reader.block);
+    trace_block_free(reader.block);
     memset(log, 0, is_cut ? header->log_bytes : head);
     for (uint32_t warp = 0; warp < recording->warp_count; warp++)
         memset(reader.warps[warp].bytes, 0, reader.warps[warp].end);

@@ -11,13 +11,6 @@
 
 typedef enum { LAYOUT_NONE, LAYOUT_NARROW, LAYOUT_WIDE, LAYOUT_MASK } RegisterLayout;
 
-// A table, since not every processor can shift each lane by an amount of its own.
-#define EIGHT_BITS(first)                                                                          \
-    first, (first) << 1, (first) << 2, (first) << 3, (first) << 4, (first) << 5, (first) << 6,     \
-        (first) << 7
-static const uint32_t LANE_BITS[WARP_SIZE] = {EIGHT_BITS(1U), EIGHT_BITS(1U << 8),
-                                              EIGHT_BITS(1U << 16), EIGHT_BITS(1U << 24)};
-
 // For each kind: its layout in a register, how a lane reads it, and how a lane's result is kept.
 // BIT is a lane's part of a predicate; MASK is the whole predicate at once.
 enum {

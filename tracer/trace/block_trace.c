@@ -2,6 +2,7 @@
 //
 // A finding can make any block worth keeping, and a block cannot be run twice. So while checks are
 // on every block is logged, into a buffer that the next block reuses.
+#include "tracer/base/numbers.h"
 #include "tracer/model/memory_cost.h"
 #include "tracer/trace/state.h"
 
@@ -17,36 +18,77 @@ enum {
     WARP_WORDS_BYTES = WARP_SIZE * sizeof(uint32_t)
 };
 
-static ReelTile *tile_of(BlockTrace *block, uint32_t warp) {
-    const LaunchTrace *launch = block->launch;
-    if (!launch->is_recorded)
-        return &block->unused_tile;
-    return &launch->record.tiles
-                .items[launch->blocks_per_tile ? block->index / launch->blocks_per_tile
-                                               : block->index * launch->warp_count + warp];
-}
-
-BlockTrace *trace_block_begin(LaunchTrace *launch, uint64_t index) {
-    assert(index < launch->block_count);
+BlockTrace *trace_block_new(LaunchTrace *launch) {
     Recorder *recorder = launch->recorder;
+    pthread_mutex_lock(&recorder->spare_lock);
     BlockTrace *block = recorder->spare_blocks.count
                             ? recorder->spare_blocks.items[--recorder->spare_blocks.count]
                             : alloc_zeroed(1, sizeof *block);
+    pthread_mutex_unlock(&recorder->spare_lock);
     block->launch = launch;
+    return block;
+}
+
+void trace_block_free(BlockTrace *block) {
+    Recorder *recorder = block->launch->recorder;
+    pthread_mutex_lock(&recorder->spare_lock);
+    *LIST_ADD(recorder->spare_blocks) = block;
+    pthread_mutex_unlock(&recorder->spare_lock);
+}
+
+// Returns the block's first tile. Where each warp has one, the others follow it.
+static ReelTile *first_tile(const BlockTrace *block) {
+    const LaunchTrace *launch = block->launch;
+    return &launch->record.tiles
+                .items[launch->blocks_per_tile ? block->index / launch->blocks_per_tile
+                                               : block->index * launch->warp_count];
+}
+
+static void connect_tiles(BlockTrace *block) {
+    const LaunchTrace *launch = block->launch;
+    TraceBatch *batch = block->batch;
+    ReelTile *first = first_tile(block);
+    uint32_t count = launch->blocks_per_tile ? 1 : launch->warp_count;
+    if (batch &&
+        !(batch->tiles.count && batch->tiles.items[batch->tiles.count - 1].target == first))
+        for (uint32_t i = 0; i < count; i++)
+            LIST_ADD(batch->tiles)->target = first + i;
+    for (uint32_t warp = 0; warp < launch->warp_count; warp++) {
+        uint32_t own = count > 1 ? warp : 0;
+        block->warps[warp].tile =
+            batch ? &batch->tiles.items[batch->tiles.count - count + own].counts : first + own;
+    }
+}
+
+void block_trace_connect(BlockTrace *block, TraceBatch *batch) {
+    LaunchTrace *launch = block->launch;
+    block->batch = batch;
+    block->lines = batch ? batch->lines : launch->lines;
+    block->basic_blocks = batch ? batch->basic_blocks : launch->basic_blocks;
+    if (!batch)
+        launch->open_blocks++;
+    if (launch->is_recorded)
+        connect_tiles(block);
+}
+
+void trace_block_begin(BlockTrace *block, uint64_t index, TraceBatch *batch) {
+    LaunchTrace *launch = block->launch;
+    assert(index < launch->block_count && !(batch && (index == 0 || launch->is_serial)));
     block->index = index;
     block->is_kept = trace_samples_block(launch, index);
     block->is_logging = block->is_kept || launch->host->checks;
-    bool is_crowded = ++launch->open_blocks > FEW_OPEN_BLOCKS && !block->is_kept;
-    block->data_limit = is_crowded ? CROWDED_LOG_BYTES : LIMIT_BLOCK_LOG_BYTES;
     block->step = (ReelStep){.phase = REEL_NONE};
     block->step_has_phase = false;
     block->span = block->step_count = block->events_omitted = 0;
     block->steps.count = block->log.count = block->data_size = 0;
     for (uint32_t warp = 0; warp < launch->warp_count; warp++)
-        block->warps[warp] = (WarpCounts){.phase = REEL_NONE, .tile = tile_of(block, warp)};
+        block->warps[warp] = (WarpCounts){.phase = REEL_NONE, .tile = &block->unused_tile};
+    block_trace_connect(block, batch);
+    bool is_crowded = !batch && launch->open_blocks > FEW_OPEN_BLOCKS && !block->is_kept;
+    block->data_limit = is_crowded ? CROWDED_LOG_BYTES : LIMIT_BLOCK_LOG_BYTES;
     if (launch->estimator)
-        estimator_block_begin(launch->estimator, &block->clock, index);
-    return block;
+        estimator_block_begin(launch->estimator, &block->clock, index,
+                              batch ? batch->estimate : NULL);
 }
 
 void trace_keep_block(BlockTrace *block) {
@@ -91,15 +133,15 @@ SPECIALIZED uint8_t *log_entry(BlockTrace *block, LogEntry entry, size_t data_si
 }
 
 static LineCounts *line_at(const BlockTrace *block, uint32_t pc) {
-    return &block->launch->lines[block->launch->map->line_of[pc]];
+    return &block->lines[block->launch->map->line_of[pc]];
 }
 
 void trace_basic_block(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask) {
     LaunchTrace *launch = block->launch;
     uint64_t length = launch->program->instructions.items[pc].basic_block_length,
              lanes = lanes_count(mask);
-    launch->basic_blocks[pc].warps++;
-    launch->basic_blocks[pc].lanes += lanes;
+    block->basic_blocks[pc].warps++;
+    block->basic_blocks[pc].lanes += lanes;
     block->step.counters.warp_instructions += length;
     block->step.counters.lane_instructions += length * lanes;
     block->warps[warp].tile->warp_instructions += length;
@@ -141,9 +183,14 @@ static inline void add_cost(BlockTrace *block, uint32_t pc, size_t offset, const
 // Each of these counts one request, and returns what it wasted.
 static uint64_t count_global(BlockTrace *block, ReelTile *tile, uint32_t pc,
                              const TracedAccess *access) {
+    KnownCosts *known = access->known;
     const Instruction *instruction = &block->launch->program->instructions.items[pc];
     GlobalCounters cost =
-        model_global(access->addresses, access->mask, instruction_width(instruction));
+        known && known->global.requests
+            ? known->global
+            : model_global(access->addresses, access->mask, instruction_width(instruction));
+    if (known)
+        known->global = cost;
     size_t offset = instruction->opcode == OP_LD ? offsetof(Counters, global_load)
                                                  : offsetof(Counters, global_store);
     add_cost(block, pc, offset, &cost, sizeof cost);
@@ -156,9 +203,14 @@ static uint64_t count_shared(BlockTrace *block, ReelTile *tile, uint32_t pc,
                              const TracedAccess *access) {
     const Instruction *instruction = &block->launch->program->instructions.items[pc];
     bool is_load = instruction->opcode == OP_LD;
+    KnownCosts *known = access->known;
     SharedCounters cost =
-        model_shared(access->addresses, access->mask, instruction_width(instruction),
-                     instruction_pairs_lanes(instruction));
+        known && known->shared.requests
+            ? known->shared
+            : model_shared(access->addresses, access->mask, instruction_width(instruction),
+                           instruction_pairs_lanes(instruction));
+    if (known)
+        known->shared = cost;
     size_t offset = is_load ? offsetof(Counters, shared_load) : offsetof(Counters, shared_store);
     add_cost(block, pc, offset, &cost, sizeof cost);
     tile->wavefronts += cost.wavefronts;
@@ -167,7 +219,12 @@ static uint64_t count_shared(BlockTrace *block, ReelTile *tile, uint32_t pc,
 }
 
 static uint64_t count_atomic(BlockTrace *block, uint32_t pc, const TracedAccess *access) {
-    AtomicCounters cost = model_atomic(access->addresses, access->mask);
+    KnownCosts *known = access->known;
+    AtomicCounters cost = known && known->atomic.requests
+                              ? known->atomic
+                              : model_atomic(access->addresses, access->mask);
+    if (known)
+        known->atomic = cost;
     size_t offset = access->space == SPACE_SHARED ? offsetof(Counters, shared_atomic)
                                                   : offsetof(Counters, global_atomic);
     add_cost(block, pc, offset, &cost, sizeof cost);
@@ -216,7 +273,9 @@ static void estimate_access(BlockTrace *block, uint32_t warp, uint32_t pc,
                             access->unchanged,
                             (uint32_t)wavefronts,
                             access->home,
-                            access->oracle};
+                            access->oracle,
+                            access->known ? &access->known->request : NULL,
+                            access->origin};
     uint64_t *span = &block->warps[warp].span;
     uint64_t waited = estimator_access(&block->clock, warp, &described, *span) - *span;
     *span += waited;
@@ -234,8 +293,8 @@ void trace_access(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedAcc
         count_one(block, pc, offsetof(Counters, constant_requests));
     else
         count_access(block, warp, pc, access);
-    if (block->launch->engine && access->space != SPACE_SHARED && access->space != SPACE_LOCAL)
-        contents_note_access(block, warp, pc, access);
+    if (!access->is_deferred && access->space != SPACE_SHARED && access->space != SPACE_LOCAL)
+        trace_follow_access(block->launch, block->index, warp, pc, access);
     if (block->launch->estimator)
         estimate_access(block, warp, pc, access, block->warps[warp].tile->wavefronts - wavefronts);
     size_t size = WARP_SIZE * instruction_width(&block->launch->program->instructions.items[pc]);
@@ -249,6 +308,21 @@ void trace_access(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedAcc
     memcpy(data + ADDRESS_BYTES, access->values, size);
     if (access->found)
         memcpy(data + ADDRESS_BYTES + size, access->found, size);
+}
+
+size_t trace_log_position(const BlockTrace *block) {
+    return block->log.count;
+}
+
+// Once an event has been left out of the log, so are all later ones.
+void trace_log_atomic(BlockTrace *block, size_t position, const void *left, const void *found) {
+    if (position >= block->log.count)
+        return;
+    const LogEntry *entry = &block->log.items[position];
+    size_t size =
+        WARP_SIZE * instruction_width(&block->launch->program->instructions.items[entry->pc]);
+    memcpy(block->data + entry->data + ADDRESS_BYTES, left, size);
+    memcpy(block->data + entry->data + ADDRESS_BYTES + size, found, size);
 }
 
 void trace_shuffle(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedShuffle *shuffle) {
@@ -364,6 +438,11 @@ void trace_block_end(BlockTrace *block) {
     end_step(block);
     if (launch->estimator)
         estimator_block_end(&block->clock);
+    if (block->batch) {
+        assert(!block->is_kept);
+        block->batch->span = larger(block->batch->span, block->span);
+        return;
+    }
     if (launch->is_serial)
         launch->profile.span += block->span;
     else if (block->span > launch->profile.span)
@@ -377,7 +456,6 @@ void trace_block_end(BlockTrace *block) {
         keep(block);
     assert(launch->open_blocks > 0);
     launch->open_blocks--;
-    *LIST_ADD(launch->recorder->spare_blocks) = block;
 }
 
 void block_trace_free(BlockTrace *block) {

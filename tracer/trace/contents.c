@@ -56,20 +56,21 @@ static bool note_whole_warp(AllocationUse *found, const uint64_t *addresses, uin
     return !strays;
 }
 
-void contents_note_access(const BlockTrace *block, uint32_t warp, uint32_t pc,
-                          const TracedAccess *access) {
-    LaunchTrace *launch = block->launch;
+void trace_follow_access(LaunchTrace *launch, uint64_t block, uint32_t warp, uint32_t pc,
+                         const TracedAccess *access) {
+    if (!launch->engine)
+        return;
     const Instruction *instruction = &launch->program->instructions.items[pc];
     // A texture fetch counts as one read of the texel that it is nearest to.
     uint32_t width = access->space == SPACE_TEXTURE ? 1 : instruction_width(instruction);
     bool writes = opcode_has(instruction->opcode, OPCODE_WRITES),
          reads = instruction->opcode != OP_ST;
-    uint32_t writer =
-        (uint32_t)(1 + block->index * dim3_volume(launch->record.block)) + warp * WARP_SIZE;
+    uint32_t writer = (uint32_t)(1 + block * dim3_volume(launch->record.block)) + warp * WARP_SIZE;
+    bool is_atomic = opcode_has(instruction->opcode, OPCODE_ATOMIC);
     // An atomic that changes nothing, such as a failed atomicCAS, is not the value's source.
-    uint32_t writing = !writes ? 0 : access->found ? ~access->unchanged : ALL_LANES;
+    uint32_t writing = !writes ? 0 : is_atomic ? ~access->unchanged : ALL_LANES;
     uint32_t reading = reads ? ~access->spin_mask : 0;
-    if (access->mask == ALL_LANES && !access->found && !access->spin_mask &&
+    if (access->mask == ALL_LANES && !is_atomic && !access->spin_mask &&
         note_whole_warp(use_at(launch, access->addresses[0], width), access->addresses, width,
                         writes ? writer : 0))
         return;

@@ -12,6 +12,7 @@ Recorder *recorder_new(Reel *reel, RecorderOptions options) {
     Recorder *recorder = alloc_zeroed(1, sizeof *recorder);
     recorder->reel = reel;
     recorder->options = options;
+    pthread_mutex_init(&recorder->spare_lock, NULL);
     return recorder;
 }
 
@@ -40,6 +41,7 @@ void recorder_free(Recorder *recorder) {
     free((void *)recorder->twins.items);
     map_free(&recorder->twins_by_ptx);
     free(recorder->spare_blocks.items);
+    pthread_mutex_destroy(&recorder->spare_lock);
     free(recorder->kernels.items);
     map_free(&recorder->kernels_by_function);
     map_free(&recorder->profiles_by_hash);

@@ -10,6 +10,8 @@
 #include "tracer/trace/arrays.h"
 #include "tracer/trace/trace.h"
 
+#include <pthread.h>
+
 // How a program's instructions map onto the reel.
 typedef struct {
     uint32_t kernel;          // in the reel
@@ -30,8 +32,9 @@ struct Recorder {
     uint64_t spent_bytes;  // on lane-level recordings and tiles, as they will be in the file
     uint64_t logged_bytes; // raw, in the blocks that were kept
     uint64_t profile_bytes;
-    uint64_t contents_bytes; // the part of spent_bytes that whole arrays take
-    LIST(BlockTrace *) spare_blocks;
+    uint64_t contents_bytes;         // the part of spent_bytes that whole arrays take
+    LIST(BlockTrace *) spare_blocks; // for the memory of their logs
+    pthread_mutex_t spare_lock;
     LIST(Twins *) twins; // of the program, and of what it loads; each made for its first history
     Map twins_by_ptx;    // from the address of a list of PTX, to an index plus 1
     uint64_t history_bytes, history_instructions;
@@ -92,6 +95,9 @@ typedef struct {
 struct BlockTrace {
     LaunchTrace *launch;
     uint64_t index;
+    TraceBatch *batch;              // or NULL
+    LineCounts *lines;              // the batch's, or else the launch's
+    BasicBlockCounts *basic_blocks; // likewise
     bool is_kept, is_logging;
     WarpCounts warps[LIMIT_BLOCK_WARPS];
     ReelTile unused_tile;
@@ -107,6 +113,21 @@ struct BlockTrace {
     BlockClock clock;
 };
 
+// What a batch adds to a tile.
+typedef struct {
+    ReelTile *target;
+    ReelTile counts;
+} BatchedTile;
+
+struct TraceBatch {
+    LaunchTrace *launch;
+    LineCounts *lines;
+    BasicBlockCounts *basic_blocks;
+    LIST(BatchedTile) tiles;
+    uint64_t span; // of its longest block
+    EstimateBatch *estimate;
+};
+
 // recorder.c
 const KernelMap *recorder_map(Recorder *recorder, const Program *program);
 // Whether the user named the launch that comes next.
@@ -118,11 +139,11 @@ bool recorder_has_room(const Recorder *recorder, bool is_wanted);
 uint32_t recorder_add_launch(Recorder *recorder, LaunchTrace *launch);
 
 // contents.c and contents_keep.c: for a launch that has an `engine`.
-void contents_note_access(const BlockTrace *block, uint32_t warp, uint32_t pc,
-                          const TracedAccess *access);
 void contents_keep(LaunchTrace *launch);
 
 // block_trace.c
+// Points a block at the counters of its batch, or of the launch.
+void block_trace_connect(BlockTrace *block, TraceBatch *batch);
 void block_trace_free(BlockTrace *block);
 
 // histories.c: empty unless the reel is to have histories.

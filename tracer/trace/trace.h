@@ -3,10 +3,12 @@
 // and then supplies its own counts: see recount.c below.
 //
 //     launch = trace_launch_begin(...)
-//     for each block, in any order and several at a time:
-//         block = trace_block_begin(launch, index)
-//         trace_basic_block, then the events of that run's instructions, ...; trace_step at each
-//         barrier trace_block_end(block)
+//     block = trace_block_new(launch), for each block that runs at one time
+//     for each block, in any order:
+//         trace_block_begin(block, index, NULL)
+//         trace_basic_block, then the events of its instructions; trace_step at each barrier
+//         trace_block_end(block)
+//     trace_block_free(block)
 //     trace_launch_end(launch, ...)
 //
 // `pc` indexes the program's instructions, and `mask` is the lanes that take part, never empty.
@@ -20,6 +22,19 @@
 
 typedef struct LaunchTrace LaunchTrace;
 typedef struct BlockTrace BlockTrace;
+typedef struct TraceBatch TraceBatch;
+
+// Saves working out an access's costs again. An engine may keep one for each instruction, space,
+// mask and set of addresses relative to an origin. In shared memory the origin is a multiple of the
+// width and of 4, and elsewhere of 128. Zero is unknown.
+typedef struct {
+    union {
+        GlobalCounters global;
+        SharedCounters shared;
+        AtomicCounters atomic;
+    };
+    KnownRequest request;
+} KnownCosts;
 
 // A load, store, atomic or texture fetch. Lanes that go to different spaces make one each.
 // Parameters, of the kernel or of a call, are not accesses.
@@ -36,6 +51,9 @@ typedef struct {
     uint32_t unchanged; // lanes whose write left memory as it was
     MemoryHome home;
     PollOracle oracle;
+    KnownCosts *known; // or NULL
+    uint64_t origin;
+    bool is_deferred; // trace_follow_access will be called for it
 } TracedAccess;
 
 typedef struct {
@@ -69,7 +87,11 @@ ReelLocation trace_location(const LaunchTrace *launch, uint32_t pc);
 const ReelArray *trace_array_near(LaunchTrace *launch, Space space, uint64_t address,
                                   uint32_t width);
 
-BlockTrace *trace_block_begin(LaunchTrace *launch, uint64_t index);
+// Any thread may call these two.
+BlockTrace *trace_block_new(LaunchTrace *launch);
+void trace_block_free(BlockTrace *block);
+// `batch` may be NULL: see batch.c below.
+void trace_block_begin(BlockTrace *block, uint64_t index, TraceBatch *batch);
 // Keeps the block lane by lane, if the budget allows, though it is not in the sample.
 void trace_keep_block(BlockTrace *block);
 void trace_block_end(BlockTrace *block);
@@ -87,6 +109,26 @@ void trace_mark(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask, ui
 void trace_combines(BlockTrace *block, uint32_t pc, uint32_t count);
 // A block barrier has released its threads.
 void trace_step(BlockTrace *block);
+
+// batch.c: for blocks that run before their turn, on any thread. Their events go to a batch, and
+// change nothing of the launch. `running` is the batch's last block if it has not ended, else NULL.
+// A block of the sample must not end in a batch.
+TraceBatch *trace_batch_new(LaunchTrace *launch);
+// Whether a block in a batch may make this access to global or shared memory.
+bool trace_batch_allows(const LaunchTrace *launch, uint32_t pc, uint32_t mask);
+size_t trace_batch_bytes(const TraceBatch *batch);
+// Both empty the batch. The first adds it to the launch, and `running` then goes on without it.
+void trace_batch_commit(TraceBatch *batch, BlockTrace *running);
+void trace_batch_discard(TraceBatch *batch, BlockTrace *running);
+void trace_batch_free(TraceBatch *batch);
+// A batch does not follow who reads and writes whole arrays. So its accesses outside shared and
+// local memory are deferred, and reported again here when it is committed, without their values.
+void trace_follow_access(LaunchTrace *launch, uint64_t block, uint32_t warp, uint32_t pc,
+                         const TracedAccess *access);
+// An atomic whose result is not needed may be made later than it is reported. The first returns
+// where the block's next event will be logged, and the second supplies that atomic's values.
+size_t trace_log_position(const BlockTrace *block);
+void trace_log_atomic(BlockTrace *block, size_t position, const void *left, const void *found);
 
 // recount.c: for an engine that reports the events of the sample only, and counts all blocks
 // itself. Lists up to `most` of the sample, block 0 first, and returns its size.

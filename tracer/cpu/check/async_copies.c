@@ -108,7 +108,8 @@ static void wait_for_groups(Warp *warp, uint32_t pc, uint32_t mask) {
         copy->passed |= mask;
         copy->wait_pc = mask & copy->mask ? pc : copy->wait_pc;
         end_lanes(warp, copy, ended);
-        races_move_store(warp, &(MemoryAccess){copy->pc, ended, &copy->region, copy->addresses, 0});
+        races_move_store(
+            warp, &(MemoryAccess){copy->pc, ended, &copy->region, .addresses = copy->addresses});
     }
     drop_ended(state);
 }

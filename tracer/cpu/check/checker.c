@@ -109,6 +109,14 @@ bool checks_access(Warp *warp, const MemoryAccess *access) {
     return !block_is_stopped(warp->block);
 }
 
+bool checks_journal(const LaunchState *launch, GlobalState *global, const Journal *journal) {
+    EACH_LANE(id, launch->plan->checkers) {
+        if (TABLE[id]->journal && !TABLE[id]->journal(launch, global, journal))
+            return false;
+    }
+    return true;
+}
+
 void checks_collective(Warp *warp, const Collective *collective) {
     CALL_HOOKS(warp->launch->plan->checkers, collective, warp, collective)
 }

@@ -2,6 +2,9 @@
 // state, and the hooks that it needs. Any member may be left out. A hook is called once for a
 // warp's instruction, never for each lane. It reports a mistake with results_detect, and may end
 // the launch with block_stop. warp_masks.c is a small example.
+//
+// Blocks run on several threads. While they do, a hook must call block_take_turn before it changes
+// the state in the GlobalState or in the storage of an allocation, or reads what others change.
 #ifndef WARPREEL_CPU_CHECK_CHECKER_H
 #define WARPREEL_CPU_CHECK_CHECKER_H
 
@@ -15,6 +18,10 @@ typedef struct {
     const Region *region;
     const uint64_t *addresses; // 32, within the region's space
     uint32_t unchanged;        // the lanes whose write left memory as it was
+    const LanePattern *pattern;
+    uint64_t origin;
+    // If it is set, the block runs ahead, and a write has not been made yet.
+    DeferredAccess *deferred;
 } MemoryAccess;
 
 #define SPACE_BIT(space) (1U << (space))
@@ -28,7 +35,7 @@ typedef struct Checker {
     size_t global_state_size, block_state_size, warp_state_size;
     void (*launch_begin)(const LaunchState *launch, GlobalState *global);
     void (*block_begin)(Block *block);  // resets the state that the Block's last use left
-    void (*block_commit)(Block *block); // passes on what the rest of the launch must know
+    void (*block_commit)(Block *block); // when it has ended, yielded or stopped the launch
     void (*launch_end)(GlobalState *global);
     // These free what the state points to.
     void (*block_free)(Block *block);
@@ -42,6 +49,10 @@ typedef struct Checker {
     // After each access to one of `access_spaces`, a set of SPACE_BIT.
     uint32_t access_spaces;
     void (*access)(Warp *warp, const MemoryAccess *access);
+    // For a check that would need the turn at every access: it passes over those that are deferred,
+    // and sees them here once they are made. The first check with this hook may return false,
+    // having changed nothing, to have the blocks run again.
+    bool (*journal)(const LaunchState *launch, GlobalState *global, const Journal *journal);
     // Before a shuffle, vote, match, redux or __syncwarp takes effect.
     void (*collective)(Warp *warp, const Collective *collective);
     // A barrier has released these warps, a bit for each.
@@ -63,6 +74,7 @@ void checks_global_free(GlobalState *global);
 // These two return false if the launch must stop.
 bool checks_instruction(Warp *warp, uint32_t pc, uint32_t mask);
 bool checks_access(Warp *warp, const MemoryAccess *access);
+bool checks_journal(const LaunchState *launch, GlobalState *global, const Journal *journal);
 void checks_collective(Warp *warp, const Collective *collective);
 void checks_barrier(Block *block, uint32_t warps);
 

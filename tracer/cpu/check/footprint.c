@@ -27,9 +27,15 @@ typedef struct {
 
 typedef struct {
     LIST(TouchedMemory *) memories; // NULL for one that the kernel has freed
+    struct LastSpan *last_spans;    // by pc
     Map span_by_key;                // from a position and a pc, to an index in `spans` plus 1
     FlagUse flags;
 } Gathered;
+
+// Where an instruction's last access went.
+typedef struct LastSpan {
+    size_t position, span;
+} LastSpan;
 
 static bool is_enabled(const EngineHost *host, const Program *program) {
     (void)program;
@@ -43,13 +49,12 @@ static TouchMode mode_of(const Instruction *access) {
     return is_atomic ? TOUCH_ATOMIC_READ : TOUCH_READ;
 }
 
-static TouchedMemory *memory_of(Gathered *gathered, const Region *region) {
-    TouchedMemory *memory = region->storage->checker_state[CHECKER_FOOTPRINT];
+static TouchedMemory *memory_of(Gathered *gathered, Storage *storage, uint64_t address) {
+    TouchedMemory *memory = storage->checker_state[CHECKER_FOOTPRINT];
     if (!memory) {
-        memory = region->storage->checker_state[CHECKER_FOOTPRINT] =
-            alloc_zeroed(1, sizeof *memory);
-        memory->address = region->start;
-        memory->size = region->size;
+        memory = storage->checker_state[CHECKER_FOOTPRINT] = alloc_zeroed(1, sizeof *memory);
+        memory->address = address;
+        memory->size = storage->size;
     }
     if (!memory->position) {
         *LIST_ADD(gathered->memories) = memory;
@@ -68,59 +73,71 @@ static inline void mark(Bitmap *bitmap, uint64_t offset, uint64_t size) {
     for (uint64_t end = offset + size; offset < end; offset = (offset | (CHUNK_BYTES - 1)) + 1) {
         uint64_t chunk = offset / CHUNK_BYTES;
         if (!bitmap->masks[chunk])
-            *LIST_ADD(bitmap->used) = chunk;
+            *LIST_PUSH(bitmap->used) = chunk;
         bitmap->masks[chunk] |= chunk_mask(offset % CHUNK_BYTES, end - offset);
     }
 }
 
 static InstructionSpan *span_of(Gathered *gathered, TouchedMemory *memory, uint32_t pc) {
+    LastSpan *last = &gathered->last_spans[pc];
+    if (last->position == memory->position)
+        return &memory->spans.items[last->span];
     uint64_t *index = map_insert(&gathered->span_by_key, (uint64_t)memory->position << 32 | pc);
     if (!*index) {
         *LIST_ADD(memory->spans) = (InstructionSpan){pc, .first = UINT64_MAX};
         *index = memory->spans.count;
     }
-    return &memory->spans.items[*index - 1];
+    *last = (LastSpan){memory->position, *index - 1};
+    return &memory->spans.items[last->span];
 }
 
-static inline void touch(Bitmap *bitmap, InstructionSpan *span, uint64_t offset, uint64_t size) {
-    mark(bitmap, offset, size);
-    span->first = smaller(span->first, offset);
-    span->last = larger(span->last, offset + size - 1);
+static inline void widen(InstructionSpan *span, uint64_t start, uint64_t end) {
+    span->first = smaller(span->first, start);
+    span->last = larger(span->last, end - 1);
 }
 
-// Lanes at consecutive addresses, or at the same one, are marked together.
-static void touch_lanes(Bitmap *bitmap, InstructionSpan *span, const MemoryAccess *access,
-                        uint32_t mask, uint32_t width) {
-    const uint64_t *addresses = access->addresses;
-    uint64_t base = access->region->start, start = addresses[lanes_first(mask)], end = start;
-    if (mask == ALL_LANES && lanes_are_consecutive(addresses, width)) {
-        touch(bitmap, span, start - base, (uint64_t)WARP_SIZE * width);
-        return;
+// `offset` is that of the pattern's origin.
+static void mark_lanes(Bitmap *bitmap, const LanePattern *pattern, uint64_t offset, uint32_t mask) {
+    bool is_whole = mask == pattern->mask;
+    EACH_LANE(lane, is_whole ? pattern->run_starts : mask) {
+        mark(bitmap, pattern_address(pattern, offset, lane),
+             is_whole ? pattern_run_bytes(pattern, lane) : pattern->width);
     }
-    EACH_LANE(lane, mask) {
-        if (addresses[lane] - start > end - start) {
-            touch(bitmap, span, start - base, end - start);
-            start = end = addresses[lane];
-        }
-        end = larger(end, addresses[lane] + width);
-    }
-    touch(bitmap, span, start - base, end - start);
 }
 
-static void note_access(Warp *warp, const MemoryAccess *access) {
-    const Region *region = access->region;
-    Gathered *gathered = warp->block->global->checker_state[CHECKER_FOOTPRINT];
-    const Instruction *instruction = &warp->launch->code[access->pc];
+static void note(const LaunchState *launch, Gathered *gathered, const DeferredAccess *access) {
+    const LanePattern *pattern = access->pattern;
+    const Instruction *instruction = &launch->code[pattern->pc];
     TouchMode mode = mode_of(instruction);
-    TouchedMemory *memory = memory_of(gathered, region);
-    InstructionSpan *span = span_of(gathered, memory, access->pc);
-    uint32_t width = instruction_width(instruction), changed = access->mask & ~access->unchanged;
-    touch_lanes(opened(memory, &memory->touched[mode]), span, access, access->mask, width);
+    TouchedMemory *memory = memory_of(gathered, access->storage, access->start);
+    uint64_t offset = deferred_offset(access);
+    uint32_t changed = pattern->mask & ~access->unchanged;
+    widen(span_of(gathered, memory, pattern->pc), offset + (uint64_t)pattern->low,
+          offset + (uint64_t)pattern->high);
+    mark_lanes(opened(memory, &memory->touched[mode]), pattern, offset, pattern->mask);
     if (mode == TOUCH_WRITE && changed)
-        touch_lanes(opened(memory, &memory->changed), span, access, changed, width);
+        mark_lanes(opened(memory, &memory->changed), pattern, offset, changed);
     gathered->flags.has_atomic |= TOUCH_MODES[mode].is_atomic;
     gathered->flags.has_system_atomic |= (instruction->flags & FLAG_SYSTEM_SCOPE) != 0;
     gathered->flags.has_volatile |= (instruction->flags & FLAG_VOLATILE) != 0;
+}
+
+static void note_access(Warp *warp, const MemoryAccess *access) {
+    if (!access->deferred)
+        note(warp->launch, warp->block->global->checker_state[CHECKER_FOOTPRINT],
+             &(DeferredAccess){access->region->storage, access->region->start, access->pattern,
+                               access->origin, .unchanged = access->unchanged});
+}
+
+static bool note_journal(const LaunchState *launch, GlobalState *global, const Journal *journal) {
+    for (size_t i = 0; i < journal->accesses.count; i++)
+        note(launch, global->checker_state[CHECKER_FOOTPRINT], &journal->accesses.items[i]);
+    return true;
+}
+
+static void begin_launch(const LaunchState *launch, GlobalState *global) {
+    Gathered *gathered = global->checker_state[CHECKER_FOOTPRINT];
+    gathered->last_spans = alloc_zeroed(launch->program->instructions.count, sizeof(LastSpan));
 }
 
 void footprint_note_texel(Warp *warp, uint32_t pc, const Region *region, uint64_t address,
@@ -128,9 +145,10 @@ void footprint_note_texel(Warp *warp, uint32_t pc, const Region *region, uint64_
     if (!warp->launch->host->checks)
         return;
     Gathered *gathered = warp->block->global->checker_state[CHECKER_FOOTPRINT];
-    TouchedMemory *memory = memory_of(gathered, region);
-    touch(opened(memory, &memory->touched[TOUCH_READ]), span_of(gathered, memory, pc),
-          address - region->start, size);
+    TouchedMemory *memory = memory_of(gathered, region->storage, region->start);
+    uint64_t offset = address - region->start;
+    mark(opened(memory, &memory->touched[TOUCH_READ]), offset, size);
+    widen(span_of(gathered, memory, pc), offset, offset + size);
 }
 
 static int compare_chunks(const void *one, const void *other) {
@@ -209,6 +227,7 @@ Footprint footprint_take(const LaunchState *launch, GlobalState *global) {
         if (gathered->memories.items[i])
             take_uses(launch, gathered->memories.items[i], &footprint);
     free((void *)gathered->memories.items);
+    free(gathered->last_spans);
     map_free(&gathered->span_by_key);
     *gathered = (Gathered){0};
     return footprint;
@@ -234,7 +253,9 @@ static void free_memory(GlobalState *global, Storage *storage) {
 const Checker FOOTPRINT_CHECKER = {
     .is_enabled = is_enabled,
     .global_state_size = sizeof(Gathered),
+    .launch_begin = begin_launch,
     .storage_free = free_memory,
     .access_spaces = SPACE_BIT(SPACE_GLOBAL) | SPACE_BIT(SPACE_CONSTANT),
     .access = note_access,
+    .journal = note_journal,
 };

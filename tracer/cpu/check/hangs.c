@@ -53,7 +53,7 @@ static bool has_lanes_reconverging(const Warp *warp) {
 static void take_snapshot(Warp *warp, uint64_t state) {
     LoopMonitor *monitor = loop_monitor(warp);
     monitor->state = state;
-    monitor->memory_version = warp->block->global->memory_version;
+    monitor->memory_version = warp->block->memory_version;
     monitor->barriers_passed = warp->block->barriers_passed;
     monitor->earlier_widest = monitor->widest;
     monitor->widest = (Loop){0};
@@ -100,13 +100,13 @@ static void sample(Warp *warp, WarpSplit split, uint32_t pc) {
         check_bounds(warp, split, pc);
     } else if (!monitor->has_input) {
         report_hang(warp->block, looper_in(warp, split.mask, recent_loop(monitor)), HANG_ENDLESS);
-    } else if (monitor->memory_version == warp->block->global->memory_version &&
+    } else if (monitor->memory_version == warp->block->memory_version &&
                !(splits_lanes(&warp->ready) & ~monitor->looping_lanes) &&
                !has_lanes_reconverging(warp)) {
         monitor->is_spinning = monitor->is_stuck = true;
         monitor->is_stuck_alone = monitor->barriers_passed == warp->block->barriers_passed;
     } else {
-        monitor->is_spinning = true;
+        monitor->is_spinning = warp->block->has_spun = true;
         monitor->window = 1;
         take_snapshot(warp, state);
     }
@@ -123,12 +123,11 @@ void hangs_back_edge(Warp *warp, WarpSplit split, uint32_t pc, bool yields) {
 }
 
 // A warp whose loop has a barrier may be waiting there for another warp that makes progress.
-bool hangs_block_is_stuck(const Block *block) {
+bool hangs_block_is_stuck(const Block *block, uint64_t memory_version) {
     bool all_stuck = true, ready_stuck_alone = true;
     EACH_WARP(warp, block) {
         const LoopMonitor *monitor = loop_monitor(warp);
-        bool is_stuck =
-            monitor->is_stuck && monitor->memory_version == block->global->memory_version;
+        bool is_stuck = monitor->is_stuck && monitor->memory_version == memory_version;
         all_stuck &= is_stuck || !warp->live;
         ready_stuck_alone &= (is_stuck && monitor->is_stuck_alone) || warp->ready.count == 0;
     }

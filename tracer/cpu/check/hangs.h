@@ -34,7 +34,7 @@ static inline void hangs_note_input(Warp *warp) {
 // `split` has just branched back from `pc`. Stops the launch if that loop is endless.
 void hangs_back_edge(Warp *warp, WarpSplit split, uint32_t pc, bool yields);
 // Whether the block can only repeat its loops until another block changes memory.
-bool hangs_block_is_stuck(const Block *block);
+bool hangs_block_is_stuck(const Block *block, uint64_t memory_version);
 // A thread in the longest loop of a block that is stuck.
 Looper hangs_stuck_thread(const Block *block);
 // Points at the block's longest loop, if it has one. The arguments are as for note_timeout.

@@ -19,8 +19,13 @@ static uint64_t key_of(uint64_t block, uint32_t unit) {
 static uint32_t advance_clock(Block *block) {
     GlobalRaceState *global = global_races(block->global);
     BlockRaceState *own = block_races(block);
-    if (own->has_accesses && own->clock == global->layout.last_clock) {
-        global->is_exhausted = true;
+    bool overflows = own->has_accesses && own->clock == global->layout.last_clock;
+    if (overflows && block->journal) {
+        block->journal->is_spoiled = true;
+        return own->clock;
+    }
+    if (overflows) {
+        global->is_exhausted = block->global->must_keep_order = true;
         results_cut_short(
             &block->results,
             text_format(
@@ -37,6 +42,7 @@ void order_begin_block(Block *block) {
     BlockRaceState *own = block_races(block);
     own->clock = own->barrier_clock = 1;
     own->has_accesses = false;
+    paths_restart(&own->paths);
     memset(own->arrivals, 0, sizeof own->arrivals);
     EACH_WARP(warp, block) {
         WarpRaceState *state = warp_races(warp);
@@ -63,7 +69,7 @@ static void add_arrival(SyncClocks *into, const Warp *warp, uint32_t clock) {
 
 // The caller acquires nothing, and what it does from here on is not released.
 void order_arrive(Warp *warp, uint32_t pc, uint32_t mask) {
-    if (global_races(warp->block->global)->is_exhausted)
+    if (!block_take_turn(warp->block) || races_are_exhausted(warp->block))
         return;
     uint32_t number = barrier_number(warp, pc, lanes_first(mask));
     add_arrival(&block_races(warp->block)->arrivals[number], warp, advance_clock(warp->block));
@@ -83,18 +89,21 @@ static SyncClocks take_arrivals(Block *block, uint32_t warp) {
 }
 
 void order_barrier(Block *block, uint32_t warps) {
-    if (global_races(block->global)->is_exhausted || !warps)
+    if (races_are_exhausted(block) || !warps)
         return;
     VectorClockPool *pool = &global_races(block->global)->clocks;
     uint32_t clock = advance_clock(block);
     SyncClocks joined = take_arrivals(block, lanes_first(warps));
     bool is_whole_block = !joined.acquired;
-    EACH_WARP(warp, block) {
-        is_whole_block &= lanes_have(warps, warp->index) || !warp->live;
+    EACH_LANE(i, lanes_below(block->launch->warp_count) & ~warps) {
+        is_whole_block &= !block->warps[i].live;
     }
-    if (is_whole_block)
+    if (is_whole_block) {
         block_races(block)->barrier_clock = clock;
-    if (is_whole_block && pool->count == 0)
+        paths_restart(&block_races(block)->paths);
+    }
+    // A block that runs ahead has no vector clocks.
+    if ((is_whole_block && (block->journal || pool->count == 0)) || !block_take_turn(block))
         return;
     EACH_LANE(i, is_whole_block ? lanes_below(block->launch->warp_count) : warps) {
         if (is_whole_block)
@@ -108,7 +117,7 @@ void order_barrier(Block *block, uint32_t warps) {
 }
 
 void order_lanes(Warp *warp, uint32_t mask) {
-    if (global_races(warp->block->global)->is_exhausted)
+    if (races_are_exhausted(warp->block))
         return;
     WarpRaceState *state = warp_races(warp);
     uint32_t clock = advance_clock(warp->block);
@@ -131,7 +140,7 @@ void order_lanes(Warp *warp, uint32_t mask) {
 }
 
 void order_collective(Warp *warp, const Collective *collective) {
-    if (global_races(warp->block->global)->is_exhausted)
+    if (races_are_exhausted(warp->block))
         return;
     // A shuffle or vote orders no stores, but the loads before it already have their values.
     if (warp->launch->code[collective->splits.items[0].pc].opcode != OP_WARP_SYNC) {
@@ -153,7 +162,7 @@ static void release_unit(const Warp *warp, VectorClock *released, uint32_t unit,
 // A fence releases the lanes' own accesses, and all that happen before them.
 void order_fence(Warp *warp, uint32_t pc, uint32_t mask) {
     GlobalRaceState *global = global_races(warp->block->global);
-    if (global->is_exhausted)
+    if (!block_take_turn(warp->block) || global->is_exhausted)
         return;
     WarpRaceState *state = warp_races(warp);
     uint32_t clock = advance_clock(warp->block);
@@ -173,8 +182,13 @@ void order_fence(Warp *warp, uint32_t pc, uint32_t mask) {
 }
 
 // Each word of memory is a flag for the device, and another for each block.
+static uint64_t device_flag_key(uint64_t address) {
+    return hash_word(address / 4, 0) | 1;
+}
+
 static uint64_t flag_key(const Warp *warp, uint64_t address, bool is_for_block) {
-    return hash_word(address / 4, is_for_block ? warp->block->index + 1 : 0) | 1;
+    return is_for_block ? hash_word(address / 4, warp->block->index + 1) | 1
+                        : device_flag_key(address);
 }
 
 static void release_to(Block *block, uint64_t key, VectorClock released) {
@@ -186,7 +200,7 @@ static void release_to(Block *block, uint64_t key, VectorClock released) {
     *flag = vector_clock_join(&global->clocks, (VectorClock)*flag, released);
     if (global->has_merged_clocks || (has_room && *flag != VECTOR_CLOCK_MAX))
         return;
-    global->has_merged_clocks = true;
+    global->has_merged_clocks = block->global->must_keep_order = true;
     results_cut_short(&block->results,
                       alloc_string("A launch used more flags and fences than the race check can "
                                    "tell apart, so a race may have been missed. A smaller input "
@@ -216,6 +230,10 @@ void order_acquire(Warp *warp, Space space, uint64_t address) {
     acquire_from(warp, flag_key(warp, address, true));
     if (space != SPACE_SHARED)
         acquire_from(warp, flag_key(warp, address, false));
+}
+
+bool order_is_flag(const GlobalRaceState *global, uint64_t address) {
+    return map_find(&global->flags, device_flag_key(address)) != NULL;
 }
 
 static bool is_acquired(const Warp *warp, ThreadSite earlier, uint32_t clock) {

@@ -23,6 +23,8 @@ void order_arrive(Warp *warp, uint32_t pc, uint32_t mask);
 // The warp writes, or reads, a word that may be a flag: atomically, or as volatile.
 void order_release(Warp *warp, uint32_t pc, Space space, uint64_t address);
 void order_acquire(Warp *warp, Space space, uint64_t address);
+// Whether a block that has made no fence would acquire anything from this word of global memory.
+bool order_is_flag(const GlobalRaceState *global, uint64_t address);
 
 // Whether an access that was made at `clock` happens before what the lane does now.
 bool happens_before(ThreadSite earlier, uint32_t clock, bool is_read, const Warp *warp,

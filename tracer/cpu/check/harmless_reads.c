@@ -8,6 +8,7 @@
 #include "tracer/engine/byte_set.h"
 #include "tracer/ptx/load_uses.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,12 +29,26 @@ typedef struct {
 } OldChunk;
 
 typedef struct {
+    LIST(OldChunk) chunks;
+    Map by_address; // an index plus 1
+} OldValues;
+
+typedef struct {
     LIST(KernelAnalysis *) kernels;
-    Map by_plan; // an index in `kernels`, plus 1
-    LIST(OldChunk) old_chunks;
-    Map by_chunk; // from chunk_key to an index in `old_chunks`, plus 1
+    Map by_plan;             // an index in `kernels`, plus 1
+    KernelAnalysis *current; // of the launch that is running, if it writes what it tests
+    OldValues old;           // of global memory
     bool has_noted_limit;
 } HarmlessReads;
+
+// In shared memory a place is a new one after each barrier, as a loop may use it again.
+typedef struct {
+    OldValues old;
+    uint64_t barriers_passed;
+} SharedOldValues;
+
+// Guards `kernels`, `by_plan` and each analysis's `uses`, which are made when a race needs them.
+static pthread_mutex_t analysis_lock = PTHREAD_MUTEX_INITIALIZER;
 
 // One thread's view, had the load given `loaded`.
 typedef struct {
@@ -100,23 +115,33 @@ static HarmlessReads *state_of(const GlobalState *global) {
     return global->checker_state[CHECKER_HARMLESS_READS];
 }
 
-static KernelAnalysis *analysis_for(const Warp *warp) {
-    HarmlessReads *state = state_of(warp->block->global);
-    uint64_t *known = map_insert(&state->by_plan, (uintptr_t)warp->launch->plan);
+static KernelAnalysis *analysis_for(const LaunchState *launch, const GlobalState *global) {
+    HarmlessReads *state = state_of(global);
+    uint64_t *known = map_insert(&state->by_plan, (uintptr_t)launch->plan);
     if (*known == 0) {
-        *LIST_ADD(state->kernels) = analysis_new(warp->launch->program);
+        *LIST_ADD(state->kernels) = analysis_new(launch->program);
         *known = state->kernels.count;
     }
     return state->kernels.items[*known - 1];
 }
 
-// In shared memory a place is a new one after each barrier, as a loop may use it again.
-static uint64_t chunk_key(const Warp *warp, Space space, uint64_t address) {
-    const Block *block = warp->block;
-    uint64_t chunk = address / CHUNK_BYTES;
-    return space == SPACE_SHARED
-               ? hash_word(hash_word(chunk, block->index + 1), block->barriers_passed)
-               : hash_word(chunk, 0);
+static void forget(OldValues *old) {
+    free(old->chunks.items);
+    map_free(&old->by_address);
+    *old = (OldValues){0};
+}
+
+// NULL for shared memory if the check is off.
+static OldValues *old_values(const Block *block, Space space) {
+    SharedOldValues *shared = block->checker_state[CHECKER_HARMLESS_READS];
+    if (space != SPACE_SHARED)
+        return &state_of(block->global)->old;
+    if (!shared)
+        return NULL;
+    if (shared->barriers_passed != block->barriers_passed)
+        forget(&shared->old);
+    shared->barriers_passed = block->barriers_passed;
+    return &shared->old;
 }
 
 // Returns false if the bytes are outside the region, or undefined.
@@ -125,6 +150,7 @@ static bool read_memory(const Warp *warp, const Region *region, uint64_t address
     const Storage *storage = region->storage;
     uint64_t offset = address - region->start + region->offset;
     if (!region_holds(region, address, width) ||
+        (storage && region->space != SPACE_SHARED && !block_take_turn(warp->block)) ||
         (storage && !storage_is_defined(storage, offset, width)))
         return false;
     *value = 0;
@@ -144,22 +170,23 @@ static Region locate(const Warp *warp, const Instruction *access, uint64_t base,
 
 static void remember_old_values(Warp *warp, uint32_t pc, uint32_t mask) {
     const Instruction *write = &warp->launch->code[pc];
-    HarmlessReads *state = state_of(warp->block->global);
     uint32_t width = instruction_width(write);
-    if (state->old_chunks.count >= LIMIT_RACE_OLD_CHUNKS || width > sizeof(uint64_t) ||
-        !analysis_for(warp)->writes_tested[pc])
+    if (width > sizeof(uint64_t) || !state_of(warp->block->global)->current->writes_tested[pc])
         return;
     EACH_LANE(lane, mask) {
         uint64_t address = 0, value = 0;
         Region region = locate(warp, write, register_read(warp, write->sources[0], lane), &address);
         if (address % width != 0 || !read_memory(warp, &region, address, width, &value))
             continue;
-        uint64_t *index = map_insert(&state->by_chunk, chunk_key(warp, region.space, address));
+        OldValues *old = old_values(warp->block, region.space);
+        if (old->chunks.count >= LIMIT_RACE_OLD_CHUNKS)
+            return;
+        uint64_t *index = map_insert(&old->by_address, address / CHUNK_BYTES);
         if (*index == 0) {
-            *LIST_ADD(state->old_chunks) = (OldChunk){0};
-            *index = state->old_chunks.count;
+            *LIST_ADD(old->chunks) = (OldChunk){0};
+            *index = old->chunks.count;
         }
-        OldChunk *chunk = &state->old_chunks.items[*index - 1];
+        OldChunk *chunk = &old->chunks.items[*index - 1];
         uint64_t bytes = chunk_mask(address % CHUNK_BYTES, width);
         if (!(chunk->saved & bytes))
             memcpy(chunk->bytes + address % CHUNK_BYTES, &value, width);
@@ -169,9 +196,9 @@ static void remember_old_values(Warp *warp, uint32_t pc, uint32_t mask) {
 
 static bool recall_old_value(const Warp *warp, Space space, uint64_t address, uint32_t width,
                              uint64_t *value) {
-    const HarmlessReads *state = state_of(warp->block->global);
-    const uint64_t *index = map_find(&state->by_chunk, chunk_key(warp, space, address));
-    const OldChunk *chunk = index ? &state->old_chunks.items[*index - 1] : NULL;
+    const OldValues *old = old_values(warp->block, space);
+    const uint64_t *index = old ? map_find(&old->by_address, address / CHUNK_BYTES) : NULL;
+    const OldChunk *chunk = index ? &old->chunks.items[*index - 1] : NULL;
     if (!chunk || ~chunk->saved & chunk_mask(address % CHUNK_BYTES, width))
         return false;
     *value = 0;
@@ -295,7 +322,7 @@ static bool is_discarded(const Warp *warp, const Values *values, const LoadUses 
 
 static void note_if_full(Block *block) {
     HarmlessReads *state = state_of(block->global);
-    if (state->old_chunks.count < LIMIT_RACE_OLD_CHUNKS || state->has_noted_limit)
+    if (state->old.chunks.count < LIMIT_RACE_OLD_CHUNKS || state->has_noted_limit)
         return;
     state->has_noted_limit = true;
     results_cut_short(&block->results,
@@ -312,12 +339,14 @@ RaceExcuse harmless_read_excuse(const Warp *warp, const Region *region, Race rac
     uint32_t width = instruction_width(&code[load]);
     if (code[load].opcode != OP_LD || is_out_of_scope(warp->launch, race.earlier, race.later))
         return EXCUSE_NONE;
-    KernelAnalysis *analysis = analysis_for(warp);
+    pthread_mutex_lock(&analysis_lock);
+    KernelAnalysis *analysis = analysis_for(warp->launch, warp->block->global);
     if (!analysis->uses[load]) {
         LoadUses uses = load_uses(&analysis->values, load);
         analysis->uses[load] = alloc_copy(&uses, sizeof uses);
     }
     const LoadUses *uses = analysis->uses[load];
+    pthread_mutex_unlock(&analysis_lock);
     if (is_discarded(warp, &analysis->values, uses, reads_first ? race.earlier : race.later))
         return EXCUSE_DISCARDED;
     if (uses->precedes_atomic && opcode_has(code[write].opcode, OPCODE_ATOMIC) &&
@@ -342,7 +371,8 @@ RaceExcuse harmless_read_excuse(const Warp *warp, const Region *region, Race rac
     Supposition before = after;
     if (recall_old_value(warp, race.space, race.address, width, &before.loaded))
         return branches_alike(before, after, uses) ? EXCUSE_SAME_BRANCH : EXCUSE_NONE;
-    note_if_full(warp->block);
+    if (race.space != SPACE_SHARED)
+        note_if_full(warp->block);
     return EXCUSE_NONE;
 }
 
@@ -359,10 +389,16 @@ static bool is_write(const Instruction *instruction) {
     return opcode_has(instruction->opcode, OPCODE_WRITES);
 }
 
+static void begin_launch(const LaunchState *launch, GlobalState *global) {
+    state_of(global)->current = analysis_for(launch, global);
+}
+
 static void end_launch(GlobalState *global) {
-    HarmlessReads *state = state_of(global);
-    map_free(&state->by_chunk);
-    state->old_chunks.count = 0;
+    forget(&state_of(global)->old);
+}
+
+static void forget_shared(Block *block) {
+    forget(&((SharedOldValues *)block->checker_state[CHECKER_HARMLESS_READS])->old);
 }
 
 static void free_global(GlobalState *global) {
@@ -371,13 +407,16 @@ static void free_global(GlobalState *global) {
         analysis_free(state->kernels.items[i]);
     free((void *)state->kernels.items);
     map_free(&state->by_plan);
-    free(state->old_chunks.items);
 }
 
 const Checker HARMLESS_READS_CHECKER = {
     .is_enabled = is_enabled,
     .global_state_size = sizeof(HarmlessReads),
+    .block_state_size = sizeof(SharedOldValues),
+    .launch_begin = begin_launch,
+    .block_begin = forget_shared,
     .launch_end = end_launch,
+    .block_free = forget_shared,
     .global_free = free_global,
     .watches = is_write,
     .instruction = remember_old_values,

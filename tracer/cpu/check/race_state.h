@@ -1,12 +1,13 @@
-// The race check's own state, which races.c and happens_before.c share.
+// The race check's own state, which its files share.
 #ifndef WARPREEL_CPU_CHECK_RACE_STATE_H
 #define WARPREEL_CPU_CHECK_RACE_STATE_H
 
 #include "tracer/cpu/check/checker.h"
+#include "tracer/cpu/check/race_paths.h"
 #include "tracer/cpu/check/shadow_memory.h"
 #include "tracer/cpu/check/vector_clock.h"
 
-// Where the fields of an epoch lie, which depends on the launch's shape. See races.c.
+// Where the fields of an epoch lie, which depends on the launch's shape. See race_cells.h.
 typedef struct {
     uint32_t thread_shift, clock_shift, block_shift;
     uint32_t last_clock;
@@ -17,6 +18,7 @@ typedef struct {
     EpochLayout layout;
     bool is_exhausted; // a block's clock has overflowed, so the rest of the launch is not checked
     bool has_block_scope;   // some access of the kernel is atomic only within its block
+    bool has_fences;        // without any, no flag passes anything on
     bool has_merged_clocks; // flags or vector clocks have run out, which can hide a race
     ShadowPool shadows;
     VectorClockPool clocks;
@@ -34,6 +36,8 @@ typedef struct {
     uint32_t barrier_clock; // the clock just after the last barrier of the whole block
     bool has_accesses;      // since the clock last advanced
     ShadowMemory shared;
+    RacePaths paths;
+    uint64_t last_block;                // that the Block ran
     SyncClocks arrivals[BARRIER_COUNT]; // what bar.arrive has left for the warps that wait
 } BlockRaceState;
 
@@ -55,6 +59,11 @@ static inline BlockRaceState *block_races(const Block *block) {
 
 static inline WarpRaceState *warp_races(const Warp *warp) {
     return warp->checker_state[CHECKER_RACES];
+}
+
+// If they become so, no block that has run ahead is committed.
+static inline bool races_are_exhausted(const Block *block) {
+    return !block->journal && global_races(block->global)->is_exhausted;
 }
 
 #endif

@@ -20,6 +20,10 @@ ShadowMemory shadow_of_shared(Storage *storage, bool is_bytewise) {
     return shadow;
 }
 
+void shadow_clear_shared(ShadowMemory *shadow) {
+    memset(shadow->cells, 0, cell_count(shadow) * sizeof(ShadowCell));
+}
+
 void shadow_open(ShadowPool *pool, Storage *storage, bool is_bytewise) {
     assert(!storage->checker_state[CHECKER_RACES]);
     is_bytewise &= pool->bytewise_bytes + storage->size <= LIMIT_BYTEWISE_RACE_BYTES;
@@ -56,7 +60,17 @@ void shadow_pool_free(ShadowPool *pool) {
     for (size_t i = 0; i < pool->slabs.count; i++)
         free(pool->slabs.items[i]);
     free((void *)pool->slabs.items);
+    free(pool->saved.items);
     free((void *)pool->shadows.items);
+}
+
+void shadow_roll_back(ShadowPool *pool) {
+    while (pool->saved.count > 0) {
+        const SavedCell *saved = &pool->saved.items[--pool->saved.count];
+        *saved->cell = saved->old;
+        if (saved->line)
+            saved->line->cells = NULL;
+    }
 }
 
 static void *allocate(ShadowPool *pool, size_t size) {

@@ -11,7 +11,7 @@
 
 enum { LINE_CELLS = 32, PAGE_LINES = 256 };
 
-// Each member is an epoch, as races.c describes, or 0.
+// Each member is an epoch, as race_cells.h describes, or 0.
 typedef struct {
     uint64_t store;     // the last
     uint64_t others[2]; // loads and atomics: the earliest that is still unordered, and the latest
@@ -32,10 +32,18 @@ typedef struct {
     size_t pool_index;
 } ShadowMemory;
 
+// A cell as it was before a change that may have to be undone.
+typedef struct {
+    ShadowCell *cell;
+    ShadowLine *line; // if the cell then stood for that whole line
+    ShadowCell old;
+} SavedCell;
+
 // The shadows of global memory. Zero is empty.
 typedef struct {
     LIST(ShadowMemory *) shadows;
-    LIST(char *) slabs;      // of pages and cells; every launch uses them again from their start
+    LIST(char *) slabs; // of pages and cells; every launch uses them again from their start
+    LIST(SavedCell) saved;
     size_t used_bytes;       // of the slabs
     uint64_t bytewise_bytes; // of global memory that has a cell for each byte
     uint32_t thread_shift;   // the position of the thread in an epoch
@@ -43,12 +51,20 @@ typedef struct {
 
 // With `is_bytewise` a cell covers a byte, within LIMIT_BYTEWISE_RACE_BYTES; else it covers a word.
 ShadowMemory shadow_of_shared(Storage *storage, bool is_bytewise);
+void shadow_clear_shared(ShadowMemory *shadow);
 // Sets the storage's checker_state to a new shadow.
 void shadow_open(ShadowPool *pool, Storage *storage, bool is_bytewise);
 void shadow_close(ShadowPool *pool, Storage *storage);
 // Closes every shadow, and keeps the slabs.
 void shadow_pool_reset(ShadowPool *pool);
 void shadow_pool_free(ShadowPool *pool);
+
+// Puts back all cells that have been saved.
+void shadow_roll_back(ShadowPool *pool);
+
+static inline void shadow_save(ShadowPool *pool, ShadowCell *cell, ShadowLine *line) {
+    *LIST_PUSH(pool->saved) = (SavedCell){cell, line, *cell};
+}
 
 // The slow paths of the two functions below.
 ShadowLine *shadow_add_page(ShadowPool *pool, const ShadowMemory *shadow);

@@ -11,11 +11,13 @@
 typedef struct {
     uint32_t pc, flags; // UsageFlag
     uint64_t allocation, address;
+    uint64_t key; // a hash of all but the address
 } Sighting;
 
 typedef struct {
     uint64_t *last_keys;      // by pc
-    Map known;                // the hashes of the sightings of all blocks that this Block has run
+    Map committed;            // the keys of the sightings that this Block has committed
+    Map pending;              // likewise, of those in `sightings`
     LIST(Sighting) sightings; // since the last commit
 } BlockUsage;
 
@@ -24,6 +26,7 @@ typedef struct {
     // By pc: a branch on loaded data that decides whether the instruction runs, plus 1; else 0.
     uint32_t *guarded_by;
     Indices indices;
+    Map committed; // by any block
 } GuardedCode;
 
 enum { USAGE_FLAG_BITS = 8 };
@@ -56,6 +59,7 @@ static void begin_launch(const LaunchState *launch, GlobalState *global) {
 static void end_launch(GlobalState *global) {
     GuardedCode *code = global->checker_state[CHECKER_USAGE];
     free(code->guarded_by);
+    map_free(&code->committed);
     free(code->indices.addresses);
 }
 
@@ -74,10 +78,10 @@ static uint32_t flags_of(const Warp *warp, const MemoryAccess *access) {
 }
 
 static void add_sighting(BlockUsage *own, const MemoryAccess *access, uint32_t flags) {
-    uint64_t key = own->last_keys[access->pc];
-    if ((*map_insert(&own->known, hash_word(key, access->pc)))++ == 0)
+    uint64_t key = hash_word(own->last_keys[access->pc], access->pc);
+    if (!map_find(&own->committed, key) && (*map_insert(&own->pending, key))++ == 0)
         *LIST_ADD(own->sightings) = (Sighting){access->pc, flags, access->region->start,
-                                               access->addresses[lanes_first(access->mask)]};
+                                               access->addresses[lanes_first(access->mask)], key};
 }
 
 static void note_access(Warp *warp, const MemoryAccess *access) {
@@ -174,27 +178,45 @@ static void commit_sighting(const LaunchState *launch, Sighting sighting, const 
     used->flags |= sighting.flags;
 }
 
+static void forget_sightings(BlockUsage *own) {
+    own->sightings.count = 0;
+    map_free(&own->pending);
+}
+
+// Sightings are left over only from a block that ran ahead in vain.
 static void begin_block(Block *block) {
     BlockUsage *own = block->checker_state[CHECKER_USAGE];
-    if (!own->last_keys)
-        own->last_keys = alloc_zeroed(block->launch->program->instructions.count, sizeof(uint64_t));
+    if (own->last_keys && own->sightings.count == 0)
+        return;
+    forget_sightings(own);
+    free(own->last_keys);
+    own->last_keys = alloc_zeroed(block->launch->program->instructions.count, sizeof(uint64_t));
 }
 
 static void commit(Block *block) {
     BlockUsage *own = block->checker_state[CHECKER_USAGE];
-    if (own->sightings.count > 0 && block->launch->config->usage) {
-        const GuardedCode *code = block->global->checker_state[CHECKER_USAGE];
-        find_guarded_code(block, code->guarded_by);
-        for (size_t i = 0; i < own->sightings.count; i++)
-            commit_sighting(block->launch, own->sightings.items[i], code);
+    GuardedCode *code = block->global->checker_state[CHECKER_USAGE];
+    if (own->sightings.count == 0 || !block_take_turn(block))
+        return;
+    bool has_looked = false;
+    for (size_t i = 0; i < own->sightings.count; i++) {
+        Sighting sighting = own->sightings.items[i];
+        map_insert(&own->committed, sighting.key);
+        if ((*map_insert(&code->committed, sighting.key))++ || !block->launch->config->usage)
+            continue;
+        if (!has_looked)
+            find_guarded_code(block, code->guarded_by);
+        has_looked = true;
+        commit_sighting(block->launch, sighting, code);
     }
-    own->sightings.count = 0;
+    forget_sightings(own);
 }
 
 static void free_block(Block *block) {
     BlockUsage *own = block->checker_state[CHECKER_USAGE];
     free(own->last_keys);
-    map_free(&own->known);
+    map_free(&own->committed);
+    map_free(&own->pending);
     free(own->sightings.items);
 }
 

@@ -1,39 +1,24 @@
 // Loads, stores and atomics: the bounds check first, then the bytes, then the checkers and the
 // trace.
+#include "tracer/cpu/execute/access.h"
+
 #include "tracer/cpu/check/hangs.h"
 #include "tracer/cpu/check/undefined.h"
 #include "tracer/cpu/diagnose/faults.h"
+#include "tracer/cpu/execute/deferred.h"
 #include "tracer/cpu/execute/execute.h"
-#include "tracer/cpu/state/local.h"
+#include "tracer/cpu/execute/rows.h"
 #include "tracer/cpu/state/registers.h"
+#include "tracer/cpu/state/writable.h"
 
 #include <assert.h>
 #include <string.h>
-
-enum { WIDEST_ACCESS_BYTES = 16 };
-
-typedef struct {
-    Warp *warp;
-    const Instruction *instruction;
-    uint32_t pc, width;
-    uint64_t addresses[WARP_SIZE];
-    uint8_t *values; // lane after lane: the register itself where the sizes agree, else `buffer`
-    uint32_t by_space[SPACE_COUNT]; // lanes
-    uint32_t loaded, undefined;     // lanes; of what is read, or is to be stored
-    uint32_t unchanged;             // lanes that left memory as it was
-    bool is_consecutive;            // each lane's address follows the one before
-    MemoryHome home;                // HOME_DEVICE only if that is so for all lanes
-    uint32_t skipped;               // lanes whose stray access --keep-going left out
-    uint8_t undefined_bits[WARP_SIZE][WIDEST_ACCESS_BYTES]; // that the `undefined` lanes read
-    _Alignas(16) uint8_t buffer[WARP_SIZE * WIDEST_ACCESS_BYTES];
-    uint8_t found[WARP_SIZE * sizeof(uint64_t)];
-} Access;
 
 static bool is_atomic(const Access *access) {
     return opcode_has(access->instruction->opcode, OPCODE_ATOMIC);
 }
 
-static void find_addresses(Access *access) {
+SPECIALIZED void find_addresses(Access *access) {
     const Instruction *instruction = access->instruction;
     const WarpRegister *restrict base = &access->warp->registers[instruction->sources[0]];
     uint64_t *restrict addresses = access->addresses;
@@ -46,305 +31,169 @@ static void find_addresses(Access *access) {
             addresses[lane] = (uint32_t)(base->narrow[lane] + (uint32_t)offset);
 }
 
-static inline uint8_t *values_in_place(Access *access, uint32_t reg) {
-    bool is_wide = register_is_wide(&access->warp->launch->program->registers.items[reg]);
-    bool fits = access->instruction->vector == 1 && access->width == (is_wide ? 8 : 4);
-    return fits ? (uint8_t *)&access->warp->registers[reg] : access->buffer;
-}
-
-static void read_store_values(Access *access, uint32_t mask) {
-    const Instruction *store = access->instruction;
-    access->values = values_in_place(access, store->sources[1]);
-    for (uint32_t i = 0, size = type_size(store->type); i < store->vector; i++) {
-        access->loaded |= access->warp->tags[store->sources[1 + i]].loaded;
-        access->undefined |= access->warp->tags[store->sources[1 + i]].undefined & mask;
-        EACH_LANE(lane, access->values == access->buffer ? mask : 0) {
-            uint64_t bits = register_read(access->warp, store->sources[1 + i], lane);
-            memcpy(access->buffer + lane * access->width + i * size, &bits, size);
+SPECIALIZED void read_sources(Access *access, uint32_t mask) {
+    Warp *warp = access->warp;
+    const Instruction *write = access->instruction;
+    if (write->opcode == OP_ST) {
+        access->values = row_read(warp, write, 1, mask, access->buffer);
+        for (uint32_t i = 0; i < write->vector; i++) {
+            access->loaded |= warp->tags[write->sources[1 + i]].loaded;
+            access->undefined |= warp->tags[write->sources[1 + i]].undefined & mask;
         }
+        return;
+    }
+    access->values = access->buffer;
+    access->operands[1] = NULL;
+    for (uint32_t i = 1; i < write->source_count; i++) {
+        undefined_use(warp, access->pc, write->sources[i], mask, USE_ATOMIC);
+        access->operands[i - 1] = row_read(warp, write, i, mask, access->operand_buffers[i - 1]);
     }
 }
 
-static void write_results(Access *access, uint32_t mask, const uint8_t *values) {
-    const Instruction *load = access->instruction;
-    for (uint32_t i = 0, size = type_size(load->type); i < load->destination_count; i++) {
-        bool is_in_place = values == (uint8_t *)&access->warp->registers[load->destinations[i]];
-        EACH_LANE(lane, is_in_place ? 0 : mask) {
-            uint64_t bits = 0;
-            memcpy(&bits, values + lane * access->width + i * size, size);
-            register_write(access->warp, load->destinations[i], lane,
-                           type_extend(load->type, bits));
-        }
-        register_tag(access->warp, load->destinations[i], mask, access->loaded);
-    }
-}
-
-static void note_undefined(Access *access, const Region *region, uint32_t mask) {
-    EACH_LANE(lane, mask) {
-        uint64_t offset = access->addresses[lane] - region->start + region->offset;
-        if (!storage_undefined(region->storage->defined, offset, access->width))
-            continue;
-        access->undefined |= lane_bit(lane);
-        for (uint32_t byte = 0; byte < access->width; byte++)
-            access->undefined_bits[lane][byte] =
-                storage_undefined_bits(region->storage, offset + byte);
-    }
-}
-
-SPECIALIZED void load_lanes(Access *access, const Region *region, uint32_t mask, uint32_t width,
-                            bool is_full) {
-    const uint8_t *bytes =
-        region->storage ? region->storage->bytes : access->warp->launch->config->parameters;
-    const uint16_t *defined = region->storage ? region->storage->defined : NULL;
-    uint8_t *values = access->values;
-    uint64_t shift = region->offset - region->start;
+// `offset` is that of the pattern's origin in the region's storage.
+static void move(Access *access, const Region *region, const LanePattern *pattern,
+                 uint64_t offset) {
+    Storage *storage = region->storage;
     uint32_t undefined = 0;
-    EACH_LANE_OF(lane, mask, is_full) {
-        uint64_t offset = access->addresses[lane] + shift;
-        memcpy(values + (size_t)lane * width, bytes + offset, width);
-        if (defined)
-            undefined |= storage_undefined(defined, offset, width);
-    }
-    if (undefined)
-        note_undefined(access, region, mask);
-}
-
-static void store_undefined(Access *access, const Region *region, uint32_t mask) {
-    EACH_LANE(lane, mask) {
-        uint64_t address = access->addresses[lane];
-        uint8_t bits[WIDEST_ACCESS_BYTES];
-        region->storage->gathers_bits |=
-            undefined_store(access->warp, access->pc, lane, region->space, address, bits);
-        for (uint32_t byte = 0; byte < access->width; byte++)
-            storage_set_undefined_bits(region->storage,
-                                       address - region->start + region->offset + byte, bits[byte]);
-    }
-}
-
-SPECIALIZED void store_lanes(Access *access, const Region *region, uint32_t mask, uint32_t width,
-                             bool is_full) {
-    uint8_t *bytes = region->storage->bytes;
-    uint16_t *defined = region->storage->defined;
-    const uint8_t *values = access->values;
-    uint64_t shift = region->offset - region->start;
-    uint32_t unchanged = 0;
-    EACH_LANE_OF(lane, mask, is_full) {
-        uint64_t offset = access->addresses[lane] + shift;
-        const uint8_t *value = values + (size_t)lane * width;
-        unchanged |= (uint32_t)(memcmp(bytes + offset, value, width) == 0) << lane;
-        memcpy(bytes + offset, value, width);
-        if (defined)
-            storage_set_undefined(defined, offset, width, 0);
-    }
-    access->unchanged |= unchanged;
-    if (mask & access->undefined)
-        store_undefined(access, region, mask & access->undefined);
-}
-
-// A whole warp at consecutive addresses moves its bytes at once. Returns false if any are
-// undefined, and the lanes must be served one by one.
-SPECIALIZED bool move_contiguous(Access *access, const Region *region, uint32_t width) {
-    Storage *storage = region->storage;
-    uint64_t offset = access->addresses[0] - region->start + region->offset;
-    size_t size = (size_t)WARP_SIZE * width;
-    uint8_t *bytes = storage->bytes + offset;
     if (access->instruction->opcode == OP_LD) {
-        memcpy(access->values, bytes, size);
-        return storage_is_defined(storage, offset, size);
+        gather(storage->bytes, offset, pattern, access->values);
+        if ((undefined = lanes_undefined(storage, offset, pattern)))
+            access_note_undefined(access, region, undefined);
+    } else if (access->instruction->opcode == OP_ST) {
+        access->unchanged |= scatter(storage->bytes, offset, pattern, access->values);
+        lanes_define(storage, offset, pattern);
+        if (pattern->mask & access->undefined)
+            access_store_undefined(access, region, pattern->mask & access->undefined);
+    } else {
+        AtomicRows rows = {access->instruction,
+                           access->warp->launch->plan->instructions[access->pc].atomic,
+                           {access->operands[0], access->operands[1]},
+                           access->found,
+                           access->values};
+        access->unchanged |= update(storage->bytes, offset, pattern, &rows);
+        if ((undefined = lanes_undefined(storage, offset, pattern)))
+            access_update_undefined(access, region, undefined);
     }
-    if (access->undefined)
+}
+
+// For global and constant memory. Returns false if the block has run ahead in vain.
+static bool move_or_defer(Access *access, MemoryAccess *made) {
+    Warp *warp = access->warp;
+    Block *block = warp->block;
+    const Region *region = made->region;
+    bool writes = access->instruction->opcode != OP_LD;
+    if (block->journal && made->mask == access->mask && !access->undefined)
+        made->deferred =
+            deferred_add(warp, region, made->pattern, made->origin,
+                         is_atomic(access) ? (uint8_t *)access->operands[0] : access->values);
+    if (!made->deferred && !block_take_turn(block))
         return false;
-    for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
-        size_t start = (size_t)lane * width;
-        access->unchanged |= (uint32_t)(memcmp(bytes + start, access->values + start, width) == 0)
-                             << lane;
-    }
-    memcpy(bytes, access->values, size);
-    storage_define(storage, offset, size, true);
+    access->is_deferred = made->deferred != NULL;
+    access->home = access->home == HOME_DEVICE ? region->storage->home : access->home;
+    // The host can change managed and pinned memory without the engine knowing.
+    block->results.is_uncacheable |= !region->storage->owns_bytes;
+    block->memory_version +=
+        writes && !block->has_spun && warp->launch->plan->instructions[access->pc].can_be_deferred;
+    if (made->deferred)
+        return true;
+    if (writes && !launch_may_write(warp->launch, region->storage))
+        writable_add(block, region->storage);
+    move(access, region, made->pattern, made->origin - region->start);
+    block->results.changed_memory |=
+        writes && made->mask & (~access->unchanged | access->undefined);
     return true;
 }
 
-SPECIALIZED void move_lanes(Access *access, const Region *region, uint32_t mask, uint32_t width) {
-    bool is_load = access->instruction->opcode == OP_LD;
-    if (mask == ALL_LANES && access->is_consecutive && region->storage &&
-        move_contiguous(access, region, width))
-        return;
-    if (is_load && mask == ALL_LANES)
-        load_lanes(access, region, mask, width, true);
-    else if (is_load)
-        load_lanes(access, region, mask, width, false);
-    else if (mask == ALL_LANES)
-        store_lanes(access, region, mask, width, true);
-    else
-        store_lanes(access, region, mask, width, false);
-}
-
-// An exchange only moves the undefined value. atomicAnd clears some bits and leaves the others as
-// they were, and so does atomicOr in a word that is being set bit by bit. Any other atomic uses it.
-static void update_undefined(Access *access, const Region *region, uint32_t lane,
-                             uint64_t operand) {
+// For lanes that all lie within the region. Returns false if the launch must stop.
+SPECIALIZED bool serve(Access *access, const Region *region, LanePattern *pattern,
+                       uint64_t origin) {
     Warp *warp = access->warp;
-    Mode mode = access->instruction->mode;
-    uint64_t address = access->addresses[lane], offset = address - region->start + region->offset;
-    uint64_t bits = 0, left = 0;
-    note_undefined(access, region, lane_bit(lane));
-    memcpy(&bits, access->undefined_bits[lane], access->width);
-    bool is_partly_set = bits != UINT64_MAX >> (64 - 8 * access->width);
-    if (mode == MODE_AND || (mode == MODE_OR && is_partly_set)) {
-        left = bits & (mode == MODE_AND ? operand : ~operand);
-    } else if (mode != MODE_EXCH) {
-        access->undefined &= ~lane_bit(lane);
-        report_undefined(warp, access->pc, lane,
-                         undefined_origin(warp, access->pc, lane, region->space, address),
-                         USE_ATOMIC);
+    uint32_t mask = pattern->mask;
+    uint64_t offset = origin - region->start + region->offset;
+    if (!region->storage) {
+        gather(warp->launch->config->parameters, offset, pattern, access->values);
+        access->by_space[SPACE_NONE] |= mask;
+        return true;
     }
-    for (uint32_t byte = 0; byte < access->width; byte++)
-        storage_set_undefined_bits(region->storage, offset + byte, (uint8_t)(left >> 8 * byte));
-}
-
-static void update_lanes(Access *access, const Region *region, uint32_t mask) {
-    Warp *warp = access->warp;
-    const Instruction *atomic = access->instruction;
-    AtomicFunction function = warp->launch->plan->instructions[access->pc].atomic;
-    Storage *storage = region->storage;
-    uint32_t width = access->width;
-    EACH_LANE(lane, mask) {
-        uint64_t address = access->addresses[lane], found = 0, operands[2] = {0};
-        uint64_t offset = address - region->start + region->offset;
-        memcpy(&found, storage->bytes + offset, width);
-        for (uint32_t i = 1; i < atomic->source_count; i++)
-            operands[i - 1] = register_read(warp, atomic->sources[i], lane);
-        uint64_t left = function(atomic, found, operands, region->space == SPACE_SHARED);
-        access->unchanged |= memcmp(&left, &found, width) ? 0 : lane_bit(lane);
-        memcpy(storage->bytes + offset, &left, width);
-        memcpy(access->buffer + lane * width, &left, width);
-        memcpy(access->found + lane * width, &found, width);
-        if (storage->defined && storage_undefined(storage->defined, offset, width))
-            update_undefined(access, region, lane, operands[0]);
-    }
-}
-
-// For lanes that all lie within the region. Returns false if a checker stops the launch.
-static bool serve(Access *access, const Region *region, uint32_t mask) {
-    if (is_atomic(access))
-        update_lanes(access, region, mask);
-    else if (access->width == 4)
-        move_lanes(access, region, mask, 4);
-    else if (access->width == 8)
-        move_lanes(access, region, mask, 8);
-    else if (access->width == 16)
-        move_lanes(access, region, mask, 16);
-    else if (access->width == 2)
-        move_lanes(access, region, mask, 2);
-    else
-        move_lanes(access, region, mask, 1);
-    if (access->instruction->opcode != OP_ST && region->storage)
-        access->loaded |= mask;
+    if (warp->block->journal &&
+        !trace_batch_allows(warp->launch->trace, access->pc, access->mask) &&
+        !block_take_turn(warp->block))
+        return false;
+    MemoryAccess made = {access->pc, mask, region, access->addresses, .pattern = pattern, origin};
+    if (region->space == SPACE_SHARED)
+        move(access, region, pattern, offset);
+    else if (!move_or_defer(access, &made))
+        return false;
+    made.unchanged = access->unchanged;
+    access->loaded |= access->instruction->opcode == OP_ST ? 0 : mask;
     access->by_space[region->space] |= mask;
-    if (region->space == SPACE_GLOBAL) {
-        BlockResults *results = &access->warp->block->results;
-        results->changed_memory |=
-            access->instruction->opcode != OP_LD && mask & (~access->unchanged | access->undefined);
-        // The host can change managed and pinned memory without the engine knowing.
-        access->home = access->home == HOME_DEVICE ? region->storage->home : access->home;
-        results->is_uncacheable |= !region->storage->owns_bytes;
-    }
-    return !access->warp->launch->plan->access_checkers[region->space] ||
-           checks_access(access->warp, &(MemoryAccess){access->pc, mask, region, access->addresses,
-                                                       access->unchanged});
+    access->spaces |= 1U << region->space;
+    access->known = mask == access->mask ? pattern_costs(pattern) : NULL;
+    access->origin = origin;
+    return !warp->launch->plan->access_checkers[region->space] || checks_access(warp, &made);
 }
 
-static void move_local(Access *access, uint32_t lane) {
-    Warp *warp = access->warp;
-    uint64_t address = access->addresses[lane], width = access->width;
-    uint8_t *bytes = warp->local + local_index(warp, lane, address);
-    uint16_t *flags = warp->local_flags + local_index(warp, lane, address);
-    uint8_t *value = access->values + lane * width, *bits = access->undefined_bits[lane];
-    if (access->instruction->opcode == OP_LD) {
-        memcpy(value, bytes, width);
-        uint32_t any = 0;
-        for (uint32_t byte = 0; byte < width; byte++)
-            any |= flags[byte] & LOCAL_UNDEFINED;
-        for (uint32_t byte = 0; any && byte < width; byte++)
-            bits[byte] =
-                flags[byte] & LOCAL_UNDEFINED ? (uint8_t) ~(flags[byte] >> LOCAL_BITS_SHIFT) : 0;
-        access->loaded |= flags[0] & LOCAL_LOADED ? lane_bit(lane) : 0;
-        access->undefined |= any ? lane_bit(lane) : 0;
-        return;
-    }
-    access->unchanged |= memcmp(bytes, value, width) ? 0 : lane_bit(lane);
-    memcpy(bytes, value, width);
-    local_set_flags(warp, local_index(warp, lane, address), width,
-                    lanes_have(access->loaded, lane) ? LOCAL_LOADED : 0);
-    if (!lanes_have(access->undefined, lane))
-        return;
-    undefined_store(warp, access->pc, lane, SPACE_LOCAL, address, bits);
-    for (uint32_t byte = 0; byte < width; byte++)
-        if (bits[byte])
-            flags[byte] |= (uint16_t)(LOCAL_UNDEFINED | (uint8_t)~bits[byte] << LOCAL_BITS_SHIFT);
-}
-
-static bool serve_local(Access *access, uint32_t lane, PtxSpace space, LocalPointer pointer) {
-    Warp *warp = access->warp;
-    LocalExtent extent = {0};
-    LocalVerdict verdict =
-        local_check(warp, access->pc, lane, space, pointer, access->width, &extent);
-    if (verdict != LOCAL_VALID || is_atomic(access))
-        return report_local(warp, access->pc, lane, pointer.address, verdict, extent);
-    if (pointer.address % access->width && space != PTX_FRAME)
-        return report_misaligned(warp, access->pc, lane, SPACE_LOCAL, pointer.address);
-    access->addresses[lane] = pointer.address;
-    access->by_space[space == PTX_FRAME ? SPACE_NONE : SPACE_LOCAL] |= lane_bit(lane);
-    move_local(access, lane);
-    return true;
-}
-
-// The lanes whose access is aligned and within these bytes, which have room for one.
+// The lanes whose access is aligned, within these bytes, which have room for one, and near enough
+// to the first lane for a pattern.
 static uint32_t lanes_inside(const Access *access, uint32_t mask, uint64_t start, uint64_t size) {
     const uint64_t *addresses = access->addresses;
-    uint64_t last = size - access->width, alignment = access->width - 1, signs = 0, low_bits = 0;
-    if (access->is_consecutive && addresses[0] - start <= last &&
-        addresses[WARP_SIZE - 1] - start <= last && !(addresses[0] & alignment))
-        return mask;
-    for (uint32_t lane = 0; mask == ALL_LANES && lane < WARP_SIZE; lane++) {
-        signs |= (addresses[lane] - start) | (last - (addresses[lane] - start));
-        low_bits |= addresses[lane];
-    }
-    if (mask == ALL_LANES && !(signs >> 63) && !(low_bits & alignment))
-        return mask;
+    uint64_t lowest = addresses[lanes_first(mask)] - PATTERN_REACH / 2;
     uint32_t inside = 0;
     EACH_LANE(lane, mask) {
-        inside |=
-            addresses[lane] - start <= last && !(addresses[lane] & alignment) ? lane_bit(lane) : 0;
+        if (addresses[lane] - start <= size - access->width &&
+            !(addresses[lane] & (access->width - 1)) && addresses[lane] - lowest < PATTERN_REACH)
+            inside |= lane_bit(lane);
     }
     return inside;
 }
 
 // Serves the first lane of `mask`, and all others in the same region. Returns them; 0 on a fault.
-static uint32_t serve_some(Access *access, uint32_t mask) {
+SPECIALIZED uint32_t serve_some(Access *access, uint32_t mask) {
     Warp *warp = access->warp;
     uint32_t first = lanes_first(mask);
-    uint64_t window = 0, *addresses = access->addresses;
+    uint64_t window = 0, origin = 0, *addresses = access->addresses;
     PtxSpace space = region_space(access->instruction->space, addresses[first], &window);
     uint64_t address = addresses[first] - window;
     if (space == PTX_LOCAL || space == PTX_FRAME)
-        return serve_local(access, first, space, local_pointer_decode(address)) ? lane_bit(first)
-                                                                                : 0;
+        return access_local(access, first, space, local_pointer_decode(address)) ? lane_bit(first)
+                                                                                 : 0;
     Region region = region_find(warp, space, address);
     if (!region_holds(&region, address, access->width) ||
         (access->instruction->opcode != OP_LD && !region.is_writable))
         return report_invalid_address(warp, access->pc, first, space, address);
-    if (address % access->width)
+    if (address & (access->width - 1))
         return report_misaligned(warp, access->pc, first, region.space, address);
-    uint32_t inside = lanes_inside(access, mask, region.start + window, region.size);
-    EACH_LANE(lane, window ? inside : 0) {
+    LaneAddresses lanes = {access->pc, mask, access->width, region.space, addresses};
+    LanePattern *pattern = patterns_find(&warp->block->patterns, &lanes, &origin);
+    if (!pattern || !pattern->is_aligned ||
+        !region_holds(&region, origin - window + (uint64_t)pattern->low,
+                      (uint64_t)((int64_t)pattern->high - pattern->low))) {
+        lanes.mask = lanes_inside(access, mask, region.start + window, region.size);
+        assert(lanes_have(lanes.mask, first));
+        pattern = patterns_find(&warp->block->patterns, &lanes, &origin);
+    }
+    EACH_LANE(lane, window ? lanes.mask : 0) {
         addresses[lane] -= window;
     }
-    assert(lanes_have(inside, first));
-    return serve(access, &region, inside) ? inside : 0;
+    return serve(access, &region, pattern, origin - window) ? lanes.mask : 0;
 }
 
-static void finish(Access *access, uint32_t mask) {
+SPECIALIZED void write_results(Access *access, uint32_t mask) {
+    Warp *warp = access->warp;
+    const Instruction *load = access->instruction;
+    if (load->opcode == OP_LD ? access->values == access->buffer : !access->is_deferred)
+        row_write(warp, load, mask, load->opcode == OP_LD ? access->values : access->found);
+    for (uint32_t i = 0; i < load->destination_count; i++)
+        register_tag(warp, load->destinations[i], mask, access->loaded);
+    for (Space space = SPACE_NONE; access->undefined && space < SPACE_COUNT; space++) {
+        EACH_LANE(lane, access->by_space[space] & access->undefined) {
+            undefined_load(warp, access->pc, lane, space == SPACE_NONE ? SPACE_LOCAL : space,
+                           access->addresses[lane], access->undefined_bits[lane]);
+        }
+    }
+}
+
+SPECIALIZED void finish(Access *access, uint32_t mask) {
     Warp *warp = access->warp;
     const PlannedInstruction *planned = &warp->launch->plan->instructions[access->pc];
     Opcode opcode = access->instruction->opcode;
@@ -356,29 +205,25 @@ static void finish(Access *access, uint32_t mask) {
     warp->spin.accesses += visible && !polls;
     if (planned->facts & FACT_AFFECTS_CONTROL)
         hangs_note_input(warp);
-    warp->block->global->memory_version += opcode != OP_LD && mask & ~access->unchanged;
-    if (opcode != OP_ST)
-        write_results(access, mask, opcode == OP_LD ? access->values : access->found);
-    for (Space space = SPACE_NONE; space < SPACE_COUNT; space++) {
+    warp->block->memory_version += opcode != OP_LD && mask & ~access->unchanged;
+    if (opcode == OP_LD || opcode == OP_ATOM)
+        write_results(access, mask);
+    EACH_LANE(space, access->spaces & ~(1U << SPACE_NONE)) {
         uint32_t lanes = access->by_space[space];
-        if (!lanes)
-            continue;
-        EACH_LANE(lane, opcode == OP_LD || opcode == OP_ATOM ? lanes & access->undefined : 0) {
-            undefined_load(warp, access->pc, lane, space == SPACE_NONE ? SPACE_LOCAL : space,
-                           access->addresses[lane], access->undefined_bits[lane]);
-        }
-        if (space != SPACE_NONE)
-            trace_access(warp->block->trace, warp->index, access->pc,
-                         &(TracedAccess){space,
-                                         lanes,
-                                         access->addresses,
-                                         access->values,
-                                         is_atomic(access) ? access->found : NULL,
-                                         spin_mask & lanes,
-                                         access->undefined & lanes,
-                                         access->unchanged,
-                                         access->home,
-                                         {what_if_spins, warp}});
+        trace_access(warp->block->trace, warp->index, access->pc,
+                     &(TracedAccess){(Space)space,
+                                     lanes,
+                                     access->addresses,
+                                     access->values,
+                                     is_atomic(access) ? access->found : NULL,
+                                     spin_mask & lanes,
+                                     access->undefined & lanes,
+                                     access->unchanged,
+                                     access->home,
+                                     {what_if_spins, warp},
+                                     access->known,
+                                     access->origin,
+                                     access->is_deferred});
     }
 }
 
@@ -394,7 +239,7 @@ static void give_stray_results(const Access *access) {
     }
 }
 
-static void read_parameter(Warp *warp, const Instruction *load, uint32_t mask) {
+SPECIALIZED void read_parameter(Warp *warp, const Instruction *load, uint32_t mask) {
     const LaunchState *launch = warp->launch;
     uint64_t offset = launch->program->registers.items[load->sources[0]].value + load->offset;
     for (uint32_t i = 0, size = type_size(load->type); i < load->vector; i++) {
@@ -404,7 +249,7 @@ static void read_parameter(Warp *warp, const Instruction *load, uint32_t mask) {
     }
 }
 
-bool access_memory(Warp *warp, uint32_t pc, uint32_t mask) {
+VECTORIZED bool access_memory(Warp *warp, uint32_t pc, uint32_t mask) {
     const Instruction *instruction = &warp->launch->code[pc];
     if (warp->launch->plan->instructions[pc].reads_parameter) {
         read_parameter(warp, instruction, mask);
@@ -415,19 +260,19 @@ bool access_memory(Warp *warp, uint32_t pc, uint32_t mask) {
     access.instruction = instruction;
     access.pc = pc;
     access.width = instruction_width(instruction);
-    access.values = access.buffer;
+    access.mask = mask;
     access.home = HOME_DEVICE;
-    access.loaded = access.undefined = access.unchanged = 0;
+    access.loaded = access.undefined = access.unchanged = access.spaces = 0;
+    access.is_deferred = false;
+    access.known = NULL;
+    access.origin = 0;
     memset(access.by_space, 0, sizeof access.by_space);
     access.skipped = undefined_use_address(warp, pc, mask);
     find_addresses(&access);
-    access.is_consecutive = lanes_are_consecutive(access.addresses, access.width);
-    if (instruction->opcode == OP_ST)
-        read_store_values(&access, mask);
-    else if (instruction->opcode == OP_LD)
-        access.values = values_in_place(&access, instruction->destinations[0]);
-    for (uint32_t i = 1; is_atomic(&access) && i < instruction->source_count; i++)
-        undefined_use(warp, pc, instruction->sources[i], mask, USE_ATOMIC);
+    if (instruction->opcode == OP_LD)
+        access.values = row_for(warp, instruction, instruction->destinations[0], access.buffer);
+    else
+        read_sources(&access, mask);
     for (uint32_t rest = mask & ~access.skipped, served = 0; rest; rest &= ~served) {
         if ((served = serve_some(&access, rest)))
             continue;

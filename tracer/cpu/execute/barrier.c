@@ -29,7 +29,7 @@ static void write_vote_result(Warp *warp, WarpSplit split, const Barrier *barrie
     register_tag(warp, instruction->destinations[0], split.mask, 0);
     // The votes come from other warps, as if through memory.
     hangs_note_input(warp);
-    warp->block->global->memory_version++;
+    warp->block->memory_version++;
 }
 
 static void release_warp(Warp *warp, const Barrier *barrier) {

@@ -1,5 +1,6 @@
 // Makes a block's warps and registers, and resets them for each block that it serves for.
 #include "tracer/cpu/check/checker.h"
+#include "tracer/cpu/execute/commit.h"
 #include "tracer/cpu/execute/execute.h"
 #include "tracer/cpu/state/local.h"
 #include "tracer/cpu/state/registers.h"
@@ -40,6 +41,8 @@ Block *block_new(const LaunchState *launch, GlobalState *global) {
     Block *block = alloc_zeroed(1, sizeof *block);
     block->launch = launch;
     block->global = global;
+    block->trace = trace_block_new(global->results->trace);
+    block->patterns = patterns_new(launch->program->instructions.count);
     block->shared = alloc_or_exit(storage_new(launch->shared_bytes, NULL, launch->host->checks));
     block->warps = alloc_zeroed(launch->warp_count, sizeof *block->warps);
     EACH_WARP(warp, block) {
@@ -58,13 +61,17 @@ Block *block_new(const LaunchState *launch, GlobalState *global) {
 // The warp of the previous block may have exited anywhere, even inside a call.
 static void start_warp(Warp *warp) {
     const Program *program = warp->launch->program;
+    const Plan *plan = warp->launch->plan;
     const Block *block = warp->block;
     warp->live = lanes_below(warp->launch->thread_count - thread_of(warp, 0));
     warp->ready.items[0] = (WarpSplit){0, warp->live, 0};
     warp->ready.count = 1;
     warp->syncing.count = warp->waiting.count = warp->forced = 0;
     warp->reconvergence_points.count = 0;
-    warp->spin = (SpinState){warp->spin.last_reads, .accesses = warp->spin.accesses + 1};
+    warp->spin = (SpinState){warp->spin.last_reads, .accesses = 1};
+    memset(warp->spin.last_reads, 0, (size_t)plan->poll_count * WARP_SIZE * sizeof(uint64_t));
+    for (size_t i = 0; i < plan->unset_registers.count; i++)
+        memset(&warp->registers[plan->unset_registers.items[i].reg], 0, sizeof(WarpRegister));
     memset(warp->tags, 0, program->registers.count * sizeof *warp->tags);
     calls_reset(warp);
     local_reset(warp);
@@ -75,10 +82,12 @@ static void start_warp(Warp *warp) {
     }
 }
 
-void block_start(Block *block, uint64_t index, BlockTrace *trace) {
-    assert(!block->trace || (block->live_threads == 0 && block->index < index));
+void block_start(Block *block, uint64_t index, TraceBatch *batch) {
+    assert(block->live_threads == 0 && !batch == !block->journal);
     block->index = index;
-    block->trace = trace;
+    trace_block_begin(block->trace, index, batch);
+    block_fill_up(block);
+    block->has_spun = false;
     block->live_threads = block->launch->thread_count;
     block->open_barriers = 0;
     block->stray_accesses = 0;
@@ -88,6 +97,12 @@ void block_start(Block *block, uint64_t index, BlockTrace *trace) {
         start_warp(warp);
     }
     checks_block_begin(block);
+}
+
+void block_abandon(Block *block) {
+    results_clear(&block->results);
+    block->results.stop = (LaunchStop){0};
+    block->live_threads = 0;
 }
 
 static void free_warp(Warp *warp) {
@@ -108,6 +123,9 @@ void block_free(Block *block) {
         free_warp(warp);
     }
     storage_free(block->shared);
+    trace_block_free(block->trace);
+    patterns_free(&block->patterns);
+    map_free(&block->committed_causes);
     free(block->warps);
     free(block->block_specials.items);
     free(block);

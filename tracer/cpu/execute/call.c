@@ -49,7 +49,7 @@ static void copy_local(Warp *warp, uint32_t pc, uint32_t lane, uint64_t to, uint
 // The hang check does not hash saved registers, so it must treat them as memory.
 static void note_hidden_state(Warp *warp) {
     hangs_note_input(warp);
-    warp->block->global->memory_version++;
+    warp->block->memory_version++;
 }
 
 static size_t save_registers(Warp *warp, uint32_t lane, uint32_t index) {

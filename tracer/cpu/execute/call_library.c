@@ -6,6 +6,7 @@
 #include "tracer/cpu/execute/heap.h"
 #include "tracer/cpu/state/local.h"
 #include "tracer/cpu/state/region.h"
+#include "tracer/cpu/state/writable.h"
 
 #include <string.h>
 
@@ -17,7 +18,7 @@ typedef struct {
     uint32_t pc, lane;
 } CallingLane;
 
-static bool access_local(Warp *warp, uint32_t pc, uint32_t lane, LocalPointer pointer, void *bytes,
+static bool access_frame(Warp *warp, uint32_t pc, uint32_t lane, LocalPointer pointer, void *bytes,
                          size_t size, bool writes) {
     LocalExtent extent = {0};
     LocalVerdict verdict = local_check(warp, pc, lane, PTX_LOCAL, pointer, size, &extent);
@@ -27,7 +28,7 @@ static bool access_local(Warp *warp, uint32_t pc, uint32_t lane, LocalPointer po
     memcpy(writes ? warp->local + index : bytes, writes ? bytes : warp->local + index, size);
     if (writes)
         local_set_flags(warp, index, size, LOCAL_LOADED);
-    warp->block->global->memory_version += writes;
+    warp->block->memory_version += writes;
     return true;
 }
 
@@ -38,17 +39,21 @@ static bool access_bytes(Warp *warp, uint32_t pc, uint32_t lane, uint64_t addres
     PtxSpace space = region_space(PTX_GENERIC, address, &window);
     address -= window;
     if (space == PTX_LOCAL)
-        return access_local(warp, pc, lane, local_pointer_decode(address), bytes, size, writes);
+        return access_frame(warp, pc, lane, local_pointer_decode(address), bytes, size, writes);
     Region region = region_find(warp, space, address);
     if (!region_holds(&region, address, size) || (writes && !region.is_writable))
         return report_invalid_address(warp, pc, lane, space, address);
+    if (region.storage && region.space != SPACE_SHARED && !block_take_turn(warp->block))
+        return false;
+    if (writes && region.space == SPACE_GLOBAL && !launch_may_write(warp->launch, region.storage))
+        writable_add(warp->block, region.storage);
     uint64_t offset = address - region.start + region.offset;
     uint8_t *place = region.storage ? region.storage->bytes + offset
                                     : (uint8_t *)warp->launch->config->parameters + offset;
     memcpy(writes ? place : bytes, writes ? bytes : place, size);
     if (writes)
         storage_define(region.storage, offset, size, true);
-    warp->block->global->memory_version += writes;
+    warp->block->memory_version += writes;
     warp->block->results.changed_memory |= writes && region.space == SPACE_GLOBAL;
     warp->block->results.is_uncacheable |= region.storage != NULL;
     return true;
@@ -103,7 +108,7 @@ static bool release(void *context, uint64_t address) {
 static void output(void *context, int descriptor, const char *bytes, size_t size) {
     Block *block = ((const CallingLane *)context)->warp->block;
     results_print(&block->results, descriptor, bytes, size);
-    if (block->results.output.length > OUTPUT_BUFFER_BYTES)
+    if (block->results.output.length > OUTPUT_BUFFER_BYTES && block_take_turn(block))
         commit_block(block);
 }
 

@@ -63,9 +63,18 @@ WarpOutcome spin_back_edge(Warp *warp, WarpSplit split, uint32_t pc);
 // what_if.c: for a PollOracle, whose context is the Warp.
 bool what_if_spins(void *warp, uint32_t pc, uint32_t lane, uint64_t value);
 
+// run_block.c: runs a block until it ends, yields, or stops the launch. It must then be committed.
+void block_run(Block *block);
+void block_fill_up(Block *block);
+// Tells the host how far the launch is, if it is time to, and notes whether it must stop.
+void launch_poll(const LaunchState *launch, struct LaunchResults *results);
+
 // block.c
 Block *block_new(const LaunchState *launch, GlobalState *global);
-void block_start(Block *block, uint64_t index, BlockTrace *trace);
+// `batch` is NULL unless the block has a journal.
+void block_start(Block *block, uint64_t index, TraceBatch *batch);
+// Forgets the results of a block that has run ahead in vain.
+void block_abandon(Block *block);
 void block_free(Block *block);
 
 #endif

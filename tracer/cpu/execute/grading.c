@@ -1,5 +1,7 @@
 #include "tracer/cpu/execute/grading.h"
 
+#include "tracer/base/numbers.h"
+
 #include <string.h>
 
 // What a launch costs besides its instructions, so that endless tiny ones are stopped too.
@@ -10,6 +12,17 @@ bool grading_is_over_limit(const EngineHost *host, uint64_t instructions) {
     if (hooks)
         hooks->is_over_limit = hooks->instructions + instructions > hooks->instruction_limit;
     return hooks && hooks->is_over_limit;
+}
+
+// Kernels may pass the limit by up to a step.
+uint64_t grading_instructions_left(const EngineHost *host, uint64_t instructions, uint64_t step) {
+    const GradingHooks *hooks = host->hooks;
+    if (!hooks)
+        return UINT64_MAX;
+    uint64_t allowed =
+        hooks->instruction_limit - smaller(hooks->instructions, hooks->instruction_limit);
+    uint64_t end = allowed > UINT64_MAX - step ? UINT64_MAX : (allowed / step + 1) * step;
+    return end - smaller(instructions, end);
 }
 
 // clang's PTX does not say what was inlined, so our own headers leave a comment in it.

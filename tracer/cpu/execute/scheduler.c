@@ -3,15 +3,14 @@
 #include "tracer/cpu/check/hangs.h"
 #include "tracer/cpu/execute/execute.h"
 #include "tracer/cpu/execute/grading.h"
+#include "tracer/cpu/execute/team.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
-// The warp instructions between two looks at the time.
-enum { FUEL = 1 << 18 };
-// A block yields after this many passes in which a warp spun. A pass that changed no memory counts
-// as several.
-enum { SPIN_PASSES = 64, IDLE_PASS_WEIGHT = 32 };
+// After a team has given up, one thread runs this many warp instructions, and twice as many the
+// next time.
+enum { FIRST_PAUSE = 1 << 20 };
 // Blocks that fill the device and spin, but cannot be shown to be stuck, get company after this
 // many rounds.
 enum { ROUNDS_WHEN_FULL = 2048 };
@@ -22,92 +21,31 @@ typedef struct {
     LaunchResults *results;
     LIST(Block *) resident;
     LIST(Block *) spare;
-    uint64_t started, finished, total;
+    uint64_t started, total;
     size_t most_resident; // as on the device at first, and then as on a large GPU
     uint32_t full_rounds; // since a block ended, those after which there was no room for another
     bool
         has_overflowed; // the blocks that the device holds were all stuck, and none has ended since
     Looper waiter;      // in one of those
-    int64_t fuel;       // lent to the block that is running
+    uint64_t memory_version; // of the resident blocks together
+    Team *team;              // or NULL
+    uint64_t pause, paused_until;
 } Scheduler;
 
-static void refuel(const Scheduler *scheduler, Block *block) {
-    const EngineHost *host = scheduler->launch->host;
-    commit_block(block);
-    scheduler->results->instructions += (uint64_t)(FUEL - block->fuel);
-    block->fuel = FUEL;
-    StopRequest request =
-        host->progress(host->context, scheduler->launch->config, scheduler->finished);
-    if (request == STOP_INTERRUPT) {
-        block_stop(block, LAUNCH_INTERRUPTED, STICKY_NONE);
-    } else if (request == STOP_TIMEOUT ||
-               grading_is_over_limit(host, scheduler->results->instructions)) {
-        hangs_note_timeout(block, request != STOP_TIMEOUT);
-        block_stop(block, LAUNCH_HUNG, STICKY_TIMEOUT);
-    }
-}
-
-// Runs each warp that is ready once. Returns whether one spun.
-static bool run_pass(const Scheduler *scheduler, Block *block) {
-    bool has_spun = false, has_run = false;
-    EACH_WARP(warp, block) {
-        if (warp->ready.count == 0)
-            continue;
-        has_run = true;
-        has_spun |= warp_run(warp) == WARP_SPINS;
-        if (block->fuel < 0 && !block_is_stopped(block))
-            refuel(scheduler, block);
-        if (block_is_stopped(block))
-            break;
-    }
-    if (!has_run)
-        report_deadlock(block);
-    return has_spun;
-}
-
-// Until it ends, yields, or stops the launch.
 static void run_block(Scheduler *scheduler, Block *block) {
-    block->fuel = scheduler->fuel;
-    for (uint32_t spins = 0;
-         block->live_threads && !block_is_stopped(block) && spins < SPIN_PASSES;) {
-        uint64_t version = block->global->memory_version;
-        if (run_pass(scheduler, block))
-            spins += version == block->global->memory_version ? IDLE_PASS_WEIGHT : 1;
-    }
-    scheduler->fuel = block->fuel;
+    block->memory_version = scheduler->memory_version;
+    block_run(block);
+    scheduler->memory_version = block->memory_version;
     commit_block(block);
-}
-
-// A GPU promises no order of blocks. Under the grader, the middle two of every four change places,
-// so that an answer which relies on the order, such as a list appended to by atomics, is wrong.
-static uint64_t next_block(Scheduler *scheduler) {
-    uint64_t position = scheduler->started++;
-    bool is_middle = position % 4 == 1 || position % 4 == 2;
-    uint64_t other = position ^ 3;
-    return scheduler->launch->host->hooks && is_middle && other < scheduler->total ? other
-                                                                                   : position;
-}
-
-// Reuses a Block only from a lower index: the race check treats the accesses that are left in its
-// shared memory as ordered before the new block's.
-static Block *block_for(Scheduler *scheduler, uint64_t index) {
-    for (size_t i = scheduler->spare.count; i-- > 0;) {
-        Block *block = scheduler->spare.items[i];
-        if (block->index < index) {
-            scheduler->spare.items[i] = scheduler->spare.items[--scheduler->spare.count];
-            return block;
-        }
-    }
-    return block_new(scheduler->launch, scheduler->global);
 }
 
 static void start_blocks(Scheduler *scheduler, size_t count) {
     for (; count > 0 && scheduler->started < scheduler->total &&
            scheduler->resident.count < scheduler->most_resident;
          count--) {
-        uint64_t index = next_block(scheduler);
-        Block *block = block_for(scheduler, index);
-        block_start(block, index, trace_block_begin(scheduler->results->trace, index));
+        Block *block = scheduler->spare.count ? scheduler->spare.items[--scheduler->spare.count]
+                                              : block_new(scheduler->launch, scheduler->global);
+        block_start(block, launch_block_at(scheduler->launch, scheduler->started++), NULL);
         *LIST_ADD(scheduler->resident) = block;
     }
 }
@@ -131,7 +69,7 @@ static bool run_round(Scheduler *scheduler) {
         scheduler->full_rounds = 0;
         trace_block_end(block->trace);
         *LIST_ADD(scheduler->spare) = block;
-        scheduler->finished++;
+        scheduler->results->blocks_done++;
     }
     scheduler->resident.count = kept;
     return kept < count;
@@ -140,7 +78,7 @@ static bool run_round(Scheduler *scheduler) {
 static bool are_all_stuck(const Scheduler *scheduler) {
     assert(scheduler->resident.count > 0);
     for (size_t i = 0; i < scheduler->resident.count; i++)
-        if (!hangs_block_is_stuck(scheduler->resident.items[i]))
+        if (!hangs_block_is_stuck(scheduler->resident.items[i], scheduler->memory_version))
             return false;
     return true;
 }
@@ -168,27 +106,56 @@ static void look_for_hang(Scheduler *scheduler) {
     }
 }
 
+// As run_round, for a team. It leaves at most one block resident, which has had its round.
+static bool run_team(Scheduler *scheduler) {
+    const LaunchResults *results = scheduler->results;
+    Block *unfinished = team_run(scheduler->team);
+    scheduler->started = results->blocks_done + (unfinished != NULL);
+    scheduler->pause *= 2;
+    scheduler->paused_until = results->instructions + scheduler->pause;
+    if (!unfinished)
+        return true;
+    scheduler->memory_version = unfinished->memory_version;
+    *LIST_ADD(scheduler->resident) = unfinished;
+    return false;
+}
+
+// Returns whether any block ended.
+static bool advance(Scheduler *scheduler) {
+    if (scheduler->resident.count > 0)
+        return run_round(scheduler);
+    if (scheduler->team && scheduler->results->instructions >= scheduler->paused_until &&
+        !scheduler->global->must_keep_order)
+        return run_team(scheduler);
+    start_blocks(scheduler, 1);
+    return run_round(scheduler);
+}
+
 void scheduler_run(const LaunchState *launch, GlobalState *global, LaunchResults *results) {
-    Scheduler scheduler = {launch, global, results, .total = dim3_volume(launch->config->grid),
-                           .fuel = FUEL};
+    Scheduler scheduler = {launch,
+                           global,
+                           results,
+                           .total = launch->block_count,
+                           .team = team_new(launch, global),
+                           .pause = FIRST_PAUSE / 2};
     scheduler.most_resident =
         launch->host->checks
             ? model_resident_blocks(launch->host->model, launch->thread_count, launch->shared_bytes)
             : large_gpu_blocks(launch);
     assert(!global->results && scheduler.most_resident > 0);
     global->results = results;
+    global->must_keep_order = false;
     if (grading_is_over_limit(launch->host, 0))
         launch_stop(&results->stop, LAUNCH_HUNG, STICKY_TIMEOUT);
-    while (!results->stop.stopped && scheduler.finished < scheduler.total) {
-        start_blocks(&scheduler, scheduler.resident.count == 0);
-        if (run_round(&scheduler) || results->stop.stopped)
+    while (!results->stop.stopped && results->blocks_done < scheduler.total) {
+        if (advance(&scheduler) || results->stop.stopped)
             continue;
         uint64_t started = scheduler.started;
         start_blocks(&scheduler, scheduler.resident.count);
         if (scheduler.started == started)
             look_for_hang(&scheduler);
     }
-    results->instructions += (uint64_t)(FUEL - scheduler.fuel);
+    team_free(scheduler.team);
     for (size_t i = 0; i < scheduler.resident.count; i++) {
         trace_block_end(scheduler.resident.items[i]->trace);
         block_free(scheduler.resident.items[i]);

@@ -2,6 +2,7 @@
 //
 // Blocks run one after another, and a block's warps take turns from barrier to barrier. More blocks
 // start only when every resident one spins, up to as many as a large GPU would hold at once.
+// A team of threads gives the same results sooner.
 #ifndef WARPREEL_CPU_EXECUTE_SCHEDULER_H
 #define WARPREEL_CPU_EXECUTE_SCHEDULER_H
 

@@ -30,10 +30,11 @@ uint32_t spin_poll(Warp *warp, uint32_t pc, uint32_t mask, const uint64_t *addre
 // The warp's other lanes go first, then those at a reconvergence point, and only then other warps.
 static WarpOutcome yield(Warp *warp, WarpSplit split) {
     SpinState *spin = &warp->spin;
-    uint64_t version = warp->block->global->memory_version;
+    uint64_t version = warp->block->memory_version;
     if (spin->yielded_version != version)
         spin->yielded = 0;
     spin->yielded_version = version;
+    warp->block->has_spun = true;
     spin->yielded |= split.mask;
     bool has_other = splits_lanes(&warp->ready) & ~spin->yielded || splits_release(warp);
     splits_postpone(warp, split);

@@ -7,6 +7,8 @@
 #include "tracer/cpu/state/registers.h"
 
 bool access_texture(Warp *warp, uint32_t pc, uint32_t mask) {
+    if (!block_take_turn(warp->block))
+        return false;
     const Launch *config = warp->launch->config;
     const Instruction *tex = &warp->launch->code[pc];
     uint64_t addresses[WARP_SIZE] = {0};

@@ -23,6 +23,8 @@ static bool read_active_mask(Warp *warp, uint32_t pc, uint32_t mask) {
 
 static bool read_clock(Warp *warp, uint32_t pc, uint32_t mask) {
     Block *block = warp->block;
+    if (!block_take_turn(block))
+        return false;
     block->global->clock += CLOCK_STEP;
     block->results.is_uncacheable = true;
     register_broadcast(warp, warp->launch->code[pc].destinations[0], mask, block->global->clock);

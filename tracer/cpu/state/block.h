@@ -4,6 +4,7 @@
 #define WARPREEL_CPU_STATE_BLOCK_H
 
 #include "tracer/base/bounds.h"
+#include "tracer/cpu/state/journal.h"
 #include "tracer/cpu/state/launch.h"
 #include "tracer/cpu/state/results.h"
 #include "tracer/cpu/state/storage.h"
@@ -92,13 +93,28 @@ typedef struct {
     ThreadSite first;                    // to arrive
 } Barrier;
 
-// One Block serves for many blocks of a launch, one after another, and always for a higher index
-// than the last.
+// What a block asks of the thread that runs it, when there are several: see execute/team.h.
+typedef struct Job {
+    bool (*take_turn)(struct Job *job);
+    void (*refuel)(struct Job *job);
+} Job;
+
+// One Block serves for many blocks of a launch, one after another. What it served for before must
+// change no result, since that depends on the number of jobs.
 typedef struct Block {
     const LaunchState *launch;
     GlobalState *global;
     uint64_t index;
-    int64_t fuel; // warp instructions until the scheduler must look at the time
+    Job *job;             // or NULL
+    Journal *journal;     // NULL unless it runs ahead of its turn
+    int64_t fuel;         // warp instructions until the scheduler must look at the time
+    int64_t counted_fuel; // when the results' instructions were last brought up to date
+    uint64_t
+        memory_version; // goes up whenever this block, or one that it waits for, changes memory
+    // Until a warp spins, any deferrable write counts as a change, since it may not be made yet.
+    bool has_spun;
+    PatternTable patterns;
+    Map committed_causes; // the keys of the detections that it has committed
     BlockTrace *trace;
     BlockResults results;
     void *checker_state[MAX_CHECKERS];
@@ -146,6 +162,12 @@ static inline uint64_t call_stack_hash(const Warp *warp, uint32_t lane) {
 // Always returns false.
 static inline bool block_stop(Block *block, LaunchOutcome outcome, StickyError sticky) {
     return launch_stop(&block->results.stop, outcome, sticky);
+}
+
+// Call it before using anything that blocks share. Returns false if the block has run ahead in
+// vain. It has then been stopped, and must leave all that alone.
+static inline bool block_take_turn(Block *block) {
+    return !block->journal || block->job->take_turn(block->job);
 }
 
 static inline bool block_is_stopped(const Block *block) {

@@ -16,6 +16,9 @@ typedef struct {
     const Program *program;
     const Instruction *code;
     const LaunchTrace *trace;
+    uint64_t number;                   // from 1, among those that the engine has run
+    uint64_t block_count;              // of those that run
+    bool writes_anywhere;              // see writable.h
     uint32_t thread_count, warp_count; // in a block
     uint64_t shared_bytes;             // of a block, static and dynamic
     uint64_t grid_barrier;             // the address of its counters; 0 unless cooperative
@@ -26,16 +29,26 @@ static inline SpecialFacts launch_special_facts(const LaunchState *launch) {
                           launch->shared_bytes, launch->grid_barrier};
 }
 
+// Which block runs at this position of the launch's order. A GPU promises no order of blocks. Under
+// the grader, the middle two of every four change places, so that an answer which relies on the
+// order, such as a list appended to by atomics, is wrong.
+static inline uint64_t launch_block_at(const LaunchState *launch, uint64_t position) {
+    bool is_middle = position % 4 == 1 || position % 4 == 2;
+    uint64_t other = position ^ 3;
+    return launch->host->hooks && is_middle && other < launch->block_count ? other : position;
+}
+
 // Global memory and what goes with it, for the life of the engine. Blocks can affect each other
-// only through this.
+// only through this, and only a block that has the turn may change it.
 typedef struct {
     Allocations *allocations;
-    uint64_t memory_version;           // goes up whenever a kernel changes any memory
+    // Something has happened in this launch that blocks which run ahead take to be impossible.
+    bool must_keep_order;
     uint64_t heap_bytes;               // that kernels hold from malloc
     uint64_t heap_used[LIMIT_DEVICES]; // of each device's cudaLimitMallocHeapSize
     uint64_t clock;                    // what clock() reads
     void *checker_state[MAX_CHECKERS]; // each checker's own
-    struct LaunchResults *results;     // of the launch that is running; only commit.c uses it
+    struct LaunchResults *results;     // of the launch that is running
 } GlobalState;
 
 // A thread at an instruction.

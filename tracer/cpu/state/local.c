@@ -162,6 +162,7 @@ void local_open_frame(Warp *warp, uint32_t mask, uint64_t frame, uint64_t size) 
         warp->local_stride = stride;
     }
     EACH_LANE(lane, size ? mask : 0) {
+        memset(warp->local + local_index(warp, lane, frame), 0, size);
         local_set_flags(warp, local_index(warp, lane, frame), size,
                         warp->launch->host->checks ? LOCAL_UNDEFINED : 0);
     }

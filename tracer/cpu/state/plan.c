@@ -3,6 +3,7 @@
 #include "tracer/engine/unsupported.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool prepare_call(Plan *plan, uint32_t pc) {
     const Program *program = plan->program;
@@ -10,6 +11,7 @@ static bool prepare_call(Plan *plan, uint32_t pc) {
     if (!call->external)
         return true;
     plan->instructions[pc].library = library_find(call->external);
+    plan->uses_heap |= strcmp(call->external, "malloc") == 0 || strcmp(call->external, "free") == 0;
     return plan->instructions[pc].library && call->arguments.count <= MAX_LIBRARY_ARGUMENTS &&
            call->results.count <= 1;
 }
@@ -58,8 +60,27 @@ static bool prepare(Plan *plan, uint32_t pc) {
     }
 }
 
+// An atomic can be put off only if nothing needs its result.
+static void find_deferrable(Plan *plan) {
+    const Program *program = plan->program;
+    const Instruction *code = program->instructions.items;
+    bool *is_read = alloc_zeroed(program->registers.count, sizeof *is_read);
+    for (size_t pc = 0; pc < program->instructions.count; pc++)
+        for (uint32_t i = 0; i < code[pc].source_count; i++)
+            is_read[code[pc].sources[i]] = true;
+    is_read[REGISTER_SINK] = false;
+    for (size_t pc = 0; pc < program->instructions.count; pc++) {
+        bool is_needed = code[pc].opcode == OP_ATOM &&
+                         (is_read[code[pc].destinations[0]] || code[pc].source_count > 2);
+        plan->instructions[pc].can_be_deferred =
+            !is_needed && !(plan->dataflow.facts[pc] & (FACT_POLLS | FACT_STEERS_LOOP));
+    }
+    free(is_read);
+}
+
 static void apply_dataflow(Plan *plan) {
     plan->dataflow = dataflow_analyze(plan->program);
+    plan->unset_registers = unset_registers_find(plan->program);
     plan->unset_fragments = unset_fragments_find(plan->program);
     // An unset register is undefined without any load, so then every instruction must keep tags.
     bool may_skip_tags = plan->unset_fragments.count == 0;
@@ -89,6 +110,7 @@ Plan *plan_new(PtxModule *const *modules, size_t module_count, const PtxFunction
         }
     }
     apply_dataflow(plan);
+    find_deferrable(plan);
     return plan;
 }
 
@@ -98,6 +120,7 @@ void plan_free(Plan *plan) {
     free(plan->instructions);
     free(plan->accesses.items);
     free(plan->unset_fragments.items);
+    free(plan->unset_registers.items);
     free((void *)plan->local_declarations);
     dataflow_free(&plan->dataflow);
     free(plan);

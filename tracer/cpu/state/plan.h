@@ -9,7 +9,7 @@
 #include "tracer/isa/scalar.h"
 #include "tracer/isa/simd.h"
 #include "tracer/ptx/dataflow.h"
-#include "tracer/ptx/unset_fragments.h"
+#include "tracer/ptx/unset_registers.h"
 
 // A bit for each row of the table in check/checkers.h.
 typedef uint32_t CheckerSet;
@@ -28,18 +28,20 @@ typedef struct {
     CheckerSet watchers;   // the checkers that are called before it
     bool is_plain_simd;    // simd_function does all: there is nothing to tag, count or trace
     bool reads_parameter;  // it loads one of the kernel's parameters, at a constant offset
+    bool can_be_deferred;  // an access that a block which runs ahead may put in its journal
 } PlannedInstruction;
 
 typedef struct {
     Program *program;
     PlannedInstruction *instructions;
-    UnsetRegisters unset_fragments;
+    UnsetRegisters unset_fragments, unset_registers;
     Dataflow dataflow;
     MachineCode *machine_code; // for the estimate
     LIST(uint32_t) accesses;   // the pc of each access that can reach global or shared memory
     const Declaration **local_declarations; // for each of the program's locals, or NULL
     const Declarations *declarations;       // for its kernel; may be NULL
     uint32_t poll_count;
+    bool uses_heap;                          // it may call malloc or free
     bool stores_bytes;                       // one of those accesses writes less than a word
     CheckerSet checkers;                     // those that are enabled
     CheckerSet access_checkers[SPACE_COUNT]; // those of them that see accesses to each space

@@ -1,12 +1,5 @@
 #include "tracer/cpu/state/region.h"
 
-#include "tracer/isa/scalar.h"
-
-PtxSpace region_space(PtxSpace space, uint64_t address, uint64_t *window) {
-    *window = 0;
-    return space == PTX_GENERIC ? generic_space(address, window) : space;
-}
-
 static Region shared_region(const Warp *warp, uint64_t address) {
     const LaunchState *launch = warp->launch;
     uint64_t slot = address >> SHARED_SLOT_SHIFT;

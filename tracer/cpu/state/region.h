@@ -14,7 +14,11 @@ typedef struct {
 } Region;
 
 // The space that an instruction's address is in. `window` is what to subtract to be within it.
-PtxSpace region_space(PtxSpace space, uint64_t address, uint64_t *window);
+static inline PtxSpace region_space(PtxSpace space, uint64_t address, uint64_t *window) {
+    *window = 0;
+    return space == PTX_GENERIC ? generic_space(address, window) : space;
+}
+
 // The region that the address is in or, for shared memory, belongs to. Its size is 0 if none.
 Region region_find(const Warp *warp, PtxSpace space, uint64_t address);
 

@@ -37,8 +37,9 @@ typedef struct {
 // Zero is empty.
 typedef struct {
     LaunchStop stop;
-    bool changed_memory; // global memory, which outlasts the launch
-    bool is_uncacheable; // running the same launch again on the same memory may not do the same
+    uint64_t instructions; // of warps
+    bool changed_memory;   // global memory, which outlasts the launch
+    bool is_uncacheable;   // running the same launch again on the same memory may not do the same
     bool must_be_recorded;
     bool checks_cut_short;      // as in Reel; a note must say which
     LIST(Detection) detections; // in the order of their first occurrence

@@ -15,6 +15,7 @@ typedef struct {
     // For each byte that is not defined, the bits of it that are. NULL until there is one.
     uint8_t *defined_bits;
     bool gathers_bits; // a kernel has stored `fresh | bits` here, as if the memory started at zero
+    _Atomic uint64_t written_by;       // the number of the last launch that may write here
     void *checker_state[MAX_CHECKERS]; // each checker's own, or NULL
 } Storage;
 

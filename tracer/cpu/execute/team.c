@@ -1,0 +1,340 @@
+#include "tracer/cpu/execute/team.h"
+
+#include "tracer/base/numbers.h"
+#include "tracer/cpu/execute/deferred.h"
+#include "tracer/cpu/execute/execute.h"
+
+#include <assert.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+// These are in warp instructions, and shape only the speed.
+enum {
+    BATCH_INSTRUCTIONS = 1 << 15,
+    SOLO_INSTRUCTIONS = 1 << 16, // a shorter launch starts no thread
+    TURN_COST = 2000,            // of waiting for a turn, or of running a batch again
+    MOST_CREDIT = 128 * TURN_COST,
+};
+enum { BATCHES_PER_JOB = 3 };
+
+typedef enum { BATCH_RUNNING, BATCH_READY, BATCH_COMMITTING } BatchState;
+
+typedef struct {
+    uint64_t number;
+    uint64_t first, end; // positions in the launch's order of blocks
+    BatchState state;
+    pthread_cond_t turn;
+    Journal journal;
+    TraceBatch *trace;    // NULL until it first runs ahead
+    BlockResults results; // once it is ready
+    uint64_t instructions, ahead_instructions;
+    bool has_waited, has_failed;
+} Batch;
+
+typedef struct {
+    Job hooks;
+    Team *team;
+    pthread_t thread;
+    Block *block;
+    Batch *batch;
+    uint64_t position; // of its block
+    bool is_warm;      // its Block has had a turn, and so knows what is old news
+    bool has_lost;     // its batch has failed, or is no longer wanted
+} Worker;
+
+struct Team {
+    const LaunchState *launch;
+    GlobalState *global;
+    uint32_t worker_count, batch_count;
+    bool is_stressed; // for tests: blocks run ahead wherever they can, however little that pays
+    Worker *workers; // the first is the caller's thread
+    Batch *batches;  // a ring, by number
+    Block *unfinished;
+    // The lock guards the rest, and the batches' states.
+    pthread_mutex_t lock;
+    pthread_cond_t room;
+    uint32_t started; // workers
+    uint64_t next_number, next_position;
+    _Atomic uint64_t oldest; // the number of the batch that has the turn
+    _Atomic bool is_over;
+    uint64_t batch_blocks; // as many as the last batch suggests
+    uint64_t instructions;
+    int64_t credit; // what running ahead has gained lately
+};
+
+static Batch *batch_numbered(const Team *team, uint64_t number) {
+    return &team->batches[number % team->batch_count];
+}
+
+static void *work(void *argument);
+
+// Under the lock. Each new thread starts the next. If the system refuses one, fewer will do.
+static void start_worker(Team *team) {
+    if (team->started == team->worker_count || team->is_over ||
+        team->next_position == team->launch->block_count)
+        return;
+    Worker *worker = &team->workers[team->started];
+    team->started += pthread_create(&worker->thread, NULL, work, worker) == 0;
+}
+
+static bool commit_batch(const Team *team, Batch *batch, Block *running, uint64_t position) {
+    if (!deferred_commit(&batch->journal, team->launch, team->global, running))
+        return false;
+    trace_batch_commit(batch->trace, running ? running->trace : NULL);
+    journal_clear(&batch->journal);
+    team->global->results->blocks_done = position;
+    return true;
+}
+
+static bool take_turn(Job *job) {
+    Worker *worker = (Worker *)job;
+    Team *team = worker->team;
+    Batch *batch = worker->batch;
+    Block *block = worker->block;
+    if (worker->has_lost)
+        return false;
+    pthread_mutex_lock(&team->lock);
+    batch->has_waited = team->oldest != batch->number;
+    while (team->oldest != batch->number && !team->is_over)
+        pthread_cond_wait(&batch->turn, &team->lock);
+    worker->has_lost = team->is_over;
+    pthread_mutex_unlock(&team->lock);
+    worker->has_lost = worker->has_lost || !commit_batch(team, batch, block, worker->position);
+    if (worker->has_lost)
+        return block_stop(block, LAUNCH_INTERRUPTED, STICKY_NONE);
+    batch->ahead_instructions =
+        block->results.instructions + (uint64_t)(block->counted_fuel - block->fuel);
+    block->journal = NULL;
+    return true;
+}
+
+static bool should_take_turn(const Worker *worker) {
+    const Team *team = worker->team;
+    return team->oldest == worker->batch->number || team->is_over ||
+           trace_batch_bytes(worker->batch->trace) > LIMIT_JOURNAL_BYTES / 2;
+}
+
+// A block that has read stale values may loop for ever, so the oldest must be checked.
+static void refuel(Job *job) {
+    Worker *worker = (Worker *)job;
+    pthread_mutex_lock(&worker->team->lock);
+    start_worker(worker->team);
+    pthread_mutex_unlock(&worker->team->lock);
+    if (worker->block->journal && should_take_turn(worker))
+        take_turn(job);
+}
+
+static void discard(Batch *batch, BlockTrace *running) {
+    journal_clear(&batch->journal);
+    trace_batch_discard(batch->trace, running);
+    results_clear(&batch->results);
+    batch->ahead_instructions = 0;
+    batch->has_failed = true;
+}
+
+// Commits a block that has the turn. Returns whether the next may start.
+static bool finish_block(Worker *worker) {
+    Team *team = worker->team;
+    Block *block = worker->block;
+    LaunchResults *results = team->global->results;
+    commit_block(block);
+    worker->is_warm = true;
+    if (block->live_threads) {
+        block->job = NULL;
+        team->unfinished = block;
+        worker->block = NULL;
+        worker->is_warm = false;
+        return false;
+    }
+    trace_block_end(block->trace);
+    results->blocks_done++;
+    return !results->stop.stopped;
+}
+
+// Runs the worker's batch. Returns whether it is still ahead at its end, or has failed.
+static bool run_blocks(Worker *worker, bool is_ahead) {
+    Team *team = worker->team;
+    Batch *batch = worker->batch;
+    if (!worker->block)
+        worker->block = block_new(team->launch, team->global);
+    if (is_ahead && !batch->trace)
+        batch->trace = trace_batch_new(team->global->results->trace);
+    Block *block = worker->block;
+    block->job = &worker->hooks;
+    block->journal = is_ahead ? &batch->journal : NULL;
+    worker->has_lost = false;
+    for (worker->position = batch->first; worker->position < batch->end; worker->position++) {
+        block_start(block, launch_block_at(team->launch, worker->position),
+                    block->journal ? batch->trace : NULL);
+        block_run(block);
+        if (block->journal && (block_has_news(block) || (!team->is_stressed && should_take_turn(worker))))
+            take_turn(block->job);
+        if (worker->has_lost) {
+            discard(batch, block->trace);
+            block_abandon(block);
+            return true;
+        }
+        if (block->journal)
+            trace_block_end(block->trace);
+        else if (!finish_block(worker))
+            return false;
+    }
+    if (!block->journal)
+        return false;
+    batch->results = block->results;
+    batch->ahead_instructions = block->results.instructions;
+    block->results = (BlockResults){0};
+    return true;
+}
+
+static void commit_or_run_again(Worker *worker) {
+    Team *team = worker->team;
+    Batch *batch = worker->batch;
+    if (!batch->has_failed && commit_batch(team, batch, NULL, batch->end)) {
+        commit_results(&batch->results, team->launch, team->global->results);
+        return;
+    }
+    if (!batch->has_failed)
+        discard(batch, NULL);
+    run_blocks(worker, false);
+}
+
+// Batches are made as long as is quick. A block that needs its turn holds up the rest of its batch,
+// so then they are short.
+static void learn_from(Team *team, const Batch *batch, uint64_t instructions) {
+    uint64_t blocks = batch->end - batch->first;
+    uint64_t fitting = BATCH_INSTRUCTIONS * blocks / larger(instructions, 1);
+    bool is_smooth = !batch->has_waited && !batch->has_failed;
+    team->batch_blocks = is_smooth ? larger(smaller(fitting, 2 * team->batch_blocks), 1)
+                                   : larger(team->batch_blocks / 2, 1);
+    team->credit += (int64_t)batch->ahead_instructions - (is_smooth ? 0 : TURN_COST);
+    team->credit = team->credit < MOST_CREDIT && !team->is_stressed ? team->credit : MOST_CREDIT;
+}
+
+// Passes the turn on, and takes the lock.
+static void retire(Team *team, const Batch *batch) {
+    LaunchResults *results = team->global->results;
+    launch_poll(team->launch, results);
+    pthread_mutex_lock(&team->lock);
+    learn_from(team, batch, results->instructions - team->instructions);
+    team->instructions = results->instructions;
+    team->is_over = team->unfinished || results->stop.stopped || results->request != STOP_NO ||
+                    results->blocks_done == team->launch->block_count || team->credit < 0 ||
+                    team->global->must_keep_order;
+    team->oldest++;
+    if (!team->is_over) {
+        pthread_cond_signal(&batch_numbered(team, team->oldest)->turn);
+        pthread_cond_signal(&team->room);
+        return;
+    }
+    for (uint32_t i = 0; i < team->batch_count; i++)
+        pthread_cond_signal(&team->batches[i].turn);
+    pthread_cond_broadcast(&team->room);
+}
+
+// Under the lock. Returns NULL if there is none, or no room for one.
+static Batch *take_batch(Team *team, const Worker *worker) {
+    uint64_t left = team->launch->block_count - team->next_position;
+    if (left == 0 || team->next_number - team->oldest == team->batch_count)
+        return NULL;
+    uint64_t share = larger(left / (2 * (uint64_t)team->worker_count), 1);
+    Batch *batch = batch_numbered(team, team->next_number);
+    batch->number = team->next_number++;
+    batch->first = team->next_position;
+    batch->end = team->next_position += worker->is_warm ? smaller(team->batch_blocks, share) : 1;
+    batch->state = BATCH_RUNNING;
+    batch->ahead_instructions = 0;
+    batch->has_waited = batch->has_failed = false;
+    if (team->instructions >= SOLO_INSTRUCTIONS || team->is_stressed)
+        start_worker(team);
+    return batch;
+}
+
+static void *work(void *argument) {
+    Worker *worker = argument;
+    Team *team = worker->team;
+    pthread_mutex_lock(&team->lock);
+    while (!team->is_over) {
+        Batch *oldest = batch_numbered(team, team->oldest);
+        if (team->oldest < team->next_number && oldest->state == BATCH_READY) {
+            oldest->state = BATCH_COMMITTING;
+            worker->batch = oldest;
+            pthread_mutex_unlock(&team->lock);
+            commit_or_run_again(worker);
+            retire(team, oldest);
+        } else if ((worker->batch = take_batch(team, worker))) {
+            bool is_ahead = worker->batch != oldest || (team->is_stressed && worker->batch->first > 0);
+            pthread_mutex_unlock(&team->lock);
+            if (run_blocks(worker, is_ahead)) {
+                pthread_mutex_lock(&team->lock);
+                worker->batch->state = BATCH_READY;
+            } else {
+                retire(team, worker->batch);
+            }
+        } else {
+            pthread_cond_wait(&team->room, &team->lock);
+        }
+    }
+    pthread_mutex_unlock(&team->lock);
+    return NULL;
+}
+
+Team *team_new(const LaunchState *launch, GlobalState *global) {
+    if (launch->host->jobs < 2 || launch->block_count < 2 || launch->host->hooks ||
+        launch->config->cooperative || launch->plan->uses_heap)
+        return NULL;
+    Team *team = alloc_zeroed(1, sizeof *team);
+    team->launch = launch;
+    team->global = global;
+    team->worker_count = (uint32_t)smaller(launch->host->jobs, launch->block_count);
+    team->is_stressed = getenv("WARPREEL_STRESS_JOBS") != NULL;
+    team->batch_count = team->worker_count * BATCHES_PER_JOB;
+    team->workers = alloc_zeroed(team->worker_count, sizeof *team->workers);
+    team->batches = alloc_zeroed(team->batch_count, sizeof *team->batches);
+    pthread_mutex_init(&team->lock, NULL);
+    pthread_cond_init(&team->room, NULL);
+    for (uint32_t i = 0; i < team->worker_count; i++)
+        team->workers[i] = (Worker){{take_turn, refuel}, .team = team};
+    for (uint32_t i = 0; i < team->batch_count; i++)
+        pthread_cond_init(&team->batches[i].turn, NULL);
+    return team;
+}
+
+Block *team_run(Team *team) {
+    const LaunchResults *results = team->global->results;
+    team->unfinished = NULL;
+    team->started = 1;
+    team->oldest = team->next_number;
+    team->next_position = results->blocks_done;
+    team->instructions = results->instructions;
+    team->batch_blocks = 1;
+    team->credit = (int64_t)(2 * team->worker_count + 16) * TURN_COST;
+    team->is_over = false;
+    work(&team->workers[0]);
+    for (uint32_t i = 1; i < team->started; i++)
+        pthread_join(team->workers[i].thread, NULL);
+    for (uint64_t number = team->oldest; number < team->next_number; number++) {
+        Batch *batch = batch_numbered(team, number);
+        assert(batch->state == BATCH_READY);
+        discard(batch, NULL);
+    }
+    return team->unfinished;
+}
+
+void team_free(Team *team) {
+    if (!team)
+        return;
+    for (uint32_t i = 0; i < team->worker_count; i++)
+        if (team->workers[i].block)
+            block_free(team->workers[i].block);
+    for (uint32_t i = 0; i < team->batch_count; i++) {
+        journal_free(&team->batches[i].journal);
+        trace_batch_free(team->batches[i].trace);
+        pthread_cond_destroy(&team->batches[i].turn);
+    }
+    pthread_cond_destroy(&team->room);
+    pthread_mutex_destroy(&team->lock);
+    free(team->batches);
+    free(team->workers);
+    free(team);
+}
