@@ -25,7 +25,8 @@ static const char HELP[] =
     "  --gpu small|h100|t4|rtx4060-laptop\n"
     "                         the GPU to compile for, where the build names several architectures\n"
     "  --engine cpu|gpu       gpu gives clang's kernels their own maths functions, for a real GPU\n"
-    "  --jobs N               as for `run`, for the programs that the COMMAND starts\n"
+    "  --jobs N, --sample BLOCKS\n"
+    "                         as for `run`, for the programs that the COMMAND starts\n"
     "\n"
     "The exit status is the COMMAND's.\n"
     "\n"
@@ -70,7 +71,8 @@ int command_exec(int argc, char **argv) {
     while (options_more(&options) && argv[options.next][0] == '-' && !options_flag(&options, "--"))
         if (!options_compiler(&options, &request.compiler) && !options_gpu(&options, &gpu) &&
             !options_choice(&options, "--engine", "cpu|gpu", &engine) &&
-            !pass_on_count(&options, "--jobs", LIMIT_JOBS))
+            !pass_on_count(&options, "--jobs", LIMIT_JOBS) &&
+            !pass_on_count(&options, "--sample", LIMIT_SAMPLE_BLOCKS))
             options_reject(&options);
     if (options.next == argc)
         options_fail(&options, "name the command that builds, such as make");

@@ -9,7 +9,7 @@
 static const char HELP[] =
     "usage: warpreel inspect REEL|FILE.cu|PROGRAM [--launch N] QUESTION [--json]\n\n"
     "Answers in text what the viewer's debugger shows. A .cu file is traced first, with the\n"
-    "compiler's flags, --compiler, --jobs and -- ARGUMENTS as for `run`.\n\n"
+    "compiler's flags, --compiler, --jobs, --sample and -- ARGUMENTS as for `run`.\n\n"
     "  --block B --thread T   each line that the thread ran, with its variables and accesses.\n"
     "                         B and T are numbers, or coordinates such as 5,3\n"
     "  --where CONDITION      the first thread and line at which it holds, and the variables\n"
@@ -77,6 +77,10 @@ int command_inspect(int argc, char **argv) {
     int status = options.stopped ? options.status
                  : request.cell  ? inspect_cell(&request)
                                  : inspect_thread(&request);
+    if (source->reel && reel_is_sampled(source->reel))
+        fputs("warpreel: --sample skipped blocks in this run, so values may differ from a full "
+              "run's.\n",
+              stderr);
     trace_source_close(source);
     return status;
 }

@@ -39,6 +39,8 @@ static const char HELP[] =
     "  --timeout SECONDS      stop the program after this long, not counting compilation\n"
     "  --jobs N               run blocks on N threads; the default is one for each core. Results\n"
     "                         are the same for any N\n"
+    "  --sample BLOCKS        run only this many blocks of each launch, spread over the grid, and\n"
+    "                         scale the counts and the estimate. The results are incomplete\n"
     "  --no-checks            do not look for races and undefined values: faster, for big runs\n"
     "  --keep-going           let a kernel go on after an access out of bounds or a bad pointer\n"
     "  --devices N            simulate N devices, instead of one\n"
@@ -97,7 +99,8 @@ static bool take_session_option(Options *options, SessionOptions *session) {
     else if (options_number(options, "--budget", LIMIT_RECORDING_MEGABYTES, &number))
         session->recorder.budget_bytes = MIB(number);
     else
-        return take_timeout(options, &session->timeout_seconds);
+        return options_count(options, "--sample", LIMIT_SAMPLE_BLOCKS, &session->sample_blocks) ||
+               take_timeout(options, &session->timeout_seconds);
     return true;
 }
 
@@ -168,6 +171,9 @@ static void read_options(Options *options, RunArguments *run) {
     if (session->keeps_going && session->engine == ENGINE_GPU)
         options_fail(options, "--keep-going needs --engine cpu: a GPU always stops a kernel at "
                               "a bad address");
+    if (session->sample_blocks > 0 && session->engine == ENGINE_GPU)
+        options_fail(options, "--sample needs --engine cpu: a GPU runs every block. There, "
+                              "--no-trace is the fast way");
     if (session->model == &run->gpu && session->engine == ENGINE_GPU)
         options_fail(options, "--gpu chooses a GPU to simulate, and --engine gpu uses the real one "
                               "in this machine. Give only one of them");

@@ -25,8 +25,8 @@ bool trace_source_is_program(const char *path) {
 }
 
 bool trace_source_take_option(Options *options, StringList *run, StringList *arguments) {
-    static const char *const RUN_OPTIONS[] = {"--compiler", "--engine",  "--gpu",
-                                              "--devices",  "--timeout", "--jobs"};
+    static const char *const RUN_OPTIONS[] = {"--compiler", "--engine", "--gpu",   "--devices",
+                                              "--timeout",  "--jobs",   "--sample"};
     char *flag = NULL, **rest = NULL;
     const char *value = NULL;
     int count = 0;
@@ -175,14 +175,17 @@ static bool have_same_blocks(const ReelLaunch *one, const ReelLaunch *other) {
     return true;
 }
 
-// A program that reads its input or the clock may do something else the second time.
+// A program that reads its input or the clock may do something else the second time. In a sampled
+// run, a block that is recorded on top changes the counts, and what later launches read.
 static bool ran_the_same(const Reel *one, const Reel *other) {
-    bool is_same = one->launches.count == other->launches.count;
+    bool is_same = one->launches.count == other->launches.count, is_sampled = reel_is_sampled(one);
     for (size_t i = 0; is_same && i < one->launches.count; i++) {
         const ReelLaunch *own = &one->launches.items[i], *theirs = &other->launches.items[i];
-        is_same = memcmp(&one->profiles.items[own->profile].counters,
-                         &other->profiles.items[theirs->profile].counters, sizeof(Counters)) == 0 &&
-                  have_same_blocks(own, theirs);
+        is_same = is_sampled ? own->kernel == theirs->kernel
+                             : memcmp(&one->profiles.items[own->profile].counters,
+                                      &other->profiles.items[theirs->profile].counters,
+                                      sizeof(Counters)) == 0 &&
+                                   have_same_blocks(own, theirs);
     }
     return is_same;
 }

@@ -9,8 +9,8 @@
 #define VIEW_REQUEST_HELP                                                                          \
     "\n"                                                                                           \
     "A .cu file is traced first, with empty standard input. It takes the compiler's flags,\n"      \
-    "--compiler, --engine, --gpu, --devices, --timeout, --jobs, --no-checks, --keep-going\n"       \
-    "and -- ARGUMENTS as `run` does.\n"
+    "--compiler, --engine, --gpu, --devices, --timeout, --jobs, --sample, --no-checks,\n"          \
+    "--keep-going and -- ARGUMENTS as `run` does.\n"
 
 typedef struct {
     ViewOptions view_options;

@@ -1,5 +1,5 @@
 # The benchmarks of the CPU engine, the wait after an edit, and the grader.
-.PHONY: bench bench-cpu bench-edit bench-class
+.PHONY: bench bench-cpu bench-edit bench-class bench-sample
 
 CLASS_SIZE ?= 300
 
@@ -22,3 +22,6 @@ bench-class: ## time each lab's solution, and a class of CLASS_SIZE (300) on two
 	@scripts/setup.sh install $(NEEDS) run test bench
 	@$(MAKE) $(PARALLEL) all release-build
 	@tests/bench/class.sh $(BUILD)/warpreel $(RELEASED) $(CLASS_SIZE)
+
+bench-sample: all ## compare the estimates of sampled launches with those of whole ones
+	@tests/bench/sample.sh $(BUILD)/warpreel

@@ -50,6 +50,7 @@
 #define LIMIT_CLOCK_READS 1024 // of a host thread, that are judged one by one
 #define LIMIT_NAMED_RANGES 64
 #define LIMIT_UNWOUND_FRAMES 512
+#define LIMIT_SAMPLE_BLOCKS 1000000     // of --sample
 #define LIMIT_JOBS 1024                 // threads that run blocks
 #define LIMIT_STRAY_ACCESSES (1U << 24) // that --keep-going skips in one block
 

@@ -5,8 +5,9 @@
 #include "tracer/cpu/check/footprint.h"
 #include "tracer/cpu/execute/grading.h"
 #include "tracer/cpu/execute/heap.h"
-#include "tracer/cpu/execute/scheduler.h"
+#include "tracer/cpu/incomplete.h"
 #include "tracer/cpu/launch_cache.h"
+#include "tracer/cpu/sampling.h"
 #include "tracer/cpu/state/local.h"
 #include "tracer/cpu/state/writable.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     LaunchCache cache;
     uint64_t launches_run;
     Footprint footprint; // of the last launch that ran
+    IncompleteData incomplete;
 } CpuEngine;
 
 static bool is_inside(const Allocation *allocation, uint64_t offset, size_t size) {
@@ -47,20 +49,22 @@ static void write_bytes(Engine *engine, Allocation *to, uint64_t offset, const v
                         size_t size) {
     assert(is_inside(to, offset, size));
     launch_cache_invalidate(&((CpuEngine *)engine)->cache, to);
+    incomplete_write(&((CpuEngine *)engine)->incomplete, to, offset, size);
     memmove(to->bytes + offset, bytes, size);
     storage_define(to->shadow, offset, size, true);
 }
 
 static void read_bytes(Engine *engine, const Allocation *from, uint64_t offset, void *bytes,
                        size_t size) {
-    (void)engine;
     assert(is_inside(from, offset, size));
+    incomplete_read(&((CpuEngine *)engine)->incomplete, from, offset, size);
     memmove(bytes, from->bytes + offset, size);
 }
 
 static void set_bytes(Engine *engine, Allocation *to, uint64_t offset, uint8_t byte, size_t size) {
     assert(is_inside(to, offset, size));
     launch_cache_invalidate(&((CpuEngine *)engine)->cache, to);
+    incomplete_set(&((CpuEngine *)engine)->incomplete, to, offset, size);
     memset(to->bytes + offset, byte, size);
     storage_define(to->shadow, offset, size, true);
 }
@@ -69,6 +73,7 @@ static void copy(Engine *engine, Allocation *to, uint64_t to_offset, const Alloc
                  uint64_t from_offset, size_t size) {
     assert(is_inside(to, to_offset, size) && is_inside(from, from_offset, size));
     launch_cache_invalidate(&((CpuEngine *)engine)->cache, to);
+    incomplete_copy(&((CpuEngine *)engine)->incomplete, to, to_offset, from, from_offset, size);
     storage_copy(to->shadow, to_offset, from->shadow, from_offset, size);
 }
 
@@ -137,41 +142,52 @@ static uint64_t new_grid_barrier(CpuEngine *cpu, const LaunchState *launch) {
     return counters ? counters->address : 0;
 }
 
-static LaunchResult launch_kernel(Engine *engine, const Launch *config, Error *error) {
-    CpuEngine *cpu = (CpuEngine *)engine;
-    const Plan *plan = plan_for(cpu, config, error);
-    if (!plan)
-        return (LaunchResult){LAUNCH_UNSUPPORTED, .index = REEL_NONE};
-    LaunchState launch = describe_launch(cpu, config, plan);
-    LaunchResult result;
-    if (launch_cache_find(&cpu->cache, &launch, &result))
-        return result;
-
-    launch.number = ++cpu->launches_run;
-    writable_find(&launch);
-    launch.grid_barrier = config->cooperative ? new_grid_barrier(cpu, &launch) : 0;
+static LaunchResult run_launch(CpuEngine *cpu, LaunchState *launch, const Suspects *suspects) {
+    launch->number = ++cpu->launches_run;
+    writable_find(launch);
+    launch->grid_barrier = launch->config->cooperative ? new_grid_barrier(cpu, launch) : 0;
     LaunchResults results = {
-        trace_launch_begin(&cpu->host, config, launch.program, plan->machine_code),
-        &cpu->known_causes, .is_uncacheable = config->cooperative};
-    launch.trace = results.trace;
-    trace_set_grid_barrier(results.trace, launch.grid_barrier);
-    trace_follow_memory(results.trace, engine);
-    checks_launch_begin(&launch, &cpu->global);
-    scheduler_run(&launch, &cpu->global, &results);
-    checks_launch_end(&launch, &cpu->global);
-    if (launch.grid_barrier)
-        heap_release(&cpu->global, launch.grid_barrier);
+        trace_launch_begin(&cpu->host, launch->config, launch->program, launch->plan->machine_code),
+        &cpu->known_causes, .is_uncacheable = launch->config->cooperative};
+    launch->trace = results.trace;
+    trace_set_grid_barrier(results.trace, launch->grid_barrier);
+    trace_follow_memory(results.trace, &cpu->engine);
+    checks_launch_begin(launch, &cpu->global);
+    sampling_run(launch, &cpu->global, &results);
+    checks_launch_end(launch, &cpu->global);
+    if (launch->grid_barrier)
+        heap_release(&cpu->global, launch->grid_barrier);
 
     footprint_free(&cpu->footprint);
-    cpu->footprint = footprint_take(&launch, &cpu->global);
+    cpu->footprint = footprint_take(launch, &cpu->global);
+    incomplete_withhold(&cpu->incomplete, suspects, &results, &cpu->footprint);
     findings_deliver(&results.findings, recorder_reel(cpu->host.recorder));
-    grading_launch_end(&launch, results.instructions);
+    grading_launch_end(launch, results.instructions);
     uint32_t index = trace_launch_end(results.trace, results.stop.outcome, 0);
-    const Reel *reel = recorder_reel(cpu->host.recorder);
-    result = (LaunchResult){results.stop.outcome, results.stop.sticky, index,
-                            reel->profiles.items[reel->launches.items[index].profile].estimate.ns,
-                            &cpu->footprint};
-    launch_cache_update(&cpu->cache, &launch, &results, result);
+    Reel *reel = recorder_reel(cpu->host.recorder);
+    sampling_record(launch->config->sample, reel, &reel->launches.items[index]);
+    LaunchResult result = {results.stop.outcome, results.stop.sticky, index,
+                           reel->profiles.items[reel->launches.items[index].profile].estimate.ns,
+                           &cpu->footprint};
+    launch_cache_update(&cpu->cache, launch, &results, result);
+    return result;
+}
+
+static LaunchResult launch_kernel(Engine *engine, const Launch *asked, Error *error) {
+    CpuEngine *cpu = (CpuEngine *)engine;
+    const Plan *plan = plan_for(cpu, asked, error);
+    if (!plan)
+        return (LaunchResult){LAUNCH_UNSUPPORTED, .index = REEL_NONE};
+    Launch config = *asked;
+    config.sample = sampling_choose(&cpu->host, asked, plan);
+    LaunchState launch = describe_launch(cpu, &config, plan);
+    Suspects suspects = incomplete_begin_launch(&cpu->incomplete, &launch);
+    LaunchResult result;
+    if (!launch_cache_find(&cpu->cache, &launch, &result))
+        result = run_launch(cpu, &launch, &suspects);
+    incomplete_end_launch(&cpu->incomplete, &suspects,
+                          &recorder_reel(cpu->host.recorder)->launches.items[result.index]);
+    block_sample_free(config.sample);
     return result;
 }
 
@@ -182,6 +198,7 @@ static void destroy(Engine *engine) {
     checks_global_free(&cpu->global);
     launch_cache_clear(&cpu->cache);
     footprint_free(&cpu->footprint);
+    incomplete_free(&cpu->incomplete);
     free((void *)cpu->plans.items);
     map_free(&cpu->plans_by_kernel);
     map_free(&cpu->known_causes);
@@ -202,6 +219,7 @@ Engine *cpu_engine_new(EngineHost host) {
                            .launch = launch_kernel,
                            .destroy = destroy};
     cpu->host = host;
+    cpu->incomplete.host = &cpu->host;
     cpu->global.allocations = host.allocations;
     checks_global_new(&cpu->global);
     return &cpu->engine;

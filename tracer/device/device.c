@@ -40,6 +40,7 @@ static void start_engine(Device *device, const DeviceOptions *options) {
         .checks = options->checks,
         .keeps_going = options->keeps_going,
         .jobs = options->jobs,
+        .sample_blocks = options->sample_blocks,
         .context = device,
         .progress = on_progress,
         .output = on_kernel_output,

@@ -18,7 +18,7 @@ typedef struct {
     bool checks;       // look for races and undefined values
     bool checks_order; // look for races between streams, which needs no help from the engine
     bool keeps_going;  // as in EngineHost
-    uint32_t jobs;     // as in EngineHost
+    uint32_t jobs, sample_blocks; // as in EngineHost
     Reel *reel;
     struct Recorder *recorder;
     TraceeLink link;

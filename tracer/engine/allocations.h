@@ -39,6 +39,10 @@ typedef struct {
     RowLayout rows;
     bool freed;
     bool is_engines; // the engine made it, as for malloc in a kernel, and the device did not
+    // Under --sample, the engine sets these. Skipped blocks could have written some of it; and so
+    // many bytes at its end may now hold other values than in a full run.
+    bool is_incomplete;
+    uint64_t suspect_bytes;
 } Allocation;
 
 typedef struct {

@@ -44,8 +44,9 @@ typedef struct {
     uint32_t call;           // for HostLines
     const Texture *textures; // a texture object's handle is its index plus 1
     size_t texture_count;
-    const uint64_t *limits; // DEVICE_LIMIT_COUNT of them, in bytes
-    LaunchUsage *usage;     // for an engine that checks to fill in; may be NULL
+    const uint64_t *limits;     // DEVICE_LIMIT_COUNT of them, in bytes
+    LaunchUsage *usage;         // for an engine that checks to fill in; may be NULL
+    struct BlockSample *sample; // set by an engine that runs only these blocks; else NULL
 } Launch;
 
 // The sticky CUDA error that a launch leaves behind, by its cudaError_t value.
@@ -86,8 +87,9 @@ typedef struct {
     void (*output)(void *context, int descriptor, const char *bytes, size_t size);
     GradingHooks *hooks; // NULL unless a submission is being graded
     const GpuModel *model;
-    bool keeps_going; // a stray load or store is reported and skipped, and the kernel goes on
-    uint32_t jobs;    // how many threads may run blocks; 0 is as 1. No result depends on it.
+    bool keeps_going;       // a stray load or store is reported and skipped, and the kernel goes on
+    uint32_t jobs;          // how many threads may run blocks; 0 is as 1. No result depends on it.
+    uint32_t sample_blocks; // run only so many blocks of a launch; 0 for all. Not with `hooks`.
 } EngineHost;
 
 typedef struct Engine Engine;

@@ -97,17 +97,21 @@ void atomics_finish(Estimator *estimator) {
         squares += (double)atomics->slice_turns[i] * (double)atomics->slice_turns[i];
         float_turns = larger(float_turns, atomics->float_turns[i]);
     }
+    // In a scaled launch the counters have only the sample's turns, and the sites have all.
+    double all_turns = 0, contention = scaled_contention(estimator);
+    for (size_t pc = 0; pc < estimator->code->program->instructions.count; pc++)
+        all_turns += estimator->sites[pc].atomic_turns;
     // The addresses fall on the slices nearly at random, so the busiest has more than the mean.
     double turns = (double)atomics->turns,
            slices = timing->atomic_sectors_per_ns * timing->atomic_ns;
-    double deviation = sqrt(greater(squares - turns * turns / COUNTERS, 0) / slices);
-    double busiest =
-        lesser(turns / slices + timing->atomic_imbalance * deviation, turns / lesser(slices, 1));
-    double ns = greater(greater((double)slice_turns * timing->atomic_ns,
-                                (double)float_turns * timing->float_atomic_ns),
+    double deviation = sqrt(greater(squares - turns * turns / COUNTERS, 0) * (all_turns / turns) *
+                            contention / slices);
+    double busiest = lesser(all_turns / slices + timing->atomic_imbalance * deviation,
+                            all_turns / lesser(slices, 1));
+    double ns = greater(contention * greater((double)slice_turns * timing->atomic_ns,
+                                             (double)float_turns * timing->float_atomic_ns),
                         busiest * timing->atomic_ns);
-    double per_turn =
-        ns_to_cycles(estimator->model, ns) * estimator->sms_used / (double)atomics->turns;
+    double per_turn = ns_to_cycles(estimator->model, ns) * estimator->sms_used / all_turns;
     for (size_t pc = 0; pc < estimator->code->program->instructions.count; pc++)
         estimator->sites[pc].atomic_cycles = estimator->sites[pc].atomic_turns * per_turn;
     free(estimator->atomics);

@@ -312,15 +312,24 @@ static void write_occupancy(const Estimator *estimator, ReelEstimate *estimate) 
         blocks < estimate->blocks_per_sm ? OCCUPANCY_GRID : estimator->occupancy.limit;
 }
 
+static DramTraffic *find_traffic(Estimator *estimator, size_t count) {
+    if (estimator->scaled.traffic) {
+        free(estimator->l2_sample.events.items);
+        return estimator->scaled.traffic;
+    }
+    DramTraffic *traffic = alloc_zeroed(count, sizeof *traffic);
+    for (size_t pc = 0; pc < count; pc++)
+        traffic[pc].sectors = (double)estimator->sites[pc].sectors;
+    l2_sample_finish(&estimator->l2_sample, estimator->model, estimator->sms_used, traffic, count);
+    return traffic;
+}
+
 LaunchEstimate estimator_finish(Estimator *estimator, const BasicBlockCounts *counts,
                                 bool wants_schedule) {
     size_t count = estimator->code->program->instructions.count;
-    Totals totals = {estimator, count, .traffic = alloc_zeroed(count, sizeof(DramTraffic))};
+    Totals totals = {estimator, count, .traffic = find_traffic(estimator, count)};
     totals.site_cycles = alloc_zeroed(count, sizeof *totals.site_cycles);
     totals.out.site_ns = alloc_zeroed(count, sizeof *totals.out.site_ns);
-    for (size_t pc = 0; pc < count; pc++)
-        totals.traffic[pc].sectors = (double)estimator->sites[pc].sectors;
-    l2_sample_finish(&estimator->l2_sample, estimator->model, totals.traffic, count);
     atomics_finish(estimator);
     totals.replay = sm_replay(estimator, totals.traffic, wants_schedule ? &totals.out : NULL);
     add_instructions(&totals, counts);

@@ -54,7 +54,6 @@ typedef struct {
     Estimator *estimator;
     const MachineCode *code;
     uint64_t index;
-    uint32_t sm;
     EstimateBatch *batch;     // or NULL
     struct SiteTotals *sites; // the batch's, or else the launch's
     BlockPlace place;         // unknown while it is in a batch

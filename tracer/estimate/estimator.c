@@ -57,7 +57,6 @@ void estimator_block_begin(Estimator *estimator, BlockClock *block, uint64_t ind
     block->estimator = estimator;
     block->code = estimator->code;
     block->index = index;
-    block->sm = (uint32_t)(index % estimator->sms_used);
     block->batch = batch;
     block->sites = batch ? batch->sites : estimator->sites;
     block->totals = (BlockTotals){index, .sample = sample};
@@ -101,9 +100,9 @@ static uint32_t add_traffic(BlockClock *block, const WarpAccess *access,
     site->home_sectors[access->home] += request->sector_count;
     site->atomic_turns += turns;
     if (block->batch)
-        l2_batch_add(&block->batch->l2, request, access->pc, block->sm, time);
+        l2_batch_add(&block->batch->l2, request, access->pc, (uint32_t)block->index, time);
     else
-        l2_sample_add(&estimator->l2_sample, request, access->pc, block->sm,
+        l2_sample_add(&estimator->l2_sample, request, access->pc, (uint32_t)block->index,
                       time + block->place.start.now);
     return turns;
 }

@@ -26,14 +26,13 @@ static void halve(L2Sample *sample) {
     sample->events.count = kept;
 }
 
-static L2Event event_of(const MemoryRequest *request, LineTouch touch, uint32_t pc, uint32_t sm,
+static L2Event event_of(const MemoryRequest *request, LineTouch touch, uint32_t pc, uint32_t block,
                         double time) {
     uint32_t sectors = sectors_count(touch_sectors(touch));
     uint64_t bytes =
         smaller(request->bytes * sectors / request->sector_count, (uint64_t)sectors * SECTOR_BYTES);
     return (L2Event){
-        touch,       time, pc, 0, (uint8_t)request->kind, (uint8_t)bytes, request->is_dense,
-        (uint16_t)sm};
+        touch, time, pc, 0, block, (uint8_t)request->kind, (uint8_t)bytes, request->is_dense};
 }
 
 static void keep(L2Sample *sample, L2Event event, uint64_t touches) {
@@ -44,22 +43,22 @@ static void keep(L2Sample *sample, L2Event event, uint64_t touches) {
         halve(sample);
 }
 
-void l2_sample_add(L2Sample *sample, const MemoryRequest *request, uint32_t pc, uint32_t sm,
+void l2_sample_add(L2Sample *sample, const MemoryRequest *request, uint32_t pc, uint32_t block,
                    double time) {
     sample->touches += request->line_count;
     for (uint32_t i = 0; i < request->line_count; i++)
         if (is_sampled(touch_line(request->lines[i]), sample->shift))
-            keep(sample, event_of(request, request->lines[i], pc, sm, time), sample->touches);
+            keep(sample, event_of(request, request->lines[i], pc, block, time), sample->touches);
 }
 
-void l2_batch_add(L2Batch *batch, const MemoryRequest *request, uint32_t pc, uint32_t sm,
+void l2_batch_add(L2Batch *batch, const MemoryRequest *request, uint32_t pc, uint32_t block,
                   double time) {
     batch->touches += request->line_count;
     for (uint32_t i = 0; i < request->line_count; i++) {
         if (!is_sampled(touch_line(request->lines[i]), batch->shift))
             continue;
         L2Event *event = LIST_ADD(batch->events);
-        *event = event_of(request, request->lines[i], pc, sm, time);
+        *event = event_of(request, request->lines[i], pc, block, time);
         event->touches = batch->touches;
     }
 }
@@ -84,7 +83,12 @@ typedef struct {
     SectorCache cache;
     DramTraffic *sampled; // by pc
     double *fetches;      // likewise: the sectors that were new to their SMs
+    uint32_t sms;
 } L2Replay;
+
+static uint32_t sm_of(const L2Replay *replay, const L2Event *event) {
+    return event->block % replay->sms;
+}
 
 // A sector that is written only in part must be read first.
 static CacheLine *use_line(L2Replay *replay, uint64_t line) {
@@ -99,11 +103,6 @@ static CacheLine *use_line(L2Replay *replay, uint64_t line) {
     traffic->read_bytes += sectors_count(unread) * SECTOR_BYTES;
     traffic->lines += evicted.is_dense ? 0 : 1 + (unread != 0);
     return found;
-}
-
-// DRAM is read two sectors at a time.
-static uint32_t fetched_sectors(uint32_t sectors) {
-    return (sectors & 3 ? 3U : 0) | (sectors & 12 ? 12U : 0);
 }
 
 static void read_line(L2Replay *replay, CacheLine *line, const L2Event *event) {
@@ -122,8 +121,8 @@ static void read_line(L2Replay *replay, CacheLine *line, const L2Event *event) {
 }
 
 // A large L2 is in two halves. A line has its home in one, and SMs of the other read a copy.
-static bool reads_copy(const L2Event *event) {
-    return (hash_word(0, touch_line(event->touch)) >> 32 ^ event->sm / 2) & 1;
+static bool reads_copy(const L2Replay *replay, const L2Event *event) {
+    return (hash_word(0, touch_line(event->touch)) >> 32 ^ sm_of(replay, event) / 2) & 1;
 }
 
 static bool reads_halved_l2(const L2Replay *replay, const L2Event *event) {
@@ -134,12 +133,12 @@ static bool reads_halved_l2(const L2Replay *replay, const L2Event *event) {
 // sectors at once. That saves no time, but counters show it. `fetched` has the event's line by SM:
 // as a LineTouch, but with the time of its last miss for a line.
 static void merge_with_neighbour(L2Replay *replay, const L2Event *event, LineTouch *fetched) {
-    LineTouch *own = &fetched[event->sm];
+    LineTouch *own = &fetched[sm_of(replay, event)];
     uint32_t missed = touch_sectors(event->touch) & ~touch_sectors(*own);
     if (!missed)
         return;
     *own = (uint64_t)event->time << SECTORS_PER_LINE | touch_sectors(*own) | missed;
-    const LineTouch *other = &fetched[event->sm ^ 1];
+    const LineTouch *other = &fetched[sm_of(replay, event) ^ 1];
     replay->fetches[event->pc] += sectors_count(missed);
     if (touch_sectors(*other) == touch_sectors(*own) &&
         event->time < (double)touch_line(*other) + replay->model->timing.l2_latency / 4)
@@ -149,10 +148,7 @@ static void merge_with_neighbour(L2Replay *replay, const L2Event *event, LineTou
 // Counts what depends only on the earlier events of the same line. `order` is by line, then time.
 static void replay_lines(L2Replay *replay, const L2Event *events, const SortKey *order,
                          size_t count) {
-    uint64_t last_sm = 0;
-    for (size_t i = 0; i < count; i++)
-        last_sm = larger(last_sm, events[i].sm | 1U);
-    LineTouch *fetched = alloc_zeroed(last_sm + 1, sizeof *fetched);
+    LineTouch *fetched = alloc_zeroed(replay->sms + 1, sizeof *fetched);
     for (size_t first = 0, end = 0; first < count;) {
         uint32_t touched = 0;
         for (; end < count && order[end].key == order[first].key; end++) {
@@ -166,7 +162,7 @@ static void replay_lines(L2Replay *replay, const L2Event *events, const SortKey 
                 merge_with_neighbour(replay, event, fetched);
         }
         for (; first < end; first++)
-            fetched[events[order[first].index].sm] = 0;
+            fetched[sm_of(replay, &events[order[first].index])] = 0;
     }
     free(fetched);
 }
@@ -174,7 +170,7 @@ static void replay_lines(L2Replay *replay, const L2Event *events, const SortKey 
 static void replay_event(L2Replay *replay, const L2Event *event) {
     uint64_t number = touch_line(event->touch);
     uint32_t sectors = touch_sectors(event->touch);
-    if (reads_halved_l2(replay, event) && reads_copy(event))
+    if (reads_halved_l2(replay, event) && reads_copy(replay, event))
         use_line(replay, number | COPY_OF_LINE);
     CacheLine *line = use_line(replay, number);
     if (event->kind != REQUEST_WRITE)
@@ -215,13 +211,14 @@ static void scale_up(DramTraffic *traffic, const DramTraffic *sampled, double li
         sampled->merged_part,   sampled->first_sectors * scale};
 }
 
-void l2_sample_finish(L2Sample *sample, const GpuModel *model, DramTraffic *traffic, size_t count) {
+void l2_sample_finish(L2Sample *sample, const GpuModel *model, uint32_t sms, DramTraffic *traffic,
+                      size_t count) {
     L2Event *events = sample->events.items;
     L2Replay replay = {model,
                        cache_new(model->memory.l2_bytes / CACHE_LINE_BYTES >> sample->shift,
                                  2 * sample->events.count),
                        .sampled = alloc_zeroed(count, sizeof(DramTraffic)),
-                       .fetches = alloc_zeroed(count, sizeof(double))};
+                       .fetches = alloc_zeroed(count, sizeof(double)), .sms = sms};
     replay_events(&replay, events, sample->events.count);
     for (size_t pc = 0; pc < count; pc++) {
         replay.sampled[pc].merged_part /= replay.fetches[pc] > 0 ? replay.fetches[pc] : 1;

@@ -15,11 +15,10 @@
 typedef struct {
     LineTouch touch;
     double time;
-    uint32_t pc, touches;
+    uint32_t pc, touches, block;
     uint8_t kind; // RequestKind
     uint8_t bytes;
     bool is_dense;
-    uint16_t sm;
 } L2Event;
 
 // Zero is empty.
@@ -48,9 +47,14 @@ typedef struct {
     double first_sectors; // that nothing touched before
 } DramTraffic;
 
-void l2_sample_add(L2Sample *sample, const MemoryRequest *request, uint32_t pc, uint32_t sm,
+// DRAM is read two sectors at a time.
+static inline uint32_t fetched_sectors(uint32_t sectors) {
+    return (sectors & 3 ? 3U : 0) | (sectors & 12 ? 12U : 0);
+}
+
+void l2_sample_add(L2Sample *sample, const MemoryRequest *request, uint32_t pc, uint32_t block,
                    double time);
-void l2_batch_add(L2Batch *batch, const MemoryRequest *request, uint32_t pc, uint32_t sm,
+void l2_batch_add(L2Batch *batch, const MemoryRequest *request, uint32_t pc, uint32_t block,
                   double time);
 // Adds the batch's events `first` to `end` - 1, which are of a block that starts at `start`.
 void l2_sample_add_batched(L2Sample *sample, const L2Batch *batch, size_t first, size_t end,
@@ -58,7 +62,8 @@ void l2_sample_add_batched(L2Sample *sample, const L2Batch *batch, size_t first,
 // Comes after the last of those, and empties the batch.
 void l2_sample_end_batch(L2Sample *sample, L2Batch *batch);
 // `traffic` has an entry for each of `count` instructions, with only `sectors` filled in. This
-// fills in the rest, and frees the sample.
-void l2_sample_finish(L2Sample *sample, const GpuModel *model, DramTraffic *traffic, size_t count);
+// fills in the rest, and frees the sample. Blocks go to the `sms` SMs in turn.
+void l2_sample_finish(L2Sample *sample, const GpuModel *model, uint32_t sms, DramTraffic *traffic,
+                      size_t count);
 
 #endif

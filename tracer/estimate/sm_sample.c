@@ -34,8 +34,20 @@ void sm_sample_free(SmSample *sample) {
     free(sample->blocks);
 }
 
+// When only some blocks run, the SM gets those, in whole waves if there are enough.
+static SampledBlock *place_among_chosen(const SmSample *sample, uint64_t index) {
+    const ChosenBlock *chosen = block_sample_find(sample->launch, index);
+    size_t count = sample->launch->blocks.count - sample->launch->fixed_count;
+    count -= count > sample->blocks_per_sm ? count % sample->blocks_per_sm : 0;
+    return chosen && chosen->rank < smaller(count, sample->block_count)
+               ? &sample->blocks[chosen->rank]
+               : NULL;
+}
+
 // NULL if the block is not in the sample.
 static SampledBlock *place_of(const SmSample *sample, uint64_t index) {
+    if (sample->launch)
+        return place_among_chosen(sample, index);
     if (index % sample->sms != 0)
         return NULL;
     uint64_t position = index / sample->sms, wave = position / sample->blocks_per_sm;

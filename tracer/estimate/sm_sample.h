@@ -6,6 +6,7 @@
 
 #include "tracer/base/alloc.h"
 #include "tracer/estimate/request.h"
+#include "tracer/model/block_sample.h"
 
 typedef enum { STEP_BASIC_BLOCK, STEP_ACCESS, STEP_BARRIER } WarpStepKind;
 
@@ -37,6 +38,7 @@ typedef struct {
     uint32_t warp_count, sms, blocks_per_sm;
     uint64_t waves, kept_waves;
     size_t warp_room;
+    const BlockSample *launch; // the blocks that run, if not all do
 } SmSample;
 
 SmSample sm_sample_new(uint64_t blocks, uint32_t warp_count, uint32_t sms, uint32_t blocks_per_sm);

@@ -5,6 +5,7 @@
 #include "tracer/estimate/estimate.h"
 #include "tracer/estimate/heap.h"
 #include "tracer/estimate/l2_sample.h"
+#include "tracer/estimate/scaling.h"
 
 // What can be the busiest part of an SM, or of its share of the card. The pipes come first.
 typedef enum {
@@ -50,6 +51,12 @@ typedef struct {
     double sum, sum_of_squares, most;
 } Spread;
 
+// What takes the place of the L2 sample in a launch that is scaled from some of its blocks.
+typedef struct {
+    DramTraffic *traffic; // by pc; NULL in any other launch
+    double contention;    // how many times more atomics the busiest address gets
+} ScaledLaunch;
+
 struct Estimator {
     const GpuModel *model;
     const MachineCode *code;
@@ -73,6 +80,7 @@ struct Estimator {
     Atomics *atomics;   // NULL until the first in global memory
     uint64_t handovers; // see ReelEstimate
     Waits *waits;       // NULL if the code has none
+    ScaledLaunch scaled;
 };
 
 // A block that has ended in a batch.
@@ -87,6 +95,10 @@ struct EstimateBatch {
     L2Batch l2;
     LIST(BatchedBlock) blocks;
 };
+
+static inline double scaled_contention(const Estimator *estimator) {
+    return estimator->scaled.traffic ? estimator->scaled.contention : 1;
+}
 
 static inline double ns_to_cycles(const GpuModel *model, double ns) {
     return ns * model->sm.clock_mhz / 1000;
@@ -129,6 +141,9 @@ typedef struct {
 
 // Frees them.
 LockQueue waits_finish(Estimator *estimator);
+
+// reuse.c: call it once the sites' totals are scaled.
+ScaledLaunch reuse_extrapolate(const Estimator *estimator, ArrayFinder arrays);
 
 // costs.c: the cycles for which a request that L1 passes on holds the SM's port, and the SM's share
 // of L2; and likewise the share of DRAM.

@@ -214,21 +214,27 @@ static void acquire(Waits *waits, const Accessor *by, Awaited *awaited) {
                                                     : UINT32_MAX;
 }
 
+// In a scaled launch, how many times more often the lock is taken than in the blocks that ran.
+static double lock_growth(const Estimator *estimator, const Lock *lock) {
+    return lock->slice == UINT32_MAX ? 1 : scaled_contention(estimator);
+}
+
 // While a thread holds a lock the others retry, and its own atomics wait in line behind theirs.
 static double queue_cycles(const Estimator *estimator, const Lock *lock) {
     const GpuTiming *timing = &estimator->model->timing;
     const uint64_t *contention = map_find(&estimator->waits->contention, lock->slice);
-    double acquires = (double)lock->acquires, retry_ns = 0;
+    double growth = lock_growth(estimator, lock);
+    double acquires = growth * (double)lock->acquires, retry_ns = 0;
     if (contention) {
         double requests = (double)(*contention >> 32), turns = (double)(uint32_t)*contention;
         double resident = (double)estimator->slot_count * estimator->warp_count;
-        double waiting = lesser(requests / 2, resident);
+        double waiting = lesser(growth * requests / 2, resident);
         retry_ns = turns / requests * lesser(waiting, acquires) * timing->atomic_ns *
                    (lock->releases ? timing->lock_retries : timing->cas_retries);
     }
     double latency =
         lock->slice == UINT32_MAX ? timing->shared_cas_latency / 2 : timing->atomic_latency;
-    double held = lock->held_cycles / acquires + (lock->releases ? 0 : latency);
+    double held = growth * lock->held_cycles / acquires + (lock->releases ? 0 : latency);
     double retry = ns_to_cycles(estimator->model, retry_ns);
     return lock->first_time + (acquires - 1) * sqrt(held * held + retry * retry);
 }
@@ -241,10 +247,13 @@ static void clear(Estimator *estimator) {
         double cycles = lock->acquires > 1 ? queue_cycles(estimator, lock) : 0;
         if (cycles > waits->longest.cycles)
             waits->longest = (LockQueue){cycles, waits->longest.span, lock->pc};
+        uint64_t held_span = lock->held_span, releases = lock->releases;
+        scale_count(&held_span, 0, lock_growth(estimator, lock));
+        scale_count(&releases, 0, lock_growth(estimator, lock));
         if (lock->releases > 1)
-            waits->longest.span = larger(waits->longest.span, lock->first_span + lock->held_span);
+            waits->longest.span = larger(waits->longest.span, lock->first_span + held_span);
         if (lock->releases > 1 && lock->slice != UINT32_MAX)
-            estimator->handovers = larger(estimator->handovers, lock->releases - 1);
+            estimator->handovers = larger(estimator->handovers, releases - 1);
         free(waits->flags.items[i].values.items);
     }
     map_free(&waits->by_address);

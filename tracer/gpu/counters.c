@@ -107,7 +107,7 @@ static void fill_tiles(const GpuRecording *recording) {
                               sums[TILE_BANK_CONFLICTS],
                               (uint32_t)slot->multiprocessor - 1,
                               began - start,
-                              (slot->end > began ? slot->end : began) - start};
+                              .end_ns = (slot->end > began ? slot->end : began) - start};
     }
 }
 

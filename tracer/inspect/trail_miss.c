@@ -278,6 +278,7 @@ bool trail_find_miss(Trail *trail, const TrailValue *value, TrailMiss *miss) {
     bool is_memset = value->cause == CAUSE_CALL &&
                      trail->reel->operations.items[value->operation].kind == OPERATION_MEMSET;
     if (value->cell.space != SPACE_GLOBAL ||
+        reel_is_incomplete_at(trail->reel, SPACE_GLOBAL, value->cell.address) ||
         !choose_launch(&search, value->cell, value->cause != CAUSE_NOTHING && !is_memset))
         return false;
     // A call that came after the launch may have overwritten what a thread wrote.

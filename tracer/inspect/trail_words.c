@@ -75,8 +75,11 @@ Phrase trail_format_origin(const Reel *reel, const TrailValue *value) {
                       reel->library_functions.items[call->function],
                       format_at(reel, value->location).text);
     bool is_memset = call && call->kind == OPERATION_MEMSET;
-    return phrase("%s%s", is_memset ? "set by a memset" : ORIGINS[value->cause],
-                  format_at(reel, value->location).text);
+    bool may_be_skipped = value->cause != CAUSE_THREAD &&
+                          reel_is_incomplete_at(reel, value->cell.space, value->cell.address);
+    return phrase("%s%s%s", is_memset ? "set by a memset" : ORIGINS[value->cause],
+                  format_at(reel, value->location).text,
+                  may_be_skipped ? ", but a skipped block may write it" : "");
 }
 
 static void add_writer(Text *out, const Reel *reel, const TrailValue *value) {

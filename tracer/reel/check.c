@@ -99,6 +99,7 @@ static bool check_tiles_and_blocks(const ReelLaunch *launch, Error *error) {
         RULE(tile->first_block < blocks && tile->block_count > 0 &&
                  tile->block_count <= blocks - tile->first_block,
              "a tile is outside the grid");
+        RULE(tile->skipped_blocks <= tile->block_count, "a tile skips more blocks than it has");
         RULE(is_optional_index(tile->warp, warp_count(launch)), "a tile has an unknown warp");
     }
     const ReelPackedBlock *packed = launch->blocks.items;
@@ -131,6 +132,7 @@ static bool check_launch(const Reel *reel, size_t index, Error *error) {
     RULE(launch->profile < reel->profiles.count, "a launch has an unknown profile");
     RULE(has_volume_within(launch->grid, INT64_MAX), "a launch has an impossible grid");
     RULE(has_volume_within(launch->block, LIMIT_BLOCK_THREADS), "a launch has an impossible block");
+    RULE(launch->sampled_blocks < dim3_volume(launch->grid), "a sample is no part of its grid");
     RULE(is_location(reel, launch->host), "a launch is in no source");
     RULE(is_optional_index(launch->repeats, index), "a launch repeats no earlier one");
     if (launch->repeats != REEL_NONE) {

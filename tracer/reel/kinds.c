@@ -46,6 +46,7 @@ const LaunchOutcomeInfo LAUNCH_OUTCOMES[LAUNCH_OUTCOME_COUNT] = {
     [LAUNCH_HUNG] = {"hung", "did not finish"},
     [LAUNCH_INTERRUPTED] = {"interrupted", "interrupted"},
     [LAUNCH_UNSUPPORTED] = {"unsupported", "stopped at something that warpreel lacks"},
+    [LAUNCH_ABANDONED] = {"abandoned", "stopped, perhaps by what skipped blocks did not write"},
 };
 
 const char *const ENDING_NAMES[ENDING_COUNT] = {

@@ -109,6 +109,7 @@ typedef enum {
     LAUNCH_HUNG,        // it would never end, or ran out of time
     LAUNCH_INTERRUPTED, // Ctrl-C
     LAUNCH_UNSUPPORTED, // it uses something that the engine does not support
+    LAUNCH_ABANDONED,   // under --sample: incomplete data may have stopped it. The program goes on.
     LAUNCH_OUTCOME_COUNT
 } LaunchOutcome;
 

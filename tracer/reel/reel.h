@@ -68,6 +68,7 @@ typedef struct {
     uint32_t inferred_columns; // where `columns` is 0: as the launch seems to use it, or 0
     ReelPacked contents;       // see contents.h
     LIST(ReelField) fields;    // of an element that is a struct, as far as they are known
+    bool is_incomplete;        // under --sample: it may lack what skipped blocks would have written
 } ReelArray;
 
 static inline bool array_has_halves(const ReelArray *array) {
@@ -118,6 +119,7 @@ typedef struct {
     uint64_t wavefronts, bank_conflicts;
     uint32_t multiprocessor;   // where its first block ran; REEL_NONE on the CPU engine
     uint64_t start_ns, end_ns; // from the start of the launch; 0 on the CPU engine
+    uint64_t skipped_blocks;   // by --sample; the counts are of the others, and not scaled
 } ReelTile;
 
 // A recorded block, still compressed: reel_unpack_block opens it.
@@ -145,6 +147,10 @@ typedef struct {
     LIST(ReelPackedBlock) blocks; // by index
     uint64_t recording_ns;        // the extra time that a real GPU took to record it
     LIST(ReelSlice) schedule;     // empty for a launch that was only counted, or has no estimate
+    // How many blocks --sample let run; 0 if it skipped none. The profile of a launch that
+    // completed is then scaled to the grid.
+    uint64_t sampled_blocks;
+    bool follows_incomplete; // incomplete data may have chosen its branches or addresses
 } ReelLaunch;
 
 // One of the accesses or lines that a finding names.
@@ -219,6 +225,7 @@ typedef struct Reel {
     LIST(ReelOutput) outputs;
     LIST(char *) command;           // the words after "warpreel" that made it; empty if unknown
     LIST(char *) library_functions; // that were called, such as "cublasSgemm"
+    bool host_saw_incomplete;       // host code could read what lacks the results of skipped blocks
     // Not stored. Set for an untrusted program: only sources under the working folder are read.
     bool reads_only_local_sources;
     // Not stored, and borrowed while it is recorded: real paths, each followed by the text that the
@@ -248,11 +255,19 @@ void reel_check_cut_short(Reel *reel, const char *format, ...)
 // Takes ownership of the finding's strings and places. A finding with the kind, severity and lines
 // of an earlier one only adds to its count. Returns whether it was new.
 bool reel_add_finding(Reel *reel, ReelFinding finding);
+// Frees a finding that may rest on what skipped blocks would have written, and says so in a note.
+void reel_withhold_finding(Reel *reel, ReelFinding *finding);
+// As reel_add_finding, for one about a host call: its sizes and pointers may rest on that too.
+void reel_add_host_finding(Reel *reel, ReelFinding finding);
 void reel_array_free(ReelArray *array);
 void reel_finding_free(ReelFinding *finding);
 // Takes ownership of the message.
 void reel_set_ending(Reel *reel, Ending ending, char *message);
 bool reel_has_errors(const Reel *reel);
+// Whether --sample skipped blocks of any launch.
+bool reel_is_sampled(const Reel *reel);
+// Whether an address is in an array that some launch left incomplete.
+bool reel_is_incomplete_at(const Reel *reel, Space space, uint64_t address);
 // The array that holds an address, or NULL.
 const ReelArray *reel_array_at(const ReelLaunch *launch, Space space, uint64_t address);
 // The field that holds an address, in or near the array; or NULL.

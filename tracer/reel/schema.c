@@ -272,6 +272,7 @@ static const SchemaField ARRAY_FIELDS[] = {
     {MEMBER(ReelArray, inferred_columns), .kind = FIELD_NUMBER},
     {MEMBER(ReelArray, contents.size), .kind = FIELD_NUMBER},
     {MEMBER(ReelArray, fields), .kind = FIELD_LIST, .schema = &MEMBER_SCHEMA},
+    {MEMBER(ReelArray, is_incomplete), .kind = FIELD_NUMBER, .choices = 2},
 };
 static const Schema ARRAY_SCHEMA = {sizeof(ReelArray), ARRAY_FIELDS, COUNT_OF(ARRAY_FIELDS)};
 
@@ -419,6 +420,7 @@ static const SchemaField TILE_FIELDS[] = {
     {MEMBER(ReelTile, multiprocessor), .kind = FIELD_OPTIONAL},
     {MEMBER(ReelTile, start_ns), .kind = FIELD_DELTA},
     {MEMBER(ReelTile, end_ns), .kind = FIELD_DELTA},
+    {MEMBER(ReelTile, skipped_blocks), .kind = FIELD_NUMBER},
 };
 static const Schema TILE_SCHEMA = {sizeof(ReelTile), TILE_FIELDS, COUNT_OF(TILE_FIELDS)};
 
@@ -447,6 +449,8 @@ static const SchemaField LAUNCH_FIELDS[] = {
     {MEMBER(ReelLaunch, blocks), .kind = FIELD_LIST, .schema = &PACKED_BLOCK_SCHEMA},
     {MEMBER(ReelLaunch, recording_ns), .kind = FIELD_NUMBER},
     {MEMBER(ReelLaunch, schedule), .kind = FIELD_LIST, .schema = &SLICE_SCHEMA},
+    {MEMBER(ReelLaunch, sampled_blocks), .kind = FIELD_NUMBER},
+    {MEMBER(ReelLaunch, follows_incomplete), .kind = FIELD_NUMBER, .choices = 2},
 };
 static const Schema LAUNCH_SCHEMA = {sizeof(ReelLaunch), LAUNCH_FIELDS, COUNT_OF(LAUNCH_FIELDS)};
 
@@ -524,5 +528,6 @@ static const SchemaField REEL_FIELDS[] = {
     {MEMBER(Reel, outputs), .kind = FIELD_LIST, .schema = &OUTPUT_SCHEMA},
     {MEMBER(Reel, command), .kind = FIELD_LIST, .schema = &STRING_SCHEMA},
     {MEMBER(Reel, library_functions), .kind = FIELD_LIST, .schema = &STRING_SCHEMA},
+    {MEMBER(Reel, host_saw_incomplete), .kind = FIELD_NUMBER, .choices = 2},
 };
 const Schema REEL_SCHEMA = {sizeof(Reel), REEL_FIELDS, COUNT_OF(REEL_FIELDS)};

@@ -185,9 +185,11 @@ bool difference_print(FILE *out, const ReelComparison *comparison) {
                       .printers = {printer_begin(out, reels[0]), printer_begin(out, reels[1])}};
     const Printer *printer = &diff.printers[0];
     for (int side = 0; side < 2; side++)
-        print(printer, STYLE_PLAIN, "%c: %s, %s on the %s engine, built with %s\n", 'A' + side,
+        print(printer, STYLE_PLAIN, "%c: %s, %s on the %s engine, built with %s%s\n", 'A' + side,
               comparison->names[side], format_plural(reels[side]->launches.count, "launch").text,
-              reels[side]->engine, reels[side]->compiler);
+              reels[side]->engine, reels[side]->compiler,
+              reel_is_sampled(reels[side]) ? "; incomplete, and scaled from a sample of blocks"
+                                           : "");
     Phrase verdict = {0};
     if (!comparison->memory_only) {
         print(printer, STYLE_PLAIN, "\n");

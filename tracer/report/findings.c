@@ -53,6 +53,8 @@ void print_finding(const Printer *printer, const ReelFinding *finding) {
 const char *why_checks_were_cut_short(const Reel *reel) {
     if (reel->ending != ENDING_EXITED)
         return "the program did not run to its end";
+    if (reel_is_sampled(reel))
+        return "--sample skipped blocks";
     for (size_t i = 0; i < reel->launches.count; i++)
         if (reel->launches.items[i].outcome != LAUNCH_COMPLETED)
             return "a kernel did not run to its end";

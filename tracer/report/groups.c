@@ -55,6 +55,11 @@ static void add_to_sum(ReelProfile *sum, const ReelProfile *more, Map *line_posi
     }
 }
 
+static void note_sample(LaunchGroup *group, const ReelLaunch *launch) {
+    group->sampled_launches += launch->sampled_blocks > 0;
+    group->follows_incomplete |= launch->follows_incomplete;
+}
+
 static LaunchGroup begin_group(const Reel *reel, size_t launch, bool summed) {
     const ReelProfile *profile = &reel->profiles.items[reel->launches.items[launch].profile];
     if (!summed) {
@@ -75,6 +80,7 @@ LaunchGroups groups_build(const Reel *reel, ReportOptions options) {
     if (options.one_launch) {
         *LIST_ADD(groups.list) = begin_group(reel, options.launch, false);
         groups.list.items[0].measured_ns = reel->launches.items[options.launch].measured_ns;
+        note_sample(groups.list.items, &reel->launches.items[options.launch]);
         estimate_total_add(&groups.list.items[0].estimates, reel, options.launch);
         return groups;
     }
@@ -102,6 +108,7 @@ LaunchGroups groups_build(const Reel *reel, ReportOptions options) {
         group->launch_count += group->first != i;
         group->measured_ns += launch->measured_ns;
         group->shapes_differ |= shape_key(launch) != shape_key(&reel->launches.items[group->first]);
+        note_sample(group, launch);
         estimate_total_add(&group->estimates, reel, i);
         if (!group->summed)
             continue;

@@ -14,7 +14,9 @@ typedef struct {
     uint64_t measured_ns; // in total
     EstimateTotal estimates;
 
-    ReelProfile profile; // borrows from the reel, except for the list of lines when summed
+    ReelProfile profile;       // borrows from the reel, except for the list of lines when summed
+    uint64_t sampled_launches; // those of which --sample skipped blocks
+    bool follows_incomplete;   // as in ReelLaunch, of any
 } LaunchGroup;
 
 typedef struct {

@@ -237,6 +237,11 @@ static void put_launch(JsonWriter *json, uint32_t index) {
     put_number(json, "stream", launch->stream);
     put_string(json, "range", launch->range);
     put_string(json, "outcome", LAUNCH_OUTCOMES[launch->outcome].name);
+    if (launch->sampled_blocks > 0)
+        put_number(json, "sampled_blocks", launch->sampled_blocks);
+    else
+        put_null(json, "sampled_blocks");
+    put_flag(json, "follows_incomplete_data", launch->follows_incomplete);
     put_number(json, "measured_ns", launch->measured_ns);
     put_number(json, "recording_ns", launch->recording_ns);
     put_estimate(json, index);
@@ -333,6 +338,8 @@ static void put_run(JsonWriter *json) {
     put_gpu(json, &reel->gpu);
     put_flag(json, "checked", reel->checked);
     put_flag(json, "checks_cut_short", why_checks_were_cut_short(reel) != NULL);
+    put_flag(json, "sampled", reel_is_sampled(reel));
+    put_flag(json, "host_saw_incomplete_data", reel->host_saw_incomplete);
     put_string(json, "times", reel->measured_times ? "measured" : "model");
     begin(json, "ending", "{");
     put_string(json, "kind", ENDING_NAMES[reel->ending]);

@@ -48,8 +48,8 @@ static HeaviestPart heaviest_part(const WhatIf *what_if) {
     HeaviestPart heaviest = {0};
     for (size_t i = 0; i < what_if->recorded->tiles.count; i++) {
         const ReelTile *tile = &what_if->recorded->tiles.items[i];
-        double warps =
-            (double)tile->block_count * (tile->warp == REEL_NONE ? block_warps(what_if) : 1);
+        double warps = (double)(tile->block_count - tile->skipped_blocks) *
+                       (tile->warp == REEL_NONE ? block_warps(what_if) : 1);
         double per_warp = ratio((double)tile->warp_instructions, warps);
         if (per_warp > heaviest.per_warp)
             heaviest =

@@ -142,8 +142,12 @@ static void print_recording(const Printer *printer, const ReelLaunch *launch) {
     } else if (count == 0) {
         print(printer, STYLE_FAINT, "  Counted, but no block was recorded for replay.\n");
     } else if (count < blocks) {
-        print(printer, STYLE_FAINT,
-              "  All %s were counted. Recorded for replay: ", format_plural(blocks, "block").text);
+        if (launch->sampled_blocks > 0)
+            print(printer, STYLE_FAINT, "  The counts are scaled from the blocks that ran.");
+        else
+            print(printer, STYLE_FAINT, "  All %s were counted.",
+                  format_plural(blocks, "block").text);
+        print(printer, STYLE_FAINT, " Recorded for replay: ");
         for (size_t i = 0; i < count && i < LIMIT_REPORT_BLOCK_NUMBERS; i++)
             print(printer, STYLE_FAINT, "%s%" PRIu64, i ? ", " : "", launch->blocks.items[i].index);
         if (count > LIMIT_REPORT_BLOCK_NUMBERS)

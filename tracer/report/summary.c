@@ -7,6 +7,12 @@
 // Beyond the slowest kernel, the summary has only advice that saves this part of the run's time.
 static const double NOTABLE_SHARE = 0.05;
 
+static void print_sample_warning(const Printer *printer) {
+    if (reel_is_sampled(printer->reel))
+        print(printer, STYLE_YELLOW,
+              "Results are incomplete: --sample skipped blocks. Counts and times are scaled.\n");
+}
+
 void print_headline(const Printer *printer) {
     const Reel *reel = printer->reel;
     if (reel->launches.count == 0) {
@@ -17,6 +23,7 @@ void print_headline(const Printer *printer) {
           format_plural(reel->launches.count, "launch").text,
           strcmp(reel->engine, "cpu") == 0 ? "the CPU engine" : reel->device_name, reel->compiler);
     print_gpu(printer);
+    print_sample_warning(printer);
 }
 
 void print_group_title(const Printer *printer, const LaunchGroup *group) {
@@ -32,6 +39,15 @@ void print_group_title(const Printer *printer, const LaunchGroup *group) {
         print(printer, STYLE_YELLOW, " (%s)", LAUNCH_OUTCOMES[launch->outcome].remark);
     else if (*format_group_time(group).text)
         print(printer, STYLE_PLAIN, ": %s", format_group_time(group).text);
+    if (group->summed && group->sampled_launches > 0)
+        print(printer, STYLE_YELLOW, " (%s scaled from a sample)",
+              format_count(group->sampled_launches).text);
+    else if (launch->sampled_blocks > 0 && launch->outcome == LAUNCH_COMPLETED)
+        print(printer, STYLE_YELLOW, " (scaled from %s of %s)",
+              format_count(launch->sampled_blocks).text,
+              format_plural(dim3_volume(launch->grid), "block").text);
+    if (group->follows_incomplete && launch->outcome == LAUNCH_COMPLETED)
+        print(printer, STYLE_YELLOW, " (its path may depend on incomplete data)");
 }
 
 void print_folded(const Printer *printer, const LaunchGroups *groups, int indent) {
@@ -105,6 +121,7 @@ static void print_groups(SummaryState *summary) {
 
 void report_print_findings(FILE *out, const Reel *reel) {
     Printer printer = printer_begin(out, reel);
+    print_sample_warning(&printer);
     if (reel->findings.count > 0)
         print_findings(&printer, LIMIT_SUMMARY_FINDINGS);
 }

@@ -1,5 +1,6 @@
 // Sets up a launch's counters, and sums them into its entry in the reel.
 #include "tracer/base/numbers.h"
+#include "tracer/estimate/scaling.h"
 #include "tracer/trace/state.h"
 
 #include <assert.h>
@@ -53,6 +54,8 @@ LaunchTrace *trace_launch_begin(const EngineHost *host, const Launch *launch,
             estimator_new(host->model, code,
                           (LaunchShape){trace->block_count, (uint32_t)dim3_volume(launch->block),
                                         trace->record.shared_bytes, trace->is_serial});
+    if (launch->sample)
+        estimator_follow_sample(trace->estimator, launch->sample);
     trace->arrays = (ArrayNames){host, launch, &trace->record};
     arrays_begin(&trace->arrays, program);
     recorder_choose(host->recorder, trace);
@@ -71,6 +74,7 @@ uint32_t trace_cached_launch(const EngineHost *host, const Launch *launch, const
     const ReelLaunch *same = &reel->launches.items[earlier];
     record.kernel = same->kernel;
     record.profile = same->profile;
+    record.sampled_blocks = same->sampled_blocks;
     record.repeats = same->blocks.count > 0 ? earlier : same->repeats;
     *LIST_ADD(reel->launches) = record;
     return (uint32_t)reel->launches.count - 1;

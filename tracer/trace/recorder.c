@@ -20,6 +20,10 @@ Reel *recorder_reel(const Recorder *recorder) {
     return recorder->reel;
 }
 
+const RecorderOptions *recorder_options(const Recorder *recorder) {
+    return &recorder->options;
+}
+
 uint64_t recorder_budget(const Recorder *recorder) {
     return recorder->options.budget_bytes;
 }

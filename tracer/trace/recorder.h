@@ -20,6 +20,7 @@ typedef struct Recorder Recorder;
 Recorder *recorder_new(Reel *reel, RecorderOptions options);
 void recorder_free(Recorder *recorder);
 Reel *recorder_reel(const Recorder *recorder);
+const RecorderOptions *recorder_options(const Recorder *recorder);
 uint64_t recorder_budget(const Recorder *recorder);
 
 #endif

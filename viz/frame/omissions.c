@@ -5,13 +5,27 @@ static void describe_block_omissions(Text *out, const ViewCursor *cursor) {
     const BlockRecording *recording = cursor->recording;
     uint64_t blocks = dim3_volume(recording->launch->grid);
     if (recording->launch->blocks.count < blocks)
-        text_print(out, "%s of %s recorded%s. ", format_count(recording->launch->blocks.count).text,
-                   format_plural(blocks, "block").text,
-                   recording->launch->outcome ? "" : ", all counted");
+        text_print(
+            out, "%s of %s recorded%s. ", format_count(recording->launch->blocks.count).text,
+            format_plural(blocks, "block").text,
+            recording->launch->outcome || recording->launch->sampled_blocks ? "" : ", all counted");
     if (recording->block.events_omitted)
         text_print(out, "The recording of this block stops %s short, in step %u. ",
                    format_plural(recording->block.events_omitted, "event").text,
                    recording_event(recording, recording->length - 1)->step);
+}
+
+static void describe_sample(Text *out, const Reel *reel, const ReelLaunch *launch) {
+    if (launch && launch->sampled_blocks > 0)
+        text_print(out, "Results are incomplete: --sample ran %s of %s%s. ",
+                   format_count(launch->sampled_blocks).text,
+                   format_plural(dim3_volume(launch->grid), "block").text,
+                   launch->outcome ? "" : ", and the launch's counts and time are scaled");
+    else if (reel_is_sampled(reel))
+        text_print(out, "Results are incomplete: --sample skipped blocks of some launches, whose "
+                        "counts and times are scaled. ");
+    if (launch && launch->follows_incomplete)
+        text_print(out, "This launch's path may depend on incomplete data. ");
 }
 
 static void describe_omissions(Text *out, const ViewCursor *cursor) {
@@ -21,6 +35,7 @@ static void describe_omissions(Text *out, const ViewCursor *cursor) {
         [LAUNCH_HUNG] = "This launch did not finish. ",
         [LAUNCH_INTERRUPTED] = "This launch was interrupted. ",
         [LAUNCH_UNSUPPORTED] = "This launch met something that warpreel lacks. ",
+        [LAUNCH_ABANDONED] = "This launch stopped, perhaps because of incomplete data. ",
     };
     static const char *const ENDINGS[ENDING_COUNT] = {
         [ENDING_EXITED] = "",
@@ -34,6 +49,7 @@ static void describe_omissions(Text *out, const ViewCursor *cursor) {
         cursor->launch == REEL_NONE ? NULL : &reel->launches.items[cursor->launch];
     text_print(out, "%s",
                launch && launch->outcome ? OUTCOMES[launch->outcome] : ENDINGS[reel->ending]);
+    describe_sample(out, reel, cursor->view->needs_launch ? launch : NULL);
     bool shows_launch = launch && cursor->view->needs_launch && !cursor->view->shows_time;
     if (shows_launch && recorded_launch(reel, cursor->launch) != launch)
         text_print(out, "Not recorded: launch %u, which it repeats, is shown. ", launch->repeats);

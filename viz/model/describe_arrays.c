@@ -79,7 +79,10 @@ static void print_sample(Text *out, const ShownArray *shown, CellValue value) {
                contents->patch_rows, contents->patch_columns);
     for (size_t i = 0; i < COUNT_OF(ODD); i++)
         if (value.facts.flags & ODD[i].flag)
-            text_print(out, " At least one of them is %s.", ODD[i].words);
+            text_print(out, " At least one of them is %s.",
+                       ODD[i].flag == CELL_UNWRITTEN && shown->array->is_incomplete
+                           ? "left out by --sample"
+                           : ODD[i].words);
 }
 
 static void print_history(Text *out, const ArraySet *set, const ShownArray *shown, uint64_t cell) {
@@ -108,9 +111,12 @@ static void print_history(Text *out, const ArraySet *set, const ShownArray *show
                    format_index("thread", thread, launch->block).text,
                    format_index("block", block, launch->grid).text);
     else
-        text_print(out, "\nThis launch does not write it.");
+        text_print(out, launch->sampled_blocks ? "\nNo block that ran writes it."
+                                               : "\nThis launch does not write it.");
     if (launched.facts.reads > 0)
-        text_print(out, " The launch reads it %s.", format_times(launched.facts.reads).text);
+        text_print(out, " The %s it %s.",
+                   launch->sampled_blocks ? "blocks that ran read" : "launch reads",
+                   format_times(launched.facts.reads).text);
 }
 
 static void print_shared_history(Text *out, const ArraySet *set, const ShownArray *shown,
@@ -143,7 +149,9 @@ void describe_array_cell(Text *out, const ArraySet *set, const ShownArray *shown
     else if (value.state == VALUE_SAMPLED)
         print_sample(out, shown, value);
     else if (value.facts.flags & CELL_UNWRITTEN)
-        text_print(out, " has never been written.");
+        text_print(out, shown->array->is_incomplete
+                            ? " has no value here: a block that --sample skipped may write it."
+                            : " has never been written.");
     else
         print_value(out, set, shown, cell);
     if (!shown_array_is_shared(shown))
@@ -302,7 +310,9 @@ static bool describe_wrong(Text *out, const ShownArray *shown) {
 
 static bool describe_odd(Text *out, const ShownArray *shown) {
     const ReelContents *contents = shown_array_contents(shown);
-    const CellTally tallies[] = {contents->nan, contents->infinite, contents->unwritten};
+    const CellTally tallies[] = {contents->nan, contents->infinite,
+                                 shown->array->is_incomplete ? (CellTally){0}
+                                                             : contents->unwritten};
     static const char *const NOUNS[] = {"NaN", "infinite value", "unwritten cell"};
     for (size_t i = 0; shown->is_written && i < COUNT_OF(tallies); i++) {
         if (tallies[i].count == 0)
@@ -328,6 +338,15 @@ void describe_array_stop(Text *out, const ArraySet *set) {
             return;
 }
 
+static void describe_incomplete(Text *out, const ArraySet *set) {
+    PhraseList names = {0};
+    for (uint32_t i = 0; i < set->count; i++)
+        if (set->arrays[i].array->is_incomplete)
+            names.items[names.count++] = phrase("%s", set->arrays[i].array->name);
+    print_list(out, "What skipped blocks would write is missing from ", &names);
+    text_print(out, "%s", names.count ? ". " : "");
+}
+
 static void describe_reduction(Text *out, const ArraySet *set) {
     PhraseList names = {0};
     for (uint32_t i = 0; i < set->count; i++)
@@ -348,6 +367,7 @@ void describe_array_omissions(Text *out, const ArraySet *set) {
                    text_ends_with(absence, ".") ? "" : ".");
     else if (set->recording->rounds.count > 1 && dim3_volume(set->recording->launch->grid) > 1)
         text_print(out, "Other blocks' cells are as the launch left them. ");
+    describe_incomplete(out, set);
     describe_reduction(out, set);
     if (set->omitted)
         text_print(out, "%s left out. ", format_plural(set->omitted, "more array").text);

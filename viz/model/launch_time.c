@@ -75,6 +75,9 @@ void describe_launch_time(Text *out, const Reel *reel, uint32_t launch) {
 }
 
 const char *launch_why_no_estimate(const Reel *reel, uint32_t launch) {
+    if (reel->launches.items[launch].outcome == LAUNCH_ABANDONED)
+        return "This launch did not complete, so it has no time. Trace the program without "
+               "--sample to get one.";
     if (reel->launches.items[launch].outcome != LAUNCH_COMPLETED)
         return "This launch did not complete, so it has no time. Fix what stopped it, and trace "
                "the program again.";

@@ -68,7 +68,8 @@ Phrase arrays_subtitle(const ShownArray *shown);
 
 // arrays_cells.c
 void draw_array_cells(const DrawContext *context, const ShownArray *shown, Box cells, Box visible);
-void draw_hatching(const DrawContext *context, Box box);
+// Red for unwritten cells, and grey for those that --sample may have left out.
+void draw_hatching(const DrawContext *context, Box box, bool is_skipped);
 // `share` is a value's place in its array's range, or a count's, from 0 to 1.
 Color value_color(const Theme *theme, double share);
 Color reads_color(const Theme *theme, double share);

@@ -54,15 +54,17 @@ Color odd_color(const Theme *theme, uint8_t flags) {
                                   : theme->ink;
 }
 
-void draw_hatching(const DrawContext *context, Box box) {
+void draw_hatching(const DrawContext *context, Box box, bool is_skipped) {
     enum { SPACING = 6 };
-    scene_fill(context->scene, box, 0, color_mix(context->theme->paper, context->theme->bad, 0.2));
+    Color paper = context->theme->paper;
+    Color color = is_skipped ? color_mix(paper, context->theme->muted, 0.4) : context->theme->bad;
+    scene_fill(context->scene, box, 0, color_mix(paper, color, 0.2));
     for (int line = 1; line * SPACING < box.width + box.height; line++) {
         double along = line * SPACING;
         scene_line(context->scene,
                    (Point){box.x + fmax(0, along - box.height), box.y + fmin(along, box.height)},
                    (Point){box.x + fmin(along, box.width), box.y + fmax(0, along - box.width)},
-                   color_mix(context->theme->paper, context->theme->bad, 0.7), 1);
+                   color_mix(paper, color, 0.7), 1);
     }
 }
 
@@ -403,7 +405,8 @@ static void draw_rings(const CellPainter *painter) {
     const ShownArray *shown = painter->shown;
     static const uint8_t KINDS[] = {CELL_WRONG, CELL_UNWRITTEN, CELL_NAN, CELL_INFINITE};
     const ReelContents *contents = shown_array_contents(shown);
-    const uint64_t counts[] = {contents->wrong.count, contents->unwritten.count,
+    const uint64_t counts[] = {contents->wrong.count,
+                               shown->array->is_incomplete ? 0 : contents->unwritten.count,
                                contents->nan.count, contents->infinite.count};
     uint8_t few = 0;
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
@@ -438,10 +441,10 @@ void draw_array_cells(const DrawContext *context, const ShownArray *shown, Box c
     scene_clip(context->scene, visible);
     uint64_t unwritten = shown_array_contents(shown)->unwritten.count;
     double side = fmin(painter.cell.width, painter.cell.height);
-    if (unwritten > 0 && unwritten < shown->count / 16 && side < 4)
+    if (unwritten > 0 && unwritten < shown->count / 16 && side < 4 && !shown->array->is_incomplete)
         painter.unwritten = color_mix(context->theme->paper, context->theme->bad, 0.8);
     else if (unwritten > 0)
-        draw_hatching(context, visible);
+        draw_hatching(context, visible, shown->array->is_incomplete);
     painter.outlines_marks = side >= LEAST_OUTLINED_CELL && (painter.coloring == COLORING_READS ||
                                                              painter.coloring == COLORING_WRITER);
     draw_whole(&painter, &state->images[shown - state->set.arrays]);

@@ -18,8 +18,9 @@ const ColoringInfo COLORINGS[COLORING_COUNT] = {
 
 typedef struct {
     const DrawContext *context;
-    Box box;      // what is left of it
-    bool is_line; // the entries go across, not down
+    Box box;              // what is left of it
+    bool is_line;         // the entries go across, not down
+    bool hatches_skipped; // the next hatched swatch is for cells that --sample left out
 } Key;
 
 uint32_t arrays_most_reads(const ArraySet *set, bool is_shared) {
@@ -66,7 +67,7 @@ static void add_entry(Key *key, const Color *colors, uint32_t count, const char 
                            : box_cut_top(&key->box, lines * spacing + 5);
     Box square = {row.x, row.y + (spacing - SWATCH) / 2, SWATCH, SWATCH};
     if (colors && count == 0)
-        draw_hatching(context, square);
+        draw_hatching(context, square, key->hatches_skipped);
     for (uint32_t i = 0; i < count; i++)
         scene_fill(context->scene,
                    (Box){square.x + i * SWATCH / count, square.y, SWATCH / count, SWATCH}, 0,
@@ -86,7 +87,7 @@ static uint64_t count_odd(const ShownArray *shown, uint8_t flag, Coloring colori
     const ReelContents *contents = shown_array_contents(shown);
     bool is_judged = coloring == COLORING_WRONG && shown->output.cell_count;
     return flag == CELL_WRONG       ? contents->wrong.count
-           : flag == CELL_UNWRITTEN ? contents->unwritten.count
+           : flag == CELL_UNWRITTEN ? (shown->array->is_incomplete ? 0 : contents->unwritten.count)
            : is_judged              ? 0
            : flag == CELL_NAN       ? contents->nan.count
                                     : contents->infinite.count;
@@ -111,6 +112,14 @@ static void add_tally(Key *key, const ArraySet *set, uint8_t flag, const char *w
         add_color(
             key, odd_color(key->context->theme, flag),
             phrase("%s %s%s", format_count(total).text, what, arrays > 1 ? shares.text : "").text);
+}
+
+static void add_skipped(Key *key, const ArraySet *set) {
+    for (const ShownArray *shown = set->arrays; shown < set->arrays + set->count; shown++)
+        key->hatches_skipped |= shown->array->is_incomplete && shown->contents.unwritten.count > 0;
+    if (key->hatches_skipped)
+        add_color(key, 0, "left out by --sample");
+    key->hatches_skipped = false;
 }
 
 static void add_values(Key *key, const ArraySet *set) {
@@ -153,7 +162,8 @@ static void add_writers(Key *key, const ArraySet *set) {
               (Color[]){writer_color(theme, 0, 0), writer_color(theme, 0, 0.5),
                         writer_color(theme, 0, 1)},
               3, "first thread to last");
-    add_color(key, theme->panel, "not this launch");
+    add_color(key, theme->panel,
+              set->recording->launch->sampled_blocks ? "no block that ran" : "not this launch");
 }
 
 static void add_reads(Key *key, const ArraySet *set) {
@@ -171,7 +181,8 @@ static void add_reads(Key *key, const ArraySet *set) {
                        is_shared ? ", in shared memory" : "")
                     .text);
     }
-    add_color(key, theme->panel, "never");
+    add_color(key, theme->panel,
+              set->recording->launch->sampled_blocks ? "by no block that ran" : "never");
     bool has_fields = false;
     for (const ShownArray *shown = set->arrays; shown < set->arrays + set->count; shown++)
         has_fields |= shown->contents.has_accesses && shown->parts.count > 1 && !shown->is_image;
@@ -202,6 +213,7 @@ static void add_entries(Key *key, const ArraySet *set) {
     } else {
         (coloring == COLORING_WRITER ? add_writers : add_reads)(key, set);
     }
+    add_skipped(key, set);
     add_tally(key, set, CELL_UNWRITTEN, "unwritten");
     if (coloring == COLORING_VALUE || coloring == COLORING_WRONG) {
         add_tally(key, set, CELL_NAN, "NaN");

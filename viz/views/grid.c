@@ -53,6 +53,13 @@ static void caption(Text *out, const ViewCursor *cursor, uint32_t stop) {
         text_print(out, " and %s of global bytes wasted",
                    format_percent(1 - (double)used / (double)moved).text);
     text_print(out, ".");
+    if (launch->sampled_blocks > 0)
+        text_print(out, " That is scaled from a sample of %s.",
+                   format_plural(launch->sampled_blocks, "block").text);
+}
+
+static bool is_skipped(const ReelTile *tile) {
+    return tile->skipped_blocks == tile->block_count;
 }
 
 // From 0 to 1.
@@ -69,7 +76,8 @@ static double tile_metric(const ReelTile *tile, Metric metric) {
 }
 
 static double instructions_per_block(const ReelTile *tile) {
-    return (double)tile->warp_instructions / fmax(1, (double)tile->block_count);
+    return (double)tile->warp_instructions /
+           fmax(1, (double)(tile->block_count - tile->skipped_blocks));
 }
 
 static double most_instructions(const ReelLaunch *launch) {
@@ -104,6 +112,13 @@ static void describe_tile(Text *out, const ViewCursor *cursor, const ReelTile *t
         text_print(out, "%s", format_index("Block", tile->first_block, launch->grid).text);
     if (tile->warp != REEL_NONE)
         text_print(out, ", warp %u", tile->warp);
+    if (is_skipped(tile)) {
+        text_print(out, ": skipped by --sample.");
+        return;
+    }
+    if (tile->skipped_blocks > 0)
+        text_print(out, ", of which %s ran",
+                   format_count(tile->block_count - tile->skipped_blocks).text);
     text_print(out, ": %s lane utilization, %s of %s divergent, %s of %s wasted, %s.",
                format_percent(tile_metric(tile, METRIC_UTILIZATION)).text,
                format_count(tile->divergent_branches).text,
@@ -164,6 +179,16 @@ static void draw_metric_pills(const DrawContext *context, Box box) {
     }
 }
 
+// It has no box, since an empty one would mean a value of 0.
+static void draw_skipped_tile(const DrawContext *context, Box box, uint32_t index) {
+    Point center = box_center(box);
+    scene_hit_area(context->scene, box, TARGET_TILE, index, 0);
+    scene_fill(context->scene,
+               box_inset((Box){center.x, center.y, 0, 0},
+                         -clamp(fmin(box.width, box.height) / 10, 0.5, 2)),
+               0, context->theme->muted);
+}
+
 // The value fills the tile from the bottom, so that it can be read without its colour.
 static void draw_tile(const GridLayout *layout, Box box, uint32_t index) {
     const DrawContext *context = layout->context;
@@ -175,6 +200,10 @@ static void draw_tile(const GridLayout *layout, Box box, uint32_t index) {
             : context->theme->bad;
     double radius = box.width > 12 && box.height > 12 ? 2.5 : 0;
     const ReelTile *tile = &layout->launch->tiles.items[index];
+    if (is_skipped(tile)) {
+        draw_skipped_tile(context, box, index);
+        return;
+    }
     bool light =
         metric == METRIC_UTILIZATION && is_light(context->cursor, tile, layout->most_instructions);
     scene_fill(context->scene, box, radius,
@@ -258,11 +287,12 @@ static void draw_grid_legend(const GridLayout *layout, Box *box, bool has_light)
     Text legend = {0};
     text_print(
         &legend,
-        "grid: %s   ·   box: %s, filled to its value   ·   %soutlined: recorded lane by lane%s",
+        "grid: %s   ·   box: %s, filled to its value   ·   %s%soutlined: recorded lane by lane%s",
         format_extent(layout->launch->grid).text,
         tiles->warp != REEL_NONE ? "a warp"
         : tiles->block_count > 1 ? format_plural(tiles->block_count, "block").text
                                  : "a block",
+        layout->launch->sampled_blocks > 0 ? "dot: skipped" LEGEND_DOT : "",
         has_light ? "empty: little or nothing to do" LEGEND_DOT : "",
         layout->context->controls->interactive ? "; click to open" : "");
     draw_legend(layout->context, box, text_string(&legend));

@@ -16,7 +16,7 @@ enum { FIRST_PAUSE = 1 << 20 };
 enum { ROUNDS_WHEN_FULL = 2048 };
 
 typedef struct {
-    const LaunchState *launch;
+    LaunchState *launch;
     GlobalState *global;
     LaunchResults *results;
     LIST(Block *) resident;
@@ -92,7 +92,14 @@ static size_t large_gpu_blocks(const LaunchState *launch) {
 static void look_for_hang(Scheduler *scheduler) {
     bool is_stuck = are_all_stuck(scheduler), has_more = scheduler->started < scheduler->total;
     Block *oldest = scheduler->resident.items[0];
-    if (has_more && scheduler->most_resident < large_gpu_blocks(scheduler->launch)) {
+    BlockSample *sample = scheduler->launch->config->sample;
+    if (!has_more && sample && !sample->is_given_up) {
+        sample->is_given_up = is_stuck || ++scheduler->full_rounds == ROUNDS_WHEN_FULL;
+        if (sample->is_given_up) {
+            scheduler->total = scheduler->launch->block_count = sample->grid_blocks;
+            scheduler->full_rounds = 0;
+        }
+    } else if (has_more && scheduler->most_resident < large_gpu_blocks(scheduler->launch)) {
         if (is_stuck || ++scheduler->full_rounds == ROUNDS_WHEN_FULL)
             scheduler->most_resident = large_gpu_blocks(scheduler->launch);
         scheduler->has_overflowed = is_stuck;
@@ -131,10 +138,11 @@ static bool advance(Scheduler *scheduler) {
     return run_round(scheduler);
 }
 
-void scheduler_run(const LaunchState *launch, GlobalState *global, LaunchResults *results) {
+void scheduler_run(LaunchState *launch, GlobalState *global, LaunchResults *results) {
     Scheduler scheduler = {launch,
                            global,
                            results,
+                           .started = results->blocks_done,
                            .total = launch->block_count,
                            .team = team_new(launch, global),
                            .pause = FIRST_PAUSE / 2};
@@ -144,7 +152,7 @@ void scheduler_run(const LaunchState *launch, GlobalState *global, LaunchResults
             : large_gpu_blocks(launch);
     assert(!global->results && scheduler.most_resident > 0);
     global->results = results;
-    global->must_keep_order = false;
+    global->must_keep_order &= results->blocks_done > 0;
     if (grading_is_over_limit(launch->host, 0))
         launch_stop(&results->stop, LAUNCH_HUNG, STICKY_TIMEOUT);
     while (!results->stop.stopped && results->blocks_done < scheduler.total) {

@@ -8,7 +8,9 @@
 
 #include "tracer/cpu/execute/commit.h"
 
-// Runs and commits every block of the launch, or all until one stops it.
-void scheduler_run(const LaunchState *launch, GlobalState *global, LaunchResults *results);
+// Runs and commits the blocks from `blocks_done` up to `block_count`, or until one stops the
+// launch. If those of a sample wait for others, the sample is given up, and `block_count` becomes
+// the grid's.
+void scheduler_run(LaunchState *launch, GlobalState *global, LaunchResults *results);
 
 #endif

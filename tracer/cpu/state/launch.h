@@ -6,6 +6,7 @@
 #include "tracer/base/bounds.h"
 #include "tracer/cpu/state/plan.h"
 #include "tracer/engine/specials.h"
+#include "tracer/model/block_sample.h"
 #include "tracer/trace/trace.h"
 
 // Read-only while blocks run.
@@ -33,6 +34,8 @@ static inline SpecialFacts launch_special_facts(const LaunchState *launch) {
 // the grader, the middle two of every four change places, so that an answer which relies on the
 // order, such as a list appended to by atomics, is wrong.
 static inline uint64_t launch_block_at(const LaunchState *launch, uint64_t position) {
+    if (launch->config->sample)
+        return block_sample_index(launch->config->sample, position);
     bool is_middle = position % 4 == 1 || position % 4 == 2;
     uint64_t other = position ^ 3;
     return launch->host->hooks && is_middle && other < launch->block_count ? other : position;

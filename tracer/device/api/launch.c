@@ -52,6 +52,7 @@ static void apply_outcome(ApiCall *call, const LoadedKernel *kernel, LaunchResul
                           const Error *error) {
     switch (result.outcome) {
     case LAUNCH_COMPLETED:
+    case LAUNCH_ABANDONED:
         break;
     case LAUNCH_FAULTED:
         call->context->sticky_error =

@@ -35,7 +35,7 @@ void symbols_after_write(const MemoryChecks *checks, const Allocation *allocatio
 
 // Notes a read. If nothing has written this copy, returns one that the host set on another device.
 static const Allocation *find_set_elsewhere(const MemoryChecks *checks, const Allocation *read) {
-    if (!is_watched(checks, read))
+    if (!is_watched(checks, read) || read->is_incomplete)
         return NULL;
     read->history->symbol.is_read = true;
     const Allocations *table = &checks->memory->allocations;

@@ -175,13 +175,18 @@ static bool follows_other_error(const Reel *reel) {
     return false;
 }
 
+// Under --sample, a skipped block may be the writer, or a size may come from what one left out.
+static bool may_be_skipped(const MemoryChecks *checks, const Allocation *allocation) {
+    return allocation->is_incomplete || checks->diagnostics->reel->host_saw_incomplete;
+}
+
 // The arrays of a lab's test case have no line, and the grader says which elements are unwritten.
 // A library leaves gaps by design: beyond a matrix's rows, or in its other triangle.
 void unwritten_check_copy(MemoryChecks *checks, const CheckedCopy *copy) {
     const Allocation *allocation = copy->from.allocation;
     const ReelFinding *held = &allocation->history->unwritten;
     if (allocation->allocated_by == REEL_NONE || follows_other_error(checks->diagnostics->reel) ||
-        allocation->history->flags & USAGE_LIBRARY_OUTPUT ||
+        allocation->history->flags & USAGE_LIBRARY_OUTPUT || may_be_skipped(checks, allocation) ||
         (held->message && held->severity == SEVERITY_ERROR))
         return;
     Gaps gaps = gaps_measure(checks, copy->from, false);
@@ -223,7 +228,8 @@ static void check_managed(MemoryChecks *checks, Allocation *allocation) {
     const AllocationHistory *history = allocation->history;
     if (allocation->kind != MEMORY_MANAGED || allocation->symbol || !history->writer.is_set ||
         history->flags & USAGE_LIBRARY_OUTPUT || history->unwritten.message ||
-        history->end_hash != hash_end(allocation) || follows_other_error(checks->diagnostics->reel))
+        may_be_skipped(checks, allocation) || history->end_hash != hash_end(allocation) ||
+        follows_other_error(checks->diagnostics->reel))
         return;
     MemoryBox whole = {allocation, allocation->address, allocation->size, 1, .depth = 1};
     Gaps gaps = gaps_measure(checks, whole, true);
@@ -238,7 +244,8 @@ void unwritten_settle(MemoryChecks *checks, Allocation *allocation) {
     uint64_t offset = history->gap.offset;
     bool is_filled_later = history->gap.is_partial &&
                            history->gap.signature != history->writer.signature &&
-                           byte_set_find(&history->stored, offset, offset + 1, true) == offset;
+                           (allocation->is_incomplete ||
+                            byte_set_find(&history->stored, offset, offset + 1, true) == offset);
     // The kernels ran, and made no output that the copy could have been meant for.
     bool may_test_bandwidth = checks->diagnostics->reel->launches.count > 0 &&
                               history->gap.unused_bytes > checks->largest_output;

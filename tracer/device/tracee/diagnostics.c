@@ -48,7 +48,7 @@ void diagnostics_report(HostDiagnostics *diagnostics, uint32_t site, HostMistake
         diagnostics_add_place(diagnostics, &finding, allocation->allocated_by,
                               text_format("%" PRIu64 " bytes of %s are allocated here",
                                           allocation->size, describe_memory(allocation)));
-    reel_add_finding(diagnostics->reel, finding);
+    reel_add_host_finding(diagnostics->reel, finding);
 }
 
 // Returns the message, and fills in the advice and perhaps another kind.

@@ -57,7 +57,8 @@ static void record_stop(Reel *reel, Device *device, const ExitDetails *details) 
     char *place = describe_host_line(device, details);
     char *where = !details->device_stopped ? text_format("in host code%s", place)
                   : details->stop && details->progress
-                      ? text_format("%s (%s)", reel->ending_message, details->progress)
+                      ? text_format("%s (%s)%s%s", reel->ending_message, details->progress,
+                                    *details->advice ? "; " : "", details->advice)
                       : alloc_string(reel->ending_message);
     if (details->stop == STOP_INTERRUPT)
         reel_set_ending(reel, ENDING_INTERRUPTED, text_format("the run was interrupted %s", where));
@@ -91,6 +92,12 @@ void ending_record(Reel *reel, Device *device, const ExitDetails *details) {
     }
 }
 
+// A program that checks its results must fail if they are incomplete, by its status or by abort.
+static bool may_fail_from_sample(const Reel *reel) {
+    return reel->host_saw_incomplete &&
+           (reel->ending == ENDING_CRASHED || (reel->ending == ENDING_EXITED && reel->status != 0));
+}
+
 void session_print_ending(FILE *out, const Reel *reel) {
     const char *message = reel->ending_message;
     if (reel->ending != ENDING_EXITED) {
@@ -99,10 +106,18 @@ void session_print_ending(FILE *out, const Reel *reel) {
     } else if (reel->status != 0) {
         fprintf(out, "warpreel: the program exited with status %d.\n", reel->status);
     }
+    if (may_fail_from_sample(reel))
+        fputs("warpreel: that does not count as a failure, because the program read results that "
+              "--sample left incomplete.\n",
+              out);
+    else if (reel->host_saw_incomplete && reel->ending == ENDING_TIMED_OUT)
+        fputs("warpreel: the program may have waited for results that --sample left incomplete.\n",
+              out);
 }
 
 int session_status(const Reel *reel) {
     if (reel->ending == ENDING_REFUSED)
         return 2;
-    return reel->ending != ENDING_EXITED || reel->status != 0 || reel_has_errors(reel);
+    bool has_failed = reel->ending != ENDING_EXITED || reel->status != 0;
+    return (has_failed && !may_fail_from_sample(reel)) || reel_has_errors(reel);
 }

@@ -1,5 +1,8 @@
 #include "tracer/host/session/monitor.h"
 
+#include "tracer/model/block_sample.h"
+
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +18,9 @@ static const double QUIET_SECONDS = 1;
 static const double REDRAW_SECONDS = 0.1;
 static const double RESTORE_SECONDS = 0.01; // between short launches
 static const double FIRST_LOG_SECONDS = 3, LONGEST_LOG_GAP = 60;
+// A sample that is suggested takes about this long, and is a small part of its launch.
+static const double SAMPLE_SECONDS = 4;
+enum { FEWEST_SUGGESTED = 16, MOST_SUGGESTED = 1024, GRID_PER_SUGGESTED = 4 };
 
 static volatile sig_atomic_t is_interrupted, is_alarmed;
 
@@ -91,11 +97,10 @@ static Phrase format_seconds(double seconds) {
 Phrase monitor_describe_launch(const RunMonitor *monitor) {
     const LaunchProgress *launch = &monitor->launch;
     double taken = launch->seen_at - launch->started;
+    Phrase blocks = format_plural(launch->blocks, launch->is_sampled ? "sampled block" : "block");
     if (launch->blocks_done == 0)
-        return phrase("%s, running for %s", format_plural(launch->blocks, "block").text,
-                      format_seconds(taken).text);
-    Phrase done = phrase("%s of %s", format_count(launch->blocks_done).text,
-                         format_plural(launch->blocks, "block").text);
+        return phrase("%s, running for %s", blocks.text, format_seconds(taken).text);
+    Phrase done = phrase("%s of %s", format_count(launch->blocks_done).text, blocks.text);
     if (taken < QUIET_SECONDS)
         return done;
     double left =
@@ -104,13 +109,49 @@ Phrase monitor_describe_launch(const RunMonitor *monitor) {
                   format_seconds(left).text);
 }
 
+Phrase monitor_suggest_sample(const RunMonitor *monitor) {
+    const LaunchProgress *launch = &monitor->launch;
+    if (!monitor->can_sample || launch->blocks_done == 0)
+        return (Phrase){""};
+    double per_block = (launch->seen_at - launch->started) / (double)launch->blocks_done;
+    uint64_t count = MOST_SUGGESTED;
+    while (count > FEWEST_SUGGESTED && ((double)count * per_block > SAMPLE_SECONDS ||
+                                        count * GRID_PER_SUGGESTED > launch->blocks))
+        count /= 2;
+    if (count * GRID_PER_SUGGESTED > launch->blocks ||
+        (double)launch->blocks * per_block < 2 * SAMPLE_SECONDS)
+        return (Phrase){""};
+    return phrase("--sample %" PRIu64 " would take about %s", count,
+                  format_seconds(fmax((double)count * per_block, 1)).text);
+}
+
+// Once, and in a line of its own, which stays on a terminal.
+static void suggest_sample(RunMonitor *monitor) {
+    Phrase advice = monitor_suggest_sample(monitor);
+    if (monitor->has_suggested || monitor->launch.is_sampled || !*advice.text ||
+        monitor->launch.seen_at - monitor->launch.started < FIRST_LOG_SECONDS)
+        return;
+    monitor->has_suggested = true;
+    if (monitor->is_showing)
+        draw("");
+    fprintf(stderr,
+            "warpreel: %s for this launch: it runs only that many blocks, and scales the counts.\n",
+            advice.text);
+}
+
 // The line is also erased in the middle of a launch, to let its output through.
 static void follow_launch(LaunchProgress *progress, const Launch *launch, uint64_t blocks_done,
                           double now) {
     if (!progress->is_running && blocks_done == 0)
         progress->started = now;
-    *progress =
-        (LaunchProgress){blocks_done, dim3_volume(launch->grid), progress->started, now, true};
+    const BlockSample *sample = launch->sample;
+    bool is_sampled = sample && !sample->is_given_up;
+    *progress = (LaunchProgress){blocks_done,
+                                 is_sampled ? sample->blocks.count : dim3_volume(launch->grid),
+                                 progress->started,
+                                 now,
+                                 true,
+                                 is_sampled};
 }
 
 // A log hears early of a long launch, and ever less often. A run of short ones gets a line too.
@@ -133,6 +174,7 @@ void monitor_show_progress(RunMonitor *monitor, const Launch *launch, uint64_t b
     follow_launch(&monitor->launch, launch, blocks_done, now);
     if (!monitor->shows_progress || !is_due(monitor, now))
         return;
+    suggest_sample(monitor);
     char *name = ptx_demangle(launch->kernel->name);
     Phrase line = phrase("warpreel: at %s, %.*s: %s", format_seconds(now - monitor->started).text,
                          NAME_COLUMNS, name, monitor_describe_launch(monitor).text);

@@ -12,18 +12,19 @@ enum { HANDLED_SIGNAL_COUNT = 5 };
 
 // How far the latest launch has got. Times are on the monitor's clock.
 typedef struct {
-    uint64_t blocks_done, blocks;
+    uint64_t blocks_done, blocks; // the second counts those that are to run
     double started, seen_at;
-    bool is_running;
+    bool is_running, is_sampled;
 } LaunchProgress;
 
 typedef struct {
     clockid_t clock;
     double started, timeout; // seconds; the timeout is 0 for none
     bool shows_progress, is_terminal, is_showing;
-    double paused_at;          // when the clock was paused, or 0
-    double drawn_at;           // when the line was last drawn
-    double logged_at, log_gap; // the same for a log, and the seconds until its next line
+    bool can_sample, has_suggested; // --sample; the caller sets the first
+    double paused_at;               // when the clock was paused, or 0
+    double drawn_at;                // when the line was last drawn
+    double logged_at, log_gap;      // the same for a log, and the seconds until its next line
     LaunchProgress launch;
     struct sigaction saved_actions[HANDLED_SIGNAL_COUNT];
 } RunMonitor;
@@ -41,6 +42,9 @@ StopRequest monitor_stop_request(const RunMonitor *monitor);
 void monitor_show_progress(RunMonitor *monitor, const Launch *launch, uint64_t blocks_done);
 // As "12 of 4,096 blocks in 5 s, about 28 min to go", of the latest launch.
 Phrase monitor_describe_launch(const RunMonitor *monitor);
+// As "--sample 128 would take about 2 s", if that is much less than the latest launch needs; else
+// empty.
+Phrase monitor_suggest_sample(const RunMonitor *monitor);
 void monitor_end(RunMonitor *monitor);
 
 #endif

@@ -63,7 +63,13 @@ uint32_t session_default_jobs(void) {
     return cores < LIMIT_JOBS ? (uint32_t)cores : LIMIT_JOBS;
 }
 
+static bool can_sample(const SessionOptions *options) {
+    return options->engine == ENGINE_CPU && !options->test_io;
+}
+
 static bool check_options(const SessionOptions *options, Error *error) {
+    if (options->sample_blocks > 0 && !can_sample(options))
+        return error_set(error, "a graded run, or one on a real GPU, cannot skip blocks");
     if (ENGINES[options->engine].prepare && !ENGINES[options->engine].prepare(error))
         return false;
     if (options->device_count < 1 || options->device_count > LIMIT_DEVICES)
@@ -240,6 +246,7 @@ static void trace(Session *session) {
                         .checks_order = options->checks,
                         .keeps_going = options->keeps_going,
                         .jobs = options->jobs,
+                        .sample_blocks = options->sample_blocks,
                         .count = options->device_count,
                         .test_io = options->test_io,
                         .compiler = {options->confinement ? NULL : compile_for_program, session},
@@ -261,7 +268,9 @@ static void trace(Session *session) {
     details.stop = is_urgent ? stop : monitor_stop_request(&session->monitor);
     // A grader's feedback must not depend on the machine's speed.
     Phrase progress = monitor_describe_launch(&session->monitor);
+    Phrase advice = monitor_suggest_sample(&session->monitor);
     details.progress = options->test_io ? NULL : progress.text;
+    details.advice = advice.text;
     ending_record(session->reel, session->device, &details);
     device_finish(session->device, options->descriptors[1], options->descriptors[2]);
     device_free(session->device);
@@ -275,6 +284,7 @@ Reel *session_run_compiled(const CompiledProgram *program, const SessionOptions 
         return NULL;
     monitor_begin(&session.monitor, options->test_io ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC,
                   options->timeout_seconds, options->progress);
+    session.monitor.can_sample = can_sample(options);
     if (launch_program(&session, error)) {
         session.reel = begin_reel(program, options);
         trace(&session);

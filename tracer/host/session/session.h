@@ -27,10 +27,10 @@ typedef struct {
     size_t argument_count;
     int descriptors[3]; // the program's standard input, output and error
     EngineChoice engine;
-    const GpuModel *model; // the simulated GPU
-    bool checks;           // look for races and undefined values
-    bool keeps_going;      // as in EngineHost
-    uint32_t jobs;         // as in EngineHost
+    const GpuModel *model;        // the simulated GPU
+    bool checks;                  // look for races and undefined values
+    bool keeps_going;             // as in EngineHost
+    uint32_t jobs, sample_blocks; // as in EngineHost
     uint32_t device_count;
     double timeout_seconds; // for the run, without compiling; 0 for none
     RecorderOptions recorder;
