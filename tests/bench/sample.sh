@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compares the estimate and counts of sampled launches with those of whole ones, as a Markdown table.
+# Compares the estimate and counts of sampled launches with those of whole ones, in a table.
 # usage: sample.sh WARPREEL [GPU [BLOCKS]]
 set -euo pipefail
 
@@ -20,12 +20,14 @@ while read -r kernel size; do
     trace whole -- "$kernel" "$size"
     trace sampled --sample "$blocks" -- "$kernel" "$size"
     jq -rs --arg kernel "$kernel" '
-        def off(f): map(f) | (.[1] / .[0] * 100 | round) - 100 | if . > 0 then "+\(.)%" else "\(.)%" end;
+        def off(f): map(f) | (.[1] / .[0] * 100 | round) - 100 |
+            if . > 0 then "+\(.)%" else "\(.)%" end;
         def dram: .estimate | .dram_read_bytes + .dram_write_bytes;
         map(.launches[0]) | [
             "`\($kernel)`", (.[0].grid | map(select(. > 1)) | join(" × ")),
             "\(.[0].estimate.ns / 100 | round / 10) µs",
-            (map(.estimate.limited_by) | if .[0] == .[1] then .[0] else "\(.[0]); sampled, \(.[1])" end),
+            (map(.estimate.limited_by) |
+                if .[0] == .[1] then .[0] else "\(.[0]); sampled, \(.[1])" end),
             off(.estimate.ns), off(.warp_instructions),
             (if (.[0] | dram) < 65536 then "" else off(dram) end)
         ] | "| \(join(" | ")) |"' "$work/whole.json" "$work/sampled.json"

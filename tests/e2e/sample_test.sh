@@ -102,8 +102,8 @@ test_a_grid_no_larger_than_the_sample_runs_as_without_it() {
 # expect_scaled KERNEL SIZE [ERROR]
 # The first and last block are counted once, so even a ragged end comes out exactly.
 expect_scaled() {
-    local counts='.launches[0] | [.warp_instructions, .divergent_branches, .global_load, .shared_load,
-        .global_atomic.operations, .barriers, .work, .lines[].warp_instructions]'
+    local counts='.launches[0] | [.warp_instructions, .divergent_branches, .global_load,
+        .shared_load, .global_atomic.operations, .barriers, .work, .lines[].warp_instructions]'
     trace kernels whole.json --gpu h100 -- "$1" "$2"
     trace kernels sampled.json --gpu h100 --sample 34 -- "$1" "$2"
     expect_stderr 'scaled from 34 of'
@@ -133,7 +133,8 @@ add_case the_queue_for_a_lock_grows_with_the_grid expect_growing_wait lock
 
 test_pictures_say_what_was_skipped_and_named_blocks_run() {
     need_viewer
-    trace kernels report.json --sample 10 --record-block 3,4 -o "$PWD/product.reel" -- tiled_product 128
+    trace kernels report.json --sample 10 --record-block 3,4 -o "$PWD/product.reel" \
+        -- tiled_product 128
     expect_json report.json '.launches[0].recorded_blocks' '[0,35,63]'
     local view
     for view in grid arrays time timeline; do

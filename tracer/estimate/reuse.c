@@ -12,6 +12,7 @@
 #include "tracer/estimate/state.h"
 #include "tracer/model/memory_cost.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 // What an access can be the first to do. Lines count only if their neighbours come at other times.
@@ -97,6 +98,7 @@ static void measure(Reuse *reuse, ArrayFinder arrays) {
             *LIST_ADD(reuse->sites) = (SiteReuse){event->pc, .array = find_array(reuse, extent)};
             *known = reuse->sites.count;
         }
+        assert(block && reuse->sites.items);
         SiteReuse *site = &reuse->sites.items[*known - 1];
         uint64_t group = block->cluster == NO_CLUSTER ? ~block->index : block->cluster;
         site->sectors[block->corner] += sectors_count(touch_sectors(event->touch));

@@ -17,8 +17,8 @@ static void describe_block_omissions(Text *out, const ViewCursor *cursor) {
 
 static void describe_sample(Text *out, const Reel *reel, const ReelLaunch *launch) {
     if (launch && launch->sampled_blocks > 0)
-        text_print(out, "Results are incomplete: --sample ran %s of %s%s. ",
-                   format_count(launch->sampled_blocks).text,
+        text_print(out, "Results are incomplete: --sample %s %s of %s%s. ",
+                   launch->outcome ? "chose" : "ran", format_count(launch->sampled_blocks).text,
                    format_plural(dim3_volume(launch->grid), "block").text,
                    launch->outcome ? "" : ", and the launch's counts and time are scaled");
     else if (reel_is_sampled(reel))

@@ -172,7 +172,8 @@ void player_describe(Player *player, Text *out) {
             out, ", launch %u, %s", cursor->launch,
             format_index("block", cursor->recording->block_index, cursor->recording->launch->grid)
                 .text);
-    text_print(out, " · ");
+    text_print(out, "%s · ",
+               reel_is_sampled(cursor->reel) ? " (sampled: incomplete, counts scaled)" : "");
     size_t start = out->length;
     if (player->controls.hidden)
         text_print(out, "What happens next?");

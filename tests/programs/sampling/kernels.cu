@@ -132,15 +132,16 @@ __global__ void lock(const float *, const float *, float *c, int) {
     atomicExch(&words[0], 0);
 }
 
-#define ROW(kernel, dimensions) {#kernel, kernel, dimensions}
+#define ROW(kernel, dimensions)                                                                    \
+    { #kernel, kernel, dimensions }
 const struct {
     const char *name;
     void (*kernel)(const float *, const float *, float *, int);
     int dimensions;
-} KERNELS[] = {ROW(saxpy, 1),      ROW(naive_product, 2), ROW(tiled_product, 2), ROW(transpose, 2),
-               ROW(blur, 2),       ROW(stencil, 3),       ROW(mandelbrot, 2),    ROW(triangle, 1),
-               ROW(gather, 1),     ROW(reduce, 1),        ROW(histogram, 1),     ROW(block_sums, 1),
-               ROW(chain, 1),      ROW(lock, 1)};
+} KERNELS[] = {ROW(saxpy, 1),  ROW(naive_product, 2), ROW(tiled_product, 2), ROW(transpose, 2),
+               ROW(blur, 2),   ROW(stencil, 3),       ROW(mandelbrot, 2),    ROW(triangle, 1),
+               ROW(gather, 1), ROW(reduce, 1),        ROW(histogram, 1),     ROW(block_sums, 1),
+               ROW(chain, 1),  ROW(lock, 1)};
 
 int main(int argc, char **argv) {
     for (auto &row : KERNELS) {
@@ -155,7 +156,9 @@ int main(int argc, char **argv) {
         cudaMemset(b, 0x3d, bytes);
         if (dimensions == 1)
             cudaMemset(c, 0, bytes);
-        dim3 block = dimensions == 1 ? THREADS : dimensions == 2 ? dim3(TILE, TILE) : dim3(16, 4, 4);
+        dim3 block = dimensions == 1   ? THREADS
+                     : dimensions == 2 ? dim3(TILE, TILE)
+                                       : dim3(16, 4, 4);
         dim3 grid((n + block.x - 1) / block.x, dimensions > 1 ? n / block.y : 1,
                   dimensions > 2 ? n / block.z : 1);
         row.kernel<<<grid, block>>>(a, b, c, n);

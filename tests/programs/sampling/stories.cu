@@ -174,55 +174,131 @@ int late_count() {
     return fetch(count);
 }
 
-// clang-format off
 const struct {
     const char *name;
     bool (*tell)();
 } STORIES[] = {
     {"copy", [] { return holds_numbers(numbers()); }},
-    {"abort", [] { assert(holds_numbers(numbers())); return true; }},
-    {"sum", [] { int *sum = zeros(); add_up<<<1, THREADS>>>(numbers(), sum); return fetch(sum) == N * (N + 1) / 2; }},
+    {"abort",
+     [] {
+         assert(holds_numbers(numbers()));
+         return true;
+     }},
+    {"sum",
+     [] {
+         int *sum = zeros();
+         add_up<<<1, THREADS>>>(numbers(), sum);
+         return fetch(sum) == N * (N + 1) / 2;
+     }},
     {"index", [] { return feeds(index_by, numbers()); }},
     {"divide", [] { return feeds(divide_by, numbers()); }},
     {"loop", [] { return feeds(loop_on, numbers()); }},
     {"race", [] { return feeds(race_on, numbers()); }},
     {"assert", [] { return feeds(assert_on, numbers()); }},
-    {"through_kernel", [] { int *copy = fresh(); pass_on<<<1, THREADS>>>(numbers(), copy); return feeds(index_by, copy); }},
+    {"through_kernel",
+     [] {
+         int *copy = fresh();
+         pass_on<<<1, THREADS>>>(numbers(), copy);
+         return feeds(index_by, copy);
+     }},
     {"through_copy", [] { return feeds(index_by, moved(cudaMemcpyDeviceToDevice)); }},
     {"through_host", [] { return feeds(index_by, moved(cudaMemcpyHostToDevice)); }},
-    {"managed", [] { int *in; cudaMallocManaged(&in, N * sizeof(int)); number<<<BLOCKS, THREADS>>>(in); return feeds(index_by, in); }},
-    {"count_as_argument", [] { store_before<<<1, 1>>>(fresh(), late_count()); return true; }},
-    {"count_as_grid", [] { number<<<late_count(), THREADS>>>(fresh()); return true; }},
-    {"count_as_size", [] { number<<<1, THREADS>>>(fresh(1 + THREADS * late_count())); return true; }},
-    {"chain", [] { int *totals = zeros(); chain<<<BLOCKS, 1>>>(totals); return fetch(totals + BLOCKS - 1) == BLOCKS; }},
-    {"last_block", [] {
-        int *parts = fresh(), *done = zeros(), *sum = fresh();
-        for (int pass = 0; pass < 8; pass++)
-            last_block_sums<<<BLOCKS, 1>>>(parts, (unsigned *)done, sum);
-        return fetch(sum) == BLOCKS;
-    }},
-    {"meet", [] { int *arrived = zeros(); meet<<<BLOCKS, 1>>>(arrived); return fetch(arrived) == BLOCKS; }},
-    {"cooperative", [] {
-        int *arrived = zeros();
-        void *arguments[] = {&arrived};
-        cudaLaunchCooperativeKernel((void *)meet_in_group, BLOCKS, 1, arguments);
-        return fetch(arrived) == BLOCKS;
-    }},
-    {"queue", [] { int *out = fresh(); take_jobs<<<BLOCKS, 1>>>(zeros(), out); return holds_numbers(out); }},
-    {"repeat", [] {
-        int *out = fresh();
-        for (int pass = 0; pass < 4; pass++)
-            number<<<BLOCKS, THREADS>>>(out);
-        return feeds(index_by, out);
-    }},
-    {"true_race", [] { holds_numbers(numbers()); reverse_without_barrier<<<BLOCKS / 2, 2 * THREADS>>>(numbers(), fresh()); return true; }},
-    {"true_overrun", [] { overrun<<<BLOCKS, THREADS>>>(numbers(), fresh()); return true; }},
-    {"true_unset", [] { numbers(); accumulate<<<BLOCKS, THREADS>>>(fresh()); return true; }},
-    {"true_index", [] { int *in = numbers(); cudaMemset(in, 0, N * sizeof(int)); return feeds(index_by, in); }},
-    {"true_hang", [] { numbers(); loop_on<<<BLOCKS, THREADS>>>(zeros(), fresh()); return true; }},
-    {"true_failure", [] { numbers(); return false; }},
+    {"managed",
+     [] {
+         int *in;
+         cudaMallocManaged(&in, N * sizeof(int));
+         number<<<BLOCKS, THREADS>>>(in);
+         return feeds(index_by, in);
+     }},
+    {"count_as_argument",
+     [] {
+         store_before<<<1, 1>>>(fresh(), late_count());
+         return true;
+     }},
+    {"count_as_grid",
+     [] {
+         number<<<late_count(), THREADS>>>(fresh());
+         return true;
+     }},
+    {"count_as_size",
+     [] {
+         number<<<1, THREADS>>>(fresh(1 + THREADS * late_count()));
+         return true;
+     }},
+    {"chain",
+     [] {
+         int *totals = zeros();
+         chain<<<BLOCKS, 1>>>(totals);
+         return fetch(totals + BLOCKS - 1) == BLOCKS;
+     }},
+    {"last_block",
+     [] {
+         int *parts = fresh(), *done = zeros(), *sum = fresh();
+         for (int pass = 0; pass < 8; pass++)
+             last_block_sums<<<BLOCKS, 1>>>(parts, (unsigned *)done, sum);
+         return fetch(sum) == BLOCKS;
+     }},
+    {"meet",
+     [] {
+         int *arrived = zeros();
+         meet<<<BLOCKS, 1>>>(arrived);
+         return fetch(arrived) == BLOCKS;
+     }},
+    {"cooperative",
+     [] {
+         int *arrived = zeros();
+         void *arguments[] = {&arrived};
+         cudaLaunchCooperativeKernel((void *)meet_in_group, BLOCKS, 1, arguments);
+         return fetch(arrived) == BLOCKS;
+     }},
+    {"queue",
+     [] {
+         int *out = fresh();
+         take_jobs<<<BLOCKS, 1>>>(zeros(), out);
+         return holds_numbers(out);
+     }},
+    {"repeat",
+     [] {
+         int *out = fresh();
+         for (int pass = 0; pass < 4; pass++)
+             number<<<BLOCKS, THREADS>>>(out);
+         return feeds(index_by, out);
+     }},
+    {"true_race",
+     [] {
+         holds_numbers(numbers());
+         reverse_without_barrier<<<BLOCKS / 2, 2 * THREADS>>>(numbers(), fresh());
+         return true;
+     }},
+    {"true_overrun",
+     [] {
+         overrun<<<BLOCKS, THREADS>>>(numbers(), fresh());
+         return true;
+     }},
+    {"true_unset",
+     [] {
+         numbers();
+         accumulate<<<BLOCKS, THREADS>>>(fresh());
+         return true;
+     }},
+    {"true_index",
+     [] {
+         int *in = numbers();
+         cudaMemset(in, 0, N * sizeof(int));
+         return feeds(index_by, in);
+     }},
+    {"true_hang",
+     [] {
+         numbers();
+         loop_on<<<BLOCKS, THREADS>>>(zeros(), fresh());
+         return true;
+     }},
+    {"true_failure",
+     [] {
+         numbers();
+         return false;
+     }},
 };
-// clang-format on
 
 int main(int argc, char **argv) {
     for (auto &story : STORIES) {
