@@ -266,6 +266,16 @@ static void find_loaded_registers(Schedule *schedule) {
     }
 }
 
+static void sum_bursts(const MachineCode *code, BurstRange *range) {
+    for (uint32_t i = 0; i < range->count; i++) {
+        const Burst *burst = &code->bursts.items[range->first + i];
+        range->solo_cycles += burst->solo_cycles;
+        range->issue_cycles += burst->cycles[PIPE_ISSUE];
+        range->awaited |= burst->needs | burst->defers;
+        range->has_loads |= burst->loads || burst->load_count;
+    }
+}
+
 void schedule_bursts(MachineCode *code, const Values *values, const GpuModel *model) {
     Schedule schedule = {code, values, model,
                          .operands =
@@ -280,6 +290,7 @@ void schedule_bursts(MachineCode *code, const Values *values, const GpuModel *mo
         for (uint32_t pc = schedule.start; pc < schedule.end; pc++)
             schedule_instruction(&schedule, pc);
         emit_bursts(&schedule);
+        sum_bursts(code, &code->basic_blocks[schedule.start]);
     }
     free(shapes);
     free(schedule.levels.items);

@@ -75,19 +75,19 @@ static inline void clock_run(PathTime *time, Scoreboard *board, double *loads_du
     time->now += burst->solo_cycles;
 }
 
+// The slow path of estimator_basic_block.
+void estimator_run_bursts(BlockClock *block, WarpClock *clock, uint32_t pc);
+
 // The warp starts the basic block at `pc`.
 static inline void estimator_basic_block(BlockClock *block, uint32_t warp, uint32_t pc) {
     WarpClock *clock = &block->warps[warp];
-    BurstRange range = block->code->basic_blocks[pc];
-    const Burst *burst = &block->code->bursts.items[range.first];
-    if (clock->sample &&
-        !sampled_warp_add_basic_block(clock->sample, pc, clock->time.now - clock->time.waits,
-                                      clock->time.memory))
-        clock->sample = NULL;
-    for (const Burst *end = burst + range.count; burst < end; burst++) {
-        clock_run(&clock->time, &clock->board, &clock->loads_due, burst);
-        block->totals.issue_cycles += burst->cycles[PIPE_ISSUE];
-    }
+    const BurstRange *range = &block->code->basic_blocks[pc];
+    block->totals.issue_cycles += range->issue_cycles;
+    if (clock->sample || range->has_loads || clock->board.has_deferred ||
+        clock->board.loads & range->awaited)
+        estimator_run_bursts(block, clock, pc);
+    else
+        clock->time.now += range->solo_cycles;
 }
 
 #endif

@@ -74,6 +74,17 @@ bool estimator_may_wait(const Estimator *estimator, uint32_t pc, uint32_t mask) 
     return estimator->waits && waits_concern(estimator->code, pc, mask);
 }
 
+void estimator_run_bursts(BlockClock *block, WarpClock *clock, uint32_t pc) {
+    const BurstRange *range = &block->code->basic_blocks[pc];
+    if (clock->sample &&
+        !sampled_warp_add_basic_block(clock->sample, pc, clock->time.now - clock->time.waits,
+                                      clock->time.memory))
+        clock->sample = NULL;
+    for (uint32_t i = 0; i < range->count; i++)
+        clock_run(&clock->time, &clock->board, &clock->loads_due,
+                  &block->code->bursts.items[range->first + i]);
+}
+
 // How often a warp spins depends on the order in which the engine runs things. The time that it
 // waits comes from the flag, in waits.c.
 static void forget_spin(WarpClock *clock, const WarpAccess *access) {

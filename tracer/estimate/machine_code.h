@@ -61,6 +61,10 @@ typedef struct {
 
 typedef struct {
     uint32_t first, count;
+    // Of all its bursts together.
+    double solo_cycles, issue_cycles;
+    uint64_t awaited; // the loads that they need or defer
+    bool has_loads;
 } BurstRange;
 
 typedef struct {

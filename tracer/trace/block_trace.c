@@ -1,7 +1,4 @@
 // Counts a block's events as they come, and logs them in case the block is kept.
-//
-// A finding can make any block worth keeping, and a block cannot be run twice. So while checks are
-// on every block is logged, into a buffer that the next block reuses.
 #include "tracer/base/numbers.h"
 #include "tracer/model/memory_cost.h"
 #include "tracer/trace/state.h"
@@ -13,10 +10,7 @@
 // When blocks wait for each other, many are open at once. Those outside the sample then get a
 // smaller log.
 enum { FEW_OPEN_BLOCKS = 4, CROWDED_LOG_BYTES = 16 << 10 };
-enum {
-    ADDRESS_BYTES = WARP_SIZE * sizeof(uint64_t),
-    WARP_WORDS_BYTES = WARP_SIZE * sizeof(uint32_t)
-};
+enum { WARP_WORDS_BYTES = WARP_SIZE * sizeof(uint32_t) };
 
 BlockTrace *trace_block_new(LaunchTrace *launch) {
     Recorder *recorder = launch->recorder;
@@ -26,6 +20,8 @@ BlockTrace *trace_block_new(LaunchTrace *launch) {
                             : alloc_zeroed(1, sizeof *block);
     pthread_mutex_unlock(&recorder->spare_lock);
     block->launch = launch;
+    block->code = launch->program->instructions.items;
+    block->line_of = launch->map->line_of;
     return block;
 }
 
@@ -76,83 +72,54 @@ void trace_block_begin(BlockTrace *block, uint64_t index, TraceBatch *batch) {
     assert(index < launch->block_count && !(batch && (index == 0 || launch->is_serial)));
     block->index = index;
     block->is_kept = trace_samples_block(launch, index);
-    block->is_logging = block->is_kept || launch->host->checks;
     block->step = (ReelStep){.phase = REEL_NONE};
     block->step_has_phase = false;
-    block->span = block->step_count = block->events_omitted = 0;
-    block->steps.count = block->log.count = block->data_size = 0;
+    block->span = block->step_count = block->steps.count = 0;
     for (uint32_t warp = 0; warp < launch->warp_count; warp++)
         block->warps[warp] = (WarpCounts){.phase = REEL_NONE, .tile = &block->unused_tile};
     block_trace_connect(block, batch);
     bool is_crowded = !batch && launch->open_blocks > FEW_OPEN_BLOCKS && !block->is_kept;
-    block->data_limit = is_crowded ? CROWDED_LOG_BYTES : LIMIT_BLOCK_LOG_BYTES;
+    log_begin(&block->log, block->is_kept || launch->host->checks,
+              is_crowded ? CROWDED_LOG_BYTES : LIMIT_BLOCK_LOG_BYTES);
     if (launch->estimator)
         estimator_block_begin(launch->estimator, &block->clock, index,
                               batch ? batch->estimate : NULL);
 }
 
 void trace_keep_block(BlockTrace *block) {
-    if (!block->is_kept && block->log.count > 0)
+    if (!block->is_kept && block->log.entries.count > 0)
         block->is_kept = block->launch->finding_blocks++ < LIMIT_FINDING_BLOCKS;
 }
 
-static void grow_log(BlockTrace *block, size_t needed) {
-    if (needed > block->data_capacity) {
-        block->data_capacity = 2 * needed;
-        block->data = alloc_resize(block->data, block->data_capacity, 1);
-    }
-    if (block->log.count == block->log.capacity) {
-        block->log.capacity = 2 * block->log.capacity + 64;
-        block->log.items = alloc_resize(block->log.items, block->log.capacity, sizeof(LogEntry));
-    }
-}
-
-SPECIALIZED bool make_room(BlockTrace *block, size_t data_size) {
-    size_t needed = block->data_size + data_size;
-    if (block->log.count >= LIMIT_BLOCK_EVENTS ||
-        needed + block->log.count * sizeof(LogEntry) > block->data_limit)
-        return block->is_logging = false;
-    if (needed > block->data_capacity || block->log.count == block->log.capacity)
-        grow_log(block, needed);
-    return true;
-}
-
-// Returns where the entry's data goes, or NULL when it is not logged.
-SPECIALIZED uint8_t *log_entry(BlockTrace *block, LogEntry entry, size_t data_size) {
-    if (!block->is_logging || !make_room(block, data_size + 1)) {
-        block->events_omitted++;
+// Returns the logged entry, or NULL. `size` and `charge` are as for log_add.
+SPECIALIZED LogEntry *log_entry(BlockTrace *block, LogEntry entry, size_t size, size_t charge) {
+    LogEntry *added = log_add(&block->log, size, charge);
+    if (!added)
         return NULL;
-    }
-    const WarpCounts *warp = &block->warps[entry.warp];
     entry.step = (uint32_t)block->step_count;
-    entry.round = warp->rounds + (warp->shuffles ? warp->shuffles - 1 : 0);
-    entry.data = (uint32_t)block->data_size;
-    block->log.items[block->log.count++] = entry;
-    block->data_size += data_size;
-    return block->data + entry.data;
+    entry.round = block->warps[entry.warp].round;
+    entry.data = added->data;
+    *added = entry;
+    return added;
 }
 
-static LineCounts *line_at(const BlockTrace *block, uint32_t pc) {
-    return &block->lines[block->launch->map->line_of[pc]];
+SPECIALIZED LineCounts *line_at(const BlockTrace *block, uint32_t pc) {
+    return &block->lines[block->line_of[pc]];
 }
 
-void trace_basic_block(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask) {
-    LaunchTrace *launch = block->launch;
-    uint64_t length = launch->program->instructions.items[pc].basic_block_length,
-             lanes = lanes_count(mask);
+VECTORIZED void trace_basic_block(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask) {
+    uint64_t length = block->code[pc].basic_block_length, lanes = lanes_count(mask);
     block->basic_blocks[pc].warps++;
     block->basic_blocks[pc].lanes += lanes;
-    block->step.counters.warp_instructions += length;
-    block->step.counters.lane_instructions += length * lanes;
-    block->warps[warp].tile->warp_instructions += length;
-    block->warps[warp].tile->lane_instructions += length * lanes;
-    if (launch->estimator)
+    block->warps[warp].warp_instructions += length;
+    block->warps[warp].lane_instructions += length * lanes;
+    log_entry(block, (LogEntry){LOG_BASIC_BLOCK, (uint8_t)warp, .pc = pc, .mask = mask}, 0, 0);
+    if (block->launch->estimator)
         estimator_basic_block(&block->clock, warp, pc);
-    log_entry(block, (LogEntry){LOG_BASIC_BLOCK, (uint8_t)warp, .pc = pc, .mask = mask}, 0);
 }
 
 // What accesses and shuffles have in common. `working` excludes lanes that spin.
-static void count_work(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t working) {
+SPECIALIZED void count_work(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t working) {
     const LaunchTrace *launch = block->launch;
     if (!block->step_has_phase)
         block->step.phase = block->warps[warp].phase;
@@ -168,23 +135,23 @@ static void count_work(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t w
 }
 
 // Adds `cost` to the member of `counters` at `offset`.
-static void add_member(Counters *counters, size_t offset, const void *cost, size_t size) {
+SPECIALIZED void add_member(Counters *counters, size_t offset, const void *cost, size_t size) {
     uint64_t *sums = (uint64_t *)counters + offset / sizeof(uint64_t);
     for (size_t i = 0; i < size / sizeof(uint64_t); i++)
         sums[i] += ((const uint64_t *)cost)[i];
 }
 
-static inline void add_cost(BlockTrace *block, uint32_t pc, size_t offset, const void *cost,
-                            size_t size) {
+SPECIALIZED void add_cost(BlockTrace *block, uint32_t pc, size_t offset, const void *cost,
+                          size_t size) {
     add_member(&line_at(block, pc)->counters, offset, cost, size);
     add_member(&block->step.counters, offset, cost, size);
 }
 
 // Each of these counts one request, and returns what it wasted.
-static uint64_t count_global(BlockTrace *block, ReelTile *tile, uint32_t pc,
-                             const TracedAccess *access) {
+SPECIALIZED uint64_t count_global(BlockTrace *block, ReelTile *tile, uint32_t pc,
+                                  const TracedAccess *access) {
     KnownCosts *known = access->known;
-    const Instruction *instruction = &block->launch->program->instructions.items[pc];
+    const Instruction *instruction = &block->code[pc];
     GlobalCounters cost =
         known && known->global.requests
             ? known->global
@@ -199,9 +166,9 @@ static uint64_t count_global(BlockTrace *block, ReelTile *tile, uint32_t pc,
     return cost.sectors - cost.ideal_sectors;
 }
 
-static uint64_t count_shared(BlockTrace *block, ReelTile *tile, uint32_t pc,
-                             const TracedAccess *access) {
-    const Instruction *instruction = &block->launch->program->instructions.items[pc];
+SPECIALIZED uint64_t count_shared(BlockTrace *block, ReelTile *tile, uint32_t pc,
+                                  const TracedAccess *access) {
+    const Instruction *instruction = &block->code[pc];
     bool is_load = instruction->opcode == OP_LD;
     KnownCosts *known = access->known;
     SharedCounters cost =
@@ -218,7 +185,7 @@ static uint64_t count_shared(BlockTrace *block, ReelTile *tile, uint32_t pc,
     return cost.bank_conflicts;
 }
 
-static uint64_t count_atomic(BlockTrace *block, uint32_t pc, const TracedAccess *access) {
+SPECIALIZED uint64_t count_atomic(BlockTrace *block, uint32_t pc, const TracedAccess *access) {
     KnownCosts *known = access->known;
     AtomicCounters cost = known && known->atomic.requests
                               ? known->atomic
@@ -231,13 +198,13 @@ static uint64_t count_atomic(BlockTrace *block, uint32_t pc, const TracedAccess 
     return cost.collisions;
 }
 
-static void count_one(BlockTrace *block, uint32_t pc, size_t offset) {
+SPECIALIZED void count_one(BlockTrace *block, uint32_t pc, size_t offset) {
     const uint64_t one = 1;
     add_cost(block, pc, offset, &one, sizeof one);
 }
 
-static void count_access(BlockTrace *block, uint32_t warp, uint32_t pc,
-                         const TracedAccess *access) {
+SPECIALIZED void count_access(BlockTrace *block, uint32_t warp, uint32_t pc,
+                              const TracedAccess *access) {
     WarpCounts *counts = &block->warps[warp];
     uint64_t waste = 0;
     if (access->space == SPACE_TEXTURE)
@@ -260,8 +227,8 @@ static void count_access(BlockTrace *block, uint32_t warp, uint32_t pc,
 }
 
 // An access that has to wait for another warp's write comes after it in the span too.
-static void estimate_access(BlockTrace *block, uint32_t warp, uint32_t pc,
-                            const TracedAccess *access, uint64_t wavefronts) {
+SPECIALIZED void estimate_access(BlockTrace *block, uint32_t warp, uint32_t pc,
+                                 const TracedAccess *access, uint64_t wavefronts) {
     const LaunchTrace *launch = block->launch;
     WarpAccess described = {pc,
                             access->space,
@@ -284,7 +251,39 @@ static void estimate_access(BlockTrace *block, uint32_t warp, uint32_t pc,
             (uint32_t)waited;
 }
 
-void trace_access(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedAccess *access) {
+// Most rows are of words, and a copy of a known size is much quicker.
+SPECIALIZED void copy_row(uint8_t *to, const void *from, size_t size) {
+    if (size == WARP_WORDS_BYTES)
+        memcpy(to, from, WARP_WORDS_BYTES);
+    else
+        memcpy(to, from, size);
+}
+
+SPECIALIZED void log_access(BlockTrace *block, uint32_t warp, uint32_t pc,
+                            const TracedAccess *access) {
+    size_t row = access->space == SPACE_LOCAL ? 0 : WARP_SIZE * instruction_width(&block->code[pc]);
+    size_t rows = access->found ? 2 * row : row;
+    bool has_pattern = access->pattern && access->pattern->is_kept;
+    LogEntry entry = {
+        LOG_ACCESS, (uint8_t)warp, (uint8_t)access->space, has_pattern,
+        pc,         access->mask,  access->spin_mask,      .undefined = access->undefined};
+    const LogEntry *added =
+        log_entry(block, entry, rows + (has_pattern ? sizeof(LoggedPattern) : LOGGED_ADDRESS_BYTES),
+                  rows + LOGGED_ADDRESS_BYTES);
+    if (!added)
+        return;
+    uint8_t *data = block->log.data + added->data, *values = log_values(&block->log, added);
+    if (has_pattern)
+        memcpy(data, &(LoggedPattern){access->pattern, access->origin}, sizeof(LoggedPattern));
+    else
+        memcpy(data, access->addresses, LOGGED_ADDRESS_BYTES);
+    copy_row(values, access->values, row);
+    if (access->found)
+        copy_row(values + row, access->found, row);
+}
+
+VECTORIZED void trace_access(BlockTrace *block, uint32_t warp, uint32_t pc,
+                             const TracedAccess *access) {
     assert(access->mask != 0 && warp < block->launch->warp_count);
     uint64_t wavefronts = block->warps[warp].tile->wavefronts;
     if (access->space == SPACE_LOCAL)
@@ -293,50 +292,41 @@ void trace_access(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedAcc
         count_one(block, pc, offsetof(Counters, constant_requests));
     else
         count_access(block, warp, pc, access);
-    if (!access->is_deferred && access->space != SPACE_SHARED && access->space != SPACE_LOCAL)
-        trace_follow_access(block->launch, block->index, warp, pc, access);
+    if (access->space != SPACE_SHARED && access->space != SPACE_LOCAL && !access->is_deferred &&
+        block->launch->engine)
+        contents_note_access(block, warp, pc, access);
     if (block->launch->estimator)
         estimate_access(block, warp, pc, access, block->warps[warp].tile->wavefronts - wavefronts);
-    size_t size = WARP_SIZE * instruction_width(&block->launch->program->instructions.items[pc]);
-    size = access->space == SPACE_LOCAL ? 0 : size;
-    LogEntry entry = {LOG_ACCESS,   (uint8_t)warp,     (uint8_t)access->space,        pc,
-                      access->mask, access->spin_mask, .undefined = access->undefined};
-    uint8_t *data = log_entry(block, entry, ADDRESS_BYTES + (access->found ? 2 * size : size));
-    if (!data)
-        return;
-    memcpy(data, access->addresses, ADDRESS_BYTES);
-    memcpy(data + ADDRESS_BYTES, access->values, size);
-    if (access->found)
-        memcpy(data + ADDRESS_BYTES + size, access->found, size);
+    log_access(block, warp, pc, access);
 }
 
 size_t trace_log_position(const BlockTrace *block) {
-    return block->log.count;
+    return block->log.entries.count;
 }
 
 // Once an event has been left out of the log, so are all later ones.
 void trace_log_atomic(BlockTrace *block, size_t position, const void *left, const void *found) {
-    if (position >= block->log.count)
+    if (position >= block->log.entries.count)
         return;
-    const LogEntry *entry = &block->log.items[position];
-    size_t size =
-        WARP_SIZE * instruction_width(&block->launch->program->instructions.items[entry->pc]);
-    memcpy(block->data + entry->data + ADDRESS_BYTES, left, size);
-    memcpy(block->data + entry->data + ADDRESS_BYTES + size, found, size);
+    const LogEntry *entry = &block->log.entries.items[position];
+    size_t size = WARP_SIZE * instruction_width(&block->code[entry->pc]);
+    memcpy(log_values(&block->log, entry), left, size);
+    memcpy(log_values(&block->log, entry) + size, found, size);
 }
 
 void trace_shuffle(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedShuffle *shuffle) {
     WarpCounts *counts = &block->warps[warp];
     count_one(block, pc, offsetof(Counters, shuffles));
     count_work(block, warp, pc, shuffle->mask);
-    counts->shuffles++;
+    counts->round = counts->rounds + counts->shuffles++;
     EACH_LANE(lane, shuffle->mask)
     counts->busy |= shuffle->sources[lane] != lane ? lane_bit(lane) : 0;
     LogEntry entry = {LOG_SHUFFLE, (uint8_t)warp, .pc = pc, .mask = shuffle->mask,
                       .undefined = shuffle->undefined};
-    uint8_t *data = log_entry(block, entry, 3 * WARP_WORDS_BYTES);
-    if (!data)
+    const LogEntry *added = log_entry(block, entry, 3 * WARP_WORDS_BYTES, 3 * WARP_WORDS_BYTES);
+    if (!added)
         return;
+    uint8_t *data = block->log.data + added->data;
     memcpy(data, shuffle->sources, WARP_WORDS_BYTES);
     memcpy(data + WARP_WORDS_BYTES, shuffle->received, WARP_WORDS_BYTES);
     memcpy(data + 2 * WARP_WORDS_BYTES, shuffle->offered, WARP_WORDS_BYTES);
@@ -344,7 +334,7 @@ void trace_shuffle(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedSh
 
 void trace_guard(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask,
                  uint32_t taken_mask) {
-    if (block->launch->program->instructions.items[pc].opcode == OP_BRA) {
+    if (block->code[pc].opcode == OP_BRA) {
         count_one(block, pc, offsetof(Counters, branches));
         block->warps[warp].tile->branches++;
         if (taken_mask != 0 && taken_mask != mask) {
@@ -353,22 +343,24 @@ void trace_guard(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask,
         }
     }
     log_entry(block,
-              (LogEntry){LOG_GUARD, (uint8_t)warp, .pc = pc, .mask = mask, .detail = taken_mask},
+              (LogEntry){LOG_GUARD, (uint8_t)warp, .pc = pc, .mask = mask, .detail = taken_mask}, 0,
               0);
 }
 
 static void end_sync_interval(WarpCounts *warp) {
     warp->rounds += warp->shuffles ? warp->shuffles : warp->has_accesses;
+    warp->round = warp->rounds;
     warp->shuffles = 0;
     warp->has_accesses = false;
 }
 
 void trace_mark(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask, uint32_t taken_mask) {
-    const Instruction *instruction = &block->launch->program->instructions.items[pc];
+    const Instruction *instruction = &block->code[pc];
     if (instruction->opcode == OP_PHASE)
         taken_mask = block->warps[warp].phase = block->launch->map->phases[instruction->target];
     log_entry(block,
-              (LogEntry){LOG_MARK, (uint8_t)warp, .pc = pc, .mask = mask, .detail = taken_mask}, 0);
+              (LogEntry){LOG_MARK, (uint8_t)warp, .pc = pc, .mask = mask, .detail = taken_mask}, 0,
+              0);
     if (instruction->opcode == OP_BAR)
         count_one(block, pc, offsetof(Counters, barriers));
     else if (instruction->opcode == OP_WARP_SYNC)
@@ -387,7 +379,7 @@ static void credit_lines_with_span(LaunchTrace *launch, uint32_t longest) {
     memset(launch->line_spans, 0, launch->warp_count * line_count * sizeof *launch->line_spans);
 }
 
-static void end_step(BlockTrace *block) {
+VECTORIZED static void end_step(BlockTrace *block) {
     LaunchTrace *launch = block->launch;
     ReelStep *step = &block->step;
     uint32_t longest = 0;
@@ -397,7 +389,12 @@ static void end_step(BlockTrace *block) {
         step->busy += lanes_count(warp->busy);
         step->rounds = warp->rounds > step->rounds ? warp->rounds : step->rounds;
         longest = warp->span > block->warps[longest].span ? i : longest;
-        warp->busy = warp->rounds = 0;
+        step->counters.warp_instructions += warp->warp_instructions;
+        step->counters.lane_instructions += warp->lane_instructions;
+        warp->tile->warp_instructions += warp->warp_instructions;
+        warp->tile->lane_instructions += warp->lane_instructions;
+        warp->warp_instructions = warp->lane_instructions = 0;
+        warp->busy = warp->rounds = warp->round = 0;
     }
     step->span = block->warps[longest].span - block->span;
     block->span += step->span;
@@ -405,12 +402,13 @@ static void end_step(BlockTrace *block) {
         block->warps[i].span = block->span;
     if (block->index == 0)
         credit_lines_with_span(launch, longest);
-    bool is_logged =
-        block->log.count > 0 && block->log.items[block->log.count - 1].step >= block->step_count;
+    size_t count = block->log.entries.count;
+    bool is_logged = count > 0 && block->log.entries.items[count - 1].step >= block->step_count;
     if (block->steps.count == block->step_count && block->step_count < LIMIT_STEPS &&
-        (block->index == 0 || block->is_logging || is_logged))
-        *LIST_ADD(block->steps) = *step;
-    block->is_logging &= ++block->step_count < LIMIT_STEPS;
+        (block->index == 0 || block->log.is_open || is_logged))
+        *LIST_PUSH(block->steps) = *step;
+    if (++block->step_count >= LIMIT_STEPS)
+        log_close(&block->log);
     *step = (ReelStep){.phase = REEL_NONE};
     block->step_has_phase = false;
 }
@@ -429,7 +427,7 @@ static void keep(const BlockTrace *block) {
     packed.history = histories_record(block, &replayed);
     reel_block_clear(&replayed);
     recorder->spent_bytes += packed.packed_size;
-    recorder->logged_bytes += block->data_size + block->log.count * sizeof(LogEntry);
+    recorder->logged_bytes += block->log.charged;
     *LIST_ADD(block->launch->record.blocks) = packed;
 }
 
@@ -460,7 +458,6 @@ void trace_block_end(BlockTrace *block) {
 
 void block_trace_free(BlockTrace *block) {
     free(block->steps.items);
-    free(block->log.items);
-    free(block->data);
+    log_free(&block->log);
     free(block);
 }

@@ -5,6 +5,9 @@
 #include "tracer/base/numbers.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+enum { FEW_USES = 8 };
 
 static AllocationUse *add_use(LaunchTrace *launch, const Allocation *allocation, uint32_t width) {
     uint64_t sizes = 4;
@@ -23,11 +26,15 @@ static AllocationUse *add_use(LaunchTrace *launch, const Allocation *allocation,
         launch->block_count * dim3_volume(launch->record.block) < UINT32_MAX)
         use->writers = calloc(2 * pieces, sizeof *use->writers);
     use->reads = use->writers ? use->writers + pieces : NULL;
+    use->rows = use->writers ? alloc_zeroed(pieces / ROW_PIECES + 1, sizeof *use->rows) : NULL;
     *map_insert(&launch->uses_by_address, allocation->address) = launch->uses.count - 1;
     return use;
 }
 
 static AllocationUse *use_at(LaunchTrace *launch, uint64_t address, uint32_t width) {
+    for (size_t i = 0; i < launch->uses.count && i < FEW_USES; i++)
+        if (address - launch->uses.items[i].address < launch->uses.items[i].size)
+            return &launch->uses.items[i];
     const Allocation *allocation = allocations_find(launch->host->allocations, address);
     const uint64_t *known =
         allocation ? map_find(&launch->uses_by_address, allocation->address) : NULL;
@@ -36,70 +43,155 @@ static AllocationUse *use_at(LaunchTrace *launch, uint64_t address, uint32_t wid
     return allocation && !allocation->is_engines ? add_use(launch, allocation, width) : NULL;
 }
 
-// The usual case, faster: each lane accesses one piece of one allocation. `writer` is lane 0's, or
-// 0 for a load.
-static bool note_whole_warp(AllocationUse *found, const uint64_t *addresses, uint32_t width,
-                            uint32_t writer) {
-    if (!found || !found->writers || width > 1U << found->shift)
-        return false;
-    *(writer ? &found->is_written : &found->is_read) = true;
-    const AllocationUse use = *found;
-    bool strays = false;
-    for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-        strays |= addresses[lane] - use.address >= use.size;
-    for (uint32_t lane = 0; writer && !strays && lane < WARP_SIZE; lane++)
-        use.writers[(addresses[lane] - use.address) >> use.shift] = writer + lane;
-    for (uint32_t lane = 0; !writer && !strays && lane < WARP_SIZE; lane++) {
-        uint32_t *reads = &use.reads[(addresses[lane] - use.address) >> use.shift];
-        *reads += *reads < UINT32_MAX;
-    }
-    return !strays;
+static inline uint32_t saturated_sum(uint32_t count, uint32_t more) {
+    return count + more < count ? UINT32_MAX : count + more;
 }
 
-void trace_follow_access(LaunchTrace *launch, uint64_t block, uint32_t warp, uint32_t pc,
-                         const TracedAccess *access) {
-    if (!launch->engine)
-        return;
+static inline void set_writer(AllocationUse *use, uint64_t piece, uint32_t writer) {
+    PieceRow *row = &use->rows[piece / ROW_PIECES];
+    if (use->has_row_writers && row->writer) {
+        for (uint32_t i = 0; i < ROW_PIECES; i++)
+            use->writers[piece - piece % ROW_PIECES + i] = row->writer + (i >> use->spread);
+        row->writer = 0;
+    }
+    use->writers[piece] = writer;
+}
+
+// One access, or one lane's part of it. `writer` is lane 0's.
+typedef struct {
+    uint32_t width, writer;
+    uint32_t writing, reading; // lanes
+} Use;
+
+// An atomic that changes nothing, such as a failed atomicCAS, is not the value's source.
+static Use use_of(const LaunchTrace *launch, uint64_t block, uint32_t warp, uint32_t pc,
+                  uint32_t unchanged) {
     const Instruction *instruction = &launch->program->instructions.items[pc];
+    Opcode opcode = instruction->opcode;
+    uint32_t writing = opcode == OP_ST                     ? ALL_LANES
+                       : opcode_has(opcode, OPCODE_ATOMIC) ? ~unchanged
+                                                           : 0;
     // A texture fetch counts as one read of the texel that it is nearest to.
-    uint32_t width = access->space == SPACE_TEXTURE ? 1 : instruction_width(instruction);
-    bool writes = opcode_has(instruction->opcode, OPCODE_WRITES),
-         reads = instruction->opcode != OP_ST;
-    uint32_t writer = (uint32_t)(1 + block * dim3_volume(launch->record.block)) + warp * WARP_SIZE;
-    bool is_atomic = opcode_has(instruction->opcode, OPCODE_ATOMIC);
-    // An atomic that changes nothing, such as a failed atomicCAS, is not the value's source.
-    uint32_t writing = !writes ? 0 : is_atomic ? ~access->unchanged : ALL_LANES;
-    uint32_t reading = reads ? ~access->spin_mask : 0;
-    if (access->mask == ALL_LANES && !is_atomic && !access->spin_mask &&
-        note_whole_warp(use_at(launch, access->addresses[0], width), access->addresses, width,
-                        writes ? writer : 0))
+    return (Use){opcode == OP_TEX ? 1 : instruction_width(instruction),
+                 (uint32_t)(1 + block * dim3_volume(launch->record.block)) + warp * WARP_SIZE,
+                 writing, opcode == OP_ST ? 0 : ALL_LANES};
+}
+
+static inline void note_lane(AllocationUse *use, Use access, uint32_t lane, uint64_t offset) {
+    uint64_t last = (offset + access.width - 1) >> use->shift;
+    for (uint64_t piece = offset >> use->shift; piece <= last; piece++) {
+        if (lanes_have(access.writing, lane))
+            set_writer(use, piece, access.writer + lane);
+        if (lanes_have(access.reading, lane))
+            use->reads[piece] = saturated_sum(use->reads[piece], 1);
+    }
+}
+
+// For a whole warp at consecutive addresses. Returns false if it does not fill whole rows.
+static bool note_rows(AllocationUse *use, Use access, uint64_t offset) {
+    uint64_t first = offset >> use->shift;
+    uint32_t count = access.width >> use->shift, spread = count ? lanes_first(count) : 0;
+    bool is_store = access.writing == ALL_LANES && !access.reading;
+    if (first % ROW_PIECES || !count || (access.writing && !is_store) ||
+        (is_store && use->has_row_writers && spread != use->spread))
+        return false;
+    PieceRow *rows = &use->rows[first / ROW_PIECES];
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_store)
+            rows[i].writer = access.writer + (i * ROW_PIECES >> spread);
+        else
+            rows[i].reads = saturated_sum(rows[i].reads, 1);
+    }
+    use->spread = is_store ? spread : use->spread;
+    use->has_row_writers |= is_store;
+    return true;
+}
+
+// For a load in which each lane reads one piece. Returns the lanes that are still to be noted.
+SPECIALIZED uint32_t note_groups(const AllocationUse *use, const LanePattern *pattern,
+                                 uint64_t offset) {
+    uint32_t rest = pattern->mask;
+    EACH_LANE(group, pattern->consecutive_groups | pattern->uniform_groups) {
+        uint32_t *reads =
+            &use->reads[pattern_address(pattern, offset, group * GROUP_LANES) >> use->shift];
+        if (lanes_have(pattern->uniform_groups, group))
+            *reads = saturated_sum(*reads, GROUP_LANES);
+        else
+            for (uint32_t i = 0; i < GROUP_LANES; i++)
+                reads[i] += reads[i] < UINT32_MAX;
+        rest &= ~(lanes_below(GROUP_LANES) << group * GROUP_LANES);
+    }
+    return rest;
+}
+
+VECTORIZED void trace_follow_pattern(LaunchTrace *launch, uint64_t block, uint32_t warp,
+                                     const LanePattern *pattern, uint64_t origin,
+                                     uint32_t unchanged) {
+    AllocationUse *use =
+        launch->engine ? use_at(launch, pattern_address(pattern, origin, 0), pattern->width) : NULL;
+    if (!use || !use->rows)
         return;
-    AllocationUse use = {0};
+    Use access = use_of(launch, block, warp, pattern->pc, unchanged);
+    uint64_t offset = origin - use->address;
+    if (pattern->is_consecutive && note_rows(use, access, pattern_address(pattern, offset, 0)))
+        return;
+    use->has_writers |= access.writing != 0;
+    use->has_reads |= access.reading != 0;
+    bool is_plain_load = !access.writing && access.width == 1U << use->shift;
+    AllocationUse own = *use;
+    EACH_LANE(lane, is_plain_load ? note_groups(use, pattern, offset) : pattern->mask) {
+        note_lane(&own, access, lane, pattern_address(pattern, offset, lane));
+    }
+}
+
+void contents_note_access(const BlockTrace *block, uint32_t warp, uint32_t pc,
+                          const TracedAccess *access) {
+    LaunchTrace *launch = block->launch;
+    if (access->pattern && !access->spin_mask) {
+        trace_follow_pattern(launch, block->index, warp, access->pattern, access->origin,
+                             access->unchanged);
+        return;
+    }
+    Use made = use_of(launch, block->index, warp, pc, access->unchanged);
+    made.reading &= ~access->spin_mask;
     EACH_LANE(lane, access->mask) {
-        uint64_t address = access->addresses[lane];
-        if (address - use.address >= use.size) {
-            AllocationUse *found = use_at(launch, address, width);
-            if (!found)
-                continue;
-            found->is_written |= writes;
-            found->is_read |= reads;
-            use = *found;
-        }
-        uint64_t offset = address - use.address;
-        if (!use.writers || offset + width > use.size)
+        AllocationUse *use = use_at(launch, access->addresses[lane], made.width);
+        if (!use || !use->rows)
             continue;
-        for (uint64_t piece = offset >> use.shift; piece << use.shift < offset + width; piece++) {
-            if (lanes_have(writing, lane))
-                use.writers[piece] = writer + lane;
-            if (lanes_have(reading, lane))
-                use.reads[piece] += use.reads[piece] < UINT32_MAX;
-        }
+        use->has_writers |= made.writing != 0;
+        use->has_reads |= made.reading != 0;
+        note_lane(use, made, lane, access->addresses[lane] - use->address);
+    }
+}
+
+// Pages that the launch left alone stay untouched.
+VECTORIZED void contents_describe(const AllocationUse *use, uint64_t first, size_t count,
+                                  uint32_t *restrict writers, uint32_t *restrict reads) {
+    if (use->has_writers)
+        memcpy(writers, use->writers + first, count * sizeof *writers);
+    else
+        memset(writers, 0, count * sizeof *writers);
+    if (use->has_reads)
+        memcpy(reads, use->reads + first, count * sizeof *reads);
+    else
+        memset(reads, 0, count * sizeof *reads);
+    for (size_t done = 0; done < count;) {
+        PieceRow row = use->rows[(first + done) / ROW_PIECES];
+        uint32_t start = (first + done) % ROW_PIECES, spread = use->spread;
+        uint32_t size = (uint32_t)smaller(ROW_PIECES - start, count - done);
+        for (uint32_t i = 0; row.writer && i < size; i++)
+            (writers + done)[i] = row.writer + ((start + i) >> spread);
+        for (uint32_t i = 0; row.reads && i < size; i++)
+            (reads + done)[i] = saturated_sum((reads + done)[i], row.reads);
+        done += size;
     }
 }
 
 void contents_forget_uses(LaunchTrace *launch) {
-    for (size_t i = 0; i < launch->uses.count; i++)
+    for (size_t i = 0; i < launch->uses.count; i++) {
         free(launch->uses.items[i].writers);
+        free(launch->uses.items[i].rows);
+    }
     free(launch->uses.items);
     map_free(&launch->uses_by_address);
 }

@@ -41,21 +41,25 @@ static bool is_followed(const ArrayInMemory *array) {
             (use->writers && (array->offset | array->element_size) % (1U << use->shift) == 0));
 }
 
-// Each cell is `pieces` pieces, from `first` on. Pages that the launch left alone stay untouched.
-static void describe_accesses(AllocationUse use, uint64_t first, uint64_t pieces,
+// Each cell is `pieces` pieces, from `first` on.
+static void describe_accesses(const AllocationUse *use, uint64_t first, uint64_t pieces,
                               CellBatch *cells) {
-    size_t count = cells->count;
+    enum { STEP = 1024 };
     if (pieces == 1) {
-        memcpy(cells->writers, use.writers + first, use.is_written ? count * sizeof(uint32_t) : 0);
-        memcpy(cells->reads, use.reads + first, use.is_read ? count * sizeof(uint32_t) : 0);
+        contents_describe(use, first, cells->count, cells->writers, cells->reads);
         return;
     }
-    for (uint64_t piece = 0; piece < pieces; piece++) {
-        const uint32_t *writers = use.writers + first + piece, *reads = use.reads + first + piece;
-        for (size_t i = 0; use.is_written && i < count; i++)
-            cells->writers[i] = cells->writers[i] ? cells->writers[i] : writers[i * pieces];
-        for (size_t i = 0; use.is_read && i < count; i++)
-            cells->reads[i] = (uint32_t)larger(cells->reads[i], reads[i * pieces]);
+    uint32_t writers[STEP], reads[STEP];
+    uint64_t total = cells->count * pieces, cell = 0, left = pieces;
+    for (uint64_t done = 0; done < total; done += STEP) {
+        size_t count = smaller(total - done, STEP);
+        contents_describe(use, first + done, count, writers, reads);
+        for (size_t i = 0; i < count; i++) {
+            cells->writers[cell] = cells->writers[cell] ? cells->writers[cell] : writers[i];
+            cells->reads[cell] = (uint32_t)larger(cells->reads[cell], reads[i]);
+            cell += --left == 0;
+            left = left ? left : pieces;
+        }
     }
 }
 
@@ -64,7 +68,7 @@ static void describe_cells(const void *context, CellBatch *cells) {
     const AllocationUse *use = array->use;
     uint64_t size = array->element_size, start = array->offset + cells->first * size;
     if (use && is_followed(array))
-        describe_accesses(*use, start >> use->shift, size >> use->shift, cells);
+        describe_accesses(use, start >> use->shift, size >> use->shift, cells);
     Engine *engine = array->engine;
     for (uint64_t from = start, end = start + cells->count * size; from < end;) {
         from = engine->find_definedness(engine, array->allocation, from, end, false);

@@ -27,16 +27,17 @@ static OriginalBlock describe(const BlockTrace *block, const ReelBlock *recordin
     for (size_t i = 0; i < program->shared.count; i++)
         if (program->shared.items[i].is_dynamic)
             shared_bytes = program->shared.items[i].offset + launch->launch->dynamic_shared_bytes;
-    return (OriginalBlock){launch->host,
-                           launch->launch,
-                           program,
-                           launch->recorder->reel->kernels.items[launch->map->kernel].sites.items,
-                           block->index,
-                           recording,
-                           block->log.count ? block->log.items[block->log.count - 1].warp : 0,
-                           .is_simulated = launch->estimator != NULL,
-                           {launch->launch, launch->host->model, trace_launch_index(launch),
-                            shared_bytes, launch->grid_barrier}};
+    return (OriginalBlock){
+        launch->host,
+        launch->launch,
+        program,
+        launch->recorder->reel->kernels.items[launch->map->kernel].sites.items,
+        block->index,
+        recording,
+        block->log.entries.count ? block->log.entries.items[block->log.entries.count - 1].warp : 0,
+        .is_simulated = launch->estimator != NULL,
+        {launch->launch, launch->host->model, trace_launch_index(launch), shared_bytes,
+         launch->grid_barrier}};
 }
 
 static Twins *twins_for(Recorder *recorder, const PtxFunction *kernel) {

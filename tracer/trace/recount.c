@@ -24,7 +24,7 @@ size_t trace_sampled_blocks(const LaunchTrace *launch, uint64_t *indexes, size_t
 }
 
 void trace_block_cut(BlockTrace *block, uint64_t events, uint64_t steps) {
-    block->events_omitted += events;
+    block->log.omitted += events;
     if (block->index == 0)
         block->launch->profile.steps_omitted += steps;
 }

@@ -148,8 +148,8 @@ static void set_results(Replay *replay, const LogEntry *entry, uint32_t count) {
 
 static void replay_access(Replay *replay, const LogEntry *entry) {
     const Instruction *access = &replay->code[entry->pc];
-    const uint8_t *data = replay->trace->data + entry->data;
-    const uint64_t *addresses = (const void *)data;
+    uint64_t room[WARP_SIZE];
+    const uint64_t *addresses = log_addresses(&replay->trace->log, entry, room);
     if (entry->space == SPACE_LOCAL) {
         provenance_local(&replay->provenance, entry->warp, entry->pc, entry->mask, addresses);
         dependences_local(replay->dependences, entry->warp, entry->pc, entry->mask, addresses);
@@ -165,7 +165,7 @@ static void replay_access(Replay *replay, const LogEntry *entry) {
     event->value_size = (uint8_t)type_size(access->type);
     event->detail = entry->detail;
     event->first_lane = (uint32_t)replay->block->lanes.count;
-    const uint8_t *values = data + WARP_SIZE * sizeof *addresses;
+    const uint8_t *values = log_values(&replay->trace->log, entry);
     uint64_t previous = 0;
     EACH_LANE(lane, entry->mask) {
         // Allocations lie megabytes apart, so this names every array that the lanes touch.
@@ -184,7 +184,7 @@ static void replay_access(Replay *replay, const LogEntry *entry) {
 
 static void replay_shuffle(Replay *replay, const LogEntry *entry) {
     const Instruction *shuffle = &replay->code[entry->pc];
-    const uint32_t(*rows)[WARP_SIZE] = (const void *)(replay->trace->data + entry->data);
+    const uint32_t(*rows)[WARP_SIZE] = (const void *)(replay->trace->log.data + entry->data);
     const Register *offered = &replay->trace->launch->program->registers.items[shuffle->sources[0]];
     Origins *origins = &replay->provenance.origins;
     uint32_t first_origin = (uint32_t)replay->block->origins.count, own_value = 0;
@@ -277,14 +277,15 @@ void replay_block(const BlockTrace *trace, ReelBlock *block) {
         replay.dependences = dependences_new(launch->program, launch->warp_count, block);
     size_t done = 0;
     uint32_t step = 0;
-    for (; done < trace->log.count && !origins_are_spent(&replay.provenance.origins); done++) {
-        const LogEntry *entry = &trace->log.items[done];
+    for (; done < trace->log.entries.count && !origins_are_spent(&replay.provenance.origins);
+         done++) {
+        const LogEntry *entry = &trace->log.entries.items[done];
         for (uint32_t warp = 0; entry->step != step && warp < launch->warp_count; warp++)
             advance(&replay, warp, replay.cursors[warp].end);
         step = entry->step;
         replay_entry(&replay, entry);
     }
-    block->events_omitted = trace->events_omitted + (trace->log.count - done);
+    block->events_omitted = trace->log.omitted + (trace->log.entries.count - done);
     for (size_t i = 0; i < trace->steps.count && (i <= step || !block->events_omitted); i++)
         *LIST_ADD(block->steps) = trace->steps.items[i];
     dependences_finish(replay.dependences);

@@ -8,6 +8,7 @@
 #include "tracer/base/map.h"
 #include "tracer/history/history.h"
 #include "tracer/trace/arrays.h"
+#include "tracer/trace/block_log.h"
 #include "tracer/trace/trace.h"
 
 #include <pthread.h>
@@ -71,22 +72,12 @@ struct LaunchTrace {
     Map uses_by_address;
 };
 
-typedef enum { LOG_BASIC_BLOCK, LOG_GUARD, LOG_MARK, LOG_ACCESS, LOG_SHUFFLE } LogKind;
-
-typedef struct {
-    uint8_t kind; // LogKind
-    uint8_t warp, space;
-    uint32_t pc, mask, detail, undefined;
-    uint32_t step, round;
-    // In the log's bytes. An access has its addresses, values and, if atomic, what it found; a
-    // shuffle has its sources, what was received and what was offered.
-    uint32_t data;
-} LogEntry;
-
 typedef struct {
     uint64_t span;
+    uint64_t warp_instructions, lane_instructions; // in this step
     uint32_t busy, phase;
     uint32_t rounds; // in the step's earlier sync intervals
+    uint32_t round;  // that its events are in now
     uint32_t shuffles;
     bool has_accesses; // this and `shuffles` are of the current sync interval
     ReelTile *tile;
@@ -98,7 +89,9 @@ struct BlockTrace {
     TraceBatch *batch;              // or NULL
     LineCounts *lines;              // the batch's, or else the launch's
     BasicBlockCounts *basic_blocks; // likewise
-    bool is_kept, is_logging;
+    const Instruction *code;
+    const uint32_t *line_of;
+    bool is_kept;
     WarpCounts warps[LIMIT_BLOCK_WARPS];
     ReelTile unused_tile;
     ReelStep step; // the current one
@@ -106,10 +99,7 @@ struct BlockTrace {
     uint64_t span; // when it began
     uint64_t step_count;
     LIST(ReelStep) steps;
-    LIST(LogEntry) log;
-    uint8_t *data;
-    size_t data_size, data_capacity, data_limit;
-    uint64_t events_omitted;
+    BlockLog log;
     BlockClock clock;
 };
 
@@ -139,6 +129,8 @@ bool recorder_has_room(const Recorder *recorder, bool is_wanted);
 uint32_t recorder_add_launch(Recorder *recorder, LaunchTrace *launch);
 
 // contents.c and contents_keep.c: for a launch that has an `engine`.
+void contents_note_access(const BlockTrace *block, uint32_t warp, uint32_t pc,
+                          const TracedAccess *access);
 void contents_keep(LaunchTrace *launch);
 
 // block_trace.c

@@ -18,6 +18,7 @@
 
 #include "tracer/engine/engine.h"
 #include "tracer/estimate/estimate.h"
+#include "tracer/model/lane_pattern.h"
 #include "tracer/trace/recorder.h"
 
 typedef struct LaunchTrace LaunchTrace;
@@ -51,9 +52,10 @@ typedef struct {
     uint32_t unchanged; // lanes whose write left memory as it was
     MemoryHome home;
     PollOracle oracle;
-    KnownCosts *known; // or NULL
+    const LanePattern *pattern; // or NULL. One that is kept must last until the block ends.
+    KnownCosts *known;          // or NULL
     uint64_t origin;
-    bool is_deferred; // trace_follow_access will be called for it
+    bool is_deferred; // trace_follow_pattern will be called for it
 } TracedAccess;
 
 typedef struct {
@@ -123,8 +125,8 @@ void trace_batch_discard(TraceBatch *batch, BlockTrace *running);
 void trace_batch_free(TraceBatch *batch);
 // A batch does not follow who reads and writes whole arrays. So its accesses outside shared and
 // local memory are deferred, and reported again here when it is committed, without their values.
-void trace_follow_access(LaunchTrace *launch, uint64_t block, uint32_t warp, uint32_t pc,
-                         const TracedAccess *access);
+void trace_follow_pattern(LaunchTrace *launch, uint64_t block, uint32_t warp,
+                          const LanePattern *pattern, uint64_t origin, uint32_t unchanged);
 // An atomic whose result is not needed may be made later than it is reported. The first returns
 // where the block's next event will be logged, and the second supplies that atomic's values.
 size_t trace_log_position(const BlockTrace *block);

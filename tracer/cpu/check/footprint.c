@@ -9,6 +9,8 @@
 typedef struct {
     uint64_t *masks;     // by chunk; NULL until it is first needed
     LIST(uint64_t) used; // the chunks whose mask is not 0
+    uint64_t size;       // of the allocation
+    uint64_t start, end; // the latest range, which is not in the masks while it keeps growing
 } Bitmap;
 
 // The offsets that one instruction has touched in one allocation.
@@ -19,7 +21,7 @@ typedef struct {
 
 // A storage's state.
 typedef struct {
-    uint64_t address, size;
+    uint64_t address;
     size_t position; // in the launch's list, from 1; 0 if this launch has not touched it
     Bitmap touched[TOUCH_MODE_COUNT], changed;
     LIST(InstructionSpan) spans;
@@ -54,7 +56,9 @@ static TouchedMemory *memory_of(Gathered *gathered, Storage *storage, uint64_t a
     if (!memory) {
         memory = storage->checker_state[CHECKER_FOOTPRINT] = alloc_zeroed(1, sizeof *memory);
         memory->address = address;
-        memory->size = storage->size;
+        memory->changed.size = storage->size;
+        for (TouchMode mode = 0; mode < TOUCH_MODE_COUNT; mode++)
+            memory->touched[mode].size = storage->size;
     }
     if (!memory->position) {
         *LIST_ADD(gathered->memories) = memory;
@@ -63,19 +67,25 @@ static TouchedMemory *memory_of(Gathered *gathered, Storage *storage, uint64_t a
     return memory;
 }
 
-static Bitmap *opened(const TouchedMemory *memory, Bitmap *bitmap) {
-    if (!bitmap->masks)
-        bitmap->masks = alloc_zeroed(memory->size / CHUNK_BYTES + 1, sizeof *bitmap->masks);
-    return bitmap;
-}
-
-static inline void mark(Bitmap *bitmap, uint64_t offset, uint64_t size) {
-    for (uint64_t end = offset + size; offset < end; offset = (offset | (CHUNK_BYTES - 1)) + 1) {
+static inline void set_bits(Bitmap *bitmap, uint64_t offset, uint64_t end) {
+    if (!bitmap->masks && offset < end)
+        bitmap->masks = alloc_zeroed(bitmap->size / CHUNK_BYTES + 1, sizeof *bitmap->masks);
+    for (; offset < end; offset = (offset | (CHUNK_BYTES - 1)) + 1) {
         uint64_t chunk = offset / CHUNK_BYTES;
         if (!bitmap->masks[chunk])
             *LIST_PUSH(bitmap->used) = chunk;
         bitmap->masks[chunk] |= chunk_mask(offset % CHUNK_BYTES, end - offset);
     }
+}
+
+static inline void mark(Bitmap *bitmap, uint64_t offset, uint64_t size) {
+    if (offset - bitmap->start <= bitmap->end - bitmap->start) {
+        bitmap->end = larger(bitmap->end, offset + size);
+        return;
+    }
+    set_bits(bitmap, bitmap->start, bitmap->end);
+    bitmap->start = offset;
+    bitmap->end = offset + size;
 }
 
 static InstructionSpan *span_of(Gathered *gathered, TouchedMemory *memory, uint32_t pc) {
@@ -114,9 +124,9 @@ static void note(const LaunchState *launch, Gathered *gathered, const DeferredAc
     uint32_t changed = pattern->mask & ~access->unchanged;
     widen(span_of(gathered, memory, pattern->pc), offset + (uint64_t)pattern->low,
           offset + (uint64_t)pattern->high);
-    mark_lanes(opened(memory, &memory->touched[mode]), pattern, offset, pattern->mask);
+    mark_lanes(&memory->touched[mode], pattern, offset, pattern->mask);
     if (mode == TOUCH_WRITE && changed)
-        mark_lanes(opened(memory, &memory->changed), pattern, offset, changed);
+        mark_lanes(&memory->changed, pattern, offset, changed);
     gathered->flags.has_atomic |= TOUCH_MODES[mode].is_atomic;
     gathered->flags.has_system_atomic |= (instruction->flags & FLAG_SYSTEM_SCOPE) != 0;
     gathered->flags.has_volatile |= (instruction->flags & FLAG_VOLATILE) != 0;
@@ -147,7 +157,7 @@ void footprint_note_texel(Warp *warp, uint32_t pc, const Region *region, uint64_
     Gathered *gathered = warp->block->global->checker_state[CHECKER_FOOTPRINT];
     TouchedMemory *memory = memory_of(gathered, region->storage, region->start);
     uint64_t offset = address - region->start;
-    mark(opened(memory, &memory->touched[TOUCH_READ]), offset, size);
+    mark(&memory->touched[TOUCH_READ], offset, size);
     widen(span_of(gathered, memory, pc), offset, offset + size);
 }
 
@@ -169,6 +179,12 @@ static uint64_t take_run(Bitmap *bitmap, uint64_t chunk, uint64_t last, ByteSet 
 static ByteSet take_bytes(Bitmap *bitmap) {
     enum { WALK_RATIO = 8 };
     ByteSet set = {0};
+    uint64_t start = bitmap->start, end = bitmap->end;
+    bitmap->start = bitmap->end = 0;
+    if (bitmap->used.count > 0)
+        set_bits(bitmap, start, end);
+    else if (start < end)
+        byte_set_add_range(&set, start, end - start);
     size_t count = bitmap->used.count;
     uint64_t *used = bitmap->used.items, low = UINT64_MAX, high = 0;
     bitmap->used.count = 0;
@@ -191,7 +207,7 @@ static ByteSet take_bytes(Bitmap *bitmap) {
 
 static void take_uses(const LaunchState *launch, TouchedMemory *memory, Footprint *footprint) {
     for (TouchMode mode = 0; mode < TOUCH_MODE_COUNT; mode++) {
-        if (memory->touched[mode].used.count == 0)
+        if (memory->touched[mode].end == 0)
             continue;
         MemoryUse *use = LIST_ADD(footprint->uses);
         *use = (MemoryUse){memory->address, mode, .bytes = take_bytes(&memory->touched[mode])};

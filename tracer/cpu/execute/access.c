@@ -128,7 +128,7 @@ SPECIALIZED bool serve(Access *access, const Region *region, LanePattern *patter
     access->loaded |= access->instruction->opcode == OP_ST ? 0 : mask;
     access->by_space[region->space] |= mask;
     access->spaces |= 1U << region->space;
-    access->known = mask == access->mask ? pattern_costs(pattern) : NULL;
+    access->pattern = mask == access->mask ? pattern : NULL;
     access->origin = origin;
     return !warp->launch->plan->access_checkers[region->space] || checks_access(warp, &made);
 }
@@ -221,7 +221,8 @@ SPECIALIZED void finish(Access *access, uint32_t mask) {
                                      access->unchanged,
                                      access->home,
                                      {what_if_spins, warp},
-                                     access->known,
+                                     access->pattern,
+                                     access->pattern ? pattern_costs(access->pattern) : NULL,
                                      access->origin,
                                      access->is_deferred});
     }
@@ -264,7 +265,7 @@ VECTORIZED bool access_memory(Warp *warp, uint32_t pc, uint32_t mask) {
     access.home = HOME_DEVICE;
     access.loaded = access.undefined = access.unchanged = access.spaces = 0;
     access.is_deferred = false;
-    access.known = NULL;
+    access.pattern = NULL;
     access.origin = 0;
     memset(access.by_space, 0, sizeof access.by_space);
     access.skipped = undefined_use_address(warp, pc, mask);

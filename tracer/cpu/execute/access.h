@@ -21,8 +21,7 @@ typedef struct {
     uint32_t skipped;               // lanes whose stray access --keep-going left out
     MemoryHome home;                // HOME_DEVICE only if that is so for all lanes
     bool is_deferred;
-    // If all lanes are in one region and have a pattern that is kept.
-    KnownCosts *known;
+    LanePattern *pattern; // NULL unless all lanes are in one region
     uint64_t origin;
     uint8_t undefined_bits[WARP_SIZE][WIDEST_ACCESS_BYTES]; // that the `undefined` lanes read
     _Alignas(32) uint8_t buffer[WIDEST_ROW_BYTES];

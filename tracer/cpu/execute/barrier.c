@@ -56,6 +56,7 @@ static void open_if_complete(Block *block, uint32_t number) {
         release_warp(&block->warps[i], barrier);
     }
     checks_barrier(block, warps);
+    storage_survey(block->shared);
     trace_step(block->trace);
     block->barriers_passed++;
     block->open_barriers &= ~lane_bit(number);

@@ -69,10 +69,8 @@ void compute(Warp *warp, uint32_t pc, uint32_t mask) {
     }
     if (undefined)
         undefined_compute(warp, pc, undefined);
-    WarpRegister *registers = warp->registers;
     if (planned->simd_function)
-        planned->simd_function(&registers[instruction->destinations[0]], &registers[sources[0]],
-                               &registers[sources[1]], &registers[sources[2]], mask);
+        run_simd(warp->registers, planned, mask);
     else
         compute_by_lane(warp, instruction, planned->scalar, mask);
     for (uint32_t i = 0; i < instruction->destination_count; i++)

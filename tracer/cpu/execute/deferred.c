@@ -86,8 +86,7 @@ static void undo(const LaunchState *launch, const Journal *journal, size_t count
 }
 
 // What needs no undoing, since it is done only once the journal is known to be right.
-VECTORIZED static void finish(const LaunchState *launch, const Journal *journal,
-                              LaunchResults *results) {
+static void finish(const LaunchState *launch, const Journal *journal, LaunchResults *results) {
     for (size_t i = 0; i < journal->accesses.count; i++) {
         const DeferredAccess *access = &journal->accesses.items[i];
         const LanePattern *pattern = access->pattern;
@@ -95,11 +94,8 @@ VECTORIZED static void finish(const LaunchState *launch, const Journal *journal,
         if (opcode == OP_ST)
             lanes_define(access->storage, deferred_offset(access), pattern);
         results->changed_memory |= opcode != OP_LD && pattern->mask & ~access->unchanged;
-        uint64_t addresses[WARP_SIZE];
-        deferred_addresses(access, addresses);
-        trace_follow_access(results->trace, access->block, access->warp, pattern->pc,
-                            &(TracedAccess){pattern->space, pattern->mask, addresses,
-                                            .unchanged = access->unchanged});
+        trace_follow_pattern(results->trace, access->block, access->warp, pattern, access->origin,
+                             access->unchanged);
     }
 }
 

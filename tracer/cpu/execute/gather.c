@@ -1,6 +1,6 @@
 #include "tracer/cpu/execute/gather.h"
 
-#include "tracer/base/numbers.h"
+#include "tracer/engine/byte_set.h"
 
 #include <string.h>
 
@@ -20,16 +20,23 @@ SPECIALIZED void gather_lanes(const uint8_t *restrict bytes, uint64_t offset,
                               size_t width) {
     if (pattern->is_consecutive) {
         memcpy(values, bytes + pattern_address(pattern, offset, 0), WARP_SIZE * width);
-    } else if (pattern->mask != ALL_LANES) {
-        EACH_LANE(lane, pattern->mask) {
-            memcpy(values + lane * width, bytes + pattern_address(pattern, offset, lane), width);
-        }
-    } else if ((size_t)(pattern->high - pattern->low) == width) {
-        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-            memcpy(values + lane * width, bytes + pattern_address(pattern, offset, 0), width);
-    } else {
-        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-            memcpy(values + lane * width, bytes + pattern_address(pattern, offset, lane), width);
+        return;
+    }
+    EACH_LANE(lane, pattern->mask == ALL_LANES ? 0 : pattern->mask) {
+        memcpy(values + lane * width, bytes + pattern_address(pattern, offset, lane), width);
+    }
+    for (uint32_t group = 0; pattern->mask == ALL_LANES && group < LANE_GROUPS; group++) {
+        uint32_t first = group * GROUP_LANES;
+        const uint8_t *start = bytes + pattern_address(pattern, offset, first);
+        uint8_t *row = values + first * width;
+        if (pattern->consecutive_groups >> group & 1)
+            memcpy(row, start, GROUP_LANES * width);
+        else if (pattern->uniform_groups >> group & 1)
+            for (uint32_t i = 0; i < GROUP_LANES; i++)
+                memcpy(row + i * width, start, width);
+        else
+            for (uint32_t i = 0; i < GROUP_LANES; i++)
+                memcpy(row + i * width, bytes + pattern_address(pattern, offset, first + i), width);
     }
 }
 
@@ -110,38 +117,46 @@ uint32_t update(uint8_t *bytes, uint64_t offset, const LanePattern *pattern,
                                  : update_lanes(bytes, offset, pattern, *rows, 2);
 }
 
-// Whether all is defined in the pieces of 16 bytes that a range touches.
-static inline bool is_surely_defined(const uint16_t *defined, uint64_t start, uint64_t end) {
-    uint32_t bits = UINT16_MAX;
-    for (uint64_t piece = start / 16; piece <= (end - 1) / 16; piece++)
-        bits &= defined[piece];
-    return bits == UINT16_MAX;
+static inline bool is_surely_defined(const Storage *storage, uint64_t offset,
+                                     const LanePattern *pattern) {
+    uint64_t low = offset + (uint64_t)pattern->low, high = offset + (uint64_t)pattern->high;
+    if (!storage->defined || high <= storage->defined_until)
+        return true;
+    if (high - low > SMALL_EXTENT_BYTES)
+        return false;
+    uint64_t missing = 0, last = (high - 1) / 64;
+    for (uint64_t word = low / 64, wanted = UINT64_MAX << low % 64; word <= last; word++) {
+        uint64_t bits = 0;
+        memcpy(&bits, storage->defined + word * 4, sizeof bits);
+        missing |=
+            ~bits & wanted & (word == last ? UINT64_MAX >> (63 - (high - 1) % 64) : UINT64_MAX);
+        wanted = UINT64_MAX;
+    }
+    return !missing;
 }
 
 uint32_t lanes_undefined(const Storage *storage, uint64_t offset, const LanePattern *pattern) {
-    const uint16_t *defined = storage->defined;
-    uint64_t low = offset + (uint64_t)pattern->low, high = offset + (uint64_t)pattern->high;
-    if (!defined || (high - low <= SMALL_EXTENT_BYTES && is_surely_defined(defined, low, high)))
+    if (is_surely_defined(storage, offset, pattern))
         return 0;
     uint32_t undefined = 0, width = pattern->width;
     EACH_LANE(lane, pattern->mask) {
         uint64_t place = pattern_address(pattern, offset, lane);
-        undefined |= (uint32_t)(storage_undefined(defined, place, width) != 0) << lane;
+        undefined |= (uint32_t)(storage_undefined(storage->defined, place, width) != 0) << lane;
     }
     return undefined;
 }
 
 void lanes_define(Storage *storage, uint64_t offset, const LanePattern *pattern) {
-    uint16_t *defined = storage->defined;
-    uint64_t low = offset + (uint64_t)pattern->low, high = offset + (uint64_t)pattern->high;
-    if (!defined || (high - low <= SMALL_EXTENT_BYTES && is_surely_defined(defined, low, high)))
+    if (is_surely_defined(storage, offset, pattern))
         return;
     EACH_LANE(lane, pattern->run_starts) {
         uint64_t start = pattern_address(pattern, offset, lane);
-        for (uint64_t end = start + pattern_run_bytes(pattern, lane); start < end;) {
-            uint32_t size = (uint32_t)smaller(16 - start % 16, end - start);
-            storage_set_undefined(defined, start, size, 0);
-            start += size;
+        uint64_t end = start + pattern_run_bytes(pattern, lane);
+        for (; start < end; start = (start | 63) + 1) {
+            uint64_t bits = 0;
+            memcpy(&bits, storage->defined + start / 64 * 4, sizeof bits);
+            bits |= chunk_mask(start % 64, end - start);
+            memcpy(storage->defined + start / 64 * 4, &bits, sizeof bits);
         }
     }
 }

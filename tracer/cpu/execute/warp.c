@@ -75,7 +75,7 @@ static const struct {
 };
 
 // Returns the lanes of `mask` whose guard is true.
-static uint32_t evaluate_guard(Warp *warp, uint32_t pc, uint32_t mask) {
+SPECIALIZED uint32_t evaluate_guard(Warp *warp, uint32_t pc, uint32_t mask) {
     const Instruction *instruction = &warp->launch->code[pc];
     uint32_t predicate = warp->registers[instruction->guard].mask;
     uint32_t taken_mask = mask & (instruction->guard_negated ? ~predicate : predicate);
@@ -89,28 +89,32 @@ static inline bool check(Warp *warp, uint32_t pc, uint32_t mask) {
     return !warp->launch->plan->instructions[pc].watchers || checks_instruction(warp, pc, mask);
 }
 
-// Executes instructions `pc` to `end` - 1, none of which is a control instruction.
-static bool run_straight(Warp *warp, uint32_t pc, uint32_t end, uint32_t mask) {
+// Any instruction but a control instruction.
+static __attribute__((noinline)) bool execute(Warp *warp, uint32_t pc, uint32_t mask) {
     const Instruction *instruction = &warp->launch->code[pc];
-    const PlannedInstruction *planned = &warp->launch->plan->instructions[pc];
+    uint32_t active = instruction->guard == PTX_NONE ? mask : evaluate_guard(warp, pc, mask);
+    if (!active)
+        return true;
+    if (!check(warp, pc, active))
+        return false;
+    if (HANDLERS[instruction->opcode].execute)
+        return HANDLERS[instruction->opcode].execute(warp, pc, active);
+    if (opcode_has(instruction->opcode, OPCODE_SCALAR))
+        compute(warp, pc, active);
+    else
+        assert(opcode_has(instruction->opcode, OPCODE_IDLE));
+    return true;
+}
+
+// Executes instructions `pc` to `end` - 1, none of which is a control instruction.
+SPECIALIZED bool run_straight(Warp *warp, uint32_t pc, uint32_t end, uint32_t mask) {
+    const PlannedInstruction *all = warp->launch->plan->instructions;
     WarpRegister *registers = warp->registers;
-    for (; pc < end; pc++, instruction++, planned++) {
-        uint32_t active = instruction->guard == PTX_NONE ? mask : evaluate_guard(warp, pc, mask);
-        const uint32_t *sources = instruction->sources;
-        if (!active)
-            continue;
-        if (planned->is_plain_simd) {
-            planned->simd_function(&registers[instruction->destinations[0]], &registers[sources[0]],
-                                   &registers[sources[1]], &registers[sources[2]], active);
-        } else if (planned->watchers && !checks_instruction(warp, pc, active)) {
+    for (const PlannedInstruction *planned = all + pc; planned < all + end; planned++) {
+        if (planned->is_plain_simd)
+            run_simd(registers, planned, mask);
+        else if (!execute(warp, (uint32_t)(planned - all), mask))
             return false;
-        } else if (opcode_has(instruction->opcode, OPCODE_SCALAR)) {
-            compute(warp, pc, active);
-        } else if (!opcode_has(instruction->opcode, OPCODE_IDLE)) {
-            assert(HANDLERS[instruction->opcode].execute);
-            if (!HANDLERS[instruction->opcode].execute(warp, pc, active))
-                return false;
-        }
     }
     return true;
 }

@@ -60,9 +60,4 @@ static inline uint64_t deferred_offset(const DeferredAccess *access) {
     return access->origin - access->start;
 }
 
-static inline void deferred_addresses(const DeferredAccess *access, uint64_t *restrict addresses) {
-    for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-        addresses[lane] = pattern_address(access->pattern, access->origin, lane);
-}
-
 #endif

@@ -85,6 +85,15 @@ SPECIALIZED void describe(LanePattern *pattern, const LaneAddresses *lanes) {
     pattern->is_aligned = !((uint32_t)bits & (width - 1));
     pattern->is_consecutive = mask == ALL_LANES && pattern->run_starts == 1 &&
                               (uint32_t)(high - low) == (WARP_SIZE - 1) * width;
+    pattern->consecutive_groups = pattern->uniform_groups = 0;
+    for (uint32_t group = 0; group < LANE_GROUPS; group++) {
+        uint32_t first = group * GROUP_LANES, all = lanes_below(GROUP_LANES);
+        uint32_t reach = (uint32_t)offsets[first + GROUP_LANES - 1] - (uint32_t)offsets[first];
+        bool is_run = (mask >> first & all) == all && !(jumps >> first & all & ~1U);
+        pattern->consecutive_groups |=
+            (uint8_t)((is_run && reach == (GROUP_LANES - 1) * width) << group);
+        pattern->uniform_groups |= (uint8_t)((is_run && reach == 0) << group);
+    }
     pattern->is_kept = false;
 }
 

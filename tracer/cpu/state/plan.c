@@ -45,6 +45,10 @@ static bool prepare(Plan *plan, uint32_t pc) {
         planned->scalar = scalar_function(instruction);
         if (planned->scalar && instruction->destinations[0] != REGISTER_SINK)
             planned->simd_function = simd_function(plan->program, instruction);
+        planned->simd_operands[0] = instruction->destinations[0] * (uint32_t)sizeof(WarpRegister);
+        for (uint32_t i = 1; i < COUNT_OF(planned->simd_operands); i++)
+            planned->simd_operands[i] =
+                instruction->sources[i - 1] * (uint32_t)sizeof(WarpRegister);
         return planned->scalar != NULL;
     }
     switch (instruction->opcode) {
@@ -90,6 +94,7 @@ static void apply_dataflow(Plan *plan) {
         planned->poll_index = planned->facts & FACT_POLLS ? plan->poll_count++ : PTX_NONE;
         planned->is_plain_simd =
             may_skip_tags && planned->simd_function && !(planned->facts & FACT_TAINTED) &&
+            plan->program->instructions.items[pc].guard == PTX_NONE &&
             !opcode_has(plan->program->instructions.items[pc].opcode, OPCODE_MARKED);
     }
 }

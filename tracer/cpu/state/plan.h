@@ -17,6 +17,7 @@ enum { MAX_CHECKERS = 20 };
 
 typedef struct {
     SimdFunction simd_function; // NULL when it is computed lane by lane
+    uint32_t simd_operands[4];  // its result and sources, as byte offsets in a warp's registers
     union {
         ScalarFunction scalar;
         AtomicFunction atomic;
@@ -26,7 +27,7 @@ typedef struct {
     uint32_t access_index; // in the plan's accesses
     uint32_t poll_index;   // among the instructions with FACT_POLLS
     CheckerSet watchers;   // the checkers that are called before it
-    bool is_plain_simd;    // simd_function does all: there is nothing to tag, count or trace
+    bool is_plain_simd;    // simd_function does all: there is no guard, and nothing to tag or trace
     bool reads_parameter;  // it loads one of the kernel's parameters, at a constant offset
     bool can_be_deferred;  // an access that a block which runs ahead may put in its journal
 } PlannedInstruction;

@@ -4,6 +4,7 @@
 #include "tracer/base/numbers.h"
 #include "tracer/platform/pages.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ Storage *storage_new(uint64_t size, uint8_t *bytes, bool tracks_definedness) {
     uint64_t used = size <= DENSE_BYTES ? size : 0;
     *storage = (Storage){bytes ? bytes : pages_zeroed(size + 1, used), size, .owns_bytes = !bytes};
     if (tracks_definedness)
-        storage->defined = pages_zeroed((size / 16 + 1) * 2, used / 8);
+        storage->defined = pages_zeroed((size / 64 + 1) * 8, used / 8);
     if (storage->bytes && (storage->defined || !tracks_definedness))
         return storage;
     storage_free(storage);
@@ -42,6 +43,8 @@ void storage_set_undefined_bits(Storage *storage, uint64_t offset, uint8_t bits)
     if (!storage->defined)
         return;
     storage_set_undefined(storage->defined, offset, 1, bits != 0);
+    if (bits && offset < storage->defined_until)
+        storage->defined_until = offset;
     if (!storage->defined_bits && bits != 0 && bits != UINT8_MAX)
         storage->defined_bits = alloc_zeroed(storage->size, 1);
     if (storage->defined_bits)
@@ -53,7 +56,10 @@ void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_de
         return;
     if (!is_defined && storage->defined_bits)
         memset(storage->defined_bits + offset, 0, size);
-    uint64_t end = offset + size;
+    uint64_t end = offset + size, known = storage->defined_until;
+    if (offset <= known)
+        atomic_store_explicit(&storage->defined_until, is_defined ? larger(known, end) : offset,
+                              memory_order_relaxed);
     for (; offset < end && offset % 8; offset++)
         storage_set_undefined(storage->defined, offset, 1, !is_defined);
     memset((uint8_t *)storage->defined + offset / 8, is_defined ? 0xff : 0, (end - offset) / 8);
@@ -73,6 +79,14 @@ static uint64_t find_whole(const Storage *storage, uint64_t start, uint64_t end,
             offset += 64;
     }
     return end;
+}
+
+void storage_survey(Storage *storage) {
+    uint64_t piece = storage->defined_until / 16;
+    while (storage->defined && piece < storage->size / 16 && storage->defined[piece] == UINT16_MAX)
+        piece++;
+    if (piece * 16 > storage->defined_until)
+        atomic_store_explicit(&storage->defined_until, piece * 16, memory_order_relaxed);
 }
 
 bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size) {

@@ -12,6 +12,7 @@ typedef struct {
     MemoryHome home;
     uint16_t
         *defined; // a bit for each byte that something has written; NULL if all count as written
+    _Atomic uint64_t defined_until; // all bytes before this are defined; later ones may be too
     // For each byte that is not defined, the bits of it that are. NULL until there is one.
     uint8_t *defined_bits;
     bool gathers_bits; // a kernel has stored `fresh | bits` here, as if the memory started at zero
@@ -23,6 +24,8 @@ typedef struct {
 Storage *storage_new(uint64_t size, uint8_t *bytes, bool tracks_definedness);
 void storage_free(Storage *storage);
 void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_defined);
+// Moves `defined_until` up to about the first byte that is not defined.
+void storage_survey(Storage *storage);
 bool storage_is_defined(const Storage *storage, uint64_t offset, uint64_t size);
 // The lowest offset in the range whose byte is defined, or is not; `end` if there is none.
 // A byte in which a field or flag has been set counts as defined, unless the storage gathers bits.

@@ -25,6 +25,7 @@ static void add_pointer(Pointers *pointers, const LaunchState *launch, uint32_t 
     if (origin == MOST_ORIGINS)
         return;
     pointers->storages[origin] = allocation->shadow;
+    storage_survey(allocation->shadow);
     pointers->count = (uint8_t)(pointers->count + (origin == pointers->count));
     *LIST_ADD(pointers->seeds) = (PointerSeed){reg, origin};
 }
