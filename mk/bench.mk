@@ -5,10 +5,11 @@ CLASS_SIZE ?= 300
 
 bench: bench-cpu bench-edit bench-class ## run the benchmarks that need no GPU
 
-bench-cpu: ## time the CPU engine beside Oclgrind, and check how its time, memory and reel grow
+bench-cpu: ## time the CPU engine beside Oclgrind and the last release, on one core and on all
 	@scripts/setup.sh install $(NEEDS) run bench
-	@$(MAKE) $(PARALLEL) all $(BUILD)/tests/bench/cpu/peer
-	@tests/bench/cpu/run.sh $(BUILD)/warpreel $(BUILD)/tests/bench/cpu/peer
+	@$(MAKE) $(PARALLEL) all release-build $(BUILD)/tests/bench/cpu/peer
+	@tests/bench/cpu/one_job.sh $(BUILD)/warpreel $(RELEASED) $(BUILD)/tests/bench/cpu/peer; \
+		status=$$?; tests/bench/cpu/many_jobs.sh $(BUILD)/warpreel && exit $$status
 
 $(BUILD)/tests/bench/cpu/peer: $(BUILD)/tests/bench/cpu/peer.o
 	$(call show,LINK)$(CC) $(LDFLAGS) -o $@ $< -lOpenCL

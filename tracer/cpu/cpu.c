@@ -5,6 +5,7 @@
 #include "tracer/cpu/check/footprint.h"
 #include "tracer/cpu/execute/grading.h"
 #include "tracer/cpu/execute/heap.h"
+#include "tracer/cpu/execute/steps.h"
 #include "tracer/cpu/incomplete.h"
 #include "tracer/cpu/launch_cache.h"
 #include "tracer/cpu/sampling.h"
@@ -109,6 +110,7 @@ static const Plan *plan_for(CpuEngine *cpu, const Launch *config, Error *error) 
         plan->local_declarations = local_declarations(plan->program, plan->declarations);
         plan->machine_code = machine_code_new(plan->program, plan->dataflow.facts, cpu->host.model);
         checks_prepare(plan, &cpu->host);
+        steps_prepare(plan);
         *map_insert(&cpu->plans_by_kernel, key) = cpu->plans.count;
         *LIST_ADD(cpu->plans) = plan;
     }

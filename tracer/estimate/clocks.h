@@ -33,6 +33,16 @@ typedef struct {
     uint64_t address;
 } FirstAtomic;
 
+// The accesses of one instruction, in all blocks.
+typedef struct {
+    RequestKind kind;
+    uint64_t lines, sectors, bytes;
+    uint64_t home_sectors[HOME_COUNT];
+    double l1_cycles, constant_cycles;
+    double atomic_turns, atomic_cycles; // the second is its share of the busiest unit, over all SMs
+    double wait_cycles;
+} SiteTotals;
+
 // What a block adds to its launch when it ends.
 typedef struct {
     uint64_t index;
@@ -54,9 +64,9 @@ typedef struct {
     Estimator *estimator;
     const MachineCode *code;
     uint64_t index;
-    EstimateBatch *batch;     // or NULL
-    struct SiteTotals *sites; // the batch's, or else the launch's
-    BlockPlace place;         // unknown while it is in a batch
+    EstimateBatch *batch; // or NULL
+    SiteTotals *sites;    // the batch's, or else the launch's
+    BlockPlace place;     // unknown while it is in a batch
     BlockTotals totals;
     uint32_t polled_flag; // the last that it waited for, plus 1
     uint64_t handovers;   // the longest chain of blocks that it has waited for
@@ -73,6 +83,25 @@ static inline void clock_run(PathTime *time, Scoreboard *board, double *loads_du
     if (burst->loads)
         *loads_due = time->now + burst->lead_cycles + burst->load_cycles;
     time->now += burst->solo_cycles;
+}
+
+// What any request costs the warp and its SM. Returns false if the access takes no instruction.
+static inline bool estimator_add_request(BlockClock *block, uint32_t warp, uint32_t pc,
+                                         const MemoryRequest *request) {
+    const MachineOp *op = &block->code->ops[pc];
+    SiteTotals *site = &block->sites[pc];
+    WarpClock *clock = &block->warps[warp];
+    site->bytes += request->bytes;
+    if (op->is_free)
+        return false;
+    site->l1_cycles += request->l1_cycles;
+    site->constant_cycles += request->constant_cycles;
+    block->totals.l1_cycles += request->l1_cycles;
+    clock->time.now += request->delay_cycles;
+    clock->time.conflicts += request->delay_cycles;
+    if (clock->sample)
+        sampled_warp_add_access(clock->sample, pc, op->burst, request);
+    return true;
 }
 
 // The slow path of estimator_basic_block.

@@ -126,24 +126,16 @@ static void add_draw(BlockTotals *block, double now) {
 uint64_t estimator_access(BlockClock *block, uint32_t warp, const WarpAccess *access,
                           uint64_t span) {
     const MachineOp *op = &block->code->ops[access->pc];
-    SiteTotals *site = &block->sites[access->pc];
     WarpClock *clock = &block->warps[warp];
     LineTouch lines[MAX_REQUEST_LINES];
     MemoryRequest room;
     room.lines = lines;
     const MemoryRequest *request = request_describe(&room, block, warp, access);
-    site->bytes += request->bytes;
-    if (op->is_free)
+    double issued = clock->time.now;
+    if (!estimator_add_request(block, warp, access->pc, request))
         return span;
-    site->l1_cycles += request->l1_cycles;
-    site->constant_cycles += request->constant_cycles;
-    block->totals.l1_cycles += request->l1_cycles;
     if (op->wait_role == WAIT_DRAWS && access->mask & ~access->unchanged)
-        add_draw(&block->totals, clock->time.now);
-    clock->time.now += request->delay_cycles;
-    clock->time.conflicts += request->delay_cycles;
-    if (clock->sample)
-        sampled_warp_add_access(clock->sample, access->pc, op->burst, request);
+        add_draw(&block->totals, issued);
     double earlier = block->code->bursts.items[op->burst].cycles_to_end;
     uint32_t turns = request->kind == REQUEST_ON_CHIP
                          ? 0

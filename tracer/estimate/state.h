@@ -20,16 +20,6 @@ typedef enum {
     UNIT_COUNT
 } Unit;
 
-// The accesses of one instruction, in all blocks.
-typedef struct SiteTotals {
-    RequestKind kind;
-    uint64_t lines, sectors, bytes;
-    uint64_t home_sectors[HOME_COUNT];
-    double l1_cycles, constant_cycles;
-    double atomic_turns, atomic_cycles; // the second is its share of the busiest unit, over all SMs
-    double wait_cycles;
-} SiteTotals;
-
 // The accesses of one instruction in the replay of an SM.
 typedef struct {
     double lines, sectors, missed_lines, missed_sectors; // in L1

@@ -32,6 +32,15 @@ static uint64_t add_integers(const Instruction *atomic, uint64_t found, const ui
     return type_extend(atomic->type, found + operands[0]);
 }
 
+// With normal numbers throughout, every adder agrees with the host's.
+static uint64_t add_singles(const Instruction *atomic, uint64_t found, const uint64_t *operands,
+                            bool in_shared) {
+    float old = single_from_bits((uint32_t)found), given = single_from_bits((uint32_t)operands[0]);
+    return isnormal(old) && isnormal(given) && isnormal(old + given)
+               ? single_to_bits(old + given)
+               : combine(atomic, found, operands, in_shared);
+}
+
 static uint64_t replace(const Instruction *atomic, uint64_t found, const uint64_t *operands,
                         bool in_shared) {
     (void)in_shared;
@@ -65,12 +74,19 @@ AtomicFunction scalar_atomic(const Instruction *instruction) {
         uint32_t types;
         AtomicFunction function;
     } RULES[] = {
-        {MODE_ADD, INTEGERS_32_64, add_integers}, {MODE_ADD, FLOATS, combine},
-        {MODE_AND, INTEGERS_32_64, combine},      {MODE_OR, INTEGERS_32_64, combine},
-        {MODE_XOR, INTEGERS_32_64, combine},      {MODE_MIN, INTEGERS_32_64, combine},
-        {MODE_MAX, INTEGERS_32_64, combine},      {MODE_CAS, INTEGERS_16 | INTEGERS_32_64, replace},
-        {MODE_EXCH, INTEGERS_32_64, replace},     {MODE_INC, ONLY(U32), replace},
-        {MODE_DEC, ONLY(U32), replace},           {MODE_ARRIVE, ONLY(U64), arrive},
+        {MODE_ADD, INTEGERS_32_64, add_integers},
+        {MODE_ADD, ONLY(F32), add_singles},
+        {MODE_ADD, FLOATS, combine},
+        {MODE_AND, INTEGERS_32_64, combine},
+        {MODE_OR, INTEGERS_32_64, combine},
+        {MODE_XOR, INTEGERS_32_64, combine},
+        {MODE_MIN, INTEGERS_32_64, combine},
+        {MODE_MAX, INTEGERS_32_64, combine},
+        {MODE_CAS, INTEGERS_16 | INTEGERS_32_64, replace},
+        {MODE_EXCH, INTEGERS_32_64, replace},
+        {MODE_INC, ONLY(U32), replace},
+        {MODE_DEC, ONLY(U32), replace},
+        {MODE_ARRIVE, ONLY(U64), arrive},
     };
     for (size_t i = 0; i < COUNT_OF(RULES); i++)
         if (RULES[i].mode == instruction->mode && types_have(RULES[i].types, instruction->type))

@@ -1,19 +1,38 @@
 #include "tracer/model/memory_cost.h"
 
-// Puts the distinct active addresses in ascending order and returns their number. It is an
-// insertion sort, because most accesses are in order already.
-static uint32_t sort_distinct(const uint64_t *addresses, uint32_t mask, uint64_t *sorted) {
+// Compares all pairs, which vector instructions do quicker than a sort. No key is UINT32_MAX.
+SPECIALIZED uint32_t count_distinct_keys(const uint32_t *keys) {
+    uint32_t padded[2 * WARP_SIZE], repeats[WARP_SIZE] = {0}, count = 0;
+    for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
+        padded[lane] = keys[lane];
+        padded[WARP_SIZE + lane] = UINT32_MAX;
+    }
+    for (uint32_t distance = 1; distance < WARP_SIZE; distance++)
+        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+            repeats[lane] |= 0U - (keys[lane] == padded[lane + distance]);
+    for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+        count += !repeats[lane];
+    return count;
+}
+
+// How many different values the active lanes' addresses have without their low `shift` bits. It
+// takes the lanes of each 2 GiB in turn.
+VECTORIZED static uint32_t count_distinct(const uint64_t *addresses, uint32_t mask,
+                                          uint32_t shift) {
+    enum { KEY_BITS = 31 };
     uint32_t count = 0;
-    EACH_LANE(lane, mask) {
-        uint64_t address = addresses[lane];
-        uint32_t index = count;
-        while (index > 0 && sorted[index - 1] > address)
-            index--;
-        if (index > 0 && sorted[index - 1] == address)
-            continue;
-        for (uint32_t i = count++; i > index; i--)
-            sorted[i] = sorted[i - 1];
-        sorted[index] = address;
+    while (mask) {
+        uint64_t first = addresses[lanes_first(mask)];
+        uint32_t keys[WARP_SIZE], taken = 0;
+        for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
+            uint64_t apart = addresses[lane] ^ first;
+            uint32_t far = (uint32_t)(apart >> 32) | (uint32_t)apart >> KEY_BITS;
+            uint32_t is_taken = 0U - ((far == 0) & ((mask & LANE_BITS[lane]) != 0));
+            keys[lane] = ((uint32_t)apart & is_taken) >> shift;
+            taken |= LANE_BITS[lane] & is_taken;
+        }
+        count += count_distinct_keys(keys);
+        mask &= ~taken;
     }
     return count;
 }
@@ -22,19 +41,15 @@ GlobalCounters model_global(const uint64_t *addresses, uint32_t mask, uint32_t w
     if (mask == ALL_LANES && lanes_are_consecutive(addresses, width))
         return (GlobalCounters){1, width + (addresses[0] % SECTOR_BYTES != 0), width,
                                 (uint64_t)WARP_SIZE * width};
-    uint64_t sorted[WARP_SIZE];
-    uint32_t count = sort_distinct(addresses, mask, sorted);
-    GlobalCounters cost = {.requests = 1, .bytes = (uint64_t)count * width};
-    for (uint32_t i = 0; i < count; i++)
-        cost.sectors += i == 0 || sorted[i] / SECTOR_BYTES != sorted[i - 1] / SECTOR_BYTES;
-    cost.ideal_sectors = (cost.bytes + SECTOR_BYTES - 1) / SECTOR_BYTES;
-    return cost;
+    uint32_t sectors = count_distinct(addresses, mask, lanes_first(SECTOR_BYTES));
+    uint32_t places = sectors == lanes_count(mask) ? sectors : count_distinct(addresses, mask, 0);
+    uint64_t bytes = (uint64_t)places * width;
+    return (GlobalCounters){1, sectors, (bytes + SECTOR_BYTES - 1) / SECTOR_BYTES, bytes};
 }
 
 AtomicCounters model_atomic(const uint64_t *addresses, uint32_t mask) {
-    uint64_t sorted[WARP_SIZE];
     uint32_t lanes = lanes_count(mask);
-    return (AtomicCounters){1, lanes, lanes - sort_distinct(addresses, mask, sorted)};
+    return (AtomicCounters){1, lanes, lanes - count_distinct(addresses, mask, 0)};
 }
 
 static bool pairs_share_addresses(const uint64_t *addresses, uint32_t mask, uint32_t lane_xor) {

@@ -147,6 +147,22 @@ SPECIALIZED void add_cost(BlockTrace *block, uint32_t pc, size_t offset, const v
     add_member(&block->step.counters, offset, cost, size);
 }
 
+SPECIALIZED void add_shared(BlockTrace *block, ReelTile *tile, uint32_t pc, SharedCounters cost) {
+    size_t offset = block->code[pc].opcode == OP_LD ? offsetof(Counters, shared_load)
+                                                    : offsetof(Counters, shared_store);
+    add_cost(block, pc, offset, &cost, sizeof cost);
+    tile->wavefronts += cost.wavefronts;
+    tile->bank_conflicts += cost.bank_conflicts;
+}
+
+SPECIALIZED void note_waste(LineCounts *line, uint64_t waste, Space space, uint64_t address) {
+    if (waste < line->worst_waste)
+        return;
+    line->worst_waste = waste + 1;
+    line->worst_space = space;
+    line->worst_address = address;
+}
+
 // Each of these counts one request, and returns what it wasted.
 SPECIALIZED uint64_t count_global(BlockTrace *block, ReelTile *tile, uint32_t pc,
                                   const TracedAccess *access) {
@@ -169,7 +185,6 @@ SPECIALIZED uint64_t count_global(BlockTrace *block, ReelTile *tile, uint32_t pc
 SPECIALIZED uint64_t count_shared(BlockTrace *block, ReelTile *tile, uint32_t pc,
                                   const TracedAccess *access) {
     const Instruction *instruction = &block->code[pc];
-    bool is_load = instruction->opcode == OP_LD;
     KnownCosts *known = access->known;
     SharedCounters cost =
         known && known->shared.requests
@@ -178,10 +193,7 @@ SPECIALIZED uint64_t count_shared(BlockTrace *block, ReelTile *tile, uint32_t pc
                            instruction_pairs_lanes(instruction));
     if (known)
         known->shared = cost;
-    size_t offset = is_load ? offsetof(Counters, shared_load) : offsetof(Counters, shared_store);
-    add_cost(block, pc, offset, &cost, sizeof cost);
-    tile->wavefronts += cost.wavefronts;
-    tile->bank_conflicts += cost.bank_conflicts;
+    add_shared(block, tile, pc, cost);
     return cost.bank_conflicts;
 }
 
@@ -215,12 +227,8 @@ SPECIALIZED void count_access(BlockTrace *block, uint32_t warp, uint32_t pc,
         waste = count_shared(block, counts->tile, pc, access);
     else
         waste = count_global(block, counts->tile, pc, access);
-    LineCounts *line = line_at(block, pc);
-    if (waste >= line->worst_waste) {
-        line->worst_waste = waste + 1;
-        line->worst_space = access->space;
-        line->worst_address = access->addresses[lanes_first(access->mask)];
-    }
+    note_waste(line_at(block, pc), waste, access->space,
+               access->addresses[lanes_first(access->mask)]);
     counts->busy |= access->mask;
     counts->has_accesses = true;
     count_work(block, warp, pc, access->mask & ~access->spin_mask);
@@ -275,7 +283,7 @@ SPECIALIZED void log_access(BlockTrace *block, uint32_t warp, uint32_t pc,
     uint8_t *data = block->log.data + added->data, *values = log_values(&block->log, added);
     if (has_pattern)
         memcpy(data, &(LoggedPattern){access->pattern, access->origin}, sizeof(LoggedPattern));
-    else
+    else if (access->addresses)
         memcpy(data, access->addresses, LOGGED_ADDRESS_BYTES);
     copy_row(values, access->values, row);
     if (access->found)
@@ -298,6 +306,22 @@ VECTORIZED void trace_access(BlockTrace *block, uint32_t warp, uint32_t pc,
     if (block->launch->estimator)
         estimate_access(block, warp, pc, access, block->warps[warp].tile->wavefronts - wavefronts);
     log_access(block, warp, pc, access);
+}
+
+VECTORIZED void trace_known_shared(BlockTrace *block, uint32_t warp, const LanePattern *pattern,
+                                   uint64_t origin, KnownCosts *known, const void *values) {
+    uint32_t pc = pattern->pc;
+    WarpCounts *counts = &block->warps[warp];
+    add_shared(block, counts->tile, pc, known->shared);
+    note_waste(line_at(block, pc), known->shared.bank_conflicts, SPACE_SHARED,
+               pattern_address(pattern, origin, 0));
+    counts->busy |= pattern->mask;
+    counts->has_accesses = true;
+    count_work(block, warp, pc, pattern->mask);
+    estimator_add_request(&block->clock, warp, pc, &known->request.request);
+    log_access(block, warp, pc,
+               &(TracedAccess){SPACE_SHARED, pattern->mask, .values = values, .pattern = pattern,
+                               .origin = origin});
 }
 
 size_t trace_log_position(const BlockTrace *block) {

@@ -101,6 +101,10 @@ void trace_block_end(BlockTrace *block);
 // The warp starts the basic block at `pc`.
 void trace_basic_block(BlockTrace *block, uint32_t warp, uint32_t pc, uint32_t mask);
 void trace_access(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedAccess *access);
+// The same, quicker, for a plain load or store of shared memory whose costs are known. No lane
+// spins or has an undefined value, and it is no part of a wait between warps.
+void trace_known_shared(BlockTrace *block, uint32_t warp, const LanePattern *pattern,
+                        uint64_t origin, KnownCosts *known, const void *values);
 void trace_shuffle(BlockTrace *block, uint32_t warp, uint32_t pc, const TracedShuffle *shuffle);
 // `taken_mask` is the lanes whose guard was true, for a conditional branch or any other guarded
 // instruction; this comes before that instruction's own event.

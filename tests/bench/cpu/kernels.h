@@ -54,3 +54,16 @@ KERNEL void product(GLOBAL const int *in, GLOBAL int *out, int size) {
     }
     out[row * size + column] = sum;
 }
+
+// `in` holds random indices, and is also the table.
+KERNEL void gather(GLOBAL const int *in, GLOBAL int *out, int size) {
+    int index = BLOCK_X * SCAN_THREADS + THREAD_X;
+    if (index < size)
+        out[index] = in[in[index]];
+}
+
+KERNEL void histogram(GLOBAL const int *in, GLOBAL int *out, int size) {
+    int index = BLOCK_X * SCAN_THREADS + THREAD_X;
+    if (index < size)
+        ATOMIC_ADD(&out[in[index]], 1);
+}

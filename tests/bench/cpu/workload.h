@@ -3,7 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { SCAN, STREAM, PRODUCT } WorkloadKind;
+typedef enum { SCAN, STREAM, PRODUCT, GATHER, HISTOGRAM, KIND_COUNT } WorkloadKind;
+
+static const char *const WORKLOAD_NAMES[KIND_COUNT] = {"scan", "stream", "product", "gather",
+                                                       "histogram"};
+
+enum { BINS = 256 };
+
+static inline unsigned scramble(unsigned value) {
+    value = (value ^ value >> 16) * 0x7feb352dU;
+    value = (value ^ value >> 15) * 0x846ca68bU;
+    return value ^ value >> 16;
+}
 
 typedef struct {
     const char *name;
@@ -16,14 +27,15 @@ typedef struct {
 // The arguments are a kernel's name and a size, which is a multiple of 512 or, for a matrix, of 16.
 static inline Workload workload_new(int count, char **arguments) {
     int size = count == 3 ? (int)strtol(arguments[2], NULL, 10) : 0;
-    if (size <= 0) {
-        fputs("usage: PROGRAM scan|stream|product SIZE\n", stderr);
+    int named = 0;
+    while (size > 0 && named < KIND_COUNT && strcmp(arguments[1], WORKLOAD_NAMES[named]) != 0)
+        named++;
+    if (size <= 0 || named == KIND_COUNT) {
+        fputs("usage: PROGRAM scan|stream|product|gather|histogram SIZE\n", stderr);
         exit(2);
     }
     size_t values = (size_t)size;
-    WorkloadKind kind = !strcmp(arguments[1], "scan")     ? SCAN
-                        : !strcmp(arguments[1], "stream") ? STREAM
-                                                          : PRODUCT;
+    WorkloadKind kind = (WorkloadKind)named;
     Workload work = {arguments[1], kind, size, size, {values / 256, 1}, {256, 1}, NULL, NULL};
     if (kind == SCAN)
         work.grid[0] = values / 512;
@@ -36,26 +48,45 @@ static inline Workload workload_new(int count, char **arguments) {
     work.out = (int *)calloc((size_t)work.count, sizeof(int));
     for (int i = 0; i < work.count; i++)
         work.in[i] = (int)((unsigned)i * 2654435761U >> 26);
+    for (int i = 0; (kind == GATHER || kind == HISTOGRAM) && i < work.count; i++)
+        work.in[i] = (int)(scramble((unsigned)i) % (unsigned)(kind == GATHER ? size : (int)BINS));
     return work;
 }
 
-static inline int workload_expects(const Workload *work, int index) {
-    const int *in = work->in;
-    if (work->kind == STREAM)
-        return 3 * in[index] + 1;
-    if (work->kind == SCAN)
-        return index % 512 ? work->out[index - 1] + in[index - 1] : 0;
-    int sum = 0, row = index / work->size, column = index % work->size;
-    for (int k = 0; k < work->size; k++)
-        sum += in[row * work->size + k] * in[k * work->size + column];
-    return sum;
+// Row by row, so that the check takes little of the time that is measured.
+static inline int wrong_products(const Workload *work) {
+    int size = work->size, wrong = 0, *sums = (int *)calloc((size_t)size, sizeof(int));
+    for (int row = 0; row < size; row++) {
+        memset(sums, 0, (size_t)size * sizeof(int));
+        for (int k = 0; k < size; k++)
+            for (int column = 0; column < size; column++)
+                sums[column] += work->in[row * size + k] * work->in[k * size + column];
+        for (int column = 0; column < size; column++)
+            wrong += sums[column] != work->out[row * size + column];
+    }
+    free(sums);
+    return wrong;
+}
+
+static inline int wrong_values(const Workload *work) {
+    const int *in = work->in, *out = work->out;
+    int wrong = 0, bins[BINS] = {0};
+    for (int i = 0; work->kind == STREAM && i < work->count; i++)
+        wrong += out[i] != 3 * in[i] + 1;
+    for (int i = 0; work->kind == SCAN && i < work->count; i++)
+        wrong += out[i] != (i % 512 ? out[i - 1] + in[i - 1] : 0);
+    for (int i = 0; work->kind == GATHER && i < work->count; i++)
+        wrong += out[i] != in[in[i]];
+    for (int i = 0; work->kind == HISTOGRAM && i < work->count; i++)
+        bins[in[i]]++;
+    for (int i = 0; work->kind == HISTOGRAM && i < BINS; i++)
+        wrong += out[i] != bins[i];
+    return work->kind == PRODUCT ? wrong_products(work) : wrong;
 }
 
 // Frees the arrays, and returns the exit status.
 static inline int workload_finish(Workload *work) {
-    int wrong = 0;
-    for (int i = 0; i < work->count; i++)
-        wrong += work->out[i] != workload_expects(work, i);
+    int wrong = wrong_values(work);
     if (wrong)
         fprintf(stderr, "%s: %d values are wrong\n", work->name, wrong);
     free(work->in);

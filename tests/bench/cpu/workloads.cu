@@ -3,6 +3,7 @@
 #define GLOBAL
 #define SHARED __shared__
 #define BARRIER __syncthreads()
+#define ATOMIC_ADD atomicAdd
 #define THREAD_X threadIdx.x
 #define THREAD_Y threadIdx.y
 #define BLOCK_X blockIdx.x
@@ -13,13 +14,17 @@
 int main(int count, char **arguments) {
     Workload work = workload_new(count, arguments);
     size_t bytes = work.count * sizeof(int);
+    size_t out_bytes = work.kind == HISTOGRAM ? BINS * sizeof(int) : bytes;
     int *in, *out;
     cudaMalloc(&in, bytes);
-    cudaMalloc(&out, bytes);
+    cudaMalloc(&out, out_bytes);
+    if (work.kind == HISTOGRAM)
+        cudaMemset(out, 0, out_bytes);
     cudaMemcpy(in, work.in, bytes, cudaMemcpyHostToDevice);
-    auto kernel = work.kind == SCAN ? scan : work.kind == STREAM ? stream : product;
+    void (*const kernels[KIND_COUNT])(const int *, int *, int) = {scan, stream, product, gather,
+                                                                  histogram};
     dim3 grid(work.grid[0], work.grid[1]), block(work.block[0], work.block[1]);
-    kernel<<<grid, block>>>(in, out, work.size);
-    cudaMemcpy(work.out, out, bytes, cudaMemcpyDeviceToHost);
+    kernels[work.kind]<<<grid, block>>>(in, out, work.size);
+    cudaMemcpy(work.out, out, out_bytes, cudaMemcpyDeviceToHost);
     return workload_finish(&work);
 }

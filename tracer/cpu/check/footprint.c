@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { FEW_RUNS = 8 };
+
 typedef struct {
     uint64_t *masks;     // by chunk; NULL until it is first needed
     LIST(uint64_t) used; // the chunks whose mask is not 0
@@ -67,12 +69,16 @@ static TouchedMemory *memory_of(Gathered *gathered, Storage *storage, uint64_t a
     return memory;
 }
 
-static inline void set_bits(Bitmap *bitmap, uint64_t offset, uint64_t end) {
-    if (!bitmap->masks && offset < end)
+static uint64_t *masks_of(Bitmap *bitmap) {
+    if (!bitmap->masks)
         bitmap->masks = alloc_zeroed(bitmap->size / CHUNK_BYTES + 1, sizeof *bitmap->masks);
+    return bitmap->masks;
+}
+
+static inline void set_bits(Bitmap *bitmap, uint64_t offset, uint64_t end) {
     for (; offset < end; offset = (offset | (CHUNK_BYTES - 1)) + 1) {
         uint64_t chunk = offset / CHUNK_BYTES;
-        if (!bitmap->masks[chunk])
+        if (!masks_of(bitmap)[chunk])
             *LIST_PUSH(bitmap->used) = chunk;
         bitmap->masks[chunk] |= chunk_mask(offset % CHUNK_BYTES, end - offset);
     }
@@ -108,10 +114,19 @@ static inline void widen(InstructionSpan *span, uint64_t start, uint64_t end) {
 
 // `offset` is that of the pattern's origin.
 static void mark_lanes(Bitmap *bitmap, const LanePattern *pattern, uint64_t offset, uint32_t mask) {
-    bool is_whole = mask == pattern->mask;
-    EACH_LANE(lane, is_whole ? pattern->run_starts : mask) {
-        mark(bitmap, pattern_address(pattern, offset, lane),
-             is_whole ? pattern_run_bytes(pattern, lane) : pattern->width);
+    if (mask == pattern->mask && lanes_count(pattern->run_starts) <= FEW_RUNS) {
+        EACH_LANE(lane, pattern->run_starts) {
+            mark(bitmap, pattern_address(pattern, offset, lane), pattern_run_bytes(pattern, lane));
+        }
+        return;
+    }
+    mark(bitmap, pattern_address(pattern, offset, lanes_first(mask)), pattern->width);
+    uint64_t *masks = masks_of(bitmap), bytes = chunk_mask(0, pattern->width);
+    EACH_LANE(lane, mask & (mask - 1)) {
+        uint64_t start = pattern_address(pattern, offset, lane), chunk = start / CHUNK_BYTES;
+        if (!masks[chunk])
+            *LIST_PUSH(bitmap->used) = chunk;
+        masks[chunk] |= bytes << start % CHUNK_BYTES;
     }
 }
 

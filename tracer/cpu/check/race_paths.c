@@ -4,32 +4,14 @@
 
 enum { MOST_STEPS = 1 << 15 };
 
-static bool are_equal(const PathKey *one, const PathKey *other) {
-    return one->pattern == other->pattern && one->offset == other->offset &&
-           one->warp == other->warp && one->clock == other->clock &&
-           one->sync_clock == other->sync_clock && one->read_clock == other->read_clock &&
-           one->parent == other->parent;
-}
-
 static uint64_t hash_of(const PathKey *key) {
     return hash_word((uintptr_t)key->pattern + key->clock,
                      (uint64_t)key->parent << 32 | (key->offset * WARP_SIZE + key->warp));
 }
 
-bool paths_follow(RacePaths *paths, PathKey *key) {
-    key->parent = paths->last;
-    if (paths->steps.count == 0)
-        return false;
-    PathStep *steps = paths->steps.items, *last = &steps[paths->last];
-    if (!are_equal(&steps[last->next].key, key)) {
-        const uint64_t *known = last->next ? map_find(&paths->by_key, hash_of(key)) : NULL;
-        if (!known || !are_equal(&steps[*known].key, key))
-            return false;
-        last->next = (uint32_t)*known;
-    }
-    paths->last = last->next;
-    *LIST_PUSH(paths->skipped) = paths->last;
-    return true;
+uint32_t paths_find(const RacePaths *paths, PathKey key) {
+    const uint64_t *known = map_find(&paths->by_key, hash_of(&key));
+    return known && path_keys_equal(&paths->steps.items[*known].key, &key) ? (uint32_t)*known : 0;
 }
 
 void paths_add(RacePaths *paths, const PathKey *key) {

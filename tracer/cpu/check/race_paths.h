@@ -39,9 +39,29 @@ static inline void paths_restart(RacePaths *paths) {
     paths->is_lost = false;
 }
 
-// Sets the key's parent, and returns whether the access is known to be clean. If it
-// is not, the caller must empty `skipped`, check the access, and then add it or set `is_lost`.
-bool paths_follow(RacePaths *paths, PathKey *key);
+static inline bool path_keys_equal(const PathKey *one, const PathKey *other) {
+    return one->pattern == other->pattern && one->offset == other->offset &&
+           one->warp == other->warp && one->clock == other->clock &&
+           one->sync_clock == other->sync_clock && one->read_clock == other->read_clock &&
+           one->parent == other->parent;
+}
+
+// The step with this key, or 0.
+uint32_t paths_find(const RacePaths *paths, PathKey key);
+
+// Returns whether the access is known to be clean. If it is not, the caller must empty `skipped`,
+// check the access, and then add it or set `is_lost`.
+static inline bool paths_follow(RacePaths *paths, const PathKey *key) {
+    if (paths->steps.count == 0)
+        return false;
+    PathStep *steps = paths->steps.items, *last = &steps[paths->last];
+    uint32_t next = last->next;
+    if (!path_keys_equal(&steps[next].key, key) && !(next && (next = paths_find(paths, *key))))
+        return false;
+    *LIST_PUSH(paths->skipped) = paths->last = last->next = next;
+    return true;
+}
+
 void paths_add(RacePaths *paths, const PathKey *key);
 void paths_free(RacePaths *paths);
 

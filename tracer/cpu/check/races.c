@@ -59,26 +59,41 @@ static uint32_t since_barrier(const BlockRaceState *own, uint32_t clock) {
     return clock > own->barrier_clock ? clock - own->barrier_clock : 0;
 }
 
-static void check_shared(Warp *warp, const MemoryAccess *access) {
+// Sets `is_lost` if a key cannot describe the order, which fences and a __syncwarp of some lanes
+// have a part in.
+SPECIALIZED PathKey key_of(const Warp *warp, const LanePattern *pattern, uint64_t offset) {
     BlockRaceState *own = block_races(warp->block);
     const WarpRaceState *state = warp_races(warp);
-    PathKey key = {access->pattern,
-                   (uint32_t)(access->origin - access->region->start + access->region->offset),
-                   warp->index,
-                   own->clock - own->barrier_clock,
-                   since_barrier(own, state->sync_clock),
-                   .read_clock = since_barrier(own, state->read_clock)};
-    // A key cannot describe the order that fences and a __syncwarp of some lanes give.
-    own->paths.is_lost |= !access->pattern->is_kept || state->lane_clocks ||
-                          state->clocks.acquired ||
-                          access_may_be_flag(&warp->launch->code[access->pc]);
-    if (!own->paths.is_lost && paths_follow(&own->paths, &key))
+    own->paths.is_lost |= state->lane_clocks || state->clocks.acquired;
+    return (PathKey){pattern,
+                     (uint32_t)offset,
+                     warp->index,
+                     own->clock - own->barrier_clock,
+                     since_barrier(own, state->sync_clock),
+                     since_barrier(own, state->read_clock),
+                     own->paths.last};
+}
+
+bool races_follow_path(const Warp *warp, const LanePattern *pattern, uint64_t offset) {
+    BlockRaceState *own = block_races(warp->block);
+    PathKey key = key_of(warp, pattern, offset);
+    own->has_accesses = true;
+    return !own->paths.is_lost && paths_follow(&own->paths, &key);
+}
+
+static void check_shared(Warp *warp, const MemoryAccess *access) {
+    RacePaths *paths = &block_races(warp->block)->paths;
+    uint64_t offset = access->origin - access->region->start + access->region->offset;
+    paths->is_lost |=
+        !access->pattern->is_kept || access_may_be_flag(&warp->launch->code[access->pc]);
+    if (races_follow_path(warp, access->pattern, offset))
         return;
     catch_up(warp->block);
     CellAccess described = describe(warp, access);
-    own->paths.is_lost |= !cells_check(&described);
-    if (!own->paths.is_lost)
-        paths_add(&own->paths, &key);
+    paths->is_lost |= !cells_check(&described);
+    PathKey key = key_of(warp, access->pattern, offset);
+    if (!paths->is_lost)
+        paths_add(paths, &key);
 }
 
 static void check_lanes(Warp *warp, const MemoryAccess *access) {

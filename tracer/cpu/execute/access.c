@@ -18,19 +18,6 @@ static bool is_atomic(const Access *access) {
     return opcode_has(access->instruction->opcode, OPCODE_ATOMIC);
 }
 
-SPECIALIZED void find_addresses(Access *access) {
-    const Instruction *instruction = access->instruction;
-    const WarpRegister *restrict base = &access->warp->registers[instruction->sources[0]];
-    uint64_t *restrict addresses = access->addresses;
-    uint64_t offset = instruction->offset;
-    if (register_is_wide(&access->warp->launch->program->registers.items[instruction->sources[0]]))
-        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-            addresses[lane] = base->wide[lane] + offset;
-    else
-        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-            addresses[lane] = (uint32_t)(base->narrow[lane] + (uint32_t)offset);
-}
-
 SPECIALIZED void read_sources(Access *access, uint32_t mask) {
     Warp *warp = access->warp;
     const Instruction *write = access->instruction;
@@ -252,7 +239,8 @@ SPECIALIZED void read_parameter(Warp *warp, const Instruction *load, uint32_t ma
 
 VECTORIZED bool access_memory(Warp *warp, uint32_t pc, uint32_t mask) {
     const Instruction *instruction = &warp->launch->code[pc];
-    if (warp->launch->plan->instructions[pc].reads_parameter) {
+    const PlannedInstruction *planned = &warp->launch->plan->instructions[pc];
+    if (planned->reads_parameter) {
         read_parameter(warp, instruction, mask);
         return true;
     }
@@ -260,7 +248,7 @@ VECTORIZED bool access_memory(Warp *warp, uint32_t pc, uint32_t mask) {
     access.warp = warp;
     access.instruction = instruction;
     access.pc = pc;
-    access.width = instruction_width(instruction);
+    access.width = planned->width;
     access.mask = mask;
     access.home = HOME_DEVICE;
     access.loaded = access.undefined = access.unchanged = access.spaces = 0;
@@ -269,9 +257,12 @@ VECTORIZED bool access_memory(Warp *warp, uint32_t pc, uint32_t mask) {
     access.origin = 0;
     memset(access.by_space, 0, sizeof access.by_space);
     access.skipped = undefined_use_address(warp, pc, mask);
-    find_addresses(&access);
+    access_addresses(&warp->registers[instruction->sources[0]], planned->has_wide_base,
+                     instruction->offset, access.addresses);
     if (instruction->opcode == OP_LD)
-        access.values = row_for(warp, instruction, instruction->destinations[0], access.buffer);
+        access.values = planned->is_in_place
+                            ? (uint8_t *)&warp->registers[instruction->destinations[0]]
+                            : access.buffer;
     else
         read_sources(&access, mask);
     for (uint32_t rest = mask & ~access.skipped, served = 0; rest; rest &= ~served) {

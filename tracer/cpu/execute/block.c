@@ -35,6 +35,8 @@ static void init_warp(Warp *warp, Block *block) {
         alloc_zeroed((size_t)launch->plan->poll_count * WARP_SIZE, sizeof(uint64_t));
     for (uint32_t reg = 0; reg < count; reg++)
         init_register(warp, reg);
+    for (size_t i = 0; i < launch->plan->invariants.count; i++)
+        execute_instruction(warp, launch->plan->invariants.items[i], ALL_LANES);
 }
 
 Block *block_new(const LaunchState *launch, GlobalState *global) {

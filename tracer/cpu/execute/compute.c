@@ -17,7 +17,7 @@ static void compute_by_lane(Warp *warp, const Instruction *instruction, ScalarFu
     }
 }
 
-static void count_combines(const Warp *warp, uint32_t pc, const uint32_t *combined) {
+SPECIALIZED void count_combines(const Warp *warp, uint32_t pc, const uint32_t *combined) {
     if (combined[0])
         trace_combines(warp->block->trace, pc, lanes_count(combined[0]) + lanes_count(combined[1]));
 }
@@ -40,8 +40,8 @@ static uint32_t select_tags(Warp *warp, uint32_t pc, uint32_t mask, uint32_t tak
 }
 
 // The lanes in which two, and three, distinct operands were loaded.
-static void find_combined(const Warp *warp, const Instruction *instruction, uint32_t mask,
-                          uint32_t *combined) {
+SPECIALIZED void find_combined(const Warp *warp, const Instruction *instruction, uint32_t mask,
+                               uint32_t *combined) {
     const uint32_t *sources = instruction->sources;
     uint32_t first = warp->tags[sources[0]].loaded;
     uint32_t second = sources[1] == sources[0] ? 0 : warp->tags[sources[1]].loaded;
@@ -69,8 +69,10 @@ void compute(Warp *warp, uint32_t pc, uint32_t mask) {
     }
     if (undefined)
         undefined_compute(warp, pc, undefined);
+    WarpRegister *registers = warp->registers;
     if (planned->simd_function)
-        run_simd(warp->registers, planned, mask);
+        planned->simd_function(&registers[instruction->destinations[0]], &registers[sources[0]],
+                               &registers[sources[1]], &registers[sources[2]], mask);
     else
         compute_by_lane(warp, instruction, planned->scalar, mask);
     for (uint32_t i = 0; i < instruction->destination_count; i++)
@@ -81,4 +83,27 @@ void compute(Warp *warp, uint32_t pc, uint32_t mask) {
     } else {
         count_combines(warp, pc, combined);
     }
+}
+
+VECTORIZED bool compute_tagged(Warp *warp, uint32_t pc, uint32_t mask) {
+    const Instruction *instruction = &warp->launch->code[pc];
+    const PlannedInstruction *planned = &warp->launch->plan->instructions[pc];
+    const uint32_t *sources = instruction->sources;
+    const RegisterTags *tags = warp->tags;
+    if ((tags[sources[0]].undefined | tags[sources[1]].undefined | tags[sources[2]].undefined) &
+        mask) {
+        compute(warp, pc, mask);
+        return true;
+    }
+    uint32_t loaded = tags[sources[0]].loaded | tags[sources[1]].loaded | tags[sources[2]].loaded;
+    if (planned->facts & FACT_COMBINES) {
+        uint32_t combined[2];
+        find_combined(warp, instruction, mask, combined);
+        count_combines(warp, pc, combined);
+    }
+    register_tag(warp, instruction->destinations[0], mask, loaded);
+    WarpRegister *registers = warp->registers;
+    planned->simd_function(&registers[instruction->destinations[0]], &registers[sources[0]],
+                           &registers[sources[1]], &registers[sources[2]], mask);
+    return true;
 }

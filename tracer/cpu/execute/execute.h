@@ -19,12 +19,17 @@ typedef enum {
 
 // warp.c: runs the warp until it cannot, or should not, go on.
 WarpOutcome warp_run(Warp *warp);
+// The handler of any instruction but a control instruction. It also sees to guards and checkers.
+bool execute_instruction(Warp *warp, uint32_t pc, uint32_t mask);
 
 // compute.c: any instruction with OPCODE_SCALAR.
 void compute(Warp *warp, uint32_t pc, uint32_t mask);
+// A quicker handler for one with a SIMD function, which is no select and is not speculated.
+bool compute_tagged(Warp *warp, uint32_t pc, uint32_t mask);
 
-// access.c and texture_fetch.c: handlers.
+// access.c, access_shared.c and texture_fetch.c: handlers.
 bool access_memory(Warp *warp, uint32_t pc, uint32_t mask);
+bool access_shared(Warp *warp, uint32_t pc, uint32_t mask);
 bool access_texture(Warp *warp, uint32_t pc, uint32_t mask);
 
 // matrix.c: the handler of instructions with OPCODE_MATRIX.

@@ -17,9 +17,12 @@ SPECIALIZED void pack(const uint32_t *restrict narrow, uint8_t *restrict row, si
 
 VECTORIZED uint8_t *row_read(Warp *warp, const Instruction *access, uint32_t first, uint32_t mask,
                              uint8_t *buffer) {
-    uint8_t *row = row_for(warp, access, access->sources[first], buffer);
+    if (access_fits_register(access,
+                             &warp->launch->program->registers.items[access->sources[first]]))
+        return (uint8_t *)&warp->registers[access->sources[first]];
+    uint8_t *row = buffer;
     uint32_t size = type_size(access->type), width = instruction_width(access);
-    for (uint32_t i = 0; row == buffer && i < access->vector; i++) {
+    for (uint32_t i = 0; i < access->vector; i++) {
         uint32_t reg = access->sources[first + i];
         if (is_narrow(warp, reg) && size == 4) {
             pack(warp->registers[reg].narrow, row + i * size, width, 4);

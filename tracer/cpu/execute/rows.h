@@ -4,15 +4,17 @@
 
 #include "tracer/cpu/state/block.h"
 
-// The register itself if it has the layout of the access's row, else `buffer`.
-static inline uint8_t *row_for(Warp *warp, const Instruction *access, uint32_t reg,
-                               uint8_t *buffer) {
-    bool is_wide = register_is_wide(&warp->launch->program->registers.items[reg]);
-    bool fits = access->vector == 1 && type_size(access->type) == (is_wide ? 8 : 4);
-    return fits ? (uint8_t *)&warp->registers[reg] : buffer;
+SPECIALIZED void access_addresses(const WarpRegister *restrict base, bool is_wide, uint64_t offset,
+                                  uint64_t *restrict addresses) {
+    if (is_wide)
+        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+            addresses[lane] = base->wide[lane] + offset;
+    else
+        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+            addresses[lane] = (uint32_t)(base->narrow[lane] + (uint32_t)offset);
 }
 
-// Returns the row of the sources from number `first` on, which may be in `buffer`.
+// Returns the row of the sources from number `first` on, which is their register or `buffer`.
 uint8_t *row_read(Warp *warp, const Instruction *access, uint32_t first, uint32_t mask,
                   uint8_t *buffer);
 // Sets the destinations, but not their tags.

@@ -4,6 +4,7 @@
 #include "tracer/cpu/diagnose/faults.h"
 #include "tracer/cpu/execute/execute.h"
 #include "tracer/cpu/execute/splits.h"
+#include "tracer/cpu/execute/steps.h"
 #include "tracer/cpu/state/registers.h"
 
 #include <assert.h>
@@ -89,8 +90,7 @@ static inline bool check(Warp *warp, uint32_t pc, uint32_t mask) {
     return !warp->launch->plan->instructions[pc].watchers || checks_instruction(warp, pc, mask);
 }
 
-// Any instruction but a control instruction.
-static __attribute__((noinline)) bool execute(Warp *warp, uint32_t pc, uint32_t mask) {
+bool execute_instruction(Warp *warp, uint32_t pc, uint32_t mask) {
     const Instruction *instruction = &warp->launch->code[pc];
     uint32_t active = instruction->guard == PTX_NONE ? mask : evaluate_guard(warp, pc, mask);
     if (!active)
@@ -106,17 +106,21 @@ static __attribute__((noinline)) bool execute(Warp *warp, uint32_t pc, uint32_t 
     return true;
 }
 
-// Executes instructions `pc` to `end` - 1, none of which is a control instruction.
-SPECIALIZED bool run_straight(Warp *warp, uint32_t pc, uint32_t end, uint32_t mask) {
-    const PlannedInstruction *all = warp->launch->plan->instructions;
-    WarpRegister *registers = warp->registers;
-    for (const PlannedInstruction *planned = all + pc; planned < all + end; planned++) {
-        if (planned->is_plain_simd)
-            run_simd(registers, planned, mask);
-        else if (!execute(warp, (uint32_t)(planned - all), mask))
-            return false;
+// Executes a basic block up to its last step, and returns that. NULL if the launch must stop.
+SPECIALIZED const Step *run_steps(Warp *warp, const Step *step, uint32_t mask) {
+    char *registers = (char *)warp->registers;
+    for (;; step++) {
+        const uint32_t *operands = step->operands;
+        if (step->simd)
+            step->simd((WarpRegister *)(registers + operands[0]),
+                       (WarpRegister *)(registers + operands[1]),
+                       (WarpRegister *)(registers + operands[2]),
+                       (WarpRegister *)(registers + operands[3]), mask);
+        else if (!step->handler)
+            return step;
+        else if (!step->handler(warp, step->pc, mask))
+            return NULL;
     }
-    return true;
 }
 
 // A control instruction other than a branch.
@@ -154,20 +158,23 @@ static WarpSplit branch(Warp *warp, WarpSplit split) {
 
 static WarpOutcome run_split(Warp *warp, WarpSplit split) {
     const LaunchState *launch = warp->launch;
+    const Plan *plan = launch->plan;
     Block *block = warp->block;
     for (;;) {
         if (warp->reconvergence_points.count &&
-            launch->plan->instructions[split.pc].facts & FACT_RECONVERGES &&
+            plan->instructions[split.pc].facts & FACT_RECONVERGES &&
             !(split.mask = splits_reconverge(warp, split)))
             return WARP_GOES_ON;
-        uint32_t end = split.pc + launch->code[split.pc].basic_block_length, last = end - 1;
-        Opcode ending = launch->code[last].opcode;
-        bool ends_in_control = opcode_has(ending, OPCODE_CONTROL);
-        block->fuel -= end - split.pc;
+        block->fuel -= launch->code[split.pc].basic_block_length;
         trace_basic_block(block->trace, warp->index, split.pc, split.mask);
-        if (!run_straight(warp, split.pc, ends_in_control ? last : end, split.mask))
+        const Step *step =
+            run_steps(warp, &plan->steps.items[plan->first_steps[split.pc]], split.mask);
+        if (!step)
             return WARP_PAUSES;
-        split.pc = ends_in_control ? last : end;
+        Opcode ending = step->ending;
+        bool ends_in_control = ending != OP_UNKNOWN;
+        uint32_t last = ends_in_control ? step->pc : step->pc - 1;
+        split.pc = step->pc;
         if (ending == OP_BRA) {
             if (!check(warp, last, split.mask))
                 return WARP_PAUSES;

@@ -1,17 +1,10 @@
 #include "tracer/cpu/state/pattern.h"
 
-#include "tracer/model/memory_cost.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 // Addresses that come from data seldom repeat, and would fill any table.
 enum { MOST_OF_ONE_INSTRUCTION = 128, MOST_PATTERNS = 4096 };
-
-typedef struct PatternSite {
-    LanePattern *last; // that was kept
-    uint32_t count;
-} PatternSite;
 
 PatternTable patterns_new(size_t instruction_count) {
     return (PatternTable){.sites = alloc_zeroed(instruction_count, sizeof(PatternSite))};
@@ -23,36 +16,6 @@ void patterns_free(PatternTable *table) {
     free((void *)table->kept.items);
     map_free(&table->by_hash);
     free(table->sites);
-}
-
-// Returns false if a lane is out of reach.
-SPECIALIZED bool find_offsets(int32_t *restrict offsets, const uint64_t *restrict addresses,
-                              uint32_t mask, uint64_t origin) {
-    uint64_t beyond = 0;
-    if (mask == ALL_LANES) {
-        for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
-            offsets[lane] = (int32_t)(addresses[lane] - origin);
-            beyond |= addresses[lane] - origin + PATTERN_REACH;
-        }
-        return beyond < 2U * PATTERN_REACH;
-    }
-    uint32_t first = (uint32_t)(addresses[lanes_first(mask)] - origin), far = 0;
-    for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
-        uint32_t taken = 0U - ((mask & LANE_BITS[lane]) != 0);
-        uint64_t distance = addresses[lane] - origin, biased = distance + PATTERN_REACH;
-        offsets[lane] = (int32_t)(((uint32_t)distance & taken) | (first & ~taken));
-        far |= ((uint32_t)(biased >> 32) | (uint32_t)biased >> 31) & taken;
-    }
-    return !far;
-}
-
-SPECIALIZED bool matches(const LanePattern *pattern, const LaneAddresses *lanes,
-                         const int32_t *offsets) {
-    int32_t differences = 0;
-    for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
-        differences |= pattern->offsets[lane] ^ offsets[lane];
-    return !differences && pattern->mask == lanes->mask && pattern->space == lanes->space &&
-           pattern->pc == lanes->pc;
 }
 
 SPECIALIZED uint64_t hash_of(const LaneAddresses *lanes, const int32_t *offsets) {
@@ -107,21 +70,13 @@ static LanePattern *keep(PatternTable *table, PatternSite *site, uint64_t hash) 
     return site->last = &kept->lanes;
 }
 
-VECTORIZED LanePattern *patterns_find(PatternTable *table, const LaneAddresses *lanes,
-                                      uint64_t *origin) {
-    uint64_t alignment = lanes->space != SPACE_SHARED ? CACHE_LINE_BYTES
-                         : lanes->width > BANK_BYTES  ? lanes->width
-                                                      : BANK_BYTES;
-    int32_t *offsets = table->passing.offsets;
-    *origin = lanes->addresses[lanes_first(lanes->mask)] & -alignment;
-    if (!find_offsets(offsets, lanes->addresses, lanes->mask, *origin))
-        return NULL;
+VECTORIZED LanePattern *patterns_search(PatternTable *table, const LaneAddresses *lanes) {
+    const int32_t *offsets = table->passing.offsets;
     PatternSite *site = &table->sites[lanes->pc];
-    if (site->last && matches(site->last, lanes, offsets))
-        return site->last;
     uint64_t hash = hash_of(lanes, offsets);
     const uint64_t *known = map_find(&table->by_hash, hash);
-    if (known && matches(&table->kept.items[*known - 1]->lanes, lanes, offsets))
+    if (known && table->kept.items[*known - 1]->lanes.pc == lanes->pc &&
+        pattern_matches(&table->kept.items[*known - 1]->lanes, lanes, offsets))
         return site->last = &table->kept.items[*known - 1]->lanes;
     describe(&table->passing, lanes);
     bool has_room = site->count < MOST_OF_ONE_INSTRUCTION && table->kept.count < MOST_PATTERNS;

@@ -20,6 +20,10 @@ static bool prepare_access(Plan *plan, uint32_t pc) {
     const Instruction *access = &plan->program->instructions.items[pc];
     const Register *base = &plan->program->registers.items[access->sources[0]];
     PlannedInstruction *planned = &plan->instructions[pc];
+    uint32_t value = access->opcode == OP_LD ? access->destinations[0] : access->sources[1];
+    planned->width = (uint8_t)instruction_width(access);
+    planned->has_wide_base = register_is_wide(base);
+    planned->is_in_place = access_fits_register(access, &plan->program->registers.items[value]);
     if (access->space == PTX_PARAM && access->opcode == OP_LD && base->kind == REGISTER_CONSTANT) {
         uint64_t size = plan->program->routines.items[0].function->parameter_bytes;
         uint64_t start = base->value + access->offset;
@@ -45,10 +49,6 @@ static bool prepare(Plan *plan, uint32_t pc) {
         planned->scalar = scalar_function(instruction);
         if (planned->scalar && instruction->destinations[0] != REGISTER_SINK)
             planned->simd_function = simd_function(plan->program, instruction);
-        planned->simd_operands[0] = instruction->destinations[0] * (uint32_t)sizeof(WarpRegister);
-        for (uint32_t i = 1; i < COUNT_OF(planned->simd_operands); i++)
-            planned->simd_operands[i] =
-                instruction->sources[i - 1] * (uint32_t)sizeof(WarpRegister);
         return planned->scalar != NULL;
     }
     switch (instruction->opcode) {
@@ -124,6 +124,9 @@ void plan_free(Plan *plan) {
     program_free(plan->program);
     free(plan->instructions);
     free(plan->accesses.items);
+    free(plan->invariants.items);
+    free(plan->steps.items);
+    free(plan->first_steps);
     free(plan->unset_fragments.items);
     free(plan->unset_registers.items);
     free((void *)plan->local_declarations);

@@ -17,7 +17,6 @@ enum { MAX_CHECKERS = 20 };
 
 typedef struct {
     SimdFunction simd_function; // NULL when it is computed lane by lane
-    uint32_t simd_operands[4];  // its result and sources, as byte offsets in a warp's registers
     union {
         ScalarFunction scalar;
         AtomicFunction atomic;
@@ -29,7 +28,11 @@ typedef struct {
     CheckerSet watchers;   // the checkers that are called before it
     bool is_plain_simd;    // simd_function does all: there is no guard, and nothing to tag or trace
     bool reads_parameter;  // it loads one of the kernel's parameters, at a constant offset
-    bool can_be_deferred;  // an access that a block which runs ahead may put in its journal
+    bool is_invariant;     // see invariants.c
+    // For an access.
+    uint8_t width;
+    bool has_wide_base, is_in_place; // the second: its row is a register
+    bool can_be_deferred; // an access that a block which runs ahead may put in its journal
 } PlannedInstruction;
 
 typedef struct {
@@ -38,6 +41,9 @@ typedef struct {
     UnsetRegisters unset_fragments, unset_registers;
     Dataflow dataflow;
     MachineCode *machine_code; // for the estimate
+    LIST(uint32_t) invariants; // their pcs
+    LIST(struct Step) steps;   // see execute/steps.h
+    uint32_t *first_steps;     // by pc: the index of its step, or of the next
     LIST(uint32_t) accesses;   // the pc of each access that can reach global or shared memory
     const Declaration **local_declarations; // for each of the program's locals, or NULL
     const Declarations *declarations;       // for its kernel; may be NULL
@@ -48,9 +54,16 @@ typedef struct {
     CheckerSet access_checkers[SPACE_COUNT]; // those of them that see accesses to each space
 } Plan;
 
+// Whether the register has the layout of the access's values, lane after lane.
+static inline bool access_fits_register(const Instruction *access, const Register *declared) {
+    return access->vector == 1 && type_size(access->type) == (register_is_wide(declared) ? 8 : 4);
+}
+
 // Refuses a kernel that has an instruction or call that warpreel lacks, naming the source line.
 Plan *plan_new(PtxModule *const *modules, size_t module_count, const PtxFunction *kernel,
                Error *error);
+// invariants.c: once the checkers have chosen what to watch.
+void plan_find_invariants(Plan *plan);
 void plan_free(Plan *plan);
 
 #endif

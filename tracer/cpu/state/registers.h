@@ -23,15 +23,6 @@ static inline void register_write(Warp *warp, uint32_t reg, uint32_t lane, uint6
         value->narrow[lane] = (uint32_t)bits;
 }
 
-static inline void run_simd(WarpRegister *registers, const PlannedInstruction *planned,
-                            uint32_t mask) {
-    char *base = (char *)registers;
-    const uint32_t *operands = planned->simd_operands;
-    planned->simd_function(
-        (WarpRegister *)(base + operands[0]), (WarpRegister *)(base + operands[1]),
-        (WarpRegister *)(base + operands[2]), (WarpRegister *)(base + operands[3]), mask);
-}
-
 // The lanes in which a source that is a predicate is true, with any '!' applied.
 static inline uint32_t source_mask(const Warp *warp, const Instruction *instruction,
                                    uint32_t source) {
