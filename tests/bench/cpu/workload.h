@@ -53,18 +53,21 @@ static inline Workload workload_new(int count, char **arguments) {
     return work;
 }
 
-// Row by row, so that the check takes little of the time that is measured.
-static inline int wrong_products(const Workload *work) {
-    int size = work->size, wrong = 0, *sums = (int *)calloc((size_t)size, sizeof(int));
+// Freivalds' check, so that little of the time that is measured is the host's: a row of the product
+// times a random vector is that row of the matrix times what the matrix makes of the vector.
+static inline int wrong_rows(const Workload *work) {
+    int size = work->size, wrong = 0;
+    unsigned *once = (unsigned *)calloc((size_t)size, sizeof(unsigned));
+    for (int i = 0; i < work->count; i++)
+        once[i / size] += (unsigned)work->in[i] * (scramble((unsigned)(i % size)) | 1);
     for (int row = 0; row < size; row++) {
-        memset(sums, 0, (size_t)size * sizeof(int));
+        unsigned difference = 0;
         for (int k = 0; k < size; k++)
-            for (int column = 0; column < size; column++)
-                sums[column] += work->in[row * size + k] * work->in[k * size + column];
-        for (int column = 0; column < size; column++)
-            wrong += sums[column] != work->out[row * size + column];
+            difference += (unsigned)work->in[row * size + k] * once[k] -
+                          (unsigned)work->out[row * size + k] * (scramble((unsigned)k) | 1);
+        wrong += difference != 0;
     }
-    free(sums);
+    free(once);
     return wrong;
 }
 
@@ -81,7 +84,7 @@ static inline int wrong_values(const Workload *work) {
         bins[in[i]]++;
     for (int i = 0; work->kind == HISTOGRAM && i < BINS; i++)
         wrong += out[i] != bins[i];
-    return work->kind == PRODUCT ? wrong_products(work) : wrong;
+    return work->kind == PRODUCT ? wrong_rows(work) : wrong;
 }
 
 // Frees the arrays, and returns the exit status.

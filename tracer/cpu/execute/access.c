@@ -91,6 +91,13 @@ static bool move_or_defer(Access *access, MemoryAccess *made) {
     return true;
 }
 
+// For access_shared.c.
+static void note_bounds(KeptPattern *kept, const Region *region) {
+    kept->first_origin = region->start - (uint64_t)kept->lanes.low;
+    kept->origin_count = region->size - (uint64_t)(kept->lanes.high - kept->lanes.low) + 1;
+    kept->to_offset = region->offset - region->start;
+}
+
 // For lanes that all lie within the region. Returns false if the launch must stop.
 SPECIALIZED bool serve(Access *access, const Region *region, LanePattern *pattern,
                        uint64_t origin) {
@@ -117,6 +124,8 @@ SPECIALIZED bool serve(Access *access, const Region *region, LanePattern *patter
     access->spaces |= 1U << region->space;
     access->pattern = mask == access->mask ? pattern : NULL;
     access->origin = origin;
+    if (region->space == SPACE_SHARED && access->pattern && pattern->is_kept)
+        note_bounds((KeptPattern *)pattern, region);
     return !warp->launch->plan->access_checkers[region->space] || checks_access(warp, &made);
 }
 

@@ -60,6 +60,12 @@ SPECIALIZED void describe(LanePattern *pattern, const LaneAddresses *lanes) {
     pattern->is_kept = false;
 }
 
+static LanePattern *visit(PatternSite *site, KeptPattern *kept) {
+    if (site->last)
+        ((KeptPattern *)site->last)->next = &kept->lanes;
+    return site->last = &kept->lanes;
+}
+
 static LanePattern *keep(PatternTable *table, PatternSite *site, uint64_t hash) {
     KeptPattern *kept = alloc_zeroed(1, sizeof *kept);
     kept->lanes = table->passing;
@@ -67,17 +73,20 @@ static LanePattern *keep(PatternTable *table, PatternSite *site, uint64_t hash) 
     *LIST_ADD(table->kept) = kept;
     *map_insert(&table->by_hash, hash) = table->kept.count;
     site->count++;
-    return site->last = &kept->lanes;
+    return visit(site, kept);
 }
 
 VECTORIZED LanePattern *patterns_search(PatternTable *table, const LaneAddresses *lanes) {
     const int32_t *offsets = table->passing.offsets;
     PatternSite *site = &table->sites[lanes->pc];
+    LanePattern *likely = site->last ? ((KeptPattern *)site->last)->next : NULL;
+    if (likely && pattern_matches(likely, lanes, offsets))
+        return site->last = likely;
     uint64_t hash = hash_of(lanes, offsets);
     const uint64_t *known = map_find(&table->by_hash, hash);
     if (known && table->kept.items[*known - 1]->lanes.pc == lanes->pc &&
         pattern_matches(&table->kept.items[*known - 1]->lanes, lanes, offsets))
-        return site->last = &table->kept.items[*known - 1]->lanes;
+        return visit(site, table->kept.items[*known - 1]);
     describe(&table->passing, lanes);
     bool has_room = site->count < MOST_OF_ONE_INSTRUCTION && table->kept.count < MOST_PATTERNS;
     return has_room && !known ? keep(table, site, hash) : &table->passing;

@@ -10,6 +10,10 @@
 
 typedef struct {
     LanePattern lanes;
+    LanePattern *next; // the other one that its instruction last had after it
+    // For shared memory: the origins at which it lies in the variable where it last was, and what
+    // makes an origin an offset in the storage.
+    uint64_t first_origin, origin_count, to_offset;
     KnownCosts costs;
 } KeptPattern;
 
@@ -66,14 +70,20 @@ SPECIALIZED bool pattern_matches(const LanePattern *pattern, const LaneAddresses
     return !differences && pattern->mask == lanes->mask && pattern->space == lanes->space;
 }
 
-// Returns NULL if the lanes are too far apart. The origin is as KnownCosts needs it.
+// As KnownCosts needs it, from the first lane's address.
+static inline uint64_t pattern_origin(Space space, uint32_t width, uint64_t address) {
+    uint64_t alignment = space != SPACE_SHARED ? CACHE_LINE_BYTES
+                         : width > BANK_BYTES  ? width
+                                               : BANK_BYTES;
+    return address & -alignment;
+}
+
+// Returns NULL if the lanes are too far apart.
 SPECIALIZED LanePattern *patterns_find(PatternTable *table, const LaneAddresses *lanes,
                                        uint64_t *origin) {
-    uint64_t alignment = lanes->space != SPACE_SHARED ? CACHE_LINE_BYTES
-                         : lanes->width > BANK_BYTES  ? lanes->width
-                                                      : BANK_BYTES;
     int32_t *offsets = table->passing.offsets;
-    *origin = lanes->addresses[lanes_first(lanes->mask)] & -alignment;
+    *origin =
+        pattern_origin(lanes->space, lanes->width, lanes->addresses[lanes_first(lanes->mask)]);
     if (!pattern_offsets(offsets, lanes->addresses, lanes->mask, *origin))
         return NULL;
     LanePattern *last = table->sites[lanes->pc].last;

@@ -19,17 +19,6 @@ static inline PtxSpace region_space(PtxSpace space, uint64_t address, uint64_t *
     return space == PTX_GENERIC ? generic_space(address, window) : space;
 }
 
-static inline Region region_of_shared(const Warp *warp, uint64_t address) {
-    const LaunchState *launch = warp->launch;
-    uint64_t slot = address >> SHARED_SLOT_SHIFT;
-    if (slot == 0 || slot > launch->program->shared.count)
-        return (Region){.space = SPACE_SHARED};
-    const SharedVariable *variable = &launch->program->shared.items[slot - 1];
-    uint64_t size = variable->is_dynamic ? launch->config->dynamic_shared_bytes : variable->size;
-    return (Region){SPACE_SHARED,        variable->address, size,
-                    warp->block->shared, variable->offset,  true};
-}
-
 // The region that the address is in or, for shared memory, belongs to. Its size is 0 if none.
 Region region_find(const Warp *warp, PtxSpace space, uint64_t address);
 
