@@ -13,17 +13,20 @@
 enum { LONG_LOOP_ITERATIONS = 4096 };
 // Sampling hashes registers, so a kernel with many is sampled less often.
 enum { MIN_SAMPLE_INTERVAL = 256, SAMPLE_INTERVAL_PER_REGISTER = 16 };
-// An iteration that yields is slow, and counts as this many.
-enum { ITERATIONS_PER_YIELD = 16 };
+
+static uint64_t hash_split(uint64_t hash, WarpSplit split) {
+    return hash_word(hash_word(hash, (uint64_t)split.pc << 32 | split.mask), split.depth);
+}
 
 static uint64_t hash_splits(uint64_t hash, const SplitList *splits) {
-    return hash_bytes(hash_word(hash, splits->count), splits->items,
-                      splits->count * sizeof(WarpSplit));
+    for (uint32_t i = 0; i < splits->count; i++)
+        hash = hash_split(hash, splits->items[i]);
+    return hash_word(hash, splits->count);
 }
 
 static uint64_t hash_state(const Warp *warp, WarpSplit split) {
     const Plan *plan = warp->launch->plan;
-    uint64_t hash = hash_bytes(warp->live, &split, sizeof split);
+    uint64_t hash = hash_split(warp->live, split);
     hash =
         hash_splits(hash_splits(hash_splits(hash, &warp->ready), &warp->syncing), &warp->waiting);
     hash = hash_bytes(hash, warp->reconvergence_points.items,
@@ -85,7 +88,7 @@ static void check_bounds(Warp *warp, WarpSplit split, uint32_t pc) {
     }
 }
 
-static void sample(Warp *warp, WarpSplit split, uint32_t pc) {
+void hangs_sample(Warp *warp, WarpSplit split, uint32_t pc) {
     LoopMonitor *monitor = loop_monitor(warp);
     uint64_t registers = warp->launch->plan->dataflow.control_registers.count;
     monitor->next_sample =
@@ -110,16 +113,6 @@ static void sample(Warp *warp, WarpSplit split, uint32_t pc) {
         monitor->window = 1;
         take_snapshot(warp, state);
     }
-}
-
-void hangs_back_edge(Warp *warp, WarpSplit split, uint32_t pc, bool yields) {
-    LoopMonitor *monitor = loop_monitor(warp);
-    if (pc - split.pc >= monitor->widest.length)
-        monitor->widest = (Loop){pc, pc - split.pc + 1};
-    monitor->looping_lanes |= split.mask;
-    monitor->iterations += yields ? ITERATIONS_PER_YIELD : 1;
-    if (monitor->iterations >= monitor->next_sample)
-        sample(warp, split, pc);
 }
 
 // A warp whose loop has a barrier may be waiting there for another warp that makes progress.

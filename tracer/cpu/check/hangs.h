@@ -31,8 +31,21 @@ static inline void hangs_note_input(Warp *warp) {
     loop_monitor(warp)->has_input = true;
 }
 
+// The slow path of hangs_back_edge.
+void hangs_sample(Warp *warp, WarpSplit split, uint32_t pc);
+
 // `split` has just branched back from `pc`. Stops the launch if that loop is endless.
-void hangs_back_edge(Warp *warp, WarpSplit split, uint32_t pc, bool yields);
+static inline void hangs_back_edge(Warp *warp, WarpSplit split, uint32_t pc, bool yields) {
+    enum { ITERATIONS_PER_YIELD = 16 }; // since an iteration that yields is slow
+    LoopMonitor *monitor = loop_monitor(warp);
+    if (pc - split.pc >= monitor->widest.length)
+        monitor->widest = (Loop){pc, pc - split.pc + 1};
+    monitor->looping_lanes |= split.mask;
+    monitor->iterations += yields ? ITERATIONS_PER_YIELD : 1;
+    if (monitor->iterations >= monitor->next_sample)
+        hangs_sample(warp, split, pc);
+}
+
 // Whether the block can only repeat its loops until another block changes memory.
 bool hangs_block_is_stuck(const Block *block, uint64_t memory_version);
 // A thread in the longest loop of a block that is stuck.

@@ -6,10 +6,10 @@
 #include "tracer/cpu/state/registers.h"
 #include "tracer/isa/collective.h"
 
+#include <string.h>
+
 // A barrier with a thread count counts whole warps. No barrier waits for threads that have exited.
 static bool is_complete(const Block *block, const Barrier *barrier) {
-    if (barrier->expected == 0 && barrier->threads < block->live_threads)
-        return false;
     uint32_t counted = 0, absent = 0;
     for (uint32_t i = 0; i < block->launch->warp_count; i++) {
         uint32_t missing = block->warps[i].live & ~barrier->arrived[i];
@@ -70,9 +70,11 @@ void barrier_arrive(Warp *warp, WarpSplit split) {
     Barrier *barrier = &block->barriers[number];
     trace_mark(block->trace, warp->index, split.pc, split.mask, 0);
     if (!lanes_have(block->open_barriers, number)) {
-        *barrier =
-            (Barrier){.expected = (uint32_t)register_read(warp, instruction->sources[1], lane),
-                      .first = thread_site(warp, split.pc, lane)};
+        memset(barrier->arrived, 0, sizeof barrier->arrived);
+        memset(barrier->waiting, 0, sizeof barrier->waiting);
+        barrier->threads = barrier->votes = 0;
+        barrier->expected = (uint32_t)register_read(warp, instruction->sources[1], lane);
+        barrier->first = thread_site(warp, split.pc, lane);
         block->open_barriers |= lane_bit(number);
     }
     barrier->arrived[warp->index] |= split.mask;
@@ -87,7 +89,8 @@ void barrier_arrive(Warp *warp, WarpSplit split) {
         barrier->waiting[warp->index] |= split.mask;
         splits_add(&warp->waiting, split);
     }
-    open_if_complete(block, number);
+    if (barrier->expected || barrier->threads >= block->live_threads)
+        open_if_complete(block, number);
 }
 
 void barrier_review(Block *block) {

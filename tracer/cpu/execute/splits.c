@@ -3,19 +3,6 @@
 #include <assert.h>
 #include <string.h>
 
-void splits_add(SplitList *splits, WarpSplit split) {
-    for (uint32_t i = 0; i < splits->count; i++) {
-        if (splits->items[i].pc == split.pc && splits->items[i].depth == split.depth) {
-            splits->items[i].mask |= split.mask;
-            return;
-        }
-    }
-    if (!split.mask)
-        return;
-    assert(splits->count < WARP_SIZE);
-    splits->items[splits->count++] = split;
-}
-
 uint32_t splits_merge_next(SplitList *ready, WarpSplit split) {
     assert(ready->count > 0);
     const WarpSplit *next = &ready->items[ready->count - 1];

@@ -7,8 +7,22 @@
 
 #include "tracer/cpu/state/block.h"
 
+#include <assert.h>
+
 // Adds the split, or merges it with one at the same instruction and call depth.
-void splits_add(SplitList *splits, WarpSplit split);
+static inline void splits_add(SplitList *splits, WarpSplit split) {
+    for (uint32_t i = 0; i < splits->count; i++) {
+        if (splits->items[i].pc == split.pc && splits->items[i].depth == split.depth) {
+            splits->items[i].mask |= split.mask;
+            return;
+        }
+    }
+    if (!split.mask)
+        return;
+    assert(splits->count < WARP_SIZE);
+    splits->items[splits->count++] = split;
+}
+
 // If the next ready split is where `split` now is, removes it and returns its lanes; else returns
 // 0. The two ways into the body of `if (a || b)` merge like this. A split must be ready.
 uint32_t splits_merge_next(SplitList *ready, WarpSplit split);

@@ -140,7 +140,7 @@ static void control(Warp *warp, WarpSplit split) {
 }
 
 // Returns the split that runs next. When lanes diverge, the side with the lower pc goes first.
-static WarpSplit branch(Warp *warp, WarpSplit split) {
+SPECIALIZED WarpSplit branch(Warp *warp, WarpSplit split) {
     const Instruction *instruction = &warp->launch->code[split.pc];
     uint32_t taken_mask =
         instruction->guard == PTX_NONE ? split.mask : evaluate_guard(warp, split.pc, split.mask);

@@ -18,9 +18,10 @@ typedef struct {
     uint32_t combined[2]; // speculated arithmetic made it from two, and from three, loaded values
 } RegisterTags;
 
-// Lanes of a warp that execute together.
+// Lanes of a warp that execute together. As two whole words, it is passed in registers.
 typedef struct {
-    uint32_t pc, mask;
+    _Alignas(8) uint32_t pc;
+    uint32_t mask;
     uint32_t depth; // of calls
 } WarpSplit;
 
