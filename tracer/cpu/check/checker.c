@@ -109,12 +109,16 @@ bool checks_access(Warp *warp, const MemoryAccess *access) {
     return !block_is_stopped(warp->block);
 }
 
-bool checks_journal(const LaunchState *launch, GlobalState *global, const Journal *journal) {
+bool checks_judge_journal(const LaunchState *launch, GlobalState *global, const Journal *journal) {
     EACH_LANE(id, launch->plan->checkers) {
-        if (TABLE[id]->journal && !TABLE[id]->journal(launch, global, journal))
-            return false;
+        if (TABLE[id]->judge_journal)
+            return TABLE[id]->judge_journal(launch, global, journal);
     }
     return true;
+}
+
+void checks_note_journal(const LaunchState *launch, GlobalState *global, const Journal *journal) {
+    CALL_HOOKS(launch->plan->checkers, note_journal, launch, global, journal)
 }
 
 void checks_collective(Warp *warp, const Collective *collective) {

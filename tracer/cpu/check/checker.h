@@ -50,9 +50,11 @@ typedef struct Checker {
     uint32_t access_spaces;
     void (*access)(Warp *warp, const MemoryAccess *access);
     // For a check that would need the turn at every access: it passes over those that are deferred,
-    // and sees them here once they are made. The first check with this hook may return false,
-    // having changed nothing, to have the blocks run again.
-    bool (*journal)(const LaunchState *launch, GlobalState *global, const Journal *journal);
+    // and sees them in one of these. The first comes as they are made, and may return false, having
+    // changed nothing, to have the blocks run again. Only one check may have it. The second comes
+    // later, and perhaps while another thread makes the next journal's accesses.
+    bool (*judge_journal)(const LaunchState *launch, GlobalState *global, const Journal *journal);
+    void (*note_journal)(const LaunchState *launch, GlobalState *global, const Journal *journal);
     // Before a shuffle, vote, match, redux or __syncwarp takes effect.
     void (*collective)(Warp *warp, const Collective *collective);
     // A barrier has released these warps, a bit for each.
@@ -74,7 +76,8 @@ void checks_global_free(GlobalState *global);
 // These two return false if the launch must stop.
 bool checks_instruction(Warp *warp, uint32_t pc, uint32_t mask);
 bool checks_access(Warp *warp, const MemoryAccess *access);
-bool checks_journal(const LaunchState *launch, GlobalState *global, const Journal *journal);
+bool checks_judge_journal(const LaunchState *launch, GlobalState *global, const Journal *journal);
+void checks_note_journal(const LaunchState *launch, GlobalState *global, const Journal *journal);
 void checks_collective(Warp *warp, const Collective *collective);
 void checks_barrier(Block *block, uint32_t warps);
 

@@ -154,10 +154,9 @@ static void note_access(Warp *warp, const MemoryAccess *access) {
                                access->origin, .unchanged = access->unchanged});
 }
 
-static bool note_journal(const LaunchState *launch, GlobalState *global, const Journal *journal) {
+static void note_journal(const LaunchState *launch, GlobalState *global, const Journal *journal) {
     for (size_t i = 0; i < journal->accesses.count; i++)
         note(launch, global->checker_state[CHECKER_FOOTPRINT], &journal->accesses.items[i]);
-    return true;
 }
 
 static void begin_launch(const LaunchState *launch, GlobalState *global) {
@@ -288,5 +287,5 @@ const Checker FOOTPRINT_CHECKER = {
     .storage_free = free_memory,
     .access_spaces = SPACE_BIT(SPACE_GLOBAL) | SPACE_BIT(SPACE_CONSTANT),
     .access = note_access,
-    .journal = note_journal,
+    .note_journal = note_journal,
 };

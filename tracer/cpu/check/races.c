@@ -242,7 +242,7 @@ const Checker RACES_CHECKER = {
     .instruction = release,
     .access_spaces = SPACE_BIT(SPACE_GLOBAL) | SPACE_BIT(SPACE_SHARED),
     .access = check_access,
-    .journal = check_journal,
+    .judge_journal = check_journal,
     .collective = order_collective,
     .barrier = order_barrier,
 };

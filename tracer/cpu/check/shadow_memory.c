@@ -3,12 +3,13 @@
 #include "tracer/base/bounds.h"
 #include "tracer/base/numbers.h"
 #include "tracer/cpu/check/checkers.h"
+#include "tracer/platform/pages.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORD_SHIFT = 2, SLAB_BYTES = 1 << 20 };
+enum { WORD_SHIFT = 2, SLAB_BYTES = 8 << 20 };
 
 static size_t cell_count(const ShadowMemory *shadow) {
     return (shadow->storage->size >> shadow->cell_shift) + 1;
@@ -79,7 +80,7 @@ static void *allocate(ShadowPool *pool, size_t size) {
         pool->used_bytes += SLAB_BYTES - pool->used_bytes % SLAB_BYTES;
     size_t slab = pool->used_bytes / SLAB_BYTES, offset = pool->used_bytes % SLAB_BYTES;
     if (slab == pool->slabs.count)
-        *LIST_ADD(pool->slabs) = alloc_resize(NULL, SLAB_BYTES, 1);
+        *LIST_ADD(pool->slabs) = alloc_or_exit(pages_zeroed(SLAB_BYTES, slab ? SLAB_BYTES : 0));
     pool->used_bytes += size;
     return pool->slabs.items[slab] + offset;
 }

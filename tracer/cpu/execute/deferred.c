@@ -85,32 +85,50 @@ static void undo(const LaunchState *launch, const Journal *journal, size_t count
     }
 }
 
-// What needs no undoing, since it is done only once the journal is known to be right.
-static void finish(const LaunchState *launch, const Journal *journal, LaunchResults *results) {
-    for (size_t i = 0; i < journal->accesses.count; i++) {
-        const DeferredAccess *access = &journal->accesses.items[i];
-        const LanePattern *pattern = access->pattern;
-        Opcode opcode = launch->code[pattern->pc].opcode;
-        if (opcode == OP_ST)
-            lanes_define(access->storage, deferred_offset(access), pattern);
-        results->changed_memory |= opcode != OP_LD && pattern->mask & ~access->unchanged;
-        trace_follow_pattern(results->trace, access->block, access->warp, pattern, access->origin,
-                             access->unchanged);
+// The values were written on another core, and the memory is seldom in any cache.
+static inline void prefetch(const DeferredAccess *access) {
+    if (!access->values)
+        return;
+    const uint8_t *place =
+        access->storage->bytes + pattern_address(access->pattern, deferred_offset(access), 0);
+    for (size_t byte = 0; byte < CACHE_LINE_BYTES; byte += CACHE_LINE_BYTES / 2) {
+        __builtin_prefetch(access->values + byte, 1);
+        __builtin_prefetch(place + byte, 1);
     }
 }
 
-bool deferred_commit(Journal *journal, const LaunchState *launch, GlobalState *global,
-                     const Block *running) {
+bool deferred_make(Journal *journal, const LaunchState *launch, GlobalState *global,
+                   const Block *running) {
+    enum { PREFETCH_DISTANCE = 8 };
     if (journal->is_spoiled || global->must_keep_order)
         return false;
     DeferredAccess *accesses = journal->accesses.items;
     size_t made = 0, count = journal->accesses.count;
-    while (made < count && (!accesses[made].values || make(launch, &accesses[made], running)))
-        made++;
-    if (made < count || !checks_journal(launch, global, journal)) {
+    for (; made < count; made++) {
+        if (made + PREFETCH_DISTANCE < count)
+            prefetch(&accesses[made + PREFETCH_DISTANCE]);
+        if (accesses[made].values && !make(launch, &accesses[made], running))
+            break;
+    }
+    if (made < count || !checks_judge_journal(launch, global, journal)) {
         undo(launch, journal, made);
         return false;
     }
-    finish(launch, journal, global->results);
+    for (size_t i = 0; i < count; i++)
+        if (accesses[i].values && launch->code[accesses[i].pattern->pc].opcode == OP_ST)
+            lanes_define(accesses[i].storage, deferred_offset(&accesses[i]), accesses[i].pattern);
     return true;
+}
+
+void deferred_count(const Journal *journal, const LaunchState *launch, GlobalState *global) {
+    LaunchResults *results = global->results;
+    checks_note_journal(launch, global, journal);
+    for (size_t i = 0; i < journal->accesses.count; i++) {
+        const DeferredAccess *access = &journal->accesses.items[i];
+        const LanePattern *pattern = access->pattern;
+        results->changed_memory |=
+            launch->code[pattern->pc].opcode != OP_LD && pattern->mask & ~access->unchanged;
+        trace_follow_pattern(results->trace, access->block, access->warp, pattern, access->origin,
+                             access->unchanged);
+    }
 }

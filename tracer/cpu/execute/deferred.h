@@ -10,7 +10,9 @@ DeferredAccess *deferred_add(Warp *warp, const Region *region, const LanePattern
                              uint64_t origin, uint8_t *values);
 // Makes all of a journal's accesses, or none if its blocks would not do the same now. `running` is
 // its last block if that has not ended, else NULL.
-bool deferred_commit(Journal *journal, const LaunchState *launch, GlobalState *global,
-                     const Block *running);
+bool deferred_make(Journal *journal, const LaunchState *launch, GlobalState *global,
+                   const Block *running);
+// Then adds them to what the launch has touched. The next journal may be made meanwhile.
+void deferred_count(const Journal *journal, const LaunchState *launch, GlobalState *global);
 
 #endif

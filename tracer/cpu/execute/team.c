@@ -15,9 +15,11 @@ enum {
     TURN_COST = 2000,            // of waiting for a turn, or of running a batch again
     MOST_CREDIT = 128 * TURN_COST,
 };
-enum { BATCHES_PER_JOB = 3 };
+enum { BATCHES_PER_JOB = 4 };
 
-typedef enum { BATCH_RUNNING, BATCH_READY, BATCH_COMMITTING } BatchState;
+// A batch that has run ahead is committed in two stages: its accesses are made, and then all is
+// counted. Each stage takes the batches in order, and the two may work at once.
+typedef enum { BATCH_BUSY, BATCH_READY, BATCH_MADE } BatchState;
 
 typedef struct {
     uint64_t number;
@@ -47,14 +49,15 @@ struct Team {
     GlobalState *global;
     uint32_t worker_count, batch_count;
     bool is_stressed; // for tests: blocks run ahead wherever they can, however little that pays
-    Worker *workers; // the first is the caller's thread
-    Batch *batches;  // a ring, by number
+    Worker *workers;  // the first is the caller's thread
+    Batch *batches;   // a ring, by number
     Block *unfinished;
     // The lock guards the rest, and the batches' states.
     pthread_mutex_t lock;
     pthread_cond_t room;
     uint32_t started; // workers
     uint64_t next_number, next_position;
+    uint64_t unmade;         // the number of the first batch whose accesses have not been made
     _Atomic uint64_t oldest; // the number of the batch that has the turn
     _Atomic bool is_over;
     uint64_t batch_blocks; // as many as the last batch suggests
@@ -77,13 +80,14 @@ static void start_worker(Team *team) {
     team->started += pthread_create(&worker->thread, NULL, work, worker) == 0;
 }
 
-static bool commit_batch(const Team *team, Batch *batch, Block *running, uint64_t position) {
-    if (!deferred_commit(&batch->journal, team->launch, team->global, running))
-        return false;
+// `position` is that of the running block, or the batch's end.
+static void count_batch(const Team *team, Batch *batch, Block *running, uint64_t position) {
+    LaunchResults *results = team->global->results;
+    deferred_count(&batch->journal, team->launch, team->global);
     trace_batch_commit(batch->trace, running ? running->trace : NULL);
+    commit_results(&batch->results, team->launch, results);
     journal_clear(&batch->journal);
-    team->global->results->blocks_done = position;
-    return true;
+    results->blocks_done = position;
 }
 
 static bool take_turn(Job *job) {
@@ -99,9 +103,11 @@ static bool take_turn(Job *job) {
         pthread_cond_wait(&batch->turn, &team->lock);
     worker->has_lost = team->is_over;
     pthread_mutex_unlock(&team->lock);
-    worker->has_lost = worker->has_lost || !commit_batch(team, batch, block, worker->position);
+    worker->has_lost =
+        worker->has_lost || !deferred_make(&batch->journal, team->launch, team->global, block);
     if (worker->has_lost)
         return block_stop(block, LAUNCH_INTERRUPTED, STICKY_NONE);
+    count_batch(team, batch, block, worker->position);
     batch->ahead_instructions =
         block->results.instructions + (uint64_t)(block->counted_fuel - block->fuel);
     block->journal = NULL;
@@ -167,7 +173,8 @@ static bool run_blocks(Worker *worker, bool is_ahead) {
         block_start(block, launch_block_at(team->launch, worker->position),
                     block->journal ? batch->trace : NULL);
         block_run(block);
-        if (block->journal && (block_has_news(block) || (!team->is_stressed && should_take_turn(worker))))
+        if (block->journal &&
+            (block_has_news(block) || (!team->is_stressed && should_take_turn(worker))))
             take_turn(block->job);
         if (worker->has_lost) {
             discard(batch, block->trace);
@@ -185,18 +192,6 @@ static bool run_blocks(Worker *worker, bool is_ahead) {
     batch->ahead_instructions = block->results.instructions;
     block->results = (BlockResults){0};
     return true;
-}
-
-static void commit_or_run_again(Worker *worker) {
-    Team *team = worker->team;
-    Batch *batch = worker->batch;
-    if (!batch->has_failed && commit_batch(team, batch, NULL, batch->end)) {
-        commit_results(&batch->results, team->launch, team->global->results);
-        return;
-    }
-    if (!batch->has_failed)
-        discard(batch, NULL);
-    run_blocks(worker, false);
 }
 
 // Batches are made as long as is quick. A block that needs its turn holds up the rest of its batch,
@@ -221,7 +216,7 @@ static void retire(Team *team, const Batch *batch) {
     team->is_over = team->unfinished || results->stop.stopped || results->request != STOP_NO ||
                     results->blocks_done == team->launch->block_count || team->credit < 0 ||
                     team->global->must_keep_order;
-    team->oldest++;
+    team->unmade = larger(team->unmade, ++team->oldest);
     if (!team->is_over) {
         pthread_cond_signal(&batch_numbered(team, team->oldest)->turn);
         pthread_cond_signal(&team->room);
@@ -242,7 +237,7 @@ static Batch *take_batch(Team *team, const Worker *worker) {
     batch->number = team->next_number++;
     batch->first = team->next_position;
     batch->end = team->next_position += worker->is_warm ? smaller(team->batch_blocks, share) : 1;
-    batch->state = BATCH_RUNNING;
+    batch->state = BATCH_BUSY;
     batch->ahead_instructions = 0;
     batch->has_waited = batch->has_failed = false;
     if (team->instructions >= SOLO_INSTRUCTIONS || team->is_stressed)
@@ -250,31 +245,61 @@ static Batch *take_batch(Team *team, const Worker *worker) {
     return batch;
 }
 
+// Each of these three is called under the lock, and returns whether it found work.
+static bool make_next(Team *team) {
+    Batch *batch = batch_numbered(team, team->unmade);
+    if (team->unmade == team->next_number || batch->state != BATCH_READY || batch->has_failed)
+        return false;
+    batch->state = BATCH_BUSY;
+    pthread_mutex_unlock(&team->lock);
+    bool is_made = deferred_make(&batch->journal, team->launch, team->global, NULL);
+    if (!is_made)
+        discard(batch, NULL);
+    pthread_mutex_lock(&team->lock);
+    batch->state = is_made ? BATCH_MADE : BATCH_READY;
+    team->unmade += is_made;
+    pthread_cond_signal(&team->room);
+    return true;
+}
+
+static bool finish_oldest(Team *team, Worker *worker) {
+    Batch *batch = batch_numbered(team, team->oldest);
+    if (team->oldest == team->next_number || batch->state == BATCH_BUSY ||
+        (batch->state == BATCH_READY && !batch->has_failed))
+        return false;
+    batch->state = BATCH_BUSY;
+    worker->batch = batch;
+    pthread_mutex_unlock(&team->lock);
+    if (batch->has_failed)
+        run_blocks(worker, false);
+    else
+        count_batch(team, batch, NULL, batch->end);
+    retire(team, batch);
+    return true;
+}
+
+static bool run_next(Team *team, Worker *worker) {
+    Batch *batch = worker->batch = take_batch(team, worker);
+    if (!batch)
+        return false;
+    bool is_ahead = batch->number != team->oldest || (team->is_stressed && batch->first > 0);
+    pthread_mutex_unlock(&team->lock);
+    if (!run_blocks(worker, is_ahead)) {
+        retire(team, batch);
+        return true;
+    }
+    pthread_mutex_lock(&team->lock);
+    batch->state = BATCH_READY;
+    return true;
+}
+
 static void *work(void *argument) {
     Worker *worker = argument;
     Team *team = worker->team;
     pthread_mutex_lock(&team->lock);
-    while (!team->is_over) {
-        Batch *oldest = batch_numbered(team, team->oldest);
-        if (team->oldest < team->next_number && oldest->state == BATCH_READY) {
-            oldest->state = BATCH_COMMITTING;
-            worker->batch = oldest;
-            pthread_mutex_unlock(&team->lock);
-            commit_or_run_again(worker);
-            retire(team, oldest);
-        } else if ((worker->batch = take_batch(team, worker))) {
-            bool is_ahead = worker->batch != oldest || (team->is_stressed && worker->batch->first > 0);
-            pthread_mutex_unlock(&team->lock);
-            if (run_blocks(worker, is_ahead)) {
-                pthread_mutex_lock(&team->lock);
-                worker->batch->state = BATCH_READY;
-            } else {
-                retire(team, worker->batch);
-            }
-        } else {
+    while (!team->is_over)
+        if (!make_next(team) && !finish_oldest(team, worker) && !run_next(team, worker))
             pthread_cond_wait(&team->room, &team->lock);
-        }
-    }
     pthread_mutex_unlock(&team->lock);
     return NULL;
 }
@@ -304,7 +329,7 @@ Block *team_run(Team *team) {
     const LaunchResults *results = team->global->results;
     team->unfinished = NULL;
     team->started = 1;
-    team->oldest = team->next_number;
+    team->oldest = team->unmade = team->next_number;
     team->next_position = results->blocks_done;
     team->instructions = results->instructions;
     team->batch_blocks = 1;
@@ -315,8 +340,11 @@ Block *team_run(Team *team) {
         pthread_join(team->workers[i].thread, NULL);
     for (uint64_t number = team->oldest; number < team->next_number; number++) {
         Batch *batch = batch_numbered(team, number);
-        assert(batch->state == BATCH_READY);
-        discard(batch, NULL);
+        assert(batch->state != BATCH_BUSY);
+        if (batch->state == BATCH_MADE)
+            count_batch(team, batch, NULL, batch->end);
+        else
+            discard(batch, NULL);
     }
     return team->unfinished;
 }
