@@ -27,7 +27,7 @@ static Step step_for(const Plan *plan, uint32_t pc) {
     } else if (planned->simd_function && instruction->opcode != OP_SELP &&
                !(planned->facts & FACT_SPECULATED)) {
         step.handler = compute_tagged;
-    } else if (opcode_has(instruction->opcode, OPCODE_ACCESSES)) {
+    } else if (opcode_has(instruction->opcode, OPCODE_ACCESSES) && instruction->opcode != OP_TEX) {
         step.handler = is_plain_shared(plan, pc) ? access_shared : access_memory;
     }
     return step;
