@@ -5,7 +5,9 @@
 #include "tracer/cpu/execute/execute.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 // These are in warp instructions, and shape only the speed.
@@ -52,6 +54,7 @@ struct Team {
     Worker *workers;  // the first is the caller's thread
     Batch *batches;   // a ring, by number
     Block *unfinished;
+    uint64_t blocks_ahead, batches_again; // that were committed, and that were run again
     // The lock guards the rest, and the batches' states.
     pthread_mutex_t lock;
     pthread_cond_t room;
@@ -81,13 +84,14 @@ static void start_worker(Team *team) {
 }
 
 // `position` is that of the running block, or the batch's end.
-static void count_batch(const Team *team, Batch *batch, Block *running, uint64_t position) {
+static void count_batch(Team *team, Batch *batch, Block *running, uint64_t position) {
     LaunchResults *results = team->global->results;
     deferred_count(&batch->journal, team->launch, team->global);
     trace_batch_commit(batch->trace, running ? running->trace : NULL);
     commit_results(&batch->results, team->launch, results);
     journal_clear(&batch->journal);
     results->blocks_done = position;
+    team->blocks_ahead += position - batch->first;
 }
 
 static bool take_turn(Job *job) {
@@ -270,6 +274,7 @@ static bool finish_oldest(Team *team, Worker *worker) {
     batch->state = BATCH_BUSY;
     worker->batch = batch;
     pthread_mutex_unlock(&team->lock);
+    team->batches_again += batch->has_failed;
     if (batch->has_failed)
         run_blocks(worker, false);
     else
@@ -352,6 +357,9 @@ Block *team_run(Team *team) {
 void team_free(Team *team) {
     if (!team)
         return;
+    if (team->is_stressed)
+        fprintf(stderr, "stress: %" PRIu64 " blocks ran ahead, %" PRIu64 " batches ran again\n",
+                team->blocks_ahead, team->batches_again);
     for (uint32_t i = 0; i < team->worker_count; i++)
         if (team->workers[i].block)
             block_free(team->workers[i].block);
