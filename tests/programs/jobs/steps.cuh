@@ -167,17 +167,18 @@ __device__ __forceinline__ unsigned step(const Arguments *a, unsigned *tile, uns
         if (t < 16)
             atomicAdd(&a->bins[256 + t], tile[t]);
         return value;
-    case TILE_BROADCAST: // which reader a race names must not depend on older atomics
+    case TILE_BROADCAST: // which reader a race names must not depend on an older block's atomic
+        __syncthreads();
         if (t == 5)
-            tile[0] = value;
+            tile[255] = value;
         __syncwarp(warp_mask());
         if (t < 32)
-            value += tile[t / 32 * a->one];
-        if (t == 40 && is_late)
-            tile[a->one - 1] = value;
+            value += tile[255 * a->one];
+        if (t == 7 && is_late)
+            tile[254 + a->one] = value;
         __syncthreads();
-        if (is_odd)
-            atomicAdd(&tile[0], 1);
+        if (blockIdx.x == a->late_block - 1)
+            atomicAdd(&tile[255], 1);
         return value;
     case TILE_BYTES:
         ((unsigned char *)tile)[t] = value;

@@ -130,7 +130,7 @@ static inline bool is_plainly_ordered(const RaceCheck *check, uint64_t epoch, ui
 
 // What shared memory's cells have from before the last barrier depends on which accesses
 // race_paths.c skipped, and on the blocks that the Block ran before. So it must not count.
-static void forget_ordered(const RaceCheck *check, ShadowCell *cell) {
+static inline void forget_ordered(const RaceCheck *check, ShadowCell *cell) {
     uint64_t lowest = check->is_shared ? check->ordered_count : 0;
     cell->store = cell->store < lowest ? 0 : cell->store;
     for (size_t i = 0; i < COUNT_OF(cell->others); i++)
@@ -180,6 +180,8 @@ static void check_load_or_atomic(RaceCheck *check, ShadowCell *cell, uint64_t no
 // Remembers an access to a whole cell, unless the cell has an epoch that needs the slow path.
 SPECIALIZED bool try_fast_path(const RaceCheck *check, ShadowCell *cell, uint64_t now,
                                PlainKind kind) {
+    if (check->is_shared)
+        forget_ordered(check, cell);
     uint64_t first = cell->others[0], second = cell->others[1];
     bool is_first_free = is_plainly_ordered(check, first, now);
     bool has_rival = kind == PLAIN_STORE ? !is_first_free || !is_plainly_ordered(check, second, now)
@@ -238,7 +240,8 @@ SPECIALIZED void check_cells(RaceCheck *check, uint32_t mask, uint64_t byte, Pla
     const ShadowMemory shadow = *access->shadow;
     const RaceCheck fast = {.ordered_start = is_shared ? 0 : check->ordered_start,
                             check->ordered_count,
-                            check->identity};
+                            check->identity,
+                            .is_shared = is_shared};
     uint64_t per_lane = (uint64_t)1 << check->global->layout.thread_shift;
     uint64_t origin = access->offset + byte;
     uint64_t epoch = check->epoch | EPOCH_BYTES | (kind != PLAIN_LOAD);
