@@ -134,6 +134,23 @@ static void refuel(Job *job) {
         take_turn(job);
 }
 
+static void wake_all(Team *team) {
+    for (uint32_t i = 0; i < team->batch_count; i++)
+        pthread_cond_signal(&team->batches[i].turn);
+    pthread_cond_broadcast(&team->room);
+}
+
+static void stop_others(Job *job) {
+    Team *team = ((Worker *)job)->team;
+    pthread_mutex_lock(&team->lock);
+    team->is_over = true;
+    wake_all(team);
+    for (uint64_t number = team->oldest + 1; number < team->next_number; number++)
+        while (batch_numbered(team, number)->state == BATCH_BUSY)
+            pthread_cond_wait(&team->room, &team->lock);
+    pthread_mutex_unlock(&team->lock);
+}
+
 static void discard(Batch *batch, BlockTrace *running) {
     journal_clear(&batch->journal);
     trace_batch_discard(batch->trace, running);
@@ -221,14 +238,12 @@ static void retire(Team *team, const Batch *batch) {
                     results->blocks_done == team->launch->block_count || team->credit < 0 ||
                     team->global->must_keep_order;
     team->unmade = larger(team->unmade, ++team->oldest);
-    if (!team->is_over) {
-        pthread_cond_signal(&batch_numbered(team, team->oldest)->turn);
-        pthread_cond_signal(&team->room);
+    if (team->is_over) {
+        wake_all(team);
         return;
     }
-    for (uint32_t i = 0; i < team->batch_count; i++)
-        pthread_cond_signal(&team->batches[i].turn);
-    pthread_cond_broadcast(&team->room);
+    pthread_cond_signal(&batch_numbered(team, team->oldest)->turn);
+    pthread_cond_signal(&team->room);
 }
 
 // Under the lock. Returns NULL if there is none, or no room for one.
@@ -295,6 +310,8 @@ static bool run_next(Team *team, Worker *worker) {
     }
     pthread_mutex_lock(&team->lock);
     batch->state = BATCH_READY;
+    if (team->is_over)
+        pthread_cond_broadcast(&team->room);
     return true;
 }
 
@@ -324,7 +341,7 @@ Team *team_new(const LaunchState *launch, GlobalState *global) {
     pthread_mutex_init(&team->lock, NULL);
     pthread_cond_init(&team->room, NULL);
     for (uint32_t i = 0; i < team->worker_count; i++)
-        team->workers[i] = (Worker){{take_turn, refuel}, .team = team};
+        team->workers[i] = (Worker){{take_turn, refuel, stop_others}, .team = team};
     for (uint32_t i = 0; i < team->batch_count; i++)
         pthread_cond_init(&team->batches[i].turn, NULL);
     return team;

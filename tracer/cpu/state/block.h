@@ -98,6 +98,7 @@ typedef struct {
 typedef struct Job {
     bool (*take_turn)(struct Job *job);
     void (*refuel)(struct Job *job);
+    void (*stop_others)(struct Job *job); // in the block's turn; returns once they have stopped
 } Job;
 
 // One Block serves for many blocks of a launch, one after another. What it served for before must

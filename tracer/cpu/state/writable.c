@@ -79,6 +79,9 @@ void writable_find(LaunchState *launch) {
 }
 
 void writable_add(Block *block, Storage *storage) {
+    // Blocks that run ahead read this storage as if nothing could write it.
+    if (block->job)
+        block->job->stop_others(block->job);
     storage->written_by = block->launch->number;
     block->global->must_keep_order = true;
     if (block->launch->host->checks)
