@@ -151,8 +151,7 @@ SPECIALIZED uint32_t serve_some(Access *access, uint32_t mask) {
     PtxSpace space = region_space(access->instruction->space, addresses[first], &window);
     uint64_t address = addresses[first] - window;
     if (space == PTX_LOCAL || space == PTX_FRAME)
-        return access_local(access, first, space, local_pointer_decode(address)) ? lane_bit(first)
-                                                                                 : 0;
+        return access_local(access, mask, space, local_pointer_decode(address));
     Region region = region_find(warp, space, address);
     if (!region_holds(&region, address, access->width) ||
         (access->instruction->opcode != OP_LD && !region.is_writable))

@@ -29,8 +29,9 @@ typedef struct {
     uint8_t operand_buffers[2][WARP_SIZE * sizeof(uint64_t)];
 } Access;
 
-// access_local.c: one lane's access to local memory, or to a call's frame. False on a fault.
-bool access_local(Access *access, uint32_t lane, PtxSpace space, LocalPointer pointer);
+// access_local.c: for local memory, or a call's frame. Serves the first lane of `mask`, whose
+// pointer this is, and perhaps others. Returns them; 0 on a fault.
+uint32_t access_local(Access *access, uint32_t mask, PtxSpace space, LocalPointer pointer);
 
 // access_undefined.c: for lanes in the region that have just read undefined bytes, stored undefined
 // values, or updated undefined bytes.

@@ -139,9 +139,12 @@ static ByteSet bytes_of(const LibraryOperand *operand) {
         }
     }
     ByteSet bytes = {0};
-    for (uint64_t i = 0; i < count; i++)
-        if (map.masks[i])
-            byte_set_add_run(&bytes, (ByteRun){first + i, first + i + 1, map.masks[i]});
+    for (uint64_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && map.masks[end] == map.masks[start])
+            end++;
+        if (map.masks[start])
+            byte_set_add_run(&bytes, (ByteRun){first + start, first + end, map.masks[start]});
+    }
     free(map.masks);
     return bytes;
 }
