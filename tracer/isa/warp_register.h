@@ -10,9 +10,6 @@ typedef union {
     _Alignas(64) uint64_t wide[WARP_SIZE];
     uint32_t narrow[WARP_SIZE];
     uint32_t mask;
-    // With an odd number of cache lines, the used parts of a warp's registers spread over all the
-    // sets of a cache.
-    uint8_t padding[5 * 64];
 } WarpRegister;
 
 #endif
