@@ -19,7 +19,10 @@ bool trace_batch_allows(const LaunchTrace *launch, uint32_t pc, uint32_t mask) {
 }
 
 size_t trace_batch_bytes(const TraceBatch *batch) {
-    return estimate_batch_bytes(batch->estimate);
+    const LaunchTrace *launch = batch->launch;
+    return launch->map->lines.count * sizeof(LineCounts) +
+           launch->program->instructions.count * (sizeof(BasicBlockCounts) + sizeof(SiteTotals)) +
+           estimate_batch_bytes(batch->estimate);
 }
 
 // Of two accesses that waste as much, the earlier is kept.

@@ -17,7 +17,8 @@ enum {
     TURN_COST = 2000,            // of waiting for a turn, or of running a batch again
     MOST_CREDIT = 128 * TURN_COST,
 };
-enum { BATCHES_PER_JOB = 4 };
+// Recording a block takes long, and the others run far ahead meanwhile.
+enum { BATCHES_PER_JOB = 128 };
 
 // A batch that has run ahead is committed in two stages: its accesses are made, and then all is
 // counted. Each stage takes the batches in order, and the two may work at once.
@@ -31,7 +32,8 @@ typedef struct {
     Journal journal;
     TraceBatch *trace;    // NULL until it first runs ahead
     BlockResults results; // once it is ready
-    uint64_t instructions, ahead_instructions;
+    uint64_t ahead_instructions;
+    size_t bytes; // that it holds while it is ready
     bool has_waited, has_failed;
 } Batch;
 
@@ -52,13 +54,15 @@ struct Team {
     uint32_t worker_count, batch_count;
     bool is_stressed; // for tests: blocks run ahead wherever they can, however little that pays
     Worker *workers;  // the first is the caller's thread
-    Batch *batches;   // a ring, by number
     Block *unfinished;
     uint64_t blocks_ahead, batches_again; // that were committed, and that were run again
     // The lock guards the rest, and the batches' states.
     pthread_mutex_t lock;
     pthread_cond_t room;
     uint32_t started; // workers
+    Batch **batches;  // a ring, by number
+    LIST(Batch *) spare;
+    size_t held_bytes;
     uint64_t next_number, next_position;
     uint64_t unmade;         // the number of the first batch whose accesses have not been made
     _Atomic uint64_t oldest; // the number of the batch that has the turn
@@ -68,8 +72,9 @@ struct Team {
     int64_t credit; // what running ahead has gained lately
 };
 
+// NULL if it has not been taken yet.
 static Batch *batch_numbered(const Team *team, uint64_t number) {
-    return &team->batches[number % team->batch_count];
+    return number < team->next_number ? team->batches[number % team->batch_count] : NULL;
 }
 
 static void *work(void *argument);
@@ -121,7 +126,7 @@ static bool take_turn(Job *job) {
 static bool should_take_turn(const Worker *worker) {
     const Team *team = worker->team;
     return team->oldest == worker->batch->number || team->is_over ||
-           trace_batch_bytes(worker->batch->trace) > LIMIT_JOURNAL_BYTES / 2;
+           trace_batch_bytes(worker->batch->trace) > LIMIT_JOURNAL_BYTES;
 }
 
 // A block that has read stale values may loop for ever, so the oldest must be checked.
@@ -135,8 +140,8 @@ static void refuel(Job *job) {
 }
 
 static void wake_all(Team *team) {
-    for (uint32_t i = 0; i < team->batch_count; i++)
-        pthread_cond_signal(&team->batches[i].turn);
+    for (uint64_t number = team->oldest; number < team->next_number; number++)
+        pthread_cond_signal(&batch_numbered(team, number)->turn);
     pthread_cond_broadcast(&team->room);
 }
 
@@ -227,8 +232,22 @@ static void learn_from(Team *team, const Batch *batch, uint64_t instructions) {
     team->credit = team->credit < MOST_CREDIT && !team->is_stressed ? team->credit : MOST_CREDIT;
 }
 
+static void set_aside(Team *team, Batch *batch) {
+    team->held_bytes -= batch->bytes;
+    batch->bytes = 0;
+    *LIST_ADD(team->spare) = batch;
+}
+
+static Batch *spare_batch(Team *team) {
+    if (team->spare.count > 0)
+        return team->spare.items[--team->spare.count];
+    Batch *batch = alloc_zeroed(1, sizeof *batch);
+    pthread_cond_init(&batch->turn, NULL);
+    return batch;
+}
+
 // Passes the turn on, and takes the lock.
-static void retire(Team *team, const Batch *batch) {
+static void retire(Team *team, Batch *batch) {
     LaunchResults *results = team->global->results;
     launch_poll(team->launch, results);
     pthread_mutex_lock(&team->lock);
@@ -238,21 +257,24 @@ static void retire(Team *team, const Batch *batch) {
                     results->blocks_done == team->launch->block_count || team->credit < 0 ||
                     team->global->must_keep_order;
     team->unmade = larger(team->unmade, ++team->oldest);
+    set_aside(team, batch);
     if (team->is_over) {
         wake_all(team);
         return;
     }
-    pthread_cond_signal(&batch_numbered(team, team->oldest)->turn);
+    if (batch_numbered(team, team->oldest))
+        pthread_cond_signal(&batch_numbered(team, team->oldest)->turn);
     pthread_cond_signal(&team->room);
 }
 
 // Under the lock. Returns NULL if there is none, or no room for one.
 static Batch *take_batch(Team *team, const Worker *worker) {
     uint64_t left = team->launch->block_count - team->next_position;
-    if (left == 0 || team->next_number - team->oldest == team->batch_count)
+    if (left == 0 || team->next_number - team->oldest == team->batch_count ||
+        team->held_bytes > team->worker_count * LIMIT_JOURNAL_BYTES)
         return NULL;
     uint64_t share = larger(left / (2 * (uint64_t)team->worker_count), 1);
-    Batch *batch = batch_numbered(team, team->next_number);
+    Batch *batch = team->batches[team->next_number % team->batch_count] = spare_batch(team);
     batch->number = team->next_number++;
     batch->first = team->next_position;
     batch->end = team->next_position += worker->is_warm ? smaller(team->batch_blocks, share) : 1;
@@ -267,7 +289,7 @@ static Batch *take_batch(Team *team, const Worker *worker) {
 // Each of these three is called under the lock, and returns whether it found work.
 static bool make_next(Team *team) {
     Batch *batch = batch_numbered(team, team->unmade);
-    if (team->unmade == team->next_number || batch->state != BATCH_READY || batch->has_failed)
+    if (!batch || batch->state != BATCH_READY || batch->has_failed)
         return false;
     batch->state = BATCH_BUSY;
     pthread_mutex_unlock(&team->lock);
@@ -283,8 +305,7 @@ static bool make_next(Team *team) {
 
 static bool finish_oldest(Team *team, Worker *worker) {
     Batch *batch = batch_numbered(team, team->oldest);
-    if (team->oldest == team->next_number || batch->state == BATCH_BUSY ||
-        (batch->state == BATCH_READY && !batch->has_failed))
+    if (!batch || batch->state == BATCH_BUSY || (batch->state == BATCH_READY && !batch->has_failed))
         return false;
     batch->state = BATCH_BUSY;
     worker->batch = batch;
@@ -312,6 +333,8 @@ static bool run_next(Team *team, Worker *worker) {
     batch->state = BATCH_READY;
     if (team->is_over)
         pthread_cond_broadcast(&team->room);
+    batch->bytes = journal_bytes(&batch->journal) + trace_batch_bytes(batch->trace);
+    team->held_bytes += batch->bytes;
     return true;
 }
 
@@ -337,13 +360,11 @@ Team *team_new(const LaunchState *launch, GlobalState *global) {
     team->is_stressed = getenv("WARPREEL_STRESS_JOBS") != NULL;
     team->batch_count = team->worker_count * BATCHES_PER_JOB;
     team->workers = alloc_zeroed(team->worker_count, sizeof *team->workers);
-    team->batches = alloc_zeroed(team->batch_count, sizeof *team->batches);
+    team->batches = (Batch **)alloc_zeroed(team->batch_count, sizeof(Batch *));
     pthread_mutex_init(&team->lock, NULL);
     pthread_cond_init(&team->room, NULL);
     for (uint32_t i = 0; i < team->worker_count; i++)
         team->workers[i] = (Worker){{take_turn, refuel, stop_others}, .team = team};
-    for (uint32_t i = 0; i < team->batch_count; i++)
-        pthread_cond_init(&team->batches[i].turn, NULL);
     return team;
 }
 
@@ -367,6 +388,7 @@ Block *team_run(Team *team) {
             count_batch(team, batch, NULL, batch->end);
         else
             discard(batch, NULL);
+        set_aside(team, batch);
     }
     return team->unfinished;
 }
@@ -380,14 +402,17 @@ void team_free(Team *team) {
     for (uint32_t i = 0; i < team->worker_count; i++)
         if (team->workers[i].block)
             block_free(team->workers[i].block);
-    for (uint32_t i = 0; i < team->batch_count; i++) {
-        journal_free(&team->batches[i].journal);
-        trace_batch_free(team->batches[i].trace);
-        pthread_cond_destroy(&team->batches[i].turn);
+    for (size_t i = 0; i < team->spare.count; i++) {
+        Batch *batch = team->spare.items[i];
+        journal_free(&batch->journal);
+        trace_batch_free(batch->trace);
+        pthread_cond_destroy(&batch->turn);
+        free(batch);
     }
     pthread_cond_destroy(&team->room);
     pthread_mutex_destroy(&team->lock);
-    free(team->batches);
+    free((void *)team->batches);
+    free((void *)team->spare.items);
     free(team->workers);
     free(team);
 }

@@ -7,26 +7,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ACCESS_BYTES = WARP_SIZE * 16 + sizeof(LanePattern), MOST_RANGES = 16 };
+enum { PAGE_BYTES = 32 << 10, MOST_RANGES = 16 };
 
 typedef struct StoredChunk {
     uint64_t stored; // a bit for each byte
     uint8_t bytes[CHUNK_BYTES];
 } StoredChunk;
 
+size_t journal_bytes(const Journal *journal) {
+    return journal->used_bytes + journal->accesses.count * sizeof(DeferredAccess) +
+           journal->chunks.count * (sizeof(StoredChunk) + 2 * sizeof(MapEntry));
+}
+
 bool journal_has_room(const Journal *journal) {
-    return journal->ranges.count < MOST_RANGES &&
-           journal->used_bytes + journal->accesses.count * sizeof(DeferredAccess) +
-                   journal->chunks.count * (sizeof(StoredChunk) + 2 * sizeof(MapEntry)) +
-                   MOST_ACCESS_BYTES <=
-               LIMIT_JOURNAL_BYTES;
+    return journal->ranges.count < MOST_RANGES && journal_bytes(journal) < LIMIT_JOURNAL_BYTES;
 }
 
 static void *take_bytes(Journal *journal, size_t size) {
-    if (!journal->bytes)
-        journal->bytes = alloc_resize(NULL, LIMIT_JOURNAL_BYTES, 1);
-    journal->used_bytes += size;
-    return journal->bytes + journal->used_bytes - size;
+    size_t start = journal->used_bytes;
+    if (start % PAGE_BYTES + size > PAGE_BYTES)
+        start = align_up(start, PAGE_BYTES);
+    if (start / PAGE_BYTES == journal->pages.count)
+        *LIST_ADD(journal->pages) = alloc_resize(NULL, PAGE_BYTES, 1);
+    journal->used_bytes = start + size;
+    return journal->pages.items[start / PAGE_BYTES] + start % PAGE_BYTES;
 }
 
 DeferredAccess *journal_add(Journal *journal, const DeferredAccess *access, bool has_values) {
@@ -146,7 +150,9 @@ void journal_clear(Journal *journal) {
 
 void journal_free(Journal *journal) {
     free(journal->accesses.items);
-    free(journal->bytes);
+    for (size_t i = 0; i < journal->pages.count; i++)
+        free(journal->pages.items[i]);
+    free((void *)journal->pages.items);
     free(journal->ranges.items);
     free(journal->chunks.items);
     map_free(&journal->chunks_by_address);

@@ -33,7 +33,7 @@ typedef struct {
 // Zero is empty.
 typedef struct {
     LIST(DeferredAccess) accesses;
-    uint8_t *bytes; // of their values, and of patterns that no table keeps
+    LIST(uint8_t *) pages; // for their values, and for patterns that no table keeps
     size_t used_bytes;
     bool is_spoiled; // the blocks must be run again in any case
     // For loads of what the blocks have stored themselves.
@@ -43,6 +43,7 @@ typedef struct {
     size_t indexed;        // how many of the accesses are in the chunks
 } Journal;
 
+size_t journal_bytes(const Journal *journal);
 bool journal_has_room(const Journal *journal);
 // Adds a copy of the access. With `has_values` it gets room for them.
 DeferredAccess *journal_add(Journal *journal, const DeferredAccess *access, bool has_values);
