@@ -130,7 +130,10 @@ static void mark_lanes(Bitmap *bitmap, const LanePattern *pattern, uint64_t offs
     }
 }
 
-static void note(const LaunchState *launch, Gathered *gathered, const DeferredAccess *access) {
+void footprint_note(const LaunchState *launch, GlobalState *global, const DeferredAccess *access) {
+    if (!launch->host->checks || access->pattern->space == SPACE_TEXTURE)
+        return;
+    Gathered *gathered = global->checker_state[CHECKER_FOOTPRINT];
     const LanePattern *pattern = access->pattern;
     const Instruction *instruction = &launch->code[pattern->pc];
     TouchMode mode = mode_of(instruction);
@@ -149,30 +152,20 @@ static void note(const LaunchState *launch, Gathered *gathered, const DeferredAc
 
 static void note_access(Warp *warp, const MemoryAccess *access) {
     if (!access->deferred)
-        note(warp->launch, warp->block->global->checker_state[CHECKER_FOOTPRINT],
-             &(DeferredAccess){access->region->storage, access->region->start, access->pattern,
-                               access->origin, .unchanged = access->unchanged});
+        footprint_note(warp->launch, warp->block->global,
+                       &(DeferredAccess){access->region->storage, access->region->start,
+                                         access->pattern, access->origin,
+                                         .unchanged = access->unchanged});
 }
 
 static void note_journal(const LaunchState *launch, GlobalState *global, const Journal *journal) {
     for (size_t i = 0; i < journal->accesses.count; i++)
-        note(launch, global->checker_state[CHECKER_FOOTPRINT], &journal->accesses.items[i]);
+        footprint_note(launch, global, &journal->accesses.items[i]);
 }
 
 static void begin_launch(const LaunchState *launch, GlobalState *global) {
     Gathered *gathered = global->checker_state[CHECKER_FOOTPRINT];
     gathered->last_spans = alloc_zeroed(launch->program->instructions.count, sizeof(LastSpan));
-}
-
-void footprint_note_texel(Warp *warp, uint32_t pc, const Region *region, uint64_t address,
-                          uint32_t size) {
-    if (!warp->launch->host->checks)
-        return;
-    Gathered *gathered = warp->block->global->checker_state[CHECKER_FOOTPRINT];
-    TouchedMemory *memory = memory_of(gathered, region->storage, region->start);
-    uint64_t offset = address - region->start;
-    mark(&memory->touched[TOUCH_READ], offset, size);
-    widen(span_of(gathered, memory, pc), offset, offset + size);
 }
 
 static int compare_chunks(const void *one, const void *other) {

@@ -4,9 +4,8 @@
 
 #include "tracer/cpu/check/checker.h"
 
-// A texture fetch has read this texel.
-void footprint_note_texel(Warp *warp, uint32_t pc, const Region *region, uint64_t address,
-                          uint32_t size);
+// For an access that checkers do not see: a texture fetch.
+void footprint_note(const LaunchState *launch, GlobalState *global, const DeferredAccess *access);
 // Call it after each launch that ran. The caller owns the result.
 Footprint footprint_take(const LaunchState *launch, GlobalState *global);
 

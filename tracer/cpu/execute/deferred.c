@@ -79,7 +79,7 @@ static bool make(const LaunchState *launch, DeferredAccess *access, const Block 
 static void undo(const LaunchState *launch, const Journal *journal, size_t count) {
     while (count-- > 0) {
         const DeferredAccess *access = &journal->accesses.items[count];
-        if (launch->code[access->pattern->pc].opcode != OP_LD)
+        if (opcode_has(launch->code[access->pattern->pc].opcode, OPCODE_WRITES))
             scatter(access->storage->bytes, deferred_offset(access), access->pattern,
                     access->values);
     }
@@ -126,9 +126,11 @@ void deferred_count(const Journal *journal, const LaunchState *launch, GlobalSta
     for (size_t i = 0; i < journal->accesses.count; i++) {
         const DeferredAccess *access = &journal->accesses.items[i];
         const LanePattern *pattern = access->pattern;
+        Opcode opcode = launch->code[pattern->pc].opcode;
         results->changed_memory |=
-            launch->code[pattern->pc].opcode != OP_LD && pattern->mask & ~access->unchanged;
-        trace_follow_pattern(results->trace, access->block, access->warp, pattern, access->origin,
-                             access->unchanged);
+            opcode_has(opcode, OPCODE_WRITES) && pattern->mask & ~access->unchanged;
+        if (opcode != OP_TEX || pattern->space == SPACE_TEXTURE)
+            trace_follow_pattern(results->trace, access->block, access->warp, pattern,
+                                 access->origin, access->unchanged);
     }
 }

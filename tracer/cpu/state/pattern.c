@@ -22,7 +22,8 @@ SPECIALIZED uint64_t hash_of(const LaneAddresses *lanes, const int32_t *offsets)
     uint32_t sum = 0;
     for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
         sum += (uint32_t)offsets[lane] * ((2 * lane + 1) * (2 * lane + 1) * 0x9e3779b1U);
-    return (uint64_t)(lanes->mask + lanes->pc * 0x85ebca6bU) << 32 | sum;
+    return (uint64_t)(lanes->mask + (lanes->pc * SPACE_COUNT + lanes->space) * 0x85ebca6bU) << 32 |
+           sum;
 }
 
 SPECIALIZED void describe(LanePattern *pattern, const LaneAddresses *lanes) {

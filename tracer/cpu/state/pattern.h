@@ -67,7 +67,8 @@ SPECIALIZED bool pattern_matches(const LanePattern *pattern, const LaneAddresses
     int32_t differences = 0;
     for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
         differences |= pattern->offsets[lane] ^ offsets[lane];
-    return !differences && pattern->mask == lanes->mask && pattern->space == lanes->space;
+    return !differences && pattern->mask == lanes->mask && pattern->space == lanes->space &&
+           pattern->width == lanes->width;
 }
 
 // As KnownCosts needs it, from the first lane's address.
