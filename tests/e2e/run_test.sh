@@ -143,6 +143,20 @@ END
     expect_match "$STDERR" "timeout of 6 s in the kernel spin \($progress\)"
 }
 
+test_a_log_and_a_timeout_count_short_launches() {
+    cat >short.cu <<'END'
+__global__ void step(int *out) { for (volatile int i = 0; i < 2000; i++) out[threadIdx.x]++; }
+int main() {
+    int *out; cudaMalloc(&out, 128); cudaMemset(out, 0, 128);
+    for (;;) step<<<1, 32>>>(out);
+}
+END
+    run warpreel run --compiler clang --timeout 5 short.cu
+    local progress='after [0-9,]+ launches that took [0-9] s'
+    expect_match "$STDERR" "^warpreel: at [0-9] s, step: $progress\$"
+    expect_match "$STDERR" "timeout of 5 s $progress; the last was step, launched at short.cu:4"
+}
+
 test_a_terminal_shows_progress_in_place() {
     need script
     TERM=xterm run script -qec \

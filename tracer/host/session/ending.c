@@ -1,6 +1,9 @@
 // A reel's ending_message is a whole clause, which reads well alone and after "warpreel: ".
 #include "tracer/host/session/ending.h"
 
+#include "tracer/base/file.h"
+#include "tracer/base/phrase.h"
+
 #include "tracer/base/text.h"
 #include "tracer/host/session/session.h"
 
@@ -52,10 +55,23 @@ static void record_crash(Reel *reel, Device *device, const ExitDetails *details)
     free(place);
 }
 
+// Between short launches, the host's own line says little: it is somewhere inside a launch call.
+static char *describe_launches(const Reel *reel, const ExitDetails *details) {
+    const ReelLaunch *last = &reel->launches.items[reel->launches.count - 1];
+    Phrase line = {""};
+    if (last->host.source != REEL_NONE)
+        line = phrase(", launched at %s:%u",
+                      file_base_name(reel->sources.items[last->host.source].path), last->host.line);
+    return text_format("%s; the last was %s%s%s%s", details->launches,
+                       reel->kernels.items[last->kernel].name, line.text,
+                       *details->advice ? "; " : "", details->advice);
+}
+
 // The device has named the kernel, if one was running.
 static void record_stop(Reel *reel, Device *device, const ExitDetails *details) {
     char *place = describe_host_line(device, details);
-    char *where = !details->device_stopped ? text_format("in host code%s", place)
+    char *where = details->stop && *details->launches ? describe_launches(reel, details)
+                  : !details->device_stopped          ? text_format("in host code%s", place)
                   : details->stop && details->progress
                       ? text_format("%s (%s)%s%s", reel->ending_message, details->progress,
                                     *details->advice ? "; " : "", details->advice)

@@ -11,6 +11,7 @@ typedef struct {
     StopRequest stop;    // the request to stop, if any, when the run ended
     double timeout;
     const char *progress; // of the launch that was stopped; NULL to leave it out
+    const char *launches; // if many short ones took the time, says so; else empty
     const char *advice;   // how to make that launch shorter; may be empty
     const WireLink *link;
     const Child *child; // it has ended

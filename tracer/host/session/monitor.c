@@ -53,7 +53,6 @@ void monitor_begin(RunMonitor *monitor, clockid_t clock, double timeout, bool sh
                             .shows_progress = shows_progress,
                             .is_terminal = is_capable_terminal(),
                             .log_gap = FIRST_LOG_SECONDS};
-    monitor->logged_at = monitor->started;
     is_interrupted = is_alarmed = false;
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < HANDLED_SIGNAL_COUNT; i++) {
@@ -109,8 +108,23 @@ Phrase monitor_describe_launch(const RunMonitor *monitor) {
                   format_seconds(left).text);
 }
 
+Phrase monitor_describe_launches(const RunMonitor *monitor) {
+    const LaunchProgress *launch = &monitor->launch;
+    double own = launch->seen_at - launch->started, earlier = monitor->launch_seconds - own;
+    double now = read_clock(monitor->clock);
+    if (monitor->launches < 2 || own >= QUIET_SECONDS || now - launch->seen_at >= QUIET_SECONDS ||
+        earlier < (now - monitor->started) / 2)
+        return (Phrase){""};
+    return phrase("after %s launches that took %s", format_count(monitor->launches).text,
+                  format_seconds(earlier).text);
+}
+
 Phrase monitor_suggest_sample(const RunMonitor *monitor) {
     const LaunchProgress *launch = &monitor->launch;
+    if (monitor->can_sample && !launch->is_sampled && *monitor_describe_launches(monitor).text &&
+        monitor->launch_seconds >= 2 * SAMPLE_SECONDS &&
+        launch->blocks >= FEWEST_SUGGESTED * GRID_PER_SUGGESTED)
+        return phrase("--sample %d would shorten each", FEWEST_SUGGESTED);
     if (!monitor->can_sample || launch->blocks_done == 0)
         return (Phrase){""};
     double per_block = (launch->seen_at - launch->started) / (double)launch->blocks_done;
@@ -128,15 +142,15 @@ Phrase monitor_suggest_sample(const RunMonitor *monitor) {
 // Once, and in a line of its own, which stays on a terminal.
 static void suggest_sample(RunMonitor *monitor) {
     Phrase advice = monitor_suggest_sample(monitor);
+    bool is_one = !*monitor_describe_launches(monitor).text;
     if (monitor->has_suggested || monitor->launch.is_sampled || !*advice.text ||
-        monitor->launch.seen_at - monitor->launch.started < FIRST_LOG_SECONDS)
+        (is_one && monitor->launch.seen_at - monitor->launch.started < FIRST_LOG_SECONDS))
         return;
     monitor->has_suggested = true;
     if (monitor->is_showing)
         draw("");
-    fprintf(stderr,
-            "warpreel: %s for this launch: it runs only that many blocks, and scales the counts.\n",
-            advice.text);
+    fprintf(stderr, "warpreel: %s %s: it runs only that many blocks, and scales the counts.\n",
+            advice.text, is_one ? "for this launch" : "launch");
 }
 
 // The line is also erased in the middle of a launch, to let its output through.
@@ -154,30 +168,35 @@ static void follow_launch(LaunchProgress *progress, const Launch *launch, uint64
                                  is_sampled};
 }
 
-// A log hears early of a long launch, and ever less often. A run of short ones gets a line too.
+// A log hears early of time spent in launches, long or short, and ever less often.
 static bool is_due(const RunMonitor *monitor, double now) {
     if (monitor->is_terminal)
         return now - monitor->started >= QUIET_SECONDS &&
                now - monitor->drawn_at >= (monitor->is_showing ? REDRAW_SECONDS : RESTORE_SECONDS);
-    bool is_long = now - monitor->launch.started >= FIRST_LOG_SECONDS;
-    return now - monitor->logged_at >= (is_long ? monitor->log_gap : LONGEST_LOG_GAP);
+    return monitor->launch_seconds - monitor->logged_seconds >= monitor->log_gap;
 }
 
 void monitor_show_progress(RunMonitor *monitor, const Launch *launch, uint64_t blocks_done) {
+    double now = read_clock(monitor->clock);
+    if (monitor->launch.is_running) {
+        monitor->launch_seconds += now - monitor->launch.seen_at;
+        monitor->launch.seen_at = now;
+    }
     if (!launch) {
         if (monitor->is_showing)
             draw("");
         monitor->is_showing = monitor->launch.is_running = false;
         return;
     }
-    double now = read_clock(monitor->clock);
     follow_launch(&monitor->launch, launch, blocks_done, now);
     if (!monitor->shows_progress || !is_due(monitor, now))
         return;
     suggest_sample(monitor);
     char *name = ptx_demangle(launch->kernel->name);
-    Phrase line = phrase("warpreel: at %s, %.*s: %s", format_seconds(now - monitor->started).text,
-                         NAME_COLUMNS, name, monitor_describe_launch(monitor).text);
+    Phrase many = monitor_describe_launches(monitor);
+    Phrase line =
+        phrase("warpreel: at %s, %.*s: %s", format_seconds(now - monitor->started).text,
+               NAME_COLUMNS, name, *many.text ? many.text : monitor_describe_launch(monitor).text);
     free(name);
     if (monitor->is_terminal) {
         draw(line.text);
@@ -185,7 +204,7 @@ void monitor_show_progress(RunMonitor *monitor, const Launch *launch, uint64_t b
         monitor->drawn_at = now;
     } else {
         fprintf(stderr, "%s\n", line.text);
-        monitor->logged_at = now;
+        monitor->logged_seconds = monitor->launch_seconds;
         monitor->log_gap = fmin(2 * monitor->log_gap, LONGEST_LOG_GAP);
     }
 }

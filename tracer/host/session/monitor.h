@@ -24,8 +24,10 @@ typedef struct {
     bool can_sample, has_suggested; // --sample; the caller sets the first
     double paused_at;               // when the clock was paused, or 0
     double drawn_at;                // when the line was last drawn
-    double logged_at, log_gap;      // the same for a log, and the seconds until its next line
+    double log_gap; // the seconds of launches between a log's last line and its next
     LaunchProgress launch;
+    uint64_t launches;                     // that have ended; the caller keeps it up to date
+    double launch_seconds, logged_seconds; // that all launches have taken; and had at the last log
     struct sigaction saved_actions[HANDLED_SIGNAL_COUNT];
 } RunMonitor;
 
@@ -42,6 +44,9 @@ StopRequest monitor_stop_request(const RunMonitor *monitor);
 void monitor_show_progress(RunMonitor *monitor, const Launch *launch, uint64_t blocks_done);
 // As "12 of 4,096 blocks in 5 s, about 28 min to go", of the latest launch.
 Phrase monitor_describe_launch(const RunMonitor *monitor);
+// As "after 1,204 launches that took 11 s", if such short ones have taken most of the run; else
+// empty.
+Phrase monitor_describe_launches(const RunMonitor *monitor);
 // As "--sample 128 would take about 2 s", if that is much less than the latest launch needs; else
 // empty.
 Phrase monitor_suggest_sample(const RunMonitor *monitor);

@@ -100,6 +100,7 @@ static bool send_command(void *context, WireCommand command) {
 // Another thread of the program may end it in the middle of a launch.
 static StopRequest on_progress(void *context, const Launch *launch, uint64_t blocks_done) {
     Session *session = context;
+    session->monitor.launches = session->reel->launches.count;
     monitor_show_progress(&session->monitor, launch, blocks_done);
     if (session->options->test_io)
         monitor_pause(&session->monitor, launch != NULL);
@@ -261,6 +262,8 @@ static void trace(Session *session) {
         .timeout = options->timeout_seconds, .link = &session->link, .child = &session->child};
     details.device_stopped = !serve(session);
     StopRequest stop = monitor_stop_request(&session->monitor);
+    Phrase many = monitor_describe_launches(&session->monitor);
+    Phrase advice = monitor_suggest_sample(&session->monitor);
     bool is_urgent = details.device_stopped || session->link.state == LINK_BROKEN;
     details.was_stopped = end_program(session, is_urgent);
     if (options->confinement)
@@ -268,8 +271,8 @@ static void trace(Session *session) {
     details.stop = is_urgent ? stop : monitor_stop_request(&session->monitor);
     // A grader's feedback must not depend on the machine's speed.
     Phrase progress = monitor_describe_launch(&session->monitor);
-    Phrase advice = monitor_suggest_sample(&session->monitor);
     details.progress = options->test_io ? NULL : progress.text;
+    details.launches = options->test_io ? "" : many.text;
     details.advice = advice.text;
     ending_record(session->reel, session->device, &details);
     device_finish(session->device, options->descriptors[1], options->descriptors[2]);
