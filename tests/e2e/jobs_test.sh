@@ -26,6 +26,7 @@ with_chosen_blocks well --record-block 3 --record-block 10
 that_keep_going strays --keep-going
 that_keep_going_on_a_large_gpu strays --keep-going --gpu h100
 that_keep_going_after_a_fault out_of_bounds --keep-going
+in_a_sample well --sample 10
 without_checks well --no-checks
 without_checks_and_with_a_fault out_of_bounds --no-checks
 without_checks_and_with_chosen_blocks well --no-checks --record-block 7

@@ -5,11 +5,11 @@
 constexpr unsigned MOST_THREADS = 8192, WORDS = 4 * MOST_THREADS, TILE = 256;
 
 struct Arguments {
-    unsigned *in;     // only a stray store writes it
-    unsigned *out;    // a word for each thread
-    unsigned *own;    // four words for each thread
-    unsigned *common; // for accesses that overlap
-    unsigned *bins;   // for atomics
+    unsigned *in;            // only a stray store writes it
+    unsigned *out;           // a word for each thread
+    unsigned *own;           // four words for each thread
+    unsigned *common;        // for accesses that overlap
+    unsigned *bins;          // for atomics
     unsigned *flags, *chain; // these start as zeros
     unsigned *unset;
     float *sums;
