@@ -10,7 +10,8 @@ trace() {
         "${@:5}" -- "$3" "$4"
     [[ $STATUS == [01] ]] || fail "the run failed: $(tail -n 80 "$STDERR")"
     echo "$STATUS" | cat - "$STDOUT" >now/output
-    grep -v '^stress: ' "$STDERR" >now/messages
+    # Reports of progress depend on the time.
+    grep -vE '^(stress: |warpreel: (at [0-9]|--sample [0-9]+ would ))' "$STDERR" >now/messages
     mv now "$1"
 }
 
