@@ -11,7 +11,8 @@ trace() {
     [[ $STATUS == [01] ]] || fail "the run failed: $(tail -n 80 "$STDERR")"
     echo "$STATUS" | cat - "$STDOUT" >now/output
     # Reports of progress depend on the time.
-    grep -vE '^(stress: |warpreel: (at [0-9]|.*: it runs only that many blocks))' "$STDERR" >now/messages
+    grep -vE '^(stress: |warpreel: (at [0-9]|.*: it runs only that many blocks))' \
+        "$STDERR" >now/messages
     mv now "$1"
 }
 
