@@ -18,6 +18,7 @@ expect_no_false_finding() {
     expect_json sampled.json '[.sampled, .checks_cut_short, .findings]' '[true,true,[]]'
     expect_stderr 'Results are incomplete'
     expect_not_in "$STDERR" 'No mistakes found'
+    expect_not_in "$STDERR" 'Assertion `in'
     [[ -z ${2:-} ]] || expect_json sampled.json "any(.notes[]; contains(\"$2\"))" true
 }
 
@@ -39,6 +40,12 @@ managed an access out of bounds
 count_as_argument an access out of bounds
 count_as_grid an invalid launch
 count_as_size an access out of bounds
+flag_for_memset no finding
+flag_for_grid an access out of bounds
+flag_for_block a race on shared memory
+flag_for_value no finding
+flag_for_sync no finding
+flag_for_assert a failed assertion
 chain
 last_block
 repeat an access out of bounds
@@ -84,6 +91,29 @@ test_a_launch_that_bad_data_stopped_leaves_no_error_and_no_estimate() {
     expect_json report.json '.launches[1] | [.outcome, .estimate, .follows_incomplete_data]' \
         '["abandoned",null,true]'
     expect_json report.json '.operations[-1].kind' copy-to-host
+}
+
+test_withheld_checks_are_named() {
+    trace stories report.json -- true_unwritten
+    expect_json report.json '[.findings[].kind]' '["unwritten-output"]'
+    trace stories report.json --sample 6 -- true_unwritten
+    expect_json report.json 'any(.notes[]; test("withheld.*unwritten-output"))' true
+}
+
+test_an_assertion_on_sound_data_is_printed() {
+    trace stories report.json --sample 6 -- true_assert
+    expect_status 1
+    expect_stderr 'Assertion `in'
+}
+
+test_a_launch_that_follows_incomplete_data_is_marked_and_gets_no_advice() {
+    trace stories report.json --sample 6 -o "$PWD/gather.reel" -- gather
+    expect_match "$STDERR" 'gather.*unreliable'
+    expect_match "$STDERR" 'All kernels together.*unreliable'
+    run warpreel report gather.reel --launch 1
+    expect_stdout 'There is no advice'
+    run warpreel diff gather.reel gather.reel
+    expect_stdout 'has no time to compare'
 }
 
 test_a_repeated_launch_is_marked_as_sampled_too() {
@@ -150,6 +180,21 @@ test_pictures_say_what_was_skipped_and_named_blocks_run() {
     expect_not_in "$STDOUT" 'were counted'
     run warpreel inspect product.reel --cell 'C[0][127]'
     expect_stdout 'a skipped block may write it'
+}
+
+test_a_large_product_is_drawn_square_and_at_a_complete_step() {
+    need_viewer
+    trace kernels report.json --sample 2 -o "$PWD/product.reel" -- tiled_product 4096
+    local view
+    for view in dataflow arrays; do
+        warpreel export product.reel --view "$view" -o "$view.svg"
+        expect_in "$view.svg" 'events short'
+        expect_not_in "$view.svg" 'not recorded'
+        expect_not_in "$view.svg" 'recording ends'
+    done
+    warpreel export product.reel --view grid -o grid.svg
+    # The grid's frame.
+    expect_match grid.svg 'width="([3-9][0-9]{2}[0-9.]*)" height="\1"'
 }
 
 test_any_number_of_jobs_gives_the_same_sample() {

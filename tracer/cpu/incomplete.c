@@ -78,17 +78,28 @@ static void note_arguments(IncompleteData *data, const LaunchState *launch) {
     }
 }
 
-Suspects incomplete_begin_launch(IncompleteData *data, const LaunchState *launch) {
+Suspects incomplete_begin_launch(IncompleteData *data, LaunchState *launch) {
     if (data->host->sample_blocks > 0 && !host_has_seen(data))
         note_arguments(data, launch);
     if (!data->has_any && !launch->config->sample)
         return (Suspects){0};
-    return suspects_find(launch, (SuspectInputs){data, is_suspect, is_suspect_argument});
+    Suspects suspects =
+        suspects_find(launch, (SuspectInputs){data, is_suspect, is_suspect_argument});
+    launch->mutes_assertions = suspects.has_abort || host_has_seen(data);
+    if (host_has_seen(data))
+        reel_note(recorder_reel(data->host->recorder),
+                  "Kernels were launched after the host could read incomplete data. If it chose "
+                  "their shapes or arguments by that data, their times and advice may not hold.");
+    return suspects;
 }
 
 // A loop may wait for any code of the kernel, and a race rests on all that orders its two sides.
-static bool is_in_doubt(const Suspects *suspects, const ReelFinding *finding) {
+// A host that has seen incomplete data may have chosen anything about the launch and its memory.
+static bool is_in_doubt(const IncompleteData *data, const Suspects *suspects,
+                        const ReelFinding *finding) {
     FindingKind kind = finding->kind;
+    if (host_has_seen(data))
+        return true;
     if ((kind == FINDING_HANG || kind == FINDING_RESIDENCY_DEADLOCK) && suspects->has_path)
         return true;
     if ((kind == FINDING_SHARED_RACE || kind == FINDING_GLOBAL_RACE) && suspects->has_ordering)
@@ -103,16 +114,17 @@ static bool is_in_doubt(const Suspects *suspects, const ReelFinding *finding) {
 }
 
 // The last finding that can stop a kernel is what did. A trap or an assertion makes none.
-static bool is_stopped_in_doubt(const Suspects *suspects, const LaunchResults *results) {
+static bool is_stopped_in_doubt(const IncompleteData *data, const Suspects *suspects,
+                                const LaunchResults *results) {
     const LaunchStop *stop = &results->stop;
     if (!stop->stopped || (stop->outcome != LAUNCH_FAULTED && stop->outcome != LAUNCH_HUNG))
         return false;
     for (size_t i = results->findings.diagnoses.count; stop->sticky != STICKY_ASSERT && i-- > 0;) {
         const ReelFinding *finding = &results->findings.diagnoses.items[i].finding;
         if (FINDING_KINDS[finding->kind].can_stop_kernel)
-            return is_in_doubt(suspects, finding);
+            return is_in_doubt(data, suspects, finding);
     }
-    return stop->outcome == LAUNCH_FAULTED && suspects->has_abort;
+    return stop->outcome == LAUNCH_FAULTED && (suspects->has_abort || host_has_seen(data));
 }
 
 // The check for races between streams must not learn of accesses that a full run may not make.
@@ -134,12 +146,19 @@ void incomplete_withhold(const IncompleteData *data, const Suspects *suspects,
                          LaunchResults *results, Footprint *footprint) {
     if (!suspects->flags)
         return;
-    if (is_stopped_in_doubt(suspects, results))
+    if (is_stopped_in_doubt(data, suspects, results)) {
+        if (results->stop.sticky == STICKY_ASSERT)
+            reel_note(
+                recorder_reel(data->host->recorder),
+                "The failed assertion is no failure of the run, and its message was not printed, "
+                "because it may come from data that skipped blocks would have written. "
+                "A run without --sample tells.");
         results->stop = (LaunchStop){true, LAUNCH_ABANDONED, STICKY_NONE};
+    }
     size_t kept = 0;
     for (size_t i = 0; i < results->findings.diagnoses.count; i++) {
         Diagnosis *diagnosis = &results->findings.diagnoses.items[i];
-        if (is_in_doubt(suspects, &diagnosis->finding))
+        if (is_in_doubt(data, suspects, &diagnosis->finding))
             reel_withhold_finding(recorder_reel(data->host->recorder), &diagnosis->finding);
         else
             results->findings.diagnoses.items[kept++] = *diagnosis;
@@ -150,6 +169,11 @@ void incomplete_withhold(const IncompleteData *data, const Suspects *suspects,
 
 // Nobody knows which bytes a full run would have written, so all count as written.
 static void make_incomplete(IncompleteData *data, Allocation *allocation) {
+    if (!data->has_any)
+        reel_note(recorder_reel(data->host->recorder),
+                  "These checks were withheld wherever skipped blocks could matter, and may have "
+                  "missed mistakes with no further note: unwritten-output, uninitialized-read, "
+                  "wrong-device and stream-race. A run without --sample makes them.");
     if (allocation->suspect_bytes < allocation->size || !allocation->is_incomplete)
         storage_define(allocation->shadow, 0, allocation->size, true);
     allocation->suspect_bytes = allocation->size;

@@ -14,7 +14,7 @@ typedef struct {
     const EngineHost *host;
     bool has_any; // some launch has skipped blocks
     // The arguments of launches, and the sizes of allocations, from before the host saw any
-    // incomplete data. Any other number from the host may have been computed from that data.
+    // incomplete data. A launch whose path depends on any other number is marked.
     Map sound_numbers;
 } IncompleteData;
 
@@ -25,8 +25,9 @@ void incomplete_set(const IncompleteData *data, Allocation *to, uint64_t offset,
 void incomplete_copy(IncompleteData *data, Allocation *to, uint64_t to_offset,
                      const Allocation *from, uint64_t from_offset, uint64_t size);
 
-// Before a launch. Its `flags` are NULL if nothing is or can become incomplete.
-Suspects incomplete_begin_launch(IncompleteData *data, const LaunchState *launch);
+// Before a launch. Its `flags` are NULL if nothing is or can become incomplete. Sets the
+// launch's `mutes_assertions`.
+Suspects incomplete_begin_launch(IncompleteData *data, LaunchState *launch);
 // Removes what may rest on suspect values. If that stopped the launch, it becomes LAUNCH_ABANDONED.
 void incomplete_withhold(const IncompleteData *data, const Suspects *suspects,
                          LaunchResults *results, Footprint *footprint);

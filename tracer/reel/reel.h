@@ -257,8 +257,8 @@ void reel_check_cut_short(Reel *reel, const char *format, ...)
 bool reel_add_finding(Reel *reel, ReelFinding finding);
 // Frees a finding that may rest on what skipped blocks would have written, and says so in a note.
 void reel_withhold_finding(Reel *reel, ReelFinding *finding);
-// As reel_add_finding, for one about a host call: its sizes and pointers may rest on that too.
-void reel_add_host_finding(Reel *reel, ReelFinding finding);
+// As reel_add_finding, for one about what the host does: withheld once it has seen such data.
+bool reel_add_host_finding(Reel *reel, ReelFinding finding);
 void reel_array_free(ReelArray *array);
 void reel_finding_free(ReelFinding *finding);
 // Takes ownership of the message.
@@ -266,6 +266,8 @@ void reel_set_ending(Reel *reel, Ending ending, char *message);
 bool reel_has_errors(const Reel *reel);
 // Whether --sample skipped blocks of any launch.
 bool reel_is_sampled(const Reel *reel);
+// Whether incomplete data may have chosen the branches or addresses of any launch.
+bool reel_follows_incomplete(const Reel *reel);
 // Whether an address is in an array that some launch left incomplete.
 bool reel_is_incomplete_at(const Reel *reel, Space space, uint64_t address);
 // The array that holds an address, or NULL.

@@ -11,6 +11,13 @@ bool reel_is_sampled(const Reel *reel) {
     return false;
 }
 
+bool reel_follows_incomplete(const Reel *reel) {
+    for (size_t i = 0; i < reel->launches.count; i++)
+        if (reel->launches.items[i].follows_incomplete)
+            return true;
+    return false;
+}
+
 bool reel_is_incomplete_at(const Reel *reel, Space space, uint64_t address) {
     for (size_t i = 0; i < reel->launches.count; i++) {
         const ReelArray *array = reel_array_at(&reel->launches.items[i], space, address);
@@ -36,9 +43,9 @@ void reel_withhold_finding(Reel *reel, ReelFinding *finding) {
     reel_finding_free(finding);
 }
 
-void reel_add_host_finding(Reel *reel, ReelFinding finding) {
-    if (reel->host_saw_incomplete)
-        reel_withhold_finding(reel, &finding);
-    else
-        reel_add_finding(reel, finding);
+bool reel_add_host_finding(Reel *reel, ReelFinding finding) {
+    if (!reel->host_saw_incomplete)
+        return reel_add_finding(reel, finding);
+    reel_withhold_finding(reel, &finding);
+    return false;
 }

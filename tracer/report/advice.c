@@ -80,11 +80,21 @@ static Phrase why_no_change(const Reel *reel, size_t index) {
     return phrase("None of the usual changes would gain much at this size.");
 }
 
+Advice advice_withheld(void) {
+    Advice advice = NO_ADVICE;
+    advice.bound = phrase("Its counts and its time may be far from a full run's.");
+    advice.problem = phrase("There is no advice, because its branches or addresses may depend on "
+                            "data that --sample left incomplete.");
+    return advice;
+}
+
 Advice advice_for_launch(const Reel *reel, size_t index) {
     const ReelEstimate *estimate = launch_estimate(reel, index);
     Advice best = NO_ADVICE;
     if (!estimate)
         return best;
+    if (reel->launches.items[index].follows_incomplete)
+        return advice_withheld();
     for (Remedy remedy = 0; remedy < REMEDY_COUNT && estimate->limited_by != BOUND_LAUNCH;
          remedy++) {
         Advice advice = remedy_try(reel, index, remedy);
@@ -137,7 +147,7 @@ static Advice copy_less(const Reel *reel, const RunTotals *totals) {
 
 Advice advice_for_program(const Reel *reel) {
     RunTotals totals = totals_of(reel);
-    if (totals.kernel_ns == 0 || totals.stopped_launches > 0)
+    if (totals.kernel_ns == 0 || totals.stopped_launches > 0 || reel_follows_incomplete(reel))
         return NO_ADVICE;
     Advice copies = copy_less(reel, &totals), launches = merge_launches(reel, &totals);
     return *copies.change || launches.speedup < NOTABLE_SPEEDUP ? copies : launches;

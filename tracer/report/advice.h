@@ -36,6 +36,8 @@ static inline const ReelEstimate *launch_estimate(const Reel *reel, size_t index
 const ReelLine *profile_costliest_line(const ReelProfile *profile, Bound bound);
 
 Advice advice_for_launch(const Reel *reel, size_t index);
+// What a launch gets if its path may depend on incomplete data: no change, and the reason.
+Advice advice_withheld(void);
 // For what no single launch shows: many small launches, or slow copies. `bound` is empty, and so
 // is the rest if there is nothing to say.
 Advice advice_for_program(const Reel *reel);

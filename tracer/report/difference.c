@@ -188,8 +188,9 @@ bool difference_print(FILE *out, const ReelComparison *comparison) {
         print(printer, STYLE_PLAIN, "%c: %s, %s on the %s engine, built with %s%s\n", 'A' + side,
               comparison->names[side], format_plural(reels[side]->launches.count, "launch").text,
               reels[side]->engine, reels[side]->compiler,
-              reel_is_sampled(reels[side]) ? "; incomplete, and scaled from a sample of blocks"
-                                           : "");
+              reel_follows_incomplete(reels[side]) ? "; unreliable: counts rest on incomplete data"
+              : reel_is_sampled(reels[side]) ? "; incomplete, and scaled from a sample of blocks"
+                                             : "");
     Phrase verdict = {0};
     if (!comparison->memory_only) {
         print(printer, STYLE_PLAIN, "\n");

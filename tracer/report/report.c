@@ -12,7 +12,7 @@ typedef struct {
     bool all;
     bool explained[CAUSE_COUNT]; // each fix is printed once
     // For the current group.
-    bool has_estimate;
+    bool has_estimate, advises;
     enum { WASTE_IS_FREE, WASTE_IS_UNKNOWN, WASTE_COSTS_TIME } waste[CAUSE_COUNT];
 } ReportState;
 
@@ -20,9 +20,11 @@ typedef struct {
 static void judge_waste(ReportState *report, const LaunchGroup *group) {
     const EstimateTotal *total = &group->estimates;
     report->has_estimate = total->sum.ns > 0;
+    report->advises = !group->follows_incomplete;
     for (CostCause cause = 0; cause < CAUSE_COUNT; cause++) {
         report->waste[cause] = WASTE_IS_UNKNOWN;
-        if (!report->has_estimate || total->sum.limited_by == BOUND_LAUNCH)
+        if (!report->has_estimate || total->sum.limited_by == BOUND_LAUNCH ||
+            group->follows_incomplete)
             continue;
         size_t launch = total->typical[total->sum.limited_by];
         bool costs_time = cause_costs_time(cause, report->printer.reel, launch);
@@ -108,7 +110,7 @@ static void print_line(ReportState *report, const ReelLine *line) {
         print_cause(report, cost, is_access && cost == worst ? line->array : "");
     }
     bool matters = !report->has_estimate || report->waste[worst->cause] == WASTE_COSTS_TIME;
-    if (cost_excess(worst) > 0 && matters && !report->explained[worst->cause]) {
+    if (cost_excess(worst) > 0 && matters && report->advises && !report->explained[worst->cause]) {
         report->explained[worst->cause] = true;
         print_paragraph(printer, 8, "%s", cause_fix(worst->cause));
     }
@@ -248,6 +250,9 @@ static void print_timeline(const Printer *printer) {
     if (stopped_launches > 0)
         print_paragraph(printer, 2, "%s stopped early, so the kernels' time is incomplete.",
                         format_plural(stopped_launches, "launch").text);
+    if (reel_follows_incomplete(reel))
+        print_paragraph(printer, 2,
+                        "The kernels' time is unreliable: it rests on incomplete data.");
     if (reel->operations_omitted > 0)
         print_paragraph(printer, 2, "Left out of the timeline: %s.",
                         format_plural(reel->operations_omitted, "later operation").text);

@@ -47,7 +47,7 @@ void print_group_title(const Printer *printer, const LaunchGroup *group) {
               format_count(launch->sampled_blocks).text,
               format_plural(dim3_volume(launch->grid), "block").text);
     if (group->follows_incomplete && launch->outcome == LAUNCH_COMPLETED)
-        print(printer, STYLE_YELLOW, " (its path may depend on incomplete data)");
+        print(printer, STYLE_YELLOW, " (unreliable: its path may depend on incomplete data)");
 }
 
 void print_folded(const Printer *printer, const LaunchGroups *groups, int indent) {
@@ -135,9 +135,10 @@ void report_print_summary(FILE *out, const Reel *reel) {
     print_headline(printer);
     print_groups(&summary);
     if (totals.launches > 1 && totals.kernel_ns > 0 && totals.stopped_launches == 0)
-        print(printer, STYLE_PLAIN, "  All kernels together: %s %s\n",
+        print(printer, STYLE_PLAIN, "  All kernels together: %s %s%s\n",
               reel->measured_times ? "measured" : "estimated",
-              phrase_duration(totals.kernel_ns).text);
+              phrase_duration(totals.kernel_ns).text,
+              reel_follows_incomplete(reel) ? " (unreliable: it rests on incomplete data)" : "");
     if (summary.advises)
         print_program_advice(printer, 2);
     print_notes(printer);

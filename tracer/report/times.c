@@ -32,6 +32,8 @@ Advice group_advice(const Reel *reel, const LaunchGroup *group) {
     const EstimateTotal *total = &group->estimates;
     if (total->sum.ns == 0)
         return advice_for_launch(reel, group->first);
+    if (group->follows_incomplete)
+        return advice_withheld();
     Advice advice = advice_for_launch(reel, total->typical[total->sum.limited_by]);
     if (group->summed) {
         double share = (double)total->limited_ns[total->sum.limited_by] / (double)total->sum.ns;

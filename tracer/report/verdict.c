@@ -144,6 +144,8 @@ static bool print_time(const Printer *printer, const Side *side) {
     const char *lack = totals->launches == 0           ? "no kernel ran"
                        : totals->stopped_launches > 0  ? "a kernel did not run to its end"
                        : reel->ending != ENDING_EXITED ? "the program did not run to its end"
+                       : reel_follows_incomplete(reel)
+                           ? "a kernel's path may depend on data that --sample left incomplete"
                        : totals->kernel_ns == 0 ? "the reel holds no estimate. Record it again"
                                                 : NULL;
     Phrase time = phrase_duration(totals->kernel_ns);

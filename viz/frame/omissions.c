@@ -25,7 +25,10 @@ static void describe_sample(Text *out, const Reel *reel, const ReelLaunch *launc
         text_print(out, "Results are incomplete: --sample skipped blocks of some launches, whose "
                         "counts and times are scaled. ");
     if (launch && launch->follows_incomplete)
-        text_print(out, "This launch's path may depend on incomplete data. ");
+        text_print(out, "This launch's counts and time are unreliable: its path may depend on "
+                        "incomplete data. ");
+    else if (!launch && reel_follows_incomplete(reel))
+        text_print(out, "Some are unreliable: a launch's path may depend on incomplete data. ");
 }
 
 static void describe_omissions(Text *out, const ViewCursor *cursor) {

@@ -35,7 +35,8 @@ Phrase format_time_origin(const Reel *reel) {
 
 bool is_faster(const Reel *reel, uint64_t ns, const Reel *other, uint64_t other_ns) {
     return ns > 0 && (double)other_ns >= CLEAR_FACTOR * (double)ns &&
-           reel->measured_times == other->measured_times;
+           reel->measured_times == other->measured_times && !reel_follows_incomplete(reel) &&
+           !reel_follows_incomplete(other);
 }
 
 Phrase format_speedup(const Reel *reel, uint32_t launch, const Reel *other, uint32_t other_launch) {

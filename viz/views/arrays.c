@@ -97,16 +97,18 @@ static void change_metric(ViewCursor *cursor) {
 }
 
 // The end, where that has something amiss. Else the second time that tiles are used, or the first.
+// The gaps that --sample leaves are not amiss.
 static void go_to_highlight(ViewCursor *cursor, bool any_warp) {
     (void)any_warp;
     enum { STOPS_SEARCHED = 6 };
     ArraySet *set = &((ArraysState *)cursor->view_state)->set;
-    uint32_t best = (uint32_t)cursor->stops.count - 1, found = 0;
+    uint32_t last = cursor_last_complete_stop(cursor), best = last, found = 0;
     bool is_amiss = false;
     for (uint32_t i = 0; i < set->count; i++)
-        is_amiss |= set->arrays[i].is_written && set->arrays[i].odd.count > 0;
-    for (uint32_t stop = 0;
-         !is_amiss && found < 2 && stop < STOPS_SEARCHED && stop < cursor->stops.count; stop++) {
+        is_amiss |= set->arrays[i].is_written && set->arrays[i].odd.count > 0 &&
+                    !set->arrays[i].array->is_incomplete;
+    for (uint32_t stop = 0; !is_amiss && found < 2 && stop < STOPS_SEARCHED && stop <= last;
+         stop++) {
         array_set_go_to(set, cursor->stops.items[stop].first, cursor->stops.items[stop].last + 1,
                         REEL_NONE);
         bool uses_tile = false;

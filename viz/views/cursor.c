@@ -297,6 +297,19 @@ void cursor_set_stop(ViewCursor *cursor, uint32_t stop) {
     }
 }
 
+uint32_t cursor_last_complete_stop(const ViewCursor *cursor) {
+    const BlockRecording *recording = cursor->recording;
+    uint32_t last = (uint32_t)cursor->stops.count - 1;
+    if (!recording || recording->block.events_omitted == 0)
+        return last;
+    for (uint32_t stop = last + 1; stop-- > 0;) {
+        uint32_t round = recording_round_at(recording, cursor->stops.items[stop].last);
+        if (!recording->rounds.items[round].is_partial)
+            return stop;
+    }
+    return last;
+}
+
 uint32_t cursor_stop(const ViewCursor *cursor) {
     uint32_t place = cursor->view->needs_block ? cursor->position : cursor->view->tell(cursor);
     uint32_t low = 0, high = (uint32_t)cursor->stops.count;

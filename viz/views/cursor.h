@@ -122,6 +122,8 @@ void cursor_set_warp(ViewCursor *cursor, uint32_t warp);
 void cursor_set_position(ViewCursor *cursor, uint32_t position);
 // Ignores a stop that does not exist.
 void cursor_set_stop(ViewCursor *cursor, uint32_t stop);
+// The last stop before the step in which the block's log filled up; else the last of all.
+uint32_t cursor_last_complete_stop(const ViewCursor *cursor);
 void cursor_write_caption(ViewCursor *cursor);
 // For a view's `find_stops`. A long label is shortened.
 void cursor_add_stop(ViewCursor *cursor, uint32_t first, uint32_t last, uint32_t tone,

@@ -5,10 +5,10 @@
 #include <ctype.h>
 #include <string.h>
 
-// The last round in which a thread is busy, so that the picture is complete.
+// The last fully recorded round in which a thread is busy, so that the picture is complete.
 static void go_to_highlight(ViewCursor *cursor, bool any_warp) {
     (void)any_warp;
-    uint32_t stop = (uint32_t)cursor->stops.count - 1;
+    uint32_t stop = cursor_last_complete_stop(cursor);
     while (stop > 0 && cursor->recording->rounds.items[stop].busy == 0)
         stop--;
     cursor_set_stop(cursor, stop);

@@ -1,5 +1,6 @@
 // The grid view: every block of a launch, and its warps where the reel has them, by one metric. A
 // stop is a launch.
+#include "tracer/base/numbers.h"
 #include "tracer/model/memory_cost.h"
 #include "viz/views/view.h"
 #include "viz/views/widgets.h"
@@ -8,6 +9,9 @@
 #include <stdlib.h>
 
 #define LABEL_HEIGHT 16.0
+// Sides of a block: the least that can be seen, and the least with room for a gap or a dot.
+#define LEAST_SIDE 1.5
+#define LEAST_SPACED_SIDE 4.0
 
 enum { TARGET_TILE = TARGET_FIRST_OWN }; // index: a tile of the launch
 
@@ -34,7 +38,9 @@ typedef struct {
     const ReelLaunch *launch;
     LIST(TileGroup) groups;
     uint32_t columns;
-    double width, height; // of a group
+    double width, height; // of a cell
+    bool is_by_block;     // a cell is a block, in the grid's own shape; else it is a group
+    bool is_dense;        // cells have no room for gaps, dots or levels
     double most_instructions;
 } GridLayout;
 
@@ -179,10 +185,13 @@ static void draw_metric_pills(const DrawContext *context, Box box) {
     }
 }
 
-// It has no box, since an empty one would mean a value of 0.
-static void draw_skipped_tile(const DrawContext *context, Box box, uint32_t index) {
+// It has no box, since an empty one would mean a value of 0. Dense dots would run into lines.
+static void draw_skipped_tile(const GridLayout *layout, Box box, uint32_t index) {
+    const DrawContext *context = layout->context;
     Point center = box_center(box);
     scene_hit_area(context->scene, box, TARGET_TILE, index, 0);
+    if (layout->is_dense)
+        return;
     scene_fill(context->scene,
                box_inset((Box){center.x, center.y, 0, 0},
                          -clamp(fmin(box.width, box.height) / 10, 0.5, 2)),
@@ -201,7 +210,7 @@ static void draw_tile(const GridLayout *layout, Box box, uint32_t index) {
     double radius = box.width > 12 && box.height > 12 ? 2.5 : 0;
     const ReelTile *tile = &layout->launch->tiles.items[index];
     if (is_skipped(tile)) {
-        draw_skipped_tile(context, box, index);
+        draw_skipped_tile(layout, box, index);
         return;
     }
     bool light =
@@ -213,6 +222,12 @@ static void draw_tile(const GridLayout *layout, Box box, uint32_t index) {
     if (light) {
         draw_fitted(context, box, muted_style(context, 12, ALIGN_CENTER, 0),
                     is_idle(context->cursor, tile, layout->most_instructions) ? "idle" : "little");
+        return;
+    }
+    if (layout->is_dense) {
+        if (value > 0)
+            scene_fill(context->scene, box, 0,
+                       color_mix(context->theme->trough, color, 0.2 + 0.8 * value));
         return;
     }
     Box level = box;
@@ -243,7 +258,8 @@ static void draw_group(const GridLayout *layout, Box box, TileGroup group) {
     const DrawContext *context = layout->context;
     const ReelTile *tile = &layout->launch->tiles.items[group.first];
     scene_hit_area(context->scene, box, TARGET_TILE, group.first, 0);
-    box = box_inset(box, clamp(fmin(box.width, box.height) * 0.07, 0.4, 6));
+    if (!layout->is_dense)
+        box = box_inset(box, clamp(fmin(box.width, box.height) * 0.07, 0.4, 6));
     if (box.height > 44 && box.width > 30)
         draw_fitted(context, box_cut_top(&box, LABEL_HEIGHT),
                     muted_style(context, 11, ALIGN_CENTER, 0),
@@ -266,10 +282,36 @@ static void draw_group(const GridLayout *layout, Box box, TileGroup group) {
                       state == 2 ? 2.5 : 1.2);
 }
 
+// A group of several blocks may go on in the next row.
+static void draw_cells(const GridLayout *layout, Point origin, Box viewport, uint32_t group) {
+    const ReelTile *tile = &layout->launch->tiles.items[layout->groups.items[group].first];
+    uint64_t cell = layout->is_by_block ? tile->first_block : group;
+    uint64_t end = cell + (layout->is_by_block ? tile->block_count : 1);
+    while (cell < end) {
+        uint64_t row = cell / layout->columns, column = cell % layout->columns;
+        uint64_t count = smaller(end - cell, layout->columns - column);
+        Box own = {origin.x + (double)column * layout->width,
+                   origin.y + (double)row * layout->height, (double)count * layout->width,
+                   layout->height};
+        if (box_overlaps(own, viewport))
+            draw_group(layout, own, layout->groups.items[group]);
+        cell += count;
+    }
+}
+
 // Uses the grid's own shape if that is legible, and otherwise rows whose length is a power of two.
+// Blocks are square there, unless they need the room for their warps.
 static void arrange(GridLayout *layout, Box box) {
     double count = (double)layout->groups.count, zoom = layout->context->cursor->camera.zoom;
     Dim3 grid = layout->launch->grid;
+    double side = fmin(box.width / grid.x, box.height / ((double)grid.y * grid.z));
+    layout->is_by_block = grid.x > 1 && grid.y > 1 && side >= LEAST_SIDE &&
+                          layout->launch->tiles.items->warp == REEL_NONE;
+    if (layout->is_by_block) {
+        layout->columns = grid.x;
+        layout->width = layout->height = side * zoom;
+        return;
+    }
     layout->columns = label_stride(1, sqrt(count * box.width / box.height) * 0.8);
     if (layout->groups.count == dim3_volume(grid) && grid.y > 1 &&
         count / grid.x <= 4.0 * grid.x + 8)
@@ -285,16 +327,18 @@ static void arrange(GridLayout *layout, Box box) {
 static void draw_grid_legend(const GridLayout *layout, Box *box, bool has_light) {
     const ReelTile *tiles = layout->launch->tiles.items;
     Text legend = {0};
-    text_print(
-        &legend,
-        "grid: %s   ·   box: %s, filled to its value   ·   %s%soutlined: recorded lane by lane%s",
-        format_extent(layout->launch->grid).text,
-        tiles->warp != REEL_NONE ? "a warp"
-        : tiles->block_count > 1 ? format_plural(tiles->block_count, "block").text
-                                 : "a block",
-        layout->launch->sampled_blocks > 0 ? "dot: skipped" LEGEND_DOT : "",
-        has_light ? "empty: little or nothing to do" LEGEND_DOT : "",
-        layout->context->controls->interactive ? "; click to open" : "");
+    text_print(&legend,
+               "grid: %s   ·   box: %s, %s its value   ·   %s%soutlined: recorded lane by lane%s",
+               format_extent(layout->launch->grid).text,
+               tiles->warp != REEL_NONE ? "a warp"
+               : tiles->block_count > 1 ? format_plural(tiles->block_count, "block").text
+                                        : "a block",
+               layout->is_dense ? "shaded by" : "filled to",
+               layout->launch->sampled_blocks == 0 ? ""
+               : layout->is_dense                  ? "blank: skipped" LEGEND_DOT
+                                                   : "dot: skipped" LEGEND_DOT,
+               has_light ? "empty: little or nothing to do" LEGEND_DOT : "",
+               layout->context->controls->interactive ? "; click to open" : "");
     draw_legend(layout->context, box, text_string(&legend));
     text_free(&legend);
 }
@@ -319,22 +363,25 @@ static void draw_grid(const DrawContext *context, Box box) {
     }
     draw_metric_pills(context, box_cut_top(&box, 24));
     box_cut_top(&box, 6);
+    // The legend depends on the layout, and then takes some of its room.
+    arrange(&layout, box);
+    layout.is_dense = layout.is_by_block && layout.height < LEAST_SPACED_SIDE;
     draw_grid_legend(&layout, &box, has_light && context->controls->metric == METRIC_UTILIZATION);
     arrange(&layout, box);
     cursor->camera.zooms_vertically = true;
     cursor->camera.max_zoom = cursor->camera.zoom * 200 / layout.width;
-    double height = ceil((double)layout.groups.count / layout.columns) * layout.height;
+    uint64_t cells = layout.is_by_block ? dim3_volume(layout.launch->grid) : layout.groups.count;
+    double height = ceil((double)cells / layout.columns) * layout.height;
     double offset = camera_offset(&cursor->camera, height / 2, height, box);
     double left = box.x - cursor->camera.pan * fmax(0, layout.columns * layout.width - box.width);
     draw_scroll_thumb(context, box, offset, height);
     scene_clip(context->scene, box_inset(box, -2));
-    for (uint32_t i = 0; i < layout.groups.count; i++) {
-        uint32_t row = i / layout.columns;
-        Box own = {left + i % layout.columns * layout.width, box.y - offset + row * layout.height,
-                   layout.width, layout.height};
-        if (box_overlaps(own, box))
-            draw_group(&layout, own, layout.groups.items[i]);
-    }
+    if (layout.is_dense)
+        scene_outline(context->scene,
+                      (Box){left, box.y - offset, layout.columns * layout.width, height}, 0,
+                      context->theme->muted, 0.5);
+    for (uint32_t i = 0; i < layout.groups.count; i++)
+        draw_cells(&layout, (Point){left, box.y - offset}, box, i);
     scene_unclip(context->scene);
     free(layout.groups.items);
 }

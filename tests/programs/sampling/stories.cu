@@ -69,6 +69,18 @@ __global__ void store_before(int *out, int count) {
     out[count - 1] = 1;
 }
 
+// Right for one warp only.
+__global__ void rotate_in_warp(const int *in, int *out) {
+    __shared__ int tile[THREADS];
+    tile[threadIdx.x % THREADS] = in[threadIdx.x] + threadIdx.x;
+    __syncwarp();
+    out[threadIdx.x] = tile[(threadIdx.x + 1) % THREADS];
+}
+
+__global__ void gather(const int *indexes, const int *in, int *out) {
+    out[global_index()] = in[indexes[global_index()] * 33 % N];
+}
+
 __global__ void chain(volatile int *totals) {
     int before = 0;
     while (blockIdx.x > 0 && (before = totals[blockIdx.x - 1]) == 0) {
@@ -225,6 +237,56 @@ const struct {
          number<<<1, THREADS>>>(fresh(1 + THREADS * late_count()));
          return true;
      }},
+    {"flag_for_memset",
+     [] {
+         int *out = fresh();
+         if (late_count())
+             cudaMemset(out, 0, N * sizeof(int));
+         accumulate<<<BLOCKS, THREADS>>>(out);
+         return true;
+     }},
+    {"flag_for_grid",
+     [] {
+         int *out = fresh();
+         number<<<BLOCKS + 1 - late_count(), THREADS>>>(out);
+         return true;
+     }},
+    {"flag_for_block",
+     [] {
+         int *in = zeros(), *out = fresh();
+         rotate_in_warp<<<1, late_count() ? THREADS : 2 * THREADS>>>(in, out);
+         return true;
+     }},
+    {"flag_for_value",
+     [] {
+         cudaMemset(fresh(), 1000 * (1 - late_count()), N * sizeof(int));
+         return true;
+     }},
+    {"flag_for_sync",
+     [] {
+         int *out = fresh(), must_wait = late_count();
+         cudaStream_t streams[2];
+         for (cudaStream_t &stream : streams) {
+             cudaStreamCreate(&stream);
+             cudaMemsetAsync(out, &stream == streams ? 0 : 0xff, N * sizeof(int), stream);
+             if (must_wait)
+                 cudaStreamSynchronize(stream);
+         }
+         return true;
+     }},
+    {"flag_for_assert",
+     [] {
+         int *in = zeros(), *out = fresh();
+         if (late_count())
+             number<<<BLOCKS, THREADS>>>(in);
+         assert_on<<<1, THREADS>>>(in, out);
+         return true;
+     }},
+    {"gather",
+     [] {
+         gather<<<BLOCKS, THREADS>>>(numbers(), zeros(), fresh());
+         return true;
+     }},
     {"chain",
      [] {
          int *totals = zeros();
@@ -266,7 +328,6 @@ const struct {
      }},
     {"true_race",
      [] {
-         holds_numbers(numbers());
          reverse_without_barrier<<<BLOCKS / 2, 2 * THREADS>>>(numbers(), fresh());
          return true;
      }},
@@ -280,6 +341,17 @@ const struct {
          numbers();
          accumulate<<<BLOCKS, THREADS>>>(fresh());
          return true;
+     }},
+    {"true_unwritten",
+     [] {
+         int *out = fresh(2 * N), last[2];
+         number<<<BLOCKS, THREADS>>>(out);
+         return cudaMemcpy(last, out + N, sizeof last, cudaMemcpyDeviceToHost) == cudaSuccess;
+     }},
+    {"true_assert",
+     [] {
+         numbers();
+         return feeds(assert_on, zeros());
      }},
     {"true_index",
      [] {

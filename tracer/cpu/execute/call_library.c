@@ -9,6 +9,7 @@
 #include "tracer/cpu/state/writable.h"
 
 #include <string.h>
+#include <unistd.h>
 
 // A block holds back at most about this much output before it is committed.
 enum { OUTPUT_BUFFER_BYTES = 64 << 10 };
@@ -107,6 +108,8 @@ static bool release(void *context, uint64_t address) {
 
 static void output(void *context, int descriptor, const char *bytes, size_t size) {
     Block *block = ((const CallingLane *)context)->warp->block;
+    if (descriptor == STDERR_FILENO && block->launch->mutes_assertions)
+        return;
     results_print(&block->results, descriptor, bytes, size);
     if (block->results.output.length > OUTPUT_BUFFER_BYTES && block_take_turn(block))
         commit_block(block);

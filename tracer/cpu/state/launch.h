@@ -20,6 +20,7 @@ typedef struct {
     uint64_t number;                   // from 1, among those that the engine has run
     uint64_t block_count;              // of those that run
     bool writes_anywhere;              // see writable.h
+    bool mutes_assertions;             // they print nothing, since incomplete data may fail them
     uint32_t thread_count, warp_count; // in a block
     uint64_t shared_bytes;             // of a block, static and dynamic
     uint64_t grid_barrier;             // the address of its counters; 0 unless cooperative

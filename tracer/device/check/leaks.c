@@ -83,7 +83,7 @@ static void report(MemoryChecks *checks, const LiveAllocation *passes, size_t co
               "of each pass.");
     diagnostics_add_place(checks->diagnostics, &finding, first->allocated_by,
                           alloc_string("each pass allocates here"));
-    reel_add_finding(checks->diagnostics->reel, finding);
+    reel_add_host_finding(checks->diagnostics->reel, finding);
 }
 
 // Calls are grouped by their lines, since a compiler that unrolls the loop makes several of one.

@@ -36,7 +36,7 @@ void memsets_check(MemoryChecks *checks, const CheckedCopy *copy, int32_t value)
             ADVICE);
         diagnostics_add_place(checks->diagnostics, &finding, copy->site,
                               alloc_string("only the value's lowest byte is used"));
-        reel_add_finding(checks->diagnostics->reel, finding);
+        reel_add_host_finding(checks->diagnostics->reel, finding);
     } else if (history && looks_like_number(value)) {
         const MemoryBox *box = &copy->to;
         history->memset.value = value;
@@ -94,5 +94,5 @@ void memsets_after_launch(MemoryChecks *checks, const Allocation *allocation,
     diagnostics_add_place(checks->diagnostics, &finding, history->memset.site,
                           alloc_string("the bytes are set here"));
     add_kernel_place(&finding, used->read.location, text_format("reads %s", declaration->name));
-    reel_add_finding(checks->diagnostics->reel, finding);
+    reel_add_host_finding(checks->diagnostics->reel, finding);
 }

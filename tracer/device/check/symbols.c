@@ -79,7 +79,8 @@ void symbols_before_read(MemoryChecks *checks, const Allocation *allocation, con
                          uint32_t site) {
     const Allocation *set = find_set_elsewhere(checks, allocation);
     if (set)
-        reel_add_finding(checks->diagnostics->reel, describe(checks, allocation, set, name, site));
+        reel_add_host_finding(checks->diagnostics->reel,
+                              describe(checks, allocation, set, name, site));
 }
 
 void symbols_after_launch(MemoryChecks *checks, const Allocation *allocation,
@@ -90,7 +91,7 @@ void symbols_after_launch(MemoryChecks *checks, const Allocation *allocation,
         ReelFinding finding =
             describe(checks, allocation, set, visit_kernel_name(checks, visit), visit->site);
         add_kernel_place(&finding, used->read.location, alloc_string("the kernel reads it here"));
-        reel_add_finding(checks->diagnostics->reel, finding);
+        reel_add_host_finding(checks->diagnostics->reel, finding);
     }
     allocation->history->symbol.is_written |= (used->flags & USAGE_WRITTEN) != 0;
 }

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t later_reads;      // while it still was not
     bool has_more_work;        // issued while it still was not
     bool has_copied;           // since it was
+    bool follows_incomplete;   // the host had seen data that --sample left incomplete
 } SuspectRead;
 
 typedef struct ThreadTiming {
@@ -63,7 +64,10 @@ static void settle(HostTiming *timing, SuspectRead *suspect) {
                           alloc_string("the clock is read here"));
     diagnostics_add_place(timing->diagnostics, &finding, suspect->operation.site,
                           text_format("this %s may still be running", what));
-    reel_add_finding(timing->diagnostics->reel, finding);
+    if (suspect->follows_incomplete)
+        reel_withhold_finding(timing->diagnostics->reel, &finding);
+    else
+        reel_add_finding(timing->diagnostics->reel, finding);
 }
 
 static void note_issue(HostTiming *timing, ThreadTiming *own, const StreamOperation *operation) {
@@ -118,7 +122,9 @@ void timing_note_read(HostTiming *timing, uint32_t thread, uint32_t site) {
     // A loop that reads the clock at one line shows its progress, or runs for a set time.
     if (ends_interval && is_pending(timing, &own->oldest) && is_pending(timing, &own->newest) &&
         !is_same_call(timing, site, own->read_site))
-        own->suspect = (SuspectRead){true, own->read_site, site, .operation = own->newest};
+        own->suspect =
+            (SuspectRead){true, own->read_site, site, .operation = own->newest,
+                          .follows_incomplete = timing->diagnostics->reel->host_saw_incomplete};
     own->has_read = true;
     own->read_site = site;
     own->has_issued = false;
@@ -137,7 +143,7 @@ void timing_check_events(HostTiming *timing, uint32_t site, const CudaEvent *sta
         "Call cudaEventSynchronize on the later event first.");
     diagnostics_add_place(timing->diagnostics, &finding, site,
                           alloc_string("the time is asked for here"));
-    reel_add_finding(timing->diagnostics->reel, finding);
+    reel_add_host_finding(timing->diagnostics->reel, finding);
 }
 
 void timing_finish(HostTiming *timing) {

@@ -283,6 +283,6 @@ void race_report(RaceReporter *reporter, const StreamRace *race) {
         map_insert(&reporter->finding_by_cause, hash_word(pair, race->doubt != DOUBT_NONE));
     if (*index)
         reel->findings.items[*index - 1].count++;
-    else if (reel_add_finding(reel, word_race(reporter, race)))
+    else if (reel_add_host_finding(reel, word_race(reporter, race)))
         *index = reel->findings.count;
 }
