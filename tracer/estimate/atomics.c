@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 // Addresses share these counters by hash. There are far more than a GPU has slices.
-enum { COUNTER_BITS = 11, COUNTERS = 1 << COUNTER_BITS, TABLE_SLOTS = 64 };
+enum { COUNTER_BITS = 11, COUNTERS = 1 << COUNTER_BITS, TABLE_SLOTS = 256 };
 // Two slices share each KiB, and take 256 bytes of it in turn.
 enum { SLICE_PAIR_BYTES = 1024, SLICE_PIECE_BYTES = 256 };
 
@@ -31,19 +31,22 @@ typedef struct {
     uint8_t lanes[SECTOR_BYTES / BANK_BYTES], turns;
 } SectorUse;
 
+// `uses` has room for one more than the lanes. As in request.c, a new sector decides no branch.
 static uint32_t group_by_sector(const WarpAccess *access, SectorUse *uses) {
     uint8_t slots[TABLE_SLOTS] = {0};
     uint32_t count = 0;
     EACH_LANE(lane, access->mask) {
         uint64_t address = access->addresses[lane], sector = address / SECTOR_BYTES;
-        uint32_t slot = counter_of(sector) % TABLE_SLOTS;
-        while (slots[slot] && uses[slots[slot] - 1].sector != sector)
-            slot = (slot + 1) % TABLE_SLOTS;
-        if (!slots[slot]) {
-            uses[count++] = (SectorUse){.sector = sector};
-            slots[slot] = (uint8_t)count;
+        uint32_t slot = (uint32_t)(sector * GOLDEN_RATIO >> 56), number = 0;
+        uses[count].sector = sector;
+        for (;; slot = (slot + 1) % TABLE_SLOTS) {
+            number = slots[slot] | (count + 1) * !slots[slot];
+            if (uses[number - 1].sector == sector)
+                break;
         }
-        SectorUse *use = &uses[slots[slot] - 1];
+        count += number > count;
+        slots[slot] = (uint8_t)number;
+        SectorUse *use = &uses[number - 1];
         uint8_t lanes = ++use->lanes[address % SECTOR_BYTES / BANK_BYTES];
         use->turns = lanes > use->turns ? lanes : use->turns;
     }
@@ -59,7 +62,7 @@ static Atomics *opened(Atomics **atomics) {
 uint32_t atomics_add(Atomics **totals, const MachineCode *code, const WarpAccess *access) {
     Atomics *atomics = opened(totals);
     bool is_float = type_is_float(code->program->instructions.items[access->pc].type);
-    SectorUse uses[WARP_SIZE];
+    SectorUse uses[WARP_SIZE + 1] = {0};
     uint32_t count = group_by_sector(access, uses), turns = 0;
     if (count == 1 && code->ops[access->pc].is_aggregated)
         uses[0].turns = 1;

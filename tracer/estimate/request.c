@@ -17,20 +17,21 @@ typedef struct {
     uint8_t slots[LINE_TABLE_SLOTS];
 } LineTable;
 
+// Whether a line is new is as good as random, so that decides no branch.
 static inline void add_touch(MemoryRequest *request, LineTable *table, uint64_t line,
                              uint32_t sector) {
-    uint32_t slot = (uint32_t)(line * GOLDEN_RATIO >> 56);
-    for (; table->slots[slot]; slot = (slot + 1) % LINE_TABLE_SLOTS) {
-        LineTouch *touch = &request->lines[table->slots[slot] - 1];
-        if (touch_line(*touch) == line) {
-            request->sector_count += !(*touch >> sector & 1);
-            *touch |= 1U << sector;
-            return;
-        }
+    uint32_t slot = (uint32_t)(line * GOLDEN_RATIO >> 56), number = 0;
+    request->lines[request->line_count] = line << SECTORS_PER_LINE;
+    for (;; slot = (slot + 1) % LINE_TABLE_SLOTS) {
+        number = table->slots[slot] | (request->line_count + 1) * !table->slots[slot];
+        if (touch_line(request->lines[number - 1]) == line)
+            break;
     }
-    request->lines[request->line_count++] = line << SECTORS_PER_LINE | 1U << sector;
-    request->sector_count++;
-    table->slots[slot] = (uint8_t)request->line_count;
+    LineTouch *touch = &request->lines[number - 1];
+    request->line_count += number > request->line_count;
+    request->sector_count += !(*touch >> sector & 1);
+    *touch |= 1U << sector;
+    table->slots[slot] = (uint8_t)number;
 }
 
 static void add_range(MemoryRequest *request, uint64_t start, uint64_t size) {
@@ -63,13 +64,12 @@ static bool find_lines(MemoryRequest *request, const WarpAccess *access, uint32_
         return true;
     }
     LineTable table = {0};
-    uint64_t previous = UINT64_MAX;
+    MemoryRequest own = *request; // which the compiler can keep in registers
     EACH_LANE(lane, access->mask) {
         uint64_t sector = access->addresses[lane] / SECTOR_BYTES;
-        if (sector != previous)
-            add_touch(request, &table, sector / SECTORS_PER_LINE, sector % SECTORS_PER_LINE);
-        previous = sector;
+        add_touch(&own, &table, sector / SECTORS_PER_LINE, sector % SECTORS_PER_LINE);
     }
+    *request = own;
     return false;
 }
 

@@ -4,7 +4,8 @@
 
 #include "tracer/base/lanes.h"
 
-enum { SECTORS_PER_LINE = 4, MAX_REQUEST_LINES = 4 * WARP_SIZE };
+// A request's lines have room for one more than it can have.
+enum { SECTORS_PER_LINE = 4, MAX_REQUEST_LINES = 4 * WARP_SIZE + 1 };
 
 // The number of a 128-byte line, above a bit for each of its sectors that is touched.
 typedef uint64_t LineTouch;
@@ -50,7 +51,7 @@ typedef struct {
 typedef struct {
     MemoryRequest request;
     uint64_t origin; // that its lines are for
-    LineTouch lines[WARP_SIZE];
+    LineTouch lines[WARP_SIZE + 1];
 } KnownRequest;
 
 #endif

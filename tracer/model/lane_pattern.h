@@ -36,6 +36,17 @@ static inline uint32_t pattern_run_bytes(const LanePattern *pattern, uint32_t la
     return (uint32_t)(pattern->offsets[last] - pattern->offsets[lane]) + pattern->width;
 }
 
+// For a table with an item of `size` bytes for each 1 << `shift` bytes of memory. Asks for all of
+// widely scattered lanes' items at once, so that their cache misses overlap.
+static inline void pattern_prefetch(const LanePattern *pattern, uint64_t offset, const void *table,
+                                    uint32_t shift, size_t size) {
+    enum { WIDE_BYTES = 64 << 10 };
+    for (uint32_t lane = 0; (int64_t)pattern->high - pattern->low > WIDE_BYTES && lane < WARP_SIZE;
+         lane++)
+        __builtin_prefetch((const char *)table +
+                           (pattern_address(pattern, offset, lane) >> shift) * size);
+}
+
 static inline void pattern_addresses(const LanePattern *pattern, uint64_t origin,
                                      uint64_t *restrict addresses) {
     for (uint32_t lane = 0; lane < WARP_SIZE; lane++)

@@ -3,11 +3,12 @@
 #include "tracer/trace/contents.h"
 
 #include "tracer/base/numbers.h"
+#include "tracer/platform/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEW_USES = 8 };
+enum { FEW_USES = 8, DENSE_TABLE_BYTES = 64 << 20 };
 
 static AllocationUse *add_use(LaunchTrace *launch, const Allocation *allocation, uint32_t width) {
     uint64_t sizes = 4;
@@ -77,6 +78,17 @@ static Use use_of(const LaunchTrace *launch, uint64_t block, uint32_t warp, uint
                  writing, opcode == OP_ST ? 0 : ALL_LANES};
 }
 
+// A table that is not huge may as well be whole: that saves page faults, and misses in the TLB.
+static inline void open_tables(AllocationUse *use, Use access) {
+    uint64_t bytes = (use->size >> use->shift) * sizeof(uint32_t);
+    if (access.writing && !use->has_writers && bytes <= DENSE_TABLE_BYTES)
+        pages_expect_use(use->writers, bytes);
+    if (access.reading && !use->has_reads && bytes <= DENSE_TABLE_BYTES)
+        pages_expect_use(use->reads, bytes);
+    use->has_writers |= access.writing != 0;
+    use->has_reads |= access.reading != 0;
+}
+
 static inline void note_lane(AllocationUse *use, Use access, uint32_t lane, uint64_t offset) {
     uint64_t last = (offset + access.width - 1) >> use->shift;
     for (uint64_t piece = offset >> use->shift; piece <= last; piece++) {
@@ -107,7 +119,8 @@ static bool note_rows(AllocationUse *use, Use access, uint64_t offset) {
     return true;
 }
 
-// For a load in which each lane reads one piece. Returns the lanes that are still to be noted.
+// Counts the reads where each lane accesses one piece. Returns the lanes that are still to be
+// noted.
 SPECIALIZED uint32_t note_groups(const AllocationUse *use, const LanePattern *pattern,
                                  uint64_t offset) {
     uint32_t rest = pattern->mask;
@@ -135,12 +148,22 @@ VECTORIZED void trace_follow_pattern(LaunchTrace *launch, uint64_t block, uint32
     uint64_t offset = origin - use->address;
     if (pattern->is_consecutive && note_rows(use, access, pattern_address(pattern, offset, 0)))
         return;
-    use->has_writers |= access.writing != 0;
-    use->has_reads |= access.reading != 0;
-    bool is_plain_load = !access.writing && access.width == 1U << use->shift;
+    open_tables(use, access);
     AllocationUse own = *use;
-    EACH_LANE(lane, is_plain_load ? note_groups(use, pattern, offset) : pattern->mask) {
-        note_lane(&own, access, lane, pattern_address(pattern, offset, lane));
+    pattern_prefetch(pattern, offset, access.reading ? own.reads : own.writers, own.shift,
+                     sizeof(uint32_t));
+    if (access.width != 1U << use->shift) {
+        EACH_LANE(lane, pattern->mask) {
+            note_lane(&own, access, lane, pattern_address(pattern, offset, lane));
+        }
+        return;
+    }
+    EACH_LANE(lane, access.reading ? note_groups(use, pattern, offset) : 0) {
+        uint32_t *reads = &own.reads[pattern_address(pattern, offset, lane) >> own.shift];
+        *reads += *reads < UINT32_MAX;
+    }
+    EACH_LANE(lane, access.writing & pattern->mask) {
+        set_writer(&own, pattern_address(pattern, offset, lane) >> own.shift, access.writer + lane);
     }
 }
 
@@ -158,8 +181,7 @@ void contents_note_access(const BlockTrace *block, uint32_t warp, uint32_t pc,
         AllocationUse *use = use_at(launch, access->addresses[lane], made.width);
         if (!use || !use->rows)
             continue;
-        use->has_writers |= made.writing != 0;
-        use->has_reads |= made.reading != 0;
+        open_tables(use, made);
         note_lane(use, made, lane, access->addresses[lane] - use->address);
     }
 }

@@ -122,12 +122,20 @@ static void mark_lanes(Bitmap *bitmap, const LanePattern *pattern, uint64_t offs
     }
     mark(bitmap, pattern_address(pattern, offset, lanes_first(mask)), pattern->width);
     uint64_t *masks = masks_of(bitmap), bytes = chunk_mask(0, pattern->width);
+    if (bitmap->used.count + WARP_SIZE > bitmap->used.capacity) {
+        bitmap->used.capacity = 2 * bitmap->used.count + WARP_SIZE;
+        bitmap->used.items =
+            alloc_resize(bitmap->used.items, bitmap->used.capacity, sizeof(uint64_t));
+    }
+    pattern_prefetch(pattern, offset, masks, lanes_first(CHUNK_BYTES), sizeof *masks);
+    uint64_t *used = bitmap->used.items + bitmap->used.count;
     EACH_LANE(lane, mask & (mask - 1)) {
         uint64_t start = pattern_address(pattern, offset, lane), chunk = start / CHUNK_BYTES;
-        if (!masks[chunk])
-            *LIST_PUSH(bitmap->used) = chunk;
+        *used = chunk;
+        used += !masks[chunk];
         masks[chunk] |= bytes << start % CHUNK_BYTES;
     }
+    bitmap->used.count = (size_t)(used - bitmap->used.items);
 }
 
 void footprint_note(const LaunchState *launch, GlobalState *global, const DeferredAccess *access) {

@@ -192,8 +192,10 @@ SPECIALIZED bool try_fast_path(const RaceCheck *check, ShadowCell *cell, uint64_
         return false;
     if (kind == PLAIN_STORE)
         cell->store = now;
+    else if (is_first_free)
+        cell->others[0] = now;
     else
-        cell->others[!is_first_free] = now;
+        cell->others[1] = now;
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "tracer/cpu/check/checker.h"
 #include "tracer/ptx/indices.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 // An instruction's first access of this kind to an allocation.
@@ -28,6 +29,9 @@ typedef struct {
     Indices indices;
     Map committed; // by any block
 } GuardedCode;
+
+// Blocks that run ahead read the launch's `committed`.
+static pthread_mutex_t committed_lock = PTHREAD_MUTEX_INITIALIZER;
 
 enum { USAGE_FLAG_BITS = 8 };
 
@@ -193,12 +197,22 @@ static void begin_block(Block *block) {
     own->last_keys = alloc_zeroed(block->launch->program->instructions.count, sizeof(uint64_t));
 }
 
+static bool has_news(const BlockUsage *own, const GuardedCode *code) {
+    bool has = false;
+    pthread_mutex_lock(&committed_lock);
+    for (size_t i = 0; i < own->sightings.count; i++)
+        has |= !map_find(&code->committed, own->sightings.items[i].key);
+    pthread_mutex_unlock(&committed_lock);
+    return has;
+}
+
 static void commit(Block *block) {
     BlockUsage *own = block->checker_state[CHECKER_USAGE];
     GuardedCode *code = block->global->checker_state[CHECKER_USAGE];
-    if (own->sightings.count == 0 || !block_take_turn(block))
+    if (own->sightings.count == 0 || (has_news(own, code) && !block_take_turn(block)))
         return;
     bool has_looked = false;
+    pthread_mutex_lock(&committed_lock);
     for (size_t i = 0; i < own->sightings.count; i++) {
         Sighting sighting = own->sightings.items[i];
         map_insert(&own->committed, sighting.key);
@@ -209,6 +223,7 @@ static void commit(Block *block) {
         has_looked = true;
         commit_sighting(block->launch, sighting, code);
     }
+    pthread_mutex_unlock(&committed_lock);
     forget_sightings(own);
 }
 

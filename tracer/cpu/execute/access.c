@@ -176,7 +176,8 @@ SPECIALIZED uint32_t serve_some(Access *access, uint32_t mask) {
 SPECIALIZED void write_results(Access *access, uint32_t mask) {
     Warp *warp = access->warp;
     const Instruction *load = access->instruction;
-    if (load->opcode == OP_LD ? access->values == access->buffer : !access->is_deferred)
+    bool is_unread = warp->launch->plan->instructions[access->pc].can_be_deferred;
+    if (load->opcode == OP_LD ? access->values == access->buffer : !is_unread)
         row_write(warp, load, mask, load->opcode == OP_LD ? access->values : access->found);
     for (uint32_t i = 0; i < load->destination_count; i++)
         register_tag(warp, load->destinations[i], mask, access->loaded);

@@ -46,7 +46,8 @@ static bool access_bytes(Warp *warp, uint32_t pc, uint32_t lane, uint64_t addres
         return report_invalid_address(warp, pc, lane, space, address);
     if (region.storage && region.space != SPACE_SHARED && !block_take_turn(warp->block))
         return false;
-    if (writes && region.space == SPACE_GLOBAL && !launch_may_write(warp->launch, region.storage))
+    if (writes && region.storage && region.space == SPACE_GLOBAL &&
+        !launch_may_write(warp->launch, region.storage))
         writable_add(warp->block, region.storage);
     uint64_t offset = address - region.start + region.offset;
     uint8_t *place = region.storage ? region.storage->bytes + offset

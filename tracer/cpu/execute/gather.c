@@ -69,6 +69,7 @@ SPECIALIZED uint32_t scatter_lanes(uint8_t *restrict bytes, uint64_t offset,
                                    const LanePattern *restrict pattern,
                                    const uint8_t *restrict values, size_t width) {
     uint32_t unchanged = 0;
+    pattern_prefetch(pattern, offset, bytes, 0, 1);
     if (pattern->is_consecutive) {
         uint8_t *row = bytes + pattern_address(pattern, offset, 0);
         unchanged = agreeing_lanes(row, values, width);
@@ -92,16 +93,27 @@ SPECIALIZED uint32_t update_lanes(uint8_t *bytes, uint64_t offset, const LanePat
                                   AtomicRows rows, size_t width) {
     bool is_sum = rows.instruction->mode == MODE_ADD && type_is_integer(rows.instruction->type);
     uint32_t unchanged = 0;
-    EACH_LANE(lane, pattern->mask) {
+    pattern_prefetch(pattern, offset, bytes, 0, 1);
+    EACH_LANE(lane, is_sum ? pattern->mask : 0) {
+        uint8_t *place = bytes + pattern_address(pattern, offset, lane);
+        uint64_t found = 0, operand = 0;
+        memcpy(&found, place, width);
+        memcpy(&operand, rows.operands[0] + lane * width, width);
+        uint64_t left = found + operand;
+        unchanged |= (uint32_t)(operand == 0) << lane;
+        memcpy(place, &left, width);
+        memcpy(rows.left + lane * width, &left, width);
+        memcpy(rows.found + lane * width, &found, width);
+    }
+    EACH_LANE(lane, is_sum ? 0 : pattern->mask) {
         uint8_t *place = bytes + pattern_address(pattern, offset, lane);
         uint64_t found = 0, operands[2] = {0};
         memcpy(&found, place, width);
         memcpy(&operands[0], rows.operands[0] + lane * width, width);
         if (rows.operands[1])
             memcpy(&operands[1], rows.operands[1] + lane * width, width);
-        uint64_t left = is_sum ? found + operands[0]
-                               : rows.function(rows.instruction, found, operands,
-                                               pattern->space == SPACE_SHARED);
+        uint64_t left =
+            rows.function(rows.instruction, found, operands, pattern->space == SPACE_SHARED);
         unchanged |= (uint32_t)(memcmp(&left, &found, width) == 0) << lane;
         memcpy(place, &left, width);
         memcpy(rows.left + lane * width, &left, width);

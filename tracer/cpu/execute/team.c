@@ -44,7 +44,6 @@ typedef struct {
     Block *block;
     Batch *batch;
     uint64_t position; // of its block
-    bool is_warm;      // its Block has had a turn, and so knows what is old news
     bool has_lost;     // its batch has failed, or is no longer wanted
 } Worker;
 
@@ -86,6 +85,12 @@ static void start_worker(Team *team) {
         return;
     Worker *worker = &team->workers[team->started];
     team->started += pthread_create(&worker->thread, NULL, work, worker) == 0;
+}
+
+static void call_for_help(Team *team) {
+    pthread_mutex_lock(&team->lock);
+    start_worker(team);
+    pthread_mutex_unlock(&team->lock);
 }
 
 // `position` is that of the running block, or the batch's end.
@@ -132,9 +137,7 @@ static bool should_take_turn(const Worker *worker) {
 // A block that has read stale values may loop for ever, so the oldest must be checked.
 static void refuel(Job *job) {
     Worker *worker = (Worker *)job;
-    pthread_mutex_lock(&worker->team->lock);
-    start_worker(worker->team);
-    pthread_mutex_unlock(&worker->team->lock);
+    call_for_help(worker->team);
     if (worker->block->journal && should_take_turn(worker))
         take_turn(job);
 }
@@ -170,14 +173,16 @@ static bool finish_block(Worker *worker) {
     Block *block = worker->block;
     LaunchResults *results = team->global->results;
     commit_block(block);
-    worker->is_warm = true;
     if (block->live_threads) {
         block->job = NULL;
         team->unfinished = block;
         worker->block = NULL;
-        worker->is_warm = false;
         return false;
     }
+    // Recording a block takes many times as long as running it.
+    if (results->instructions >= SOLO_INSTRUCTIONS / 4 &&
+        trace_samples_block(team->launch->trace, block->index))
+        call_for_help(team);
     trace_block_end(block->trace);
     results->blocks_done++;
     return !results->stop.stopped;
@@ -268,7 +273,7 @@ static void retire(Team *team, Batch *batch) {
 }
 
 // Under the lock. Returns NULL if there is none, or no room for one.
-static Batch *take_batch(Team *team, const Worker *worker) {
+static Batch *take_batch(Team *team) {
     uint64_t left = team->launch->block_count - team->next_position;
     if (left == 0 || team->next_number - team->oldest == team->batch_count ||
         team->held_bytes > team->worker_count * LIMIT_JOURNAL_BYTES)
@@ -277,11 +282,11 @@ static Batch *take_batch(Team *team, const Worker *worker) {
     Batch *batch = team->batches[team->next_number % team->batch_count] = spare_batch(team);
     batch->number = team->next_number++;
     batch->first = team->next_position;
-    batch->end = team->next_position += worker->is_warm ? smaller(team->batch_blocks, share) : 1;
+    batch->end = team->next_position += smaller(team->batch_blocks, share);
     batch->state = BATCH_BUSY;
     batch->ahead_instructions = 0;
     batch->has_waited = batch->has_failed = false;
-    if (team->instructions >= SOLO_INSTRUCTIONS || team->is_stressed)
+    if (team->started > 1 || team->instructions >= SOLO_INSTRUCTIONS || team->is_stressed)
         start_worker(team);
     return batch;
 }
@@ -320,7 +325,7 @@ static bool finish_oldest(Team *team, Worker *worker) {
 }
 
 static bool run_next(Team *team, Worker *worker) {
-    Batch *batch = worker->batch = take_batch(team, worker);
+    Batch *batch = worker->batch = take_batch(team);
     if (!batch)
         return false;
     bool is_ahead = batch->number != team->oldest || (team->is_stressed && batch->first > 0);
