@@ -22,6 +22,7 @@ typedef struct {
     // A bit for each full group of lanes whose addresses are consecutive, or are all the same.
     uint8_t consecutive_groups, uniform_groups;
     bool is_aligned;
+    bool ascends; // each lane is at a higher address than the one before; set only if it is kept
     bool is_consecutive; // it has all 32 lanes, each at the address after the one before
     bool is_kept;        // it lasts as long as its table; else only until the next is found
 } LanePattern;
@@ -37,9 +38,10 @@ static inline uint32_t pattern_run_bytes(const LanePattern *pattern, uint32_t la
 }
 
 // For a table with an item of `size` bytes for each 1 << `shift` bytes of memory. Asks for all of
-// widely scattered lanes' items at once, so that their cache misses overlap.
-static inline void pattern_prefetch(const LanePattern *pattern, uint64_t offset, const void *table,
-                                    uint32_t shift, size_t size) {
+// widely scattered lanes' items at once, so that their cache misses overlap. Unless it is
+// inlined, a compiler takes it for a function that does nothing.
+SPECIALIZED void pattern_prefetch(const LanePattern *pattern, uint64_t offset, const void *table,
+                                  uint32_t shift, size_t size) {
     enum { WIDE_BYTES = 64 << 10 };
     for (uint32_t lane = 0; (int64_t)pattern->high - pattern->low > WIDE_BYTES && lane < WARP_SIZE;
          lane++)

@@ -86,7 +86,7 @@ static void undo(const LaunchState *launch, const Journal *journal, size_t count
 }
 
 // The values were written on another core, and the memory is seldom in any cache.
-static inline void prefetch(const DeferredAccess *access) {
+SPECIALIZED void prefetch(const DeferredAccess *access) {
     if (!access->values)
         return;
     const uint8_t *place =

@@ -76,9 +76,16 @@ SPECIALIZED uint32_t scatter_lanes(uint8_t *restrict bytes, uint64_t offset,
         memcpy(row, values, WARP_SIZE * width);
         return unchanged;
     }
+    if (pattern->ascends && pattern->mask == ALL_LANES) {
+        _Alignas(32) uint8_t old[WIDEST_ROW_BYTES];
+        gather_lanes(bytes, offset, pattern, old, width);
+        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+            memcpy(bytes + pattern_address(pattern, offset, lane), values + lane * width, width);
+        return agreeing_lanes(old, values, width);
+    }
     EACH_LANE(lane, pattern->mask) {
         uint8_t *place = bytes + pattern_address(pattern, offset, lane);
-        unchanged |= (uint32_t)(memcmp(place, values + lane * width, width) == 0) << lane;
+        unchanged |= LANE_BITS[lane] & (0U - (memcmp(place, values + lane * width, width) == 0));
         memcpy(place, values + lane * width, width);
     }
     return unchanged;

@@ -58,7 +58,7 @@ SPECIALIZED void describe(LanePattern *pattern, const LaneAddresses *lanes) {
             (uint8_t)((is_run && reach == (GROUP_LANES - 1) * width) << group);
         pattern->uniform_groups |= (uint8_t)((is_run && reach == 0) << group);
     }
-    pattern->is_kept = false;
+    pattern->is_kept = pattern->ascends = false;
 }
 
 static LanePattern *visit(PatternSite *site, KeptPattern *kept) {
@@ -70,7 +70,12 @@ static LanePattern *visit(PatternSite *site, KeptPattern *kept) {
 static LanePattern *keep(PatternTable *table, PatternSite *site, uint64_t hash) {
     KeptPattern *kept = alloc_zeroed(1, sizeof *kept);
     kept->lanes = table->passing;
-    kept->lanes.is_kept = true;
+    kept->lanes.is_kept = kept->lanes.ascends = true;
+    int64_t previous = INT64_MIN;
+    EACH_LANE(lane, kept->lanes.mask) {
+        kept->lanes.ascends &= kept->lanes.offsets[lane] > previous;
+        previous = kept->lanes.offsets[lane];
+    }
     *LIST_ADD(table->kept) = kept;
     *map_insert(&table->by_hash, hash) = table->kept.count;
     site->count++;
