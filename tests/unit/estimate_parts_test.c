@@ -31,13 +31,15 @@ TEST(a_full_set_evicts_the_line_used_least_recently) {
 static DramTraffic sweep_twice(uint64_t bytes, RequestKind kind) {
     uint64_t lines = bytes / 128;
     L2Sample sample = {0};
-    MemoryRequest request = {kind, .line_count = 1, .sector_count = 4, .bytes = 128};
+    LineTouch touch = 0;
+    MemoryRequest request = {kind, .line_count = 1, .sector_count = 4, .bytes = 128,
+                             .lines = &touch};
     for (uint64_t i = 0; i < 2 * lines; i++) {
-        request.lines[0] = i % lines << SECTORS_PER_LINE | 0xf;
+        touch = i % lines << SECTORS_PER_LINE | 0xf;
         l2_sample_add(&sample, &request, 0, 0, (double)i);
     }
     DramTraffic traffic = {.sectors = (double)(8 * lines)};
-    l2_sample_finish(&sample, description_default(), &traffic, 1);
+    l2_sample_finish(&sample, description_default(), 1, &traffic, 1);
     traffic.read_bytes *= 100.0 / (double)bytes;
     traffic.written_bytes *= 100.0 / (double)bytes;
     return traffic;

@@ -2,6 +2,7 @@
 # What the benchmarks of the CPU engine share. docs/speed.md explains the figures.
 set -euo pipefail
 export LC_ALL=C
+# shellcheck disable=SC2034 # the benchmarks use it
 warpreel=$(realpath "$1")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

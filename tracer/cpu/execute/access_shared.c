@@ -74,7 +74,7 @@ VECTORIZED bool access_shared(Warp *warp, uint32_t pc, uint32_t mask) {
     uint64_t offset = origin + kept->to_offset;
     bool is_defined = offset + (uint64_t)pattern->high <= storage->defined_until;
     _Alignas(32) uint8_t buffer[WIDEST_ROW_BYTES];
-    uint8_t *values = buffer;
+    uint8_t *values = NULL;
     uint32_t unchanged = 0;
     if (access->opcode == OP_LD) {
         if (!is_defined && lanes_undefined(storage, offset, pattern))
