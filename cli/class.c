@@ -4,6 +4,7 @@
 #include "cli/feedback_page.h"
 #include "cli/options.h"
 #include "grader/class/settings.h"
+#include "grader/class/similar.h"
 #include "grader/class/slurm.h"
 #include "tracer/base/bounds.h"
 #include "tracer/platform/process.h"
@@ -15,7 +16,8 @@ static const char HELP[] =
     "\n"
     "Grades a download from Canvas, Moodle, Blackboard or D2L, zipped or not, or a folder with a\n"
     "subfolder per student. Run it again to resume, or after a change: it grades only what is\n"
-    "new, and lists the marks that moved.\n"
+    "new, and lists the marks that moved. Submissions that resemble each other or a published\n"
+    "solution get a note, and are shown side by side in DIR/similar.html. That changes no mark.\n"
     "\n"
     "  -o DIR                 for grades.csv, notes.csv, summary.html, feedback/ and sources/\n"
     "  --gradebook CSV        fill in this export from the platform, as DIR/gradebook.csv\n"
@@ -125,9 +127,9 @@ static int write_results(const ClassArguments *arguments, MarkSettings *settings
         (!settings->given.gradebook ||
          (gradebook_fill(roster, &uploads, &error) &&
           settings_save_column(settings, class, &error) && worksheet_save(roster, &error))) &&
-        feedback_archive_write(roster, &uploads, &error) && roster_write_tables(roster, &error) &&
-        roster_save(roster, &error) && class_write_summary(class, &error) &&
-        (failed || class_save_marks(class, &error));
+        feedback_archive_write(roster, &uploads, &error) && similar_report(roster, &error) &&
+        roster_write_tables(roster, &error) && roster_save(roster, &error) &&
+        class_write_summary(class, &error) && (failed || class_save_marks(class, &error));
     if (is_written)
         class_print_outcome(class, arguments->folder, settings, &uploads);
     strings_free(&uploads.score_changes);

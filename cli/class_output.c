@@ -102,10 +102,10 @@ static void print_gradebook(const Class *class, const char *folder, const Gradeb
 void class_print_outcome(const Class *class, const char *folder, const MarkSettings *settings,
                          const Uploads *uploads) {
     // The most important kinds come last, so that they do not scroll away.
-    static const char *const KINDS[] = {"late",     "resubmitted", "chosen",    "skipped",
-                                        "stray",    "gone",        "absent",    "override",
-                                        "replaced", "group",       "gradebook", "stale",
-                                        "missing",  "ambiguous",   "undecided", "failed"};
+    static const char *const KINDS[] = {
+        "late",       "resubmitted", "chosen",   "skipped",   "stray",     "gone",
+        "absent",     "override",    "replaced", "group",     "gradebook", "stale",
+        "uncompared", "similar",     "missing",  "ambiguous", "undecided", "failed"};
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
         print_kind(class, KINDS[i]);
     if (class->has_earlier_marks)
@@ -117,7 +117,8 @@ void class_print_outcome(const Class *class, const char *folder, const MarkSetti
     print_counts(class);
     for (size_t i = 0; i < settings->remembered.count; i++)
         printf("Also in force: %s\n", settings->remembered.items[i]);
-    printf("In %s: grades.csv, notes.csv, summary.html, feedback/ and sources/.\n", folder);
+    printf("In %s: grades.csv, notes.csv, summary.html, similar.html, feedback/ and sources/.\n",
+           folder);
     if (settings->given.gradebook)
         print_gradebook(class, folder, &settings->book, uploads);
     else if (folder_has(class->folder, GRADEBOOK_FILE))

@@ -1,5 +1,5 @@
 # The benchmarks of the CPU engine, the wait after an edit, and the grader.
-.PHONY: bench bench-cpu bench-edit bench-class bench-sample
+.PHONY: bench bench-cpu bench-edit bench-class bench-sample bench-similar
 
 CLASS_SIZE ?= 300
 
@@ -26,3 +26,6 @@ bench-class: ## time each lab's solution, and a class of CLASS_SIZE (300) on two
 
 bench-sample: all ## compare the estimates of sampled launches with those of whole ones
 	@tests/bench/sample.sh $(BUILD)/warpreel
+
+bench-similar: all ## list the disguised copies, and the other answers, that `class` notes as similar
+	@tests/bench/similar.sh $(BUILD)/warpreel
