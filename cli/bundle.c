@@ -33,7 +33,7 @@ static int make_bundle(const Lab *lab, const char *output, const char *seed) {
                    package_write(&package, path, "", &error);
     if (is_made)
         printf("Wrote %s. Upload it to a programming assignment of %g points.\n", path,
-               lab_points(lab));
+               lab_points(lab) - lab_manual_points(lab));
     package_free(&package);
     free(stored);
     free(path);

@@ -37,8 +37,8 @@ static void print_table(const Grade *solution, const Grade *starter) {
            "", "points", "solution", "starter");
     for (size_t i = 0; i < lab->criteria.count; i++) {
         const Mark *mark = &solution->marks[i];
-        printf("  %-22s %7g %9g %8g   %s\n", mark->criterion->name, mark->criterion->points,
-               mark->score, starter->marks[i].score, mark->summary);
+        printf("  %-22s %7s %9s %8s   %s\n", mark->criterion->name, mark_points_text(mark).text,
+               mark_score_text(mark).text, mark_score_text(&starter->marks[i]).text, mark->summary);
     }
     printf("  %-22s %7g %9g %8g\n\n", "Score", lab_points(lab), solution->score, starter->score);
 }
@@ -97,8 +97,8 @@ static int print_verdict(const GradedAnswer *solution, const GradedAnswer *start
     bool is_reference = options->solution.compiler != COMPILER_NVCC && !options->solution.file;
     if (references_print(stdout, &solution->grade, is_reference) > 0)
         return not_ready("a reference is stale. To store the measured figures, add --update");
-    if (!grade_is_full(&solution->grade) || !is_built(&starter->grade)) {
-        bool blames_starter = grade_is_full(&solution->grade);
+    if (!grade_is_perfect(&solution->grade) || !is_built(&starter->grade)) {
+        bool blames_starter = grade_is_perfect(&solution->grade);
         not_ready(blames_starter ? "the starter does not compile" : "the solution loses marks");
         results_print_text(stdout, blames_starter ? &starter->grade : &solution->grade);
         return STATUS_FAILED;

@@ -124,6 +124,44 @@ static void mark_work(const Roster *roster, Person *person, const Override *over
     }
 }
 
+// Adds what a person has marked, before any late penalty. There is no final mark until all of it
+// is.
+static void mark_with_manual_criteria(const Roster *roster, Person *person,
+                                      const Override *override) {
+    const Lab *lab = roster->class->lab;
+    Text given = {0}, pending = {0};
+    for (size_t i = 0; i < lab->criteria.count; i++) {
+        const Criterion *criterion = &lab->criteria.items[i];
+        double mark = overrides_mark(person, i);
+        if (mark >= 0) {
+            person->score += mark;
+            text_print(&given, "%s%g of %g for \"%s\"", given.length ? ", " : "", mark,
+                       criterion->points, criterion->name);
+        } else if (criterion->kind == CRITERION_MANUAL) {
+            text_print(&pending, "%s\"%s\"", pending.length ? ", " : "", criterion->name);
+        }
+    }
+    double earned = person->score;
+    if (pending.length) {
+        person->standing = STANDING_OPEN;
+        roster_note(roster, person, "undecided",
+                    "It has no mark yet. Pending: %s. Give each in the overrides, in a column of "
+                    "that name.",
+                    pending.bytes);
+    } else {
+        mark_work(roster, person, override);
+    }
+    if (given.length && !pending.length) {
+        Phrase total = phrase("%s%sWith the marks that were pending, your work earned %g",
+                              person->adjustment.text, *person->adjustment.text ? " " : "", earned);
+        bool has_room = strlen(total.text) + given.length + sizeof ": ." <= sizeof total.text;
+        person->adjustment =
+            phrase("%s%s%s.", total.text, has_room ? ": " : "", has_room ? given.bytes : "");
+    }
+    text_free(&given);
+    text_free(&pending);
+}
+
 static void note_reasons(const Roster *roster, const Person *person, const Override *override) {
     const Student *work = person->submission;
     Phrase earned =
@@ -169,7 +207,7 @@ static void settle(const Roster *roster, Person *person) {
         person->score = work->max_score > 0 && work->max_score != points
                             ? work->score * points / work->max_score
                             : work->score;
-        mark_work(roster, person, &override);
+        mark_with_manual_criteria(roster, person, &override);
     } else if (work) {
         person->standing = STANDING_OPEN;
         if (work->submitter.is_late)

@@ -2,24 +2,42 @@
 #include "grader/class/roster.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char STUDENT[] = "|student|name|id|login|email|group|", SCORE[] = "|score|mark|",
                   EXTENSION[] = "|extension|", DAYS_LATE[] = "|days late|", REASON[] = "|reason|";
 
+// The column that is headed by a manual criterion's name.
+static size_t find_criterion(const Csv *csv, const Criterion *criterion) {
+    for (size_t i = 0; criterion->kind == CRITERION_MANUAL && i < csv->rows.items->count; i++)
+        if (strcasecmp(csv_cell(csv->rows.items, i), criterion->name) == 0)
+            return i;
+    return CSV_NO_COLUMN;
+}
+
 // A heading that is misspelt or repeated would silently drop a column.
-static bool check_headings(const Csv *csv, Error *error) {
+static bool check_headings(const Csv *csv, const Lab *lab, Error *error) {
     const char *const known[] = {STUDENT, SCORE, EXTENSION, DAYS_LATE, REASON};
     for (size_t i = 0; i < csv->rows.items->count; i++) {
         const char *heading = csv_cell(csv->rows.items, i);
         bool is_known = !*heading;
         for (size_t j = 0; j < COUNT_OF(known); j++)
             is_known |= csv_find(csv, known[j]) == i;
+        for (size_t j = 0; j < lab->criteria.count; j++) {
+            if (find_criterion(csv, &lab->criteria.items[j]) != i)
+                continue;
+            if (is_known)
+                return error_set(error, "the heading '%s' has two meanings. Rename that criterion",
+                                 heading);
+            is_known = true;
+        }
         if (!is_known)
-            return error_set(error,
-                             "'%s' is not a heading here. The first row has student and reason, "
-                             "and any of score, extension and days_late",
-                             heading);
+            return error_set(
+                error,
+                "'%s' is not a heading here. The first row has student and reason, "
+                "and any of score, extension and days_late, and the name of any manual criterion",
+                heading);
     }
     return csv_find(csv, STUDENT) != CSV_NO_COLUMN ||
            error_set(error, "there is no column 'student'");
@@ -32,7 +50,22 @@ static bool read_days(const char *cell, double *days, Error *error) {
     return !*cell || !isnan(*days) || error_set(error, "'%s' is not a number of days", cell);
 }
 
-static bool read_override(const Csv *csv, const CsvRow *row, double points, Override *override,
+static bool read_marks(const Csv *csv, const CsvRow *row, const Lab *lab, Override *override,
+                       bool *has_any, Error *error) {
+    override->marks = alloc_zeroed(lab->criteria.count, sizeof *override->marks);
+    for (size_t i = 0; i < lab->criteria.count; i++) {
+        const Criterion *criterion = &lab->criteria.items[i];
+        const char *cell = csv_cell(row, find_criterion(csv, criterion));
+        override->marks[i] = csv_number(cell);
+        *has_any |= *cell != '\0';
+        if (*cell && !(override->marks[i] >= 0 && override->marks[i] <= criterion->points))
+            return error_set(error, "the mark '%s' for '%s' should be a number from 0 to %g", cell,
+                             criterion->name, criterion->points);
+    }
+    return true;
+}
+
+static bool read_override(const Csv *csv, const CsvRow *row, const Lab *lab, Override *override,
                           Error *error) {
     for (size_t i = 0; i < row->count; i++)
         if (*csv_cell(row, i) && !*csv_cell(csv->rows.items, i))
@@ -46,13 +79,17 @@ static bool read_override(const Csv *csv, const CsvRow *row, double points, Over
     *override = (Override){.score = csv_number(score),
                            .extension = INFINITY,
                            .is_excused = gradebook_is_excused(score)};
+    double points = lab_points(lab) + lab_bonus_points(lab);
+    bool has_marks = false;
+    if (!read_marks(csv, row, lab, override, &has_marks, error))
+        return false;
     if (*score && !override->is_excused && !(override->score <= points))
         return error_set(error, "the score '%s' should be a number from 0 to %g, or 'excused'",
                          score, points);
     if ((strcasecmp(extension, "all") != 0 && !read_days(extension, &override->extension, error)) ||
         !read_days(days_late, &override->days_late, error))
         return false;
-    if (!*score && !*extension && !*days_late)
+    if (!*score && !*extension && !*days_late && !has_marks)
         return error_set(error, "the row has no score, extension or days_late");
     if (!*reason || !isnan(csv_number(reason)))
         return error_set(error, "give the reason for this row, in words, in a column 'reason'");
@@ -72,8 +109,18 @@ static bool apply(Roster *roster, const char *who, const Override *override, Err
             return error_set(error, "'%s' already has a row. Keep one", who);
         *slot = *override;
         slot->reason = alloc_string(override->reason);
+        slot->marks =
+            alloc_copy(override->marks, roster->class->lab->criteria.count * sizeof *slot->marks);
     }
     return found;
+}
+
+double overrides_mark(const Person *person, size_t criterion) {
+    const Override *const rows[] = {&person->own, &person->of_group};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (rows[i]->marks && !isnan(rows[i]->marks[criterion]))
+            return rows[i]->marks[criterion];
+    return NO_MARK;
 }
 
 bool overrides_read(Roster *roster, const char *path, Error *error) {
@@ -82,10 +129,11 @@ bool overrides_read(Roster *roster, const char *path, Error *error) {
     for (size_t i = 0; is_read && i < csv.rows.count; i++) {
         const CsvRow *row = &csv.rows.items[i];
         Override override = {0};
-        is_read =
-            i == 0 ? check_headings(&csv, error)
-                   : read_override(&csv, row, lab_points(roster->class->lab), &override, error) &&
-                         apply(roster, csv_cell(row, csv_find(&csv, STUDENT)), &override, error);
+        is_read = i == 0
+                      ? check_headings(&csv, roster->class->lab, error)
+                      : read_override(&csv, row, roster->class->lab, &override, error) &&
+                            apply(roster, csv_cell(row, csv_find(&csv, STUDENT)), &override, error);
+        free(override.marks);
         if (!is_read)
             error_set(error, "%s:%zu: %s", path, csv_line(&csv, row), error->message);
     }

@@ -160,7 +160,7 @@ bool class_grade(Class *class, size_t jobs, ClassProgress progress, Error *error
     return is_done;
 }
 
-// A result from an older rubric may lack a criterion, which then has no mark.
+// A criterion has no mark if it is pending, or if the result is from an older rubric that lacks it.
 static void read_marks(const Lab *lab, const json_t *grade, Student *student) {
     const json_t *marks = json_object_get(grade, "criteria");
     student->score = json_number_value(json_object_get(grade, "score"));
@@ -170,7 +170,8 @@ static void read_marks(const Lab *lab, const json_t *grade, Student *student) {
         student->marks[i] = NO_MARK;
         for (size_t j = 0; j < json_array_size(marks); j++) {
             const json_t *mark = json_array_get(marks, j);
-            if (strcmp(json_text(mark, "name"), lab->criteria.items[i].name) == 0)
+            if (strcmp(json_text(mark, "name"), lab->criteria.items[i].name) == 0 &&
+                json_is_number(json_object_get(mark, "score")))
                 student->marks[i] = json_number_value(json_object_get(mark, "score"));
         }
     }

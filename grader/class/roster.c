@@ -244,6 +244,8 @@ void roster_note(const Roster *roster, const Person *person, const char *kind, c
 void roster_free(Roster *roster) {
     for (size_t i = 0; i < roster->people.count; i++) {
         strings_free(&roster->people.items[i].aliases);
+        free(roster->people.items[i].own.marks);
+        free(roster->people.items[i].of_group.marks);
         free(roster->people.items[i].own.reason);
         free(roster->people.items[i].of_group.reason);
     }

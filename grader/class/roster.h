@@ -21,6 +21,7 @@ typedef struct {
     double score; // in the lab's points
     double extension, days_late;
     bool is_excused;
+    double *marks; // by criterion, for those that a person marks; NULL if there is no such row
 } Override;
 
 typedef enum {
@@ -86,6 +87,8 @@ const char *worksheet_status(const Roster *roster, const Person *person);
 
 // overrides.c
 bool overrides_read(Roster *roster, const char *path, Error *error);
+// What the person's row, or else their group's, gives for a manual criterion; or NO_MARK.
+double overrides_mark(const Person *person, size_t criterion);
 
 // final_marks.c
 // Fails if there is a penalty, but nothing that says who was late.

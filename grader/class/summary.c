@@ -85,6 +85,12 @@ static void add_criteria(Text *page, const Class *class, size_t graded) {
     text_print(page, "<h2>By criterion</h2>\n<table><tr><th><th>Mean<th><th>Full marks\n");
     for (size_t i = 0; i < class->lab->criteria.count; i++) {
         const Criterion *criterion = &class->lab->criteria.items[i];
+        if (criterion->kind == CRITERION_MANUAL) {
+            add(page, "<tr><td>", criterion->name,
+                "<td colspan=\"3\">A person marks this, so it is in no score on this page. See "
+                "grades.csv.\n");
+            continue;
+        }
         double sum = 0;
         size_t full = 0;
         for (size_t j = 0; j < class->students.count; j++) {

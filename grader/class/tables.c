@@ -27,7 +27,11 @@ static void add_person(const Lab *lab, const Person *person, Text *out) {
     add_mark(out, person->standing == STANDING_MARKED ? person->score : NO_MARK);
     add_mark(out, lab_points(lab));
     for (size_t i = 0; i < lab->criteria.count; i++)
-        add_mark(out, work && work->marks && !student_is_ungraded(work) ? work->marks[i] : NO_MARK);
+        if (lab->criteria.items[i].kind == CRITERION_MANUAL)
+            add_mark(out, overrides_mark(person, i));
+        else
+            add_mark(out,
+                     work && work->marks && !student_is_ungraded(work) ? work->marks[i] : NO_MARK);
     text_print(out, "\n");
 }
 

@@ -54,6 +54,8 @@ bool bundle_pack(const Lab *lab, const char *seed, Package *package, Error *erro
     for (size_t i = 0; is_packed && i < files.count; i++)
         is_packed = !lab_needs_file(files.items[i]) || strcmp(files.items[i], LAB_RUBRIC) == 0 ||
                     package_add(package, prefix, lab->folder, files.items[i], error);
+    for (size_t i = 0; is_packed && i < lab->data_files.count; i++)
+        is_packed = package_add(package, prefix, lab->folder, lab->data_files.items[i], error);
     strings_free(&files);
     free(prefix);
     return is_packed;

@@ -8,7 +8,9 @@
 #include <string.h>
 
 // Any other file in a lab's folder could be a draft of the solution.
-static bool is_for_students(const char *name) {
+static bool is_for_students(const Lab *lab, const char *name) {
+    if (strings_contain(&lab->data_files, name))
+        return lab_publishes_file(lab, name);
     return kit_picture_type(name) || lab_needs_file(name) || strcmp(name, "README.md") == 0;
 }
 
@@ -36,7 +38,7 @@ static bool add_lab(const Lab *lab, Package *package, KitNotes *notes, Error *er
         char *path = text_format("%s%s", prefix, name);
         if (strcmp(name, LAB_RUBRIC) == 0)
             package_add_text(package, path, rubric);
-        else if (is_for_students(name))
+        else if (is_for_students(lab, name))
             is_added = package_add(package, prefix, lab->folder, name, error);
         else
             strings_print(&notes->withheld, "%s: the file %s", lab->name, name);

@@ -19,7 +19,7 @@ static bool keep_public_cases(const Lab *lab, const Criterion *criterion, json_t
     return kept >= (criterion->kind == CRITERION_GROWTH ? 2 : 1);
 }
 
-// Returns the total points of the criteria that remain.
+// Returns the points that remain for the grader to give, without any bonus.
 static double keep_public_criteria(const Lab *lab, json_t *rubric, KitNotes *notes) {
     json_t *all = json_object_get(rubric, "criteria"), *public = json_array();
     bool *is_kept = alloc_zeroed(lab->criteria.count, sizeof *is_kept);
@@ -35,7 +35,8 @@ static double keep_public_criteria(const Lab *lab, json_t *rubric, KitNotes *not
         else
             strings_print(&notes->withheld, "%s: the criterion \"%s\", which needs hidden cases",
                           lab->name, criterion->name);
-        points += is_kept[i] ? criterion->points : 0;
+        if (is_kept[i] && !criterion->is_bonus && criterion->kind != CRITERION_MANUAL)
+            points += criterion->points;
     }
     json_object_set_new(rubric, "criteria", public);
     free(is_kept);

@@ -76,14 +76,13 @@ static bool run_case(GradingRun *grading, size_t index, ChangeSet changes, Error
     CaseData data = grading->case_data[index];
     NamedNumbers numbers = {0};
     for (size_t i = 0; i < data.numbers.count; i++)
-        *LIST_ADD(numbers) =
-            (NamedNumber){alloc_string(data.numbers.items[i].name), data.numbers.items[i].value};
+        numbers_add(&numbers, data.numbers.items[i]);
     for (Change change = 0; change < CHANGE_COUNT; change++) {
         const ChangeInfo *info = &CHANGES[change];
         double amount = info->fixed + info->per_element * (double)data.elements;
         if (info->number)
-            *LIST_ADD(numbers) = (NamedNumber){alloc_string(info->number),
-                                               changes >> change & 1 ? (int64_t)amount : 0};
+            *LIST_ADD(numbers) = (NamedNumber){
+                alloc_string(info->number), .value = changes >> change & 1 ? (int64_t)amount : 0};
     }
     data.numbers = numbers;
     bool is_run = case_run(&grading->fixture, &data,

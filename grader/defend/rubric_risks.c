@@ -60,7 +60,7 @@ static bool is_ratio(const Lab *lab, const Criterion *criterion) {
 static bool has_cost_on(const Lab *lab, const char *list) {
     for (size_t i = 0; i < lab->criteria.count; i++) {
         const Criterion *criterion = &lab->criteria.items[i];
-        if (criterion_is_measured(criterion) && criterion->points > 0 &&
+        if (criterion_is_measured(criterion) && criterion->points > 0 && !criterion->is_bonus &&
             criterion_lower_is_better(criterion) && !is_ratio(lab, criterion) &&
             counts_any(lab, criterion, list))
             return true;
@@ -71,6 +71,11 @@ static bool has_cost_on(const Lab *lab, const char *list) {
 static bool suits_one_thread(const Lab *lab, const Criterion *criterion) {
     return !criterion->has_prerequisite && criterion_lower_is_better(criterion) &&
            counts_any(lab, criterion, OF_CLASHES);
+}
+
+static bool suits_idle_threads(const Lab *lab, const Criterion *criterion) {
+    return !criterion->has_prerequisite &&
+           counts_any(lab, criterion, "lost_occupancy block_shared_bytes");
 }
 
 static bool is_growth(const Lab *lab, const Criterion *criterion) {
@@ -115,6 +120,8 @@ static const struct {
     {suits_one_thread,
      "one thread has no conflicts, collisions or divergence. Add \"needs\", with the "
      "name of a criterion on time."},
+    {suits_idle_threads, "idle threads fill an SM too, and a slow answer needs no shared memory. "
+                         "Add \"needs\", with the name of a criterion on time."},
     {counts_one_route, "an answer avoids the count by moving its data another way, such as by "
                        "atomics, textures or copies. Add a \"total\" of time or moved_bytes."},
 };
@@ -152,6 +159,29 @@ static void check_pasting(const Lab *lab, const CaseData *case_data, StringList 
                           lab->cases.items[i].name);
 }
 
+// Whether an output that is not all zeros would be right if it were.
+static bool accepts_zeros(const CaseArray *array) {
+    const LabRecord *record = &array->record;
+    bool has_value = false;
+    for (int64_t i = 0; !tolerance_is_exact(record->tolerance) && i < record->judged; i++) {
+        uint64_t expected = value_at(record, array->output, (uint64_t)i);
+        if (!value_is_right(record, expected, 0))
+            return false;
+        has_value |= value_as_double(record, expected) != 0;
+    }
+    return has_value;
+}
+
+// The check for host computing hides values as tiny floats, so it is blind in such a case too.
+static void check_tolerance(const CaseData *data, StringList *warnings) {
+    for (size_t i = 0; i < data->arrays.count; i++)
+        if (accepts_zeros(&data->arrays.items[i]))
+            strings_print(warnings,
+                          "In the case \"%s\", zeros are within the tolerance of all of %s. Lower "
+                          "\"absolute\".",
+                          data->spec->name, data->arrays.items[i].record.name);
+}
+
 void defend_read_rubric(const Lab *lab, const CaseData *case_data, Weaknesses *found) {
     check_criteria(lab, &found->warnings);
     if (!has_cost_on(lab, OF_TIME) && !has_cost_on(lab, "span"))
@@ -159,4 +189,6 @@ void defend_read_rubric(const Lab *lab, const CaseData *case_data, Weaknesses *f
                     "No criterion counts time or span, so doing all the work in one thread or one "
                     "warp passes. Add a \"total\" of time, with a \"reference\".");
     check_pasting(lab, case_data, &found->warnings);
+    for (size_t i = 0; i < lab->cases.count; i++)
+        check_tolerance(&case_data[i], &found->warnings);
 }

@@ -57,8 +57,11 @@ static void add_launch(CaseProfile *costs, size_t index) {
     ReelLocation host = has_source_line(costs->reel, launch->host)
                             ? launch->host
                             : costs->reel->kernels.items[launch->kernel].location;
-    if (host.source != REEL_NONE)
-        metrics_add_launch_line(&line_cost_at(costs, host)->metrics, profile);
+    if (host.source == REEL_NONE)
+        return;
+    CaseMetrics *metrics = &line_cost_at(costs, host)->metrics;
+    metrics_add_launch_line(metrics, profile);
+    metrics_add_resources(metrics, costs->reel, launch);
 }
 
 static void add_operation(CaseProfile *costs, const ReelOperation *operation) {

@@ -173,7 +173,7 @@ bool grade_file(const Lab *lab, const GradeRequest *request, Grade *grade, Error
     if (is_graded) {
         compute_scores(&grading, grade);
         write_feedback(&grading, grade);
-        if (grading.has_private_inputs && !grading.submission.deduction && !grade_is_full(grade))
+        if (grading.has_private_inputs && !grading.submission.deduction && !grade_is_perfect(grade))
             is_graded = explain_with_public_inputs(&grading, grade, error);
     }
     grading_close(&grading);
@@ -198,11 +198,22 @@ bool grade_check_isolation(const Lab *lab, const char *others, bool is_required,
     return !refuses;
 }
 
-bool grade_is_full(const Grade *grade) {
-    for (size_t i = 0; i < grade->lab->criteria.count; i++)
-        if (grade->marks[i].score < grade->marks[i].criterion->points)
+static bool has_all_points(const Grade *grade, bool counts_bonus) {
+    for (size_t i = 0; i < grade->lab->criteria.count; i++) {
+        const Mark *mark = &grade->marks[i];
+        if (!mark->is_pending && (counts_bonus || !mark->criterion->is_bonus) &&
+            mark->score < mark->criterion->points)
             return false;
+    }
     return true;
+}
+
+bool grade_is_full(const Grade *grade) {
+    return has_all_points(grade, false);
+}
+
+bool grade_is_perfect(const Grade *grade) {
+    return has_all_points(grade, true);
 }
 
 void grade_free(Grade *grade) {

@@ -27,7 +27,9 @@ typedef struct {
 // grade_free even then.
 bool grade_file(const Lab *lab, const GradeRequest *request, Grade *grade, Error *error);
 void grade_free(Grade *grade);
+// Whether it has all the points that the grader gives: without any bonus, or with it.
 bool grade_is_full(const Grade *grade);
+bool grade_is_perfect(const Grade *grade);
 
 // Checks that a submission can be fully isolated. If not, this fails when `is_required`, and
 // otherwise warns on standard error. `others` is the folder of other students' work, or NULL.

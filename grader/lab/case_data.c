@@ -3,11 +3,12 @@
 #include "grader/lab/metrics.h"
 #include "grader/sandbox/sandbox.h"
 #include "tracer/base/map.h"
+#include "tracer/base/utf8.h"
 #include "tracer/host/compile/helper_program.h"
 #include "tracer/platform/command.h"
 #include "tracer/platform/resources.h"
 
-#include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,7 +77,8 @@ static bool read_records(const Text *bytes, CaseData *data) {
         } else if (is_whole) {
             NamedNumbers *list =
                 record->kind == LAB_RECORD_ANSWER ? &data->answers : &data->numbers;
-            *LIST_ADD(*list) = (NamedNumber){alloc_string(record->name), record->value};
+            numbers_add(list, (NamedNumber){record->name, .value = record->value,
+                                            .is_real = record->value_kind == LAB_FLOAT});
         }
         free(record);
     }
@@ -92,14 +94,12 @@ static bool has_expected_output(const CaseData *data) {
 
 static bool read_result(ProcessResult *result, CaseData *data, Error *error) {
     enum { SIGNALLED = 128 };
-    Text *messages = &result->errors;
-    while (messages->length > 0 && messages->bytes[messages->length - 1] == '\n')
-        messages->bytes[--messages->length] = '\0';
+    if (result->status == SIGNALLED + SIGALRM)
+        return error_set(error, "it ran for too long");
     if (result->status > SIGNALLED)
         return error_set(error, "it crashed: %s", strsignal(result->status - SIGNALLED));
     if (result->status != 0)
-        return error_set(error, "%s",
-                         messages->length ? messages->bytes : "it exited with a failure");
+        return error_set(error, "it exited with status %d", result->status);
     if (!read_records(&result->output, data))
         return error_set(error, "its results are damaged. Does it write past the end of an array?");
     return has_expected_output(data) ||
@@ -107,23 +107,47 @@ static bool read_result(ProcessResult *result, CaseData *data, Error *error) {
                      "it calls neither lab_output nor lab_expect, so there is nothing to check");
 }
 
+// Adds the end of what cases.c printed to the error, and returns false.
+static bool add_printed(const Text *printed, Error *error) {
+    enum { SHOWN_BYTES = 1500 };
+    size_t end = printed->length;
+    while (end > 0 && printed->bytes[end - 1] == '\n')
+        end--;
+    if (end == 0)
+        return false;
+    size_t start = end > SHOWN_BYTES ? end - SHOWN_BYTES : 0;
+    char *text = utf8_repair(printed->bytes + start, end - start);
+    error_set(error, "%s\nIt printed:\n%s%s", error->message, start ? "..." : "", text);
+    free(text);
+    return false;
+}
+
 static void choose_numbers(const char *seed, CaseData *data) {
     const LabCase *spec = data->spec;
     for (size_t i = 0; i < spec->numbers.count; i++)
-        *LIST_ADD(data->given) =
-            (NamedNumber){alloc_string(spec->numbers.items[i].name), spec->numbers.items[i].value};
+        numbers_add(&data->given, spec->numbers.items[i]);
     uint64_t hash =
         hash_bytes(hash_bytes(0, seed, strlen(seed) + 1), spec->name, strlen(spec->name) + 1);
     for (size_t i = 0; i < spec->ranges.count; i++) {
         const NumberRange *range = &spec->ranges.items[i];
         uint64_t choices = (uint64_t)((range->high - range->low) / range->step) + 1;
         int64_t choice = (int64_t)(hash_bytes(hash, range->name, strlen(range->name)) % choices);
-        *LIST_ADD(data->given) =
-            (NamedNumber){alloc_string(range->name), range->low + choice * range->step};
+        numbers_add(&data->given,
+                    (NamedNumber){range->name, .value = range->low + choice * range->step});
     }
 }
 
-static bool generate(const char *program, const char *seed, CaseData *data, Error *error) {
+static void apply_tolerance(LabTolerance tolerance, CaseData *data) {
+    data->tolerance = tolerance;
+    for (size_t i = 0; i < data->arrays.count; i++) {
+        LabRecord *record = &data->arrays.items[i].record;
+        if (record->has_output && record->value_kind == LAB_FLOAT)
+            record->tolerance = tolerance;
+    }
+}
+
+static bool generate(const Lab *lab, const char *program, const char *seed, CaseData *data,
+                     Error *error) {
     const LabCase *spec = data->spec;
     StringList command = {0};
     strings_add(&command, program);
@@ -131,18 +155,25 @@ static bool generate(const char *program, const char *seed, CaseData *data, Erro
     strings_add(&command, spec->name);
     choose_numbers(seed, data);
     for (size_t i = 0; i < data->given.count; i++) {
-        strings_add(&command, data->given.items[i].name);
-        strings_print(&command, "%" PRId64, data->given.items[i].value);
+        const NamedNumber *number = &data->given.items[i];
+        strings_add(&command, number->name);
+        strings_add(&command,
+                    (number->is_real ? phrase("%a", number->real) : number_format(number)).text);
+    }
+    for (size_t i = 0; i < spec->files.count; i++) {
+        strings_add(&command, spec->files.items[i].name);
+        strings_print(&command, "%s/%s", lab->folder, spec->files.items[i].path);
     }
     Process process;
     if (!tool_start(&command, &process, error))
         return false;
     ProcessResult result;
     process_finish(&process, &result);
-    bool is_made = read_result(&result, data, error) ||
+    bool is_made = read_result(&result, data, error) || add_printed(&result.errors, error) ||
                    error_set(error, "the lab's " LAB_CASES " fails for the case \"%s\": %s",
                              spec->name, error->message);
     process_result_free(&result);
+    apply_tolerance(lab->tolerance, data);
     return is_made;
 }
 
@@ -172,7 +203,7 @@ CaseData *case_data_generate(const Lab *lab, const char *seed, Error *error) {
     bool is_made = build_generator(lab, program, error);
     for (size_t i = 0; is_made && i < lab->cases.count; i++) {
         case_data[i].spec = &lab->cases.items[i];
-        is_made = generate(program, seed, &case_data[i], error);
+        is_made = generate(lab, program, seed, &case_data[i], error);
     }
     free(program);
     sandbox_close(scratch);

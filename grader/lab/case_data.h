@@ -16,8 +16,9 @@ typedef struct {
     NamedNumbers given;            // the rubric's numbers, as the seed chose them
     NamedNumbers numbers, answers; // the first with those that cases.c adds
     LIST(CaseArray) arrays;
-    uint64_t elements;     // in all its arrays; used to find the smallest failing case
-    uint64_t device_bytes; // of its inputs on the device
+    LabTolerance tolerance; // for its real answers
+    uint64_t elements;      // in all its arrays; used to find the smallest failing case
+    uint64_t device_bytes;  // of its inputs on the device
 } CaseData;
 
 // Returns one CaseData for each of the lab's cases, or NULL. Also checks that the rubric's formulas

@@ -7,6 +7,8 @@
 #include "tracer/platform/resources.h"
 
 #include <assert.h>
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -124,6 +126,9 @@ static bool digest_lab(Lab *lab, Error *error) {
     if (lab->provides_primitives &&
         !(lab->primitives = resources_data("kernels/primitives", error)))
         return false;
+    for (size_t i = 0; i < lab->data_files.count; i++)
+        if (!digest_file(&lab->digest, lab->folder, lab->data_files.items[i], error))
+            return false;
     return digest_file(&lab->digest, lab->folder, LAB_RUBRIC, error) &&
            digest_file(&lab->digest, lab->folder, LAB_DRIVER, error) &&
            digest_file(&lab->digest, lab->folder, LAB_CASES, error) &&
@@ -161,12 +166,18 @@ void lab_free(Lab *lab) {
         for (size_t j = 0; j < lab->cases.items[i].ranges.count; j++)
             free(lab->cases.items[i].ranges.items[j].name);
         free(lab->cases.items[i].ranges.items);
+        for (size_t j = 0; j < lab->cases.items[i].files.count; j++) {
+            free(lab->cases.items[i].files.items[j].name);
+            free(lab->cases.items[i].files.items[j].path);
+        }
+        free(lab->cases.items[i].files.items);
     }
     for (size_t i = 0; i < lab->criteria.count; i++)
         criterion_free(&lab->criteria.items[i]);
     free(lab->cases.items);
     free(lab->criteria.items);
     strings_free(&lab->gallery);
+    strings_free(&lab->data_files);
     free(lab->folder);
     free(lab->name);
     free(lab->title);
@@ -187,8 +198,33 @@ bool lab_measures_case(const Lab *lab, size_t index) {
 double lab_points(const Lab *lab) {
     double points = 0;
     for (size_t i = 0; i < lab->criteria.count; i++)
-        points += lab->criteria.items[i].points;
+        points += lab->criteria.items[i].is_bonus ? 0 : lab->criteria.items[i].points;
     return points;
+}
+
+double lab_manual_points(const Lab *lab) {
+    double points = 0;
+    for (size_t i = 0; i < lab->criteria.count; i++)
+        if (lab->criteria.items[i].kind == CRITERION_MANUAL && !lab->criteria.items[i].is_bonus)
+            points += lab->criteria.items[i].points;
+    return points;
+}
+
+double lab_bonus_points(const Lab *lab) {
+    double points = 0;
+    for (size_t i = 0; i < lab->criteria.count; i++)
+        points += lab->criteria.items[i].is_bonus ? lab->criteria.items[i].points : 0;
+    return points;
+}
+
+bool lab_publishes_file(const Lab *lab, const char *path) {
+    for (size_t i = 0; i < lab->cases.count; i++) {
+        const LabCase *spec = &lab->cases.items[i];
+        for (size_t j = 0; !spec->is_hidden && j < spec->files.count; j++)
+            if (strcmp(spec->files.items[j].path, path) == 0)
+                return true;
+    }
+    return false;
 }
 
 const LabCase *lab_find_case(const Lab *lab, const char *name) {
@@ -228,6 +264,27 @@ bool criterion_has_case(const Criterion *criterion, size_t index) {
         if (criterion->cases.items[i] == index)
             return true;
     return false;
+}
+
+bool tolerance_is_exact(LabTolerance tolerance) {
+    return tolerance.absolute == 0 && tolerance.relative == 0;
+}
+
+double tolerance_allowed(LabTolerance tolerance, double expected) {
+    return tolerance.absolute + tolerance.relative * fabs(expected);
+}
+
+double number_value(const NamedNumber *number) {
+    return number->is_real ? number->real : (double)number->value;
+}
+
+Phrase number_format(const NamedNumber *number) {
+    return number->is_real ? phrase("%.15g", number->real) : phrase("%" PRId64, number->value);
+}
+
+void numbers_add(NamedNumbers *numbers, NamedNumber number) {
+    number.name = alloc_string(number.name);
+    *LIST_ADD(*numbers) = number;
 }
 
 const NamedNumber *numbers_find(const NamedNumbers *numbers, const char *name) {

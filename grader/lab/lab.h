@@ -3,6 +3,8 @@
 #define WARPREEL_GRADER_LAB_LAB_H
 
 #include "tracer/base/folder.h"
+#include "tracer/base/phrase.h"
+#include "tracer/include/warpreel_cases_record.h"
 
 #include <stdint.h>
 
@@ -13,7 +15,11 @@
 
 typedef struct {
     char *name;
-    int64_t value;
+    union {
+        int64_t value;
+        double real; // if `is_real`
+    };
+    bool is_real;
 } NamedNumber;
 
 typedef LIST(NamedNumber) NamedNumbers;
@@ -25,11 +31,17 @@ typedef struct {
 } NumberRange;
 
 typedef struct {
+    char *name; // by which cases.c asks for it
+    char *path; // within the lab's folder
+} DataFile;
+
+typedef struct {
     char *name;
     bool is_hidden;
     uint64_t instructions; // its instruction limit, or 0 for the default
     NamedNumbers numbers;  // those that are the same for every seed
     LIST(NumberRange) ranges;
+    LIST(DataFile) files;
 } LabCase;
 
 typedef enum {
@@ -38,6 +50,7 @@ typedef enum {
     CRITERION_LEVEL,
     CRITERION_GROWTH,
     CRITERION_TOTAL,
+    CRITERION_MANUAL, // a person marks it
     CRITERION_KIND_COUNT
 } CriterionKind;
 
@@ -45,6 +58,7 @@ typedef struct {
     char *name, *advice; // the advice may be empty
     double points;
     CriterionKind kind;
+    bool is_bonus;      // its points come on top of the lab's
     LIST(size_t) cases; // indices into Lab.cases; never empty
     // For a measured criterion.
     char *count, *per, *unit;
@@ -66,6 +80,8 @@ typedef struct {
     bool has_private_seed;
     uint64_t digest;         // of every file that a grade depends on
     uint64_t readback_bytes; // of counts, that host code may read in one case
+    LabTolerance tolerance;  // 0 and 0 if floats must be exact
+    StringList data_files;   // the paths of all its cases' files, each once
     bool provides_primitives, allows_libraries;
     char *primitives; // their folder, if the lab provides them
     StringList gallery;
@@ -77,7 +93,12 @@ typedef struct {
 // ./labs and then among warpreel's own.
 bool lab_open(const char *name, Lab *lab, Error *error);
 void lab_free(Lab *lab);
+// What the lab is out of, which leaves out any bonus; and the part of that which a person marks.
 double lab_points(const Lab *lab);
+double lab_manual_points(const Lab *lab);
+double lab_bonus_points(const Lab *lab);
+// Whether a case that is not hidden has this data file.
+bool lab_publishes_file(const Lab *lab, const char *path);
 // Whether a total, level or growth criterion has the case.
 bool lab_measures_case(const Lab *lab, size_t index);
 bool lab_is_folder(const char *path);
@@ -106,6 +127,14 @@ bool criterion_lower_is_better(const Criterion *criterion);
 const char *criterion_bound_text(const Criterion *criterion);
 bool criterion_has_case(const Criterion *criterion, size_t index);
 
+bool tolerance_is_exact(LabTolerance tolerance);
+// How far a value may be from this expected one.
+double tolerance_allowed(LabTolerance tolerance, double expected);
+
+double number_value(const NamedNumber *number);
+Phrase number_format(const NamedNumber *number);
+// Copies the name.
+void numbers_add(NamedNumbers *numbers, NamedNumber number);
 const NamedNumber *numbers_find(const NamedNumbers *numbers, const char *name);
 void numbers_free(NamedNumbers *numbers);
 

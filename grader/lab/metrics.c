@@ -1,6 +1,8 @@
 #include "grader/lab/metrics.h"
 
 #include "grader/lab/formula.h"
+#include "tracer/base/bounds.h"
+#include "tracer/base/lanes.h"
 #include "tracer/base/numbers.h"
 #include "tracer/model/memory_cost.h"
 
@@ -69,6 +71,8 @@ static const MetricColumn METRICS_OF_FORMAT_2[] = {
     {"staged_bytes", TOPIC_TIMELINE, OFFSET(staged_bytes), 0},
     {"block_bytes", TOPIC_BOUND, OFFSET(block_bytes), 0},
     {"handovers", TOPIC_DATAFLOW, OFFSET(handovers), 0},
+    {"block_shared_bytes", TOPIC_BOUND, OFFSET(block_shared_bytes), 0},
+    {"lost_occupancy", TOPIC_BOUND, OFFSET(lost_occupancy), 0},
 };
 
 typedef struct {
@@ -140,6 +144,17 @@ void metrics_add_launch_line(CaseMetrics *metrics, const ReelProfile *profile) {
     metrics->mapped_bytes += profile->estimate.managed_bytes;
 }
 
+void metrics_add_resources(CaseMetrics *metrics, const Reel *reel, const ReelLaunch *launch) {
+    const uint64_t percent = 100, slots = reel->gpu.sm_warps;
+    const ReelEstimate *estimate = &reel->profiles.items[launch->profile].estimate;
+    uint64_t warps =
+        estimate->blocks_per_sm * ((dim3_volume(launch->block) + WARP_SIZE - 1) / WARP_SIZE);
+    metrics->block_shared_bytes = larger(metrics->block_shared_bytes, launch->shared_bytes);
+    if (estimate->ns > 0)
+        metrics->lost_occupancy =
+            larger(metrics->lost_occupancy, percent - share_of(percent, warps, slots));
+}
+
 CaseMetrics metrics_from_reel(const Reel *reel) {
     CaseMetrics metrics = {.launches = reel->launches.count};
     uint64_t shared_ns = 0;
@@ -147,6 +162,7 @@ CaseMetrics metrics_from_reel(const Reel *reel) {
         const ReelProfile *profile = &reel->profiles.items[reel->launches.items[i].profile];
         counters_add(&metrics.counters, &profile->counters);
         metrics.span += profile->span;
+        metrics_add_resources(&metrics, reel, &reel->launches.items[i]);
         shared_ns += add_estimate(&metrics, &profile->estimate);
     }
     uint64_t first_ns = UINT64_MAX, last_ns = 0;
@@ -194,7 +210,7 @@ static bool find_value(void *context, const char *name, double *value) {
     const MetricColumn *count = find_metric(name);
     const NamedNumber *number = numbers_find(scope->numbers, name);
     if (number && !metrics_has_name(name, 1))
-        *value = (double)number->value;
+        *value = number_value(number);
     else if (count)
         *value = member(scope->metrics, count->first) +
                  (count->second ? member(scope->metrics, count->second) : 0);
@@ -222,19 +238,24 @@ static bool probe_name(void *context, const char *name, double *value) {
     return true;
 }
 
-bool metrics_only_rises(const char *formula) {
-    double before = 0, after = 0;
-    Error ignored;
+static bool branch_only_rises(const char *formula, unsigned branches) {
     Probe names = {.raised = SIZE_MAX};
-    formula_value(formula, (FormulaNames){probe_name, &names}, &before, &ignored);
+    double before = formula_branch_value(formula, (FormulaNames){probe_name, &names}, branches);
     for (size_t i = 0; i < names.position; i++) {
         // The first pass finds the metric, so that the second raises it wherever it is named.
         Probe probe = {.raised = i};
-        for (int pass = 0; pass < 2; pass++)
-            formula_value(formula, (FormulaNames){probe_name, &probe}, &after, &ignored);
-        if (after < before)
+        formula_branch_value(formula, (FormulaNames){probe_name, &probe}, branches);
+        if (formula_branch_value(formula, (FormulaNames){probe_name, &probe}, branches) < before)
             return false;
     }
+    return true;
+}
+
+// Either argument of a min or a max may be the one that counts, so each must only rise.
+bool metrics_only_rises(const char *formula) {
+    for (unsigned branches = 0; branches < 1U << LIMIT_FORMULA_CHOICES; branches++)
+        if (!branch_only_rises(formula, branches))
+            return false;
     return true;
 }
 

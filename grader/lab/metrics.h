@@ -11,7 +11,8 @@ typedef struct {
     uint64_t elapsed_time, busy_time, copied_bytes;
     uint64_t time, kernel_time, atomic_time;
     uint64_t read_bytes, written_bytes, mapped_bytes, block_bytes;
-    uint64_t staged_bytes; // not from the reel, but from the test case
+    uint64_t block_shared_bytes, lost_occupancy; // of the worst launch; the second in percent
+    uint64_t staged_bytes;                       // not from the reel, but from the test case
 } CaseMetrics;
 
 // What a metric measures. This decides which view shows it.
@@ -32,6 +33,8 @@ CaseMetrics metrics_from_reel(const Reel *reel);
 void metrics_add_line(CaseMetrics *metrics, const ReelProfile *profile, const ReelLine *line);
 // Adds the part that the host's line chooses: how the work is shared, and where the arrays are.
 void metrics_add_launch_line(CaseMetrics *metrics, const ReelProfile *profile);
+// Takes in what a block of the launch needs of an SM.
+void metrics_add_resources(CaseMetrics *metrics, const Reel *reel, const ReelLaunch *launch);
 // Adds its busy time, and the bytes that it moved.
 void metrics_add_operation(CaseMetrics *metrics, const ReelOperation *operation);
 // Whether a rubric of this format has a metric of that name.

@@ -7,14 +7,13 @@
 #include "tracer/base/file.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-const char *const CRITERION_KIND_NAMES[CRITERION_KIND_COUNT] = {[CRITERION_CORRECT] = "correct",
-                                                                [CRITERION_SOUND] = "sound",
-                                                                [CRITERION_LEVEL] = "level",
-                                                                [CRITERION_GROWTH] = "growth",
-                                                                [CRITERION_TOTAL] = "total"};
+const char *const CRITERION_KIND_NAMES[CRITERION_KIND_COUNT] = {
+    [CRITERION_CORRECT] = "correct", [CRITERION_SOUND] = "sound", [CRITERION_LEVEL] = "level",
+    [CRITERION_GROWTH] = "growth",   [CRITERION_TOTAL] = "total", [CRITERION_MANUAL] = "manual"};
 
 // An object of the rubric, and how to name it in a message.
 typedef struct {
@@ -68,6 +67,11 @@ static bool read_flag(const RubricObject *node, const char *key, bool *flag) {
     return !value || json_is_boolean(value) || key_error(node, key, "must be true or false");
 }
 
+static bool check_format_2(const RubricObject *node, const Lab *lab, const char *key) {
+    return lab->format > 1 || !json_object_get(node->object, key) ||
+           key_error(node, key, "needs \"format\": 2");
+}
+
 static bool read_seed(const RubricObject *node, const char *key, char **seed) {
     json_t *value = json_object_get(node->object, key);
     if (!value)
@@ -103,26 +107,80 @@ static bool read_range(const RubricObject *node, const char *key, json_t *value,
     return true;
 }
 
+// JSON tools differ in how they write 2.0 or 1e6, so either is a whole number.
+static NamedNumber number_from_json(const char *key, json_t *value) {
+    const double largest_exact = 0x1p53;
+    double real = json_number_value(value);
+    if (json_is_real(value) && (real != floor(real) || fabs(real) > largest_exact))
+        return (NamedNumber){alloc_string(key), .real = real, .is_real = true};
+    return (NamedNumber){alloc_string(key),
+                         .value = json_is_real(value) ? (int64_t)real : json_integer_value(value)};
+}
+
+static bool is_short_name(const char *key) {
+    size_t length = strspn(key, NAME_LETTERS);
+    return length > 0 && !key[length] && length <= LIMIT_CASE_NUMBER_NAME_BYTES &&
+           !isdigit((unsigned char)*key);
+}
+
+// `present` is the files in the lab's folder, as a kit lists them.
+static bool read_file(const RubricObject *node, const char *key, const char *path,
+                      const StringList *present, Lab *lab) {
+    if (!path || !is_short_name(key))
+        return error_set(node->error,
+                         "%s\"files\": \"%s\" must be a short name of letters, digits and _, with "
+                         "a path in quotes",
+                         node->location, key);
+    if (!strings_contain(present, path))
+        return error_set(node->error,
+                         "%s\"files\": \"%s\" is not a file in the lab's folder. Give a path such "
+                         "as \"data/photo.pgm\"",
+                         node->location, path);
+    if (lab_needs_file(path) || strcmp(path, "README.md") == 0)
+        return error_set(node->error, "%s\"files\": \"%s\" is one of the lab's own sources",
+                         node->location, path);
+    LabCase *lab_case = &lab->cases.items[lab->cases.count - 1];
+    *LIST_ADD(lab_case->files) = (DataFile){alloc_string(key), alloc_string(path)};
+    if (!strings_contain(&lab->data_files, path))
+        strings_add(&lab->data_files, path);
+    return true;
+}
+
+static bool read_files(const RubricObject *node, json_t *files, Lab *lab) {
+    StringList present = folder_files(lab->folder);
+    bool is_read = check_format_2(node, lab, "files") &&
+                   (json_is_object(files) ||
+                    key_error(node, "files", "must be like {\"image\": \"data/photo.pgm\"}"));
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(files, key, value) {
+        is_read = is_read && read_file(node, key, json_string_value(value), &present, lab);
+    }
+    strings_free(&present);
+    return is_read;
+}
+
 static bool read_case_number(const RubricObject *node, const char *key, json_t *value, int format,
                              LabCase *lab_case) {
     bool is_range = json_is_array(value) && strcmp(key, "instructions") != 0;
     if (is_range && format == 1)
         return key_error(node, key, "is a range, which needs \"format\": 2");
-    if (!is_range && !json_is_integer(value))
+    bool must_be_whole = format == 1 || strcmp(key, "instructions") == 0;
+    if (must_be_whole && !json_is_integer(value))
         return key_error(node, key, "must be a whole number, with no quotes");
+    if (!is_range && !json_is_number(value))
+        return key_error(node, key, "must be a number, with no quotes");
     if (strcmp(key, "instructions") == 0) {
         lab_case->instructions = (uint64_t)json_integer_value(value);
         return json_integer_value(value) > 0 || key_error(node, key, "must be above 0");
     }
-    size_t length = strspn(key, NAME_LETTERS);
-    if (length == 0 || key[length] || length > LIMIT_CASE_NUMBER_NAME_BYTES ||
-        isdigit((unsigned char)*key))
+    if (!is_short_name(key))
         return key_error(node, key, "must be a short name of letters, digits and _");
     if (metrics_has_name(key, format))
         return key_error(node, key, "is the name of a counter. Call the number something else");
     if (is_range)
         return read_range(node, key, value, lab_case);
-    *LIST_ADD(lab_case->numbers) = (NamedNumber){alloc_string(key), json_integer_value(value)};
+    *LIST_ADD(lab_case->numbers) = number_from_json(key, value);
     return true;
 }
 
@@ -136,8 +194,12 @@ static bool read_case(const RubricObject *node, Lab *lab) {
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(node->object, key, value) {
-        if (strcmp(key, "name") != 0 && strcmp(key, "hidden") != 0 &&
-            !read_case_number(node, key, value, lab->format, lab_case))
+        if (strcmp(key, "name") == 0 || strcmp(key, "hidden") == 0)
+            continue;
+        // In format 1, "files" may be a number like any other.
+        bool is_files = strcmp(key, "files") == 0 && (lab->format > 1 || json_is_object(value));
+        if (is_files ? !read_files(node, value, lab)
+                     : !read_case_number(node, key, value, lab->format, lab_case))
             return false;
     }
     return true;
@@ -148,8 +210,9 @@ static bool read_kind(const RubricObject *node, CriterionKind *kind) {
     for (*kind = 0; name && *kind < CRITERION_KIND_COUNT; (*kind)++)
         if (strcmp(name, CRITERION_KIND_NAMES[*kind]) == 0)
             return true;
-    return key_error(node, "kind",
-                     "must be \"correct\", \"sound\", \"total\", \"level\" or \"growth\"");
+    return key_error(
+        node, "kind",
+        "must be \"correct\", \"sound\", \"total\", \"level\", \"growth\" or \"manual\"");
 }
 
 static bool read_case_names(const RubricObject *node, const Lab *lab, Criterion *criterion) {
@@ -244,26 +307,35 @@ static bool read_prerequisite(const RubricObject *node, const Lab *lab, Criterio
             criterion->prerequisite = (size_t)(other - lab->criteria.items);
         }
     }
+    if (criterion->has_prerequisite && !criterion->is_bonus &&
+        lab->criteria.items[criterion->prerequisite].is_bonus)
+        return key_error(node, "needs", "names a bonus, on which ordinary points may not depend");
     return !value || criterion->has_prerequisite ||
            key_error(node, "needs",
                      "must be the name of an earlier total, level or growth criterion");
 }
 
+static const char *criterion_keys(const Criterion *criterion) {
+    if (criterion->kind == CRITERION_TOTAL)
+        return " name points kind cases advice count per reference unit full zero needs bonus ";
+    if (criterion_is_measured(criterion))
+        return " name points kind cases advice count per unit full zero needs bonus ";
+    return criterion->kind == CRITERION_MANUAL ? " name points kind bonus "
+                                               : " name points kind cases advice bonus ";
+}
+
 static bool read_criterion(const RubricObject *node, Lab *lab) {
     Criterion *criterion = LIST_ADD(lab->criteria);
-    if (!read_kind(node, &criterion->kind) ||
-        !check_keys(node,
-                    criterion->kind == CRITERION_TOTAL
-                        ? " name points kind cases advice count per reference unit full zero needs "
-                    : criterion_is_measured(criterion)
-                        ? " name points kind cases advice count per unit full zero needs "
-                        : " name points kind cases advice ") ||
+    if (!read_kind(node, &criterion->kind) || !check_keys(node, criterion_keys(criterion)) ||
         !read_text(node, "name", NULL, &criterion->name))
         return false;
+    if (criterion->kind == CRITERION_MANUAL && lab->format == 1)
+        return key_error(node, "kind", "is \"manual\", which needs \"format\": 2");
     for (const Criterion *other = lab->criteria.items; other < criterion; other++)
         if (strcmp(other->name, criterion->name) == 0)
             return key_error(node, "name", "is already used by an earlier criterion");
-    return read_amount(node, "points", &criterion->points) &&
+    return read_amount(node, "points", &criterion->points) && check_format_2(node, lab, "bonus") &&
+           read_flag(node, "bonus", &criterion->is_bonus) &&
            read_text(node, "advice", "", &criterion->advice) &&
            read_case_names(node, lab, criterion) &&
            (!criterion_is_measured(criterion) ||
@@ -308,21 +380,40 @@ static bool read_readback_bytes(const RubricObject *top, Lab *lab) {
            key_error(top, "readback_bytes", "must be a whole number, of 0 or more");
 }
 
+static bool read_tolerance(const RubricObject *top, Lab *lab) {
+    RubricObject node = {json_object_get(top->object, "tolerance"), "\"tolerance\": ", top->error};
+    LabTolerance *tolerance = &lab->tolerance;
+    if (!node.object)
+        return true;
+    if (json_object_size(node.object) == 0)
+        return key_error(top, "tolerance", "must be like {\"absolute\": 1e-4, \"relative\": 1e-4}");
+    return check_format_2(top, lab, "tolerance") && check_keys(&node, " absolute relative ") &&
+           (!json_object_get(node.object, "absolute") ||
+            read_amount(&node, "absolute", &tolerance->absolute)) &&
+           (!json_object_get(node.object, "relative") ||
+            read_amount(&node, "relative", &tolerance->relative)) &&
+           (tolerance->relative < 1 ||
+            key_error(&node, "relative", "must be below 1, or 0 would always be right"));
+}
+
 static bool read_top(const RubricObject *top, Lab *lab) {
     if (!json_is_object(top->object))
         return error_set(top->error, "it must be one object, in { }");
     lab->has_private_seed = json_object_get(top->object, "private_seed") != NULL;
     return read_format(top, lab) &&
            check_keys(top, " format title seed private_seed cases criteria primitives libraries "
-                           "gallery readback_bytes ") &&
+                           "gallery readback_bytes tolerance ") &&
            read_text(top, "title", NULL, &lab->title) &&
            read_seed(top, "seed", &lab->public_seed) &&
            read_seed(top, lab->has_private_seed ? "private_seed" : "seed", &lab->seed) &&
            read_flag(top, "primitives", &lab->provides_primitives) &&
            read_flag(top, "libraries", &lab->allows_libraries) && read_gallery(top, lab) &&
-           read_readback_bytes(top, lab) && read_list(top, "cases", "case", read_case, lab) &&
+           read_readback_bytes(top, lab) && read_tolerance(top, lab) &&
+           read_list(top, "cases", "case", read_case, lab) &&
            read_list(top, "criteria", "criterion", read_criterion, lab) &&
-           (lab_points(lab) > 0 || key_error(top, "criteria", "must be worth some points"));
+           (lab_points(lab) > lab_manual_points(lab) ||
+            key_error(top, "criteria",
+                      "must be worth some points that are neither manual nor a bonus"));
 }
 
 static const char *syntax_hint(const json_error_t *syntax_error) {

@@ -12,7 +12,7 @@ extern const char *const CRITERION_KIND_NAMES[CRITERION_KIND_COUNT];
 
 // The file as JSON, in whatever encoding an editor saved it. The caller drops the reference.
 json_t *rubric_load(const char *path, Error *error);
-// Fills in the lab, except its folder, name and digest. Call lab_free even if this fails.
+// Fills in a lab that has its folder, except its name and digest. Call lab_free even if this fails.
 bool rubric_read(const char *path, Lab *lab, Error *error);
 
 #endif

@@ -47,17 +47,21 @@ static json_t *list_marks(const Grade *grade, json_t *(*describe)(const Grade *,
 
 static json_t *mark_json(const Grade *grade, const Mark *mark) {
     const Criterion *criterion = mark->criterion;
-    json_t *object =
-        json_pack("{so ss so so sb ss so so}", "name", text(criterion->name), "kind",
-                  CRITERION_KIND_NAMES[criterion->kind], "score", number(mark->score), "max_score",
-                  number(criterion->points), "hidden", mark_is_hidden(grade, mark), "cause",
-                  deduction_name(mark->deduction), "summary", text(mark->summary), "feedback",
-                  text(mark_feedback(grade, mark)));
+    json_t *object = json_pack("{so ss so so sb ss so so}", "name", text(criterion->name), "kind",
+                               CRITERION_KIND_NAMES[criterion->kind], "score",
+                               mark->is_pending ? json_null() : number(mark->score), "max_score",
+                               number(criterion->points), "hidden", mark_is_hidden(grade, mark),
+                               "cause", deduction_name(mark->deduction), "summary",
+                               text(mark->summary), "feedback", text(mark_feedback(grade, mark)));
     if (criterion_is_measured(criterion))
         json_object_update_new(
             object,
             json_pack("{so so so}", "figure", mark->has_figure ? number(mark->figure) : json_null(),
                       "full", number(criterion->full), "zero", number(criterion->zero)));
+    if (criterion->is_bonus)
+        json_object_set_new(object, "bonus", json_true());
+    if (mark->is_pending)
+        json_object_set_new(object, "pending", json_true());
     if (criterion->has_reference)
         json_object_set_new(object, "reference", number(criterion->reference));
     if (mark->blamed.file)
@@ -87,13 +91,17 @@ static json_t *cases_json(const Grade *grade) {
 
 json_t *results_json(const Grade *grade) {
     const Lab *lab = grade->lab;
-    return json_pack("{si so so so ss so so so so so ss so so so}", "format", JSON_FORMAT_VERSION,
-                     "lab", text(lab->name), "title", text(lab->title), "file", text(grade->file),
-                     "version", WARPREEL_VERSION, "compiler", text(grade->compiler), "score",
-                     number(grade->score), "max_score", number(lab_points(lab)), "criteria",
-                     list_marks(grade, mark_json), "cases", cases_json(grade), "cause",
-                     deduction_name(grade->deduction), "view", text(grade->kept.view), "page",
-                     text(grade->kept.page), "feedback", text_and_free(results_text(grade)));
+    json_t *result =
+        json_pack("{si so so so ss so so so so so ss so so so}", "format", JSON_FORMAT_VERSION,
+                  "lab", text(lab->name), "title", text(lab->title), "file", text(grade->file),
+                  "version", WARPREEL_VERSION, "compiler", text(grade->compiler), "score",
+                  number(grade->score), "max_score", number(lab_points(lab)), "criteria",
+                  list_marks(grade, mark_json), "cases", cases_json(grade), "cause",
+                  deduction_name(grade->deduction), "view", text(grade->kept.view), "page",
+                  text(grade->kept.page), "feedback", text_and_free(results_text(grade)));
+    if (results_pending_points(grade) > 0)
+        json_object_set_new(result, "pending_points", number(results_pending_points(grade)));
+    return result;
 }
 
 // A figure is ranked only if it earned its points. Otherwise a wrong answer could lead the board.
@@ -101,9 +109,22 @@ static bool is_ranked(const Mark *mark) {
     return mark->has_figure && mark->deduction != DEDUCTION_NEEDS_CORRECT && !mark->is_capped;
 }
 
+// The platforms know a bonus as points out of 0.
+static json_t *platform_points(const Mark *mark) {
+    return number(mark->criterion->is_bonus ? 0 : mark->criterion->points);
+}
+
+static json_t *pending_test(const Mark *mark) {
+    return json_pack("{so so}", "name",
+                     text_and_free(text_format("%s (pending)", mark->criterion->name)), "output",
+                     text(mark->summary));
+}
+
 static json_t *gradescope_test(const Grade *grade, const Mark *mark) {
+    if (mark->is_pending)
+        return pending_test(mark);
     return json_pack("{so so so ss so ss ss}", "name", text(mark->criterion->name), "score",
-                     number(mark->score), "max_score", number(mark->criterion->points), "status",
+                     number(mark->score), "max_score", platform_points(mark), "status",
                      mark->deduction ? "failed" : "passed", "output",
                      text_and_free(results_text_of_mark(grade, mark)), "output_format", "text",
                      "visibility", mark_is_hidden(grade, mark) ? "after_published" : "visible");
@@ -126,8 +147,9 @@ static json_t *gradescope_leaderboard(const Grade *grade) {
 
 static char *how_to_view(const Grade *grade) {
     return text_format(
-        "%s was compiled with %s.%s%s%s", grade->file, grade->compiler,
-        grade->deduction ? " Run `warpreel grade " : "", grade->deduction ? grade->lab->name : "",
+        "%s was compiled with %s.%s%s%s%s", grade->file, grade->compiler,
+        results_pending_text(grade).text, grade->deduction ? " Run `warpreel grade " : "",
+        grade->deduction ? grade->lab->name : "",
         grade->deduction ? " FILE` on your own machine to see a failure in the viewer." : "");
 }
 
@@ -144,7 +166,8 @@ static json_t *autolab(FILE *out, const Grade *grade) {
     json_t *scores = json_object(), *board = json_pack("[o]", number(grade->score));
     for (size_t i = 0; i < grade->lab->criteria.count; i++) {
         const Mark *mark = &grade->marks[i];
-        json_object_set_new(scores, mark->criterion->name, number(mark->score));
+        if (!mark->is_pending)
+            json_object_set_new(scores, mark->criterion->name, number(mark->score));
         if (criterion_is_measured(mark->criterion))
             json_array_append_new(board, is_ranked(mark) ? number(mark->figure) : json_string("-"));
     }
@@ -153,9 +176,11 @@ static json_t *autolab(FILE *out, const Grade *grade) {
 }
 
 static json_t *prairielearn_test(const Grade *grade, const Mark *mark) {
+    if (mark->is_pending)
+        return pending_test(mark);
     return json_pack("{so so so so so}", "name", text(mark->criterion->name), "description",
                      text(mark->summary), "points", number(mark->score), "max_points",
-                     number(mark->criterion->points), "output",
+                     platform_points(mark), "output",
                      text_and_free(results_text_of_mark(grade, mark)));
 }
 
@@ -163,11 +188,11 @@ static json_t *prairielearn_test(const Grade *grade, const Mark *mark) {
 static json_t *prairielearn(const Grade *grade) {
     bool is_gradable =
         grade->deduction != DEDUCTION_UNREADABLE && grade->deduction != DEDUCTION_COMPILE_ERROR;
-    json_t *result =
-        json_pack("{sb so so so so}", "gradable", is_gradable, "score",
-                  number(fmin(1, grade->score / lab_points(grade->lab))), "message",
-                  text_and_free(how_to_view(grade)), "output", text(grade->rejection_text), "tests",
-                  list_marks(grade, prairielearn_test));
+    json_t *result = json_pack(
+        "{sb so so so so}", "gradable", is_gradable, "score",
+        number(fmin(1, grade->score / (lab_points(grade->lab) - lab_manual_points(grade->lab)))),
+        "message", text_and_free(how_to_view(grade)), "output", text(grade->rejection_text),
+        "tests", list_marks(grade, prairielearn_test));
     if (!is_gradable)
         json_object_set_new(result, "format_errors",
                             json_pack("[o]", text(deduction_description(grade->deduction))));

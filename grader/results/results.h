@@ -38,6 +38,12 @@ void results_print_problems(FILE *out, const Grade *grade);
 // The whole text, or one mark's part of it. The caller frees the string.
 char *results_text(const Grade *grade);
 char *results_text_of_mark(const Grade *grade, const Mark *mark);
+// "7.5", or "?" if it is pending; and "10", or "+10" for a bonus.
+Phrase mark_score_text(const Mark *mark);
+Phrase mark_points_text(const Mark *mark);
+// The points, with any bonus, that a person has yet to mark; and a sentence on them, or "".
+double results_pending_points(const Grade *grade);
+Phrase results_pending_text(const Grade *grade);
 // Returns NULL if the mark has none. The first mark carries the text of a rejection.
 const char *mark_feedback(const Grade *grade, const Mark *mark);
 // Writes FEEDBACK_FILE in the folder.

@@ -13,6 +13,28 @@ bool mark_is_hidden(const Grade *grade, const Mark *mark) {
     return true;
 }
 
+Phrase mark_score_text(const Mark *mark) {
+    return mark->is_pending ? phrase("?") : phrase("%g", mark->score);
+}
+
+Phrase mark_points_text(const Mark *mark) {
+    return phrase("%s%g", mark->criterion->is_bonus ? "+" : "", mark->criterion->points);
+}
+
+double results_pending_points(const Grade *grade) {
+    double points = 0;
+    for (size_t i = 0; i < grade->lab->criteria.count; i++)
+        points += grade->marks[i].is_pending ? grade->marks[i].criterion->points : 0;
+    return points;
+}
+
+Phrase results_pending_text(const Grade *grade) {
+    double points = results_pending_points(grade);
+    if (points == 0)
+        return phrase("%s", "");
+    return phrase(" Pending, and not in this score: up to %g more, which a person marks.", points);
+}
+
 static void print_table(const Printer *printer, const Grade *grade) {
     const Lab *lab = grade->lab;
     int width = 0;
@@ -22,12 +44,14 @@ static void print_table(const Printer *printer, const Grade *grade) {
     }
     for (size_t i = 0; i < lab->criteria.count; i++) {
         const Mark *mark = &grade->marks[i];
-        TerminalStyle ink = !mark->deduction  ? STYLE_GREEN
-                            : mark->score > 0 ? STYLE_YELLOW
-                                              : STYLE_RED;
+        TerminalStyle ink = mark->is_pending                               ? STYLE_PLAIN
+                            : !mark->deduction                             ? STYLE_GREEN
+                            : mark->score > 0 || mark->criterion->is_bonus ? STYLE_YELLOW
+                                                                           : STYLE_RED;
         print(printer, STYLE_PLAIN, "  %-*s  ", width, mark->criterion->name);
-        print(printer, ink, "%5g / %-3g", mark->score, mark->criterion->points);
-        print(printer, mark->deduction ? STYLE_PLAIN : STYLE_FAINT, "  %s\n", mark->summary);
+        print(printer, ink, "%5s / %-3s", mark_score_text(mark).text, mark_points_text(mark).text);
+        print(printer, mark->deduction ? STYLE_PLAIN : STYLE_FAINT, "  %s%s\n",
+              mark->criterion->is_bonus ? "bonus: " : "", mark->summary);
     }
 }
 
@@ -57,6 +81,8 @@ void results_print_text(FILE *out, const Grade *grade) {
     print_feedback(&printer, grade);
     print(&printer, grade_is_full(grade) ? STYLE_GREEN : STYLE_BOLD, "\nScore: %g / %g\n",
           grade->score, lab_points(grade->lab));
+    if (results_pending_points(grade) > 0)
+        print(&printer, STYLE_PLAIN, "%s\n", results_pending_text(grade).text + 1);
     if (grade->note)
         print(&printer, STYLE_FAINT, "%s\n", grade->note);
     kept_case_print(&printer, &grade->kept, "See the first failure");

@@ -36,7 +36,7 @@ static void add_numbers(TestIo *test_io, const NamedNumbers *numbers, bool are_a
     for (size_t i = 0; i < numbers->count; i++)
         test_io->numbers[test_io->number_count++] =
             (TestNumber){numbers->items[i].name, are_answers ? 0 : numbers->items[i].value,
-                         .is_answer = are_answers};
+                         .is_real = numbers->items[i].is_real, .is_answer = are_answers};
 }
 
 // The worker ends soon after, so nothing here is freed.
@@ -56,7 +56,10 @@ static TestIo test_io_for(const Lab *lab, const CaseData *data, CaseRunOptions r
                                         array->input,
                                         array->record.is_on_host,
                                         .result = alloc_zeroed(size + 1, 1),
-                                        array->output};
+                                        array->output,
+                                        .inexact_size = tolerance_is_exact(array->record.tolerance)
+                                                            ? 0
+                                                            : array->record.element_size};
         test_io.checks_host_outputs |= array->record.is_on_host && lab->format > 1;
     }
     add_numbers(&test_io, &data->answers, true);

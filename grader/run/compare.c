@@ -15,7 +15,7 @@ uint64_t value_at(const LabRecord *record, const uint8_t *values, uint64_t index
     return bits;
 }
 
-static double as_double(const LabRecord *record, uint64_t bits) {
+double value_as_double(const LabRecord *record, uint64_t bits) {
     float narrow = 0;
     double wide = 0;
     memcpy(&narrow, &bits, sizeof narrow);
@@ -29,10 +29,10 @@ static int64_t as_signed(const LabRecord *record, uint64_t bits) {
 }
 
 // +0 equals -0, because the sign of a zero sum depends on the order of its additions.
-bool values_are_equal(const LabRecord *record, uint64_t one, uint64_t other) {
+static bool values_are_equal(const LabRecord *record, uint64_t one, uint64_t other) {
     if (one == other || record->value_kind != LAB_FLOAT)
         return one == other;
-    double first = as_double(record, one), second = as_double(record, other);
+    double first = value_as_double(record, one), second = value_as_double(record, other);
     return first == second || (isnan(first) && isnan(second));
 }
 
@@ -42,10 +42,28 @@ bool value_is_unwritten(const LabRecord *record, uint64_t bits) {
     return bits == unwritten && !record->has_input;
 }
 
+// No tolerance reaches a NaN or an infinity, or makes up for a missing write.
+bool value_is_right(const LabRecord *record, uint64_t expected, uint64_t actual) {
+    if (values_are_equal(record, expected, actual))
+        return true;
+    if (tolerance_is_exact(record->tolerance) || value_is_unwritten(record, actual))
+        return false;
+    double wanted = value_as_double(record, expected), given = value_as_double(record, actual);
+    return isfinite(wanted) && isfinite(given) &&
+           fabs(given - wanted) <= tolerance_allowed(record->tolerance, wanted);
+}
+
+LabRecord answer_record(const CaseData *data, size_t which) {
+    bool is_real = data->answers.items[which].is_real;
+    return (LabRecord){.value_kind = is_real ? LAB_FLOAT : LAB_SIGNED,
+                       .element_size = sizeof(uint64_t),
+                       .tolerance = is_real ? data->tolerance : (LabTolerance){0}};
+}
+
 Phrase format_element_value(const LabRecord *record, uint64_t bits) {
     if (record->value_kind == LAB_FLOAT)
         return phrase("%.*g", record->element_size == sizeof(float) ? 9 : 17,
-                      as_double(record, bits));
+                      value_as_double(record, bits));
     if (record->value_kind == LAB_SIGNED)
         return phrase("%" PRId64, as_signed(record, bits));
     return phrase("%" PRIu64, bits);
@@ -58,16 +76,24 @@ Phrase format_element_name(const LabRecord *record, uint64_t index) {
     return phrase("%s[%" PRIu64 "][%" PRIu64 "]", record->name, index / columns, index % columns);
 }
 
-static int by_value(const void *one, const void *other, void *context) {
-    const LabRecord *record = context;
-    uint64_t first = value_at(record, one, 0), second = value_at(record, other, 0);
-    if (values_are_equal(record, first, second))
+int values_compare(const LabRecord *record, uint64_t one, uint64_t other) {
+    if (values_are_equal(record, one, other))
         return 0;
+    if (record->value_kind == LAB_FLOAT) {
+        double second = value_as_double(record, other);
+        return value_as_double(record, one) < second || isnan(second) ? -1 : 1;
+    }
     if (record->value_kind == LAB_UNSIGNED)
-        return first < second ? -1 : 1;
-    return as_signed(record, first) < as_signed(record, second) ? -1 : 1;
+        return one < other ? -1 : 1;
+    return as_signed(record, one) < as_signed(record, other) ? -1 : 1;
 }
 
+static int by_value(const void *one, const void *other, void *context) {
+    return values_compare(context, value_at(context, one, 0), value_at(context, other, 0));
+}
+
+// With a relative tolerance below 1, the range of right values rises with the expected one. So if
+// any pairing of two groups is right, the sorted one is.
 static uint8_t *with_groups_sorted(const CaseArray *array, const uint8_t *values) {
     LabRecord record = array->record;
     uint8_t *sorted = alloc_zeroed(case_array_size(array) + 1, 1);
@@ -91,14 +117,32 @@ static uint64_t unsorted_index(const CaseArray *array, const uint8_t *unsorted, 
     return index;
 }
 
+// The error as a multiple of what is allowed; 0 where that means nothing.
+static double times_allowed(const LabRecord *record, uint64_t expected, uint64_t actual) {
+    if (tolerance_is_exact(record->tolerance) || value_is_unwritten(record, actual))
+        return 0;
+    double wanted = value_as_double(record, expected),
+           error = fabs(value_as_double(record, actual) - wanted);
+    return isfinite(error) ? error / tolerance_allowed(record->tolerance, wanted) : 0;
+}
+
 static Mismatch compare_values(const LabRecord *record, const uint8_t *expected,
                                const uint8_t *actual, uint64_t count) {
     Mismatch found = {0};
+    double worst = 0;
     bool is_identical = count == 0 || memcmp(expected, actual, count * record->element_size) == 0;
     for (uint64_t i = is_identical ? 0 : count; i-- > 0;) {
-        if (!values_are_equal(record, value_at(record, expected, i), value_at(record, actual, i))) {
-            found.index = found.memory_index = i;
-            found.wrong_count++;
+        uint64_t wanted = value_at(record, expected, i), given = value_at(record, actual, i);
+        if (value_is_right(record, wanted, given))
+            continue;
+        found.index = found.memory_index = i;
+        found.wrong_count++;
+        double times = times_allowed(record, wanted, given);
+        if (times >= worst) {
+            worst = times;
+            found.worst_index = i;
+            found.worst_expected = wanted;
+            found.worst_actual = given;
         }
     }
     found.first_row = found.index - smaller(found.index, MISMATCH_ROWS / 2);
@@ -152,7 +196,9 @@ Mismatch compare_results(const CaseData *data, const TestIo *test_io) {
     for (size_t i = 0; i < data->answers.count; i++) {
         const TestNumber *given = &test_io->numbers[i];
         int64_t expected = data->answers.items[i].value;
-        if (!given->is_given || given->value != expected)
+        LabRecord record = answer_record(data, i);
+        if (!given->is_given ||
+            !value_is_right(&record, (uint64_t)expected, (uint64_t)given->value))
             return (Mismatch){MISMATCH_ANSWER, i, .row_count = given->is_given,
                               .expected = {(uint64_t)expected}, .actual = {(uint64_t)given->value}};
     }

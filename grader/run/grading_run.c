@@ -5,7 +5,6 @@
 #include "tracer/base/numbers.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 static int by_elements(const void *one, const void *other, void *context) {
@@ -118,7 +117,7 @@ static void excuse_partial_results(GradingRun *grading) {
         bool is_judged = false;
         for (size_t i = 0; i < lab->criteria.count; i++)
             is_judged |= lab->criteria.items[i].kind == CRITERION_SOUND &&
-                         lab->criteria.items[i].points > 0 &&
+                         lab->criteria.items[i].points > 0 && !lab->criteria.items[i].is_bonus &&
                          criterion_has_case(&lab->criteria.items[i], index);
         if (result->deduction != DEDUCTION_HOST_COMPUTING || result->private_bytes > allowed ||
             !is_judged)
@@ -201,7 +200,8 @@ Phrase grading_describe_case(const GradingRun *grading, size_t index) {
     const NamedNumbers *given = &grading->case_data[index].given;
     for (size_t i = 0; i < given->count; i++) {
         const NamedNumber *number = &given->items[i];
-        text_print(&numbers, "%s%s = %" PRId64, i ? ", " : " (", number->name, number->value);
+        text_print(&numbers, "%s%s = %s", i ? ", " : " (", number->name,
+                   number_format(number).text);
     }
     Phrase description =
         phrase("\"%s\"%s%s", spec->name, text_string(&numbers), numbers.length ? ")" : "");

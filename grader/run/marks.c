@@ -186,6 +186,11 @@ void marks_compute(const GradingRun *grading, Mark *marks) {
     for (size_t i = 0; i < count; i++) {
         const Criterion *criterion = &grading->lab->criteria.items[i];
         Mark *mark = &marks[i];
+        if (criterion->kind == CRITERION_MANUAL) {
+            *mark = (Mark){criterion, .is_pending = true,
+                           .summary = alloc_string("pending: a person will mark this")};
+            continue;
+        }
         *mark = (Mark){criterion, .deduction = grading->rejection};
         if (grading->rejection)
             mark->summary =

@@ -14,7 +14,8 @@ typedef struct {
     const Criterion *criterion;
     double score;
     Deduction deduction;
-    bool is_capped; // it met its own target, and lost points only through its prerequisite
+    bool is_capped;  // it met its own target, and lost points only through its prerequisite
+    bool is_pending; // a person has yet to mark it, so its score of 0 must not be shown
     bool has_figure;
     double figure;
     char *summary;  // one line

@@ -1,7 +1,6 @@
 #include "grader/run/outputs.h"
 
 #include "tracer/base/bounds.h"
-#include "tracer/base/map.h"
 #include "tracer/reel/contents.h"
 
 #include <stdlib.h>
@@ -20,11 +19,33 @@ static void describe_cells(const void *context, CellBatch *cells) {
         uint64_t actual = value_at(record, comparison->actual, index);
         if (index >= comparison->judged)
             cells->flags[i] = CELL_UNJUDGED;
-        else if (!values_are_equal(record, actual, value_at(record, comparison->expected, index)))
+        else if (!value_is_right(record, value_at(record, comparison->expected, index), actual))
             cells->flags[i] = CELL_WRONG;
         if (cells->flags[i] && value_is_unwritten(record, actual))
             cells->flags[i] |= CELL_UNWRITTEN;
     }
+}
+
+typedef struct {
+    const LabRecord *record;
+    const uint8_t *values;
+} Group;
+
+static int by_value_then_index(const void *one, const void *other, void *context) {
+    const Group *group = context;
+    uint64_t first = *(const uint64_t *)one, second = *(const uint64_t *)other;
+    int order = values_compare(group->record, value_at(group->record, group->values, first),
+                               value_at(group->record, group->values, second));
+    return order ? order : first < second ? -1 : 1;
+}
+
+// The caller frees them.
+static uint64_t *sorted_indices(Group group, uint64_t count) {
+    uint64_t *indices = alloc_zeroed(count + 1, sizeof *indices);
+    for (uint64_t i = 0; i < count; i++)
+        indices[i] = i;
+    qsort_r(indices, count, sizeof *indices, by_value_then_index, &group);
+    return indices;
 }
 
 // Any order within a group is right. So a value that belongs in its group is expected where it is,
@@ -32,29 +53,34 @@ static void describe_cells(const void *context, CellBatch *cells) {
 static void align_group(const CaseArray *array, const uint8_t *actual, int64_t group,
                         uint8_t *expected) {
     const LabRecord *record = &array->record;
-    uint64_t start = (uint64_t)array->starts[group], end = (uint64_t)array->starts[group + 1];
+    uint64_t start = (uint64_t)array->starts[group],
+             count = (uint64_t)array->starts[group + 1] - start;
     size_t size = record->element_size;
-    Map missing = {0};
-    LIST(uint64_t) strays = {0};
-    for (uint64_t i = start; i < end; i++)
-        ++*map_insert(&missing, value_at(record, array->output, i));
-    for (uint64_t i = start; i < end; i++) {
-        uint64_t *count = map_insert(&missing, value_at(record, actual, i));
-        memcpy(expected + i * size, actual + i * size, size);
-        if (*count > 0)
-            --*count;
-        else
-            *LIST_ADD(strays) = i;
-    }
-    for (uint64_t i = start, next = 0; i < end && next < strays.count; i++) {
-        uint64_t *count = map_insert(&missing, value_at(record, array->output, i));
-        if (*count > 0) {
-            --*count;
-            memcpy(expected + strays.items[next++] * size, array->output + i * size, size);
+    const uint8_t *given = actual + start * size, *wanted = array->output + start * size;
+    uint64_t *cells = sorted_indices((Group){record, given}, count);
+    uint64_t *values = sorted_indices((Group){record, wanted}, count);
+    bool *is_filled = alloc_zeroed(2 * count + 1, sizeof *is_filled), *is_used = is_filled + count;
+    for (uint64_t i = 0, j = 0; i < count && j < count;) {
+        uint64_t have = value_at(record, given, cells[i]),
+                 want = value_at(record, wanted, values[j]);
+        if (value_is_right(record, want, have)) {
+            memcpy(expected + (start + cells[i]) * size, &want, size);
+            is_filled[cells[i++]] = is_used[values[j++]] = true;
+        } else if (values_compare(record, have, want) < 0) {
+            i++;
+        } else {
+            j++;
         }
     }
-    free(strays.items);
-    map_free(&missing);
+    for (uint64_t i = 0, j = 0; i < count; i++) {
+        while (j < count && is_used[j])
+            j++;
+        if (!is_filled[i])
+            memcpy(expected + (start + i) * size, wanted + j++ * size, size);
+    }
+    free(is_filled);
+    free(values);
+    free(cells);
 }
 
 static ReelArray *same_array(const ReelLaunch *launch, const ReelArray *array) {

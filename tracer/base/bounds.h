@@ -102,6 +102,7 @@
 #define LIMIT_FIGURE_GAIN_PERCENT 2      // a useless change that improves a figure by more games it
 #define LIMIT_PASTED_ELEMENTS 16         // an answer of no more values is easy to paste in
 #define LIMIT_CASE_NUMBER_NAME_BYTES 63
+#define LIMIT_FORMULA_CHOICES 8
 #define LIMIT_FORMULA_DEPTH 32
 #define LIMIT_CLASS_JOBS 4096
 #define LIMIT_SLURM_DEFAULT_TASKS 1000

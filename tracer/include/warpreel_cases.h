@@ -1,5 +1,6 @@
 // What a lab's cases.c may call; docs/writing-labs.md describes it. This header holds the whole
 // program but for lab_case. The grader runs it as: PROGRAM SEED CASE [NAME VALUE]...
+// A VALUE is a whole number, a float in hexadecimal, or the absolute path of a data file.
 #ifndef WARPREEL_CASES_H
 #define WARPREEL_CASES_H
 
@@ -24,6 +25,7 @@ typedef struct {
     LabRecord record;
     void *input, *output;
     int *starts;
+    const char *path; // of a data file
 } LabEntry;
 
 static LabEntry lab_entries[LAB_MOST_ENTRIES];
@@ -68,18 +70,43 @@ static inline LabEntry *lab_known_array(const char *name) {
     return entry;
 }
 
-static inline long long lab_number(const char *name) {
+static inline const LabRecord *lab_known_number(const char *name) {
     const LabEntry *entry = lab_find(LAB_RECORD_NUMBER, name);
     lab_require(entry != NULL, name, "is not among the numbers that the rubric gives this case");
-    return entry->record.value;
+    return &entry->record;
+}
+
+static inline long long lab_number(const char *name) {
+    const LabRecord *record = lab_known_number(name);
+    lab_require(record->value_kind != LAB_FLOAT, name, "is not a whole number: use lab_real");
+    return record->value;
+}
+
+static inline double lab_real(const char *name) {
+    const LabRecord *record = lab_known_number(name);
+    return record->value_kind == LAB_FLOAT ? record->real : (double)record->value;
+}
+
+static inline LabRecord *lab_scalar(LabRecordKind kind, const char *name, LabValueKind value_kind) {
+    LabRecord *record = &lab_enter(kind, name)->record;
+    record->value_kind = value_kind;
+    return record;
 }
 
 static inline void lab_set(const char *name, long long value) {
-    lab_enter(LAB_RECORD_NUMBER, name)->record.value = value;
+    lab_scalar(LAB_RECORD_NUMBER, name, LAB_SIGNED)->value = value;
+}
+
+static inline void lab_set_real(const char *name, double value) {
+    lab_scalar(LAB_RECORD_NUMBER, name, LAB_FLOAT)->real = value;
 }
 
 static inline void lab_expect(const char *name, long long value) {
-    lab_enter(LAB_RECORD_ANSWER, name)->record.value = value;
+    lab_scalar(LAB_RECORD_ANSWER, name, LAB_SIGNED)->value = value;
+}
+
+static inline void lab_expect_real(const char *name, double value) {
+    lab_scalar(LAB_RECORD_ANSWER, name, LAB_FLOAT)->real = value;
 }
 
 static inline void *lab_room(const char *name, long long count, size_t size, LabValueKind kind,
@@ -139,6 +166,51 @@ static inline long long lab_between(long long low, long long high) {
     return (long long)((uint64_t)low + (width ? lab_random() % width : lab_random()));
 }
 
+// Any float from `low` to `high`, with all 24 bits of it in use.
+static inline float lab_uniform(double low, double high) {
+    lab_require(low <= high, "lab_uniform", "is given an empty range");
+    return (float)(low + (high - low) * ((double)(lab_random() >> 11) * 0x1p-53));
+}
+
+static inline const unsigned char *lab_file(const char *name, long long *size) {
+    const LabEntry *entry = lab_find(LAB_RECORD_FILE, name);
+    lab_require(entry != NULL, name, "is not among the files that the rubric gives this case");
+    FILE *file = fopen(entry->path, "rb");
+    lab_require(file && fseek(file, 0, SEEK_END) == 0 && (*size = ftell(file)) >= 0 &&
+                    fseek(file, 0, SEEK_SET) == 0,
+                entry->path, "cannot be read");
+    unsigned char *bytes = (unsigned char *)lab_zeroed(*size, 1);
+    lab_require(fread(bytes, 1, (size_t)*size, file) == (size_t)*size, entry->path,
+                "cannot be read");
+    fclose(file);
+    return bytes;
+}
+
+// The next number of an image's header, after any spaces and comments; or 0.
+static inline int lab_image_field(char **cursor) {
+    while (*(*cursor += strspn(*cursor, " \t\r\n")) == '#')
+        *cursor += strcspn(*cursor, "\r\n");
+    long value = strtol(*cursor, cursor, 10);
+    return value > 0 && value <= LAB_MOST_BYTES ? (int)value : 0;
+}
+
+static inline const unsigned char *lab_image(const char *name, int *width, int *height,
+                                             int *channels) {
+    long long size = 0;
+    char *bytes = (char *)lab_file(name, &size);
+    lab_require(bytes[0] == 'P' && (bytes[1] == '5' || bytes[1] == '6'), name,
+                "is not a binary PGM or PPM image");
+    char *cursor = bytes + 2;
+    *channels = bytes[1] == '5' ? 1 : 3;
+    *width = lab_image_field(&cursor);
+    *height = lab_image_field(&cursor);
+    lab_require(*width && *height && lab_image_field(&cursor) == 255, name,
+                "must have a width, a height and a largest value of 255 in its header");
+    lab_require(size - (cursor + 1 - bytes) == (long long)*width * *height * *channels, name,
+                "does not have as many pixels as its header says");
+    return (const unsigned char *)cursor + 1;
+}
+
 static inline void lab_shuffle(int *values, long long count) {
     for (long long i = count - 1; i > 0; i--) {
         long long other = lab_between(0, i);
@@ -168,20 +240,31 @@ static inline void lab_write_entry(FILE *out, const LabEntry *entry) {
         fwrite(entry->starts, sizeof *entry->starts, (size_t)record->groups + 1, out);
 }
 
+static inline void lab_take_argument(const char *name, const char *value) {
+    if (*value == '/')
+        lab_enter(LAB_RECORD_FILE, name)->path = value;
+    else if (strchr(value, 'x'))
+        lab_set_real(name, strtod(value, NULL));
+    else
+        lab_set(name, strtoll(value, NULL, 10));
+}
+
 int main(int count, char **words) {
     // What lab_case prints must not mix with the records.
     FILE *out = fdopen(dup(STDOUT_FILENO), "w");
     lab_require(out && count >= 3 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0, words[0],
                 "is for `warpreel grade` to run");
+    setvbuf(stdout, NULL, _IONBF, 0); // so that a crash loses none of it
     alarm(LAB_MOST_SECONDS);
     for (int i = 1; i <= 2; i++)
         for (size_t at = 0; at <= strlen(words[i]); at++)
             lab_random_state = lab_random() + (unsigned char)words[i][at];
     for (int i = 3; i + 1 < count; i += 2)
-        lab_set(words[i], strtoll(words[i + 1], NULL, 10));
+        lab_take_argument(words[i], words[i + 1]);
     lab_case();
     for (int i = 0; i < lab_entry_count; i++)
-        lab_write_entry(out, &lab_entries[i]);
+        if (!lab_entries[i].path)
+            lab_write_entry(out, &lab_entries[i]);
     return fclose(out) != 0;
 }
 

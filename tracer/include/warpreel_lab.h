@@ -8,6 +8,8 @@ void warpreel_lab_end(void);
 void *warpreel_lab_array(const char *name);
 long long warpreel_lab_number(const char *name);
 void warpreel_lab_answer(const char *name, long long value);
+double warpreel_lab_real(const char *name);
+void warpreel_lab_answer_real(const char *name, double value);
 }
 
 template <typename T> T *lab_array(const char *name) {
@@ -20,6 +22,14 @@ inline long long lab_number(const char *name) {
 
 inline void lab_answer(const char *name, long long value) {
     warpreel_lab_answer(name, value);
+}
+
+inline double lab_real(const char *name) {
+    return warpreel_lab_real(name);
+}
+
+inline void lab_answer_real(const char *name, double value) {
+    warpreel_lab_answer_real(name, value);
 }
 
 // The driver defines this.

@@ -539,11 +539,13 @@ typedef struct {
 typedef struct {
     WireOutput result;
     WireString name;
+    uint64_t is_real; // the number is wanted as a double
 } WireLabQuery;
 
 typedef struct {
     WireString name;
     int64_t value;
+    uint64_t is_real; // the value is the bits of a double
 } WireLabAnswer;
 
 #endif

@@ -59,12 +59,23 @@ static cudaError_t find_number(ApiCall *call, WireString string, bool is_answer,
 cudaError_t serve_lab_number(ApiCall *call, const WireLabQuery *args) {
     TestNumber *number = NULL;
     cudaError_t error = find_number(call, args->name, false, &number);
-    return number ? store_u64(call, args->result, (uint64_t)number->value) : error;
+    if (!number)
+        return error;
+    if (number->is_real && !args->is_real)
+        return refuse(call, "\"%s\" is not a whole number, so the driver must use lab_real",
+                      number->name);
+    uint64_t bits = (uint64_t)number->value;
+    if (args->is_real && !number->is_real)
+        memcpy(&bits, &(double){(double)number->value}, sizeof bits);
+    return store_u64(call, args->result, bits);
 }
 
 cudaError_t serve_lab_answer(ApiCall *call, const WireLabAnswer *args) {
     TestNumber *answer = NULL;
     cudaError_t error = find_number(call, args->name, true, &answer);
+    if (answer && answer->is_real != (args->is_real != 0))
+        return refuse(call, "the lab's cases expect \"%s\" from %s", answer->name,
+                      answer->is_real ? "lab_answer_real" : "lab_answer");
     if (answer) {
         answer->value = args->value;
         answer->is_given = true;

@@ -29,11 +29,18 @@ void host_outputs_note_upload(TestIo *test_io, const Allocation *allocation, uin
         test_io->staged_bytes += bytes;
 }
 
-// Host code may move results, as from a staging buffer, without computing them.
+// Host code may move results, as from a staging buffer, without computing them. An inexact element
+// is replaced whole or not at all, since a mix of its bytes and the expected ones may be far from
+// both.
 static void accept_moved_bytes(const TestArray *array, uint8_t *bytes) {
-    for (uint64_t i = 0; array->expected && i < array->size; i++)
-        if (bytes[i] == READBACK_MASK_BYTE)
-            bytes[i] = array->expected[i];
+    uint64_t step = array->inexact_size ? array->inexact_size : 1;
+    for (uint64_t i = 0; array->expected && i < array->size; i += step) {
+        bool is_masked = true;
+        for (uint64_t j = i; j < i + step; j++)
+            is_masked &= bytes[j] == READBACK_MASK_BYTE;
+        for (uint64_t j = i; is_masked && j < i + step; j++)
+            bytes[j] = array->expected[j];
+    }
 }
 
 void host_outputs_finish(TestIo *test_io, const Allocation *allocation) {

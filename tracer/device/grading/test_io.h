@@ -19,6 +19,7 @@ typedef struct {
     bool is_on_host;         // in pinned memory
     uint8_t *result;         // a buffer for its contents at the end
     const uint8_t *expected; // NULL unless it is an output
+    uint32_t inexact_size; // of an element, if it may differ a little from the expected one; else 0
     // The device sets these.
     uint64_t address;
     bool was_freed;
@@ -27,7 +28,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    int64_t value;
+    int64_t value; // the bits of a double, if it is real
+    bool is_real;
     bool is_answer; // the program sets it; otherwise the program reads it
     bool is_given;
 } TestNumber;
