@@ -4,7 +4,9 @@
 
 #include "grader/class/names.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MIN_TOKENS = 60, // less than this matches by chance
@@ -43,9 +45,36 @@ static void sort_by_closeness(Resemblances *list) {
         qsort(list->items, list->count, sizeof *list->items, by_closeness);
 }
 
+static char *without_spaces(const char *text) {
+    char *copy = alloc_string(text), *end = copy;
+    for (; *text; text++)
+        if (!isspace((unsigned char)*text))
+            *end++ = *text;
+    *end = '\0';
+    return copy;
+}
+
+// Whether a file has all of a published one, comments included.
+static bool has_text_of(const Document *document, const Document *published) {
+    if (published->files.count == 0)
+        return false;
+    char *wanted = without_spaces(published->files.items[0].text);
+    bool has = false;
+    for (size_t i = 0; *wanted && !has && i < document->files.count; i++) {
+        char *own = without_spaces(document->files.items[i].text);
+        has = strstr(own, wanted) != NULL;
+        free(own);
+    }
+    free(wanted);
+    return has;
+}
+
 // The share is of the shorter document, so that added code hides nothing. The count is the lesser
 // of the two sides', so that a line that one side repeats counts once.
 static Resemblance compare(const Search *search, const Document *one, const Document *other) {
+    // The code of a short solution is what anyone would write, but its comments are not.
+    if (!other->student && other->size < MIN_TOKENS && has_text_of(one, other))
+        return (Resemblance){one, other, other->tokens.count, 100};
     size_t shorter = least(one->size, other->size);
     size_t tokens = fingerprints_match(&other->tokens, search->own_set, NULL);
     if (tokens < MIN_TOKENS || 100 * tokens < MIN_PERCENT * shorter)

@@ -30,6 +30,13 @@ test_a_whole_class_that_copied_the_solution_has_a_note_each() {
     expect_notes fold "$(printf "%s: the lab's solution\n" {10..29} | paste -s -d ';')"
 }
 
+test_a_short_solution_is_noted_only_with_its_comments() {
+    mkdir in
+    { echo '// by ann' && sed 's/^ */\t/; s/$/\r/' "$ROOT/solutions/01-map.cu"; } >in/ann.cu
+    sed 's|//.*||' "$ROOT/solutions/01-map.cu" >in/bob.cu
+    expect_notes map "ann: the lab's solution"
+}
+
 test_gallery_answers_are_found_in_archives_notebooks_and_any_encoding() {
     mkdir in
     { sed '/^int main(/,$d' "$ROOT"/kernels/*/reduce_sequential.cu && invented 1 20; } >lab.cu
