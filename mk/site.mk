@@ -63,7 +63,7 @@ $(SITE)/kernels/%.png: kernels/%.cu $$(wildcard kernels/$$(*D)/*.cu) site/trace.
 	$(call show,TRACE)mkdir -p $(@D) && site/trace.sh $(SITE_WARPREEL) $< $(basename $@)
 
 $(SITE_DECKS): $(SITE)/slides/%.html: $(BUILD)/slides/%.html
-	$(call show,COPY)mkdir -p $(@D) && cp $(basename $<).* $(@D)
+	$(call show,COPY)mkdir -p $(@D) && cp -R $(basename $<).* $(@D)
 
 $(SITE)/site.css $(SITE)/icon.svg: $(SITE)/%: site/%
 	$(call show,COPY)mkdir -p $(@D) && cp $< $@

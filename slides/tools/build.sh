@@ -1,14 +1,14 @@
 #!/bin/sh
-# Builds one lecture, from the top of the checkout: FOLDER/NAME.pptx, NAME.pdf and NAME.html.
-# FOLDER/work/reference.pptx must be there.
+# Builds one lecture, from the top of the checkout: FOLDER/NAME.pptx, NAME.pdf, NAME.html and
+# the pages in NAME.replays. FOLDER/work/reference.pptx must be there.
 #
 #   build.sh WARPREEL LECTURE.md FOLDER
 set -eu
 tools=slides/tools
 lecture=$2 name=$(basename "$2" .md) folder=$(realpath "$3")
-export WARPREEL="$1" WORK="$folder/work/$name"
-rm -rf "$WORK" "$folder/$name.pdf"
-mkdir -p "$WORK"
+export WARPREEL="$1" WORK="$folder/work/$name" REPLAYS="$folder/$name.replays"
+rm -rf "$WORK" "$REPLAYS" "$folder/$name.pdf"
+mkdir -p "$WORK" "$REPLAYS"
 
 # face FAMILY WEIGHT PATTERN: embeds the font in the page, for a computer that lacks it.
 face() {
@@ -25,6 +25,14 @@ convert() {
 page() {
     convert --to html5 --template "$tools/deck.html" --include-in-header "$WORK/style" "$@"
 }
+
+# pandoc ends a picture's alternative text with the path of its file.
+remove_picture_paths() (
+    unzip -q "$1" 'ppt/slides/*.xml' -d "$WORK/pptx"
+    cd "$WORK/pptx"
+    sed -i -z -E 's/(descr="[^"]*)(\n\n|&#10;&#10;|  )[^"]*\.png"/\1"/g' ppt/slides/*.xml
+    zip -q "$1" ppt/slides/*.xml
+)
 
 print_handout() {
     browser=$(command -v chromium || command -v chromium-browser || command -v google-chrome) || {
@@ -52,6 +60,7 @@ print_handout() {
 printf '<script>\n%s\n</script>\n' "$(cat "$tools/deck.js")" >"$WORK/script"
 
 convert --reference-doc "$folder/work/reference.pptx" -o "$folder/$name.pptx"
+remove_picture_paths "$folder/$name.pptx"
 page --metadata handout -o "$WORK/handout.html"
 print_handout
 # Last, since this file is make's target.

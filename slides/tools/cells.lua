@@ -25,6 +25,19 @@ function cells.remark(x, y, width, height, text, step)
           align = "left", step = step}
 end
 
+local function describe(rows)
+  local sentences = {}
+  for i, row in ipairs(rows) do
+    local words = {row.name ~= "" and row.name .. ":" or nil}
+    for _, cell in ipairs(row) do
+      words[#words + 1] = cell.text
+    end
+    words[#words + 1] = row.remark and "(" .. row.remark .. ")"
+    sentences[i] = table.concat(words, " ")
+  end
+  return "Rows of values. " .. table.concat(sentences, ". ") .. "."
+end
+
 -- A row is {name, remark, and cells of {column, text, hue}}. Rows after the first `shown` appear
 -- one at a time.
 local function draw(rows, room, shown)
@@ -48,7 +61,7 @@ local function draw(rows, room, shown)
     shapes[#shapes + 1] = row.remark
       and cells.remark(NAMES + columns * width + 24, y, remarks - 24, height, row.remark, step)
   end
-  return {shapes = shapes, height = #rows * pitch}
+  return {shapes = shapes, height = #rows * pitch, alt = describe(rows)}
 end
 
 -- The first line names a demo, and each other line a row that it prints.
@@ -69,7 +82,7 @@ function cells.from_output(block, attributes, room)
     rows[#rows + 1] = row
   end
   local exhibit = draw(rows, room, tonumber(attributes.shown))
-  exhibit.command = gallery.command(block[1])
+  exhibit.demo = block[1]
   return exhibit
 end
 

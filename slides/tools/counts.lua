@@ -42,13 +42,14 @@ local function read_chart(lines)
   return rows, columns
 end
 
--- Bars start at 0 and are scaled to the column's longest, or to 100%.
+-- Bars start at 0 and are scaled to the column's longest, or to 100%. Returns the column in words.
 local function draw_column(shapes, rows, column, box, hue)
-  local texts, numbers, most = {}, {}, 1e-9
+  local texts, numbers, words, most = {}, {}, {}, 1e-9
   for i, row in ipairs(rows) do
     local demo, part = row.value:match("^(.-): (.*)$")
     texts[i] = measure(demo or row.value, (part and part .. " | " or "") .. column.value)
     numbers[i] = tonumber((texts[i]:gsub("[,%%]", "")))
+    words[i] = row.label .. ": " .. texts[i]
     most = texts[i]:find("%%") and 100 or math.max(most, numbers[i])
   end
   shapes[#shapes + 1] = {x = box.x, y = 0, width = box.width, height = 44, text = column.label,
@@ -64,11 +65,12 @@ local function draw_column(shapes, rows, column, box, hue)
       end
     end
   end
+  return ("%s. %s."):format(column.label, table.concat(words, "; "))
 end
 
 function counts.chart(lines, _, room)
   local rows, columns = read_chart(lines)
-  local shapes, names = {}, 300
+  local shapes, names, alt = {}, 300, "A bar chart."
   local pitch, width = math.min(112, (room.height - 48) / #rows), (room.width - names) / #columns
   for i, row in ipairs(rows) do
     local y = 48 + (i - 1) * pitch
@@ -78,9 +80,9 @@ function counts.chart(lines, _, room)
   end
   for i, column in ipairs(columns) do
     local box = {x = names + (i - 1) * width, width = width - 32, pitch = pitch}
-    draw_column(shapes, rows, column, box, page.hue(i - 1))
+    alt = alt .. " " .. draw_column(shapes, rows, column, box, page.hue(i - 1))
   end
-  return {shapes = shapes, height = 48 + #rows * pitch}
+  return {shapes = shapes, height = 48 + #rows * pitch, alt = alt}
 end
 
 return counts

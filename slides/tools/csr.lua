@@ -46,6 +46,20 @@ local function draw_start(add, matrix, row, step, hidden)
   end
 end
 
+local function describe(matrix, with_starts)
+  local rows = {}
+  for row = 1, #matrix.starts - 1 do
+    local entries = {}
+    for k = matrix.starts[row] + 1, matrix.starts[row + 1] do
+      entries[#entries + 1] = ("%d in column %d"):format(matrix.values[k], matrix.columns[k])
+    end
+    rows[row] = ("Row %d has %s."):format(row - 1,
+                                          #entries > 0 and table.concat(entries, ", ") or "nothing")
+  end
+  return "A sparse matrix, beside its arrays of values and columns. " .. table.concat(rows, " ")
+    .. (with_starts and (" row_starts: %s."):format(table.concat(matrix.starts, " ")) or "")
+end
+
 -- starts=none leaves row_starts out, and starts=hidden shows "?" for its values.
 return function(block, attributes)
   local matrix, shapes = {}, {}
@@ -70,5 +84,6 @@ return function(block, attributes)
       draw_start(add, matrix, row, step, attributes.starts == "hidden")
     end
   end
-  return {shapes = shapes, height = 390, command = gallery.command(block[1])}
+  return {shapes = shapes, height = 390, demo = block[1],
+          alt = describe(matrix, not attributes.starts)}
 end

@@ -59,11 +59,22 @@ local function fill_in(slide)
   slide.exhibit = made and result or error(("in '%s': %s"):format(slide.name, result), 0)
 end
 
+-- A kit withholds the demos that answer its labs, so each slide's run comes with the deck, as a page
+-- named by the slide's number. Returns its path from the deck.
+local function save_replay(demo, number)
+  local folder = os.getenv("REPLAYS")
+  local file = assert(io.open(("%s/%d.html"):format(folder, number), "w"))
+  assert(file:write(gallery.read(gallery.replay(demo))))
+  assert(file:close())
+  return ("%s/%d.html"):format(folder:match("[^/]*$"), number)
+end
+
 local function write(document)
   local slides = read_slides(document.blocks)
-  for _, slide in ipairs(slides) do
+  for i, slide in ipairs(slides) do
     if slide.exhibit then
       fill_in(slide)
+      slide.exhibit.replay = slide.exhibit.demo and save_replay(slide.exhibit.demo, i + 1)
     end
   end
   local writer = require(FORMAT == "pptx" and "write_pptx" or "write_html")

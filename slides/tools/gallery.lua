@@ -27,9 +27,13 @@ local function with_options(demo, options)
   return ("%s %s%s"):format(before or demo, options, size or "")
 end
 
+local function with_all_stops(demo)
+  return (demo:gsub(" %-%-stops %d+", ""))
+end
+
 -- The command that shows a demo live. Counts and branches depend on the compiler.
 function gallery.command(demo)
-  return "warpreel demo " .. with_options(demo:gsub(" %-%-stops %d+", ""), "--compiler clang")
+  return "warpreel demo " .. with_options(with_all_stops(demo), "--compiler clang")
 end
 
 -- Returns the path of the file made. The standard output and error are beside it, in .out and .log.
@@ -46,6 +50,11 @@ local function run(demo, options, extension)
     error(("`%s` failed:\n%s"):format(gallery.command(demo), gallery.read(path .. ".log")), 0)
   end
   return path
+end
+
+-- The path of a page that shows what the demo's command does, and needs only a browser.
+function gallery.replay(demo)
+  return run(with_all_stops(demo), "", "html")
 end
 
 function gallery.output(demo)
@@ -73,13 +82,16 @@ end
 -- The exhibit's `draw` returns the path of the picture in a format. A PNG is drawn at double size.
 local function picture(demo, attributes, room)
   local height = tonumber(attributes.height) or room.height
+  if (attributes.alt or "") == "" then
+    error('say what the picture shows, for those who cannot see it: add alt="..."', 0)
+  end
   local function draw(extension, from)
     local scale = extension == "png" and 2 or 1
-    local options = ("%s --size %dx%d --text %s"):format(attributes.window and "" or "--bare",
-      scale * room.width, scale * height, attributes.text or 140)
+    local options = ("--bare --size %dx%d --text %s")
+      :format(scale * room.width, scale * height, attributes.text or 160)
     return run(from or demo, options, extension)
   end
-  return {draw = draw, command = gallery.command(demo)}
+  return {draw = draw, demo = demo, alt = attributes.alt}
 end
 
 function gallery.figure(lines, attributes, room)
@@ -89,7 +101,7 @@ end
 -- On paper an animation is one picture: that of its second line, or else the demo's default one.
 function gallery.animation(lines, attributes, room)
   local exhibit = picture(lines[2] or lines[1], attributes, room)
-  exhibit.command = gallery.command(lines[1])
+  exhibit.demo = lines[1]
   exhibit.animate = function() return exhibit.draw("html", lines[1]) end
   return exhibit
 end

@@ -57,6 +57,11 @@ return function(block, attributes, room)
   for warp = 0, #values // LANES - 1 do
     draw_warp(add, warp, values, sums, room)
   end
-  return {shapes = shapes, height = top(stages or #STAGES, room) + HEIGHT + 2,
-          command = gallery.command(block[1])}
+  local alt = ("%d warps of %d lanes scan the values %s. The rows are: %s.")
+    :format(#values // LANES, LANES, table.concat(values, " "),
+            table.concat(STAGES, ", ", 1, stages or #STAGES))
+  local result = (" Each warp adds the scanned total of the one before, which gives %s.")
+    :format(table.concat(sums, " "))
+  return {shapes = shapes, height = top(stages or #STAGES, room) + HEIGHT + 2, demo = block[1],
+          alt = stages and alt or alt .. result}
 end

@@ -111,7 +111,7 @@ function listing.from_output(block, _, room)
   local text = gallery.output(block[1]) .. gallery.report(block[1]):gsub("kernels/[%w_]+/", "")
   local function plain(line) return {{text = line, ink = page.INK}} end
   local exhibit = excerpt(text, block, room, plain)
-  exhibit.command = gallery.command(block[1])
+  exhibit.demo = block[1]
   return exhibit
 end
 

@@ -32,7 +32,8 @@ local function svg_box(shape)
 end
 
 local function diagram(exhibit)
-  local parts = {('<svg class="diagram" viewBox="0 0 %d %.0f">'):format(page.WIDTH, exhibit.height)}
+  local parts = {('<svg class="diagram" role="img" aria-label="%s" viewBox="0 0 %d %.0f">')
+    :format(escape(exhibit.alt), page.WIDTH, exhibit.height)}
   for _, shape in ipairs(exhibit.shapes) do
     local svg = shape.from and svg_arrow(shape) or svg_box(shape)
     parts[#parts + 1] = ('<g data-step="%d">%s</g>'):format(shape.step or 0, svg)
@@ -59,11 +60,15 @@ local function picture(exhibit, is_handout)
   local still = gallery.read(exhibit.draw("svg")):gsub("^<%?xml.-%?>\n", "")
   local animation = exhibit.animate and not is_handout and gallery.read(exhibit.animate())
   local attribute = animation and (' data-animation="%s"'):format((animation:gsub('[&"]', escape)))
-  return ('<div class="picture"%s>%s</div>'):format(attribute or "", still)
+  return ('<div class="picture" role="img" aria-label="%s"%s>%s</div>')
+    :format(escape(exhibit.alt), attribute or "", still)
 end
 
-local function footer(exhibit, number)
-  local text = exhibit.command and "<b>Live</b> <code>" .. escape(exhibit.command) .. "</code>"
+local function footer(exhibit, number, is_handout)
+  local link = exhibit.demo and not is_handout
+    and (' <a href="%s" target="_blank">Replay</a>'):format(escape(exhibit.replay))
+  local text = exhibit.demo
+    and ("<b>Live</b> <code>%s</code>%s"):format(escape(gallery.command(exhibit.demo)), link or "")
     or exhibit.source and "<b>From</b> <code>" .. escape(exhibit.source) .. "</code>" or ""
   return ('<footer><span>%s</span><span class="progress"></span><span>%d</span></footer>')
     :format(text, number)
@@ -83,13 +88,15 @@ local function add_slide(blocks, slide, number, is_handout)
   add("</div>")
   add(slide.closing and pandoc.Div({slide.closing}, pandoc.Attr("", {"closing"})))
   add(not is_handout and slide.notes or nil)
-  add(footer(exhibit, number) .. "</section>")
+  add(footer(exhibit, number, is_handout) .. "</section>")
 end
 
 local function cover(meta)
   local function text(name) return escape(pandoc.utils.stringify(meta[name])) end
   local room = {width = page.WIDTH, height = 390}
-  local figure = gallery.figure({meta.cover[1].text}, {text = 100}, room)
+  local alt = meta["cover-alt"] and text("cover-alt")
+    or error("say what the cover shows: add cover-alt to the lecture's header", 0)
+  local figure = gallery.figure({meta.cover[1].text}, {text = 100, alt = alt}, room)
   local html = '<section class="slide cover"><header><p>%s</p><h1>%s</h1></header>'
     .. '<div class="exhibit">%s</div></section>'
   return pandoc.RawBlock("html", html:format(text("subtitle"), text("title"), picture(figure)))

@@ -1,6 +1,6 @@
 -- Slides for PowerPoint. Titles, paragraphs, tables and pictures go in pandoc's placeholders, as
 -- reference.sh lays them out. Listings and diagrams are text boxes and shapes, for editing.
-local listing, page = require("listing"), require("page")
+local gallery, listing, page = require("gallery"), require("listing"), require("page")
 local MONOSPACE = '<a:latin typeface="Consolas"/>'
 local last_id = 100
 
@@ -84,7 +84,7 @@ local function add_listing(add, exhibit)
 end
 
 local function add_margins(add, slide, exhibit)
-  local origin = exhibit.command and "Live: " .. exhibit.command or exhibit.source
+  local origin = exhibit.demo and "Live: " .. gallery.command(exhibit.demo) or exhibit.source
   add(slide.closing and box({x = 0, y = 0, width = page.WIDTH, height = 48, size = 26, bold = true,
     ink = page.HUES[1], align = "left", text = pandoc.utils.stringify(slide.closing)},
     page.CLOSING))
@@ -108,7 +108,7 @@ local function add_slide(add, slide)
   end
   add_margins(add, slide, exhibit)
   add(slide.notes)
-  add(exhibit.draw and pandoc.Para({pandoc.Image({}, exhibit.draw("png"), slide.name)})
+  add(exhibit.draw and pandoc.Para({pandoc.Image({}, exhibit.draw("png"), exhibit.alt)})
     or exhibit.block and exhibit.block.t == "Table" and exhibit.block or nil)
 end
 

@@ -13,7 +13,7 @@ check_links() {
     chmod -R a+rX "$folder"
     # A viewer has no links. Pandoc links each line of a listing to itself, which is slow to check.
     HOME=$folder run linkchecker --config "$folder/settings" --no-status --threads 0 \
-        --no-follow-url '\.viewer\.html$' --ignore-url '#cb[0-9]+-[0-9]+$' \
+        --no-follow-url '\.viewer\.html$|\.replays/' --ignore-url '#cb[0-9]+-[0-9]+$' \
         "$folder/sub folder/index.html"
     rm -rf "$folder"
 }

@@ -22,6 +22,25 @@ enter_lecture() {
     cd "$SHARED/$1" || return
 }
 
+# In PowerPoint, each picture has the text that the lecture gives it, and nothing more.
+expect_alternative_texts() {
+    expect_equal "$(unzip -p "$1.pptx" 'ppt/slides/*.xml' | tr '\n' ' ' |
+        grep -o 'descr="[^"]*"' | cut -d '"' -f 2 | sed "s/&#39;/'/g" | sort)" \
+        "$(grep -o ' alt="[^"]*"' "$ROOT/slides/$1.md" | cut -d '"' -f 2 | sort)" 'alternative texts'
+    expect_equal "$(grep -o 'aria-label="[^"]*"' "$1.html" | grep -c /)" 0 'paths in labels'
+}
+
+# Each live footer links to a page of the viewer, which opens at the demo that the footer names.
+expect_replays() {
+    local demo page count=0
+    while read -r demo page; do
+        expect_in "$page" "<title>$demo "
+        count=$((count + 1))
+    done < <(sed -n 's/.*<b>Live<.b> <code>warpreel demo \([^ ]*\).*href="\([^"]*\)".*/\1 \2/p' \
+        "$1.html")
+    expect_equal "$count" "$(grep -c '<b>Live</b>' "$1.html")" replays
+}
+
 expect_lecture_works() {
     local source=$ROOT/slides/$1.md count last presses
     enter_lecture "$1"
@@ -30,7 +49,10 @@ expect_lecture_works() {
     expect_equal "$(unzip -l "$1.pptx" | grep -c 'ppt/slides/slide')" $((count + 1)) "$1.pptx"
     expect_equal "$(unzip -l "$1.pptx" | grep -c 'notesSlides/notesSlide')" "$count" 'its notes'
     expect_equal "$(head -c 5 "$1.pdf")" %PDF-
-    expect_equal "$(grep -ciE '(src|href)="[^#d]|@import' "$1.html")" 0 'links to other files'
+    expect_equal "$(sed "s|<a href=\"$1.replays/||" "$1.html" |
+        grep -ciE '(src|href)="[^#d]|@import')" 0 'links to other files'
+    expect_alternative_texts "$1"
+    expect_replays "$1"
     expect_equal "$(grep -v '^END' browser.log | sort -u)" '' 'faults in the browser'
     read -r _ last presses _ <browser.log
     expect_equal "$last" $((count + 1)) 'the last slide'

@@ -75,7 +75,7 @@ static void draw_token(const DataflowLayout *layout, const DataflowEdge *edge, P
         return;
     }
     Phrase value = flow_node_value(layout->flow, edge->from, 3);
-    TextStyle style = {FONT_BOLD, clamp(target->cell_width * 0.4, 8, 13), context->theme->paper,
+    TextStyle style = {FONT_BOLD, clamp(target->cell_width * 0.4, 9, 13), context->theme->paper,
                        ALIGN_CENTER, 0};
     double height = style.size * 1.45;
     double width = fmax(height, scene_measure(context->scene, style, value.text) + 7);

@@ -6,6 +6,7 @@
 
 // Text is not made smaller than this, in units and in pixels.
 static const double LEAST_FONT_SIZE = 6.5, LEAST_FONT_PIXELS = 7;
+static const double HALL_TEXT_SIZE = 1.5, LEAST_HALL_FONT_SIZE = 9;
 
 Color tone_color(const Theme *theme, uint32_t tone) {
     return tone == TONE_NEUTRAL  ? theme->neutral
@@ -28,7 +29,11 @@ double fitted_size(const DrawContext *context, TextStyle style, const char *text
     double size =
         style.size * fmin(1, max_width / fmax(scene_measure(context->scene, style, text), 1));
     size = floor(2 * fmin(size, box.height * 0.8)) / 2;
-    return size >= LEAST_FONT_SIZE && size * context->scene->scale >= LEAST_FONT_PIXELS ? size : 0;
+    // A slide with enlarged text is for a hall, where a label that has shrunk far cannot be read.
+    bool is_for_hall = context->controls->bare && context->controls->text_size >= HALL_TEXT_SIZE &&
+                       context->scene->scale > 1;
+    double least = is_for_hall ? LEAST_HALL_FONT_SIZE : LEAST_FONT_SIZE;
+    return size >= least && size * context->scene->scale >= LEAST_FONT_PIXELS ? size : 0;
 }
 
 bool draw_fitted(const DrawContext *context, Box box, TextStyle style, const char *text) {
