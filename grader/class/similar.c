@@ -56,11 +56,9 @@ static char *without_spaces(const char *text) {
 
 // Whether a file has all of a published one, comments included.
 static bool has_text_of(const Document *document, const Document *published) {
-    if (published->files.count == 0)
-        return false;
     char *wanted = without_spaces(published->files.items[0].text);
     bool has = false;
-    for (size_t i = 0; *wanted && !has && i < document->files.count; i++) {
+    for (size_t i = 0; !has && i < document->files.count; i++) {
         char *own = without_spaces(document->files.items[i].text);
         has = strstr(own, wanted) != NULL;
         free(own);
@@ -73,7 +71,7 @@ static bool has_text_of(const Document *document, const Document *published) {
 // of the two sides', so that a line that one side repeats counts once.
 static Resemblance compare(const Search *search, const Document *one, const Document *other) {
     // The code of a short solution is what anyone would write, but its comments are not.
-    if (!other->student && other->size < MIN_TOKENS && has_text_of(one, other))
+    if (other->has_own_comment && other->size < MIN_TOKENS && has_text_of(one, other))
         return (Resemblance){one, other, other->tokens.count, 100};
     size_t shorter = least(one->size, other->size);
     size_t tokens = fingerprints_match(&other->tokens, search->own_set, NULL);

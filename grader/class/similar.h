@@ -20,7 +20,8 @@ typedef struct {
     LIST(DocumentFile) files;
     uint32_t line_count;
     CodeTokens tokens;
-    size_t size; // in tokens that are not discounted
+    size_t size;          // in tokens that are not discounted
+    bool has_own_comment; // it is published, and has a comment that the lab does not hand out
 } Document;
 
 typedef struct {

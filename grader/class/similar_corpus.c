@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MIN_COMMENT_BYTES = 24 }; // two people may write the same shorter one
+
 // What everyone writes in the same way, in any lab.
 static const char IDIOMS[] =
     "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i >= n) return;"
@@ -110,6 +112,20 @@ static void add_folder(Corpus *corpus, Document *document, const char *folder, C
     strings_free(&names);
 }
 
+static bool has_own_comment(const Document *document, const Document *handouts) {
+    const char *cursor = document->files.count ? document->files.items[0].text : "";
+    bool has = false;
+    while (!has && (cursor = strstr(cursor, "//"))) {
+        char *comment = alloc_substring(cursor, strcspn(cursor, "\r\n"));
+        cursor += strlen(comment);
+        has = strlen(comment) >= MIN_COMMENT_BYTES;
+        for (size_t i = 0; i < handouts->files.count; i++)
+            has &= !strstr(handouts->files.items[i].text, comment);
+        free(comment);
+    }
+    return has;
+}
+
 static void discount_handouts(Corpus *corpus, Class *class) {
     Document handouts = {0};
     fingerprints_add(&handouts.tokens, IDIOMS, 0, &corpus->fingerprints);
@@ -119,6 +135,7 @@ static void discount_handouts(Corpus *corpus, Class *class) {
     for (size_t i = 0; i < corpus->documents.count; i++) {
         Document *document = &corpus->documents.items[i];
         document->size = fingerprints_discount(&document->tokens, set);
+        document->has_own_comment = !document->student && has_own_comment(document, &handouts);
     }
     free(set);
     document_free(&handouts);

@@ -98,7 +98,8 @@ test_what_most_write_is_discounted_but_a_large_ring_is_found() {
 
 test_a_note_outlasts_a_resumed_run_and_changes_no_mark_or_feedback() {
     mkdir in
-    { cat "$SOLUTION" && echo 'void f(int x, int y) {' && invented 1 12 && echo '}'; } >in/ann.cu
+    sed 's|//.*||' "$SOLUTION" >in/ann.cu
+    { echo 'void f(int x, int y) {' && invented 1 12 && echo '}'; } >>in/ann.cu
     cp in/ann.cu in/bob.cu
     class in -o out
     class in -o out
