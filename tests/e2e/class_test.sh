@@ -28,7 +28,7 @@ test_every_kind_of_canvas_name_is_graded_or_listed() {
         'van_der_berganna,11,0 王芳,12,0')
     expect_equal "$(cut -d , -f 1-3 out/grades.csv | paste -s -d ' ')" "${rows[*]}"
     expect_equal "$(cut -d , -f 2,3 out/notes.csv | paste -s -d ' ')" \
-        'id,kind x7Qp2,late 15,missing 16,ambiguous 13,resubmitted 12,late ,stray'
+        'id,kind x7Qp2,late 15,missing 16,ambiguous 16,similar 13,resubmitted 12,late ,stray'
     expect_equal "$(graded smithjo_13) $(graded poeed_17)" 'lab-1.cu deep.cu'
     expect_exists out/sources/poeed_17/deep.cu
     expect_exists out/sources/roeray_16/two.cu
