@@ -90,6 +90,21 @@ static int defend(const GradedAnswer *solution, const GradedAnswer *starter, boo
     return status;
 }
 
+static void suggest_tolerance(const Grade *solution) {
+    const Lab *lab = solution->lab;
+    bool is_near = false;
+    for (size_t i = 0; i < lab->cases.count; i++)
+        is_near |= solution->verdicts[i].is_near;
+    if (!is_near || !tolerance_is_exact(lab->tolerance))
+        return;
+    putchar('\n');
+    print_paragraph(&(Printer){.out = stdout}, 0,
+                    "A wrong float is very near the expected one, and this lab compares floats "
+                    "exactly. To allow for rounding, give " LAB_RUBRIC " %s\"tolerance\": "
+                    "{\"absolute\": 1e-4, \"relative\": 1e-4}.",
+                    lab->format == 1 ? "\"format\": 2 and " : "");
+}
+
 // References are the figures of the lab's own solution, with clang. Any other only reports.
 static int print_verdict(const GradedAnswer *solution, const GradedAnswer *starter,
                          const CheckOptions *options) {
@@ -101,6 +116,7 @@ static int print_verdict(const GradedAnswer *solution, const GradedAnswer *start
         bool blames_starter = grade_is_perfect(&solution->grade);
         not_ready(blames_starter ? "the starter does not compile" : "the solution loses marks");
         results_print_text(stdout, blames_starter ? &starter->grade : &solution->grade);
+        suggest_tolerance(&solution->grade);
         return STATUS_FAILED;
     }
     return grade_is_full(&starter->grade) ? not_ready("the starter earns full marks")
@@ -117,15 +133,26 @@ static char *find_solution(const Lab *lab, const char *given, Error *error) {
     return NULL;
 }
 
+static CaseData *generate_cases(const Lab *lab, Error *error) {
+    CaseData *case_data = case_data_generate(lab, lab->seed, error);
+    if (!case_data || defend_check_divisors(lab, case_data, error))
+        return case_data;
+    case_data_free(case_data, lab->cases.count);
+    return NULL;
+}
+
 // Reads the lab again, so that the check which follows is of the file as it now is.
 static bool update(Lab *lab, GradeRequest request, Error *error) {
     Grade solution = {0};
     size_t count = 0;
     char *path = find_solution(lab, request.file, error);
+    CaseData *case_data = path ? generate_cases(lab, error) : NULL;
     request.file = path;
-    bool is_updated = path && grade_file(lab, &request, &solution, error) &&
+    request.case_data = case_data;
+    bool is_updated = case_data && grade_file(lab, &request, &solution, error) &&
                       references_update(&solution, &count, error);
     grade_free(&solution);
+    case_data_free(case_data, lab->cases.count);
     free(path);
     if (!is_updated)
         return false;
@@ -148,7 +175,7 @@ static int check(Lab *lab, const CheckOptions *options) {
         return command_fail("%s", error.message);
     char *solution_path = find_solution(lab, options->solution.file, &error);
     char *starter_path = text_format("%s/" LAB_STARTER, lab->folder);
-    CaseData *case_data = solution_path ? case_data_generate(lab, lab->seed, &error) : NULL;
+    CaseData *case_data = solution_path ? generate_cases(lab, &error) : NULL;
     CompilerChoice compiler = options->solution.compiler;
     GradedAnswer solution = {.request = {solution_path, compiler, .case_data = case_data}};
     GradedAnswer starter = {.request = {starter_path, compiler, .case_data = case_data}};

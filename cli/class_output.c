@@ -73,8 +73,9 @@ static void print_counts(const Class *class) {
            format_plural(class->students.count, "student").text, fresh, graded - fresh,
            class->students.count - graded);
     if (graded)
-        printf(" The mean is %.1f of %g, before any late penalty or override.",
-               sum / (double)graded, lab_points(class->lab));
+        printf(" The mean is %.1f of %g, before any %slate penalty or override.",
+               sum / (double)graded, lab_points(class->lab),
+               lab_has_manual_criteria(class->lab) ? "manual mark, " : "");
     puts("");
 }
 

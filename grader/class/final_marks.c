@@ -152,7 +152,7 @@ static void mark_with_manual_criteria(const Roster *roster, Person *person,
         mark_work(roster, person, override);
     }
     if (given.length && !pending.length) {
-        Phrase total = phrase("%s%sWith the marks that were pending, your work earned %g",
+        Phrase total = phrase("%s%sWith the marks that a person gave, your work earned %g",
                               person->adjustment.text, *person->adjustment.text ? " " : "", earned);
         bool has_room = strlen(total.text) + given.length + sizeof ": ." <= sizeof total.text;
         person->adjustment =

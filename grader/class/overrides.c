@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char STUDENT[] = "|student|name|id|login|email|group|", SCORE[] = "|score|mark|",
-                  EXTENSION[] = "|extension|", DAYS_LATE[] = "|days late|", REASON[] = "|reason|";
+static const char STUDENT[] = HEADINGS_STUDENT, SCORE[] = HEADINGS_SCORE,
+                  EXTENSION[] = HEADINGS_EXTENSION, DAYS_LATE[] = HEADINGS_DAYS_LATE,
+                  REASON[] = HEADINGS_REASON;
 
 // The column that is headed by a manual criterion's name.
 static size_t find_criterion(const Csv *csv, const Criterion *criterion) {
@@ -24,14 +25,8 @@ static bool check_headings(const Csv *csv, const Lab *lab, Error *error) {
         bool is_known = !*heading;
         for (size_t j = 0; j < COUNT_OF(known); j++)
             is_known |= csv_find(csv, known[j]) == i;
-        for (size_t j = 0; j < lab->criteria.count; j++) {
-            if (find_criterion(csv, &lab->criteria.items[j]) != i)
-                continue;
-            if (is_known)
-                return error_set(error, "the heading '%s' has two meanings. Rename that criterion",
-                                 heading);
-            is_known = true;
-        }
+        for (size_t j = 0; j < lab->criteria.count; j++)
+            is_known |= find_criterion(csv, &lab->criteria.items[j]) == i;
         if (!is_known)
             return error_set(
                 error,

@@ -33,6 +33,52 @@ char *student_feedback(const Class *class, const Student *student, const char *a
     return text_take(&text);
 }
 
+// A group shares its feedback, so that shows a mark only if every member has the same one.
+static ManualMark common_mark(const Roster *roster, const Student *student, size_t criterion) {
+    ManualMark common = {.score = NO_MARK};
+    size_t members = 0;
+    for (size_t i = 0; i < roster->people.count; i++) {
+        const Person *person = &roster->people.items[i];
+        if (person->submission != student)
+            continue;
+        double mark = overrides_mark(person, criterion);
+        common.score = members++ == 0 || mark == common.score ? mark : NO_MARK;
+        common.is_pending |= mark < 0 && person->standing == STANDING_OPEN;
+    }
+    common.is_pending |= members == 0;
+    return common;
+}
+
+// It starts from the stored grade, so a mark can be changed or withdrawn.
+static bool add_manual_marks(const Roster *roster, const Student *student, Error *error) {
+    const Lab *lab = roster->class->lab;
+    bool is_current = false, is_written = true;
+    json_t *grade = record_grade(roster->class, student, &is_current);
+    if (is_current) {
+        ManualMark *marks = alloc_zeroed(lab->criteria.count, sizeof *marks);
+        for (size_t i = 0; i < lab->criteria.count; i++)
+            marks[i] = common_mark(roster, student, i);
+        char *text =
+            results_text_with_marks(lab, json_text(grade, "feedback"), student->score, marks);
+        char *folder = class_path(roster->class, "feedback", student);
+        is_written = folder_write(folder, FEEDBACK_FILE, text, strlen(text), error);
+        free(folder);
+        free(text);
+        free(marks);
+    }
+    json_decref(grade);
+    return is_written;
+}
+
+bool feedback_add_manual_marks(const Roster *roster, Error *error) {
+    const Class *class = roster->class;
+    bool is_written = true, has_manual = lab_has_manual_criteria(class->lab);
+    for (size_t i = 0; has_manual && is_written && i < class->students.count; i++)
+        if (class->students.items[i].marks)
+            is_written = add_manual_marks(roster, &class->students.items[i], error);
+    return is_written;
+}
+
 // The start of the names of the submission's files, or NULL if its platform takes no feedback.
 static char *name_prefix(const Submitter *submitter) {
     char *letters = name_filter(submitter->name, LETTERS), *prefix = NULL;

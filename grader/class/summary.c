@@ -70,11 +70,12 @@ static size_t add_distribution(Text *page, const Class *class) {
                format_plural(class->students.count, "student").text);
     if (count > 0) {
         qsort(scores, count, sizeof *scores, by_value);
-        text_print(page,
-                   " The median is <b>%g</b> and the mean <b>%.1f</b>, out of %g, before any late "
-                   "penalty or override.</p>\n",
-                   (scores[(count - 1) / 2] + scores[count / 2]) / 2, sum / (double)count,
-                   lab_points(class->lab));
+        text_print(
+            page,
+            " The median is <b>%g</b> and the mean <b>%.1f</b>, out of %g, before any %slate "
+            "penalty or override.</p>\n",
+            (scores[(count - 1) / 2] + scores[count / 2]) / 2, sum / (double)count,
+            lab_points(class->lab), lab_has_manual_criteria(class->lab) ? "manual mark, " : "");
         add_histogram(page, scores, count, lab_points(class->lab));
     }
     free(scores);

@@ -19,6 +19,8 @@ typedef struct {
 bool gradebook_fill(const Roster *roster, Uploads *uploads, Error *error);
 
 // student_feedback.c
+// Writes the manual criteria's marks into each feedback file. Call it before the next two.
+bool feedback_add_manual_marks(const Roster *roster, Error *error);
 // The submission's feedback, after `adjustment` if that is not empty. The caller frees it.
 char *student_feedback(const Class *class, const Student *student, const char *adjustment);
 // Packs the selected students' feedback, if the platform can take it. Removes any older archive.

@@ -13,6 +13,8 @@ typedef struct {
 
 // rubric_risks.c: adds the warnings that follow from the rubric and the cases alone.
 void defend_read_rubric(const Lab *lab, const CaseData *case_data, Weaknesses *found);
+// Fails if a "per" that no answer can change is 0 in one of its cases.
+bool defend_check_divisors(const Lab *lab, const CaseData *case_data, Error *error);
 
 // An answer, and what it earned unchanged. Its request has `case_data`.
 typedef struct {

@@ -20,7 +20,8 @@ size_t references_print(FILE *out, const Grade *solution, bool is_reference) {
     size_t shown = 0, stale = 0;
     for (size_t i = 0; i < solution->lab->criteria.count; i++) {
         const Mark *mark = &solution->marks[i];
-        if (!mark->criterion->has_reference || !earned_from_mark(mark).is_scored)
+        if (!mark->criterion->has_reference || !earned_from_mark(mark).is_scored ||
+            !isfinite(mark->figure))
             continue;
         if (shown++ == 0)
             fprintf(out, "  %-22s %9s %9s\n", "References", "stored", "measured");

@@ -3,6 +3,7 @@
 #include "grader/lab/formula.h"
 #include "tracer/base/bounds.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -182,6 +183,55 @@ static void check_tolerance(const CaseData *data, StringList *warnings) {
                           data->spec->name, data->arrays.items[i].record.name);
 }
 
+static bool is_nan(const LabRecord *record, uint64_t bits) {
+    return record->value_kind == LAB_FLOAT && isnan(value_as_double(record, bits));
+}
+
+// Returns the name of the first output or answer that should hold a NaN, or NULL.
+static const char *find_nan(const CaseData *data) {
+    for (size_t i = 0; i < data->arrays.count; i++) {
+        const CaseArray *array = &data->arrays.items[i];
+        for (int64_t j = 0; array->output && j < array->record.judged; j++)
+            if (is_nan(&array->record, value_at(&array->record, array->output, (uint64_t)j)))
+                return array->record.name;
+    }
+    for (size_t i = 0; i < data->answers.count; i++)
+        if (data->answers.items[i].is_real && isnan(data->answers.items[i].real))
+            return data->answers.items[i].name;
+    return NULL;
+}
+
+static void check_nans(const CaseData *data, StringList *warnings) {
+    const char *name = find_nan(data);
+    if (name)
+        strings_print(warnings,
+                      "In the case \"%s\", NaN is expected in %s, and any NaN matches it. Unless "
+                      "that is meant, correct " LAB_CASES ".",
+                      data->spec->name, name);
+}
+
+bool defend_check_divisors(const Lab *lab, const CaseData *case_data, Error *error) {
+    const CaseMetrics nothing = {0};
+    for (size_t i = 0; lab->format > 1 && i < lab->criteria.count; i++) {
+        const Criterion *criterion = &lab->criteria.items[i];
+        if (!criterion_is_measured(criterion) || has_counter(lab, criterion->per))
+            continue;
+        for (size_t j = 0; j < criterion->cases.count; j++) {
+            const CaseData *data = &case_data[criterion->cases.items[j]];
+            double per = 0;
+            if (!metrics_evaluate(&nothing, &data->numbers, criterion->per, &per, error))
+                return false;
+            if (per == 0)
+                return error_set(error,
+                                 "%s/" LAB_RUBRIC
+                                 ": criterion %zu (\"%s\"): \"per\" is 0 in the case "
+                                 "\"%s\", so the count cannot be divided by it",
+                                 lab->folder, i + 1, criterion->name, data->spec->name);
+        }
+    }
+    return true;
+}
+
 void defend_read_rubric(const Lab *lab, const CaseData *case_data, Weaknesses *found) {
     check_criteria(lab, &found->warnings);
     if (!has_cost_on(lab, OF_TIME) && !has_cost_on(lab, "span"))
@@ -189,6 +239,8 @@ void defend_read_rubric(const Lab *lab, const CaseData *case_data, Weaknesses *f
                     "No criterion counts time or span, so doing all the work in one thread or one "
                     "warp passes. Add a \"total\" of time, with a \"reference\".");
     check_pasting(lab, case_data, &found->warnings);
-    for (size_t i = 0; i < lab->cases.count; i++)
+    for (size_t i = 0; i < lab->cases.count; i++) {
         check_tolerance(&case_data[i], &found->warnings);
+        check_nans(&case_data[i], &found->warnings);
+    }
 }

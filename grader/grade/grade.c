@@ -113,7 +113,9 @@ static void compute_scores(const GradingRun *grading, Grade *grade) {
     for (size_t i = 0; i < lab->cases.count; i++)
         grade->verdicts[i] =
             (CaseVerdict){grading->rejection ? grading->rejection : grading->results[i].deduction,
-                          grading->results[i].errors};
+                          grading->results[i].errors,
+                          !grading->rejection && mismatch_is_near(&grading->case_data[i],
+                                                                  &grading->results[i].mismatch)};
 }
 
 static Grade grade_new(const Lab *lab) {

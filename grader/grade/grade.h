@@ -9,6 +9,7 @@
 typedef struct {
     Deduction deduction; // DEDUCTION_NONE if its outputs are right
     uint32_t errors;     // a bit for each kind of error finding
+    bool is_near;        // see mismatch_is_near
 } CaseVerdict;
 
 typedef struct {

@@ -217,6 +217,13 @@ double lab_bonus_points(const Lab *lab) {
     return points;
 }
 
+bool lab_has_manual_criteria(const Lab *lab) {
+    for (size_t i = 0; i < lab->criteria.count; i++)
+        if (lab->criteria.items[i].kind == CRITERION_MANUAL)
+            return true;
+    return false;
+}
+
 bool lab_publishes_file(const Lab *lab, const char *path) {
     for (size_t i = 0; i < lab->cases.count; i++) {
         const LabCase *spec = &lab->cases.items[i];

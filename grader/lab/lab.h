@@ -13,6 +13,13 @@
 #define LAB_DRIVER "driver.cu"
 #define LAB_CASES "cases.c"
 
+// The headings of a class's overrides file, which a manual criterion's name must differ from.
+#define HEADINGS_STUDENT "|student|name|id|login|email|group|"
+#define HEADINGS_SCORE "|score|mark|"
+#define HEADINGS_EXTENSION "|extension|"
+#define HEADINGS_DAYS_LATE "|days late|"
+#define HEADINGS_REASON "|reason|"
+
 typedef struct {
     char *name;
     union {
@@ -97,6 +104,7 @@ void lab_free(Lab *lab);
 double lab_points(const Lab *lab);
 double lab_manual_points(const Lab *lab);
 double lab_bonus_points(const Lab *lab);
+bool lab_has_manual_criteria(const Lab *lab);
 // Whether a case that is not hidden has this data file.
 bool lab_publishes_file(const Lab *lab, const char *path);
 // Whether a total, level or growth criterion has the case.

@@ -324,6 +324,25 @@ static const char *criterion_keys(const Criterion *criterion) {
                                                : " name points kind cases advice bonus ";
 }
 
+// The name heads a column, and headings are matched in any case, with _ for a space.
+static bool check_manual_name(const RubricObject *node, const Lab *lab,
+                              const Criterion *criterion) {
+    static const char TAKEN[] =
+        HEADINGS_STUDENT HEADINGS_SCORE HEADINGS_EXTENSION HEADINGS_DAYS_LATE HEADINGS_REASON
+        "max score|";
+    char *heading = text_format("|%s|", criterion->name);
+    for (char *cursor = heading; (cursor = strchr(cursor, '_'));)
+        *cursor = ' ';
+    bool is_taken = strcasestr(TAKEN, heading) != NULL;
+    free(heading);
+    for (const Criterion *other = lab->criteria.items; other < criterion; other++)
+        is_taken |=
+            other->kind == CRITERION_MANUAL && strcasecmp(other->name, criterion->name) == 0;
+    return !is_taken || key_error(node, "name",
+                                  "is already a column of the overrides file or of grades.csv, "
+                                  "where a manual criterion needs its own. Choose another name");
+}
+
 static bool read_criterion(const RubricObject *node, Lab *lab) {
     Criterion *criterion = LIST_ADD(lab->criteria);
     if (!read_kind(node, &criterion->kind) || !check_keys(node, criterion_keys(criterion)) ||
@@ -334,6 +353,8 @@ static bool read_criterion(const RubricObject *node, Lab *lab) {
     for (const Criterion *other = lab->criteria.items; other < criterion; other++)
         if (strcmp(other->name, criterion->name) == 0)
             return key_error(node, "name", "is already used by an earlier criterion");
+    if (criterion->kind == CRITERION_MANUAL && !check_manual_name(node, lab, criterion))
+        return false;
     return read_amount(node, "points", &criterion->points) && check_format_2(node, lab, "bonus") &&
            read_flag(node, "bonus", &criterion->is_bonus) &&
            read_text(node, "advice", "", &criterion->advice) &&

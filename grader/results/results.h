@@ -38,6 +38,15 @@ void results_print_problems(FILE *out, const Grade *grade);
 // The whole text, or one mark's part of it. The caller frees the string.
 char *results_text(const Grade *grade);
 char *results_text_of_mark(const Grade *grade, const Mark *mark);
+typedef struct {
+    double score; // below 0 if there is none to show
+    bool is_pending;
+} ManualMark;
+
+// `text` is from results_text, for a grade of `score`. Returns it with the manual criteria filled
+// in from `marks`, which is indexed by criterion. The caller frees the string.
+char *results_text_with_marks(const Lab *lab, const char *text, double score,
+                              const ManualMark *marks);
 // "7.5", or "?" if it is pending; and "10", or "+10" for a bonus.
 Phrase mark_score_text(const Mark *mark);
 Phrase mark_points_text(const Mark *mark);

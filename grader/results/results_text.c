@@ -28,20 +28,28 @@ double results_pending_points(const Grade *grade) {
     return points;
 }
 
-Phrase results_pending_text(const Grade *grade) {
-    double points = results_pending_points(grade);
+static Phrase describe_pending(double points) {
     if (points == 0)
         return phrase("%s", "");
     return phrase(" Pending, and not in this score: up to %g more, which a person marks.", points);
 }
 
-static void print_table(const Printer *printer, const Grade *grade) {
-    const Lab *lab = grade->lab;
+Phrase results_pending_text(const Grade *grade) {
+    return describe_pending(results_pending_points(grade));
+}
+
+static int name_width(const Lab *lab) {
     int width = 0;
     for (size_t i = 0; i < lab->criteria.count; i++) {
         int length = (int)strlen(lab->criteria.items[i].name);
         width = length > width ? length : width;
     }
+    return width;
+}
+
+static void print_table(const Printer *printer, const Grade *grade) {
+    const Lab *lab = grade->lab;
+    int width = name_width(lab);
     for (size_t i = 0; i < lab->criteria.count; i++) {
         const Mark *mark = &grade->marks[i];
         TerminalStyle ink = mark->is_pending                               ? STYLE_PLAIN
@@ -107,6 +115,60 @@ char *results_text(const Grade *grade) {
     results_print_text(out, grade);
     fclose(out);
     return text;
+}
+
+// Copies the text up to `start`, which is in it, and returns the line after that of `start`.
+static const char *copy_and_skip_line(Text *out, const char *text, const char *start) {
+    text_add(out, text, (size_t)(start - text));
+    const char *end = strchr(start, '\n');
+    return end ? end + 1 : start + strlen(start);
+}
+
+static const char *fill_row(Text *out, const char *text, int width, const Criterion *criterion,
+                            double score) {
+    char *start = text_format("  %-*s  %5s / ", width, criterion->name, "?");
+    const char *row = strstr(text, start);
+    free(start);
+    if (!row) // a rejection has no table
+        return text;
+    text = copy_and_skip_line(out, text, row);
+    text_print(out, "  %-*s  %5s / %-3s  %s%s\n", width, criterion->name,
+               score < 0 ? "-" : phrase("%g", score).text,
+               mark_points_text(&(Mark){.criterion = criterion}).text,
+               criterion->is_bonus ? "bonus: " : "",
+               score < 0 ? "not in this score: see your final mark" : "marked by a person");
+    return text;
+}
+
+char *results_text_with_marks(const Lab *lab, const char *text, double score,
+                              const ManualMark *marks) {
+    Text out = {0};
+    double pending = 0;
+    for (size_t i = 0; i < lab->criteria.count; i++) {
+        const Criterion *criterion = &lab->criteria.items[i];
+        if (criterion->kind != CRITERION_MANUAL)
+            continue;
+        if (marks[i].is_pending) {
+            pending += criterion->points;
+        } else {
+            score += marks[i].score < 0 ? 0 : marks[i].score;
+            text = fill_row(&out, text, name_width(lab), criterion, marks[i].score);
+        }
+    }
+    // The last such line, since a submission's own output may come before it.
+    const char *total = NULL;
+    for (const char *cursor = text; (cursor = strstr(cursor, "\nScore: "));)
+        total = ++cursor;
+    if (total) {
+        text = copy_and_skip_line(&out, text, total);
+        if (text_starts_with(text, "Pending"))
+            text = copy_and_skip_line(&out, text, text);
+        text_print(&out, "Score: %g / %g\n", score, lab_points(lab));
+        if (pending > 0)
+            text_print(&out, "%s\n", describe_pending(pending).text + 1);
+    }
+    text_print(&out, "%s", text);
+    return text_take(&out);
 }
 
 const char *mark_feedback(const Grade *grade, const Mark *mark) {

@@ -204,3 +204,17 @@ Mismatch compare_results(const CaseData *data, const TestIo *test_io) {
     }
     return input_mismatch;
 }
+
+bool mismatch_is_near(const CaseData *data, const Mismatch *mismatch) {
+    const double rounding = 1e-4;
+    if ((mismatch->kind != MISMATCH_OUTPUT && mismatch->kind != MISMATCH_ANSWER) ||
+        mismatch->row_count == 0)
+        return false;
+    LabRecord record = mismatch->kind == MISMATCH_ANSWER
+                           ? answer_record(data, mismatch->which)
+                           : data->arrays.items[mismatch->which].record;
+    record.tolerance = (LabTolerance){.absolute = rounding, .relative = rounding};
+    uint64_t row = mismatch->index - mismatch->first_row;
+    return record.value_kind == LAB_FLOAT &&
+           value_is_right(&record, mismatch->expected[row], mismatch->actual[row]);
+}

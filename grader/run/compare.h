@@ -31,6 +31,8 @@ typedef struct {
 
 // The arrays must be in the order of `data->arrays`, and the numbers must begin with its answers.
 Mismatch compare_results(const CaseData *data, const TestIo *test_io);
+// Whether the first wrong value is a float that rounding alone could explain.
+bool mismatch_is_near(const CaseData *data, const Mismatch *mismatch);
 
 Phrase format_element_name(const LabRecord *record, uint64_t index); // "out[17]", "out[2][5]"
 Phrase format_element_value(const LabRecord *record, uint64_t bits);

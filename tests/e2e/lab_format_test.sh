@@ -30,11 +30,25 @@ test_the_sample_is_ready_and_needs_its_tolerance() {
     expect_status 0
     expect_match "$STDOUT" 'Score +100 +85 +0'
     gamma_with 'del(.tolerance)'
-    grade_json gamma "$SOLUTION"
-    expect_equal "$(result .cause)" '"wrong-output"'
+    run warpreel check-lab gamma
+    expect_status 1
+    expect_stdout '"tolerance":'
+    echo 'float correct(const float *, float *, int, float) { return 1; }' >idle.cu
+    run warpreel check-lab gamma --solution idle.cu
+    expect_status 1
+    expect_not_in "$STDOUT" tolerance
     gamma_with '.tolerance.absolute = 2'
     run warpreel check-lab gamma --quick
     expect_stdout 'zeros are within the tolerance'
+}
+
+test_check_lab_warns_of_an_expected_nan() {
+    gamma_with .
+    sed -i 's/pow(in/pow(-in/' labs/gamma/cases.c
+    sed -i 's/log2f(in/log2f(-in/' solutions/gamma.cu
+    jq '.cases[1].gamma = 1.5' "$GAMMA/rubric.json" >labs/gamma/rubric.json
+    run warpreel check-lab gamma --quick
+    expect_stdout 'In the case "ramp", NaN is expected in out'
 }
 
 test_feedback_shows_the_error_against_the_tolerance() {
@@ -169,6 +183,16 @@ test_a_class_has_no_mark_until_the_overrides_give_the_manual_ones() {
     expect_in out/grades.csv 'ann,,102.5,100,50,20,10,5,17.5'
     expect_match out/grades.csv '^bo,,,100,50,20,10,5,$'
     expect_match out/notes.csv '^bo,,undecided,.*Pending: ""Report""'
+    expect_stdout 'before any manual mark,'
+    expect_match out/feedback/ann/feedback.txt '^  Report +17.5 / 20 +marked by a person$'
+    expect_in out/feedback/ann/feedback.txt 'Score: 102.5 / 100'
+    expect_not_in out/feedback/ann/feedback.txt ending
+    expect_in out/feedback/bo/feedback.txt 'up to 20 more'
+    printf '%s\n' student,score,reason 'bo,90,Agreed' >mine.csv
+    run warpreel class "$GAMMA" in -o out --overrides mine.csv --weak-isolation
+    expect_match out/feedback/ann/feedback.txt 'Report +\? / 20 +pending'
+    expect_in out/feedback/ann/feedback.txt 'Score: 85 / 100'
+    expect_not_in out/feedback/bo/feedback.txt ending
 }
 
 test_a_kit_has_only_public_data_and_a_bundle_has_all() {
@@ -220,6 +244,10 @@ test_a_bad_value_is_named() {
 .cases[0].files.image = "rubric.json"~is one of the lab's own sources
 .criteria[1].per = "max(n)"~"per": expected a comma
 .criteria[1].count = "time + max(0, 100 - sectors)"~"count" must add up counters
+.criteria[1].per = "min(n, 0)"~"per" is 0 in the case "ramp"
+.criteria[4].name = "Score"~"name" is already a column
+.criteria[4].name = "max_score"~"name" is already a column
+.criteria += [.criteria[4] | .name = "report"]~"name" is already a column
 .criteria[1].bonus = true~"needs" names a bonus
 .criteria[0].bonus = 1~"bonus" must be true or false
 .criteria |= .[4:]~neither manual nor a bonus
