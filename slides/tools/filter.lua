@@ -59,8 +59,8 @@ local function fill_in(slide)
   slide.exhibit = made and result or error(("in '%s': %s"):format(slide.name, result), 0)
 end
 
--- A kit withholds the demos that answer its labs, so each slide's run comes with the deck, as a page
--- named by the slide's number. Returns its path from the deck.
+-- A kit withholds the demos that answer its labs, so each slide's run comes with the deck, as a
+-- page named by the slide's number. Returns its path from the deck.
 local function save_replay(demo, number)
   local folder = os.getenv("REPLAYS")
   local file = assert(io.open(("%s/%d.html"):format(folder, number), "w"))

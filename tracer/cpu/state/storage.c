@@ -71,7 +71,8 @@ void storage_define(Storage *storage, uint64_t offset, uint64_t size, bool is_de
 static uint64_t find_whole(const Storage *storage, uint64_t start, uint64_t end, bool is_defined) {
     const uint64_t unwanted = is_defined ? 0 : UINT64_MAX;
     for (uint64_t offset = start; offset < end; offset += 16 - offset % 16) {
-        uint32_t bits = (uint16_t)(storage->defined[offset / 16] ^ unwanted) >> offset % 16;
+        uint32_t bits =
+            (uint32_t)(uint16_t)(storage->defined[offset / 16] ^ unwanted) >> offset % 16;
         if (bits)
             return smaller(offset + (uint32_t)__builtin_ctz(bits), end);
         while (end - offset > 16 + 64 &&
