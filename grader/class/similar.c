@@ -3,6 +3,7 @@
 #include "grader/class/similar.h"
 
 #include "grader/class/names.h"
+#include "tracer/base/numbers.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -23,10 +24,6 @@ typedef struct {
     bool *is_like_published;   // by document
     Resemblances shown;
 } Search;
-
-static size_t least(size_t one, size_t other) {
-    return one < other ? one : other;
-}
 
 // The closest first, and then in the corpus's order.
 static int by_closeness(const void *first, const void *second) {
@@ -73,12 +70,12 @@ static Resemblance compare(const Search *search, const Document *one, const Docu
     // The code of a short solution is what anyone would write, but its comments are not.
     if (other->has_own_comment && other->size < MIN_TOKENS && has_text_of(one, other))
         return (Resemblance){one, other, other->tokens.count, 100};
-    size_t shorter = least(one->size, other->size);
+    size_t shorter = smaller(one->size, other->size);
     size_t tokens = fingerprints_match(&other->tokens, search->own_set, NULL);
     if (tokens < MIN_TOKENS || 100 * tokens < MIN_PERCENT * shorter)
         return (Resemblance){0};
     fingerprints_put(&other->tokens, search->other_set, true);
-    tokens = least(tokens, fingerprints_match(&one->tokens, search->other_set, NULL));
+    tokens = smaller(tokens, fingerprints_match(&one->tokens, search->other_set, NULL));
     fingerprints_put(&other->tokens, search->other_set, false);
     return (Resemblance){one, other, tokens, tokens < MIN_TOKENS ? 0 : 100 * tokens / shorter};
 }
@@ -110,7 +107,7 @@ static void show(Search *search, const Resemblance *pair) {
 
 static void add_note(Search *search, const Resemblances *found, size_t named) {
     Text names = {0};
-    for (size_t i = 0; i < least(named, found->count); i++) {
+    for (size_t i = 0; i < smaller(named, found->count); i++) {
         const Resemblance *pair = &found->items[i];
         text_print(&names, "%s%s (%zu%%)", i ? ", " : "", pair->other->title, pair->percent);
         show(search, pair);

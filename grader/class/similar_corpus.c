@@ -1,6 +1,7 @@
 // Reads what is compared: the published solutions, and each student's folder in sources/.
 #include "grader/class/similar.h"
 
+#include "grader/lab/gallery.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/encoding.h"
 #include "tracer/base/file.h"
@@ -62,14 +63,6 @@ static void add_published(Corpus *corpus, Class *class, char *title, char *path)
     free(path);
 }
 
-// A rubric names a file of the gallery by its path, or a program by its demo's name.
-static bool names_file(const char *entry, const char *file) {
-    Phrase program = phrase("%s.cu", entry);
-    for (char *cursor = program.text; (cursor = strchr(cursor, '-'));)
-        *cursor = '_';
-    return strcmp(entry, file) == 0 || strcmp(program.text, file_base_name(file)) == 0;
-}
-
 static void add_gallery(Corpus *corpus, Class *class) {
     Error ignored; // each name then gets a note
     char *root = resources_data("kernels", &ignored);
@@ -77,7 +70,7 @@ static void add_gallery(Corpus *corpus, Class *class) {
     for (size_t i = 0; i < class->lab->gallery.count; i++) {
         const char *entry = class->lab->gallery.items[i];
         size_t found = 0;
-        while (found < files.count && !names_file(entry, files.items[found]))
+        while (found < files.count && !gallery_is_named_by(entry, files.items[found]))
             found++;
         if (found < files.count)
             add_published(corpus, class, text_format("the gallery's %s", files.items[found]),

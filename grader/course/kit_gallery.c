@@ -2,6 +2,7 @@
 // that it includes. A header is added only if a lab or an added program needs it.
 #include "grader/course/course.h"
 
+#include "grader/lab/gallery.h"
 #include "grader/submission/staging.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
@@ -37,26 +38,9 @@ static void add_with_includes(const KitGallery *gallery, const char *name, Strin
     text_free(&source);
 }
 
-static bool is_program(const char *file) {
-    return text_ends_with(file, ".cu") && strchr(file, '/') == strrchr(file, '/');
-}
-
-static Phrase demo_name(const char *file) {
-    const char *base = file_base_name(file);
-    Phrase name = phrase("%.*s", (int)(strlen(base) - strlen(".cu")), base);
-    for (char *cursor = name.text; (cursor = strchr(cursor, '_'));)
-        *cursor = '-';
-    return name;
-}
-
-static bool is_named_by(const char *entry, const char *file) {
-    return strcmp(entry, file) == 0 ||
-           (is_program(file) && strcmp(entry, demo_name(file).text) == 0);
-}
-
 static bool is_solution_to(const Lab *lab, const char *file) {
     for (size_t i = 0; i < lab->gallery.count; i++)
-        if (is_named_by(lab->gallery.items[i], file))
+        if (gallery_is_named_by(lab->gallery.items[i], file))
             return true;
     return false;
 }
@@ -66,7 +50,7 @@ static bool check_names(const KitGallery *gallery, const Lab *lab, Error *error)
     for (size_t i = 0; i < lab->gallery.count; i++) {
         bool is_there = false;
         for (size_t j = 0; j < gallery->files.count; j++)
-            is_there |= is_named_by(lab->gallery.items[i], gallery->files.items[j]);
+            is_there |= gallery_is_named_by(lab->gallery.items[i], gallery->files.items[j]);
         if (!is_there)
             return error_set(error,
                              "%s/" LAB_RUBRIC ": \"gallery\" has \"%s\", which is neither the name "
@@ -89,13 +73,13 @@ static void choose_programs(const KitGallery *gallery, StringList *kept, KitNote
     Text *lines = alloc_zeroed(gallery->labs->count + 1, sizeof *lines);
     for (size_t i = 0; i < gallery->files.count; i++) {
         const char *file = gallery->files.items[i];
-        if (!is_program(file))
+        if (!gallery_is_program(file))
             continue;
         StringList needed = {0};
         add_with_includes(gallery, file, &needed);
         const Lab *lab = first_lab_solved(gallery, &needed);
         if (lab)
-            text_print(&lines[lab - gallery->labs->items], " %s", demo_name(file).text);
+            text_print(&lines[lab - gallery->labs->items], " %s", gallery_demo_name(file).text);
         else
             add_with_includes(gallery, file, kept);
         strings_free(&needed);

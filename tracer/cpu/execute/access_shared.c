@@ -13,15 +13,18 @@ SPECIALIZED bool fits(const LanePattern *pattern, const WarpRegister *base, bool
     const int32_t *offsets = pattern->offsets;
     uint32_t mask = pattern->mask, narrow = 0;
     uint64_t wide = 0;
-    if (is_wide && mask == ALL_LANES)
+    if (is_wide && mask == ALL_LANES) {
         for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
             wide |= (base->wide[lane] - origin) ^ (uint64_t)offsets[lane];
-    else if (is_wide)
-        EACH_LANE(lane, mask)
-    wide |= (base->wide[lane] - origin) ^ (uint64_t)offsets[lane];
-    else for (uint32_t lane = 0; lane < WARP_SIZE; lane++) narrow |=
-        ((base->narrow[lane] - (uint32_t)origin) ^ (uint32_t)offsets[lane]) &
-        (0U - ((mask & LANE_BITS[lane]) != 0));
+    } else if (is_wide) {
+        EACH_LANE(lane, mask) {
+            wide |= (base->wide[lane] - origin) ^ (uint64_t)offsets[lane];
+        }
+    } else {
+        for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
+            narrow |= ((base->narrow[lane] - (uint32_t)origin) ^ (uint32_t)offsets[lane]) &
+                      (0U - ((mask & LANE_BITS[lane]) != 0));
+    }
     return !(wide | narrow);
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     LaunchResults *results;
     LIST(Block *) resident;
     LIST(Block *) spare;
-    uint64_t started, total;
+    uint64_t started;
     size_t most_resident; // as on the device at first, and then as on a large GPU
     uint32_t full_rounds; // since a block ended, those after which there was no room for another
     bool
@@ -40,7 +40,7 @@ static void run_block(Scheduler *scheduler, Block *block) {
 }
 
 static void start_blocks(Scheduler *scheduler, size_t count) {
-    for (; count > 0 && scheduler->started < scheduler->total &&
+    for (; count > 0 && scheduler->started < scheduler->launch->block_count &&
            scheduler->resident.count < scheduler->most_resident;
          count--) {
         Block *block = scheduler->spare.count ? scheduler->spare.items[--scheduler->spare.count]
@@ -90,13 +90,14 @@ static size_t large_gpu_blocks(const LaunchState *launch) {
 // No block has ended, and no more can start. If the device is full, room is made for more. Whether
 // they were what the others waited for is known only once a block ends.
 static void look_for_hang(Scheduler *scheduler) {
-    bool is_stuck = are_all_stuck(scheduler), has_more = scheduler->started < scheduler->total;
+    bool is_stuck = are_all_stuck(scheduler),
+         has_more = scheduler->started < scheduler->launch->block_count;
     Block *oldest = scheduler->resident.items[0];
     BlockSample *sample = scheduler->launch->config->sample;
     if (!has_more && sample && !sample->is_given_up) {
         sample->is_given_up = is_stuck || ++scheduler->full_rounds == ROUNDS_WHEN_FULL;
         if (sample->is_given_up) {
-            scheduler->total = scheduler->launch->block_count = sample->grid_blocks;
+            scheduler->launch->block_count = sample->grid_blocks;
             scheduler->full_rounds = 0;
         }
     } else if (has_more && scheduler->most_resident < large_gpu_blocks(scheduler->launch)) {
@@ -143,7 +144,6 @@ void scheduler_run(LaunchState *launch, GlobalState *global, LaunchResults *resu
                            global,
                            results,
                            .started = results->blocks_done,
-                           .total = launch->block_count,
                            .team = team_new(launch, global),
                            .pause = FIRST_PAUSE / 2};
     scheduler.most_resident =
@@ -155,7 +155,7 @@ void scheduler_run(LaunchState *launch, GlobalState *global, LaunchResults *resu
     global->must_keep_order &= results->blocks_done > 0;
     if (grading_is_over_limit(launch->host, 0))
         launch_stop(&results->stop, LAUNCH_HUNG, STICKY_TIMEOUT);
-    while (!results->stop.stopped && results->blocks_done < scheduler.total) {
+    while (!results->stop.stopped && results->blocks_done < launch->block_count) {
         if (advance(&scheduler) || results->stop.stopped)
             continue;
         uint64_t started = scheduler.started;
