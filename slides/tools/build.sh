@@ -26,11 +26,14 @@ page() {
     convert --to html5 --template "$tools/deck.html" --include-in-header "$WORK/style" "$@"
 }
 
-# pandoc ends a picture's alternative text with the path of its file.
-remove_picture_paths() (
+# pandoc ends a picture's alternative text with the path of its file. It also centres the picture in
+# its placeholder, where it would cover a list. It goes at the top, as reference.sh measures that.
+fix_pictures() (
     unzip -q "$1" 'ppt/slides/*.xml' -d "$WORK/pptx"
     cd "$WORK/pptx"
-    sed -i -z -E 's/(descr="[^"]*)(\n\n|&#10;&#10;|  )[^"]*\.png"/\1"/g' ppt/slides/*.xml
+    sed -i -z -E -e 's/(descr="[^"]*)(\n\n|&#10;&#10;|  )[^"]*\.png"/\1"/g' \
+        -e "s|(<p:pic>.*<a:off x=\"[0-9]*\" y=\")[0-9]*(.*</p:pic>)|\\1$((178 * 7144))\\2|" \
+        ppt/slides/*.xml
     zip -q "$1" ppt/slides/*.xml
 )
 
@@ -60,7 +63,7 @@ print_handout() {
 printf '<script>\n%s\n</script>\n' "$(cat "$tools/deck.js")" >"$WORK/script"
 
 convert --reference-doc "$folder/work/reference.pptx" -o "$folder/$name.pptx"
-remove_picture_paths "$folder/$name.pptx"
+fix_pictures "$folder/$name.pptx"
 page --metadata handout -o "$WORK/handout.html"
 print_handout
 # Last, since this file is make's target.

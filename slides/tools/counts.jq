@@ -2,6 +2,11 @@
 def total(counter): [.launches[] | counter] | add;
 def percent: "\(100 * . | round)%";
 
+# The numbers that the program printed after a name: row("out")[3].
+def row(name):
+  first($output | split("\n")[] | select(startswith(name + " ")))[name | length:]
+  | [scan("-?[0-9]+(?:[.][0-9]+)?") | tonumber];
+
 def launch(number): .launches |= [.[number]];
 def launches: .launches | length;
 def blocks: total(.grid[0] * .grid[1] * .grid[2]);

@@ -20,7 +20,8 @@ local function measure(demo, what)
   if what == "milliseconds" then
     return milliseconds(demo)
   end
-  local text = pandoc.pipe("jq", {"-er", MEASURES .. what}, gallery.report(demo, "--json"))
+  local text = pandoc.pipe("jq", {"-er", "--arg", "output", gallery.output(demo), MEASURES .. what},
+                           gallery.report(demo, "--json"))
   return with_commas((text:gsub("\n$", "")))
 end
 

@@ -18,9 +18,16 @@ function animationOf(slide) {
   return holder?.animation;
 }
 
+// A list's items, or else a table's rows, appear one by one, and then the closing paragraph.
+function numberSteps(slide) {
+  const parts = slide.querySelectorAll(slide.querySelector('.list') ? '.list li, .closing'
+    : '.exhibit li, .exhibit tbody tr, .closing');
+  parts.forEach((part, index) => part.dataset.step = index + 1);
+}
+
 function lastStep(slide) {
   const steps = [...slide.querySelectorAll('[data-step]')].map(part => +part.dataset.step);
-  return +animationOf(slide)?.document.body.dataset.steps || Math.max(0, ...steps);
+  return Math.max(+animationOf(slide)?.document.body.dataset.steps || 0, ...steps);
 }
 
 function showNotes() {
@@ -90,6 +97,7 @@ function click(event) {
 const fit = () =>
   root.style.setProperty('--scale', Math.min(innerWidth / 1280, innerHeight / 720));
 const follow = () => show((parseInt(location.hash.slice(1)) || 1) - 1);
+document.querySelectorAll('.steps').forEach(numberSteps);
 document.querySelector('main').append(help);
 Object.assign(window, {onkeydown: press, onclick: click, onresize: fit, onhashchange: follow});
 fit();

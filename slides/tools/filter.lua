@@ -10,6 +10,7 @@ local EXHIBITS = {
   figure = gallery.figure,
   animation = gallery.animation,
   listing = listing.from_source,
+  cpp = listing.from_block,
   output = listing.from_output,
   counts = counts.chart,
   values = cells.from_output,
@@ -17,6 +18,8 @@ local EXHIBITS = {
   csr = require("csr"),
   join = require("join"),
 }
+
+local KINDS = {Predict = "predict", Answer = "answer", ["Worked example"] = "worked"}
 
 local function make_exhibit(block, slide)
   if block.t ~= "CodeBlock" then
@@ -29,9 +32,22 @@ local function make_exhibit(block, slide)
   return make(gallery.lines(block.text), block.attributes, page.room(slide))
 end
 
--- A slide is a lead paragraph, one exhibit, a closing paragraph and notes. Any may be missing.
+local function is_div(block, class)
+  return block.t == "Div" and block.classes:includes(class)
+end
+
+-- A slide is a lead paragraph, one exhibit, a list under it, a closing paragraph and notes. Any may
+-- be missing.
 local function add_block(slide, block)
-  local part = block.t == "Div" and block.classes:includes("notes") and "notes"
+  if is_div(block, "steps") then
+    slide.in_steps = true
+    for _, inner in ipairs(block.content) do
+      add_block(slide, inner)
+    end
+    return
+  end
+  local part = is_div(block, "notes") and "notes"
+    or slide.exhibit and block.t:find("List$") and "list"
     or block.t ~= "Para" and "exhibit"
     or slide.exhibit and "closing"
     or "lead"
@@ -46,7 +62,7 @@ local function read_slides(blocks)
   for _, block in ipairs(blocks) do
     if block.t == "Header" then
       local name = pandoc.utils.stringify(block)
-      slides[#slides + 1] = {title = block.content, name = name, kind = name:match("^(%a+):")}
+      slides[#slides + 1] = {title = block.content, name = name, kind = KINDS[name:match("^(.-):")]}
     else
       add_block(slides[#slides] or error("a lecture starts with a slide's heading", 0), block)
     end

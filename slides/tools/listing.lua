@@ -107,6 +107,18 @@ function listing.from_source(block, _, room)
   return exhibit
 end
 
+-- Code that the lecture itself holds. `mark` has the numbers of the lines to highlight.
+function listing.from_block(lines, attributes, room)
+  local rows = {}
+  for i, line in ipairs(lines) do
+    rows[i] = {runs = colour(line)}
+  end
+  for number in (attributes.mark or ""):gmatch("%d+") do
+    (rows[tonumber(number)] or error("there is no line " .. number .. " to mark", 0)).marked = true
+  end
+  return {rows = rows, size = fit(lines, room)}
+end
+
 function listing.from_output(block, _, room)
   local text = gallery.output(block[1]) .. gallery.report(block[1]):gsub("kernels/[%w_]+/", "")
   local function plain(line) return {{text = line, ink = page.INK}} end

@@ -79,13 +79,15 @@ local function add_slide(blocks, slide, number, is_handout)
     blocks[#blocks + 1] = type(part) == "string" and pandoc.RawBlock("html", part) or part
   end
   local exhibit = slide.exhibit or {}
-  add(('<section class="slide %s">'):format((slide.kind or ""):lower()))
+  add(('<section class="slide %s %s">'):format(slide.kind or "", slide.in_steps and "steps" or ""))
   add(pandoc.Header(2, slide.title))
   add(slide.lead and pandoc.Div({slide.lead}, pandoc.Attr("", {"lead"})))
   add('<div class="exhibit">')
   add(exhibit.block or exhibit.draw and picture(exhibit, is_handout)
     or exhibit.shapes and diagram(exhibit) or exhibit.rows and code(exhibit) or nil)
   add("</div>")
+  add(slide.list and pandoc.Div({slide.list},
+    pandoc.Attr("", {"list"}, {style = "--columns:" .. page.list_grid(slide.list)})))
   add(slide.closing and pandoc.Div({slide.closing}, pandoc.Attr("", {"closing"})))
   add(not is_handout and slide.notes or nil)
   add(footer(exhibit, number, is_handout) .. "</section>")
@@ -105,7 +107,7 @@ end
 return function(slides, meta)
   local blocks, answers = {cover(meta)}, {}
   for i, slide in ipairs(slides) do
-    local is_moved = meta.handout and slide.kind == "Answer"
+    local is_moved = meta.handout and slide.kind == "answer"
     add_slide(is_moved and answers or blocks, slide, i + 1, meta.handout)
   end
   return table.move(answers, 1, #answers, #blocks + 1, blocks)

@@ -83,6 +83,18 @@ local function add_listing(add, exhibit)
   add(shape(panel, "rect", fill(), text_body(table.concat(paragraphs), listing.PADDING)))
 end
 
+local function add_list(add, slide)
+  local list, top = slide.list, page.TOP + page.room(slide).height + 4
+  local columns = page.list_grid(list)
+  for i, item in ipairs(list.content) do
+    local marker = page.is_choices(list) and string.char(64 + i) .. ")"
+      or list.t == "OrderedList" and i .. "." or "•"
+    add(box({x = (i - 1) % columns * page.WIDTH / columns, y = (i - 1) // columns * page.LINE,
+             width = page.WIDTH / columns, height = page.LINE, size = 25, align = "left",
+             text = marker .. " " .. pandoc.utils.stringify(item)}, top))
+  end
+end
+
 local function add_margins(add, slide, exhibit)
   local origin = exhibit.demo and "Live: " .. gallery.command(exhibit.demo) or exhibit.source
   add(slide.closing and box({x = 0, y = 0, width = page.WIDTH, height = 48, size = 26, bold = true,
@@ -105,6 +117,9 @@ local function add_slide(add, slide)
   for _, part in ipairs(exhibit.shapes or {}) do
     local top = page.TOP + (page.room(slide).height - exhibit.height) / 3
     add(part.from and arrow(part, top) or box(part, top))
+  end
+  if slide.list then
+    add_list(add, slide)
   end
   add_margins(add, slide, exhibit)
   add(slide.notes)

@@ -3,7 +3,7 @@
 # shellcheck source=tests/e2e/viewer.sh
 source "$(dirname "$0")/../e2e/viewer.sh"
 
-LECTURES=("$ROOT"/slides/0*.md)
+LECTURES=("$ROOT"/slides/[0-9]*.md)
 
 # build_and_present NAME: leaves the lecture's files, and what deck.mjs printed, in $SHARED/NAME.
 build_and_present() {
@@ -45,7 +45,7 @@ expect_lecture_works() {
     local source=$ROOT/slides/$1.md count last presses
     enter_lecture "$1"
     count=$(grep -c '^## ' "$source")
-    expect_equal "$(grep -c '^## Predict' "$source")" 2 questions
+    (($(grep -c '^## Predict' "$source") >= 2)) || fail 'too few questions'
     expect_equal "$(unzip -l "$1.pptx" | grep -c 'ppt/slides/slide')" $((count + 1)) "$1.pptx"
     expect_equal "$(unzip -l "$1.pptx" | grep -c 'notesSlides/notesSlide')" "$count" 'its notes'
     expect_equal "$(head -c 5 "$1.pdf")" %PDF-
@@ -74,9 +74,8 @@ test_the_animations_show_many_pictures() {
     ((total > 50)) || fail "the animations showed only $total pictures"
 }
 
-test_eight_lectures_name_every_lab() {
+test_the_lectures_name_every_lab() {
     local name
-    expect_equal "${#LECTURES[@]}" 8 lectures
     for name in $(warpreel grade --list | cut -d ' ' -f 1); do
         expect_in <(cat "${LECTURES[@]}") "warpreel grade $name\`"
     done
