@@ -28,6 +28,7 @@ test_a_chain_of_blocks_is_long_and_a_look_back_is_not() {
         expect_json launches.json '.free_look_back.ns > 2 * .free_warp_look_back.ns' true
         expect_json launches.json '.jobs_queued.ns < 3 * .jobs_strided.ns' true
         expect_kernels jobs_ '.span < 32' 2
+        [[ $compiler == clang || -n ${TEST_ALL:-} ]] || continue
         estimates --gpu h100 --compiler "$compiler" --no-checks -G "$PROGRAMS/estimate/waits.cu"
         expect_kernels chain_ '.span > 512' 6
         expect_kernels free_ '.span < 16' 4

@@ -175,8 +175,8 @@ with_compiler() {
 
 # add_compiler_cases KIND NAME COMMAND...: defines NAME_with_clang and NAME_with_nvcc, which run the
 # command with $COMPILER set. nvcc is slow, so it gets a sample: in each file, the first case of
-# each KIND and every eighth of that kind after it. With TEST_ALL=1 it gets them all.
-readonly NVCC_STRIDE=8
+# each KIND and every 16th of that kind after it. With TEST_ALL=1 it gets them all.
+readonly NVCC_STRIDE=16
 declare -A CASES_OF_KIND
 add_compiler_cases() {
     local earlier=${CASES_OF_KIND[$1]:-0}

@@ -96,13 +96,13 @@ EOF
     TEST_TIMEOUT=60 expect_run 0 '2 passed, 0 failed, 0 skipped'
 }
 
-test_nvcc_gets_the_first_of_each_kind_and_every_eighth_unless_all_are_asked_for() {
+test_nvcc_gets_the_first_of_each_kind_and_every_16th_unless_all_are_asked_for() {
     write_sample <<'EOF'
-for name in a{0..9} b{0..1}; do add_compiler_cases "${name:0:1}" "$name" true; done
+for name in a{0..17} b{0..1}; do add_compiler_cases "${name:0:1}" "$name" true; done
 EOF
-    expect_equal "$(bash sample_test.sh --list | grep -c _with_clang)" 12
-    expect_equal "$(bash sample_test.sh --list | sed -n 's/_with_nvcc//p' | xargs)" 'a0 a8 b0'
-    expect_equal "$(TEST_ALL=1 bash sample_test.sh --list | grep -c _with_nvcc)" 12
+    expect_equal "$(bash sample_test.sh --list | grep -c _with_clang)" 20
+    expect_equal "$(bash sample_test.sh --list | sed -n 's/_with_nvcc//p' | xargs)" 'a0 a16 b0'
+    expect_equal "$(TEST_ALL=1 bash sample_test.sh --list | grep -c _with_nvcc)" 20
 }
 
 run_tests "$@"

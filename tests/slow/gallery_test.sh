@@ -55,6 +55,7 @@ test_scans_of_scans_of_scans_are_right() {
     trace scan-three-passes 1100000
 }
 
+[[ -n ${TEST_ALL:-} ]] || CLANG_ONLY=1
 add_compiler_cases tuned the_tuned_library_is_right_over_many_tiles \
     expect_tuned_right 0 1 8191 8192 8193 600001
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The CUDA language and its built-in functions: with each compiler, with -G, and with each numbered
-# clang that is installed.
+# The CUDA language and its built-in functions: with each compiler, with -G, and under TEST_ALL=1
+# with each numbered clang that is installed.
 # shellcheck source=tests/e2e/codegen.sh
 source "$(dirname "$0")/../e2e/codegen.sh"
 
@@ -102,7 +102,7 @@ expect_clang_release_works() {
 }
 
 for release in {15..24}; do
-    ! command -v "clang-$release" >/dev/null ||
+    [[ -z ${TEST_ALL:-} ]] || ! command -v "clang-$release" >/dev/null ||
         add_case "clang_$release" expect_clang_release_works "$release"
 done
 

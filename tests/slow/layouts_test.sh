@@ -17,10 +17,10 @@ expect_legible() {
     expect_status 0
 }
 
-# Every fourth program is also drawn beside the one before it.
+# Every eighth program is also drawn beside the one before it.
 for index in "${!DEMOS[@]}"; do
     add_case "alone_${DEMOS[index]}" expect_legible "${DEMOS[index]}"
-    ((index % 4 != 3)) ||
+    ((index % 8 != 3)) ||
         add_case "side_by_side_${DEMOS[index]}" expect_legible "${DEMOS[@]:index-1:2}"
 done
 

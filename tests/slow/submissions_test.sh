@@ -155,6 +155,7 @@ void exclusive_scan(const int *in, int *out, int n) {
 }
 EOF
     local compiler
+    [[ -n ${TEST_ALL:-} ]] || local CLANG_ONLY=1
     for compiler in $(compilers); do
         grade_json device-scan thrust.cu --compiler "$compiler"
         expect_json "$STDOUT" '[.score, .cause]' '[0,"library"]'
