@@ -4,6 +4,8 @@
 
 #include "primitives/array.h"
 
+#include <math.h>
+
 // The program's one argument, or else the size that draws best.
 inline int size_argument(int argc, char **argv, int usual, int most = 1 << 28) {
     if (argc < 2)
@@ -35,6 +37,12 @@ inline void fill_digits(Array<int> &values) {
 inline void fill_random(Array<int> &values, int limit) {
     for (int i = 0; i < values.count; i++)
         values[i] = random_below(limit);
+}
+
+// In thousandths, from `least` up to `most`. Few of those are exact in binary.
+inline void fill_fractions(Array<float> &values, int least, int most) {
+    for (int i = 0; i < values.count; i++)
+        values[i] = least + random_below(1000 * (most - least)) / 1000.0f;
 }
 
 // first, first + 1, first + 2 ...
@@ -80,6 +88,24 @@ inline int check(const int *result, const Array<int> &expected, const char *name
 inline int check(Array<int> &result, const Array<int> &expected, const char *name = "out") {
     result.download();
     return check(result.host, expected, name);
+}
+
+// Floats round, so each may be off by the share `tolerance` of the serial result in doubles.
+// That suits sums of terms of one sign, in which nothing cancels.
+inline int check(Array<float> &result, const Array<double> &expected, double tolerance) {
+    double worst = 0;
+    result.download();
+    for (int i = 0; i < expected.count; i++) {
+        double error = fabs(result[i] - expected[i]);
+        if (!(error <= tolerance * fabs(expected[i]))) {
+            printf("WRONG: out[%d] is %.9g, not %.9g\n", i, result[i], expected[i]);
+            return 1;
+        }
+        if (error > 0)
+            worst = fmax(worst, error / fabs(expected[i]));
+    }
+    printf("ok: the worst relative error is %.1e, and %.1e is allowed\n", worst, tolerance);
+    return 0;
 }
 
 #endif

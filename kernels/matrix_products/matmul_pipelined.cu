@@ -7,7 +7,7 @@
 // that every warp is done with the other buffer. Each row is padded by 16 bytes, which puts the 8
 // rows of a request in different banks.
 //
-// lesson: 10.2
+// lesson: 10.5
 // view: arrays
 // flags: -arch=sm_80
 #include "product.h"

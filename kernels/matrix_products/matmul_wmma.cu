@@ -6,7 +6,7 @@
 // All 32 lanes pass the same pointer, and each gets a few elements of the tile. One request reads
 // 16 bytes of each of 8 rows, so it uses half of every sector that it touches.
 //
-// lesson: 10.1
+// lesson: 10.4
 // view: memory
 #include "product.h"
 

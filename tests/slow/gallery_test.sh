@@ -7,7 +7,8 @@ source "$(dirname "$0")/../e2e/gallery.sh"
 large_size() {
     case $1 in
     index-2d | index-3d | transpose-* | product-* | matmul-*) echo 45 ;;
-    particles-* | neighbours) echo 300 ;;
+    convolution-* | softmax-*) echo 45 ;;
+    particles-* | neighbours | bfs-*) echo 300 ;;
     *) echo 2111 ;;
     esac
 }

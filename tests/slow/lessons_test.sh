@@ -218,6 +218,48 @@ lesson_tuned_histogram_has_no_collisions() {
     expect_first '.shared_atomic | [.operations, .collisions]' '[65536,0]'
 }
 
+# Of 2 n^3 loads, a tile of 16 leaves one in 16 global. A patch of 2 by 2 halves both kinds.
+lesson_tiling_products_reuse_what_they_load() {
+    local lanes='[.global_load.requests, .shared_load.requests] | map(32 * .)' loads=$((2 * 64 ** 3))
+    trace matmul-naive 64
+    expect_first "$lanes" "[$loads,0]"
+    trace matmul-tiled 64
+    expect_first "$lanes" "[$((loads / 16)),$loads]"
+    trace matmul-registers 64
+    expect_first "$lanes" "[$((loads / 32)),$((loads / 2))]"
+}
+
+# Along a side of 32, windows of 5 cover 5 * 32 - 6 pixels. Each of 4 tiles has 20 by 20 cells, of
+# which 18 by 18 are in the image. Work also counts the stores, and 25 shared loads for each pixel.
+lesson_tiling_a_convolution_loads_a_tile_and_its_halo_once() {
+    expect_equal "$(total convolution-naive 32 .work)" $(((5 * 32 - 6) ** 2 + 32 ** 2)) 'naive work'
+    expect_equal "$(total convolution-tiled 32 .work)" $((4 * (18 ** 2 + 20 ** 2) + 26 * 32 ** 2)) \
+        'tiled work'
+}
+
+# The scores fill 512 sectors. Each row's maximum and sum are stored once and loaded once.
+lesson_fold_online_softmax_makes_three_passes_of_five() {
+    expect_equal "$(total softmax-passes 64 "$SECTORS")" $((5 * 512 + 4 * 64)) sectors
+    expect_equal "$(total softmax-online 64 "$SECTORS")" $((3 * 512)) 'online sectors'
+}
+
+# A search of 1,023 values takes 10 probes. On the path a probe is 2 loads, and serves 4 outputs of
+# at most 3 loads and a store each.
+lesson_moving_a_merge_path_shares_its_searches() {
+    expect_equal "$(total merge-ranks 2046 .work)" $((2046 * (10 + 2))) work
+    expect_less "$(total merge-path 2046 .work)" $((2046 * (20 / 4 + 4))) work
+    expect_first '.global_store | .sectors / .ideal_sectors | round' 4
+}
+
+# The usual graph has 9 vertices in 5 levels, and 11 edges. Each vertex but the first is counted.
+lesson_moving_a_frontier_follows_each_edge_once_from_each_end() {
+    expect_equal "$(total bfs-frontier 9 "$ATOMICS")" $((2 * 11 + 8)) atomics
+    expect_stdout 'levels      0   1   1   2   2   2   3   3   4'
+    expect_equal "$(total bfs-levels 9 "$ATOMICS")" 8 atomics
+    expect_json report.json '.launches | length' 5
+    expect_less $((4 * $(total bfs-frontier 512 .work))) "$(total bfs-levels 512 .work)" work
+}
+
 # A lesson's kind is its topic.
 for lesson in $(compgen -A function lesson_); do
     name=${lesson#lesson_}
