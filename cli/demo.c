@@ -23,6 +23,7 @@ static const char USAGE[] =
     "  --beside NAME     compare it with this one\n"
     "  --compiler NAME   nvcc or clang; by default nvcc, where it is installed\n"
     "  --gpu NAME        the GPU to simulate, as for `warpreel run`\n"
+    "  -DNAME=VALUE      a flag for the compiler, as for `warpreel run`\n"
     "  -o FILE           write a picture, or a .reel, and open no window\n"
     "  --stops N         end a video, or a page in a slide, after so many stops\n"
     "  -- SIZE           run on this many values, in place of the size that draws "
@@ -37,6 +38,7 @@ static const char FIRST_DEMO[] = "blelloch";
 typedef struct {
     Gallery gallery;
     CompilerChoice compiler;
+    LIST(char *) flags;
     GpuModel gpu;
     const char *output, *beside;
     ViewOptions view_options;
@@ -61,6 +63,8 @@ static Reel *trace(const DemoRequest *request, const Demo *demo, Error *error) {
     for (char *rest = words, *flag; (flag = strsep(&rest, " "));)
         if (*flag)
             *LIST_ADD(flags) = flag;
+    for (size_t i = 0; i < request->flags.count; i++)
+        *LIST_ADD(flags) = request->flags.items[i];
     const char *path = demo->path;
     SessionOptions options = session_defaults();
     options.recorder.keeps_contents = true;
@@ -228,6 +232,14 @@ static int run_request(DemoRequest *request, const char *name, bool list) {
     return show_demo(request, demo);
 }
 
+static bool take_compiler_flag(DemoRequest *request, Options *options) {
+    char *flag;
+    if (!options_compiler_flag(options, &flag))
+        return false;
+    *LIST_ADD(request->flags) = flag;
+    return true;
+}
+
 int command_demo(int argc, char **argv) {
     DemoRequest request = {.gpu = *description_default(),
                            .view_options = view_options_default(NULL, NULL)};
@@ -248,7 +260,7 @@ int command_demo(int argc, char **argv) {
                  !view_options_take(&request.view_options, &options) &&
                  !browser_take_option(&request.browser, &options) &&
                  !options_rest(&options, &request.arguments, &request.argument_count) &&
-                 !options_operand(&options, &name))
+                 !take_compiler_flag(&request, &options) && !options_operand(&options, &name))
             options_reject(&options);
     }
     if (list && name)
@@ -262,5 +274,8 @@ int command_demo(int argc, char **argv) {
     free(help);
     browser_close(&request.browser);
     gallery_free(&request.gallery);
+    for (size_t i = 0; i < request.flags.count; i++)
+        free(request.flags.items[i]);
+    free((void *)request.flags.items);
     return status;
 }

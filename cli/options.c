@@ -115,6 +115,13 @@ bool options_compiler(Options *options, CompilerChoice *compiler) {
     return true;
 }
 
+bool options_compiler_flag(Options *options, char **flag) {
+    size_t taken = compile_take_flag(options->argv + options->next,
+                                     (size_t)(options->argc - options->next), flag);
+    options->next += (int)taken;
+    return taken > 0;
+}
+
 bool options_block(Options *options, BlockChoices *blocks) {
     const char *text = "";
     uint64_t launch = 0;

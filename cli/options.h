@@ -45,6 +45,8 @@ bool options_count(Options *options, const char *name, uint32_t max, uint32_t *v
 // One of `choices`, which is written "cpu|gpu"; `index` is its position there, from 0.
 bool options_choice(Options *options, const char *name, const char *choices, int *index);
 bool options_compiler(Options *options, CompilerChoice *compiler);
+// A flag for the compiler, as one word, which the caller frees.
+bool options_compiler_flag(Options *options, char **flag);
 // --record-block, --record-launch or --record-cell. Adds to `blocks`.
 bool options_block(Options *options, BlockChoices *blocks);
 // --gpu. Loads the description into `model`.

@@ -111,12 +111,10 @@ static bool take_compiler_input(Options *options, RunArguments *run) {
         *LIST_ADD(run->files) = file;
         return true;
     }
-    size_t taken = compile_take_flag(options->argv + options->next,
-                                     (size_t)(options->argc - options->next), &flag);
-    if (taken > 0)
-        *LIST_ADD(run->flags) = flag;
-    options->next += (int)taken;
-    return taken > 0;
+    if (!options_compiler_flag(options, &flag))
+        return false;
+    *LIST_ADD(run->flags) = flag;
+    return true;
 }
 
 static bool take_output(Options *options, RunArguments *run) {

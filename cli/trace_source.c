@@ -43,8 +43,7 @@ bool trace_source_take_option(Options *options, StringList *run, StringList *arg
     if (!flag && options_flag(options, "--keep-going"))
         flag = alloc_string("--keep-going");
     if (!flag)
-        options->next += (int)compile_take_flag(options->argv + options->next,
-                                                (size_t)(options->argc - options->next), &flag);
+        options_compiler_flag(options, &flag);
     if (flag)
         *LIST_ADD(*run) = flag;
     return flag != NULL;

@@ -17,6 +17,12 @@ test_an_unknown_name_points_to_the_list() {
     expect_stderr "no demo called 'quicksort'"
 }
 
+test_a_demo_takes_flags_for_the_compiler() {
+    warpreel demo matmul-tiled --compiler clang -DTILE=8 -o small.reel -- 16
+    warpreel report small.reel --json >report.json
+    expect_first '[.grid, .block]' '[[2,2,1],[8,8,1]]'
+}
+
 test_with_no_display_the_picture_is_written_and_named() {
     need_viewer
     run warpreel demo blelloch --compiler clang
