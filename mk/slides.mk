@@ -3,7 +3,8 @@
 
 SLIDES := $(BUILD)/slides
 LECTURES := $(or $(ONLY),$(patsubst slides/%.md,%,$(wildcard slides/[0-9]*.md)))
-SLIDE_INPUTS := $(wildcard slides/tools/* kernels/*.h kernels/*/*.h kernels/*/*.cu) docs/tuned.md
+SLIDE_INPUTS := $(wildcard slides/tools/* kernels/*.h kernels/*/*.h kernels/*/*.cu \
+	tracer/model/gpus/*) docs/tuned.md
 
 test-slow: slides-needs
 

@@ -34,3 +34,16 @@ def ticks(phase; processors): steps(phase) | map(.combines / processors | ceil) 
 # From the start of one operation to the end of the last of some more, on the model's clock.
 def microseconds(first; count):
   .operations[first:first + count] | ((map(.end_ns) | max) - .[0].start_ns) / 1000 | round;
+
+# From the estimate. The last three are about the first launch.
+def estimated_us: total(.estimate.ns) / 1000 | round;
+def latency_us: .launches[0].estimate.bound_ns.latency / 1000 | round;
+def resident_blocks: .launches[0].estimate.blocks_per_sm;
+def resident_warps: .launches[0].estimate.resident_warps;
+
+# These are about a GPU's description.
+def dram_ns: 1000 * .timing.dram_latency / .sm.clock_mhz;
+def bytes_in_flight: dram_ns * .timing.dram_bytes_per_ns;
+
+def whole(number): number | round;
+def tenths(number): 10 * number | round / 10;

@@ -2,7 +2,7 @@
 local gallery, page = require("gallery"), require("page")
 local counts = {}
 local MEASURES = gallery.read("slides/tools/counts.jq")
-local TIMINGS = "docs/tuned.md"
+local TIMINGS, GPUS = "docs/tuned.md", "tracer/model/gpus/%s.json"
 
 -- A time needs a GPU, so it comes from the table that `make bench-teaching` fills.
 local function milliseconds(demo)
@@ -20,15 +20,22 @@ local function measure(demo, what)
   if what == "milliseconds" then
     return milliseconds(demo)
   end
-  local text = pandoc.pipe("jq", {"-er", "--arg", "output", gallery.output(demo), MEASURES .. what},
-                           gallery.report(demo, "--json"))
+  local gpu = demo:match("^gpu (.*)$")
+  local output = gpu and "" or gallery.output(demo)
+  local json = gpu and gallery.read(GPUS:format(gpu)) or gallery.report(demo, "--json")
+  local text = gallery.pipe("jq", {"-er", "--arg", "output", output, MEASURES .. what}, json)
   return with_commas((text:gsub("\n$", "")))
 end
 
--- `= blelloch -- 32: combines`
+-- The number that "= blelloch -- 32: combines" stands for, or nil for other text.
+function counts.expand(text)
+  local demo, what = text:match("^= (.-): (.*)$")
+  return demo and measure(demo, what)
+end
+
 function counts.inline(code)
-  local demo, what = code.text:match("^= (.-): (.*)$")
-  return demo and pandoc.Str(measure(demo, what))
+  local number = counts.expand(code.text)
+  return number and pandoc.Str(number)
 end
 
 -- Lines of "LABEL = DEMO" or "LABEL = DEMO: PART", an empty line, and lines of "HEADING = MEASURE".

@@ -15,6 +15,7 @@ local EXHIBITS = {
   counts = counts.chart,
   values = cells.from_output,
   sketch = cells.from_sketch,
+  boxes = require("boxes"),
   csr = require("csr"),
   join = require("join"),
 }
@@ -79,9 +80,7 @@ end
 -- page named by the slide's number. Returns its path from the deck.
 local function save_replay(demo, number)
   local folder = os.getenv("REPLAYS")
-  local file = assert(io.open(("%s/%d.html"):format(folder, number), "w"))
-  assert(file:write(gallery.read(gallery.replay(demo))))
-  assert(file:close())
+  gallery.write(("%s/%d.html"):format(folder, number), gallery.read(gallery.replay(demo)))
   return ("%s/%d.html"):format(folder:match("[^/]*$"), number)
 end
 

@@ -36,12 +36,32 @@ function gallery.command(demo)
   return "warpreel demo " .. with_options(with_all_stops(demo), "--compiler clang")
 end
 
+function gallery.write(path, text)
+  local file = assert(io.open(path, "w"))
+  assert(file:write(text))
+  assert(file:close())
+end
+
+-- Returns the path that is kept for a key, and whether its file has been made.
+local function find(key, extension)
+  local path = ("%s/%s.%s"):format(WORK, pandoc.utils.sha1(key):sub(1, 12), extension)
+  local file = io.open(path)
+  return path, file and file:close()
+end
+
+-- What a command prints. It runs once for all of the lecture's formats.
+function gallery.pipe(command, arguments, input)
+  local path, is_made = find(command .. table.concat(arguments, "\0") .. input, "txt")
+  if not is_made then
+    gallery.write(path, pandoc.pipe(command, arguments, input))
+  end
+  return gallery.read(path)
+end
+
 -- Returns the path of the file made. The standard output and error are beside it, in .out and .log.
 local function run(demo, options, extension)
-  local path = ("%s/%s.%s"):format(WORK, pandoc.utils.sha1(demo .. options):sub(1, 12), extension)
-  local made = io.open(path)
-  if made then
-    made:close()
+  local path, is_made = find(demo .. options, extension)
+  if is_made then
     return path
   end
   local words = with_options(demo, ("%s --compiler clang -o %s"):format(options, quote(path)))
@@ -62,7 +82,7 @@ function gallery.output(demo)
 end
 
 function gallery.report(demo, ...)
-  return pandoc.pipe(WARPREEL, {"report", run(demo, "", "reel"), ...}, "")
+  return gallery.pipe(WARPREEL, {"report", run(demo, "", "reel"), ...}, "")
 end
 
 -- The numbers that a program printed after a name.
@@ -79,19 +99,21 @@ function gallery.row(demo, name)
   error(("%s printed no row called '%s'"):format(demo, name), 0)
 end
 
+function gallery.alt(attributes)
+  return attributes.alt ~= "" and attributes.alt
+    or error('say what the picture shows, for those who cannot see it: add alt="..."', 0)
+end
+
 -- The exhibit's `draw` returns the path of the picture in a format. A PNG is drawn at double size.
 local function picture(demo, attributes, room)
   local height = tonumber(attributes.height) or room.height
-  if (attributes.alt or "") == "" then
-    error('say what the picture shows, for those who cannot see it: add alt="..."', 0)
-  end
   local function draw(extension, from)
     local scale = extension == "png" and 2 or 1
     local options = ("--bare --size %dx%d --text %s")
       :format(scale * room.width, scale * height, attributes.text or 160)
     return run(from or demo, options, extension)
   end
-  return {draw = draw, demo = demo, alt = attributes.alt}
+  return {draw = draw, demo = demo, alt = gallery.alt(attributes)}
 end
 
 function gallery.figure(lines, attributes, room)

@@ -1,7 +1,7 @@
 -- The dimensions and colours of a slide, in the pixels of a 1280 by 720 page. deck.css and
 -- reference.sh lay out the same page.
 local page = {
-  LEFT = 56, WIDTH = 1168, TOP = 178, CLOSING = 622, FOOTER = 676, LINE = 40,
+  LEFT = 56, WIDTH = 1168, TOP = 178, CLOSING = 622, FOOTER = 676, LINE = 40, RADIUS = 7,
   INK = "1b2230", MUTED = "5d6880", PAPER = "ffffff", PANEL = "f4f6fa", RULE = "d0d6e1",
   TROUGH = "e8ebf1", MARK = "fdf0b8",
   -- The viewer's colours, which are those of Okabe and Ito.

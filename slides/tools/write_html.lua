@@ -16,7 +16,8 @@ end
 
 local function svg_rectangle(shape)
   return ('<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="%.1f" fill="#%s"/>')
-    :format(shape.x, shape.y, shape.width, shape.height, math.min(7, shape.height / 2), shape.fill)
+    :format(shape.x, shape.y, shape.width, shape.height,
+            math.min(page.RADIUS, shape.height / 2, shape.width / 2), shape.fill)
 end
 
 local function svg_text(shape)

@@ -25,13 +25,17 @@ local function text_run(text, style)
 end
 
 local function shape(box, geometry, paint, body)
-  local xml = '<p:sp><p:nvSpPr><p:cNvPr id="%d" name="Shape %d"/><p:cNvSpPr/><p:nvPr/></p:nvSpPr>'
-    .. '<p:spPr><a:xfrm%s><a:off x="%d" y="%d"/><a:ext cx="%d" cy="%d"/></a:xfrm>'
-    .. '<a:prstGeom prst="%s"><a:avLst/></a:prstGeom>%s</p:spPr>%s</p:sp>'
+  local xml = '<p:sp><p:nvSpPr><p:cNvPr id="%d" name="Shape %d"%s/><p:cNvSpPr/><p:nvPr/>'
+    .. '</p:nvSpPr><p:spPr><a:xfrm%s><a:off x="%d" y="%d"/><a:ext cx="%d" cy="%d"/></a:xfrm>'
+    .. '<a:prstGeom prst="%s"><a:avLst>%s</a:avLst></a:prstGeom>%s</p:spPr>%s</p:sp>'
+  local alt = box.alt and (' descr="%s"'):format(page.escape(box.alt))
+  -- A corner's radius is given in 100,000ths of the shorter side.
+  local corner = geometry == "roundRect" and ('<a:gd name="adj" fmla="val %.0f"/>')
+    :format(100000 * math.min(0.5, page.RADIUS / math.min(box.width, box.height)))
   last_id = last_id + 1
-  return pandoc.RawBlock("openxml", xml:format(last_id, last_id, box.flip or "",
-    emu(page.LEFT + box.x), emu(box.y), emu(box.width), emu(box.height), geometry, paint,
-    body or ""))
+  return pandoc.RawBlock("openxml", xml:format(last_id, last_id, alt or "", box.flip or "",
+    emu(page.LEFT + box.x), emu(box.y), emu(box.width), emu(box.height), geometry, corner or "",
+    paint, body or ""))
 end
 
 local function text_body(paragraphs, inset)
@@ -114,6 +118,8 @@ local function add_slide(add, slide)
   elseif exhibit.rows then
     add_listing(add, exhibit)
   end
+  add(exhibit.is_alt_written and shape({x = 0, y = page.TOP, width = page.WIDTH, alt = exhibit.alt,
+    height = page.room(slide).height}, "rect", fill()) or nil)
   for _, part in ipairs(exhibit.shapes or {}) do
     local top = page.TOP + (page.room(slide).height - exhibit.height) / 3
     add(part.from and arrow(part, top) or box(part, top))
