@@ -24,6 +24,7 @@ __global__ void matmul_registers(const float *a, const float *b, float *c, int n
     float sums[PATCH][PATCH] = {};
     for (int start = 0; start < n; start += TILE) {
         warpreel_phase("load");
+#pragma unroll
         for (int i = 0; i < PATCH; i++) {
             a_tiles[i][y][x] = value_or_zero(a, row + i * TILE, start + x, n);
             b_tiles[i][y][x] = value_or_zero(b, start + y, column + i * TILE, n);
@@ -32,18 +33,23 @@ __global__ void matmul_registers(const float *a, const float *b, float *c, int n
         warpreel_phase("multiply");
         for (int k = 0; k < TILE; k++) {
             float left[PATCH], right[PATCH];
+#pragma unroll
             for (int i = 0; i < PATCH; i++) {
                 left[i] = a_tiles[i][y][k];
                 right[i] = b_tiles[i][k][x];
             }
+#pragma unroll
             for (int i = 0; i < PATCH; i++)
+#pragma unroll
                 for (int j = 0; j < PATCH; j++)
                     sums[i][j] += left[i] * right[j];
         }
         __syncthreads();
     }
     warpreel_phase("store");
+#pragma unroll
     for (int i = 0; i < PATCH; i++)
+#pragma unroll
         for (int j = 0; j < PATCH; j++)
             if (row + i * TILE < n && column + j * TILE < n)
                 c[(row + i * TILE) * n + column + j * TILE] = sums[i][j];
