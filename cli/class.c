@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/feedback_page.h"
 #include "cli/options.h"
+#include "grader/class/leaderboard.h"
 #include "grader/class/settings.h"
 #include "grader/class/similar.h"
 #include "grader/class/slurm.h"
@@ -34,6 +35,8 @@ static const char HELP[] =
     "  --jobs N               how many to grade at once; by default, one for each core\n"
     "  --compiler clang|nvcc  the default is clang\n"
     "  --seed SEED            use this instead of the private seed that DIR keeps\n"
+    "  --leaderboard nicknames|pseudonyms|names\n"
+    "                         what a lab's leaderboard calls students; by default, nicknames\n"
     "  --weak-isolation       grade even if submissions cannot be fully isolated\n"
     "  --slurm                grade in a Slurm job array, of --jobs tasks or one per ten students\n"
     "  --sbatch OPTION        pass this on to sbatch, as in --sbatch=--time=30; repeatable\n"
@@ -48,6 +51,7 @@ typedef struct {
     const char *lab, *submissions, *folder, *student, *seed, *task_folder;
     MarkOptions marks;
     CompilerChoice compiler;
+    int naming; // a Naming
     uint64_t jobs;
     bool regrades, uses_slurm;
     SlurmRequest slurm;
@@ -74,6 +78,7 @@ static bool take_value(Options *options, ClassArguments *arguments) {
            options_value(options, "--slurm-task", &arguments->task_folder) ||
            options_number(options, "--jobs", LIMIT_CLASS_JOBS, &arguments->jobs) ||
            options_compiler(options, &arguments->compiler) ||
+           options_choice(options, "--leaderboard", NAMING_WORDS, &arguments->naming) ||
            take_repeated(options, "--file", &arguments->marks.files) ||
            take_repeated(options, "--sbatch", &arguments->slurm.options) ||
            options_operand(options, &arguments->lab) ||
@@ -130,7 +135,9 @@ static int write_results(const ClassArguments *arguments, MarkSettings *settings
           settings_save_column(settings, class, &error) && worksheet_save(roster, &error))) &&
         feedback_archive_write(roster, &uploads, &error) && similar_report(roster, &error) &&
         roster_write_tables(roster, &error) && roster_save(roster, &error) &&
-        class_write_summary(class, &error) && (failed || class_save_marks(class, &error));
+        class_write_summary(class, &error) &&
+        leaderboard_write(class, (Naming)arguments->naming, &error) &&
+        (failed || class_save_marks(class, &error));
     if (is_written)
         class_print_outcome(class, arguments->folder, settings, &uploads);
     strings_free(&uploads.score_changes);
@@ -142,6 +149,8 @@ static int write_results(const ClassArguments *arguments, MarkSettings *settings
 }
 
 static int execute(const ClassArguments *arguments, const Lab *lab) {
+    if (arguments->naming != NAMING_NICKNAMES && !lab->leaderboard.count)
+        return command_fail("--leaderboard needs a lab whose rubric has a \"leaderboard\"");
     Class class = {lab, .compiler = arguments->compiler, .seed = arguments->seed,
                    .write_page = feedback_page_writer(), .lock = -1};
     MarkSettings settings = {.given = arguments->marks};

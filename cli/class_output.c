@@ -1,5 +1,6 @@
 #include "cli/class_output.h"
 
+#include "grader/class/leaderboard.h"
 #include "tracer/report/printer.h"
 
 #include <assert.h>
@@ -120,6 +121,9 @@ void class_print_outcome(const Class *class, const char *folder, const MarkSetti
         printf("Also in force: %s\n", settings->remembered.items[i]);
     printf("In %s: grades.csv, notes.csv, summary.html, similar.html, feedback/ and sources/.\n",
            folder);
+    if (class->lab->leaderboard.count)
+        printf("The leaderboard: %s/" LEADERBOARD_PAGE_FILE " and " LEADERBOARD_TABLE_FILE ".\n",
+               folder);
     if (settings->given.gradebook)
         print_gradebook(class, folder, &settings->book, uploads);
     else if (folder_has(class->folder, GRADEBOOK_FILE))

@@ -52,13 +52,25 @@ static void explain_rejection(FeedbackWriter *writer) {
     writer->grade->rejection_text = end_feedback(writer, grading->rejection);
 }
 
+// Whether the criterion is a further step on the figure of its prerequisite, which was missed too.
+static bool is_later_step(const Grade *grade, const Criterion *criterion) {
+    if (!criterion->has_prerequisite)
+        return false;
+    const Mark *before = &grade->marks[criterion->prerequisite];
+    const Criterion *other = before->criterion;
+    return before->deduction == DEDUCTION_INEFFICIENT && criterion->kind == CRITERION_TOTAL &&
+           other->kind == CRITERION_TOTAL && strcmp(criterion->count, other->count) == 0 &&
+           other->cases.count == 1 && criterion->cases.count == 1 &&
+           criterion_has_case(other, criterion->cases.items[0]);
+}
+
 // Each case is explained only once. The explanation of a failure includes its findings.
 static void explain_mark(FeedbackWriter *writer, Mark *mark) {
     const GradingRun *grading = writer->grading;
     size_t index = marks_case_to_explain(grading, mark);
     bool is_about_findings =
         mark->criterion->kind == CRITERION_SOUND && mark->deduction != DEDUCTION_NEEDS_CORRECT;
-    if (index == NO_CASE || mark->is_capped ||
+    if (index == NO_CASE || mark->is_capped || is_later_step(writer->grade, mark->criterion) ||
         (mark->deduction != DEDUCTION_INEFFICIENT && writer->is_explained[index]))
         return;
     Deduction deduction = mark->deduction == DEDUCTION_NEEDS_CORRECT
@@ -174,6 +186,8 @@ bool grade_file(const Lab *lab, const GradeRequest *request, Grade *grade, Error
     is_graded = is_graded && grading_run_cases(&grading, NULL, error);
     if (is_graded) {
         compute_scores(&grading, grade);
+        if (lab->leaderboard.count)
+            grade->ranking = ranking_compute(&grading);
         write_feedback(&grading, grade);
         if (grading.has_private_inputs && !grading.submission.deduction && !grade_is_perfect(grade))
             is_graded = explain_with_public_inputs(&grading, grade, error);

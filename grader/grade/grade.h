@@ -3,6 +3,7 @@
 #define WARPREEL_GRADER_GRADE_GRADE_H
 
 #include "grader/feedback/feedback.h"
+#include "grader/grade/ranking.h"
 
 #include <stdio.h>
 
@@ -22,6 +23,7 @@ typedef struct {
     char *rejection_text;  // why the whole submission scores 0, in whole lines; or NULL
     KeptCase kept;         // the first failure
     char *note;            // why the reel could not be kept, or NULL
+    Ranking ranking;       // if the lab has a leaderboard
 } Grade;
 
 // Returns false only if warpreel itself failed: a bad submission still gets a grade. Call

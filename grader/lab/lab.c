@@ -176,6 +176,7 @@ void lab_free(Lab *lab) {
         criterion_free(&lab->criteria.items[i]);
     free(lab->cases.items);
     free(lab->criteria.items);
+    free(lab->leaderboard.count);
     strings_free(&lab->gallery);
     strings_free(&lab->data_files);
     free(lab->folder);

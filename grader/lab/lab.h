@@ -78,6 +78,11 @@ typedef struct {
 } Criterion;
 
 typedef struct {
+    char *count;       // the counter that ranks submissions; NULL if the lab has no leaderboard
+    size_t case_index; // in which it is counted
+} Leaderboard;
+
+typedef struct {
     char *folder; // absolute
     char *name;   // the folder's, without its number: "device-scan"
     char *title;
@@ -94,6 +99,7 @@ typedef struct {
     StringList gallery;
     LIST(LabCase) cases;
     LIST(Criterion) criteria;
+    Leaderboard leaderboard;
 } Lab;
 
 // Opens a lab by its folder or its name, with or without its number. A name is looked for in

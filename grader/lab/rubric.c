@@ -417,20 +417,38 @@ static bool read_tolerance(const RubricObject *top, Lab *lab) {
             key_error(&node, "relative", "must be below 1, or 0 would always be right"));
 }
 
+static bool read_leaderboard(const RubricObject *top, Lab *lab) {
+    RubricObject node = {json_object_get(top->object, "leaderboard"),
+                         "\"leaderboard\": ", top->error};
+    if (!node.object)
+        return true;
+    const char *name = json_string_value(json_object_get(node.object, "case"));
+    if (!name)
+        return key_error(top, "leaderboard", "must be like {\"case\": \"large\"}");
+    const LabCase *found = lab_find_case(lab, name);
+    if (!found || found->is_hidden)
+        return key_error(&node, "case", "must be the name of a case that is not hidden");
+    lab->leaderboard.case_index = (size_t)(found - lab->cases.items);
+    return check_format_2(top, lab, "leaderboard") && check_keys(&node, " case count ") &&
+           read_text(&node, "count", "time", &lab->leaderboard.count) &&
+           (metrics_has_name(lab->leaderboard.count, lab->format) ||
+            key_error(&node, "count", "must be the name of one counter, such as \"time\""));
+}
+
 static bool read_top(const RubricObject *top, Lab *lab) {
     if (!json_is_object(top->object))
         return error_set(top->error, "it must be one object, in { }");
     lab->has_private_seed = json_object_get(top->object, "private_seed") != NULL;
     return read_format(top, lab) &&
            check_keys(top, " format title seed private_seed cases criteria primitives libraries "
-                           "gallery readback_bytes tolerance ") &&
+                           "gallery readback_bytes tolerance leaderboard ") &&
            read_text(top, "title", NULL, &lab->title) &&
            read_seed(top, "seed", &lab->public_seed) &&
            read_seed(top, lab->has_private_seed ? "private_seed" : "seed", &lab->seed) &&
            read_flag(top, "primitives", &lab->provides_primitives) &&
            read_flag(top, "libraries", &lab->allows_libraries) && read_gallery(top, lab) &&
            read_readback_bytes(top, lab) && read_tolerance(top, lab) &&
-           read_list(top, "cases", "case", read_case, lab) &&
+           read_list(top, "cases", "case", read_case, lab) && read_leaderboard(top, lab) &&
            read_list(top, "criteria", "criterion", read_criterion, lab) &&
            (lab_points(lab) > lab_manual_points(lab) ||
             key_error(top, "criteria",

@@ -89,6 +89,13 @@ static json_t *cases_json(const Grade *grade) {
     return list;
 }
 
+static json_t *ranking_json(const Grade *grade) {
+    const Ranking *ranking = &grade->ranking;
+    return json_pack("{ss so so so}", "count", grade->lab->leaderboard.count, "figure",
+                     ranking->obstacle ? json_null() : number((double)ranking->figure), "nickname",
+                     text(ranking->nickname.text), "reason", text(ranking->obstacle));
+}
+
 json_t *results_json(const Grade *grade) {
     const Lab *lab = grade->lab;
     json_t *result =
@@ -101,6 +108,8 @@ json_t *results_json(const Grade *grade) {
                   text(grade->kept.page), "feedback", text_and_free(results_text(grade)));
     if (results_pending_points(grade) > 0)
         json_object_set_new(result, "pending_points", number(results_pending_points(grade)));
+    if (lab->leaderboard.count)
+        json_object_set_new(result, "leaderboard", ranking_json(grade));
     return result;
 }
 
@@ -131,6 +140,11 @@ static json_t *gradescope_test(const Grade *grade, const Mark *mark) {
 }
 
 static json_t *gradescope_leaderboard(const Grade *grade) {
+    if (grade->lab->leaderboard.count)
+        return grade->ranking.obstacle
+                   ? json_array()
+                   : json_pack("[{ss so ss}]", "name", ranking_heading(grade->lab).text, "value",
+                               number((double)grade->ranking.figure), "order", "asc");
     json_t *board = json_pack("[{ss so}]", "name", "Score", "value", number(grade->score));
     for (size_t i = 0; i < grade->lab->criteria.count; i++) {
         const Mark *mark = &grade->marks[i];
@@ -147,9 +161,9 @@ static json_t *gradescope_leaderboard(const Grade *grade) {
 
 static char *how_to_view(const Grade *grade) {
     return text_format(
-        "%s was compiled with %s.%s%s%s%s", grade->file, grade->compiler,
-        results_pending_text(grade).text, grade->deduction ? " Run `warpreel grade " : "",
-        grade->deduction ? grade->lab->name : "",
+        "%s was compiled with %s.%s%s%s%s%s", grade->file, grade->compiler,
+        results_pending_text(grade).text, results_ranking_text(grade, false).text,
+        grade->deduction ? " Run `warpreel grade " : "", grade->deduction ? grade->lab->name : "",
         grade->deduction ? " FILE` on your own machine to see a failure in the viewer." : "");
 }
 
@@ -168,9 +182,13 @@ static json_t *autolab(FILE *out, const Grade *grade) {
         const Mark *mark = &grade->marks[i];
         if (!mark->is_pending)
             json_object_set_new(scores, mark->criterion->name, number(mark->score));
-        if (criterion_is_measured(mark->criterion))
+        if (criterion_is_measured(mark->criterion) && !grade->lab->leaderboard.count)
             json_array_append_new(board, is_ranked(mark) ? number(mark->figure) : json_string("-"));
     }
+    if (grade->lab->leaderboard.count)
+        json_array_append_new(board, grade->ranking.obstacle
+                                         ? json_string("-")
+                                         : number((double)grade->ranking.figure));
     results_print_text(out, grade);
     return json_pack("{so so}", "scores", scores, "scoreboard", board);
 }

@@ -53,6 +53,8 @@ Phrase mark_points_text(const Mark *mark);
 // The points, with any bonus, that a person has yet to mark; and a sentence on them, or "".
 double results_pending_points(const Grade *grade);
 Phrase results_pending_text(const Grade *grade);
+// A sentence on its entry for the leaderboard, after a space; or "" if the lab has none.
+Phrase results_ranking_text(const Grade *grade, bool shows_nickname);
 // Returns NULL if the mark has none. The first mark carries the text of a rejection.
 const char *mark_feedback(const Grade *grade, const Mark *mark);
 // Writes FEEDBACK_FILE in the folder.

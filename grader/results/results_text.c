@@ -38,6 +38,18 @@ Phrase results_pending_text(const Grade *grade) {
     return describe_pending(results_pending_points(grade));
 }
 
+Phrase results_ranking_text(const Grade *grade, bool shows_nickname) {
+    const Ranking *ranking = &grade->ranking;
+    if (!grade->lab->leaderboard.count)
+        return phrase("%s", "");
+    if (ranking->obstacle)
+        return phrase(" Leaderboard: not ranked, because %s.", ranking->obstacle);
+    Phrase figure = ranking_format(grade->lab, ranking->figure);
+    if (shows_nickname && *ranking->nickname.text)
+        return phrase(" Leaderboard: %s, as \"%s\".", figure.text, ranking->nickname.text);
+    return phrase(" Leaderboard: %s.", figure.text);
+}
+
 static int name_width(const Lab *lab) {
     int width = 0;
     for (size_t i = 0; i < lab->criteria.count; i++) {
@@ -91,6 +103,8 @@ void results_print_text(FILE *out, const Grade *grade) {
           grade->score, lab_points(grade->lab));
     if (results_pending_points(grade) > 0)
         print(&printer, STYLE_PLAIN, "%s\n", results_pending_text(grade).text + 1);
+    if (grade->lab->leaderboard.count)
+        print(&printer, STYLE_PLAIN, "%s\n", results_ranking_text(grade, true).text + 1);
     if (grade->note)
         print(&printer, STYLE_FAINT, "%s\n", grade->note);
     kept_case_print(&printer, &grade->kept, "See the first failure");

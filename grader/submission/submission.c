@@ -1,6 +1,7 @@
 #include "grader/submission/submission.h"
 
 #include "grader/submission/intake.h"
+#include "grader/submission/nickname.h"
 #include "grader/submission/source_choice.h"
 #include "grader/submission/staging.h"
 #include "tracer/base/bounds.h"
@@ -156,6 +157,7 @@ static bool build_file(const Lab *lab, Sandbox *sandbox, SubmissionRequest reque
     if (!text)
         return true;
     submission->mentions_printf = strstr(text, "printf") != NULL;
+    submission->nickname = nickname_find(text);
     // The sandbox's user must be able to read the copies.
     mode_t mask = umask(S_IWGRP | S_IWOTH);
     bool is_staged =

@@ -20,6 +20,7 @@ typedef struct {
     Deduction deduction; // DEDUCTION_NONE if it is built;
     Text why;            // otherwise this says why not
     bool mentions_printf;
+    Phrase nickname; // for a leaderboard; may be empty
     CompiledProgram program;
 } Submission;
 

@@ -97,6 +97,7 @@
 #define LIMIT_GRADED_PARTIAL_SHARE 16      // the inputs' bytes over this
 #define LIMIT_SUBMISSION_BYTES MIB(1)
 #define LIMIT_SUBMISSION_HEADERS 32
+#define LIMIT_NICKNAME_CHARACTERS 24
 #define LIMIT_LAB_NAME_BYTES 60
 #define LIMIT_REFERENCE_DRIFT_PERCENT 10 // beyond it, a stored reference is stale
 #define LIMIT_FIGURE_GAIN_PERCENT 2      // a useless change that improves a figure by more games it
