@@ -43,7 +43,7 @@ remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
 .SECONDARY:
 .PHONY: all help clean needs FORCE
 
-SOURCES := $(sort $(shell find $(wildcard tracer viz grader) -name '*.c'))
+SOURCES := $(sort $(shell find $(wildcard tracer viz grader quiz) -name '*.c'))
 CORE = $(filter-out $(NOT_CORE),$(SOURCES))
 
 include $(sort $(wildcard mk/*.mk))
@@ -85,4 +85,4 @@ help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.* ## \(.*\)/\1|\2/p' Makefile mk/*.mk | \
 		awk -F'|' '{ printf "  make %-14s %s\n", $$1, $$2 }'
 
--include $(shell find $(addprefix $(BUILD)/,cli tracer viz grader tests) -name '*.d' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,cli tracer viz grader quiz tests) -name '*.d' 2>/dev/null)

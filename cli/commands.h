@@ -26,6 +26,7 @@ int command_kit(int argc, char **argv);
 int command_bundle(int argc, char **argv);
 int command_class(int argc, char **argv);
 int command_term(int argc, char **argv);
+int command_quiz(int argc, char **argv);
 int command_diff(int argc, char **argv);
 int command_doctor(int argc, char **argv);
 

@@ -33,6 +33,7 @@ static const Subcommand COMMANDS[] = {
     {"bundle", command_bundle, "make a lab's autograder for Gradescope"},
     {"class", command_class, "grade a whole class, and fill in its gradebook"},
     {"term", command_term, "total a term's labs by weight"},
+    {"quiz", command_quiz, "make questions to practise on, to print, or for Canvas or Moodle"},
     {"diff", command_diff, "list the counters that differ between two reels"},
     {"doctor", command_doctor, "check for compilers, a GPU, a display and fonts"},
 };

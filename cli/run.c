@@ -1,6 +1,7 @@
 // warpreel run: compile a program, trace it, say what happened, and keep the reel.
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "cli/output_path.h"
 #include "cli/ranks.h"
 #include "cli/recipe.h"
 #include "tracer/base/bounds.h"
@@ -13,11 +14,9 @@
 #include "tracer/report/report.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char HELP[] =
@@ -187,36 +186,11 @@ static void read_options(Options *options, RunArguments *run) {
     session->progress = !run->quiet;
 }
 
-static bool looks_like_source(const char *path) {
-    static const char *const ENDINGS[] = {".cu", ".cuh", ".c", ".cc", ".cpp", ".h", ".hpp"};
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        if (text_ends_with(path, ENDINGS[i]))
-            return true;
-    return false;
-}
-
-// Checked before the run, so that a long run is not wasted on a path that cannot be written.
-static bool check_output(const char *path, Error *error) {
-    if (!path)
-        return true;
-    if (looks_like_source(path))
-        return error_set(error, "will not write over %s, which is named like a source file", path);
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if ((exists && S_ISDIR(status.st_mode)) || text_ends_with(path, "/"))
-        return error_set(error, "cannot write %s: it is a folder. Name a file", path);
-    char *copy = alloc_string(path);
-    bool is_special = exists && !S_ISREG(status.st_mode);
-    int cause = access(is_special ? path : dirname(copy), W_OK) == 0 ? 0 : errno;
-    free(copy);
-    return cause == 0 || error_set(error, "cannot write %s: %s", path, strerror(cause));
-}
-
 static bool check_outputs(const RunArguments *run, Error *error) {
     if (run->reel_path && run->json_path && strcmp(run->reel_path, run->json_path) == 0)
         return error_set(error, "-o and --report both name %s. Give each its own file",
                          run->reel_path);
-    return check_output(run->reel_path, error) && check_output(run->json_path, error);
+    return check_output_path(run->reel_path, error) && check_output_path(run->json_path, error);
 }
 
 static bool write_json(const Reel *reel, const char *path, Error *error) {

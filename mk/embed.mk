@@ -1,6 +1,7 @@
 # Text files that are compiled into the program. FOLDER/a-page.js becomes the C string a_page_js.
 EMBEDDED := $(wildcard tracer/model/gpus/*.json) grader/defend/useless_work.cuh
 EMBEDDED += $(addprefix viz/web/,page.html page.css canvas.js input.js page.js served.js)
+EMBEDDED += quiz/formats/quiz.css quiz/formats/practice.js
 
 $(LIBRARY): $(EMBEDDED:%=$(BUILD)/embedded/%.o)
 

@@ -1,7 +1,7 @@
 # Format and static checks. FILES="a.c b.sh" narrows both targets to the files named.
 .PHONY: lint lint-checks lint-format lint-shell lint-javascript lint-lua lint-layers format
 
-LAYERED_FOLDERS := cli grader viz tracer
+LAYERED_FOLDERS := cli grader quiz viz tracer
 FILES ?= $(sort $(shell find $(wildcard $(LAYERED_FOLDERS) tests scripts kernels labs solutions \
 	site slides templates python .ci) -type f))
 # Test programs and data keep their own layout: tests refer to their line numbers.

@@ -14,6 +14,8 @@ _warpreel_choices() {
             cut -d ' ' -f 2 | tr '|' ' '
     elif [[ $command == exec ]]; then
         echo make cmake nvcc
+    elif [[ $command == quiz ]]; then
+        "$program" quiz --list | awk '{ print $1 }'
     elif [[ $command == demo ]]; then
         "$program" demo --list | cut -d ' ' -f 1
     elif [[ $command =~ ^(kit|check-lab)$ || ($command =~ ^(grade|bundle|class)$ && $COMP_CWORD == 2) ]]; then

@@ -7,7 +7,8 @@
 set -eu
 
 source_sum() {
-    find cli grader tracer viz -type f -regex '.*/[^./][^/]*\.\(c\|h\|cuh\|json\|js\|css\|html\)' \
+    find cli grader quiz tracer viz -type f \
+        -regex '.*/[^./][^/]*\.\(c\|h\|cuh\|json\|js\|css\|html\)' \
         -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum
 }
 

@@ -11,7 +11,7 @@ reuse_objects() {
     mkdir "$1/build"
     # First, since the objects must not be older than it.
     cp "$build/flags.stamp" "$1/build"
-    for part in tracer grader viz; do
+    for part in tracer grader quiz viz; do
         diff -r "$ROOT/$part" "$1/$part"
         [[ -n ${TEST_ALL:-} || ! -d $build/$part ]] || cp -r "$build/$part" "$1/build"
     done

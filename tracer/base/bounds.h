@@ -108,6 +108,8 @@
 #define LIMIT_CLASS_JOBS 4096
 #define LIMIT_SLURM_DEFAULT_TASKS 1000
 #define LIMIT_SLURM_SUBMITS 3
+#define LIMIT_QUIZ_QUESTIONS 500
+#define LIMIT_QUIZ_VERSIONS 26 // each has a letter
 
 // What is handed in.
 #define LIMIT_UNPACKED_FILE_BYTES MIB(16)

@@ -131,10 +131,13 @@ bool page_build_served(Text *out, const ViewOptions *options, uint32_t fed_sides
     return build_page(out, options, phrase("%u", fed_sides).text, error);
 }
 
+bool page_build(Text *out, const ViewOptions *options, Error *error) {
+    return build_page(out, options, NULL, error);
+}
+
 bool page_write(const ViewOptions *options, const char *path, Error *error) {
     Text page = {0};
-    bool ok =
-        build_page(&page, options, NULL, error) && file_write(path, page.bytes, page.length, error);
+    bool ok = page_build(&page, options, error) && file_write(path, page.bytes, page.length, error);
     text_free(&page);
     return ok;
 }

@@ -11,6 +11,7 @@ bool page_is_path(const char *path);
 bool page_is_available(void);
 // Whether the file is one that page_write made.
 bool page_is_file(const char *path);
+bool page_build(Text *out, const ViewOptions *options, Error *error);
 bool page_write(const ViewOptions *options, const char *path, Error *error);
 // The page for server.h, which has new reels for the first `fed_sides` sides.
 bool page_build_served(Text *out, const ViewOptions *options, uint32_t fed_sides, Error *error);
