@@ -3,6 +3,7 @@
 #include "cli/lab_list.h"
 #include "grader/defend/defend.h"
 #include "grader/defend/references.h"
+#include "grader/lab/faults.h"
 #include "grader/results/results.h"
 
 #include <stdlib.h>
@@ -13,13 +14,15 @@ static const char HELP[] =
     "\n"
     "Shows that a lab's solution earns full marks, and that its starter compiles but loses marks.\n"
     "Then it pads, dilutes and serializes both, to show that no such change raises a score.\n"
-    "It also warns of a criterion that can be gamed.\n"
+    "It also warns of a criterion that can be gamed. If each student has their own starter, it\n"
+    "shows that each fault costs marks, and that a copy does not pass.\n"
     "With no LAB it checks the lab in the current folder, or else all the labs.\n"
     "\n"
     "  --solution FILE        use this instead of solutions/FOLDER.cu\n"
     "  --compiler clang|nvcc  the default is clang\n"
-    "  --quick                do not grade the changed versions\n"
-    "  --update               store the solution's figures as the references; implies --quick\n"
+    "  --quick                do not grade the changed versions, or each fault\n"
+    "  --update               store the solution's figures as the references, and make a\n"
+    "                         personal lab's starters from it; implies --quick\n"
     "\n"
     "The exit status is 0 if the labs are ready, 1 if not, and 2 for a mistake in a lab's files.\n"
     "\n"
@@ -90,6 +93,20 @@ static int defend(const GradedAnswer *solution, const GradedAnswer *starter, boo
     return status;
 }
 
+static int check_faults(const GradedAnswer *solution) {
+    Weaknesses found = {0};
+    Error error;
+    int status = STATUS_OK;
+    if (!defend_try_faults(stdout, solution, &found, &error)) {
+        status = command_fail("%s", error.message);
+    } else if (found.holes.count > 0) {
+        print_all("Mistakes in the starters", &found.holes);
+        status = not_ready("not every student would get a fair mark");
+    }
+    strings_free(&found.holes);
+    return status;
+}
+
 static void suggest_tolerance(const Grade *solution) {
     const Lab *lab = solution->lab;
     bool is_near = false;
@@ -119,8 +136,11 @@ static int print_verdict(const GradedAnswer *solution, const GradedAnswer *start
         suggest_tolerance(&solution->grade);
         return STATUS_FAILED;
     }
-    return grade_is_full(&starter->grade) ? not_ready("the starter earns full marks")
-                                          : defend(solution, starter, options->is_quick);
+    if (grade_is_full(&starter->grade))
+        return not_ready("the starter earns full marks");
+    bool has_faults = lab_is_personal(solution->grade.lab) && !options->is_quick;
+    int status = has_faults ? check_faults(solution) : STATUS_OK;
+    return status == STATUS_OK ? defend(solution, starter, options->is_quick) : status;
 }
 
 // Returns NULL if there is no such file. The caller frees the path.
@@ -134,7 +154,7 @@ static char *find_solution(const Lab *lab, const char *given, Error *error) {
 }
 
 static CaseData *generate_cases(const Lab *lab, Error *error) {
-    CaseData *case_data = case_data_generate(lab, lab->seed, error);
+    CaseData *case_data = case_data_generate(lab, lab->seed, NULL, error);
     if (!case_data || defend_check_divisors(lab, case_data, error))
         return case_data;
     case_data_free(case_data, lab->cases.count);
@@ -169,6 +189,29 @@ static bool grade_answer(const Lab *lab, GradedAnswer *answer, Error *error) {
     return grade_file(lab, &request, &answer->grade, error);
 }
 
+// A personal lab's starters are made from its own solution, and not from any other.
+static int check_starters(const Lab *lab, const CheckOptions *options) {
+    if (!lab_is_personal(lab) || options->solution.file)
+        return STATUS_OK;
+    FaultyProgram program = {0};
+    Error error;
+    char *path = find_solution(lab, NULL, &error);
+    int status = STATUS_OK;
+    if (!path || !faults_read(lab, path, &program, &error) ||
+        (options->updates && !faults_store(&program, &error)))
+        status = command_fail("%s", error.message);
+    else if (options->updates)
+        printf("Wrote " LAB_STARTER " and " LAB_STARTERS " in %s.\n", lab->folder);
+    else if (!faults_are_stored(&program))
+        status = not_ready(phrase("the starters of %s are not made from this solution. To make "
+                                  "them, add --update",
+                                  lab->name)
+                               .text);
+    faults_free(&program);
+    free(path);
+    return status;
+}
+
 static int check(Lab *lab, const CheckOptions *options) {
     Error error;
     if (options->updates && !update(lab, options->solution, &error))
@@ -198,7 +241,8 @@ static int check_all(const StringList *names, const CheckOptions *options) {
     bool is_open = lab_list_open(names, &labs, &error);
     int status = is_open ? STATUS_OK : command_fail("%s", error.message);
     for (size_t i = 0; is_open && i < labs.count; i++) {
-        int own = check(&labs.items[i], options);
+        int own = check_starters(&labs.items[i], options);
+        own = own == STATUS_OK ? check(&labs.items[i], options) : own;
         status = own > status ? own : status;
     }
     lab_list_free(&labs);

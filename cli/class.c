@@ -26,7 +26,7 @@ static const char HELP[] =
     "  --out-of N             the column's maximum, if the gradebook does not give it\n"
     "  --groups CSV           who is in which group, with the columns student and group\n"
     "  --overrides CSV        your own marks and extensions, with the columns student, reason,\n"
-    "                         and any of score, extension and days_late\n"
+    "                         and any of score, extension, days_late and starter\n"
     "  --late-penalty RULE    such as 10%, 10%/day or 10%/day,max=30%; by default, none\n"
     "  --file NAME            grade the file of this name, if a student has several; "
     "repeatable\n"

@@ -105,9 +105,9 @@ void class_print_outcome(const Class *class, const char *folder, const MarkSetti
                          const Uploads *uploads) {
     // The most important kinds come last, so that they do not scroll away.
     static const char *const KINDS[] = {
-        "late",       "resubmitted", "chosen",   "skipped",   "stray",     "gone",
-        "absent",     "override",    "replaced", "group",     "gradebook", "stale",
-        "uncompared", "similar",     "missing",  "ambiguous", "undecided", "failed"};
+        "late",     "resubmitted", "chosen",    "skipped",   "stray", "gone",       "absent",
+        "override", "replaced",    "group",     "gradebook", "stale", "uncompared", "similar",
+        "starter",  "missing",     "ambiguous", "undecided", "failed"};
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
         print_kind(class, KINDS[i]);
     if (class->has_earlier_marks)

@@ -19,6 +19,7 @@ int command_inspect(int argc, char **argv);
 int command_view(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_demo(int argc, char **argv);
+int command_starter(int argc, char **argv);
 int command_grade(int argc, char **argv);
 int command_new_lab(int argc, char **argv);
 int command_check_lab(int argc, char **argv);

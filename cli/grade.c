@@ -4,6 +4,8 @@
 #include "cli/feedback_page.h"
 #include "cli/options.h"
 #include "cli/recipe.h"
+#include "grader/lab/personal.h"
+#include "grader/lab/rubric.h"
 #include "grader/results/results.h"
 #include "grader/submission/notebook.h"
 #include "tracer/base/file.h"
@@ -36,6 +38,8 @@ static const char HELP[] =
     "  --others               it is someone else's file: keep hidden cases hidden, and refuse\n"
     "                         if it cannot be isolated. A platform's format implies this\n"
     "  --weak-isolation       grade someone else's file even if it cannot be isolated\n"
+    "  --student WHO          who handed it in, where each has their own starter; repeatable\n"
+    "  --submitters FILE      the same, from Gradescope's submission_metadata.json\n"
     "  --list                 list the labs\n"
     "\n"
     "The exit status is 0 for full marks, 1 if marks were lost, and 2 if warpreel could not\n"
@@ -46,7 +50,7 @@ static const char HELP[] =
 
 typedef struct {
     GradeRequest request;
-    const char *lab, *case_name, *keep, *reel;
+    const char *lab, *case_name, *keep, *reel, *submitters;
     ResultFormat format;
     bool lists_problems;
     bool allows_weak_isolation, lists;
@@ -68,7 +72,10 @@ static bool take_choice(Options *options, GradeArguments *arguments) {
         take_format(options, &arguments->format) ||
         options_block(options, &arguments->request.recorded))
         return true;
-    if (options_flag(options, "--others"))
+    const char *student = NULL;
+    if (options_value(options, "--student", &student))
+        strings_add(&arguments->request.submitters, student ? student : "");
+    else if (options_flag(options, "--others"))
         arguments->request.is_untrusted = true;
     else if (options_flag(options, "--weak-isolation"))
         arguments->allows_weak_isolation = true;
@@ -92,6 +99,7 @@ static void read_options(Options *options, GradeArguments *arguments) {
             !options_value(options, "--case", &arguments->case_name) &&
             !options_value(options, "-o", &arguments->reel) &&
             !options_value(options, "--seed", &request->seed) &&
+            !options_value(options, "--submitters", &arguments->submitters) &&
             !options_value(options, "--keep", &arguments->keep) &&
             !options_operand(options, &arguments->lab) && !options_operand(options, &request->file))
             options_reject(options);
@@ -251,12 +259,32 @@ static int execute(GradeArguments arguments, const Lab *lab) {
     return status;
 }
 
-static int open_and_grade(const GradeArguments *arguments) {
+static bool read_submitters(const char *path, StringList *names, Error *error) {
+    static const char *const KEYS[] = {"email", "name", "sid"};
+    json_t *metadata = rubric_load(path, error);
+    if (!metadata)
+        return false;
+    const json_t *users = json_object_get(metadata, "users");
+    for (size_t i = 0; i < json_array_size(users); i++) {
+        for (size_t j = 0; j < COUNT_OF(KEYS); j++) {
+            const json_t *name = json_object_get(json_array_get(users, i), KEYS[j]);
+            if (json_string_length(name) > 0)
+                strings_add(names, json_string_value(name));
+        }
+    }
+    json_decref(metadata);
+    return names->count > 0 ||
+           error_set(error, "%s has no \"users\" with an email, a name or a sid", path);
+}
+
+static int open_and_grade(GradeArguments *arguments) {
     Lab lab;
     Error error;
     if (!lab_open(arguments->lab ? arguments->lab : ".", &lab, &error))
         return command_fail("%s", error.message);
-    int status = execute(*arguments, &lab);
+    bool is_ready = !arguments->submitters || !lab_is_personal(&lab) ||
+                    read_submitters(arguments->submitters, &arguments->request.submitters, &error);
+    int status = is_ready ? execute(*arguments, &lab) : command_fail("%s", error.message);
     lab_free(&lab);
     return status;
 }
@@ -269,5 +297,6 @@ int command_grade(int argc, char **argv) {
                  : arguments.lists ? list_labs()
                                    : open_and_grade(&arguments);
     free(arguments.request.recorded.items);
+    strings_free(&arguments.request.submitters);
     return status;
 }

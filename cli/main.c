@@ -25,6 +25,7 @@ static const Subcommand COMMANDS[] = {
     {"view", command_view, "replay a reel in a window"},
     {"export", command_export, "draw a view of a reel into a file"},
     {"demo", command_demo, "trace a program of the gallery and open it"},
+    {"starter", command_starter, "write your own starter, in a lab where each student has one"},
     {"grade", command_grade, "grade a file against a lab, and say what to fix"},
     {"new-lab", command_new_lab, "make a working lab to edit"},
     {"check-lab", command_check_lab,

@@ -18,7 +18,7 @@ _warpreel_choices() {
         "$program" quiz --list | awk '{ print $1 }'
     elif [[ $command == demo ]]; then
         "$program" demo --list | cut -d ' ' -f 1
-    elif [[ $command =~ ^(kit|check-lab)$ || ($command =~ ^(grade|bundle|class)$ && $COMP_CWORD == 2) ]]; then
+    elif [[ $command =~ ^(kit|check-lab)$ || ($command =~ ^(grade|starter|bundle|class)$ && $COMP_CWORD == 2) ]]; then
         "$program" grade --list | cut -d ' ' -f 1
     fi
 }

@@ -22,10 +22,10 @@ of_demo() {
     draw "$lab" "$size" demo --alone --compiler clang "$@"
 }
 
-# of_case LAB SIZE FILE CASE [OPTION...]
+# of_case LAB SIZE FILE CASE [OPTION...]: the file's answer may be wrong.
 of_case() {
     lab=$1 size=$2
-    "$warpreel" grade "labs/$lab" "$3" --case "$4" -o "$work/case.reel" >/dev/null
+    "$warpreel" grade "labs/$lab" "$3" --case "$4" -o "$work/case.reel" >/dev/null || [ $? = 1 ]
     shift 4
     draw "$lab" "$size" export "$work/case.reel" "$@"
 }
@@ -51,3 +51,4 @@ of_demo 15-radix-sort 1200x800 radix-sort
 of_demo 16-histogram 1200x380 histogram-global --view memory --worst
 of_demo 17-streams 1200x400 streams
 of_demo 18-particle-grid 1200x380 particles-sorted
+of_case 24-find-the-bugs 1200x460 labs/24-find-the-bugs/starter.cu smooth --view arrays

@@ -144,6 +144,7 @@ void class_close(Class *class) {
         notes_free(&student->notes);
         free(student->key);
         free(student->file);
+        free(student->owner);
         free(student->marks);
     }
     free(class->students.items);

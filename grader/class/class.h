@@ -25,6 +25,7 @@ typedef struct {
     Submitter submitter;
     char *key;       // names the student's folders and files
     char *file;      // to grade, within their folder in received/; or NULL
+    char *owner;     // in a personal lab, whose starter the graded file is; or NULL
     uint64_t digest; // hash of all that they submitted
     bool is_pending; // to be graded in this run
     double *marks;   // by criterion; NULL unless there is a grade

@@ -200,7 +200,8 @@ static void settle(const Roster *roster, Person *person) {
         person->score = override.score;
         if (!override.is_excused)
             person->adjustment = phrase("Your instructor set the mark to %g.", override.score);
-    } else if (work && work->marks && !student_is_ungraded(work)) {
+    } else if (work && work->marks && !student_is_ungraded(work) &&
+               roster_check_owner(roster, person)) {
         double points = lab_points(roster->class->lab);
         person->standing = STANDING_MARKED;
         // A result that --student left out of date may be from a rubric with other points.

@@ -1,7 +1,7 @@
 // Chooses the gradebook's column for a lab, or asks for it.
 #include "grader/class/gradebook.h"
 
-#include "grader/class/names.h"
+#include "grader/lab/names.h"
 #include "tracer/base/phrase.h"
 
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 
 static const char STUDENT[] = HEADINGS_STUDENT, SCORE[] = HEADINGS_SCORE,
                   EXTENSION[] = HEADINGS_EXTENSION, DAYS_LATE[] = HEADINGS_DAYS_LATE,
-                  REASON[] = HEADINGS_REASON;
+                  STARTER[] = HEADINGS_STARTER, REASON[] = HEADINGS_REASON;
 
 // The column that is headed by a manual criterion's name.
 static size_t find_criterion(const Csv *csv, const Criterion *criterion) {
@@ -19,7 +19,7 @@ static size_t find_criterion(const Csv *csv, const Criterion *criterion) {
 
 // A heading that is misspelt or repeated would silently drop a column.
 static bool check_headings(const Csv *csv, const Lab *lab, Error *error) {
-    const char *const known[] = {STUDENT, SCORE, EXTENSION, DAYS_LATE, REASON};
+    const char *const known[] = {STUDENT, SCORE, EXTENSION, DAYS_LATE, STARTER, REASON};
     for (size_t i = 0; i < csv->rows.items->count; i++) {
         const char *heading = csv_cell(csv->rows.items, i);
         bool is_known = !*heading;
@@ -31,7 +31,8 @@ static bool check_headings(const Csv *csv, const Lab *lab, Error *error) {
             return error_set(
                 error,
                 "'%s' is not a heading here. The first row has student and reason, "
-                "and any of score, extension and days_late, and the name of any manual criterion",
+                "and any of score, extension, days_late and starter, and the name of any manual "
+                "criterion",
                 heading);
     }
     return csv_find(csv, STUDENT) != CSV_NO_COLUMN ||
@@ -73,7 +74,8 @@ static bool read_override(const Csv *csv, const CsvRow *row, const Lab *lab, Ove
     const char *reason = csv_cell(row, csv_find(csv, REASON));
     *override = (Override){.score = csv_number(score),
                            .extension = INFINITY,
-                           .is_excused = gradebook_is_excused(score)};
+                           .is_excused = gradebook_is_excused(score),
+                           .starter = phrase("%s", csv_cell(row, csv_find(csv, STARTER)))};
     double points = lab_points(lab) + lab_bonus_points(lab);
     bool has_marks = false;
     if (!read_marks(csv, row, lab, override, &has_marks, error))
@@ -84,7 +86,7 @@ static bool read_override(const Csv *csv, const CsvRow *row, const Lab *lab, Ove
     if ((strcasecmp(extension, "all") != 0 && !read_days(extension, &override->extension, error)) ||
         !read_days(days_late, &override->days_late, error))
         return false;
-    if (!*score && !*extension && !*days_late && !has_marks)
+    if (!*score && !*extension && !*days_late && !has_marks && !*override->starter.text)
         return error_set(error, "the row has no score, extension or days_late");
     if (!*reason || !isnan(csv_number(reason)))
         return error_set(error, "give the reason for this row, in words, in a column 'reason'");

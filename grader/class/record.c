@@ -147,10 +147,10 @@ bool class_grade(Class *class, size_t jobs, ClassProgress progress, Error *error
             *LIST_ADD(batch.pending) = i;
     if (batch.pending.count == 0)
         return true;
-    batch.case_data = case_data_generate(class->lab, class->seed, error);
+    batch.case_data = case_data_generate(class->lab, class->seed, NULL, error);
     Error ignored; // a grading that needs this data then tries for itself
     if (batch.case_data && strcmp(class->seed, class->lab->public_seed) != 0)
-        batch.public_data = case_data_generate(class->lab, class->lab->public_seed, &ignored);
+        batch.public_data = case_data_generate(class->lab, class->lab->public_seed, NULL, &ignored);
     bool is_done = batch.case_data && worker_each((WorkerTasks){grade_student, count_done, &batch,
                                                                 batch.pending.count, jobs},
                                                   error);
@@ -165,6 +165,8 @@ static void read_marks(const Lab *lab, const json_t *grade, Student *student) {
     const json_t *marks = json_object_get(grade, "criteria");
     student->score = json_number_value(json_object_get(grade, "score"));
     student->max_score = json_number_value(json_object_get(grade, "max_score"));
+    const char *owner = json_text(grade, "starter_of");
+    student->owner = *owner ? alloc_string(owner) : NULL;
     student->marks = alloc_zeroed(lab->criteria.count, sizeof *student->marks);
     for (size_t i = 0; i < lab->criteria.count; i++) {
         student->marks[i] = NO_MARK;

@@ -1,7 +1,7 @@
 // Lists the people in a gradebook and a groups file, and finds them by name.
 #include "grader/class/roster.h"
 
-#include "grader/class/names.h"
+#include "grader/lab/names.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -21,7 +21,8 @@ typedef struct {
     double score; // in the lab's points
     double extension, days_late;
     bool is_excused;
-    double *marks; // by criterion, for those that a person marks; NULL if there is no such row
+    Phrase starter; // a further name that their personal starter may have
+    double *marks;  // by criterion, for those that a person marks; NULL if there is no such row
 } Override;
 
 typedef enum {
@@ -89,6 +90,9 @@ const char *worksheet_status(const Roster *roster, const Person *person);
 bool overrides_read(Roster *roster, const char *path, Error *error);
 // What the person's row, or else their group's, gives for a manual criterion; or NO_MARK.
 double overrides_mark(const Person *person, size_t criterion);
+
+// owners.c: whether the person's graded submission may count for them. If not, a note says why.
+bool roster_check_owner(const Roster *roster, const Person *person);
 
 // final_marks.c
 // Fails if there is a penalty, but nothing that says who was late.

@@ -1,7 +1,7 @@
 // Decides whose each submission is. Where that is in doubt, nobody gets it, and a note says why.
 #include "grader/class/roster.h"
 
-#include "grader/class/names.h"
+#include "grader/lab/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,15 +15,6 @@ static bool has_same_ids(const Roster *roster, const Submitter *submitter) {
     return submitter->platform && submitter->platform == roster->platform;
 }
 
-// Too loose to find a student with, but enough to confirm an id.
-static bool agree_without_accents(const char *one, const char *other) {
-    char *first = name_strip_accents(one), *second = name_strip_accents(other);
-    bool is_same = names_agree(first, second);
-    free(second);
-    free(first);
-    return is_same;
-}
-
 // A quiz's download joins the name and the id, and keeps only the name's ASCII letters and digits.
 static bool took_quiz(const Person *person, const Submitter *submitter) {
     if (!*person->id.text || !text_ends_with(submitter->id, person->id.text))
@@ -31,7 +22,8 @@ static bool took_quiz(const Person *person, const Submitter *submitter) {
     int digits = (int)(strlen(submitter->id) - strlen(person->id.text));
     char *given = text_format("%s%.*s", submitter->name, digits, submitter->id);
     char *ascii = name_filter(person->name.text, NAME_LETTERS " ");
-    bool is_same = names_agree(given, ascii) || agree_without_accents(given, person->name.text) ||
+    bool is_same = names_agree(given, ascii) ||
+                   names_agree_without_accents(given, person->name.text) ||
                    (!digits && !given[strspn(given, "_-")] && !ascii[strspn(ascii, " ")]);
     free(ascii);
     free(given);
@@ -44,7 +36,7 @@ static bool has_own_name(const Person *person, const Submitter *submitter) {
     bool is_own =
         strcmp(person->name.text, person->id.text) == 0 ||
         name_is_within(person->name.text, submitter->name) || names_agree(ascii, submitter->name) ||
-        agree_without_accents(person->name.text, submitter->name) ||
+        names_agree_without_accents(person->name.text, submitter->name) ||
         // With anonymous marking, Moodle calls everyone "Participant".
         names_agree(person->name.text, phrase("%s %s", submitter->name, submitter->id).text);
     free(ascii);

@@ -2,7 +2,7 @@
 // tests/bench/similar.sh measures it.
 #include "grader/class/similar.h"
 
-#include "grader/class/names.h"
+#include "grader/lab/names.h"
 #include "tracer/base/numbers.h"
 
 #include <ctype.h>

@@ -1,6 +1,7 @@
 // Reads what is compared: the published solutions, and each student's folder in sources/.
 #include "grader/class/similar.h"
 
+#include "grader/lab/faults.h"
 #include "grader/lab/gallery.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/encoding.h"
@@ -134,6 +135,37 @@ static void discount_handouts(Corpus *corpus, Class *class) {
     document_free(&handouts);
 }
 
+// Takes over `text`.
+static void discount_text(Corpus *corpus, Document *document, char *text) {
+    CodeTokens tokens = {0};
+    fingerprints_add(&tokens, text, 0, &corpus->fingerprints);
+    bool *set = corpus_new_set(corpus);
+    fingerprints_put(&tokens, set, true);
+    document->size = fingerprints_discount(&document->tokens, set);
+    free(set);
+    free(tokens.items);
+    free(text);
+}
+
+// The right lines do not count either: every honest fix brings a starter closer to them.
+static void discount_own_starters(Corpus *corpus, Class *class) {
+    FaultyProgram program;
+    Error error;
+    bool is_loaded = faults_load(class->lab, &program, &error);
+    if (!is_loaded)
+        notes_add(&class->notes, "uncompared",
+                  "The search for similar code cannot discount the students' starters: %s.",
+                  error.message);
+    for (size_t i = 0; is_loaded && i < corpus->documents.count; i++) {
+        Document *document = &corpus->documents.items[i];
+        char *owner = document->files.count ? owner_of_source(document->files.items[0].text) : NULL;
+        discount_text(corpus, document, faults_make_starter(&program, owner));
+        discount_text(corpus, document, faults_apply(&program, &(StringList){0}, owner));
+        free(owner);
+    }
+    faults_free(&program);
+}
+
 Corpus corpus_read(Class *class) {
     Corpus corpus = {0};
     add_published(&corpus, class, alloc_string("the lab's solution"),
@@ -148,6 +180,8 @@ Corpus corpus_read(Class *class) {
         free(folder);
     }
     discount_handouts(&corpus, class);
+    if (lab_is_personal(class->lab))
+        discount_own_starters(&corpus, class);
     return corpus;
 }
 

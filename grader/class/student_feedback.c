@@ -5,8 +5,8 @@
 //          number is the group's for a team
 #include "grader/class/uploads.h"
 
-#include "grader/class/names.h"
 #include "grader/course/package.h"
+#include "grader/lab/names.h"
 #include "grader/results/results.h"
 #include "tracer/base/bounds.h"
 

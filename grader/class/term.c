@@ -1,6 +1,6 @@
 #include "grader/class/term.h"
 
-#include "grader/class/names.h"
+#include "grader/lab/names.h"
 
 #include <math.h>
 #include <stdlib.h>

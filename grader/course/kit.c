@@ -1,6 +1,7 @@
 // The students' copy: the tool, the manual, and what they may see of each lab.
 #include "grader/course/course.h"
 
+#include "grader/lab/faults.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/file.h"
 
@@ -28,8 +29,19 @@ static bool check_starter(const Lab *lab, Error *error) {
     return is_valid;
 }
 
+static bool check_personal_starters(const Lab *lab, Error *error) {
+    if (!lab_is_personal(lab))
+        return true;
+    FaultyProgram program;
+    bool is_loaded = faults_load(lab, &program, error);
+    faults_free(&program);
+    return is_loaded;
+}
+
 static bool add_lab(const Lab *lab, Package *package, KitNotes *notes, Error *error) {
-    char *rubric = check_starter(lab, error) ? kit_public_rubric(lab, notes, error) : NULL;
+    char *rubric = check_starter(lab, error) && check_personal_starters(lab, error)
+                       ? kit_public_rubric(lab, notes, error)
+                       : NULL;
     char *prefix = text_format("labs/%s/", file_base_name(lab->folder));
     StringList files = folder_files(lab->folder);
     bool is_added = rubric != NULL;

@@ -26,5 +26,7 @@ typedef struct {
 // only if warpreel itself failed.
 bool defend_try_changes(FILE *out, const GradedAnswer *solution, const GradedAnswer *starter,
                         Weaknesses *found, Error *error);
+// fault_trials.c: likewise for a personal lab's faults and numbers.
+bool defend_try_faults(FILE *out, const GradedAnswer *solution, Weaknesses *found, Error *error);
 
 #endif

@@ -117,6 +117,7 @@ static void compute_scores(const GradingRun *grading, Grade *grade) {
     bool is_nvcc = grading->request->compiler == COMPILER_NVCC;
     grade->compiler = alloc_string(compiler ? compiler : is_nvcc ? "nvcc" : "clang");
     grade->file = alloc_string(grading->submission.file);
+    grade->owner = grading->submission.owner ? alloc_string(grading->submission.owner) : NULL;
     marks_compute(grading, grade->marks);
     for (size_t i = 0; i < lab->criteria.count; i++)
         grade->score += grade->marks[i].score;
@@ -241,6 +242,7 @@ void grade_free(Grade *grade) {
     free(grade->marks);
     free(grade->verdicts);
     free(grade->file);
+    free(grade->owner);
     free(grade->compiler);
     free(grade->rejection_text);
     kept_case_free(&grade->kept);

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const Lab *lab;
     char *file, *compiler;
+    char *owner; // in a personal lab, whose starter it is; or NULL
     double score;
     Mark *marks;           // one for each criterion
     CaseVerdict *verdicts; // one for each case

@@ -1,6 +1,7 @@
 #include "grader/lab/case_data.h"
 
 #include "grader/lab/metrics.h"
+#include "grader/lab/personal.h"
 #include "grader/sandbox/sandbox.h"
 #include "tracer/base/map.h"
 #include "tracer/base/utf8.h"
@@ -8,6 +9,7 @@
 #include "tracer/platform/command.h"
 #include "tracer/platform/resources.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -146,8 +148,23 @@ static void apply_tolerance(LabTolerance tolerance, CaseData *data) {
     }
 }
 
-static bool generate(const Lab *lab, const char *program, const char *seed, CaseData *data,
-                     Error *error) {
+// A program that could ask for the personal numbers would be right for every student.
+static void withhold_personal_numbers(const Lab *lab, NamedNumbers *numbers) {
+    size_t kept = 0;
+    for (size_t i = 0; i < numbers->count; i++) {
+        bool is_personal = false;
+        for (size_t j = 0; j < lab->personal.count; j++)
+            is_personal |= strcmp(numbers->items[i].name, lab->personal.items[j].name) == 0;
+        if (is_personal)
+            free(numbers->items[i].name);
+        else
+            numbers->items[kept++] = numbers->items[i];
+    }
+    numbers->count = kept;
+}
+
+static bool generate(const Lab *lab, const char *program, const char *seed, const char *owner,
+                     CaseData *data, Error *error) {
     const LabCase *spec = data->spec;
     StringList command = {0};
     strings_add(&command, program);
@@ -159,6 +176,10 @@ static bool generate(const Lab *lab, const char *program, const char *seed, Case
         strings_add(&command, number->name);
         strings_add(&command,
                     (number->is_real ? phrase("%a", number->real) : number_format(number)).text);
+    }
+    for (size_t i = 0; i < lab->personal.count; i++) {
+        strings_add(&command, lab->personal.items[i].name);
+        strings_print(&command, "%" PRId64, owner_number(owner, &lab->personal.items[i]));
     }
     for (size_t i = 0; i < spec->files.count; i++) {
         strings_add(&command, spec->files.items[i].name);
@@ -174,6 +195,7 @@ static bool generate(const Lab *lab, const char *program, const char *seed, Case
                              spec->name, error->message);
     process_result_free(&result);
     apply_tolerance(lab->tolerance, data);
+    withhold_personal_numbers(lab, &data->numbers);
     return is_made;
 }
 
@@ -194,7 +216,7 @@ static bool check_formulas(const Lab *lab, const CaseData *case_data, Error *err
     return true;
 }
 
-CaseData *case_data_generate(const Lab *lab, const char *seed, Error *error) {
+CaseData *case_data_generate(const Lab *lab, const char *seed, const char *owner, Error *error) {
     Sandbox *scratch = sandbox_open(error);
     if (!scratch)
         return NULL;
@@ -203,7 +225,7 @@ CaseData *case_data_generate(const Lab *lab, const char *seed, Error *error) {
     bool is_made = build_generator(lab, program, error);
     for (size_t i = 0; is_made && i < lab->cases.count; i++) {
         case_data[i].spec = &lab->cases.items[i];
-        is_made = generate(lab, program, seed, &case_data[i], error);
+        is_made = generate(lab, program, seed, owner, &case_data[i], error);
     }
     free(program);
     sandbox_close(scratch);

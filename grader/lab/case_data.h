@@ -22,8 +22,8 @@ typedef struct {
 } CaseData;
 
 // Returns one CaseData for each of the lab's cases, or NULL. Also checks that the rubric's formulas
-// use only known names.
-CaseData *case_data_generate(const Lab *lab, const char *seed, Error *error);
+// use only known names. `owner` is that of a personal starter, or NULL.
+CaseData *case_data_generate(const Lab *lab, const char *seed, const char *owner, Error *error);
 void case_data_free(CaseData *case_data, size_t count);
 
 static inline uint64_t case_array_size(const CaseArray *array) {

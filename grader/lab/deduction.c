@@ -7,6 +7,7 @@ static const struct {
 } DEDUCTIONS[DEDUCTION_FINDING] = {
     [DEDUCTION_NONE] = {"", ""},
     [DEDUCTION_UNREADABLE] = {"unreadable", "a submission with no one CUDA file to grade"},
+    [DEDUCTION_WRONG_STARTER] = {"wrong-starter", "a starter that is not the student's own"},
     [DEDUCTION_COMPILE_ERROR] = {"compile-error", "a compile error"},
     [DEDUCTION_WRONG_OUTPUT] = {"wrong-output", "a wrong answer"},
     [DEDUCTION_CHANGED_INPUT] = {"changed-input", "an input that was overwritten"},

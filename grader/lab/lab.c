@@ -100,7 +100,8 @@ bool lab_is_header(const char *name) {
 
 bool lab_needs_file(const char *name) {
     return lab_is_header(name) || strcmp(name, LAB_RUBRIC) == 0 || strcmp(name, LAB_DRIVER) == 0 ||
-           strcmp(name, LAB_CASES) == 0 || strcmp(name, LAB_STARTER) == 0;
+           strcmp(name, LAB_CASES) == 0 || strcmp(name, LAB_STARTER) == 0 ||
+           strcmp(name, LAB_STARTERS) == 0;
 }
 
 bool digest_file(uint64_t *digest, const char *folder, const char *name, Error *error) {
@@ -159,13 +160,17 @@ static void criterion_free(Criterion *criterion) {
     free(criterion->unit);
 }
 
+static void ranges_free(NumberRanges *ranges) {
+    for (size_t i = 0; i < ranges->count; i++)
+        free(ranges->items[i].name);
+    free(ranges->items);
+}
+
 void lab_free(Lab *lab) {
     for (size_t i = 0; i < lab->cases.count; i++) {
         free(lab->cases.items[i].name);
         numbers_free(&lab->cases.items[i].numbers);
-        for (size_t j = 0; j < lab->cases.items[i].ranges.count; j++)
-            free(lab->cases.items[i].ranges.items[j].name);
-        free(lab->cases.items[i].ranges.items);
+        ranges_free(&lab->cases.items[i].ranges);
         for (size_t j = 0; j < lab->cases.items[i].files.count; j++) {
             free(lab->cases.items[i].files.items[j].name);
             free(lab->cases.items[i].files.items[j].path);
@@ -177,6 +182,7 @@ void lab_free(Lab *lab) {
     free(lab->cases.items);
     free(lab->criteria.items);
     free(lab->leaderboard.count);
+    ranges_free(&lab->personal);
     strings_free(&lab->gallery);
     strings_free(&lab->data_files);
     free(lab->folder);

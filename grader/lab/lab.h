@@ -10,6 +10,7 @@
 
 #define LAB_RUBRIC "rubric.json"
 #define LAB_STARTER "starter.cu"
+#define LAB_STARTERS "starters.bin" // of a personal lab: see faults.h
 #define LAB_DRIVER "driver.cu"
 #define LAB_CASES "cases.c"
 
@@ -18,6 +19,7 @@
 #define HEADINGS_SCORE "|score|mark|"
 #define HEADINGS_EXTENSION "|extension|"
 #define HEADINGS_DAYS_LATE "|days late|"
+#define HEADINGS_STARTER "|starter|"
 #define HEADINGS_REASON "|reason|"
 
 typedef struct {
@@ -37,6 +39,8 @@ typedef struct {
     int64_t low, high, step;
 } NumberRange;
 
+typedef LIST(NumberRange) NumberRanges;
+
 typedef struct {
     char *name; // by which cases.c asks for it
     char *path; // within the lab's folder
@@ -47,7 +51,7 @@ typedef struct {
     bool is_hidden;
     uint64_t instructions; // its instruction limit, or 0 for the default
     NamedNumbers numbers;  // those that are the same for every seed
-    LIST(NumberRange) ranges;
+    NumberRanges ranges;
     LIST(DataFile) files;
 } LabCase;
 
@@ -97,6 +101,7 @@ typedef struct {
     bool provides_primitives, allows_libraries;
     char *primitives; // their folder, if the lab provides them
     StringList gallery;
+    NumberRanges personal; // the numbers that differ from student to student: see personal.h
     LIST(LabCase) cases;
     LIST(Criterion) criteria;
     Leaderboard leaderboard;

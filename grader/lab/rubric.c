@@ -95,7 +95,7 @@ static bool read_gallery(const RubricObject *node, Lab *lab) {
 }
 
 static bool read_range(const RubricObject *node, const char *key, json_t *value,
-                       LabCase *lab_case) {
+                       NumberRanges *ranges) {
     json_int_t low = 0, high = 0, step = 1;
     if (json_unpack(value, json_array_size(value) == 3 ? "[III!]" : "[II!]", &low, &high, &step) !=
             0 ||
@@ -103,7 +103,7 @@ static bool read_range(const RubricObject *node, const char *key, json_t *value,
         return key_error(
             node, key,
             "must be [LOW, HIGH] or [LOW, HIGH, STEP]: whole numbers from 0 up, with LOW first");
-    *LIST_ADD(lab_case->ranges) = (NumberRange){alloc_string(key), low, high, step};
+    *LIST_ADD(*ranges) = (NumberRange){alloc_string(key), low, high, step};
     return true;
 }
 
@@ -179,7 +179,7 @@ static bool read_case_number(const RubricObject *node, const char *key, json_t *
     if (metrics_has_name(key, format))
         return key_error(node, key, "is the name of a counter. Call the number something else");
     if (is_range)
-        return read_range(node, key, value, lab_case);
+        return read_range(node, key, value, &lab_case->ranges);
     *LIST_ADD(lab_case->numbers) = number_from_json(key, value);
     return true;
 }
@@ -327,9 +327,8 @@ static const char *criterion_keys(const Criterion *criterion) {
 // The name heads a column, and headings are matched in any case, with _ for a space.
 static bool check_manual_name(const RubricObject *node, const Lab *lab,
                               const Criterion *criterion) {
-    static const char TAKEN[] =
-        HEADINGS_STUDENT HEADINGS_SCORE HEADINGS_EXTENSION HEADINGS_DAYS_LATE HEADINGS_REASON
-        "max score|";
+    static const char TAKEN[] = HEADINGS_STUDENT HEADINGS_SCORE HEADINGS_EXTENSION
+        HEADINGS_DAYS_LATE HEADINGS_STARTER HEADINGS_REASON "max score|";
     char *heading = text_format("|%s|", criterion->name);
     for (char *cursor = heading; (cursor = strchr(cursor, '_'));)
         *cursor = ' ';
@@ -435,19 +434,47 @@ static bool read_leaderboard(const RubricObject *top, Lab *lab) {
             key_error(&node, "count", "must be the name of one counter, such as \"time\""));
 }
 
+static bool read_personal_number(const RubricObject *node, const char *key, json_t *value,
+                                 const json_t *cases, Lab *lab) {
+    if (!is_short_name(key))
+        return key_error(node, key, "must be a short name of letters, digits and _");
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        if (json_object_get(json_array_get(cases, i), key))
+            return key_error(node, key, "is also a number of a case. Call one something else");
+    if (!read_range(node, key, value, &lab->personal))
+        return false;
+    const NumberRange *range = &lab->personal.items[lab->personal.count - 1];
+    return range->high - range->low >= range->step ||
+           key_error(node, key, "needs more values than the lowest, which is the solution's");
+}
+
+static bool read_personal(const RubricObject *top, Lab *lab) {
+    RubricObject node = {json_object_get(top->object, "personal"), "\"personal\": ", top->error};
+    if (node.object && json_object_size(node.object) == 0)
+        return key_error(top, "personal", "must be like {\"GAIN\": [2, 9999]}");
+    const json_t *cases = json_object_get(top->object, "cases");
+    bool is_read = check_format_2(top, lab, "personal");
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(node.object, key, value) {
+        is_read = is_read && read_personal_number(&node, key, value, cases, lab);
+    }
+    return is_read;
+}
+
 static bool read_top(const RubricObject *top, Lab *lab) {
     if (!json_is_object(top->object))
         return error_set(top->error, "it must be one object, in { }");
     lab->has_private_seed = json_object_get(top->object, "private_seed") != NULL;
     return read_format(top, lab) &&
            check_keys(top, " format title seed private_seed cases criteria primitives libraries "
-                           "gallery readback_bytes tolerance leaderboard ") &&
+                           "gallery readback_bytes tolerance leaderboard personal ") &&
            read_text(top, "title", NULL, &lab->title) &&
            read_seed(top, "seed", &lab->public_seed) &&
            read_seed(top, lab->has_private_seed ? "private_seed" : "seed", &lab->seed) &&
            read_flag(top, "primitives", &lab->provides_primitives) &&
            read_flag(top, "libraries", &lab->allows_libraries) && read_gallery(top, lab) &&
-           read_readback_bytes(top, lab) && read_tolerance(top, lab) &&
+           read_readback_bytes(top, lab) && read_tolerance(top, lab) && read_personal(top, lab) &&
            read_list(top, "cases", "case", read_case, lab) && read_leaderboard(top, lab) &&
            read_list(top, "criteria", "criterion", read_criterion, lab) &&
            (lab_points(lab) > lab_manual_points(lab) ||

@@ -1,6 +1,7 @@
 // The formats that are JSON. docs/grading.md describes ours; the others are their platforms'.
 #include "grader/results/results.h"
 
+#include "grader/lab/personal.h"
 #include "grader/lab/rubric.h"
 #include "tracer/base/text.h"
 #include "tracer/base/utf8.h"
@@ -106,6 +107,8 @@ json_t *results_json(const Grade *grade) {
                   list_marks(grade, mark_json), "cases", cases_json(grade), "cause",
                   deduction_name(grade->deduction), "view", text(grade->kept.view), "page",
                   text(grade->kept.page), "feedback", text_and_free(results_text(grade)));
+    if (lab_is_personal(lab))
+        json_object_set_new(result, "starter_of", text(grade->owner));
     if (results_pending_points(grade) > 0)
         json_object_set_new(result, "pending_points", number(results_pending_points(grade)));
     if (lab->leaderboard.count)
@@ -204,8 +207,9 @@ static json_t *prairielearn_test(const Grade *grade, const Mark *mark) {
 
 // PrairieLearn does not count an attempt that is not "gradable", such as a compile error.
 static json_t *prairielearn(const Grade *grade) {
-    bool is_gradable =
-        grade->deduction != DEDUCTION_UNREADABLE && grade->deduction != DEDUCTION_COMPILE_ERROR;
+    bool is_gradable = grade->deduction != DEDUCTION_UNREADABLE &&
+                       grade->deduction != DEDUCTION_WRONG_STARTER &&
+                       grade->deduction != DEDUCTION_COMPILE_ERROR;
     json_t *result = json_pack(
         "{sb so so so so}", "gradable", is_gradable, "score",
         number(fmin(1, grade->score / (lab_points(grade->lab) - lab_manual_points(grade->lab)))),

@@ -1,4 +1,5 @@
 // What the student reads: a table of marks, feedback on each deduction, and a viewer command.
+#include "grader/lab/personal.h"
 #include "grader/results/results.h"
 #include "tracer/base/text.h"
 #include "tracer/report/printer.h"
@@ -94,6 +95,13 @@ void results_print_text(FILE *out, const Grade *grade) {
     Printer printer = printer_begin(out, NULL);
     print(&printer, STYLE_BOLD, "%s: %s\n", grade->lab->name, grade->lab->title);
     print(&printer, STYLE_PLAIN, "%s, compiled with %s\n", grade->file, grade->compiler);
+    if (grade->owner)
+        print(&printer, STYLE_PLAIN,
+              "The starter of %s. It counts only for them and their group.\n", grade->owner);
+    else if (lab_is_personal(grade->lab) && !grade->rejection_text)
+        print(&printer, STYLE_YELLOW,
+              "It has no line \"" OWNER_LINE " NAME\", so it is graded as the practice starter.\n"
+              "`warpreel starter` makes the one to hand in.\n");
     if (!grade->rejection_text) {
         print(&printer, STYLE_PLAIN, "\n");
         print_table(&printer, grade);

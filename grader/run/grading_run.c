@@ -33,6 +33,18 @@ const char *grading_seed(const GradingRun *grading) {
     return grading->request->seed ? grading->request->seed : grading->lab->seed;
 }
 
+// Shared data is that of the practice starter, so a personal one needs its own.
+static bool use_inputs(GradingRun *grading, const char *seed, const CaseData *shared,
+                       Error *error) {
+    const char *owner = grading->submission.owner;
+    case_data_free(grading->owned_case_data, grading->lab->cases.count);
+    grading->owned_case_data = NULL;
+    if (shared && !owner)
+        return begin_cases(grading, shared);
+    grading->owned_case_data = case_data_generate(grading->lab, seed, owner, error);
+    return begin_cases(grading, grading->owned_case_data);
+}
+
 bool grading_open(GradingRun *grading, const Lab *lab, const GradeRequest *request,
                   bool allows_printf, Error *error) {
     size_t count = lab->cases.count;
@@ -43,14 +55,16 @@ bool grading_open(GradingRun *grading, const Lab *lab, const GradeRequest *reque
     grading->results = alloc_zeroed(count, sizeof *grading->results);
     grading->by_size = alloc_zeroed(count, sizeof *grading->by_size);
     CompilerChoice compiler = request->compiler ? request->compiler : COMPILER_CLANG;
-    SubmissionRequest build_request = {request->file, compiler, request->is_untrusted,
-                                       allows_printf, request->reel_path != NULL};
+    SubmissionRequest build_request = {request->file,
+                                       compiler,
+                                       request->is_untrusted,
+                                       allows_printf,
+                                       request->reel_path != NULL,
+                                       request->submitters};
     if (!grading->sandbox ||
         !submission_build(lab, grading->sandbox, build_request, &grading->submission, error))
         return false;
-    if (!request->case_data)
-        grading->owned_case_data = case_data_generate(lab, grading_seed(grading), error);
-    return begin_cases(grading, request->case_data ? request->case_data : grading->owned_case_data);
+    return use_inputs(grading, grading_seed(grading), request->case_data, error);
 }
 
 // If the answer is right only when host code can read the device's data, host code computed it.
@@ -171,13 +185,10 @@ bool grading_run_cases(GradingRun *grading, const CasePlanner *planner, Error *e
 
 bool grading_use_public_inputs(GradingRun *grading, Error *error) {
     const Lab *lab = grading->lab;
-    const CaseData *shared = grading->request->public_data;
     for (size_t i = 0; i < lab->cases.count; i++)
         case_run_forget(&grading->fixture, &grading->case_data[i]);
-    case_data_free(grading->owned_case_data, lab->cases.count);
-    grading->owned_case_data = shared ? NULL : case_data_generate(lab, lab->public_seed, error);
     grading->has_private_inputs = false;
-    return begin_cases(grading, shared ? shared : grading->owned_case_data);
+    return use_inputs(grading, lab->public_seed, grading->request->public_data, error);
 }
 
 void grading_close(GradingRun *grading) {

@@ -24,6 +24,7 @@ typedef struct {
     bool omits_printf;           // even from one case by itself, which then runs as it is graded
     PageWriter write_page;       // for NAME.html beside NAME.reel; or NULL
     const CaseData *public_data; // as `case_data`, for the public seed where that is another
+    StringList submitters;       // what those who handed it in are called, if that is known
 } GradeRequest;
 
 typedef struct {

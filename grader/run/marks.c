@@ -73,8 +73,11 @@ static size_t smallest_case(const GradingRun *grading, const Criterion *criterio
 
 size_t marks_case_to_explain(const GradingRun *grading, const Mark *mark) {
     const Criterion *criterion = mark->criterion;
-    if (mark->deduction == DEDUCTION_NEEDS_CORRECT)
-        return smallest_case(grading, NULL, false);
+    if (mark->deduction == DEDUCTION_NEEDS_CORRECT) {
+        size_t own =
+            criterion->kind == CRITERION_SOUND ? smallest_case(grading, criterion, false) : NO_CASE;
+        return own != NO_CASE ? own : smallest_case(grading, NULL, false);
+    }
     if (criterion_is_measured(criterion))
         return worst_case(grading, criterion);
     return smallest_case(grading, criterion, criterion->kind == CRITERION_SOUND);

@@ -1,5 +1,6 @@
 #include "grader/submission/submission.h"
 
+#include "grader/lab/personal.h"
 #include "grader/submission/intake.h"
 #include "grader/submission/nickname.h"
 #include "grader/submission/source_choice.h"
@@ -146,6 +147,25 @@ static bool compile(const Lab *lab, Sandbox *sandbox, SubmissionRequest request,
     return outcome != BUILD_IMPOSSIBLE;
 }
 
+static void check_owner(const StringList *submitters, Submission *submission) {
+    const char *owner = submission->owner;
+    for (size_t i = 0; owner && i < submitters->count; i++)
+        if (owner_is(owner, submitters->items[i]))
+            return;
+    if (owner)
+        reject(submission, DEDUCTION_WRONG_STARTER, "The file is the starter of \"%s\".\n", owner);
+    else
+        reject(submission, DEDUCTION_WRONG_STARTER,
+               "The file has no line \"" OWNER_LINE " NAME\". If you removed it, put it back.\n");
+    text_print(&submission->why, "Here you are known as");
+    for (size_t i = 0; i < submitters->count; i++)
+        text_print(&submission->why, "%s \"%s\"", i ? " or" : "", submitters->items[i]);
+    text_print(&submission->why,
+               ".\nRun `warpreel starter` with such a name, and fix that file. If this one is your "
+               "own work\nunder another name, leave it as it is, and ask your instructor to mark "
+               "it.\n");
+}
+
 static bool build_file(const Lab *lab, Sandbox *sandbox, SubmissionRequest request,
                        Submission *submission, Error *error) {
     submission->name = staging_name(request.path);
@@ -154,8 +174,15 @@ static bool build_file(const Lab *lab, Sandbox *sandbox, SubmissionRequest reque
     char *text = NULL;
     if (!read_text(request, submission, &text, error))
         return false;
-    if (!text)
+    if (text && lab_is_personal(lab)) {
+        submission->owner = owner_of_source(text);
+        if (request.submitters.count)
+            check_owner(&request.submitters, submission);
+    }
+    if (!text || submission->deduction) {
+        free(text);
         return true;
+    }
     submission->mentions_printf = strstr(text, "printf") != NULL;
     submission->nickname = nickname_find(text);
     // The sandbox's user must be able to read the copies.
@@ -201,6 +228,7 @@ bool submission_build(const Lab *lab, Sandbox *sandbox, SubmissionRequest reques
 void submission_free(Submission *submission) {
     free(submission->file);
     free(submission->name);
+    free(submission->owner);
     text_free(&submission->why);
     compiled_program_free(&submission->program);
 }

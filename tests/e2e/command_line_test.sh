@@ -31,7 +31,7 @@ test_every_command_has_help_with_an_example() {
     need_viewer
     local command commands
     mapfile -t commands < <(warpreel --help | sed -n 's/^  \([a-z-]*\)  .*/\1/p')
-    expect_equal "${#commands[@]}" 16 commands
+    expect_equal "${#commands[@]}" 18 commands
     for command in "${commands[@]}"; do
         run warpreel "$command" --help
         expect_status 0

@@ -99,6 +99,7 @@
 #define LIMIT_SUBMISSION_HEADERS 32
 #define LIMIT_NICKNAME_CHARACTERS 24
 #define LIMIT_LAB_NAME_BYTES 60
+#define LIMIT_OWNER_BYTES 120            // of the name in a personal starter
 #define LIMIT_REFERENCE_DRIFT_PERCENT 10 // beyond it, a stored reference is stale
 #define LIMIT_FIGURE_GAIN_PERCENT 2      // a useless change that improves a figure by more games it
 #define LIMIT_PASTED_ELEMENTS 16         // an answer of no more values is easy to paste in

@@ -1,4 +1,4 @@
-#include "grader/class/names.h"
+#include "grader/lab/names.h"
 
 #include "tracer/base/utf8.h"
 
@@ -71,13 +71,21 @@ bool names_agree(const char *one, const char *other) {
     return is_rotation(one, other) || is_rotation(other, one);
 }
 
-char *name_strip_accents(const char *text) {
+static char *strip_accents(const char *text) {
     char *valid = utf8_repair(text, strlen(text));
     utf8proc_uint8_t *plain = NULL;
     utf8proc_map((const utf8proc_uint8_t *)valid, 0, &plain,
                  UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
     free(valid);
     return alloc_or_exit(plain);
+}
+
+bool names_agree_without_accents(const char *one, const char *other) {
+    char *first = strip_accents(one), *second = strip_accents(other);
+    bool is_same = names_agree(first, second);
+    free(second);
+    free(first);
+    return is_same;
 }
 
 char *name_filter(const char *text, const char *kept) {

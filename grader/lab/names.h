@@ -1,6 +1,6 @@
 // Compares people's names, which each platform and each instructor spell in their own way.
-#ifndef WARPREEL_GRADER_CLASS_NAMES_H
-#define WARPREEL_GRADER_CLASS_NAMES_H
+#ifndef WARPREEL_GRADER_LAB_NAMES_H
+#define WARPREEL_GRADER_LAB_NAMES_H
 
 #include "tracer/base/string_list.h"
 
@@ -12,8 +12,8 @@ char *name_normalize(const char *text);
 bool name_is_within(const char *name, const char *text);
 // Whether the two are one name, with the family name first or last: "Ann Lee" and "leeann".
 bool names_agree(const char *one, const char *other);
-// "Núñez" becomes "Nunez". The caller frees the result.
-char *name_strip_accents(const char *text);
+// The same, with "Núñez" as "Nunez". Too loose to find a student with, but enough to confirm one.
+bool names_agree_without_accents(const char *one, const char *other);
 // Keeps only the characters in `kept`, which are ASCII. The caller frees the result.
 char *name_filter(const char *text, const char *kept);
 
