@@ -43,7 +43,7 @@ local function add_text(add, area, text, ink, align)
   local height = LEADING * (1 + (#lines - 1) * scale(2))
   for i, line in ipairs(lines) do
     size = math.min(size, area.height / height,
-                    (area.width - GAP) / (0.56 * scale(i) * math.max(1, utf8.len(line))))
+                    (area.width - 2 * GAP) / (0.57 * scale(i) * math.max(1, utf8.len(line))))
   end
   if size * scale(#lines) < SMALLEST then
     error(("'%s' does not fit its box"):format(text), 0)

@@ -35,9 +35,9 @@ def ticks(phase; processors): steps(phase) | map(.combines / processors | ceil) 
 def microseconds(first; count):
   .operations[first:first + count] | ((map(.end_ns) | max) - .[0].start_ns) / 1000 | round;
 
-# From the estimate. The last three are about the first launch.
+# From the estimate. The last two are about the first launch.
 def estimated_us: total(.estimate.ns) / 1000 | round;
-def latency_us: .launches[0].estimate.bound_ns.latency / 1000 | round;
+def kernel_us(number): launch(number) | estimated_us;
 def resident_blocks: .launches[0].estimate.blocks_per_sm;
 def resident_warps: .launches[0].estimate.resident_warps;
 

@@ -20,6 +20,7 @@ local function measure(demo, what)
   if what == "milliseconds" then
     return milliseconds(demo)
   end
+  what = what:gsub("%f[%w_]milliseconds%f[^%w_]", function() return milliseconds(demo) end)
   local gpu = demo:match("^gpu (.*)$")
   local output = gpu and "" or gallery.output(demo)
   local json = gpu and gallery.read(GPUS:format(gpu)) or gallery.report(demo, "--json")
