@@ -103,6 +103,10 @@ end
 return function(lines, attributes, room)
   local exhibit, step = {shapes = {}, height = 0, alt = gallery.alt(attributes)}, 0
   local function add(shape)
+    local right = shape.from and shape.to[1] or shape.x + shape.width
+    if right > room.width + 1 then
+      error(("a shape ends at %.0f, past the width of %d"):format(right, room.width), 0)
+    end
     shape.step = step
     exhibit.shapes[#exhibit.shapes + 1] = shape
     exhibit.height = math.max(exhibit.height, shape.from and 0 or shape.y + shape.height)

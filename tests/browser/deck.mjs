@@ -1,10 +1,11 @@
-// Presses the clicker through a lecture in Chromium, for tests/slow/slides_test.sh.
+// Presses the clicker through each lecture given, in Chromium, for tests/slow/slides_test.sh.
 //
 // Prints each element that overflows its slide or its box, each picture with no alternative text,
-// and each text in a picture that is too small. The last line has the number of the last slide, of
-// key presses, and of different pictures in the animations.
+// and each text in a picture that is too small. A lecture's last line has the number of its last
+// slide, of key presses, and of different pictures in the animations.
 /* eslint-env node */
 /* global animationOf, current, slides, step */
+import {basename} from 'node:path';
 import {openBrowser} from './browser.mjs';
 
 async function present() {
@@ -25,6 +26,8 @@ async function present() {
                         part.matches('.exhibit') && part.scrollHeight > part.clientHeight + 2))
         lines.push(`CUT OFF on slide ${current + 1}: ${part.textContent.trim().slice(0, 40)}`);
     }
+    if (slide.matches('.steps') && step === 0 && !slide.querySelector('.later'))
+      lines.push(`NO STEPS on slide ${current + 1}`);
     for (const picture of slide.querySelectorAll('.picture, .diagram'))
       if (!picture.matches('[role=img]') || !/\w+ \w+/.test(picture.getAttribute('aria-label')))
         lines.push(`NO ALTERNATIVE TEXT on slide ${current + 1}`);
@@ -41,8 +44,15 @@ async function present() {
     }
     dispatchEvent(new KeyboardEvent('keydown', {key: 'PageDown'}));
   }
-  return [...lines, `END ${current + 1} ${presses} ${pictures.size}`].join('\n');
+  return [...lines, `END ${current + 1} ${presses} ${pictures.size}`];
 }
 
-openBrowser('chromium').then(browser => browser.visit(process.argv[2])
-  .then(() => browser.run(present)).then(console.log).finally(browser.close));
+async function presentAll(browser) {
+  for (const deck of process.argv.slice(2)) {
+    await browser.visit(deck);
+    for (const line of await browser.run(present))
+      console.log(`${basename(deck, '.html')}: ${line}`);
+  }
+}
+
+openBrowser('chromium').then(browser => presentAll(browser).finally(browser.close));

@@ -1,32 +1,35 @@
 #!/usr/bin/env bash
-# Builds every lecture, and presses the clicker through each in headless Chromium.
+# Builds every lecture, and presses the clicker through each in headless Chromium. With a
+# lecture's name, such as 05-scan, it checks only that one.
 # shellcheck source=tests/e2e/viewer.sh
 source "$(dirname "$0")/../e2e/viewer.sh"
 
-LECTURES=("$ROOT"/slides/[0-9]*.md)
+if [[ ${1:-} == [0-9]* ]]; then
+    export LECTURE=$1
+    shift
+fi
+mapfile -t LECTURES < <(basename -s .md "$ROOT/slides/${LECTURE:-}"*.md | grep '^[0-9]')
 
-# build_and_present NAME: leaves the lecture's files, and what deck.mjs printed, in $SHARED/NAME.
-build_and_present() {
+build_lecture() {
     local build
     build=$(dirname "$WARPREEL")
     make -s -C "$ROOT" -o "$build/warpreel" BUILD="$build" SLIDES="$SHARED/$1" ONLY="$1" lectures \
         >/dev/null
-    cd "$SHARED/$1" || return
-    node "$ROOT/tests/browser/deck.mjs" "$1.html" >browser.log
 }
 
-enter_lecture() {
+# need_lecture NAME: leaves the lecture's files in $SHARED/NAME.
+need_lecture() {
     need_viewer
-    need pandoc chromium chromedriver node
-    once "$1" build_and_present "$1"
-    cd "$SHARED/$1" || return
+    need pandoc chromium
+    once "$1" build_lecture "$1"
 }
 
 # In PowerPoint, each picture has the text that the lecture gives it, and nothing more.
 expect_alternative_texts() {
     expect_equal "$(unzip -p "$1.pptx" 'ppt/slides/*.xml' | tr '\n' ' ' |
         grep -o 'descr="[^"]*"' | cut -d '"' -f 2 | sed "s/&#39;/'/g" | sort)" \
-        "$(grep -o ' alt="[^"]*"' "$ROOT/slides/$1.md" | cut -d '"' -f 2 | sort)" 'alternative texts'
+        "$(grep -o ' alt="[^"]*"' "$ROOT/slides/$1.md" | cut -d '"' -f 2 | sort)" \
+        'alternative texts'
     expect_equal "$(grep -o 'aria-label="[^"]*"' "$1.html" | grep -c /)" 0 'paths in labels'
 }
 
@@ -41,11 +44,16 @@ expect_replays() {
     expect_equal "$count" "$(grep -c '<b>Live</b>' "$1.html")" replays
 }
 
-expect_lecture_works() {
-    local source=$ROOT/slides/$1.md count last presses
-    enter_lecture "$1"
-    count=$(grep -c '^## ' "$source")
-    (($(grep -c '^## Predict' "$source") >= 2)) || fail 'too few questions'
+count_slides() {
+    grep -c "^## ${2:-}" "$ROOT/slides/$1.md"
+}
+
+expect_lecture_builds() {
+    local count
+    need_lecture "$1"
+    cd "$SHARED/$1" || return
+    count=$(count_slides "$1")
+    (($(count_slides "$1" Predict) >= 2)) || fail 'too few questions'
     expect_equal "$(unzip -l "$1.pptx" | grep -c 'ppt/slides/slide')" $((count + 1)) "$1.pptx"
     expect_equal "$(unzip -l "$1.pptx" | grep -c 'notesSlides/notesSlide')" "$count" 'its notes'
     expect_equal "$(head -c 5 "$1.pdf")" %PDF-
@@ -53,31 +61,55 @@ expect_lecture_works() {
         grep -ciE '(src|href)="[^#d]|@import')" 0 'links to other files'
     expect_alternative_texts "$1"
     expect_replays "$1"
-    expect_equal "$(grep -v '^END' browser.log | sort -u)" '' 'faults in the browser'
-    read -r _ last presses _ <browser.log
-    expect_equal "$last" $((count + 1)) 'the last slide'
-    ((presses > last)) || fail 'no slide has more than one step'
 }
 
-for lecture in "${LECTURES[@]}"; do
-    name=${lecture##*/} name=${name%.md}
-    add_case "builds_steps_and_fits_$name" expect_lecture_works "$name"
+for name in "${LECTURES[@]}"; do
+    add_case "builds_$name" expect_lecture_builds "$name"
 done
 
-test_the_animations_show_many_pictures() {
-    local lecture pictures total=0
-    for lecture in "${LECTURES[@]}"; do
-        enter_lecture "$(basename "$lecture" .md)"
-        read -r _ _ _ pictures < <(grep '^END' browser.log)
-        total=$((total + pictures))
+# Chromium takes longer to start than to present a lecture, so one presents them all.
+test_every_slide_steps_and_fits() {
+    local name last presses pictures animations decks=()
+    need chromedriver node
+    for name in "${LECTURES[@]}"; do
+        need_lecture "$name"
+        decks+=("$SHARED/$name/$name.html")
     done
-    ((total > 50)) || fail "the animations showed only $total pictures"
+    node "$ROOT/tests/browser/deck.mjs" "${decks[@]}" >browser.log
+    expect_equal "$(grep -v '^[^ ]* END' browser.log | sort -u)" '' 'faults in the browser'
+    for name in "${LECTURES[@]}"; do
+        read -r _ _ last presses pictures < <(grep "^$name: END" browser.log)
+        expect_equal "$last" $(($(count_slides "$name") + 1)) "the last slide of $name"
+        ((presses > last)) || fail "no slide of $name has more than one step"
+        animations=$(grep -c '^```{\.animation' "$ROOT/slides/$name.md" || true)
+        ((pictures >= 2 * animations)) || fail "$name's animations showed only $pictures pictures"
+    done
+}
+
+# expect_diagram_refused LINE MESSAGE
+expect_diagram_refused() {
+    printf '## A diagram\n\n~~~{.boxes alt="A box."}\n%s\n~~~\n' "$1" >bad.md
+    local folder=$PWD
+    ! (cd "$ROOT" && slides/tools/build.sh "$WARPREEL" "$folder/bad.md" "$folder") 2>error.log ||
+        fail "built a diagram of: $1"
+    expect_in error.log "in 'A diagram': $2"
+}
+
+test_a_faulty_diagram_stops_the_build() {
+    need pandoc
+    mkdir work
+    "$ROOT/slides/tools/reference.sh" work/reference.pptx
+    expect_diagram_refused 'box 0 0 40 40 mauve' 'no colour is called mauve'
+    expect_diagram_refused 'box 0 0 40 blue' 'a diagram cannot have the line'
+    expect_diagram_refused 'box 0 0 40 40 blue: Registers' "'Registers' does not fit its box"
+    expect_diagram_refused 'box 0 480 40 40 blue' 'the diagram is 520 high'
+    expect_diagram_refused 'box 1140 0 40 40 blue' 'a shape ends at 1180'
 }
 
 test_the_lectures_name_every_lab() {
     local name
     for name in $(warpreel grade --list | cut -d ' ' -f 1); do
-        expect_in <(cat "${LECTURES[@]}") "warpreel grade $name\`"
+        expect_in <(cat "$ROOT"/slides/[0-9]*.md) "warpreel grade $name\`"
     done
 }
 
