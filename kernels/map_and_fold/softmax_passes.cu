@@ -1,8 +1,9 @@
 // Softmax in three kernels: each row's maximum, its exponentials and their sum, and a division
 //
-//     in               98    99    100
-//     exp(in - 100)    0.14  0.37  1         their sum is 1.50
-//     out              0.09  0.24  0.67
+//     in          98     99    100
+//     shifted     -2     -1      0      less the maximum
+//     exp      0.135  0.368      1      their sum is 1.503
+//     out      0.090  0.245  0.665      divided by that
 //
 // Taking the maximum away changes no result, and keeps the exponentials finite. Each value is
 // loaded three times and stored twice, with little arithmetic between.

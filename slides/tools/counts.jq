@@ -7,6 +7,10 @@ def row(name):
   first($output | split("\n")[] | select(startswith(name + " ")))[name | length:]
   | [scan("-?[0-9]+(?:[.][0-9]+)?") | tonumber];
 
+# What the check of a result in floats printed.
+def worst_error: $output | capture("error is (?<n>[^,]*)").n;
+def allowed_error: $output | capture("and (?<n>[^ ]*) is allowed").n;
+
 def launch(number): .launches |= [.[number]];
 def launches: .launches | length;
 def blocks: total(.grid[0] * .grid[1] * .grid[2]);
@@ -24,6 +28,11 @@ def bytes: 32 * sectors;
 def used: total(.global_load.bytes) / (32 * load_sectors) | percent;
 def conflicts: total(.shared_load.bank_conflicts + .shared_store.bank_conflicts);
 def atomics: total(.global_atomic.operations);
+def shared_bytes: .launches[0].shared_bytes;
+
+# Loads by lanes, where every request is by a whole warp.
+def global_loads: 32 * total(.global_load.requests);
+def shared_loads: 32 * total(.shared_load.requests);
 
 # These are about block 0 of the first launch, in the steps whose phase matches a pattern.
 def steps(phase): .launches[0].steps | map(select(.phase | test(phase)));
@@ -39,7 +48,19 @@ def microseconds(first; count):
 def estimated_us: total(.estimate.ns) / 1000 | round;
 def kernel_us(number): launch(number) | estimated_us;
 def resident_blocks: .launches[0].estimate.blocks_per_sm;
+def block_registers: .launches[0] | 8 * (.estimate.registers / 8 | ceil) * .block[0] * .block[1];
 def resident_warps: .launches[0].estimate.resident_warps;
+
+# For a roofline. Rates are in billions a second. Work is taken to be accesses of 4 bytes, and an
+# SM's L1 and shared memory to serve one to each of 32 lanes in a cycle.
+def flops: total(.estimate.flops);
+def flop_rate: flops / total(.estimate.ns);
+def intensity:
+  flops / total(.estimate | [.dram_read_bytes + .dram_write_bytes, .footprint_bytes] | max);
+def lane_intensity: flops / (4 * work);
+def peak_rate: .gpu.float_mflops / 1000;
+def dram_rate: .gpu.dram_mb_per_s / 1000;
+def l1_rate: .gpu | 4 * 32 * .sm_count * .clock_mhz / 1000;
 
 # These are about a GPU's description.
 def dram_ns: 1000 * .timing.dram_latency / .sm.clock_mhz;

@@ -11,9 +11,9 @@ local function milliseconds(demo)
     or error(("%s has no time for %s"):format(TIMINGS, name), 0)
 end
 
-local function with_commas(text)
+function counts.with_commas(text)
   local longer, found = text:gsub("^(%d+)(%d%d%d)", "%1,%2")
-  return found > 0 and with_commas(longer) or text
+  return found > 0 and counts.with_commas(longer) or text
 end
 
 local function measure(demo, what)
@@ -25,7 +25,7 @@ local function measure(demo, what)
   local output = gpu and "" or gallery.output(demo)
   local json = gpu and gallery.read(GPUS:format(gpu)) or gallery.report(demo, "--json")
   local text = gallery.pipe("jq", {"-er", "--arg", "output", output, MEASURES .. what}, json)
-  return with_commas((text:gsub("\n$", "")))
+  return counts.with_commas((text:gsub("\n$", "")))
 end
 
 -- The number that "= blelloch -- 32: combines" stands for, or nil for other text.

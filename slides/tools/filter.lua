@@ -18,6 +18,7 @@ local EXHIBITS = {
   boxes = require("boxes"),
   csr = require("csr"),
   join = require("join"),
+  roofline = require("roofline"),
 }
 
 local KINDS = {Predict = "predict", Answer = "answer", ["Worked example"] = "worked"}

@@ -8,9 +8,9 @@ local function svg_arrow(shape)
   local angle = math.deg(math.atan(to_y - y, to_x - x))
   local length = math.sqrt((to_x - x) ^ 2 + (to_y - y) ^ 2)
   local transform = 'transform="translate(%.1f %.1f) rotate(%.1f)"'
-  return ('<path d="M0 0H%.1f" stroke="#%s" stroke-width="2.5" %s/>')
-    :format(length - 8, shape.stroke, transform:format(x, y, angle))
-    .. ('<path d="M0 0l-12 -6v12z" fill="#%s" %s/>')
+  local shaft = ('<path d="M0 0H%.1f" stroke="#%s" stroke-width="2.5" %s/>')
+    :format(length - (shape.headless and 0 or 8), shape.stroke, transform:format(x, y, angle))
+  return shape.headless and shaft or shaft .. ('<path d="M0 0l-12 -6v12z" fill="#%s" %s/>')
     :format(shape.stroke, transform:format(to_x, to_y, angle))
 end
 

@@ -57,7 +57,8 @@ local function arrow(part, top)
                 width = math.abs(across), height = math.abs(down),
                 flip = (across < 0 and ' flipH="1"' or "") .. (down < 0 and ' flipV="1"' or "")},
     "line",
-    ('<a:ln w="%d">%s<a:tailEnd type="triangle"/></a:ln>'):format(emu(2.5), fill(part.stroke)))
+    ('<a:ln w="%d">%s<a:tailEnd type="%s"/></a:ln>')
+      :format(emu(2.5), fill(part.stroke), part.headless and "none" or "triangle"))
 end
 
 local function box(part, top)
