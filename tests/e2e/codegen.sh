@@ -22,6 +22,12 @@ expect_vectors_whole() {
             != [1, 1, $shared, $shared]).kernel]' '[]'
 }
 
+expect_tiles_in_registers() {
+    run warpreel run --compiler "$COMPILER" --report out.json "$LANGUAGE_PROGRAMS/register_tiles.cu"
+    expect_status 0
+    expect_json out.json '[.launches[].local_requests]' '[0]'
+}
+
 expect_rows_whole() {
     run warpreel run --compiler "$COMPILER" "$LANGUAGE_PROGRAMS/rows.cu"
     expect_equal "$(uniq -c "$STDOUT" | xargs)" '8 [ 0 1 2 3 ]' 'the rows'

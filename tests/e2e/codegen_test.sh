@@ -9,6 +9,7 @@ add_case miscompiled_expressions_are_corrected expect_right --compiler clang \
     "$LANGUAGE_PROGRAMS/miscompiled.cu"
 add_compiler_cases vectors vectors_stay_whole expect_vectors_whole
 add_compiler_cases rows rows_stay_whole expect_rows_whole
+add_compiler_cases registers tiles_stay_in_registers expect_tiles_in_registers
 add_case moved_accesses_keep_their_lines with_compiler clang expect_moved_accesses_keep_their_lines
 
 test_a_difference_between_host_and_device_is_noticed() {

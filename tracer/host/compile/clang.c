@@ -50,6 +50,9 @@ static const char preserve_reconvergence[] =
     "-mllvm -jump-threading-threshold=0 -mllvm -simplifycfg-max-small-block-size=0 "
     "-mllvm -disable-early-taildup";
 
+// nvcc unrolls much longer loops than clang does if that keeps a thread's array in registers.
+static const char unroll_further[] = "-mllvm -unroll-threshold=4000";
+
 static unsigned architecture_of(const CompileJob *job) {
     unsigned wanted = job->flags->architecture;
     return wanted < NEWEST_ARCHITECTURE ? wanted : NEWEST_ARCHITECTURE;
@@ -171,14 +174,14 @@ static void begin_back_end(const CompileJob *job, StringList *command) {
     add_device_flags(job, command);
 }
 
-// Compiles IR to PTX, unless `output_flags` ask for something else.
-static bool compile_ir(CompileJob *job, const Text *ir, const char *output_flags, Text *result,
+// Compiles IR to PTX, unless `extra_flags` ask for something else.
+static bool compile_ir(CompileJob *job, const Text *ir, const char *extra_flags, Text *result,
                        Text *messages, Error *error) {
     if (!cache_write(job->folder, DEVICE_IR, ir, error))
         return false;
     StringList command = {0};
     begin_back_end(job, &command);
-    strings_split(&command, output_flags);
+    strings_split(&command, extra_flags);
     strings_add(&command, "-o");
     strings_print(&command, "%s/" DEVICE_CODE, job->folder);
     strings_print(&command, "%s/" DEVICE_IR, job->folder);
@@ -188,13 +191,37 @@ static bool compile_ir(CompileJob *job, const Text *ir, const char *output_flags
     return ran;
 }
 
+// Replaces `ptx` if further unrolling leaves it less local memory, and then sets `flags` to those
+// that did it. Any other file keeps its loops.
+static bool try_unrolling(CompileJob *job, const Text *ir, Text *ptx, const char **flags,
+                          Error *error) {
+    uint64_t local_bytes = ptx_local_bytes(text_string(ptx));
+    if (local_bytes == 0)
+        return true;
+    Text unrolled = {0}, repeated_messages = {0};
+    bool ran = compile_ir(job, ir, unroll_further, &unrolled, &repeated_messages, error);
+    if (!job->succeeded) {
+        text_add(&job->messages, text_string(&repeated_messages), repeated_messages.length);
+    } else if (ran && ptx_local_bytes(text_string(&unrolled)) < local_bytes) {
+        text_free(ptx);
+        text_add(ptx, unrolled.bytes, unrolled.length);
+        *flags = unroll_further;
+    }
+    text_free(&unrolled);
+    text_free(&repeated_messages);
+    return ran;
+}
+
 // Stops between the optimizer and the code generator, to put lost lines and signs back. That costs
 // two more runs of clang, so it is done only for a file whose first PTX needs it.
-static bool remake_ptx(CompileJob *job, const Text *ir, Text *ptx, Error *error) {
+static bool remake_ptx(CompileJob *job, const Text *ir, const char *flags, Text *ptx,
+                       Error *error) {
     Text tagged = {0}, optimized = {0}, restored = {0}, repeated_messages = {0};
     bool may_have_lost_sign = ptx_may_have_lost_sign(text_string(ptx));
     ir_lines_tag(text_string(ir), &tagged);
-    bool ran = compile_ir(job, &tagged, "-emit-llvm", &optimized, &repeated_messages, error);
+    char *ir_flags = text_format("-emit-llvm %s", flags);
+    bool ran = compile_ir(job, &tagged, ir_flags, &optimized, &repeated_messages, error);
+    free(ir_flags);
     if (ran && job->succeeded) {
         ir_lines_restore(text_string(ir), text_string(&optimized), &restored);
         if (may_have_lost_sign) {
@@ -250,10 +277,13 @@ static bool make_ptx(CompileJob *job, Text *messages, Error *error) {
     Error ignored;
     if (job->wants_twin && !cache_write(job->folder, TWIN_IR, &edited, &ignored))
         job->is_degraded = true;
-    bool ran = compile_ir(job, &edited, "", ptx, messages, error);
+    const char *flags = "";
+    bool ran = compile_ir(job, &edited, flags, ptx, messages, error);
+    if (ran && job->succeeded && !job->flags->device_debug)
+        ran = try_unrolling(job, &edited, ptx, &flags, error);
     if (ran && job->succeeded && !job->flags->device_debug &&
         (ptx_has_access_without_line(text_string(ptx)) || ptx_may_have_lost_sign(text_string(ptx))))
-        ran = remake_ptx(job, &edited, ptx, error);
+        ran = remake_ptx(job, &edited, flags, ptx, error);
     text_free(&ir);
     text_free(&edited);
     return ran;

@@ -146,6 +146,16 @@ bool ptx_has_access_without_line(const char *ptx) {
     return false;
 }
 
+// A function has one declaration, such as `.local .align 4 .b8 __local_depot0[64];`.
+uint64_t ptx_local_bytes(const char *ptx) {
+    uint64_t bytes = 0;
+    for (const char *cursor = ptx; (cursor = strstr(cursor, "\t.local ")); cursor++) {
+        const char *size = cursor + strcspn(cursor, "[\n");
+        bytes += *size == '[' ? strtoull(size + 1, NULL, 10) : 0;
+    }
+    return bytes;
+}
+
 bool ptx_may_have_lost_sign(const char *ptx) {
     for (const char *cursor = ptx; (cursor = strstr(cursor, "\tbfe.u")); cursor++) {
         char *line = alloc_substring(cursor, strcspn(cursor, "\n")), width[3], first[3], bits[3];
