@@ -32,6 +32,10 @@ of_case() {
 
 # A tile of eight, so that the window's cells can be read.
 sed 's/TILE = [0-9]*/TILE = 8/; s/MOST_RADIUS = [0-9]*/MOST_RADIUS = 1/' solutions/05-stencil.cu >"$work/stencil.cu"
+# No room for a wider halo than the case has; and a group of four lanes for each row of four.
+sed 's/MAX_RADIUS = [0-9]*/MAX_RADIUS = 2/' solutions/20-convolution.cu >"$work/convolution.cu"
+sed 's/WARP = 32/WARP = 4/; s/SHORT_THREADS = [0-9]*/SHORT_THREADS = 8/; s/0xffffffff/0xff/' \
+    solutions/21-softmax.cu >"$work/softmax.cu"
 
 of_case 01-map 800x320 solutions/01-map.cu example
 of_case 02-divergence 1200x680 labs/02-divergence/starter.cu block --view lanes
@@ -51,4 +55,7 @@ of_demo 15-radix-sort 1200x800 radix-sort
 of_demo 16-histogram 1200x380 histogram-global --view memory --worst
 of_demo 17-streams 1200x400 streams
 of_demo 18-particle-grid 1200x380 particles-sorted
+of_demo 19-matmul 1200x620 matmul-tiled
+of_case 20-convolution 960x640 "$work/convolution.cu" boat --view arrays --block 6
+of_case 21-softmax 800x500 "$work/softmax.cu" example
 of_case 24-find-the-bugs 1200x460 labs/24-find-the-bugs/starter.cu smooth --view arrays
