@@ -33,6 +33,22 @@ __global__ void count_neighbours(const Particle *particles, const int *lists, co
     out[i] = near;
 }
 
+static void show_grid(const Cloud &cloud, SortedGrid &grid) {
+    Array<int> x(cloud.count), y(cloud.count);
+    for (int i = 0; i < cloud.count; i++) {
+        x[i] = cloud.particles[i].x;
+        y[i] = cloud.particles[i].y;
+    }
+    grid.lists.download();
+    grid.starts.download();
+    grid.ends.download();
+    show("x", x);
+    show("y", y);
+    show("lists", grid.lists);
+    show("starts", grid.starts);
+    show("ends", grid.ends);
+}
+
 int main(int argc, char **argv) {
     Cloud cloud(argc, argv, 1 << 15);
     SortedGrid grid(cloud);
@@ -44,5 +60,6 @@ int main(int argc, char **argv) {
     count_neighbours<<<blocks_for(count), threads_for(count)>>>(
         cloud.particles.device(), grid.lists.device(), grid.starts.device(), grid.ends.device(),
         out.device(), count);
+    show_grid(cloud, grid);
     return check(out, expected);
 }

@@ -1,8 +1,8 @@
 -- Rows of cells: the arrays that a program prints, or the example in its opening comment.
 --
 -- A diagram is a list of shapes. A box has x, y, width and height, and any of fill, stroke, text,
--- size, ink, bold, code and align. An arrow has from and to, each {x, y}, and a stroke, and may be
--- headless. Either may have a step: the number of presses after which it appears.
+-- size, ink, bold, code, align and circle. An arrow has from and to, each {x, y}, and a stroke, and
+-- may be headless. Either may have a step: the number of presses after which it appears.
 local gallery, page = require("gallery"), require("page")
 local cells = {}
 local NAMES = 190

@@ -43,6 +43,8 @@ def ticks(phase; processors): steps(phase) | map(.combines / processors | ceil) 
 # From the start of one operation to the end of the last of some more, on the model's clock.
 def microseconds(first; count):
   .operations[first:first + count] | ((map(.end_ns) | max) - .[0].start_ns) / 1000 | round;
+def copies_us:
+  [.operations[] | select(.kind | test("copy")) | .end_ns - .start_ns] | add / 1000 | round;
 
 # From the estimate. The last two are about the first launch.
 def estimated_us: total(.estimate.ns) / 1000 | round;

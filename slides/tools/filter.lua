@@ -17,6 +17,7 @@ local EXHIBITS = {
   sketch = cells.from_sketch,
   boxes = require("boxes"),
   csr = require("csr"),
+  grid = require("grid"),
   join = require("join"),
   roofline = require("roofline"),
 }

@@ -15,9 +15,12 @@ local function svg_arrow(shape)
 end
 
 local function svg_rectangle(shape)
-  return ('<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="%.1f" fill="#%s"/>')
-    :format(shape.x, shape.y, shape.width, shape.height,
-            math.min(page.RADIUS, shape.height / 2, shape.width / 2), shape.fill)
+  local radius = math.min(shape.circle and math.huge or page.RADIUS, shape.height / 2,
+                          shape.width / 2)
+  return ('<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="%.1f" fill="%s"%s/>')
+    :format(shape.x, shape.y, shape.width, shape.height, radius,
+            shape.fill and "#" .. shape.fill or "none",
+            shape.stroke and (' stroke="#%s" stroke-width="2.5"'):format(shape.stroke) or "")
 end
 
 local function svg_text(shape)
@@ -29,7 +32,8 @@ local function svg_text(shape)
 end
 
 local function svg_box(shape)
-  return (shape.fill and svg_rectangle(shape) or "") .. (shape.text and svg_text(shape) or "")
+  return ((shape.fill or shape.stroke) and svg_rectangle(shape) or "")
+    .. (shape.text and svg_text(shape) or "")
 end
 
 local function diagram(exhibit)

@@ -62,8 +62,10 @@ local function arrow(part, top)
 end
 
 local function box(part, top)
+  local outline = part.stroke and ('<a:ln w="%d">%s</a:ln>'):format(emu(2.5), fill(part.stroke))
   return shape({x = part.x, y = top + part.y, width = part.width, height = part.height},
-    part.fill and "roundRect" or "rect", fill(part.fill),
+    part.circle and "ellipse" or part.fill and "roundRect" or "rect",
+    fill(part.fill) .. (outline or ""),
     part.text and text_body(paragraph(text_run(part.text, part), part.align)))
 end
 
