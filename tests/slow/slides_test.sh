@@ -53,7 +53,6 @@ expect_lecture_builds() {
     need_lecture "$1"
     cd "$SHARED/$1" || return
     count=$(count_slides "$1")
-    (($(count_slides "$1" Predict) >= 2)) || fail 'too few questions'
     expect_equal "$(unzip -l "$1.pptx" | grep -c 'ppt/slides/slide')" $((count + 1)) "$1.pptx"
     expect_equal "$(unzip -l "$1.pptx" | grep -c 'notesSlides/notesSlide')" "$count" 'its notes'
     expect_equal "$(head -c 5 "$1.pdf")" %PDF-
@@ -63,7 +62,21 @@ expect_lecture_builds() {
     expect_replays "$1"
 }
 
+expect_lecture_fills_a_class() {
+    local source=$ROOT/slides/$1.md questions minutes total
+    questions=$(count_slides "$1" Predict:)
+    ((questions >= 4)) || fail "only $questions questions"
+    expect_equal "$(grep '^## ' "$source" | grep -A 1 '^## Predict:' | grep -c '^## Answer:')" \
+        "$questions" 'questions that an answer follows'
+    (($(count_slides "$1" 'Worked example:') >= 3)) || fail 'fewer than three worked examples'
+    mapfile -t minutes < <(sed -n '/^::: notes/{n;s/^\([0-9][0-9]*\) min\. .*/\1/p}' "$source")
+    expect_equal "${#minutes[@]}" "$(count_slides "$1")" 'notes that begin with their minutes'
+    total=$(($(printf '%s+' "${minutes[@]}")0))
+    ((total >= 72 && total <= 76)) || fail "the slides take $total minutes, and not 72 to 76"
+}
+
 for name in "${LECTURES[@]}"; do
+    add_case "plans_75_minutes_in_$name" expect_lecture_fills_a_class "$name"
     add_case "builds_$name" expect_lecture_builds "$name"
 done
 
@@ -118,7 +131,7 @@ test_a_roofline_counts_the_bytes_that_it_names() {
 test_the_lectures_name_every_lab() {
     local name
     for name in $(warpreel grade --list | cut -d ' ' -f 1); do
-        expect_in <(cat "$ROOT"/slides/[0-9]*.md) "warpreel grade $name\`"
+        grep -qF "warpreel grade $name\`" "$ROOT"/slides/[0-9]*.md || fail "no lecture names $name"
     done
 }
 
