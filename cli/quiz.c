@@ -84,7 +84,7 @@ static void fail_for_topic(Options *options, const char *problem) {
 static bool take_words(Options *options, const char *name, const char **words) {
     if (!options_value(options, name, words))
         return false;
-    if (!options->stopped && (!**words || !utf8_is_valid(*words, strlen(*words))))
+    if (!options->stopped && !utf8_is_valid(*words, strlen(*words)))
         options_fail(options, "%s takes some text, in UTF-8", name);
     return true;
 }

@@ -32,7 +32,8 @@ typedef struct {
 
 typedef struct {
     const QuizRuns *runs;
-    size_t batch_size, finished;
+    size_t batch_size;
+    size_t finished, shown; // questions
     const char *cache;
     FILE *results[MOST_OPEN_RESULTS];
     size_t first; // question of the first batch that is running
@@ -96,6 +97,9 @@ static void run_question(const Question *question, const CompiledProgram *progra
         return;
     }
     options.descriptors[STDOUT_FILENO] = fileno(printed);
+    BlockChoice shown = {.launch = REEL_NONE, .at = {(uint64_t)question->block}};
+    options.recorder.blocks = &shown;
+    options.recorder.block_count = 1;
     Reel *reel = session_run_compiled(program, &options, &result->error);
     if (reel && reel->ending != ENDING_EXITED)
         error_set(&result->error, "its run ended as \"%s\". %s", ENDING_NAMES[reel->ending],
@@ -153,14 +157,19 @@ static bool take_result(FILE *results, Question *question, int64_t *answer, Erro
     return question->reel != NULL;
 }
 
-// A terminal has one line, which is rewritten. A log gets a line at the end.
-static void show_progress(const Batches *batches) {
+// A terminal has one line, which is rewritten. A log gets a line now and then.
+static void show_progress(Batches *batches) {
+    enum { PROGRAMS_IN_A_LOG_LINE = 50 };
     const QuizRuns *runs = batches->runs;
     bool is_terminal = isatty(STDERR_FILENO), is_over = batches->finished == runs->count;
-    if (runs->shows_progress && (is_terminal || is_over))
-        fprintf(stderr, "%swarpreel: %s has run %zu of %s%s", is_terminal ? "\r" : "",
-                runs->compiler.name, batches->finished, format_plural(runs->count, "program").text,
-                is_over ? "\n" : "");
+    bool is_due =
+        is_terminal || is_over || batches->finished - batches->shown >= PROGRAMS_IN_A_LOG_LINE;
+    if (!runs->shows_progress || !is_due)
+        return;
+    batches->shown = batches->finished;
+    fprintf(stderr, "%swarpreel: %s has run %zu of %s%s", is_terminal ? "\r" : "",
+            runs->compiler.name, batches->finished, format_plural(runs->count, "program").text,
+            is_over || !is_terminal ? "\n" : "");
 }
 
 static void finish_batch(void *context, size_t batch) {

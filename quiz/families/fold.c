@@ -172,16 +172,14 @@ static bool write_missing_barrier(Question *q) {
 }
 
 static const Family FAMILIES[] = {
-    {"fold-cell", "A tree, part of the way", "softmax", write_fold_cell, &READ_CELL, "dataflow",
-     NULL},
-    {"fold-lanes", "Lanes that add in a fold", "", write_fold_lanes, &READ_STORING_LANES, "lanes",
-     NULL},
+    {"fold-cell", "A tree, part of the way", "softmax", write_fold_cell, &READ_CELL, "dataflow"},
+    {"fold-lanes", "Lanes that add in a fold", "", write_fold_lanes, &READ_STORING_LANES, "lanes"},
     {"fold-warps", "Warps that add in a fold", "", write_fold_warps, &READ_STORE_REQUESTS,
-     "dataflow", NULL},
+     "dataflow"},
     {"missing-barrier", "A race in shared memory",
      "races barriers syncthreads synchronization "
      "bugs find-the-bugs",
-     write_missing_barrier, &READ_RACING_LINE, "dataflow", NULL},
+     write_missing_barrier, &READ_RACING_LINE, "dataflow"},
 };
 
 const Topic FOLD_TOPIC = {"fold", "Map and fold", "map-and-fold reduce reduction", FAMILIES,

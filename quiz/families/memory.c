@@ -102,6 +102,7 @@ static bool write_bank_conflict(Question *q) {
         words[t] = t / sharing * width + column;
         banks[t / sharing] = words[t] % WARP_SIZE;
     }
+    q->focus = phrase("= tile[");
     q->answer = count_wavefronts(words, lanes, &fullest);
     explain(q,
             "The lanes read rows 0 to %d%s. Row r is word %dr + %d, so the banks are %s. No bank "
@@ -185,21 +186,21 @@ static bool write_faster_banks(Question *q) {
 
 static const Family FAMILIES[] = {
     {"strided-load", "Sectors of a strided load", "sectors coalescing stride", write_strided_load,
-     &READ_LOAD_SECTORS, "memory", "out[t] ="},
+     &READ_LOAD_SECTORS, "memory"},
     {"struct-field", "An array of structs", "sectors coalescing struct particle-grid",
-     write_struct_field, &READ_LOAD_SECTORS, "memory", "out[t] ="},
+     write_struct_field, &READ_LOAD_SECTORS, "memory"},
     {"matrix-load", "A warp in a matrix", "sectors coalescing transpose", write_matrix_load,
-     &READ_LOAD_SECTORS, "memory", "out[y][x] ="},
+     &READ_LOAD_SECTORS, "memory"},
     {"column-load", "A column of a shared tile",
      "banks bank-conflicts shared-memory shared "
      "wavefronts transpose",
-     write_bank_conflict, &READ_LOAD_WAVEFRONTS, "memory", "out[t] ="},
+     write_bank_conflict, &READ_LOAD_WAVEFRONTS, "memory"},
     {"faster-loads", "Two ways to load", "coalescing faster speed make-it-fast", write_faster_loads,
-     &READ_FASTER, "time", NULL},
+     &READ_FASTER, "time"},
     {"faster-banks", "Two shapes of a shared tile",
      "banks bank-conflicts shared-memory shared "
      "faster speed make-it-fast",
-     write_faster_banks, &READ_FASTER, "time", NULL},
+     write_faster_banks, &READ_FASTER, "time"},
 };
 
 const Topic MEMORY_TOPIC = {"memory", "Sectors and banks", "", FAMILIES, COUNT_OF(FAMILIES)};

@@ -24,6 +24,7 @@ static bool write_index_2d(Question *q) {
                   .text,
               phrase("out[%d][%d]", y, x).text);
     int block = y / down * columns + x / across, thread = y % down * across + x % across;
+    q->block = block;
     q->answer = 100 * block + thread;
     explain(q,
             "Here x = %d = %d × %d + %d and y = %d = %d × %d + %d, so `blockIdx` is (%d, %d) and "
@@ -76,6 +77,7 @@ static bool write_grid_stride(Question *q) {
     ask(q, "Each thread notes the last element that it visits.");
     code_main(q, phrase("visit<<<%d, %d>>>(%d)", blocks, threads, count).text,
               phrase("last[%d][%d]", block, thread).text);
+    q->block = block;
     int visited[8], visits = 0, first = block * threads + thread;
     for (int i = first; i < count; i += stride)
         q->answer = visited[visits++] = i;
@@ -122,13 +124,13 @@ static bool write_resident_warps(Question *q) {
 
 static const Family FAMILIES[] = {
     {"index-2d", "Which thread writes an element", "index indexing indices", write_index_2d,
-     &READ_PRINTED, "arrays", NULL},
+     &READ_PRINTED, "arrays"},
     {"partial-block", "Warps with work to do", "map guard", write_partial_block,
-     &READ_STORE_REQUESTS, "grid", NULL},
+     &READ_STORE_REQUESTS, "grid"},
     {"grid-stride", "A grid-stride loop", "map index indexing indices", write_grid_stride,
-     &READ_PRINTED, "arrays", NULL},
+     &READ_PRINTED, "arrays"},
     {"resident-warps", "Warps on an SM", "occupancy sm latency", write_resident_warps,
-     &READ_RESIDENT_WARPS, "time", NULL},
+     &READ_RESIDENT_WARPS, "time"},
 };
 
 const Topic MODEL_TOPIC = {"model", "Threads, blocks and grids",

@@ -44,8 +44,8 @@ static bool write_gather_load(Question *q) {
          "__constant__ int from[%d] = {\n    %s};\n"
          "__device__ __align__(32) float in[128], out[%d];\n\n"
          "__global__ void gather() {\n"
-         "    int t = threadIdx.x;\n"
-         "    out[t] = in[from[t]];\n"
+         "    int t = threadIdx.x, i = from[t];\n"
+         "    out[t] = in[i];\n"
          "}\n",
          lanes, format_values(from, lanes, ", ").text, lanes);
     code_main(q, phrase("gather<<<1, %d>>>()", lanes).text, NULL);
@@ -60,7 +60,8 @@ static bool write_atomic_collisions(Question *q) {
     code(q,
          "__managed__ int bins[%d];\n\n"
          "__global__ void count() {\n"
-         "    atomicAdd(&bins[keys[threadIdx.x] %% %d], 1);\n"
+         "    int bin = keys[threadIdx.x] %% %d;\n"
+         "    atomicAdd(&bins[bin], 1);\n"
          "}\n",
          bins, bins);
     code_main(q, phrase("count<<<1, %d>>>()", lanes).text, NULL);
@@ -71,6 +72,7 @@ static bool write_atomic_collisions(Question *q) {
         keys[t] %= bins;
         used |= lane_bit((uint32_t)keys[t]);
     }
+    q->focus = phrase("atomicAdd");
     q->answer = lanes - (int)lanes_count(used);
     explain(q,
             "The lanes add to the bins %s. Those are %u different bins, and only the first lane "
@@ -121,13 +123,13 @@ static bool write_radix_split(Question *q) {
 
 static const Family FAMILIES[] = {
     {"scatter-gather", "A scatter and a gather", "gather scatter gather-scatter",
-     write_scatter_gather, &READ_PRINTED, "dataflow", NULL},
+     write_scatter_gather, &READ_PRINTED, "dataflow"},
     {"gather-load", "Sectors of a gather", "gather gather-scatter sectors", write_gather_load,
-     &READ_LOAD_SECTORS, "memory", "out[t] ="},
+     &READ_LOAD_SECTORS, "memory"},
     {"atomic-collisions", "Atomic additions", "atomics collisions histogram particle-grid",
-     write_atomic_collisions, &READ_COLLISIONS, "memory", "atomicAdd"},
+     write_atomic_collisions, &READ_COLLISIONS, "memory"},
     {"radix-split", "A split by one bit", "radix-sort sort sorting split filter particle-grid",
-     write_radix_split, &READ_PRINTED, "dataflow", NULL},
+     write_radix_split, &READ_PRINTED, "dataflow"},
 };
 
 const Topic MOVING_TOPIC = {"moving-data", "Gathers, scatters and sorts", "moving", FAMILIES,

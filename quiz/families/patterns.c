@@ -78,6 +78,7 @@ static bool write_tile_halo(Question *q) {
         picture_row(&q->picture, phrase("row %d", row).text, NULL, across, row == y ? x : NO_CELL);
     int columns = explain_span(q, "columns", x * tile - radius, tile + 2 * radius, width);
     int rows = explain_span(q, "rows", y * tile - radius, tile + 2 * radius, height);
+    q->block = y * across + x;
     q->answer = (int64_t)columns * rows;
     explain(q, "So it loads %d × %d = %d pixels.", columns, rows, (int)q->answer);
     return true;
@@ -182,13 +183,12 @@ static bool write_search_frontier(Question *q) {
 
 static const Family FAMILIES[] = {
     {"convolution-edge", "A convolution at the edge", "convolution stencil", write_convolution_edge,
-     &READ_PRINTED, "dataflow", NULL},
+     &READ_PRINTED, "dataflow"},
     {"tile-halo", "A tile and its halo", "convolution stencil halo", write_tile_halo, &READ_PRINTED,
-     "arrays", NULL},
-    {"merge-path", "Splitting a merge", "merge co-rank", write_merge_path, &READ_PRINTED, "lanes",
-     NULL},
+     "arrays"},
+    {"merge-path", "Splitting a merge", "merge co-rank", write_merge_path, &READ_PRINTED, "lanes"},
     {"search-frontier", "A breadth-first search", "bfs breadth-first-search graphs frontier",
-     write_search_frontier, &READ_STORING_LANES, "dataflow", NULL},
+     write_search_frontier, &READ_STORING_LANES, "dataflow"},
 };
 
 const Topic PATTERNS_TOPIC = {"patterns", "Convolution, merge and graphs",

@@ -16,7 +16,8 @@ static int combine(Combiner combiner, int own, int other) {
 
 static void draw_rounds(Picture *picture, const Rounds *rounds, int asked) {
     picture->description = "The array at the start, and an empty row for each round";
-    picture_indices(picture, rounds->count);
+    if (picture->height == 0)
+        picture_indices(picture, rounds->count);
     picture_row(picture, "a", rounds->values, rounds->count, NO_CELL);
     for (int round = 1; round <= rounds->rounds; round++) {
         if (rounds->hides_arrows)

@@ -52,7 +52,7 @@ static bool write_tree_scan(Question *q) {
     code_array(q, "a", a, COUNT);
     code(q, "\n__global__ void scan() {\n"
             "    int t = threadIdx.x;\n"
-            "    for (int gap = 1; gap < 8; gap *= 2) { // up\n"
+            "    for (int gap = 1; gap < 8; gap *= 2) {\n"
             "        if ((t + 1) %% (2 * gap) == 0)\n"
             "            a[t] += a[t - gap];\n"
             "        __syncthreads();\n"
@@ -60,7 +60,7 @@ static bool write_tree_scan(Question *q) {
             "    if (t == 7)\n"
             "        a[7] = 0;\n"
             "    __syncthreads();\n"
-            "    for (int gap = 4; gap > 0; gap /= 2) { // down\n"
+            "    for (int gap = 4; gap > 0; gap /= 2) {\n"
             "        if ((t + 1) %% (2 * gap) == 0) {\n"
             "            int left = a[t - gap];\n"
             "            a[t - gap] = a[t];\n"
@@ -70,8 +70,8 @@ static bool write_tree_scan(Question *q) {
             "    }\n"
             "}\n");
     code_main(q, "scan<<<1, 8>>>()", NULL);
-    ask(q, "What does `a[%d]` hold after the %s pass of the loop marked `down`?", cell,
-        rounds == 1 ? "first" : "second");
+    ask(q, "What does `a[%d]` hold after the %s pass of the down-sweep, which is the second loop?",
+        cell, rounds == 1 ? "first" : "second");
     q->picture.description = "The array at the start, and empty rows for the two sweeps";
     picture_indices(&q->picture, COUNT);
     picture_row(&q->picture, "a", a, COUNT, NO_CELL);
@@ -134,13 +134,13 @@ static bool write_shuffle_scan(Question *q) {
 
 static const Family FAMILIES[] = {
     {"flat-scan", "A flat scan, part of the way", "hillis-steele block-scan", write_flat_scan,
-     &READ_CELL, "dataflow", NULL},
+     &READ_CELL, "dataflow"},
     {"scan-work", "The work of a flat scan", "hillis-steele work device-scan", write_scan_work,
-     &READ_STORED_WORDS, "dataflow", NULL},
+     &READ_STORED_WORDS, "dataflow"},
     {"tree-scan", "A tree scan, part of the way", "blelloch", write_tree_scan, &READ_CELL,
-     "dataflow", NULL},
+     "dataflow"},
     {"warp-scan", "A scan by shuffles", "shuffle block-scan", write_shuffle_scan, &READ_PRINTED,
-     "dataflow", NULL},
+     "dataflow"},
 };
 
 const Topic SCAN_TOPIC = {"scan", "Scans", "prefix-sum", FAMILIES, COUNT_OF(FAMILIES)};

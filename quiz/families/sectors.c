@@ -30,6 +30,7 @@ void ask_for_sectors(Question *q, const char *array, const int *elements, int la
         "array starts at the start of a sector.",
         array);
     q->answer = count;
+    q->focus = phrase("= %s[", array);
     explain(q, "Number the array's %d-byte values from 0. The lanes read %s.\n", size,
             format_elements(elements, lanes).text);
     explain(q, "A sector holds %d values, so divide by %d and round down. ", per_sector,

@@ -23,8 +23,8 @@ static bool write_segmented_scan(Question *q) {
             "    }\n"
             "}\n");
     code_main(q, "scan<<<1, 12>>>()", NULL);
+    picture_indices(&q->picture, scan.count);
     picture_row(&q->picture, "head", head, scan.count, NO_CELL);
-    picture_gap(&q->picture);
     explain(q, "A cell stops adding once its sum reaches back to the head of its segment.\n");
     for (int round = 0; round < scan.rounds; round++) {
         for (int t = scan.count - 1, gap = 1 << round; t >= 0; t--) {
@@ -119,11 +119,11 @@ static bool write_sparse_product(Question *q) {
 
 static const Family FAMILIES[] = {
     {"segmented-scan", "A segmented scan, part of the way", "head-flags", write_segmented_scan,
-     &READ_CELL, "dataflow", NULL},
+     &READ_CELL, "dataflow"},
     {"row-starts", "Compressed rows", "csr sparse spmv", write_row_starts, &READ_PRINTED,
-     "dataflow", NULL},
+     "dataflow"},
     {"sparse-product", "A sparse matrix times a vector", "csr sparse spmv", write_sparse_product,
-     &READ_PRINTED, "dataflow", NULL},
+     &READ_PRINTED, "dataflow"},
 };
 
 const Topic SEGMENTS_TOPIC = {"segments", "Segments and sparse matrices", "segmented", FAMILIES,

@@ -53,8 +53,8 @@ static bool write_stream_race(Question *q) {
                 return false;
             q->answer = schedule.lines[i];
             explain(q,
-                    "Line %d changes `%c` in stream %d, and line %d changes it in stream %d. "
-                    "Nothing between them makes stream %d or the host wait for the first. Every "
+                    "Line %d changes `%c` in `s[%d]`, and line %d changes it in `s[%d]`. "
+                    "Nothing between them makes `s[%d]` or the host wait for the first. Every "
                     "other pair on one array shares a stream, or is ordered by a wait.",
                     schedule.lines[j], array, schedule.streams[j], schedule.lines[i], stream,
                     stream);
@@ -129,11 +129,11 @@ static bool write_fold_passes(Question *q) {
 
 static const Family FAMILIES[] = {
     {"stream-race", "A race between streams", "races events synchronization bugs find-the-bugs",
-     write_stream_race, &READ_RACING_LINE, "timeline", NULL},
+     write_stream_race, &READ_RACING_LINE, "timeline"},
     {"copy-size", "A copy", "copy copies memcpy bugs find-the-bugs", write_copy_size, &READ_PRINTED,
-     "dataflow", NULL},
+     "dataflow"},
     {"several-passes", "A sum in several launches", "launches passes device-scan",
-     write_fold_passes, &READ_BLOCKS, "timeline", NULL},
+     write_fold_passes, &READ_BLOCKS, "timeline"},
 };
 
 const Topic STREAMS_TOPIC = {"streams", "Beyond one kernel", "beyond-one-kernel host", FAMILIES,

@@ -68,41 +68,40 @@ static bool write_register_tiles(Question *q) {
     return true;
 }
 
-// Returns the kernel's operations for each byte.
+// Returns the kernel's operations for each byte, or 0 if that is no whole number.
 static int write_polynomial(Question *q) {
-    static const char *const STEPS[] = {"v * x + 1", "v * x + y", "(v * x + y) * z + 1"};
-    int form = draw_number(q, 0, 2), intensity = draw_number(q, 1, 24);
-    int blocks = DRAW_ONE_OF(q, 2, 3, 4, 5, 8), inputs = form + 1, flops = form == 2 ? 4 : 2;
-    int bytes = 4 * (inputs + 1), trips = intensity * bytes / flops;
+    static const char NAMES[] = "xyzw";
+    int inputs = draw_number(q, 1, 4), outputs = draw_number(q, 1, 2);
+    int statements = draw_number(q, divide_up(inputs, 2), 3), intensity = draw_number(q, 1, 30);
+    int bytes = 4 * (inputs + outputs), flops = 2 * statements, trips = intensity * bytes / flops;
+    if (trips * flops != intensity * bytes)
+        return 0;
     code(q,
-         "__device__ float in[%d][%d], out[%d];\n\n"
+         "__device__ float in[%d][256], out[%d][256];\n\n"
          "__global__ void iterate() {\n"
          "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n",
-         inputs, blocks * 64, blocks * 64);
+         inputs, outputs);
     for (int i = 0; i < inputs; i++)
-        code(q, "    float %c = in[%d][i];\n", 'x' + i, i);
-    code(q,
-         "    float v = x;\n"
-         "    for (int k = 0; k < %d; k++)\n"
-         "        v = %s;\n"
-         "    out[i] = v;\n"
-         "}\n",
-         trips, STEPS[form]);
-    code_main(q, phrase("iterate<<<%d, 64>>>()", blocks).text, NULL);
+        code(q, "    float %c = in[%d][i];\n", NAMES[i], i);
+    code(q, "    float v = x;\n    for (int k = 0; k < %d; k++) {\n", trips);
+    for (int i = 0; i < statements; i++)
+        code(q, "        v = v * %c + %c;\n", NAMES[2 * i % inputs], NAMES[(2 * i + 1) % inputs]);
+    code(q, "    }\n    out[0][i] = v;\n%s}\n", outputs > 1 ? "    out[1][i] = x;\n" : "");
+    code_main(q, "iterate<<<4, 64>>>()", NULL);
     ask(q, "Count each multiplication and each addition of floats as one operation, and count the "
            "bytes that are loaded from or stored to global memory. ");
     explain(q,
-            "A thread does %d × %d = %d operations. It loads %s and stores one, which is %d bytes. "
+            "A thread does %d × %d = %d operations. It loads %s and stores %d, which is %d bytes. "
             "The intensity is %d / %d = %d.",
-            trips, flops, trips * flops, format_plural((uint64_t)inputs, "float").text, bytes,
-            trips * flops, bytes, intensity);
+            trips, flops, trips * flops, format_plural((uint64_t)inputs, "float").text, outputs,
+            bytes, trips * flops, bytes, intensity);
     return intensity;
 }
 
 static bool write_intensity(Question *q) {
     q->answer = write_polynomial(q);
     ask(q, "What is the kernel's arithmetic intensity, in operations for each byte?");
-    return true;
+    return q->answer > 0;
 }
 
 static bool write_roofline(Question *q) {
@@ -119,18 +118,17 @@ static bool write_roofline(Question *q) {
             " Memory can feed %d × %d = %d GFLOP/s, and the peak is %d. So %s sets the limit, at "
             "%d.",
             intensity, bandwidth, fed, peak, fed < peak ? "memory" : "arithmetic", (int)q->answer);
-    return fed != peak;
+    return intensity > 0 && fed != peak;
 }
 
 static const Family FAMILIES[] = {
     {"shared-tiles", "Loads of a tiled product", "matmul matrix-product reuse", write_shared_tiles,
-     &READ_LOADED_WORDS, "arrays", NULL},
+     &READ_LOADED_WORDS, "arrays"},
     {"register-tiles", "Tiles in registers", "matmul matrix-product reuse registers",
-     write_register_tiles, &READ_WORDS_BY_LANE, "arrays", NULL},
+     write_register_tiles, &READ_WORDS_BY_LANE, "arrays"},
     {"intensity", "Arithmetic intensity", "arithmetic-intensity roofline", write_intensity,
-     &READ_INTENSITY, "roofline", NULL},
-    {"roofline-limit", "The roofline", "roofline", write_roofline, &READ_ROOFLINE, "roofline",
-     NULL},
+     &READ_INTENSITY, "roofline"},
+    {"roofline-limit", "The roofline", "roofline", write_roofline, &READ_ROOFLINE, "roofline"},
 };
 
 const Topic TILING_TOPIC = {"tiling", "Tiling and the roofline",

@@ -45,6 +45,7 @@ static bool write_active_lanes(Question *q) {
     uint32_t stay = ~leaves.lanes, others = stay & ~first.lanes;
     const uint32_t sides[] = {stay & first.lanes, others & second.lanes, others & ~second.lanes};
     q->probe = (Probe){ARRAYS[asked], .step = EVERY_STEP};
+    q->focus = phrase("%s[lane]", ARRAYS[asked]);
     q->answer = sides[asked];
     explain(q, "These lanes do not return: %s.\nOf them, `%s` sends these to `a`: %s.",
             format_lanes(stay).text, first.text.text, format_lanes(sides[0]).text);
@@ -178,15 +179,15 @@ static bool write_ballot_rank(Question *q) {
 
 static const Family FAMILIES[] = {
     {"active-lanes", "Active lanes", "divergence branch branches", write_active_lanes,
-     &READ_STORING_LANES, "lanes", NULL},
+     &READ_STORING_LANES, "lanes"},
     {"divergent-warps", "Warps that diverge", "divergence branch branches", write_divergent_warps,
-     &READ_PARTIAL_STORES, "lanes", NULL},
+     &READ_PARTIAL_STORES, "lanes"},
     {"uneven-loop", "An uneven loop", "divergence loop", write_uneven_loop, &READ_STORE_REQUESTS,
-     "lanes", NULL},
+     "lanes"},
     {"two-shuffles", "Two shuffles", "shuffle softmax", write_two_shuffles, &READ_PRINTED,
-     "dataflow", NULL},
+     "dataflow"},
     {"ballot-rank", "A vote", "ballot vote filter compaction", write_ballot_rank, &READ_PRINTED,
-     "lanes", NULL},
+     "lanes"},
 };
 
 const Topic WARPS_TOPIC = {"warps", "Warps and divergence", "lanes simt", FAMILIES,

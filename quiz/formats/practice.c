@@ -15,8 +15,9 @@ static ViewOptions replay_options(const Question *question) {
     const Family *family = question->family;
     options.view = family->view;
     options.stops = 1; // only a slide needs them counted
-    if (family->focus) {
-        const char *found = strstr(question->source.bytes, family->focus);
+    options.block = question->block ? (uint64_t)question->block : OPTION_UNSET;
+    if (*question->focus.text) {
+        const char *found = strstr(question->source.bytes, question->focus.text);
         options.line = 1;
         for (const char *letter = question->source.bytes; letter < found; letter++)
             options.line += *letter == '\n';
@@ -24,10 +25,9 @@ static ViewOptions replay_options(const Question *question) {
         options.finding = 0;
     } else if (family->reader->kind == ANSWER_KERNEL) {
         options.reels[1] = question->reel;
-        options.titles[0] = "A";
-        options.titles[1] = "B";
+        options.titles[1] = options.titles[0];
         options.other_launch = 1;
-    } else if (question->probe.array && question->probe.step != EVERY_STEP) {
+    } else if (question->probe.array) {
         options.step = (uint64_t)question->probe.step;
         options.warp = (uint64_t)question->probe.warp;
     }
@@ -66,7 +66,7 @@ static bool add_question(Text *out, const Question *question, uint32_t number, T
                "<p class=verdict role=status></p>\n<div class=solution tabindex=-1 hidden><p>",
                FIELDS[reader->kind]);
     markup_prose(out, question->explanation.bytes);
-    text_print(out, "</p>\n<p class=check>To see for yourself: ");
+    text_print(out, "</p>\n<p class=check>");
     markup_prose(out, reader->check);
     text_print(out, "</p>\n");
     bool is_added = !question->reel || add_replay(out, question, viewer, error);

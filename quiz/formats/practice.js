@@ -20,7 +20,8 @@ function readLanes(text) {
     .map(part => /^\d+(-\d+)?$/.test(part) && part.split('-').map(Number));
   if (!ranges.length || ranges.some(ends => !ends || ends[0] > ends.at(-1) || ends.at(-1) > 31))
     return null;
-  return all.filter(lane => ranges.some(ends => ends[0] <= lane && lane <= ends.at(-1))).join(', ');
+  const isGiven = lane => ranges.some(ends => ends[0] <= lane && lane <= ends.at(-1));
+  return all.filter(isGiven).join(', ');
 }
 
 function showScore() {
@@ -38,29 +39,31 @@ function judge(section, state, words) {
   showScore();
 }
 
+function readField(field) {
+  if (field instanceof RadioNodeList) return [field.value || null, 'Choose a kernel.'];
+  if (field.matches('.lanes'))
+    return [readLanes(field.value), 'Type lanes from 0 to 31, as in 0, 5, 8-11.'];
+  return [readNumber(field.value), 'Type a number.'];
+}
+
 function check(section) {
-  const field = section.querySelector('form').elements.answer;
-  const [given, hint] = field.length ? [field.value || null, 'Choose a kernel.']
-    : field.matches('.lanes') ? [readLanes(field.value), 'Type lanes from 0 to 31, as in 0, 5, 8-11.']
-      : [readNumber(field.value), 'Type a number.'];
+  const [given, hint] = readField(section.querySelector('form').elements.answer);
   if (given === null) judge(section, 'unread', hint);
   else if (given === section.dataset.answer) judge(section, 'right', `Right: ${given}.`);
   else judge(section, 'wrong', `Not ${given}. Try again, or show the answer.`);
 }
 
-function replayAddress(contents) {
+function replayPage(contents) {
   const text = document.getElementById('viewer').content.textContent;
   const page = new DOMParser().parseFromString(text, 'text/html');
   page.getElementById('contents').textContent = contents;
-  const whole = `<!DOCTYPE html>${page.documentElement.outerHTML}`;
-  return URL.createObjectURL(new Blob([whole], {type: 'text/html'}));
+  return `<!DOCTYPE html>${page.documentElement.outerHTML}`;
 }
 
 // One replay is open at a time, since each has a viewer's memory.
 function toggleReplay(button) {
   const open = document.querySelector('iframe'), opener = open?.previousElementSibling;
   if (open) {
-    URL.revokeObjectURL(open.src);
     open.remove();
     opener.setAttribute('aria-expanded', false);
     opener.textContent = 'Replay it';
@@ -68,10 +71,12 @@ function toggleReplay(button) {
   if (opener === button) return;
   const frame = Object.assign(document.createElement('iframe'), {
     title: 'The replay. The arrow keys step. To leave, press Escape and then Tab.',
-    src: replayAddress(button.dataset.contents),
     allowFullscreen: true,
   });
   button.after(frame);
+  // With srcdoc, the viewer would take itself to be in a notebook.
+  frame.contentDocument.write(replayPage(button.dataset.contents));
+  frame.contentDocument.close();
   button.setAttribute('aria-expanded', true);
   button.textContent = 'Close the replay';
   frame.scrollIntoView({block: 'nearest'});

@@ -102,7 +102,7 @@ static void add_item(Text *out, const Question *question) {
     text_print(out, "</flow_mat></itemfeedback>\n</item>\n");
 }
 
-// Canvas replaces a quiz that has the identifier of the one being imported.
+// Different quizzes must not share one, or an import may take them for the same.
 static Phrase quiz_identifier(const Quiz *quiz) {
     uint64_t hash = 0;
     for (size_t i = 0; i < quiz_size(quiz); i++)
@@ -182,6 +182,7 @@ bool quiz_format_qti(const Quiz *quiz, Text *out, Error *error) {
     struct archive *zip = alloc_or_exit(archive_write_new());
     archive_write_set_bytes_in_last_block(zip, 1);
     bool is_packed = archive_write_set_format_zip(zip) == ARCHIVE_OK &&
+                     archive_write_zip_set_compression_store(zip) == ARCHIVE_OK &&
                      archive_write_open(zip, out, NULL, collect, NULL) == ARCHIVE_OK &&
                      add_file(zip, "imsmanifest.xml", format_manifest(quiz)) &&
                      add_file(zip, ASSESSMENT_NAME, format_assessment(quiz));

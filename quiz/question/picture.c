@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum { LABEL_WIDTH = 68, CELL_WIDTH = 28, CELL_HEIGHT = 24, ARROW_HEIGHT = 22, MARGIN = 2 };
-enum { GRAPH_RADIUS = 88, VERTEX_RADIUS = 13 };
+enum { GRAPH_RADIUS = 115, VERTEX_RADIUS = 12 };
 
 #define INK "#1c2430"
 #define FAINT "#5d6878"

@@ -6,7 +6,7 @@
 #include <string.h>
 
 // Of so many variants, each different answer has the same chance.
-enum { CANDIDATES = 24 };
+enum { CANDIDATES = 12 };
 enum { VALUES_ON_A_LINE = 16, VALUES_BESIDE_THE_NAME = 8 };
 
 static Question draw_candidate(const Family *family, uint64_t *random) {

@@ -48,8 +48,7 @@ typedef struct {
     // Returns false if the numbers that it drew make a poor question.
     bool (*write)(Question *question);
     const Reader *reader;
-    const char *view;  // of the replay
-    const char *focus; // the replay starts at the first line that has this text; or NULL
+    const char *view; // of the replay
 } Family;
 
 struct Question {
@@ -59,7 +58,9 @@ struct Question {
     Picture picture;
     Probe probe;
     int64_t answer;
-    Reel *reel; // for the replay, or NULL
+    Reel *reel;   // for the replay, or NULL
+    int block;    // that the replay shows
+    Phrase focus; // if not empty, the replay starts at the first line that has this text
 };
 
 // A variant of the family. Rare answers are favoured, so that guessing a common one does not pay.

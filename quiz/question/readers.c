@@ -176,7 +176,7 @@ static int64_t read_faster(const ProgramRun *run) {
 
 #define REPORTED(what) "`warpreel run --report` gives " what "."
 
-const Reader READ_PRINTED = {read_printed, .check = "`warpreel run` prints it."};
+const Reader READ_PRINTED = {read_printed, .check = "Under `warpreel run`, the program prints it."};
 const Reader READ_CELL = {read_cell, .check = "The dataflow view shows the cell, round by round."};
 const Reader READ_STORING_LANES = {
     read_storing_lanes, "The lanes view shows which lanes run the line.", .kind = ANSWER_LANES};
@@ -197,7 +197,9 @@ const Reader READ_COLLISIONS = {read_collisions, .check = REPORTED("`global_atom
 const Reader READ_RESIDENT_WARPS = {read_resident_warps,
                                     .check = REPORTED("`estimate.resident_warps`")};
 const Reader READ_INTENSITY = {read_intensity, .check = REPORTED("`estimate.flops` and the bytes")};
-const Reader READ_ROOFLINE = {read_roofline, .check = REPORTED("`estimate.flops` and the bytes")};
+const Reader READ_ROOFLINE = {
+    read_roofline,
+    .check = REPORTED("`estimate.flops` and the bytes") " The roofline view is of another GPU."};
 const Reader READ_BLOCKS = {read_blocks, .check = REPORTED("each launch's `grid`")};
 const Reader READ_RACING_LINE = {read_racing_line, "`warpreel run` reports the race.",
                                  .expects_race = true};

@@ -74,6 +74,7 @@ test_completion_offers_commands_options_choices_labs_and_demos() {
     expect_equal "$(completions grade map --format j)" 'json junit'
     expect_equal "$(completions run --gpu '')" 'h100 rtx4060-laptop small t4'
     expect_equal "$(completions grade dev)" device-scan
+    expect_equal "$(completions quiz fold)" 'fold fold-cell fold-lanes fold-warps'
     expect_equal "$(completions demo blel)" 'blelloch blelloch-padded'
 }
 
