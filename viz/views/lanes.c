@@ -9,7 +9,9 @@
 #define HEADING 18.0
 #define NUMBERS 36.0
 #define LINE_FONT_SIZE 13.0
-#define CODE_SHARE 0.32 // of a bare picture, which has no source beside it
+// Of a bare picture's width. It has no source beside it, and so shows the code of each row.
+#define LEAST_CODE_SHARE 0.32
+#define MOST_CODE_SHARE 0.46
 
 enum { TARGET_SEGMENT = TARGET_FIRST_OWN }; // index: a segment
 
@@ -251,6 +253,22 @@ static double lines_width(const DrawContext *context, Box box) {
     return fmin(width, fmax(NUMBERS, box.width * 0.25));
 }
 
+// The kernel's signature may be cut: its name is enough.
+static double code_width(const DrawContext *context, Box box) {
+    const ReelProfile *profile = cursor_profile(context->cursor);
+    TextStyle style = {.font = FONT_CODE, .size = LINE_FONT_SIZE};
+    double widest = 0;
+    for (size_t i = 0; i < profile->lines.count; i++) {
+        ReelLocation location = profile->lines.items[i].location;
+        if (location_equal(location, cursor_kernel(context->cursor)->location))
+            continue;
+        const char *code = reel_line(context->cursor->reel, location);
+        Phrase line = phrase("%.*s", (int)strcspn(code, "\n"), code);
+        widest = fmax(widest, scene_measure(context->scene, style, line.text));
+    }
+    return clamp(widest + 10, box.width * LEAST_CODE_SHARE, box.width * MOST_CODE_SHARE);
+}
+
 static void draw_line(const LaneChart *chart, ReelLocation location, double y, TextStyle style) {
     const char *code = reel_line(chart->context->cursor->reel, location);
     Point at = {chart->lines.x, y};
@@ -351,8 +369,9 @@ static void draw_lanes(const DrawContext *context, Box box) {
     Box heading = box_cut_top(&box, HEADING), viewport = box;
     chart.shows_code = context->controls->bare;
     chart.lines =
-        box_cut_left(&box, chart.shows_code ? box.width * CODE_SHARE : lines_width(context, box));
-    chart.lane_width = fmin(40, (box.width - clamp(box.width * 0.27, 140, 230)) / chart.lanes);
+        box_cut_left(&box, chart.shows_code ? code_width(context, box) : lines_width(context, box));
+    double notes_width = chart.shows_code ? viewport.width * 0.19 : box.width * 0.27;
+    chart.lane_width = fmin(40, (box.width - clamp(notes_width, 140, 230)) / chart.lanes);
     chart.cells = box_cut_left(&box, chart.lane_width * chart.lanes);
     chart.notes = box;
     chart.pitch = viewport.height / count < 14 ? 20 : fmin(viewport.height / count, 48);
