@@ -47,7 +47,7 @@ test_a_kit_has_no_answers_and_lists_what_it_withheld() {
 test_a_kit_of_every_lab_warns_that_the_primitives_answer_some() {
     run warpreel kit
     expect_status 0
-    expect_stdout 'with 18 labs'
+    expect_stdout 'with 25 labs'
     expect_stdout 'Warning:'
     expect_file warpreel-kit/kernels/primitives/scan.h
 }

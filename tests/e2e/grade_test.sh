@@ -55,7 +55,7 @@ test_a_missed_target_has_its_figure_and_its_line() {
 
 test_every_lab_has_its_parts() {
     local lab part
-    expect_equal "$(warpreel grade --list | wc -l)" 18 labs
+    expect_equal "$(warpreel grade --list | wc -l)" 25 labs
     for lab in "$ROOT"/labs/*/; do
         for part in Allow '## The idea' '(picture.png)' '## Your task' 'The case' \
             '## Run it and look' '## Marks' '## Hints' '## Two questions'; do
