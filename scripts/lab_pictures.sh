@@ -58,4 +58,7 @@ of_demo 18-particle-grid 1200x380 particles-sorted
 of_demo 19-matmul 1200x620 matmul-tiled
 of_case 20-convolution 960x640 "$work/convolution.cu" boat --view arrays --block 6
 of_case 21-softmax 800x500 "$work/softmax.cu" example
+of_demo 22-merge 900x460 merge-path
+of_demo 23-bfs 1200x520 bfs-frontier
 of_case 24-find-the-bugs 1200x460 labs/24-find-the-bugs/starter.cu smooth --view arrays
+of_case 25-make-it-fast 1200x220 labs/25-make-it-fast/starter.cu large --view timeline

@@ -1,0 +1,35 @@
+// Each pair searches the whole of the other array, in device memory.
+//
+// loses: Few reads
+// cause: inefficient
+// earns: 80 to 85
+
+// The number of keys below `key`; with `counts_ties`, of those that equal it too.
+__device__ int rank_in(const int *keys, int count, int key, bool counts_ties) {
+    int low = 0, high = count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (keys[middle] < key || (counts_ties && keys[middle] == key))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+__global__ void place_pairs(const int *a, const int *a_values, int m, const int *b,
+                            const int *b_values, int n, int *keys, int *values) {
+    int t = blockIdx.x * blockDim.x + threadIdx.x;
+    if (t >= m + n)
+        return;
+    int key = t < m ? a[t] : b[t - m];
+    int place = t < m ? t + rank_in(b, n, key, false) : t - m + rank_in(a, m, key, true);
+    keys[place] = key;
+    values[place] = t < m ? a_values[t] : b_values[t - m];
+}
+
+void merge_sorted(const int *a, const int *a_values, int m, const int *b, const int *b_values,
+                  int n, int *keys, int *values) {
+    if (m + n > 0)
+        place_pairs<<<(m + n + 255) / 256, 256>>>(a, a_values, m, b, b_values, n, keys, values);
+}
