@@ -141,7 +141,7 @@ static bool find_compilers(Quiz *quiz, CompilerChoice only, Error *error) {
         fprintf(stderr,
                 "warpreel: only %s is %s, so the answers are not checked against a second "
                 "compiler.\n",
-                quiz->compilers[0].name, only == COMPILER_DEFAULT ? "installed" : "used");
+                quiz->compilers[0].name, only == COMPILER_DEFAULT ? "available" : "used");
     return quiz->compiler_count > 0;
 }
 

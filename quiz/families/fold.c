@@ -43,7 +43,7 @@ static Tree write_tree(Question *q) {
         "if (t % (2 * gap) == 0 && t + gap < N)\n            a[t] += a[t + gap];",
         "int i = 2 * gap * t;\n        if (i + gap < N)\n            a[i] += a[i + gap];",
         "if (t < gap && t + gap < N)\n            a[t] += a[t + gap];"};
-    Tree tree = {.shape = (TreeShape)draw_number(q, TREE_INTERLEAVED, TREE_HALVING)};
+    Tree tree = {.shape = (TreeShape)draw_number(q, TREE_INTERLEAVED, TREE_HALVING), .rounds = 1};
     tree.count = draw_number(q, 40, 256);
     while (1 << tree.rounds < tree.count)
         tree.rounds++;

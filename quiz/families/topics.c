@@ -58,6 +58,6 @@ size_t topic_index(const Family *family) {
         for (size_t j = 0; j < TOPICS[i]->family_count; j++)
             if (&TOPICS[i]->families[j] == family)
                 return i;
-    assert(!"every family is in a topic");
+    assert(false); // every family is in a topic
     return 0;
 }

@@ -33,6 +33,7 @@ test_every_family_agrees_with_its_run() {
     expect_json "$SHARED/all.json" '[.questions[].topic] | unique | length' 10
     expect_json "$SHARED/all.json" '.discarded <= 2' true
     expect_json "$SHARED/all.json" '[.compilers, .cross_checked]' '[["clang"],false]'
+    # shellcheck disable=SC2016 # jq expands it
     expect_json "$SHARED/all.json" '[.questions[] | select(.kind == "number") |
         select(. as $q | .explanation | contains($q.answer | tostring) | not) | .family]' '[]'
 }
