@@ -12,6 +12,13 @@ add_compiler_cases rows rows_stay_whole expect_rows_whole
 add_compiler_cases registers tiles_stay_in_registers expect_tiles_in_registers
 add_case moved_accesses_keep_their_lines with_compiler clang expect_moved_accesses_keep_their_lines
 
+test_a_tile_too_large_for_registers_stays_in_local_memory() {
+    run warpreel run --compiler clang -DSIDE=16 --report out.json \
+        "$LANGUAGE_PROGRAMS/register_tiles.cu"
+    expect_status 0
+    expect_json out.json '[.launches[].local_requests > 0]' '[true]'
+}
+
 test_a_difference_between_host_and_device_is_noticed() {
     COMPILER=clang expect_expressions_right 1 10
     sed -i 's/return digest(\(v.\));/return digest(\1) + EITHER(1, 0);/' expressions.cu

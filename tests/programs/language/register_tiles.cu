@@ -1,5 +1,7 @@
 // A thread's sums, in loops that have constant bounds and no pragma. They belong in registers.
-const int SIDE = 8;
+#ifndef SIDE
+#define SIDE 8
+#endif
 
 __global__ void outer_products(const float *in, float *out, int steps, int limit) {
     float sums[SIDE][SIDE] = {};
@@ -21,7 +23,7 @@ int main() {
         in[i] = i;
     outer_products<<<1, 1>>>(in, out, 2, SIDE);
     cudaDeviceSynchronize();
-    bool is_right = out[SIDE * SIDE - 1] == 7 * 7 + 8 * 8;
+    bool is_right = out[SIDE * SIDE - 1] == (SIDE - 1) * (SIDE - 1) + SIDE * SIDE;
     cudaFree(in);
     cudaFree(out);
     return !is_right;

@@ -192,17 +192,18 @@ static bool compile_ir(CompileJob *job, const Text *ir, const char *extra_flags,
 }
 
 // Replaces `ptx` if further unrolling leaves it less local memory, and then sets `flags` to those
-// that did it. Any other file keeps its loops.
+// that did it. Large arrays must stay: a GPU would spill them, which the estimate does not model.
 static bool try_unrolling(CompileJob *job, const Text *ir, Text *ptx, const char **flags,
                           Error *error) {
-    uint64_t local_bytes = ptx_local_bytes(text_string(ptx));
-    if (local_bytes == 0)
+    LocalBytes before = ptx_local_bytes(text_string(ptx));
+    if (before.small == 0)
         return true;
     Text unrolled = {0}, repeated_messages = {0};
     bool ran = compile_ir(job, ir, unroll_further, &unrolled, &repeated_messages, error);
+    LocalBytes after = ptx_local_bytes(text_string(&unrolled));
     if (!job->succeeded) {
         text_add(&job->messages, text_string(&repeated_messages), repeated_messages.length);
-    } else if (ran && ptx_local_bytes(text_string(&unrolled)) < local_bytes) {
+    } else if (ran && after.small < before.small && after.large == before.large) {
         text_free(ptx);
         text_add(ptx, unrolled.bytes, unrolled.length);
         *flags = unroll_further;

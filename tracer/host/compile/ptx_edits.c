@@ -147,13 +147,18 @@ bool ptx_has_access_without_line(const char *ptx) {
 }
 
 // A function has one declaration, such as `.local .align 4 .b8 __local_depot0[64];`.
-uint64_t ptx_local_bytes(const char *ptx) {
-    uint64_t bytes = 0;
+LocalBytes ptx_local_bytes(const char *ptx) {
+    enum { FITS_IN_REGISTERS = 768 }; // three quarters of the 255 that a thread can have
+    LocalBytes total = {0};
     for (const char *cursor = ptx; (cursor = strstr(cursor, "\t.local ")); cursor++) {
         const char *size = cursor + strcspn(cursor, "[\n");
-        bytes += *size == '[' ? strtoull(size + 1, NULL, 10) : 0;
+        uint64_t bytes = *size == '[' ? strtoull(size + 1, NULL, 10) : 0;
+        if (bytes <= FITS_IN_REGISTERS)
+            total.small += bytes;
+        else
+            total.large += bytes;
     }
-    return bytes;
+    return total;
 }
 
 bool ptx_may_have_lost_sign(const char *ptx) {

@@ -17,8 +17,14 @@ bool ptx_has_access_without_line(const char *ptx);
 // Whether an unsigned bit field ends at the top of its word. Older releases make one of a signed
 // shift of a masked value, as in `(signed char)(x >> 8)`, and the PTX no longer says which it was.
 bool ptx_may_have_lost_sign(const char *ptx);
-// The local memory that its functions declare, in all.
-uint64_t ptx_local_bytes(const char *ptx);
+
+// The local memory that functions declare, in all: those whose share could fit in a thread's
+// registers, and the others.
+typedef struct {
+    uint64_t small, large;
+} LocalBytes;
+
+LocalBytes ptx_local_bytes(const char *ptx);
 
 // Old releases of clang write a version and a target that are too low for some inline PTX of matrix
 // kernels, and a GPU's driver would refuse it. `architecture` is the one that the user asked for.

@@ -12,7 +12,7 @@
 
 enum { OLDEST_CLANG = 14, NEWEST_CLANG = 24 };
 // Raise this when the files in a cache entry change their form or meaning.
-enum { ENTRY_FORMAT = 9 };
+enum { ENTRY_FORMAT = 10 };
 
 #define QUERY_OUTPUT "output"
 
