@@ -50,7 +50,8 @@ expect_run_gives() {
 # shellcheck disable=SC2016 # jq expands it
 add_case a_source_prints_its_answer expect_run_gives merge-path '$printed'
 add_case a_source_has_its_sectors expect_run_gives strided-load '.launches[0].global_load.sectors'
-add_case a_source_has_its_race expect_run_gives missing-barrier '[.findings[].locations[].line] | max'
+add_case a_source_has_its_race expect_run_gives missing-barrier \
+    '[.findings[].locations[].line] | max'
 add_case a_source_has_its_faster_kernel expect_run_gives faster-banks \
     '.launches | min_by(.estimate.ns).kernel'
 
@@ -153,7 +154,8 @@ test_canvas_gets_the_programs_answers_and_pictures() {
     expect_program "$assessment" '//item[3]/presentation/material/mattext' fold-cell
     picture=$(xmllint --html --xpath 'string(//img/@src)' question.html)
     xmllint --noout "$picture"
-    expect_equal "$(xml_text imsmanifest.xml '//resource[@type="webcontent"]/file/@href')" "$picture"
+    expect_equal "$(xml_text imsmanifest.xml '//resource[@type="webcontent"]/file/@href')" \
+        "$picture"
     expect_equal "$(for i in 1 2 3 4; do xml_text "$assessment" "//item[$i]//varequal"; done)" \
         "$(jq -r '.questions[] | [.answer] | flatten | join(", ")' "$SHARED/sample.json")"
 }
@@ -200,7 +202,8 @@ expect_refusal() {
 }
 
 test_usage_mistakes_are_explained() {
-    expect_refusal "there is no topic 'cooking'. Choose from model, warps, memory," cooking -o q.json
+    expect_refusal "there is no topic 'cooking'. Choose from model, warps, memory," \
+        cooking -o q.json
     expect_refusal 'name a topic' -o q.json
     expect_refusal 'Name a file with -o' scan
     expect_refusal 'which format?' scan -o q.pdf
