@@ -67,6 +67,7 @@ static const MetricColumn METRICS_OF_FORMAT_2[] = {
     {"moved_bytes", TOPIC_MEMORY, OFFSET(read_bytes), OFFSET(written_bytes)},
     {"read_bytes", TOPIC_MEMORY, OFFSET(read_bytes), 0},
     {"written_bytes", TOPIC_MEMORY, OFFSET(written_bytes), 0},
+    {"loaded_bytes", TOPIC_MEMORY, OFFSET(loaded_bytes), 0},
     {"mapped_bytes", TOPIC_MEMORY, OFFSET(mapped_bytes), 0},
     {"staged_bytes", TOPIC_TIMELINE, OFFSET(staged_bytes), 0},
     {"block_bytes", TOPIC_BOUND, OFFSET(block_bytes), 0},
@@ -100,6 +101,7 @@ static uint64_t add_estimate(CaseMetrics *metrics, const ReelEstimate *estimate)
         SECTOR_BYTES * (estimate->l2_write_sectors + estimate->atomic_sectors);
     metrics->mapped_bytes += estimate->link_bytes + estimate->managed_bytes;
     metrics->block_bytes += estimate->block_bytes;
+    metrics->loaded_bytes += estimate->loaded_bytes;
     metrics->handovers += estimate->handovers;
     return larger(larger(estimate->bound_ns[BOUND_DRAM], estimate->bound_ns[BOUND_ATOMICS]),
                   estimate->bound_ns[BOUND_LINK]);
@@ -111,6 +113,11 @@ static uint64_t sectors_of(const Counters *counters, bool is_read) {
     uint64_t lines = counters->local_requests + (is_read ? counters->texture_requests : 0);
     return (is_read ? counters->global_load : counters->global_store).sectors + atomics +
            lines * CACHE_LINE_BYTES / SECTOR_BYTES;
+}
+
+static uint64_t load_requests_of(const Counters *counters) {
+    return counters->global_load.requests + counters->shared_load.requests +
+           counters->local_requests + counters->constant_requests + counters->texture_requests;
 }
 
 static uint64_t share_of(uint64_t amount, uint64_t part, uint64_t whole) {
@@ -136,6 +143,8 @@ void metrics_add_line(CaseMetrics *metrics, const ReelProfile *profile, const Re
                                     sectors_of(&profile->counters, true));
     metrics->written_bytes += share_of(launch.written_bytes, sectors_of(&line->counters, false),
                                        sectors_of(&profile->counters, false));
+    metrics->loaded_bytes += share_of(launch.loaded_bytes, load_requests_of(&line->counters),
+                                      load_requests_of(&profile->counters));
     metrics->mapped_bytes += share_of(estimate->link_bytes, part[BOUND_LINK], whole[BOUND_LINK]);
 }
 

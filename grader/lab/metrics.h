@@ -10,7 +10,7 @@ typedef struct {
     uint64_t span, launches, handovers;
     uint64_t elapsed_time, busy_time, copied_bytes;
     uint64_t time, kernel_time, atomic_time;
-    uint64_t read_bytes, written_bytes, mapped_bytes, block_bytes;
+    uint64_t read_bytes, written_bytes, mapped_bytes, block_bytes, loaded_bytes;
     uint64_t block_shared_bytes, lost_occupancy; // of the worst launch; the second in percent
     uint64_t staged_bytes;                       // not from the reel, but from the test case
 } CaseMetrics;

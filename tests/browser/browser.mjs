@@ -5,7 +5,7 @@ import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import {mkdtempSync, readFileSync, writeFileSync} from 'node:fs';
 import {connect} from 'node:net';
-import {resolve} from 'node:path';
+import {tmpdir} from 'node:os';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {pathToFileURL} from 'node:url';
 
@@ -101,7 +101,7 @@ function keyActions(name) {
 // `ratio` is the screen's pixels to a CSS pixel.
 export async function openBrowser(name, ratio = 1, [width, height] = [1000, 700]) {
   const start = {chromium: startChromium, firefox: startFirefox}[name];
-  const {command, close} = await start(resolve(mkdtempSync('profile-')), ratio);
+  const {command, close} = await start(mkdtempSync(`${process.env.CASE ?? tmpdir()}/profile-`), ratio);
   const act = (...actions) => command('PerformActions', {actions});
   await command('SetWindowRect', {width, height});
   return {

@@ -9,7 +9,7 @@ COUNT_DIFFERENTLY=' particles_one_lock particles_cell_locks scan_look_back scan_
 if [[ ${COMPILER:-} == clang ]] || ! command -v nvcc >/dev/null; then
     COUNT_DIFFERENTLY+='segmented_flat segmented_tree '
 fi
-PRINT_DIFFERENTLY=' timing_events timing_clock few_blocks occupancy '
+PRINT_DIFFERENTLY=' timing_events timing_clock few_blocks occupancy softmax_passes softmax_online '
 
 # Says what is wrong with one program, if anything.
 compare_engines() {

@@ -32,6 +32,7 @@ __global__ void normalize(const float *in, float *out, int columns) {
 }
 
 void softmax(const float *in, float *out, int rows, int columns) {
+    int threads = columns < 512 ? 32 : 256;
     if (rows > 0)
-        normalize < <<rows, columns<512 ? 32 : 256>>>(in, out, columns);
+        normalize<<<rows, threads>>>(in, out, columns);
 }
