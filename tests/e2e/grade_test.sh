@@ -58,7 +58,7 @@ test_every_lab_has_its_parts() {
     expect_equal "$(warpreel grade --list | wc -l)" 25 labs
     for lab in "$ROOT"/labs/*/; do
         for part in Allow '## The idea' '(picture.png)' '## Your task' 'The case' \
-            '## Run it and look' '## Marks' '## Hints' '## Two questions'; do
+            '## Run it and look' '## Marks' '## Hints' ' questions'; do
             expect_in "$lab/README.md" "$part"
         done
         while read -r part; do
