@@ -43,7 +43,7 @@ test_a_mistake_in_a_rubric_of_format_2_is_named() {
 .cases[3].n = [1, 9.5]~"n" must be [LOW, HIGH]
 .cases[3].time = 1~"time" is the name of a counter
 .format = 1~"n" is a range, which needs "format": 2
-.format = 1 | .cases |= map(.n = 9)~is "total", which needs "format": 2
+.format = 1 | del(.leaderboard) | .cases |= map(.n = 9)~is "total", which needs "format": 2
 .criteria[3].per = "n + bytes"~criterion 4 ("Data moved"): "per" may use only the case's numbers
 .criteria[3].count = "sectors - requests"~"count" must add up counters
 .criteria[3].count = "sectors / bytes"~"count" must add up counters
@@ -58,7 +58,8 @@ EOF
 
 test_the_seed_chooses_a_size_in_the_range_and_repeats_it() {
     local seed sizes=()
-    format_2_with '.cases = [{name: "odd", n: [701, 799, 2]}] | .criteria |= .[:1]'
+    format_2_with 'del(.leaderboard) | .cases = [{name: "odd", n: [701, 799, 2]}] |
+        .criteria |= .[:1]'
     for seed in 1 2 3 1; do
         run warpreel grade squares labs/squares/starter.cu --seed "$seed"
         expect_match "$STDOUT" '"odd" \(n = 7[0-9][13579]\)'
