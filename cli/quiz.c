@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/output_path.h"
+#include "quiz/formats/exam_files.h"
 #include "quiz/formats/formats.h"
 #include "tracer/base/file.h"
 #include "tracer/base/utf8.h"
@@ -10,7 +11,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 
@@ -18,8 +18,8 @@ static const char HELP[] =
     "usage: warpreel quiz TOPIC... [OPTION...] -o OUT\n"
     "\n"
     "Makes questions that ask what a small CUDA program does. Each answer comes from running the\n"
-    "program with clang and with nvcc. A TOPIC is `all`, a lecture, a family of questions, a lab,\n"
-    "or a word such as coalescing, divergence, banks or races.\n"
+    "program with clang and with nvcc. A TOPIC is `all`, a lecture, a range of them such as 1-5,\n"
+    "a family of questions, a lab, or a word such as coalescing, divergence, banks or races.\n"
     "\n"
     "  -o OUT                 the file to write\n"
     "  --format json|html|moodle|qti\n"
@@ -27,9 +27,11 @@ static const char HELP[] =
     "                         and qti is a zip for Canvas. By default OUT's ending chooses:\n"
     "                         .json, .html, .xml or .zip\n"
     "  --questions N          how many; the default is 10\n"
-    "  --seed S               any text; the same gives the same quiz. The default is random\n"
+    "  --seed S               any text; the same gives the same quiz. The default is random.\n"
+    "                         Never give an exam the seed of a practice page\n"
     "  --versions N           draw each question N times. With html, this makes an exam to print:\n"
-    "                         exam.html becomes exam-A.html, exam-A-key.html and so on\n"
+    "                         exam.html becomes exam-A.html, exam-A-key.html and so on. It\n"
+    "                         never replaces the files of another exam\n"
     "  --title TEXT           the quiz's heading\n"
     "  --compiler nvcc|clang  use only this one: faster, but not checked against the other\n"
     "  --list                 list the topics and their families\n"
@@ -154,31 +156,9 @@ static bool choose_seed(QuizArguments *arguments, Error *error) {
     return true;
 }
 
-// Version A's paper, its key, version B's paper and so on.
-static char *exam_path(const char *output, uint32_t file) {
-    int stem = (int)(strlen(output) - (page_is_path(output) ? strlen(".html") : 0));
-    return text_format("%.*s-%c%s.html", stem, output, quiz_version_letter(file / 2),
-                       file % 2 ? "-key" : "");
-}
-
-static bool write_exam(const Quiz *quiz, const char *output, Error *error) {
-    bool is_written = true;
-    for (uint32_t file = 0; is_written && file < 2 * quiz->version_count; file++) {
-        Text page = {0};
-        char *path = exam_path(output, file);
-        (file % 2 ? quiz_format_key : quiz_format_paper)(quiz, file / 2, &page);
-        is_written = file_write(path, page.bytes, page.length, error);
-        if (is_written && quiz->shows_progress)
-            fprintf(stderr, "warpreel: wrote %s\n", path);
-        free(path);
-        text_free(&page);
-    }
-    return is_written;
-}
-
 static bool write_quiz(const QuizArguments *arguments, Error *error) {
     if (arguments->is_exam)
-        return write_exam(&arguments->quiz, arguments->output, error);
+        return exam_files_write(&arguments->quiz, arguments->output, error);
     Text bytes = {0};
     bool is_written = FORMATS[arguments->format].format(&arguments->quiz, &bytes, error) &&
                       file_write(arguments->output, bytes.bytes, bytes.length, error);
@@ -199,6 +179,8 @@ static int make_quiz(QuizArguments *arguments) {
         fputs("warpreel: this build has no WebAssembly viewer, so the page has no replays.\n",
               stderr);
     if (!check_output_path(arguments->output, &error) ||
+        (arguments->is_exam && !quiz->seed &&
+         !exam_files_check_unused(arguments->output, &error)) ||
         (!quiz->seed && !choose_seed(arguments, &error)) ||
         !find_compilers(quiz, arguments->compiler, &error) || !quiz_make(quiz, &error) ||
         !write_quiz(arguments, &error))

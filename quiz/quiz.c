@@ -61,19 +61,33 @@ static void assign_families(Quiz *quiz, uint64_t seed) {
 
 typedef struct {
     Quiz *quiz;
+    uint64_t seed;
     uint64_t *random; // for each question, so that a discard changes no other
     Map sources;      // the hashes of all that were drawn
     LIST(Question *) pending;
 } Drawing;
 
+// The next version has been drawn only if this one replaces a discard.
+static bool shares_answer_with_neighbour(const Quiz *quiz, size_t index) {
+    const Question *own = &quiz->questions[index];
+    size_t apart = quiz->question_count;
+    return (index >= apart && (own - apart)->answer == own->answer) ||
+           (index + apart < quiz_size(quiz) && own[apart].source.length > 0 &&
+            own[apart].answer == own->answer);
+}
+
 static bool draw_new_variant(Drawing *drawing, Question *question, Error *error) {
+    const Quiz *quiz = drawing->quiz;
     const Family *family = question->family;
-    uint64_t *random = &drawing->random[question - drawing->quiz->questions];
+    size_t index = (size_t)(question - quiz->questions);
+    uint64_t form = hash_word(hash_string(drawing->seed, "form"), index % quiz->question_count);
+    uint64_t *random = &drawing->random[index];
     for (int i = 0; i < MOST_REPEATS; i++) {
         question_free(question);
         *random = hash_word(*random, 2);
-        *question = question_draw(family, *random);
-        if ((*map_insert(&drawing->sources, hash_string(0, question->source.bytes)))++ == 0)
+        *question = question_draw(family, form, *random);
+        if (!shares_answer_with_neighbour(quiz, index) &&
+            (*map_insert(&drawing->sources, hash_string(0, question->source.bytes)))++ == 0)
             return true;
     }
     return error_set(error,
@@ -115,7 +129,7 @@ bool quiz_make(Quiz *quiz, Error *error) {
     uint64_t seed = hash_string(0, quiz->seed);
     quiz->questions = alloc_zeroed(count, sizeof(Question));
     assign_families(quiz, seed);
-    Drawing drawing = {quiz, .random = alloc_zeroed(count, sizeof(uint64_t))};
+    Drawing drawing = {quiz, seed, .random = alloc_zeroed(count, sizeof(uint64_t))};
     for (size_t i = 0; i < count; i++) {
         quiz->questions[i].family = quiz->questions[i % quiz->question_count].family;
         drawing.random[i] = hash_word(seed, i);

@@ -9,6 +9,11 @@
 #define QUIZ_SUPERVISION                                                                           \
     "A student with warpreel can compute these answers, so marks need a supervised room."
 
+#define QUIZ_RULES                                                                                 \
+    "A warp has 32 lanes. An int or a float has 4 bytes. A `__device__` or `__managed__` "         \
+    "variable "                                                                                    \
+    "with no values given starts as zeros."
+
 typedef struct {
     // The request.
     const char *seed, *title;
@@ -17,7 +22,8 @@ typedef struct {
     QuizCompiler compilers[2]; // the replays are from the first
     size_t compiler_count;
     bool keeps_reels, shows_progress;
-    // The result. Question n has the same family in every version, and no program is used twice.
+    // The result. Question n has the same family and form in every version, and another answer
+    // than in the version before. No program is used twice.
     Question *questions;
     uint32_t discarded; // variants that were run and not asked
 } Quiz;

@@ -5,8 +5,8 @@
 static bool write_fold_cell(Question *q) {
     Rounds fold = {.count = MOST_CELLS, .barriers = 1};
     bool is_halving = draw_number(q, 0, 1);
-    fold.combiner = (Combiner)DRAW_ONE_OF(q, COMBINE_ADD, COMBINE_ADD, COMBINE_SUBTRACT);
-    fold.rounds = DRAW_ONE_OF(q, 2, 2, 3);
+    fold.combiner = draw_form(q, 0, 2) ? COMBINE_ADD : COMBINE_SUBTRACT;
+    fold.rounds = draw_form(q, 0, 2) ? 2 : 3;
     draw_values(q, fold.values, fold.count, 0, 9);
     code_array(q, "a", fold.values, fold.count);
     code(q,
@@ -38,13 +38,13 @@ typedef struct {
     int count, rounds;
 } Tree;
 
-static Tree write_tree(Question *q) {
+static Tree write_tree(Question *q, int least, int most) {
     static const char *const TESTS[] = {
         "if (t % (2 * gap) == 0 && t + gap < N)\n            a[t] += a[t + gap];",
         "int i = 2 * gap * t;\n        if (i + gap < N)\n            a[i] += a[i + gap];",
         "if (t < gap && t + gap < N)\n            a[t] += a[t + gap];"};
-    Tree tree = {.shape = (TreeShape)draw_number(q, TREE_INTERLEAVED, TREE_HALVING), .rounds = 1};
-    tree.count = draw_number(q, 40, 256);
+    Tree tree = {.shape = (TreeShape)draw_form(q, TREE_INTERLEAVED, TREE_HALVING), .rounds = 1};
+    tree.count = draw_number(q, least, most);
     while (1 << tree.rounds < tree.count)
         tree.rounds++;
     code(q,
@@ -92,7 +92,7 @@ static Phrase describe_adders(Tree tree, int round) {
 }
 
 static bool write_fold_lanes(Question *q) {
-    Tree tree = write_tree(q);
+    Tree tree = write_tree(q, 40, 256);
     int round = draw_number(q, 0, tree.rounds - 1);
     int warp = draw_number(q, 0, (tree.count - 1) / WARP_SIZE);
     uint32_t lanes = adding_lanes(tree, round, warp);
@@ -104,23 +104,30 @@ static bool write_fold_lanes(Question *q) {
             round + 1, describe_adders(tree, round).text, warp, warp * WARP_SIZE,
             format_lanes(lanes).text);
     q->probe = (Probe){"a", .warp = warp, .step = round};
+    q->moment = phrase("round %d", round + 1);
     q->answer = lanes;
     return lanes_count(lanes) >= 2 && lanes_count(lanes) <= 8;
 }
 
 static bool write_fold_warps(Question *q) {
-    Tree tree = write_tree(q);
-    ask(q, "A warp runs the addition if at least one of its lanes does. How many times does a "
-           "warp run it, summed over all warps and all passes of the loop?");
-    for (int round = 0; round < tree.rounds; round++) {
+    enum { ROUNDS = 3 };
+    Tree tree = write_tree(q, 130, 400);
+    ask(q,
+        "A round is one pass of the loop, and the first is round 1. A warp runs the addition if at "
+        "least one of its lanes does. How many times does a warp run it in rounds 1 to %d, summed "
+        "over all warps?",
+        ROUNDS);
+    for (int round = 0; round < ROUNDS && round < tree.rounds; round++) {
         uint64_t warps = 0;
         for (int warp = 0; warp * WARP_SIZE < tree.count; warp++)
             warps += adding_lanes(tree, round, warp) != 0;
-        explain(q, "%s: %s.\n", describe_adders(tree, round).text,
+        explain(q, "In round %d, %s: %s.\n", round + 1, describe_adders(tree, round).text,
                 format_plural(warps, "warp").text);
         q->answer += (int64_t)warps;
     }
     explain(q, "The sum is %d.", (int)q->answer);
+    q->probe = (Probe){"a", .step = ROUNDS - 1};
+    q->moment = phrase("round %d", ROUNDS);
     return true;
 }
 
@@ -174,12 +181,10 @@ static bool write_missing_barrier(Question *q) {
 static const Family FAMILIES[] = {
     {"fold-cell", "A tree, part of the way", "softmax", write_fold_cell, &READ_CELL, "dataflow"},
     {"fold-lanes", "Lanes that add in a fold", "", write_fold_lanes, &READ_STORING_LANES, "lanes"},
-    {"fold-warps", "Warps that add in a fold", "", write_fold_warps, &READ_STORE_REQUESTS,
-     "dataflow"},
+    {"fold-warps", "Warps that add in a fold", "", write_fold_warps, &READ_WARP_STORES, "lanes"},
     {"missing-barrier", "A race in shared memory",
-     "races barriers syncthreads synchronization "
-     "bugs find-the-bugs",
-     write_missing_barrier, &READ_RACING_LINE, "dataflow"},
+     "races barriers syncthreads synchronization bugs find-the-bugs", write_missing_barrier,
+     &READ_RACING_LINE, "dataflow"},
 };
 
 const Topic FOLD_TOPIC = {"fold", "Map and fold", "map-and-fold reduce reduction", FAMILIES,

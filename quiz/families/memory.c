@@ -5,7 +5,7 @@
 static bool write_strided_load(Question *q) {
     static const char *const TYPES[] = {[2] = "short", [4] = "float", [8] = "double"};
     int size = DRAW_ONE_OF(q, 2, 4, 4, 8), lanes = DRAW_ONE_OF(q, 16, 24, 32, 32, 32);
-    int stride = draw_number(q, 1, 40 / size), shift = draw_number(q, 0, 15), elements[WARP_SIZE];
+    int stride = draw_number(q, 1, 32 / size), shift = draw_number(q, 0, 15), elements[WARP_SIZE];
     code(q,
          "__device__ __align__(32) %s in[1024], out[32];\n\n"
          "__global__ void copy() {\n"
@@ -47,8 +47,9 @@ static bool write_struct_field(Question *q) {
 }
 
 static bool write_matrix_load(Question *q) {
-    int across = DRAW_ONE_OF(q, 2, 4, 8, 16), width = 2 * draw_number(q, 10, 24);
+    int rows = 1 << draw_form(q, 1, 3), width = 2 * draw_number(q, 10, 30);
     int shift = draw_number(q, 0, 4), is_transposed = draw_number(q, 0, 1), elements[WARP_SIZE];
+    int across = is_transposed ? rows : WARP_SIZE / rows;
     code(q,
          "__device__ __align__(32) float in[16][%d], out[16][16];\n\n"
          "__global__ void copy() {\n"
@@ -81,7 +82,8 @@ static int count_wavefronts(const int *words, int lanes, int *fullest) {
 
 static bool write_bank_conflict(Question *q) {
     int width = DRAW_ONE_OF(q, 8, 12, 16, 17, 18, 20, 24, 32, 33, 34, 36, 40, 48, 64);
-    int lanes = DRAW_ONE_OF(q, 12, 20, 24, 28, 32, 32), sharing = DRAW_ONE_OF(q, 1, 1, 2, 4);
+    int lanes = DRAW_ONE_OF(q, 12, 20, 24, 28, 32, 32);
+    int sharing = draw_form(q, 0, 1) ? 1 : DRAW_ONE_OF(q, 2, 4);
     int column = draw_number(q, 0, 7), words[WARP_SIZE] = {0}, fullest = 0;
     code(q,
          "__device__ int out[32];\n\n"
@@ -133,6 +135,8 @@ static void ask_which_is_faster(Question *q, const char *before, const char *aft
     explain(q, "All else is the same, so %s is faster.", question_answer(q).text);
 }
 
+// Each thread loads many times, or starting the blocks would take longer than either way of
+// loading.
 static bool write_faster_loads(Question *q) {
     int far = 2 * draw_number(q, 17, 60) + 1, near = 8 * draw_number(q, 2, 15);
     int flip = draw_number(q, 3, 31);
@@ -142,46 +146,63 @@ static bool write_faster_loads(Question *q) {
     Phrase together = phrase("a warp reads 32 neighbouring floats, which are 4 sectors");
     const Access slow[] = {{phrase("i * %d", far), scattered},
                            {phrase("(i ^ %d) * %d", flip, far), scattered},
-                           {phrase("i %% 32 * %d + i / 32 * %d", far, near), scattered}};
+                           {phrase("i * %d + %d", far, near), scattered}};
     const Access fast[] = {
-        {phrase("i + %d", near), together},
+        {phrase("i + %d * 8", far), together},
         {phrase("i ^ %d", flip), phrase("%s, in any order", together.text)},
         {phrase("i / 32 * %d + i %% 32", near), together},
         {phrase("i / 32 * %d", far), phrase("all lanes of a warp read one float: 1 sector")}};
     int slow_form = draw_number(q, 0, 2), fast_form = draw_number(q, 0, 3);
     code(q, "const int N = 1024 * 256;\n__device__ __align__(32) float in[N], out[N];\n");
-    ask_which_is_faster(q, "    int i = blockIdx.x * 256 + threadIdx.x;\n    out[i] = in[(",
-                        ") % N];\n", fast[fast_form], slow[slow_form], "1024, 256");
+    ask_which_is_faster(q,
+                        "    float sum = 0;\n"
+                        "    int t = blockIdx.x * 256 + threadIdx.x;\n"
+                        "    for (int i = t; i < N; i += 128 * 256)\n"
+                        "        sum += in[(",
+                        ") % N];\n    out[t] = sum;\n", fast[fast_form], slow[slow_form],
+                        "128, 256");
     return true;
 }
 
-static Access describe_stride(int stride) {
+static int wavefronts_of_stride(int stride) {
     int words[WARP_SIZE], fullest = 0;
     for (int t = 0; t < WARP_SIZE; t++)
         words[t] = t * stride;
-    int wavefronts = count_wavefronts(words, WARP_SIZE, &fullest);
-    return (Access){phrase("%d", stride),
-                    phrase("lanes that are %d words apart use %d of the 32 banks, so each access "
-                           "takes %s",
-                           stride, WARP_SIZE / wavefronts,
+    return count_wavefronts(words, WARP_SIZE, &fullest);
+}
+
+static Access describe_width(int width, int skew) {
+    int wavefronts = wavefronts_of_stride(width + skew);
+    return (Access){phrase("%d", width),
+                    phrase("that is %d + %d = %d banks, so the lanes use %d of the 32 and each "
+                           "access takes %s",
+                           width, skew, width + skew, WARP_SIZE / wavefronts,
                            format_plural((uint64_t)wavefronts, "wavefront").text)};
 }
 
+// With the skew, a width alone does not tell which kernel is faster.
 static bool write_faster_banks(Question *q) {
-    int slow = 16 * draw_number(q, 1, 8), fast = draw_number(q, 17, 127);
-    code(q, "__device__ int out[512][32];\n\n"
-            "template <int WIDTH> __device__ void sum_rows() {\n"
-            "    volatile __shared__ int tile[32][WIDTH];\n"
-            "    int t = threadIdx.x, sum = 0;\n"
-            "    for (int c = 0; c < 16; c++)\n"
-            "        tile[t][c] = c;\n"
-            "    for (int i = 0; i < 64; i++)\n"
-            "        sum += tile[t][i %% 16];\n"
-            "    out[blockIdx.x][t] = sum;\n"
-            "}\n");
-    ask_which_is_faster(q, "    sum_rows<", ">();\n", describe_stride(fast), describe_stride(slow),
-                        "512, 32");
-    return fast % 4 != 0;
+    int skew = draw_number(q, 0, 3), slow = 16 * draw_number(q, 3, 8) - skew;
+    int fast = draw_number(q, 0, 3) ? draw_number(q, 40, 128) : 16 * draw_number(q, 3, 8);
+    code(q,
+         "const int SKEW = %d;\n"
+         "__device__ int out[512][32];\n\n"
+         "template <int WIDTH> __device__ void sum_rows() {\n"
+         "    volatile __shared__ int tile[32][WIDTH];\n"
+         "    int t = threadIdx.x, sum = 0;\n"
+         "    int first = SKEW * t %% 32;\n"
+         "    for (int c = 0; c < 8; c++)\n"
+         "        tile[t][first + c] = c;\n"
+         "    for (int i = 0; i < 64; i++)\n"
+         "        sum += tile[t][first + i %% 8];\n"
+         "    out[blockIdx.x][t] = sum;\n"
+         "}\n",
+         skew);
+    ask(q, "Shared memory has 32 banks of 4-byte words. ");
+    explain(q, "From one lane to the next, the bank moves on by `WIDTH + SKEW`, modulo 32.\n");
+    ask_which_is_faster(q, "    sum_rows<", ">();\n", describe_width(fast, skew),
+                        describe_width(slow, skew), "512, 32");
+    return wavefronts_of_stride(fast + skew) <= 2;
 }
 
 static const Family FAMILIES[] = {
@@ -192,15 +213,13 @@ static const Family FAMILIES[] = {
     {"matrix-load", "A warp in a matrix", "sectors coalescing transpose", write_matrix_load,
      &READ_LOAD_SECTORS, "memory"},
     {"column-load", "A column of a shared tile",
-     "banks bank-conflicts shared-memory shared "
-     "wavefronts transpose",
-     write_bank_conflict, &READ_LOAD_WAVEFRONTS, "memory"},
+     "banks bank-conflicts shared-memory shared wavefronts transpose", write_bank_conflict,
+     &READ_LOAD_WAVEFRONTS, "memory"},
     {"faster-loads", "Two ways to load", "coalescing faster speed make-it-fast", write_faster_loads,
      &READ_FASTER, "time"},
     {"faster-banks", "Two shapes of a shared tile",
-     "banks bank-conflicts shared-memory shared "
-     "faster speed make-it-fast",
-     write_faster_banks, &READ_FASTER, "time"},
+     "banks bank-conflicts shared-memory shared faster speed make-it-fast", write_faster_banks,
+     &READ_FASTER, "time"},
 };
 
 const Topic MEMORY_TOPIC = {"memory", "Sectors and banks", "", FAMILIES, COUNT_OF(FAMILIES)};

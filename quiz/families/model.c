@@ -37,7 +37,7 @@ static bool write_index_2d(Question *q) {
 }
 
 static bool write_partial_block(Question *q) {
-    int threads = DRAW_ONE_OF(q, 40, 48, 64, 80, 96, 100, 128, 200, 256);
+    int threads = DRAW_ONE_OF(q, 40, 48, 72, 80, 100, 112, 144, 200);
     int count = draw_number(q, threads + 1, 1000);
     code(q,
          "__device__ int out[%d];\n\n"
@@ -58,7 +58,9 @@ static bool write_partial_block(Question *q) {
             "warps. In all, %d × %d + %d = %d.",
             threads, warps, count, full, threads, rest, rest, divide_up(rest, WARP_SIZE), full,
             warps, divide_up(rest, WARP_SIZE), (int)q->answer);
-    return rest > 0;
+    // Both the blocks' size and the guard must matter.
+    return rest > 0 && q->answer != divide_up(count, WARP_SIZE) &&
+           divide_up(rest, WARP_SIZE) < warps;
 }
 
 static bool write_grid_stride(Question *q) {
@@ -119,7 +121,7 @@ static bool write_resident_warps(Question *q) {
             "The least is %d, and %d × %d = %d warps.",
             format_plural((uint64_t)warps, "warp").text, SM_WARPS, warps, by_warps, SM_KIB, kib + 1,
             by_memory, SM_BLOCKS, blocks, blocks, warps, (int)q->answer);
-    return true;
+    return q->answer != SM_WARPS && q->answer != SM_BLOCKS; // the prompt has those
 }
 
 static const Family FAMILIES[] = {

@@ -34,11 +34,12 @@ static bool write_scatter_gather(Question *q) {
             "`from[%d]` is %d, so thread %d reads `middle[%d]`. Thread %d wrote that, because "
             "`to[%d]` is %d. It wrote `in[%d]`, which is %d.",
             asked, from[asked], asked, from[asked], writer, writer, to[writer], writer, in[writer]);
-    return in[to[from[asked]]] != in[writer]; // so that mistaking it for a gather is wrong
+    // Mistaking the scatter for a gather, or leaving out the gather, must give a wrong answer.
+    return in[to[from[asked]]] != in[writer] && from[asked] != asked;
 }
 
 static bool write_gather_load(Question *q) {
-    int lanes = DRAW_ONE_OF(q, 8, 12, 16), range = 8 * draw_number(q, 3, 16), from[16];
+    int lanes = 4 * draw_form(q, 2, 4), range = 8 * draw_number(q, 3, 16), from[16];
     draw_values(q, from, lanes, 0, range - 1);
     code(q,
          "__constant__ int from[%d] = {\n    %s};\n"
@@ -54,7 +55,7 @@ static bool write_gather_load(Question *q) {
 }
 
 static bool write_atomic_collisions(Question *q) {
-    int lanes = DRAW_ONE_OF(q, 8, 12, 16), bins = DRAW_ONE_OF(q, 4, 5, 8, 10, 16, 20), keys[16];
+    int lanes = 4 * draw_form(q, 2, 4), bins = DRAW_ONE_OF(q, 4, 5, 8, 10, 16, 20), keys[16];
     draw_values(q, keys, lanes, 0, 49);
     code_array(q, "keys", keys, lanes);
     code(q,
@@ -79,13 +80,13 @@ static bool write_atomic_collisions(Question *q) {
             "in each does not collide: %d − %u = %d.",
             format_values(keys, lanes, ", ").text, lanes_count(used), lanes, lanes_count(used),
             (int)q->answer);
-    return true;
+    return (int)lanes_count(used) < bins; // or the keys would not matter
 }
 
 static bool write_radix_split(Question *q) {
     enum { COUNT = 8, RANGE = 32 };
     int keys[RANGE], sorted[COUNT], count = 0, zeros = 0;
-    int bit = DRAW_ONE_OF(q, 1, 2, 4), asked = draw_number(q, 1, COUNT - 2);
+    int bit = 1 << draw_form(q, 0, 2), asked = draw_number(q, 1, COUNT - 2);
     draw_order(q, keys, RANGE);
     code_array(q, "keys", keys, COUNT);
     code(q,

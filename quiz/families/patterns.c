@@ -5,7 +5,7 @@ static bool write_convolution_edge(Question *q) {
     enum { COUNT = 8, TAPS = 5, RADIUS = 2, ZERO = 0, CLAMP = 1 };
     static const char *const EDGES[] = {"j >= 0 && j < 8 ? in[j] : 0", "in[min(max(j, 0), 7)]",
                                         "in[(j + 8) % 8]"};
-    int in[COUNT], weights[TAPS], edge = draw_number(q, 0, 2), asked = DRAW_ONE_OF(q, 0, 1, 6, 7);
+    int in[COUNT], weights[TAPS], edge = draw_form(q, 0, 2), asked = DRAW_ONE_OF(q, 0, 1, 6, 7);
     draw_values(q, in, COUNT, 1, 9);
     draw_values(q, weights, TAPS, 1, 4);
     code_array(q, "in", in, COUNT);
@@ -81,7 +81,7 @@ static bool write_tile_halo(Question *q) {
     q->block = y * across + x;
     q->answer = (int64_t)columns * rows;
     explain(q, "So it loads %d × %d = %d pixels.", columns, rows, (int)q->answer);
-    return true;
+    return columns < tile + 2 * radius || rows < tile + 2 * radius; // the image's edge matters
 }
 
 static void draw_sorted(Question *q, int *values, int count) {
@@ -92,7 +92,8 @@ static void draw_sorted(Question *q, int *values, int count) {
 
 static bool write_merge_path(Question *q) {
     enum { COUNT = 10 };
-    int a[COUNT], b[COUNT], merged[2 * COUNT], taken = draw_number(q, 4, 17), from_a = 0;
+    int a[COUNT], b[COUNT], merged[2 * COUNT], from_a = 0;
+    int least = 4 * draw_form(q, 1, 3) + 1, taken = draw_number(q, least, least + 3);
     draw_sorted(q, a, COUNT);
     draw_sorted(q, b, COUNT);
     code_array(q, "a", a, COUNT);
@@ -127,13 +128,13 @@ static bool write_merge_path(Question *q) {
             "tie. Those values are %s. From `a` come %s. That makes %d.",
             taken, format_values(merged, taken, ", ").text, format_values(a, from_a, ", ").text,
             from_a);
-    return from_a > 0;
+    return from_a > 0 && from_a != taken / 2 && from_a != divide_up(taken, 2);
 }
 
 static bool write_search_frontier(Question *q) {
     enum { VERTICES = 10, EDGES = 12 };
     int from[EDGES], to[EDGES], neighbours[VERTICES] = {0};
-    int start = draw_number(q, 0, VERTICES - 1), rounds = draw_number(q, 2, 3);
+    int start = draw_number(q, 0, VERTICES - 1), rounds = draw_form(q, 2, 3);
     for (int e = 0; e < EDGES; e++) {
         do {
             from[e] = draw_number(q, 0, VERTICES - 1);
@@ -177,6 +178,7 @@ static bool write_search_frontier(Question *q) {
         explain(q, "\nRound %d finds %s.", round, format_lanes(frontier).text);
     }
     q->probe = (Probe){"level", .step = 2 * rounds - 1};
+    q->moment = phrase("round %d", rounds);
     q->answer = frontier;
     return lanes_count(frontier) >= 2;
 }

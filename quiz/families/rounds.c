@@ -8,7 +8,7 @@ Phrase rounds_statement(Combiner combiner, const char *other) {
     return phrase("a[t] %s= %s;", combiner == COMBINE_ADD ? "+" : "-", other);
 }
 
-static int combine(Combiner combiner, int own, int other) {
+int rounds_combine(Combiner combiner, int own, int other) {
     if (combiner == COMBINE_MAX)
         return own > other ? own : other;
     return combiner == COMBINE_ADD ? own + other : own - other;
@@ -30,14 +30,14 @@ static void draw_rounds(Picture *picture, const Rounds *rounds, int asked) {
 }
 
 bool ask_after_rounds(Question *q, const Rounds *rounds) {
-    int cell = draw_number(q, 0, rounds->count - 1), now[MOST_CELLS], before[MOST_CELLS];
+    int cell = draw_number(q, 0, rounds->count - 1), now[MOST_CELLS], before[MOST_CELLS] = {0};
     memcpy(now, rounds->values, sizeof now);
     for (int round = 0; round < rounds->rounds; round++) {
         const int *sources = rounds->sources[round];
         memcpy(before, now, sizeof now);
         for (int i = 0; i < rounds->count; i++)
             if (sources[i] != NO_CELL)
-                now[i] = combine(rounds->combiner, before[i], before[sources[i]]);
+                now[i] = rounds_combine(rounds->combiner, before[i], before[sources[i]]);
         explain(q, "After round %d, `a` is %s.\n", round + 1,
                 format_values(now, rounds->count, ", ").text);
     }
@@ -48,7 +48,7 @@ bool ask_after_rounds(Question *q, const Rounds *rounds) {
     explain(q, "So `a[%d]` holds %d.", cell, now[cell]);
     draw_rounds(&q->picture, rounds, cell);
     q->probe = (Probe){"a", cell, .step = rounds->rounds * rounds->barriers - 1};
+    q->moment = phrase("round %d", rounds->rounds);
     q->answer = now[cell];
-    return now[cell] != rounds->values[cell] &&
-           (rounds->hides_arrows || rounds->sources[rounds->rounds - 1][cell] != NO_CELL);
+    return now[cell] != rounds->values[cell] && (rounds->hides_arrows || now[cell] != before[cell]);
 }

@@ -19,6 +19,7 @@ typedef struct {
 
 // The statement that combines `other` into a[t].
 Phrase rounds_statement(Combiner combiner, const char *other);
+int rounds_combine(Combiner combiner, int own, int other);
 // Finishes a question on a cell after the last of the rounds: the prompt, the picture, the answer
 // and its explanation. Returns whether the cell that it drew has changed.
 bool ask_after_rounds(Question *q, const Rounds *rounds);

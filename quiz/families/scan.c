@@ -20,19 +20,24 @@ static void code_flat_scan(Question *q, int count, Combiner combiner) {
 
 static bool write_flat_scan(Question *q) {
     Rounds scan = {.count = draw_number(q, 10, 12), .barriers = 2};
-    scan.combiner = (Combiner)DRAW_ONE_OF(q, COMBINE_ADD, COMBINE_ADD, COMBINE_MAX);
-    scan.rounds = scan.combiner == COMBINE_MAX ? 2 : DRAW_ONE_OF(q, 2, 2, 3);
+    scan.combiner = draw_form(q, 0, 2) ? COMBINE_ADD : COMBINE_MAX;
+    scan.rounds = scan.combiner == COMBINE_MAX || draw_form(q, 0, 2) ? 2 : 3;
     draw_values(q, scan.values, scan.count, 1, scan.combiner == COMBINE_MAX ? 40 : 9);
     code_array(q, "a", scan.values, scan.count);
     code_flat_scan(q, scan.count, scan.combiner);
     for (int round = 0; round < scan.rounds; round++)
         for (int t = 0; t < scan.count; t++)
             scan.sources[round][t] = t >= 1 << round ? t - (1 << round) : NO_CELL;
-    return ask_after_rounds(q, &scan);
+    bool is_changed = ask_after_rounds(q, &scan);
+    int finished = 0;
+    for (int t = 0; t <= q->probe.cell; t++)
+        finished = rounds_combine(scan.combiner, finished, scan.values[t]);
+    return is_changed && q->answer != finished; // or the rounds would not matter
 }
 
 static bool write_scan_work(Question *q) {
-    int count = draw_number(q, 9, 512), additions[9], rounds = 0;
+    int most = 1 << draw_form(q, 7, 9);
+    int count = draw_number(q, most / 2 + 1, most), additions[9], rounds = 0;
     code(q, "__device__ int a[%d];\n", count);
     code_flat_scan(q, count, COMBINE_ADD);
     ask(q, "How many times is `a[t] += left` executed, summed over all threads?");
@@ -47,7 +52,7 @@ static bool write_scan_work(Question *q) {
 
 static bool write_tree_scan(Question *q) {
     enum { COUNT = 8, UP_ROUNDS = 3 };
-    int a[COUNT], rounds = draw_number(q, 1, 2), cell = 2 * draw_number(q, 0, 3) + 1;
+    int a[COUNT], rounds = draw_form(q, 1, 2), cell = 2 * draw_number(q, 0, 3) + 1;
     draw_values(q, a, COUNT, 1, 9);
     code_array(q, "a", a, COUNT);
     code(q, "\n__global__ void scan() {\n"
@@ -70,8 +75,8 @@ static bool write_tree_scan(Question *q) {
             "    }\n"
             "}\n");
     code_main(q, "scan<<<1, 8>>>()", NULL);
-    ask(q, "What does `a[%d]` hold after the %s pass of the down-sweep, which is the second loop?",
-        cell, rounds == 1 ? "first" : "second");
+    q->moment = phrase("the %s pass of the down-sweep", rounds == 1 ? "first" : "second");
+    ask(q, "What does `a[%d]` hold after %s, which is the second loop?", cell, q->moment.text);
     q->picture.description = "The array at the start, and empty rows for the two sweeps";
     picture_indices(&q->picture, COUNT);
     picture_row(&q->picture, "a", a, COUNT, NO_CELL);
@@ -98,13 +103,13 @@ static bool write_tree_scan(Question *q) {
     explain(q, "So `a[%d]` holds %d.", cell, a[cell]);
     q->probe = (Probe){"a", cell, .step = UP_ROUNDS + rounds};
     q->answer = a[cell];
-    return a[cell] > 0;
+    return a[cell] > 0 && (cell + 1) % (COUNT >> rounds) == 0; // the last pass wrote it
 }
 
 // Some variants lack the test of the lane, as a first attempt at a warp scan often does.
 static bool write_shuffle_scan(Question *q) {
     enum { COUNT = 8 };
-    int v[COUNT], lane = draw_number(q, 1, COUNT - 2), is_guarded = draw_number(q, 0, 2) == 0;
+    int v[COUNT], lane = draw_number(q, 3, COUNT - 2), is_guarded = draw_form(q, 0, 2) == 0;
     draw_values(q, v, COUNT, 1, 9);
     code_array(q, "a", v, COUNT);
     code(q,

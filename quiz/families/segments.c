@@ -33,7 +33,11 @@ static bool write_segmented_scan(Question *q) {
             head[t] |= joins && head[t - gap];
         }
     }
-    return ask_after_rounds(q, &scan) && heads >= 3 && heads <= 4;
+    bool is_changed = ask_after_rounds(q, &scan);
+    int unsegmented = 0;
+    for (int t = q->probe.cell; t >= 0 && t > q->probe.cell - (1 << scan.rounds); t--)
+        unsegmented += scan.values[t];
+    return is_changed && q->answer != unsegmented && heads >= 3 && heads <= 4;
 }
 
 static bool write_row_starts(Question *q) {

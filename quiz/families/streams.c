@@ -76,7 +76,7 @@ static bool write_copy_size(Question *q) {
             "__global__ void sum() {\n"
             "    atomicAdd(&total, b[threadIdx.x]);\n"
             "}\n");
-    ask(q, "`b` and `total` start as zeros.");
+    ask(q, "The host copies part of `a`, and the kernel sums the copy.");
     code_main(q,
               phrase("cudaMemcpy(b, a + %d, %d, cudaMemcpyDefault);\n    sum<<<1, 16>>>()", skipped,
                      bytes)
@@ -96,7 +96,7 @@ static bool write_copy_size(Question *q) {
 }
 
 static bool write_fold_passes(Question *q) {
-    int threads = DRAW_ONE_OF(q, 8, 16, 32), count = draw_number(q, threads * threads + 1, 2000);
+    int threads = 8 << draw_form(q, 0, 2), count = draw_number(q, threads * threads + 1, 2000);
     int grids[4], passes = 0;
     code(q,
          "__device__ int sums[5][%d];\n\n"

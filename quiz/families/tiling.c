@@ -68,14 +68,19 @@ static bool write_register_tiles(Question *q) {
     return true;
 }
 
-// Returns the kernel's operations for each byte, or 0 if that is no whole number.
-static int write_polynomial(Question *q) {
+// Of one thread.
+typedef struct {
+    int flops, bytes;
+} Work;
+
+// The operations are a multiple of the bytes. They are 0 if the numbers drawn do not allow that.
+static Work write_polynomial(Question *q) {
     static const char NAMES[] = "xyzw";
     int inputs = draw_number(q, 1, 4), outputs = draw_number(q, 1, 2);
     int statements = draw_number(q, divide_up(inputs, 2), 3), intensity = draw_number(q, 1, 30);
     int bytes = 4 * (inputs + outputs), flops = 2 * statements, trips = intensity * bytes / flops;
     if (trips * flops != intensity * bytes)
-        return 0;
+        return (Work){0, bytes};
     code(q,
          "__device__ float in[%d][256], out[%d][256];\n\n"
          "__global__ void iterate() {\n"
@@ -90,35 +95,39 @@ static int write_polynomial(Question *q) {
     code_main(q, "iterate<<<4, 64>>>()", NULL);
     ask(q, "Count each multiplication and each addition of floats as one operation, and count the "
            "bytes that are loaded from or stored to global memory. ");
-    explain(q,
-            "A thread does %d × %d = %d operations. It loads %s and stores %d, which is %d bytes. "
-            "The intensity is %d / %d = %d.",
-            trips, flops, trips * flops, format_plural((uint64_t)inputs, "float").text, outputs,
-            bytes, trips * flops, bytes, intensity);
-    return intensity;
+    explain(
+        q, "A thread does %d × %d = %d operations. It loads %s and stores %d, which is %d bytes. ",
+        trips, flops, trips * flops, format_plural((uint64_t)inputs, "float").text, outputs, bytes);
+    return (Work){trips * flops, bytes};
 }
 
 static bool write_intensity(Question *q) {
-    q->answer = write_polynomial(q);
+    Work work = write_polynomial(q);
     ask(q, "What is the kernel's arithmetic intensity, in operations for each byte?");
-    return q->answer > 0;
+    q->answer = work.flops / work.bytes;
+    explain(q, "The intensity is %d / %d = %d.", work.flops, work.bytes, (int)q->answer);
+    return work.flops > 0;
 }
 
+// It asks for a time, since the rate of a kernel that arithmetic limits is just the peak.
 static bool write_roofline(Question *q) {
-    int intensity = write_polynomial(q), bandwidth = 100 * draw_number(q, 2, 10);
-    int peak = 1000 * draw_number(q, 4, 15), fed = intensity * bandwidth;
+    int bandwidth = DRAW_ONE_OF(q, 200, 250, 400, 500, 1000);
+    int peak = DRAW_ONE_OF(q, 2000, 3000, 4000, 5000, 6000, 8000);
+    Work work = write_polynomial(q);
     ask(q,
-        "A GPU peaks at %d GFLOP/s, and its memory moves %d GB/s. By the roofline, what is the "
-        "most "
-        "that this kernel can reach there on a large input, in GFLOP/s?",
+        "A GPU peaks at %d GFLOP/s, and its memory moves %d GB/s. By the roofline, at least how "
+        "many microseconds would a million such threads take there?",
         peak, bandwidth);
+    int computing = 1000 * work.flops / peak, moving = 1000 * work.bytes / bandwidth;
     q->probe = (Probe){.peak = peak, .bandwidth = bandwidth};
-    q->answer = fed < peak ? fed : peak;
+    q->answer = computing > moving ? computing : moving;
     explain(q,
-            " Memory can feed %d × %d = %d GFLOP/s, and the peak is %d. So %s sets the limit, at "
-            "%d.",
-            intensity, bandwidth, fed, peak, fed < peak ? "memory" : "arithmetic", (int)q->answer);
-    return intensity > 0 && fed != peak;
+            "A million threads compute for %d million / %d billion seconds, which is %d µs. Their "
+            "bytes take %d million / %d billion seconds, which is %d µs. The two overlap, so %s "
+            "sets the limit, at %d.",
+            work.flops, peak, computing, work.bytes, bandwidth, moving,
+            computing > moving ? "arithmetic" : "memory", (int)q->answer);
+    return work.flops > 0 && 1000 * work.flops % peak == 0 && computing != moving;
 }
 
 static const Family FAMILIES[] = {

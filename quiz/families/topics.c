@@ -33,14 +33,21 @@ static void include(FamilyList *families, const Family *family) {
     *LIST_ADD(*families) = family;
 }
 
+// Whether the word is that lecture's number, or a range of lectures such as 1-5 that includes it.
+static bool names_lecture(const char *word, size_t lecture) {
+    char *end = NULL;
+    unsigned long first = strtoul(word, &end, 10), last = first;
+    if (*end == '-')
+        last = strtoul(end + 1, &end, 10);
+    return !*end && first >= 1 && first <= lecture && lecture <= last && last <= TOPIC_COUNT;
+}
+
 bool topics_choose(const char *word, FamilyList *families) {
     Phrase plain = normalize(word);
-    char *end = NULL;
-    unsigned long lecture = strtoul(word, &end, 10);
     bool is_known = false;
     for (size_t i = 0; i < TOPIC_COUNT; i++) {
         const Topic *topic = TOPICS[i];
-        bool is_whole = strcmp(plain.text, "all") == 0 || (!*end && lecture == i + 1) ||
+        bool is_whole = strcmp(plain.text, "all") == 0 || names_lecture(word, i + 1) ||
                         has_word(topic->name, topic->keywords, plain.text);
         for (size_t j = 0; j < topic->family_count; j++) {
             const Family *family = &topic->families[j];

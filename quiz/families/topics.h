@@ -22,8 +22,8 @@ extern const Topic *const TOPICS[TOPIC_COUNT];
 typedef LIST(const Family *) FamilyList;
 
 // Adds the families that a word chooses, unless the list has them. False if it chooses none. The
-// word may be "all", a name or a keyword in any case, or a lecture's number. A number in front of a
-// name, as labs and lectures have, is ignored.
+// word may be "all", a name or a keyword in any case, a lecture's number, or a range such as 1-5.
+// A number in front of a name, as labs and lectures have, is ignored.
 bool topics_choose(const char *word, FamilyList *families);
 // The place in TOPICS.
 size_t topic_index(const Family *family);

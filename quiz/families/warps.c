@@ -22,10 +22,22 @@ static Condition draw_condition(Question *q) {
     return condition;
 }
 
+// Whether each of the masks removes a lane that all the others keep.
+static bool each_matters(const uint32_t *masks, int count) {
+    for (int i = 0; i < count; i++) {
+        uint32_t removed = ~masks[i];
+        for (int j = 0; j < count; j++)
+            removed &= j == i ? ALL_LANES : masks[j];
+        if (!removed)
+            return false;
+    }
+    return true;
+}
+
 static bool write_active_lanes(Question *q) {
     static const char *const ARRAYS[] = {"a", "b", "c"};
     Condition leaves = draw_condition(q), first = draw_condition(q), second = draw_condition(q);
-    int asked = draw_number(q, 0, 2);
+    int asked = draw_form(q, 0, 2);
     code(q,
          "__device__ int a[32], b[32], c[32];\n\n"
          "__global__ void branch() {\n"
@@ -54,12 +66,14 @@ static bool write_active_lanes(Question *q) {
                 format_lanes(sides[1]).text);
     if (asked > 1)
         explain(q, "\nThat leaves these for `c`: %s.", format_lanes(sides[2]).text);
-    return sides[0] && sides[1] && sides[2] && lanes_count(sides[asked]) >= 2 &&
-           lanes_count(sides[asked]) <= 8;
+    const uint32_t path[] = {stay, asked == 0 ? first.lanes : ~first.lanes,
+                             asked == 1 ? second.lanes : ~second.lanes};
+    return sides[0] && sides[1] && sides[2] && each_matters(path, asked == 0 ? 2 : 3) &&
+           lanes_count(sides[asked]) >= 2 && lanes_count(sides[asked]) <= 8;
 }
 
 static bool write_divergent_warps(Question *q) {
-    int warps = draw_number(q, 4, 10), period = 8 * draw_number(q, 5, 20);
+    int warps = draw_form(q, 5, 10), period = 8 * draw_number(q, 5, 20);
     int taken = 8 * draw_number(q, 1, period / 8 - 1), threads = warps * WARP_SIZE;
     code(q,
          "__device__ int out[%d];\n\n"
@@ -90,7 +104,8 @@ static bool write_divergent_warps(Question *q) {
 }
 
 static bool write_uneven_loop(Question *q) {
-    int threads = 8 * draw_number(q, 5, 12), period = draw_number(q, 3, 20);
+    int full_warps = draw_form(q, 1, 2);
+    int threads = full_warps * WARP_SIZE + 8 * draw_number(q, 1, 4), period = draw_number(q, 3, 20);
     int group = DRAW_ONE_OF(q, 8, 16, 32);
     code(q,
          "__device__ int out[32][%d];\n\n"
@@ -129,7 +144,8 @@ static int shuffle_source(int kind, int distance, int lane) {
 
 static bool write_two_shuffles(Question *q) {
     int scale = draw_number(q, 2, 5), lane = draw_number(q, 0, WARP_SIZE - 1), kinds[2], by[2];
-    draw_values(q, kinds, 2, 0, 2);
+    for (int i = 0; i < 2; i++)
+        kinds[i] = draw_form(q, 0, 2) ? draw_number(q, 0, 1) : 2; // xor takes longer to work out
     draw_values(q, by, 2, 1, 12);
     code(q,
          "__managed__ int out[32];\n\n"
@@ -157,7 +173,7 @@ static bool write_two_shuffles(Question *q) {
 
 static bool write_ballot_rank(Question *q) {
     Condition first = draw_condition(q), second = draw_condition(q);
-    uint32_t lane = (uint32_t)draw_number(q, 6, WARP_SIZE - 1), votes = first.lanes | second.lanes;
+    uint32_t lane = (uint32_t)draw_number(q, 12, WARP_SIZE - 1), votes = first.lanes | second.lanes;
     code(q,
          "__managed__ int rank[32];\n\n"
          "__global__ void vote() {\n"
@@ -174,7 +190,8 @@ static bool write_ballot_rank(Question *q) {
             "The mask keeps the votes of lanes 0 to %u, without the lane's own. Of those lanes, "
             "these vote yes: %s. That makes %d.",
             lane - 1, format_lanes(votes & lanes_below(lane)).text, (int)q->answer);
-    return votes != first.lanes && votes != second.lanes && q->answer > 0 && q->answer < lane;
+    const uint32_t against[] = {lanes_below(lane), ~first.lanes, ~second.lanes};
+    return each_matters(against, COUNT_OF(against)) && q->answer < lane;
 }
 
 static const Family FAMILIES[] = {

@@ -12,19 +12,25 @@ static void start_page(Text *out, const Quiz *quiz, uint32_t version, const char
     free(title);
 }
 
+// A question is worth what it is in Moodle and Canvas.
+static void start_section(Text *out, uint32_t version) {
+    text_print(out, "<section>\n<span class=version>1 point · Version %c</span>\n",
+               quiz_version_letter(version));
+}
+
 void quiz_format_paper(const Quiz *quiz, uint32_t version, Text *out) {
     static const char *const RESPONSES[] = {
         [ANSWER_NUMBER] = "Answer", [ANSWER_LANES] = "Lanes", [ANSWER_KERNEL] = "A or B"};
     start_page(out, quiz, version, "");
     text_print(out,
                "<p>Name: <span class=blank></span> Student number: <span class=blank></span></p>\n"
-               "<p class=lead>%s. A warp has 32 lanes. An int or a float has 4 bytes, and an array "
-               "with no values given starts as zeros.</p>\n",
-               format_plural(quiz->question_count, "question").text);
+               "<p>%s, for %s in all.</p>\n",
+               format_plural(quiz->question_count, "question").text,
+               format_plural(quiz->question_count, "point").text);
+    markup_rules(out);
     for (uint32_t n = 0; n < quiz->question_count; n++) {
         const Question *question = quiz_question(quiz, version, n);
-        text_print(out, "<section>\n<span class=version>Version %c</span>\n",
-                   quiz_version_letter(version));
+        start_section(out, version);
         markup_page_question(out, question, n);
         text_print(out, "<p class=response>%s: <span class=blank></span></p>\n</section>\n",
                    RESPONSES[question->family->reader->kind]);
@@ -44,11 +50,9 @@ void quiz_format_key(const Quiz *quiz, uint32_t version, Text *out) {
     text_print(out, "</table>\n");
     for (uint32_t n = 0; n < quiz->question_count; n++) {
         const Question *question = quiz_question(quiz, version, n);
-        text_print(out,
-                   "<section>\n<span class=version>Version %c</span>\n"
-                   "<h2><span class=number>%u</span> %s: %s</h2>\n<p class=lead>",
-                   quiz_version_letter(version), n + 1, question->family->title,
-                   question_answer(question).text);
+        start_section(out, version);
+        text_print(out, "<h2><span class=number>%u</span> %s: %s</h2>\n<p class=lead>", n + 1,
+                   question->family->title, question_answer(question).text);
         markup_prose(out, question->prompt.bytes);
         text_print(out, "</p>\n<p>");
         markup_prose(out, question->explanation.bytes);

@@ -23,14 +23,15 @@ static json_t *encode_question(const Question *question, uint32_t version, uint3
     if (question->picture.height > 0)
         picture_write(&question->picture, &picture);
     json_t *choices = family->reader->kind == ANSWER_KERNEL ? json_pack("[ss]", "A", "B") : NULL;
-    json_t *object =
-        json_pack("{ss si ss ss ss ss ss ss so* so ss ss ss*}", "version",
-                  phrase("%c", quiz_version_letter(version)).text, "number", (int)number + 1,
-                  "topic", TOPICS[topic_index(family)]->name, "family", family->name, "title",
-                  family->title, "prompt", question->prompt.bytes, "source", question->source.bytes,
-                  "kind", KINDS[family->reader->kind], "choices", choices, "answer",
-                  encode_answer(question), "explanation", question->explanation.bytes, "check",
-                  family->reader->check, "picture", picture.bytes);
+    char *check = question_check(question);
+    json_t *object = json_pack(
+        "{ss si ss ss ss ss ss ss so* so ss ss ss*}", "version",
+        phrase("%c", quiz_version_letter(version)).text, "number", (int)number + 1, "topic",
+        TOPICS[topic_index(family)]->name, "family", family->name, "title", family->title, "prompt",
+        question->prompt.bytes, "source", question->source.bytes, "kind",
+        KINDS[family->reader->kind], "choices", choices, "answer", encode_answer(question),
+        "explanation", question->explanation.bytes, "check", check, "picture", picture.bytes);
+    free(check);
     text_free(&picture);
     return alloc_or_exit(object);
 }
@@ -43,9 +44,10 @@ bool quiz_format_json(const Quiz *quiz, Text *out, Error *error) {
         for (uint32_t n = 0; n < quiz->question_count; n++)
             json_array_append_new(questions,
                                   encode_question(quiz_question(quiz, version, n), version, n));
-    json_t *root = json_pack("{ss ss so sb si so}", "title", quiz->title, "seed", quiz->seed,
-                             "compilers", compilers, "cross_checked", quiz->compiler_count > 1,
-                             "discarded", (int)quiz->discarded, "questions", questions);
+    json_t *root =
+        json_pack("{ss ss ss so sb si so}", "title", quiz->title, "seed", quiz->seed, "rules",
+                  QUIZ_RULES, "compilers", compilers, "cross_checked", quiz->compiler_count > 1,
+                  "discarded", (int)quiz->discarded, "questions", questions);
     char *text = json_dumps(root, JSON_INDENT(2));
     json_decref(root);
     if (!text)

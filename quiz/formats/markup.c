@@ -29,14 +29,24 @@ void markup_prose(Text *out, const char *prose) {
     }
 }
 
-// Each line's number comes between `before` and `after`.
-static void add_source(Text *out, const Question *question, const char *before, const char *after) {
+void markup_rules(Text *out) {
+    text_print(out, "<p class=\"lead\">");
+    markup_prose(out, QUIZ_RULES);
+    text_print(out, "</p>\n");
+}
+
+// With quiz.css, a line that is too long goes on under its own indentation.
+static void add_source(Text *out, const Question *question, bool is_styled) {
     const char *line = question->source.bytes;
     for (int number = 1; *line; number++) {
         size_t length = strcspn(line, "\n");
-        text_print(out, "%s%2d%s", before, number, after);
+        if (is_styled)
+            text_print(out, "<span class=row style=--indent:%zu><span class=line>%2d  </span>",
+                       strspn(line, " "), number);
+        else
+            text_print(out, "%2d  ", number);
         add_escaped(out, line, length);
-        text_print(out, "\n");
+        text_print(out, "\n%s", is_styled ? "</span>" : "");
         line += length + 1;
     }
 }
@@ -54,8 +64,8 @@ void markup_page_question(Text *out, const Question *question, uint32_t number) 
     text_print(out, "<h2><span class=number>%u</span> %s</h2>\n<p class=prompt>", number + 1,
                question->family->title);
     markup_prose(out, question->prompt.bytes);
-    text_print(out, "</p>\n<div class=given><pre tabindex=0>");
-    add_source(out, question, "<span class=line>", "  </span>");
+    text_print(out, "</p>\n<div class=given><pre>");
+    add_source(out, question, true);
     text_print(out, "</pre>");
     if (question->picture.height > 0)
         picture_write(&question->picture, out);
@@ -68,12 +78,13 @@ void markup_platform_question(Text *out, const Question *question, const char *p
     markup_prose(out, question->prompt.bytes);
     if (question->family->reader->kind == ANSWER_LANES)
         text_print(out, " Type every lane's number, lowest first, with commas between.");
-    text_print(out, "</span></p>\n<pre><span class=\"nolink\">");
-    add_source(out, question, "", "  ");
-    text_print(out, "</span></pre>");
+    text_print(out, "</span></p>\n<pre style=\"white-space: pre-wrap\"><span class=\"nolink\">");
+    add_source(out, question, false);
+    text_print(out, "</span></pre>\n");
     if (question->picture.height > 0)
-        text_print(out, "\n<p><img src=\"%s\" alt=\"%s\"></p>", picture_address,
+        text_print(out, "<p><img src=\"%s\" alt=\"%s\"></p>\n", picture_address,
                    question->picture.description);
+    markup_rules(out);
 }
 
 void markup_platform_feedback(Text *out, const Question *question) {

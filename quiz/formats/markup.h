@@ -6,6 +6,8 @@
 
 // A prompt or an explanation, with its code marked and its lines kept.
 void markup_prose(Text *out, const char *prose);
+// The paragraph that says what every question assumes.
+void markup_rules(Text *out);
 
 // For our own pages, which have quiz.css. `kind` is the body's class.
 void markup_page_start(Text *out, const char *title, const char *kind);
@@ -13,7 +15,8 @@ void markup_page_start(Text *out, const char *title, const char *kind);
 void markup_page_question(Text *out, const Question *question, uint32_t number);
 
 // For a course platform, whose sanitizer drops scripts, style sheets and inline SVG. The picture,
-// if the question has one, is the file at `picture_address`.
+// if the question has one, is the file at `picture_address`. Each question states the rules, since
+// it may be drawn from a bank alone.
 void markup_platform_question(Text *out, const Question *question, const char *picture_address);
 void markup_platform_feedback(Text *out, const Question *question);
 // Unique to the question's text, and gives nothing away.

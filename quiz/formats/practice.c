@@ -5,6 +5,7 @@
 #include "tracer/base/utf8.h"
 #include "viz/web/page.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // Embedded by mk/embed.mk.
@@ -67,7 +68,9 @@ static bool add_question(Text *out, const Question *question, uint32_t number, T
                FIELDS[reader->kind]);
     markup_prose(out, question->explanation.bytes);
     text_print(out, "</p>\n<p class=check>");
-    markup_prose(out, reader->check);
+    char *check = question_check(question);
+    markup_prose(out, check);
+    free(check);
     text_print(out, "</p>\n");
     bool is_added = !question->reel || add_replay(out, question, viewer, error);
     text_print(out, "</div>\n</section>\n");
@@ -80,9 +83,10 @@ bool quiz_format_practice(const Quiz *quiz, Text *out, Error *error) {
     text_print(out, "<p class=lead>Work each one out on paper, then check it. Every answer comes "
                     "from running the program. Seed: ");
     utf8_add_markup(out, quiz->seed);
-    text_print(out,
-               ".</p>\n<noscript><p>This page needs JavaScript to mark answers.</p></noscript>\n"
-               "<p id=score role=status></p>\n<main>\n");
+    text_print(out, ".</p>\n");
+    markup_rules(out);
+    text_print(out, "<noscript><p>This page needs JavaScript to mark answers.</p></noscript>\n"
+                    "<p id=score role=status></p>\n<main>\n");
     bool is_written = true;
     for (uint32_t n = 0; is_written && n < quiz->question_count; n++)
         is_written = add_question(out, quiz_question(quiz, 0, n), n, &viewer, error);

@@ -9,21 +9,21 @@
 enum { CANDIDATES = 12 };
 enum { VALUES_ON_A_LINE = 16, VALUES_BESIDE_THE_NAME = 8 };
 
-static Question draw_candidate(const Family *family, uint64_t *random) {
+static Question draw_candidate(const Family *family, uint64_t form, uint64_t *random) {
     for (;;) {
         *random = hash_word(*random, 1);
-        Question question = {.family = family, .random = *random};
+        Question question = {.family = family, .random = *random, .form = form};
         if (family->write(&question))
             return question;
         question_free(&question);
     }
 }
 
-Question question_draw(const Family *family, uint64_t seed) {
+Question question_draw(const Family *family, uint64_t form, uint64_t seed) {
     Question chosen = {0};
     uint64_t random = seed;
     for (int i = 0; i < CANDIDATES; i++) {
-        Question next = draw_candidate(family, &random);
+        Question next = draw_candidate(family, form, &random);
         if (i == 0 ||
             hash_word(seed, (uint64_t)next.answer) < hash_word(seed, (uint64_t)chosen.answer)) {
             question_free(&chosen);
@@ -47,6 +47,15 @@ Phrase question_answer(const Question *question) {
     return format_values(lanes, count, ", ");
 }
 
+char *question_check(const Question *question) {
+    const char *check = question->family->reader->check;
+    if (!*question->moment.text)
+        return alloc_string(check);
+    return text_format("%s The viewer counts steps from 0, and each barrier ends a step, so %s "
+                       "ends with step %d.",
+                       check, question->moment.text, question->probe.step);
+}
+
 void question_free(Question *question) {
     text_free(&question->prompt);
     text_free(&question->source);
@@ -56,10 +65,18 @@ void question_free(Question *question) {
     question->reel = NULL;
 }
 
-int draw_number(Question *question, int least, int most) {
-    question->random = hash_word(question->random, 0);
+static int draw_from(uint64_t *state, int least, int most) {
+    *state = hash_word(*state, 0);
     int choices = most - least + 1;
-    return least + (int)(question->random % (uint64_t)choices);
+    return least + (int)(*state % (uint64_t)choices);
+}
+
+int draw_number(Question *question, int least, int most) {
+    return draw_from(&question->random, least, most);
+}
+
+int draw_form(Question *question, int least, int most) {
+    return draw_from(&question->form, least, most);
 }
 
 int draw_among(Question *question, const int *choices, size_t count) {

@@ -53,18 +53,22 @@ typedef struct {
 
 struct Question {
     const Family *family;
-    uint64_t random;
+    uint64_t random, form;            // the states of draw_number and draw_form
     Text prompt, source, explanation; // in prose, `backticks` mark code
     Picture picture;
     Probe probe;
     int64_t answer;
-    Reel *reel;   // for the replay, or NULL
-    int block;    // that the replay shows
-    Phrase focus; // if not empty, the replay starts at the first line that has this text
+    Reel *reel;    // for the replay, or NULL
+    int block;     // that the replay shows
+    Phrase focus;  // if not empty, the replay starts at the first line that has this text
+    Phrase moment; // the prompt's words for probe.step, if it has any: "round 2"
 };
 
 // A variant of the family. Rare answers are favoured, so that guessing a common one does not pay.
-Question question_draw(const Family *family, uint64_t seed);
+// Variants with the same `form` take about the same effort.
+Question question_draw(const Family *family, uint64_t form, uint64_t seed);
+// Tells a person where to find the answer with warpreel. The caller frees it.
+char *question_check(const Question *question);
 // "8", "1, 5, 9" or "B".
 Phrase question_answer(const Question *question);
 void question_free(Question *question);
@@ -74,6 +78,9 @@ int draw_number(Question *question, int least, int most);
 int draw_among(Question *question, const int *choices, size_t count);
 #define DRAW_ONE_OF(question, ...)                                                                 \
     draw_among(question, (const int[]){__VA_ARGS__}, COUNT_OF(((const int[]){__VA_ARGS__})))
+// For a choice that changes the effort: all versions of a question get the same. It is not drawn
+// again when the family returns false, so each form needs good variants, with several answers.
+int draw_form(Question *question, int least, int most);
 void draw_values(Question *question, int *values, int count, int least, int most);
 // Each of 0 to count - 1, once.
 void draw_order(Question *question, int *values, int count);

@@ -75,14 +75,23 @@ static int64_t read_storing_lanes(const ProgramRun *run) {
     return mask;
 }
 
-static int64_t read_partial_stores(const ProgramRun *run) {
+// Counts a warp's store once, and not at all if its mask is `ignored`.
+static int64_t count_warp_stores(const ProgramRun *run, uint32_t ignored) {
     StoreList stores = list_stores(run);
     int64_t count = 0;
     for (size_t i = 0; i < stores.count; i++)
-        count += stores.items[i].mask != ALL_LANES &&
+        count += stores.items[i].mask != ignored && stores.items[i].step <= run->probe.step &&
                  stores.items[i].lane == lanes_first(stores.items[i].mask);
     free(stores.items);
     return count;
+}
+
+static int64_t read_warp_stores(const ProgramRun *run) {
+    return count_warp_stores(run, 0);
+}
+
+static int64_t read_partial_stores(const ProgramRun *run) {
+    return count_warp_stores(run, ALL_LANES);
 }
 
 static const ReelProfile *profile_of(const ProgramRun *run, size_t launch) {
@@ -121,18 +130,21 @@ static int64_t read_resident_warps(const ProgramRun *run) {
     return profile_of(run, 0)->estimate.resident_warps;
 }
 
+static int64_t moved_bytes(const ProgramRun *run) {
+    return (read_loaded_words(run) + read_stored_words(run)) * WORD_BYTES;
+}
+
 static int64_t read_intensity(const ProgramRun *run) {
-    int64_t flops = (int64_t)profile_of(run, 0)->estimate.flops;
-    int64_t bytes = (read_loaded_words(run) + read_stored_words(run)) * WORD_BYTES;
+    int64_t flops = (int64_t)profile_of(run, 0)->estimate.flops, bytes = moved_bytes(run);
     return bytes > 0 && flops % bytes == 0 ? flops / bytes : NO_ANSWER;
 }
 
 static int64_t read_roofline(const ProgramRun *run) {
-    int64_t intensity = read_intensity(run);
-    if (intensity == NO_ANSWER)
-        return NO_ANSWER;
-    int64_t fed = intensity * run->probe.bandwidth;
-    return fed < run->probe.peak ? fed : run->probe.peak;
+    const ReelLaunch *launch = &run->reel->launches.items[0];
+    uint64_t threads = dim3_volume(launch->grid) * dim3_volume(launch->block);
+    uint64_t computing = 1000 * profile_of(run, 0)->estimate.flops / (uint64_t)run->probe.peak;
+    uint64_t moving = (uint64_t)(1000 * moved_bytes(run) / run->probe.bandwidth);
+    return (int64_t)(larger(computing, moving) / threads);
 }
 
 static int64_t read_blocks(const ProgramRun *run) {
@@ -174,12 +186,15 @@ static int64_t read_faster(const ProgramRun *run) {
                                                                          : NO_ANSWER;
 }
 
-#define REPORTED(what) "`warpreel run --report` gives " what "."
+#define RUN "Save the program as `question.cu`. Then `warpreel run question.cu"
+#define REPORTED(what) RUN " --report report.json` writes a report with " what "."
 
-const Reader READ_PRINTED = {read_printed, .check = "Under `warpreel run`, the program prints it."};
-const Reader READ_CELL = {read_cell, .check = "The dataflow view shows the cell, round by round."};
+const Reader READ_PRINTED = {read_printed, .check = RUN "` prints it."};
+const Reader READ_CELL = {read_cell, .check = "The dataflow view shows the cell, step by step."};
 const Reader READ_STORING_LANES = {
     read_storing_lanes, "The lanes view shows which lanes run the line.", .kind = ANSWER_LANES};
+const Reader READ_WARP_STORES = {read_warp_stores,
+                                 .check = "The lanes view shows which warps run the line."};
 const Reader READ_PARTIAL_STORES = {read_partial_stores,
                                     .check = "The lanes view shows where each warp splits."};
 const Reader READ_LOAD_SECTORS = {read_load_sectors, .check = REPORTED("`global_load.sectors`")};
@@ -201,7 +216,6 @@ const Reader READ_ROOFLINE = {
     read_roofline,
     .check = REPORTED("`estimate.flops` and the bytes") " The roofline view is of another GPU."};
 const Reader READ_BLOCKS = {read_blocks, .check = REPORTED("each launch's `grid`")};
-const Reader READ_RACING_LINE = {read_racing_line, "`warpreel run` reports the race.",
-                                 .expects_race = true};
-const Reader READ_FASTER = {read_faster, "`warpreel run` estimates each kernel's time.",
+const Reader READ_RACING_LINE = {read_racing_line, RUN "` reports the race.", .expects_race = true};
+const Reader READ_FASTER = {read_faster, RUN "` estimates each kernel's time.",
                             .kind = ANSWER_KERNEL};

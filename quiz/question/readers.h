@@ -13,6 +13,8 @@ extern const Reader READ_PRINTED;
 extern const Reader READ_CELL;
 // Of block 0: the lanes of `warp` that store to `array` in `step`.
 extern const Reader READ_STORING_LANES;
+// Of block 0: how many times a warp stores to `array`, up to the end of `step`.
+extern const Reader READ_WARP_STORES;
 // Of block 0: how many stores to `array` only some lanes of a warp make.
 extern const Reader READ_PARTIAL_STORES;
 
@@ -22,8 +24,10 @@ extern const Reader READ_LOAD_SECTORS, READ_LOAD_WAVEFRONTS, READ_STORE_REQUESTS
 // The same as READ_LOADED_WORDS, but a word that several lanes load together counts for each.
 extern const Reader READ_WORDS_BY_LANE;
 extern const Reader READ_RESIDENT_WARPS;
-// Operations for each byte loaded or stored; and the roofline there, for `peak` and `bandwidth`.
-extern const Reader READ_INTENSITY, READ_ROOFLINE;
+// Operations for each byte loaded or stored.
+extern const Reader READ_INTENSITY;
+// The least microseconds for a million of the threads, given `peak` and `bandwidth`.
+extern const Reader READ_ROOFLINE;
 
 // The blocks of all launches.
 extern const Reader READ_BLOCKS;

@@ -7,7 +7,8 @@ import {openBrowser} from './browser.mjs';
 
 function practise(attempts) {
   const sections = document.querySelectorAll('section'), lines = [];
-  if (document.documentElement.scrollWidth > innerWidth) lines.push('TOO WIDE');
+  const boxes = [document.documentElement, ...document.querySelectorAll('pre')];
+  if (boxes.some(box => box.scrollWidth > box.clientWidth)) lines.push('TOO WIDE');
   for (const [number, text] of attempts.map(attempt => attempt.split('='))) {
     const section = sections[number - 1], form = section.querySelector('form');
     form.elements.answer.value = text;

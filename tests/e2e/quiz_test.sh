@@ -31,7 +31,8 @@ test_every_family_agrees_with_its_run() {
     every_family
     expect_json "$SHARED/all.json" '[.questions[].family] | unique | length' "$(family_count)"
     expect_json "$SHARED/all.json" '[.questions[].topic] | unique | length' 10
-    expect_json "$SHARED/all.json" '.discarded <= 2' true
+    expect_json "$SHARED/all.json" .discarded 0
+    expect_json "$SHARED/all.json" '.rules | startswith("A warp has 32 lanes")' true
     expect_json "$SHARED/all.json" '[.compilers, .cross_checked]' '[["clang"],false]'
     # shellcheck disable=SC2016 # jq expands it
     expect_json "$SHARED/all.json" '[.questions[] | select(.kind == "number") |
@@ -93,7 +94,7 @@ test_a_seed_gives_the_same_bytes_and_another_seed_other_questions() {
     [[ $(ask other.json fold-cell .source) != "$(ask "$SHARED/sample.json" fold-cell .source)" ]] ||
         fail 'the seed changed nothing'
     # It is the same on every machine.
-    expect_json "$SHARED/sample.json" '[.questions[].answer]' '[[0,4,16,20],"A",20,26]'
+    expect_json "$SHARED/sample.json" '[.questions[].answer]' '[[0,1,5,16,21,25],"A",25,26]'
 }
 
 test_versions_share_families_and_papers_hold_no_answers() {
@@ -108,11 +109,63 @@ test_versions_share_families_and_papers_hold_no_answers() {
     expect_stderr 'only clang is used'
     for version in A B; do
         expect_in "exam-$version.html" "<h1>Q&amp;A &lt;1&gt;, version $version</h1>"
+        expect_in "exam-$version.html" 'A warp has 32 lanes'
         ! grep -E 'hidden-seed|After round|holds|<script|data-' "exam-$version.html" ||
             fail 'the paper gives something away'
         expect_equal "$(grep -oP '(?<=<b>)[^<]*' "exam-$version-key.html")" \
             "$(jq -r ".questions[] | select(.version == \"$version\").answer" exam.json)" key
     done
+}
+
+exam() {
+    run warpreel quiz --compiler clang fold-cell --questions 1 "$@" -o exam.html
+}
+
+# expect_exam_is_kept ARGUMENT...
+expect_exam_is_kept() {
+    local before
+    before=$(cksum exam-*)
+    exam "$@"
+    expect_status 2
+    expect_stderr 'is from another exam, so nothing was written. Choose another name with -o'
+    expect_equal "$(cksum exam-*)" "$before" "the files after $*"
+}
+
+test_an_exam_never_replaces_or_joins_another() {
+    exam --versions 2 --seed first
+    expect_status 0
+    cp exam-A-key.html printed
+    expect_exam_is_kept --versions 2
+    expect_exam_is_kept --versions 2 --seed second
+    expect_exam_is_kept --versions 1 --seed first
+    rm exam-A.html
+    exam --versions 3 --seed first
+    expect_status 0
+    cmp exam-A-key.html printed
+    expect_in exam-A.html '1 point · Version A'
+    rm exam-[AB]* exam-C.html
+    expect_exam_is_kept --versions 2 --seed second
+    echo old >one.json
+    quiz fold-cell --questions 1 --versions 2 --seed first -o one.json
+    expect_json one.json .seed first
+}
+
+test_neighbouring_versions_have_different_answers() {
+    quiz faster-banks --questions 1 --versions 4 --seed neighbours -o choice.json
+    expect_json choice.json '[.questions[].answer] | add | . == "ABAB" or . == "BABA"' true
+}
+
+test_a_hint_works_as_typed() {
+    every_family
+    ask "$SHARED/all.json" gather-load .source >question.cu
+    local command
+    # shellcheck disable=SC2016 # the backticks are text
+    read -ra command < <(ask "$SHARED/all.json" gather-load .check | grep -oP '(?<=`)warpreel[^`]*')
+    run "${command[@]}" --compiler clang
+    expect_json report.json '.launches[0].global_load.sectors' \
+        "$(ask "$SHARED/all.json" gather-load .answer)"
+    expect_json "$SHARED/all.json" '.questions[] | select(.family == "segmented-scan").check |
+        endswith("round 2 ends with step 3.")' true
 }
 
 # xml_text FILE XPATH, for a document with any namespace.
@@ -123,6 +176,7 @@ xml_text() {
 # expect_program FILE XPATH FAMILY: after both layers of escapes, the listing is the source.
 expect_program() {
     xml_text "$1" "$2" >question.html
+    expect_in question.html 'A warp has 32 lanes'
     expect_equal "$(xmllint --html --xpath 'string(//pre)' question.html | cut -c 5-)" \
         "$(ask "$SHARED/sample.json" "$3" .source)" "$3"
 }
@@ -182,6 +236,7 @@ test_the_practice_page_marks_answers_and_replays() {
 4=1: wrong, hidden
 4 of 4 answered, 2 right at the first try"
     expect_equal "$(grep ^REPLAY "$STDOUT" | sort -u | wc -l)" 4 'different replays'
+    expect_in practice.html 'A warp has 32 lanes'
     expect_equal "$(grep -c 'script id=module' practice.html)" 1 'copies of the viewer'
 }
 
