@@ -2,7 +2,9 @@
 #include "cli/commands.h"
 #include "cli/inspect.h"
 #include "cli/retrace.h"
+#include "tracer/inspect/trail_clues.h"
 #include "tracer/inspect/trail_print.h"
+#include "tracer/inspect/trail_words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,6 +98,10 @@ static json_t *writer_json(const Trail *trail, uint32_t index, Phrase name) {
     if (value->cause == CAUSE_THREAD)
         set_name(object, "written_as",
                  trail_declared_name(trail->reel, value->write, value->location, true));
+    if (trail_value_is_moved(value))
+        json_object_set_new(object, "copied_at",
+                            with_line(json_object(), trail->reel,
+                                      trail->reel->operations.items[value->operation].host));
     if (index == 0 && trail->is_wrong)
         json_object_set_new(object, "expected",
                             inspect_json_number(trail->expected, value->cell.size, value->kind));
@@ -151,6 +157,17 @@ static json_t *value_json(const TrailJson *out, uint32_t index, Phrase name, uin
     return object;
 }
 
+static json_t *with_clues(json_t *object, Trail *trail) {
+    TrailClues clues = trail_find_clues(trail);
+    json_t *list = json_array();
+    for (size_t i = 0; i < clues.count; i++)
+        json_array_append_new(list, with_line(json_pack("{ss}", "message", clues.items[i].message),
+                                              trail->reel, clues.items[i].location));
+    json_object_set_new(object, "clues", list);
+    trail_clues_free(&clues);
+    return object;
+}
+
 // The cell in its usual form, unless the user chose another name for its array.
 static Phrase name_as_asked(const Trail *trail, const char *asked) {
     const TrailValue *root = trail->values.items;
@@ -179,8 +196,8 @@ int inspect_cell(InspectRequest *request) {
     Phrase name = name_as_asked(trail, request->cell);
     if (request->json) {
         TrailJson out = {trail, alloc_zeroed(trail->values.count, sizeof(bool))};
-        inspect_print_json(value_json(
-            &out, 0, strchr(request->cell, '[') ? phrase("%s", request->cell) : name, 0));
+        Phrase asked = strchr(request->cell, '[') ? phrase("%s", request->cell) : name;
+        inspect_print_json(with_clues(value_json(&out, 0, asked, 0), trail));
         putchar('\n');
         free(out.has_sources);
     } else {

@@ -10,6 +10,8 @@
 #include <string.h>
 
 enum { SOURCE_LINES = 8, MAX_NAME_BYTES = 100, MOST_DATAFLOW_CELLS = 32 };
+// Without a reel to keep, a trail is followed only this far, for its clues.
+enum { CLUE_DEPTH = 4 };
 
 typedef struct {
     GradingHooks hooks; // which watched the value
@@ -59,7 +61,7 @@ static WrongValue trace_value(const GradingRun *grading, size_t index) {
                                  data->arrays.items[mismatch->which].record.element_size,
                                  (uint32_t)wrong.reel->launches.count, NO_BLOCK,
                                  .event = REEL_NONE},
-                     keeps_reel ? TRAIL_WHOLE : 1);
+                     keeps_reel ? TRAIL_WHOLE : CLUE_DEPTH);
         if (!add_wanted(&wrong, keeps_reel, &request.recorded))
             break;
     }

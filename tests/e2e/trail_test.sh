@@ -267,4 +267,70 @@ EOF
     expect_json "$STDOUT" '[.block, .line, .sources[0].line]' '[1,7,3]'
 }
 
+clue() {
+    run warpreel inspect "$(program_reel clues)" --cell "$@"
+}
+
+test_threads_that_returned_before_the_barrier_are_named_but_not_those_that_finished() {
+    clue 'sums[39]'
+    expect_words 'Nothing wrote tile\[40\], and 24 threads had returned.* thread 40 .*clues\.cu:6\.'
+    clue 'tails[63]' --json
+    expect_json "$STDOUT" '[.sources[].written_by, .clues]' '["thread","nothing",[]]'
+    run warpreel report --json "$(program_reel clues)"
+    expect_json "$STDOUT" '.findings | map([(.message | test("24 of .* 64 threads .* thread 40 ")),
+        (.advice | test("early return"), test("start at zero"))])' \
+        '[[true,true,false],[false,false,true]]'
+}
+
+test_a_nan_is_followed_to_the_lane_and_variable_that_made_it() {
+    clue 'gaps[0]'
+    expect_words 'become NaN is gap, in thread 5, at clues\.cu:25\. There, top = 5\.5, low = -inf'
+    expect_words 'stay -inf is low, in thread 5, at clues\.cu:24'
+    clue 'ratios[3]'
+    expect_words 'is finite\..* clues\.cu:37\. There, zero = 0\.0\. Usual causes: 0 / 0'
+    clue 'ratios[4]' --json
+    expect_json "$STDOUT" '[.value + 0, .clues]' '[1,[]]'
+}
+
+test_a_nan_made_from_an_infinity_leads_on_to_the_overflow() {
+    clue 'shares[20]'
+    expect_words 'Step 1: The NaN first reaches memory in shares\[20\].* from powers\[20\] = inf'
+    expect_words 'Step 2: The infinity .* powers\[20\].* power, in thread 20, at clues\.cu:30'
+}
+
+test_a_float_kept_as_an_integer_is_named_unless_it_is_an_index() {
+    clue 'whole[0]'
+    expect_words 'of int, .* tile\[31\] = 31 was computed from in\[31\] = 31\.5, at clues\.cu:42'
+    clue 'picked[0]' --json
+    expect_json "$STDOUT" '.clues' '[]'
+}
+
+test_a_copy_from_pinned_memory_is_named() {
+    clue 'powers[0]'
+    expect_words '= 0\.5, .* \(given by the host and then copied at clues\.cu:56\)'
+    clue 'powers[0]' --json
+    expect_json "$STDOUT" '.sources[0] | [.written_by, .copied_at.line]' '["host",56]'
+}
+
+test_feedback_has_the_clues_and_tells_undefined_from_nan() {
+    cat >mine.cu <<'EOF'
+__global__ void square(const int *in, int *out, int n) {
+    __shared__ int tile[256];
+    int i = blockIdx.x * 256 + threadIdx.x, sum = 0;
+    if (i >= n) return;
+    tile[threadIdx.x] = in[i];
+    __syncthreads();
+    for (int j = 0; j < 256; j++) sum += tile[j];
+    out[i] = sum + 1;
+}
+void squares(const int *in, int *out, int n) {
+    if (n) square<<<1, 256>>>(in, out, n < 3 ? n : 3);
+}
+EOF
+    grade_json "$SQUARES_2" mine.cu
+    jq -r .feedback "$STDOUT" | tr -s ' \n' ' ' >words.txt
+    expect_match words.txt '25[3-5] of them undefined.* test was at mine\.cu:4\..* early return'
+    expect_not_in words.txt NaN
+}
+
 run_tests "$@"

@@ -75,7 +75,7 @@ static void index_writes(TrailBlock *block) {
     }
 }
 
-static size_t recorded_position(const ReelLaunch *launch, uint64_t index) {
+size_t trail_block_position(const ReelLaunch *launch, uint64_t index) {
     size_t position = 0;
     while (position < launch->blocks.count && launch->blocks.items[position].index != index)
         position++;
@@ -91,7 +91,7 @@ const TrailBlock *trail_open_block(Trail *trail, uint32_t launch, uint64_t index
     if (launch >= trail->reel->launches.count)
         return NULL;
     const ReelLaunch *record = &trail->reel->launches.items[launch];
-    size_t position = recorded_position(record, index);
+    size_t position = trail_block_position(record, index);
     TrailBlock opened = {launch, index, .kernel = &trail->reel->kernels.items[record->kernel]};
     Error ignored;
     trail->is_cut |= position < record->blocks.count && cache->open_lanes > MAX_OPEN_LANES;
@@ -107,7 +107,7 @@ const TrailBlock *trail_open_block(Trail *trail, uint32_t launch, uint64_t index
 
 const TrailBlock *trail_need_block(Trail *trail, uint32_t launch, uint64_t index) {
     const ReelLaunch *record = &trail->reel->launches.items[launch];
-    if (recorded_position(record, index) == record->blocks.count)
+    if (trail_block_position(record, index) == record->blocks.count)
         block_choices_add(&trail->wanted, launch, index);
     return trail_open_block(trail, launch, index);
 }

@@ -51,6 +51,8 @@ static inline size_t trail_launches_before(const Reel *reel, TrailCell cell) {
 // trail_cache.c
 TrailCache *trail_cache_new(const Reel *reel);
 void trail_cache_free(TrailCache *cache);
+// A block's place in launch->blocks, or their count if it is not recorded.
+size_t trail_block_position(const ReelLaunch *launch, uint64_t index);
 // NULL if the block is not recorded, or is damaged, or too much is open already.
 const TrailBlock *trail_open_block(Trail *trail, uint32_t launch, uint64_t index);
 // The same, but a block that is not recorded becomes wanted.

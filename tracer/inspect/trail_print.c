@@ -1,6 +1,7 @@
 #include "tracer/inspect/trail_print.h"
 
 #include "tracer/inspect/names.h"
+#include "tracer/inspect/trail_clues.h"
 #include "tracer/inspect/trail_parts.h"
 #include "tracer/inspect/trail_words.h"
 
@@ -104,16 +105,16 @@ static void print_line(const TrailPrinter *out, const char *lead, ReelLocation l
         print_source_line(out->printer, location);
 }
 
-// "64 values from 0 to 9, 2 of them NaN or undefined"
+// "64 values from 0 to 9, 2 of them undefined"
 static void add_range(Text *text, const Trail *trail, const TrailIndexes *values) {
     const TrailValue *ends[2] = {0};
     double least = INFINITY, most = -INFINITY;
-    size_t odd = 0, unknown = 0;
+    size_t undefined = 0, unknown = 0, nans = 0;
     for (size_t i = 0; i < values->count; i++) {
         const TrailValue *value = &trail->values.items[values->items[i]];
-        double number = value_number(value->bits, value->cell.size, value->kind);
+        double number = trail_value_number(value);
         if (value->is_undefined || !value->has_bits || isnan(number)) {
-            ++*(value->is_undefined || value->has_bits ? &odd : &unknown);
+            ++*(value->is_undefined ? &undefined : value->has_bits ? &nans : &unknown);
             continue;
         }
         ends[0] = !ends[0] || number < least ? value : ends[0];
@@ -124,12 +125,14 @@ static void add_range(Text *text, const Trail *trail, const TrailIndexes *values
     text_print(text, "%s", format_plural(values->count, "value").text);
     if (ends[0])
         text_print(text,
-                   least < most    ? " from %s to %s"
-                   : odd + unknown ? " of %s"
-                                   : ", all %s",
+                   least < most                 ? " from %s to %s"
+                   : undefined + nans + unknown ? " of %s"
+                                                : ", all %s",
                    trail_format_value(ends[0]).text, trail_format_value(ends[1]).text);
-    if (odd)
-        text_print(text, ", %zu of them NaN or undefined", odd);
+    if (nans)
+        text_print(text, ", %zu of them NaN", nans);
+    if (undefined)
+        text_print(text, ", %zu of them undefined", undefined);
     if (unknown)
         text_print(text, ", %zu of them not recorded", unknown);
 }
@@ -142,9 +145,10 @@ static void add_origins(Text *text, const TrailPrinter *out, const TrailIndexes 
         uint32_t index = values->items[i], batch = out->steps->batch_of[index];
         if (batch && (*map_insert(&seen, hash_word(0, batch)))++ > 0)
             continue;
-        Phrase origin =
-            batch ? phrase("step %u", find_step(out->steps, values, batch))
-                  : trail_format_origin(out->trail->reel, &out->trail->values.items[index]);
+        const TrailValue *value = &out->trail->values.items[index];
+        Phrase origin = batch ? phrase("step %u%s", find_step(out->steps, values, batch),
+                                       trail_format_move(out->trail->reel, value).text)
+                              : trail_format_origin(out->trail->reel, value);
         if ((*map_insert(&seen, hash_bytes(0, origin.text, strlen(origin.text))))++ == 0 &&
             ++count <= ORIGINS_LISTED)
             text_print(text, "%s%s", count > 1 ? ", " : " (", origin.text);
@@ -317,7 +321,32 @@ static void print_pass(const TrailPrinter *out, const TrailPass *pass) {
     text_free(&text);
 }
 
-void trail_print(const Printer *printer, const Trail *trail, const char *name, bool prints_all) {
+// "Step 3: ", for the first of the printed steps that has the value.
+static Phrase format_step_of(const TrailSteps *steps, size_t printed, uint32_t value) {
+    for (size_t i = 0; i < printed; i++)
+        for (size_t j = 0; j < steps->steps.items[i].count; j++)
+            if (steps->steps.items[i].items[j] == value)
+                return phrase("Step %zu: ", i + 1);
+    return (Phrase){""};
+}
+
+// Clues about one value share a paragraph.
+static void print_clues(const TrailPrinter *out, Trail *trail, size_t printed, int indent) {
+    TrailClues clues = trail_find_clues(trail);
+    for (size_t i = 0; i < clues.count; i++) {
+        const TrailClue *clue = &clues.items[i];
+        bool starts = i == 0 || clue->value != clue[-1].value;
+        if (starts)
+            print(out->printer, STYLE_PLAIN, "\n");
+        print_paragraph(out->printer, indent, "%s%s",
+                        starts ? format_step_of(out->steps, printed, clue->value).text : "",
+                        clue->message);
+        print_line(out, "", clue->location);
+    }
+    trail_clues_free(&clues);
+}
+
+void trail_print(const Printer *printer, Trail *trail, const char *name, bool prints_all) {
     TrailSteps steps = {0};
     TrailPrinter out = {printer, trail, .steps = &steps};
     const TrailValue *root = trail->values.items;
@@ -335,6 +364,7 @@ void trail_print(const Printer *printer, const Trail *trail, const char *name, b
     size_t printed = 0;
     while (printed < steps.steps.count && (prints_all || printed < STEPS_PRINTED))
         print_step(&out, printed++);
+    print_clues(&out, trail, printed, 0);
     for (size_t i = 0; i < trail->misses.count; i++)
         print_miss(&out, &trail->misses.items[i]);
     for (size_t i = 0; i < trail->passes.count; i++)
@@ -349,8 +379,7 @@ void trail_print(const Printer *printer, const Trail *trail, const char *name, b
     free_steps(&steps);
 }
 
-void trail_print_sources(const Printer *printer, const Trail *trail, const char *name,
-                         size_t most) {
+void trail_print_sources(const Printer *printer, Trail *trail, const char *name, size_t most) {
     static const char *const LEADS[] = {[SOURCE_VALUE] = "from",
                                         [SOURCE_TEST] = "decided by",
                                         [SOURCE_ADDRESS] = "with an index from"};
@@ -368,6 +397,7 @@ void trail_print_sources(const Printer *printer, const Trail *trail, const char 
     }
     if (listed.count > most)
         print_paragraph(printer, INDENT, "and more");
+    print_clues(&out, trail, 0, INDENT / 2);
     map_free(&listed);
     trail_groups_free(&groups);
 }

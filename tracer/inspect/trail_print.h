@@ -6,8 +6,8 @@
 #include "tracer/report/printer.h"
 
 // `name` is what the user called the cell. It prints the nearest steps, or all.
-void trail_print(const Printer *printer, const Trail *trail, const char *name, bool prints_all);
-// Only what the cell's own write read, in at most so many lines.
-void trail_print_sources(const Printer *printer, const Trail *trail, const char *name, size_t most);
+void trail_print(const Printer *printer, Trail *trail, const char *name, bool prints_all);
+// Only what the cell's own write read, in at most so many lines, and the clues.
+void trail_print_sources(const Printer *printer, Trail *trail, const char *name, size_t most);
 
 #endif

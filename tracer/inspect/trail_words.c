@@ -7,9 +7,14 @@
 #include <math.h>
 #include <string.h>
 
+double trail_value_number(const TrailValue *value) {
+    return value->has_bits && !value->is_undefined
+               ? value_number(value->bits, value->cell.size, value->kind)
+               : 0;
+}
+
 bool trail_value_is_odd(const TrailValue *value) {
-    return value->is_undefined ||
-           !isfinite(value_number(value->bits, value->cell.size, value->kind));
+    return value->is_undefined || !isfinite(trail_value_number(value));
 }
 
 Phrase trail_format_value(const TrailValue *value) {
@@ -60,6 +65,13 @@ static Phrase format_at(const Reel *reel, ReelLocation location) {
                                         : phrase(" at %s", format_location(reel, location).text);
 }
 
+Phrase trail_format_move(const Reel *reel, const TrailValue *value) {
+    if (!trail_value_is_moved(value))
+        return (Phrase){""};
+    return phrase(" and then copied%s",
+                  format_at(reel, reel->operations.items[value->operation].host).text);
+}
+
 Phrase trail_format_origin(const Reel *reel, const TrailValue *value) {
     static const char *const ORIGINS[] = {
         [CAUSE_THREAD] = "written by a thread",
@@ -77,8 +89,8 @@ Phrase trail_format_origin(const Reel *reel, const TrailValue *value) {
     bool is_memset = call && call->kind == OPERATION_MEMSET;
     bool may_be_skipped = value->cause != CAUSE_THREAD &&
                           reel_is_incomplete_at(reel, value->cell.space, value->cell.address);
-    return phrase("%s%s%s", is_memset ? "set by a memset" : ORIGINS[value->cause],
-                  format_at(reel, value->location).text,
+    return phrase("%s%s%s%s", is_memset ? "set by a memset" : ORIGINS[value->cause],
+                  format_at(reel, value->location).text, trail_format_move(reel, value).text,
                   may_be_skipped ? ", but a skipped block may write it" : "");
 }
 

@@ -22,6 +22,12 @@ static inline const TrailSource *trail_group_first(const Trail *trail, const Tra
     return &trail->sources.items[group->sources.items[0]];
 }
 
+// 0 if it is undefined, or the reel lacks it.
+double trail_value_number(const TrailValue *value);
+static inline bool trail_value_is_moved(const TrailValue *value) {
+    return value->cause != CAUSE_CALL && value->operation != REEL_NONE;
+}
+
 // Whether it is undefined, NaN or infinite.
 bool trail_value_is_odd(const TrailValue *value);
 // "17", "undefined", or "?" if the reel lacks it.
@@ -38,6 +44,8 @@ Phrase trail_format_remarks(const Trail *trail);
 Phrase trail_format_thread(const Reel *reel, uint32_t launch, uint64_t block, uint32_t thread);
 // "launch 2 (scan)"
 Phrase trail_format_launch(const Reel *reel, uint32_t launch);
+// " and then copied at scan.cu:40" if a copy has moved the value since it was written; else empty.
+Phrase trail_format_move(const Reel *reel, const TrailValue *value);
 // For a value that no thread is known to have written: "copied from the host at scan.cu:40".
 Phrase trail_format_origin(const Reel *reel, const TrailValue *value);
 

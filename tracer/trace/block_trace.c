@@ -2,6 +2,7 @@
 #include "tracer/base/numbers.h"
 #include "tracer/model/memory_cost.h"
 #include "tracer/trace/state.h"
+#include "tracer/trace/steps.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -441,6 +442,10 @@ void trace_step(BlockTrace *block) {
     end_step(block);
     if (block->launch->estimator)
         estimator_barrier(&block->clock);
+}
+
+uint64_t trace_steps_ended(const BlockTrace *block) {
+    return block->step_count;
 }
 
 static void keep(const BlockTrace *block) {

@@ -2,15 +2,40 @@
 
 #include "tracer/cpu/diagnose/diagnosis.h"
 #include "tracer/cpu/diagnose/index_causes.h"
+#include "tracer/trace/steps.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 typedef struct {
+    uint32_t count, first;
+} ExitedThreads;
+
+typedef struct {
     ThreadSite user;
     UndefinedValue value;
     ValueUse use;
+    ExitedThreads exited; // for a value from shared memory
 } UndefinedUse;
+
+// The threads that left without coming to the latest __syncthreads(). Those that came to it may
+// simply have finished since.
+static ExitedThreads exited_before_barrier(const Block *block) {
+    const Barrier *barrier = &block->barriers[0];
+    ExitedThreads exited = {0};
+    // Until this block comes to the barrier, that holds the arrivals of an earlier one.
+    if (!(trace_steps_ended(block->trace) || lanes_have(block->open_barriers, 0)) ||
+        barrier->threads == 0 || barrier->first.block != block->index || barrier->expected)
+        return exited;
+    EACH_WARP(warp, block) {
+        uint32_t lanes = lanes_below(block->launch->thread_count - thread_of(warp, 0)) &
+                         ~warp->live & ~barrier->arrived[warp->index];
+        if (lanes && exited.count == 0)
+            exited.first = thread_of(warp, lanes_first(lanes));
+        exited.count += lanes_count(lanes);
+    }
+    return exited;
+}
 
 static const char *describe_use(UndefinedValue value, ValueUse use) {
     static const char *const WORDS[USE_COUNT] = {[USE_BRANCH] = "decides a branch",
@@ -70,18 +95,33 @@ static const char *fresh_advice(const Diagnosis *diagnosis, UndefinedValue value
            "and check that their size is in bytes and covers all that is read.";
 }
 
-static void explain_load(Diagnosis *diagnosis, ThreadSite origin, UndefinedValue value,
-                         ValueUse use) {
+static const char EARLY_RETURN_ADVICE[] =
+    "A thread that has returned does not write its cells of shared memory. Keep every thread until "
+    "the last __syncthreads(): remove the early return, and guard the global loads and stores with "
+    "`if`. Have every cell written, those past the end of the data too.";
+
+static Phrase describe_exited(const Diagnosis *diagnosis, uint64_t block, ExitedThreads exited) {
+    if (exited.count == 0)
+        return (Phrase){""};
+    return phrase(
+        " %u of the block's %u threads had returned before __syncthreads(), starting with %s.",
+        exited.count, diagnosis->launch->thread_count,
+        diagnosis_thread_name(diagnosis, (ThreadSite){block, .thread = exited.first}).text);
+}
+
+static void explain_load(Diagnosis *diagnosis, ThreadSite origin, const UndefinedUse *found) {
+    UndefinedValue value = found->value;
     Phrase element = diagnosis_element_name(diagnosis, value.space, value.address, origin.pc);
     char *consequence = opcode_has(diagnosis->launch->code[origin.pc].opcode, OPCODE_ATOMIC)
                             ? alloc_string("so the result is undefined too")
-                            : text_format("and the value %s", describe_use(value, use));
+                            : text_format("and the value %s", describe_use(value, found->use));
     diagnosis_explain(diagnosis,
-                      text_format("%s %s %s, which was never given a value, %s.",
+                      text_format("%s %s %s, which was never given a value, %s.%s",
                                   diagnosis_thread_name(diagnosis, origin).text,
                                   access_verb(diagnosis->launch, origin.pc), element.text,
-                                  consequence),
-                      fresh_advice(diagnosis, value));
+                                  consequence,
+                                  describe_exited(diagnosis, origin.block, found->exited).text),
+                      found->exited.count ? EARLY_RETURN_ADVICE : fresh_advice(diagnosis, value));
     free(consequence);
     diagnosis_add_access(diagnosis, origin, value.space, value.address);
 }
@@ -93,9 +133,10 @@ static void explain(Diagnosis *diagnosis, const void *evidence) {
     ThreadSite origin = {found->user.block, value.thread, value.pc};
     if (value.is_unset)
         explain_unset(diagnosis, origin);
+    else if (value.space == SPACE_NONE)
+        explain_shuffle(diagnosis, origin, value, found->use);
     else
-        (value.space == SPACE_NONE ? explain_shuffle : explain_load)(diagnosis, origin, value,
-                                                                     found->use);
+        explain_load(diagnosis, origin, found);
     if (line_key(launch, found->user.pc) != line_key(launch, value.pc))
         diagnosis_add_thread(diagnosis, found->user, alloc_string("uses the value"));
     const Allocation *allocation = allocations_find(launch->host->allocations, value.address);
@@ -107,7 +148,9 @@ static void explain(Diagnosis *diagnosis, const void *evidence) {
 void report_undefined(Warp *warp, uint32_t pc, uint32_t lane, UndefinedValue value, ValueUse use) {
     if (value.is_stray || is_in_library(warp->launch, value.pc))
         return;
-    UndefinedUse found = {thread_site(warp, pc, lane), value, use};
+    UndefinedUse found = {thread_site(warp, pc, lane), value, .use = use};
+    if (value.space == SPACE_SHARED && !(warp->launch->code[value.pc].flags & FLAG_MBARRIER))
+        found.exited = exited_before_barrier(warp->block);
     FindingKind kind = value.space == SPACE_NONE && !value.is_unset ? FINDING_BAD_WARP_MASK
                                                                     : FINDING_UNINITIALIZED_READ;
     results_detect(&warp->block->results,
