@@ -129,7 +129,7 @@ static int write_results(const ClassArguments *arguments, MarkSettings *settings
     Uploads uploads = {0};
     Error error;
     bool is_written =
-        feedback_add_manual_marks(roster, &error) &&
+        feedback_write_files(roster, &error) &&
         (!settings->given.gradebook ||
          (gradebook_fill(roster, &uploads, &error) &&
           settings_save_column(settings, class, &error) && worksheet_save(roster, &error))) &&

@@ -62,21 +62,23 @@ static void print_kind(const Class *class, const char *kind) {
 }
 
 static void print_counts(const Class *class) {
-    size_t graded = 0, fresh = 0;
+    size_t graded = 0, fresh = 0, counted = 0;
     double sum = 0;
     for (size_t i = 0; i < class->students.count; i++) {
         const Student *student = &class->students.items[i];
         graded += student->marks != NULL;
         fresh += student->marks && student->is_pending;
-        sum += student->score;
+        counted += student_is_counted(student);
+        sum += student_is_counted(student) ? student->score : 0;
     }
     printf("\n%s: %zu graded now, %zu graded before, %zu not graded.",
            format_plural(class->students.count, "student").text, fresh, graded - fresh,
            class->students.count - graded);
-    if (graded)
-        printf(" The mean is %.1f of %g, before any %slate penalty or override.",
-               sum / (double)graded, lab_points(class->lab),
-               lab_has_manual_criteria(class->lab) ? "manual mark, " : "");
+    if (counted)
+        printf(" The mean is %.1f of %g, before any %slate penalty or override.%s",
+               sum / (double)counted, lab_points(class->lab),
+               lab_has_manual_criteria(class->lab) ? "manual mark, " : "",
+               class_uncounted_text(class).text);
     puts("");
 }
 
@@ -105,9 +107,9 @@ void class_print_outcome(const Class *class, const char *folder, const MarkSetti
                          const Uploads *uploads) {
     // The most important kinds come last, so that they do not scroll away.
     static const char *const KINDS[] = {
-        "late",     "resubmitted", "chosen",    "skipped",   "stray", "gone",       "absent",
-        "override", "replaced",    "group",     "gradebook", "stale", "uncompared", "similar",
-        "starter",  "missing",     "ambiguous", "undecided", "failed"};
+        "late",     "resubmitted", "chosen",  "skipped",   "stray",     "gone",  "absent",
+        "override", "replaced",    "group",   "gradebook", "feedback",  "stale", "uncompared",
+        "similar",  "starter",     "missing", "ambiguous", "undecided", "failed"};
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
         print_kind(class, KINDS[i]);
     if (class->has_earlier_marks)

@@ -121,6 +121,20 @@ Student *class_find(const Class *class, const char *who, Error *error) {
     return count == 1 ? found : NULL;
 }
 
+bool student_is_counted(const Student *student) {
+    return student->marks && !student->is_foreign;
+}
+
+Phrase class_uncounted_text(const Class *class) {
+    size_t count = 0;
+    for (size_t i = 0; i < class->students.count; i++)
+        count += class->students.items[i].is_foreign;
+    if (count == 0)
+        return phrase("%s", "");
+    return phrase(" Left out: %s without the student's own name.",
+                  format_plural(count, "submission").text);
+}
+
 void notes_add(ClassNotes *notes, const char *kind, const char *format, ...) {
     Text text = {0};
     va_list arguments;

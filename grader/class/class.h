@@ -21,7 +21,7 @@ typedef struct {
 
 typedef LIST(ClassNote) ClassNotes;
 
-typedef struct {
+typedef struct Student {
     Submitter submitter;
     char *key;       // names the student's folders and files
     char *file;      // to grade, within their folder in received/; or NULL
@@ -31,6 +31,10 @@ typedef struct {
     double *marks;   // by criterion; NULL unless there is a grade
     double score, max_score;
     ClassNotes notes;
+    // In a personal lab, once the roster is settled.
+    bool is_foreign;              // it is not known to be made from the submitter's own starter
+    const struct Student *origin; // a classmate's submission whose name or numbers it has; or NULL
+    const char *origin_clue;      // "name" or "numbers"
 } Student;
 
 typedef struct {
@@ -59,6 +63,10 @@ void class_close(Class *class);
 char *class_path(const Class *class, const char *subfolder, const Student *student);
 // Finds a student by id, name or key. Returns NULL unless exactly one matches.
 Student *class_find(const Class *class, const char *who, Error *error);
+// Whether its grade belongs in the class's mean, distribution and ranking.
+bool student_is_counted(const Student *student);
+// A sentence on the grades that do not, after a space; or "".
+Phrase class_uncounted_text(const Class *class);
 void notes_add(ClassNotes *notes, const char *kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 // The string under `key`, or "" if there is none.

@@ -221,6 +221,7 @@ static void settle(const Roster *roster, Person *person) {
 }
 
 void roster_settle(Roster *roster) {
+    roster_trace_starters(roster);
     for (size_t i = 0; i < roster->people.count; i++)
         settle(roster, &roster->people.items[i]);
 }
@@ -233,14 +234,20 @@ static json_t *json_name(const char *text) {
     return value;
 }
 
+Standing roster_final_standing(const Roster *roster, const Person *person) {
+    const Student *work = person->submission;
+    if (gradebook_is_excused(exported_cell(roster, person)))
+        return STANDING_EXCUSED;
+    bool is_stale = work && has_note(work, "stale") && !merge_overrides(person).reason;
+    return is_stale ? STANDING_OPEN : person->standing;
+}
+
 json_t *roster_describe(const Roster *roster, const Person *person) {
     const Submitter *submitter = person->is_listed ? NULL : &person->submission->submitter;
     // The other platforms' numbers differ from one assignment to the next, or are in no gradebook.
     bool has_lasting_id = (submitter ? submitter->platform : roster->platform) == PLATFORM_CANVAS;
-    bool is_excused = gradebook_is_excused(exported_cell(roster, person));
     const Student *work = person->submission;
-    bool is_stale = work && has_note(work, "stale") && !merge_overrides(person).reason;
-    Standing standing = is_excused ? STANDING_EXCUSED : is_stale ? STANDING_OPEN : person->standing;
+    Standing standing = roster_final_standing(roster, person);
     return json_pack("{so so so ss ss so}", "name", json_name(person->name.text), "id",
                      json_name(has_lasting_id ? person->id.text : ""), "login",
                      json_name(person->login.text), "submission",

@@ -86,8 +86,8 @@ static void put_comment(Filling *filling, const Person *person, const char *comm
 }
 
 // Moodle shows a comment as HTML. This is one line of ASCII, so it suits a file in any encoding.
-static char *make_comment(const Class *class, const Person *person) {
-    char *feedback = student_feedback(class, person->submission, person->adjustment.text);
+static char *make_comment(const Roster *roster, const Person *person) {
+    char *feedback = student_feedback(roster, person->submission, person);
     Text markup = {0}, comment = {0};
     utf8_add_markup(&markup, feedback);
     text_print(&comment, "<pre>" COMMENT_START "<br><br>");
@@ -119,7 +119,7 @@ static void fill_row(Filling *filling, const Person *person) {
     put_score(filling, person,
               format_score(book, person->score, lab_points(roster->class->lab)).text);
     if (book->feedback_column != CSV_NO_COLUMN) {
-        char *comment = make_comment(roster->class, person);
+        char *comment = make_comment(roster, person);
         put_comment(filling, person, comment);
         free(comment);
     }

@@ -29,7 +29,7 @@ static Phrase pseudonym(const Class *class, const Student *student) {
 // A result that is out of date may come from other inputs, so it is left out.
 static void add_student(const Class *class, const Student *student, Naming naming, Board *board) {
     bool is_current = false;
-    json_t *grade = student->marks ? record_grade(class, student, &is_current) : NULL;
+    json_t *grade = student_is_counted(student) ? record_grade(class, student, &is_current) : NULL;
     const json_t *entry = json_object_get(grade, "leaderboard");
     const json_t *figure = json_object_get(entry, "figure");
     const char *name = naming == NAMING_NAMES       ? student->submitter.name

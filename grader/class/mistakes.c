@@ -79,7 +79,7 @@ static int by_count(const void *left, const void *right) {
 CommonMistakes mistakes_find(const Class *class) {
     CommonMistakes mistakes = {0};
     for (size_t i = 0; i < class->students.count; i++)
-        if (class->students.items[i].marks)
+        if (student_is_counted(&class->students.items[i]))
             count_student(class, &class->students.items[i], &mistakes);
     if (mistakes.count > 1)
         qsort(mistakes.items, mistakes.count, sizeof *mistakes.items, by_count);

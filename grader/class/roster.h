@@ -91,13 +91,18 @@ bool overrides_read(Roster *roster, const char *path, Error *error);
 // What the person's row, or else their group's, gives for a manual criterion; or NO_MARK.
 double overrides_mark(const Person *person, size_t criterion);
 
-// owners.c: whether the person's graded submission may count for them. If not, a note says why.
+// owners.c
+// Sets each graded submission's `is_foreign` and `origin`, and notes whose starter it came from.
+void roster_trace_starters(const Roster *roster);
+// Whether the person's graded submission may count for them. If not, a note says why.
 bool roster_check_owner(const Roster *roster, const Person *person);
 
 // final_marks.c
 // Fails if there is a penalty, but nothing that says who was late.
 bool roster_check_penalty(const Roster *roster, Error *error);
 void roster_settle(Roster *roster);
+// Their standing, but excused if the gradebook says so, and open if their result is out of date.
+Standing roster_final_standing(const Roster *roster, const Person *person);
 // The person's entry in the final marks. The caller drops the reference.
 json_t *roster_describe(const Roster *roster, const Person *person);
 bool roster_save(const Roster *roster, Error *error);

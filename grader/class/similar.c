@@ -69,7 +69,7 @@ static bool has_text_of(const Document *document, const Document *published) {
 static Resemblance compare(const Search *search, const Document *one, const Document *other) {
     // The code of a short solution is what anyone would write, but its comments are not.
     if (other->has_own_comment && other->size < MIN_TOKENS && has_text_of(one, other))
-        return (Resemblance){one, other, other->tokens.count, 100};
+        return (Resemblance){one, other, other->tokens.count, .percent = 100};
     size_t shorter = smaller(one->size, other->size);
     size_t tokens = fingerprints_match(&other->tokens, search->own_set, NULL);
     if (tokens < MIN_TOKENS || 100 * tokens < MIN_PERCENT * shorter)
@@ -77,7 +77,8 @@ static Resemblance compare(const Search *search, const Document *one, const Docu
     fingerprints_put(&other->tokens, search->other_set, true);
     tokens = smaller(tokens, fingerprints_match(&one->tokens, search->other_set, NULL));
     fingerprints_put(&other->tokens, search->other_set, false);
-    return (Resemblance){one, other, tokens, tokens < MIN_TOKENS ? 0 : 100 * tokens / shorter};
+    return (Resemblance){one, other, tokens,
+                         .percent = tokens < MIN_TOKENS ? 0 : 100 * tokens / shorter};
 }
 
 // Those of the documents in [first, end) that resemble this one. Two that both resemble a published
@@ -99,9 +100,12 @@ static Resemblances find(const Search *search, size_t index, size_t first, size_
 }
 
 static void show(Search *search, const Resemblance *pair) {
-    for (size_t i = 0; i < search->shown.count; i++)
-        if (search->shown.items[i].one == pair->other && search->shown.items[i].other == pair->one)
+    for (size_t i = 0; i < search->shown.count; i++) {
+        const Resemblance *shown = &search->shown.items[i];
+        if ((shown->one == pair->other && shown->other == pair->one) ||
+            (shown->one == pair->one && shown->other == pair->other))
             return;
+    }
     *LIST_ADD(search->shown) = *pair;
 }
 
@@ -207,6 +211,19 @@ static void note_classmates(Search *search) {
     free(authors);
 }
 
+// A copy of a personal starter's right answer has no code that counts, but owners.c has traced it.
+static void show_origins(Search *search) {
+    const Class *class = search->roster->class;
+    const Document *documents = search->corpus.documents.items + search->corpus.published_count;
+    for (size_t i = 0; i < class->students.count; i++) {
+        const Student *student = &class->students.items[i];
+        if (student->origin)
+            show(search,
+                 &(Resemblance){&documents[i], &documents[student->origin - class->students.items],
+                                .clue = student->origin_clue});
+    }
+}
+
 bool similar_report(const Roster *roster, Error *error) {
     Search search = {.roster = roster, .corpus = corpus_read(roster->class)};
     search.own_set = corpus_new_set(&search.corpus);
@@ -216,6 +233,7 @@ bool similar_report(const Roster *roster, Error *error) {
     discount_common(&search);
     note_classmates(&search);
     sort_by_closeness(&search.shown);
+    show_origins(&search);
     bool is_written = similar_write_page(roster->class, &search.corpus, &search.shown, error);
     free(search.shown.items);
     free(search.is_like_published);

@@ -32,8 +32,9 @@ typedef struct {
 
 typedef struct {
     const Document *one, *other;
-    size_t tokens;  // that match
-    size_t percent; // of the shorter document
+    size_t tokens;    // that match
+    size_t percent;   // of the shorter document
+    const char *clue; // if not NULL, they are paired only for this: see Student.origin_clue
 } Resemblance;
 
 typedef LIST(Resemblance) Resemblances;

@@ -22,7 +22,8 @@ static const char HEAD[] =
     "li.match{background:#fde9b8;border-color:#b45309}\n</style>\n";
 
 static const char ADVICE[] =
-    "<p>For instructors only. A resemblance is not proof of copying, and has changed no mark. "
+    "<p>For instructors only. A resemblance is not proof of copying, and by itself changes no "
+    "mark. "
     "Students who follow the same lecture can write the same code. Marked lines have code that is "
     "also on the other side, apart from names, comments and layout. The percentage is of the "
     "shorter side, without what the lab hands out.</p>\n";
@@ -76,8 +77,9 @@ bool similar_write_page(const Class *class, const Corpus *corpus, const Resembla
         const Resemblance *pair = &pairs->items[i];
         add(&page, i ? "<details><summary>" : "<details open><summary>", pair->one->title, " and ");
         add(&page, "", pair->other->title, "");
-        text_print(&page, " <small>%zu%%, %zu tokens</small></summary>\n<div class=\"pair\">\n",
-                   pair->percent, pair->tokens);
+        Phrase measure = pair->clue ? phrase("the same starter's %s", pair->clue)
+                                    : phrase("%zu%%, %zu tokens", pair->percent, pair->tokens);
+        text_print(&page, " <small>%s</small></summary>\n<div class=\"pair\">\n", measure.text);
         add_side(&page, pair->one, pair->other, set);
         add_side(&page, pair->other, pair->one, set);
         text_print(&page, "</div></details>\n");

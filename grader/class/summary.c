@@ -59,15 +59,18 @@ static void add_histogram(Text *page, const double *scores, size_t count, double
     text_print(page, "</div>\n");
 }
 
-// Returns the number of students who have a grade.
+// Returns the number of students who are counted.
 static size_t add_distribution(Text *page, const Class *class) {
     double *scores = alloc_zeroed(class->students.count, sizeof *scores), sum = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < class->students.count; i++)
-        if (class->students.items[i].marks)
+    size_t count = 0, graded = 0;
+    for (size_t i = 0; i < class->students.count; i++) {
+        graded += class->students.items[i].marks != NULL;
+        if (student_is_counted(&class->students.items[i]))
             sum += scores[count++] = class->students.items[i].score;
-    text_print(page, "<h2>Scores</h2>\n<p>%zu of %s graded.", count,
-               format_plural(class->students.count, "student").text);
+    }
+    text_print(page, "<h2>Scores</h2>\n<p>%zu of %s graded.%s", graded,
+               format_plural(class->students.count, "student").text,
+               class_uncounted_text(class).text);
     if (count > 0) {
         qsort(scores, count, sizeof *scores, by_value);
         text_print(
@@ -95,7 +98,8 @@ static void add_criteria(Text *page, const Class *class, size_t graded) {
         double sum = 0;
         size_t full = 0;
         for (size_t j = 0; j < class->students.count; j++) {
-            const double *marks = class->students.items[j].marks;
+            const Student *student = &class->students.items[j];
+            const double *marks = student_is_counted(student) ? student->marks : NULL;
             sum += marks ? fmax(0, marks[i]) : 0;
             full += marks && marks[i] >= criterion->points;
         }

@@ -19,10 +19,11 @@ typedef struct {
 bool gradebook_fill(const Roster *roster, Uploads *uploads, Error *error);
 
 // student_feedback.c
-// Writes the manual criteria's marks into each feedback file. Call it before the next two.
-bool feedback_add_manual_marks(const Roster *roster, Error *error);
-// The submission's feedback, after `adjustment` if that is not empty. The caller frees it.
-char *student_feedback(const Class *class, const Student *student, const char *adjustment);
+// The feedback on a submission for one reader, or if that is NULL for all who share it. It has the
+// manual marks, and says so if the final mark is not its score. The caller frees it.
+char *student_feedback(const Roster *roster, const Student *student, const Person *reader);
+// Writes that into each feedback file.
+bool feedback_write_files(const Roster *roster, Error *error);
 // Packs the selected students' feedback, if the platform can take it. Removes any older archive.
 bool feedback_archive_write(const Roster *roster, Uploads *uploads, Error *error);
 

@@ -13,6 +13,9 @@ static const char OF_TIME[] = "time kernel_time elapsed_time busy_time";
 static const char OF_CLASHES[] =
     "bank_conflicts global_collisions shared_collisions divergent_branches";
 
+static const double LOOSE_ERROR = 0.1; // relative; far more than even 16-bit floats need
+static const double HUGE_COUNT = 1e18;
+
 typedef struct {
     int format;
     StringList names;
@@ -183,6 +186,96 @@ static void check_tolerance(const CaseData *data, StringList *warnings) {
                           data->spec->name, data->arrays.items[i].record.name);
 }
 
+static bool is_loose(LabTolerance tolerance, double expected) {
+    return tolerance_allowed(tolerance, expected) >= LOOSE_ERROR * fabs(expected);
+}
+
+// Returns the name of the first output or answer of which every value may be far off, or NULL. One
+// that may be all zeros has its own warning.
+static const char *find_loose(const CaseData *data) {
+    for (size_t i = 0; i < data->arrays.count; i++) {
+        const CaseArray *array = &data->arrays.items[i];
+        const LabRecord *record = &array->record;
+        bool is_all = array->output && !tolerance_is_exact(record->tolerance), has_value = false;
+        for (int64_t j = 0; is_all && j < record->judged; j++) {
+            double expected = value_as_double(record, value_at(record, array->output, (uint64_t)j));
+            is_all = is_loose(record->tolerance, expected);
+            has_value |= expected != 0;
+        }
+        if (is_all && has_value && !accepts_zeros(array))
+            return record->name;
+    }
+    for (size_t i = 0; i < data->answers.count; i++) {
+        const NamedNumber *answer = &data->answers.items[i];
+        if (answer->is_real && answer->real != 0 && is_loose(data->tolerance, answer->real))
+            return answer->name;
+    }
+    return NULL;
+}
+
+static void check_looseness(const Lab *lab, const CaseData *case_data, StringList *warnings) {
+    for (size_t i = 0; i < lab->cases.count; i++) {
+        const char *name = find_loose(&case_data[i]);
+        if (name) {
+            strings_print(warnings,
+                          "In the case \"%s\", all of %s may be off by %g%% and still be within "
+                          "the tolerance. Rounding is far smaller, so lower \"relative\" or "
+                          "\"absolute\".",
+                          lab->cases.items[i].name, name, 100 * LOOSE_ERROR);
+            return;
+        }
+    }
+}
+
+// Gives every counter the same value, and the case's numbers their own.
+typedef struct {
+    int format;
+    const NamedNumbers *numbers;
+    double level;
+} EvenCounters;
+
+static bool find_even(void *context, const char *name, double *value) {
+    const EvenCounters *even = context;
+    const NamedNumber *number = numbers_find(even->numbers, name);
+    *value = number && !metrics_has_name(name, even->format) ? number_value(number) : even->level;
+    return true;
+}
+
+// The criterion's figure in its worst case, if every counter were at this level.
+static double figure_at(const Lab *lab, const CaseData *case_data, const Criterion *criterion,
+                        double level) {
+    double worst = 0;
+    for (size_t i = 0; i < criterion->cases.count; i++) {
+        EvenCounters even = {lab->format, &case_data[criterion->cases.items[i]].numbers, level};
+        double count = 0, per = 0;
+        Error ignored; // case_data_generate has checked the formulas
+        formula_value(criterion->count, (FormulaNames){find_even, &even}, &count, &ignored);
+        formula_value(criterion->per, (FormulaNames){find_even, &even}, &per, &ignored);
+        worst = fmax(worst, formula_quotient(count, per) / criterion_scale(criterion));
+    }
+    return worst;
+}
+
+// Ratios, growth rates and criteria where more is better have warnings of their own. To ask only
+// whether there is any clash is fair, since a good answer has none.
+static void check_range(const Lab *lab, const CaseData *case_data, const Criterion *criterion,
+                        StringList *warnings) {
+    if (!criterion_is_measured(criterion) || criterion->points == 0 || is_growth(lab, criterion) ||
+        is_ratio(lab, criterion) || !criterion_lower_is_better(criterion))
+        return;
+    double worst = figure_at(lab, case_data, criterion, HUGE_COUNT);
+    if (worst == figure_at(lab, case_data, criterion, 1) && !counts_any(lab, criterion, OF_CLASHES))
+        strings_print(warnings,
+                      "\"%s\": the count is the same whether its counters are 1 or huge, so it "
+                      "cannot tell answers apart. Count something that grows with the cost.",
+                      criterion->name);
+    else if (worst < criterion->zero)
+        strings_print(warnings,
+                      "\"%s\": the figure cannot pass %g, so the worst answer earns points. Lower "
+                      "\"zero\", or take the cap out of \"count\".",
+                      criterion->name, worst);
+}
+
 static bool is_nan(const LabRecord *record, uint64_t bits) {
     return record->value_kind == LAB_FLOAT && isnan(value_as_double(record, bits));
 }
@@ -238,7 +331,10 @@ void defend_read_rubric(const Lab *lab, const CaseData *case_data, Weaknesses *f
         strings_add(&found->warnings,
                     "No criterion counts time or span, so doing all the work in one thread or one "
                     "warp passes. Add a \"total\" of time, with a \"reference\".");
+    for (size_t i = 0; i < lab->criteria.count; i++)
+        check_range(lab, case_data, &lab->criteria.items[i], &found->warnings);
     check_pasting(lab, case_data, &found->warnings);
+    check_looseness(lab, case_data, &found->warnings);
     for (size_t i = 0; i < lab->cases.count; i++) {
         check_tolerance(&case_data[i], &found->warnings);
         check_nans(&case_data[i], &found->warnings);

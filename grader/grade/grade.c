@@ -111,6 +111,16 @@ static void write_feedback(const GradingRun *grading, Grade *grade) {
     free(writer.is_explained);
 }
 
+char *grade_warn_of_numbers(const GradingRun *grading) {
+    const char *missing = grading->submission.missing_numbers.text;
+    for (size_t i = 0; *missing && i < grading->lab->cases.count; i++)
+        if (grading->results[i].deduction == DEDUCTION_WRONG_OUTPUT)
+            return text_format("The file lacks %s, from your starter. The right answers depend on "
+                               "your starter's numbers, so put them back first.",
+                               missing);
+    return NULL;
+}
+
 static void compute_scores(const GradingRun *grading, Grade *grade) {
     const Lab *lab = grading->lab;
     const char *compiler = grading->submission.program.compiler;
@@ -118,6 +128,7 @@ static void compute_scores(const GradingRun *grading, Grade *grade) {
     grade->compiler = alloc_string(compiler ? compiler : is_nvcc ? "nvcc" : "clang");
     grade->file = alloc_string(grading->submission.file);
     grade->owner = grading->submission.owner ? alloc_string(grading->submission.owner) : NULL;
+    grade->numbers_warning = grade_warn_of_numbers(grading);
     marks_compute(grading, grade->marks);
     for (size_t i = 0; i < lab->criteria.count; i++)
         grade->score += grade->marks[i].score;
@@ -243,6 +254,7 @@ void grade_free(Grade *grade) {
     free(grade->verdicts);
     free(grade->file);
     free(grade->owner);
+    free(grade->numbers_warning);
     free(grade->compiler);
     free(grade->rejection_text);
     kept_case_free(&grade->kept);

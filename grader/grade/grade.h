@@ -17,6 +17,8 @@ typedef struct {
     const Lab *lab;
     char *file, *compiler;
     char *owner; // in a personal lab, whose starter it is; or NULL
+    // If an output is wrong and the file lacks its starter's numbers, sentences that say so.
+    char *numbers_warning;
     double score;
     Mark *marks;           // one for each criterion
     CaseVerdict *verdicts; // one for each case
@@ -34,6 +36,9 @@ void grade_free(Grade *grade);
 // Whether it has all the points that the grader gives: without any bonus, or with it.
 bool grade_is_full(const Grade *grade);
 bool grade_is_perfect(const Grade *grade);
+
+// What Grade.numbers_warning holds, or NULL, for the cases that have run. The caller frees it.
+char *grade_warn_of_numbers(const GradingRun *grading);
 
 // Checks that a submission can be fully isolated. If not, this fails when `is_required`, and
 // otherwise warns on standard error. `others` is the folder of other students' work, or NULL.

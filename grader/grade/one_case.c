@@ -20,6 +20,10 @@ static void print_run(const GradingRun *grading, size_t index, const Printer *pr
 static bool print_case_result(const GradingRun *grading, size_t index, FILE *out, Error *error) {
     const CaseResult *result = &grading->results[index];
     Feedback feedback = {printer_begin(out, NULL), .view.case_index = NO_CASE, .has_output = true};
+    char *warning = grade_warn_of_numbers(grading);
+    if (warning)
+        print_paragraph(&feedback.printer, 0, "%s", warning);
+    free(warning);
     print_run(grading, index, &feedback.printer);
     if (result->deduction)
         feedback_explain_failure(grading, index, &feedback);

@@ -6,6 +6,8 @@
 #include "tracer/base/utf8.h"
 
 #include <assert.h>
+#include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,4 +83,36 @@ int64_t owner_number(const char *owner, const NumberRange *range) {
     uint64_t others = (uint64_t)((range->high - range->low) / range->step);
     int64_t steps = owner ? 1 + (int64_t)owner_choice(owner, range->name, others) : 0;
     return range->low + steps * range->step;
+}
+
+// Where the source has "NAME = 12" or "#define NAME 12", that decides, since a small number may
+// well be elsewhere by chance. If the name was changed, the number may be anywhere.
+static bool has_number(const char *source, const char *name, int64_t number) {
+    bool is_named = false, is_anywhere = false, follows_name = false;
+    for (const char *word = source; *word;) {
+        size_t length = strspn(word, NAME_LETTERS);
+        if (isdigit((unsigned char)*word)) {
+            bool is_equal = strtoll(word, NULL, 0) == number;
+            if (is_equal && follows_name)
+                return true;
+            is_anywhere |= is_equal;
+            is_named |= follows_name;
+        }
+        follows_name = length == strlen(name) && strncmp(word, name, length) == 0;
+        word += length ? length : 1;
+        word += strspn(word, " \t=");
+    }
+    return is_anywhere && !is_named;
+}
+
+Phrase owner_missing_numbers(const Lab *lab, const char *owner, const char *source) {
+    Phrase missing = {0};
+    for (size_t i = 0; i < lab->personal.count; i++) {
+        const NumberRange *range = &lab->personal.items[i];
+        int64_t number = owner_number(owner, range);
+        if (!has_number(source, range->name, number))
+            missing = phrase("%s%s%s = %" PRId64, missing.text, *missing.text ? ", " : "",
+                             range->name, number);
+    }
+    return missing;
 }

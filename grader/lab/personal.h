@@ -19,5 +19,7 @@ bool owner_is(const char *owner, const char *known);
 uint64_t owner_choice(const char *owner, const char *subject, uint64_t count);
 // The lowest of the range for the practice starter, and any other for a student.
 int64_t owner_number(const char *owner, const NumberRange *range);
+// The owner's numbers that the source does not have, as "GAIN = 6389, WIDTH = 12"; or "".
+Phrase owner_missing_numbers(const Lab *lab, const char *owner, const char *source);
 
 #endif

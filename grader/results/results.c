@@ -164,9 +164,11 @@ static json_t *gradescope_leaderboard(const Grade *grade) {
 
 static char *how_to_view(const Grade *grade) {
     return text_format(
-        "%s was compiled with %s.%s%s%s%s%s", grade->file, grade->compiler,
-        results_pending_text(grade).text, results_ranking_text(grade, false).text,
-        grade->deduction ? " Run `warpreel grade " : "", grade->deduction ? grade->lab->name : "",
+        "%s%s%s was compiled with %s.%s%s%s%s%s",
+        grade->numbers_warning ? grade->numbers_warning : "", grade->numbers_warning ? " " : "",
+        grade->file, grade->compiler, results_pending_text(grade).text,
+        results_ranking_text(grade, false).text, grade->deduction ? " Run `warpreel grade " : "",
+        grade->deduction ? grade->lab->name : "",
         grade->deduction ? " FILE` on your own machine to see a failure in the viewer." : "");
 }
 

@@ -47,6 +47,8 @@ typedef struct {
 // in from `marks`, which is indexed by criterion. The caller frees the string.
 char *results_text_with_marks(const Lab *lab, const char *text, double score,
                               const ManualMark *marks);
+// Likewise for work whose score is not the student's mark. That is `mark`, such as "0 / 100".
+char *results_text_with_final_mark(const char *text, const char *mark, bool is_ranked);
 // "7.5", or "?" if it is pending; and "10", or "+10" for a bonus.
 Phrase mark_score_text(const Mark *mark);
 Phrase mark_points_text(const Mark *mark);

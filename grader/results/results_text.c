@@ -102,6 +102,10 @@ void results_print_text(FILE *out, const Grade *grade) {
         print(&printer, STYLE_YELLOW,
               "It has no line \"" OWNER_LINE " NAME\", so it is graded as the practice starter.\n"
               "`warpreel starter` makes the one to hand in.\n");
+    if (grade->numbers_warning) {
+        print(&printer, STYLE_PLAIN, "\n");
+        print_paragraph(&printer, 0, "%s", grade->numbers_warning);
+    }
     if (!grade->rejection_text) {
         print(&printer, STYLE_PLAIN, "\n");
         print_table(&printer, grade);
@@ -162,6 +166,14 @@ static const char *fill_row(Text *out, const char *text, int width, const Criter
     return text;
 }
 
+// The last one, since a submission's own output may come before it; or NULL.
+static const char *find_score_line(const char *text) {
+    const char *line = NULL;
+    for (const char *cursor = text; (cursor = strstr(cursor, "\nScore: "));)
+        line = ++cursor;
+    return line;
+}
+
 char *results_text_with_marks(const Lab *lab, const char *text, double score,
                               const ManualMark *marks) {
     Text out = {0};
@@ -177,10 +189,7 @@ char *results_text_with_marks(const Lab *lab, const char *text, double score,
             text = fill_row(&out, text, name_width(lab), criterion, marks[i].score);
         }
     }
-    // The last such line, since a submission's own output may come before it.
-    const char *total = NULL;
-    for (const char *cursor = text; (cursor = strstr(cursor, "\nScore: "));)
-        total = ++cursor;
+    const char *total = find_score_line(text);
     if (total) {
         text = copy_and_skip_line(&out, text, total);
         if (text_starts_with(text, "Pending"))
@@ -188,6 +197,28 @@ char *results_text_with_marks(const Lab *lab, const char *text, double score,
         text_print(&out, "Score: %g / %g\n", score, lab_points(lab));
         if (pending > 0)
             text_print(&out, "%s\n", describe_pending(pending).text + 1);
+    }
+    text_print(&out, "%s", text);
+    return text_take(&out);
+}
+
+char *results_text_with_final_mark(const char *text, const char *mark, bool is_ranked) {
+    const char *total = find_score_line(text);
+    if (!total)
+        return alloc_string(text);
+    Text out = {0};
+    const char *score = total + strlen("Score: ");
+    text = copy_and_skip_line(&out, text, total);
+    text_print(&out, "The work alone: %.*s", (int)(text - score), score);
+    if (text_starts_with(text, "Pending")) {
+        const char *pending = text;
+        text = copy_and_skip_line(&out, text, text);
+        text_add(&out, pending, (size_t)(text - pending));
+    }
+    text_print(&out, "Your mark: %s\n", mark);
+    if (!is_ranked && text_starts_with(text, "Leaderboard: ")) {
+        text = copy_and_skip_line(&out, text, text);
+        text_print(&out, "Leaderboard: not ranked, because the file lacks your name.\n");
     }
     text_print(&out, "%s", text);
     return text_take(&out);

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+static const char NO_KERNEL_YET[] = "only cases that need no kernel are right so far";
+
 // Rounds down to hundredths, so that a nearly full score is never shown as full.
 static double partial_score(double points, double share) {
     assert(share >= 0 && share <= 1);
@@ -112,7 +114,7 @@ static double mark_correct(const GradingRun *grading, Mark *mark) {
     mark->deduction =
         failed == NO_CASE ? DEDUCTION_NEEDS_CORRECT : grading->results[failed].deduction;
     if (right > 0 && share == 0)
-        mark->summary = alloc_string("only cases that need no kernel are right so far");
+        mark->summary = alloc_string(NO_KERNEL_YET);
     else
         mark->summary = text_format("%zu of %s right", right, format_plural(count, "case").text);
     return share;
@@ -123,12 +125,16 @@ static double mark_sound(const GradingRun *grading, Mark *mark) {
     double share = faulty == NO_CASE ? right_share(grading, mark->criterion) : 0;
     mark->deduction =
         faulty == NO_CASE ? DEDUCTION_NEEDS_CORRECT : grading->results[faulty].first_error;
+    size_t failed = smallest_case(grading, mark->criterion, false);
+    size_t count = mark->criterion->cases.count;
     if (faulty != NO_CASE)
         mark->summary = alloc_string(deduction_description(mark->deduction));
+    else if (failed != NO_CASE)
+        mark->summary = text_format(
+            "%s; %zu of %s right", deduction_description(grading->results[failed].deduction),
+            count_right(grading, mark->criterion), format_plural(count, "case").text);
     else
-        mark->summary =
-            alloc_string(share < 1 ? "no errors found, but only cases with right output earn points"
-                                   : "no error found in any case");
+        mark->summary = alloc_string(share < 1 ? NO_KERNEL_YET : "no error found in any case");
     return share;
 }
 

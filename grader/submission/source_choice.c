@@ -2,6 +2,7 @@
 // would leave none.
 #include "grader/submission/source_choice.h"
 
+#include "grader/lab/faults.h"
 #include "grader/submission/notebook.h"
 #include "tracer/base/bounds.h"
 #include "tracer/base/encoding.h"
@@ -41,7 +42,18 @@ typedef struct {
     StringList functions; // that the driver calls and the starter has
 } LabSignature;
 
-// Without the blank space around it, which a notebook's cell adds. Empty if it cannot be read.
+// Takes over `text`, and returns it without the blank space around it, which a notebook's cell
+// adds.
+static char *trim(char *text) {
+    const char *start = text + strspn(text, " \t\n"), *end = start + strlen(start);
+    while (end > start && strchr(" \t\n", end[-1]))
+        end--;
+    char *trimmed = alloc_substring(start, (size_t)(end - start));
+    free(text);
+    return trimmed;
+}
+
+// Trimmed. Empty if it cannot be read.
 static char *read_source(const char *folder, const char *name) {
     Text bytes = {0};
     Error ignored;
@@ -49,12 +61,22 @@ static char *read_source(const char *folder, const char *name) {
         text_free(&bytes);
     char *text = encoding_to_utf8(text_string(&bytes), bytes.length);
     text_free(&bytes);
-    const char *start = text + strspn(text, " \t\n"), *end = start + strlen(start);
-    while (end > start && strchr(" \t\n", end[-1]))
-        end--;
-    char *trimmed = alloc_substring(start, (size_t)(end - start));
-    free(text);
-    return trimmed;
+    return trim(text);
+}
+
+// In a personal lab, the file is compared with the starter of the name in it.
+static bool is_starter(const LabSignature *signature, const char *text) {
+    char *owner = lab_is_personal(signature->lab) ? owner_of_source(text) : NULL;
+    FaultyProgram program = {0};
+    Error ignored; // grading does not need the stored starters
+    char *personal = owner && faults_load(signature->lab, &program, &ignored)
+                         ? trim(faults_make_starter(&program, owner))
+                         : NULL;
+    bool is_same = strcmp(text, personal ? personal : signature->starter) == 0;
+    free(personal);
+    faults_free(&program);
+    free(owner);
+    return is_same;
 }
 
 static bool has_call(const char *text, const char *function) {
@@ -101,8 +123,7 @@ static unsigned traits_of(const LabSignature *signature, const char *name, const
         strings_contain(signature->preferred, name) || strings_contain(signature->preferred, base);
     return (strings_contain(signature->preferred, name) ? IS_PREFERRED_PATH : 0U) |
            (is_preferred ? IS_PREFERRED : 0U) | (has_functions ? HAS_FUNCTIONS : 0U) |
-           (strcmp(text, signature->starter) != 0 ? IS_EDITED : 0U) |
-           (matches("*.cu", base) ? IS_CUDA : 0U) |
+           (is_starter(signature, text) ? 0U : IS_EDITED) | (matches("*.cu", base) ? IS_CUDA : 0U) |
            (matches("*-cell-[0-9]*.cu", base) ? 0U : IS_NO_CELL) |
            (is_well_named(signature->lab, base) ? IS_WELL_NAMED : 0U);
 }

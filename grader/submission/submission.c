@@ -176,6 +176,8 @@ static bool build_file(const Lab *lab, Sandbox *sandbox, SubmissionRequest reque
         return false;
     if (text && lab_is_personal(lab)) {
         submission->owner = owner_of_source(text);
+        if (submission->owner)
+            submission->missing_numbers = owner_missing_numbers(lab, submission->owner, text);
         if (request.submitters.count)
             check_owner(&request.submitters, submission);
     }

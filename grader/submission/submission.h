@@ -22,7 +22,8 @@ typedef struct {
     Deduction deduction; // DEDUCTION_NONE if it is built;
     Text why;            // otherwise this says why not
     bool mentions_printf;
-    Phrase nickname; // for a leaderboard; may be empty
+    Phrase missing_numbers; // see owner_missing_numbers
+    Phrase nickname;        // for a leaderboard; may be empty
     CompiledProgram program;
 } Submission;
 

@@ -83,6 +83,8 @@ test_canvas_says_who_was_late_but_not_by_how_much() {
     class in -o out --late-penalty 20%
     expect_equal "$(scores_in out)" 65
     expect_in <(unzip -p out/feedback.zip) 'so 85 became 65'
+    cmp <(unzip -p out/feedback.zip) out/feedback/*/feedback.txt
+    expect_in out/feedback/*/feedback.txt 'Your mark: 65 / 100'
     class in -o out --late-penalty 10%/day
     expect_equal "$(scores_in out)" ''
     expect_stdout 'does not say by how much'
@@ -185,6 +187,21 @@ test_a_stored_worksheet_of_format_1_gives_the_lateness() {
     blank 'in/Student A_11_assignsubmission_file/lab.cu'
     class in -o out --late-penalty 10%/day
     expect_stdout '2 days late. The penalty is 20%'
+}
+
+test_feedback_gives_the_final_mark_but_not_the_reason() {
+    local who
+    for who in ann bo cy; do
+        blank "in/$who/lab.cu"
+    done
+    printf '%s\n' student,group cy,A di,A >groups.csv
+    printf '%s\n' student,score,reason ann,40,Private bo,excused,Private di,10,Private >mine.csv
+    class in -o out --overrides mine.csv --groups groups.csv
+    expect_equal "$(tail -qn 1 out/feedback/*/feedback.txt | paste -s -d ';')" \
+        'Your mark: 40 / 100;Your mark: excused;Your mark: see the gradebook'
+    expect_equal "$(grep -rlE 'Private|Score:' out/feedback || true)" ''
+    class in -o out --overrides none
+    expect_equal "$(tail -qn 1 out/feedback/*/feedback.txt | sort -u)" 'Score: 0 / 100'
 }
 
 run_tests "$@"

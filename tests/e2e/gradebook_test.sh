@@ -180,6 +180,16 @@ test_moodles_feedback_column_is_filled_and_the_instructors_words_are_kept() {
         out/feedback/Student_A_41/feedback.txt
 }
 
+test_a_page_too_large_for_moodles_archive_gets_a_note() {
+    blank 'in/Student A_41_assignsubmission_file/lab.cu'
+    class in -o out
+    expect_not_in out/notes.csv ,feedback,
+    truncate -s 17M out/feedback/Student_A_41/failure.html
+    class in -o out
+    expect_stdout 'feedback.zip lacks failure.html'
+    expect_in <(unzip -p out/feedback.zip) 'failure.html could not be attached'
+}
+
 test_canvass_feedback_archive_has_the_user_and_the_graded_upload() {
     blank in/a_LATE_101_9001_lab.cu
     blank in/a_LATE_101_9002_mine.h

@@ -42,6 +42,19 @@ test_the_sample_is_ready_and_needs_its_tolerance() {
     expect_stdout 'zeros are within the tolerance'
 }
 
+test_check_lab_warns_of_a_loose_tolerance_and_of_capped_counts() {
+    gamma_with '.tolerance.relative = 0.9 | .criteria += ([["Flat", "min(wavefronts, 1)"],
+        ["Capped", "min(span, 900)"], ["Any", "min(bank_conflicts, 1)"]] |
+        map({name: .[0], count: .[1], points: 1, kind: "total", cases: ["ramp"],
+             full: (if .[0] == "Any" then 0 else 950 end),
+             zero: (if .[0] == "Any" then 1 else 2000 end)}))'
+    run warpreel check-lab gamma --quick
+    expect_stdout 'may be off by 10%'
+    expect_stdout '"Flat": the count is the same'
+    expect_stdout '"Capped": the figure cannot pass 900,'
+    expect_not_in "$STDOUT" '"Any": the'
+}
+
 test_check_lab_warns_of_an_expected_nan() {
     gamma_with .
     sed -i 's/pow(in/pow(-in/' labs/gamma/cases.c
@@ -191,7 +204,7 @@ test_a_class_has_no_mark_until_the_overrides_give_the_manual_ones() {
     printf '%s\n' student,score,reason 'bo,90,Agreed' >mine.csv
     run warpreel class "$GAMMA" in -o out --overrides mine.csv --weak-isolation
     expect_match out/feedback/ann/feedback.txt 'Report +\? / 20 +pending'
-    expect_in out/feedback/ann/feedback.txt 'Score: 85 / 100'
+    expect_in out/feedback/ann/feedback.txt 'The work alone: 85 / 100'
     expect_not_in out/feedback/bo/feedback.txt ending
 }
 

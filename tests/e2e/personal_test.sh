@@ -97,6 +97,19 @@ test_a_copy_gets_no_mark_and_another_spelling_gets_a_note() {
     expect_match out/notes.csv '^di,,undecided,.*has no line'
     expect_match out/notes.csv '^ed,,undecided,.*starter of ""s1005""'
     expect_in out/feedback/bo/feedback.txt 'The starter of Ann@example.edu. It counts only for them'
+    expect_match out/notes.csv '^bo,,starter,.*the name of the starter of a classmate, ann'
+    expect_match out/notes.csv '^cy,,starter,.*the numbers of the starter of a classmate, ann'
+    expect_match out/notes.csv '^ann,,starter,.*file of bo has the name'
+    expect_match out/notes.csv '^ann,,starter,.*file of cy has the numbers'
+    expect_equal "$(grep -c ,starter, out/notes.csv)" 5
+    expect_in out/similar.html "bo and ann <small>the same starter's name"
+    expect_in out/similar.html "cy and ann <small>the same starter's numbers"
+    expect_stdout 'The mean is 50.0 of 100'
+    expect_match out/summary.html 'Left out: 3 submissions .* the mean <b>50.0'
+    expect_in out/feedback/bo/feedback.txt 'Your mark: not decided yet'
+    expect_not_in out/feedback/bo/feedback.txt Score:
+    expect_not_in out/feedback/ann/feedback.txt 'Your mark'
+    expect_in <(head -n 5 out/feedback/cy/feedback.txt) 'The file lacks FACTOR = '
 
     # Whose a starter is can be settled without grading again.
     printf '%s\n' student,starter,reason 'ed,s1005,That is their id' 'di,x,Wrong' >mine.csv
@@ -104,11 +117,46 @@ test_a_copy_gets_no_mark_and_another_spelling_gets_a_note() {
     scale_class --overrides mine.csv --groups groups.csv
     expect_stdout '0 graded now'
     expect_equal "$(scores_in out)" '100 100 0  100'
+    expect_in out/feedback/bo/feedback.txt 'Score: 100 / 100'
+    expect_not_in out/feedback/bo/feedback.txt decided
+    expect_not_in out/notes.csv 'file of bo'
 
     sed -i '1s/cy/Ann/' in/cy/a.cu
     scale_class
     expect_stdout '1 graded now'
     expect_match out/notes.csv '^cy,,undecided,.*earned 100'
+}
+
+test_a_copy_is_not_ranked_even_if_it_is_given_a_score() {
+    copy_sample
+    jq '.leaderboard = {case: first(.cases[] | select(.hidden | not)).name}' "$SCALE/rubric.json" \
+        >labs/scale/rubric.json
+    fixed ann in/ann/a.cu
+    cp -r in/ann in/bo
+    printf '%s\n' student,score,reason bo,0,Copied >mine.csv
+    run warpreel class scale in -o out --seed 1 --leaderboard names --overrides mine.csv
+    expect_status 0
+    expect_equal "$(grep '^[0-9]' out/leaderboard.csv | cut -d , -f 2)" ann
+    expect_in out/feedback/bo/feedback.txt 'Your mark: 0 / 100'
+    expect_in out/feedback/bo/feedback.txt 'Leaderboard: not ranked'
+    expect_match out/notes.csv '^ann,,starter,.*file of bo'
+}
+
+test_an_untouched_starter_is_noted() {
+    mkdir in
+    warpreel starter "$SCALE" ann -o in/ann.cu >/dev/null
+    fixed bo in/bo.cu
+    compare "$SCALE" in out --seed 1
+    expect_equal "$(grep 'the starter, unchanged' out/notes.csv | cut -d , -f 1)" ann
+}
+
+test_an_altered_number_is_named_before_the_wrong_output() {
+    fixed ann a.cu
+    sed -i 's/FACTOR = 55512/FACTOR = 3, SPARE = 55512/' a.cu
+    grade_json "$SCALE" a.cu
+    expect_json "$STDOUT" '.feedback | split("\n")[4] | split(",")[0]' \
+        'The file lacks FACTOR = 55512'
+    expect_json "$STDOUT" '.criteria[0].summary | split(";")[0]' 'a wrong answer'
 }
 
 test_a_gradebook_knows_a_student_by_login_and_by_name() {
