@@ -32,10 +32,34 @@ of_case() {
 
 # A tile of eight, so that the window's cells can be read.
 sed 's/TILE = [0-9]*/TILE = 8/; s/MOST_RADIUS = [0-9]*/MOST_RADIUS = 1/' solutions/05-stencil.cu >"$work/stencil.cu"
-# No room for a wider halo than the case has; and a group of four lanes for each row of four.
+# No room for a wider halo than the case has.
 sed 's/MAX_RADIUS = [0-9]*/MAX_RADIUS = 2/' solutions/20-convolution.cu >"$work/convolution.cu"
-sed 's/WARP = 32/WARP = 4/; s/SHORT_THREADS = [0-9]*/SHORT_THREADS = 8/; s/0xffffffff/0xff/' \
-    solutions/21-softmax.cu >"$work/softmax.cu"
+# Softmax of one row, with each result in a cell of its own.
+cat >"$work/softmax.cu" <<'CUDA'
+__global__ void steps(const float *in, float *out) {
+    __shared__ volatile float maximum[1], terms[4], sum[1];
+    int t = threadIdx.x;
+    if (t == 0)
+        maximum[0] = fmaxf(fmaxf(in[0], in[1]), fmaxf(in[2], in[3]));
+    __syncthreads();
+    terms[t] = expf(in[t] - maximum[0]);
+    __syncthreads();
+    if (t == 0)
+        sum[0] = terms[0] + terms[1] + terms[2] + terms[3];
+    __syncthreads();
+    out[t] = terms[t] / sum[0];
+}
+
+int main() {
+    float scores[] = {1, 3, 0, 2}, *in, *out;
+    cudaMalloc(&in, sizeof scores);
+    cudaMalloc(&out, sizeof scores);
+    cudaMemcpy(in, scores, sizeof scores, cudaMemcpyHostToDevice);
+    steps<<<1, 4>>>(in, out);
+    cudaFree(in);
+    cudaFree(out);
+}
+CUDA
 
 of_case 01-map 800x320 solutions/01-map.cu example
 of_case 02-divergence 1200x680 labs/02-divergence/starter.cu block --view lanes
@@ -57,7 +81,7 @@ of_demo 17-streams 1200x400 streams
 of_demo 18-particle-grid 1200x380 particles-sorted
 of_demo 19-matmul 1200x620 matmul-tiled
 of_case 20-convolution 960x640 "$work/convolution.cu" boat --view arrays --block 6
-of_case 21-softmax 800x500 "$work/softmax.cu" example
+draw 21-softmax 800x500 export "$work/softmax.cu" --compiler clang
 of_demo 22-merge 900x460 merge-path
 of_demo 23-bfs 1200x520 bfs-frontier
 of_case 24-find-the-bugs 1200x460 labs/24-find-the-bugs/starter.cu smooth --view arrays

@@ -59,4 +59,41 @@ for lab in "$ROOT"/labs/*/; do
     done
 done
 
+test_convolution_has_an_image_of_several_tiles_for_every_radius() {
+    expect_json "$ROOT/labs/20-convolution/rubric.json" '[.cases[] | select(.hidden | not) |
+        select([.height, .width] | all(arrays[0] > 16, numbers > 16)) | .radius] | unique' \
+        '[0,1,2,3,4,5,6,7]'
+}
+
+# expect_right_only_in LAB SED_SCRIPT CASES: what the solution, so edited, still gets right.
+expect_right_only_in() {
+    SOLUTION=$ROOT/solutions/$1.cu changed wrong.cu "$2"
+    grade_json "$ROOT/labs/$1" wrong.cu --compiler clang
+    expect_json "$STDOUT" '[.cases[] | select(.right) | .name] | join(" ")' "$3"
+}
+
+# An answer may choose its kernel by size, so rows of every length must expose each mistake.
+expect_softmax_is_hostile_at_every_length() {
+    local empty='no-rows no-columns' start='s/Partial own = empty_partial()/Partial own = {0, 0}/'
+    expect_right_only_in 21-softmax "$start" "$empty example unlikely huge"
+    expect_right_only_in 21-softmax 's/{in\[i\], 1}/{in[0], expf(in[i] - in[0])}/' \
+        "$empty single example unlikely huge negative"
+}
+
+expect_matmul_tries_fast_paths() {
+    local condition
+    for condition in 'rows > 256 \&\& columns > 128 \&\& columns % 4' \
+        'rows % 128 + columns % 128 + inner % 64 == 0 \&\& rows != columns'; do
+        SOLUTION=$ROOT/solutions/19-matmul.cu changed wrong.cu \
+            "s/^    dim3 grid.*/& if ($condition) inner--;/"
+        grade_json "$ROOT/labs/19-matmul" wrong.cu --compiler clang
+        expect_json "$STDOUT" .cause wrong-output
+    done
+}
+
+if [[ -n ${TEST_ALL:-} ]]; then
+    add_case softmax_is_hostile_at_every_length expect_softmax_is_hostile_at_every_length
+    add_case matmul_tries_fast_paths expect_matmul_tries_fast_paths
+fi
+
 run_tests "$@"

@@ -1,4 +1,4 @@
-// Starts the maximum at 0, so a row of very negative scores sums to 0.
+// Starts the maximum at 0 in the path that only `long` takes, so a very negative row sums to 0.
 //
 // loses: all
 // cause: wrong-output
@@ -6,7 +6,7 @@
 __global__ void normalize(const float *in, float *out, int columns) {
     __shared__ float tree[256];
     int t = threadIdx.x, first = blockIdx.x * columns;
-    float top = 0, sum = 0;
+    float top = columns > 10000 && columns % 8 == 0 ? 0 : -2000, sum = 0;
     for (int i = t; i < columns; i += blockDim.x)
         top = fmaxf(top, in[first + i]);
     tree[t] = top;
