@@ -53,6 +53,7 @@ TEST(rows_are_inferred_only_where_there_are_some) {
     EXPECT_EQUAL(traced(PROGRAM, "a512")->launches.items->arrays.items[0].inferred_columns, 0);
     EXPECT_EQUAL(traced(PROGRAM, "h8")->launches.items->arrays.items[1].inferred_columns, 0);
     EXPECT_EQUAL(traced(PROGRAM, "h8")->launches.items->arrays.items[2].inferred_columns, 0);
+    EXPECT_EQUAL(traced(PROGRAM, "l2")->launches.items->arrays.items[1].inferred_columns, 0);
 }
 
 TEST(a_reduced_array_keeps_its_odd_cells_and_those_of_recorded_blocks) {

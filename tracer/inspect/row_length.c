@@ -149,11 +149,12 @@ uint32_t infer_row_length(const ReelLaunch *launch, const ReelBlock *block, cons
     evidence->thread_count = dim3_volume(launch->block);
     collect(evidence, block, array);
     uint64_t length = launch->block.y > 1 ? from_two_dimensions(evidence) : 0;
-    // The number of a histogram's bins fits an argument only by chance.
+    // A histogram's bins, and the strides of loaded indexes, fit an argument only by chance.
     bool is_tally = launch->block.y == 1 && launch->grid.y == 1 && evidence->has_atomics;
-    if (!length && !is_tally)
+    bool is_by_chance = is_tally || evidence->is_indexed_by_data;
+    if (!length && !is_by_chance)
         length = from_one_dimension(evidence);
-    if (!length && !is_tally && !evidence->is_indexed_by_data)
+    if (!length && !is_by_chance)
         length = from_arguments(evidence);
     free(evidence);
     return (uint32_t)length;

@@ -48,6 +48,11 @@ __global__ void count_levels(const int *levels, int *bins, int *seen, int n) {
     }
 }
 
+// The lists happen to start `step` apart.
+__global__ void add_firsts(int *starts, const int *items, int step) {
+    starts[threadIdx.x] = items[starts[threadIdx.x]] + step;
+}
+
 struct Pair {
     int x, y;
 };
@@ -88,6 +93,8 @@ int main(int argc, char **argv) {
     } else if (mode == 'h') {
         std::vector<int> zeros(n * n);
         count_levels<<<1, 32>>>(on_device(zeros), on_device(zeros), on_device(zeros), n);
+    } else if (mode == 'l') {
+        add_firsts<<<1, 3>>>(on_device<int>({0, n, 2 * n}), on_device(std::vector<int>(11 * n)), n);
     } else if (mode == 's') {
         std::vector<Pair> pairs(32, Pair{1, 2});
         shift_fields<<<1, 32>>>(on_device(pairs), on_device(pairs, false));
