@@ -30,6 +30,22 @@ test_an_output_that_a_copy_finishes_is_shown_at_the_end_of_the_case() {
     expect_in out.svg 'out[0] is -1, and should be'
 }
 
+test_an_output_made_in_pieces_opens_at_its_wrong_cells_with_the_indexes_of_the_feedback() {
+    local piece='square_each<<<1, 256>>>(in + (i == 256 ? 0 : i), out + i, n - i);'
+    changed wrong.cu "s/square_each<<<.*;/for (int i = 0; i < n; i += 256) $piece/"
+    run warpreel grade "$SQUARES" wrong.cu --case odd -o failure.reel
+    expect_match "$STDOUT" 'out\[256\] .*first wrong'
+    arrays failure.reel
+    expect_in out.svg 'launch 1 of 4'
+    expect_in out.svg 'points to out[256]'
+    expect_in out.svg 'all within out[256..511]. The first, out[256], is'
+    arrays failure.reel --launch 3
+    expect_in out.svg 'The first, out[256], is'
+    arrays failure.reel --launch 0
+    expect_in out.svg 'written after this'
+    expect_not_in out.svg unwritten
+}
+
 test_a_failure_of_a_few_cells_opens_in_the_dataflow() {
     changed wrong.cu 's/in\[i\] \* in\[i\]/& + 1/'
     run warpreel grade "$SQUARES" wrong.cu -o failure.reel
@@ -74,7 +90,7 @@ test_the_sample_of_format_2_with_arrays_opens() {
 test_options_choose_the_shape_and_the_colouring() {
     arrays "$(program_reel arrays)" --shape C=32x128 --metric reads
     expect_in out.svg '32 × 128, global'
-    expect_in out.svg '1 to 4 times'
+    expect_in out.svg ': 1 to 4 times'
     run warpreel export "$(program_reel arrays)" --shape C=64 -o out.svg
     expect_status 2
     expect_in "$STDERR" 'a shape is NAME=ROWSxCOLUMNS'

@@ -193,6 +193,7 @@ test_a_large_product_is_drawn_square_and_at_a_complete_step() {
         expect_not_in "$view.svg" 'recording ends'
     done
     warpreel export product.reel --view grid -o grid.svg
+    expect_in grid.svg 'hatched: skipped'
     # The grid's frame.
     expect_match grid.svg 'width="([3-9][0-9]{2}[0-9.]*)" height="\1"'
 }

@@ -106,7 +106,9 @@ TEST(a_picked_field_marks_its_sources_and_not_all_that_its_thread_read) {
     EXPECT(shows("32, shared, .y") && shows("sources of out[4].y"));
     REQUIRE(set->arrays[0].sources.count == 1);
     EXPECT_EQUAL(set->arrays[0].sources.items[0], 6);
-    EXPECT_EQUAL(arrays_most_reads(set, true), 1);
+    for (uint32_t i = 0; i < set->count; i++)
+        if (shown_array_is_shared(&set->arrays[i]))
+            EXPECT_EQUAL(arrays_most_reads(&set->arrays[i]), 1);
 }
 
 TEST(a_cell_tells_its_value_its_writer_and_its_reads) {
@@ -166,7 +168,13 @@ TEST(a_shape_can_be_set_if_it_fits) {
     press("# o u t = 1 7 x 3 2 Return");
     EXPECT(shows("has 512 elements of 4 bytes, which do not make 17x32"));
     press("m m");
-    EXPECT(shows("1 to 2 times"));
+    EXPECT(shows("in: 1 to 2 times"));
+}
+
+TEST(each_array_has_its_own_scale_of_reads) {
+    open_player(traced(PROGRAM, "p64"));
+    press("m m");
+    EXPECT(shows("A: 1 to 4 times") && shows("B: 1 to 4 times"));
 }
 
 TEST(a_reel_without_contents_shows_what_its_block_uses) {

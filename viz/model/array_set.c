@@ -4,6 +4,7 @@
 #include "tracer/base/numbers.h"
 #include "tracer/inspect/names.h"
 #include "tracer/inspect/row_length.h"
+#include "viz/model/array_future.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -126,28 +127,39 @@ static ShownArray *add_array(ArraySet *set, const ReelArray *array) {
     return shown;
 }
 
-static bool is_same_array(const ReelArray *one, const ReelArray *other) {
-    return one->space == other->space && one->address == other->address &&
-           one->size == other->size && one->element_size == other->element_size;
+// An output is drawn in place of the array of the launch that finished it, if their indexes agree.
+// It is drawn apart where they do not, and at other launches that leave some of it wrong. One that
+// belongs to no launch is also shown with the last recorded one.
+static void add_output(ArraySet *set, const ReelOutput *output, bool is_last) {
+    ShownArray *own = NULL;
+    for (ShownArray *shown = set->arrays; shown < set->arrays + set->count; shown++)
+        own = !shown->is_final && is_same_array(shown->array, &output->array) ? shown : own;
+    bool is_finished_here = own && output->launch == set->recording->launch_index;
+    bool is_apart = is_finished_here || (output->launch == REEL_NONE && is_last);
+    ReelContents final = {0};
+    if ((!own && !is_apart) || !reel_unpack_output(output, &final, &set->absence))
+        return;
+    ShownArray *shown = NULL;
+    if (own)
+        own->output_name = output->array.name;
+    if (is_finished_here && own->array->origin == output->array.origin)
+        shown = own;
+    else if ((is_apart || leaves_wrong_cell(&own->contents, &final)) &&
+             (shown = add_array(set, &output->array)))
+        shown->is_final = shown->is_written = true;
+    if (shown)
+        shown->output = final;
+    else
+        reel_contents_clear(&final);
 }
 
-// An output that belongs to no launch is shown with the last recorded one.
 static void add_outputs(ArraySet *set) {
     const Reel *reel = set->recording->reel;
     bool is_last = true;
     for (size_t i = set->recording->launch_index + 1; i < reel->launches.count; i++)
         is_last &= reel->launches.items[i].blocks.count == 0;
-    for (size_t i = 0; i < reel->outputs.count; i++) {
-        const ReelOutput *output = &reel->outputs.items[i];
-        ShownArray *shown = NULL;
-        for (uint32_t j = 0; output->launch == set->recording->launch_index && j < set->count; j++)
-            if (is_same_array(set->arrays[j].array, &output->array))
-                shown = &set->arrays[j];
-        if (output->launch == REEL_NONE && is_last && (shown = add_array(set, &output->array)))
-            shown->is_final = shown->is_written = true;
-        if (shown)
-            reel_unpack_output(output, &shown->output, &set->absence);
-    }
+    for (size_t i = 0; i < reel->outputs.count; i++)
+        add_output(set, &reel->outputs.items[i], is_last);
 }
 
 static uint32_t array_holding(const ArraySet *set, Space space, uint64_t address) {
@@ -401,6 +413,9 @@ void array_set_open(ArraySet *set, const BlockRecording *recording, const ArrayS
             shown->owned.count > 0 || shown->contents.written.count > 0 ||
             shown->output.cell_count > 0 ||
             (contents->cell_count && contents->unwritten.count == contents->cell_count);
+        shown->is_filled_later =
+            contents->unwritten.count > 0 && !shown->array->is_incomplete &&
+            is_filled_later(recording->reel, recording->launch_index, shown->array);
         shown->lanes = recording->block.lanes.items;
         shown->values = alloc_zeroed(shown->uses.count + 1, shown->cell_size);
         list_odd(shown);

@@ -57,7 +57,9 @@ typedef struct {
 typedef struct {
     const ReelArray *array;
     ReelContents contents, output; // cell_count is 0 for one that is absent
-    bool is_final;                 // an output that belongs to no launch
+    bool is_final;                 // an output that is drawn apart from the launch's arrays
+    bool is_filled_later;    // it has unwritten cells, and the rest of the run writes them all
+    const char *output_name; // the lab's name for it, if it is a graded output; else NULL
     // A cell is one element, or a pixel of several bytes. Rows that only wrap a long line are not
     // the array's own.
     uint64_t count;
@@ -140,6 +142,11 @@ void describe_array_omissions(Text *out, const ArraySet *set);
 
 static inline bool shown_array_is_shared(const ShownArray *shown) {
     return shown->array->space == SPACE_SHARED;
+}
+
+// Whether unwritten cells are no sign of a mistake.
+static inline bool shown_array_expects_gaps(const ShownArray *shown) {
+    return shown->array->is_incomplete || shown->is_filled_later;
 }
 
 // The output if there is one, since it has the wrong cells.

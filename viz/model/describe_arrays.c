@@ -151,7 +151,8 @@ void describe_array_cell(Text *out, const ArraySet *set, const ShownArray *shown
     else if (value.facts.flags & CELL_UNWRITTEN)
         text_print(out, shown->array->is_incomplete
                             ? " has no value here: a block that --sample skipped may write it."
-                            : " has never been written.");
+                        : shown->is_filled_later ? " is written only after this launch."
+                                                 : " has never been written.");
     else
         print_value(out, set, shown, cell);
     if (!shown_array_is_shared(shown))
@@ -311,8 +312,8 @@ static bool describe_wrong(Text *out, const ShownArray *shown) {
 static bool describe_odd(Text *out, const ShownArray *shown) {
     const ReelContents *contents = shown_array_contents(shown);
     const CellTally tallies[] = {contents->nan, contents->infinite,
-                                 shown->array->is_incomplete ? (CellTally){0}
-                                                             : contents->unwritten};
+                                 shown_array_expects_gaps(shown) ? (CellTally){0}
+                                                                 : contents->unwritten};
     static const char *const NOUNS[] = {"NaN", "infinite value", "unwritten cell"};
     for (size_t i = 0; shown->is_written && i < COUNT_OF(tallies); i++) {
         if (tallies[i].count == 0)

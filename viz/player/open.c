@@ -1,4 +1,5 @@
 // Opens a player at the place that its ViewOptions choose, or says why the reel has no such place.
+#include "viz/model/array_future.h"
 #include "viz/player/navigate.h"
 #include "viz/player/player.h"
 #include "viz/views/cursor_lines.h"
@@ -195,11 +196,24 @@ static bool resolve_coordinates(ViewOptions *options, Error *error) {
              parse_index(options->thread_at, "thread", launch->block, &options->thread, error)));
 }
 
+// With no other place asked for, a failed case opens at the launch that has its wrong cells.
+static void choose_failed_launch(ViewOptions *options) {
+    bool has_place =
+        (options->launch & options->block & options->step & options->round & options->warp &
+         options->thread & options->line & options->finding) != OPTION_UNSET ||
+        options->block_at || options->thread_at || options->cell || options->condition ||
+        options->worst || options->reels[1];
+    uint32_t launch = has_place ? REEL_NONE : launch_of_first_wrong_cell(options->reels[0]);
+    if (launch != REEL_NONE)
+        options->launch = launch;
+}
+
 bool player_place(Player *player, const ViewOptions *given, bool still, Error *error) {
     ViewOptions resolved = *given;
     const ViewOptions *options = &resolved;
     assert(options->reels[0] && options->speed_percent > 0 && options->processors > 0);
     *player = (Player){.controls = controls_for(options, still)};
+    choose_failed_launch(&resolved);
     if (!check_other_launch(options, error) || !resolve_coordinates(&resolved, error))
         return false;
     for (uint32_t side = 0; side < 2 && options->reels[side]; side++, player->cursor_count++)

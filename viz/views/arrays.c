@@ -96,8 +96,17 @@ static void change_metric(ViewCursor *cursor) {
     cursor->arrays.coloring = arrays_coloring(cursor) % (COLORING_COUNT - 1) + 1;
 }
 
+// The gaps that --sample leaves are not amiss, nor are those that are filled later.
+static bool has_amiss_cells(const ShownArray *shown) {
+    if (!shown->is_written || shown->array->is_incomplete)
+        return false;
+    for (size_t i = 0; i < shown->odd.count; i++)
+        if (!(shown->is_filled_later && shown->odd.items[i].flags & CELL_UNWRITTEN))
+            return true;
+    return false;
+}
+
 // The end, where that has something amiss. Else the second time that tiles are used, or the first.
-// The gaps that --sample leaves are not amiss.
 static void go_to_highlight(ViewCursor *cursor, bool any_warp) {
     (void)any_warp;
     enum { STOPS_SEARCHED = 6 };
@@ -105,8 +114,7 @@ static void go_to_highlight(ViewCursor *cursor, bool any_warp) {
     uint32_t last = cursor_last_complete_stop(cursor), best = last, found = 0;
     bool is_amiss = false;
     for (uint32_t i = 0; i < set->count; i++)
-        is_amiss |= set->arrays[i].is_written && set->arrays[i].odd.count > 0 &&
-                    !set->arrays[i].array->is_incomplete;
+        is_amiss |= has_amiss_cells(&set->arrays[i]);
     for (uint32_t stop = 0; !is_amiss && found < 2 && stop < STOPS_SEARCHED && stop <= last;
          stop++) {
         array_set_go_to(set, cursor->stops.items[stop].first, cursor->stops.items[stop].last + 1,

@@ -68,8 +68,6 @@ Phrase arrays_subtitle(const ShownArray *shown);
 
 // arrays_cells.c
 void draw_array_cells(const DrawContext *context, const ShownArray *shown, Box cells, Box visible);
-// Red for unwritten cells, and grey for those that --sample may have left out.
-void draw_hatching(const DrawContext *context, Box box, bool is_skipped);
 // `share` is a value's place in its array's range, or a count's, from 0 to 1.
 Color value_color(const Theme *theme, double share);
 Color reads_color(const Theme *theme, double share);
@@ -77,9 +75,9 @@ Color writer_color(const Theme *theme, uint64_t group, double share);
 Color odd_color(const Theme *theme, uint8_t flags);
 Color right_color(const Theme *theme);
 
-// arrays_legend.c. The first is of the shared arrays, or of the others; the second cuts its room
-// off the box.
-uint32_t arrays_most_reads(const ArraySet *set, bool is_shared);
+// arrays_legend.c. The first is the top of an array's scale of reads; the second cuts its room off
+// the box.
+uint32_t arrays_most_reads(const ShownArray *shown);
 void draw_arrays_legend(const DrawContext *context, const ArraySet *set, Box *box);
 
 // arrays_draw.c

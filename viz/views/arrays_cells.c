@@ -54,20 +54,6 @@ Color odd_color(const Theme *theme, uint8_t flags) {
                                   : theme->ink;
 }
 
-void draw_hatching(const DrawContext *context, Box box, bool is_skipped) {
-    enum { SPACING = 6 };
-    Color paper = context->theme->paper;
-    Color color = is_skipped ? color_mix(paper, context->theme->muted, 0.4) : context->theme->bad;
-    scene_fill(context->scene, box, 0, color_mix(paper, color, 0.2));
-    for (int line = 1; line * SPACING < box.width + box.height; line++) {
-        double along = line * SPACING;
-        scene_line(context->scene,
-                   (Point){box.x + fmax(0, along - box.height), box.y + fmin(along, box.height)},
-                   (Point){box.x + fmin(along, box.width), box.y + fmax(0, along - box.width)},
-                   color_mix(paper, color, 0.7), 1);
-    }
-}
-
 static Color flag_color(const CellPainter *painter, uint8_t flags) {
     return flags & CELL_UNWRITTEN ? painter->unwritten : odd_color(painter->theme, flags);
 }
@@ -107,11 +93,12 @@ static Color color_by_writer(const CellPainter *painter, ReelCell facts) {
                         (double)thread / threads);
 }
 
+// The scale is logarithmic, so that a few much-read cells do not flatten the rest.
 static Color color_by_reads(const CellPainter *painter, uint32_t reads) {
-    return reads == 0
-               ? painter->theme->panel
-               : painter
-                     ->shades[smaller(255, (uint64_t)reads * 255 / larger(painter->most_reads, 1))];
+    if (reads == 0)
+        return painter->theme->panel;
+    double share = log2(reads) / log2(fmax(painter->most_reads, 2));
+    return painter->shades[(int)(fmin(share, 1) * 255)];
 }
 
 static Color color_of_pixel(const CellPainter *painter, uint64_t cell, const UsedCell *use) {
@@ -406,7 +393,7 @@ static void draw_rings(const CellPainter *painter) {
     static const uint8_t KINDS[] = {CELL_WRONG, CELL_UNWRITTEN, CELL_NAN, CELL_INFINITE};
     const ReelContents *contents = shown_array_contents(shown);
     const uint64_t counts[] = {contents->wrong.count,
-                               shown->array->is_incomplete ? 0 : contents->unwritten.count,
+                               shown_array_expects_gaps(shown) ? 0 : contents->unwritten.count,
                                contents->nan.count, contents->infinite.count};
     uint8_t few = 0;
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
@@ -433,7 +420,7 @@ void draw_array_cells(const DrawContext *context, const ShownArray *shown, Box c
                            visible,
                            .cell = cell_box(shown, cells, 0, 0)};
     painter.window = find_window(&painter);
-    painter.most_reads = arrays_most_reads(&state->set, shown_array_is_shared(shown));
+    painter.most_reads = arrays_most_reads(shown);
     for (size_t i = 0; i < COUNT_OF(painter.shades); i++)
         painter.shades[i] = painter.coloring == COLORING_READS
                                 ? reads_color(context->theme, (double)i / 255)
@@ -441,10 +428,11 @@ void draw_array_cells(const DrawContext *context, const ShownArray *shown, Box c
     scene_clip(context->scene, visible);
     uint64_t unwritten = shown_array_contents(shown)->unwritten.count;
     double side = fmin(painter.cell.width, painter.cell.height);
-    if (unwritten > 0 && unwritten < shown->count / 16 && side < 4 && !shown->array->is_incomplete)
+    if (unwritten > 0 && unwritten < shown->count / 16 && side < 4 &&
+        !shown_array_expects_gaps(shown))
         painter.unwritten = color_mix(context->theme->paper, context->theme->bad, 0.8);
     else if (unwritten > 0)
-        draw_hatching(context, visible, shown->array->is_incomplete);
+        draw_hatching(context, visible, shown_array_expects_gaps(shown));
     painter.outlines_marks = side >= LEAST_OUTLINED_CELL && (painter.coloring == COLORING_READS ||
                                                              painter.coloring == COLORING_WRITER);
     draw_whole(&painter, &state->images[shown - state->set.arrays]);

@@ -36,10 +36,11 @@ static Box box_of_cell(const ShownArray *shown, Box cells, uint64_t cell) {
     return cell_box(shown, cells, (double)row, (double)(cell % shown->columns));
 }
 
-// Grows a box that is too small to see.
-static Box noticeable(Box box) {
-    double wider = fmax(0, LEAST_OUTLINE - box.width), higher = fmax(0, LEAST_OUTLINE - box.height);
-    return (Box){box.x - wider / 2, box.y - higher / 2, box.width + wider, box.height + higher};
+// Grows a box that is too small to see. It stays within `cells`, clear of the axes' labels.
+static Box noticeable(Box box, Box cells) {
+    double width = fmax(box.width, LEAST_OUTLINE), height = fmax(box.height, LEAST_OUTLINE);
+    return (Box){fmax(cells.x, box.x - (width - box.width) / 2),
+                 fmax(cells.y, box.y - (height - box.height) / 2), width, height};
 }
 
 // What zooming closes in on: the picked cell, the first odd one, or what the block writes.
@@ -141,6 +142,15 @@ static void draw_title(const ArraysPicture *picture, uint32_t index) {
                    arrays_subtitle(shown).text);
 }
 
+// A link passes behind it.
+static void draw_tick(const DrawContext *context, Point at, TextStyle style, Phrase label) {
+    double width = scene_measure(context->scene, style, label.text);
+    double left = style.align == ALIGN_RIGHT ? at.x - width : at.x;
+    scene_fill(context->scene, (Box){left - 1, at.y - style.size / 2, width + 2, style.size}, 0,
+               context->theme->paper);
+    scene_text(context->scene, at, style, "%s", label.text);
+}
+
 // A line that wraps is labelled with the index at which each row starts.
 static void draw_axes(const ArraysPicture *picture, uint32_t index) {
     const DrawContext *context = picture->context;
@@ -164,7 +174,7 @@ static void draw_axes(const ArraysPicture *picture, uint32_t index) {
         if (x + width > box_right(visible) + 4)
             break;
         if (x >= visible.x - 0.01)
-            scene_text(context->scene, (Point){x, visible.y - 8}, style, "%s", label.text);
+            draw_tick(context, (Point){x, visible.y - 8}, style, label);
     }
     style.align = ALIGN_RIGHT;
     stride = label_stride(cell.height, cell.height >= 13 ? 13 : 30);
@@ -174,8 +184,9 @@ static void draw_axes(const ArraysPicture *picture, uint32_t index) {
         if (y + style.size / 2 > box_bottom(visible) + 3)
             break;
         if (y - style.size / 2 >= visible.y - 0.01)
-            scene_text(context->scene, (Point){visible.x - 5, y}, style, "%" PRId64,
-                       first + (int64_t)(shown->has_rows ? row : row * shown->columns));
+            draw_tick(context, (Point){visible.x - 5, y}, style,
+                      phrase("%" PRId64,
+                             first + (int64_t)(shown->has_rows ? row : row * shown->columns)));
     }
 }
 
@@ -190,14 +201,15 @@ static Box active_box(const ArraysPicture *picture, uint32_t index) {
     const ShownArray *shown = &picture->set->arrays[index];
     if (!is_compact(shown, shown->active))
         return (Box){0};
-    Box to = region_box(shown, picture->panels[index].cells, shown->active);
+    Box cells = picture->panels[index].cells, to = region_box(shown, cells, shown->active);
     if (!is_compact(shown, shown->active_before))
-        return noticeable(to);
-    Box from = region_box(shown, picture->panels[index].cells, shown->active_before);
+        return noticeable(to, cells);
+    Box from = region_box(shown, cells, shown->active_before);
     double rest = 1 - picture->context->progress;
     return noticeable((Box){to.x + (from.x - to.x) * rest, to.y + (from.y - to.y) * rest,
                             to.width + (from.width - to.width) * rest,
-                            to.height + (from.height - to.height) * rest});
+                            to.height + (from.height - to.height) * rest},
+                      cells);
 }
 
 static Color outline_color(const ArraysPicture *picture, const ShownArray *shown) {
@@ -241,7 +253,7 @@ static void draw_marks(const ArraysPicture *picture, uint32_t index) {
     Box cells = picture->panels[index].cells, active = active_box(picture, index);
     Box near = box_inset(picture->visible[index], -12); // outlines are cut to this, to stay small
     bool owns = is_compact(shown, shown->owned);
-    Box owned = noticeable(region_box(shown, cells, shown->owned));
+    Box owned = noticeable(region_box(shown, cells, shown->owned), cells);
     scene_clip(context->scene, box_inset(picture->visible[index], -5));
     if (!shown_array_is_shared(shown) && !is_empty(intersect(active, near)))
         draw_frame(context, shown, intersect(active, near), outline_color(picture, shown));
@@ -252,7 +264,7 @@ static void draw_marks(const ArraysPicture *picture, uint32_t index) {
     if (!is_picked && shown->thread_target != REEL_NONE)
         cell = shown_array_cell(shown, shown->uses.items[shown->thread_target].row,
                                 shown->uses.items[shown->thread_target].column);
-    Box own = noticeable(box_of_cell(shown, cells, cell));
+    Box own = noticeable(box_of_cell(shown, cells, cell), cells);
     if (is_picked) {
         draw_pick_ring(context, own, 1);
     } else if (shown->thread_target != REEL_NONE) {
@@ -275,8 +287,9 @@ static void draw_link(const ArraysPicture *picture, uint32_t index) {
     Box tile = box_inset(picture->visible[index], -3);
     const ShownArray *copied = &picture->set->arrays[shown->source];
     Box source = picture->visible[shown->source], held = active_box(picture, shown->source);
+    Box cells = picture->panels[shown->source].cells;
     if (is_empty(held))
-        held = noticeable(region_box(copied, picture->panels[shown->source].cells, copied->held));
+        held = noticeable(region_box(copied, cells, copied->held), cells);
     held = intersect(held, source);
     if (is_empty(held))
         return;

@@ -2,6 +2,8 @@
 // first, then shared arrays, then outputs.
 #include "viz/views/arrays.h"
 
+#include <inttypes.h>
+
 #define GAP 14.0
 #define HEADING (ARRAY_TITLE_HEIGHT + ARRAY_AXIS_HEIGHT)
 #define WIDEST_CELL 54.0
@@ -15,14 +17,26 @@ typedef struct {
     uint32_t order[MOST_SHOWN_ARRAYS], count;
 } Shelves;
 
+// Says why the indexes start below 0, where a kernel is given a pointer into the middle of an
+// array.
+static Phrase format_origin(const ShownArray *shown) {
+    const ReelArray *array = shown->array;
+    uint64_t index = (array->origin - array->address) / array->element_size;
+    if (array->origin <= array->address)
+        return (Phrase){""};
+    return shown->output_name ? phrase(", points to %s[%" PRIu64 "]", shown->output_name, index)
+                              : phrase(", points to element %" PRIu64, index);
+}
+
 Phrase arrays_subtitle(const ShownArray *shown) {
     Phrase size = shown->has_rows ? phrase("%u × %u", shown->rows, shown->columns)
                                   : format_count(shown->count);
     const char *where =
         shown->is_final ? "at the end of the case" : format_space(shown->array->space);
     bool has_fields = shown->parts.count > 1 && !shown->is_image;
-    return phrase("%s, %s%s%s", size.text, where, has_fields ? ", " : "",
-                  has_fields ? format_part_name(shown, shown->part).text : "");
+    return phrase("%s, %s%s%s%s", size.text, where, has_fields ? ", " : "",
+                  has_fields ? format_part_name(shown, shown->part).text : "",
+                  format_origin(shown).text);
 }
 
 static double axis_width(const ShownArray *shown) {

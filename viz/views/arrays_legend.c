@@ -1,5 +1,4 @@
 // The buttons that choose what the arrays are coloured by, and the key to the colours.
-#include "tracer/base/numbers.h"
 #include "viz/views/arrays.h"
 #include "viz/views/cursor_trail.h"
 
@@ -10,25 +9,23 @@ const ColoringInfo COLORINGS[COLORING_COUNT] = {
     [COLORING_VALUE] = {"value", "Each array is shaded from its least value to its greatest."},
     [COLORING_WRITER] = {"who wrote it",
                          "The last writer in this launch. Zoom in for its block and thread."},
-    [COLORING_READS] = {"times read",
-                        "By the whole launch; in shared memory, by this block so far."},
+    [COLORING_READS] =
+        {"times read",
+         "By the whole launch; in shared memory, by this block so far. Each array has its own "
+         "logarithmic scale."},
     [COLORING_WRONG] = {"wrong or right",
                         "Against the expected output, which a reel from `warpreel grade` has."},
 };
 
 typedef struct {
     const DrawContext *context;
-    Box box;              // what is left of it
-    bool is_line;         // the entries go across, not down
-    bool hatches_skipped; // the next hatched swatch is for cells that --sample left out
+    Box box;           // what is left of it
+    bool is_line;      // the entries go across, not down
+    bool hatches_grey; // the next hatched swatch is for gaps that are no sign of a mistake
 } Key;
 
-uint32_t arrays_most_reads(const ArraySet *set, bool is_shared) {
-    uint64_t most = 0;
-    for (const ShownArray *shown = set->arrays; shown < set->arrays + set->count; shown++)
-        if (shown_array_is_shared(shown) == is_shared)
-            most = larger(most, is_shared ? shown->most_reads : shown->contents.most_reads);
-    return (uint32_t)most;
+uint32_t arrays_most_reads(const ShownArray *shown) {
+    return shown_array_is_shared(shown) ? shown->most_reads : shown->contents.most_reads;
 }
 
 static void draw_buttons(const DrawContext *context, Box *box) {
@@ -67,7 +64,7 @@ static void add_entry(Key *key, const Color *colors, uint32_t count, const char 
                            : box_cut_top(&key->box, lines * spacing + 5);
     Box square = {row.x, row.y + (spacing - SWATCH) / 2, SWATCH, SWATCH};
     if (colors && count == 0)
-        draw_hatching(context, square, key->hatches_skipped);
+        draw_hatching(context, square, key->hatches_grey);
     for (uint32_t i = 0; i < count; i++)
         scene_fill(context->scene,
                    (Box){square.x + i * SWATCH / count, square.y, SWATCH / count, SWATCH}, 0,
@@ -86,11 +83,12 @@ static void add_color(Key *key, Color color, const char *label) {
 static uint64_t count_odd(const ShownArray *shown, uint8_t flag, Coloring coloring) {
     const ReelContents *contents = shown_array_contents(shown);
     bool is_judged = coloring == COLORING_WRONG && shown->output.cell_count;
-    return flag == CELL_WRONG       ? contents->wrong.count
-           : flag == CELL_UNWRITTEN ? (shown->array->is_incomplete ? 0 : contents->unwritten.count)
-           : is_judged              ? 0
-           : flag == CELL_NAN       ? contents->nan.count
-                                    : contents->infinite.count;
+    return flag == CELL_WRONG ? contents->wrong.count
+           : flag == CELL_UNWRITTEN
+               ? (shown_array_expects_gaps(shown) ? 0 : contents->unwritten.count)
+           : is_judged        ? 0
+           : flag == CELL_NAN ? contents->nan.count
+                              : contents->infinite.count;
 }
 
 // The caption counts in one array, so a count in several says how it is made up.
@@ -114,12 +112,18 @@ static void add_tally(Key *key, const ArraySet *set, uint8_t flag, const char *w
             phrase("%s %s%s", format_count(total).text, what, arrays > 1 ? shares.text : "").text);
 }
 
-static void add_skipped(Key *key, const ArraySet *set) {
-    for (const ShownArray *shown = set->arrays; shown < set->arrays + set->count; shown++)
-        key->hatches_skipped |= shown->array->is_incomplete && shown->contents.unwritten.count > 0;
-    if (key->hatches_skipped)
+static void add_expected_gaps(Key *key, const ArraySet *set) {
+    bool has_skipped = false, has_later = false;
+    for (const ShownArray *shown = set->arrays; shown < set->arrays + set->count; shown++) {
+        has_skipped |= shown->array->is_incomplete && shown->contents.unwritten.count > 0;
+        has_later |= shown->is_filled_later;
+    }
+    key->hatches_grey = true;
+    if (has_skipped)
         add_color(key, 0, "left out by --sample");
-    key->hatches_skipped = false;
+    if (has_later)
+        add_color(key, 0, "written after this launch");
+    key->hatches_grey = false;
 }
 
 static void add_values(Key *key, const ArraySet *set) {
@@ -168,18 +172,14 @@ static void add_writers(Key *key, const ArraySet *set) {
 
 static void add_reads(Key *key, const ArraySet *set) {
     const Theme *theme = key->context->theme;
-    for (int is_shared = 0; is_shared < 2; is_shared++) {
-        uint32_t most = arrays_most_reads(set, is_shared);
+    for (const ShownArray *shown = set->arrays; shown < set->arrays + set->count; shown++) {
+        uint32_t most = arrays_most_reads(shown);
+        Phrase scale = most > 1 ? phrase("1 to %s times", format_count(most).text) : phrase("once");
         if (most > 0)
             add_entry(
                 key,
-                (Color[]){reads_color(theme, 1.0 / most), reads_color(theme, 0.5),
-                          reads_color(theme, 1)},
-                most > 1 ? 3 : 1,
-                phrase("%s%s",
-                       most > 1 ? phrase("1 to %s times", format_count(most).text).text : "once",
-                       is_shared ? ", in shared memory" : "")
-                    .text);
+                (Color[]){reads_color(theme, 0), reads_color(theme, 0.5), reads_color(theme, 1)},
+                most > 1 ? 3 : 1, phrase("%s: %s", shown->array->name, scale.text).text);
     }
     add_color(key, theme->panel,
               set->recording->launch->sampled_blocks ? "by no block that ran" : "never");
@@ -213,7 +213,7 @@ static void add_entries(Key *key, const ArraySet *set) {
     } else {
         (coloring == COLORING_WRITER ? add_writers : add_reads)(key, set);
     }
-    add_skipped(key, set);
+    add_expected_gaps(key, set);
     add_tally(key, set, CELL_UNWRITTEN, "unwritten");
     if (coloring == COLORING_VALUE || coloring == COLORING_WRONG) {
         add_tally(key, set, CELL_NAN, "NaN");

@@ -12,6 +12,9 @@
 // Sides of a block: the least that can be seen, and the least with room for a gap or a dot.
 #define LEAST_SIDE 1.5
 #define LEAST_SPACED_SIDE 4.0
+// In a dense grid of which less than one block in SPARSE_SAMPLE ran, those are drawn larger.
+#define LEAST_SAMPLED_SIDE 6.0
+enum { SPARSE_SAMPLE = 256 };
 
 enum { TARGET_TILE = TARGET_FIRST_OWN }; // index: a tile of the launch
 
@@ -260,6 +263,9 @@ static void draw_group(const GridLayout *layout, Box box, TileGroup group) {
     scene_hit_area(context->scene, box, TARGET_TILE, group.first, 0);
     if (!layout->is_dense)
         box = box_inset(box, clamp(fmin(box.width, box.height) * 0.07, 0.4, 6));
+    else if (!is_skipped(tile) &&
+             layout->launch->sampled_blocks * SPARSE_SAMPLE < dim3_volume(layout->launch->grid))
+        box = box_inset(box, (box.height - LEAST_SAMPLED_SIDE) / 2);
     if (box.height > 44 && box.width > 30)
         draw_fitted(context, box_cut_top(&box, LABEL_HEIGHT),
                     muted_style(context, 11, ALIGN_CENTER, 0),
@@ -335,7 +341,7 @@ static void draw_grid_legend(const GridLayout *layout, Box *box, bool has_light)
                                         : "a block",
                layout->is_dense ? "shaded by" : "filled to",
                layout->launch->sampled_blocks == 0 ? ""
-               : layout->is_dense                  ? "blank: skipped" LEGEND_DOT
+               : layout->is_dense                  ? "hatched: skipped" LEGEND_DOT
                                                    : "dot: skipped" LEGEND_DOT,
                has_light ? "empty: little or nothing to do" LEGEND_DOT : "",
                layout->context->controls->interactive ? "; click to open" : "");
@@ -374,12 +380,15 @@ static void draw_grid(const DrawContext *context, Box box) {
     double height = ceil((double)cells / layout.columns) * layout.height;
     double offset = camera_offset(&cursor->camera, height / 2, height, box);
     double left = box.x - cursor->camera.pan * fmax(0, layout.columns * layout.width - box.width);
+    if (layout.is_by_block)
+        left += fmax(0, box.width - layout.columns * layout.width) / 2;
     draw_scroll_thumb(context, box, offset, height);
     scene_clip(context->scene, box_inset(box, -2));
+    Box frame = {left, box.y - offset, layout.columns * layout.width, height};
+    if (layout.is_dense && layout.launch->sampled_blocks > 0)
+        draw_hatching(context, frame, true);
     if (layout.is_dense)
-        scene_outline(context->scene,
-                      (Box){left, box.y - offset, layout.columns * layout.width, height}, 0,
-                      context->theme->muted, 0.5);
+        scene_outline(context->scene, frame, 0, context->theme->muted, 0.5);
     for (uint32_t i = 0; i < layout.groups.count; i++)
         draw_cells(&layout, (Point){left, box.y - offset}, box, i);
     scene_unclip(context->scene);

@@ -135,3 +135,17 @@ uint32_t label_stride(double spacing, double needed) {
         stride *= 2;
     return stride;
 }
+
+void draw_hatching(const DrawContext *context, Box box, bool is_expected) {
+    enum { SPACING = 6 };
+    Color paper = context->theme->paper;
+    Color color = is_expected ? color_mix(paper, context->theme->muted, 0.4) : context->theme->bad;
+    scene_fill(context->scene, box, 0, color_mix(paper, color, 0.2));
+    for (int line = 1; line * SPACING < box.width + box.height; line++) {
+        double along = line * SPACING;
+        scene_line(context->scene,
+                   (Point){box.x + fmax(0, along - box.height), box.y + fmin(along, box.height)},
+                   (Point){box.x + fmin(along, box.width), box.y + fmax(0, along - box.width)},
+                   color_mix(paper, color, 0.7), 1);
+    }
+}

@@ -39,6 +39,8 @@ void draw_badge(const DrawContext *context, Point center, double radius, uint32_
 void draw_pick_ring(const DrawContext *context, Box box, double radius);
 // A message in the middle of an empty picture.
 void draw_placeholder(const DrawContext *context, Box box, const char *message);
+// Marks a gap: in red, or in grey if it is no sign of a mistake.
+void draw_hatching(const DrawContext *context, Box box, bool is_expected);
 // One muted line along the bottom of a box.
 void draw_footnote(const DrawContext *context, Box box, const char *text);
 // Cuts one or two lines off the bottom of a box, and draws the legend there.
