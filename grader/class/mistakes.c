@@ -9,13 +9,16 @@ static char *title_of(const json_t *mark) {
     while (deduction < DEDUCTION_COUNT &&
            strcmp(deduction_name(deduction), json_text(mark, "cause")) != 0)
         deduction++;
-    if (deduction == DEDUCTION_NONE || deduction == DEDUCTION_NEEDS_CORRECT ||
-        deduction == DEDUCTION_COUNT)
+    if (deduction == DEDUCTION_NONE || deduction == DEDUCTION_COUNT)
         return NULL;
-    if (deduction != DEDUCTION_INEFFICIENT)
-        return alloc_string(deduction_description(deduction));
     bool has_feedback = *json_text(mark, "feedback");
-    return has_feedback ? text_format("missing the target \"%s\"", json_text(mark, "name")) : NULL;
+    if (deduction == DEDUCTION_INEFFICIENT)
+        return has_feedback ? text_format("missing the target \"%s\"", json_text(mark, "name"))
+                            : NULL;
+    // Such a mark has feedback only if no other criterion reports its case.
+    if (deduction == DEDUCTION_NEEDS_CORRECT && !has_feedback)
+        return NULL;
+    return alloc_string(deduction_description(deduction));
 }
 
 // Takes ownership of `title`.

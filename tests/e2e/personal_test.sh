@@ -106,6 +106,7 @@ test_a_copy_gets_no_mark_and_another_spelling_gets_a_note() {
     expect_in out/similar.html "cy and ann <small>the same starter's numbers"
     expect_stdout 'The mean is 50.0 of 100'
     expect_match out/summary.html 'Left out: 3 submissions .* the mean <b>50.0'
+    expect_in out/summary.html 'ases that are still wrong'
     expect_in out/feedback/bo/feedback.txt 'Your mark: not decided yet'
     expect_not_in out/feedback/bo/feedback.txt Score:
     expect_not_in out/feedback/ann/feedback.txt 'Your mark'
