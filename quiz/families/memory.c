@@ -112,7 +112,7 @@ static bool write_bank_conflict(Question *q) {
             lanes / sharing - 1, sharing > 1 ? ", and lanes that read one word share it" : "",
             width, column, format_values(banks, lanes / sharing, ", ").text, fullest,
             (int)q->answer);
-    return true;
+    return q->answer > 1 || draw_number(q, 0, 5) == 0; // the prompt has the 1, so it is rare
 }
 
 // An index for thread i, and how the lanes of a warp then use memory.

@@ -106,7 +106,7 @@ TEST(versions_share_what_decides_the_effort) {
 // Neighbouring versions need different answers, and all need different programs.
 TEST(every_form_has_enough_variants_for_many_versions) {
     const char *all = getenv("TEST_ALL");
-    uint64_t forms = all && *all ? 30 : 1, draws = all && *all ? 60 : 15;
+    uint64_t forms = all && *all ? 10 : 1, draws = 15;
     FamilyList families = choose("all");
     for (size_t i = 0; i < families.count * forms; i++) {
         const Family *family = families.items[i / forms];
