@@ -121,12 +121,14 @@ test_a_faulty_diagram_stops_the_build() {
 
 # A product of side 384 has 384 / 6 FLOPs for each byte of its matrices, and 2 for each 8 that the
 # naive kernel loads. 8 SMs at 1.98 GHz that serve 128 bytes a cycle make 2,028 GB/s.
-test_a_roofline_counts_the_bytes_that_it_names() {
+expect_roofline_counts_the_bytes_that_it_names() {
     need_lecture 09-tiling
     cd "$SHARED/09-tiling" || return
     expect_match 09-tiling.html 'byte through DRAM[^"]* Naive: [0-9,]+ at an intensity of 64[.]'
     expect_match 09-tiling.html 'store[^"]* 2,028 GB[^"]* Naive: [0-9,]+ at an intensity of 0.25'
 }
+[[ ${LECTURES[*]} != *09-tiling* ]] ||
+    add_case a_roofline_counts_its_bytes expect_roofline_counts_the_bytes_that_it_names
 
 test_the_lectures_name_every_lab() {
     local name
