@@ -101,7 +101,8 @@ function keyActions(name) {
 // `ratio` is the screen's pixels to a CSS pixel.
 export async function openBrowser(name, ratio = 1, [width, height] = [1000, 700]) {
   const start = {chromium: startChromium, firefox: startFirefox}[name];
-  const {command, close} = await start(mkdtempSync(`${process.env.CASE ?? tmpdir()}/profile-`), ratio);
+  const profile = mkdtempSync(`${process.env.CASE ?? tmpdir()}/profile-`);
+  const {command, close} = await start(profile, ratio);
   const act = (...actions) => command('PerformActions', {actions});
   await command('SetWindowRect', {width, height});
   return {
