@@ -34,6 +34,21 @@ of_case() {
 sed 's/TILE = [0-9]*/TILE = 8/; s/MOST_RADIUS = [0-9]*/MOST_RADIUS = 1/' solutions/05-stencil.cu >"$work/stencil.cu"
 # No room for a wider halo than the case has.
 sed 's/MAX_RADIUS = [0-9]*/MAX_RADIUS = 2/' solutions/20-convolution.cu >"$work/convolution.cu"
+# A thread for each vertex of the frontier.
+sed 's/TEAM = [0-9]*/TEAM = 1/; s/THREADS = [0-9]*/THREADS = 2/' solutions/23-bfs.cu >"$work/bfs.cu"
+# The moves of the example's merge, without the searches and comparisons that choose them.
+cat >"$work/merge.cu" <<'CUDA'
+__global__ void move(const int *a, const int *b, int *keys) {
+    const unsigned from_a = 0b10101101;
+    for (int k = 3 * threadIdx.x; k < min(3 * threadIdx.x + 3, 8); k++) {
+        int i = __popc(from_a & ((1 << k) - 1));
+        keys[k] = from_a >> k & 1 ? a[i] : b[k - i];
+    }
+}
+void merge_sorted(const int *a, const int *, int, const int *b, const int *, int, int *keys, int *) {
+    move<<<1, 3>>>(a, b, keys);
+}
+CUDA
 # Softmax of one row, with each result in a cell of its own.
 cat >"$work/softmax.cu" <<'CUDA'
 __global__ void steps(const float *in, float *out) {
@@ -82,7 +97,7 @@ of_demo 18-particle-grid 1200x380 particles-sorted
 of_demo 19-matmul 1200x620 matmul-tiled
 of_case 20-convolution 960x640 "$work/convolution.cu" boat --view arrays --block 6
 draw 21-softmax 800x500 export "$work/softmax.cu" --compiler clang
-of_demo 22-merge 900x460 merge-path
-of_demo 23-bfs 1200x520 bfs-frontier
+of_case 22-merge 800x400 "$work/merge.cu" example --view dataflow
+of_case 23-bfs 1000x550 "$work/bfs.cu" example --launch 2 --view arrays
 of_case 24-find-the-bugs 1200x460 labs/24-find-the-bugs/starter.cu smooth --view arrays
 of_case 25-make-it-fast 1200x220 labs/25-make-it-fast/starter.cu large --view timeline

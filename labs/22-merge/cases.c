@@ -10,10 +10,18 @@ static int by_value(const void *one, const void *other) {
     return (first > second) - (first < second);
 }
 
-// Keys are within `spread` of the centre. Those beyond an int's range become INT_MIN or INT_MAX.
-static void fill_sorted(int *keys, int count, long long centre) {
+// One cluster is at 0. More are evenly spaced from INT_MIN to INT_MAX, so that keys need all 32
+// bits and still have near neighbours.
+static long long any_centre(void) {
+    long long gaps = lab_number("clusters") - 1;
+    return gaps == 0 ? 0 : INT_MIN + lab_between(0, gaps) * UINT_MAX / gaps;
+}
+
+// Keys are within `spread` of a centre. Those beyond an int's range become INT_MIN or INT_MAX.
+static void fill_sorted(int *keys, int count, long long shift) {
     for (int i = 0; i < count; i++) {
-        long long key = centre + lab_between(-lab_number("spread"), lab_number("spread"));
+        long long key = any_centre() + shift;
+        key += lab_between(-lab_number("spread"), lab_number("spread"));
         keys[i] = key < INT_MIN ? INT_MIN : key > INT_MAX ? INT_MAX : (int)key;
     }
     qsort(keys, (size_t)count, sizeof *keys, by_value);
@@ -27,8 +35,8 @@ void lab_case(void) {
     fill_sorted(a, m, 0);
     fill_sorted(b, n, lab_number("shift"));
     // No two values are the same, so any change in the order of equal keys shows.
-    lab_distinct(a_values, m, 1000000, 1999999);
-    lab_distinct(b_values, n, 2000000, 2999999);
+    lab_distinct(a_values, m, INT_MIN, -1);
+    lab_distinct(b_values, n, 0, INT_MAX);
     if (m == 5 && n == 3) {
         memcpy(a, EXAMPLE_A, sizeof EXAMPLE_A);
         memcpy(b, EXAMPLE_B, sizeof EXAMPLE_B);

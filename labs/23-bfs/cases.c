@@ -3,6 +3,7 @@
 // A case's `vertices` are dealt into `layers` in a row. Each vertex has about `degree`
 // edges to its own layer and to those on either side, so a search needs a level for each layer that
 // it passes. `hubs` of them have `hub_degree` more. The last `islands` have no edge from the rest.
+// A case with no layers is a star, with the most vertices and edges that the handout allows.
 #include <warpreel_cases.h>
 
 static const int EXAMPLE_STARTS[] = {0, 2, 4, 6, 8, 9, 9, 10};
@@ -51,10 +52,8 @@ static void add_edges_of(int v, int count, int vertices) {
         add_edge(v, v);
 }
 
-// Returns the source. The vertices get shuffled numbers, so that their order tells nothing.
-static int make_edges(int vertices) {
+static void add_layers(int vertices) {
     int count = vertices - (int)lab_number("islands");
-    int *names = calloc((size_t)vertices, sizeof *names);
     for (int v = 0; v < vertices; v++)
         add_edges_of(v, count, vertices);
     for (int i = 0; i < lab_number("hubs"); i++) {
@@ -63,6 +62,27 @@ static int make_edges(int vertices) {
         for (long long k = lab_number("hub_degree"); k > 0; k--)
             add_edge(hub, (int)lab_between(0, count - 1));
     }
+}
+
+// All but the `tips` are in one frontier. Each tip has one edge to it, from anywhere in that
+// frontier, so it is missed if part of the frontier is.
+static void add_star(int vertices) {
+    int count = vertices - (int)lab_number("tips");
+    for (int v = 1; v < vertices; v++)
+        add_edge(v < count ? 0 : (int)lab_between(1, count - 1), v);
+    while (edge_count < lab_number("edges")) {
+        int from = (int)lab_between(1, count - 1);
+        add_edge(from, (int)lab_between(0, count - 1));
+    }
+}
+
+// Returns the source. The vertices get shuffled numbers, so that their order tells nothing.
+static int make_edges(int vertices) {
+    if (lab_number("layers") == 0)
+        add_star(vertices);
+    else
+        add_layers(vertices);
+    int *names = calloc((size_t)vertices, sizeof *names);
     lab_distinct(names, vertices, 0, vertices - 1);
     for (int k = 0; k < edge_count; k++)
         all_edges[k] = (Edge){names[all_edges[k].from], names[all_edges[k].to]};

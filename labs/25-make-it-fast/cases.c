@@ -1,7 +1,7 @@
 // The inputs of one case, and its right answer by a serial reference.
 #include <warpreel_cases.h>
 
-enum { STRENGTHS = 64, CHANNELS = 4 };
+enum { STRENGTHS = 64, CHANNELS = 4, LINE_LENGTH = 20, PIXELS_PER_DOT = 1000 };
 
 static int width, height;
 static unsigned char *photo;
@@ -15,7 +15,31 @@ static void paint(int x, int y, int low, int high) {
         photo[(y * width + x) * CHANNELS + c] = (unsigned char)lab_between(low, high);
 }
 
-// Pale paper, with `marks` dark rectangles for each thousand pixels.
+// A black pixel, one that lacks one colour, or one just dark enough to give a strength of 1.
+static void paint_dot(int x, int y) {
+    int kind = (int)lab_between(0, 5), shade = kind == 3 ? 0 : (int)lab_between(245, 247);
+    if (kind < 3)
+        photo[(y * width + x) * CHANNELS + kind] = 0;
+    else
+        paint(x, y, shade, shade);
+}
+
+// From row `top` down, pure white with two thin lines and lone dots. An answer that skips blank
+// paper without looking at all of it misses some.
+static void make_margin(int top) {
+    memset(&photo[top * width * CHANNELS], 255, (size_t)((height - top) * width * CHANNELS));
+    int row = (int)lab_between(top, height - 1), column = (int)lab_between(0, width - 1);
+    for (int x = 0; x < width; x++)
+        paint(x, row, 0, 0);
+    for (int y = top; y < top + LINE_LENGTH; y++)
+        paint(column, y, 0, 0);
+    for (int i = 0; i <= (height - top) * width / PIXELS_PER_DOT; i++) {
+        int x = (int)lab_between(0, width - 1);
+        paint_dot(x, (int)lab_between(top, height - 1));
+    }
+}
+
+// Pale paper, with `marks` dark rectangles for each thousand pixels, and a `margin` of rows below.
 static void make_page(void) {
     int grain = (int)lab_number("grain");
     for (int i = 0; i < width * height; i++)
@@ -27,6 +51,8 @@ static void make_page(void) {
         for (int k = 0; k < across * down; k++)
             paint(left + k % across, top + k / across, ink, ink + 12);
     }
+    if (lab_number("margin") > 0)
+        make_margin(height - (int)lab_number("margin"));
 }
 
 // White, with one black pixel.

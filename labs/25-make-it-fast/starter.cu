@@ -88,7 +88,7 @@ static int blocks_for(int count, int each) {
 
 // Sets edges[x * height + y] to the strength of the edge at photo[y * width + x], counts[s] to the
 // number of pixels of strength s, and row_sums[y] to the sum of the strengths in row y of the
-// photo. All are device pointers, and both sizes are at least 1.
+// photo. All are device pointers, and both sizes are from 1 to 1,280.
 void find_edges(const uchar4 *photo, unsigned char *edges, int *counts, int *row_sums, int width,
                 int height) {
     int n = width * height;
