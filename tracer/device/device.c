@@ -1,6 +1,7 @@
 // Connects the device's parts, and dispatches each request to its handler in api/.
 #include "tracer/device/device.h"
 
+#include "tracer/base/bounds.h"
 #include "tracer/device/api/real_gpu.h"
 #include "tracer/device/api/state.h"
 #include "tracer/device/grading/test_case.h"
@@ -123,6 +124,15 @@ static cudaError_t refuse_request(ApiCall *call) {
     case REQUEST_##name:                                                                           \
         return serve_##name(call, &request->name);
 
+// A loop that waits for a count from the device never ends once every copy fails. A graded case is
+// already lost by then, so it need not run to its time limit.
+static cudaError_t fail_with_sticky_error(ApiCall *call) {
+    if (++call->context->sticky_failures > LIMIT_GRADED_CALLS_AFTER_FAULT && call->device->test_io)
+        diagnostics_stop_run(&call->device->diagnostics, ENDING_TIMED_OUT,
+                             alloc_string("in a loop of calls that fail after a kernel's fault"));
+    return call->context->sticky_error;
+}
+
 static cudaError_t dispatch(ApiCall *call, const WireRequest *request) {
     if (!call->context)
         return refuse_request(call);
@@ -136,7 +146,7 @@ static cudaError_t dispatch(ApiCall *call, const WireRequest *request) {
                       "the NVIDIA driver has no addresses to give that the program is not using. "
                       "Check `ulimit -v`, or leave out `--engine gpu`");
     if (STICKY_POLICIES[request->kind] == STICKY_FAILS && call->context->sticky_error_is_seen)
-        return call->context->sticky_error;
+        return fail_with_sticky_error(call);
     switch (request->kind) {
         REQUEST_TABLE(CALL_HANDLER)
     default:

@@ -16,6 +16,7 @@ struct DeviceContext {
     // that.
     cudaError_t sticky_error;
     bool sticky_error_is_seen;
+    uint64_t sticky_failures; // calls that have failed with it since
 };
 
 void context_reset(Device *device, uint32_t ordinal);
