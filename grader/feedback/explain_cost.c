@@ -124,6 +124,15 @@ static double growth_of(const Criterion *criterion, const CaseProfile *larger,
     return contribution_of(criterion, larger, &candidate->metrics) - before;
 }
 
+// Part of a count may belong to no line of the student's, so even the largest can be a trifle.
+static bool has_share(const Criterion *criterion, const CaseProfile *costs,
+                      const SourceLineCost *candidate) {
+    const double least_share = 0.01;
+    return metrics_topic(criterion->per) != TOPIC_NONE ||
+           value_of(&candidate->metrics, costs->numbers, criterion->count) >=
+               least_share * value_of(&costs->total, costs->numbers, criterion->count);
+}
+
 static const SourceLineCost *find_worst_line(const Criterion *criterion, const CaseProfile *costs,
                                              const CaseProfile *smaller) {
     const SourceLineCost *worst = NULL;
@@ -132,7 +141,8 @@ static const SourceLineCost *find_worst_line(const Criterion *criterion, const C
         const SourceLineCost *candidate = &costs->lines.items[i];
         double excess = smaller ? growth_of(criterion, costs, smaller, candidate)
                                 : excess_of(criterion, costs, &candidate->metrics);
-        if (excess > largest_excess && has_source_line(costs->reel, candidate->location)) {
+        if (excess > largest_excess && has_share(criterion, costs, candidate) &&
+            has_source_line(costs->reel, candidate->location)) {
             worst = candidate;
             largest_excess = excess;
         }

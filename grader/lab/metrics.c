@@ -124,15 +124,21 @@ static uint64_t share_of(uint64_t amount, uint64_t part, uint64_t whole) {
     return whole ? (uint64_t)((double)amount * (double)smaller(part, whole) / (double)whole) : 0;
 }
 
+// The lines have the span of block 0. The rest is from waits between blocks, or from a longer
+// block.
+static uint64_t span_beyond_lines(const ReelProfile *profile) {
+    uint64_t span = profile->span;
+    for (size_t i = 0; i < profile->lines.count; i++)
+        span -= smaller(span, profile->lines.items[i].span);
+    return span;
+}
+
 void metrics_add_line(CaseMetrics *metrics, const ReelProfile *profile, const ReelLine *line) {
     const ReelEstimate *estimate = &profile->estimate;
     const uint64_t *part = line->bound_ns, *whole = estimate->bound_ns;
     CaseMetrics launch = {0};
     add_estimate(&launch, estimate);
-    // The lines have the span of block 0. Where blocks wait for each other, the waits add the rest.
-    uint64_t other_span = profile->span;
-    for (size_t i = 0; i < profile->lines.count; i++)
-        other_span -= smaller(other_span, profile->lines.items[i].span);
+    uint64_t other_span = span_beyond_lines(profile);
     counters_add(&metrics->counters, &line->counters);
     metrics->span += line->span + share_of(other_span, part[BOUND_WAITS], whole[BOUND_WAITS]);
     metrics->handovers += share_of(launch.handovers, part[BOUND_WAITS], whole[BOUND_WAITS]);
@@ -151,6 +157,8 @@ void metrics_add_line(CaseMetrics *metrics, const ReelProfile *profile, const Re
 void metrics_add_launch_line(CaseMetrics *metrics, const ReelProfile *profile) {
     metrics->block_bytes += profile->estimate.block_bytes;
     metrics->mapped_bytes += profile->estimate.managed_bytes;
+    if (profile->estimate.bound_ns[BOUND_WAITS] == 0)
+        metrics->span += span_beyond_lines(profile);
 }
 
 void metrics_add_resources(CaseMetrics *metrics, const Reel *reel, const ReelLaunch *launch) {

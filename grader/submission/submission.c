@@ -94,6 +94,15 @@ static void add_messages(const char *messages, Text *why) {
     free(clean);
 }
 
+// The compilers say only that such a function is not declared.
+static bool names_later_function(const char *messages) {
+    static const char *const PREFIXES[] = {"__reduce_", "__cluster"};
+    bool is_named = false;
+    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
+        is_named |= strstr(messages, PREFIXES[i]) != NULL;
+    return is_named;
+}
+
 static void explain_compile_error(const Lab *lab, const char *messages, const char *reason,
                                   Submission *submission) {
     bool lacks_library = (strstr(messages, "thrust/") || strstr(messages, "cub/")) &&
@@ -106,6 +115,11 @@ static void explain_compile_error(const Lab *lab, const char *messages, const ch
     }
     submission->deduction = DEDUCTION_COMPILE_ERROR;
     add_messages(messages, &submission->why);
+    if (names_later_function(messages))
+        text_print(
+            &submission->why,
+            "\nGrading compiles for sm_75, which lacks the functions of later GPUs, such as\n"
+            "__reduce_add_sync. A warp can add up its values with __shfl_down_sync.\n");
     if (strstr(messages, LAB_DRIVER ":") || strstr(messages, LAB_DRIVER "("))
         text_print(&submission->why,
                    "\n" LAB_DRIVER " is part of the lab, and calls your code. Keep the names and "

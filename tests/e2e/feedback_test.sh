@@ -113,4 +113,41 @@ span 7
 EOF
 }
 
+test_a_chain_outside_block_0_is_blamed_on_its_launch() {
+    answer <<'EOF'
+__global__ void walk(volatile int *cell) {
+    for (int i = 0; blockIdx.x == 1 && i < 5000; i++)
+        *cell = i;
+}
+void squares(const int *in, int *out, int n) {
+    int *cell;
+    cudaMalloc(&cell, 4);
+    square_each<<<256, 256>>>(in, out, n);
+    walk<<<2, 1>>>(cell);
+}
+EOF
+    grade_on span
+    expect_feedback 0 'main cause is mine.cu:13, with (99|100)% of the count'
+}
+
+test_a_loop_that_goes_on_after_a_fault_is_stopped() {
+    answer <<'EOF'
+void squares(const int *in, int *out, int n) {
+    square_each<<<4, 256>>>(in, out, n + 1);
+    for (int left = 1; left;)
+        cudaMemcpy(&left, out, 4, cudaMemcpyDeviceToHost);
+}
+EOF
+    run warpreel grade "$SQUARES_2" mine.cu --case large -o out.reel --no-page
+    expect_stdout 'out-of-bounds'
+    run warpreel report out.reel --json
+    expect_json "$STDOUT" '.ending.message | contains("in a loop of calls that fail")' true
+}
+
+test_a_function_of_a_later_gpu_is_explained() {
+    answer <<<'__global__ void sum(int *out) { *out = __reduce_add_sync(~0u, 1); }'
+    run warpreel grade "$SQUARES_2" mine.cu
+    expect_stdout 'Grading compiles for sm_75'
+}
+
 run_tests "$@"
