@@ -126,6 +126,7 @@ static int write_results(const ClassArguments *arguments, MarkSettings *settings
     size_t failed = class_collect(class);
     roster_settle(roster);
     roster_find_mark_changes(roster);
+    leaderboard_enter_students(class, (Naming)arguments->naming);
     Uploads uploads = {0};
     Error error;
     bool is_written =

@@ -31,6 +31,8 @@ typedef struct Student {
     double *marks;   // by criterion; NULL unless there is a grade
     double score, max_score;
     ClassNotes notes;
+    Phrase board_name; // on the leaderboard; empty if they are not on it
+    uint64_t board_figure;
     // In a personal lab, once the roster is settled.
     bool is_foreign;              // it is not known to be made from the submitter's own starter
     const struct Student *origin; // a classmate's submission whose name or numbers it has; or NULL

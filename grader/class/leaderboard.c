@@ -16,6 +16,8 @@ static const char *const ANIMALS[] = {"Badger", "Crane", "Dolphin", "Falcon", "G
                                       "Ibex",   "Lynx",  "Marten",  "Orca",   "Otter", "Owl",
                                       "Puffin", "Robin", "Swift",   "Wren"};
 
+static const char STARTER_NAME[] = "The starter", SOLUTION_NAME[] = "The reference solution";
+
 // The folder's seed is secret, so a classmate cannot work out whose it is.
 static Phrase pseudonym(const Class *class, const Student *student) {
     const uint64_t least_number = 10, numbers = 90;
@@ -27,7 +29,7 @@ static Phrase pseudonym(const Class *class, const Student *student) {
 }
 
 // A result that is out of date may come from other inputs, so it is left out.
-static void add_student(const Class *class, const Student *student, Naming naming, Board *board) {
+static void enter_student(const Class *class, Student *student, Naming naming) {
     bool is_current = false;
     json_t *grade = student_is_counted(student) ? record_grade(class, student, &is_current) : NULL;
     const json_t *entry = json_object_get(grade, "leaderboard");
@@ -35,10 +37,10 @@ static void add_student(const Class *class, const Student *student, Naming namin
     const char *name = naming == NAMING_NAMES       ? student->submitter.name
                        : naming == NAMING_NICKNAMES ? json_text(entry, "nickname")
                                                     : "";
-    if (is_current && json_is_integer(figure))
-        *LIST_ADD(board->rows) =
-            (BoardRow){student, *name ? phrase("%s", name) : pseudonym(class, student),
-                       .figure = (uint64_t)json_integer_value(figure)};
+    if (is_current && json_is_integer(figure)) {
+        student->board_name = *name ? phrase("%s", name) : pseudonym(class, student);
+        student->board_figure = (uint64_t)json_integer_value(figure);
+    }
     json_decref(grade);
 }
 
@@ -65,26 +67,37 @@ static bool add_landmarks(const Class *class, Board *board, Error *error) {
     char *starter = text_format("%s/" LAB_STARTER, class->lab->folder);
     char *solution = lab_solution_path(class->lab);
     uint64_t reference = 0;
-    bool is_added =
-        add_landmark(class, "The starter", starter, board, &board->starter, error) &&
-        add_landmark(class, "The reference solution", solution, board, &reference, error);
+    bool is_added = add_landmark(class, STARTER_NAME, starter, board, &board->starter, error) &&
+                    add_landmark(class, SOLUTION_NAME, solution, board, &reference, error);
     free(solution);
     free(starter);
     return is_added;
 }
 
 // Every student who has another row's name gets their own pseudonym after it.
-static void tell_namesakes_apart(const Class *class, Board *board) {
-    BoardRow *rows = board->rows.items;
-    bool *is_shared = alloc_zeroed(board->rows.count + 1, sizeof *is_shared);
-    for (size_t i = 0; i < board->rows.count; i++)
-        for (size_t j = 0; j < board->rows.count; j++)
-            is_shared[i] |= i != j && strcasecmp(rows[i].name.text, rows[j].name.text) == 0;
-    for (size_t i = 0; i < board->rows.count; i++)
-        if (is_shared[i] && rows[i].student)
-            rows[i].name =
-                phrase("%s (%s)", rows[i].name.text, pseudonym(class, rows[i].student).text);
+static void tell_namesakes_apart(Class *class) {
+    Student *students = class->students.items;
+    size_t count = class->students.count;
+    bool *is_shared = alloc_zeroed(count + 1, sizeof *is_shared);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = students[i].board_name.text;
+        is_shared[i] = strcasecmp(name, STARTER_NAME) == 0 || strcasecmp(name, SOLUTION_NAME) == 0;
+        for (size_t j = 0; *name && j < count; j++)
+            is_shared[i] |= i != j && strcasecmp(name, students[j].board_name.text) == 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (is_shared[i])
+            students[i].board_name =
+                phrase("%s (%s)", students[i].board_name.text, pseudonym(class, &students[i]).text);
     free(is_shared);
+}
+
+void leaderboard_enter_students(Class *class, Naming naming) {
+    if (!class->lab->leaderboard.count)
+        return;
+    for (size_t i = 0; i < class->students.count; i++)
+        enter_student(class, &class->students.items[i], naming);
+    tell_namesakes_apart(class);
 }
 
 // Ties are in the order of the names shown, since that of the real ones would hint at them.
@@ -148,11 +161,14 @@ bool leaderboard_write(const Class *class, Naming naming, Error *error) {
     if (!class->lab->leaderboard.count)
         return true;
     Board board = {0};
-    for (size_t i = 0; i < class->students.count; i++)
-        add_student(class, &class->students.items[i], naming, &board);
+    for (size_t i = 0; i < class->students.count; i++) {
+        const Student *student = &class->students.items[i];
+        if (*student->board_name.text)
+            *LIST_ADD(board.rows) =
+                (BoardRow){student, student->board_name, .figure = student->board_figure};
+    }
     board.ranked = board.rows.count;
     bool is_measured = add_landmarks(class, &board, error);
-    tell_namesakes_apart(class, &board);
     rank(&board);
     bool is_written = is_measured && write_table(class, &board, naming, error) &&
                       leaderboard_write_page(class, &board, error);

@@ -24,6 +24,8 @@ typedef struct {
     uint64_t starter;    // its figure, or 0 if it is not ranked
 } Board;
 
+// Sets the name and the figure of each student who is ranked. Call it once the roster is settled.
+void leaderboard_enter_students(Class *class, Naming naming);
 // Writes both files. If the lab has no leaderboard, removes those of an earlier run.
 bool leaderboard_write(const Class *class, Naming naming, Error *error);
 // How many times lower than the starter's the row's figure is; 0 if that is not known.

@@ -16,7 +16,7 @@ static const char HEAD[] =
     "@media screen and (prefers-color-scheme:dark){:root{--ink:#e5eaf1;--faint:#9fadc0;"
     "--line:#283446;--band:#1a2434;--bar:#56b4e9;background:#0f1724}}\n"
     "body{font:clamp(14px,1.7vw,32px)/1.4 Inter,system-ui,sans-serif;color:var(--ink);"
-    "max-width:52em;margin:1.5em auto;padding:0 1em;print-color-adjust:exact}\n"
+    "max-width:60em;margin:1.5em auto;padding:0 1em;print-color-adjust:exact}\n"
     "h1{font-size:1.9em;margin:0}p,th,h1 span,.landmark{color:var(--faint);font-weight:400}\n"
     "p{margin:.3em 0 1em}table+p{font-size:.75em;margin-top:1.2em}\n"
     "table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}\n"
@@ -24,7 +24,7 @@ static const char HEAD[] =
     "text-align:right;white-space:nowrap}\n"
     "tr>:first-child{width:2em;text-align:center}\n"
     "tr>:nth-child(2){text-align:left;white-space:normal;overflow:hidden;overflow-wrap:anywhere}\n"
-    "tr>:nth-child(4){width:36%}@media (max-width:600px){tr>:nth-child(4){display:none}}\n"
+    "tr>:nth-child(4){width:20%}@media (max-width:600px){tr>:nth-child(4){display:none}}\n"
     "td i{display:block;height:.75em;min-width:3px;border-radius:.2em;background:var(--bar)}\n"
     "td b{display:inline-block;width:1.7em;line-height:1.7em;border-radius:50%;color:#1f2937}\n"
     ".place1,.place2,.place3{font-weight:600}\n"
@@ -71,7 +71,7 @@ bool leaderboard_write_page(const Class *class, const Board *board, Error *error
     if (board->ranked > 0)
         add_table(&page, lab, board);
     text_print(&page, "<p>A submission is ranked if every case is right and has no error. Your "
-                      "feedback has your figure, which is for the case &ldquo;");
+                      "feedback has your name here and your figure, which is for the case &ldquo;");
     utf8_add_markup(&page, lab->cases.items[lab->leaderboard.case_index].name);
     text_print(&page, "&rdquo;, compiled with ");
     utf8_add_markup(&page, text_string(&class->compiler_name));

@@ -104,6 +104,11 @@ char *student_feedback(const Roster *roster, const Student *student, const Perso
     double shown = student->score;
     char *graded =
         has_feedback(student) ? text_with_manual_marks(roster, student, &shown) : alloc_string("");
+    if (*student->board_name.text) {
+        char *named = results_text_with_board_name(graded, student->board_name.text);
+        free(graded);
+        graded = named;
+    }
     Verdict verdict =
         reader ? verdict_on(roster, reader, shown) : common_verdict(roster, student, shown);
     char *body = *verdict.mark.text

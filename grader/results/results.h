@@ -49,6 +49,8 @@ char *results_text_with_marks(const Lab *lab, const char *text, double score,
                               const ManualMark *marks);
 // Likewise for work whose score is not the student's mark. That is `mark`, such as "0 / 100".
 char *results_text_with_final_mark(const char *text, const char *mark, bool is_ranked);
+// Likewise with the name that the leaderboard shows, in place of any nickname.
+char *results_text_with_board_name(const char *text, const char *name);
 // "7.5", or "?" if it is pending; and "10", or "+10" for a bonus.
 Phrase mark_score_text(const Mark *mark);
 Phrase mark_points_text(const Mark *mark);

@@ -224,6 +224,16 @@ char *results_text_with_final_mark(const char *text, const char *mark, bool is_r
     return text_take(&out);
 }
 
+char *results_text_with_board_name(const char *text, const char *name) {
+    const char *total = find_score_line(text);
+    const char *line = total ? strstr(total, "\nLeaderboard: ") : NULL;
+    if (!line)
+        return alloc_string(text);
+    const char *end = line + 1 + strcspn(line + 1, "\n"), *nickname = strstr(line, ", as \"");
+    const char *cut = nickname && nickname < end ? nickname : end - strlen(".");
+    return text_format("%.*s, as \"%s\".%s", (int)(cut - text), text, name, end);
+}
+
 const char *mark_feedback(const Grade *grade, const Mark *mark) {
     return mark == grade->marks && grade->rejection_text ? grade->rejection_text : mark->feedback;
 }

@@ -52,6 +52,13 @@ test_errors_and_unestimated_work_are_not_ranked() {
     expect_stdout 'not ranked, because kernels use managed or pinned memory'
 }
 
+# expect_feedback_names STUDENT ROW: their feedback has the name in that row of the board.
+expect_feedback_names() {
+    local name='s/^Leaderboard: [0-9,]* ns, as "\(.*\)"\.$/\1/p'
+    expect_equal "$(sed -n "$name" "out/feedback/$1/feedback.txt")" \
+        "$(sed -n "$2p" board.txt | cut -d , -f 2 | tr -d "\"'")" "the name of $1"
+}
+
 test_a_class_is_ranked_without_its_names() {
     sample_with .
     strided labs/squares/starter.cu
@@ -74,6 +81,10 @@ test_a_class_is_ranked_without_its_names() {
     expect_match out/leaderboard.html '=&lt;script&gt;&amp;'
     ! grep -Ei 'annabel|boris|cyril|dilys|edgar|Quick|<script' out/leaderboard.html ||
         fail "the page shows too much"
+    expect_feedback_names annabel 1
+    expect_feedback_names boris 2
+    expect_feedback_names cyril 5
+    expect_match out/feedback/edgar/feedback.txt '^Leaderboard: not ranked'
 
     local boris
     boris=$(sed -n 2p board.txt)
@@ -81,6 +92,7 @@ test_a_class_is_ranked_without_its_names() {
     board --leaderboard pseudonyms
     expect_match board.txt "^$boris$"
     expect_not_in out/leaderboard.html script
+    expect_not_in out/feedback/annabel/feedback.txt script
     expect_not_in board.txt reference
     board --leaderboard names --student boris --seed other
     expect_equal "$(paste -s -d '|' board.txt)" '1,boris|,The starter' "those with the same inputs"
