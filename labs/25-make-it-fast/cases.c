@@ -27,7 +27,7 @@ static void paint_dot(int x, int y) {
 // From row `top` down, pure white with two thin lines and lone dots. An answer that skips blank
 // paper without looking at all of it misses some.
 static void make_margin(int top) {
-    memset(&photo[top * width * CHANNELS], 255, (size_t)((height - top) * width * CHANNELS));
+    memset(&photo[top * width * CHANNELS], 255, (size_t)(height - top) * (size_t)width * CHANNELS);
     int row = (int)lab_between(top, height - 1), column = (int)lab_between(0, width - 1);
     for (int x = 0; x < width; x++)
         paint(x, row, 0, 0);
