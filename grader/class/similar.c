@@ -1,4 +1,4 @@
-// Decides which resemblances are worth a note. docs/instructors.md has the rule, and
+// Decides which resemblances are worth a note. docs/copying.md has the rule, and
 // tests/bench/similar.sh measures it.
 #include "grader/class/similar.h"
 
