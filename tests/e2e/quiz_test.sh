@@ -70,7 +70,6 @@ test_both_compilers_are_asked() {
 # This nvcc compiles another program than it was given: each lane starts with one more.
 test_a_question_on_which_the_compilers_differ_is_never_asked() {
     need nvcc
-    [[ -n ${TEST_ALL:-} ]] || skip 'it takes six runs of nvcc; TEST_ALL=1 includes it'
     mkdir bin
     cat >bin/nvcc <<END
 #!/bin/sh
@@ -242,7 +241,6 @@ test_the_practice_page_marks_answers_and_replays() {
 
 test_every_family_has_a_replay() {
     need chromium chromedriver node
-    [[ -n ${TEST_ALL:-} ]] || skip 'it compiles each family alone; TEST_ALL=1 includes it'
     quiz all --questions "$(family_count)" --seed every -o practice.html
     run node "$ROOT/tests/browser/quiz.mjs" practice.html
     expect_equal "$(grep -c '^REPLAY .' "$STDOUT")" "$(family_count)"

@@ -73,14 +73,14 @@ expect_right_only_in() {
 }
 
 # An answer may choose its kernel by size, so rows of every length must expose each mistake.
-expect_softmax_is_hostile_at_every_length() {
+test_softmax_is_hostile_at_every_length() {
     local empty='no-rows no-columns' start='s/Partial own = empty_partial()/Partial own = {0, 0}/'
     expect_right_only_in 21-softmax "$start" "$empty example unlikely huge"
     expect_right_only_in 21-softmax 's/{in\[i\], 1}/{in[0], expf(in[i] - in[0])}/' \
         "$empty single example unlikely huge negative"
 }
 
-expect_matmul_tries_fast_paths() {
+test_matmul_tries_fast_paths() {
     local condition
     for condition in 'rows > 256 \&\& columns > 128 \&\& columns % 4' \
         'rows % 128 + columns % 128 + inner % 64 == 0 \&\& rows != columns'; do
@@ -99,23 +99,25 @@ expect_caught_by() {
     expect_json "$STDOUT" .cause wrong-output
 }
 
-expect_merge_needs_every_bit() {
+test_merge_needs_every_bit() {
     expect_caught_by 22-merge close 's/a\[i\] <= b\[j\]/(float)a[i] <= (float)b[j]/'
     expect_caught_by 22-merge large 's/tile_values\[sources/(float)&/'
     expect_caught_by 22-merge large 's/j == n || (i < m && a\[i\] <= b\[j\])/\
         (i < m ? a[i] : 2147483647) <= (j < n ? b[j] : 2147483647)/'
 }
 
-expect_bfs_reaches_its_limits() {
+test_bfs_reaches_its_limits() {
     expect_caught_by 23-bfs chain 's/size > 0;/size > 0 \&\& level < 999;/'
     expect_caught_by 23-bfs star 's/v = frontier/v = (unsigned short)frontier/'
     expect_caught_by 23-bfs star 's|t / TEAM >= size|t / TEAM >= min(size, 98000)|'
 }
 
-expect_make_it_fast_tries_shortcuts() {
+test_make_it_fast_tries_shortcuts() {
     local aligned='width % 32 + height % 32 == 0' tiles='s/^    dim3 tiles.*/&'
     expect_caught_by 25-make-it-fast wide-even "$tiles if ($aligned) tiles.x = min(tiles.x, 39);/"
     expect_caught_by 25-make-it-fast tall-even "$tiles if ($aligned) tiles.y = min(tiles.y, 39);/"
+    local fours='width % 4 == 0 \&\& height % 8 == 4'
+    expect_caught_by 25-make-it-fast fours "$tiles if ($fours) tiles.y = height \/ 32;/"
     # Takes a tile for blank if every other row of it and of its halo is white.
     expect_caught_by 25-make-it-fast large 's/^    int left = blockIdx.x.*/& bool ink = false; \
         for (int i = t; i < 18 * 34; i += 256) \
@@ -123,13 +125,5 @@ expect_make_it_fast_tries_shortcuts() {
                         min(max(left + i % 34 - 1, 0), width - 1)] < 255; \
         ink = __syncthreads_or(ink);/; s/= strength_at(/= !ink ? 0 : strength_at(/'
 }
-
-if [[ -n ${TEST_ALL:-} ]]; then
-    add_case merge_needs_every_bit expect_merge_needs_every_bit
-    add_case bfs_reaches_its_limits expect_bfs_reaches_its_limits
-    add_case make_it_fast_tries_shortcuts expect_make_it_fast_tries_shortcuts
-    add_case softmax_is_hostile_at_every_length expect_softmax_is_hostile_at_every_length
-    add_case matmul_tries_fast_paths expect_matmul_tries_fast_paths
-fi
 
 run_tests "$@"
