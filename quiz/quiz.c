@@ -1,6 +1,7 @@
 #include "quiz/quiz.h"
 
 #include "tracer/base/map.h"
+#include "tracer/base/numbers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,18 +22,14 @@ typedef struct {
     size_t uses;
 } FamilyShare;
 
-static int compare_numbers(uint64_t one, uint64_t other) {
-    return (one > other) - (one < other);
-}
-
 static int by_turn(const void *first, const void *second) {
-    return compare_numbers(((const FamilyShare *)first)->turn, ((const FamilyShare *)second)->turn);
+    return compare_counts(((const FamilyShare *)first)->turn, ((const FamilyShare *)second)->turn);
 }
 
 static int by_lecture(const void *first, const void *second) {
     const FamilyShare *one = first, *other = second;
-    return one->topic != other->topic ? compare_numbers(one->topic, other->topic)
-                                      : compare_numbers(one->lot, other->lot);
+    return one->topic != other->topic ? compare_counts(one->topic, other->topic)
+                                      : compare_counts(one->lot, other->lot);
 }
 
 // Sets the family of each question of the first version: evenly spread, in the lectures' order.

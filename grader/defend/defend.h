@@ -15,6 +15,8 @@ typedef struct {
 void defend_read_rubric(const Lab *lab, const CaseData *case_data, Weaknesses *found);
 // Fails if a "per" that no answer can change is 0 in one of its cases.
 bool defend_check_divisors(const Lab *lab, const CaseData *case_data, Error *error);
+// case_risks.c: the part of defend_read_rubric that looks at the right answers.
+void defend_read_cases(const Lab *lab, const CaseData *case_data, StringList *warnings);
 
 // An answer, and what it earned unchanged. Its request has `case_data`.
 typedef struct {

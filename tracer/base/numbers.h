@@ -12,6 +12,11 @@ static inline uint64_t larger(uint64_t one, uint64_t other) {
     return one > other ? one : other;
 }
 
+// -1, 0 or 1, as qsort wants.
+static inline int compare_counts(uint64_t one, uint64_t other) {
+    return (one > other) - (one < other);
+}
+
 static inline uint64_t align_up(uint64_t offset, uint64_t alignment) {
     return (offset + alignment - 1) / alignment * alignment;
 }

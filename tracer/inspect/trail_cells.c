@@ -40,8 +40,7 @@ uint32_t trail_row_length(const Reel *reel, TrailCell cell) {
     return launch->block.y > 1 || launch->grid.y > 1 ? array->inferred_columns : 0;
 }
 
-// Where a line first has the word, or NULL.
-static const char *find_word(const char *line, const char *word) {
+const char *trail_find_word(const char *line, const char *word) {
     const char *end = line + strcspn(line, "\n");
     size_t length = strlen(word);
     for (const char *at = line; length && (at = memmem(at, (size_t)(end - at), word, length)); at++)
@@ -56,7 +55,7 @@ Phrase trail_array_name(const Reel *reel, const ReelArray *array, ReelLocation l
     Phrase chosen = phrase("%s", format_array(array)), names = chosen;
     const char *best = NULL;
     for (char *rest = strchr(names.text, '/') ? names.text : NULL; rest;) {
-        const char *name = strsep(&rest, "/"), *at = find_word(reel_line(reel, line), name);
+        const char *name = strsep(&rest, "/"), *at = trail_find_word(reel_line(reel, line), name);
         if (at && (!best || (is_write ? at < best : at > best))) {
             best = at;
             chosen = phrase("%s", name);

@@ -5,7 +5,6 @@
 #include "tracer/inspect/trail_parts.h"
 #include "tracer/inspect/trail_words.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,18 +75,9 @@ static HistoryPlace first_variable(const NanSearch *search, double sought, Histo
     return (HistoryPlace){end.thread, end.run, REEL_NONE};
 }
 
-static bool is_name_character(char character) {
-    return isalnum((unsigned char)character) || character == '_';
-}
-
 // An element of a local array goes by the array's name.
 static bool line_names(const char *line, const char *name) {
-    size_t length = strcspn(name, "["), end = strcspn(line, "\n");
-    for (size_t i = 0; i + length <= end; i++)
-        if (strncmp(line + i, name, length) == 0 && !is_name_character(line[i + length]) &&
-            (i == 0 || !is_name_character(line[i - 1])))
-            return true;
-    return false;
+    return trail_find_word(line, phrase("%.*s", (int)strcspn(name, "["), name).text) != NULL;
 }
 
 // Lists the floats that the line names. Returns one that is infinite, or else 0.

@@ -48,6 +48,9 @@ static inline size_t trail_launches_before(const Reel *reel, TrailCell cell) {
                                                : cell.launch + (cell.block == NO_BLOCK);
 }
 
+// trail_cells.c: where a line first has the word, or NULL.
+const char *trail_find_word(const char *line, const char *word);
+
 // trail_cache.c
 TrailCache *trail_cache_new(const Reel *reel);
 void trail_cache_free(TrailCache *cache);

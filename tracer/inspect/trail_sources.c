@@ -1,5 +1,6 @@
 // Walks a block's dependence graph back from one write, to the reads and tests that it depends on.
 // Shuffles and votes are passed through, into the lanes that they took from.
+#include "tracer/base/numbers.h"
 #include "tracer/inspect/lookup.h"
 #include "tracer/inspect/trail_parts.h"
 
@@ -169,10 +170,6 @@ static void visit_node(SourceWalk *walk, Visit visit) {
     visit_result(walk, visit);
 }
 
-static int compare_numbers(uint64_t one, uint64_t other) {
-    return (one > other) - (one < other);
-}
-
 static int by_role_and_line(const void *left, const void *right) {
     const TrailSource *one = left, *other = right;
     const uint64_t keys[][2] = {{one->role, other->role},
@@ -184,7 +181,7 @@ static int by_role_and_line(const void *left, const void *right) {
     size_t i = 0;
     while (i + 1 < COUNT_OF(keys) && keys[i][0] == keys[i][1])
         i++;
-    return compare_numbers(keys[i][0], keys[i][1]);
+    return compare_counts(keys[i][0], keys[i][1]);
 }
 
 static bool add_sources(Trail *trail, const TrailBlock *block, TrailCell write, bool of_value) {

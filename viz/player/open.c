@@ -198,6 +198,7 @@ static bool resolve_coordinates(ViewOptions *options, Error *error) {
 
 // With no other place asked for, a failed case opens at the launch that has its wrong cells.
 static void choose_failed_launch(ViewOptions *options) {
+    // OPTION_UNSET has every bit set, so the & of the options is that only if all are unset.
     bool has_place =
         (options->launch & options->block & options->step & options->round & options->warp &
          options->thread & options->line & options->finding) != OPTION_UNSET ||
